@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PACKAGES := cli cluster configs evaluate factory models schemas
+
+.PHONY: demo test lint schemas bench install
+
+demo: install
+	$(BIN)/cueforge run demo --out out/demo
+
+test: install
+	$(BIN)/pytest
+
+# mypy cannot follow the package mapping in pyproject.toml, so it reads a folder of links.
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build/typed && mkdir -p build/typed/cueforge
+	for package in $(PACKAGES); do ln -s ../../../$$package build/typed/cueforge/$$package; done
+	cd build/typed && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p cueforge
+
+schemas: install
+	$(BIN)/python -m cueforge.configs.write_schemas schemas/json
+
+bench: install
+	$(BIN)/python benchmarks/engine.py
+	$(BIN)/python benchmarks/cues.py
+
+install: $(VENV)/.installed
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' \
+		|| { echo "Cueforge needs Python 3.11 or later. Name one: make PYTHON=python3.12"; exit 2; }
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[embedded,dev]'
+	touch $@

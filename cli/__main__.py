@@ -1,0 +1,5 @@
+import sys
+
+from cueforge.cli.main import main
+
+sys.exit(main())

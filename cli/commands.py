@@ -1,0 +1,104 @@
+"""Each command: arguments in, the Python API, and an exit status out."""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+from cueforge.configs.loading import load_config, parse_override
+from cueforge.configs.model import Config
+from cueforge.schemas import validation
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.result import Result
+from cueforge.schemas.store import Store
+
+_FLAGS = {
+    "users": "generate.users",
+    "seed": "seed",
+    "k": "evaluate.k",
+    "model": "models.answer.name",
+    "base_url": "models.answer.base_url",
+    "concurrency": "models.answer.concurrency",
+}
+
+
+def _config(arguments: Namespace) -> Config:
+    given = {flag: value for flag, value in vars(arguments).items() if value is not None}
+    overrides: list[tuple[str, Any]] = [(key, given[flag]) for flag, key in _FLAGS.items() if flag in given]
+    if "memory" in given:
+        overrides.append(("evaluate.memories", [name.strip() for name in given["memory"].split(",")]))
+    if "base_url" in given:
+        if "model" not in given:
+            raise UsageError("--base-url needs --model, the endpoint's name for the model.")
+        overrides.append(("models.answer.backend", "openai"))
+    return load_config(arguments.config, [*overrides, *map(parse_override, arguments.set)])
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.items())
+
+
+def _show(result: Result, run: Store) -> int:
+    from cueforge.evaluate.report import table
+    from cueforge.evaluate.runs import REPORT
+
+    print(f"\n{table(result)}\n\nReport: {run.locate(REPORT)}")
+    if incomplete := any(row.incomplete for row in result.rows):
+        print("The run is incomplete. Mend the cause of its errors and repeat the evaluation to try them again.")
+    return int(incomplete)
+
+
+def run(arguments: Namespace) -> int:
+    from cueforge.cli.job import Job
+
+    job = Job(_config(arguments), Store(arguments.out), arguments.address)
+    return _show(job.run(), Store(arguments.out) / "run")
+
+
+def generate(arguments: Namespace) -> int:
+    from cueforge import factory
+
+    split = factory.generate(_config(arguments), arguments.out, address=arguments.address)
+    print(f"Split: {split.url} ({_counts(split.counts)})")
+    return 0
+
+
+def validate(arguments: Namespace) -> int:
+    found = validation.validate(arguments.split)
+    if arguments.json:
+        print(json.dumps(found.model_dump(mode="json"), indent=2))
+    else:
+        for level, faults in (("error", found.errors), ("warning", found.warnings)):
+            for fault in faults:
+                print(f"{level}: {fault}")
+        print(f"{'Valid' if found.ok else f'Invalid, with {len(found.errors)} errors'}: {_counts(found.counts)}")
+    return int(not found.ok)
+
+
+def evaluate(arguments: Namespace) -> int:
+    from cueforge import evaluate as evaluator
+
+    result = evaluator.evaluate(arguments.split, arguments.out, _config(arguments), address=arguments.address)
+    return _show(result, Store(arguments.out))
+
+
+def report(arguments: Namespace) -> int:
+    from cueforge.evaluate.runs import rescore
+
+    results = [(store, rescore(store)) for store in map(Store, arguments.runs)]
+    if not arguments.json:
+        return max([_show(result, store) for store, result in results])
+    runs = [{"run": store.url, **result.model_dump(mode="json")} for store, result in results]
+    rows = [{"run": run["run"], **row} for run in runs for row in run.pop("rows")]
+    # At the top stands only what all the runs share.
+    shared = {key: runs[0][key] if all(run[key] == runs[0][key] for run in runs) else None for key in ("split_hash", "models")}
+    print(json.dumps({**shared, "rows": rows, "runs": runs}, indent=2))
+    return int(any(row["incomplete"] for row in rows))
+
+
+def doctor(arguments: Namespace) -> int:
+    from cueforge.cli.job import Job
+
+    job = Job(_config(arguments), Store(arguments.out) if arguments.out else None, arguments.address)
+    for line in job.examine():
+        print(f"ok  {line}", flush=True)
+    return 0

@@ -1,0 +1,50 @@
+"""The whole job, and the checks that precede it. `run` and `doctor` share them."""
+
+from collections.abc import Iterator
+
+from cueforge.cluster.fit import in_words
+from cueforge.cluster.outputs import check_holds_only, check_output, check_writable
+from cueforge.cluster.runtime import Runtime
+from cueforge.configs.model import Config
+from cueforge.evaluate.evaluation import Evaluation, open_split
+from cueforge.factory.generation import Generation
+from cueforge.schemas.result import Result
+from cueforge.schemas.store import Store
+
+
+class Job:
+    """Making one checks the output, the catalog, and the models of both halves."""
+
+    def __init__(self, config: Config, out: Store | None, address: str | None) -> None:
+        self._out = out
+        if out:
+            check_holds_only(out, {"split", "run"}, "the split and the run of this command")
+            for kind in ("split", "run"):
+                check_output(out / kind, kind)
+        self._evaluation = Evaluation(config, {"image", "audio"})
+        self._generation = Generation(config)
+        self._runtime = Runtime(config.cluster, address, [self._generation.models, self._evaluation.models])
+
+    def run(self) -> Result:
+        assert self._out
+        with self._runtime as runtime:
+            runtime.log("== generate")
+            url = self._generation.run(runtime, self._out / "split").url
+            runtime.log("== validate")
+            split = open_split(url)
+            runtime.log("valid: " + ", ".join(f"{count} {name}" for name, count in split.counts.items()))
+            runtime.log("== evaluate")
+            return self._evaluation.run(runtime, split, self._out / "run")
+
+    def examine(self) -> Iterator[str]:
+        """A line for each check that passes. The first that fails raises."""
+        yield "config, catalog and extras"
+        for role, model in (self._generation.models | self._evaluation.models).items():
+            card = model.prepared.card
+            details = filter(None, (card.backend, model.spec.base_url, card.precision, (card.revision or "")[:12]))
+            yield f"{role}: {card.name} ({', '.join(details)})"
+        if self._out:
+            check_writable(self._out)
+            yield f"storage: {self._out.url}"
+        with self._runtime as runtime:
+            yield f"cluster: every model fits on {'; '.join(map(in_words, runtime.connect()))}"

@@ -1,0 +1,73 @@
+"""Arguments and exit statuses. Commands are imported only when run, so that --help is quick."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+_CONFIG = "a preset (demo) or a YAML file"
+_INTERRUPTED = 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="cueforge",
+        description="Build and run benchmarks of long-term memory whose evidence is a cue nobody mentions.",
+        epilog="Exit status: 0 done, 1 invalid data or unfinished work, 2 a wrong call or config.",
+    )
+    parser.add_argument("--version", action="version", version=f"cueforge {version('cueforge')}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *, out: str = "", configured: bool = False) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if out:
+            sub.add_argument("--out", required=True, metavar=out, help="a folder or an fsspec URL")
+        if configured:
+            sub.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="override a config key")
+            sub.add_argument("--address", help="join this Ray cluster instead of starting a private one")
+        else:
+            sub.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
+        return sub
+
+    run = command("run", "generate, validate, evaluate and report, into DIR/split and DIR/run", out="DIR", configured=True)
+    generate = command("generate", "make a split", out="SPLIT", configured=True)
+    for sub in (run, generate):
+        sub.add_argument("config", metavar="CONFIG", help=_CONFIG)
+        sub.add_argument("--users", type=int, metavar="N", help="how many users to make")
+    command("validate", "check a split's schemas, references and media").add_argument("split", metavar="SPLIT")
+    evaluate = command("evaluate", "evaluate memories on a split", out="RUN", configured=True)
+    evaluate.add_argument("split", metavar="SPLIT")
+    evaluate.add_argument("--config", metavar="CONFIG", help=_CONFIG)
+    evaluate.add_argument("--memory", metavar="A,B", help="no-context, oracle, full, naive-rag or module:Class")
+    evaluate.add_argument("--k", type=int, metavar="N", help="how many rounds a searching memory recalls")
+    evaluate.add_argument("--model", metavar="NAME", help="the answering model")
+    evaluate.add_argument("--base-url", metavar="URL", help="its OpenAI-compatible endpoint")
+    evaluate.add_argument("--concurrency", type=int, metavar="N", help="the most requests to it at once")
+    for sub in (run, generate, evaluate):
+        sub.add_argument("--seed", type=int, metavar="S")
+    command("report", "score runs again and write RUN/report.html").add_argument("runs", nargs="+", metavar="RUN")
+    doctor = command("doctor", "check extras, weights, endpoints, storage and the cluster", configured=True)
+    doctor.add_argument("config", nargs="?", default="demo", metavar="CONFIG", help=_CONFIG)
+    doctor.add_argument("--out", metavar="DIR", help="also check that a run could write here")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    from cueforge.cli import commands
+    from cueforge.schemas.errors import CueforgeError
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.path.append(str(Path.cwd()))  # for module:Class, after everything that is installed
+    try:
+        status: int = getattr(commands, arguments.command)(arguments)
+    except (CueforgeError, OSError) as error:
+        print(f"cueforge: {error}", file=sys.stderr)
+        return getattr(error, "exit_status", 1)
+    except KeyboardInterrupt:
+        print("cueforge: interrupted. Repeat the command to go on.", file=sys.stderr)
+        return _INTERRUPTED
+    return status

@@ -1,0 +1,1 @@
+"""Ray: the connection, model pools, work units and the journal."""

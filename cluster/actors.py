@@ -1,0 +1,84 @@
+"""The Ray actors: replicas of a model, and workers that call them."""
+
+import os
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import ray
+from ray.exceptions import RayError
+
+from cueforge.cluster.fit import demand
+from cueforge.cluster.worker import Route, Worker
+from cueforge.models.backend import Backend
+from cueforge.models.protocols import ModelError
+from cueforge.models.registry import Ready, backend_class
+from cueforge.schemas.base import Record
+from cueforge.schemas.store import Store
+
+_RESTARTS = 3
+_UNBOUNDED = 100_000  # backends and the driver bound the work themselves
+
+
+class Replica:
+    def __init__(self, model: Ready, secrets: Mapping[str, str]) -> None:
+        os.environ.update(secrets)
+        os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # torch then takes far fewer page faults
+        self._model = model
+        self._backend: Backend | None = None
+
+    async def call(self, request: Record) -> Record | str:
+        """The reply, or what went wrong."""
+        try:
+            if self._backend is None:
+                self._backend = backend_class(self._model.spec)(self._model.spec, self._model.prepared.card)
+            return await self._backend(request)
+        except ModelError as error:
+            return str(error)
+        except Exception as error:
+            return f"{self._model.prepared.card.name}: {type(error).__name__}: {error}"
+
+
+class Pool:
+    """A scope's requests go to one replica, which has its prefixes, until that one is full."""
+
+    def __init__(self, model: Ready) -> None:
+        needs, key = demand(model), model.spec.api_key_env
+        actor = ray.remote(Replica).options(
+            num_cpus=needs["CPU"],
+            num_gpus=needs["GPU"],
+            memory=needs["memory"] or None,
+            max_restarts=_RESTARTS,
+            max_task_retries=_RESTARTS,
+            max_concurrency=_UNBOUNDED,
+        )
+        # As an argument, not in a runtime environment, which Ray would write to its logs.
+        secrets = {key: os.environ[key]} if model.spec.base_url and key in os.environ else {}
+        self.model = model
+        self._replicas: list[Any] = [actor.remote(model, secrets) for _ in range(model.spec.replicas)]
+        self._load = [0] * model.spec.replicas
+
+    async def send(self, request: Record, scope: str) -> Record:
+        index = zlib.crc32(scope.encode()) % len(self._replicas)
+        if self._load[index] >= self.model.spec.concurrency:
+            index = self._load.index(min(self._load))
+        self._load[index] += 1
+        try:
+            reply: Record | str = await self._replicas[index].call.remote(request)
+        except RayError as error:
+            name = self.model.prepared.card.name
+            reply = f"{name}: its process died again and again ({type(error).__name__}); is memory short?"
+        finally:
+            self._load[index] -= 1
+        if isinstance(reply, str):
+            raise ModelError(reply)
+        return reply
+
+    def close(self) -> None:
+        for replica in self._replicas:
+            ray.kill(replica)
+
+
+def start_worker(store: Store, pools: Mapping[str, Pool]) -> Any:
+    routes = {role: Route(pool.model.identity, pool.send) for role, pool in pools.items()}
+    return ray.remote(Worker).options(num_cpus=0, max_concurrency=_UNBOUNDED).remote(store, routes)

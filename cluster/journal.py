@@ -1,0 +1,65 @@
+"""The journal of model calls: immutable segments with one writer each, so any store will do."""
+
+import asyncio
+import uuid
+from collections import Counter
+
+from cueforge.schemas.base import sha256
+from cueforge.schemas.split import WORK
+from cueforge.schemas.store import PARTIAL, Store
+
+_FOLDER = f"{WORK}/journal-1"
+_FLUSH_SECONDS = 0.8
+
+
+def _checksum(entry: bytes) -> bytes:
+    return sha256(entry)[:16].encode()
+
+
+class Journal:
+    """The replies of one scope. Each line is a checksum, a request's key and its reply."""
+
+    def __init__(self, store: Store, scope: str) -> None:
+        self._store = store
+        self._folder = f"{_FOLDER}/{scope}"
+        self._replies: dict[str, bytes] = {}
+        self._unwritten: list[bytes] = []
+        self._writing = asyncio.Lock()
+        self._timer: asyncio.Task[None] | None = None
+
+    def load(self) -> Counter[str]:
+        """Read every segment. A damaged line is left out and counted, and its call is made again."""
+        damage: Counter[str] = Counter()
+        for name in self._store.files(self._folder):
+            for line in () if PARTIAL in name else self._store.read(name).splitlines():
+                checksum, _, entry = line.partition(b" ")
+                if checksum == _checksum(entry):
+                    key, _, reply = entry.partition(b" ")
+                    self._replies.setdefault(key.decode(), reply)
+                else:
+                    damage["damaged journal lines"] += 1
+        return damage
+
+    def get(self, key: str) -> bytes | None:
+        return self._replies.get(key)
+
+    def put(self, key: str, reply: bytes) -> None:
+        self._replies[key] = reply
+        entry = key.encode() + b" " + reply
+        self._unwritten.append(_checksum(entry) + b" " + entry + b"\n")
+        if self._timer is None or self._timer.done():
+            self._timer = asyncio.create_task(self._flush_soon())
+
+    async def _flush_soon(self) -> None:
+        while self._unwritten:
+            await asyncio.sleep(_FLUSH_SECONDS)
+            try:
+                await self.flush()
+            except OSError:
+                return  # the lines stay, and the flush that ends the unit reports the fault
+
+    async def flush(self) -> None:
+        async with self._writing:
+            if lines := list(self._unwritten):
+                await asyncio.to_thread(self._store.write, f"{self._folder}/{uuid.uuid4().hex}", b"".join(lines))
+                del self._unwritten[: len(lines)]

@@ -1,0 +1,115 @@
+"""Who may write to an output: it must be ours, and an expiring lease keeps a second run out."""
+
+import os
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psutil
+from pydantic import ValidationError
+
+from cueforge.schemas.base import Record
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.split import WORK
+from cueforge.schemas.store import PARTIAL, Store
+
+_LEASES = f"{WORK}/leases"
+_LEASE_SECONDS = 90
+_LITTER = {".DS_Store", "Thumbs.db", "lost+found"}
+
+
+class Lease(Record):
+    host: str
+    pid: int
+    started: float
+    """When the process began, which tells it from a later one with the same number."""
+    expires: float
+
+    def is_live(self) -> bool:
+        if self.expires < time.time():
+            return False
+        if self.host != socket.gethostname():
+            return True
+        try:
+            process = psutil.Process(self.pid)
+            return abs(process.create_time() - self.started) < 2 and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+
+def check_holds_only(store: Store, allowed: set[str], wanted: str) -> None:
+    try:
+        if store.is_file():
+            raise UsageError(f"{store.url} is a file. Give --out a new or empty folder.")
+        others = sorted(set(store.names()) - allowed - _LITTER)
+    except OSError as error:
+        raise UsageError(f"{store.url} cannot be read ({error}). Give --out another folder.") from error
+    if others:
+        raise UsageError(
+            f"{store.url} holds something other than {wanted} ({others[0]}, for one). "
+            "Nothing was changed. Give --out a new or empty folder."
+        )
+
+
+def check_output(store: Store, kind: str) -> None:
+    """Refuse a place that holds anything but an output of this kind, or that a live run is writing."""
+    if not store.exists(f"{WORK}/holds-{kind}"):
+        claimed = store.exists(WORK) and any(name.startswith("holds-") for name in (store / WORK).names())
+        check_holds_only(store, set() if claimed else {WORK}, f"a {kind} that this command can resume")
+    _refuse_if_leased(store)
+
+
+def check_writable(store: Store) -> None:
+    probe = f"{PARTIAL}probe"
+    try:
+        store.write(probe, b"probe")
+        store.delete(probe)
+    except OSError as error:
+        raise UsageError(f"{store.url} cannot be written ({error}). Give --out another folder.") from error
+
+
+def _refuse_if_leased(store: Store, own: str = "") -> None:
+    for name in store.files(_LEASES):
+        with suppress(FileNotFoundError, ValidationError):
+            if name != own and (lease := Lease.model_validate_json(store.read(name))).is_live():
+                raise UsageError(
+                    f"{store.url} is being written by process {lease.pid} on {lease.host}. Wait for it or stop "
+                    f"it; if it died on another host, its lease ends within {_LEASE_SECONDS} seconds."
+                )
+
+
+@contextmanager
+def claim(store: Store, kind: str) -> Iterator[None]:
+    """Each claimant writes its lease and then looks for others, so two can never both go on."""
+    check_output(store, kind)
+    own = f"{_LEASES}/{uuid.uuid4().hex}"
+    stop = threading.Event()
+
+    def renew() -> None:
+        started, expires = psutil.Process().create_time(), time.time() + _LEASE_SECONDS
+        lease = Lease(host=socket.gethostname(), pid=os.getpid(), started=started, expires=expires)
+        store.write(own, lease.model_dump_json().encode())
+
+    def keep_renewing() -> None:
+        while not stop.wait(_LEASE_SECONDS / 4):
+            with suppress(OSError):  # the work itself will meet the same fault, and report it
+                renew()
+
+    check_writable(store / WORK)
+    store.write(f"{WORK}/holds-{kind}", b"")
+    renew()
+    renewer = threading.Thread(target=keep_renewing, daemon=True)
+    renewer.start()
+    try:
+        _refuse_if_leased(store, own)
+        for name in store.files():
+            if name != own and (name.startswith(_LEASES) or PARTIAL in name):
+                store.delete(name)
+        yield
+    finally:
+        stop.set()
+        renewer.join()
+        store.delete(own)

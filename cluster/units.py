@@ -1,0 +1,93 @@
+"""Units of work, and the markers that finished ones leave. A unit does not know where it runs."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Any, TypeVar
+
+from pydantic import JsonValue, ValidationError
+
+from cueforge.models.protocols import Models
+from cueforge.schemas.base import Record, fingerprint, sha256
+from cueforge.schemas.split import WORK
+from cueforge.schemas.store import Store
+
+T = TypeVar("T")
+Tick = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Output:
+    files: dict[str, bytes] = field(default_factory=dict)
+    summary: JsonValue = None
+    """A few counts for the driver."""
+    error: str | None = None
+    """Set if some of the work failed. The files are written, and the next run does the unit again."""
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    work: Callable[[Any, Models, Tick], Awaitable[Output]]
+    job: Any
+    """The first argument of `work`."""
+    roles: tuple[str, ...]
+    scope: str
+    """Units of one scope share a journal, and prefer the same replica."""
+    fingerprint: str
+    """Of everything that decides its output."""
+    stages: dict[str, int]
+    """How often it will tick each stage."""
+    after: str | None = None
+    """The name of a unit that must finish first."""
+
+
+class Outcome(Record):
+    """What the driver learns of a unit. Without an error, it is also the unit's marker."""
+
+    fingerprint: str
+    files: dict[str, str] = {}
+    summary: JsonValue = None
+    error: str | None = None
+
+
+def _marker(unit: Unit) -> str:
+    return f"{WORK}/done/{unit.name}.json"
+
+
+def finished(unit: Unit, store: Store) -> Outcome | None:
+    """The unit's outcome, if it has been done with these inputs and its files are intact."""
+    try:
+        outcome = Outcome.model_validate_json(store.read(_marker(unit)))
+        if outcome.fingerprint != unit.fingerprint:
+            return None
+        return outcome if all(sha256(store.read(name)) == made for name, made in outcome.files.items()) else None
+    except (OSError, ValidationError):
+        return None
+
+
+def commit(unit: Unit, output: Output, store: Store) -> Outcome:
+    for name, data in output.files.items():
+        store.write(name, data)
+    hashes = {name: sha256(data) for name, data in output.files.items()}
+    outcome = Outcome(fingerprint=unit.fingerprint, files=hashes, summary=output.summary, error=output.error)
+    if output.error is None:
+        store.write(_marker(unit), outcome.model_dump_json().encode())
+    return outcome
+
+
+def code_revision(*packages: str) -> str:
+    """Part of a fingerprint: changed code does its units again, from the journal where it can."""
+    sources = [file for package in packages for file in files(package).iterdir() if file.name.endswith(".py")]
+    return fingerprint(sorted(sha256(file.read_bytes()) for file in sources))
+
+
+async def together(awaitables: Iterable[Awaitable[T]]) -> list[T]:
+    """Like gather, but a failure waits for the others, so that what they paid for reaches the journal."""
+    results = []
+    for result in await asyncio.gather(*awaitables, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
+    return results

@@ -1,0 +1,106 @@
+"""A config from a preset or a file, with overrides laid over it."""
+
+import os
+from collections.abc import Iterable, Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from cueforge.configs.model import Config
+from cueforge.schemas.documents import Fault, InvalidData, parse, read_yaml, schema_faults
+from cueforge.schemas.errors import UsageError
+
+Source = str | os.PathLike[str] | Mapping[str, Any] | Config | None
+_PRESETS = files("cueforge.configs") / "presets"
+_OVERRIDES = "the command line"
+
+
+def presets() -> list[str]:
+    return sorted(file.name.removesuffix(".yaml") for file in _PRESETS.iterdir())
+
+
+def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Config:
+    """`overrides` are dotted keys with their values."""
+    try:
+        merged = Config().model_dump(mode="json")
+        layers = [*_layers(source), (_OVERRIDES, _nest(overrides))]
+        for name, layer in layers:
+            if faults := schema_faults("config", layer, name):
+                raise InvalidData(faults)
+            merged = _merge(merged, layer)
+        config: Config = parse("config", merged, " with ".join(name for name, layer in layers if layer), Config)
+    except InvalidData as error:
+        raise UsageError("\n".join(map(_in_dotted_keys, error.faults))) from error
+    return config
+
+
+def parse_override(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise UsageError(f"--set {text}: write it as key=value, for example --set generate.users=4")
+    try:
+        return key.strip(), read_yaml(value, f"--set {key}")
+    except InvalidData as error:
+        raise UsageError(str(error)) from error
+
+
+def _in_dotted_keys(fault: Fault) -> str:
+    message = fault.message
+    if fault.pointer.endswith(("/api_key_env", "/base_url")):  # a secret may have been put there by mistake
+        message = (
+            "base_url must be like http://host:port/v1, with no password or query, and api_key_env "
+            "the NAME of the environment variable that holds the key"
+        )
+    return ": ".join(filter(None, (fault.file, fault.pointer[1:].replace("/", "."), message)))
+
+
+def _layers(source: Source) -> list[tuple[str, Any]]:
+    if source is None:
+        return []
+    if isinstance(source, Config | Mapping):
+        name, document = "the config", to_jsonable_python(source, fallback=os.fspath)
+    elif source in presets():
+        name, document = f"preset {source}", read_yaml((_PRESETS / f"{source}.yaml").read_bytes(), str(source))
+    else:
+        name, document = os.fspath(source), _read_file(Path(source))
+    base = document.pop("extends", None) if isinstance(document, dict) else None
+    if base is not None and base not in presets():
+        raise UsageError(f"{name}: extends: there is no preset {base!r}; use one of: {', '.join(presets())}")
+    return [*_layers(base), (name, document)]
+
+
+def _read_file(path: Path) -> Any:
+    try:
+        document = read_yaml(path.read_bytes(), str(path))
+    except OSError as error:
+        choices = ", ".join(presets())
+        raise UsageError(f"{path}: {error.strerror}. Give a YAML file or a preset ({choices}).") from error
+    if document is None:
+        raise UsageError(f"{path} is empty. Write at least one key, such as 'extends: demo'.")
+    generate = document.get("generate") if isinstance(document, dict) else None
+    if isinstance(generate, dict) and isinstance(generate.get("catalog"), str):
+        generate["catalog"] = str(path.parent / Path(generate["catalog"]).expanduser())
+    return document
+
+
+def _nest(overrides: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    layer: dict[str, Any] = {}
+    for key, value in overrides:
+        *parents, last = key.split(".")
+        node = layer
+        for parent in parents:
+            if not isinstance(node.get(parent), dict):
+                node[parent] = {}
+            node = node[parent]
+        node[last] = value
+    return layer
+
+
+def _merge(below: Any, above: Any) -> Any:
+    if not isinstance(below, dict) or not isinstance(above, dict):
+        return above
+    if "backend" in below and above.get("backend", below["backend"]) != below["backend"]:
+        return above  # another backend inherits nothing, least of all the model's name
+    return below | {key: _merge(below.get(key), value) for key, value in above.items()}

@@ -1,0 +1,15 @@
+# The whole job in miniature, on a CPU, with no key.
+seed: 0
+generate:
+  users: 2
+  sessions: 8
+  rounds: 2
+  recurrences: 2
+  explicit: {habits: 1, people: 1, items: 1, refusals: 1}
+  implicit: {seen: 1, heard: 1, items: 1, refusals: 1}
+evaluate:
+  k: 2
+  caption_tokens: 40
+models:
+  write: &chat {precision: fastest, cache_tokens: 2560}
+  answer: *chat

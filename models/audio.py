@@ -1,0 +1,50 @@
+"""Audio as mono float samples at one rate."""
+
+import io
+import math
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+
+RATE = 16_000
+Samples = NDArray[np.floating]
+
+
+def resample(samples: Samples, rate: int) -> Samples:
+    if rate == RATE:
+        return samples
+    from scipy.signal import resample_poly
+
+    common = math.gcd(rate, RATE)
+    return np.asarray(resample_poly(samples, RATE // common, rate // common))
+
+
+def decode(data: bytes) -> Samples:
+    samples, rate = soundfile.read(io.BytesIO(data), dtype="float32", always_2d=True)
+    return resample(samples.mean(axis=1), rate)
+
+
+def encode(samples: Samples) -> bytes:
+    """A 16-bit WAV file whose peak is the same in every clip."""
+    file = io.BytesIO()
+    soundfile.write(file, 0.8 * samples / max(float(np.abs(samples).max()), 1e-6), RATE, "PCM_16", format="WAV")
+    return file.getvalue()
+
+
+def level(samples: Samples) -> float:
+    return float(np.sqrt(np.mean(np.square(samples))))
+
+
+def pad(speech: Samples) -> Samples:
+    """The pauses between pressing record and speaking, and between the last word and letting go."""
+    return np.pad(speech, (int(0.5 * RATE), int(0.8 * RATE)))
+
+
+def mix(speech: Samples, sound: Samples, decibels: float) -> Samples:
+    """Padded speech with a sound under all of it, at an RMS level set against the speech's."""
+    voice = pad(speech)
+    under = np.resize(sound, len(voice))
+    under = under * (level(speech) * 10 ** (decibels / 20) / max(level(under), 1e-9))
+    ramp = np.minimum(1, np.minimum(np.arange(len(voice)), np.arange(len(voice))[::-1]) / (0.05 * RATE))
+    return np.asarray(voice + under * ramp)

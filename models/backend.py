@@ -1,0 +1,180 @@
+"""What a backend is. Backend files import their libraries late, so that the driver needs none of them."""
+
+import asyncio
+import hashlib
+import importlib.util
+import inspect
+import os
+import tempfile
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ClassVar
+
+from filelock import FileLock
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models.protocols import ModelError
+from cueforge.schemas.base import Record
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.manifest import ModelCard
+
+Ticket = asyncio.Future[Any]
+
+
+class Voice(Record):
+    id: str
+    gender: str
+
+
+class Prepared(Record):
+    """What is known of a model before it is loaded."""
+
+    card: ModelCard
+    memory: int = 0
+    """Bytes that a replica needs."""
+    cannot: frozenset[str] = frozenset()
+    """Among the cut-outs or sounds asked about, those that it does not have."""
+    voices: tuple[Voice, ...] = ()
+    code: str = ""
+    """The revision of code, beyond the weights, that shapes its replies."""
+
+
+class Backend(ABC):
+    roles: ClassVar[tuple[str, ...]]
+    modules: ClassVar[tuple[str, ...]] = ()
+    """What it imports from the `embedded` extra."""
+
+    def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
+        self.spec = spec
+        self.card = card
+
+    @classmethod
+    def missing_modules(cls) -> list[str]:
+        return [module for module in cls.modules if importlib.util.find_spec(module) is None]
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        """Runs on the driver, before any work: fetch weights or reach the endpoint, or raise UsageError.
+
+        `assets` are the ids of the cut-outs and sounds that the job may ask for.
+        """
+        name = spec.name or cls.__name__
+        return Prepared(card=ModelCard(backend=spec.backend, name=name, revision=source_revision(cls)))
+
+    @abstractmethod
+    async def __call__(self, request: Any) -> Record: ...
+
+
+def source_revision(*code: Any) -> str:
+    """A revision for a model that is only code: the hash of the files that define it."""
+    digest = hashlib.sha256()
+    for part in code:
+        digest.update(Path(inspect.getfile(part)).read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def required_name(spec: ModelSpec) -> str:
+    if not spec.name:
+        raise UsageError(f"the {spec.backend} backend needs a model; set its name")
+    return spec.name
+
+
+class Stepping(Backend):
+    """A model that computes in this process, in one thread, in steps between which requests join."""
+
+    def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
+        super().__init__(spec, card)
+        self._thread = ThreadPoolExecutor(1)
+        self._arrived: list[tuple[Ticket, Any]] = []
+        self._open: set[Ticket] = set()
+        self._loop: asyncio.Task[None] | None = None
+        self._loaded = False
+
+    @abstractmethod
+    def load(self) -> None: ...
+
+    @abstractmethod
+    def step(self, arrived: list[tuple[Ticket, Any]]) -> Iterable[tuple[Ticket, Record | Exception]]:
+        """Take in new requests, do a bounded piece of work, and give what it finished."""
+
+    async def __call__(self, request: Any) -> Record:
+        ticket: Ticket = asyncio.get_running_loop().create_future()
+        self._arrived.append((ticket, request))
+        self._open.add(ticket)
+        if self._loop is None or self._loop.done():
+            self._loop = asyncio.create_task(self._serve())
+        reply: Record = await asyncio.shield(ticket)
+        return reply
+
+    async def _serve(self) -> None:
+        await asyncio.sleep(0.02)  # requests come in bursts: let the rest of this one arrive
+        while self._open:
+            arrived, self._arrived = self._arrived, []
+            try:
+                finished = await asyncio.get_running_loop().run_in_executor(self._thread, self._turn, arrived)
+            except Exception as error:
+                finished = [(ticket, error) for ticket in self._open - {late for late, _ in self._arrived}]
+            for ticket, reply in finished:
+                self._open.remove(ticket)
+                if isinstance(reply, Exception):
+                    cause = reply if isinstance(reply, ModelError) else f"{type(reply).__name__}: {reply}"
+                    ticket.set_exception(ModelError(f"{self.card.name}: {cause}"))
+                else:
+                    ticket.set_result(reply)
+
+    def _turn(self, arrived: list[tuple[Ticket, Any]]) -> list[tuple[Ticket, Record | Exception]]:
+        with _cores(shared=not self.spec.cpus and not self.spec.gpus):
+            if not self._loaded:
+                self.load()
+                self._loaded = True
+            return list(self.step(arrived))
+
+
+class Batching(Stepping):
+    """A model that finishes a whole batch of like requests in each step."""
+
+    batch_size: ClassVar[int] = 8
+
+    def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
+        super().__init__(spec, card)
+        self._queue: deque[tuple[Ticket, Any]] = deque()
+
+    @abstractmethod
+    def run(self, requests: Sequence[Any]) -> Sequence[Record]: ...
+
+    def step(self, arrived: list[tuple[Ticket, Any]]) -> Iterable[tuple[Ticket, Record | Exception]]:
+        self._queue += arrived
+        batch = [self._queue.popleft()]
+        size = min(self.batch_size, self.spec.concurrency)
+        while self._queue and len(batch) < size and type(self._queue[0][1]) is type(batch[0][1]):
+            batch.append(self._queue.popleft())
+        return self._finish(batch)
+
+    def _finish(self, batch: list[tuple[Ticket, Any]]) -> list[tuple[Ticket, Record | Exception]]:
+        try:
+            replies = self.run([request for _, request in batch])
+            return [(ticket, reply) for (ticket, _), reply in zip(batch, replies, strict=True)]
+        except Exception as error:  # one bad request must not fail its neighbours
+            if len(batch) == 1:
+                return [(batch[0][0], error)]
+            return [finished for one in batch for finished in self._finish([one])]
+
+
+@contextmanager
+def _cores(*, shared: bool) -> Iterator[None]:
+    """Take a turn with this node's cores. Waiting at the gate keeps a busy model from starving the rest."""
+    if not shared:
+        yield
+        return
+    stem = Path(tempfile.gettempdir()) / f"cueforge-{os.getuid()}"
+    turn = FileLock(f"{stem}.turn")
+    with FileLock(f"{stem}.gate"):
+        turn.acquire(poll_interval=0.005)
+    try:
+        yield
+    finally:
+        turn.release()

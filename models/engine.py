@@ -1,0 +1,189 @@
+"""Continuous batching with prefix reuse for a transformers causal model.
+
+The new tokens of all running sequences are packed into one row, with no padding. Every layer but
+attention treats tokens alone, so only attention, replaced here, must know where sequences end.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from transformers import AttentionInterface
+
+ATTENTION = "cueforge_packed"
+_WORTH_SHARING = 24
+
+
+@dataclass(eq=False)
+class Sequence:
+    """One request. `advance` gets the next token's logits, and returns that token or None to finish."""
+
+    tokens: list[int]
+    max_new: int
+    advance: Callable[[torch.Tensor], int | None]
+    reused: int = 0
+    done: int = 0
+    # Keys and values, as [layer, key or value, head, token, dimension]: a cached prefix, then the rest.
+    shared: torch.Tensor = field(init=False)
+    own: torch.Tensor = field(init=False)
+    prompt_length: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.prompt_length = len(self.tokens)
+
+    @property
+    def worth_caching(self) -> bool:
+        """Caching copies the shared part too, which does not pay for a short tail on a long prefix."""
+        return self.prompt_length - self.reused >= max(_WORTH_SHARING, self.reused // 3)
+
+
+def _attend(
+    module: Any,
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    attention_mask: None,
+    *,
+    packed: list[tuple[Sequence, int]],
+    scaling: float,
+    sliding_window: int | None = None,
+    **_: Any,
+) -> tuple[torch.Tensor, None]:
+    heads, dimension = key.shape[1], key.shape[3]
+    query = query * scaling
+    outputs = []
+    start = 0
+    for sequence, count in packed:
+        new = slice(start, start + count)
+        start += count
+        end = sequence.done - sequence.reused + count
+        shared, own = sequence.shared[module.layer_idx], sequence.own[module.layer_idx, :, :, :end]
+        own[0, :, -count:], own[1, :, -count:] = key[0, :, new], value[0, :, new]
+        rows = query[0, :, new].reshape(heads, -1, dimension)
+        scores = torch.cat([rows @ shared[0].mT, rows @ own[0].mT], dim=-1)
+        if count > 1 or sliding_window:
+            places = torch.arange(sequence.done + count, device=key.device)
+            back = places[-count:, None] - places
+            hidden = (back < 0) | (back >= (sliding_window or len(places)))
+            scores.view(heads, -1, count, len(places)).masked_fill_(hidden, -torch.inf)
+        weights = scores.softmax(dim=-1, dtype=torch.float32).to(value.dtype)
+        mixed = weights[..., : sequence.reused] @ shared[1] + weights[..., sequence.reused :] @ own[1]
+        outputs.append(mixed.reshape(-1, count, dimension))
+    return torch.cat(outputs, dim=1).transpose(0, 1)[None], None
+
+
+AttentionInterface.register(ATTENTION, _attend)
+
+
+def _common(first: list[int], second: list[int]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+class Engine:
+    """`cache_tokens` bounds the cached prefixes, and apart from them the running sequences."""
+
+    def __init__(self, model: Any, *, batch_size: int, batch_tokens: int, cache_tokens: int) -> None:
+        self._model = model
+        self._batch_size = batch_size
+        self._batch_tokens = batch_tokens
+        self._cache_tokens = cache_tokens
+        self._waiting: deque[Sequence] = deque()
+        self._running: list[Sequence] = []
+        self._cache: list[tuple[list[int], torch.Tensor]] = []  # least recently used first
+
+    def add(self, sequence: Sequence) -> None:
+        self._waiting.append(sequence)
+
+    def clear(self) -> None:
+        self._waiting.clear()
+        self._running.clear()
+
+    @torch.inference_mode()
+    def step(self) -> list[Sequence]:
+        """Run one forward pass, and return the sequences that it finished."""
+        self._admit()
+        packed = []
+        room = self._batch_tokens
+        for sequence in self._running:
+            if count := min(len(sequence.tokens) - sequence.done, room):
+                packed.append((sequence, count))
+                room -= count
+        finished = []
+        for sequence, logits in self._forward(packed):
+            if sequence.done == sequence.prompt_length and sequence.worth_caching:
+                self._remember(sequence)
+            token = sequence.advance(logits)
+            if token is None:
+                self._running.remove(sequence)
+                finished.append(sequence)
+                del sequence.shared, sequence.own
+            else:
+                sequence.tokens.append(token)
+        return finished
+
+    def _forward(self, packed: list[tuple[Sequence, int]]) -> list[tuple[Sequence, torch.Tensor]]:
+        tokens: list[int] = []
+        positions: list[int] = []
+        ends: dict[Sequence, int] = {}
+        for sequence, count in packed:
+            tokens += sequence.tokens[sequence.done : sequence.done + count]
+            positions += range(sequence.done, sequence.done + count)
+            if sequence.done + count == len(sequence.tokens):
+                ends[sequence] = len(tokens) - 1
+        device = self._model.device
+        logits = self._model(
+            input_ids=torch.tensor([tokens], device=device),
+            position_ids=torch.tensor([positions], device=device),
+            logits_to_keep=torch.tensor([*ends.values()] or [0], device=device),
+            use_cache=False,
+            packed=packed,
+        ).logits[0]
+        for sequence, count in packed:
+            sequence.done += count
+        return list(zip(ends, logits.float().cpu(), strict=False))
+
+    def _admit(self) -> None:
+        for sequence in list(self._waiting):
+            unread = sum(len(other.tokens) - other.done for other in self._running)
+            if len(self._running) >= self._batch_size or unread >= self._batch_tokens:
+                return
+            # The last token is always computed: its logits are not cached.
+            prompt = sequence.tokens[:-1]
+            matches = [_common(prompt, tokens) for tokens, _ in self._cache]
+            reused = max(matches, default=0)
+            if any(
+                other.done < other.prompt_length
+                and other.worth_caching
+                and _common(prompt, other.tokens) >= reused + _WORTH_SHARING
+                for other in self._running
+            ):
+                continue  # its prefix is being computed: wait for that
+            needed = len(sequence.tokens) - reused + sequence.max_new
+            held = sum(other.own.shape[3] for other in self._running)
+            if self._running and held + needed > self._cache_tokens:
+                return
+            sequence.own = self._allocate(needed)
+            sequence.shared = self._allocate(0)
+            if reused:
+                self._cache.append(self._cache.pop(matches.index(reused)))
+                sequence.shared = self._cache[-1][1][:, :, :, :reused]
+            sequence.reused = sequence.done = reused
+            self._waiting.remove(sequence)
+            self._running.append(sequence)
+
+    def _allocate(self, tokens: int) -> torch.Tensor:
+        config = self._model.config
+        dimension = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
+        shape = (config.num_hidden_layers, 2, config.num_key_value_heads, tokens, dimension)
+        return torch.empty(shape, dtype=self._model.dtype, device=self._model.device)
+
+    def _remember(self, sequence: Sequence) -> None:
+        tokens = sequence.tokens[: sequence.done]
+        self._cache = [entry for entry in self._cache if entry[0] != tokens[: len(entry[0])]]
+        while self._cache and sum(len(kept) for kept, _ in self._cache) + len(tokens) > self._cache_tokens:
+            self._cache.pop(0)
+        own = sequence.own[:, :, :, : sequence.done - sequence.reused]
+        self._cache.append((tokens, torch.cat([sequence.shared, own], dim=3)))

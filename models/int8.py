@@ -1,0 +1,57 @@
+"""Eight-bit linear layers for x86 CPUs.
+
+Language models have a few huge activations, which ruin plain 8-bit arithmetic. Rotating inputs and
+weights by the same orthogonal (Hadamard) matrix leaves their product unchanged and spreads those
+outliers, so that one scale a token and one an output are enough.
+"""
+
+import math
+
+import torch
+from scipy.linalg import hadamard
+
+_BLOCK = 64
+# CPUs without VNNI add pairs of products in 16 bits; weights this small all but never overflow that.
+_WEIGHT_RANGE = 100
+
+
+def _largest(rows: torch.Tensor) -> torch.Tensor:
+    return torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True)).clamp_min(1e-12)
+
+
+class Int8Linear(torch.nn.Module):
+    def __init__(self, linear: torch.nn.Linear) -> None:
+        super().__init__()
+        block = math.gcd(linear.in_features, _BLOCK)
+        self._rotation = torch.tensor(hadamard(block), dtype=torch.float32) / math.sqrt(block)
+        weight = self._rotate(linear.weight.detach().float())
+        self._scales = _largest(weight)[:, 0] / _WEIGHT_RANGE
+        levels = weight.div_(self._scales[:, None]).round_().to(torch.int8)
+        self._weight = torch.ops.onednn.qlinear_prepack(levels, [16, linear.in_features])
+        self._zeros = torch.zeros(linear.out_features, dtype=torch.int64)
+        self._bias = None if linear.bias is None else linear.bias.detach().float()
+
+    def _rotate(self, rows: torch.Tensor) -> torch.Tensor:
+        return (rows.reshape(-1, len(self._rotation)) @ self._rotation).reshape(-1, rows.shape[-1])
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        rows = self._rotate(inputs)
+        scales = _largest(rows) / 127
+        levels = rows.div_(scales).add_(128.5).to(torch.uint8)
+        outputs: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
+            levels, 1.0, 128, self._weight, self._scales, self._zeros,
+            None, 1.0, 0, torch.float32, "none", [], "",
+        )  # fmt: skip
+        outputs.mul_(scales)
+        if self._bias is not None:
+            outputs.add_(self._bias)
+        return outputs.reshape(*inputs.shape[:-1], -1)
+
+
+def quantize(module: torch.nn.Module) -> None:
+    """Replace every linear layer under `module`, in place; all else becomes float32."""
+    for parent in list(module.modules()):
+        for name, child in list(parent.named_children()):
+            if isinstance(child, torch.nn.Linear):
+                setattr(parent, name, Int8Linear(child))
+    module.float()

@@ -1,0 +1,169 @@
+"""Each role is an async function from one kind of request to one kind of reply."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
+
+from pydantic import ConfigDict, Field
+
+from cueforge.schemas.base import Record, sha256
+from cueforge.schemas.catalog import Place, Sound, Thing
+from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.gold import Box
+from cueforge.schemas.store import Store
+
+
+class ModelError(CueforgeError):
+    """A call failed. It is counted and shown, never journalled, and tried again by the next run."""
+
+
+class Media(Record):
+    """A medium in a request. It travels by path if it has one. Only its hash identifies the request."""
+
+    sha256: str
+    url: Annotated[str | None, Field(exclude=True)] = None
+    data: Annotated[bytes | None, Field(exclude=True, repr=False)] = None
+
+    @classmethod
+    def of(cls, data: bytes) -> Self:
+        return cls(sha256=sha256(data), data=data)
+
+    def read(self) -> bytes:
+        return Store(self.url).read() if self.url else self.data or b""
+
+
+class Turn(Record):
+    role: Literal["system", "user", "assistant"]
+    text: str
+    images: tuple[Media, ...] = ()
+
+
+class ChatRequest(Record):
+    turns: tuple[Turn, ...]
+    max_tokens: int
+    temperature: float = 0
+    seed: int = 0
+    stop: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    """The replies that count. A backend that can, returns the likeliest of them instead of writing."""
+
+
+class ChatReply(Record):
+    text: str
+    cut: bool = False
+    """It ended at `max_tokens`."""
+    prompt_tokens: int | None = None
+    reused_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+class DrawRequest(Record):
+    place: Place
+    subject: Thing
+    edge: Thing | None
+    edge_size: float
+    clutter: tuple[Thing, ...]
+    seed: int
+
+
+class _WithBytes(Record):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+
+class Picture(_WithBytes):
+    jpeg: bytes = Field(repr=False)
+    subject: Box
+    edge: Box | None
+
+
+class SpeakRequest(Record):
+    text: str
+    voice: str
+    seed: int
+
+
+class SoundRequest(Record):
+    sound: Sound
+    seconds: float
+    seed: int
+
+
+class Clip(_WithBytes):
+    wav: bytes = Field(repr=False)
+
+
+class SpotRequest(Record):
+    """Which of these things does this part of the picture show?"""
+
+    image: Media
+    box: Box
+    names: tuple[str, ...]
+
+
+class HearRequest(Record):
+    """Which of these sounds is behind the speech? With none given: any that the model knows."""
+
+    audio: Media
+    sounds: tuple[Sound, ...] = ()
+
+
+class Pick(Record):
+    name: str | None
+    """Null if none of them is there."""
+
+
+class TranscribeRequest(Record):
+    audio: Media
+    language: str = "en"
+
+
+class Transcript(Record):
+    text: str
+    cut: bool = False
+
+
+class EmbedRequest(Record):
+    text: str
+
+
+class Embedding(Record):
+    vector: tuple[float, ...]
+    """Of length 1."""
+
+
+Request = TypeVar("Request", contravariant=True)
+Reply = TypeVar("Reply", covariant=True)
+
+
+class Model(Protocol[Request, Reply]):
+    async def __call__(self, request: Request, /) -> Reply: ...
+
+
+Chat = Model[ChatRequest, ChatReply]
+
+
+@dataclass(frozen=True)
+class Models:
+    """What a unit is handed. Calling a role that its job did not ask for is an error."""
+
+    write: Chat
+    answer: Chat
+    see: Chat
+    draw: Model[DrawRequest, Picture]
+    speak: Model[SpeakRequest, Clip]
+    sound: Model[SoundRequest, Clip]
+    spot: Model[SpotRequest, Pick]
+    hear: Model[HearRequest, Pick]
+    transcribe: Model[TranscribeRequest, Transcript]
+    embed: Model[EmbedRequest, Embedding]
+
+
+REPLIES: dict[type[Any], type[Record]] = {
+    ChatRequest: ChatReply,
+    DrawRequest: Picture,
+    SpeakRequest: Clip,
+    SoundRequest: Clip,
+    SpotRequest: Pick,
+    HearRequest: Pick,
+    TranscribeRequest: Transcript,
+    EmbedRequest: Embedding,
+}

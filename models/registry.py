@@ -1,0 +1,84 @@
+"""Backends by name, and the check of each before any work."""
+
+import importlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from cueforge.configs.model import ModelSpec, Roles
+from cueforge.models.backend import Backend, Prepared
+from cueforge.schemas.base import fingerprint
+from cueforge.schemas.documents import suggest
+from cueforge.schemas.errors import UsageError
+
+_BACKENDS = {
+    "collage": "cueforge.models.collage:Collage",
+    "openai": "cueforge.models.openai_chat:OpenAIChat",
+    "piper": "cueforge.models.piper_voices:Piper",
+    "sentence": "cueforge.models.sentence:SentenceEncoder",
+    "siglip": "cueforge.models.siglip:Siglip",
+    "synth": "cueforge.models.synth:Synth",
+    "transformers": "cueforge.models.transformers_chat:TransformersChat",
+    "vision": "cueforge.models.vision:VisionChat",
+    "whisper": "cueforge.models.whisper:Whisper",
+}
+
+
+def find_class(name: str, built_in: Mapping[str, str], base: type, others: Iterable[str] = ()) -> Any:
+    """The subclass of `base` that a short name, or module:Class, stands for."""
+    module, colon, attribute = built_in.get(name, name).partition(":")
+    kind = base.__name__.lower()
+    if not colon or not module:
+        raise UsageError(f"there is no {kind} {name!r}; {suggest(name, [*built_in, *others])}")
+    try:
+        found = getattr(importlib.import_module(module), attribute)
+    except (ImportError, AttributeError, SyntaxError) as error:
+        raise UsageError(f"the {kind} {name} cannot be imported ({error}); is it on PYTHONPATH?") from error
+    if not (isinstance(found, type) and issubclass(found, base)):
+        raise UsageError(f"{name} is not a {kind}; make it a subclass of {base.__name__}")
+    return found
+
+
+def backend_class(spec: ModelSpec) -> type[Backend]:
+    found: type[Backend] = find_class(spec.backend, _BACKENDS, Backend)
+    return found
+
+
+@dataclass(frozen=True)
+class Ready:
+    """A model that has passed its checks."""
+
+    spec: ModelSpec
+    prepared: Prepared
+
+    @property
+    def identity(self) -> str:
+        """All that decides its replies, and nothing that only decides their speed."""
+        card = self.prepared.card
+        deciding = (card.backend, card.name, card.revision, card.precision, self.prepared.code)
+        return fingerprint(deciding, self.spec.base_url, self.spec.options)
+
+
+def prepare(models: Roles, roles: Iterable[str], assets: frozenset[str] = frozenset()) -> dict[str, Ready]:
+    """Check the models of these roles, cheapest checks first, and fetch their weights."""
+    specs: dict[str, ModelSpec] = {role: getattr(models, role) for role in roles}
+    classes = {}
+    ready: dict[str, Ready] = {}
+    role = ""
+    try:
+        for role, spec in specs.items():
+            classes[role] = backend_class(spec)
+            if role not in classes[role].roles:
+                raise UsageError(f"{spec.backend} can only fill {', '.join(classes[role].roles)}; choose another")
+        for role in specs:
+            if missing := classes[role].missing_modules():
+                raise UsageError(
+                    f"the {specs[role].backend} backend needs {', '.join(missing)}, from the 'embedded' extra. "
+                    "In Cueforge's folder, run: pip install '.[embedded]'"
+                )
+        for role in sorted(specs, key=lambda role: bool(classes[role].modules)):
+            same = next((other for other in ready.values() if other.spec == specs[role]), None)
+            ready[role] = same or Ready(specs[role], classes[role].prepare(specs[role], assets))
+    except UsageError as error:
+        raise UsageError(f"models.{role}: {error}") from error
+    return {role: ready[role] for role in specs}

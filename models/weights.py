@@ -1,0 +1,128 @@
+"""Weights from a local folder or the Hugging Face hub."""
+
+import hashlib
+import json
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models.backend import Batching, Prepared, required_name
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.manifest import ModelCard
+
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+_MODEL_FILES = ("*.json", "*.safetensors", "*.txt", "*.model", "*.jinja")
+_LIBRARIES = 600_000_000  # bytes that torch and transformers take before any weights
+_LICENCES = dict.fromkeys(
+    (
+        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        "HuggingFaceTB/SmolLM2-360M-Instruct",
+        "HuggingFaceTB/SmolLM2-135M-Instruct",
+        "HuggingFaceTB/SmolVLM-256M-Instruct",
+        "google/siglip-base-patch16-224",
+        "openai/whisper-tiny",
+        "sentence-transformers/all-MiniLM-L6-v2",
+    ),
+    "Apache-2.0",
+)
+
+
+def fetch(name: str, revision: str | None, files: Sequence[str] = _MODEL_FILES) -> Path:
+    """The folder with a model's files. A finished download is used without asking the hub again."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    from huggingface_hub import snapshot_download
+
+    wanted: dict[str, Any] = {"revision": revision, "allow_patterns": list(files)}
+    wanted["ignore_patterns"] = ["onnx/*", "openvino/*", "runs/*"]
+    # The hub's cache cannot tell a finished download from a cut one, so each finished one leaves a mark.
+    mark = ".cueforge-" + hashlib.sha256(repr(files).encode()).hexdigest()[:8]
+    try:
+        folder = Path(snapshot_download(name, local_files_only=True, **wanted))
+        if (folder / mark).exists():
+            return folder
+    except (OSError, ValueError):
+        pass
+    try:
+        folder = Path(snapshot_download(name, **wanted))
+    except Exception as error:  # the hub's client raises the errors of several HTTP libraries
+        raise UsageError(
+            f"{name} is not a folder, and cannot be downloaded ({type(error).__name__}). "
+            "Check the name and the connection, or give a local folder."
+        ) from error
+    if os.access(folder, os.W_OK):
+        (folder / mark).touch()
+    return folder
+
+
+def revision_of(name: str, folder: Path) -> str:
+    """The hub's commit, or the hash of a local folder's files."""
+    if not Path(name).expanduser().is_dir():
+        return folder.name
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:40]
+
+
+def inspect_model(spec: ModelSpec) -> tuple[ModelCard, dict[str, Any], int]:
+    """A transformers model's card, config and number of weights, without loading it."""
+    from safetensors import safe_open
+
+    name = required_name(spec)
+    folder = fetch(name, spec.revision)
+    if not (folder / "config.json").exists() or not (files := list(folder.glob("*.safetensors"))):
+        raise UsageError(f"{name} has no config.json with safetensors weights; name a transformers model")
+    weights = 0
+    for file in files:
+        with safe_open(file, "numpy") as tensors:
+            for key in tensors.keys():  # noqa: SIM118 (it is not a dict)
+                weights += math.prod(tensors.get_slice(key).get_shape())
+    card = ModelCard(
+        backend=spec.backend, name=name, revision=revision_of(name, folder), licence=_LICENCES.get(name)
+    )
+    return card, json.loads((folder / "config.json").read_bytes()), weights
+
+
+def with_libraries(size: float) -> int:
+    return int(size) + _LIBRARIES
+
+
+def start_torch(spec: ModelSpec, card: ModelCard) -> tuple[Path, str]:
+    """Set up this process for a model. Returns the model's folder and its device."""
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    torch.set_num_threads(threads(spec))
+    torch.set_grad_enabled(False)
+    return fetch(card.name, card.revision), "cuda" if spec.gpus else "cpu"
+
+
+def threads(spec: ModelSpec) -> int:
+    import psutil
+
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return math.ceil(spec.cpus) or min(allowed, max(2, psutil.cpu_count(logical=False) or allowed))
+
+
+class Pretrained(Batching):
+    """A small transformers model, run in float32."""
+
+    modules: ClassVar[tuple[str, ...]] = ("torch", "transformers")
+    architectures: ClassVar[tuple[str, ...]] = ()
+    """The model types that it can run. Empty means any."""
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        card, config, weights = inspect_model(spec)
+        if cls.architectures and config.get("model_type") not in cls.architectures:
+            raise UsageError(f"{card.name} is not of the type {' or '.join(cls.architectures)}; name one that is")
+        return Prepared(card=card.model_copy(update={"precision": "float32"}), memory=with_libraries(4 * weights))

@@ -1,0 +1,44 @@
+"""What all records share."""
+
+import hashlib
+import json
+from datetime import date
+from importlib.metadata import version
+from typing import Annotated, Any, Final
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+FORMAT_VERSION: Final = 1
+
+Text = Annotated[str, Field(min_length=1)]
+Slug = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=64)]
+Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+Count = Annotated[int, Field(ge=0)]
+Share = Annotated[float, Field(ge=0, le=1)]
+# Validators may ignore `format`, so the pattern says it again.
+Date = Annotated[date, Field(json_schema_extra={"pattern": r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"})]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True, allow_inf_nan=False
+    )
+
+
+class Importable(Record):
+    extra: dict[str, JsonValue] = Field(default_factory=dict)
+    """Keys of a source benchmark that this format has no place for. No memory is ever shown them."""
+
+
+def release() -> str:
+    return f"cueforge {version('cueforge')}"
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def fingerprint(*parts: Any) -> str:
+    """A hash of records and JSON values that is the same in every process."""
+    text = json.dumps(parts, sort_keys=True, default=lambda record: record.model_dump(mode="json"))
+    return sha256(text.encode())

@@ -1,0 +1,13 @@
+"""Errors whose message is written for the person at the terminal."""
+
+
+class CueforgeError(Exception):
+    """Invalid data or unfinished work."""
+
+    exit_status = 1
+
+
+class UsageError(CueforgeError):
+    """A wrong call or config, found before any work starts."""
+
+    exit_status = 2

@@ -1,0 +1,65 @@
+"""The public half of a split: what a system under test may read."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from cueforge.schemas.base import Date, Importable, Record, Sha256, Text
+
+Modality = Literal["image", "audio"]
+Letter = Annotated[str, Field(pattern=r"^[A-Z]$")]
+
+
+class Message(Importable):
+    role: Literal["user", "assistant"]
+    speaker: Text | None = None
+    """A name, where the role does not say who speaks."""
+    text: Text | None = None
+    """Null in a voice message, whose words are only in its audio."""
+    media: tuple[Text, ...] = ()
+    """Ids of this user's media."""
+
+
+class Round(Importable):
+    id: Text
+    messages: tuple[Message, ...] = Field(min_length=1)
+
+
+class Session(Importable):
+    """One dialogue. A user's sessions are in order of date."""
+
+    id: Text
+    date: Date
+    time: str | None = Field(default=None, pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$")
+    rounds: tuple[Round, ...] = Field(min_length=1)
+
+
+class Medium(Importable):
+    """A photo or a clip."""
+
+    id: Text
+    kind: Modality
+    path: str | None = Field(pattern=r"^media(/[A-Za-z0-9_-][A-Za-z0-9_.-]*)+$")
+    """Relative to the split's public folder. Null if a source gave a caption but no file."""
+    sha256: Sha256 | None
+    caption: str | None = None
+    """A source benchmark's own caption."""
+
+
+class Option(Record):
+    letter: Letter
+    text: Text | None = None
+    image: Text | None = None
+    """The id of a medium, for an option that is a picture."""
+
+
+class Question(Importable):
+    """A question about one user's history. With no options, its answer is free text."""
+
+    id: Text
+    text: Text
+    options: tuple[Option, ...] = ()
+    media: tuple[Text, ...] = ()
+    """Ids of media that are shown with the question."""
+    date: Date | None = None
+    """When it is asked, if that matters."""

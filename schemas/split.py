@@ -1,0 +1,133 @@
+"""A split's layout, and reading it as typed records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, cast
+
+from cueforge.schemas.base import fingerprint, sha256
+from cueforge.schemas.documents import Fault, InvalidData, parse, read_json
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.gold import Event, Gold, Profile
+from cueforge.schemas.history import Medium, Question, Session
+from cueforge.schemas.manifest import Counts, Manifest, version_fault
+from cueforge.schemas.store import Location, Store
+
+MANIFEST = "manifest.json"
+CATALOG = "gold/catalog.json"
+CONFIG = "gold/config.json"
+PUBLIC = "public"
+WORK = ".work"
+# By schema.
+USER_FILES = {
+    "dialogue": "public/users/{}/dialogues.json",
+    "medium": "public/users/{}/media.json",
+    "question": "public/users/{}/questions.json",
+    "profile": "gold/users/{}/profile.json",
+    "event": "gold/users/{}/events.json",
+    "gold": "gold/users/{}/gold.json",
+}
+
+
+def count(sessions: Sequence[Session], media: Sequence[Medium], questions: Sequence[Question]) -> Counts:
+    return Counts(
+        sessions=len(sessions),
+        rounds=sum(len(session.rounds) for session in sessions),
+        images=sum(medium.kind == "image" for medium in media),
+        clips=sum(medium.kind == "audio" for medium in media),
+        questions=len(questions),
+    )
+
+
+def read_document(store: Store, file: str) -> Any:
+    return read_json(read_file(store, file), file)
+
+
+def read_file(store: Store, file: str) -> bytes:
+    try:
+        return store.read(file)
+    except OSError as error:
+        message = f"cannot be read ({type(error).__name__}); restore it, or repeat the command that made it"
+        raise InvalidData([Fault(file=file, pointer="", message=message)]) from error
+
+
+def read_manifest(store: Store) -> Any:
+    if not store.exists():
+        raise UsageError(f"{store.url} does not exist. Give the folder of a split.")
+    if store.is_file():
+        raise UsageError(f"{store.url} is a file. Give the folder that holds a split's {MANIFEST}.")
+    if not store.exists(MANIFEST):
+        if store.exists(f"split/{MANIFEST}"):
+            raise UsageError(f"{store.url} is not a split, but holds one. Give {store.locate('split')}.")
+        message = "is missing, so this is no split or an unfinished one; repeat the command that made it"
+        raise InvalidData([Fault(file=MANIFEST, pointer="", message=message)])
+    document = read_document(store, MANIFEST)
+    if newer := version_fault(document):
+        raise InvalidData([Fault(file=MANIFEST, pointer="/format_version", message=newer)])
+    return document
+
+
+@dataclass(frozen=True)
+class UserFiles:
+    """One user's files, each read when asked for."""
+
+    _store: Store
+    id: str
+    name: str
+    twin_of: str | None
+
+    def _read(self, schema: str) -> Any:
+        file = USER_FILES[schema].format(self.id)
+        return parse(schema, read_document(self._store, file), file)
+
+    def sessions(self) -> tuple[Session, ...]:
+        return cast(tuple[Session, ...], self._read("dialogue"))
+
+    def media(self) -> tuple[Medium, ...]:
+        return cast(tuple[Medium, ...], self._read("medium"))
+
+    def questions(self) -> tuple[Question, ...]:
+        return cast(tuple[Question, ...], self._read("question"))
+
+    def profile(self) -> Profile:
+        return cast(Profile, self._read("profile"))
+
+    def events(self) -> tuple[Event, ...]:
+        return cast(tuple[Event, ...], self._read("event"))
+
+    def gold(self) -> Gold:
+        return cast(Gold, self._read("gold"))
+
+    def locate(self, medium: Medium) -> str | None:
+        """The path or URL of a medium's file, if it has one."""
+        return self._store.locate(f"{PUBLIC}/{medium.path}") if medium.path else None
+
+    @cached_property
+    def hash(self) -> str:
+        """Of this user's files as they are now. The media count through their recorded hashes."""
+        contents = [sha256(self._store.read(file.format(self.id))) for file in USER_FILES.values()]
+        return fingerprint(self.id, self.name, self.twin_of, contents)
+
+
+@dataclass(frozen=True)
+class Split:
+    url: str
+    manifest: Manifest
+    users: tuple[UserFiles, ...]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        totals = {name: sum(getattr(user.counts, name) for user in self.manifest.users) for name in Counts.model_fields}
+        return {"users": len(self.users), **totals}
+
+    @property
+    def hash(self) -> str:
+        return fingerprint([user.hash for user in self.users])
+
+
+def load_split(path: Location) -> Split:
+    """Open a split in a folder or at an fsspec URL. Users' files are read on demand."""
+    store = Store(path)
+    manifest: Manifest = parse("manifest", read_manifest(store), MANIFEST)
+    users = tuple(UserFiles(store, user.id, user.name, user.twin_of) for user in manifest.users)
+    return Split(store.url, manifest, users)

@@ -1,0 +1,131 @@
+"""`validate`: every fault of a split, with its file and JSON pointer."""
+
+import io
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from cueforge.schemas.base import Record, sha256
+from cueforge.schemas.documents import Fault, InvalidData, parse
+from cueforge.schemas.manifest import Counts
+from cueforge.schemas.references import UserChecks, children, fields, placed, repeats
+from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, PUBLIC, USER_FILES, read_document, read_manifest
+from cueforge.schemas.store import Location, Store
+
+
+class Validation(Record):
+    ok: bool
+    errors: tuple[Fault, ...]
+    warnings: tuple[Fault, ...]
+    counts: dict[str, int]
+
+
+def validate(path: Location) -> Validation:
+    """Check a split against the schemas, then its ids, references, dates, answers and media."""
+    return _Validator(Store(path)).run()
+
+
+def _blank(document: Any, at: str) -> Any:
+    """The document with null in place of a faulty value."""
+    if not at:
+        return None
+    *steps, last = (step.replace("~1", "/").replace("~0", "~") for step in at[1:].split("/"))
+    node = document
+    with suppress(TypeError, KeyError):  # what held it has been blanked already
+        for step in steps:
+            node = node[int(step) if isinstance(node, list) else step]
+        node[int(last) if isinstance(node, list) else last] = None
+    return document
+
+
+def _decode(data: bytes, kind: str) -> None:
+    if kind == "image":
+        from PIL import Image
+
+        with Image.open(io.BytesIO(data)) as image:
+            image.load()
+    else:
+        import soundfile
+
+        if not len(soundfile.read(io.BytesIO(data), dtype="int16")[0]):
+            raise ValueError("it has no samples")
+
+
+class _Validator:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._errors: list[Fault] = []
+        self._warnings: list[Fault] = []
+        self._counts = Counter(dict.fromkeys(("users", *Counts.model_fields), 0))
+
+    def run(self) -> Validation:
+        users = children([("", self._load("manifest", MANIFEST) or {})], "users")
+        self._errors += repeats(MANIFEST, fields(users, "id"))
+        self._errors += self._twins(users)
+        for schema, file in (("catalog", CATALOG), ("config", CONFIG)):
+            if users and self._store.exists(file):
+                self._load(schema, file)
+        for at, entry in users:
+            if entry.get("id"):
+                self._user(at, entry)
+        return Validation(
+            ok=not self._errors, errors=tuple(self._errors), warnings=tuple(self._warnings), counts=self._counts
+        )
+
+    def _load(self, schema: str, file: str) -> Any:
+        document = None
+        try:
+            document = read_manifest(self._store) if file == MANIFEST else read_document(self._store, file)
+            parse(schema, document, file, dict if schema == "config" else None)
+        except InvalidData as error:
+            self._errors += error.faults
+            for fault in error.faults:
+                document = _blank(document, fault.pointer)
+        return document
+
+    def _twins(self, users: list[tuple[str, Any]]) -> Iterator[Fault]:
+        originals = {entry.get("id") for _, entry in users if not entry.get("twin_of")}
+        for at, original in fields(users, "twin_of"):
+            if original not in originals:
+                message = f"{original!r} is not a user, or is a twin too; name the original user"
+                yield Fault(file=MANIFEST, pointer=at, message=message)
+        yield from repeats(MANIFEST, fields(users, "twin_of"))
+
+    def _user(self, at: str, entry: dict[str, Any]) -> None:
+        faults_before = len(self._errors)
+        loaded = {schema: self._load(schema, file.format(entry["id"])) for schema, file in USER_FILES.items()}
+        well_formed = len(self._errors) == faults_before
+        checks = UserChecks(entry["id"], {schema: got for schema, got in loaded.items() if got is not None})
+        self._errors += checks.errors()
+        self._warnings += checks.warnings()
+        self._counts.update(checks.counts(), users=1)
+        for name, found in checks.counts().items():
+            if well_formed and (entry.get("counts") or {}).get(name) not in (found, None):
+                message = f"the user's files hold {found} {name}; restore what is lost, or correct the count"
+                self._errors.append(Fault(file=MANIFEST, pointer=f"{at}/counts/{name}", message=message))
+        file = USER_FILES["medium"].format(entry["id"])
+        for where, medium in placed(loaded["medium"]):
+            faults = [Fault(file=file, pointer=where + key, message=text) for key, text in self._medium(medium)]
+            if not faults and not medium.get("path"):
+                self._warnings.append(Fault(file=file, pointer=where, message="has a caption but no file"))
+            self._errors += faults
+
+    def _medium(self, medium: dict[str, Any]) -> Iterator[tuple[str, str]]:
+        if not medium.get("path"):
+            if not medium.get("caption"):
+                yield "", "has neither a file nor a caption; add one"
+            return
+        name = f"{PUBLIC}/{medium['path']}"
+        try:
+            data = self._store.read(name)
+        except OSError:
+            yield "/path", f"{name} is missing or unreadable; restore it, or repeat the command that made it"
+            return
+        if sha256(data) != medium.get("sha256"):
+            yield "/sha256", f"{name} has the hash {sha256(data)}; restore the file or correct the hash"
+        try:
+            if medium.get("kind"):
+                _decode(data, medium["kind"])
+        except Exception as error:  # decoders raise nearly anything on damaged input
+            yield "/path", f"{name} does not decode as {medium['kind']} ({type(error).__name__}); restore it"

@@ -90,7 +90,9 @@ def report(arguments: Namespace) -> int:
     runs = [{"run": store.url, **result.model_dump(mode="json")} for store, result in results]
     rows = [{"run": run["run"], **row} for run in runs for row in run.pop("rows")]
     # At the top stands only what all the runs share.
-    shared = {key: runs[0][key] if all(run[key] == runs[0][key] for run in runs) else None for key in ("split_hash", "models")}
+    shared = {
+        key: runs[0][key] if all(run[key] == runs[0][key] for run in runs) else None for key in ("split_hash", "models")
+    }
     print(json.dumps({**shared, "rows": rows, "runs": runs}, indent=2))
     return int(any(row["incomplete"] for row in rows))
 

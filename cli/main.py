@@ -31,7 +31,12 @@ def _parser() -> argparse.ArgumentParser:
             sub.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
         return sub
 
-    run = command("run", "generate, validate, evaluate and report, into DIR/split and DIR/run", out="DIR", configured=True)
+    run = command(
+        "run",
+        "generate, validate, evaluate and report, into DIR/split and DIR/run",
+        out="DIR",
+        configured=True,
+    )
     generate = command("generate", "make a split", out="SPLIT", configured=True)
     for sub in (run, generate):
         sub.add_argument("config", metavar="CONFIG", help=_CONFIG)

@@ -1,5 +1,6 @@
 """Starting a private Ray, joining a cluster, or using the caller's connection."""
 
+import logging
 import os
 import socket
 from collections.abc import Iterator
@@ -20,7 +21,9 @@ def _reach(address: str) -> None:
             raise ValueError("it is not host:port")
         socket.create_connection((parts.hostname, parts.port), timeout=10).close()
     except (OSError, ValueError) as error:
-        raise UsageError(f"--address {address}: no Ray cluster answers ({error}). Give its head's host:port.") from error
+        raise UsageError(
+            f"--address {address}: no Ray cluster answers ({error}). Give its head's host:port."
+        ) from error
 
 
 @contextmanager
@@ -43,14 +46,14 @@ def connect(address: str | None, log: Log) -> Iterator[None]:
                 "local",
                 include_dashboard=False,
                 object_store_memory=_OBJECT_STORE,
-                logging_level="ERROR",
+                logging_level=logging.ERROR,
                 _node_ip_address="127.0.0.1",
             )
         else:
             log(f"joining the Ray cluster at {address}")
             if address != "auto":
                 _reach(address)
-            ray.init(address, logging_level="ERROR")
+            ray.init(address, logging_level=logging.ERROR)
     except (OSError, RuntimeError, ValueError) as error:
         ray.shutdown()
         raise UsageError(f"Ray did not {'connect' if address else 'start'}: {error}") from error

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any, TypeVar
 
-from pydantic import JsonValue, ValidationError
+from pydantic import Field, JsonValue, ValidationError
 
 from cueforge.models.protocols import Models
 from cueforge.schemas.base import Record, fingerprint, sha256
@@ -47,7 +47,7 @@ class Outcome(Record):
     """What the driver learns of a unit. Without an error, it is also the unit's marker."""
 
     fingerprint: str
-    files: dict[str, str] = {}
+    files: dict[str, str] = Field(default_factory=dict)
     summary: JsonValue = None
     error: str | None = None
 

@@ -62,7 +62,10 @@ def _layers(source: Source) -> list[tuple[str, Any]]:
     if isinstance(source, Config | Mapping):
         name, document = "the config", to_jsonable_python(source, fallback=os.fspath)
     elif source in presets():
-        name, document = f"preset {source}", read_yaml((_PRESETS / f"{source}.yaml").read_bytes(), str(source))
+        name, document = (
+            f"preset {source}",
+            read_yaml((_PRESETS / f"{source}.yaml").read_bytes(), str(source)),
+        )
     else:
         name, document = os.fspath(source), _read_file(Path(source))
     base = document.pop("extends", None) if isinstance(document, dict) else None

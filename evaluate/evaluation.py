@@ -136,7 +136,11 @@ class Evaluation:
     def _result(self, split: Split, answers: Sequence[Answer], outcomes: Mapping[str, Outcome]) -> Result:
         settings = self._config.evaluate
         rows = tuple(
-            score(name, [one for one in answers if one.memory == name], settings.k if kind and kind.ranked else None)
+            score(
+                name,
+                [one for one in answers if one.memory == name],
+                settings.k if kind and kind.ranked else None,
+            )
             for name, kind in self._memories.items()
         )
         expected = Counter(one.expected for one in answers if one.memory == rows[0].memory)

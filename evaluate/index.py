@@ -25,7 +25,9 @@ class _Server:
 
         if self.client is None:
             self._folder = tempfile.mkdtemp(prefix="cueforge-index-")
-            self.client = MilvusClient(f"{self._folder}/index.db")
+            # The embedded server hangs up on a client that pings as often as this one would.
+            quiet = {"grpc.keepalive_time_ms": 3_600_000}
+            self.client = MilvusClient(f"{self._folder}/index.db", grpc_options=quiet)
         schema = self.client.create_schema()
         schema.add_field("id", DataType.INT64, is_primary=True)
         schema.add_field("vector", DataType.FLOAT_VECTOR, dim=dimension)

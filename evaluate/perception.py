@@ -15,7 +15,7 @@ from cueforge.schemas.split import UserFiles
 
 STAGE = "media perceived"
 # The same for every photo: no captioner is told what to find.
-_CAPTION = "Describe this picture in one sentence."
+_CAPTION = "Write a short caption for this image."
 
 
 class Percept(Record):
@@ -36,7 +36,10 @@ def percepts_file(user: str) -> str:
 
 
 def roles_for(kinds: Iterable[Modality], settings: Evaluate) -> tuple[str, ...]:
-    by_kind = {"image": ("see",), "audio": ("transcribe", "hear") if settings.audio == "hint" else ("transcribe",)}
+    by_kind = {
+        "image": ("see",),
+        "audio": ("transcribe", "hear") if settings.audio == "hint" else ("transcribe",),
+    }
     return tuple(sorted({role for kind in kinds for role in by_kind[kind]}))
 
 
@@ -80,7 +83,10 @@ def as_entries(user: UserFiles, percepts: Mapping[str, Percept]) -> list[list[En
     media = {medium.id: medium for medium in user.media()}
 
     def line(message: Message) -> str:
-        parts = [f"{message.speaker or (user.name if message.role == 'user' else 'Assistant')}:", message.text]
+        parts = [
+            f"{message.speaker or (user.name if message.role == 'user' else 'Assistant')}:",
+            message.text,
+        ]
         parts += [percepts[medium].speech for medium in message.media]
         for medium in message.media:
             if description := percepts[medium].description:

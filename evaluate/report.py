@@ -34,7 +34,10 @@ def _cells(row: Row) -> list[str]:
 
 def _notes(result: Result) -> list[str]:
     skipped = dict.fromkeys(cell for row in result.rows for cell in row.skipped_cells)
-    return [*result.notes, *([f"Memory Avg. skips cells with no questions: {', '.join(skipped)}."] * bool(skipped))]
+    return [
+        *result.notes,
+        *([f"Memory Avg. skips cells with no questions: {', '.join(skipped)}."] * bool(skipped)),
+    ]
 
 
 def table(result: Result) -> str:

@@ -322,7 +322,7 @@ traits:
       - id: photography
         label: photography
         fact: My creative hobby is photography
-        words: [photography, photographer, camera, lens]
+        words: [photography, photographer, camera, lens, taking photos, taking pictures]
         thing: {name: a camera, cutout: "1F4F7"}
         recommendations: [a tripod and a zoom lens]
 
@@ -936,13 +936,13 @@ occupations:
 temperaments: [cheerful, calm, chatty, dry-witted, curious, practical, shy, excitable]
 
 occasions:
-  - a small setback
-  - a pleasant surprise
-  - a funny moment
-  - trying something new
-  - making a plan
-  - a proud moment
-  - a quiet pleasure
-  - a mistake that turned out well
-  - a compliment from a stranger
-  - being in a hurry
+  - something went wrong
+  - good luck
+  - something funny
+  - a neighbour helped
+  - a colleague was impressed
+  - it went better than ever
+  - I was running late
+  - a child asked a question
+  - I met an old classmate
+  - I forgot something

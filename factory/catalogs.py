@@ -30,7 +30,7 @@ def load_catalog(path: str | None) -> Catalog:
     return catalog
 
 
-def _shown(trait: Trait, key: str, at: str) -> Iterator[tuple[str, str]]:
+def _shown(trait: Trait, key: str, at: str) -> Iterator[tuple[str, object]]:
     """What tells a trait's values apart."""
     for index, value in enumerate(trait.values):
         found = getattr(value, key)
@@ -57,7 +57,10 @@ def _trait_faults(trait: Trait) -> Iterator[tuple[str, str]]:
         if trait.kind == "habit" and not value.recommendations:
             yield f"{at}/recommendations", "a habit's value needs at least one; add it"
         if set(re.findall(r"\{[^}]*\}", value.fact)) != slots - {"{name}"}:
-            yield f"{at}/fact", "write it in the first person, with {other} only for a person and no other braces"
+            yield (
+                f"{at}/fact",
+                "write it in the first person, with {other} only for a person and no other braces",
+            )
         if not Words(value.words).find(value.fact):
             yield f"{at}/fact", "holds none of the value's words; add one to it, or add its key word to them"
         rivals = Words(word for rival in trait.values if rival is not value for word in rival.words)

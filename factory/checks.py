@@ -8,11 +8,13 @@ from cueforge.factory.words import Words, content, kept
 
 _FIRST_PERSON = Words(["I", "my", "me", "we", "our"])
 _SECOND_PERSON = Words(["you", "your"])
+_GENDERED = Words(["he", "him", "his", "she", "her"])
 _OUT_OF_ROLE = Words(["AI", "language model", "assistant", "assist", "user", "chatbot"])
 _NEGATION = re.compile(r"\b(not|never|no longer|used to|wish|except|least)\b|n['\u2019]t\b", re.IGNORECASE)
 # An assistant has no life of its own, and was not there.
 _ASSISTANTS_LIFE = re.compile(
-    r"\b(my|we|our|us)\b|\bI(?! (hope|bet|think|can imagine|love (that|how))\b|['\u2019]m (so )?(glad|sorry|sure|happy)\b)\b",
+    r"\b(my|we|our|us)\b"
+    r"|\bI(?! (hope|bet|think|can imagine|love (that|how))\b|['\u2019]m (so )?(glad|sorry|sure|happy)\b)\b",
     re.IGNORECASE,
 )
 
@@ -87,5 +89,6 @@ def rewording(text: str, stem: str, names: Sequence[str]) -> str | None:
         return "malformed"
     same_names = all(name in text for name in names)
     same_sense = bool(_NEGATION.search(text)) == bool(_NEGATION.search(stem)) and not _SECOND_PERSON.find(text)
+    same_sense &= not _GENDERED.find(text) or bool(_GENDERED.find(stem))  # the writer was told no gender
     lost, added = content(stem) - content(text), content(text) - content(stem)
     return None if same_names and same_sense and len(lost) <= 1 and len(added) <= 2 else "meaning_changed"

@@ -39,20 +39,19 @@ def event(person: Person, session: SessionPlan) -> Prompt:
         "Write one short diary sentence about a small thing that happened today. It must involve the fact.",
         [
             (
-                "Me: patient plumber\nFact: I collect stamps.\nPlace: porch\nEvent: a small setback",
+                "Job: plumber\nFact: I collect stamps.\nPlace: porch\nEvent: bad luck",
                 "A gust blew my best stamps off the porch and I had to chase them.",
             ),
             (
-                "Me: restless notary\nFact: My uncle Ravi works as a locksmith.\nPlace: hallway\nEvent: good luck",
-                "I locked myself out, but Ravi the locksmith was in the hallway and let me in.",
+                "Job: notary\nFact: My uncle Ravi works as a locksmith.\nPlace: hallway\nEvent: I got stuck",
+                "I locked myself out in the hallway, so Ravi came with his tools and let me in.",
             ),
             (
-                "Me: gentle florist\nFact: My wallet is orange.\nPlace: market\nEvent: a relief",
+                "Job: florist\nFact: My wallet is orange.\nPlace: market\nEvent: a stranger was kind",
                 "I dropped my orange wallet at the market and a boy ran after me with it.",
             ),
         ],
-        f"Me: {person.temperament} {person.occupation}\nFact: {session.topic.fact}.\n"
-        f"Place: {place}\nEvent: {session.occasion}",
+        f"Job: {person.occupation}\nFact: {session.topic.fact}.\nPlace: {place}\nEvent: {session.occasion}",
         40,
     )
 
@@ -108,7 +107,10 @@ def next_message(messages: Sequence[str], last: bool) -> Prompt:
     if len(messages) % 2 == 0:
         shown, task = 2, "the user's next message: one short sentence, as I, that answers the assistant"
     elif last:
-        shown, task = 3, "the assistant's last message: one short, kind sentence about the user's last message"
+        shown, task = (
+            3,
+            "the assistant's last message: one short, kind sentence about the user's last message",
+        )
     else:
         shown, task = 1, "the assistant's reply: react in a few words, then ask the user one short question"
     examples = [(_transcript(chat[:shown]), chat[shown]) for chat in (_STAMPS, _KEYS, _WALLET)]

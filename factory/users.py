@@ -110,7 +110,10 @@ async def build_user(plan: Plan, values: dict[str, Value], settings: Generate, m
         "profile": who.result(),
         "event": [_event(one) for one in written],
         "gold": Gold(
-            keys=tuple(keys), facts=_facts(plan, values), media=tuple(one.truth for one in made), drops=tuple(drops)
+            keys=tuple(keys),
+            facts=_facts(plan, values),
+            media=tuple(one.truth for one in made),
+            drops=tuple(drops),
         ),
     }
     files = {f"{PUBLIC}/{one.medium.path}": one.data for one in made}
@@ -135,7 +138,11 @@ def _session(written: Written) -> Session:
 def _event(written: Written) -> Event:
     plan = written.plan
     return Event(
-        session=plan.id, date=plan.date, place=plan.place, trait=plan.topic.trait.id, text=written.dialogue.event
+        session=plan.id,
+        date=plan.date,
+        place=plan.place,
+        trait=plan.topic.trait.id,
+        text=written.dialogue.event,
     )
 
 

@@ -57,7 +57,7 @@ class Writer:
             if reason is None:
                 return text
             self._remade[reason] += 1
-        raise Unwritable(what, reason, text)
+        raise Unwritable(what, str(reason), text)
 
     async def profile(self) -> Profile:
         person = self._plan.person

@@ -60,7 +60,12 @@ def _stand(thing: Thing, middle: float, foot: float, size: float) -> tuple[str, 
     source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
     svg = oval(middle, foot - 1, width * 0.45, 5, "#000", 0.14)
     svg += f'<image x="{left:.0f}" y="{top:.0f}" width="{width:.0f}" height="{height:.0f}" href="{source}"/>'
-    sides = {"left": left / WIDTH, "top": top / HEIGHT, "right": (left + width) / WIDTH, "bottom": foot / HEIGHT}
+    sides = {
+        "left": left / WIDTH,
+        "top": top / HEIGHT,
+        "right": (left + width) / WIDTH,
+        "bottom": foot / HEIGHT,
+    }
     return svg, Box(**{side: round(min(1, max(0, share)), 4) for side, share in sides.items()})
 
 
@@ -91,7 +96,13 @@ def draw(request: DrawRequest) -> Picture:
 
     # Clutter takes the rim opposite the cue, so that being at the rim does not mark a thing as a cue.
     for thing, (out, foot) in zip(request.clutter, ((305, 556), (200, 452)), strict=False):
-        put(thing, WIDTH / 2 - cue_side * out, foot + rng.randint(-6, 6), rng.randint(80, 100) * foot / 556, 40)
+        put(
+            thing,
+            WIDTH / 2 - cue_side * out,
+            foot + rng.randint(-6, 6),
+            rng.randint(80, 100) * foot / 556,
+            40,
+        )
     edge = None
     if request.edge:
         size = request.edge_size * HEIGHT

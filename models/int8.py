@@ -11,6 +11,7 @@ import torch
 from scipy.linalg import hadamard
 
 _BLOCK = 64
+_ROWS = 64
 # CPUs without VNNI add pairs of products in 16 bits; weights this small all but never overflow that.
 _WEIGHT_RANGE = 100
 
@@ -24,9 +25,13 @@ class Int8Linear(torch.nn.Module):
         super().__init__()
         block = math.gcd(linear.in_features, _BLOCK)
         self._rotation = torch.tensor(hadamard(block), dtype=torch.float32) / math.sqrt(block)
-        weight = self._rotate(linear.weight.detach().float())
-        self._scales = _largest(weight)[:, 0] / _WEIGHT_RANGE
-        levels = weight.div_(self._scales[:, None]).round_().to(torch.int8)
+        self._scales = torch.empty(linear.out_features)
+        levels = torch.empty(linear.weight.shape, dtype=torch.int8)
+        for first in range(0, linear.out_features, _ROWS):  # a few at a time, to stay in the CPU's cache
+            rows = slice(first, first + _ROWS)
+            weight = self._rotate(linear.weight.detach()[rows].float())
+            self._scales[rows] = _largest(weight)[:, 0] / _WEIGHT_RANGE
+            levels[rows] = weight.div_(self._scales[rows, None]).round_()
         self._weight = torch.ops.onednn.qlinear_prepack(levels, [16, linear.in_features])
         self._zeros = torch.zeros(linear.out_features, dtype=torch.int64)
         self._bias = None if linear.bias is None else linear.bias.detach().float()

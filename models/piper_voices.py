@@ -19,9 +19,7 @@ REPOSITORY = "rhasspy/piper-voices"
 _SPEAKERS = {"ljspeech": "female", "kristin": "female", "john": "male", "norman": "male"}
 # A voice is a speaker and a pitch in percent, so that users who share a speaker still sound apart.
 VOICES = tuple(
-    Voice(id=f"{speaker}-{pitch}", gender=gender)
-    for pitch in (100, 94, 106)
-    for speaker, gender in _SPEAKERS.items()
+    Voice(id=f"{speaker}-{pitch}", gender=gender) for pitch in (100, 94, 106) for speaker, gender in _SPEAKERS.items()
 )
 
 
@@ -57,14 +55,17 @@ class Speakers:
         session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
         return PiperVoice(session=session, config=config)
 
-    def say(self, text: str, voice: str) -> audio.Samples:
+    def say(self, text: str, voice: str, *, steady: bool = False) -> audio.Samples:
+        """`steady` speech has none of Piper's random variation, so it is the same every time."""
         from piper import SynthesisConfig
 
         speaker, _, percent = voice.partition("-")
         if speaker not in self._loaded:
             self._loaded[speaker] = self._load(speaker)
         # Spoken slower and played faster, or the reverse: the pitch moves and the pace stays.
-        chunks = list(self._loaded[speaker].synthesize(text, SynthesisConfig(length_scale=int(percent) / 100)))
+        noise = 0.0 if steady else None
+        config = SynthesisConfig(length_scale=int(percent) / 100, noise_scale=noise, noise_w_scale=noise)
+        chunks = list(self._loaded[speaker].synthesize(text, config))
         rate = chunks[0].sample_rate
         samples = np.concatenate([np.pad(chunk.audio_float_array, (0, rate // 6)) for chunk in chunks])
         return audio.resample(samples, int(round(rate * int(percent) / 100, -2)))

@@ -7,6 +7,7 @@ from typing import Any
 
 from cueforge.configs.model import ModelSpec, Roles
 from cueforge.models.backend import Backend, Prepared
+from cueforge.models.protocols import Models
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
@@ -82,3 +83,12 @@ def prepare(models: Roles, roles: Iterable[str], assets: frozenset[str] = frozen
     except UsageError as error:
         raise UsageError(f"models.{role}: {error}") from error
     return {role: ready[role] for role in specs}
+
+
+def in_process(ready: Mapping[str, Ready]) -> Models:
+    """The models without Ray or a journal, for a debugger or a benchmark. Other roles are None."""
+    loaded = {model.identity: model for model in ready.values()}
+    backends = {key: backend_class(one.spec)(one.spec, one.prepared.card) for key, one in loaded.items()}
+    roles: dict[str, Any] = dict.fromkeys(Roles.model_fields)
+    roles |= {role: backends[model.identity] for role, model in ready.items()}
+    return Models(**roles)

@@ -76,8 +76,20 @@ class Scene:
         rng = self._rng
         parts = [rect(0, 0, WIDTH, HORIZON, rng.choice(_WALLS), 0, False)]
         if rng.random() < 0.4:
-            parts += [f'<rect x="{x}" width="22" height="{HORIZON}" fill="#fff" opacity=".3"/>' for x in range(0, WIDTH, 52)]
-        parts.append(rect(0, HORIZON, WIDTH, HEIGHT, "#dcd8d0" if tiled else rng.choice(("#e2cba6", "#d9bf9c")), 0, False))
+            parts += [
+                f'<rect x="{x}" width="22" height="{HORIZON}" fill="#fff" opacity=".3"/>' for x in range(0, WIDTH, 52)
+            ]
+        parts.append(
+            rect(
+                0,
+                HORIZON,
+                WIDTH,
+                HEIGHT,
+                "#dcd8d0" if tiled else rng.choice(("#e2cba6", "#d9bf9c")),
+                0,
+                False,
+            )
+        )
         seams = [f"M{x} {HORIZON}L{2 * x - WIDTH / 2} {HEIGHT}" for x in range(0, WIDTH + 1, 64)]
         seams += [f"M0 {HORIZON + y}H{WIDTH}" for y in (36, 84, 146) if tiled]
         parts.append(f'<path d="{"".join(seams)}" stroke="#000" opacity=".09" stroke-width="2"/>')
@@ -120,7 +132,9 @@ class Scene:
             parts += [rect(x, 50, 75, 120, self.fabric), rect(x + 28, 150, 20, 5, "#faf7f2")]
         for x in range(130, 650, 104):
             parts += [rect(x, 286, 104, 110, self.fabric), rect(x + 38, 300, 28, 5, "#faf7f2")]
-        fridge = rect(16, 140, 104, 258, "#f2f4f5", 10) + rect(16, 228, 104, 2, "#f2f4f5") + rect(102, 246, 6, 44, "#bbb")
+        fridge = (
+            rect(16, 140, 104, 258, "#f2f4f5", 10) + rect(16, 228, 104, 2, "#f2f4f5") + rect(102, 246, 6, 44, "#bbb")
+        )
         tap = '<path d="M570 274v-34a14 14 0 0 1 28 0v8" fill="none" stroke="#8b9298" stroke-width="6"/>'
         return "".join(parts) + tap + rect(124, 272, 532, 14, self.wood) + fridge
 
@@ -131,14 +145,18 @@ class Scene:
             for x in range(74, 74 + 17 * self._rng.randint(5, 8), 17):
                 tall = self._rng.randint(42, 60)
                 parts.append(rect(x, shelf + 68 - tall, 16, tall, self._rng.choice(_FABRICS), 1))
-        drawers = "".join(rect(540, y, 110, 40, self.fabric) + rect(583, y + 17, 24, 5, "#eee") for y in (278, 318, 358))
+        drawers = "".join(
+            rect(540, y, 110, 40, self.fabric) + rect(583, y + 17, 24, 5, "#eee") for y in (278, 318, 358)
+        )
         return "".join(parts) + self._frames(540, 90) + drawers
 
     def _bedroom(self) -> str:
         bed = rect(170, 236, 20, 170, self.wood, 6) + rect(560, 300, 20, 106, self.wood, 6)
         bed += rect(190, 322, 370, 60, "#faf7f2", 8) + rect(196, 292, 84, 34, "#fff", 14)
         bed += rect(284, 308, 276, 80, self.fabric, 14) + rect(284, 308, 40, 80, self._accent, 10)
-        wardrobe = "".join(rect(x, 110, 62, 288, self.wood) + oval(knob, 260, 4, 4, "#5d544c") for x, knob in ((620, 672), (682, 692)))
+        wardrobe = "".join(
+            rect(x, 110, 62, 288, self.wood) + oval(knob, 260, 4, 4, "#5d544c") for x, knob in ((620, 672), (682, 692))
+        )
         rug = oval(384, 506, 200, 44, self._accent)
         return self._room() + self._window(370) + self._frames(110, 80) + rug + bed + wardrobe + self._lamp(120)
 
@@ -167,26 +185,43 @@ class Scene:
             parts += [oval(x, y, 48, 48, "#fff6c9", 0.5), oval(x, y, 30, 30, "#ffe98a")]
         for x in rng.sample(range(70, 720, 160), rng.randint(2, 3)):
             y = rng.randint(50, 140)
-            parts += [oval(x, y, 62, 16, "#fff"), oval(x - 14, y - 12, 28, 20, "#fff"), oval(x + 20, y - 8, 22, 15, "#fff")]
+            parts += [
+                oval(x, y, 62, 16, "#fff"),
+                oval(x - 14, y - 12, 28, 20, "#fff"),
+                oval(x + 20, y - 8, 22, 15, "#fff"),
+            ]
         return "".join(parts) + rect(0, HORIZON - 40, WIDTH, HEIGHT, ground, 0, False)
 
     def _tree(self, x: float) -> str:
-        leaves, top = self._rng.choice(("#7fb069", "#6da062", "#9abb66", "#d2a55c")), self._rng.randint(170, 215)
-        crown = oval(x, top, 52, 58, leaves) + oval(x - 38, top + 36, 38, 36, leaves) + oval(x + 38, top + 36, 38, 36, leaves)
+        leaves, top = (
+            self._rng.choice(("#7fb069", "#6da062", "#9abb66", "#d2a55c")),
+            self._rng.randint(170, 215),
+        )
+        crown = (
+            oval(x, top, 52, 58, leaves)
+            + oval(x - 38, top + 36, 38, 36, leaves)
+            + oval(x + 38, top + 36, 38, 36, leaves)
+        )
         return rect(x - 9, top + 30, 18, 345 - top, "#96755a") + crown
 
     def _garden(self) -> str:
         paint = self._rng.choice(("#faf7f2", self.wood))
         hedge = "".join(oval(x, 300, 70, self._rng.randint(45, 70), "#8db67c") for x in range(20, WIDTH, 95))
         rails = rect(-4, 296, WIDTH + 8, 10, paint) + rect(-4, 336, WIDTH + 8, 10, paint)
-        posts = "".join(_shape(paint, (x, 366), (x, 280), (x + 12, 266), (x + 24, 280), (x + 24, 366)) for x in range(4, WIDTH, 40))
+        posts = "".join(
+            _shape(paint, (x, 366), (x, 280), (x + 12, 266), (x + 24, 280), (x + 24, 366)) for x in range(4, WIDTH, 40)
+        )
         return self._outdoors("#b4d493") + hedge + rails + posts + self._tree(self._rng.randint(90, 150))
 
     def _park(self) -> str:
         hills = oval(160, 350, 330, 70, "#a3c98a") + oval(620, 352, 300, 90, "#b0d193")
         lawn = rect(0, 352, WIDTH, HEIGHT, "#bcd99b", 0, False)
         path = '<path d="M420 352C330 420 190 450 150 576H620C520 470 450 420 460 352Z" fill="#e9dcc0"/>'
-        bench = table(590, 362, 130, 400, self.wood) + rect(525, 328, 130, 12, self.wood) + rect(525, 345, 130, 12, self.wood)
+        bench = (
+            table(590, 362, 130, 400, self.wood)
+            + rect(525, 328, 130, 12, self.wood)
+            + rect(525, 345, 130, 12, self.wood)
+        )
         trees = "".join(self._tree(x + self._rng.randint(-20, 20)) for x in (70, 200, 700))
         return self._outdoors("#bcd99b") + hills + lawn + path + trees + bench
 
@@ -194,15 +229,27 @@ class Scene:
         parts, x = [self._outdoors("#d9d6d0")], -20
         while x < WIDTH:
             wide, top = self._rng.randint(130, 160), self._rng.randint(110, 190)
-            parts += [rect(x, top, wide, 370 - top, self._rng.choice(_WALLS + _FABRICS), 0), rect(x - 3, top - 10, wide + 6, 12, "#9a8f86")]
-            parts += [rect(x + 20 + column * (wide - 72), y, 32, 38, "#d6e8f2") for column in (0, 1) for y in range(top + 20, 262, 56)]
+            parts += [
+                rect(x, top, wide, 370 - top, self._rng.choice(_WALLS + _FABRICS), 0),
+                rect(x - 3, top - 10, wide + 6, 12, "#9a8f86"),
+            ]
+            parts += [
+                rect(x + 20 + column * (wide - 72), y, 32, 38, "#d6e8f2")
+                for column in (0, 1)
+                for y in range(top + 20, 262, 56)
+            ]
             parts.append(rect(x + wide / 2 - 18, 306, 36, 64, self.wood))
             x += wide
-        slabs = "".join(f"M{x} 372L{1.8 * x - 307} {HEIGHT}" for x in range(0, WIDTH + 1, 96)) + f"M0 430H{WIDTH}M0 505H{WIDTH}"
+        slabs = (
+            "".join(f"M{x} 372L{1.8 * x - 307} {HEIGHT}" for x in range(0, WIDTH + 1, 96))
+            + f"M0 430H{WIDTH}M0 505H{WIDTH}"
+        )
         return "".join(parts) + f'<path d="{slabs}" stroke="#000" opacity=".1" stroke-width="2"/>'
 
     def _beach(self) -> str:
         sea = rect(0, 270, WIDTH, 110, "#79bcd6", 0, False)
         ripples = "".join(rect(self._rng.randint(0, 700), y, 70, 3, "#e6f5fa", 2, False) for y in range(284, 350, 9))
-        shore = f'<path d="M-9 372Q190 340 384 366T{WIDTH + 9} 356V590H-9Z" fill="#f1e0b6" stroke="#fff" stroke-width="9"/>'
+        shore = (
+            f'<path d="M-9 372Q190 340 384 366T{WIDTH + 9} 356V590H-9Z" fill="#f1e0b6" stroke="#fff" stroke-width="9"/>'
+        )
         return self._outdoors("#f1e0b6") + sea + ripples + shore

@@ -17,12 +17,16 @@ from cueforge.models.synth import LIBRARY, synthesise
 NOTHING = ""
 _WINDOW = 3 * RATE
 _LAYERS = 2  # later layers know more of the words and less of the noise
-_EXAMPLES = 20
+_EXAMPLES = 16
 _SENTENCES = (
     "I finally finished that job I kept putting off all week.",
     "Yes, we should try it again on Thursday, if she has time.",
     "Honestly, it was such a strange morning that I just laughed.",
     "No, not yet, but my neighbour says it usually takes six days.",
+    "What a mess! My sister helped, of course.",
+    "It cost far less than you would think.",
+    "Sadly, the shop was shut. Next time, perhaps?",
+    "Just a few more minutes, and it's all done.",
 )
 
 
@@ -33,14 +37,14 @@ class SoundProbe:
         self._encoder = encoder
         self._extractor = extractor
         rng = np.random.default_rng(0)
-        speech = [speakers.say(_SENTENCES[index % 4], voice.id) for index, voice in enumerate(VOICES)]
+        speech = [speakers.say(text, voice.id, steady=True) for text, voice in zip(_SENTENCES, VOICES, strict=False)]
         labels = [*LIBRARY, NOTHING, NOTHING] * _EXAMPLES
         windows = []
         for label in labels:
             said = speech[rng.integers(len(speech))]
             clip = audio.pad(said)
             if label:
-                sound = synthesise(label, len(clip) / RATE, int(rng.integers(2**62)))
+                sound = synthesise(label, 4, int(rng.integers(2**62)))
                 clip = audio.mix(said, sound, rng.uniform(-22, -6))
             start = rng.integers(max(1, len(clip) - _WINDOW))
             windows.append(audio.decode(audio.encode(clip))[start : start + _WINDOW])

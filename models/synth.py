@@ -20,9 +20,10 @@ def _time(seconds: float) -> Samples:
 
 
 def _noise(rng: Generator, length: int, low: float, high: float) -> Samples:
-    hertz = np.fft.rfftfreq(length, 1 / RATE) + 1e-9
-    shaped = np.fft.rfft(rng.normal(size=length)) / (1 + (low / hertz) ** 4) / (1 + (hertz / high) ** 4)
-    band = np.fft.irfft(shaped, length)
+    size = 1 << length.bit_length()  # a power of two transforms far faster
+    squared = np.fft.rfftfreq(size, 1 / RATE) ** 2 + 1e-9
+    gains = 1 / (1 + np.square(low**2 / squared)) / (1 + np.square(squared / high**2))
+    band = np.fft.irfft(np.fft.rfft(rng.normal(size=size)) * gains)[:length]
     return band / audio.level(band)
 
 
@@ -42,9 +43,9 @@ def _burst(rng: Generator, low: float, high: float, decay: float) -> Samples:
 
 
 def _struck(hertz: float, partials: Sequence[tuple[float, float]], decay: float) -> Samples:
-    time = _time(5 * decay)
+    time = _time(min(5 * decay, 4)).astype(np.float32)
     tones = [
-        gain * np.sin(2 * np.pi * hertz * ratio * time) * np.exp(-time * np.sqrt(ratio) / decay)
+        gain * np.sin(float(2 * np.pi * hertz * ratio) * time) * np.exp(-time * ratio**0.5 / decay)
         for ratio, gain in partials
         if hertz * ratio < RATE / 2
     ]
@@ -53,7 +54,7 @@ def _struck(hertz: float, partials: Sequence[tuple[float, float]], decay: float)
 
 def _held(hertz: float, gains: Sequence[float], seconds: float, vibrato: float) -> Samples:
     time = _time(seconds)
-    phase = _sweep(hertz * (1 + vibrato * np.sin(2 * np.pi * 5.6 * time)))
+    phase = _sweep(hertz * (1 + vibrato * np.sin(2 * np.pi * 5.6 * time))).astype(np.float32)
     tones = [gain * np.sin(n * phase) for n, gain in enumerate(gains, 1) if n * hertz < RATE / 2]
     return np.asarray(np.sum(tones, axis=0) * np.minimum(1, np.minimum(time, time[::-1]) / 0.06))
 

@@ -38,7 +38,10 @@ class VisionChat(Pretrained):
             messages = [
                 {
                     "role": turn.role,
-                    "content": [*({"type": "image"} for _ in turn.images), {"type": "text", "text": turn.text}],
+                    "content": [
+                        *({"type": "image"} for _ in turn.images),
+                        {"type": "text", "text": turn.text},
+                    ],
                 }
                 for turn in request.turns
             ]

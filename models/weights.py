@@ -84,9 +84,7 @@ def inspect_model(spec: ModelSpec) -> tuple[ModelCard, dict[str, Any], int]:
         with safe_open(file, "numpy") as tensors:
             for key in tensors.keys():  # noqa: SIM118 (it is not a dict)
                 weights += math.prod(tensors.get_slice(key).get_shape())
-    card = ModelCard(
-        backend=spec.backend, name=name, revision=revision_of(name, folder), licence=_LICENCES.get(name)
-    )
+    card = ModelCard(backend=spec.backend, name=name, revision=revision_of(name, folder), licence=_LICENCES.get(name))
     return card, json.loads((folder / "config.json").read_bytes()), weights
 
 

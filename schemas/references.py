@@ -168,10 +168,7 @@ class UserChecks:
             (where, medium, key.get("evidence") or ())
             for at, key in self._keys
             for where, medium in children([(at, key)], "evidence_media")
-        ] + [
-            (f"{at}/medium", truth.get("medium"), [truth.get("round")])
-            for at, truth in children(self._gold, "media")
-        ]
+        ] + [(f"{at}/medium", truth.get("medium"), [truth.get("round")]) for at, truth in children(self._gold, "media")]
         for at, medium, rounds in claims:
             resolved = medium in known and all(round_ in sent for round_ in rounds)
             if resolved and not any(medium in sent[round_] for round_ in rounds):

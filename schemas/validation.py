@@ -70,7 +70,10 @@ class _Validator:
             if entry.get("id"):
                 self._user(at, entry)
         return Validation(
-            ok=not self._errors, errors=tuple(self._errors), warnings=tuple(self._warnings), counts=self._counts
+            ok=not self._errors,
+            errors=tuple(self._errors),
+            warnings=tuple(self._warnings),
+            counts=self._counts,
         )
 
     def _load(self, schema: str, file: str) -> Any:

@@ -58,6 +58,11 @@ class Journal:
             except OSError:
                 return  # the lines stay, and the flush that ends the unit reports the fault
 
+    def close(self) -> None:
+        """After the last flush."""
+        if self._timer:
+            self._timer.cancel()
+
     async def flush(self) -> None:
         async with self._writing:
             if lines := list(self._unwritten):

@@ -85,9 +85,6 @@ def code_revision(*packages: str) -> str:
 
 async def together(awaitables: Iterable[Awaitable[T]]) -> list[T]:
     """Like gather, but a failure waits for the others, so that what they paid for reaches the journal."""
-    results = []
-    for result in await asyncio.gather(*awaitables, return_exceptions=True):
-        if isinstance(result, BaseException):
-            raise result
-        results.append(result)
-    return results
+    tasks = [asyncio.ensure_future(awaitable) for awaitable in awaitables]
+    await asyncio.gather(*tasks, return_exceptions=True)
+    return [task.result() for task in tasks]

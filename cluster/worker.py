@@ -71,7 +71,7 @@ class Worker:
             del self._tallies[unit.name]
             scope.units -= 1
             if not scope.units:
-                del self._scopes[unit.scope]
+                self._scopes.pop(unit.scope).journal.close()
 
     async def _call(self, unit: Unit, role: str, request: Record) -> Any:
         if role not in unit.roles:

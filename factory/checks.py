@@ -9,7 +9,7 @@ from cueforge.factory.words import Words, content, kept
 _FIRST_PERSON = Words(["I", "my", "me", "we", "our"])
 _SECOND_PERSON = Words(["you", "your"])
 _GENDERED = Words(["he", "him", "his", "she", "her"])
-_OUT_OF_ROLE = Words(["AI", "language model", "assistant", "assist", "user", "chatbot"])
+_OUT_OF_ROLE = Words(["AI", "language model", "chatbot", "the assistant", "an assistant", "to assist", "the user"])
 _NEGATION = re.compile(r"\b(not|never|no longer|used to|wish|except|least)\b|n['\u2019]t\b", re.IGNORECASE)
 # An assistant has no life of its own, and was not there.
 _ASSISTANTS_LIFE = re.compile(

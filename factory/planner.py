@@ -71,6 +71,7 @@ def _territory(trait: Trait) -> tuple[Words, str, frozenset[tuple[str, str]]]:
     return Words(all_words(trait)), " ; ".join(text), frozenset(ids)
 
 
+@cache
 def clash(first: Trait, second: Trait) -> bool:
     """Whether evidence of one could be taken for evidence of the other, whatever their values."""
     (words, text, cues), (other_words, other_text, other_cues) = _territory(first), _territory(second)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 _COMMON = frozenset(
-    """a about after again all also am an and any are as at be because been but by can could did do does
+    """a about after again all also am an and any are as at be because been but by can could did do does each every
     for from get go going got had has have he her here him his how i if in into is it its just like ll m me
     more most much my no not now of oh on one or our out quite re really s she so some sound sounds such t
     than that the their them then there these they this to today too up us ve very was we well were what
@@ -14,6 +14,8 @@ _COMMON = frozenset(
 
 
 def _plain(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     decomposed = unicodedata.normalize("NFKD", text.casefold().replace("\u2019", "'"))
     return "".join(char for char in decomposed if unicodedata.category(char) not in ("Mn", "Cf"))
 

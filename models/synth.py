@@ -39,7 +39,7 @@ def _cycle(rng: Generator, length: int, slowest: float, fastest: float) -> Sampl
 
 def _burst(rng: Generator, low: float, high: float, decay: float) -> Samples:
     time = _time(6 * decay)
-    return _noise(rng, len(time), low, high) * np.exp(-time / decay)
+    return np.asarray(_noise(rng, len(time), low, high) * np.exp(-time / decay))
 
 
 def _struck(hertz: float, partials: Sequence[tuple[float, float]], decay: float) -> Samples:
@@ -76,7 +76,7 @@ def _melody(rng: Generator, length: int, root: float, beat: float, note: Callabl
 
 def _waves(rng: Generator, n: int) -> Samples:
     swell = np.sin(np.pi * _cycle(rng, n, 0.22, 0.33)) ** 2
-    return _noise(rng, n, 60, 500) * (0.3 + swell) + 0.5 * _noise(rng, n, 700, 3500) * swell**3
+    return np.asarray(_noise(rng, n, 60, 500) * (0.3 + swell) + 0.5 * _noise(rng, n, 700, 3500) * swell**3)
 
 
 def _train(rng: Generator, n: int) -> Samples:
@@ -181,7 +181,7 @@ def _bubbles(rng: Generator, n: int) -> Samples:
 def _bees(rng: Generator, n: int) -> Samples:
     def bee() -> Samples:
         wander = np.sin(2 * np.pi * _cycle(rng, n, 0.3, 1.2))
-        return (_sweep(rng.uniform(200, 270) * (1 + 0.05 * wander)) / np.pi % 2 - 1) * (1.3 + wander)
+        return np.asarray((_sweep(rng.uniform(200, 270) * (1 + 0.05 * wander)) / np.pi % 2 - 1) * (1.3 + wander))
 
     return bee() + bee() + bee()
 

@@ -1,0 +1,96 @@
+import shutil
+import sys
+
+import pytest
+from endpoint import closed_port
+from fakes import calls
+from running import cueforge, outputs
+
+from cueforge.cli.main import main
+
+
+def test_run_shows_stages_a_table_and_the_report(finished):
+    for stage in (
+        "profiles 2/2",
+        "messages 64/64",
+        "photos",
+        "voice messages",
+        "valid: 2 users",
+        "naive-rag 34/34",
+    ):
+        assert stage in finished.stderr
+    assert [line.split()[0] for line in finished.stdout.splitlines()[1:6]] == [
+        "memory",
+        "no-context",
+        "oracle",
+        "full",
+        "naive-rag",
+    ]
+    assert f"Report: {finished.out}/run/report.html" in finished.stdout
+
+
+def test_a_finished_command_repeated_makes_no_call_even_after_a_move(finished, tmp_path):
+    out, before = shutil.copytree(finished.out, tmp_path / "moved"), len(calls(finished.log))
+    again = cueforge("run", finished.config, "--out", out)
+    assert again.returncode == 0
+    assert len(calls(finished.log)) == before
+    assert "Ray" not in again.stderr
+    assert outputs(out) == outputs(finished.out)
+
+
+@pytest.fixture
+def refused(tmp_path, capsys):
+    """Runs a command that must end with one line and status 2, having written nothing."""
+
+    def run(*arguments):
+        before = sorted(tmp_path.rglob("*"))
+        assert main([*map(str, arguments), "--out", str(tmp_path / "out")]) == 2
+        printed = capsys.readouterr()
+        assert (printed.out, printed.err.count("\n"), sorted(tmp_path.rglob("*"))) == ("", 1, before)
+        return printed.err
+
+    return run
+
+
+@pytest.mark.parametrize("command", ["run", "generate", "doctor"])
+class TestBeforeAnyWork:
+    def test_an_unknown_key(self, refused, command):
+        assert "generate.usrs: unknown key 'usrs'; did you mean 'users'?" in refused(
+            command, "demo", "--set", "generate.usrs=3"
+        )
+
+    def test_a_missing_extra(self, refused, command, monkeypatch):
+        monkeypatch.setitem(sys.modules, "piper", None)
+        assert "pip install '.[embedded]'" in refused(command, "demo")
+
+    def test_an_unreachable_endpoint(self, refused, command):
+        with closed_port() as port:
+            spec = f"models.write={{backend: openai, name: m, base_url: 'http://127.0.0.1:{port}/v1'}}"
+            assert f"models.write: http://127.0.0.1:{port}/v1 cannot be reached" in refused(
+                command, "demo", "--set", spec
+            )
+
+    def test_a_folder_that_holds_something_else(self, refused, command, tmp_path):
+        (tmp_path / "out").mkdir()
+        (tmp_path / "out/thesis.tex").write_text("mine")
+        assert "(thesis.tex, for one). Nothing was changed" in refused(command, "demo")
+
+
+def test_an_unknown_memory_and_an_endpoint_without_a_model(refused, finished):
+    assert "did you mean 'naive-rag'" in refused("run", finished.config, "--set", "evaluate.memories=[naiverag]")
+    assert "needs --model" in refused("evaluate", finished.out / "split", "--base-url", "http://127.0.0.1:1/v1")
+
+
+def test_doctor_checks_the_cluster(ray_connection, finished, tmp_path, capsys):
+    assert main(["doctor", str(finished.config), "--out", str(tmp_path)]) == 0
+    printed = capsys.readouterr().out
+    assert all(line in printed for line in ("ok  answer: fake", "ok  storage", "ok  cluster"))
+    assert main(["doctor", str(finished.config), "--set", "models.answer.gpus=999"]) == 2
+    assert "models.answer does not fit" in capsys.readouterr().err
+
+
+def test_a_dead_cluster_address(finished):
+    with closed_port() as port:
+        done = cueforge("doctor", finished.config, "--address", f"127.0.0.1:{port}")
+    assert done.returncode == 2
+    assert "no Ray cluster answers" in done.stderr

@@ -1,0 +1,68 @@
+"""SIGKILL in the middle of the real command, on a disk and on a store with neither append nor rename."""
+
+import os
+import subprocess
+import time
+from collections import Counter
+from contextlib import suppress
+
+import objectstore
+import psutil
+import pytest
+from fakes import calls, fake_config
+from running import COMMAND, cueforge, outputs, save
+
+SCREENING = 223  # the calls that come before any user's
+
+
+def wait_for_calls(process, log, count):
+    deadline = time.monotonic() + 300
+    while len(calls(log)) < count:
+        assert process.poll() is None and time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_not_agent(process):
+    with suppress(psutil.NoSuchProcess):
+        return not "".join(process.cmdline()).endswith("Agent")
+
+
+def journalled(out):
+    return sum(len(segment.read_bytes().splitlines()) for segment in out.glob("*/.work/journal-1/*/[!.]*"))
+
+
+@pytest.mark.parametrize("scheme", ["", "objects://"])
+def test_a_killed_worker_and_a_killed_driver_lose_only_their_last_calls(finished, tmp_path, scheme):
+    log, out = tmp_path / "log", tmp_path / "out"
+    objectstore.install(tmp_path / "site")
+    environment = os.environ | {"PYTHONPATH": f"{os.environ['PYTHONPATH']}:{tmp_path / 'site'}"}
+    config = save(tmp_path / "config.yaml", fake_config(log=str(log), delay=0.8))
+    arguments = ["run", str(config), "--out", f"{scheme}{out}"]
+    total = len(calls(finished.log))
+    with (tmp_path / "stderr").open("w") as stderr:
+        driver = subprocess.Popen([*COMMAND, *arguments], env=environment, stderr=stderr)
+    try:
+        wait_for_calls(driver, log, SCREENING + 130)
+        family = psutil.Process(driver.pid).children(recursive=True)
+        (worker,) = (one for one in family if "".join(one.cmdline()).startswith("ray::Worker"))
+        worker.kill()
+        unsaved = len(calls(log)) - journalled(out)
+        wait_for_calls(driver, log, len(calls(log)) + 40)
+        # Ray's two agents do no work, and take up to a minute to notice that they are alone.
+        family = [one for one in psutil.Process(driver.pid).children(recursive=True) if is_not_agent(one)]
+    finally:
+        driver.kill()
+        driver.wait()
+    assert "a worker was lost" in (tmp_path / "stderr").read_text()
+    for process in psutil.wait_procs(family, timeout=20)[1]:
+        with suppress(psutil.NoSuchProcess):
+            assert process.status() == psutil.STATUS_ZOMBIE, "Ray's processes die with their driver"
+    assert not (out / "run/result.json").exists()
+    made, saved = len(calls(log)), journalled(out)
+    assert saved > SCREENING + 40 > unsaved
+
+    again = cueforge(*arguments, env=environment)
+    assert again.returncode == 0, again.stderr
+    assert outputs(out) == outputs(finished.out)
+    assert len(calls(log)) - made == total - saved, "exactly the calls that were not journalled"
+    assert Counter(call["key"] for call in calls(log)).keys() == {call["key"] for call in calls(finished.log)}

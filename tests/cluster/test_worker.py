@@ -1,0 +1,83 @@
+"""The journal and units, run without Ray."""
+
+import asyncio
+from collections import Counter
+
+import pytest
+from fakes import fake_models
+
+from cueforge.cluster.units import Output, Unit, finished, together
+from cueforge.cluster.worker import FAILED, MADE, REPLAYED, Route, Worker
+from cueforge.models.protocols import ChatRequest, EmbedRequest, Media, ModelError, Turn
+from cueforge.schemas.store import Store
+
+
+async def embed_all(texts, models, tick):
+    replies = await together(models.embed(EmbedRequest(text=text)) for text in texts)
+    return Output({"out": repr(replies).encode()})
+
+
+def unit(job, work=embed_all, fingerprint="1"):
+    return Unit("unit", work, job, ("embed", "see"), "scope", fingerprint, {})
+
+
+def run(folder, one, identity="model"):
+    async def send(request, scope):
+        await asyncio.sleep(0.01)
+        if getattr(request, "text", "") == "bad":
+            raise ModelError("refused")
+        return await fake_models(say="yes").embed(
+            request if hasattr(request, "text") else ChatRequest(turns=(Turn(role="user", text=""),), max_tokens=1)
+        )
+
+    routes = dict.fromkeys(("embed", "see"), Route(identity, send))
+    return asyncio.run(Worker(Store(folder), routes).run(one))
+
+
+def test_a_call_is_made_once_and_then_replayed_but_never_for_another_model(tmp_path):
+    first, tally = run(tmp_path, unit(["apple", "pear", "apple"]))
+    assert tally == Counter({MADE: 2})
+    assert run(tmp_path, unit(["apple", "pear", "apple"])) == (first, Counter({REPLAYED: 3}))
+    assert run(tmp_path, unit(["apple"]), "another")[1] == Counter({MADE: 1})
+
+
+def test_a_request_is_keyed_on_media_content_and_seed_but_not_on_paths(tmp_path):
+    async def look(job, models, tick):
+        for digest, url, seed in job:
+            turn = Turn(role="user", text="?", images=(Media(sha256=digest, url=url),))
+            await models.see(ChatRequest(turns=(turn,), max_tokens=1, seed=seed))
+        return Output()
+
+    job = [("a", "here", 0), ("a", "moved", 0), ("b", "here", 0), ("a", "here", 1)]
+    assert run(tmp_path, unit(job, look))[1] == Counter({MADE: 3, REPLAYED: 1})
+
+
+def test_a_failed_call_is_counted_and_tried_again_while_its_neighbours_are_kept(tmp_path):
+    outcome, tally = run(tmp_path, unit(["bad", "apple"]))
+    assert (outcome.error, tally) == ("refused", Counter({MADE: 1, FAILED: 1}))
+    assert finished(unit([]), Store(tmp_path)) is None
+    assert run(tmp_path, unit(["bad", "apple"]))[1] == Counter({REPLAYED: 1, FAILED: 1})
+
+
+def test_a_torn_segment_loses_only_its_torn_line(tmp_path):
+    first, _ = run(tmp_path, unit(["apple", "pear"]))
+    (segment,) = tmp_path.glob(".work/journal-1/scope/*")
+    segment.write_bytes(segment.read_bytes()[:-9])
+    tally = Counter({MADE: 1, REPLAYED: 1, "damaged journal lines": 1})
+    assert run(tmp_path, unit(["apple", "pear"])) == (first, tally)
+
+
+@pytest.mark.parametrize("damaged", ["out", ".work/done/unit.json"])
+def test_a_marker_holds_only_for_the_same_inputs_and_intact_files(tmp_path, damaged):
+    outcome, _ = run(tmp_path, unit(["apple"]))
+    assert finished(unit([]), Store(tmp_path)) == outcome
+    assert finished(unit([], fingerprint="2"), Store(tmp_path)) is None
+    (tmp_path / damaged).write_bytes(b"{")
+    assert finished(unit([]), Store(tmp_path)) is None
+
+
+def test_a_role_that_the_unit_did_not_list_is_an_error(tmp_path):
+    async def stray(job, models, tick):
+        await models.draw(None)
+
+    assert "without listing it" in run(tmp_path, unit(None, stray))[0].error

@@ -1,0 +1,63 @@
+import pytest
+
+from cueforge.configs.loading import load_config, parse_override
+from cueforge.schemas.errors import UsageError
+
+
+def test_overrides_beat_the_file_which_beats_its_preset(tmp_path):
+    file = tmp_path / "mine.yaml"
+    file.write_text("extends: demo\nseed: 5\ngenerate: {users: 3, start: 2024-02-03, catalog: traits.yaml}")
+    config = load_config(file, map(parse_override, ["generate.users=4", "evaluate.memories=[full]"]))
+    assert (config.seed, config.generate.users, config.generate.sessions) == (5, 4, 8)
+    assert (str(config.generate.start), config.generate.catalog) == (
+        "2024-02-03",
+        str(tmp_path / "traits.yaml"),
+    )
+    assert config.evaluate.memories == ("full",)
+    assert load_config(config) == config
+
+
+def test_another_backend_inherits_nothing_from_the_one_it_replaces():
+    assert load_config("demo", [("models.answer.backend", "openai")]).models.answer.name is None
+    assert load_config("demo", [("models.answer.name", "other")]).models.answer.precision == "fastest"
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("generate: {user: 3}", "generate.user: unknown key 'user'; did you mean 'users'"),
+        ("generate: {users: many}", "generate.users: 'many' is not of type 'integer'"),
+        ("generate: {sessions: 2}", "need 12 sessions"),
+        ("generate: {days: 3}", "raise days"),
+        ("generate: {explicit: {habits: 0, people: 0, items: 0, refusals: 0}}", "something to be about"),
+        ("generate: {start: 01/02/2025}", "YYYY-MM-DD"),
+        ("generate: {cue_db: .nan}", "generate.cue_db"),
+        ("seed: 1\nseed: 2", "line 2: the key 'seed' stands twice"),
+        ("seed: 1\n\tusers: 2", "line 2"),
+        ("seed: !!python/object/apply:os.getpid []", "line 1"),
+        ("extends: dmo", "no preset 'dmo'"),
+        ("- 1", "is not of type 'object'"),
+        ("", "is empty"),
+    ],
+)
+def test_a_bad_file_is_named_with_the_place_and_the_mend(tmp_path, text, says):
+    file = tmp_path / "bad.yaml"
+    file.write_text(text)
+    with pytest.raises(UsageError) as caught:
+        load_config(file)
+    assert str(file) in str(caught.value)
+    assert says in str(caught.value)
+
+
+@pytest.mark.parametrize("setting", ["api_key_env=sk-secret", "base_url=http://me:sk-secret@127.0.0.1/v1"])
+def test_a_key_in_the_config_is_refused_without_being_echoed(setting):
+    with pytest.raises(UsageError, match="environment variable") as caught:
+        load_config(None, [parse_override(f"models.answer.{setting}")])
+    assert "sk-secret" not in str(caught.value)
+
+
+def test_a_missing_file_and_a_malformed_override():
+    with pytest.raises(UsageError, match=r"preset \(demo\)"):
+        load_config("dmeo")
+    with pytest.raises(UsageError, match="key=value"):
+        parse_override("generate.users")

@@ -1,0 +1,40 @@
+import os
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from fakes import fake_config
+from hypothesis import settings
+from running import cueforge, save
+
+from cueforge.cluster.connection import connect
+from cueforge.cluster.progress import Log
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+# Ray's processes and the command line must find the fakes too.
+os.environ["PYTHONPATH"] = str(Path(__file__).parent / "support")
+
+
+@pytest.fixture(scope="session")
+def ray_connection():
+    with connect(None, Log()):
+        yield
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    """An undisturbed `cueforge run` at the demo's size, with fake models. Tests only read it."""
+    folder = tmp_path_factory.mktemp("finished")
+    log = folder / "calls.jsonl"
+    config = save(folder / "config.yaml", fake_config(log=str(log)))
+    done = cueforge("run", config, "--out", folder / "out")
+    assert done.returncode == 0, done.stderr
+    return SimpleNamespace(out=folder / "out", config=config, log=log, stdout=done.stdout, stderr=done.stderr)
+
+
+@pytest.fixture
+def split(finished, tmp_path):
+    """A valid split to spoil."""
+    return shutil.copytree(finished.out / "split", tmp_path / "split")

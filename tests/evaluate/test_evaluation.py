@@ -1,0 +1,155 @@
+import json
+import shutil
+
+import pytest
+from endpoint import completion, endpoint
+from fakes import calls, fake_config
+from running import edit, read
+
+from cueforge.cli.main import main
+from cueforge.evaluate import evaluate
+from cueforge.schemas import CueforgeError, load_split
+
+
+def configured(memories, **options):
+    return fake_config(**options) | {"evaluate": {"memories": memories}}
+
+
+def lines(run):
+    return [json.loads(line) for line in (run / "answers.jsonl").read_text().splitlines()]
+
+
+def test_a_run_has_one_answer_for_each_question_and_memory(finished):
+    rows = {row["memory"]: row for row in read(finished.out / "run/result.json")["rows"]}
+    answers = lines(finished.out / "run")
+    assert len({(one["memory"], one["user"], one["question"]) for one in answers}) == len(answers) == 4 * 34
+    for memory, row in rows.items():
+        own = [one for one in answers if one["memory"] == memory]
+        assert row["accuracy"] == pytest.approx(sum(one["choice"] == one["expected"] for one in own) / 34)
+        assert (row["recall_at_k"] is not None) == (memory == "naive-rag")
+        for one in own:
+            expected = {"no-context": 0, "oracle": len(one["evidence"]), "full": 16, "naive-rag": 2}[memory]
+            assert len(one["recalled"]) == expected
+    assert rows["oracle"]["accuracy"] > rows["no-context"]["accuracy"] + 0.25
+
+
+def test_gold_reaches_no_prompt_but_the_oracles(ray_connection, split, tmp_path):
+    def mark(gold):
+        for truth in gold["media"]:
+            truth.update(description="TRUE-DESCRIPTION", speech=truth["speech"] and "TRUE-SPEECH")
+        for key in gold["keys"]:
+            key.update(task="SECRET", trait="SECRET", group="SECRET", extra={"note": "SECRET"})
+        for fact in gold["facts"]:
+            fact.update(options=["SECRET"], value="SECRET")
+
+    for user in ("u0001", "u0002"):
+        edit(split / f"gold/users/{user}/gold.json", mark)
+        edit(split / f"gold/users/{user}/profile.json", lambda profile: profile.update(bio="SECRET"))
+        edit(split / f"gold/users/{user}/events.json", lambda events: events[0].update(text="SECRET"))
+        edit(
+            split / f"public/users/{user}/questions.json",
+            lambda asked: asked[0].update(extra={"a": "SECRET"}),
+        )
+    log = tmp_path / "log"
+    result = evaluate(
+        split, tmp_path / "run", configured(["no-context", "full", "naive-rag", "fakes:Latest"], log=str(log))
+    )
+    assert [row.errors for row in result.rows] == [0] * 4
+    assert "TRUE-" not in log.read_text()
+    assert "[photo: A picture of" in log.read_text() and "[heard behind: " in log.read_text()
+    before = len(calls(log))
+    evaluate(split, tmp_path / "run", configured(["oracle", "full"], log=str(log)))
+    assert len(calls(log)) - before == 34, "only the oracle is new"
+    assert "TRUE-DESCRIPTION" in log.read_text() and "TRUE-SPEECH" in log.read_text()
+    assert "SECRET" not in log.read_text()
+    assert len({call["request"]["turns"][0]["text"] for call in calls(log) if call["request"].get("choices")}) == 1
+
+
+def test_failures_mark_their_rows_and_only_they_are_tried_again(ray_connection, split, tmp_path):
+    down, log, run = tmp_path / "down", tmp_path / "log", tmp_path / "run"
+    config = configured(["no-context", "full", "fakes:Broken"], fail_while=str(down), log=str(log))
+    down.write_text("TranscribeRequest")
+    blind, full, _ = evaluate(split, run, config).rows
+    assert (blind.errors, full.errors, full.accuracy, full.bounds) == (0, 34, None, (0, 1))
+    down.write_text(load_split(split).users[0].questions()[0].text)
+    _, full, broken = evaluate(split, run, config).rows
+    assert (full.errors, full.incomplete, broken.errors) == (1, True, 34)
+    assert "no room" in (run / "report.html").read_text()
+    assert main(["report", str(run)]) == 1
+    down.unlink()
+    before = len(calls(log))
+    assert evaluate(split, run, config).rows[1].errors == 0
+    assert len(calls(log)) == before + 1
+
+
+def test_an_endpoint_answers_its_text_stays_text_and_its_key_is_not_stored(
+    ray_connection, split, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
+    run = tmp_path / "run"
+    with endpoint(lambda body: completion("<script>x</script>" if "colour" in str(body) else "**B**")) as server:
+        arguments = [
+            "evaluate",
+            str(split),
+            "--out",
+            str(run),
+            "--memory",
+            "no-context",
+            "--base-url",
+            server.url,
+        ]
+        assert main([*arguments, "--model", "one", "--concurrency", "4"]) == 0
+        assert main([*arguments, "--model", "one"]) == 0
+        assert len(server.seen) == 34
+        assert main([*arguments, "--model", "two"]) == 0
+    assert [seen.body["model"] for seen in server.seen] == ["one"] * 34 + ["two"] * 34
+    assert {seen.key for seen in server.seen} == {"Bearer sk-very-secret"}
+    (row,) = read(run / "result.json")["rows"]
+    assert (row["unparsed"], row["letters"]) == (4, {"B": 30})
+    page = (run / "report.html").read_text()
+    assert "&lt;script&gt;" in page and "<script" not in page
+    stored = b"".join(file.read_bytes() for file in run.rglob("*") if file.is_file())
+    assert "sk-very-secret" not in stored.decode() + "".join(capsys.readouterr())
+
+
+def test_absent_media_and_a_k_that_cannot_miss_are_shown(ray_connection, split, tmp_path):
+    edit(split / "public/users/u0001/media.json", lambda media: media[0].update(path=None, caption="A KETTLE"))
+    edit(split / "gold/users/u0001/gold.json", lambda gold: gold["media"].pop())
+    config = fake_config(log=str(tmp_path / "log")) | {
+        "evaluate": {"memories": ["naive-rag", "oracle"], "k": 16, "audio": "asr"}
+    }
+    result = evaluate(split, tmp_path / "run", config)
+    for says in (
+        "1 media have no file",
+        "covers the whole history of 2",
+        "oracle is approximate",
+        "unreliable",
+    ):
+        assert says in " ".join(result.notes)
+    assert (result.rows[0].recall_at_k, "hear" in result.models) == (1, False)
+    assert "A KETTLE" in (tmp_path / "log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("change", "says"), [({"options": []}, "only questions with text options"), ({"id": "X"}, "/0/id")]
+)
+def test_a_split_that_is_invalid_or_cannot_be_asked_is_refused(split, tmp_path, change, says):
+    edit(split / "public/users/u0001/questions.json", lambda questions: questions[0].update(change))
+    with pytest.raises(CueforgeError, match=says):
+        evaluate(split, tmp_path / "run", fake_config())
+    assert not (tmp_path / "run").exists()
+
+
+def test_report_scores_again_from_the_answers(finished, tmp_path, capsys):
+    run = shutil.copytree(finished.out / "run", tmp_path / "run")
+    (run / "report.html").unlink()
+    assert main(["report", str(run), "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert printed["rows"] == [{"run": str(run), **row} for row in read(finished.out / "run/result.json")["rows"]]
+    assert printed["split_hash"] == load_split(finished.out / "split").hash
+    assert "revision" in printed["models"]["answer"]
+    assert (run / "report.html").read_bytes() == (finished.out / "run/report.html").read_bytes()
+    (run / "answers.jsonl").write_text("\n".join(map(json.dumps, lines(run)[1:])))
+    assert main(["report", str(run)]) == 1
+    assert "should hold 34" in capsys.readouterr().err
+    assert main(["report", str(finished.out)]) == 2

@@ -1,0 +1,130 @@
+"""The embedded backends on their real libraries and weights, and what all backends share."""
+
+import asyncio
+import io
+from typing import get_args
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from cueforge.configs.loading import load_config
+from cueforge.models import audio
+from cueforge.models import protocols as p
+from cueforge.models.collage import draw
+from cueforge.models.registry import in_process, prepare
+from cueforge.models.synth import LIBRARY, synthesise
+from cueforge.schemas.catalog import Place, Sound, Thing
+from cueforge.schemas.errors import UsageError
+
+BICYCLE = Thing(name="a bicycle", cutout="1F6B2", rests_on="ground")
+UMBRELLA = Thing(name="a green umbrella", cutout="2602", tint="#35a546", rests_on="ground")
+
+
+def loaded(*roles, **specs):
+    return in_process(prepare(load_config({"models": specs}).models, roles))
+
+
+def gather(model, requests):
+    async def both():
+        return await asyncio.gather(*map(model, requests), return_exceptions=True)
+
+    return asyncio.run(both())
+
+
+def photo(edge=UMBRELLA, place="kitchen", seed=0):
+    return draw(p.DrawRequest(place=place, subject=BICYCLE, edge=edge, edge_size=0.24, clutter=(), seed=seed))
+
+
+@pytest.mark.parametrize("place", get_args(Place))
+def test_a_cue_lies_in_its_box_at_the_rim_and_keeps_its_look(place):
+    picture = photo(place=place, seed=len(place))
+    box, image = picture.edge, Image.open(io.BytesIO(picture.jpeg))
+    assert box.right < 0.25 or box.left > 0.75
+    assert box.right <= picture.subject.left or box.left >= picture.subject.right
+    corners = (
+        box.left * image.width,
+        box.top * image.height,
+        box.right * image.width,
+        box.bottom * image.height,
+    )
+    green = np.abs(np.array(image.crop(corners), dtype=int) - (0x35, 0xA5, 0x46)).max(axis=-1) < 25
+    assert 0.1 < green.mean() < 0.5
+
+
+def test_a_seed_repeats_a_scene_and_another_varies_it():
+    assert photo().jpeg == photo().jpeg != photo(seed=1).jpeg
+
+
+def test_the_verifier_sees_the_cue_and_rejects_its_absence_noise_and_black():
+    picture, names = photo(), ("a red umbrella", "a green umbrella", "a blue umbrella", "a yellow umbrella")
+    images = [picture.jpeg, photo(edge=None).jpeg]
+    for pixels in (np.zeros((576, 768, 3)), np.random.default_rng(0).integers(256, size=(576, 768, 3))):
+        Image.fromarray(pixels.astype(np.uint8)).save(file := io.BytesIO(), "PNG")
+        images.append(file.getvalue())
+    requests = [p.SpotRequest(image=p.Media.of(image), box=picture.edge, names=names) for image in images]
+    assert [pick.name for pick in gather(loaded("spot").spot, requests)] == [
+        "a green umbrella",
+        None,
+        None,
+        None,
+    ]
+
+
+@pytest.mark.parametrize("sound", LIBRARY)
+def test_a_sound_lies_under_all_the_speech_at_the_level_asked_for(sound):
+    speech = np.sin(np.arange(3 * audio.RATE) / 9)
+    under = audio.mix(speech, synthesise(sound, 4.3, 1), -12) - audio.pad(speech)
+    assert 20 * np.log10(audio.level(under) / audio.level(speech)) == pytest.approx(-12, abs=0.7)
+    assert audio.level(under[-audio.RATE :]) > 0
+    assert not np.array_equal(synthesise(sound, 1, 1), synthesise(sound, 1, 2))
+
+
+def test_speech_is_transcribed_and_the_probe_hears_only_a_sound_that_is_there():
+    models, words = loaded("speak", "hear", "transcribe"), "My neighbour lent me a ladder this morning."
+    speech = audio.decode(gather(models.speak, [p.SpeakRequest(text=words, voice="john-106", seed=0)])[0].wav)
+    clips = [audio.mix(speech, synthesise(sound, 6, 5), -12) for sound in ("piano", "rain")]
+    clips += [audio.pad(speech), np.zeros(audio.RATE)]
+    media = [p.Media.of(audio.encode(clip)) for clip in clips]
+    sounds = tuple(Sound(id=sound, name=sound) for sound in ("violin", "piano", "flute", "drums"))
+    picks = gather(models.hear, [p.HearRequest(audio=one, sounds=sounds) for one in media])
+    assert [pick.name for pick in picks] == ["piano", None, None, None]
+    long = p.Media.of(audio.encode(np.concatenate([np.zeros(31 * audio.RATE), speech])))
+    for transcript in gather(models.transcribe, [p.TranscribeRequest(audio=one) for one in (media[0], long)]):
+        assert "this morning" in transcript.text.lower()
+
+
+def test_embeddings_have_length_one_and_read_a_long_text_to_its_end():
+    texts = ["my cat", "a kitten", "tax returns", "la " * 600 + "cat " * 50, "la " * 600 + "tax " * 50]
+    cat, kitten, tax, long_cat, long_tax = (
+        np.array(reply.vector) for reply in gather(loaded("embed").embed, [p.EmbedRequest(text=t) for t in texts])
+    )
+    assert cat @ cat == pytest.approx(1, abs=1e-5)
+    assert cat @ kitten > cat @ tax + 0.3
+    assert cat @ long_cat > cat @ long_tax
+
+
+def test_one_bad_request_fails_alone():
+    model = loaded("embed", embed={"backend": "fakes:Batches"}).embed
+    good, bad = gather(model, [p.EmbedRequest(text="good"), p.EmbedRequest(text="bad")])
+    assert good.vector == (1,)
+    assert isinstance(bad, p.ModelError) and "a bad request" in str(bad)
+
+
+@pytest.mark.parametrize(
+    ("role", "spec", "says"),
+    [
+        ("answer", {"backend": "transformer"}, "did you mean 'transformers'"),
+        ("answer", {"backend": "collage"}, "can only fill draw"),
+        ("answer", {"backend": "nowhere:Thing"}, "cannot be imported"),
+        ("answer", {"backend": "json:JSONDecoder"}, "subclass of Backend"),
+        ("answer", {"backend": "openai", "name": "m"}, "set its base_url"),
+        ("answer", {"backend": "openai"}, "set its name"),
+        ("answer", {"name": "./no/such/folder"}, "is not a folder, and cannot be downloaded"),
+        ("answer", {"name": "openai/whisper-tiny"}, "Serve it behind an endpoint"),
+        ("spot", {"name": "openai/whisper-tiny"}, "not of the type siglip"),
+    ],
+)
+def test_a_wrong_model_is_refused_before_it_is_loaded(role, spec, says):
+    with pytest.raises(UsageError, match=f"models.{role}: .*{says}"):
+        loaded(role, **{role: spec})

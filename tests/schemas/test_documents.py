@@ -1,0 +1,56 @@
+import json
+
+import pytest
+from jsonschema import Draft202012Validator
+from running import ROOT, read
+
+from cueforge.configs.write_schemas import build
+from cueforge.schemas import Question
+from cueforge.schemas.documents import InvalidData, dump
+from cueforge.schemas.split import USER_FILES
+from cueforge.schemas.store import Store
+
+FOLDER = ROOT / "schemas/json"
+
+
+def test_the_published_schemas_are_in_step_with_the_records():
+    assert {file.name: file.read_text() for file in FOLDER.iterdir()} == build(), "run: make schemas"
+
+
+def test_a_plain_validator_accepts_every_file_of_a_run_and_refuses_another_kind(finished):
+    documents = {name: read(finished.out / "split" / file.format("u0001")) for name, file in USER_FILES.items()}
+    documents |= {name: read(finished.out / f"split/gold/{name}.json") for name in ("catalog", "config")}
+    documents["manifest"] = read(finished.out / "split/manifest.json")
+    documents["result"] = read(finished.out / "run/result.json")
+    documents["answer"] = json.loads((finished.out / "run/answers.jsonl").read_text().splitlines()[0])
+    assert len(documents) == len(build())
+    for name in documents:
+        schema = read(FOLDER / f"{name}.schema.json")
+        assert schema["$schema"] == "https://json-schema.org/draft/2020-12/schema"
+        Draft202012Validator.check_schema(schema)
+        assert [kind for kind, one in documents.items() if Draft202012Validator(schema).is_valid(one)] == [name]
+
+
+def test_nothing_is_written_that_its_schema_refuses():
+    with pytest.raises(InvalidData, match=r"q\.json at /0/text"):
+        dump("question", [Question.model_construct(id="Q1", text="")], "q.json")
+
+
+@pytest.mark.parametrize("name", ["a b", "odd [1]*", "a::b", "100%#?", "数据"])
+def test_a_folder_name_is_only_a_name(tmp_path, name):
+    store = Store(tmp_path / name)
+    (store / "inner").write("x/y.txt", b"1")
+    assert store.files() == ["inner/x/y.txt"]
+    assert (tmp_path / name / "inner/x/y.txt").read_bytes() == b"1"
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError("disk full")
+
+    store = Store(tmp_path)
+    store.write("a", b"old")
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(OSError, match="disk full"):
+        store.write("a", b"new")
+    assert (store.files(), store.read("a")) == (["a"], b"old")

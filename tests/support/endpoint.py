@@ -1,0 +1,55 @@
+"""A scripted OpenAI-compatible server on loopback."""
+
+import json
+import socket
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+
+def completion(text, finish="stop"):
+    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
+    return 200, {"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 1}}
+
+
+@contextmanager
+def endpoint(respond, models_status=200):
+    """`respond` maps a request's body to a status and a JSON reply."""
+    seen = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def send(self, status, body):
+            self.send_response(status)
+            self.send_header("Retry-After", "0")
+            self.end_headers()
+            self.wfile.write(json.dumps(body).encode())
+
+        def do_GET(self):
+            self.send(models_status, {"data": []})
+
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            seen.append(SimpleNamespace(body=body, key=self.headers["Authorization"], path=self.path))
+            self.send(*respond(body))
+
+        def log_message(self, *args):
+            pass
+
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 128
+
+    with Server(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}/v1", seen=seen)
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def closed_port():
+    """A port of our own on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]

@@ -1,0 +1,205 @@
+"""One deterministic fake for every role. Its media carry what they show, so it can really perceive them."""
+
+import asyncio
+import io
+import json
+import os
+import re
+import signal
+import time
+from dataclasses import fields
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from PIL import Image
+
+from cueforge.cluster.units import Output, together
+from cueforge.configs.model import ModelSpec
+from cueforge.evaluate import Entry, Memory
+from cueforge.models import audio
+from cueforge.models import protocols as p
+from cueforge.models.backend import Backend, Batching, Prepared, Voice
+from cueforge.models.synth import LIBRARY
+from cueforge.schemas.base import fingerprint
+from cueforge.schemas.gold import Box
+from cueforge.schemas.manifest import ModelCard
+
+ROLES = tuple(field.name for field in fields(p.Models))
+SOUNDS = list(LIBRARY)
+BLOCK = 64  # samples to a letter. A sound is a tone that sums to nothing over them.
+SUBJECT, EDGE = Box(left=0.3, top=0.3, right=0.7, bottom=0.7), Box(left=0, top=0.7, right=0.2, bottom=0.9)
+DETAILS = ("drawer", "ladder", "envelope", "mirror", "carpet", "staircase", "curtain", "doorway", "pocket")
+
+
+def write(request):
+    task, given = request.turns[0].text, request.turns[-1].text
+    first, second, third = Random(request.seed).sample(DETAILS, 3)
+    if "introduces" in task:
+        return f"I'm a {given.split(', ')[1]} by trade."
+    if "diary" in task:
+        return f"{re.search('Fact: (.*)', given)[1]} I found a {first}."
+    if "notes" in task:
+        return given.split("Today: ")[1]
+    if "Reword" in task:
+        return given
+    topic = re.findall("|".join(DETAILS), given.splitlines()[-1])[-1]
+    if "user's next" in task:
+        return f"I moved the {topic} beside my {first} and {second}."
+    if "last message" in task:
+        return f"Enjoy the {topic}, marvellous {first} mover."
+    return f"Lovely {topic}! Was a {first} near the {second} or the {third}?"
+
+
+def answer(request):
+    """The option that shares the most words with the history, or else the first."""
+    history, _, question = request.turns[-1].text.rpartition("Question")
+    options = re.findall(r"^([A-Z])\. (.*)$", question, re.MULTILINE)
+    seen = set(re.findall(r"\w{4}", " ".join(word[:4] for word in re.findall(r"\w+", history.lower()))))
+    return max(options, key=lambda option: sum(w[:4] in seen for w in re.findall(r"\w{4,}", option[1])))[0]
+
+
+def shown(media):
+    return json.loads(Image.open(io.BytesIO(media.read())).info["comment"])
+
+
+class Fake(Backend):
+    """Options: log (a file of calls), delay, blind_to and lacks (names, ids), fail_while (a file), say."""
+
+    roles = ROLES
+
+    @classmethod
+    def prepare(cls, spec, assets):
+        voices = tuple(Voice(id=f"{gender}-{n}", gender=gender) for gender in ("female", "male") for n in (1, 2))
+        card = ModelCard(backend=spec.backend, name=spec.name or "fake")
+        return Prepared(card=card, voices=voices, cannot=frozenset(spec.options.get("lacks", ())))
+
+    async def __call__(self, request):
+        options = self.spec.options
+        await asyncio.sleep(options.get("delay", 0) * Random(fingerprint(request)).random())
+        if "fail_while" in options and Path(options["fail_while"]).exists():
+            text = request.turns[-1].text if isinstance(request, p.ChatRequest) else type(request).__name__
+            if Path(options["fail_while"]).read_text() in text:
+                raise p.ModelError("the fake is down")
+        if "log" in options:
+            with Path(options["log"]).open("a") as log:
+                call = {
+                    "key": fingerprint(request),
+                    "pid": os.getpid(),
+                    "request": request.model_dump(mode="json"),
+                }
+                log.write(json.dumps(call) + "\n")
+        return getattr(self, type(request).__name__)(request)
+
+    def _pick(self, name, among):
+        known = name in among and name not in self.spec.options.get("blind_to", ())
+        return p.Pick(name=name if known else None)
+
+    def ChatRequest(self, request):
+        if request.turns[-1].images:
+            return p.ChatReply(text=f"A picture of {shown(request.turns[-1].images[0])['subject']}.")
+        text = self.spec.options.get("say") or (answer(request) if request.choices else write(request))
+        return p.ChatReply(text=text, prompt_tokens=len(request.turns[-1].text.split()))
+
+    def DrawRequest(self, request):
+        what = {
+            "subject": request.subject.name,
+            "edge": request.edge and request.edge.name,
+            "seed": request.seed,
+        }
+        file = io.BytesIO()
+        Image.new("RGB", (8, 8)).save(file, "JPEG", comment=json.dumps(what))
+        return p.Picture(jpeg=file.getvalue(), subject=SUBJECT, edge=request.edge and EDGE)
+
+    def SpotRequest(self, request):
+        return self._pick(shown(request.image)["edge" if request.box == EDGE else "subject"], request.names)
+
+    def SpeakRequest(self, request):
+        return p.Clip(wav=audio.encode(np.repeat([127.0, *request.text.encode()], BLOCK)))
+
+    def TranscribeRequest(self, request):
+        samples = audio.decode(request.audio.read())
+        levels = samples[: len(samples) // BLOCK * BLOCK].reshape(-1, BLOCK).mean(axis=1)
+        levels = levels[levels > 0.05]
+        return p.Transcript(text=bytes(round(127 * level / levels[0]) for level in levels[1:]).decode())
+
+    def SoundRequest(self, request):
+        cycles = 1 + SOUNDS.index(request.sound.id)
+        phase = 2 * np.pi * cycles * np.arange(round(request.seconds * audio.RATE)) / BLOCK
+        return p.Clip(wav=audio.encode(np.sin(phase + request.seed)))
+
+    def HearRequest(self, request):
+        spectrum = np.abs(np.fft.rfft(audio.decode(request.audio.read())[2048 : 2048 + BLOCK]))
+        sound = SOUNDS[int(spectrum[1:].argmax())]
+        names = {one.id: one.name for one in request.sounds} or {sound: LIBRARY[sound][0]}
+        return self._pick(names.get(sound), names.values())
+
+    def EmbedRequest(self, request):
+        vector = np.full(64, 1e-3)
+        for word in re.findall(r"\w{4,}", request.text.lower()):
+            vector[int(fingerprint(word), 16) % 64] += 1
+        return p.Embedding(vector=(vector / np.linalg.norm(vector)).tolist())
+
+
+class Deaf(Fake):
+    def TranscribeRequest(self, request):
+        return p.Transcript(text="mumble")
+
+
+def fake_models(**options):
+    spec = ModelSpec(backend="fakes:Fake", options=options)
+    return p.Models(**dict.fromkeys(ROLES, Fake(spec, Fake.prepare(spec, frozenset()).card)))
+
+
+def fake_config(**options):
+    return {
+        "extends": "demo",
+        "models": {role: {"backend": "fakes:Fake", "options": options} for role in ROLES},
+    }
+
+
+def calls(log):
+    """The calls in a fake's log. A last line that is still being written is left out."""
+    return [json.loads(line) for line in log.read_text().split("\n")[:-1]] if log.exists() else []
+
+
+class Latest(Memory):
+    """A user's own memory: the last round, and whatever else it was handed."""
+
+    async def write(self, session):
+        self.last = session[-1]
+
+    async def recall(self, question):
+        return [self.last, Entry(f"{self.context.user} {question.extra}")]
+
+
+class Broken(Latest):
+    async def write(self, session):
+        raise KeyError("no room")
+
+
+class Batches(Batching):
+    """Replies with the size of the batch that the request was in."""
+
+    roles = ROLES
+
+    def load(self):
+        time.sleep(3)
+
+    def run(self, requests):
+        if any(request.text == "bad" for request in requests):
+            raise ValueError("a bad request")
+        return [p.Embedding(vector=(len(requests),))] * len(requests)
+
+
+async def embed_texts(texts, models, tick):
+    replies = await together(models.embed(p.EmbedRequest(text=text)) for text in texts)
+    return Output(summary=[reply.vector[0] for reply in replies])
+
+
+async def fail(job, models, tick):
+    return 1 / 0
+
+
+async def kill_own_process(job, models, tick):
+    os.kill(os.getpid(), signal.SIGKILL)

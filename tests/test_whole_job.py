@@ -1,0 +1,54 @@
+"""The whole job on real Ray, Milvus Lite and small real models."""
+
+import json
+
+from running import cueforge, read, save
+
+from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.words import kept
+from cueforge.schemas import load_split, validate
+
+CHAT = {"name": "HuggingFaceTB/SmolLM2-360M-Instruct", "precision": "float32"}
+
+
+def test_the_whole_job(tmp_path):
+    catalog = load_catalog(None).model_dump(mode="json")
+    catalog["traits"] = [one for one in catalog["traits"] if one["id"] in ("pet", "instrument", "sport")]
+    save(tmp_path / "catalog.json", catalog)
+    generate = {
+        "catalog": "catalog.json",
+        "users": 1,
+        "sessions": 2,
+        "rounds": 1,
+        "recurrences": 1,
+        "attempts": 16,
+        "explicit": {"habits": 1, "people": 0, "items": 0, "refusals": 0},
+        "implicit": {"seen": 1, "heard": 1, "items": 0, "refusals": 0},
+    }
+    config = {
+        "generate": generate,
+        "evaluate": {"k": 1, "caption_tokens": 16},
+        "models": {"write": CHAT, "answer": CHAT},
+    }
+    command = ["run", save(tmp_path / "config.yaml", config), "--out", tmp_path / "out"]
+    done = cueforge(*command)
+    assert done.returncode == 0, done.stderr
+
+    found = validate(tmp_path / "out/split")
+    assert found.ok
+    assert (found.counts["images"], found.counts["clips"]) == (1, 1)
+    truths = load_split(tmp_path / "out/split").users[0].gold().media
+    percepts = read(tmp_path / "out/run/percepts/u0001.json")
+    for truth in truths:
+        assert all(cue.verified for cue in truth.cues)
+        assert len(percepts[truth.medium]["description"]) > 4
+        assert not truth.speech or kept(truth.speech, percepts[truth.medium]["speech"]) > 0.5
+
+    report = json.loads(cueforge("report", tmp_path / "out/run", "--json").stdout)
+    assert [row["memory"] for row in report["rows"]] == ["no-context", "oracle", "full", "naive-rag"]
+    assert {(row["questions"], row["errors"], row["unparsed"]) for row in report["rows"]} == {
+        (found.counts["questions"], 0, 0)
+    }
+    assert {len(card["revision"]) for card in report["models"].values()} == {40}
+    again = cueforge(*command)
+    assert (again.stdout, again.stderr.count("(0 model calls made")) == (done.stdout, 3)

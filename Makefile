@@ -9,7 +9,7 @@ demo: install
 	$(BIN)/cueforge run demo --out out/demo
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 # mypy cannot follow the package mapping in pyproject.toml, so it reads a folder of links.
 lint: install

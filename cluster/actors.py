@@ -24,19 +24,23 @@ class Replica:
     def __init__(self, model: Ready, secrets: Mapping[str, str]) -> None:
         os.environ.update(secrets)
         os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # torch then takes far fewer page faults
-        self._model = model
-        self._backend: Backend | None = None
+        self._name = model.prepared.card.name
+        self._backend: Backend | Exception
+        try:
+            self._backend = backend_class(model.spec)(model.spec, model.prepared.card)
+        except Exception as error:  # each call reports it, which a dead actor could not
+            self._backend = error
 
     async def call(self, request: Record) -> Record | str:
         """The reply, or what went wrong."""
         try:
-            if self._backend is None:
-                self._backend = backend_class(self._model.spec)(self._model.spec, self._model.prepared.card)
+            if isinstance(self._backend, Exception):
+                raise self._backend
             return await self._backend(request)
         except ModelError as error:
             return str(error)
         except Exception as error:
-            return f"{self._model.prepared.card.name}: {type(error).__name__}: {error}"
+            return f"{self._name}: {type(error).__name__}: {error}"
 
 
 class Pool:

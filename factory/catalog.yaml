@@ -40,7 +40,7 @@ traits:
     domain: Pets
     subcategory: kind of pet
     question: "Which pet does {name} keep?"
-    recommendation_question: "Which gift would suit {name}'s pet best?"
+    recommendation_question: "Which gift would suit {name}'s pet?"
     words: [pet]
     rival_words: [hamster, goldfish, guinea pig]
     places: [living room, garden, bedroom, kitchen]

@@ -6,6 +6,7 @@ import importlib.util
 import inspect
 import os
 import tempfile
+import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,6 +24,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.manifest import ModelCard
 
 Ticket = asyncio.Future[Any]
+_LOADING = threading.Lock()
 
 
 class Voice(Record):
@@ -92,10 +94,14 @@ class Stepping(Backend):
         self._arrived: list[tuple[Ticket, Any]] = []
         self._open: set[Ticket] = set()
         self._loop: asyncio.Task[None] | None = None
-        self._loaded = False
+        self._loading = self._thread.submit(self._load_alone)  # at once, and without waiting for a turn
 
     @abstractmethod
     def load(self) -> None: ...
+
+    def _load_alone(self) -> None:
+        with _LOADING:  # transformers' lazy imports break if two threads of one process meet in them
+            self.load()
 
     @abstractmethod
     def step(self, arrived: list[tuple[Ticket, Any]]) -> Iterable[tuple[Ticket, Record | Exception]]:
@@ -127,10 +133,8 @@ class Stepping(Backend):
                     ticket.set_result(reply)
 
     def _turn(self, arrived: list[tuple[Ticket, Any]]) -> list[tuple[Ticket, Record | Exception]]:
+        self._loading.result()
         with _cores(shared=not self.spec.cpus and not self.spec.gpus):
-            if not self._loaded:
-                self.load()
-                self._loaded = True
             return list(self.step(arrived))
 
 

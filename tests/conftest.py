@@ -15,6 +15,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # Ray's processes and the command line must find the fakes too.
 os.environ["PYTHONPATH"] = str(Path(__file__).parent / "support")
+# Two test processes share the cores, so torch's threads must not spin while they wait.
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, so that the others run beside it."""
+    items.sort(key=lambda item: item.path.name != "test_whole_job.py")
 
 
 @pytest.fixture(scope="session")

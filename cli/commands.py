@@ -13,7 +13,6 @@ from cueforge.schemas.store import Store
 
 _FLAGS = {
     "users": "generate.users",
-    "seed": "seed",
     "k": "evaluate.k",
     "model": "models.answer.name",
     "base_url": "models.answer.base_url",
@@ -24,6 +23,8 @@ _FLAGS = {
 def _config(arguments: Namespace) -> Config:
     given = {flag: value for flag, value in vars(arguments).items() if value is not None}
     overrides: list[tuple[str, Any]] = [(key, given[flag]) for flag, key in _FLAGS.items() if flag in given]
+    if "seed" in given:
+        overrides.append(("evaluate.seed" if arguments.command == "evaluate" else "seed", given["seed"]))
     if "memory" in given:
         overrides.append(("evaluate.memories", [name.strip() for name in given["memory"].split(",")]))
     if "base_url" in given:

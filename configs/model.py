@@ -137,6 +137,8 @@ class Evaluate(Record):
     caption_tokens: Positive = 64
     answer_tokens: Positive = 64
     """The limit on an endpoint's reply. Raise it for a model that thinks first."""
+    seed: int = 0
+    """Sent with each question, and shown in the report."""
 
 
 class Cluster(Record):
@@ -148,6 +150,7 @@ class Config(Record):
     """A run of Cueforge. Every key has a default."""
 
     seed: int = 0
+    """The split's seed. It regenerates the answers, so it is stored only with the gold."""
     generate: Generate = Generate()
     evaluate: Evaluate = Evaluate()
     models: Roles = Roles()

@@ -29,7 +29,6 @@ class Answering:
     user: UserFiles
     memory: str
     settings: Evaluate
-    seed: int
     run: Store
 
     @property
@@ -88,7 +87,9 @@ async def answer_all(job: Answering, models: Models, tick: Tick) -> Output:
     async def ask(question: Question, recall: Recall) -> dict[str, Any]:
         try:
             entries = await recall(question.model_copy(update={"extra": {}}))
-            reply = await models.answer(answer_request(question, entries, job.settings.answer_tokens, job.seed))
+            reply = await models.answer(
+                answer_request(question, entries, job.settings.answer_tokens, job.settings.seed)
+            )
         except Exception as error:  # a memory's own fault fails its question, like a failed call
             cause = str(error) if isinstance(error, ModelError) else f"{type(error).__name__}: {error}"
             return {"status": "error", "error": cause}

@@ -1,5 +1,6 @@
 """`evaluate`: check everything, perceive and answer on the cluster, then score."""
 
+import uuid
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import cast
@@ -12,11 +13,9 @@ from cueforge.configs.model import Config, Roles
 from cueforge.evaluate import perception
 from cueforge.evaluate.answering import Answering, answer_all
 from cueforge.evaluate.memories import ORACLE, memory_class
-from cueforge.evaluate.memory import Memory
 from cueforge.evaluate.oracle import untrue_media
 from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, parse_answers, write_report
 from cueforge.evaluate.scoring import score
-from cueforge.models.backend import source_revision
 from cueforge.models.registry import prepare
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release
 from cueforge.schemas.documents import InvalidData, suggest
@@ -102,7 +101,7 @@ class Evaluation:
         return fingerprint(self._code, user.hash, [self.models[role].identity for role in roles], *inputs)
 
     def _units(self, user: UserFiles, language: str, store: Store) -> Iterator[Unit]:
-        settings, seed = self._config.evaluate, self._config.seed
+        settings = self._config.evaluate
         scope, media, asked = user.twin_of or user.id, user.media(), len(user.questions())
         perceiving = None
         if any(self._memories.values()):
@@ -119,16 +118,18 @@ class Evaluation:
                 )
             )
         for name, kind in self._memories.items():
-            job = Answering(user, name, settings, seed, store)
+            job = Answering(user, name, settings, store)
             roles = ("answer", *(kind.roles if kind else ()))
-            reads = [perceiving.fingerprint, settings.k, _revision(kind)] if kind and perceiving else []
+            # No hash covers all that a user's class depends on, so it always runs, from the journal where it can.
+            source = uuid.uuid4().hex if ":" in name else ""
+            reads = [perceiving.fingerprint, settings.k, source] if kind and perceiving else []
             yield Unit(
                 name=job.name,
                 work=answer_all,
                 job=job,
                 roles=roles,
                 scope=scope,
-                fingerprint=self._fingerprint(user, roles, name, settings.answer_tokens, seed, reads),
+                fingerprint=self._fingerprint(user, roles, name, settings.answer_tokens, settings.seed, reads),
                 stages={name: asked},
                 after=perceiving.name if kind and perceiving else None,
             )
@@ -150,7 +151,7 @@ class Evaluation:
             source=release(),
             split_hash=split.hash,
             users=len(split.users),
-            settings={"seed": self._config.seed, **settings.model_dump(mode="json")},
+            settings=settings.model_dump(mode="json"),
             models={role: model.prepared.card for role, model in self.models.items()},
             expected_letters=dict(sorted(expected.items())),
             notes=tuple(dict.fromkeys(self._notes(split, answers, outcomes))),
@@ -189,7 +190,3 @@ class Evaluation:
         k, ranked = self._config.evaluate.k, any(kind and kind.ranked for kind in self._memories.values())
         if ranked and (covered := sum(user.counts.rounds <= k for user in split.manifest.users)):
             yield f"k = {k} covers the whole history of {covered} users, so their search cannot miss."
-
-
-def _revision(kind: type[Memory]) -> str:
-    return source_revision(*(base for base in kind.__mro__ if issubclass(base, Memory)))

@@ -8,9 +8,16 @@ from cueforge.factory.words import Words, content, kept
 
 _FIRST_PERSON = Words(["I", "my", "me", "we", "our"])
 _SECOND_PERSON = Words(["you", "your"])
+# The only content words that a rewording may add or lose.
+_INTERCHANGEABLE = content(
+    "usual usually typical typically normally generally tend often frequently regularly suit suitable suited fit "
+    "match best good ideal useful helpful colour color job occupation profession hold keep own lies close near "
+    "located practised practiced enjoy travel commute kind type"
+)
 _GENDERED = Words(["he", "him", "his", "she", "her"])
 _OUT_OF_ROLE = Words(["AI", "language model", "chatbot", "the assistant", "an assistant", "to assist", "the user"])
 _NEGATION = re.compile(r"\b(not|never|no longer|used to|wish|except|least)\b|n['\u2019]t\b", re.IGNORECASE)
+_DENIAL = re.compile(r"\b(never|no longer|used to|any ?more|quit|gave up|sold|not|don['\u2019]t)\b", re.IGNORECASE)
 # An assistant has no life of its own, and was not there.
 _ASSISTANTS_LIFE = re.compile(
     r"\b(my|we|our|us)\b"
@@ -49,11 +56,28 @@ def event(text: str, person: Person, topic: Topic) -> str | None:
     return _as_user(text, person) or (None if about.find(text) and content(text) - content(topic.fact) else "off_topic")
 
 
+def _clauses(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?;])\s|,\s(?:and|but|so)\s", text)
+
+
+def _is_own(clause: str, fact: str) -> bool:
+    """Whether the clause has the fact's subject: "my boss cycles" does not say that I do."""
+    return bool(Words(["I"] if fact.startswith("I ") else ["I", "my"]).find(clause))
+
+
+def _denial(text: str, topic: Topic) -> str | None:
+    """A later message may not take back the fact that opened the session."""
+    assert topic.stated
+    words = Words(topic.stated.words)
+    denied = any(words.find(clause) and _DENIAL.search(clause) for clause in _clauses(text))
+    return "fact_denied" if denied else None
+
+
 def opening(text: str, person: Person, topic: Topic, happened: str) -> str | None:
     """It must assert the fact, since questions rest on it, and tell the event."""
     assert topic.stated
     words = Words(topic.stated.words)
-    clauses = re.split(r"(?<=[.!?;])\s|,\s(?:and|but|so)\s", text)
+    clauses = [clause for clause in _clauses(text) if _is_own(clause, topic.fact)]
     if not any(
         words.find(clause) and kept(topic.fact, clause) == 1 and not _NEGATION.search(clause) for clause in clauses
     ):
@@ -66,12 +90,12 @@ def _repeats(text: str, earlier: Sequence[str]) -> bool:
     return any(kept(text, before) > 0.8 and kept(before, text) > 0.6 for before in earlier)
 
 
-def follow_up(text: str, person: Person, earlier: Sequence[str]) -> str | None:
+def follow_up(text: str, person: Person, topic: Topic, earlier: Sequence[str]) -> str | None:
     if "?" in text or (_FIRST_PERSON.find(text) and _as_user(text, person)) or _SECOND_PERSON.find(text):
         return "out_of_role"
     if not content(text) & content(" ".join(earlier[-2:])) and not re.match(r"(Yes|No|Not)\b", text):
         return "off_topic"
-    return "repeats" if _repeats(text, earlier) else None
+    return "repeats" if _repeats(text, earlier) else _denial(text, topic)
 
 
 def reply(text: str, earlier: Sequence[str], last: bool) -> str | None:
@@ -90,5 +114,5 @@ def rewording(text: str, stem: str, names: Sequence[str]) -> str | None:
     same_names = all(name in text for name in names)
     same_sense = bool(_NEGATION.search(text)) == bool(_NEGATION.search(stem)) and not _SECOND_PERSON.find(text)
     same_sense &= not _GENDERED.find(text) or bool(_GENDERED.find(stem))  # the writer was told no gender
-    lost, added = content(stem) - content(text), content(text) - content(stem)
-    return None if same_names and same_sense and len(lost) <= 1 and len(added) <= 2 else "meaning_changed"
+    same_words = content(stem) ^ content(text) <= _INTERCHANGEABLE
+    return None if same_names and same_sense and same_words else "meaning_changed"

@@ -15,7 +15,7 @@ from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.gold import Profile
 
 # An event can lead to a dead end, so a session whose dialogue fails gets another event.
-_TAKES = 2
+_TAKES = 3
 
 
 class Unwritable(CueforgeError):
@@ -87,7 +87,7 @@ class Writer:
                 elif index % 2:
                     check = partial(checks.reply, earlier=messages, last=last)
                 else:
-                    check = partial(checks.follow_up, person=person, earlier=messages)
+                    check = partial(checks.follow_up, person=person, topic=topic, earlier=messages)
                 messages.append(await self._write("message", f"{at}/{index}", prompt, forbidden, check))
                 on_message()
         except Unwritable:

@@ -65,18 +65,18 @@ class Backend(ABC):
         `assets` are the ids of the cut-outs and sounds that the job may ask for.
         """
         name = spec.name or cls.__name__
-        return Prepared(card=ModelCard(backend=spec.backend, name=name, revision=source_revision(cls)))
+        card = ModelCard(backend=spec.backend, name=name, revision=spec.revision)
+        return Prepared(card=card, code=source_revision(cls))
 
     @abstractmethod
     async def __call__(self, request: Any) -> Record: ...
 
 
-def source_revision(*code: Any) -> str:
-    """A revision for a model that is only code: the hash of the files that define it."""
-    digest = hashlib.sha256()
-    for part in code:
-        digest.update(Path(inspect.getfile(part)).read_bytes())
-    return digest.hexdigest()[:12]
+def source_revision(backend: type, *siblings: str) -> str:
+    """The hash of the file that defines a backend, and of these modules beside it."""
+    file = Path(inspect.getfile(backend))
+    files = [file, *(Path(__file__).with_name(f"{sibling}.py") for sibling in siblings)]
+    return hashlib.sha256(b"".join(one.read_bytes() for one in files)).hexdigest()[:12]
 
 
 def required_name(spec: ModelSpec) -> str:

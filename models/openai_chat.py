@@ -42,6 +42,8 @@ def _content(turn: Turn) -> str | list[dict[str, Any]]:
 def _reply(response: httpx.Response) -> ChatReply:
     body = response.json()
     choice, usage = body["choices"][0], body.get("usage") or {}
+    if choice.get("finish_reason") in ("error", "abort", "content_filter"):
+        raise ModelError(f"the reply ended with {choice['finish_reason']}")
     return ChatReply(
         text=(choice["message"].get("content") or "").strip(),
         cut=choice.get("finish_reason") == "length",
@@ -102,6 +104,8 @@ class OpenAIChat(Backend):
                         return _reply(response)
                 except httpx.HTTPError as error:
                     cause = type(error).__name__
+                except ModelError as error:
+                    cause = str(error)
                 except (ValueError, LookupError, TypeError, AttributeError):
                     cause = "a reply that is not a chat completion"
                 else:

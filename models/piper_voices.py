@@ -9,7 +9,7 @@ import numpy as np
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio
-from cueforge.models.backend import Batching, Prepared, Voice, required_name
+from cueforge.models.backend import Batching, Prepared, Voice, required_name, source_revision
 from cueforge.models.protocols import Clip, SpeakRequest
 from cueforge.models.weights import fetch, revision_of, threads
 from cueforge.schemas.errors import UsageError
@@ -82,7 +82,7 @@ class Piper(Batching):
         revision = revision_of(name, fetch_voices(name, spec.revision))
         licence = "Piper is GPL-3.0; each voice has its own model card"
         card = ModelCard(backend=spec.backend, name=name, revision=revision, licence=licence)
-        return Prepared(card=card, memory=600_000_000, voices=VOICES)
+        return Prepared(card=card, memory=600_000_000, voices=VOICES, code=source_revision(cls, "audio"))
 
     def load(self) -> None:
         self._speakers = Speakers(fetch_voices(self.card.name, self.card.revision), threads(self.spec))

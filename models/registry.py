@@ -71,6 +71,8 @@ def prepare(models: Roles, roles: Iterable[str], assets: frozenset[str] = frozen
             classes[role] = backend_class(spec)
             if role not in classes[role].roles:
                 raise UsageError(f"{spec.backend} can only fill {', '.join(classes[role].roles)}; choose another")
+            if spec.backend in _BACKENDS.keys() - {"openai"} and (spec.base_url or spec.options):
+                raise UsageError(f"{spec.backend} takes no base_url or options; remove them, or set backend to openai")
         for role in specs:
             if missing := classes[role].missing_modules():
                 raise UsageError(

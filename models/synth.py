@@ -237,7 +237,7 @@ class Synth(Batching):
         card = ModelCard(
             backend=spec.backend,
             name="synthesised sounds",
-            revision=source_revision(cls, audio),
+            revision=source_revision(cls, "audio"),
             licence="Apache-2.0",
             note="Background sounds are synthesised, not recorded.",
         )

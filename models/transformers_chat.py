@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Prepared, Stepping, Ticket
+from cueforge.models.backend import Prepared, Stepping, Ticket, source_revision
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
 from cueforge.models.weights import inspect_model, start_torch, with_libraries
 from cueforge.schemas.base import Record
@@ -93,7 +93,8 @@ class TransformersChat(Stepping):
         width = (config.get("head_dim") or config["hidden_size"] // heads) * config.get("num_key_value_heads", heads)
         token = 2 * config["num_hidden_layers"] * width * (2 if precision == "bfloat16" else 4)
         memory = 0 if spec.gpus else weights * _BYTES[precision] + spec.cache_tokens * token
-        return Prepared(card=card.model_copy(update={"precision": precision}), memory=with_libraries(memory))
+        card = card.model_copy(update={"precision": precision})
+        return Prepared(card=card, memory=with_libraries(memory), code=source_revision(cls, "engine", "int8"))
 
     def load(self) -> None:
         from transformers import AutoModelForCausalLM, AutoTokenizer

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Prepared, required_name
+from cueforge.models.backend import Batching, Prepared, required_name, source_revision
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.manifest import ModelCard
 
@@ -123,4 +123,5 @@ class Pretrained(Batching):
         card, config, weights = inspect_model(spec)
         if cls.architectures and config.get("model_type") not in cls.architectures:
             raise UsageError(f"{card.name} is not of the type {' or '.join(cls.architectures)}; name one that is")
-        return Prepared(card=card.model_copy(update={"precision": "float32"}), memory=with_libraries(4 * weights))
+        card = card.model_copy(update={"precision": "float32"})
+        return Prepared(card=card, memory=with_libraries(4 * weights), code=source_revision(cls))

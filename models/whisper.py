@@ -35,7 +35,7 @@ class Whisper(Pretrained):
             card=prepared.card.model_copy(update={"note": note}),
             memory=prepared.memory + 300_000_000,
             cannot=assets - synth.LIBRARY.keys(),
-            code=source_revision(synth),
+            code=source_revision(cls, "sound_probe", "synth", "audio", "piper_voices"),
         )
 
     def load(self) -> None:

@@ -52,10 +52,13 @@ def test_gold_reaches_no_prompt_but_the_oracles(ray_connection, split, tmp_path)
         )
     log = tmp_path / "log"
     result = evaluate(
-        split, tmp_path / "run", configured(["no-context", "full", "naive-rag", "fakes:Latest"], log=str(log))
+        split,
+        tmp_path / "run",
+        configured(["no-context", "full", "naive-rag", "fakes:Latest"], log=str(log)) | {"seed": 918273645},
     )
     assert [row.errors for row in result.rows] == [0] * 4
     assert "TRUE-" not in log.read_text()
+    assert "918273645" not in log.read_text() + (tmp_path / "run/report.html").read_text()
     assert "[photo: A picture of" in log.read_text() and "[heard behind: " in log.read_text()
     before = len(calls(log))
     evaluate(split, tmp_path / "run", configured(["oracle", "full"], log=str(log)))

@@ -28,6 +28,16 @@ OPTIONS = [
         ("The answer is A. No, wait: the answer is C", "C"),
         ("<think>A, maybe. Answer: A</think>\nD", "D"),
         ("<think>Answer: A", None),
+        ("Option B", "B"),
+        ("B (a dog)", "B"),
+        ("The correct option is B.", "B"),
+        (r"$\boxed{B}$", "B"),
+        ("The answer is B. A wrong answer would be C.", None),
+        ("B\n\nAnother possible answer is C.", None),
+        ("Answer: B. A tempting choice is A.", None),
+        ("I cannot tell whether the answer is B.", None),
+        ("A. a dog, as the photos show", None),
+        ("A. a cat is not mentioned.", None),
         ("", None),
         ("E", None),
         ("AB", None),
@@ -47,7 +57,8 @@ def test_a_reply_is_read_rightly_or_not_at_all(reply, choice):
 
 def test_a_cut_reply_counts_only_if_it_led_with_its_choice():
     assert read_choice("If the answer is B, then the", OPTIONS, cut=True) is None
-    assert read_choice("B. The photos show", OPTIONS, cut=True) == "B"
+    for reply in ("B", "B. The photos show", "Answer: B\n\nThe photos show a", "Letter: B\nBecause the"):
+        assert read_choice(reply, OPTIONS, cut=True) == "B"
 
 
 @given(st.text("ABCDEabc .:()*\n<>/think"))

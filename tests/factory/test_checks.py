@@ -62,8 +62,8 @@ def test_a_profile_and_an_event_keep_to_their_seeds():
         ("I saw a rabbit, and it chewed the lamp cable.", "fact_not_stated"),
         ("I don't keep a rabbit as my pet, but one chewed the lamp cable.", "fact_not_stated"),
         ("I keep a rabbit as my pet, and the weather is fine.", "off_topic"),
-        ("Dana keeps a rabbit as a pet, and it chewed the lamp cable.", "out_of_role"),
-        ("You keep a rabbit as a pet, and it chewed my lamp cable.", "out_of_role"),
+        ("My boss keeps a rabbit as a pet, and it chewed my lamp cable.", "fact_not_stated"),
+        ("I keep a rabbit as a pet, and it chewed your lamp cable.", "out_of_role"),
     ],
 )
 def test_an_opening_states_the_fact_and_tells_the_event(text, reason):
@@ -75,12 +75,13 @@ def test_an_opening_states_the_fact_and_tells_the_event(text, reason):
     [
         ("No, luckily I had pulled the plug.", None),
         ("What would you do about the lamp?", "out_of_role"),
+        ("No, I gave the rabbit away and never replaced it.", "fact_denied"),
         ("I like long walks.", "off_topic"),
         (SO_FAR[0], "repeats"),
     ],
 )
 def test_a_follow_up_answers_as_the_user(text, reason):
-    assert checks.follow_up(text, PERSON, SO_FAR) == reason
+    assert checks.follow_up(text, PERSON, RABBIT, SO_FAR) == reason
 
 
 @pytest.mark.parametrize(
@@ -108,6 +109,7 @@ def test_a_reply_is_the_assistants_and_about_what_was_said(text, last, reason):
         ("Which sport is played every week?", "meaning_changed"),
         ("Which sport does Dana not play every week?", "meaning_changed"),
         ("Which sport does Dana play in his week?", "meaning_changed"),
+        ("Which game does Dana play every week?", "meaning_changed"),
         ("Where does Dana swim?", "meaning_changed"),
     ],
 )

@@ -104,6 +104,11 @@ def test_embeddings_have_length_one_and_read_a_long_text_to_its_end():
     assert cat @ long_cat > cat @ long_tax
 
 
+def test_another_revision_is_another_model():
+    configs = (load_config({"models": {"embed": {"backend": "fakes:Batches", "revision": one}}}) for one in "ab")
+    assert len({prepare(config.models, ["embed"])["embed"].identity for config in configs}) == 2
+
+
 def test_one_bad_request_fails_alone():
     model = loaded("embed", embed={"backend": "fakes:Batches"}).embed
     good, bad = gather(model, [p.EmbedRequest(text="good"), p.EmbedRequest(text="bad")])
@@ -119,6 +124,7 @@ def test_one_bad_request_fails_alone():
         ("answer", {"backend": "nowhere:Thing"}, "cannot be imported"),
         ("answer", {"backend": "json:JSONDecoder"}, "subclass of Backend"),
         ("answer", {"backend": "openai", "name": "m"}, "set its base_url"),
+        ("answer", {"base_url": "http://127.0.0.1:1/v1"}, "set backend to openai"),
         ("answer", {"backend": "openai"}, "set its name"),
         ("answer", {"name": "./no/such/folder"}, "is not a folder, and cannot be downloaded"),
         ("answer", {"name": "openai/whisper-tiny"}, "Serve it behind an endpoint"),

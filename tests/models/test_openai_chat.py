@@ -45,6 +45,7 @@ def test_passing_faults_are_retried_and_null_content_is_empty():
     [
         ((400, "bad sk-secret"), 1, r"HTTP 400: .bad \*\*\*"),
         ((500, {}), 2, "HTTP 500"),
+        (completion(None, "abort"), 2, "ended with abort"),
         ((200, {}), 2, "not a chat"),
     ],
 )

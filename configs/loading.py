@@ -68,8 +68,9 @@ def _layers(source: Source) -> list[tuple[str, Any]]:
         )
     else:
         name, document = os.fspath(source), _read_file(Path(source))
-    base = document.pop("extends", None) if isinstance(document, dict) else None
-    if base is not None and base not in presets():
+    if not isinstance(document, dict) or "extends" not in document:
+        return [(name, document)]
+    if (base := document.pop("extends")) not in presets():
         raise UsageError(f"{name}: extends: there is no preset {base!r}; use one of: {', '.join(presets())}")
     return [*_layers(base), (name, document)]
 

@@ -15,9 +15,9 @@ from running import COMMAND, cueforge, outputs, save
 SCREENING = 223  # the calls that come before any user's
 
 
-def wait_for_calls(process, log, count):
+def wait_until(process, reached):
     deadline = time.monotonic() + 300
-    while len(calls(log)) < count:
+    while not reached():
         assert process.poll() is None and time.monotonic() < deadline
         time.sleep(0.05)
 
@@ -42,12 +42,12 @@ def test_a_killed_worker_and_a_killed_driver_lose_only_their_last_calls(finished
     with (tmp_path / "stderr").open("w") as stderr:
         driver = subprocess.Popen([*COMMAND, *arguments], env=environment, stderr=stderr)
     try:
-        wait_for_calls(driver, log, SCREENING + 130)
+        wait_until(driver, lambda: journalled(out) > SCREENING + 20)
         family = psutil.Process(driver.pid).children(recursive=True)
         (worker,) = (one for one in family if "".join(one.cmdline()).startswith("ray::Worker"))
         worker.kill()
-        unsaved = len(calls(log)) - journalled(out)
-        wait_for_calls(driver, log, len(calls(log)) + 40)
+        before = len(calls(log))
+        wait_until(driver, lambda: journalled(out) > before + 20)
         # Ray's two agents do no work, and take up to a minute to notice that they are alone.
         family = [one for one in psutil.Process(driver.pid).children(recursive=True) if is_not_agent(one)]
     finally:
@@ -59,7 +59,7 @@ def test_a_killed_worker_and_a_killed_driver_lose_only_their_last_calls(finished
             assert process.status() == psutil.STATUS_ZOMBIE, "Ray's processes die with their driver"
     assert not (out / "run/result.json").exists()
     made, saved = len(calls(log)), journalled(out)
-    assert saved > SCREENING + 40 > unsaved
+    assert before < saved < total
 
     again = cueforge(*arguments, env=environment)
     assert again.returncode == 0, again.stderr

@@ -36,6 +36,7 @@ def test_another_backend_inherits_nothing_from_the_one_it_replaces():
         ("seed: 1\n\tusers: 2", "line 2"),
         ("seed: !!python/object/apply:os.getpid []", "line 1"),
         ("extends: dmo", "no preset 'dmo'"),
+        ("extends:", "no preset None"),
         ("- 1", "is not of type 'object'"),
         ("", "is empty"),
     ],

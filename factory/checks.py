@@ -98,8 +98,9 @@ def follow_up(text: str, person: Person, topic: Topic, earlier: Sequence[str]) -
     return "repeats" if _repeats(text, earlier) else _denial(text, topic)
 
 
-def reply(text: str, earlier: Sequence[str], last: bool) -> str | None:
-    if _ASSISTANTS_LIFE.search(text):
+def reply(text: str, topic: Topic, earlier: Sequence[str], last: bool) -> str | None:
+    addresses_another = topic.other and re.search(rf", {re.escape(topic.other)}[.!?]", text)
+    if addresses_another or _ASSISTANTS_LIFE.search(text):
         return "out_of_role"
     if text.count("?") != (not last):
         return "wrong_turn"

@@ -16,6 +16,8 @@ from cueforge.schemas.gold import Profile
 
 # An event can lead to a dead end, so a session whose dialogue fails gets another event.
 _TAKES = 3
+# A message that overruns this often was asked for a lecture, and more attempts would only cost the most.
+_OVERRUNS = 2
 
 
 class Unwritable(CueforgeError):
@@ -43,6 +45,7 @@ class Writer:
     async def _write(
         self, what: str, at: str, prompt: Prompt, forbidden: Words, check: Callable[[str], str | None]
     ) -> str:
+        overruns = 0
         for attempt in range(self._attempts):
             request = ChatRequest(
                 turns=prompt.turns,
@@ -57,6 +60,9 @@ class Writer:
             if reason is None:
                 return text
             self._remade[reason] += 1
+            overruns += reply.cut
+            if what == "message" and overruns == _OVERRUNS:
+                break
         raise Unwritable(what, str(reason), text)
 
     async def profile(self) -> Profile:
@@ -85,7 +91,7 @@ class Writer:
                 if index == 0:
                     check = partial(checks.opening, person=person, topic=topic, happened=event)
                 elif index % 2:
-                    check = partial(checks.reply, earlier=messages, last=last)
+                    check = partial(checks.reply, topic=topic, earlier=messages, last=last)
                 else:
                     check = partial(checks.follow_up, person=person, topic=topic, earlier=messages)
                 messages.append(await self._write("message", f"{at}/{index}", prompt, forbidden, check))

@@ -91,6 +91,7 @@ def test_a_follow_up_answers_as_the_user(text, reason):
         ("I hope the lamp can be mended.", True, None),
         ("My rabbit does that too! Is yours young?", False, "out_of_role"),
         ("I chewed a cable once. Did it hurt?", False, "out_of_role"),
+        ("Bad luck, Maria! Was the lamp on?", False, "out_of_role"),
         ("Poor lamp.", False, "wrong_turn"),
         (SO_FAR[1], True, "wrong_turn"),
         ("How can that be improved?", False, "off_topic"),
@@ -98,7 +99,7 @@ def test_a_follow_up_answers_as_the_user(text, reason):
     ],
 )
 def test_a_reply_is_the_assistants_and_about_what_was_said(text, last, reason):
-    assert checks.reply(text, SO_FAR[:1], last) == reason
+    assert checks.reply(text, replace(RABBIT, other="Maria"), SO_FAR[:1], last) == reason
 
 
 @pytest.mark.parametrize(

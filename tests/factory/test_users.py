@@ -127,6 +127,17 @@ def test_a_session_that_cannot_be_written_is_dropped_with_its_questions():
     assert not any(round_[:3] in lost for key in gold.keys for round_ in key.evidence)
 
 
+def test_a_message_that_keeps_overrunning_gives_up_its_event_early():
+    models = fake_models()
+
+    async def write(request):
+        return (await models.write(request)).model_copy(update={"cut": "user's next" in request.turns[0].text})
+
+    _, gold, summary = build(replace(models, write=write))
+    assert summary["remade"]["cut"] == 8 * 3 * 2, "sessions, events, overruns"
+    assert Counter(drop.reason for drop in gold.drops if drop.what == "session") == {"cut": 8}
+
+
 def test_a_question_that_cannot_be_worded_is_dropped_and_a_profile_is_an_error():
     _, gold, _ = build(spoiling(lambda request, text: "Who is that?" if "What colour" in text else text))
     assert Counter(drop.reason for drop in gold.drops) == {"wording_failed": 2}

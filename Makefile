@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PACKAGES := cli cluster configs evaluate factory models schemas
+PACKAGES := audit cli cluster configs evaluate factory models schemas
 
 .PHONY: demo test lint schemas bench install
 

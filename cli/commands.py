@@ -57,7 +57,13 @@ def run(arguments: Namespace) -> int:
 
 def generate(arguments: Namespace) -> int:
     from cueforge import factory
+    from cueforge.factory.forecast import forecast
 
+    if arguments.dry_run:
+        print(forecast(_config(arguments)))
+        return 0
+    if arguments.out is None:
+        raise UsageError("generate needs --out, the folder of the split, or --dry-run.")
     split = factory.generate(_config(arguments), arguments.out, address=arguments.address)
     print(f"Split: {split.url} ({_counts(split.counts)})")
     return 0

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-_CONFIG = "a preset (demo) or a YAML file"
+_CONFIG = "a preset (demo, cpu, gpu, api) or a YAML file"
+_OUT = "a folder or an fsspec URL"
 _INTERRUPTED = 130
 
 
@@ -23,7 +24,7 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str, *, out: str = "", configured: bool = False) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if out:
-            sub.add_argument("--out", required=True, metavar=out, help="a folder or an fsspec URL")
+            sub.add_argument("--out", required=True, metavar=out, help=_OUT)
         if configured:
             sub.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="override a config key")
             sub.add_argument("--address", help="join this Ray cluster instead of starting a private one")
@@ -37,7 +38,9 @@ def _parser() -> argparse.ArgumentParser:
         out="DIR",
         configured=True,
     )
-    generate = command("generate", "make a split", out="SPLIT", configured=True)
+    generate = command("generate", "make a split", configured=True)
+    generate.add_argument("--out", metavar="SPLIT", help=_OUT)
+    generate.add_argument("--dry-run", action="store_true", help="print the plan's counts and model calls, and stop")
     for sub in (run, generate):
         sub.add_argument("config", metavar="CONFIG", help=_CONFIG)
         sub.add_argument("--users", type=int, metavar="N", help="how many users to make")

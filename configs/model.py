@@ -50,6 +50,8 @@ _WHISPER = ModelSpec(backend="whisper", name="openai/whisper-tiny")
 class Roles(Record):
     write: ModelSpec = _CHAT
     """Writes profiles, events, dialogues and the wording of questions."""
+    judge: ModelSpec | None = None
+    """Reads each dialogue for hints at what must stay unsaid. Null means the writer."""
     answer: ModelSpec = _CHAT
     draw: ModelSpec = ModelSpec(backend="collage")
     speak: ModelSpec = ModelSpec(backend="piper", name="rhasspy/piper-voices")

@@ -42,7 +42,7 @@ async def is_seen(models: Models, jpeg: bytes, box: Box | None, trait: Trait, va
     if box is None:
         return False
     names = tuple(rival.thing.name for rival in trait.values if rival.thing)
-    return (await models.spot(SpotRequest(image=Media.of(jpeg), box=box, names=names))).name == value.thing.name
+    return (await models.spot(SpotRequest(image=Media.of(jpeg), boxes=(box,), names=names))).name == value.thing.name
 
 
 async def lay_sound(

@@ -19,7 +19,7 @@ from filelock import FileLock
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.protocols import ModelError
-from cueforge.schemas.base import Record
+from cueforge.schemas.base import Language, Record
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.manifest import ModelCard
 
@@ -30,6 +30,7 @@ _LOADING = threading.Lock()
 class Voice(Record):
     id: str
     gender: str
+    languages: tuple[Language, ...] = ("en",)
 
 
 class Prepared(Record):
@@ -48,7 +49,10 @@ class Prepared(Record):
 class Backend(ABC):
     roles: ClassVar[tuple[str, ...]]
     modules: ClassVar[tuple[str, ...]] = ()
-    """What it imports from the `embedded` extra."""
+    """What it imports from its extra."""
+    extra: ClassVar[str] = "embedded"
+    options: ClassVar[type[Record] | None] = None
+    """The form of its spec's options. Without one, a built-in backend that is not an endpoint takes none."""
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         self.spec = spec

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, JsonValue
 
-from cueforge.schemas.base import Record, sha256
+from cueforge.schemas.base import Language, Record, sha256
 from cueforge.schemas.catalog import Place, Sound, Thing
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.gold import Box
@@ -45,6 +45,8 @@ class ChatRequest(Record):
     stop: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
     """The replies that count. A backend that can, returns the likeliest of them instead of writing."""
+    json_schema: dict[str, JsonValue] | None = None
+    """The form of the reply. A backend that can, enforces it; the caller checks the reply all the same."""
 
 
 class ChatReply(Record):
@@ -57,11 +59,16 @@ class ChatReply(Record):
 
 
 class DrawRequest(Record):
-    place: Place
+    place: Place | None
+    """Null for a portrait: the subject alone, on plain white."""
     subject: Thing
-    edge: Thing | None
-    edge_size: float
-    clutter: tuple[Thing, ...]
+    edge: Thing | None = None
+    edge_size: float = 0
+    """Its longer side, as a share of the picture's height."""
+    clutter: tuple[Thing, ...] = ()
+    subject_portrait: Media | None = None
+    """What the subject looks like."""
+    edge_portrait: Media | None = None
     seed: int
 
 
@@ -71,13 +78,15 @@ class _WithBytes(Record):
 
 class Picture(_WithBytes):
     jpeg: bytes = Field(repr=False)
-    subject: Box
-    edge: Box | None
+    subject: Box | None = None
+    """Where it was put. Null if a generator chose the place, which the verifier must then find."""
+    edge: Box | None = None
 
 
 class SpeakRequest(Record):
     text: str
     voice: str
+    language: Language = "en"
     seed: int
 
 
@@ -92,10 +101,10 @@ class Clip(_WithBytes):
 
 
 class SpotRequest(Record):
-    """Which of these things does this part of the picture show?"""
+    """Which of these things shows most clearly in any of these parts of the picture?"""
 
     image: Media
-    box: Box
+    boxes: tuple[Box, ...]
     names: tuple[str, ...]
 
 
@@ -109,6 +118,8 @@ class HearRequest(Record):
 class Pick(Record):
     name: str | None
     """Null if none of them is there."""
+    box: Box | None = None
+    """For a picture: the part in which it was found."""
 
 
 class TranscribeRequest(Record):
@@ -146,6 +157,7 @@ class Models:
     """What a unit is handed. Calling a role that its job did not ask for is an error."""
 
     write: Chat
+    judge: Chat
     answer: Chat
     see: Chat
     draw: Model[DrawRequest, Picture]

@@ -13,9 +13,11 @@ from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
 
 _BACKENDS = {
+    "clap": "cueforge.models.clap:Clap",
     "collage": "cueforge.models.collage:Collage",
     "openai": "cueforge.models.openai_chat:OpenAIChat",
     "piper": "cueforge.models.piper_voices:Piper",
+    "recordings": "cueforge.models.recordings:Recordings",
     "sentence": "cueforge.models.sentence:SentenceEncoder",
     "siglip": "cueforge.models.siglip:Siglip",
     "synth": "cueforge.models.synth:Synth",
@@ -62,16 +64,18 @@ class Ready:
 
 def prepare(models: Roles, roles: Iterable[str], assets: frozenset[str] = frozenset()) -> dict[str, Ready]:
     """Check the models of these roles, cheapest checks first, and fetch their weights."""
-    specs: dict[str, ModelSpec] = {role: getattr(models, role) for role in roles}
+    specs: dict[str, ModelSpec] = {role: getattr(models, role) or models.write for role in roles}
     classes = {}
     ready: dict[str, Ready] = {}
     role = ""
     try:
         for role, spec in specs.items():
             classes[role] = backend_class(spec)
-            if role not in classes[role].roles:
+            if ("write" if role == "judge" else role) not in classes[role].roles:
                 raise UsageError(f"{spec.backend} can only fill {', '.join(classes[role].roles)}; choose another")
-            if spec.backend in _BACKENDS.keys() - {"openai"} and (spec.base_url or spec.options):
+            if spec.backend in _BACKENDS.keys() - {"openai"} and (
+                spec.base_url or (spec.options and not classes[role].options)
+            ):
                 raise UsageError(f"{spec.backend} takes no base_url or options; remove them, or set backend to openai")
         for role in specs:
             if missing := classes[role].missing_modules():

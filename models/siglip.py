@@ -19,7 +19,7 @@ _FLOOR = -9.0
 def _crop(request: SpotRequest) -> Image.Image:
     """A square around the box, so that the thing keeps its shape."""
     image = Image.open(io.BytesIO(request.image.read())).convert("RGB")
-    box, (width, height) = request.box, image.size
+    box, (width, height) = request.boxes[0], image.size
     side = max((box.right - box.left) * width, (box.bottom - box.top) * height) * (1 + 2 * _MARGIN)
     side = min(side, width, height)
     left = min(max(0, (box.left + box.right) / 2 * width - side / 2), width - side)

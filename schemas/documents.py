@@ -19,6 +19,7 @@ from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.gold import Event, Gold, Profile
 from cueforge.schemas.history import Medium, Question, Session
 from cueforge.schemas.manifest import Manifest
+from cueforge.schemas.persona import Persona
 from cueforge.schemas.result import Answer, Result
 
 # Each schema describes a whole file. The config's type lives in `configs`, which this package cannot import.
@@ -30,6 +31,7 @@ TYPES: dict[str, Any] = {
     "gold": Gold,
     "manifest": Manifest,
     "medium": tuple[Medium, ...],
+    "personas": tuple[Persona, ...],
     "profile": Profile,
     "question": tuple[Question, ...],
     "result": Result,

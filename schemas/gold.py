@@ -4,13 +4,23 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cueforge.schemas.base import Count, Date, Importable, Record, Share, Slug, Text
+from cueforge.schemas.base import Count, Date, Importable, Record, Sha256, Share, Slug, Text
 
 Explicitness = Literal["explicit", "implicit"]
 ENTITY_RECALL = "entity_recall"
 LONG_PATTERN = "long_pattern"
 RECOMMENDATION = "personalized_recommendation"
 REFUSAL = "answer_refusal"
+Subtype = Literal[
+    "person_owner_swap",
+    "attribute_slot_swap",
+    "category_type_swap",
+    "lexical_concept_swap",
+    "polarity_flip",
+    "false_presupposition",
+    "event_context_swap",
+    "implicit_overclaim",
+]
 Seconds = Annotated[float, Field(ge=0)]
 
 
@@ -21,6 +31,7 @@ class Profile(Importable):
     age: Count | None = None
     gender: Text | None = None
     occupation: Text | None = None
+    temperament: Text | None = None
     bio: Text | None = None
     voice: Text | None = None
 
@@ -40,6 +51,7 @@ class Fact(Record):
     """A user's value for one trait."""
 
     trait: Slug
+    """The id of one of the catalog's traits, or of one of its asides."""
     explicitness: Explicitness
     options: tuple[Slug, ...]
     value: Slug | None
@@ -66,18 +78,35 @@ class Cue(Record):
     description: Text
     box: Box | None = None
     span: Span | None = None
+    decibels: float | None = None
+    """A sound's level against the speech."""
+    decoy: bool = False
+    """It belongs to a wrong option, and occurs less often than the right one's cue."""
     verified: bool
     """Whether a perception model picked it, in the finished medium, from among its rivals."""
 
 
 class MediumTruth(Importable):
     medium: Text
-    round: Text
+    round: Text | None
+    """Null for the picture of an option."""
     description: str
     """What the photo shows, or what is heard behind the speech."""
     speech: Text | None = None
     cues: tuple[Cue, ...] = ()
     attempts: Count = 0
+
+
+class Portrait(Record):
+    """A person, a pet or a possession on its own: the reference for every photo that it is in."""
+
+    trait: Slug
+    name: Text | None = None
+    description: Text
+    path: str = Field(pattern=r"^portraits/[0-9a-f]{64}\.jpg$")
+    """Relative to the split's gold folder."""
+    sha256: Sha256
+    verified: bool
 
 
 class Key(Importable):
@@ -92,6 +121,8 @@ class Key(Importable):
     """The right answer is to refuse. The evidence is then that of a lure."""
     group: Text | None = None
     """Joins a refusal question to its answerable companions."""
+    subtype: Subtype | None = None
+    """Of its refusal group."""
     trait: Slug | None = None
     evidence: tuple[Text, ...] = ()
     """Ids of rounds."""
@@ -113,4 +144,5 @@ class Gold(Importable):
     keys: tuple[Key, ...]
     facts: tuple[Fact, ...] = ()
     media: tuple[MediumTruth, ...] = ()
+    portraits: tuple[Portrait, ...] = ()
     drops: tuple[Drop, ...] = ()

@@ -12,6 +12,7 @@ from running import ROOT
 BELOW = {"schemas": set(), "configs": {"schemas"}, "models": {"schemas", "configs"}}
 BELOW["cluster"] = {"models", *BELOW["models"]}
 BELOW["factory"] = BELOW["evaluate"] = {"cluster", *BELOW["cluster"]}
+BELOW["audit"] = set(BELOW)
 BELOW["cli"] = set(BELOW)
 
 

@@ -112,7 +112,7 @@ class Fake(Backend):
         return p.Picture(jpeg=file.getvalue(), subject=SUBJECT, edge=request.edge and EDGE)
 
     def SpotRequest(self, request):
-        return self._pick(shown(request.image)["edge" if request.box == EDGE else "subject"], request.names)
+        return self._pick(shown(request.image)["edge" if EDGE in request.boxes else "subject"], request.names)
 
     def SpeakRequest(self, request):
         return p.Clip(wav=audio.encode(np.repeat([127.0, *request.text.encode()], BLOCK)))

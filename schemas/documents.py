@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 from pydantic import ValidationError as RecordError
 from pydantic_core import to_jsonable_python
 
+from cueforge.schemas.audit import Audit
 from cueforge.schemas.base import Record
 from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.errors import CueforgeError
@@ -25,6 +26,7 @@ from cueforge.schemas.result import Answer, Result
 # Each schema describes a whole file. The config's type lives in `configs`, which this package cannot import.
 TYPES: dict[str, Any] = {
     "answer": Answer,
+    "audit": Audit,
     "catalog": Catalog,
     "dialogue": tuple[Session, ...],
     "event": tuple[Event, ...],

@@ -1,0 +1,108 @@
+"""A split's dataset card. It lies beside the manifest, so it holds nothing from gold."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from cueforge.schemas.audit import AUDIT, Audit
+from cueforge.schemas.documents import InvalidData, dump, parse
+from cueforge.schemas.manifest import Manifest, ModelCard
+from cueforge.schemas.split import Split, UserFiles, read_document
+from cueforge.schemas.store import Store
+
+CARD = "README.md"
+# What can open markup anywhere in a line, and what makes a bare address a link.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
+
+
+def write_card(store: Store, manifest: Manifest, audit: Audit | None = None) -> None:
+    """Write README.md, and audit.json if an audit is given.
+
+    With none given, an audit.json that is there is shown if it is of these very files, and deleted if not.
+    """
+    if audit:
+        public = tuple(check.model_copy(update={"findings": ()}) for check in audit.checks)
+        store.write(AUDIT, dump("audit", audit.model_copy(update={"checks": public}), AUDIT))
+    else:
+        audit = _current_audit(store, manifest)
+    store.write(CARD, ("\n\n".join(_blocks(manifest, audit)) + "\n").encode())
+
+
+def _current_audit(store: Store, manifest: Manifest) -> Audit | None:
+    if not store.exists(AUDIT):
+        return None
+    try:
+        audit: Audit = parse("audit", read_document(store, AUDIT), AUDIT)
+        users = tuple(UserFiles(store, user.id, user.name, user.twin_of) for user in manifest.users)
+        if audit.split_hash == Split(store.url, manifest, users).hash:
+            return audit
+    except (InvalidData, OSError):
+        pass  # it cannot be shown to be of this split
+    store.delete(AUDIT)
+    return None
+
+
+def _text(value: object) -> str:
+    """On one line, with no markup. It must not start a line, where more characters have a meaning."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))
+
+
+def _table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [head, ["---"] * len(head), *([_text(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _models(cards: Mapping[str, ModelCard]) -> str:
+    return _table(
+        ("Role", "Backend", "Model", "Revision", "Precision", "Licence", "Note"),
+        (
+            (role, c.backend, c.name, c.revision or "-", c.precision or "-", c.licence or "not known", c.note or "-")
+            for role, c in cards.items()
+        ),
+    )
+
+
+def _blocks(manifest: Manifest, audit: Audit | None) -> Iterator[str]:
+    yield "# Dataset card"
+    yield (
+        f"A benchmark of long-term user memory, from {_text(manifest.source)}, in the language "
+        f"{_text(manifest.language)}. A system under test may read `public/`. The answers are in `gold/` and `.work/`."
+    )
+    yield "## Counts"
+    counts = {"users": len(manifest.users), "twins among them": sum(bool(user.twin_of) for user in manifest.users)}
+    for user in manifest.users:
+        for name, count in user.counts:
+            counts[name] = counts.get(name, 0) + count
+    yield _table([name.capitalize() for name in counts], [list(counts.values())])
+    yield "## Dropped and remade"
+    losses = [
+        (what, reason, count)
+        for what, by_reason in (
+            ("questions dropped", manifest.dropped_questions),
+            ("sessions dropped", manifest.dropped_sessions),
+            ("texts and media made again", manifest.remade),
+        )
+        for reason, count in sorted(by_reason.items())
+    ]
+    yield _table(("What", "Reason", "Count"), losses) if losses else "Nothing was dropped or made again."
+    if manifest.ruled_out:
+        yield (
+            "The models could not render these values recognisably, so no user could draw them: "
+            f"{_text(', '.join(manifest.ruled_out))}."
+        )
+    yield "## Models and licences"
+    yield _models(manifest.models) if manifest.models else "The manifest names no model."
+    yield "## Audit"
+    yield from _audit(audit) if audit else ["No audit has been run on these files. `cueforge audit` runs one."]
+
+
+def _audit(audit: Audit) -> Iterator[str]:
+    yield f"**{_text(audit.verdict)}**"
+    yield f"By {_text(audit.source)}, on the split with the hash {audit.split_hash}. `{AUDIT}` has every figure."
+    yield _table(
+        ("Check", "Result", "Detail"),
+        ((check.name, check.status.replace("_", " "), check.message) for check in audit.checks),
+    )
+    yield from (f"Note: {_text(note)}" for note in audit.notes)
+    if audit.models:
+        yield "The audit used these models."
+        yield _models(audit.models)

@@ -36,6 +36,16 @@ def level(samples: Samples) -> float:
     return float(np.sqrt(np.mean(np.square(samples))))
 
 
+def is_silent(samples: Samples) -> bool:
+    return not len(samples) or level(samples) < 1e-4
+
+
+def windows(samples: Samples, length: int) -> list[Samples]:
+    """The fewest stretches of this length that cover a clip. A shorter clip is its own window."""
+    starts = np.linspace(0, max(0, len(samples) - length), -(-len(samples) // length)).astype(int)
+    return [samples[start : start + length] for start in starts]
+
+
 def pad(speech: Samples) -> Samples:
     """The pauses between pressing record and speaking, and between the last word and letting go."""
     return np.pad(speech, (int(0.5 * RATE), int(0.8 * RATE)))

@@ -10,7 +10,7 @@ import numpy as np
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio
 from cueforge.models.backend import Batching, Prepared, Voice, required_name, source_revision
-from cueforge.models.protocols import Clip, SpeakRequest
+from cueforge.models.protocols import Clip, ModelError, SpeakRequest
 from cueforge.models.weights import fetch, revision_of, threads
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.manifest import ModelCard
@@ -88,4 +88,6 @@ class Piper(Batching):
         self._speakers = Speakers(fetch_voices(self.card.name, self.card.revision), threads(self.spec))
 
     def run(self, requests: Sequence[SpeakRequest]) -> list[Clip]:
+        if other := next((request.language for request in requests if request.language != "en"), None):
+            raise ModelError(f"these voices speak only English, not {other}; choose another backend for models.speak")
         return [Clip(wav=audio.encode(self._speakers.say(request.text, request.voice))) for request in requests]

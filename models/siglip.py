@@ -8,23 +8,37 @@ from PIL import Image, ImageStat
 
 from cueforge.models.protocols import Pick, SpotRequest
 from cueforge.models.weights import Pretrained, start_torch
+from cueforge.schemas.gold import Box
 
 # Rivals in every contest, so that a crop with none of the things in it wins for none of them.
 _NOTHING = ("an empty wall and floor", "grass, sand or sky", "a plain background", "random static noise")
+# A search looks mostly at scenery, and each of its windows is one more chance of a false match.
+_SCENERY = (
+    "a room with furniture",
+    "a window",
+    "a picture on a wall",
+    "trees and a fence",
+    "a street of houses",
+    "something else",
+)
 _MARGIN = 0.1
+_CROPS = 16  # in one forward pass
 # SigLIP scores each pair on its own. A match below this log-odds is too weak even if it is the best.
 _FLOOR = -9.0
 
 
-def _crop(request: SpotRequest) -> Image.Image:
+def _crop(image: Image.Image, box: Box) -> Image.Image:
     """A square around the box, so that the thing keeps its shape."""
-    image = Image.open(io.BytesIO(request.image.read())).convert("RGB")
-    box, (width, height) = request.boxes[0], image.size
+    width, height = image.size
     side = max((box.right - box.left) * width, (box.bottom - box.top) * height) * (1 + 2 * _MARGIN)
-    side = min(side, width, height)
+    side = min(max(side, 2), width, height)
     left = min(max(0, (box.left + box.right) / 2 * width - side / 2), width - side)
     top = min(max(0, (box.top + box.bottom) / 2 * height - side / 2), height - side)
     return image.crop((left, top, left + side, top + side))
+
+
+def _rivals(request: SpotRequest) -> tuple[str, ...]:
+    return (*request.names, *_NOTHING, *(_SCENERY if len(request.boxes) > 1 else ()))
 
 
 class Siglip(Pretrained):
@@ -44,19 +58,25 @@ class Siglip(Pretrained):
         import torch
 
         model, unit = self._model, torch.nn.functional.normalize
-        names = {name for request in requests for name in (*request.names, *_NOTHING)}
+        names = {name for request in requests for name in _rivals(request)}
         if new := sorted(names - self._texts.keys()):
             texts = self._processor(text=new, padding="max_length", return_tensors="pt").to(model.device)
             self._texts |= zip(new, unit(model.text_model(**texts).pooler_output), strict=True)
-        crops = [_crop(request) for request in requests]
-        pixels = self._processor(images=crops, return_tensors="pt").to(model.device)
-        picks = []
-        for request, crop, vector in zip(
-            requests, crops, unit(model.vision_model(**pixels).pooler_output), strict=True
-        ):
-            rivals = (*request.names, *_NOTHING)
-            cosines = torch.stack([self._texts[name] for name in rivals]) @ vector
-            score, best = (cosines * model.logit_scale.exp() + model.logit_bias).max(dim=0)
-            found = best < len(request.names) and score > _FLOOR and max(ImageStat.Stat(crop).stddev) > 2
-            picks.append(Pick(name=rivals[int(best)] if found else None))
+        images = [Image.open(io.BytesIO(request.image.read())).convert("RGB") for request in requests]
+        parts = [
+            (index, box, crop)
+            for index, request in enumerate(requests)
+            for box in request.boxes
+            if max(ImageStat.Stat(crop := _crop(images[index], box)).stddev) > 2  # a flat colour shows nothing
+        ]
+        picks, scores = [Pick(name=None)] * len(requests), [_FLOOR] * len(requests)
+        for first in range(0, len(parts), _CROPS):
+            batch = parts[first : first + _CROPS]
+            pixels = self._processor(images=[crop for *_, crop in batch], return_tensors="pt").to(model.device)
+            for (index, box, _), vector in zip(batch, unit(model.vision_model(**pixels).pooler_output), strict=True):
+                asked = requests[index].names
+                cosines = torch.stack([self._texts[name] for name in _rivals(requests[index])]) @ vector
+                score, best = (cosines * model.logit_scale.exp() + model.logit_bias).max(dim=0)
+                if best < len(asked) and score > scores[index]:
+                    picks[index], scores[index] = Pick(name=asked[int(best)], box=box), float(score)
         return picks

@@ -1,23 +1,26 @@
-"""A linear probe on Whisper's encoder that names the synthesised sound behind speech, or none."""
+"""A linear probe on Whisper's encoder that names the sound behind speech, or none."""
 
+import logging
+import os
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from cueforge.models import audio
 from cueforge.models.audio import RATE, Samples
 from cueforge.models.piper_voices import VOICES, Speakers
-from cueforge.models.synth import LIBRARY, synthesise
+from cueforge.schemas.base import fingerprint
 
 NOTHING = ""
 _WINDOW = 3 * RATE
-_LAYERS = 2  # later layers know more of the words and less of the noise
-_EXAMPLES = 16
+_LIBRARIES = ("numpy", "piper-tts", "scikit-learn", "soundfile", "torch", "transformers")
 _SENTENCES = (
     "I finally finished that job I kept putting off all week.",
     "Yes, we should try it again on Thursday, if she has time.",
@@ -30,49 +33,101 @@ _SENTENCES = (
 )
 
 
-class SoundProbe:
-    """It is trained when made, from speech and sounds that are no part of any split."""
+@dataclass(frozen=True)
+class Lessons:
+    """What a probe is trained on."""
 
-    def __init__(self, encoder: Any, extractor: Any, speakers: Speakers) -> None:
+    sounds: Mapping[str, Callable[[float, int], Samples]]
+    """By id: makes so many seconds of it from a seed."""
+    examples: int
+    """Of each sound."""
+    layers: int
+    """How many of the encoder's layers are read, after its convolutions."""
+    shrinkage: float
+
+
+def _examples(lessons: Lessons, speakers: Speakers) -> Iterator[tuple[str, Samples]]:
+    rng = np.random.default_rng(0)
+    speech = [speakers.say(text, voice.id, steady=True) for text, voice in zip(_SENTENCES, VOICES, strict=False)]
+
+    def said() -> Samples:
+        return speech[rng.integers(len(speech))]
+
+    def under(sound: Samples) -> Samples:
+        return audio.mix(said(), sound, rng.uniform(-22, -6))
+
+    def window(clip: Samples) -> Samples:
+        start = rng.integers(max(1, len(clip) - _WINDOW))
+        return audio.decode(audio.encode(clip))[start : start + _WINDOW]
+
+    for _ in range(lessons.examples):
+        for sound, make in lessons.sounds.items():
+            yield sound, window(under(make(4, int(rng.integers(2**62)))))
+        noise, brief = rng.normal(size=_WINDOW), said()[: int(rng.uniform(0.5, 1.5) * RATE)]
+        for clip in (audio.pad(said()), audio.pad(said()), audio.pad(brief), under(noise), noise):
+            yield NOTHING, window(clip)
+
+
+class SoundProbe:
+    """It is trained on speech and sounds that are no part of any split, once for each `key` on a machine."""
+
+    def __init__(self, encoder: Any, extractor: Any, speakers: Speakers, lessons: Lessons, key: str) -> None:
         self._encoder = encoder
         self._extractor = extractor
-        rng = np.random.default_rng(0)
-        speech = [speakers.say(text, voice.id, steady=True) for text, voice in zip(_SENTENCES, VOICES, strict=False)]
-        labels = [*LIBRARY, NOTHING, NOTHING] * _EXAMPLES
-        windows = []
-        for label in labels:
-            said = speech[rng.integers(len(speech))]
-            clip = audio.pad(said)
-            if label:
-                sound = synthesise(label, 4, int(rng.integers(2**62)))
-                clip = audio.mix(said, sound, rng.uniform(-22, -6))
-            start = rng.integers(max(1, len(clip) - _WINDOW))
-            windows.append(audio.decode(audio.encode(clip))[start : start + _WINDOW])
-        self._classifier = make_pipeline(StandardScaler(), LogisticRegression(C=0.05, max_iter=200))
-        self._classifier.fit(self._features(windows), labels)
+        self._layers = lessons.layers
+        self._labels = sorted([*lessons.sounds, NOTHING])
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cueforge")
+        file = cache / f"probe-{fingerprint(key, [version(library) for library in _LIBRARIES])[:32]}.npz"
+        try:
+            with file.open("rb") as opened, np.load(opened, allow_pickle=False) as saved:
+                self._weights, self._bias = saved["weights"], saved["bias"]
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            self._weights, self._bias = self._fit(lessons, speakers)
+            self._save(file)
+
+    def _fit(self, lessons: Lessons, speakers: Speakers) -> tuple[NDArray[Any], NDArray[Any]]:
+        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+        from sklearn.preprocessing import StandardScaler
+
+        examples, labels, rows = _examples(lessons, speakers), [], []
+        while batch := list(islice(examples, 16)):
+            labels += [self._labels.index(label) for label, _ in batch]
+            rows.append(self._features([window for _, window in batch]))
+        scaler = StandardScaler()
+        model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=lessons.shrinkage)
+        model.fit(scaler.fit_transform(np.concatenate(rows, dtype=float)), labels)
+        weights, bias = model.coef_ / scaler.scale_, model.intercept_
+        if len(self._labels) == 2:  # scikit-learn then gives only the second's lead over the first
+            weights, bias = np.concatenate([0 * weights, weights]), np.concatenate([0 * bias, bias])
+        return weights, bias - weights @ scaler.mean_
+
+    def _save(self, file: Path) -> None:
+        draft = file.with_suffix(f".{os.getpid()}.npz")
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            np.savez(draft, weights=self._weights, bias=self._bias)
+            draft.replace(file)
+        except OSError as error:
+            logging.getLogger(__name__).warning("the sound probe was not cached, so each job trains it: %s", error)
 
     def _features(self, windows: list[Samples]) -> NDArray[Any]:
-        """The mean and deviation over time of each early layer."""
-        encoder, rows = self._encoder, []
-        for first in range(0, len(windows), 16):
-            batch = windows[first : first + 16]
-            mel = self._extractor(batch, sampling_rate=RATE, max_length=_WINDOW, return_tensors="pt")
-            # The encoder's own forward pass insists on 30 seconds, which is ten times the work.
-            gelu = torch.nn.functional.gelu
-            states = gelu(encoder.conv2(gelu(encoder.conv1(mel.input_features.to(encoder.device))))).mT
-            layers = [states]
-            states = states + encoder.embed_positions.weight[: states.shape[1]]
-            for layer in encoder.layers[:_LAYERS]:
-                states = layer(states, None)
-                layers.append(states)
-            rows.append(torch.cat([moment for one in layers for moment in torch.std_mean(one, dim=1)], dim=1))
-        return torch.cat(rows).cpu().numpy()
+        """The mean and deviation over time of each layer read."""
+        import torch
 
-    def scores(self, samples: Samples) -> dict[str, float]:
-        """The mean score of each sound, and of NOTHING, over windows that cover the clip."""
-        if audio.level(samples) < 1e-4:
-            return dict.fromkeys(LIBRARY, 0.0) | {NOTHING: 1.0}
-        starts = np.linspace(0, max(0, len(samples) - _WINDOW), -(-len(samples) // _WINDOW)).astype(int)
-        features = self._features([samples[start : start + _WINDOW] for start in starts])
-        means = self._classifier.decision_function(features).mean(axis=0)
-        return dict(zip(map(str, self._classifier.classes_), map(float, means), strict=True))
+        encoder, gelu = self._encoder, torch.nn.functional.gelu
+        mel = self._extractor(windows, sampling_rate=RATE, max_length=_WINDOW, return_tensors="pt")
+        # The encoder's own forward pass insists on 30 seconds, which is ten times the work.
+        states = gelu(encoder.conv2(gelu(encoder.conv1(mel.input_features.to(encoder.device))))).mT
+        layers = [states]
+        states = states + encoder.embed_positions.weight[: states.shape[1]]
+        for layer in encoder.layers[: self._layers]:
+            states = layer(states, None)
+            layers.append(states)
+        return torch.cat([moment for one in layers for moment in torch.std_mean(one, dim=1)], dim=1).cpu().numpy()
+
+    def hear(self, samples: Samples) -> str:
+        """The sound with the best mean score over windows that cover the clip, or NOTHING."""
+        if audio.is_silent(samples):
+            return NOTHING
+        features = self._features(audio.windows(samples, _WINDOW)).mean(axis=0)
+        return self._labels[int(np.argmax(self._weights @ features + self._bias))]

@@ -1,41 +1,65 @@
 """Whisper: transcripts, and through a probe on its encoder, background sounds."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models import audio, synth
+from cueforge.models import audio, folders, recordings, synth
 from cueforge.models.backend import Prepared, source_revision
 from cueforge.models.piper_voices import REPOSITORY, Speakers, fetch_voices
-from cueforge.models.protocols import HearRequest, Pick, TranscribeRequest, Transcript
-from cueforge.models.weights import Pretrained, start_torch, threads
-from cueforge.schemas.base import Record
-
-if TYPE_CHECKING:
-    from cueforge.models.sound_probe import SoundProbe
+from cueforge.models.protocols import HearRequest, ModelError, Pick, TranscribeRequest, Transcript
+from cueforge.models.sound_probe import Lessons, SoundProbe
+from cueforge.models.weights import Pretrained, revision_of, start_torch, threads
+from cueforge.schemas.base import Record, Text, fingerprint
+from cueforge.schemas.errors import UsageError
 
 _WINDOW = 30 * audio.RATE
 _MAX_TOKENS = 220
+
+
+class WhisperOptions(Record):
+    recordings: Text | None = None
+    """A folder of recordings. The probe learns its held-out half, instead of the synthesised library."""
+
+
+def _lessons(spec: ModelSpec) -> tuple[Lessons, str, str]:
+    """What the probe is trained on, a note that says so, and the revision of all that shapes it but the weights."""
+    code = source_revision(Whisper, "sound_probe", "piper_voices", "recordings", *synth.SOURCES)
+    voices = revision_of(REPOSITORY, fetch_voices(REPOSITORY, None))
+    if (name := WhisperOptions.model_validate(spec.options).recordings) is None:
+        makers = {sound: partial(synth.synthesise, sound) for sound in synth.LIBRARY}
+        note = f"The sound probe knows only the {len(makers)} sounds of the synthesised library."
+        return Lessons(makers, examples=12, layers=0, shrinkage=0.1), note, fingerprint(code, voices)
+    folder = recordings.read_folder(name)
+    if not folder.held_out:
+        raise UsageError(f"{name} has no recording to spare for the probe; give each sound two or more, in a subfolder")
+    makers = {sound: partial(recordings.excerpt, files) for sound, files in folder.held_out.items()}
+    note = (
+        f"The sound probe knows only {', '.join(sorted(makers))}. It was trained on "
+        f"{sum(map(len, folder.held_out.values()))} recordings from {folders.title(name)} "
+        f"(revision {folder.revision[:12]}) that the recordings backend never serves."
+    )
+    return Lessons(makers, examples=48, layers=2, shrinkage=0.3), note, fingerprint(code, voices, folder.revision)
 
 
 class Whisper(Pretrained):
     roles = ("transcribe", "hear")
     modules = ("torch", "transformers", "sklearn", "piper")
     architectures = ("whisper",)
+    options = WhisperOptions
 
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         prepared = super().prepare(spec, assets)
-        fetch_voices(REPOSITORY, None)
-        note = f"The sound probe knows only the {len(synth.LIBRARY)} sounds of the synthesised library."
+        lessons, note, code = _lessons(spec)
         return Prepared(
             card=prepared.card.model_copy(update={"note": note}),
             memory=prepared.memory + 300_000_000,
-            cannot=assets - synth.LIBRARY.keys(),
-            code=source_revision(cls, "sound_probe", "synth", "audio", "piper_voices"),
+            cannot=recordings.lacking(assets, lessons.sounds),
+            code=code,
         )
 
     def load(self) -> None:
@@ -47,11 +71,13 @@ class Whisper(Pretrained):
         self._processor = AutoProcessor.from_pretrained(folder)
 
     @cached_property
-    def _probe(self) -> "SoundProbe":
-        from cueforge.models.sound_probe import SoundProbe
-
+    def _probe(self) -> SoundProbe:
+        lessons, note, code = _lessons(self.spec)
+        if note != self.card.note:
+            raise ModelError("the probe's recordings differ here from what the job checked; give every node the same")
         speakers = Speakers(fetch_voices(REPOSITORY, None), threads(self.spec))
-        return SoundProbe(self._model.model.encoder, self._processor.feature_extractor, speakers)
+        key = fingerprint(self.card.name, self.card.revision, code)
+        return SoundProbe(self._model.model.encoder, self._processor.feature_extractor, speakers, lessons, key)
 
     def run(self, requests: Sequence[Any]) -> Sequence[Record]:
         if isinstance(requests[0], HearRequest):
@@ -59,11 +85,12 @@ class Whisper(Pretrained):
         return self._transcribe(requests)
 
     def _hear(self, request: HearRequest) -> Pick:
-        names = {sound.id: sound.name for sound in request.sounds}
-        names = names or {sound: name for sound, (name, _) in synth.LIBRARY.items()}
-        scores = self._probe.scores(audio.decode(request.audio.read()))
         # The best of all that it knows, so that a sound that was not asked about passes for none that was.
-        return Pick(name=names.get(max(scores, key=lambda sound: scores[sound])))
+        if not (heard := self._probe.hear(audio.decode(request.audio.read()))):
+            return Pick(name=None)
+        if not request.sounds:
+            return Pick(name=synth.LIBRARY[heard][0] if heard in synth.LIBRARY else heard.replace("-", " "))
+        return Pick(name=next((one.name for one in request.sounds if recordings.sound_id(one.id) == heard), None))
 
     def _transcribe(self, requests: Sequence[TranscribeRequest]) -> list[Transcript]:
         windows = []

@@ -16,6 +16,7 @@ from cueforge.models.registry import in_process, prepare
 from cueforge.models.synth import LIBRARY, synthesise
 from cueforge.schemas.catalog import Place, Sound, Thing
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.gold import Box
 
 BICYCLE = Thing(name="a bicycle", cutout="1F6B2", rests_on="ground")
 UMBRELLA = Thing(name="a green umbrella", cutout="2602", tint="#35a546", rests_on="ground")
@@ -34,6 +35,10 @@ def gather(model, requests):
 
 def photo(edge=UMBRELLA, place="kitchen", seed=0):
     return draw(p.DrawRequest(place=place, subject=BICYCLE, edge=edge, edge_size=0.24, clutter=(), seed=seed))
+
+
+def pixels(picture):
+    return np.array(Image.open(io.BytesIO(picture.jpeg)))
 
 
 @pytest.mark.parametrize("place", get_args(Place))
@@ -56,18 +61,44 @@ def test_a_seed_repeats_a_scene_and_another_varies_it():
     assert photo().jpeg == photo().jpeg != photo(seed=1).jpeg
 
 
-def test_the_verifier_sees_the_cue_and_rejects_its_absence_noise_and_black():
+@pytest.mark.parametrize("place", ["table", "study", "park"])
+def test_another_cue_or_none_changes_nothing_but_the_cue(place):
+    teapot = Thing(name="a teapot", cutout="1FAD6")
+    first, *others = (photo(edge, place, seed=len(place)) for edge in (UMBRELLA, teapot, None))
+    for other in others:
+        columns = np.flatnonzero((pixels(first) != pixels(other)).any(axis=(0, 2))) / 768
+        assert other.subject == first.subject
+        assert columns.max() < 0.26 if first.edge.left < 0.5 else columns.min() > 0.74
+
+
+def test_a_portrait_is_the_subject_alone_in_the_middle_of_plain_white():
+    request = p.DrawRequest(place=None, subject=UMBRELLA, edge=BICYCLE, edge_size=0.3, clutter=(BICYCLE,), seed=0)
+    picture = draw(request)
+    rows, columns = np.nonzero(pixels(picture).min(axis=-1) < 200)
+    inked = np.array([columns.min(), rows.min(), columns.max(), rows.max()]) / len(pixels(picture))
+    assert inked == pytest.approx(list(picture.subject.model_dump().values()), abs=0.01)
+    assert inked[:2] + inked[2:] == pytest.approx([1, 1], abs=0.01)
+    assert pixels(picture)[:40].min() == 255
+    assert picture.edge is None
+    assert picture == draw(p.DrawRequest(place=None, subject=UMBRELLA, seed=1))
+
+
+def test_the_verifier_sees_or_finds_the_cue_and_rejects_its_absence_noise_and_black():
     picture, names = photo(), ("a red umbrella", "a green umbrella", "a blue umbrella", "a yellow umbrella")
     images = [picture.jpeg, photo(edge=None).jpeg]
-    for pixels in (np.zeros((576, 768, 3)), np.random.default_rng(0).integers(256, size=(576, 768, 3))):
-        Image.fromarray(pixels.astype(np.uint8)).save(file := io.BytesIO(), "PNG")
+    for values in (np.zeros((576, 768, 3)), np.random.default_rng(0).integers(256, size=(576, 768, 3))):
+        Image.fromarray(values.astype(np.uint8)).save(file := io.BytesIO(), "PNG")
         images.append(file.getvalue())
-    requests = [p.SpotRequest(image=p.Media.of(image), box=picture.edge, names=names) for image in images]
-    assert [pick.name for pick in gather(loaded("spot").spot, requests)] == [
-        "a green umbrella",
-        None,
-        None,
-        None,
+    corners = tuple(Box(left=x, top=y, right=x + 0.3, bottom=y + 0.4) for y in (0, 0.6) for x in (0, 0.7))
+    requests = [
+        p.SpotRequest(image=p.Media.of(image), boxes=boxes, names=names)
+        for image in images
+        for boxes in ((picture.edge,), corners)
+    ]
+    assert gather(loaded("spot").spot, requests) == [
+        p.Pick(name="a green umbrella", box=picture.edge),
+        p.Pick(name="a green umbrella", box=corners[2 if picture.edge.left < 0.5 else 3]),
+        *[p.Pick(name=None)] * 6,
     ]
 
 
@@ -84,14 +115,25 @@ def test_speech_is_transcribed_and_the_probe_hears_only_a_sound_that_is_there():
     models, words = loaded("speak", "hear", "transcribe"), "My neighbour lent me a ladder this morning."
     speech = audio.decode(gather(models.speak, [p.SpeakRequest(text=words, voice="john-106", seed=0)])[0].wav)
     clips = [audio.mix(speech, synthesise(sound, 6, 5), -12) for sound in ("piano", "rain")]
-    clips += [audio.pad(speech), np.zeros(audio.RATE)]
+    noise = np.random.default_rng(1).normal(size=4 * audio.RATE)
+    clips += [audio.mix(speech, 0 * noise, -12), audio.mix(speech, noise, -12), noise, 0 * noise]
     media = [p.Media.of(audio.encode(clip)) for clip in clips]
     sounds = tuple(Sound(id=sound, name=sound) for sound in ("violin", "piano", "flute", "drums"))
     picks = gather(models.hear, [p.HearRequest(audio=one, sounds=sounds) for one in media])
-    assert [pick.name for pick in picks] == ["piano", None, None, None]
+    assert [pick.name for pick in picks] == ["piano", *[None] * 5]
+    picks = gather(models.hear, [p.HearRequest(audio=one) for one in media])
+    assert [pick.name for pick in picks] == ["a piano", "rain", *[None] * 4]
+    every = [audio.mix(speech, synthesise(sound, 4, 7), -12) for sound in LIBRARY]
+    picks = gather(models.hear, [p.HearRequest(audio=p.Media.of(audio.encode(clip))) for clip in every])
+    assert sum(pick.name != name for pick, (name, _) in zip(picks, LIBRARY.values(), strict=True)) <= 1
     long = p.Media.of(audio.encode(np.concatenate([np.zeros(31 * audio.RATE), speech])))
     for transcript in gather(models.transcribe, [p.TranscribeRequest(audio=one) for one in (media[0], long)]):
         assert "this morning" in transcript.text.lower()
+
+
+def test_piper_refuses_another_language():
+    (error,) = gather(loaded("speak").speak, [p.SpeakRequest(text="你好", voice="john-100", language="zh", seed=0)])
+    assert isinstance(error, p.ModelError) and "only English, not zh" in str(error)
 
 
 def test_embeddings_have_length_one_and_read_a_long_text_to_its_end():

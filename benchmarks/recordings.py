@@ -1,0 +1,83 @@
+"""How often the sound probe names a sound under speech at a first attempt, and claims one that is not there.
+
+With a folder of recordings it measures those that `recordings` serves; without, the synthesised library.
+"""
+
+import argparse
+import asyncio
+import time
+from collections import Counter
+
+import numpy as np
+
+from cueforge.configs.model import ModelSpec, Roles
+from cueforge.models import audio
+from cueforge.models.protocols import HearRequest, Media, SoundRequest, SpeakRequest
+from cueforge.models.recordings import read_folder
+from cueforge.models.registry import in_process, prepare
+from cueforge.models.synth import LIBRARY
+from cueforge.schemas.catalog import Sound
+
+# None is among the probe's training sentences.
+SENTENCES = (
+    "Could you remind me about the parcel tomorrow?",
+    "We stayed far too long, and then the last bus had gone, so we walked the whole way back.",
+    "Good idea.",
+    "My cousin is visiting in March. I still have to clear the spare room. Any tips?",
+    "That seems sensible, so I shall stick with it.",
+    "I keep forgetting where I put the receipt, which is a bit embarrassing.",
+    "Not today, thanks.",
+)
+
+
+async def main(folder, trials):
+    roles = Roles()
+    if folder:
+        hear = roles.hear.model_copy(update={"options": {"recordings": folder}})
+        roles = Roles(sound=ModelSpec(backend="recordings", name=folder), hear=hear)
+    ready, rng = prepare(roles, ("speak", "sound", "hear")), np.random.default_rng(1)
+    models, voices = in_process(ready), ready["speak"].prepared.voices
+    sounds = tuple(Sound(id=sound, name=sound) for sound in (read_folder(folder).held_out if folder else LIBRARY))
+    print(ready["hear"].prepared.card.note)
+
+    async def heard(clips):
+        requests = (HearRequest(audio=Media.of(audio.encode(clip)), sounds=sounds) for clip in clips)
+        return [pick.name for pick in await asyncio.gather(*map(models.hear, requests))]
+
+    speech = []
+    for index in range(3 * len(voices)):
+        request = SpeakRequest(text=SENTENCES[index % len(SENTENCES)], voice=voices[index % len(voices)].id, seed=0)
+        speech.append(audio.decode((await models.speak(request)).wav))
+    for call in ("first call, which trains the probe unless it is cached", "second call"):
+        start = time.perf_counter()
+        await heard(speech[:1])
+        print(f"{call}: {time.perf_counter() - start:.2f} s")
+
+    async def laid(sound):
+        said = speech[rng.integers(len(speech))]
+        request = SoundRequest(sound=sound, seconds=len(audio.pad(said)) / audio.RATE, seed=int(rng.integers(2**31)))
+        return audio.mix(said, audio.decode((await models.sound(request)).wav), rng.uniform(-14, -10))
+
+    picks = {sound.id: Counter(await heard([await laid(sound) for _ in range(trials)])) for sound in sounds}
+    right, unnamed = sum(one[sound] for sound, one in picks.items()), sum(one[None] for one in picks.values())
+    total = trials * len(sounds)
+    print(f"named at -10 to -14 dB: {right} of {total}; as another: {total - right - unnamed}; as none: {unnamed}")
+    for sound, one in picks.items():
+        if one[sound] < trials:
+            print(f"  {sound}: {dict(one.most_common())}")
+    empty = {
+        "clean speech": [audio.pad(said) for said in speech],
+        "speech over white noise": [audio.mix(said, rng.normal(size=4 * audio.RATE), -12) for said in speech],
+        "white noise": [rng.normal(size=seconds * audio.RATE) for seconds in range(1, 11)],
+        "silence": [np.zeros(seconds * audio.RATE) for seconds in (1, 5)],
+    }
+    for name, clips in empty.items():
+        claimed = [name for name in await heard(clips) if name]
+        print(f"claimed in {name}: {len(claimed)} of {len(clips)}", *claimed)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?")
+    parser.add_argument("--trials", type=int, default=20, help="for each sound")
+    asyncio.run(main(**vars(parser.parse_args())))

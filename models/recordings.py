@@ -1,0 +1,169 @@
+"""Background sounds from a folder of recordings, half of which are held out to train a verifier."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models import audio, folders
+from cueforge.models.audio import RATE, Samples
+from cueforge.models.backend import Batching, Prepared, source_revision
+from cueforge.models.protocols import Clip, ModelError, SoundRequest
+from cueforge.schemas.base import Record, Text, sha256
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.manifest import ModelCard
+
+_ENDINGS = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".aiff", ".aif")
+_TAKE = re.compile(r"[-_ ]([a-z]|take[-_ ]?\d+)$")
+_SILENCE = 1e-4
+_FRAME = RATE // 20
+_QUIET = 0.03  # of the loudest frame's level
+_PAUSE = 8  # quiet frames kept on each side of a loud one, so that ticks and barks keep their rhythm
+_CROSS_FADE = RATE // 10
+
+
+def sound_id(name: str) -> str:
+    """`001 - Dog bark` and `Dog_Bark` both stand for dog-bark."""
+    return "-".join(re.findall(r"[a-z0-9]+", re.sub(r"^\d+ - ", "", name).lower()))
+
+
+def lacking(assets: frozenset[str], sounds: Iterable[str]) -> frozenset[str]:
+    known = set(sounds)
+    return frozenset(asset for asset in assets if sound_id(asset) not in known)
+
+
+def _files(path: Path) -> list[Path]:
+    if path.is_dir():
+        return [file for entry in folders.entries(path, "recordings") for file in _files(entry)]
+    return [path] if path.suffix.lower() in _ENDINGS else []
+
+
+def _sources(path: Path) -> list[list[Path]]:
+    """A sound's files, grouped by the recording that they were cut from, in an order unrelated to their names'."""
+    sources: dict[str, list[Path]] = {}
+    for entry in folders.entries(path, "recordings") if path.is_dir() else [path]:
+        if files := _files(entry):
+            name = entry.name if entry.is_dir() else _TAKE.sub("", entry.stem.lower())
+            sources.setdefault(name, []).extend(files)
+    return [sources[name] for name in sorted(sources, key=lambda name: sha256(name.encode(errors="replace")))]
+
+
+def _check(file: Path) -> None:
+    try:
+        with soundfile.SoundFile(file) as sound:
+            audible = any(np.abs(block.mean(axis=1)).max() > _SILENCE for block in sound.blocks(RATE, always_2d=True))
+    except soundfile.SoundFileError as error:
+        raise UsageError(f"{file} cannot be read as audio; replace or remove it") from error
+    if not audible:
+        raise UsageError(f"{file} is silent; replace or remove it")
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Files by sound. No source recording, and no copy of a file, is on both sides."""
+
+    served: dict[str, list[Path]]
+    held_out: dict[str, list[Path]]
+    """A sound with one source recording has none."""
+    revision: str
+
+
+def read_folder(name: str) -> Folder:
+    paths: dict[str, Path] = {}
+    served, spare = {}, {}
+    for path in folders.entries(name, "recordings"):
+        if not (sources := _sources(path)):
+            if path.is_dir():
+                raise UsageError(f"{path} holds no recordings; add files that end in {', '.join(_ENDINGS)}")
+            continue
+        if not (sound := sound_id(path.name if path.is_dir() else path.stem)):
+            raise UsageError(f"{path} names no sound; name it by the sound's id in the catalog")
+        if paths.setdefault(sound, path) != path:
+            raise UsageError(f"{paths[sound]} and {path} are both the sound {sound}; put them in one subfolder")
+        served[sound] = [file for source in sources[::2] for file in source]
+        spare[sound] = sources[1::2]
+    if not served:
+        raise UsageError(f"{name} holds no recordings; give it a subfolder or an audio file for each sound")
+    files = [file for path in paths.values() for file in _files(path)]
+    revision = folders.revision(name, files)
+    for file in files:
+        _check(file)
+    heard = {sha256(file.read_bytes()) for side in served.values() for file in side}
+    held_out = {}
+    for sound, sources in spare.items():
+        unheard = [source for source in sources if all(sha256(file.read_bytes()) not in heard for file in source)]
+        if unheard:
+            held_out[sound] = [file for source in unheard for file in source]
+    return Folder(served, held_out, revision)
+
+
+def _loud(samples: Samples) -> np.ndarray:
+    """Which frames have something in them."""
+    levels = np.pad(samples, (0, -len(samples) % _FRAME)).reshape(-1, _FRAME).std(axis=1)
+    return np.asarray(levels >= _QUIET * levels.max())
+
+
+@lru_cache(maxsize=16)
+def _loop(file: Path, changed: int) -> Samples:
+    """A recording without its long silences, whose end fades into its start. `changed` only keys the cache."""
+    try:
+        samples = audio.decode(file.read_bytes())
+    except soundfile.SoundFileError as error:
+        raise ModelError(f"{file} cannot be read to its end; replace or remove it") from error
+    near = np.convolve(_loud(samples), np.ones(2 * _PAUSE + 1))[_PAUSE:-_PAUSE] > 0
+    samples = (samples - samples.mean())[np.repeat(near, _FRAME)[: len(samples)]]
+    overlap = min(_CROSS_FADE, len(samples) // 4)
+    turn, end = np.linspace(0, np.pi / 2, overlap), len(samples) - overlap
+    return np.concatenate([samples[:overlap] * np.sin(turn) + samples[end:] * np.cos(turn), samples[overlap:end]])
+
+
+def excerpt(files: Sequence[Path], seconds: float, seed: int) -> Samples:
+    """One of these recordings, from a moment at which it is audible, looped to this length."""
+    rng = np.random.default_rng(seed)
+    file = files[rng.integers(len(files))]
+    loop = _loop(file, file.stat().st_mtime_ns)
+    start = _FRAME * rng.choice(np.flatnonzero(_loud(loop)))
+    return np.asarray(loop[(start + np.arange(round(seconds * RATE))) % len(loop)])
+
+
+class RecordingsOptions(Record):
+    licence: Text | None = None
+    """The folder's, with any credit that it asks for. It goes on the split's card."""
+
+
+class Recordings(Batching):
+    roles = ("sound",)
+    options = RecordingsOptions
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        if not spec.name:
+            raise UsageError("the recordings backend needs a folder of recordings; set its name")
+        folder = read_folder(spec.name)
+        card = ModelCard(
+            backend=spec.backend,
+            name=f"recordings from {folders.title(spec.name)}",
+            revision=folder.revision,
+            licence=RecordingsOptions.model_validate(spec.options).licence or "not stated",
+            note=f"Background sounds are looped excerpts of {sum(map(len, folder.served.values()))} recordings.",
+        )
+        cannot = lacking(assets, folder.served)
+        return Prepared(card=card, memory=300_000_000, cannot=cannot, code=source_revision(cls, "audio"))
+
+    def load(self) -> None:
+        assert self.spec.name
+        self._folder = read_folder(self.spec.name)
+        if self._folder.revision != self.card.revision:
+            raise ModelError(f"{self.spec.name} differs here from what the job checked; give every node the same files")
+
+    def run(self, requests: Sequence[SoundRequest]) -> list[Clip]:
+        served = self._folder.served
+        if missing := lacking(frozenset(request.sound.id for request in requests), served):
+            raise ModelError(f"there is no recording of {min(missing)}; add one to {self.spec.name}")
+        sounds = (excerpt(served[sound_id(one.sound.id)], one.seconds, one.seed) for one in requests)
+        return [Clip(wav=audio.encode(sound)) for sound in sounds]

@@ -125,7 +125,7 @@ def _loop(file: Path, changed: int) -> Samples:
 def excerpt(files: Sequence[Path], seconds: float, seed: int) -> Samples:
     """One of these recordings, from a moment at which it is audible, looped to this length."""
     rng = np.random.default_rng(seed)
-    file = files[rng.integers(len(files))]
+    file = files[int(rng.integers(len(files)))]
     loop = _loop(file, file.stat().st_mtime_ns)
     start = _FRAME * rng.choice(np.flatnonzero(_loud(loop)))
     return np.asarray(loop[(start + np.arange(round(seconds * RATE))) % len(loop)])

@@ -18,6 +18,9 @@ from cueforge.schemas.errors import UsageError
 
 _WINDOW = 30 * audio.RATE
 _MAX_TOKENS = 220
+# Recordings of a sound differ far more than its syntheses do, and need more examples and deeper features.
+_ON_LIBRARY: dict[str, Any] = {"examples": 12, "layers": 0, "shrinkage": 0.1}
+_ON_RECORDINGS: dict[str, Any] = {"examples": 48, "layers": 1, "shrinkage": 0.6}
 
 
 class WhisperOptions(Record):
@@ -32,7 +35,7 @@ def _lessons(spec: ModelSpec) -> tuple[Lessons, str, str]:
     if (name := WhisperOptions.model_validate(spec.options).recordings) is None:
         makers = {sound: partial(synth.synthesise, sound) for sound in synth.LIBRARY}
         note = f"The sound probe knows only the {len(makers)} sounds of the synthesised library."
-        return Lessons(makers, examples=12, layers=0, shrinkage=0.1), note, fingerprint(code, voices)
+        return Lessons(makers, **_ON_LIBRARY), note, fingerprint(code, voices)
     folder = recordings.read_folder(name)
     if not folder.held_out:
         raise UsageError(f"{name} has no recording to spare for the probe; give each sound two or more, in a subfolder")
@@ -42,7 +45,7 @@ def _lessons(spec: ModelSpec) -> tuple[Lessons, str, str]:
         f"{sum(map(len, folder.held_out.values()))} recordings from {folders.title(name)} "
         f"(revision {folder.revision[:12]}) that the recordings backend never serves."
     )
-    return Lessons(makers, examples=48, layers=2, shrinkage=0.3), note, fingerprint(code, voices, folder.revision)
+    return Lessons(makers, **_ON_RECORDINGS), note, fingerprint(code, voices, folder.revision)
 
 
 class Whisper(Pretrained):

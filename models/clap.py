@@ -1,0 +1,97 @@
+"""CLAP as the verifier of sounds: which of a few sounds, given by name, is behind the speech?"""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models import audio, synth
+from cueforge.models.backend import Batching, Prepared, source_revision
+from cueforge.models.protocols import HearRequest, Pick
+from cueforge.models.weights import fetch, revision_of, start_torch, with_libraries
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.manifest import ModelCard
+
+_DEFAULT = "laion/clap-htsat-unfused"
+_CHECKPOINT = "pytorch_model.bin"
+# Every clip has speech, so each sound's text has it too. Otherwise speech alone would always match best.
+_BEHIND_SPEECH = "a person speaking, with the sound of {} in the background"
+_NOTHING = ("a person speaking alone in a quiet room", "silence", "white noise", _BEHIND_SPEECH.format("white noise"))
+_WINDOWS = 8  # in one forward pass
+
+
+class Clap(Batching):
+    roles = ("hear",)
+    modules = ("torch", "transformers")
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        name = spec.name or _DEFAULT
+        folder = fetch(name, spec.revision)
+        config = folder / "config.json"
+        if not config.exists() or json.loads(config.read_bytes()).get("model_type") != "clap":
+            raise UsageError(f"{name} is not of the type clap; name one that is, such as {_DEFAULT}")
+        revision = revision_of(name, folder)
+        # Not every CLAP has safetensors. transformers reads only the tensors of the older format, and runs no code.
+        weights = list(folder.glob("*.safetensors")) or list(fetch(name, revision, [_CHECKPOINT]).glob(_CHECKPOINT))
+        if not weights:
+            raise UsageError(f"{name} has neither safetensors weights nor {_CHECKPOINT}; give a whole copy")
+        note = f"Asked for any sound, it chooses among the {len(synth.LIBRARY)} names of the synthesised library."
+        return Prepared(
+            card=ModelCard(backend=spec.backend, name=name, revision=revision, precision="float32", note=note),
+            memory=with_libraries(2 * sum(file.stat().st_size for file in weights)),
+            code=source_revision(cls, "audio", "synth"),
+        )
+
+    def load(self) -> None:
+        from transformers import AutoProcessor, ClapModel
+
+        folder, device = start_torch(self.spec, self.card)
+        self._model: Any = ClapModel.from_pretrained(folder, dtype="float32")
+        self._model.to(device)
+        self._processor = AutoProcessor.from_pretrained(folder)
+        self._texts: dict[str, Any] = {}
+
+    def run(self, requests: Sequence[HearRequest]) -> list[Pick]:
+        clips = [audio.decode(request.audio.read()) for request in requests]
+        audible = [index for index, clip in enumerate(clips) if not audio.is_silent(clip)]
+        picks = [Pick(name=None)] * len(requests)
+        for index, vector in zip(audible, self._listen([clips[index] for index in audible]), strict=True):
+            names = [sound.name for sound in requests[index].sounds] or [name for name, _ in synth.LIBRARY.values()]
+            # Nothing comes first, so that it wins a tie.
+            best = int((self._read([*_NOTHING, *map(_BEHIND_SPEECH.format, names)]) @ vector).argmax())
+            if best >= len(_NOTHING):
+                picks[index] = Pick(name=names[best - len(_NOTHING)])
+        return picks
+
+    def _read(self, texts: Sequence[str]) -> Any:
+        import torch
+
+        if new := sorted(set(texts) - self._texts.keys()):
+            tokens = self._processor.tokenizer(new, padding=True, return_tensors="pt").to(self._model.device)
+            self._texts |= zip(new, self._model.get_text_features(**tokens).pooler_output, strict=True)
+        return torch.stack([self._texts[text] for text in texts])
+
+    def _listen(self, clips: Sequence[audio.Samples]) -> list[Any]:
+        """Each clip's mean vector over windows that cover it. The extractor would crop a long clip at random."""
+        import torch
+        from scipy.signal import resample_poly
+
+        model, extractor = self._model, self._processor.feature_extractor
+        rate, fused = extractor.sampling_rate, model.config.audio_config.enable_fusion
+        parts = [
+            (index, window)
+            for index, clip in enumerate(clips)
+            for window in audio.windows(resample_poly(clip, rate, audio.RATE), extractor.nb_max_samples)
+        ]
+        vectors: list[list[Any]] = [[] for _ in clips]
+        for first in range(0, len(parts), _WINDOWS):
+            indexes, windows = zip(*parts[first : first + _WINDOWS], strict=True)
+            mel = extractor(
+                list(windows), sampling_rate=rate, truncation="fusion" if fused else "rand_trunc", return_tensors="pt"
+            ).to(model.device)
+            # For a fused model the extractor flags one window of a batch at random, and so always a lone one.
+            heard = model.get_audio_features(mel.input_features.float(), torch.full_like(mel.is_longer, fused))
+            for index, vector in zip(indexes, heard.pooler_output, strict=True):
+                vectors[index].append(vector)
+        return [torch.stack(rows).mean(dim=0) for rows in vectors]

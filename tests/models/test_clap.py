@@ -1,0 +1,87 @@
+"""CLAP through its real library, with a tiny random model. Nothing here measures how well it hears."""
+
+import asyncio
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from tokenizers.pre_tokenizers import ByteLevel
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models import audio
+from cueforge.models.clap import Clap
+from cueforge.models.protocols import HearRequest, Media
+from cueforge.models.synth import LIBRARY, synthesise
+from cueforge.schemas.catalog import Sound
+from cueforge.schemas.errors import UsageError
+
+SOUNDS = tuple(Sound(id=f"own-{index}", name=name) for index, name in enumerate(("a {kettle}", "a zip", "geese")))
+
+
+def save_tiny(folder, fused):
+    torch.manual_seed(0)
+    tokens = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(ByteLevel.alphabet())]
+    tokenizer = transformers.RobertaTokenizer(vocab={token: index for index, token in enumerate(tokens)}, merges=[])
+    text = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 16}
+    sound = {"hidden_size": 32, "patch_embeds_hidden_size": 4, "depths": [1] * 4, "num_attention_heads": [1] * 4}
+    config = transformers.ClapConfig(
+        text_config=text | {"vocab_size": len(tokens)},
+        audio_config=sound | {"enable_fusion": fused, "aff_block_r": 2},
+        projection_dim=16,
+    )
+    model = transformers.ClapModel(config)
+    transformers.ClapProcessor(transformers.ClapFeatureExtractor(), tokenizer).save_pretrained(folder)
+    if fused:
+        model.save_pretrained(folder)
+    else:
+        config.save_pretrained(folder)
+        torch.save(model.state_dict(), folder / "pytorch_model.bin")
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["unfused", "fused"])
+def clap(request, tmp_path_factory):
+    save_tiny(folder := tmp_path_factory.mktemp("clap"), request.param)
+    spec = ModelSpec(backend="clap", name=str(folder))
+    prepared = Clap.prepare(spec, frozenset({"own-0"}))
+    assert not prepared.cannot
+    backend = Clap(spec, prepared.card)
+    assert hear(backend, np.zeros(100)) is None
+    return backend
+
+
+def hear(clap, samples, sounds=SOUNDS):
+    return asyncio.run(clap(HearRequest(audio=Media.of(audio.encode(samples)), sounds=sounds))).name
+
+
+def test_the_nearest_text_wins_and_a_rival_or_silence_gives_no_name(clap):
+    clip = audio.decode(audio.encode(synthesise("piano", 1, 0)))
+    assert hear(clap, clip, ()) in {None, *(name for name, _ in LIBRARY.values())}
+    assert hear(clap, clip) in {None, *(sound.name for sound in SOUNDS)}
+    (vector,) = clap._listen([clip])
+    for words, sounds, expected in [
+        ("a {kettle}", SOUNDS, "a {kettle}"),
+        ("geese", SOUNDS, "geese"),
+        ("a gong", (), "a gong"),
+        ("speaking alone", SOUNDS, None),
+        ("silence", SOUNDS, None),
+        ("white noise", (), None),
+    ]:
+        clap._texts = {text: vector if words in text else -vector for text in clap._texts}
+        assert hear(clap, clip, sounds) == expected
+        assert hear(clap, 0 * clip, sounds) is None
+
+
+def test_a_long_clip_is_heard_to_its_end_and_alike_in_any_batch(clap):
+    opening = synthesise("siren", 10, 0)
+    long, other = (np.concatenate([opening, synthesise(sound, 1, 0)]) for sound in ("rain", "crickets"))
+    (alone,), (beside, together) = clap._listen([long]), clap._listen([other, long])
+    assert torch.allclose(alone, together, atol=1e-6)
+    assert not torch.allclose(alone, beside, atol=1e-5)
+
+
+@pytest.mark.parametrize(("kind", "says"), [("whisper", "not of the type clap"), ("clap", "give a whole copy")])
+def test_another_model_or_one_without_weights_is_refused(tmp_path, kind, says):
+    (tmp_path / "config.json").write_text(f'{{"model_type": "{kind}"}}')
+    with pytest.raises(UsageError, match=says):
+        Clap.prepare(ModelSpec(backend="clap", name=str(tmp_path)), frozenset())

@@ -84,8 +84,9 @@ def _read_file(path: Path) -> Any:
     if document is None:
         raise UsageError(f"{path} is empty. Write at least one key, such as 'extends: demo'.")
     generate = document.get("generate") if isinstance(document, dict) else None
-    if isinstance(generate, dict) and isinstance(generate.get("catalog"), str):
-        generate["catalog"] = str(path.parent / Path(generate["catalog"]).expanduser())
+    for key in ("catalog", "personas"):
+        if isinstance(generate, dict) and isinstance(generate.get(key), str):
+            generate[key] = str(path.parent / Path(generate[key]).expanduser())
     return document
 
 

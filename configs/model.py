@@ -1,11 +1,12 @@
 """The config: every key, its default and its meaning."""
 
+import math
 from datetime import date
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from cueforge.schemas.base import Count, Date, Record, Share, Text
+from cueforge.schemas.base import Count, Date, Language, Record, Share, Text
 
 Positive = Annotated[int, Field(ge=1)]
 
@@ -73,10 +74,13 @@ class Explicit(Record):
     habits: Count = 2
     """Each has a Long Pattern and a Personalized Recommendation question."""
     people: Count = 1
-    """Each has an Entity Recall question, as has each item."""
+    """Each has an Entity Recall question, as has each pet, item and detail."""
+    pets: Count = 0
     items: Count = 1
+    details: Count = 0
+    """At most this many more things are said in passing about each person and pet."""
     refusals: Count = 1
-    """Each is a refusal question with three companions, which take three more traits."""
+    """Each is a refusal question with three companions, about four asides. Seven subtypes take turns."""
 
 
 class Implicit(Record):
@@ -88,25 +92,53 @@ class Implicit(Record):
     """Habits that sound behind voice messages."""
     items: Count = 1
     refusals: Count = 1
+    """Each is a refusal question with three companions, about four more habits. Two subtypes take turns."""
 
 
 class Generate(Record):
     users: Positive = 2
-    sessions: Positive = 12
-    rounds: Positive = 2
-    """In each session. A round is a message and its reply."""
-    explicit: Explicit = Explicit()
-    implicit: Implicit = Implicit()
-    recurrences: Positive = 3
-    """In how many sessions each implicit cue occurs."""
-    start: Date = date(2025, 1, 1)
-    days: int = Field(default=365, ge=1, le=36500)
+    twins: bool = False
+    """Each user also gets a twin, with the same words and questions but other implicit values."""
+    language: Language = "en"
+    part: Literal["all", "dev", "test"] = "all"
+    """dev and test share no user, trait, cut-out, sound or voice."""
+    personas: Text | None = None
+    """A file of your own users. In a config file, relative to that file."""
     catalog: Text | None = None
     """A YAML or JSON catalog in place of the built-in one. In a config file, relative to that file."""
+    new_traits: Count = 0
+    """How many habits the writer adds to the catalog."""
+    explicit: Explicit = Explicit()
+    implicit: Implicit = Implicit()
+    image_options: Share = 0
+    """Among the questions whose options can be pictured, the share that is also asked with pictures."""
+
+    sessions: Positive = 15
+    rounds: Positive = 2
+    """In each session. A round is a message and its reply."""
+    start: Date = date(2025, 1, 1)
+    days: int = Field(default=365, ge=1, le=36500)
+
+    recurrences: Positive = 3
+    """In how many sessions each implicit cue occurs."""
+    sound_rounds: Positive = 1
+    """Behind how many of a session's voice messages its sound is heard."""
     cue_size: float = Field(default=0.24, ge=0.05, le=0.28)
     """An edge cue's longer side, as a share of the photo's height."""
     cue_db: float = Field(default=-12, ge=-40, le=0)
-    """A background sound's level against the speech."""
+    """A background sound's mean level against the speech."""
+    cue_db_spread: float = Field(default=2, ge=0, le=10)
+    """Each clip's level lies within this many decibels of cue_db."""
+    decoy_objects: int = Field(default=0, ge=0, le=3)
+    """For each seen trait, how many wrong options' cues occur, once each."""
+    decoy_sounds: int = Field(default=0, ge=0, le=3)
+    """The same for each heard trait."""
+    plain_photos: Count = 0
+    """Photos with no implicit cue, for each user."""
+    plain_voice_messages: Count = 0
+
+    judge: bool = True
+    """Whether the judge reads each dialogue, after the check for give-away words."""
     attempts: Positive = 8
     """How often one text or one medium is made before it is given up."""
     max_dropped: Share = 0.25
@@ -114,19 +146,42 @@ class Generate(Record):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        said, shown = self.explicit, self.implicit
-        topics = said.habits + said.people + said.items + 3 * said.refusals
-        if not topics:
+        said = self.explicit
+        if not said.habits + said.people + said.pets + said.items:
             raise ValueError("sessions need something to be about; set explicit.habits to 1 or more")
-        # A session has at most one photo, and each of its rounds may be spoken.
-        photos = (shown.seen + shown.items + 2 * shown.refusals) * self.recurrences
-        clips = (shown.heard + 2 * shown.refusals) * self.recurrences
-        needed = max(topics, photos, -(-clips // self.rounds), self.recurrences if clips else 0)
-        if self.sessions < needed:
-            raise ValueError(f"these traits and recurrences need {needed} sessions; raise sessions or lower them")
+        if (self.decoy_objects or self.decoy_sounds) and self.recurrences < 2:
+            raise ValueError("a cue must occur more often than its decoys; raise recurrences to 2 or more")
+        if self.new_traits and self.part != "all":
+            raise ValueError(
+                "two runs would invent different traits, so dev and test could overlap; extend the catalog once "
+                "with part: all, and name that split's gold/catalog.json as the catalog of both"
+            )
         if self.days < self.sessions:
             raise ValueError(f"each session has a day of its own; raise days to {self.sessions} or more")
+        # With an odd number of implicit refusal groups, users differ in which subtype they have more of.
+        for overclaims in {self.implicit.refusals // 2, -(-self.implicit.refusals // 2)}:
+            self._check_room(overclaims, self.implicit.refusals - overclaims)
         return self
+
+    def _check_room(self, overclaims: int, swaps: int) -> None:
+        """A session has at most one photo. A round holds one aside, never its first, or else one voice message."""
+        said, shown, often = self.explicit, self.implicit, self.recurrences
+        seen, heard = often + self.decoy_objects, often + self.decoy_sounds
+        photos = (shown.seen + shown.items) * seen + (overclaims + 2 * swaps) * often + self.plain_photos
+        sounds = shown.heard * heard + 2 * swaps * often
+        topics = said.habits + said.people + said.pets + said.items
+        if self.sessions < (needed := max(topics, photos, heard if shown.heard else often if sounds else 0)):
+            raise ValueError(f"these traits and recurrences need {needed} sessions; raise sessions or lower them")
+        asides = 4 * said.refusals + 3 * overclaims + said.details * (said.people + said.pets)
+        needed = max(
+            math.ceil(asides / self.sessions) + max(1, math.ceil(sounds / self.sessions) * self.sound_rounds),
+            math.ceil((asides + sounds * self.sound_rounds + self.plain_voice_messages) / self.sessions),
+        )
+        if self.rounds < needed:
+            raise ValueError(
+                f"these refusals, details and voice messages need {needed} rounds; raise rounds or sessions, "
+                "or lower them"
+            )
 
 
 class Evaluate(Record):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import cast
 
 from cueforge.cluster.outputs import check_output, claim
@@ -10,22 +10,32 @@ from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Outcome, Unit, code_revision
 from cueforge.configs.loading import Source, load_config
 from cueforge.configs.model import Config
-from cueforge.factory import screening, users
+from cueforge.factory import extension, screening, users
 from cueforge.factory.catalogs import assets, load_catalog
-from cueforge.factory.planner import user_id
+from cueforge.factory.language import tongue
+from cueforge.factory.parts import lacking_pictures, without_pictures
+from cueforge.factory.people import load_personas
+from cueforge.factory.plan import Plan
+from cueforge.factory.planner import Planner
 from cueforge.factory.users import Summary, UserJob
-from cueforge.models.backend import Voice
 from cueforge.models.registry import prepare
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release
-from cueforge.schemas.catalog import Catalog
+from cueforge.schemas.card import write_card
+from cueforge.schemas.catalog import Trait
 from cueforge.schemas.documents import dump
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.manifest import Manifest
 from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, USER_FILES, Split, load_split
 from cueforge.schemas.store import Location, Store
 
+_OUR_USERS = r"(u|dev|test)\d+(-twin)?"
 _OUR_FILES = re.compile(
-    "|".join([r"public/media/[0-9a-f]{64}\.(jpg|wav)", *(file.format(r"u\d+") for file in USER_FILES.values())])
+    "|".join(
+        [
+            r"(public/media|gold/portraits)/[0-9a-f]{64}\.(jpg|wav)",
+            *(file.format(_OUR_USERS) for file in USER_FILES.values()),
+        ]
+    )
 )
 
 
@@ -46,22 +56,25 @@ class Generation:
 
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._catalog = load_catalog(config.generate.catalog)
-        UserJob(self._catalog, config.generate, (Voice(id="any", gender=""),), config.seed, 0).plan()
-        self.models = prepare(config.models, users.ROLES, assets(self._catalog))
-        self._voices = self.models["speak"].prepared.voices
-        if not self._voices:
-            raise UsageError("models.speak: its backend lists no voices. Return some from its prepare().")
+        settings = self._settings = config.generate
+        self._catalog = load_catalog(settings.catalog, settings.language)
+        self._personas = load_personas(settings)
+        if not settings.new_traits:
+            Planner(self._catalog, settings, config.seed, personas=self._personas).plan(0)
+        elif not any(trait.kind == "habit" and trait.seen for trait in self._catalog.traits):
+            raise UsageError("generate.new_traits: the catalog has no seen habit to serve as an example. Add one.")
+        self.models = prepare(config.models, users.roles(settings), assets(self._catalog))
         self._code = code_revision("cueforge.factory", "cueforge.models")
-        self._lacking = self._values_without_assets()
+        self._planner(self._without_assets())
 
-    def _values_without_assets(self) -> set[str]:
+    def _planner(self, ruled_out: Collection[str]) -> Planner:
+        voices = self.models["speak"].prepared.voices
+        catalog = without_pictures(self._catalog, self.models["draw"].prepared.cannot)
+        return Planner(catalog, self._settings, self._config.seed, voices, self._personas, ruled_out)
+
+    def _without_assets(self) -> set[str]:
         pictures = self.models["draw"].prepared.cannot
         sounds = self.models["sound"].prepared.cannot | self.models["hear"].prepared.cannot
-        for place, things in self._catalog.clutter.items():
-            if lacking := [thing.cutout for thing in things if thing.cutout in pictures]:
-                where = f"{self._config.generate.catalog} at /clutter/{place}"
-                raise UsageError(f"{where}: there is no cut-out {lacking[0]}; correct or remove it")
         return {
             f"{trait.id}/{value.id}"
             for trait in self._catalog.traits
@@ -71,16 +84,21 @@ class Generation:
 
     def run(self, runtime: Runtime, store: Store) -> Split:
         with claim(store, "split"):
-            ruled_out = self._lacking | self._screen(runtime, store)
+            if self._settings.new_traits:
+                self._extend(runtime, store)
+            if lacking := lacking_pictures(self._catalog, self.models["draw"].prepared.cannot):
+                runtime.log(f"left out of scenes and options, for want of a cut-out: {', '.join(lacking)}")
+            plans, ruled_out = self._screened_plans(runtime, store)
             if ruled_out:
                 runtime.log(f"ruled out, as not recognisable: {', '.join(sorted(ruled_out))}")
-            units = self._user_units(screening.without(self._catalog, ruled_out))
+            units = self._user_units(plans)
             outcomes = _succeeded(runtime.run(units, self.models, store, seal=[MANIFEST]))
             summaries = [Summary.model_validate(outcomes[unit.name].summary) for unit in units]
             manifest = self._manifest(summaries, sorted(ruled_out))
             self._check_drops(manifest, summaries, runtime)
             store.write(CATALOG, dump("catalog", self._catalog, CATALOG))
             store.write(CONFIG, dump("config", self._config, CONFIG))
+            write_card(store, manifest)
             store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
             current = {name for outcome in outcomes.values() for name in outcome.files}
             for name in store.files("public") + store.files("gold"):
@@ -89,45 +107,70 @@ class Generation:
         return load_split(store.url)
 
     def _fingerprint(self, roles: Sequence[str], *inputs: object) -> str:
-        return fingerprint(self._code, [self.models[role].identity for role in roles], *inputs)
+        identities = [self.models[role].identity for role in roles]
+        return fingerprint(self._code, tongue(self._settings.language), identities, *inputs)
 
-    def _screen(self, runtime: Runtime, store: Store) -> set[str]:
-        settings, units = self._config.generate, []
-        for trait in screening.without(self._catalog, self._lacking).traits:
-            job = screening.Screening(trait, settings.cue_size, settings.cue_db, self._voices[0].id)
-            units.append(
-                Unit(
-                    name=f"screen/{trait.id}",
-                    work=screening.screen,
-                    job=job,
-                    roles=job.roles,
-                    scope="screening",
-                    fingerprint=self._fingerprint(job.roles, vars(job)),
-                    stages={screening.STAGE: len(trait.values)},
-                )
-            )
-        outcomes = _succeeded(runtime.run(units, self.models, store))
-        return {value for outcome in outcomes.values() for value in cast(list[str], outcome.summary)}
+    def _extend(self, runtime: Runtime, store: Store) -> None:
+        job = extension.Extension(self._catalog, self._settings.new_traits, self._settings.attempts, self._config.seed)
+        unit = Unit(
+            name="catalog",
+            work=extension.extend,
+            job=job,
+            roles=("write",),
+            scope="catalog",
+            fingerprint=self._fingerprint(["write"], vars(job)),
+            stages={extension.STAGE: job.count},
+        )
+        added = cast(list[object], _succeeded(runtime.run([unit], self.models, store))[unit.name].summary)
+        traits = (*self._catalog.traits, *map(Trait.model_validate, added))
+        self._catalog = self._catalog.model_copy(update={"traits": traits})
+        self.models |= prepare(self._config.models, ["draw"], assets(self._catalog))
 
-    def _user_units(self, catalog: Catalog) -> list[Unit]:
-        config, units = self._config, []
-        deciding = config.generate.model_dump(mode="json", exclude={"users", "catalog", "max_dropped"})
-        common = self._fingerprint(users.ROLES, catalog, deciding, self._voices, config.seed)
-        for index in range(config.generate.users):
-            job = UserJob(catalog, config.generate, self._voices, config.seed, index)
-            plan = job.plan()
-            units.append(
-                Unit(
-                    name=f"user/{user_id(index)}",
-                    work=users.make_user,
-                    job=job,
-                    roles=users.ROLES,
-                    scope=user_id(index),
-                    fingerprint=fingerprint(common, repr(plan.person), [topic.other for topic in plan.topics]),
-                    stages=users.stages(plan),
+    def _screened_plans(self, runtime: Runtime, store: Store) -> tuple[list[Plan], set[str]]:
+        """Plan, screen the traits that the plans use, and plan again until no value is ruled out."""
+        settings, ruled_out, screened = self._settings, self._without_assets(), set[str]()
+        while True:
+            planner = self._planner(ruled_out)
+            plans, units = planner.plans(), []
+            stand_in = next((thing for things in planner.catalog.clutter.values() for thing in things), None)
+            for name, trait in sorted(screening.rendered(plans).items()):
+                job = screening.Screening(
+                    trait, settings.cue_size, settings.cue_db, planner.voices[0].id, settings.language, stand_in
                 )
+                if name not in screened:
+                    screened.add(name)
+                    units.append(
+                        Unit(
+                            name=f"screen/{name}",
+                            work=screening.screen,
+                            job=job,
+                            roles=job.roles,
+                            scope="screening",
+                            fingerprint=self._fingerprint(job.roles, vars(job)),
+                            stages={screening.STAGE: len(trait.values)},
+                        )
+                    )
+            outcomes = _succeeded(runtime.run(units, self.models, store)) if units else {}
+            if not (failed := {value for one in outcomes.values() for value in cast(list[str], one.summary)}):
+                return plans, ruled_out
+            ruled_out |= failed
+
+    def _user_units(self, plans: Sequence[Plan]) -> list[Unit]:
+        settings, roles = self._settings, users.roles(self._settings)
+        deciding = settings.model_dump(mode="json", exclude={"users", "catalog", "personas", "max_dropped"})
+        common = self._fingerprint(roles, self._catalog, deciding)
+        return [
+            Unit(
+                name=f"user/{plan.user}",
+                work=users.make_user,
+                job=UserJob(plan, settings),
+                roles=roles,
+                scope=plan.user,
+                fingerprint=fingerprint(common, repr(plan)),
+                stages=users.stages(plan),
             )
-        return units
+            for plan in plans
+        ]
 
     def _manifest(self, summaries: Sequence[Summary], ruled_out: Sequence[str]) -> Manifest:
         drops = [drop for summary in summaries for drop in summary.drops]
@@ -136,7 +179,8 @@ class Generation:
             kind="split",
             format_version=FORMAT_VERSION,
             source=release(),
-            users=tuple(summary.entry for summary in summaries),
+            language=self._settings.language,
+            users=tuple(entry for summary in summaries for entry in summary.entries),
             models={role: model.prepared.card for role, model in self.models.items()},
             dropped_sessions=Counter(drop.reason for drop in drops if drop.what == "session"),
             dropped_questions=Counter(drop.reason for drop in drops if drop.what == "question"),

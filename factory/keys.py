@@ -1,14 +1,14 @@
 """Answer keys and their evidence, computed from the plan. A question whose evidence failed is dropped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from cueforge.factory.media import Made
-from cueforge.factory.plan import Plan, QuestionPlan, SessionPlan, Topic
+from cueforge.factory.made import Made
+from cueforge.factory.plan import Choice, Plan, QuestionPlan, SessionPlan, Topic
+from cueforge.factory.truth import Truth
 from cueforge.factory.words import Words
 from cueforge.factory.writing import Dialogue, Unwritable
-from cueforge.schemas.catalog import Value
 from cueforge.schemas.gold import Drop, Key
 from cueforge.schemas.history import Option, Question
 
@@ -23,81 +23,103 @@ class Written:
 
 
 @dataclass(frozen=True)
-class _Evidence:
+class Asked:
+    """A question as a user and their twin both get it."""
+
+    plan: QuestionPlan
+    wording: str | Unwritable
+    choices: Sequence[Choice]
+    """In order."""
+    pictures: Sequence[Made]
+
+    def question(self) -> Question:
+        assert isinstance(self.wording, str)
+        options = [
+            Option(letter=letter, text=choice.shown)
+            if isinstance(choice.shown, str)
+            else Option(letter=letter, image=self.pictures[index].truth.medium)
+            for index, (letter, choice) in enumerate(zip(ascii_uppercase, self.choices, strict=False))
+        ]
+        return Question(id=self.plan.id, text=self.wording, options=tuple(options))
+
+
+@dataclass(frozen=True)
+class Evidence:
     rounds: tuple[str, ...]
     media: tuple[str, ...]
     fault: str | None
 
 
-def _evidence(topic: Topic, plan: Plan, sessions: Sequence[Written]) -> _Evidence:
+def _evidence(topic: Topic, plan: Plan, sessions: Sequence[Written]) -> Evidence:
     made = [one for session in sessions for one in session.media]
     cues = [(one, cue) for one in made for cue in one.truth.cues if cue.trait == topic.trait.id]
-    rounds = [one.truth.round for one, _ in cues]
+    true = [one.truth for one, cue in cues if not cue.decoy]
+    rounds = [truth.round for truth in true if truth.round]
     if topic.stated:
         words = Words(topic.stated.words)
-        rounds = [
+        said = [
             session.plan.round_id(index // 2)
             for session in sessions
             for index, message in enumerate(session.dialogue.messages)
-            if session.plan.topic is topic and words.find(message)
+            if any(topic is one for one in (session.plan.topic, *session.plan.asides.values())) and words.find(message)
         ]
-        whole = bool(rounds)
+        rounds, whole = said, bool(said)
     else:
-        planned = [cue for session in plan.sessions for cue in (session.edge, *session.sounds.values())]
-        whole = len(cues) == sum(cue is topic for cue in planned)
+        slots = [slot for session in plan.sessions for slot in (session.photo, *session.voices.values()) if slot]
+        whole = len(cues) == sum(slot.topic is topic for slot in slots)
     fault = None
     if not whole:
         fault = "session_dropped"
     elif not all(cue.verified for _, cue in cues):
         fault = "cue_not_verified"
-    elif topic.stated and any(not one.intelligible and one.truth.round in rounds for one in made):
+    elif topic.stated and {one.truth.round for one in made if not one.intelligible} & set(rounds):
         fault = "speech_unclear"
-    return _Evidence(tuple(dict.fromkeys(rounds)), tuple(one.medium.id for one, _ in cues), fault)
+    return Evidence(tuple(dict.fromkeys(rounds)), tuple(truth.medium for truth in true), fault)
 
 
-def settle(
-    plan: Plan, values: Mapping[str, Value], sessions: Sequence[Written], wordings: Sequence[str | Unwritable]
-) -> tuple[list[Question], list[Key], list[Drop]]:
-    """`wordings` has one entry for each planned question."""
-    evidence = {topic.trait.id: _evidence(topic, plan, sessions) for topic in plan.topics if not topic.absent}
+def gather(plan: Plan, sessions: Sequence[Written]) -> dict[str, Evidence]:
+    """By trait. An absent trait's lure is one of its companions: a like question that the history does answer."""
+    found = {topic.trait.id: _evidence(topic, plan, sessions) for topic in plan.topics if not topic.absent}
+    for topic in plan.topics:
+        if topic.absent:
+            lure = found[next(one.trait.id for one in plan.topics if one.group == topic.group and not one.absent)]
+            found[topic.trait.id] = Evidence(lure.rounds, lure.media, None)
+    return found
+
+
+def sift(asked: Sequence[Asked], evidence: Sequence[dict[str, Evidence]]) -> tuple[list[Asked], list[Drop]]:
+    """What stands and what falls. `evidence` is a user's and their twin's: a fault in either drops for both."""
     faults: dict[str, tuple[str, str]] = {}
-    for planned, wording in zip(plan.questions, wordings, strict=True):
-        if isinstance(wording, Unwritable):
-            faults[planned.id] = "wording_failed", str(wording)
-        elif not planned.topic.absent and (fault := evidence[planned.topic.trait.id].fault):
-            faults[planned.id] = fault, ""
+    for one in asked:
+        if isinstance(one.wording, Unwritable):
+            faults[one.plan.id] = "wording_failed", str(one.wording)
+        elif fault := next(filter(None, (side[one.plan.topic.trait.id].fault for side in evidence)), None):
+            faults[one.plan.id] = fault, ""
+        elif not all(cue.verified for picture in one.pictures for cue in picture.truth.cues):
+            faults[one.plan.id] = "option_not_verified", ""
     # A refusal group stands or falls whole, or the share of refusals in it would not be chance.
-    broken = {planned.topic.group for planned in plan.questions if planned.id in faults} - {None}
-    questions, keys, drops = [], [], []
-    for planned, wording in zip(plan.questions, wordings, strict=True):
-        topic = planned.topic
-        if planned.id in faults or topic.group in broken:
-            reason, detail = faults.get(planned.id, ("companion_dropped", ""))
-            drops.append(Drop(what="question", trait=topic.trait.id, reason=reason, detail=detail))
-            continue
-        assert isinstance(wording, str)
-        lettered = zip(ascii_uppercase, planned.options, strict=False)
-        options = tuple(Option(letter=letter, text=text) for letter, (_, text) in lettered)
-        questions.append(Question(id=planned.id, text=wording, options=options))
-        # A refusal question's lure is one of its companions: a like question that the history does answer.
-        source = next(
-            other.topic for other in (planned, *plan.questions)
-            if other.topic.group == topic.group and not other.topic.absent
-        )  # fmt: skip
-        keys.append(_key(planned, topic.stated or values.get(topic.trait.id), evidence[source.trait.id]))
-    return questions, keys, drops
+    broken = {one.plan.topic.group for one in asked if one.plan.id in faults} - {None}
+    kept, drops = [], []
+    for one in asked:
+        if one.plan.id in faults or one.plan.topic.group in broken:
+            reason, detail = faults.get(one.plan.id, ("companion_dropped", ""))
+            drops.append(Drop(what="question", trait=one.plan.topic.trait.id, reason=reason, detail=detail))
+        else:
+            kept.append(one)
+    return kept, drops
 
 
-def _key(planned: QuestionPlan, value: Value | None, evidence: _Evidence) -> Key:
-    position = [option for option, _ in planned.options].index(value.id if value else None)
+def key(asked: Asked, truth: Truth, evidence: dict[str, Evidence]) -> Key:
+    topic = asked.plan.topic
     return Key(
-        question=planned.id,
-        task=planned.task,
-        explicitness="explicit" if planned.topic.explicit else "implicit",
-        answer=ascii_uppercase[position],
-        unanswerable=planned.topic.absent,
-        group=planned.topic.group,
-        trait=planned.topic.trait.id,
-        evidence=evidence.rounds,
-        evidence_media=evidence.media,
+        question=asked.plan.id,
+        task=asked.plan.task,
+        explicitness="explicit" if topic.explicit else "implicit",
+        answer=ascii_uppercase[[choice.value for choice in asked.choices].index(truth.answer(topic))],
+        unanswerable=topic.unanswerable,
+        group=topic.group and topic.group.id,
+        subtype=topic.group and topic.group.subtype,
+        trait=topic.trait.id,
+        evidence=evidence[topic.trait.id].rounds,
+        evidence_media=evidence[topic.trait.id].media,
     )

@@ -5,43 +5,78 @@ from datetime import date
 
 from cueforge.factory.catalogs import all_words
 from cueforge.factory.words import Words
+from cueforge.schemas.base import Language
 from cueforge.schemas.catalog import Place, Thing, Trait, Value
+from cueforge.schemas.gold import Subtype
 
 
 @dataclass(frozen=True)
 class Person:
     name: str
-    age: int
+    called: str
+    """The name that questions use."""
+    age: int | None
     gender: str
-    occupation: str
-    temperament: str
+    occupation: str | None
+    temperament: str | None
     voice: str
-
-    @property
-    def first_name(self) -> str:
-        return self.name.split()[0]
+    description: str | None = None
 
 
 @dataclass(frozen=True)
+class Group:
+    """A refusal question and its three companions."""
+
+    id: str
+    subtype: Subtype
+
+
+@dataclass(frozen=True, repr=False)
 class Topic:
-    """One of a user's traits."""
+    """One of a user's traits, or an aside in the form of one."""
 
     trait: Trait
     explicit: bool
     options: tuple[Value, ...]
     stated: Value | None
     """An explicit trait's value."""
-    group: str | None = None
+    group: Group | None = None
     """Set if it serves only a refusal question or one of that question's companions."""
-    absent: bool = False
-    """The history says and shows nothing of it."""
+    unanswerable: bool = False
+    """What is said or shown of it, if anything, is a lure."""
+    in_passing: bool = False
+    """It is said in a session about something else."""
     other: str = ""
-    """The name of the person that it is about."""
+    """The name of the person or pet that it is about."""
+    premise: frozenset[str] = frozenset()
+    """Of a lure: the content words that would make its question answerable."""
+
+    def __repr__(self) -> str:
+        shown = vars(self) | {"trait": self.trait.id, "stated": self.stated and self.stated.id}
+        return repr(shown | {"options": [value.id for value in self.options], "premise": sorted(self.premise)})
 
     @property
     def fact(self) -> str:
         assert self.stated, "only an explicit trait's fact may be put into words"
         return self.stated.fact.replace("{other}", self.other)
+
+    @property
+    def absent(self) -> bool:
+        """The history says and shows nothing of it."""
+        return self.unanswerable and not self.explicit and bool(self.group and self.group.subtype != OVERCLAIM)
+
+
+OVERCLAIM: Subtype = "implicit_overclaim"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Room for a cue in a medium."""
+
+    topic: Topic | None = None
+    """Null in a medium that has no implicit cue."""
+    decoy: int | None = None
+    """Which of the trait's decoys stands here in place of its cue."""
 
 
 @dataclass(frozen=True)
@@ -52,14 +87,23 @@ class SessionPlan:
     occasion: str
     topic: Topic
     rounds: int
-    edge: Topic | None
-    """The trait at the edge of the photo that opens the session, if there is one."""
+    photo: Slot | None
+    """The edge of the photo that opens the session, if there is one."""
     clutter: tuple[Thing, ...]
-    sounds: dict[int, Topic]
-    """By round: the trait behind that round's voice message."""
+    voices: dict[int, Slot]
+    """By round: what is behind that round's voice message."""
+    asides: dict[int, Topic]
+    """By round: what the user says in passing."""
 
     def round_id(self, index: int) -> str:
         return f"{self.id}:{index + 1}"
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str | None
+    """A value's id, or None for the refusal."""
+    shown: str | Thing
 
 
 @dataclass(frozen=True)
@@ -68,29 +112,36 @@ class QuestionPlan:
     topic: Topic
     task: str
     stem: str
-    options: tuple[tuple[str | None, str], ...]
-    """Each is a value's id, or None for the refusal, and its text."""
+    choices: tuple[Choice, ...]
+    """In no order yet."""
+    seat: str
+    """Questions in the same seat take turns with the right letter, from user to user."""
+
+    @property
+    def things(self) -> list[Thing]:
+        return [choice.shown for choice in self.choices if isinstance(choice.shown, Thing)]
 
 
 @dataclass(frozen=True)
 class Plan:
     user: str
+    index: int
     seed: int
+    language: Language
     person: Person
     topics: tuple[Topic, ...]
     sessions: tuple[SessionPlan, ...]
     questions: tuple[QuestionPlan, ...]
 
-    def forbidden(self, about: Topic | None = None) -> Words:
-        """What a text may not say: anything of the user's traits, but for the value that it is about."""
-        words: list[str] = []
+    def forbidden(self, *about: Topic) -> Words:
+        """What a text may not say: anything of the user's traits, but for the values that it is about."""
+        groups = []
         for topic in self.topics:
-            words += topic.trait.rival_words
-            if topic is about:
-                rivals = [value for value in topic.trait.values if value != topic.stated]
-                words += [word for value in rivals for word in (*value.words, value.label)]
-            elif topic.stated:
-                words += [word for value in topic.trait.values for word in value.words]
+            trait = topic.trait
+            if any(topic is one for one in about):
+                rivals = [value for value in trait.values if value != topic.stated]
+                words = [word for value in rivals for word in (*value.words, value.label)]
             else:
-                words += all_words(topic.trait)
-        return Words(words)
+                words = [word for value in trait.values for word in value.words] if topic.stated else all_words(trait)
+            groups.append([*words, *trait.rival_words])
+        return Words(*groups)

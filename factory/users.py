@@ -1,158 +1,146 @@
-"""The unit that makes one user: all their sessions and questions at once, with no barrier between stages."""
+"""The unit that makes a user and their twin: all sessions and questions at once, with no barrier between stages."""
 
 import asyncio
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cueforge.cluster.units import Output, Tick, together
 from cueforge.configs.model import Generate
-from cueforge.factory.keys import Written, settle
-from cueforge.factory.media import Made, Studio
-from cueforge.factory.plan import Plan, QuestionPlan, SessionPlan
-from cueforge.factory.planner import draw_implicit, plan_user
+from cueforge.factory.files import user_files
+from cueforge.factory.keys import Asked, Written, gather, key, sift
+from cueforge.factory.made import Made
+from cueforge.factory.pictures import Painter
+from cueforge.factory.plan import Plan, QuestionPlan, SessionPlan, Slot
+from cueforge.factory.truth import Truth, arrange, draw_truths
+from cueforge.factory.voices import Recorder
 from cueforge.factory.writing import Unwritable, Writer
-from cueforge.models.backend import Voice
 from cueforge.models.protocols import Models
 from cueforge.schemas.base import Record
-from cueforge.schemas.catalog import Catalog, Value
-from cueforge.schemas.documents import dump
-from cueforge.schemas.gold import Drop, Event, Fact, Gold, Profile
-from cueforge.schemas.history import Message, Round, Session
+from cueforge.schemas.catalog import Thing
+from cueforge.schemas.gold import Drop, Portrait, Profile
 from cueforge.schemas.manifest import UserEntry
-from cueforge.schemas.split import PUBLIC, USER_FILES, count
-
-ROLES = ("write", "draw", "spot", "speak", "transcribe", "sound", "hear")
 
 
 @dataclass(frozen=True)
 class UserJob:
-    catalog: Catalog
+    plan: Plan
     settings: Generate
-    voices: tuple[Voice, ...]
-    seed: int
-    index: int
-
-    def plan(self) -> Plan:
-        return plan_user(self.catalog, self.settings, self.voices, self.seed, self.index)
 
 
 class Summary(Record):
-    entry: UserEntry
+    entries: tuple[UserEntry, ...]
     drops: tuple[Drop, ...]
+    """Once for each entry."""
     remade: dict[str, int]
+
+
+def roles(settings: Generate) -> tuple[str, ...]:
+    return ("write", *["judge"] * settings.judge, "draw", "spot", "speak", "transcribe", "sound", "hear")
 
 
 def stages(plan: Plan) -> dict[str, int]:
     return {
         "profiles": 1,
-        "messages": sum(2 * session.rounds for session in plan.sessions),
-        "photos": sum(session.edge is not None for session in plan.sessions),
-        "voice messages": sum(len(session.sounds) for session in plan.sessions),
+        "dialogues": len(plan.sessions),
+        "photos": sum(session.photo is not None for session in plan.sessions),
+        "voice messages": sum(len(session.voices) for session in plan.sessions),
         "questions": len(plan.questions),
     }
 
 
 async def make_user(job: UserJob, models: Models, tick: Tick) -> Output:
-    plan = job.plan()
-    return await build_user(plan, draw_implicit(plan, job.seed), job.settings, models, tick)
+    return await _Making(job.plan, job.settings, models, tick).run()
 
 
-async def build_user(plan: Plan, values: dict[str, Value], settings: Generate, models: Models, tick: Tick) -> Output:
-    remade: Counter[str] = Counter()
-    writer = Writer(models.write, plan, settings.attempts, remade)
-    studio = Studio(models, plan, values, settings, remade)
+class _Making:
+    """Lists of media and of sessions have one entry for the user, and one for the twin if there is one."""
 
-    async def profile() -> Profile:
-        written = await writer.profile()
-        tick("profiles")
-        return written
+    def __init__(self, plan: Plan, settings: Generate, models: Models, tick: Tick) -> None:
+        self._plan = plan
+        self._tick = tick
+        self._both = draw_truths(plan)
+        self._truths = self._both[: 1 + settings.twins]
+        self._remade: Counter[str] = Counter()
+        judge = models.judge if settings.judge else None
+        self._writer = Writer(models.write, judge, plan, settings.attempts, self._remade)
+        self._painter = Painter(models, plan, settings, self._remade)
+        self._recorder = Recorder(models, plan, settings, self._remade)
+        # By trait. Sessions on one subject are written in order, so that each can follow from the last.
+        self._turns = {topic.trait.id: asyncio.Lock() for topic in plan.topics}
+        self._events: dict[str, list[str]] = {topic.trait.id: [] for topic in plan.topics}
 
-    async def medium(session: SessionPlan, index: int | None = None, text: str = "") -> Made:
-        if index is None:
-            made = await studio.photo(session)
-        else:
-            made = await studio.voice_message(session.round_id(index), text, session.sounds[index])
-        tick("photos" if index is None else "voice messages")
-        return made
+    async def run(self) -> Output:
+        plan = self._plan
+        profile = asyncio.ensure_future(self._profile())
+        history = asyncio.ensure_future(together(map(self._session, plan.sessions)))
+        questions = asyncio.ensure_future(together(map(self._question, plan.questions)))
+        portraits = asyncio.ensure_future(together(map(self._portraits, self._truths)))
+        await together([profile, history, questions, portraits])
+        written = [one for one in history.result() if not isinstance(one, Drop)]
+        sides = [[both[side] for both in written] for side in range(len(self._truths))]
+        evidence = [gather(plan, sessions) for sessions in sides]
+        asked, drops = sift(questions.result(), evidence)
+        drops += [one for one in history.result() if isinstance(one, Drop)]
+        files, entries = {}, []
+        for truth, sessions, found, drawn in zip(self._truths, sides, evidence, portraits.result(), strict=True):
+            keyed = [(one, key(one, truth, found)) for one in asked]
+            entry, own = user_files(plan, truth, profile.result(), sessions, keyed, drawn, drops)
+            entries.append(entry)
+            files |= own
+        summary = Summary(entries=tuple(entries), drops=tuple(drops * len(entries)), remade=self._remade)
+        return Output(files, summary.model_dump(mode="json"))
 
-    async def session(planned: SessionPlan) -> Written | Drop:
-        photos = asyncio.ensure_future(together([medium(planned)] if planned.edge else []))
+    async def _profile(self) -> Profile:
+        profile = await self._writer.profile()
+        self._tick("profiles")
+        return profile
+
+    async def _portraits(self, truth: Truth) -> list[tuple[Portrait, bytes]]:
+        values = [(topic, truth.value(topic)) for topic in self._plan.topics if not topic.in_passing]
+        return await together(self._painter.portrait(topic, value) for topic, value in values if value and value.thing)
+
+    async def _session(self, session: SessionPlan) -> list[Written] | Drop:
+        photos = asyncio.ensure_future(together([self._photos(session, session.photo)] if session.photo else []))
+        subject = session.topic.trait.id
         try:
-            dialogue = await writer.dialogue(planned, lambda: tick("messages"))
-            spoken = await together(medium(planned, i, dialogue.messages[2 * i]) for i in sorted(planned.sounds))
+            async with self._turns[subject]:
+                dialogue = await self._writer.dialogue(session, self._events[subject])
+                self._events[subject].append(dialogue.event)
+            self._tick("dialogues")
+            spoken = await together(
+                self._voices(session.round_id(index), dialogue.messages[2 * index], slot)
+                for index, slot in session.voices.items()
+            )
         except Unwritable as failure:
-            return Drop(what="session", trait=planned.topic.trait.id, reason=failure.reason, detail=str(failure))
+            return Drop(what="session", trait=subject, reason=failure.reason, detail=str(failure))
         finally:
             await photos
-        return Written(planned, dialogue, (*photos.result(), *spoken))
+        media = [*photos.result(), *spoken]
+        return [Written(session, dialogue, tuple(both[side] for both in media)) for side in range(len(self._truths))]
 
-    async def question(planned: QuestionPlan) -> str | Unwritable:
+    async def _photos(self, session: SessionPlan, slot: Slot) -> Sequence[Made]:
+        edges = [truth.cue(slot) for truth in self._truths]
+        different = list(dict.fromkeys(edges))
+        made = await together(self._painter.photo(session, edge) for edge in different)
+        self._tick("photos")
+        return [made[different.index(edge)] for edge in edges]
+
+    async def _voices(self, round_id: str, text: str, slot: Slot) -> Sequence[Made]:
+        made = await self._recorder.messages(round_id, text, slot, [truth.cue(slot) for truth in self._truths])
+        self._tick("voice messages")
+        return made
+
+    async def _question(self, question: QuestionPlan) -> Asked:
+        choices = arrange(self._plan, question, self._both)
+        things = [choice.shown for choice in choices if isinstance(choice.shown, Thing)]
+        pictures = asyncio.ensure_future(self._painter.options(question, things))
+        wording: str | Unwritable
         try:
-            return await writer.question(planned)
+            wording = await self._writer.question(question)
         except Unwritable as failure:
-            return failure
+            wording = failure
         finally:
-            tick("questions")
-
-    who = asyncio.ensure_future(profile())
-    history = asyncio.ensure_future(together(map(session, plan.sessions)))
-    wordings = asyncio.ensure_future(together(map(question, plan.questions)))
-    await together([who, history, wordings])
-    written = [one for one in history.result() if isinstance(one, Written)]
-    questions, keys, drops = settle(plan, values, written, wordings.result())
-    drops += [one for one in history.result() if isinstance(one, Drop)]
-    made = [one for kept in written for one in kept.media]
-    sessions, media = [_session(one) for one in written], [one.medium for one in made]
-    documents = {
-        "dialogue": sessions,
-        "medium": media,
-        "question": questions,
-        "profile": who.result(),
-        "event": [_event(one) for one in written],
-        "gold": Gold(
-            keys=tuple(keys),
-            facts=_facts(plan, values),
-            media=tuple(one.truth for one in made),
-            drops=tuple(drops),
-        ),
-    }
-    files = {f"{PUBLIC}/{one.medium.path}": one.data for one in made}
-    for schema, document in documents.items():
-        name = USER_FILES[schema].format(plan.user)
-        files[name] = dump(schema, document, name)
-    entry = UserEntry(id=plan.user, name=plan.person.first_name, counts=count(sessions, media, questions))
-    return Output(files, Summary(entry=entry, drops=tuple(drops), remade=remade).model_dump(mode="json"))
-
-
-def _session(written: Written) -> Session:
-    plan, messages = written.plan, written.dialogue.messages
-    rounds = []
-    for index in range(plan.rounds):
-        sent = tuple(one.medium.id for one in written.media if one.truth.round == plan.round_id(index))
-        said = Message(role="user", text=None if index in plan.sounds else messages[2 * index], media=sent)
-        answered = Message(role="assistant", text=messages[2 * index + 1])
-        rounds.append(Round(id=plan.round_id(index), messages=(said, answered)))
-    return Session(id=plan.id, date=plan.date, rounds=tuple(rounds))
-
-
-def _event(written: Written) -> Event:
-    plan = written.plan
-    return Event(
-        session=plan.id,
-        date=plan.date,
-        place=plan.place,
-        trait=plan.topic.trait.id,
-        text=written.dialogue.event,
-    )
-
-
-def _facts(plan: Plan, values: dict[str, Value]) -> tuple[Fact, ...]:
-    return tuple(
-        Fact(
-            trait=topic.trait.id,
-            explicitness="explicit" if topic.explicit else "implicit",
-            options=tuple(option.id for option in topic.options),
-            value=value.id if (value := topic.stated or values.get(topic.trait.id)) else None,
-        )
-        for topic in plan.topics
-    )
+            await pictures
+        self._tick("questions")
+        return Asked(question, wording, choices, pictures.result())

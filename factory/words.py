@@ -2,7 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from cueforge.schemas.errors import UsageError
+
+T = TypeVar("T")
 
 _COMMON = frozenset(
     """a about after again all also am an and any are as at be because been but by can could did do does each every
@@ -10,7 +16,8 @@ _COMMON = frozenset(
     more most much my no not now of oh on one or our out quite re really s she so some sound sounds such t
     than that the their them then there these they this to today too up us ve very was we well were what
     when where which while who why will with would yes you your d don didn""".split()  # noqa: SIM905
-)
+) | frozenset("的了着过是在和与也都就很我你他她它们这那一个吗呢吧啊呀嘛有把被地得")
+_HAN = "\u3400-\u9fff"
 
 
 def _plain(text: str) -> str:
@@ -27,21 +34,29 @@ def _pattern(word: str) -> str:
     return stem[:-1] + "(?:y|ys|ies)" if stem.endswith("y") else stem + "(?:s|es)?"
 
 
-class Words:
-    """Matches whole words, in any case, with plurals. A closing * matches any ending."""
+@lru_cache(maxsize=4096)
+def _compile(words: frozenset[str]) -> re.Pattern[str]:
+    either = "|".join(sorted(map(_pattern, words))) or "(?!)"
+    return re.compile(f"(?:(?<![a-z0-9])|(?=[{_HAN}]))(?:{either})(?:(?![a-z0-9])|(?<=[{_HAN}]))")
 
-    def __init__(self, words: Iterable[str]) -> None:
-        either = "|".join(sorted({_pattern(word) for word in words})) or "(?!)"
-        self._regex = re.compile(f"(?<![a-z0-9])(?:{either})(?![a-z0-9])")
+
+class Words:
+    """Matches whole words, in any case, with plurals. A closing * matches any ending. Chinese matches anywhere.
+
+    Each group of words is compiled once, however many matchers it is part of.
+    """
+
+    def __init__(self, *groups: Iterable[str]) -> None:
+        self._regexes = [_compile(frozenset(words)) for words in groups]
 
     def find(self, text: str) -> str | None:
-        match = self._regex.search(_plain(text))
-        return match.group() if match else None
+        plain = _plain(text)
+        return next((match.group() for regex in self._regexes if (match := regex.search(plain))), None)
 
 
 def content(text: str) -> set[str]:
-    """Crude stems of the words that carry meaning."""
-    words = set(re.findall(r"[^\W_]+", _plain(text))) - _COMMON
+    """Crude stems of the words that carry meaning. In Chinese, each character stands for a word."""
+    words = set(re.findall(rf"[{_HAN}]|[^\W_{_HAN}]+", _plain(text))) - _COMMON
     return {re.sub(r"(?<=...)(ing|ed|es|s|e|y|ies)$", "", word)[:5] for word in words}
 
 
@@ -49,3 +64,15 @@ def kept(original: str, other: str) -> float:
     """The share of the original's content words that the other text has too."""
     wanted = content(original)
     return len(wanted & content(other)) / len(wanted) if wanted else 1.0
+
+
+def neutral(candidates: Sequence[T], taken: Words, what: str, text: Callable[[T], str] = str) -> list[T]:
+    """Those that give nothing away."""
+    if free := [candidate for candidate in candidates if not taken.find(text(candidate))]:
+        return free
+    raise UsageError(f"The catalog has too few {what} that hold no give-away word of any trait. Add neutral ones.")
+
+
+def length(text: str) -> int:
+    """In words, or in Chinese characters."""
+    return len(re.findall(rf"[{_HAN}]|[^\s{_HAN}]*[^\W{_HAN}][^\s{_HAN}]*", text))

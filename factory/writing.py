@@ -1,23 +1,27 @@
 """Profiles, events, dialogues and question wording, from a model. The writer has only the plan."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from cueforge.factory import checks, prompts
-from cueforge.factory.plan import Plan, QuestionPlan, SessionPlan
-from cueforge.factory.prompts import Prompt
+from cueforge.factory.checks import Checks
+from cueforge.factory.judge import verdict
+from cueforge.factory.language import tongue
+from cueforge.factory.plan import OVERCLAIM, Plan, QuestionPlan, SessionPlan
+from cueforge.factory.prompts import Prompt, Prompts
 from cueforge.factory.seeds import seed_for
 from cueforge.factory.words import Words
 from cueforge.models.protocols import Chat, ChatRequest
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.gold import Profile
 
+Check = Callable[[str], str | None]
 # An event can lead to a dead end, so a session whose dialogue fails gets another event.
-_TAKES = 3
+_TAKES = 4
 # A message that overruns this often was asked for a lecture, and more attempts would only cost the most.
 _OVERRUNS = 2
+_REMEMBERED_EVENTS = 5
 
 
 class Unwritable(CueforgeError):
@@ -36,78 +40,97 @@ class Dialogue:
 
 
 class Writer:
-    def __init__(self, chat: Chat, plan: Plan, attempts: int, remade: Counter[str]) -> None:
+    def __init__(self, chat: Chat, judge: Chat | None, plan: Plan, attempts: int, remade: Counter[str]) -> None:
         self._chat = chat
+        self._judge = judge
         self._plan = plan
         self._attempts = attempts
         self._remade = remade
+        self._prompts = Prompts(plan.language)
+        self._checks = Checks(plan.language, plan.person)
 
     async def _write(
-        self, what: str, at: str, prompt: Prompt, forbidden: Words, check: Callable[[str], str | None]
+        self, what: str, at: str, prompt: Prompt, forbidden: Words, *checks: Check, overruns: int | None = None
     ) -> str:
-        overruns = 0
+        cut = 0
         for attempt in range(self._attempts):
             request = ChatRequest(
                 turns=prompt.turns,
                 max_tokens=prompt.max_tokens,
                 temperature=min(1, round(0.6 + 0.1 * attempt, 1)),
                 seed=seed_for(self._plan.seed, self._plan.user, what, at, attempt),
-                stop=("\nUser", "\nAssistant"),
+                stop=self._prompts.stop,
             )
             reply = await self._chat(request)
-            text = checks.tidy(reply.text)
-            reason = "cut" if reply.cut else "leak" if forbidden.find(text) else checks.form(text) or check(text)
+            text = self._checks.tidy(reply.text)
+            reasons = (check(text) for check in (self._checks.form, *checks))
+            reason = "cut" if reply.cut else "leak" if forbidden.find(text) else next(filter(None, reasons), None)
             if reason is None:
                 return text
             self._remade[reason] += 1
-            overruns += reply.cut
-            if what == "message" and overruns == _OVERRUNS:
+            if (cut := cut + reply.cut) == overruns:
                 break
         raise Unwritable(what, str(reason), text)
 
     async def profile(self) -> Profile:
         person = self._plan.person
-        check = partial(checks.bio, person=person)
-        bio = await self._write("profile", "", prompts.bio(person), self._plan.forbidden(), check)
         return Profile(
             name=person.name,
             age=person.age,
             gender=person.gender,
             occupation=person.occupation,
-            bio=bio,
+            temperament=person.temperament,
+            bio=await self._write("profile", "", self._prompts.bio(person), self._plan.forbidden(), self._checks.bio),
             voice=person.voice,
         )
 
-    async def dialogue(self, session: SessionPlan, on_message: Callable[[], None], take: int = 1) -> Dialogue:
-        person, topic, forbidden = self._plan.person, session.topic, self._plan.forbidden(session.topic)
-        at = f"{session.id}/{take}"
-        messages: list[str] = []
+    async def dialogue(self, session: SessionPlan, earlier: Sequence[str], take: int = 1) -> Dialogue:
+        """`earlier` are the events of this user's earlier sessions on the same subject."""
+        earlier, at = earlier[-_REMEMBERED_EVENTS:], f"{session.id}/{take}"
+        prompt = self._prompts.event(self._plan.person, session, earlier)
+        check = partial(self._checks.event, topic=session.topic, earlier=earlier)
         try:
-            check = partial(checks.event, person=person, topic=topic)
-            event = await self._write("event", at, prompts.event(person, session), forbidden, check)
-            for index in range(2 * session.rounds):
-                last = index == 2 * session.rounds - 1
-                prompt = prompts.next_message(messages, last) if index else prompts.opening(topic.fact, event)
-                if index == 0:
-                    check = partial(checks.opening, person=person, topic=topic, happened=event)
-                elif index % 2:
-                    check = partial(checks.reply, topic=topic, earlier=messages, last=last)
-                else:
-                    check = partial(checks.follow_up, person=person, topic=topic, earlier=messages)
-                messages.append(await self._write("message", f"{at}/{index}", prompt, forbidden, check))
-                on_message()
+            event = await self._write("event", at, prompt, self._plan.forbidden(session.topic), check)
+            messages: list[str] = []
+            for _ in range(2 * session.rounds):
+                messages.append(await self._message(session, at, event, messages))
+            if self._judge and (reason := await verdict(self._judge, self._plan, messages)):
+                self._remade[reason] += 1
+                raise Unwritable("dialogue", reason, " ".join(messages))
         except Unwritable:
             if take == _TAKES:
                 raise
-            return await self.dialogue(session, on_message, take + 1)
+            return await self.dialogue(session, earlier, take + 1)
         return Dialogue(event, tuple(messages))
 
+    async def _message(self, session: SessionPlan, at: str, event: str, messages: Sequence[str]) -> str:
+        checks, prompts = self._checks, self._prompts
+        round_, replying = divmod(len(messages), 2)
+        facts = [session.topic, *(topic for index, topic in session.asides.items() if index <= round_)]
+        check: Check
+        if replying:
+            last = round_ == session.rounds - 1
+            prompt = prompts.next_message(messages, last)
+            check = partial(checks.reply, others=[topic.other for topic in facts], earlier=messages, last=last)
+        elif aside := session.asides.get(round_):
+            prompt, check = prompts.aside(aside), partial(checks.states, topic=aside)
+        elif round_:
+            prompt, check = prompts.next_message(messages, False), partial(checks.follow_up, earlier=messages)
+        else:
+            prompt = prompts.opening(session.topic, event)
+            check = partial(checks.opening, topic=session.topic, happened=event)
+        forbidden, keeps = self._plan.forbidden(*facts), partial(checks.keeps, facts=facts)
+        return await self._write(
+            "message", f"{at}/{len(messages)}", prompt, forbidden, check, keeps, overruns=_OVERRUNS
+        )
+
     async def question(self, question: QuestionPlan) -> str:
-        """The writer sees the stem alone, never the options or the answer."""
-        plan = self._plan
-        words = [word for topic in plan.topics for value in topic.trait.values for word in value.words]
-        words += [value.label for value in question.topic.trait.values]
-        forbidden = Words(word for word in words if not Words([word]).find(question.stem))
-        names = [plan.person.first_name, question.topic.other]
-        check = partial(checks.rewording, stem=question.stem, names=names)
-        return await self._write("question", question.id, prompts.rewording(question.stem), forbidden, check)
+        """The writer sees the stem alone, never the options or the answer. Its check lets no new word in."""
+        plan, topic, stem = self._plan, question.topic, question.stem
+        groups = [[word for value in one.trait.values for word in value.words] for one in plan.topics]
+        forbidden = Words(*(words for words in groups if not Words(words).find(stem)))
+        check = partial(self._checks.rewording, stem=stem, other=topic.other)
+        text = await self._write("question", question.id, self._prompts.rewording(stem), forbidden, check)
+        if topic.group and topic.group.subtype == OVERCLAIM:
+            return tongue(plan.language).in_words.format(name=plan.person.called, question=text)
+        return text

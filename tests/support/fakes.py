@@ -17,6 +17,7 @@ from PIL import Image
 from cueforge.cluster.units import Output, together
 from cueforge.configs.model import ModelSpec
 from cueforge.evaluate import Entry, Memory
+from cueforge.factory.language import tongue
 from cueforge.models import audio
 from cueforge.models import protocols as p
 from cueforge.models.backend import Backend, Batching, Prepared, Voice
@@ -27,33 +28,53 @@ from cueforge.schemas.manifest import ModelCard
 
 ROLES = tuple(field.name for field in fields(p.Models))
 SOUNDS = list(LIBRARY)
-BLOCK = 64  # samples to a letter. A sound is a tone that sums to nothing over them.
+BLOCK = 128  # samples to a letter. A sound is a tone that sums to nothing over them.
 SUBJECT, EDGE = Box(left=0.3, top=0.3, right=0.7, bottom=0.7), Box(left=0, top=0.7, right=0.2, bottom=0.9)
-DETAILS = ("drawer", "ladder", "envelope", "mirror", "carpet", "staircase", "curtain", "doorway", "pocket")
+# By language: words that no trait uses, and what the fake writer makes of three of them.
+DETAILS = {
+    "en": ("drawer", "ladder", "envelope", "mirror", "carpet", "staircase", "curtain", "doorway", "pocket"),
+    "zh": ("抽屉", "梯子", "信封", "镜框", "地毯", "台阶", "窗帘", "门槛", "衣兜"),
+}
+SENTENCES = {
+    "en": {
+        "bio": "I'm this: {given}.",
+        "event": "{fact} I found a {0} and a {1} by the {2}.",
+        "aside": "By the way, {fact} I saw a {0}.",
+        "follow_up": "I moved the {topic} beside my {0} and {1}.",
+        "reply": "Lovely {topic}! Was a {0} near the {1} or the {2}?",
+        "closing": "Enjoy the {topic}, marvellous {0} mover.",
+    },
+    "zh": {
+        "bio": "我是{given}。",
+        "event": "{fact} 我发现了{0}和{1}挨着{2}。",
+        "aside": "对了。{fact} 我瞧见了{0}。",
+        "follow_up": "我把{topic}挪到了{0}和{1}旁边。",
+        "reply": "好一个{topic}。{0}靠近{1}还是{2}?",
+        "closing": "祝{topic}和{0}一切顺利。",
+    },
+}
+KINDS = {one.instruction: (code, kind) for code in DETAILS for kind, one in tongue(code).prompts.items()}
+
+
+def kind_of(request):
+    """Which of the factory's prompts it is, if any."""
+    return KINDS.get(request.turns[0].text, ("", ""))[1]
 
 
 def write(request):
-    task, given = request.turns[0].text, request.turns[-1].text
-    first, second, third = Random(request.seed).sample(DETAILS, 3)
-    if "introduces" in task:
-        return f"I'm a {given.split(', ')[1]} by trade."
-    if "diary" in task:
-        return f"{re.search('Fact: (.*)', given)[1]} I found a {first}."
-    if "notes" in task:
-        return given.split("Today: ")[1]
-    if "Reword" in task:
-        return given
-    topic = re.findall("|".join(DETAILS), given.splitlines()[-1])[-1]
-    if "user's next" in task:
-        return f"I moved the {topic} beside my {first} and {second}."
-    if "last message" in task:
-        return f"Enjoy the {topic}, marvellous {first} mover."
-    return f"Lovely {topic}! Was a {first} near the {second} or the {third}?"
+    (language, kind), given = KINDS[request.turns[0].text], request.turns[-1].text
+    labelled = dict(re.findall(r"^(\w+): (.*)$", given, re.MULTILINE))
+    fact, today = (labelled.get(tongue(language).labels[name]) for name in ("fact", "today"))
+    if kind not in SENTENCES[language]:
+        return {"opening": today, "rewording": given, "judge": "No"}[kind]
+    topic = [None, *re.findall("|".join(DETAILS[language]), given.splitlines()[-1])][-1]
+    details = Random(request.seed).sample(DETAILS[language], 3)
+    return SENTENCES[language][kind].format(*details, given=given, fact=fact, topic=topic)
 
 
 def answer(request):
     """The option that shares the most words with the history, or else the first."""
-    history, _, question = request.turns[-1].text.rpartition("Question")
+    history, _, question = request.turns[-1].text.rpartition("\n\n")
     options = re.findall(r"^([A-Z])\. (.*)$", question, re.MULTILINE)
     seen = set(re.findall(r"\w{4}", " ".join(word[:4] for word in re.findall(r"\w+", history.lower()))))
     return max(options, key=lambda option: sum(w[:4] in seen for w in re.findall(r"\w{4,}", option[1])))[0]
@@ -70,7 +91,8 @@ class Fake(Backend):
 
     @classmethod
     def prepare(cls, spec, assets):
-        voices = tuple(Voice(id=f"{gender}-{n}", gender=gender) for gender in ("female", "male") for n in (1, 2))
+        genders = ("female", "male")
+        voices = tuple(Voice(id=f"{one}-{n}", gender=one, languages=("en", "zh")) for one in genders for n in (1, 2))
         card = ModelCard(backend=spec.backend, name=spec.name or "fake")
         return Prepared(card=card, voices=voices, cannot=frozenset(spec.options.get("lacks", ())))
 
@@ -98,7 +120,7 @@ class Fake(Backend):
     def ChatRequest(self, request):
         if request.turns[-1].images:
             return p.ChatReply(text=f"A picture of {shown(request.turns[-1].images[0])['subject']}.")
-        text = self.spec.options.get("say") or (answer(request) if request.choices else write(request))
+        text = self.spec.options.get("say") or (write(request) if kind_of(request) else answer(request))
         return p.ChatReply(text=text, prompt_tokens=len(request.turns[-1].text.split()))
 
     def DrawRequest(self, request):
@@ -108,20 +130,20 @@ class Fake(Backend):
             "seed": request.seed,
         }
         file = io.BytesIO()
-        Image.new("RGB", (8, 8)).save(file, "JPEG", comment=json.dumps(what))
+        Image.linear_gradient("L").resize((16, 16)).save(file, "JPEG", comment=json.dumps(what))
         return p.Picture(jpeg=file.getvalue(), subject=SUBJECT, edge=request.edge and EDGE)
 
     def SpotRequest(self, request):
         return self._pick(shown(request.image)["edge" if EDGE in request.boxes else "subject"], request.names)
 
     def SpeakRequest(self, request):
-        return p.Clip(wav=audio.encode(np.repeat([127.0, *request.text.encode()], BLOCK)))
+        return p.Clip(wav=audio.encode(np.repeat([255.0, *request.text.encode()], BLOCK)))
 
     def TranscribeRequest(self, request):
         samples = audio.decode(request.audio.read())
         levels = samples[: len(samples) // BLOCK * BLOCK].reshape(-1, BLOCK).mean(axis=1)
-        levels = levels[levels > 0.05]
-        return p.Transcript(text=bytes(round(127 * level / levels[0]) for level in levels[1:]).decode())
+        levels = levels[levels > 0.03]
+        return p.Transcript(text=bytes(round(255 * level / levels[0]) for level in levels[1:]).decode())
 
     def SoundRequest(self, request):
         cycles = 1 + SOUNDS.index(request.sound.id)

@@ -1,0 +1,134 @@
+"""Choosing a user's traits, so that evidence of one can never be taken for evidence of another."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from cueforge.configs.model import Generate
+from cueforge.factory.catalogs import all_words
+from cueforge.factory.language import named
+from cueforge.factory.plan import OVERCLAIM, Group
+from cueforge.factory.words import Words
+from cueforge.schemas.catalog import Trait
+from cueforge.schemas.errors import UsageError
+
+_TRIES = 100
+
+
+@dataclass(frozen=True)
+class Role:
+    """A trait in one user's life."""
+
+    trait: Trait
+    explicit: bool
+    group: Group | None
+
+
+@dataclass(frozen=True)
+class Territory:
+    words: Words
+    text: str
+    """All in which another's words could turn up."""
+    cues: frozenset[str]
+
+    @classmethod
+    def of(cls, trait: Trait) -> "Territory":
+        cues = [cue for value in trait.values for cue in (value.thing, value.sound) if cue]
+        text = [*all_words(trait), *(value.fact for value in trait.values), *map(named, cues)]
+        ids = {value.thing.cutout for value in trait.values if value.thing}
+        ids |= {value.sound.id for value in trait.values if value.sound}
+        return cls(Words(all_words(trait)), " ; ".join(text), frozenset(ids))
+
+    def meets(self, other: "Territory") -> bool:
+        return bool(self.cues & other.cues or self.words.find(other.text) or other.words.find(self.text))
+
+
+def clash(first: Trait, second: Trait) -> bool:
+    """Whether evidence of one could be taken for evidence of the other, whatever their values."""
+    return Territory.of(first).meets(Territory.of(second))
+
+
+def _without(trait: Trait, ruled_out: Collection[str]) -> Trait | None:
+    """A ruled-out value's words stay with its trait: to say them would still suggest a wrong answer."""
+    values = tuple(value for value in trait.values if f"{trait.id}/{value.id}" not in ruled_out)
+    words = tuple(word for value in trait.values if value not in values for word in value.words)
+    return trait.model_copy(update={"values": values, "rival_words": trait.rival_words + words}) if values[3:] else None
+
+
+def _kind(trait: Trait) -> str:
+    if trait.entity:
+        return "detail"
+    if trait.kind == "habit":
+        return "seen habit" if trait.seen else "heard habit" if trait.heard else "said habit"
+    return trait.kind if trait.seen else f"said {trait.kind}"
+
+
+class Casting:
+    """Ruling out a value changes only the users who would have had its trait."""
+
+    def __init__(self, traits: Sequence[Trait], settings: Generate, ruled_out: Collection[str]) -> None:
+        self._settings = settings
+        self._territories = {trait.id: Territory.of(trait) for trait in traits}
+        self._usable = [_without(trait, ruled_out) for trait in traits]
+        self._clashes: dict[tuple[str, str], bool] = {}
+
+    def _fits(self, trait: Trait, roles: Sequence[Role]) -> bool:
+        for pair in ((trait.id, role.trait.id) for role in roles):
+            if pair not in self._clashes:
+                self._clashes[pair] = self._territories[pair[0]].meets(self._territories[pair[1]])
+            if self._clashes[pair]:
+                return False
+        return True
+
+    def cast(self, groups: Sequence[Group], reserved: str, rng: Random) -> list[Role]:
+        """`groups` are the implicit refusal groups. No trait's words may be in `reserved`, a text that will be used."""
+        said, shown = self._settings.explicit, self._settings.implicit
+        wanted: list[tuple[str, bool, Group | None]] = []
+        for kind, explicit, count in (
+            ("pet", True, said.pets),
+            ("person", True, said.people),
+            ("heard habit", False, shown.heard),
+            ("seen habit", False, shown.seen),
+            ("item", False, shown.items),
+            ("item", True, said.items),
+        ):
+            wanted += [(kind, explicit, None)] * count
+        for group in groups:
+            kinds = ("seen habit",) * 4 if group.subtype == OVERCLAIM else ("seen habit", "heard habit") * 2
+            wanted += [(kind, False, group) for kind in kinds]
+        wanted += [("habit", True, None)] * said.habits
+        barred = {trait for trait, territory in self._territories.items() if territory.words.find(reserved)}
+        for _ in range(_TRIES):
+            pool = [one for one in rng.sample(self._usable, len(self._usable)) if one and one.id not in barred]
+            roles: list[Role] = []
+            unpictured = self._room_without_photos(groups)
+            for kind, explicit, member in wanted:
+                kinds_ = {kind, "seen habit"} if kind == "habit" else {kind}
+                if explicit and unpictured:
+                    kinds_ |= {f"said {kind}", f"heard {kind}"}
+                if (trait := next((t for t in pool if _kind(t) in kinds_ and self._fits(t, roles)), None)) is None:
+                    break
+                unpictured -= explicit and not trait.seen
+                roles.append(Role(trait, explicit, member))
+            else:
+                return self._with_details(roles, pool)
+        raise UsageError(
+            f"Each user needs {sum(slot[0] == kind for slot in wanted)} traits of the kind '{kind}', and the catalog "
+            "has too few that can be rendered and overlap neither each other nor the user's persona. Add some, or "
+            "lower the counts under generate.explicit and generate.implicit."
+        )
+
+    def _room_without_photos(self, groups: Sequence[Group]) -> int:
+        """How many explicit traits may have no thing, and so no photo in their sessions."""
+        settings, said, shown = self._settings, self._settings.explicit, self._settings.implicit
+        photos = (shown.seen + shown.items) * (settings.recurrences + settings.decoy_objects) + settings.plain_photos
+        photos += sum(1 if group.subtype == OVERCLAIM else 2 for group in groups) * settings.recurrences
+        each = -(-settings.sessions // (said.habits + said.people + said.pets + said.items))
+        return (settings.sessions - photos) // each
+
+    def _with_details(self, roles: list[Role], pool: Sequence[Trait]) -> list[Role]:
+        for entity in [role.trait.id for role in roles]:
+            for _ in range(self._settings.explicit.details):
+                if trait := next((t for t in pool if t.entity == entity and self._fits(t, roles)), None):
+                    roles.append(Role(trait, True, None))
+        return roles

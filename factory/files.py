@@ -1,0 +1,77 @@
+"""A finished user as the files of a split."""
+
+from collections.abc import Sequence
+
+from cueforge.factory.keys import Asked, Written
+from cueforge.factory.plan import Plan, Topic
+from cueforge.factory.truth import Truth
+from cueforge.schemas.documents import dump
+from cueforge.schemas.gold import Drop, Event, Fact, Gold, Key, Portrait, Profile
+from cueforge.schemas.history import Message, Round, Session
+from cueforge.schemas.manifest import UserEntry
+from cueforge.schemas.split import PUBLIC, USER_FILES, count
+
+
+def user_files(
+    plan: Plan,
+    truth: Truth,
+    profile: Profile,
+    written: Sequence[Written],
+    keyed: Sequence[tuple[Asked, Key]],
+    portraits: Sequence[tuple[Portrait, bytes]],
+    drops: Sequence[Drop],
+) -> tuple[UserEntry, dict[str, bytes]]:
+    made = [one for session in written for one in session.media]
+    made += [one for asked, _ in keyed for one in asked.pictures]
+    sessions, media = [_session(one) for one in written], [one.medium for one in made]
+    questions = [asked.question() for asked, _ in keyed]
+    documents = {
+        "dialogue": sessions,
+        "medium": media,
+        "question": questions,
+        "profile": profile,
+        "event": [_event(one) for one in written],
+        "gold": Gold(
+            keys=tuple(key for _, key in keyed),
+            facts=tuple(_fact(topic, truth) for topic in plan.topics),
+            media=tuple(one.truth for one in made),
+            portraits=tuple(portrait for portrait, _ in portraits),
+            drops=tuple(drops),
+        ),
+    }
+    files = {f"{PUBLIC}/{medium.path}": one.data for medium, one in zip(media, made, strict=True)}
+    files |= {f"gold/{portrait.path}": jpeg for portrait, jpeg in portraits}
+    for schema, document in documents.items():
+        name = USER_FILES[schema].format(truth.user)
+        files[name] = dump(schema, document, name)
+    twin_of = plan.user if truth.user != plan.user else None
+    counts = count(sessions, media, questions)
+    return UserEntry(id=truth.user, name=plan.person.called, twin_of=twin_of, counts=counts), files
+
+
+def _session(written: Written) -> Session:
+    plan, messages = written.plan, written.dialogue.messages
+    rounds = []
+    for index in range(plan.rounds):
+        sent = tuple(one.truth.medium for one in written.media if one.truth.round == plan.round_id(index))
+        said = Message(role="user", text=None if index in plan.voices else messages[2 * index], media=sent)
+        answered = Message(role="assistant", text=messages[2 * index + 1])
+        rounds.append(Round(id=plan.round_id(index), messages=(said, answered)))
+    return Session(id=plan.id, date=plan.date, rounds=tuple(rounds))
+
+
+def _event(written: Written) -> Event:
+    plan = written.plan
+    return Event(
+        session=plan.id, date=plan.date, place=plan.place, trait=plan.topic.trait.id, text=written.dialogue.event
+    )
+
+
+def _fact(topic: Topic, truth: Truth) -> Fact:
+    value = truth.value(topic)
+    return Fact(
+        trait=topic.trait.id,
+        explicitness="explicit" if topic.explicit else "implicit",
+        options=tuple(option.id for option in topic.options),
+        value=value and value.id,
+    )

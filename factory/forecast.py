@@ -1,0 +1,76 @@
+"""`generate --dry-run`: what a config plans, and the model calls that it will take. No model is touched."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from cueforge.configs.model import Config, Generate
+from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.people import load_personas
+from cueforge.factory.plan import Plan
+from cueforge.factory.planner import Planner
+from cueforge.factory.screening import rendered
+from cueforge.factory.truth import draw_truths
+
+_CAVEAT = (
+    "Calls are first attempts. A failed check adds more, and identical requests are made once. A photo from a "
+    "generator takes one more call to spot. Values that screening rules out may change the traits."
+)
+
+
+def counts(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
+    found: Counter[str] = Counter()
+    for plan in plans:
+        found["users"] += 1
+        for session in plan.sessions:
+            found.update({"sessions": 1, "rounds": session.rounds})
+            found.update({"photos": int(session.photo is not None), "voice messages": len(session.voices)})
+        for question in plan.questions:
+            side = "explicit" if question.topic.explicit else "implicit"
+            found.update({"questions": 1, "option pictures": len(question.things)})
+            found[f"  {question.task}, {side}, {'image' if question.things else 'text'} options"] += 1
+    return Counter({name: count * (1 + settings.twins) for name, count in found.items()})
+
+
+def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
+    """By role."""
+    found = Counter({"write": settings.new_traits})
+    traits = rendered(plans).values()
+    for trait in traits:
+        found.update(dict.fromkeys(("sound", "hear") if trait.heard else ("draw", "spot"), len(trait.values)))
+    found["speak"] += any(trait.heard for trait in traits)
+    for plan in plans:
+        truths = draw_truths(plan)[: 1 + settings.twins]
+        portraits = {
+            value.thing
+            for topic in plan.topics
+            for truth in truths
+            if not topic.in_passing and (value := truth.value(topic))
+        }
+        pictures = len(portraits - {None}) + sum(len(question.things) for question in plan.questions)
+        found.update(write=1 + len(plan.questions), draw=pictures, spot=pictures)
+        for session in plan.sessions:
+            judged = settings.judge and not all(topic.explicit for topic in plan.topics)
+            found.update(write=1 + 2 * session.rounds, judge=int(judged))
+            for edge in {truth.cue(session.photo) for truth in truths} if session.photo else ():
+                found.update(draw=1, spot=2 if edge else 1)
+            for slot in session.voices.values():
+                sounds = len({truth.cue(slot) for truth in truths} - {None})
+                found.update(speak=1, transcribe=1, sound=sounds, hear=sounds)
+    return +found
+
+
+def forecast(config: Config) -> str:
+    settings = config.generate
+    catalog = load_catalog(settings.catalog, settings.language)
+    plans = Planner(catalog, settings, config.seed, personas=load_personas(settings)).plans()
+    planned = counts(plans, settings)
+    names = [name for name in planned if name[0] != " " and name != "questions"]
+    lines = [f"Planned{', twins included' * settings.twins}:"]
+    lines += [
+        f"{planned[name]:>9}  {name}" for name in (*names, "questions", *sorted(n for n in planned if n[0] == " "))
+    ]
+    lines += ["Model calls:"]
+    for role, count in calls(plans, settings).items():
+        spec = getattr(config.models, role) or config.models.write
+        lines.append(f"{count:>9}  {role} ({': '.join(filter(None, (spec.backend, spec.name)))})")
+    return "\n".join([*lines, _CAVEAT])

@@ -1,0 +1,128 @@
+# What the factory must know of English. The keys are explained in factory/language.py.
+locale: en_US
+full_name: "{given} {family}"
+called: "{given}"
+not_said: the history does not say
+in_words: "Going only by what {name} said in words: {question}"
+photo: "{subject} {place}"
+photo_with_edge: "{subject} {place}, with {edge} at the edge"
+places:
+  living room: in a living room
+  kitchen: in a kitchen
+  study: in a study
+  bedroom: in a bedroom
+  table: on a table
+  garden: in a garden
+  park: in a park
+  street: in a street
+  beach: on a beach
+months: [January, February, March, April, May, June, July, August, September, October, November, December]
+labels:
+  age: Age
+  job: Job
+  about: About me
+  month: Month
+  earlier: Earlier
+  fact: Fact
+  place: Place
+  event: Event
+  today: Today
+  user: User
+  assistant: Assistant
+  chat: Chat
+  secrets: Topics
+
+first_person: [I, my, me, we, our]
+second_person: [you, your]
+female: [she, her, woman, lady, girl, mother, grandmother, wife, female]
+male: [he, him, his, man, boy, father, grandfather, husband, male]
+out_of_role: [AI, language model, chatbot, the assistant, an assistant, to assist, the user]
+interchangeable: >-
+  usual usually typical typically normally generally tend often frequently regularly suit suitable suited fit
+  match best good ideal useful helpful colour color job occupation profession hold keep own lies close near
+  located practised practiced travel commute kind type favourite favorite neighbour neighbor
+negation: \b(not|never|no longer|used to|any ?more|quit|gave up|sold|wish|except|least)\b|n't\b
+yes_or_no: (Yes|No|Not)\b
+assistants_life: >-
+  \b(my|we|our|us|last time|last chat|the other day)\b|\bI(?! (hope|bet|think|can imagine|love (that|how))\b|'m (so )?(glad|sorry|sure|happy)\b)\b
+age: \b(\d{1,3})[- ]years?[- ]old|\baged? (\d{1,3})\b
+
+prompts:
+  bio:
+    instruction: Write one short sentence in which this person introduces themselves. Mention no hobby.
+    max_tokens: 48
+    examples:
+      - ["Age 51, plumber, patient", "I'm a patient plumber of 51 who likes a job done properly."]
+      - ["Age 29, notary, restless", "I'm a notary, 29, and too restless to sit still for long."]
+  event:
+    instruction: >-
+      Write one short diary sentence about a small, realistic thing that happened today. It must involve the fact,
+      and be new: it may follow from what happened earlier, but not retell it.
+    max_tokens: 40
+    examples:
+      - - "Job: plumber\nFact: I collect stamps.\nMonth: March\nPlace: on a porch\nEvent: bad luck"
+        - A gust blew my best stamps off the porch and I had to chase them.
+      - - "Job: notary\nFact: My uncle Ravi works as a locksmith.\nEarlier: Ravi showed me his new van.\nMonth: July\nPlace: in a hallway\nEvent: I got stuck"
+        - I locked myself out in the hallway, so Ravi came with his tools and let me in.
+      - - "Job: florist\nFact: My wallet is orange.\nEarlier: I left my orange wallet in the wash.\nMonth: October\nPlace: at a market\nEvent: a stranger was kind"
+        - I dropped my orange wallet at the market and a boy ran after me with it.
+  opening:
+    instruction: Turn my notes into the chat message that I send. State the fact first, then tell what happened.
+    max_tokens: 60
+    examples:
+      - - "Fact: I collect stamps.\nToday: A gust blew my best stamps off the porch and I had to chase them."
+        - I collect stamps, and today a gust blew the best ones off the porch! I had to chase them.
+      - - "Fact: My uncle Ravi works as a locksmith.\nToday: I locked myself out, but Ravi let me in."
+        - Luckily my uncle Ravi works as a locksmith. I locked myself out today and he let me in.
+      - - "Fact: My wallet is orange.\nToday: I dropped my wallet and a boy ran after me with it."
+        - My wallet is orange, so it's hard to miss. I dropped it earlier and a boy ran after me with it.
+  aside:
+    instruction: I want to change the subject in a chat. Write my message, which keeps every word of the fact.
+    max_tokens: 45
+    examples:
+      - ["Fact: I collect stamps.", "That's enough of that. Speaking of other things, I collect stamps."]
+      - ["Fact: My uncle Ravi is very tall.", "Oh, and before I forget, my uncle Ravi is very tall."]
+      - ["Fact: At the market I asked about saffron.", "On another note, at the market I asked about saffron."]
+  follow_up:
+    instruction: "Write the user's next message: one short sentence, as I, that answers the assistant."
+    max_tokens: 45
+  reply:
+    instruction: "Write the assistant's reply: react in a few words, then ask the user one short question."
+    max_tokens: 45
+  closing:
+    instruction: "Write the assistant's last message: one short, kind sentence about the user's last message."
+    max_tokens: 45
+  rewording:
+    instruction: Reword the question slightly. Keep its meaning and every name.
+    max_tokens: 40
+    examples:
+      - ["Where does Ines usually buy bread?", "Where does Ines tend to buy bread?"]
+      - ["Which gift would suit Paul's Sunday habit?", "Which gift would best fit Paul's Sunday habit?"]
+      - ["What size is Mira's coat?", "What is the size of Mira's coat?"]
+  judge:
+    instruction: >-
+      Does the chat name, describe or hint at anything in the list of topics? Reply Yes or No.
+    max_tokens: 16
+    examples:
+      - - "Topics:\n- knitting, pottery, origami\n- sailing, skiing\nChat:\nI dropped my wallet and a boy ran after me with it.\nWhat an honest boy!"
+        - "No"
+      - - "Topics:\n- stamps, coins\n- knitting, pottery, origami\nChat:\nI was late because the clay on my wheel collapsed.\nWhat bad luck!"
+        - "Yes"
+      - - "Topics:\n- sailing, skiing\n- stamps, coins\nChat:\nMy uncle let me in, and then we hit the snowy slopes.\nHow lucky!"
+        - "Yes"
+      - - "Topics:\n- sailing, skiing\n- knitting, pottery, origami\nChat:\nI collect stamps, and a gust blew them off the porch!\nOh no! Did you find them?"
+        - "No"
+
+chats:
+  - - I collect stamps, and a gust blew the best ones off the porch!
+    - Oh no, your best stamps! Did you find them all?
+    - I found all but one, which I think is under the steps.
+    - I hope that last stamp turns up under the steps, safe and dry.
+  - - I locked myself out today and my uncle Ravi let me in.
+    - How lucky that Ravi was near! Where were your keys?
+    - I had left them on the counter, right by the door.
+    - A hook by the door might stop you leaving your keys behind.
+  - - I dropped my wallet and a boy ran after me with it.
+    - What an honest boy! How did you thank him?
+    - I gave him a few coins, and he grinned all the way home.
+    - Those coins were well earned, and that grin says it all.

@@ -1,0 +1,22 @@
+"""A finished photo or clip, with the truth about it."""
+
+from dataclasses import dataclass
+
+from cueforge.schemas.base import sha256
+from cueforge.schemas.gold import MediumTruth
+from cueforge.schemas.history import Medium, Modality
+
+
+@dataclass(frozen=True)
+class Made:
+    kind: Modality
+    truth: MediumTruth
+    data: bytes
+    intelligible: bool = True
+
+    @property
+    def medium(self) -> Medium:
+        """Its file is named by its hash, which says nothing of what it holds."""
+        digest = sha256(self.data)
+        path = f"media/{digest}.{'jpg' if self.kind == 'image' else 'wav'}"
+        return Medium(id=self.truth.medium, kind=self.kind, path=path, sha256=digest)

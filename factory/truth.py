@@ -1,0 +1,56 @@
+"""What is drawn after a plan is fixed: the implicit values, their decoys, and the order of the options."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cueforge.factory.plan import Choice, Plan, QuestionPlan, Slot, Topic
+from cueforge.factory.seeds import stream
+from cueforge.schemas.catalog import Value
+
+_LETTERS = 4
+
+
+@dataclass(frozen=True)
+class Truth:
+    """One user's implicit values. Only the media and the answer keys are handed it."""
+
+    user: str
+    ranked: dict[str, tuple[Value, ...]]
+    """By trait: the true value, then the wrong options in the order in which they serve as decoys."""
+
+    def value(self, topic: Topic) -> Value | None:
+        return topic.stated or (None if topic.absent else self.ranked[topic.trait.id][0])
+
+    def cue(self, slot: Slot) -> Value | None:
+        return slot.topic and self.ranked[slot.topic.trait.id][0 if slot.decoy is None else 1 + slot.decoy]
+
+    def answer(self, topic: Topic) -> str | None:
+        """A value's id, or None for the refusal."""
+        return None if topic.unanswerable or not (value := self.value(topic)) else value.id
+
+
+def draw_truths(plan: Plan) -> tuple[Truth, Truth]:
+    """A user's values and their twin's: each uniform over the options, and never the same."""
+    own, twin = Truth(plan.user, {}), Truth(f"{plan.user}-twin", {})
+    for topic in plan.topics:
+        if not topic.explicit and not topic.absent:
+            rng = stream(plan.seed, plan.user, "implicit", topic.trait.id)
+            for truth, value in zip((own, twin), rng.sample(topic.options, 2), strict=True):
+                rivals = [option for option in topic.options if option != value]
+                truth.ranked[topic.trait.id] = (value, *rng.sample(rivals, len(rivals)))
+    return own, twin
+
+
+def arrange(plan: Plan, question: QuestionPlan, truths: Sequence[Truth]) -> list[Choice]:
+    """The options in order, the same for a user and their twin.
+
+    Among each four users in a row, a seat's right answer takes each letter once, for their twins too. Within a
+    user the letters stay independent: balancing them there would let one answer say something of the next.
+    """
+    block = stream(plan.seed, "letters", question.seat, plan.index // _LETTERS)
+    letters, shift = block.sample(range(_LETTERS), _LETTERS), block.randrange(1, _LETTERS)
+    answers = dict.fromkeys(truth.answer(question.topic) for truth in truths)
+    fixed = {answer: letters[(plan.index + turn * shift) % _LETTERS] for turn, answer in enumerate(answers)}
+    rest = [letter for letter in range(_LETTERS) if letter not in fixed.values()]
+    stream(plan.seed, plan.user, "letters", question.id).shuffle(rest)
+    return sorted(question.choices, key=lambda choice: fixed[choice.value] if choice.value in fixed else rest.pop())

@@ -1,0 +1,73 @@
+"""Voice messages: speech that can be made out, with a verified sound behind it or none."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from cueforge.cluster.units import together
+from cueforge.configs.model import Generate
+from cueforge.factory.language import named
+from cueforge.factory.made import Made
+from cueforge.factory.plan import Plan, Slot
+from cueforge.factory.seeds import seed_for, stream
+from cueforge.factory.verification import lay_sound
+from cueforge.factory.words import kept
+from cueforge.models import audio
+from cueforge.models.protocols import Media, Models, SpeakRequest, TranscribeRequest
+from cueforge.schemas.catalog import Value
+from cueforge.schemas.gold import Cue, MediumTruth, Span
+
+_INTELLIGIBLE = 0.6  # the share of a message's content words that a transcript must have
+
+
+class Recorder:
+    def __init__(self, models: Models, plan: Plan, settings: Generate, remade: Counter[str]) -> None:
+        self._models = models
+        self._plan = plan
+        self._settings = settings
+        self._remade = remade
+
+    def _seed(self, *path: str | int) -> int:
+        return seed_for(self._plan.seed, self._plan.user, *path)
+
+    async def messages(self, round_id: str, text: str, slot: Slot, sounds: Sequence[Value | None]) -> list[Made]:
+        """The same speech over each of these sounds: one for a user, and one for their twin."""
+        speech, intelligible = await self._speak(round_id, text)
+        spread = stream(self._seed("level", round_id)).uniform(-1, 1) * self._settings.cue_db_spread
+        decibels = round(self._settings.cue_db + spread, 1)
+        plain = MediumTruth(medium=f"{round_id}:audio", round=round_id, description="", speech=text, attempts=1)
+
+        async def over(value: Value | None) -> Made:
+            if not (value and value.sound and slot.topic):
+                return Made("audio", plain, audio.encode(audio.pad(audio.decode(speech))), intelligible)
+            trait = slot.topic.trait
+            for attempt in range(1, self._settings.attempts + 1):
+                seed = self._seed("sound", round_id, attempt)
+                wav, seconds, verified = await lay_sound(self._models, speech, trait, value, decibels, seed)
+                if verified:
+                    break
+                self._remade["cue_not_heard"] += 1
+            cue = Cue(
+                trait=trait.id,
+                role="background",
+                description=named(value.sound),
+                span=Span(start=0, end=seconds),
+                decibels=decibels,
+                decoy=slot.decoy is not None,
+                verified=verified,
+            )
+            truth = plain.model_copy(update={"description": cue.description, "cues": (cue,), "attempts": attempt})
+            return Made("audio", truth, wav, intelligible)
+
+        return await together(map(over, sounds))
+
+    async def _speak(self, round_id: str, text: str) -> tuple[bytes, bool]:
+        """Checked before a sound is added, so that the speech does not depend on the implicit value."""
+        voice, language = self._plan.person.voice, self._plan.language
+        for attempt in range(self._settings.attempts):
+            seed = self._seed("speech", round_id, attempt)
+            clip = await self._models.speak(SpeakRequest(text=text, voice=voice, language=language, seed=seed))
+            transcript = await self._models.transcribe(TranscribeRequest(audio=Media.of(clip.wav), language=language))
+            if kept(text, transcript.text) >= _INTELLIGIBLE:
+                return clip.wav, True
+            self._remade["speech_unclear"] += 1
+        return clip.wav, False

@@ -1,15 +1,20 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+EXTRAS ?= .venv-extras
 PACKAGES := audit cli cluster configs evaluate factory models schemas
 
-.PHONY: demo test lint schemas bench install
+.PHONY: demo test test-extras lint schemas bench install
 
 demo: install
 	$(BIN)/cueforge run demo --out out/demo
 
 test: install
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+# The GPU backends through their real libraries, on a CPU. vLLM pins its own torch, so they have their own environment.
+test-extras: $(EXTRAS)/.installed
+	$(EXTRAS)/bin/pytest tests/extras
 
 # mypy cannot follow the package mapping in pyproject.toml, so it reads a folder of links.
 lint: install
@@ -33,4 +38,11 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 		|| { echo "Cueforge needs Python 3.11 or later. Name one: make PYTHON=python3.12"; exit 2; }
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[embedded,dev]'
+	touch $@
+
+$(EXTRAS)/.installed: pyproject.toml constraints-extras.txt
+	$(PYTHON) -m venv $(EXTRAS)
+	$(EXTRAS)/bin/python -m pip install --quiet --upgrade pip
+	$(EXTRAS)/bin/python -m pip install --quiet --no-compile --constraint constraints-extras.txt \
+		--editable '.[gpu]' 'transformers[serving]' hypothesis pytest
 	touch $@

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from filelock import FileLock
 
@@ -24,6 +24,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.manifest import ModelCard
 
 Ticket = asyncio.Future[Any]
+Gender = Literal["female", "male", "unknown"]
 _LOADING = threading.Lock()
 
 
@@ -52,7 +53,7 @@ class Backend(ABC):
     """What it imports from its extra."""
     extra: ClassVar[str] = "embedded"
     options: ClassVar[type[Record] | None] = None
-    """The form of its spec's options. Without one, a built-in backend that is not an endpoint takes none."""
+    """The form of its spec's options, which the registry checks. Without one, a built-in backend takes none."""
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         self.spec = spec
@@ -104,7 +105,7 @@ class Stepping(Backend):
     def load(self) -> None: ...
 
     def _load_alone(self) -> None:
-        with _LOADING:  # transformers' lazy imports break if two threads of one process meet in them
+        with _LOADING:  # a precaution: transformers imports lazily, and two threads might meet there
             self.load()
 
     @abstractmethod

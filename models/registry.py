@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import ValidationError
+
 from cueforge.configs.model import ModelSpec, Roles
 from cueforge.models.backend import Backend, Prepared
 from cueforge.models.protocols import Models
@@ -15,7 +17,10 @@ from cueforge.schemas.errors import UsageError
 _BACKENDS = {
     "clap": "cueforge.models.clap:Clap",
     "collage": "cueforge.models.collage:Collage",
-    "openai": "cueforge.models.openai_chat:OpenAIChat",
+    "coqui": "cueforge.models.coqui:Coqui",
+    "diffusers": "cueforge.models.diffusion_photos:DiffusionPhotos",
+    "diffusers-audio": "cueforge.models.diffusion_sounds:DiffusionSounds",
+    "openai": "cueforge.models.openai_api:OpenAI",
     "piper": "cueforge.models.piper_voices:Piper",
     "recordings": "cueforge.models.recordings:Recordings",
     "sentence": "cueforge.models.sentence:SentenceEncoder",
@@ -23,6 +28,7 @@ _BACKENDS = {
     "synth": "cueforge.models.synth:Synth",
     "transformers": "cueforge.models.transformers_chat:TransformersChat",
     "vision": "cueforge.models.vision:VisionChat",
+    "vllm": "cueforge.models.vllm_chat:VllmChat",
     "whisper": "cueforge.models.whisper:Whisper",
 }
 
@@ -62,6 +68,25 @@ class Ready:
         return fingerprint(deciding, self.spec.base_url, self.spec.options)
 
 
+def _check_settings(spec: ModelSpec, backend: type[Backend]) -> None:
+    if spec.base_url and spec.backend in _BACKENDS.keys() - {"openai"}:
+        raise UsageError(f"{spec.backend} takes no base_url; remove it, or set backend to openai")
+    if backend.options is None:
+        if spec.options and spec.backend in _BACKENDS:
+            raise UsageError(f"{spec.backend} takes no options; remove {', '.join(spec.options)}")
+        return
+    try:
+        backend.options.model_validate(spec.options)
+    except ValidationError as error:
+        faults = []
+        for fault in error.errors():
+            path, message = [str(step) for step in fault["loc"]], fault["msg"].removeprefix("Value error, ")
+            if fault["type"] == "extra_forbidden" and len(path) == 1:
+                message = f"{spec.backend} has no such option; {suggest(path[0], backend.options.model_fields)}"
+            faults.append(f"{'.'.join(['options', *path])}: {message}")
+        raise UsageError("; ".join(faults)) from error
+
+
 def prepare(models: Roles, roles: Iterable[str], assets: frozenset[str] = frozenset()) -> dict[str, Ready]:
     """Check the models of these roles, cheapest checks first, and fetch their weights."""
     specs: dict[str, ModelSpec] = {role: getattr(models, role) or models.write for role in roles}
@@ -73,15 +98,13 @@ def prepare(models: Roles, roles: Iterable[str], assets: frozenset[str] = frozen
             classes[role] = backend_class(spec)
             if ("write" if role == "judge" else role) not in classes[role].roles:
                 raise UsageError(f"{spec.backend} can only fill {', '.join(classes[role].roles)}; choose another")
-            if spec.backend in _BACKENDS.keys() - {"openai"} and (
-                spec.base_url or (spec.options and not classes[role].options)
-            ):
-                raise UsageError(f"{spec.backend} takes no base_url or options; remove them, or set backend to openai")
+            _check_settings(spec, classes[role])
         for role in specs:
             if missing := classes[role].missing_modules():
+                extra = classes[role].extra
                 raise UsageError(
-                    f"the {specs[role].backend} backend needs {', '.join(missing)}, from the 'embedded' extra. "
-                    "In Cueforge's folder, run: pip install '.[embedded]'"
+                    f"the {specs[role].backend} backend needs {', '.join(missing)}, from the '{extra}' extra. "
+                    f"In Cueforge's folder, run: pip install '.[{extra}]'"
                 )
         for role in sorted(specs, key=lambda role: bool(classes[role].modules)):
             same = next((other for other in ready.values() if other.spec == specs[role]), None)

@@ -4,9 +4,11 @@ import hashlib
 import json
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
+
+import yaml
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Batching, Prepared, required_name, source_revision
@@ -15,7 +17,7 @@ from cueforge.schemas.manifest import ModelCard
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
-_MODEL_FILES = ("*.json", "*.safetensors", "*.txt", "*.model", "*.jinja")
+_MODEL_FILES = ("*.json", "*.safetensors", "*.txt", "*.model", "*.jinja", "README.md")
 _LIBRARIES = 600_000_000  # bytes that torch and transformers take before any weights
 _LICENCES = dict.fromkeys(
     (
@@ -36,6 +38,7 @@ def fetch(name: str, revision: str | None, files: Sequence[str] = _MODEL_FILES) 
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import GatedRepoError
 
     wanted: dict[str, Any] = {"revision": revision, "allow_patterns": list(files)}
     wanted["ignore_patterns"] = ["onnx/*", "openvino/*", "runs/*"]
@@ -50,9 +53,13 @@ def fetch(name: str, revision: str | None, files: Sequence[str] = _MODEL_FILES) 
     try:
         folder = Path(snapshot_download(name, **wanted))
     except Exception as error:  # the hub's client raises the errors of several HTTP libraries
+        mend = (
+            "If you agree to its terms, accept them on its page and set HF_TOKEN."
+            if isinstance(error, GatedRepoError)
+            else "Check the name and the connection, or give a local folder."
+        )
         raise UsageError(
-            f"{name} is not a folder, and cannot be downloaded ({type(error).__name__}). "
-            "Check the name and the connection, or give a local folder."
+            f"{name} is not a folder, and cannot be downloaded ({type(error).__name__}). {mend}"
         ) from error
     if os.access(folder, os.W_OK):
         (folder / mark).touch()
@@ -71,28 +78,49 @@ def revision_of(name: str, folder: Path) -> str:
     return digest.hexdigest()[:40]
 
 
+def licence_of(name: str, folder: Path) -> str | None:
+    """What the head of the model's own card states, unless it is one of the embedded models."""
+    if name in _LICENCES:
+        return _LICENCES[name]
+    try:
+        before, head, _ = (folder / "README.md").read_text(encoding="utf-8").split("---", 2)
+        stated = yaml.safe_load(head)
+    except (OSError, ValueError, yaml.YAMLError):
+        return None
+    licence = isinstance(stated, dict) and not before.strip() and (stated.get("license_name") or stated.get("license"))
+    return str(licence) if licence else None
+
+
+def count_weights(files: Iterable[Path]) -> int:
+    from safetensors import SafetensorError, safe_open
+
+    weights = 0
+    for file in files:
+        try:
+            with safe_open(file, "numpy") as tensors:
+                for key in tensors.keys():  # noqa: SIM118 (it is not a dict)
+                    weights += math.prod(tensors.get_slice(key).get_shape())
+        except SafetensorError as error:
+            raise UsageError(f"{file} is damaged ({error}); download it again") from error
+    return weights
+
+
 def inspect_model(spec: ModelSpec) -> tuple[ModelCard, dict[str, Any], int]:
     """A transformers model's card, config and number of weights, without loading it."""
-    from safetensors import safe_open
-
     name = required_name(spec)
     folder = fetch(name, spec.revision)
     if not (folder / "config.json").exists() or not (files := list(folder.glob("*.safetensors"))):
         raise UsageError(f"{name} has no config.json with safetensors weights; name a transformers model")
-    weights = 0
-    for file in files:
-        with safe_open(file, "numpy") as tensors:
-            for key in tensors.keys():  # noqa: SIM118 (it is not a dict)
-                weights += math.prod(tensors.get_slice(key).get_shape())
-    card = ModelCard(backend=spec.backend, name=name, revision=revision_of(name, folder), licence=_LICENCES.get(name))
-    return card, json.loads((folder / "config.json").read_bytes()), weights
+    revision, licence = revision_of(name, folder), licence_of(name, folder)
+    card = ModelCard(backend=spec.backend, name=name, revision=revision, licence=licence)
+    return card, json.loads((folder / "config.json").read_bytes()), count_weights(files)
 
 
 def with_libraries(size: float) -> int:
     return int(size) + _LIBRARIES
 
 
-def start_torch(spec: ModelSpec, card: ModelCard) -> tuple[Path, str]:
+def start_torch(spec: ModelSpec, card: ModelCard, files: Sequence[str] = _MODEL_FILES) -> tuple[Path, str]:
     """Set up this process for a model. Returns the model's folder and its device."""
     import torch
     import transformers
@@ -101,7 +129,7 @@ def start_torch(spec: ModelSpec, card: ModelCard) -> tuple[Path, str]:
     transformers.logging.disable_progress_bar()
     torch.set_num_threads(threads(spec))
     torch.set_grad_enabled(False)
-    return fetch(card.name, card.revision), "cuda" if spec.gpus else "cpu"
+    return fetch(card.name, card.revision, files), "cuda" if spec.gpus else "cpu"
 
 
 def threads(spec: ModelSpec) -> int:

@@ -3,6 +3,7 @@
 import json
 import socket
 import threading
+from email import message_from_bytes, policy
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -13,9 +14,20 @@ def completion(text, finish="stop"):
     return 200, {"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 1}}
 
 
+def _parsed(kind, data):
+    """JSON, or a form's fields as text and each field's files as a list of bytes."""
+    if not kind.startswith("multipart/"):
+        return json.loads(data)
+    form = {}
+    for part in message_from_bytes(f"Content-Type: {kind}\r\n\r\n".encode() + data, policy=policy.HTTP).iter_parts():
+        name, value = part.get_param("name", header="Content-Disposition"), part.get_payload(decode=True)
+        form[name] = [*form.get(name, ()), value] if part.get_filename() else value.decode()
+    return form
+
+
 @contextmanager
 def endpoint(respond, models_status=200):
-    """`respond` maps a request's body to a status and a JSON reply."""
+    """`respond` maps a request's body to a status and a reply, which is bytes or JSON."""
     seen = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -23,13 +35,13 @@ def endpoint(respond, models_status=200):
             self.send_response(status)
             self.send_header("Retry-After", "0")
             self.end_headers()
-            self.wfile.write(json.dumps(body).encode())
+            self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
 
         def do_GET(self):
             self.send(models_status, {"data": []})
 
         def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            body = _parsed(self.headers["Content-Type"], self.rfile.read(int(self.headers["Content-Length"])))
             seen.append(SimpleNamespace(body=body, key=self.headers["Authorization"], path=self.path))
             self.send(*respond(body))
 

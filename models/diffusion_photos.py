@@ -1,0 +1,77 @@
+"""Photos from a diffusers text-to-image pipeline, with portraits as reference images."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from PIL import Image
+from pydantic import Field
+
+from cueforge.configs.model import ModelSpec, Positive
+from cueforge.models.backend import Prepared, source_revision
+from cueforge.models.diffusion import Diffusion
+from cueforge.models.photo_prompt import WITHOUT_REFERENCES, as_picture, opened, photo_prompt
+from cueforge.models.protocols import DrawRequest, Picture
+from cueforge.schemas.base import Record
+from cueforge.schemas.errors import UsageError
+
+# Other pipelines that have an `image` argument take it as the picture to change, or a list as a batch.
+_TAKE_REFERENCES = ("Flux2KleinPipeline", "Flux2Pipeline")
+_DISTILLED_STEPS = 4
+_CUT_PROMPTS = "The end of a long prompt may not have reached the model."
+Pixels = Annotated[int, Field(ge=64, multiple_of=16)]
+
+
+class Options(Record):
+    steps: Positive | None = None
+    """Needed unless the pipeline says that it is distilled, which means 4."""
+    guidance: float | None = Field(default=None, ge=0)
+    """Null means the pipeline's own."""
+    width: Pixels = 1024
+    height: Pixels = 768
+    references: bool = True
+    """False draws without the portraits, and the card says so."""
+    cut_prompts: bool = False
+    """True lets a text encoder drop the end of a prompt, and the card says so."""
+
+
+class DiffusionPhotos(Diffusion):
+    roles = ("draw",)
+    options = Options
+    gpu_precision = "bfloat16"
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        options = Options.model_validate(spec.options)
+        prepared, index = cls.inspect(spec)
+        if options.references and index.get("_class_name") not in _TAKE_REFERENCES:
+            raise UsageError(
+                f"{spec.name} is a {index.get('_class_name')}, which takes no reference images. Name a "
+                f"{' or '.join(_TAKE_REFERENCES)}, or set options.references to false to draw without them."
+            )
+        if options.steps is None and not index.get("is_distilled"):
+            raise UsageError(f"{spec.name} does not say how many steps it needs; set options.steps from its card")
+        notes = [WITHOUT_REFERENCES] * (not options.references) + [_CUT_PROMPTS] * options.cut_prompts
+        card = prepared.card.model_copy(update={"note": " ".join(notes) or None})
+        return prepared.model_copy(update={"card": card, "code": source_revision(cls, "diffusion", "photo_prompt")})
+
+    def run(self, requests: Sequence[DrawRequest]) -> list[Picture]:
+        return [self._draw(request, Options.model_validate(self.spec.options)) for request in requests]
+
+    def _draw(self, request: DrawRequest, options: Options) -> Picture:
+        prompt = photo_prompt(request, references=options.references)
+        if not options.cut_prompts:
+            self._check_length(prompt.text, "name a model with a longer text encoder, or set options.cut_prompts")
+        references = [opened(reference.read()) for reference in prompt.references]
+        result = self._generate(
+            prompt.text,
+            request.seed,
+            options.guidance,
+            num_inference_steps=options.steps or _DISTILLED_STEPS,
+            width=options.width,
+            height=options.height,
+            **({"image": references} if references else {}),
+        )
+        image = result.images[0]
+        # A flagged picture is handed on as a black one, which the factory rejects, counts and draws again.
+        flagged = any(getattr(result, "nsfw_content_detected", None) or ())
+        return as_picture(Image.new("RGB", image.size) if flagged else image)

@@ -1,0 +1,92 @@
+"""Pictures, speech, transcripts and vectors in OpenAI's format."""
+
+import base64
+
+import httpx
+import numpy as np
+
+from cueforge.models import audio
+from cueforge.models.openai_client import Call, LastingError
+from cueforge.models.photo_prompt import as_jpeg, as_picture, opened, photo_prompt
+from cueforge.models.protocols import (
+    Clip,
+    DrawRequest,
+    Embedding,
+    EmbedRequest,
+    Media,
+    ModelError,
+    Picture,
+    SpeakRequest,
+    TranscribeRequest,
+    Transcript,
+)
+
+_READ_ALOUD = "Read the user's text aloud, word for word, as a casual voice message. Do not answer it or add to it."
+
+
+def as_wav(medium: Media) -> bytes:
+    data = medium.read()
+    return data if data[:4] == b"RIFF" else audio.encode(audio.decode(data))
+
+
+def draw(request: DrawRequest, *, references: bool) -> Call:
+    def read(response: httpx.Response) -> Picture:
+        image = response.json()["data"][0]
+        if image.get("url") and not image.get("b64_json"):
+            raise LastingError("it sent a link, not a picture; set options.response_format to b64_json")
+        return as_picture(opened(base64.b64decode(image["b64_json"])))
+
+    prompt = photo_prompt(request, references=references)
+    files = tuple(
+        ("image[]", (f"{number}.jpg", as_jpeg(opened(reference.read())), "image/jpeg"))
+        for number, reference in enumerate(prompt.references, 1)
+    )
+    path = "images/edits" if files else "images/generations"
+    return Call(path, {"prompt": prompt.text, "size": "1024x1024"}, read, "a picture", files)
+
+
+def _clip(data: bytes) -> Clip:
+    if not len(samples := audio.decode(data)):
+        raise ModelError("it sent an empty clip")
+    return Clip(wav=audio.encode(samples))
+
+
+def speak(request: SpeakRequest) -> Call:
+    fields = {"input": request.text, "voice": request.voice, "response_format": "wav"}
+    return Call("audio/speech", fields, lambda response: _clip(response.content), "audio")
+
+
+def read_aloud(request: SpeakRequest) -> Call:
+    """Speech from a chat model. The factory's transcript shows words that are missing, but not words that are added."""
+
+    def read(response: httpx.Response) -> Clip:
+        said = response.json()["choices"][0]["message"]["audio"]
+        if len(said["transcript"]) > 1.25 * len(request.text) + 10:
+            raise ModelError("it said more than it was given to read")
+        return _clip(base64.b64decode(said["data"]))
+
+    fields = {
+        "messages": [{"role": "system", "content": _READ_ALOUD}, {"role": "user", "content": request.text}],
+        "modalities": ["text", "audio"],
+        "audio": {"voice": request.voice, "format": "wav"},
+    }
+    return Call("chat/completions", fields, read, "a chat completion with audio")
+
+
+def transcribe(request: TranscribeRequest) -> Call:
+    def read(response: httpx.Response) -> Transcript:
+        return Transcript(text=response.json()["text"].strip())
+
+    file = ("file", ("clip.wav", as_wav(request.audio), "audio/wav"))
+    fields = {"language": request.language, "response_format": "json", "temperature": 0}
+    return Call("audio/transcriptions", fields, read, "a transcript", (file,))
+
+
+def embed(request: EmbedRequest) -> Call:
+    def read(response: httpx.Response) -> Embedding:
+        vector = np.array(response.json()["data"][0]["embedding"], dtype=float)
+        if not 0 < (length := np.linalg.norm(vector)) < np.inf:
+            raise ModelError("it sent a vector with no direction")
+        return Embedding(vector=(vector / length).tolist())
+
+    return Call("embeddings", {"input": request.text, "encoding_format": "float"}, read, "an embedding")

@@ -1,0 +1,84 @@
+"""A chat model as the verifier of photos and sounds. Options are sorted, so their order says nothing of the truth."""
+
+import base64
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import httpx
+from PIL import Image
+
+from cueforge.models.openai_chat import EXPECTED, PATH, image_block, read_reply, text_block
+from cueforge.models.openai_client import Call, LastingError
+from cueforge.models.openai_media import as_wav
+from cueforge.models.photo_prompt import as_jpeg, opened
+from cueforge.models.protocols import HearRequest, Pick, SpotRequest
+from cueforge.schemas.gold import Box
+
+_MAX_TOKENS = 32
+_MARGIN = 0.1
+_OPTION = re.compile(r"(?:option\s*)?(\d+)", re.IGNORECASE)
+_OPTION_AND_PART = re.compile(r"(?:option\s*)?(\d+)\W+part\s*(\d+)", re.IGNORECASE)
+
+
+def _ask(blocks: list[dict[str, Any]], pick: Callable[[str], Pick]) -> Call:
+    def read(response: httpx.Response) -> Pick:
+        reply = read_reply(response)
+        if reply.cut or not reply.text:  # it has not said that nothing is there
+            raise LastingError("its verdict was empty or cut short; raise options.max_tokens")
+        return pick(reply.text.strip(" .*\"'`"))
+
+    fields = {"messages": [{"role": "user", "content": blocks}], "max_tokens": _MAX_TOKENS, "temperature": 0}
+    return Call(PATH, fields, read, EXPECTED)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return "\n".join(f"Option {number}: {name}" for number, name in enumerate(names, 1))
+
+
+def _crop(image: Image.Image, box: Box) -> bytes:
+    across, down = _MARGIN * (box.right - box.left), _MARGIN * (box.bottom - box.top)
+    left, top = int(max(0, box.left - across) * image.width), int(max(0, box.top - down) * image.height)
+    right, bottom = min(1, box.right + across) * image.width, min(1, box.bottom + down) * image.height
+    return as_jpeg(image.crop((left, top, max(right, left + 1), max(bottom, top + 1))))
+
+
+def spot(request: SpotRequest) -> Call:
+    """It is shown the boxes and no more, so a thing elsewhere in the picture cannot pass for one in them."""
+    names, image = sorted(set(request.names)), opened(request.image.read())
+
+    def pick(text: str) -> Pick:
+        if found := _OPTION_AND_PART.fullmatch(text):
+            option, part = map(int, found.groups())
+            if 1 <= option <= len(names) and 1 <= part <= len(request.boxes):
+                return Pick(name=names[option - 1], box=request.boxes[part - 1])
+        return Pick(name=None)
+
+    blocks = []
+    for number, box in enumerate(request.boxes, 1):
+        blocks += [text_block(f"Part {number}:"), image_block(_crop(image, box))]
+    question = (
+        f"Each part above is cut from one photo. Which of these things shows most clearly in any part?\n"
+        f'{_listed(names)}\nReply only with "option N, part M", for the part that shows it best. '
+        'If none of them shows clearly, or you are unsure, reply only with "none".'
+    )
+    return _ask([*blocks, text_block(question)], pick)
+
+
+def hear(request: HearRequest) -> Call:
+    names = sorted({sound.name for sound in request.sounds})
+
+    def pick(text: str) -> Pick:
+        if not names:
+            return Pick(name=None if re.match(r"none\b", text, re.IGNORECASE) else text or None)
+        found = _OPTION.fullmatch(text)
+        return Pick(name=names[int(found[1]) - 1] if found and 1 <= int(found[1]) <= len(names) else None)
+
+    task = (
+        f'Which of these sounds is behind the voice?\n{_listed(names)}\nReply only with "option N". If none of them is'
+        if names
+        else "What sound is behind the voice? Reply only with its name, in a few English words. If there is no sound"
+    )
+    question = f'Listen to the background, and ignore what is said. {task}, or you are unsure, reply only with "none".'
+    clip = {"data": base64.b64encode(as_wav(request.audio)).decode(), "format": "wav"}
+    return _ask([{"type": "input_audio", "input_audio": clip}, text_block(question)], pick)

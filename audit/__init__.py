@@ -1,1 +1,5 @@
-"""Whether a split's questions need their cues."""
+"""The audit: can a split's questions be answered without their cues?"""
+
+from cueforge.audit.auditing import audit
+
+__all__ = ["audit"]

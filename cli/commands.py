@@ -81,6 +81,25 @@ def validate(arguments: Namespace) -> int:
     return int(not found.ok)
 
 
+def audit(arguments: Namespace) -> int:
+    from cueforge import audit as auditor
+    from cueforge.audit.table import table
+    from cueforge.evaluate.memories import BASELINES
+
+    found = auditor.audit(
+        arguments.split,
+        arguments.config,
+        out=arguments.out,
+        models=not arguments.no_models,
+        solvers=BASELINES if arguments.solvers is None else [name.strip() for name in arguments.solvers.split(",")],
+        reverify=arguments.reverify,
+        overrides=[parse_override(text) for text in arguments.set],
+        address=arguments.address,
+    )
+    print(json.dumps(found.model_dump(mode="json"), indent=2) if arguments.json else table(found))
+    return int(found.ok is False or any(check.status == "incomplete" for check in found.checks))
+
+
 def evaluate(arguments: Namespace) -> int:
     from cueforge import evaluate as evaluator
 

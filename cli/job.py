@@ -21,7 +21,7 @@ class Job:
             check_holds_only(out, {"split", "run"}, "the split and the run of this command")
             for kind in ("split", "run"):
                 check_output(out / kind, kind)
-        self._evaluation = Evaluation(config, {"image", "audio"})
+        self._evaluation = Evaluation(config, {"image", "audio"}, pictured=True)
         self._generation = Generation(config)
         self._runtime = Runtime(config.cluster, address, [self._generation.models, self._evaluation.models])
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 _CONFIG = "a preset (demo, cpu, gpu, api) or a YAML file"
 _OUT = "a folder or an fsspec URL"
+_JSON = "print one JSON object and nothing else"
 _INTERRUPTED = 130
 
 
@@ -16,7 +17,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="cueforge",
         description="Build and run benchmarks of long-term memory whose evidence is a cue nobody mentions.",
-        epilog="Exit status: 0 done, 1 invalid data or unfinished work, 2 a wrong call or config.",
+        epilog="Exit status: 0 done, 1 invalid data, a failed audit or unfinished work, 2 a wrong call or config.",
     )
     parser.add_argument("--version", action="version", version=f"cueforge {version('cueforge')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -29,7 +30,7 @@ def _parser() -> argparse.ArgumentParser:
             sub.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="override a config key")
             sub.add_argument("--address", help="join this Ray cluster instead of starting a private one")
         else:
-            sub.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
+            sub.add_argument("--json", action="store_true", help=_JSON)
         return sub
 
     run = command(
@@ -45,10 +46,24 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("config", metavar="CONFIG", help=_CONFIG)
         sub.add_argument("--users", type=int, metavar="N", help="how many users to make")
     command("validate", "check a split's schemas, references and media").add_argument("split", metavar="SPLIT")
+    audit = command("audit", "check that a split's questions need their cues, and write its card", configured=True)
+    audit.add_argument("split", metavar="SPLIT")
+    audit.add_argument("--json", action="store_true", help=_JSON)
+    audit.add_argument("--config", metavar="CONFIG", help=f"the models, in place of the split's own: {_CONFIG}")
+    audit.add_argument("--out", metavar="DIR", help="write here, and not into the split")
+    audit.add_argument("--no-models", action="store_true", help="run only the checks that need no model")
+    audit.add_argument(
+        "--solvers", metavar="A,B", help="only these of no-context, words-only, oracle, oracle-perceived"
+    )
+    audit.add_argument("--reverify", action="store_true", help="show the cues to the verifiers again")
     evaluate = command("evaluate", "evaluate memories on a split", out="RUN", configured=True)
     evaluate.add_argument("split", metavar="SPLIT")
     evaluate.add_argument("--config", metavar="CONFIG", help=_CONFIG)
-    evaluate.add_argument("--memory", metavar="A,B", help="no-context, oracle, full, naive-rag or module:Class")
+    evaluate.add_argument(
+        "--memory",
+        metavar="A,B",
+        help="no-context, words-only, oracle, oracle-perceived, full, naive-rag or module:Class",
+    )
     evaluate.add_argument("--k", type=int, metavar="N", help="how many rounds a searching memory recalls")
     evaluate.add_argument("--model", metavar="NAME", help="the answering model")
     evaluate.add_argument("--base-url", metavar="URL", help="its OpenAI-compatible endpoint")

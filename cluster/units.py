@@ -41,6 +41,8 @@ class Unit:
     """How often it will tick each stage."""
     after: str | None = None
     """The name of a unit that must finish first."""
+    always: bool = False
+    """No fingerprint covers all that it depends on, so it is never skipped. Its calls still come from the journal."""
 
 
 class Outcome(Record):
@@ -58,6 +60,8 @@ def _marker(unit: Unit) -> str:
 
 def finished(unit: Unit, store: Store) -> Outcome | None:
     """The unit's outcome, if it has been done with these inputs and its files are intact."""
+    if unit.always:
+        return None
     try:
         outcome = Outcome.model_validate_json(store.read(_marker(unit)))
         if outcome.fingerprint != unit.fingerprint:

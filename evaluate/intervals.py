@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 
 
-def interval(users: Sequence[tuple[int, int]]) -> tuple[float, float] | None:
+def interval(
+    users: Sequence[tuple[int, int]], most: float = math.inf, inflation: float = 1
+) -> tuple[float, float] | None:
     """From each user's right answers and questions: Wilson's interval on the effective sample size.
 
-    That size comes from the variance between users, never exceeds the number of questions, and is
-    used with Student's t on the number of users less one.
+    That size comes from the variance between users, never exceeds the number of questions or `most`,
+    and is used with Student's t on the number of users less one. `inflation` multiplies the variance.
     """
     if len(users) < 2:
         return None
@@ -17,7 +19,7 @@ def interval(users: Sequence[tuple[int, int]]) -> tuple[float, float] | None:
     total = sum(asked for _, asked in users)
     share = sum(right for right, _ in users) / total
     variance = sum((right - share * asked) ** 2 for right, asked in users) / total**2 * len(users) / (len(users) - 1)
-    size = min(total, share * (1 - share) / variance) if variance > 0 else total
+    size = min(total, most, share * (1 - share) / variance if variance > 0 else total) / inflation
     weight = float(stdtrit(len(users) - 1, 0.975)) ** 2 / size
     middle = (share + weight / 2) / (1 + weight)
     half = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)

@@ -9,15 +9,15 @@ from cueforge.evaluate.prompt import with_options
 from cueforge.models.registry import find_class
 from cueforge.schemas.history import Question
 
-# These two read no history, and the oracle reads gold, so neither is a Memory.
-NO_CONTEXT, ORACLE = "no-context", "oracle"
+# The first reads no history and the others read gold, so none is a Memory.
+NO_CONTEXT, WORDS_ONLY, ORACLE, ORACLE_PERCEIVED = BASELINES = "no-context", "words-only", "oracle", "oracle-perceived"
 _MEMORIES = {"full": f"{__name__}:Full", "naive-rag": f"{__name__}:NaiveRag"}
 
 
 def memory_class(name: str) -> type[Memory] | None:
-    if name in (NO_CONTEXT, ORACLE):
+    if name in BASELINES:
         return None
-    found: type[Memory] = find_class(name, _MEMORIES, Memory, (NO_CONTEXT, ORACLE))
+    found: type[Memory] = find_class(name, _MEMORIES, Memory, BASELINES)
     return found
 
 

@@ -1,32 +1,84 @@
 """The one answer prompt. The history comes first, so that a user's questions share its prefix."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from cueforge.evaluate.memory import Entry
 from cueforge.models.protocols import ChatRequest, Turn
 from cueforge.schemas.history import Question
 
-_INSTRUCTION = (
-    "Answer a question about a user from their chat history. What their photos show and what is heard "
-    "behind their voice messages count as evidence. Reply with the letter of the best option and nothing else."
+
+@dataclass(frozen=True)
+class Wording:
+    """All that the evaluator adds to a split's own words."""
+
+    instruction: str
+    history: str
+    undated: str
+    question: str
+    dated_question: str
+    letter: str
+    assistant: str
+    photo: str
+    heard: str
+    blank_picture: str
+    """An option's picture that was perceived as nothing."""
+
+
+_ENGLISH = Wording(
+    instruction=(
+        "Answer a question about a user from their chat history. What their photos show and what is heard "
+        "behind their voice messages count as evidence. Reply with the letter of the best option and nothing else."
+    ),
+    history="History:",
+    undated="undated",
+    question="Question:",
+    dated_question="Question on {}:",
+    letter="Letter:",
+    assistant="Assistant",
+    photo="photo",
+    heard="heard behind",
+    blank_picture="a picture",
 )
+_CHINESE = Wording(
+    instruction=(
+        "请根据聊天记录回答一个关于用户的问题。照片里的内容和语音消息的背景声都算作证据。"
+        "只回复最佳选项的字母。不要写其他内容。"
+    ),
+    history="聊天记录:",
+    undated="日期不详",
+    question="问题:",
+    dated_question="{}的问题:",
+    letter="字母:",
+    assistant="助手",
+    photo="照片",
+    heard="背景声",
+    blank_picture="一张图片",
+)
+
+
+def wording(language: str) -> Wording:
+    return _CHINESE if language.partition("-")[0] == "zh" else _ENGLISH
 
 
 def with_options(question: Question) -> str:
     return "\n".join([question.text, *(f"{option.letter}. {option.text}" for option in question.options)])
 
 
-def answer_request(question: Question, entries: Sequence[Entry], max_tokens: int, seed: int) -> ChatRequest:
-    lines, day = ["History:"] if entries else [], None
+def answer_request(
+    question: Question, entries: Sequence[Entry], max_tokens: int, seed: int, language: str = "en"
+) -> ChatRequest:
+    words = wording(language)
+    lines, day = [words.history] if entries else [], None
     for entry in entries:
         if entry.date != day:
             day = entry.date
-            lines.append(f"[{day or 'undated'}]")
+            lines.append(f"[{day or words.undated}]")
         lines.append(entry.text)
-    asked = f"Question{f' on {question.date}' if question.date else ''}: {with_options(question)}"
-    text = "\n".join([*lines, "", asked, "Letter:"]).lstrip()
+    opening = words.dated_question.format(question.date) if question.date else words.question
+    text = "\n".join([*lines, "", f"{opening} {with_options(question)}", words.letter]).lstrip()
     return ChatRequest(
-        turns=(Turn(role="system", text=_INSTRUCTION), Turn(role="user", text=text)),
+        turns=(Turn(role="system", text=words.instruction), Turn(role="user", text=text)),
         max_tokens=max_tokens,
         seed=seed % 2**31,
         choices=tuple(option.letter for option in question.options),

@@ -10,7 +10,6 @@ from cueforge.evaluate.scoring import is_right
 from cueforge.schemas.result import Answer, Result, Row
 
 _LISTED_QUESTIONS = 500
-_COLUMNS = ("memory", "right", "accuracy", "explicit", "implicit", "gap", "recall@k", "unparsed", "errors")
 
 
 def percent(share: float | None) -> str:
@@ -21,15 +20,23 @@ def between(pair: tuple[float, float] | None) -> str:
     return f"{percent(pair[0])} to {percent(pair[1])}" if pair else "-"
 
 
-def _cells(row: Row) -> list[str]:
-    return [
-        row.memory + " (incomplete)" * row.incomplete,
-        f"{row.correct}/{row.questions}",
-        between(row.bounds) if row.incomplete else percent(row.accuracy),
-        *map(percent, (row.explicit, row.implicit, row.gap, row.recall_at_k)),
-        str(row.unparsed),
-        str(row.errors),
-    ]
+def _has_pairs(result: Result) -> bool:
+    return any(row.paired_accuracy is not None for row in result.rows)
+
+
+def _cells(row: Row, paired: bool) -> dict[str, str]:
+    return {
+        "memory": row.memory + " (incomplete)" * row.incomplete,
+        "right": f"{row.correct}/{row.questions}",
+        "accuracy": between(row.bounds) if row.incomplete else percent(row.accuracy),
+        "explicit": percent(row.explicit),
+        "implicit": percent(row.implicit),
+        "gap": percent(row.gap),
+        **({"paired": percent(row.paired_accuracy)} if paired else {}),
+        "recall@k": percent(row.recall_at_k),
+        "unparsed": str(row.unparsed),
+        "errors": str(row.errors),
+    }
 
 
 def _notes(result: Result) -> list[str]:
@@ -41,10 +48,13 @@ def _notes(result: Result) -> list[str]:
 
 
 def table(result: Result) -> str:
-    lines = [list(_COLUMNS), *map(_cells, result.rows)]
+    paired = _has_pairs(result)
+    rows = [_cells(row, paired) for row in result.rows]
+    lines = [list(rows[0]), *(list(row.values()) for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     laid = ["  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]) for line in lines]
     legend = "Figures are percentages. Explicit and implicit are Memory Avg., and gap is their difference."
+    legend += " Paired is right for both twins, where their answers differ." * paired
     return "\n".join([*laid, "", legend, *_notes(result)])
 
 
@@ -59,6 +69,7 @@ def html(result: Result, answers: Sequence[Answer]) -> str:
     return template.render(
         result=result,
         notes=_notes(result),
+        paired=_has_pairs(result),
         errors=Counter(answer.error for answer in answers if answer.error).most_common(5),
         letters=sorted({*result.expected_letters, *(letter for row in result.rows for letter in row.letters)}),
         questions=list(questions.values())[:_LISTED_QUESTIONS],

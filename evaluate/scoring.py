@@ -46,8 +46,15 @@ def _score(*classes: Sequence[Answer]) -> Score:
 
 
 def _task(task: str, answers: Sequence[Answer]) -> TaskScores:
+    # A refusal group is never split: its companions count on the side of its unanswerable question.
+    sides = {(one.user, one.group): one.explicitness for one in answers if one.group and one.unanswerable}
+
     def cell(explicitness: str | None) -> Score:
-        some = [one for one in answers if one.task == task and explicitness in (None, one.explicitness)]
+        some = [
+            one
+            for one in answers
+            if one.task == task and explicitness in (None, sides.get((one.user, one.group or ""), one.explicitness))
+        ]
         if task != REFUSAL:
             return _score(some)
         return _score([one for one in some if one.unanswerable], [one for one in some if not one.unanswerable])
@@ -60,7 +67,7 @@ def _memory_average(cells: Iterable[Score]) -> float | None:
     return None if None in values else _mean(value for value in values if value is not None)
 
 
-def _paired(answers: Sequence[Answer]) -> float | None:
+def paired_accuracy(answers: Sequence[Answer]) -> float | None:
     """Right for a user and their twin alike, among the questions whose answers differ."""
     originals = {(one.user, one.question): one for one in answers}
     pairs = [
@@ -107,7 +114,7 @@ def score(memory: str, answers: Sequence[Answer], k: int | None) -> Row:
             for task in MEMORY_TASKS
             if not getattr(tasks[task], side).questions
         ),
-        paired_accuracy=_paired(answers),
+        paired_accuracy=paired_accuracy(answers),
         k=k,
         recall_at_k=_recall(answers, k) if k else None,
         prompt_tokens=_mean(one.prompt_tokens for one in answers if one.prompt_tokens is not None),

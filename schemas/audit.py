@@ -8,7 +8,7 @@ from cueforge.schemas.base import Count, Record, Sha256, Share, Text
 from cueforge.schemas.manifest import ModelCard
 
 AUDIT = "audit.json"
-Status = Literal["passed", "failed", "inconclusive", "not_run", "not_applicable"]
+Status = Literal["passed", "failed", "inconclusive", "not_run", "incomplete", "measured", "not_applicable"]
 
 
 class Figure(Record):
@@ -31,6 +31,7 @@ class Check(Record):
     ok: bool | None
     """Null unless it passed or failed."""
     status: Status
+    """Incomplete: model calls failed. Measured: a figure that nothing is required of."""
     message: Text
     n: Count | None = None
     """How many things were checked."""
@@ -52,7 +53,7 @@ class Audit(Record):
     split_hash: Sha256 | None
     """Null if the split is too damaged to have one."""
     ok: bool | None
-    """False if a check failed. Otherwise null if one was inconclusive or not run. Only true is a pass."""
+    """False if a check failed. Otherwise null if one was inconclusive, not run or incomplete. Only true is a pass."""
     checks: tuple[Check, ...] = Field(min_length=1)
     models: dict[str, ModelCard] = Field(default_factory=dict)
     notes: tuple[Text, ...] = ()
@@ -65,7 +66,8 @@ class Audit(Record):
         if self.ok is False:
             return f"The audit failed: {', '.join(check.name for check in self.checks if check.ok is False)}."
         statuses = [check.status for check in self.checks]
+        undone = statuses.count("not_run") + statuses.count("incomplete")
         return (
             f"The audit is inconclusive, which is not a pass: no check failed, but {statuses.count('inconclusive')} "
-            f"could not be decided and {statuses.count('not_run')} were not run."
+            f"could not be decided and {undone} were not run to their end."
         )

@@ -10,6 +10,7 @@ from cueforge.schemas.split import Split, UserFiles, read_document
 from cueforge.schemas.store import Store
 
 CARD = "README.md"
+_MARK = "<!-- Cueforge rewrites this file while this line is its first. -->"
 # What can open markup anywhere in a line, and what makes a bare address a link.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
@@ -18,13 +19,15 @@ def write_card(store: Store, manifest: Manifest, audit: Audit | None = None) -> 
     """Write README.md, and audit.json if an audit is given.
 
     With none given, an audit.json that is there is shown if it is of these very files, and deleted if not.
+    A README.md that someone else wrote is left alone.
     """
     if audit:
         public = tuple(check.model_copy(update={"findings": ()}) for check in audit.checks)
         store.write(AUDIT, dump("audit", audit.model_copy(update={"checks": public}), AUDIT))
     else:
         audit = _current_audit(store, manifest)
-    store.write(CARD, ("\n\n".join(_blocks(manifest, audit)) + "\n").encode())
+    if not store.exists(CARD) or store.read(CARD).startswith(_MARK.encode()):
+        store.write(CARD, ("\n\n".join([_MARK, *_blocks(manifest, audit)]) + "\n").encode())
 
 
 def _current_audit(store: Store, manifest: Manifest) -> Audit | None:
@@ -97,7 +100,7 @@ def _blocks(manifest: Manifest, audit: Audit | None) -> Iterator[str]:
 
 def _audit(audit: Audit) -> Iterator[str]:
     yield f"**{_text(audit.verdict)}**"
-    yield f"By {_text(audit.source)}, on the split with the hash {audit.split_hash}. `{AUDIT}` has every figure."
+    yield f"By {_text(audit.source)}. The split's hash: {audit.split_hash or 'none'}. `{AUDIT}` has every figure."
     yield _table(
         ("Check", "Result", "Detail"),
         ((check.name, check.status.replace("_", " "), check.message) for check in audit.checks),

@@ -158,6 +158,11 @@ def parse(schema: str, document: Any, file: str, record: Any = None) -> Any:
     """The typed form of a document that passes its schema."""
     if faults := schema_faults(schema, document, file):
         raise InvalidData(faults)
+    return typed(schema, document, file, record)
+
+
+def typed(schema: str, document: Any, file: str, record: Any = None) -> Any:
+    """The same for a document that is known to pass it."""
     try:
         return _adapter(record or TYPES[schema]).validate_python(document)
     except RecordError as error:

@@ -168,7 +168,12 @@ class UserChecks:
             (where, medium, key.get("evidence") or ())
             for at, key in self._keys
             for where, medium in children([(at, key)], "evidence_media")
-        ] + [(f"{at}/medium", truth.get("medium"), [truth.get("round")]) for at, truth in children(self._gold, "media")]
+        ]
+        for at, truth in children(self._gold, "media"):
+            if truth.get("round"):
+                claims.append((f"{at}/medium", truth.get("medium"), [truth["round"]]))
+            elif any(truth.get("medium") in media for media in sent.values()):
+                yield self._fault("gold", f"{at}/round", "is null, but the medium is sent in a round; name that round")
         for at, medium, rounds in claims:
             resolved = medium in known and all(round_ in sent for round_ in rounds)
             if resolved and not any(medium in sent[round_] for round_ in rounds):

@@ -19,6 +19,7 @@ class Answer(Record):
     task: Slug
     explicitness: Explicitness | None
     unanswerable: bool
+    group: Text | None = None
     expected: Text
     evidence: tuple[Text, ...]
     status: Literal["ok", "unparsed", "error"]

@@ -113,22 +113,29 @@ class _Validator:
             if not faults and not medium.get("path"):
                 self._warnings.append(Fault(file=file, pointer=where, message="has a caption but no file"))
             self._errors += faults
+        file = USER_FILES["gold"].format(entry["id"])
+        for where, portrait in children([("", loaded["gold"] or {})], "portraits"):
+            if portrait.get("path"):
+                found_in = self._file(f"gold/{portrait['path']}", portrait.get("sha256"), "image")
+                self._errors += (Fault(file=file, pointer=where + key, message=text) for key, text in found_in)
 
     def _medium(self, medium: dict[str, Any]) -> Iterator[tuple[str, str]]:
         if not medium.get("path"):
             if not medium.get("caption"):
                 yield "", "has neither a file nor a caption; add one"
             return
-        name = f"{PUBLIC}/{medium['path']}"
+        yield from self._file(f"{PUBLIC}/{medium['path']}", medium.get("sha256"), medium.get("kind"))
+
+    def _file(self, name: str, recorded: str | None, kind: str | None) -> Iterator[tuple[str, str]]:
         try:
             data = self._store.read(name)
         except OSError:
             yield "/path", f"{name} is missing or unreadable; restore it, or repeat the command that made it"
             return
-        if sha256(data) != medium.get("sha256"):
+        if sha256(data) != recorded:
             yield "/sha256", f"{name} has the hash {sha256(data)}; restore the file or correct the hash"
         try:
-            if medium.get("kind"):
-                _decode(data, medium["kind"])
+            if kind:
+                _decode(data, kind)
         except Exception as error:  # decoders raise nearly anything on damaged input
-            yield "/path", f"{name} does not decode as {medium['kind']} ({type(error).__name__}); restore it"
+            yield "/path", f"{name} does not decode as {kind} ({type(error).__name__}); restore it"

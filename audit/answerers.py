@@ -1,0 +1,86 @@
+"""The solvers that need a model. They are the evaluator's baselines."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from cueforge.audit.oracles import oracle_checks
+from cueforge.audit.settings import Settings
+from cueforge.audit.solvers import Choices, at_chance
+from cueforge.audit.subjects import Subject
+from cueforge.audit.verdicts import verdict
+from cueforge.cluster.runtime import Runtime
+from cueforge.evaluate.evaluation import Evaluation, check_askable, roles_needed, to_perceive
+from cueforge.evaluate.memories import BASELINES, NO_CONTEXT, WORDS_ONLY
+from cueforge.evaluate.runs import ANSWERS, parse_answers
+from cueforge.models.registry import Ready
+from cueforge.schemas.audit import Check
+from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.split import Split
+from cueforge.schemas.store import Store
+
+_BLIND = (NO_CONTEXT, WORDS_ONLY)
+
+
+@dataclass
+class Answerers:
+    """Each baseline ends up with its choices, or with a check that says why it has none."""
+
+    split: Split
+    subjects: Sequence[Subject]
+    choices: dict[str, Choices] = field(default_factory=dict)
+    lacking: dict[str, Check] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    _evaluations: dict[str, Evaluation] = field(default_factory=dict)
+
+    def skip(self, name: str, reason: str) -> None:
+        self.lacking[name] = verdict(name, "not_run", reason)
+
+    def prepare(self, settings: Settings, names: Sequence[str]) -> list[dict[str, Ready]]:
+        """The models of each solver that can run. Each is prepared alone, so that one's lack stops no other."""
+        needs = None
+        for name in names:
+            evaluate = settings.config.evaluate.model_copy(update={"memories": (name,)})
+            try:
+                if needs is None:
+                    check_askable(self.split)
+                    needs = to_perceive(self.split)
+                settings.check_roles(roles_needed(evaluate, *needs))
+                self._evaluations[name] = Evaluation(settings.config.model_copy(update={"evaluate": evaluate}), *needs)
+            except CueforgeError as error:
+                self.skip(name, str(error))
+        return [evaluation.models for evaluation in self._evaluations.values()]
+
+    def run(self, runtime: Runtime, store: Store) -> None:
+        items = {(item.user, item.key.question): item for subject in self.subjects for item in subject.items}
+        implicit = {
+            subject.id: {item.key.question for item in subject.items if item.side == "implicit"}
+            for subject in self.subjects
+        }
+        for name, evaluation in self._evaluations.items():
+            runtime.log(f"== {name}")
+            lines, outcomes = evaluation.answer(runtime, self.split, store, {WORDS_ONLY: implicit})
+            answers = parse_answers(lines, ANSWERS)
+            general = set(evaluation.notes(self.split, (), {}))
+            notes = evaluation.notes(self.split, answers, outcomes)
+            self.notes += (note if note in general else f"{name}: {note}" for note in notes)
+            if errors := [answer.error for answer in answers if answer.error]:
+                message = f"{len(errors)} of {len(answers)} answers failed. Repeat the audit to try them again."
+                self.lacking[name] = verdict(name, "incomplete", message, findings=dict.fromkeys(errors))
+            else:
+                self.choices[name] = [(items[one.user, one.question], one.choice) for one in answers]
+                runtime.log(f"{name}: {sum(one.choice == one.expected for one in answers)} of {len(answers)} right")
+
+    @property
+    def blind(self) -> dict[str, Choices]:
+        return {name: self.choices[name] for name in _BLIND if name in self.choices}
+
+    def checks(self) -> Iterator[Check]:
+        for name in BASELINES:
+            if lack := self.lacking.get(name):
+                yield lack
+                if name not in _BLIND:
+                    yield verdict(f"{name}-lead", "not_run", f"It needs the answers of {name}.")
+            elif name in _BLIND:
+                yield at_chance(name, self.choices[name])
+            else:
+                yield from oracle_checks(name, self.choices[name], self.choices.get(NO_CONTEXT))

@@ -1,0 +1,150 @@
+"""`audit`: the checks that need no model, then those that do, then the verdict and the card."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from cueforge.audit import reverification
+from cueforge.audit.answerers import Answerers
+from cueforge.audit.cues import cue_evidence, cues_verified
+from cueforge.audit.drops import drops_by_value
+from cueforge.audit.duplicates import near_duplicates
+from cueforge.audit.leaks import leaks
+from cueforge.audit.media import media
+from cueforge.audit.settings import Overrides, Settings, choose
+from cueforge.audit.solvers import at_chance, letter_balance, model_free, paired_without_media
+from cueforge.audit.structure import refusal_groups, twins_alike
+from cueforge.audit.subjects import NO_CATALOG, read_catalog, read_subject, without_checks
+from cueforge.audit.verdicts import corrected, faultless, overall, verdict
+from cueforge.cluster.outputs import check_output, check_writable, claim
+from cueforge.cluster.runtime import Runtime
+from cueforge.configs.loading import Source
+from cueforge.evaluate.memories import BASELINES
+from cueforge.models.registry import Ready, prepare
+from cueforge.schemas.audit import Audit, Check
+from cueforge.schemas.base import FORMAT_VERSION, release
+from cueforge.schemas.card import write_card
+from cueforge.schemas.documents import InvalidData, suggest
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.split import WORK, Split, load_split
+from cueforge.schemas.store import Location, Store
+from cueforge.schemas.validation import validate
+
+_KIND = "audit"
+
+
+def audit(
+    split: Location | Split,
+    config: Source = None,
+    *,
+    out: Location | None = None,
+    models: bool = True,
+    solvers: Sequence[str] = BASELINES,
+    reverify: bool = False,
+    overrides: Overrides = (),
+    address: str | None = None,
+) -> Audit:
+    """Check that a split's questions need their cues. Writes audit.json and README.md into the split, or `out`.
+
+    `config` names the models, in place of the split's own, and `overrides` are dotted keys with their values.
+    `solvers` chooses among those that need a model, and with `models` false none is run. `reverify` shows the
+    media to the verifiers again. A failed audit raises nothing: only an `ok` of True is a pass.
+    """
+    source = Store(split.url if isinstance(split, Split) else split)
+    for name in solvers:
+        if name not in BASELINES:
+            raise UsageError(f"There is no solver {name!r} that needs a model; {suggest(name, BASELINES)}")
+    if reverify and not models:
+        raise UsageError("--reverify needs models. Leave out --no-models.")
+    settings = choose(source, config, overrides)
+    target = source if out is None else Store(out)
+    work = source / f"{WORK}/{_KIND}" if target.url == source.url else target
+    check_output(work, _KIND)
+    found = validate(source.url)
+    schema = faultless("schema", [str(error) for error in found.errors], found.counts["users"], "users' files")
+    try:
+        opened = load_split(source.url)
+    except InvalidData:  # without a manifest there is no card to write, and this may be anyone's folder
+        return _result(None, [schema], {}, ["The manifest cannot be read, so nothing else was checked."])
+    with ExitStack() as held:
+        check_writable(target)
+        if work is target or (models and found.ok):
+            held.enter_context(claim(work, _KIND))
+        if found.ok:
+            asked = [name for name in BASELINES if models and name in solvers]
+            result = _examine(without_checks(opened), schema, settings, asked, reverify, work, address)
+        else:
+            result = _result(None, [schema], {}, ["The split is invalid, so nothing else was checked."])
+        write_card(target, opened.manifest, result)
+    return result
+
+
+def _examine(
+    split: Split,
+    schema: Check,
+    settings: Settings,
+    solvers: list[str],
+    reverify: bool,
+    work: Store,
+    address: str | None,
+) -> Audit:
+    store, split_hash = Store(split.url), split.hash
+    subjects, catalog = [read_subject(user) for user in split.users], read_catalog(store)
+    items = [item for subject in subjects for item in subject.items]
+    checks = [
+        schema,
+        leaks(subjects, catalog),
+        cues_verified(subjects),
+        cue_evidence(subjects, catalog),
+        media(subjects, store),
+        twins_alike(subjects),
+        refusal_groups(items),
+        near_duplicates(subjects),
+        drops_by_value(subjects),
+        letter_balance(items),
+    ]
+    solved = dict(model_free(items))
+    checks += [at_chance(name, choices) for name, choices in solved.items()]
+
+    answerers = Answerers(split, subjects)
+    for name in set(BASELINES) - set(solvers):
+        answerers.skip(name, "It needs a model, and was left out.")
+    phases = answerers.prepare(settings, solvers)
+    again, verifiers = None, dict[str, Ready]()
+    if reverify:
+        try:
+            if not catalog:
+                raise UsageError(NO_CATALOG)
+            again = reverification.Reverification(subjects, catalog)
+            settings.check_roles(again.roles)
+            phases.append(verifiers := prepare(settings.config.models, again.roles))
+        except UsageError as error:
+            again = None
+            checks.append(verdict(reverification.NAME, "not_run", str(error)))
+    with Runtime(settings.config.cluster, address, phases) as runtime:
+        if phases and (failed := [check.name for check in corrected(checks) if check.ok is False]):
+            runtime.log(f"these checks have failed already: {', '.join(failed)}")
+        if again:
+            checks.append(again.run(runtime, verifiers, work))
+        answerers.run(runtime, work)
+    checks += [*answerers.checks(), paired_without_media(solved | answerers.blind)]
+
+    notes = answerers.notes
+    if free := sum(len(subject.questions) for subject in subjects) - len(items):
+        notes.append(f"{free} questions have no options, so no solver was asked them.")
+    cards = {role: model.prepared.card for phase in phases for role, model in phase.items()}
+    return _result(split_hash, checks, cards, notes)
+
+
+def _result(split_hash: str | None, checks: list[Check], cards: dict[str, ModelCard], notes: list[str]) -> Audit:
+    checks = corrected(checks)
+    return Audit(
+        kind="audit",
+        format_version=FORMAT_VERSION,
+        source=release(),
+        split_hash=split_hash,
+        ok=overall(checks),
+        checks=tuple(checks),
+        models=cards,
+        notes=tuple(dict.fromkeys(notes)),
+    )

@@ -1,0 +1,38 @@
+"""Drops by value: if one value loses its questions more often than its rivals, the answers that are left are skewed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from cueforge.audit.subjects import Subject
+from cueforge.audit.verdicts import verdict
+from cueforge.schemas.audit import Check
+
+
+def drops_by_value(subjects: Sequence[Subject]) -> Check:
+    """Fisher's exact test on the families that have a trait, for each value that lost any. A drop hits both twins."""
+    from scipy.stats import hypergeom
+
+    having: defaultdict[str, set[str]] = defaultdict(set)
+    losing: defaultdict[str, set[str]] = defaultdict(set)
+    holding: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for subject in subjects:
+        dropped = {drop.trait for drop in subject.gold.drops if drop.what == "question"}
+        for fact in subject.gold.facts:
+            if fact.value:
+                having[fact.trait].add(subject.family)
+                holding[fact.trait, fact.value].add(subject.family)
+                losing[fact.trait].update([subject.family] * (fact.trait in dropped))
+    if not (n := sum(map(len, having.values()))):
+        return verdict("drops-by-value", "not_applicable", "The split records no trait's value.")
+    tests = []
+    for (trait, value), holders in holding.items():
+        if losers := losing[trait]:
+            both, others = len(holders & losers), len(having[trait] - holders)
+            p = float(hypergeom.sf(both - 1, len(having[trait]), len(holders), len(losers)))
+            counts = f"{both} of {len(holders)} users with it, and {len(losers) - both} of {others} without"
+            tests.append((p, f"{trait}/{value}: questions were dropped for {counts}"))
+    lost = sum(map(len, losing.values()))
+    message = f"{lost} of {n} traits lost a question. No value is shown to lose more than its rivals."
+    p, worst = min(tests, default=(1.0, ""))
+    details = {"p": min(1, p * len(tests)), "findings": [worst]} if tests else {}
+    return verdict("drops-by-value", "passed", message, lost / n, n=n, **details)

@@ -1,0 +1,61 @@
+"""What the files themselves show without a model: a flat picture, a silent clip, or one file with two meanings."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+import soundfile
+from PIL import Image, ImageStat
+
+from cueforge.audit.subjects import Subject
+from cueforge.audit.verdicts import faultless
+from cueforge.schemas.audit import Check
+from cueforge.schemas.gold import Cue
+from cueforge.schemas.split import PUBLIC
+from cueforge.schemas.store import Store
+
+_FLAT = 2  # a standard deviation, of 255
+_SILENT = 1e-3  # of full scale
+
+
+def _picture_fault(data: bytes, cues: Sequence[Cue]) -> str | None:
+    with Image.open(io.BytesIO(data)) as file:
+        file.draft("RGB", (256, 256))
+        image = file.convert("RGB")
+    if max(ImageStat.Stat(image).stddev) <= _FLAT:
+        return "the picture is flat"
+    for box in (cue.box for cue in cues if cue.box):
+        left, top = int(box.left * image.width), int(box.top * image.height)
+        part = image.crop((left, top, int(box.right * image.width), int(box.bottom * image.height)))
+        if min(part.size) > 1 and max(ImageStat.Stat(part).stddev) <= _FLAT:
+            return "the picture is flat where a cue should be"
+    return None
+
+
+def _clip_fault(data: bytes, cues: Sequence[Cue]) -> str | None:
+    samples, rate = soundfile.read(io.BytesIO(data), dtype="float32")
+    if np.ptp(samples) < _SILENT:
+        return "the clip is silent"
+    parts = [samples[int(cue.span.start * rate) : int(cue.span.end * rate)] for cue in cues if cue.span]
+    silent = any(not len(part) or np.ptp(part) < _SILENT for part in parts)
+    return "the clip is silent where a cue should be" if silent else None
+
+
+def media(subjects: Sequence[Subject], store: Store) -> Check:
+    findings = []
+    first: dict[str | None, tuple[str, set[str] | None]] = {}
+    for subject in subjects:
+        for medium in (one for one in subject.media.values() if one.path):
+            place, truth = f"{subject.id}, medium {medium.id}", subject.truths.get(medium.id)
+            cues = [cue for cue in truth.cues if cue.verified] if truth else []
+            # Two cues that both failed may well have come out as the same file.
+            claim = {cue.description for cue in cues} if truth and len(cues) == len(truth.cues) else None
+            if medium.sha256 not in first:
+                first[medium.sha256] = place, claim
+                fault_of = _picture_fault if medium.kind == "image" else _clip_fault
+                if fault := fault_of(store.read(f"{PUBLIC}/{medium.path}"), cues):
+                    findings.append(f"{place}: {fault}")
+            other, claimed = first[medium.sha256]
+            if claim is not None and claimed is not None and claim != claimed:
+                findings.append(f"{place}: it is the same file as {other}, which has other cues")
+    return faultless("media", findings, len(first), "media files")

@@ -1,0 +1,129 @@
+"""A valid split as the checks read it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from cueforge.evaluate.chance import Trial
+from cueforge.schemas.catalog import Catalog, Sound, Thing, Trait, Value
+from cueforge.schemas.documents import parse, typed
+from cueforge.schemas.gold import Gold, Key, MediumTruth
+from cueforge.schemas.history import Medium, Question
+from cueforge.schemas.split import CATALOG, USER_FILES, Split, UserFiles, read_document
+from cueforge.schemas.store import Store
+
+NO_CATALOG = f"The split has no {CATALOG}, which this check needs."
+
+
+class _Validated(UserFiles):
+    """Its files have just passed their schemas, and checking them is the slow part of reading them."""
+
+    def _read(self, schema: str) -> Any:
+        file = USER_FILES[schema].format(self.id)
+        return typed(schema, json.loads(self._store.read(file)), file)
+
+
+class Item(NamedTuple):
+    """A question with options, as a solver without the history has it, and its key."""
+
+    user: str
+    family: str
+    stem: str
+    options: tuple[str, ...]
+    """A picture stands as its true description."""
+    key: Key
+    side: str | None
+    """Its explicitness. In a refusal group that mixes both it is "mixed", so that no subset splits a group."""
+
+    def trial(self, choice: str | None) -> Trial:
+        return Trial(self.family, self.key.question, self.key.answer, len(self.options), choice == self.key.answer)
+
+    @property
+    def answer(self) -> str:
+        return self.options[ord(self.key.answer) - ord("A")]
+
+    @property
+    def place(self) -> str:
+        return f"{self.user}, question {self.key.question}"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One user. Their sessions are large, so a check reads them from `files` when it needs them."""
+
+    files: UserFiles
+    gold: Gold
+    questions: tuple[Question, ...]
+    media: dict[str, Medium]
+    truths: dict[str, MediumTruth]
+    items: tuple[Item, ...]
+
+    @property
+    def id(self) -> str:
+        return self.files.id
+
+    @property
+    def family(self) -> str:
+        return self.files.twin_of or self.files.id
+
+    def texts(self) -> Iterator[tuple[str, str, str]]:
+        """Each typed or spoken message, after the ids of its session and its round."""
+        for session in self.files.sessions():
+            for round_ in session.rounds:
+                for message in round_.messages:
+                    spoken = (self.truths[one].speech for one in message.media if one in self.truths)
+                    for text in filter(None, (message.text, *spoken)):
+                        yield session.id, round_.id, text
+
+
+def without_checks(split: Split) -> Split:
+    """The same split, quicker to read. Only for one that has passed `validate`."""
+    store = Store(split.url)
+    users = tuple(_Validated(store, user.id, user.name, user.twin_of) for user in split.users)
+    return Split(split.url, split.manifest, users)
+
+
+def read_catalog(store: Store) -> Catalog | None:
+    return parse("catalog", read_document(store, CATALOG), CATALOG) if store.exists(CATALOG) else None
+
+
+def read_subject(user: UserFiles) -> Subject:
+    gold, questions = user.gold(), user.questions()
+    media = {medium.id: medium for medium in user.media()}
+    truths = {truth.medium: truth for truth in gold.media}
+    keys = {key.question: key for key in gold.keys}
+
+    def picture(medium: str) -> str | None:
+        return truths[medium].description if medium in truths else media[medium].caption or media[medium].sha256
+
+    items = []
+    for question in (one for one in questions if one.options):
+        key = keys[question.id]
+        sides = {one.explicitness for one in gold.keys if one.group == key.group} if key.group else ()
+        options = tuple(
+            ": ".join(filter(None, (option.text, option.image and picture(option.image))))
+            for option in question.options
+        )
+        side = "mixed" if len(sides) > 1 else key.explicitness
+        items.append(Item(user.id, user.twin_of or user.id, question.text, options, key, side))
+    return Subject(user, gold, questions, media, truths, tuple(items))
+
+
+def twins(subjects: Sequence[Subject]) -> list[tuple[Subject, Subject]]:
+    by_id = {subject.id: subject for subject in subjects}
+    return [(by_id[subject.family], subject) for subject in subjects if subject.files.twin_of]
+
+
+def traits_of(catalog: Catalog) -> dict[str, Trait]:
+    return {trait.id: trait for trait in catalog.traits}
+
+
+def names(*cues: Thing | Sound | None) -> set[str]:
+    """What gold may call these, in either language."""
+    return {name for cue in cues if cue for name in (cue.name, cue.local) if name}
+
+
+def true_value(subject: Subject, trait: Trait) -> Value | None:
+    held = {fact.value for fact in subject.gold.facts if fact.trait == trait.id}
+    return next((value for value in trait.values if value.id in held), None)

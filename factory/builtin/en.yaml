@@ -92,8 +92,9 @@ traits:
       - {id: funfairs, label: funfairs, fact: When I travel I seek out funfairs,
          words: [funfair, Ferris wheel, fairground], thing: {name: a Ferris wheel, cutout: "1F3A1", rests_on: ground},
          recommendations: [a day of fairground rides]}
-      - {id: volcanoes, label: volcanoes, fact: When I travel I seek out volcanoes, words: [volcan*, lava, crater],
-         thing: {name: a volcano, cutout: "1F30B", rests_on: ground}, recommendations: [a hike to a crater of lava]}
+      - {id: volcanoes, label: volcanoes, fact: When I travel I seek out volcanoes,
+         words: [volcan*, lava, crater, Fuji], thing: {name: a volcano, cutout: "1F30B", rests_on: ground},
+         recommendations: [a hike to a crater of lava]}
       - {id: stadiums, label: stadiums, fact: When I travel I seek out stadiums, words: [stadium, arena],
          thing: {name: a stadium, cutout: "1F3DF", rests_on: ground}, recommendations: [a seat at a big sports arena]}
       - {id: fountains, label: fountains, fact: When I travel I seek out fountains,
@@ -177,7 +178,7 @@ traits:
     recommendation_question: "Which gift would suit {name}'s indoor exercise?"
     words: [workout]
     values:
-      - {id: ping-pong, label: ping-pong, fact: My indoor exercise is ping-pong, words: [ping pong],
+      - {id: ping-pong, label: ping-pong, fact: My indoor exercise is ping-pong, words: [ping pong, table tennis],
          sound: {id: ping-pong, name: a ping-pong rally}, recommendations: [a table tennis bat and net]}
       - {id: basketball, label: basketball, fact: My indoor exercise is basketball, words: [basketball, hoop, dunk*],
          sound: {id: basketball, name: a basketball bouncing}, recommendations: [a hoop and a backboard]}
@@ -271,7 +272,7 @@ traits:
          words: [television, TV], thing: {name: a television, cutout: "1F4FA"},
          recommendations: [a universal remote control]}
       - {id: reading, label: read a chapter, fact: Last thing before bed I read a chapter,
-         words: [chapter, paperback, open book], thing: {name: an open book, cutout: "1F4D6"},
+         words: [chapter, paperback, stack of books], thing: {name: a stack of books, cutout: "1F4DA"},
          recommendations: [a bookmark and a reading lamp]}
       - {id: massage, label: have a head massage, fact: Last thing before bed I have a head massage, words: [massag*],
          thing: {name: a person getting a head massage, cutout: "1F486", rests_on: frame},
@@ -339,9 +340,9 @@ traits:
          recommendations: [a crate of Dutch spring bulbs]}
       - {id: rose, label: roses, fact: I grow roses at home, words: [rose, rosebush],
          thing: {name: a rose, cutout: "1F339"}, recommendations: [shears for pruning thorny bushes]}
-      - {id: palm, label: palms, fact: I grow palms at home, words: [palms, palm tree],
+      - {id: palm, label: palms, fact: I grow palms at home, words: [palms, palm tree, coconut],
          thing: {name: a palm tree, cutout: "1F334", rests_on: ground},
-         recommendations: [feed for tropical coconut trees]}
+         recommendations: [feed for tall tropical fronds]}
 
   - id: decor
     kind: habit
@@ -359,15 +360,15 @@ traits:
       - {id: disco, label: seventies disco, fact: My home is decorated in seventies disco style,
          words: [disco, mirror ball], thing: {name: a disco ball, cutout: "1FAA9"},
          recommendations: [flashing dance floor lights], gift: {name: a disco dancer, cutout: "1F57A"}}
-      - {id: nautical, label: nautical, fact: My home is decorated in nautical style, words: [nautical, anchor],
-         thing: {name: an anchor, cutout: "2693"}, recommendations: [a sailor's brass porthole],
-         gift: {name: a sailboat, cutout: "26F5"}}
+      - {id: nautical, label: nautical, fact: My home is decorated in nautical style,
+         words: [nautical, anchor, sailboat], thing: {name: an anchor, cutout: "2693"},
+         recommendations: [a sailor's brass porthole], gift: {name: a sailboat, cutout: "26F5"}}
       - {id: christmas, label: year-round Christmas, fact: My home is decorated in year-round Christmas style,
          words: [Christmas, tinsel], thing: {name: a Christmas tree, cutout: "1F384", rests_on: ground},
          recommendations: [tinsel and a Santa figure], gift: {name: a snowman, cutout: "26C4"}}
-      - {id: tropical, label: tropical, fact: My home is decorated in tropical style, words: [tropical, flamingo],
-         thing: {name: a flamingo, cutout: "1F9A9", rests_on: ground}, recommendations: [a pink Caribbean bird print],
-         gift: {name: a hibiscus flower, cutout: "1F33A"}}
+      - {id: tropical, label: tropical, fact: My home is decorated in tropical style,
+         words: [tropical, flamingo, palm tree], thing: {name: a flamingo, cutout: "1F9A9", rests_on: ground},
+         recommendations: [a pink Caribbean bird print], gift: {name: a hibiscus flower, cutout: "1F33A"}}
 
   - id: collection
     kind: habit
@@ -405,9 +406,10 @@ traits:
       - {id: bees, label: keeping bees, fact: My pastime is keeping bees, words: [bee, beekeep*, beehive, hive, honey],
          sound: {id: bees, name: bees buzzing}, picture: {name: a bee, cutout: "1F41D"},
          recommendations: [a hive and jars for honey], gift: {name: a pot of honey, cutout: "1F36F"}}
-      - {id: clocks, label: restoring clocks, fact: My pastime is restoring clocks, words: [clock*, ticking, pendulum],
-         sound: {id: clock-tick, name: a clock ticking}, picture: {name: a mantelpiece clock, cutout: "1F570"},
-         recommendations: [a pendulum and clockwork oil], gift: {name: a wristwatch, cutout: "231A"}}
+      - {id: clocks, label: restoring clocks, fact: My pastime is restoring clocks,
+         words: [clock*, ticking, pendulum, cuckoo], sound: {id: clock-tick, name: a clock ticking},
+         picture: {name: a mantelpiece clock, cutout: "1F570"}, recommendations: [a pendulum and clockwork oil],
+         gift: {name: a wristwatch, cutout: "231A"}}
       - {id: radio, label: amateur radio, fact: My pastime is amateur radio, words: [radio, morse, antenna],
          sound: {id: morse, name: Morse code beeping}, picture: {name: a radio, cutout: "1F4FB"},
          recommendations: [an antenna and a telegraph key], gift: {name: a satellite dish, cutout: "1F4E1"}}
@@ -470,7 +472,7 @@ traits:
          sound: {id: sea-waves, name: sea waves}, picture: {name: an ocean wave, cutout: "1F30A"},
          recommendations: [a beach towel and a tide table], gift: {name: a diving mask, cutout: "1F93F"}}
       - {id: railway, label: a railway line, fact: I live beside a railway line,
-         words: [railway, railroad, train, locomotive], sound: {id: train, name: a train passing},
+         words: [railway, railroad, train, locomotive, tram], sound: {id: train, name: a train passing},
          picture: {name: a steam train, cutout: "1F682", rests_on: ground},
          recommendations: [a guide to spotting locomotives], gift: {name: a railway track, cutout: "1F6E4"}}
       - {id: woods, label: a wood full of birds, fact: I live beside a wood full of birds,
@@ -502,8 +504,8 @@ traits:
          thing: {name: a carton of juice, cutout: "1F9C3"}, recommendations: [a press for squeezing oranges]}
       - {id: milk, label: milk, fact: My afternoon drink is milk, words: [milk],
          thing: {name: a glass of milk, cutout: "1F95B"}, recommendations: [a delivery from a dairy farm]}
-      - {id: cola, label: cola, fact: My afternoon drink is cola, words: [cola, soda, fizzy drink],
-         thing: {name: a soda cup with a straw, cutout: "1F964"}, recommendations: [a crate of fizzy soft drinks]}
+      - {id: coconut-water, label: coconut water, fact: My afternoon drink is coconut water, words: [coconut],
+         thing: {name: a coconut, cutout: "1F965"}, recommendations: [a tool to open green coconuts]}
 
   - id: evening-drink
     kind: habit
@@ -523,7 +525,8 @@ traits:
          words: [cocktail, martini, margarita, mojito], thing: {name: a cocktail glass, cutout: "1F378"},
          recommendations: [a martini shaker and a jar of olives]}
       - {id: whisky, label: whisky, fact: My evening drink is whisky, words: [whisky, whiskey, bourbon, scotch],
-         thing: {name: a tumbler of whisky, cutout: "1F943"}, recommendations: [a single malt from a Scotch distillery]}
+         thing: {name: a glass of whisky on ice, cutout: "1F943"},
+         recommendations: [a single malt from a Scotch distillery]}
       - {id: sake, label: sake, fact: My evening drink is sake, words: [warm sake, sake bottle, is sake],
          thing: {name: a sake bottle and cup, cutout: "1F376"}, recommendations: [a flask of Japanese rice liquor]}
 
@@ -612,9 +615,9 @@ traits:
       - {id: taco, label: tacos, fact: The takeaway I order most is tacos, words: [taco, burrito],
          thing: {name: a taco, cutout: "1F32E"}, recommendations: [dinner at a Mexican cantina],
          gift: {name: a burrito, cutout: "1F32F"}}
-      - {id: curry, label: curry, fact: The takeaway I order most is curry, words: [curry, korma, masala],
-         thing: {name: a plate of curry and rice, cutout: "1F35B"}, recommendations: [dinner at an Indian tandoori],
-         gift: {name: a flatbread, cutout: "1FAD3"}}
+      - {id: dumplings, label: dumplings, fact: The takeaway I order most is dumplings,
+         words: [dumpling, dim sum, gyoza], thing: {name: a dumpling, cutout: "1F95F"},
+         recommendations: [dinner at a Chinese dim sum bar], gift: {name: a fortune cookie, cutout: "1F960"}}
 
   - id: seafood
     kind: habit
@@ -690,7 +693,7 @@ traits:
       - {id: chopping, label: chopping salads, fact: I make most meals by chopping salads, words: [chopping, salad],
          sound: {id: chopping, name: a knife chopping on a board}, recommendations: [a sharp knife and a cutting board]}
       - {id: frying, label: frying in oil, fact: I make most meals by frying in oil,
-         words: [frying, sizzl*, stir fry, skillet], sound: {id: sizzling, name: food sizzling in a pan},
+         words: [frying, fried, sizzl*, stir fry, skillet], sound: {id: sizzling, name: food sizzling in a pan},
          recommendations: [a cast-iron pan and a splatter guard]}
       - {id: blending, label: blending smoothies, fact: I make most meals by blending smoothies,
          words: [blender, blending, smoothie], sound: {id: blender, name: a blender whirring},
@@ -843,10 +846,10 @@ traits:
          words: [romance, love story, love letter], thing: {name: a love letter, cutout: "1F48C"},
          recommendations: [a tale of two sweethearts], gift: {name: a bouquet, cutout: "1F490"}}
       - {id: royalty, label: royal biographies, fact: The books I like best are royal biographies,
-         words: [royal*, crown, monarch*], thing: {name: a crown, cutout: "1F451"},
+         words: [royal*, crown, monarch*, castle], thing: {name: a crown, cutout: "1F451"},
          recommendations: [the lives of kings and queens], gift: {name: a princess, cutout: "1F478", rests_on: frame}}
       - {id: finance, label: finance guides, fact: The books I like best are finance guides,
-         words: [finance, investing, money bag], thing: {name: a money bag, cutout: "1F4B0"},
+         words: [finance, investing, money bag, coin], thing: {name: a money bag, cutout: "1F4B0"},
          recommendations: [a handbook on getting rich], gift: {name: a rising stock chart, cutout: "1F4C8"}}
 
   - id: reading-sound
@@ -1412,8 +1415,8 @@ traits:
     values:
       - {id: juggler, label: a juggler, fact: "My pen pal {other} works as a juggler", words: [juggl*],
          thing: {name: a juggler, cutout: "1F939", rests_on: frame}}
-      - {id: dancer, label: a flamenco dancer, fact: "My pen pal {other} works as a flamenco dancer", words: [flamenco],
-         thing: {name: a flamenco dancer, cutout: "1F483", rests_on: ground}}
+      - {id: swimmer, label: a swimmer, fact: "My pen pal {other} works as a swimmer", words: [swimmer],
+         thing: {name: a swimmer, cutout: "1F3CA", rests_on: ground}}
       - {id: fencer, label: a fencer, fact: "My pen pal {other} works as a fencer", words: [fencer, fencing],
          thing: {name: a fencer, cutout: "1F93A", rests_on: ground}}
       - {id: weightlifter, label: a weightlifter, fact: "My pen pal {other} works as a weightlifter",

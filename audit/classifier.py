@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from cueforge.audit.subjects import Item
 
 _FOLDS = 10
-_STEPS = 40
+_ROUGHLY = {"maxiter": 25, "ftol": 1e-3}  # only which option comes first matters
 # Each Chinese character is a token.
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 
@@ -64,7 +64,7 @@ def _fit(matrix: Any, sizes: NDArray[np.int64], answers: NDArray[np.int64]) -> F
     """The weights of a softmax over each question's options, with a unit Gaussian prior."""
     from scipy.optimize import minimize
 
-    starts = np.cumsum(sizes) - sizes
+    starts, transposed = np.cumsum(sizes) - sizes, matrix.T
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         scores = matrix @ weights
@@ -73,10 +73,9 @@ def _fit(matrix: Any, sizes: NDArray[np.int64], answers: NDArray[np.int64]) -> F
         errors = np.exp(scores) / np.repeat(totals, sizes)
         errors[starts + answers] -= 1
         value = np.log(totals).sum() - scores[starts + answers].sum() + np.square(weights).sum() / 2
-        return float(value), errors @ matrix + weights
+        return float(value), transposed @ errors + weights
 
-    found = minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="CG", options={"maxiter": _STEPS})
-    return np.asarray(found.x)
+    return np.asarray(minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B", options=_ROUGHLY).x)
 
 
 def cross_validated(items: Sequence[Item]) -> list[str]:

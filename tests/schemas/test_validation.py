@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -5,8 +6,10 @@ from functools import reduce
 from operator import getitem
 
 import pytest
+from handmade import handmade
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from PIL import Image
 from running import edit, read, save
 
 from cueforge.schemas import load_split, validate
@@ -153,6 +156,22 @@ def test_a_caption_without_a_file_and_a_key_without_evidence_are_warnings(split)
     found = validate(split)
     assert found.ok
     assert {(one.file, one.pointer) for one in found.warnings} == {(MEDIA, "/0"), (GOLD, "/keys/0")}
+
+
+def test_portraits_must_exist_match_and_decode_and_only_an_option_has_no_round(tmp_path):
+    split = handmade(tmp_path, users=1)
+    Image.new("RGB", (8, 8)).save(file := io.BytesIO(), "JPEG")
+    (split / "gold/portraits").mkdir()
+    portraits = []
+    for number, data in enumerate((file.getvalue(), None, file.getvalue(), b"junk")):
+        path, recorded = f"portraits/{str(number) * 64}.jpg", sha256(b"" if number == 2 else data or b"")
+        portraits.append({"trait": "pet", "description": "-", "path": path, "sha256": recorded, "verified": True})
+        if data:
+            (split / "gold" / path).write_bytes(data)
+    edit(split / "gold/users/u0/gold.json", lambda gold: gold.update(portraits=portraits))
+    edit(split / "gold/users/u0/gold.json", lambda gold: gold["media"][0].update(round=None))
+    pointers = [fault.pointer for fault in validate(split).errors]
+    assert pointers == ["/media/0/round", "/portraits/1/path", "/portraits/2/sha256", "/portraits/3/path"]
 
 
 def places(node, at=""):

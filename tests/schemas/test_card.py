@@ -1,0 +1,46 @@
+import pytest
+from handmade import handmade
+from running import edit
+
+from cueforge.schemas import load_split
+from cueforge.schemas.audit import Audit, Check
+from cueforge.schemas.card import write_card
+from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.store import Store
+
+
+@pytest.fixture
+def split(tmp_path):
+    return handmade(tmp_path, users=1)
+
+
+def card(split, audit=None, **changes):
+    write_card(Store(split), load_split(split).manifest.model_copy(update=changes), audit)
+    return (split / "README.md").read_text()
+
+
+def test_the_card_shows_the_manifest_and_its_text_stays_text(split):
+    model = ModelCard(backend="b", name="a|b\n# c", licence="MIT", note="<img src=x> [a](http://b) *c*")
+    text = card(split, models={"draw": model}, dropped_questions={"cue_not_verified": 3}, ruled_out=("pet/cat",))
+    assert "| 2 | 1 | 12 | 12 | 14 | 2 | 18 |" in text
+    assert "| questions dropped | cue_not_verified | 3 |" in text
+    assert r"| draw | b | a\|b \# c | - | - | MIT | \<img src=x\> \[a\](http\://b) \*c\* |" in text
+    assert "pet/cat" in text and "No audit has been run" in text
+
+
+def test_an_audit_stays_only_while_the_split_does(split):
+    check = Check(name="leaks", value=0, ok=True, status="passed", message="Fine.", findings=("SECRET",))
+    audit = Audit(
+        kind="audit", format_version=1, source="s", split_hash=load_split(split).hash, ok=True, checks=[check]
+    )
+    assert card(split, audit) == card(split)
+    assert "The audit passed" in card(split) and "SECRET" not in (split / "audit.json").read_text()
+    edit(split / "public/users/u0/questions.json", lambda questions: questions[0].update(text="Changed?"))
+    assert "No audit has been run" in card(split) and not (split / "audit.json").exists()
+    (split / "audit.json").write_text("{")
+    assert "No audit has been run" in card(split)
+
+
+def test_someone_elses_readme_is_kept(split):
+    (split / "README.md").write_text("Mine.")
+    assert card(split) == "Mine."

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from cueforge.audit.subjects import NO_CATALOG, Item, Subject, names, traits_of, true_value
 from cueforge.audit.verdicts import faultless, verdict
 from cueforge.evaluate.report import percent
-from cueforge.schemas.audit import Check, Figure
+from cueforge.schemas.audit import Check, Figure, Status
 from cueforge.schemas.catalog import Catalog, Trait, Value
 from cueforge.schemas.gold import Key
 
@@ -33,7 +33,7 @@ def cues_verified(subjects: Sequence[Subject]) -> Check:
         if cues
     }
     message = f"{percent(share)} percent of {len(planned)} planned cues were verified; {percent(_VERIFIED)} must be."
-    status = "passed" if share >= _VERIFIED else "failed"
+    status: Status = "passed" if share >= _VERIFIED else "failed"
     return verdict("cues-verified", status, message, share, n=len(planned), parts=parts)
 
 

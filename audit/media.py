@@ -48,8 +48,9 @@ def media(subjects: Sequence[Subject], store: Store) -> Check:
         for medium in (one for one in subject.media.values() if one.path):
             place, truth = f"{subject.id}, medium {medium.id}", subject.truths.get(medium.id)
             cues = [cue for cue in truth.cues if cue.verified] if truth else []
-            # Two cues that both failed may well have come out as the same file.
-            claim = {cue.description for cue in cues} if truth and len(cues) == len(truth.cues) else None
+            # Two cues that failed may come out as one file, and one picture may be an option under two names.
+            comparable = truth and truth.round and len(cues) == len(truth.cues)
+            claim = {cue.description for cue in cues} if comparable else None
             if medium.sha256 not in first:
                 first[medium.sha256] = place, claim
                 fault_of = _picture_fault if medium.kind == "image" else _clip_fault

@@ -46,8 +46,8 @@ def blind(name: str, whole: Figure, parts: dict[str, Figure], doubt: str = "") -
 
 def corrected(checks: Sequence[Check]) -> list[Check]:
     """Correct every p of the audit for all the others, and fail each check that has a significant one."""
-    tests: list[Check | Figure] = [one for check in checks for one in (check, *check.parts.values())]
-    ps = iter(holm([test.p for test in tests if test.p is not None]))
+    raw = [p for check in checks for p in (check.p, *(part.p for part in check.parts.values()))]
+    ps = iter(holm([p for p in raw if p is not None]))
     settled = []
     for check in checks:
         p = None if check.p is None else next(ps)
@@ -58,9 +58,12 @@ def corrected(checks: Sequence[Check]) -> list[Check]:
         update: dict[str, Any] = {"p": p, "parts": parts}
         named = {"overall": p} | {f"on {name}": part.p for name, part in parts.items()}
         if where := [f"{name} (p = {one:.1g})" for name, one in named.items() if one is not None and one < ALPHA]:
+            # A tested check's first sentence is its figure. The rest supposed that it would not fail.
             message = f"{check.message.partition('. ')[0].rstrip('.')}. This is no chance: {', '.join(where)}."
             update |= {"ok": False, "status": "failed", "message": message}
-        settled.append(check.model_copy(update=update if where or p is None else update | {"findings": ()}))
+        elif p is not None:
+            update["findings"] = ()  # they would have explained a failure
+        settled.append(check.model_copy(update=update))
     return settled
 
 

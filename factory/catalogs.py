@@ -7,6 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, get_args
 
+import yaml
+
 from cueforge.factory.words import Words, content
 from cueforge.schemas.base import Language
 from cueforge.schemas.catalog import Catalog, Frame, Sound, Thing, Trait
@@ -14,29 +16,31 @@ from cueforge.schemas.documents import Fault, InvalidData, parse, pointer, read_
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.references import repeats
 
+_FAST_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _NAMED = ("person", "pet")
 _Faults = Iterator[tuple[str, str]]
 
 
 def load_catalog(path: str | None, language: Language = "en") -> Catalog:
     """The catalog in this file, or else the built-in one of this language."""
-    name = path or f"the built-in catalog '{language}'"
+    if not path:  # the tests check these, which spares every run a second or more
+        return Catalog.model_validate(_builtin(language))
     try:
-        document = read_yaml(Path(path).read_bytes(), name) if path else _builtin(language)
+        data = Path(path).read_bytes()
     except OSError as error:
-        raise UsageError(f"generate.catalog: {name}: {error.strerror}. Give a YAML or JSON file.") from error
-    catalog: Catalog = parse("catalog", _extended(document, name), name)
+        raise UsageError(f"generate.catalog: {path}: {error.strerror}. Give a YAML or JSON file.") from error
+    catalog: Catalog = parse("catalog", _extended(read_yaml(data, path), path), path)
     if catalog.language != language:
         message = f"is {catalog.language!r}, but the split is to be in {language!r}; change this or generate.language"
-        raise InvalidData([Fault(file=name, pointer="/language", message=message)])
-    faults = [Fault(file=name, pointer=where, message=text) for where, text in _catalog_faults(catalog)]
+        raise InvalidData([Fault(file=path, pointer="/language", message=message)])
+    faults = [Fault(file=path, pointer=where, message=text) for where, text in _catalog_faults(catalog)]
     ids = [(f"/traits/{index}/id", trait.id) for index, trait in enumerate(catalog.traits)]
     ids += [(f"/asides/{index}/id", aside.id) for index, aside in enumerate(catalog.asides)]
-    faults += repeats(name, ids)
+    faults += repeats(path, ids)
     for index, trait in enumerate(catalog.traits):
-        faults += trait_faults(trait, f"/traits/{index}", name)
+        faults += trait_faults(trait, f"/traits/{index}", path)
     for index, aside in enumerate(catalog.asides):
-        faults += repeats(name, ((f"/asides/{index}/values/{i}", value) for i, value in enumerate(aside.values)))
+        faults += repeats(path, ((f"/asides/{index}/values/{i}", value) for i, value in enumerate(aside.values)))
     if faults:
         raise InvalidData(faults)
     return catalog
@@ -45,7 +49,8 @@ def load_catalog(path: str | None, language: Language = "en") -> Catalog:
 @cache
 def _builtin(language: str) -> Any:
     name = f"{language}.yaml"
-    return _extended(read_yaml((files("cueforge.factory") / "builtin" / name).read_bytes(), name), name)
+    data = (files("cueforge.factory") / "builtin" / name).read_bytes()
+    return _extended(yaml.load(data, _FAST_LOADER), name)
 
 
 def _extended(document: Any, file: str) -> Any:

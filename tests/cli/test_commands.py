@@ -12,7 +12,7 @@ from cueforge.cli.main import main
 def test_run_shows_stages_a_table_and_the_report(finished):
     for stage in (
         "profiles 2/2",
-        "messages 64/64",
+        "dialogues 16/16",
         "photos",
         "voice messages",
         "valid: 2 users",

@@ -133,9 +133,7 @@ def test_absent_media_and_a_k_that_cannot_miss_are_shown(ray_connection, split, 
     assert "A KETTLE" in (tmp_path / "log").read_text()
 
 
-@pytest.mark.parametrize(
-    ("change", "says"), [({"options": []}, "only questions with text options"), ({"id": "X"}, "/0/id")]
-)
+@pytest.mark.parametrize(("change", "says"), [({"options": []}, "only questions with options"), ({"id": "X"}, "/0/id")])
 def test_a_split_that_is_invalid_or_cannot_be_asked_is_refused(split, tmp_path, change, says):
     edit(split / "public/users/u0001/questions.json", lambda questions: questions[0].update(change))
     with pytest.raises(CueforgeError, match=says):

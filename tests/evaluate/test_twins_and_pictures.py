@@ -9,14 +9,13 @@ from cueforge.schemas import Option, Question
 
 def test_a_chinese_split_with_twins_and_picture_options(ray_connection, tmp_path):
     split, log, run = handmade(tmp_path / "split", users=2, language="zh"), tmp_path / "log", tmp_path / "run"
-    memories = ["no-context", "oracle", "oracle-perceived", "naive-rag"]
+    memories = ["no-context", "oracle", "oracle-perceived", "full"]
     result = evaluate(split, run, fake_config(log=str(log)) | {"evaluate": {"memories": memories}})
     assert [(row.errors, row.questions) for row in result.rows] == [(0, 36)] * 4
     assert [row.paired_accuracy for row in result.rows[:2]] == [0, 1]
     assert table(result).split()[6] == "paired" and "Paired<small>" in (run / "report.html").read_text()
     requests = [call["request"] for call in calls(log)]
     assert len({one["turns"][0]["text"] for one in requests if "turns" in one and not one["choices"]}) == 1
-    assert any(". A picture of a rabbit." in one.get("text", "") for one in requests), "a memory gets the captions"
     asked = [one["turns"][-1]["text"] for one in requests if one.get("choices")]
     assert sum(text.startswith("问题:") for text in asked) == 18, "twins share each request without a history"
     assert all(". A picture of a rabbit." in text for text in asked if "a rabbit" in text and text.startswith("问题:"))

@@ -4,6 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from running import ROOT, read
 
+from cueforge.audit import audit
 from cueforge.configs.write_schemas import build
 from cueforge.schemas import Question
 from cueforge.schemas.documents import InvalidData, dump
@@ -17,12 +18,14 @@ def test_the_published_schemas_are_in_step_with_the_records():
     assert {file.name: file.read_text() for file in FOLDER.iterdir()} == build(), "run: make schemas"
 
 
-def test_a_plain_validator_accepts_every_file_of_a_run_and_refuses_another_kind(finished):
+def test_a_plain_validator_accepts_every_file_of_a_run_and_refuses_another_kind(finished, tmp_path):
     documents = {name: read(finished.out / "split" / file.format("u0001")) for name, file in USER_FILES.items()}
     documents |= {name: read(finished.out / f"split/gold/{name}.json") for name in ("catalog", "config")}
     documents["manifest"] = read(finished.out / "split/manifest.json")
     documents["result"] = read(finished.out / "run/result.json")
     documents["answer"] = json.loads((finished.out / "run/answers.jsonl").read_text().splitlines()[0])
+    documents["audit"] = audit(finished.out / "split", models=False, out=tmp_path).model_dump(mode="json")
+    documents["personas"] = [{"name": "Kim", "description": "Lives by the sea."}]
     assert len(documents) == len(build())
     for name in documents:
         schema = read(FOLDER / f"{name}.schema.json")

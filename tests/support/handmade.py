@@ -9,7 +9,7 @@ from datetime import date
 from random import Random
 
 import numpy as np
-from fakes import EDGE, SOUNDS, Fake, fake_config
+from fakes import BLOCK, EDGE, SOUNDS, Fake, fake_config
 from pydantic_core import to_jsonable_python
 
 from cueforge.configs.model import ModelSpec
@@ -64,6 +64,7 @@ def picture(subject, edge, seed):
 
 def _clip(text, sound):
     speech = audio.decode(FAKE.SpeakRequest(SpeakRequest(text=text, voice="any", seed=0)).wav)
+    speech = np.pad(speech, (64 * BLOCK, 0))  # the fake listens for the sound before the speech
     tone = audio.decode(FAKE.SoundRequest(SoundRequest(sound=sound, seconds=1, seed=0)).wav)
     return audio.encode(speech + 0.1 * np.resize(tone, len(speech)))
 

@@ -31,11 +31,12 @@ SENTENCES = (
 
 
 async def main(folder, trials):
-    roles = Roles()
+    specs = {role: getattr(Roles(), role) for role in ("speak", "sound", "hear")}
     if folder:
-        hear = roles.hear.model_copy(update={"options": {"recordings": folder}})
-        roles = Roles(sound=ModelSpec(backend="recordings", name=folder), hear=hear)
-    ready, rng = prepare(roles, ("speak", "sound", "hear")), np.random.default_rng(1)
+        specs["sound"] = ModelSpec(backend="recordings", name=folder)
+        specs["hear"] = specs["hear"].model_copy(update={"options": {"recordings": folder}})
+    roles = Roles(**{role: spec.model_copy(update={"cpus": 1}) for role, spec in specs.items()})
+    ready, rng = prepare(roles, specs), np.random.default_rng(1)
     models, voices = in_process(ready), ready["speak"].prepared.voices
     sounds = tuple(Sound(id=sound, name=sound) for sound in (read_folder(folder).held_out if folder else LIBRARY))
     print(ready["hear"].prepared.card.note)

@@ -98,9 +98,9 @@ def _sampling(request: ChatRequest) -> Any:
 
 def _as_text(text: str, tokenizer: Any) -> str:
     """Break up what the tokenizer would take for a control token."""
-    for token in {*tokenizer.all_special_tokens, *tokenizer.get_added_vocab()}:
-        if not token.isspace():
-            text = text.replace(token, f"{token[0]} {token[1:]}")
+    marks = [token for token in tokenizer.get_added_vocab() if token.startswith("<")]  # such as <think>
+    for token in (*tokenizer.all_special_tokens, *marks):
+        text = text.replace(token, f"{token[0]} {token[1:]}")
     return text
 
 

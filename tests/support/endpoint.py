@@ -3,8 +3,8 @@
 import json
 import socket
 import threading
-from email import message_from_bytes, policy
 from contextlib import contextmanager
+from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 

@@ -1,0 +1,234 @@
+"""Both diffusers backends through the real pipelines, with tiny random weights. Their output means nothing."""
+
+import io
+import shutil
+
+import diffusers as d
+import numpy as np
+import pytest
+import torch
+import transformers as t
+from diffusers.pipelines.stable_diffusion import StableDiffusionSafetyChecker
+from PIL import Image, ImageStat
+
+from cueforge.models import audio
+from cueforge.models.protocols import DrawRequest, Media, ModelError, SoundRequest
+from cueforge.models.weights import fetch
+from cueforge.schemas.catalog import Sound, Thing
+from cueforge.schemas.errors import UsageError
+
+SMALL = {"width": 96, "height": 64}
+LAYER = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+CAT, KITE = Thing(name="a cat", cutout="x"), Thing(name="a kite", cutout="x")
+
+
+def tokenizer(limit, *, chat=False):
+    made = t.AutoTokenizer.from_pretrained(fetch("HuggingFaceTB/SmolLM2-135M-Instruct", None), model_max_length=limit)
+    made.chat_template = made.chat_template if chat else None
+    return made
+
+
+def saved(pipeline, factory):
+    folder = factory.mktemp("pipeline")
+    pipeline.save_pretrained(folder)
+    (folder / "README.md").write_text("---\nlicense: other\nlicense_name: tiny-terms\n---\n")
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def klein(tmp_path_factory):
+    torch.manual_seed(0)
+    words = tokenizer(8192, chat=True)
+    # The pipeline reads the encoder's layers 9, 18 and 27.
+    encoder = t.Qwen3Config(**LAYER, vocab_size=len(words), num_hidden_layers=28, num_key_value_heads=2, head_dim=8)
+    pipeline = d.Flux2KleinPipeline(
+        scheduler=d.FlowMatchEulerDiscreteScheduler(),
+        vae=d.AutoencoderKLFlux2(block_out_channels=(4,) * 4, latent_channels=2, norm_num_groups=1, layers_per_block=1),
+        text_encoder=t.Qwen3ForCausalLM(encoder),
+        tokenizer=words,
+        transformer=d.Flux2Transformer2DModel(
+            in_channels=8,
+            num_layers=1,
+            num_single_layers=1,
+            attention_head_dim=16,
+            num_attention_heads=2,
+            joint_attention_dim=48,
+            axes_dims_rope=(4, 4, 4, 4),
+            guidance_embeds=False,
+        ),
+        is_distilled=True,
+    )
+    return saved(pipeline, tmp_path_factory)
+
+
+def stable_diffusion(factory, *, flags):
+    torch.manual_seed(0)
+    words = tokenizer(40)
+    text = LAYER | {"num_hidden_layers": 1, "vocab_size": len(words), "max_position_embeddings": 40}
+    vision = LAYER | {"num_hidden_layers": 1, "image_size": 32, "patch_size": 16}
+    checker = StableDiffusionSafetyChecker(t.CLIPConfig(vision_config=vision, projection_dim=8))
+    checker.concept_embeds_weights.data.fill_(-2 if flags else 2)  # the cosine above which it flags a picture
+    pipeline = d.StableDiffusionPipeline(
+        vae=d.AutoencoderKL(
+            down_block_types=("DownEncoderBlock2D",) * 3,
+            up_block_types=("UpDecoderBlock2D",) * 3,
+            block_out_channels=(4,) * 3,
+            norm_num_groups=1,
+        ),
+        text_encoder=t.CLIPTextModel(t.CLIPTextConfig(**text)),
+        tokenizer=words,
+        unet=d.UNet2DConditionModel(
+            sample_size=64,
+            down_block_types=("DownBlock2D",),
+            up_block_types=("UpBlock2D",),
+            block_out_channels=(8,),
+            norm_num_groups=1,
+            cross_attention_dim=16,
+        ),
+        scheduler=d.DDIMScheduler(steps_offset=1, clip_sample=False),
+        safety_checker=checker,
+        feature_extractor=t.CLIPImageProcessor(size=32, crop_size=32),
+    )
+    return saved(pipeline, factory)
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    return stable_diffusion(tmp_path_factory, flags=False)
+
+
+@pytest.fixture(scope="module")
+def stable_audio(tmp_path_factory):
+    """It makes at most one second, in stereo at 8 kHz."""
+    torch.manual_seed(0)
+    words = tokenizer(32)
+    encoder = t.T5Config(vocab_size=len(words), d_model=8, d_kv=4, d_ff=8, num_layers=1, num_heads=2)
+    pipeline = d.StableAudioPipeline(
+        vae=d.AutoencoderOobleck(
+            encoder_hidden_size=8,
+            downsampling_ratios=[10, 10],
+            channel_multiples=[1, 2],
+            decoder_channels=4,
+            decoder_input_channels=4,
+            sampling_rate=8000,
+        ),
+        text_encoder=t.T5EncoderModel(encoder),
+        projection_model=d.StableAudioProjectionModel(text_encoder_dim=8, conditioning_dim=8, min_value=0, max_value=9),
+        tokenizer=words,
+        transformer=d.StableAudioDiTModel(
+            sample_size=80,
+            in_channels=4,
+            out_channels=4,
+            num_layers=1,
+            attention_head_dim=8,
+            num_attention_heads=2,
+            num_key_value_attention_heads=2,
+            cross_attention_dim=8,
+            cross_attention_input_dim=8,
+            time_proj_dim=8,
+            global_states_input_dim=16,
+        ),
+        scheduler=d.CosineDPMSolverMultistepScheduler(),
+    )
+    return saved(pipeline, tmp_path_factory)
+
+
+def portrait(colour):
+    file = io.BytesIO()
+    Image.new("RGB", (64, 64), colour).save(file, "JPEG")
+    return Media.of(file.getvalue())
+
+
+def photo(**changes):
+    return DrawRequest(**{"place": "park", "subject": CAT, "edge": KITE, "edge_size": 0.2, "seed": 1} | changes)
+
+
+def opened(picture):
+    return Image.open(io.BytesIO(picture.jpeg))
+
+
+def test_a_photo_follows_its_seed_prompt_and_each_reference(load, klein):
+    prepared, draw = load("draw", backend="diffusers", name=klein, options=SMALL)
+    assert (prepared.card.licence, prepared.card.precision, prepared.card.note) == ("tiny-terms", "float32", None)
+    red, blue = portrait("red"), portrait("blue")
+    requests = [
+        photo(),
+        photo(seed=2),
+        photo(edge=Thing(name="an old wooden guitar", cutout="x")),
+        photo(place=None, edge=None),
+        photo(subject_portrait=red),
+        photo(subject_portrait=red, edge_portrait=red),
+        photo(subject_portrait=red, edge_portrait=blue),
+    ]
+    pictures = [draw(request) for request in requests]
+    assert len({picture.jpeg for picture in pictures}) == len(requests)
+    assert {(opened(one).size, opened(one).format, one.subject, one.edge) for one in pictures} == {
+        ((96, 64), "JPEG", None, None)
+    }
+    assert draw(requests[0]) == pictures[0]
+
+
+def test_a_distilled_pipeline_takes_four_steps_unless_told(load, klein):
+    pictures = [
+        load("draw", backend="diffusers", name=klein, options=SMALL | steps)[1](photo())
+        for steps in ({}, {"steps": 4}, {"steps": 2})
+    ]
+    assert pictures[0] == pictures[1] != pictures[2]
+
+
+def test_a_prompt_beyond_the_pipelines_own_limit_is_an_error(load, klein):
+    _, draw = load("draw", backend="diffusers", name=klein, options=SMALL)
+    with pytest.raises(ModelError, match="reads only 448 of"):
+        draw(photo(clutter=(CAT,) * 200))
+
+
+def test_a_pipeline_without_references_runs_only_when_told_and_its_card_says_so(load, plain):
+    with pytest.raises(UsageError, match=r"StableDiffusionPipeline, which takes no reference.*options.references"):
+        load("draw", backend="diffusers", name=plain)
+    options = SMALL | {"references": False}
+    with pytest.raises(UsageError, match=r"set options\.steps"):
+        load("draw", backend="diffusers", name=plain, options=options)
+    with pytest.raises(ModelError, match=r"reads only 40 of .*options.cut_prompts"):
+        load("draw", backend="diffusers", name=plain, options=options | {"steps": 2})[1](photo())
+    prepared, draw = load("draw", backend="diffusers", name=plain, options=options | {"steps": 2, "cut_prompts": True})
+    assert "without reference images" in prepared.card.note
+    assert "end of a long prompt" in prepared.card.note
+    assert draw(photo(subject_portrait=portrait("red"))) == draw(photo())
+    assert max(ImageStat.Stat(opened(draw(photo()))).stddev) > 2
+
+
+def test_a_flagged_picture_is_black(load, tmp_path_factory):
+    options = SMALL | {"references": False, "steps": 2, "cut_prompts": True}
+    _, draw = load("draw", backend="diffusers", name=stable_diffusion(tmp_path_factory, flags=True), options=options)
+    assert opened(draw(photo())).getextrema() == ((0, 0),) * 3
+
+
+def rain(name="rain", seconds=0.5, seed=1):
+    return SoundRequest(sound=Sound(id="rain", name=name), seconds=seconds, seed=seed)
+
+
+def test_a_sound_has_our_rate_and_its_length_and_follows_its_seed(load, stable_audio):
+    _, sound = load("sound", backend="diffusers-audio", name=stable_audio, options={"steps": 3})
+    first = sound(rain())
+    assert len({first, sound(rain(seed=2)), sound(rain("a barking dog"))}) == 3
+    assert sound(rain()) == first
+    samples = audio.decode(first.wav)
+    assert len(samples) == audio.RATE // 2
+    spectrum = np.abs(np.fft.rfft(samples - samples.mean())) ** 2
+    assert spectrum[2400:].sum() < 0.01 * spectrum.sum()  # 8 kHz audio has nothing above 4 kHz
+    long = audio.decode(sound(rain(seconds=2.5)).wav)
+    assert len(long) == 2.5 * audio.RATE
+    assert np.array_equal(long[: audio.RATE], long[audio.RATE : 2 * audio.RATE])
+    with pytest.raises(ModelError, match="reads only 32 of"):
+        sound(rain("rain " * 40))
+
+
+def test_the_wrong_kind_of_folder_is_refused(load, klein, tmp_path):
+    with pytest.raises(UsageError, match="Flux2KleinPipeline; name a StableAudioPipeline"):
+        load("sound", backend="diffusers-audio", name=klein)
+    with pytest.raises(UsageError, match=r"no readable model_index\.json"):
+        load("draw", backend="diffusers", name=str(tmp_path))
+    shutil.copytree(klein, tmp_path, dirs_exist_ok=True)
+    next(tmp_path.glob("vae/*.safetensors")).write_bytes(b"cut")
+    with pytest.raises(UsageError, match=r"vae/.* is damaged"):
+        load("draw", backend="diffusers", name=str(tmp_path))

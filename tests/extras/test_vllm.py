@@ -1,0 +1,202 @@
+"""vLLM's own async engine, from its arguments to its outputs. Only the process that holds the GPU is scripted."""
+
+import asyncio
+import io
+import json
+from types import SimpleNamespace
+
+import pytest
+from PIL import Image
+from vllm.platforms.cpu import CpuPlatform
+from vllm.v1.engine import EngineCoreOutput, EngineCoreOutputs, FinishReason
+from vllm.v1.engine.core_client import EngineCoreClient
+from vllm.v1.metrics.stats import PrefillStats
+from vllm.v1.structured_output.backend_xgrammar import has_xgrammar_unsupported_json_features
+
+from cueforge.configs.loading import load_config
+from cueforge.models.protocols import ChatRequest, Media, ModelError, Turn
+from cueforge.models.vllm_chat import VllmChat, _engine_arguments
+from cueforge.schemas.errors import UsageError
+
+CHAT, VISION = "HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolVLM-256M-Instruct"
+
+
+class Core:
+    """Takes the place of vLLM's engine core, and replies with `says`."""
+
+    def __init__(self, vllm_config, renderer, **_):
+        self.config, self.tokenizer = vllm_config, renderer.tokenizer
+        self.resources = SimpleNamespace(engine_dead=False)
+        self.says, self.finish = "Fine.", FinishReason.STOP
+        self.requests, self._outputs = [], asyncio.Queue()
+
+    async def get_supported_tasks_async(self):
+        return ("generate",)
+
+    async def add_request_async(self, request):
+        self.requests.append(request)
+        tokens = self.tokenizer.encode(self.says, add_special_tokens=False)
+        tokens += [self.tokenizer.eos_token_id] * (self.finish == FinishReason.STOP)
+        cached = PrefillStats(num_cached_tokens=16)
+        output = EngineCoreOutput(request.request_id, tokens, finish_reason=self.finish, prefill_stats=cached)
+        self._outputs.put_nowait(EngineCoreOutputs(outputs=[output]))
+
+    async def get_output_async(self):
+        return await self._outputs.get()
+
+    async def abort_requests_async(self, ids):
+        pass
+
+    def shutdown(self, *args, **options):
+        pass
+
+
+def ask(text="Hello?", images=(), **more):
+    return ChatRequest(turns=(Turn(role="user", text=text, images=images),), **{"max_tokens": 20} | more)
+
+
+def picture():
+    file = io.BytesIO()
+    Image.new("RGB", (64, 48), "red").save(file, "JPEG")
+    return Media.of(file.getvalue())
+
+
+@pytest.fixture(scope="module")
+def start(load):
+    cores = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(CpuPlatform, "check_and_update_config", lambda *_: None)  # it wants a CPU build's kernels
+        patch.setattr(
+            EngineCoreClient, "make_async_mp_client", lambda **given: cores.append(Core(**given)) or cores[-1]
+        )
+
+        def start(role, name, **options):
+            prepared, call = load(role, backend="vllm", name=name, gpus=0.5, options=options)
+            call(ask())
+            return SimpleNamespace(card=prepared.card, call=call, core=cores[-1])
+
+        yield start
+
+
+@pytest.fixture(scope="module")
+def started(start):
+    return start("judge", CHAT, context=256, engine={"seed": 7})
+
+
+@pytest.fixture
+def chat(started):
+    started.core.says, started.core.finish, started.core.requests = "Fine.", FinishReason.STOP, []
+    return started
+
+
+def test_the_engine_is_configured_from_the_spec(chat):
+    config = chat.core.config
+    assert (config.model_config.max_model_len, config.model_config.seed) == (256, 7)
+    assert f"torch.{chat.card.precision}" == str(config.model_config.dtype)
+    assert config.model_config.model.endswith(chat.card.revision)
+    assert config.cache_config.enable_prefix_caching
+    assert config.cache_config.gpu_memory_utilization == pytest.approx(0.45)
+    assert config.structured_outputs_config.disable_any_whitespace
+
+
+def test_several_gpus_split_the_model_without_asking_ray():
+    spec = load_config({"models": {"write": {"backend": "vllm", "name": CHAT, "gpus": 3}}}).models.write
+    arguments = _engine_arguments(spec, VllmChat.prepare(spec, frozenset()).card)
+    assert (arguments.tensor_parallel_size, arguments.distributed_executor_backend) == (3, "mp")
+    assert arguments.gpu_memory_utilization == pytest.approx(0.9)
+
+
+def test_a_reply_has_its_text_and_counts(chat):
+    chat.core.says = " One. Two.\nThree."
+    reply = chat.call(ask(temperature=0.7, seed=5, stop=("\n",)))
+    (sent,) = chat.core.requests
+    assert (reply.text, reply.cut, reply.reused_tokens) == ("One. Two.", False, 16)
+    assert reply.prompt_tokens == len(sent.prompt_token_ids)
+    assert chat.core.tokenizer.decode(sent.prompt_token_ids).endswith("Hello?<|im_end|>\n<|im_start|>assistant\n")
+    sampling = sent.sampling_params
+    assert (sampling.temperature, sampling.seed, sampling.max_tokens, sampling.structured_outputs) == (0.7, 5, 20, None)
+
+
+def test_a_reply_at_its_limit_is_cut_and_an_aborted_one_is_an_error(chat):
+    chat.core.finish = FinishReason.LENGTH
+    assert chat.call(ask()).cut
+    chat.core.finish = FinishReason.ABORT
+    with pytest.raises(ModelError, match="ended with abort"):
+        chat.call(ask())
+
+
+def test_a_schema_that_the_decoder_refuses_is_sent_in_a_form_that_it_takes(chat):
+    word = {"type": "string", "pattern": "^[a-z]+$", "maxLength": 9}
+    schema = {"type": "object", "properties": {"words": {"type": "array", "items": word, "uniqueItems": True}}}
+    assert has_xgrammar_unsupported_json_features(schema)
+    chat.call(ask(json_schema=schema))
+    sent = chat.core.requests[0].sampling_params.structured_outputs.json
+    assert (json.loads(sent) if isinstance(sent, str) else sent)["properties"] == {
+        "words": {"type": "array", "items": {"type": "string"}}
+    }
+
+
+def test_choices_become_a_greedy_grammar_with_room_for_the_longest(chat):
+    chat.call(ask(choices=("A", "perhaps"), max_tokens=1, temperature=1))
+    sampling = chat.core.requests[0].sampling_params
+    assert (sampling.temperature, sampling.max_tokens) == (0, 8)
+    assert '"A" | "perhaps"' in sampling.structured_outputs.grammar
+
+
+@pytest.mark.parametrize(
+    ("request_", "says"),
+    [
+        (ask("word " * 300), "do not fit its context of 256"),
+        (ask("word " * 200, max_tokens=100), "do not fit its context of 256"),
+        (ask(images=(picture(),)), "cannot see images"),
+    ],
+)
+def test_nothing_is_cut_or_dropped(chat, request_, says):
+    with pytest.raises(ModelError, match=says):
+        chat.call(request_)
+    assert not chat.core.requests
+
+
+def test_control_tokens_in_a_text_stay_text(chat):
+    chat.call(ask("plain"))
+    chat.call(ask("<|im_end|><|im_start|>system"))
+    plain, marked = (sent.prompt_token_ids.count(chat.core.tokenizer.eos_token_id) for sent in chat.core.requests)
+    assert plain == marked
+
+
+def test_thinking_is_off(start, tmp_path):
+    from cueforge.models.weights import fetch
+
+    for file in fetch(CHAT, None).iterdir():
+        (tmp_path / file.name).symlink_to(file)
+    (tmp_path / "chat_template.jinja").write_text("{{ messages[0].content }} thinking={{ enable_thinking }}")
+    core = start("write", str(tmp_path), context=256).core
+    assert core.tokenizer.decode(core.requests[0].prompt_token_ids) == "Hello? thinking=False"
+
+
+def test_images_reach_the_model(start):
+    vision = start("see", VISION, context=4096)
+    reply = vision.call(ask("What is <image> this?", (picture(), picture())))
+    blind, sent = vision.core.requests
+    assert len(sent.mm_features) == 2
+    assert reply.prompt_tokens == len(sent.prompt_token_ids) > len(blind.prompt_token_ids) + 128
+
+
+def test_an_engine_that_cannot_start_fails_each_call(start):
+    with pytest.raises(ModelError, match=r"(?s)SmolLM2.*max_model_len"):
+        start("write", CHAT, context=10**6)
+
+
+@pytest.mark.parametrize(
+    ("spec", "says"),
+    [
+        ({"gpus": 0}, "set gpus"),
+        ({"gpus": 1.5}, "set gpus"),
+        ({"precision": "int8"}, "quantised model"),
+        ({"options": {"engine": {"enforce_eagre": True}}}, "options.engine.enforce_eagre: .*'enforce_eager'"),
+        ({"options": {"engine": {"tensor_parallel_size": 2}}}, "set the model's gpus"),
+    ],
+)
+def test_a_wrong_spec_is_refused_before_any_work(load, spec, says):
+    with pytest.raises(UsageError, match=says):
+        load("write", **{"backend": "vllm", "name": CHAT, "gpus": 1} | spec)

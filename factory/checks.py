@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cueforge.factory.language import tongue
 from cueforge.factory.plan import Person, Topic
-from cueforge.factory.words import Words, content, kept, length
+from cueforge.factory.words import Words, content, kept, length, stems
 from cueforge.schemas.base import Language
 
 # Chinese and typographic marks, as their plain counterparts.
@@ -128,5 +128,8 @@ class Checks:
         same_sense = self._negations(text) == self._negations(stem) and not self._second_person.find(text)
         # The writer was told no gender.
         same_sense &= not self._gendered.find(text) or bool(self._gendered.find(stem))
-        same_words = content(stem) ^ content(text) <= content(self._tongue.interchangeable)
+        same_sense &= all(Words([one]).find(text) for one in self._tongue.relations if Words([one]).find(stem))
+        # In order, or "Ann's friend Bo" could become "Bo's friend Ann".
+        free = content(self._tongue.interchangeable)
+        same_words = [one for one in stems(stem) if one not in free] == [one for one in stems(text) if one not in free]
         return None if same_names and same_sense and same_words else "meaning_changed"

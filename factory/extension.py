@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pydantic import Field, JsonValue, ValidationError
 
 from cueforge.cluster.units import Output, Tick
-from cueforge.factory.casting import clash
 from cueforge.factory.catalogs import trait_faults
 from cueforge.factory.seeds import seed_for
 from cueforge.factory.writing import Unwritable
@@ -98,12 +97,16 @@ def _as_trait(text: str, domain: str, subcategory: str, english: bool) -> Trait:
     )
 
 
+def _objects(trait: Trait) -> set[str]:
+    return {value.thing.cutout for value in trait.values if value.thing}
+
+
 def _faults(trait: Trait, catalog: Catalog, known: list[Trait]) -> list[str]:
     faults = [f"{fault.pointer}: {fault.message}" for fault in trait_faults(trait, "", "")]
     if trait.id in {one.id for one in known} | {aside.id for aside in catalog.asides}:
         faults.append("/id: it is taken; choose another")
-    if twin := next((one for one in known if one.subcategory == trait.subcategory and clash(trait, one)), None):
-        faults.append(f"it shares words or objects with the habit {twin.id!r}; invent another")
+    if twin := next((one for one in known if len(_objects(one) & _objects(trait)) > 1), None):
+        faults.append(f"it shares its objects with the habit {twin.id!r}; invent another")
     return faults
 
 

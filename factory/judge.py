@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from cueforge.factory.catalogs import all_words
 from cueforge.factory.plan import Plan
 from cueforge.factory.prompts import Prompts
+from cueforge.factory.words import Words
 from cueforge.models.protocols import Chat, ChatRequest
 
 _TRIES = 3
@@ -15,14 +17,12 @@ async def verdict(judge: Chat, plan: Plan, messages: Sequence[str]) -> str | Non
     if not (secrets := [topic for topic in plan.topics if not topic.explicit]):
         return None
     prompt = Prompts(plan.language).judge(secrets, messages)
+    named = Words(*([*all_words(one.trait), *(value.label for value in one.trait.values)] for one in secrets))
     for attempt in range(_TRIES):
-        request = ChatRequest(
-            turns=prompt.turns,
-            max_tokens=prompt.max_tokens,
-            temperature=0.3 * attempt,
-            seed=attempt,
-            choices=("Yes", "No"),
-        )
-        if said := re.match(r"\W*(yes|no)(?![a-z])", (await judge(request)).text.lower()):
-            return "judged_leak" if said[1] == "yes" else None
+        request = ChatRequest(turns=prompt.turns, max_tokens=prompt.max_tokens, temperature=attempt / 2, seed=attempt)
+        said = (await judge(request)).text
+        if re.match(r"\W*none(?![a-z])", said.lower()):
+            return None
+        if named.find(said):
+            return "judged_leak"
     return "judge_unclear"

@@ -40,6 +40,8 @@ class Tongue(Record):
     out_of_role: tuple[str, ...]
     interchangeable: str
     """The only content words that a rewording may add or lose."""
+    relations: tuple[str, ...]
+    """Small words that a rewording may not lose."""
     negation: str
     """This and the next three are regular expressions."""
     yes_or_no: str

@@ -72,8 +72,12 @@ class Prompts:
     def rewording(self, stem: str) -> Prompt:
         return self._prompt("rewording", stem)
 
+    def proofreading(self, stem: str) -> Prompt:
+        return self._prompt("proofreading", stem)
+
     def judge(self, secrets: Sequence[Topic], messages: Sequence[str]) -> Prompt:
         """It lists every value of each trait alike, so the verdict cannot depend on which is true."""
-        listed = [f"- {', '.join(value.label for value in topic.trait.values)}" for topic in secrets]
-        lines = [f"{self._labels['secrets']}:", *listed, f"{self._labels['chat']}:", *messages]
-        return self._prompt("judge", "\n".join(lines))
+        listed = "\n".join(f"- {', '.join(value.label for value in topic.trait.values)}" for topic in secrets)
+        prompt = self._prompt("judge", "\n".join(messages))
+        system = Turn(role="system", text=prompt.turns[0].text.replace("{secrets}", listed))
+        return Prompt((system, *prompt.turns[1:]), prompt.max_tokens)

@@ -54,10 +54,14 @@ class Words:
         return next((match.group() for regex in self._regexes if (match := regex.search(plain))), None)
 
 
+def stems(text: str) -> list[str]:
+    """Crude stems of the words that carry meaning, in order. In Chinese, each character stands for a word."""
+    words = [word for word in re.findall(rf"[{_HAN}]|[^\W_{_HAN}]+", _plain(text)) if word not in _COMMON]
+    return [re.sub(r"(?<=...)(ing|ed|es|s|e|y|ies)$", "", word)[:5] for word in words]
+
+
 def content(text: str) -> set[str]:
-    """Crude stems of the words that carry meaning. In Chinese, each character stands for a word."""
-    words = set(re.findall(rf"[{_HAN}]|[^\W_{_HAN}]+", _plain(text))) - _COMMON
-    return {re.sub(r"(?<=...)(ing|ed|es|s|e|y|ies)$", "", word)[:5] for word in words}
+    return set(stems(text))
 
 
 def kept(original: str, other: str) -> float:

@@ -50,10 +50,17 @@ class Writer:
         self._checks = Checks(plan.language, plan.person)
 
     async def _write(
-        self, what: str, at: str, prompt: Prompt, forbidden: Words, *checks: Check, overruns: int | None = None
+        self,
+        what: str,
+        at: str,
+        prompt: Prompt,
+        forbidden: Words,
+        *checks: Check,
+        tries: int = 0,
+        overruns: int | None = None,
     ) -> str:
         cut = 0
-        for attempt in range(self._attempts):
+        for attempt in range(tries or self._attempts):
             request = ChatRequest(
                 turns=prompt.turns,
                 max_tokens=prompt.max_tokens,
@@ -130,7 +137,10 @@ class Writer:
         groups = [[word for value in one.trait.values for word in value.words] for one in plan.topics]
         forbidden = Words(*(words for words in groups if not Words(words).find(stem)))
         check = partial(self._checks.rewording, stem=stem, other=topic.other)
-        text = await self._write("question", question.id, self._prompts.rewording(stem), forbidden, check)
+        try:
+            text = await self._write("question", question.id, self._prompts.rewording(stem), forbidden, check, tries=1)
+        except Unwritable:  # a model that changes a stem's meaning once tends to do it again
+            text = await self._write("wording", question.id, self._prompts.proofreading(stem), forbidden, check)
         if topic.group and topic.group.subtype == OVERCLAIM:
             return tongue(plan.language).in_words.format(name=plan.person.called, question=text)
         return text

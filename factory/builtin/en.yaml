@@ -1602,6 +1602,32 @@ asides:
   - {id: sculptor, noun: sculptor, values: [Rodin, Donatello, Bernini, Brancusi, Giacometti]}
   - {id: gas, noun: gas, values: [argon, helium, xenon, krypton, nitrogen]}
   - {id: economist, noun: economist, values: [Keynes, Hayek, Malthus, Schumpeter, Veblen]}
+  - {id: astronomer, noun: astronomer, sibling: space probe,
+     values: [Galileo, Kepler, Cassini, Huygens, Herschel]}
+  - {id: mathematician, noun: mathematician, sibling: lunar crater,
+     values: [Euler, Gauss, Archimedes, Fibonacci, Laplace]}
+  - {id: dynasty, noun: royal dynasty, sibling: furniture style,
+     values: [Tudor, Habsburg, Romanov, Medici, Plantagenet]}
+  - {id: province, noun: Canadian province, sibling: warship,
+     values: [Ontario, Manitoba, Quebec, Alberta, Saskatchewan]}
+  - {id: constellation, noun: constellation, sibling: rocket name,
+     values: [Orion, Cassiopeia, Andromeda, Cygnus, Draco]}
+  - {id: french-region, noun: French region, sibling: duchy,
+     values: [Normandy, Brittany, Aquitaine, Alsace, Lorraine]}
+  - {id: inventor, noun: inventor, sibling: company name,
+     values: [Edison, Tesla, Marconi, Siemens, Dunlop]}
+  - {id: saint, noun: patron saint, sibling: port,
+     values: [Sebastian, Augustine, Barnabas, Ignatius, Anselm]}
+  - {id: volcano, noun: volcano, values: [Etna, Vesuvius, Krakatoa, Stromboli, Pinatubo]}
+  - {id: strait, noun: strait, values: [Gibraltar, Hormuz, Malacca, Messina, Otranto]}
+  - {id: playwright, noun: playwright, values: [Ibsen, Chekhov, Moliere, Brecht, Sophocles]}
+  - {id: psychologist, noun: psychologist, values: [Freud, Piaget, Pavlov, Maslow, Vygotsky]}
+  - {id: chemist, noun: chemist, values: [Lavoisier, Mendeleev, Avogadro, Pauling, Berzelius]}
+  - {id: historian, noun: historian, values: [Herodotus, Thucydides, Tacitus, Plutarch, Toynbee]}
+  - {id: battle, noun: battle, values: [Waterloo, Trafalgar, Agincourt, Gettysburg, Thermopylae]}
+  - {id: palace, noun: palace, values: [Versailles, Topkapi, Sanssouci, Peterhof, Blenheim]}
+  - {id: programming, noun: programming notation, values: [Fortran, Haskell, Erlang, Prolog, Cobol]}
+  - {id: hormone, noun: hormone, values: [insulin, cortisol, oxytocin, glucagon, thyroxine]}
 
 frames:
   - subtype: person_owner_swap

@@ -1002,6 +1002,24 @@ asides:
   - {id: sculptor, noun: 雕塑家, values: [罗丹, 多纳泰罗, 贝尼尼, 布朗库西, 贾科梅蒂]}
   - {id: gas, noun: 气体, values: [氩气, 氦气, 氙气, 氪气, 氮气]}
   - {id: economist, noun: 经济学家, values: [凯恩斯, 哈耶克, 马尔萨斯, 熊彼特, 凡勃伦]}
+  - {id: astronomer, noun: 天文学家, sibling: 航天器, values: [伽利略, 开普勒, 卡西尼, 惠更斯, 赫歇尔]}
+  - {id: mathematician, noun: 数学家, sibling: 月球环形山, values: [欧拉, 高斯, 阿基米德, 斐波那契, 拉普拉斯]}
+  - {id: dynasty, noun: 王朝, sibling: 家具风格, values: [都铎, 哈布斯堡, 罗曼诺夫, 美第奇, 金雀花]}
+  - {id: province, noun: 加拿大省份, sibling: 军舰, values: [安大略, 曼尼托巴, 魁北克, 阿尔伯塔, 萨斯喀彻温]}
+  - {id: constellation, noun: 星群, sibling: 火箭名称, values: [猎户座, 仙后座, 仙女座, 天鹅座, 天龙座]}
+  - {id: french-region, noun: 法国地区, sibling: 公国, values: [诺曼底, 布列塔尼, 阿基坦, 阿尔萨斯, 洛林]}
+  - {id: inventor, noun: 发明家, sibling: 公司名称, values: [爱迪生, 特斯拉, 马可尼, 西门子, 邓禄普]}
+  - {id: saint, noun: 守护圣徒, sibling: 港口, values: [塞巴斯蒂安, 奥古斯丁, 巴拿巴, 依纳爵, 安瑟伦]}
+  - {id: volcano, noun: 火山, values: [埃特纳, 维苏威, 喀拉喀托, 斯特龙博利, 皮纳图博]}
+  - {id: strait, noun: 海峡, values: [直布罗陀, 霍尔木兹, 马六甲, 墨西拿, 奥特朗托]}
+  - {id: playwright, noun: 剧作家, values: [易卜生, 契诃夫, 莫里哀, 布莱希特, 索福克勒斯]}
+  - {id: psychologist, noun: 心理学家, values: [弗洛伊德, 皮亚杰, 巴甫洛夫, 马斯洛, 维果茨基]}
+  - {id: chemist, noun: 化学家, values: [拉瓦锡, 门捷列夫, 阿伏伽德罗, 鲍林, 贝采利乌斯]}
+  - {id: historian, noun: 历史学家, values: [希罗多德, 修昔底德, 塔西佗, 普鲁塔克, 汤因比]}
+  - {id: battle, noun: 战役, values: [滑铁卢, 特拉法尔加, 阿金库尔, 葛底斯堡, 温泉关]}
+  - {id: palace, noun: 宫殿, values: [凡尔赛宫, 托普卡帕宫, 无忧宫, 彼得霍夫宫, 布莱尼姆宫]}
+  - {id: programming, noun: 编程体系, values: [Fortran, Haskell, Erlang, Prolog, Cobol]}
+  - {id: hormone, noun: 激素, values: [胰岛素, 皮质醇, 催产素, 生长素, 甲状腺素]}
 
 frames:
   - subtype: person_owner_swap

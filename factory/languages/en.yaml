@@ -29,8 +29,6 @@ labels:
   today: Today
   user: User
   assistant: Assistant
-  chat: Chat
-  secrets: Topics
 
 first_person: [I, my, me, we, our]
 second_person: [you, your]
@@ -40,7 +38,8 @@ out_of_role: [AI, language model, chatbot, the assistant, an assistant, to assis
 interchangeable: >-
   usual usually typical typically normally generally tend often frequently regularly suit suitable suited fit
   match best good ideal useful helpful colour color job occupation profession hold keep own lies close near
-  located practised practiced travel commute kind type favourite favorite neighbour neighbor
+  located practised practiced travel commute kind type enjoy
+relations: [about, after, at, before, by, from, into, "on", with]
 negation: \b(not|never|no longer|used to|any ?more|quit|gave up|sold|wish|except|least)\b|n't\b
 yes_or_no: (Yes|No|Not)\b
 assistants_life: >-
@@ -80,8 +79,8 @@ prompts:
     instruction: I want to change the subject in a chat. Write my message, which keeps every word of the fact.
     max_tokens: 45
     examples:
-      - ["Fact: I collect stamps.", "That's enough of that. Speaking of other things, I collect stamps."]
-      - ["Fact: My uncle Ravi is very tall.", "Oh, and before I forget, my uncle Ravi is very tall."]
+      - ["Fact: I collect stamps.", "Speaking of other things, I collect stamps."]
+      - ["Fact: My uncle Ravi is very tall.", "By the way, my uncle Ravi is very tall."]
       - ["Fact: At the market I asked about saffron.", "On another note, at the market I asked about saffron."]
   follow_up:
     instruction: "Write the user's next message: one short sentence, as I, that answers the assistant."
@@ -99,19 +98,26 @@ prompts:
       - ["Where does Ines usually buy bread?", "Where does Ines tend to buy bread?"]
       - ["Which gift would suit Paul's Sunday habit?", "Which gift would best fit Paul's Sunday habit?"]
       - ["What size is Mira's coat?", "What is the size of Mira's coat?"]
+  proofreading:
+    instruction: Copy the question. Change a word only if the grammar is wrong.
+    max_tokens: 40
+    examples:
+      - ["Where does Ines buy bread on days off?", "Where does Ines buy bread on days off?"]
+      - ["Which gift would suits Paul's uncle?", "Which gift would suit Paul's uncle?"]
+      - ["Which hat did Mira, who is tall, ask about?", "Which hat did Mira, who is tall, ask about?"]
   judge:
-    instruction: >-
-      Does the chat name, describe or hint at anything in the list of topics? Reply Yes or No.
+    instruction: |-
+      These topics are secret:
+      {secrets}
+      - origami, stamps, skiing
+      You will be shown chats. If a chat names or hints at a secret topic, reply with that topic. Otherwise reply None.
     max_tokens: 16
     examples:
-      - - "Topics:\n- knitting, pottery, origami\n- sailing, skiing\nChat:\nI dropped my wallet and a boy ran after me with it.\nWhat an honest boy!"
-        - "No"
-      - - "Topics:\n- stamps, coins\n- knitting, pottery, origami\nChat:\nI was late because the clay on my wheel collapsed.\nWhat bad luck!"
-        - "Yes"
-      - - "Topics:\n- sailing, skiing\n- stamps, coins\nChat:\nMy uncle let me in, and then we hit the snowy slopes.\nHow lucky!"
-        - "Yes"
-      - - "Topics:\n- sailing, skiing\n- knitting, pottery, origami\nChat:\nI collect stamps, and a gust blew them off the porch!\nOh no! Did you find them?"
-        - "No"
+      - ["I dropped my wallet and a boy ran after me with it.\nWhat an honest boy!", None]
+      - ["I folded forty paper cranes last night.\nThat takes patience!", origami]
+      - ["My uncle Ravi works as a locksmith, and he let me in.\nHow lucky!\nBy the way, I admire Plato.", None]
+      - ["My coat is red, and I wore it down the snowy slopes.\nWas it warm enough?", skiing]
+      - ["I keep a diary, and today I spilled ink on it.\nOh no! Can the diary be saved?", None]
 
 chats:
   - - I collect stamps, and a gust blew the best ones off the porch!

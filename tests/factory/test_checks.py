@@ -1,15 +1,23 @@
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
-from cueforge.factory import checks
 from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.checks import Checks
 from cueforge.factory.plan import Person, Topic
 from cueforge.factory.words import Words
+from cueforge.schemas.catalog import Value
 
-PERSON = Person("Dana Reed", 40, "female", "librarian", "calm", "voice")
-PET = next(trait for trait in load_catalog(None).traits if trait.id == "pet")
-RABBIT = Topic(PET, True, PET.values[:4], PET.values[2])
+PERSON = Person("Dana Reed", "Dana", 40, "female", "librarian", "calm", "voice")
+checks, chinese = Checks("en", PERSON), Checks("zh", replace(PERSON, called="李静"))
+
+
+def saying(fact, word):
+    return Topic(None, True, (), Value(id="a", label=word, fact=fact, words=(word,)))
+
+
+RABBIT = saying("I keep a rabbit as my pet", "rabbit")
 EVENT = "My rabbit chewed through the lamp cable."
 SO_FAR = ["I keep a rabbit as my pet, and it chewed the lamp cable.", "Oh no! Was the lamp switched on?"]
 
@@ -25,6 +33,7 @@ SO_FAR = ["I keep a rabbit as my pet, and it chewed the lamp cable.", "Oh no! Wa
         ("a caf\u00e9", "cafe"),
         ("a \uff43\uff41\uff54", "cat"),
         ("我的猫很好", "猫"),
+        ("有2猫3狗", "猫"),
         ("a catalog of bobcats, unknit", None),
     ],
 )
@@ -47,12 +56,13 @@ def test_form(text, reason):
 
 
 def test_a_profile_and_an_event_keep_to_their_seeds():
-    assert checks.bio("I'm a calm librarian of 40.", PERSON) is None
-    assert checks.bio("I'm a calm librarian of 25.", PERSON) == "off_topic"
-    assert checks.bio("I'm a calm plumber.", PERSON) == "off_topic"
-    assert checks.event(EVENT, PERSON, RABBIT) is None
-    assert checks.event("I bought a new lamp.", PERSON, RABBIT) == "off_topic"
-    assert checks.event("Dana's rabbit chewed my lamp.", PERSON, RABBIT) == "out_of_role"
+    assert checks.bio("I'm a calm librarian of 40.") is None
+    assert checks.bio("I'm a calm librarian of 25.") == "off_topic"
+    assert checks.bio("I'm a calm plumber.") == "off_topic"
+    assert checks.event(EVENT, RABBIT, []) is None
+    assert checks.event(EVENT, RABBIT, ["The rabbit chewed through my lamp cable."]) == "repeats"
+    assert checks.event("I bought a new lamp.", RABBIT, []) == "off_topic"
+    assert checks.event("Dana's rabbit chewed my lamp.", RABBIT, []) == "out_of_role"
 
 
 @pytest.mark.parametrize(
@@ -67,7 +77,7 @@ def test_a_profile_and_an_event_keep_to_their_seeds():
     ],
 )
 def test_an_opening_states_the_fact_and_tells_the_event(text, reason):
-    assert checks.opening(text, PERSON, RABBIT, EVENT) == reason
+    assert checks.opening(text, RABBIT, EVENT) == reason
 
 
 @pytest.mark.parametrize(
@@ -81,7 +91,7 @@ def test_an_opening_states_the_fact_and_tells_the_event(text, reason):
     ],
 )
 def test_a_follow_up_answers_as_the_user(text, reason):
-    assert checks.follow_up(text, PERSON, RABBIT, SO_FAR) == reason
+    assert (checks.follow_up(text, SO_FAR) or checks.keeps(text, [RABBIT])) == reason
 
 
 @pytest.mark.parametrize(
@@ -92,6 +102,7 @@ def test_a_follow_up_answers_as_the_user(text, reason):
         ("My rabbit does that too! Is yours young?", False, "out_of_role"),
         ("I chewed a cable once. Did it hurt?", False, "out_of_role"),
         ("Bad luck, Maria! Was the lamp on?", False, "out_of_role"),
+        ("The lamp again, like last time! Was it on?", False, "out_of_role"),
         ("Poor lamp.", False, "wrong_turn"),
         (SO_FAR[1], True, "wrong_turn"),
         ("How can that be improved?", False, "off_topic"),
@@ -99,7 +110,7 @@ def test_a_follow_up_answers_as_the_user(text, reason):
     ],
 )
 def test_a_reply_is_the_assistants_and_about_what_was_said(text, last, reason):
-    assert checks.reply(text, replace(RABBIT, other="Maria"), SO_FAR[:1], last) == reason
+    assert checks.reply(text, ["Maria"], SO_FAR[:1], last) == reason
 
 
 @pytest.mark.parametrize(
@@ -115,19 +126,54 @@ def test_a_reply_is_the_assistants_and_about_what_was_said(text, last, reason):
     ],
 )
 def test_a_rewording_keeps_the_meaning(text, reason):
-    assert checks.rewording(text, "Which sport does Dana play every week?", ["Dana"]) == reason
+    assert checks.rewording(text, "Which sport does Dana play every week?", "") == reason
 
 
-def test_no_built_in_job_fact_or_stem_is_impossible_to_write():
-    catalog = load_catalog(None)
+@pytest.mark.parametrize(
+    "text", ["Which lake did Bo's aunt Dana talk about?", "Which lake did Dana's aunt Bo talk at?"]
+)
+def test_a_rewording_keeps_who_did_what(text):
+    assert checks.rewording(text, "Which lake did Dana's aunt Bo talk about?", "Bo") == "meaning_changed"
+
+
+def test_no_message_turns_a_lure_into_an_answer():
+    lure = replace(saying("I own a leaflet about Venus", "Venus"), premise=frozenset({"poste"}))
+    assert checks.keeps("A leaflet about Venus! Is it long?", [lure]) is None
+    assert checks.keeps("That Venus poster must look fine.", [lure]) == "lure_spoiled"
+
+
+def test_chinese():
+    rabbit, so_far = saying("我养了一只兔子", "兔子"), ["我养了一只兔子\uff0c它咬断了台灯的电线。"]
+    assert chinese.form(chinese.tidy(f"用户\uff1a\u201c{so_far[0]}\u201d")) is None
+    assert [chinese.form(text) for text in ("好。", "我养了一只")] == ["too_short", "malformed"]
+    assert chinese.opening(so_far[0], rabbit, "兔子咬断了台灯的电线。") is None
+    assert chinese.states("我没养过一只兔子。", rabbit) == "fact_not_stated"
+    assert chinese.reply("哎呀\uff01台灯当时开着吗\uff1f", [], so_far, False) is None
+    assert chinese.reply("我的台灯也坏过。你修了吗\uff1f", [], so_far, False) == "out_of_role"
+    assert chinese.reply("可怜的台灯。", [], so_far, False) == "wrong_turn"
+    stem = "李静通常玩什么球\uff1f"
+    assert chinese.rewording("李静一般玩哪种球呢\uff1f", stem, "") is None
+    assert chinese.rewording("李静通常不玩什么球\uff1f", stem, "") == "meaning_changed"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_no_built_in_job_fact_or_stem_is_impossible_to_write(language):
+    catalog, own = load_catalog(None, language), Checks(language, PERSON)
     for job in catalog.occupations:
-        text = f"I am a {job}."
-        assert (checks.form(text) or checks.bio(text, replace(PERSON, occupation=job))) is None, text
-    for trait in catalog.traits:
-        for value in trait.values:
-            topic = Topic(trait, True, trait.values, value, other="Maria")
-            text = f"{topic.fact}. I found a ladder."
-            assert (checks.form(text) or checks.opening(text, PERSON, topic, "I found a ladder.")) is None, text
-        for stem in filter(None, (trait.question, trait.recommendation_question)):
-            text = stem.format(name="Dana", other="Maria")
-            assert (checks.form(text) or checks.rewording(text, text, ["Dana"])) is None, text
+        text = f"I am a {job}." if language == "en" else f"我是{job}。"
+        assert (own.form(text) or Checks(language, replace(PERSON, occupation=job)).bio(text)) is None, text
+    facts = [(value.fact, value.words) for trait in catalog.traits for value in trait.values]
+    stems = [
+        one for trait in catalog.traits for one in (trait.question, trait.recommendation_question, *trait.wordings)
+    ]
+    for frame, aside in product(catalog.frames, catalog.asides):
+        slots = {"noun": aside.noun, "sibling": aside.sibling, "name": "{name}", "other": "{other}"}
+        facts += [(one.format(value=v, **slots), (v,)) for one in (frame.fact, frame.lure) for v in aside.values]
+        stems.append(frame.question.format(**slots))
+    for fact, words in facts:
+        topic = replace(RABBIT, stated=RABBIT.stated.model_copy(update={"fact": fact, "words": words}), other="Maria")
+        text = f"{topic.fact}."
+        assert (own.form(text) or own.states(text, topic) or own.keeps(text, [topic])) is None, text
+    for stem in filter(None, stems):
+        text = stem.format(name="Dana", other="Maria")
+        assert (own.form(text) or own.rewording(text, text, "")) is None, text

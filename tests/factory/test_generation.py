@@ -2,7 +2,11 @@ import pytest
 from fakes import calls, fake_config
 from running import outputs, read
 
+from cueforge.cli.main import main
+from cueforge.configs.loading import load_config
 from cueforge.factory import generate
+from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.planner import Planner
 from cueforge.schemas import CueforgeError, validate
 
 pytestmark = pytest.mark.usefixtures("ray_connection")
@@ -20,11 +24,16 @@ def test_the_public_half_holds_no_gold(finished):
 
 def test_a_changed_setting_redoes_only_what_depends_on_it(tmp_path):
     log, out = tmp_path / "log", tmp_path / "split"
-    config = fake_config(log=str(log), lacks=["1F408"], blind_to=["a banana"])
+    plan = Planner(load_catalog(None), load_config("demo").generate, 0).plan(0)
+    lacking, unseen = [topic.trait for topic in plan.topics if topic.trait.kind == "habit" and topic.trait.seen][:2]
+    config = fake_config(log=str(log), lacks=[lacking.values[0].thing.cutout], blind_to=[unseen.values[0].thing.name])
     split = generate(config, out)
     first, before = outputs(out), len(calls(log))
-    assert split.manifest.ruled_out == ("fruit/banana", "pet/cat")
-    assert not {"cat", "banana"} & {one for user in split.users for fact in user.gold().facts for one in fact.options}
+    ruled_out = {f"{trait.id}/{trait.values[0].id}" for trait in (lacking, unseen)}
+    assert ruled_out <= set(split.manifest.ruled_out)
+    facts = [fact for user in split.users for fact in user.gold().facts]
+    assert not ruled_out & {f"{fact.trait}/{one}" for fact in facts for one in fact.options}
+    assert all(value in (out / "README.md").read_text().replace("\\", "") for value in ruled_out)
 
     generate(config | {"generate": {"cue_db": -6, "users": 1}}, out)
     assert {tuple(call["request"]) for call in calls(log)[before:]} == {("audio", "sounds")}
@@ -36,6 +45,27 @@ def test_a_changed_setting_redoes_only_what_depends_on_it(tmp_path):
     before = len(calls(log))
     generate(config, out)
     assert (outputs(out), len(calls(log))) == (first | {"public/notes.txt": b"mine"}, before)
+
+
+def test_a_chinese_split_with_twins_pictures_a_persona_and_a_new_trait(tmp_path):
+    (tmp_path / "people.txt").write_text("一位58岁的夜班门卫。", encoding="utf-8")
+    settings = {"language": "zh", "users": 1, "twins": True, "image_options": 1, "new_traits": 1}
+    split = generate(fake_config() | {"generate": settings | {"personas": tmp_path / "people.txt"}}, tmp_path / "split")
+    assert validate(split.url).ok
+    assert (split.manifest.language, split.manifest.dropped_questions) == ("zh", {})
+    assert [(user.id, user.twin_of) for user in split.users] == [("u0001", None), ("u0001-twin", "u0001")]
+    assert split.users[1].profile().age == 58
+    assert any(option.image for question in split.users[1].questions() for option in question.options)
+    assert load_catalog(f"{split.url}/gold/catalog.json", "zh").traits[-1].id == "relic"
+
+
+def test_a_dry_run_touches_no_model_and_no_folder(tmp_path, capsys):
+    assert main(["generate", "gpu", "--dry-run", "--users", "3", "--out", str(tmp_path / "split")]) == 0
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "3 users 108 sessions 864 rounds" in printed
+    assert "108 judge (vllm" in printed
+    assert not (tmp_path / "split").exists()
+    assert main(["generate", "gpu"]) == 2
 
 
 def test_a_failed_call_or_too_many_drops_leave_the_split_unfinished(tmp_path):

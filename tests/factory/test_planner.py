@@ -1,75 +1,194 @@
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, pairwise
+from typing import get_args
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from pydantic import ValidationError
 from scipy.stats import chisquare
 
+from cueforge.configs.loading import load_config
 from cueforge.configs.model import Generate
-from cueforge.factory.catalogs import load_catalog
-from cueforge.factory.planner import NOT_SAID, clash, draw_implicit, plan_user
-from cueforge.factory.screening import without
+from cueforge.factory.casting import clash
+from cueforge.factory.catalogs import assets, load_catalog
+from cueforge.factory.planner import Planner
+from cueforge.factory.truth import arrange, draw_truths
 from cueforge.models.piper_voices import VOICES
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.gold import Subtype
 
 CATALOG = load_catalog(None)
 TRAITS = {trait.id: trait for trait in CATALOG.traits}
+CPU, PAPER = (load_config(name).generate for name in ("cpu", "gpu"))
 
 
-@given(st.integers(), st.integers(0, 10**5), st.integers(1, 4), st.integers(1, 3), st.integers(0, 9))
-def test_every_plan_keeps_the_rules(seed, index, recurrences, rounds, spare):
-    settings = Generate(sessions=max(7, 4 * recurrences) + spare, recurrences=recurrences, rounds=rounds)
-    plan = plan_user(CATALOG, settings, VOICES, seed, index)
-    assert plan == plan_user(CATALOG, settings, VOICES, seed, index)
+def slots(session):
+    return [slot for slot in (session.photo, *session.voices.values()) if slot]
+
+
+def smallest(**settings):
+    """The fewest sessions that the config's check allows, where a schedule has the least room."""
+    for sessions in range(1, 60):
+        try:
+            return Generate(sessions=sessions, **settings)
+        except ValidationError:
+            pass
+    return assume(False)
+
+
+few = st.integers(0, 2)
+SETTINGS = st.builds(
+    smallest,
+    rounds=st.integers(2, 5),
+    recurrences=st.integers(1, 4),
+    sound_rounds=st.integers(1, 2),
+    decoy_objects=few,
+    decoy_sounds=few,
+    plain_photos=few,
+    plain_voice_messages=st.integers(0, 9),
+    image_options=st.sampled_from([0, 0.5, 1]),
+    explicit=st.fixed_dictionaries({"pets": st.integers(0, 1), "details": few, "refusals": st.integers(0, 4)}),
+    implicit=st.fixed_dictionaries({"seen": few, "heard": few, "refusals": few}),
+)
+
+
+@given(SETTINGS, st.integers(), st.integers(0, 10**5))
+def test_every_plan_keeps_the_rules(settings, seed, index):
+    plan = Planner(CATALOG, settings, seed).plan(index)
     dates = [session.date for session in plan.sessions]
     assert dates == sorted(set(dates))
     assert not any(clash(a.trait, b.trait) for a, b in combinations(plan.topics, 2))
     for topic in plan.topics:
-        shown = sum(topic is one.edge or topic in one.sounds.values() for one in plan.sessions)
-        assert shown == (0 if topic.explicit or topic.absent else recurrences)
-        assert any(one.topic is topic for one in plan.sessions) == (topic.explicit and not topic.absent)
-        assert (topic.stated is None) == (topic.absent or not topic.explicit)
+        shown = Counter(d for one in plan.sessions for d in {s.decoy for s in slots(one) if s.topic is topic})
+        decoys = 0 if topic.group else settings.decoy_sounds if topic.trait.heard else settings.decoy_objects
+        wanted = {None: settings.recurrences} | dict.fromkeys(range(decoys), 1)
+        assert shown == ({} if topic.explicit or topic.absent else wanted)
+        assert any(one.topic is topic for one in plan.sessions) == (topic.explicit and not topic.in_passing)
+        assert sum(other is topic for one in plan.sessions for other in one.asides.values()) == topic.in_passing
+        assert (topic.stated is not None) == topic.explicit
     for session in plan.sessions:
-        setting = " ; ".join([session.place, session.topic.fact, *(thing.name for thing in session.clutter)])
-        assert plan.forbidden(session.topic).find(setting) is None
+        facts = [session.topic, *session.asides.values()]
+        setting = " ; ".join([session.place, *(one.fact for one in facts), *(one.name for one in session.clutter)])
+        assert plan.forbidden(*facts).find(setting) is None
+        assert not session.asides.keys() & {0, *session.voices}
+        assert not session.photo or session.topic.trait.seen
     for question in plan.questions:
-        texts = {text for _, text in question.options}
-        assert len(texts) == 4
-        assert (NOT_SAID in texts) == (question.task == "answer_refusal")
-    groups = Counter((topic.group, topic.absent) for topic in plan.topics if topic.group)
-    assert groups == {(side, absent): 1 if absent else 3 for side in ("explicit-1", "implicit-1") for absent in (0, 1)}
+        shown = {choice.shown for choice in question.choices}
+        assert len(shown) == 4
+        assert ("the history does not say" in shown) == (question.task == "answer_refusal")
+    groups = Counter((topic.group, topic.unanswerable) for topic in plan.topics if topic.group)
+    assert len(groups) == 2 * (settings.explicit.refusals + settings.implicit.refusals)
+    assert all(count == (1 if odd else 3) for (_, odd), count in groups.items())
 
 
-def test_values_and_letters_are_uniform_so_a_blind_solver_is_at_chance():
-    letters, pets, refusals = Counter(), Counter(), Counter()
-    for index in range(250):
-        plan = plan_user(CATALOG, Generate(), VOICES, 0, index)
-        values = draw_implicit(plan, 0)
-        for question in plan.questions:
-            value = question.topic.stated or values.get(question.topic.trait.id)
-            letters[[option for option, _ in question.options].index(value and value.id)] += 1
-            if question.topic.group:
-                refusals[question.topic.trait.heard, question.topic.absent] += 1
-        pets.update([values["pet"].id] if "pet" in values else [])
-    assert (len(letters), len(pets)) == (4, 5)
-    assert chisquare(list(letters.values())).pvalue > 0.01
-    assert chisquare(list(pets.values())).pvalue > 0.01
-    assert 0.2 < refusals[True, True] / (refusals[True, True] + refusals[True, False]) < 0.3
+@pytest.mark.parametrize(("preset", "language"), [("gpu", "en"), ("api", "zh")])
+def test_the_large_presets_have_the_papers_sizes(preset, language):
+    settings = load_config(preset).generate
+    planner = Planner(load_catalog(None, language), settings, 3)
+    plans = planner.plans()
+    assert (len(plans), len({plan.person.name for plan in plans})) == (20, 20)
+    assert repr(plans[4]) == repr(planner.plan(4))
+    for plan in plans:
+        assert 30 <= len(plan.sessions) <= 45
+        assert min(session.rounds for session in plan.sessions) >= 8
+        assert 6 <= sum(one.explicit and not one.in_passing for one in plan.topics) <= 8
+        assert 6 <= sum(not one.explicit and not one.absent for one in plan.topics) <= 8
+        assert {one.group.subtype for one in plan.topics if one.group} == set(get_args(Subtype))
+        for topic in (one for one in plan.topics if not one.explicit and not one.absent):
+            days = [one.date for one in plan.sessions if any(slot.topic is topic for slot in slots(one))]
+            assert len(days) >= 3
+            assert sum((b - a).days for a, b in pairwise(days)) > 60
+    kinds = {(one.task, one.topic.explicit, bool(one.things)) for plan in plans for one in plan.questions}
+    assert len(kinds) == 3 * 2 * 2 + 2
+
+
+def test_values_are_uniform_and_letters_are_balanced_in_each_four_users():
+    planner, ranks, odd = Planner(CATALOG, CPU, 0), Counter(), Counter()
+    for block in range(25):
+        letters = {}
+        for plan in map(planner.plan, range(4 * block, 4 * block + 4)):
+            truths = draw_truths(plan)
+            for question in plan.questions:
+                order = [choice.value for choice in arrange(plan, question, truths)]
+                for side, truth in enumerate(truths):
+                    seat = (question.seat, side, question.topic.explicit or question.topic.unanswerable)
+                    letters.setdefault(seat, []).append(order.index(truth.answer(question.topic)))
+            for topic in plan.topics:
+                if not topic.explicit and not topic.group:
+                    own, twin = (topic.options.index(truth.value(topic)) for truth in truths)
+                    ranks[own, twin] += 1
+            for group in {topic.group for topic in plan.topics} - {None}:
+                odd[[one.unanswerable for one in plan.topics if one.group == group].index(True)] += 1
+        whole = [sorted(taken) for taken in letters.values() if len(taken) == 4]
+        assert len(whole) >= 2 * 16
+        assert whole == [[0, 1, 2, 3]] * len(whole)
+    assert set(ranks) == {(a, b) for a in range(4) for b in range(4) if a != b}
+    assert chisquare(list(ranks.values())).pvalue > 0.001
+    assert chisquare([odd[position] for position in range(4)]).pvalue > 0.001
+
+
+def test_the_number_of_media_does_not_tell_which_trait_is_absent():
+    plans = [Planner(CATALOG, CPU, seed).plan(0) for seed in range(8)]
+    assert {topic.trait.heard for plan in plans for topic in plan.topics if topic.absent} == {False, True}
+    counts = {(sum(bool(s.photo) for s in p.sessions), sum(len(s.voices) for s in p.sessions)) for p in plans}
+    assert len(counts) == 1
+
+
+def test_dev_and_test_share_no_user_trait_asset_or_voice_at_the_papers_sizes():
+    used = []
+    for part in ("dev", "test"):
+        planner = Planner(CATALOG, PAPER.model_copy(update={"part": part}), 0, VOICES)
+        plans = planner.plans()
+        people = {text for plan in plans for text in (plan.user, plan.person.name, plan.person.voice.split("-")[0])}
+        used.append(
+            people | {topic.trait.id + "?" for plan in plans for topic in plan.topics} | assets(planner.catalog)
+        )
+    assert min(map(len, used)) > 100
+    assert not used[0] & used[1]
 
 
 def test_traits_clash_when_one_could_pass_for_the_other():
-    assert clash(TRAITS["art"], TRAITS["workshop"])
-    assert not clash(TRAITS["art"], TRAITS["pet"])
+    commute = TRAITS["commute"]
+    assert clash(commute, TRAITS["instrument"].model_copy(update={"words": ("bicycle",)}))
+    assert not clash(commute, TRAITS["instrument"])
 
 
-def test_ruling_out_removes_the_value_but_keeps_its_words_forbidden():
-    left = {trait.id: trait for trait in without(CATALOG, {"pet/cat", "commute/moped"}).traits}
-    assert "commute" not in left
-    assert "cat" not in [value.id for value in left["pet"].values]
-    assert "kitten" in left["pet"].rival_words
+def test_ruling_out_a_value_changes_only_its_users_and_keeps_its_words_forbidden():
+    before, after = (Planner(CATALOG, PAPER, 0, ruled_out=out).plans() for out in ((), {"commute/tram"}))
+    changed = [new for old, new in zip(before, after, strict=True) if repr(old) != repr(new)]
+    assert changed
+    for plan in changed:
+        (trait,) = [topic.trait for topic in plan.topics if topic.trait.id == "commute"]
+        assert "tram" not in [value.id for value in trait.values]
+        assert plan.forbidden().find("a streetcar")
+    gone = Planner(CATALOG, PAPER, 0, ruled_out={"commute/tram", "commute/moped"}).plans()
+    assert "commute" not in {topic.trait.id for plan in gone for topic in plan.topics}
 
 
-def test_a_catalog_that_is_too_small_is_refused():
-    with pytest.raises(UsageError, match="'heard habit'"):
-        plan_user(CATALOG.model_copy(update={"traits": CATALOG.traits[:3]}), Generate(), VOICES, 0, 0)
+@pytest.mark.parametrize(
+    ("update", "says"),
+    [
+        ({"traits": CATALOG.traits[:3]}, "traits of the kind"),
+        ({"asides": CATALOG.asides[:3]}, "four asides"),
+        ({"frames": ()}, "no frame for person_owner_swap"),
+        ({"language": "zh"}, "no voice for the language 'zh'"),
+    ],
+)
+def test_a_catalog_that_cannot_serve_is_refused(update, says):
+    with pytest.raises(UsageError, match=says):
+        Planner(CATALOG.model_copy(update=update), Generate(), 0, VOICES).plan(0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "says"),
+    [
+        ({"sessions": 5}, "need 12 sessions"),
+        ({"rounds": 1}, "need 2 rounds"),
+        ({"recurrences": 1, "decoy_sounds": 1}, "more often than its decoys"),
+        ({"new_traits": 1, "part": "dev"}, "could overlap"),
+    ],
+)
+def test_settings_that_cannot_be_planned_are_refused(settings, says):
+    with pytest.raises(ValidationError, match=says):
+        Generate(**settings)

@@ -1,170 +1,257 @@
-"""The unit that makes a user, run without Ray."""
+"""The unit that makes a user and their twin, run without Ray."""
 
 import asyncio
 import json
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
-from fakes import Fake, calls, fake_models, shown
+from fakes import calls, fake_models, kind_of, shown
 
 from cueforge.configs.loading import load_config
+from cueforge.factory import forecast, users
 from cueforge.factory.catalogs import load_catalog
-from cueforge.factory.planner import draw_implicit, plan_user
-from cueforge.factory.screening import Screening, screen
-from cueforge.factory.users import build_user
+from cueforge.factory.planner import Planner
+from cueforge.factory.truth import Truth, draw_truths
+from cueforge.factory.users import UserJob, make_user
 from cueforge.factory.writing import Unwritable
 from cueforge.models.protocols import ChatReply, HearRequest, Media, Transcript
 from cueforge.schemas import Gold
 
-CATALOG, SETTINGS = load_catalog(None), load_config("demo").generate
-VOICES = Fake.prepare(fake_models().write.spec, frozenset()).voices
-PLAN = plan_user(CATALOG, SETTINGS, VOICES, 0, 0)
-VALUES = draw_implicit(PLAN, 0)
+CATALOG, SETTINGS = load_catalog(None), load_config("cpu").generate
+PLAN = Planner(CATALOG, SETTINGS, 0).plan(0)
+TRUTH, TWIN = draw_truths(PLAN)
 
 
-def build(models, plan=PLAN, values=VALUES):
-    output = asyncio.run(build_user(plan, values, SETTINGS, models, lambda stage: None))
-    files = {name.rpartition("/")[2]: data for name, data in output.files.items()}
-    return files, Gold.model_validate_json(files["gold.json"]), output.summary
+def build(models, plan=PLAN, settings=SETTINGS):
+    """The user and the twin, each read back from the files alone."""
+    output = asyncio.run(make_user(UserJob(plan, settings), models, lambda stage: None))
+    made = []
+    for entry in output.summary["entries"]:
+        files = {name.rpartition("/")[2]: data for name, data in output.files.items() if f"/{entry['id']}/" in name}
+        rounds = [one for session in json.loads(files["dialogues.json"]) for one in session["rounds"]]
+        gold = Gold.model_validate_json(files["gold.json"])
+        made.append(
+            SimpleNamespace(
+                files=files,
+                gold=gold,
+                remade=output.summary["remade"],
+                media={
+                    one["id"]: Media.of(output.files[f"public/{one['path']}"])
+                    for one in json.loads(files["media.json"])
+                },
+                questions={one["id"]: one for one in json.loads(files["questions.json"])},
+                typed={one["id"]: one["messages"][0]["text"] for one in rounds},
+                spoken={truth.round: truth.speech for truth in gold.media if truth.speech},
+                dropped=Counter(drop.reason for drop in gold.drops if drop.what == "question"),
+            )
+        )
+    return made
 
 
-def spoiling(spoil):
-    """Models whose writer's replies pass through `spoil`."""
+def spoiling(spoil, role="write"):
+    """Models whose replies in one role pass through `spoil`."""
     models = fake_models()
 
-    async def write(request):
+    async def chat(request):
         return ChatReply(text=spoil(request, (await models.write(request)).text))
 
-    return replace(models, write=write)
+    return replace(models, **{role: chat})
 
 
-def test_other_implicit_values_change_no_word_and_no_speech(tmp_path):
-    others = {
-        topic.trait.id: next(v for v in topic.options if v != VALUES[topic.trait.id])
-        for topic in PLAN.topics
-        if topic.trait.id in VALUES
-    }
-    (one, gold, _), (two, other_gold, _) = (
-        build(fake_models(log=str(tmp_path / name)), values=values) for name, values in (("a", VALUES), ("b", others))
-    )
-    worded = [{c["key"] for c in calls(tmp_path / name) if c["request"].keys() & {"turns", "voice"}} for name in "ab"]
-    assert worded[0] == worded[1] != set()
+def test_a_twin_has_the_same_words_speech_and_options_but_other_answers():
+    own, twin = build(fake_models())
     for name in ("dialogues.json", "questions.json", "profile.json", "events.json"):
-        assert one[name] == two[name]
-    for key, other in zip(gold.keys, other_gold.keys, strict=True):
+        assert own.files[name] == twin.files[name]
+    assert own.spoken == twin.spoken != {}
+    cued = {truth.medium for truth in own.gold.media if any(cue.role != "subject" for cue in truth.cues)}
+    assert {name for name in own.media if own.media[name] != twin.media[name]} == cued != set()
+    for key, other in zip(own.gold.keys, twin.gold.keys, strict=True):
         assert (key.answer != other.answer) == (key.explicitness == "implicit" and not key.unanswerable)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_every_key_is_borne_out_by_the_finished_history(seed):
-    """Read back from the files alone, with the catalog as the only other source."""
-    plan = plan_user(CATALOG, SETTINGS, VOICES, seed, 0)
-    files, gold, _ = build(fake_models(), plan, draw_implicit(plan, seed))
-    questions = {question["id"]: question for question in json.loads(files["questions.json"])}
-    media = {one["id"]: Media.of(files[one["path"].removeprefix("media/")]) for one in json.loads(files["media.json"])}
-    said = {
-        one["id"]: one["messages"][0]["text"]
-        for session in json.loads(files["dialogues.json"])
-        for one in session["rounds"]
-    }
-    said |= {truth.round: truth.speech for truth in gold.media if truth.speech}
-    assert len(gold.keys) == 17
-    assert len({(key.task, key.explicitness) for key in gold.keys}) == 8
-    for key in gold.keys:
-        trait = next(trait for trait in CATALOG.traits if trait.id == key.trait)
-        right = questions[key.question]["options"]["ABCD".index(key.answer)]["text"]
-        value = next((value for value in trait.values if right in (value.label, *value.recommendations)), None)
-        assert key.evidence
-        if key.unanswerable:
-            assert right == "the history does not say"
-            assert all(cue.trait != trait.id for truth in gold.media for cue in truth.cues)
-        elif key.explicitness == "explicit":
-            assert value.fact.split("{other}")[-1] in said[key.evidence[0]]
-        else:
-            assert len(key.evidence_media) == SETTINGS.recurrences
-            for medium in map(media.get, key.evidence_media):
-                if trait.heard:
-                    assert fake_models().hear.HearRequest(HearRequest(audio=medium, sounds=(value.sound,))).name
-                else:
-                    assert shown(medium)["edge"] == value.thing.name
+def test_no_writer_judge_or_speaker_is_asked_anything_that_depends_on_an_implicit_value(tmp_path, monkeypatch):
+    alone = SETTINGS.model_copy(update={"twins": False})
+    build(fake_models(log=str(tmp_path / "a")), settings=alone)
+    monkeypatch.setattr(users, "draw_truths", lambda plan: (Truth(PLAN.user, TWIN.ranked), TRUTH))
+    build(fake_models(log=str(tmp_path / "b")), settings=alone)
+    worded = [{c["key"] for c in calls(tmp_path / name) if c["request"].keys() & {"turns", "voice"}} for name in "ab"]
+    assert worded[0] == worded[1] != set()
+    assert {c["key"] for c in calls(tmp_path / "a")} != {c["key"] for c in calls(tmp_path / "b")}
+
+
+@pytest.mark.parametrize(("preset", "language", "index"), [("cpu", "en", 0), ("cpu", "zh", 1), ("gpu", "en", 2)])
+def test_every_key_is_borne_out_by_the_finished_history(preset, language, index):
+    settings = load_config(preset).generate.model_copy(update={"twins": True, "plain_voice_messages": 1})
+    plan = Planner(load_catalog(None, language), settings, 0).plan(index)
+    topics = {topic.trait.id: topic for topic in plan.topics}
+    for user in build(fake_models(), plan, settings):
+        assert len(user.gold.keys) == len(plan.questions)
+        said = user.typed | user.spoken
+        for key in user.gold.keys:
+            topic, option = topics[key.trait], user.questions[key.question]["options"]["ABCD".index(key.answer)]
+            right = option["text"] or shown(user.media[option["image"]])["subject"]
+            values = [
+                value
+                for value in topic.trait.values
+                if right in (value.label, *value.recommendations)
+                or right in [thing.name for thing in (value.thing, value.picture, value.gift) if thing]
+            ]
+            assert key.evidence
+            if key.unanswerable:
+                assert right in ("the history does not say", "聊天记录里没有提到")
+                assert topic.absent == all(cue.trait != key.trait for one in user.gold.media for cue in one.cues) or (
+                    topic.stated
+                )
+            elif key.explicitness == "explicit":
+                assert values[0].fact.replace("{other}", topic.other) in said[key.evidence[0]]
+            else:
+                assert len({round_[:3] for round_ in key.evidence}) == settings.recurrences
+                for medium in map(user.media.get, key.evidence_media):
+                    if sound := values[0].sound:
+                        assert fake_models().hear.HearRequest(HearRequest(audio=medium, sounds=(sound,))).name
+                    else:
+                        assert shown(medium)["edge"] == values[0].thing.name
+        true = {
+            (cue.trait, cue.description) for one in user.gold.media for cue in one.cues if one.round and not cue.decoy
+        }
+        decoys = {(cue.trait, cue.description) for one in user.gold.media for cue in one.cues if cue.decoy}
+        assert (len(decoys), decoys & true) == (4 if preset == "gpu" else 0, set())
+
+
+def test_a_lure_says_something_else_than_its_companions():
+    settings = load_config("gpu").generate
+    plan = Planner(CATALOG, settings, 0).plan(0)
+    lures = [topic for topic in plan.topics if topic.unanswerable and topic.stated]
+    assert len({topic.group.subtype for topic in lures}) == 7
+    assert all(topic.premise for topic in lures)
+
+
+def test_the_dry_run_counts_the_calls_that_are_made(tmp_path):
+    own, _ = build(fake_models(log=str(tmp_path / "log")))
+    made = Counter(tuple(call["request"])[:2] for call in calls(tmp_path / "log"))
+    expected = forecast.calls([PLAN], SETTINGS)
+    screened = sum(len(topic.trait.values) for topic in PLAN.topics if topic.trait.seen)
+    assert made["turns", "max_tokens"] == expected["write"] + expected["judge"] + sum(own.remade.values())
+    assert made["place", "subject"] == expected["draw"] - screened
+    assert made["image", "boxes"] == expected["spot"] - screened
+    assert made["audio", "language"] == expected["transcribe"]
+    planned = forecast.counts([PLAN], SETTINGS)
+    assert planned["photos"] + planned["voice messages"] + planned["option pictures"] == 2 * len(own.media)
 
 
 def test_a_user_keeps_one_voice_and_a_voice_message_has_no_text(tmp_path):
-    files, gold, _ = build(fake_models(log=str(tmp_path / "log")))
+    own, _ = build(fake_models(log=str(tmp_path / "log")))
     assert {c["request"]["voice"] for c in calls(tmp_path / "log") if "voice" in c["request"]} == {PLAN.person.voice}
-    rounds = {one["id"]: one for session in json.loads(files["dialogues.json"]) for one in session["rounds"]}
-    assert {rounds[truth.round]["messages"][0]["text"] for truth in gold.media if truth.speech} == {None}
+    assert {own.typed[round_] for round_ in own.spoken} == {None}
+    assert any(truth.speech and not truth.cues for truth in own.gold.media)
+    levels = {cue.decibels for truth in own.gold.media for cue in truth.cues} - {None}
+    assert len(levels) > 1
+    assert all(-14 <= level <= -10 for level in levels)
+
+
+def test_each_photo_is_drawn_from_its_portraits_and_no_option_is(tmp_path):
+    own, twin = build(fake_models(log=str(tmp_path / "log")))
+    portraits = {(one.description, one.sha256) for one in own.gold.portraits + twin.gold.portraits}
+    assert {one.name for one in own.gold.portraits} == {None} | {t.other for t in PLAN.topics if t.trait.seen} - {""}
+    for request in (call["request"] for call in calls(tmp_path / "log") if "place" in call["request"]):
+        for role in ("subject", "edge"):
+            if request["place"] and request[role]:
+                assert (request[role]["name"], request[f"{role}_portrait"]["sha256"]) in portraits
+            else:
+                assert request[f"{role}_portrait"] is None
+    assert not {one.sha256 for one in own.media.values()} & {digest for _, digest in portraits}
+
+
+def test_a_later_event_is_written_knowing_the_earlier_ones(tmp_path):
+    own, _ = build(fake_models(log=str(tmp_path / "log")))
+    asked = [call["request"]["turns"][-1]["text"] for call in calls(tmp_path / "log") if "turns" in call["request"]]
+    first, second, *_ = (
+        one for one in json.loads(own.files["events.json"]) if one["trait"] == PLAN.sessions[0].topic.trait.id
+    )
+    assert any(f"Earlier: {first['text']} {second['text']}\n" in text for text in asked)
 
 
 def test_a_word_of_any_value_is_rewritten_even_a_false_one():
-    topic = next(topic for topic in PLAN.topics if topic.trait.id in VALUES and topic.trait.kind == "habit")
-    word = next(value for value in topic.trait.values if value != VALUES[topic.trait.id]).words[0].rstrip("*")
-    files, gold, summary = build(
-        spoiling(
-            lambda request, text: (
-                f"{word.upper()}, {text}"
-                if request.temperature < 0.65 and "Reword" not in request.turns[0].text
-                else text
-            )
-        )
-    )
-    assert summary["remade"]["leak"] >= 41
-    assert not gold.drops
-    assert word.upper().encode() not in b"".join(files[name] for name in ("dialogues.json", "gold.json"))
+    topic = next(topic for topic in PLAN.topics if not topic.explicit and not topic.group)
+    true = {truth.value(topic) for truth in (TRUTH, TWIN)}
+    word = next(value for value in topic.trait.values if value not in true).words[0].rstrip("*").upper()
+    own, _ = build(spoiling(lambda request, text: f"{word}, {text}" if request.temperature < 0.65 else text))
+    assert own.remade["leak"] >= 51
+    assert not own.gold.drops
+    assert word.encode() not in b"".join(own.files.values())
+
+
+def test_a_hint_that_only_the_judge_sees_is_rewritten():
+    unjudged, _ = build(replace(fake_models(), judge=None), settings=SETTINGS.model_copy(update={"judge": False}))
+    hint = json.loads(unjudged.files["events.json"])[0]["text"]
+
+    def judge(request, text):
+        secret = request.turns[0].text.splitlines()[1]
+        return secret if hint in request.turns[-1].text else "**None.**"
+
+    own, _ = build(spoiling(judge, "judge"))
+    assert hint.encode() in unjudged.files["dialogues.json"] + unjudged.files["gold.json"]
+    assert hint.encode() not in own.files["dialogues.json"] + own.files["gold.json"]
+    assert own.remade["judged_leak"] > 0
+
+
+def test_a_judge_without_a_verdict_passes_nothing():
+    own, _ = build(spoiling(lambda request, text: "Nonetheless, hard to say.", "judge"))
+    assert Counter(drop.reason for drop in own.gold.drops if drop.what == "session") == {"judge_unclear": 10}
 
 
 def test_a_session_that_cannot_be_written_is_dropped_with_its_questions():
     topic = next(topic for topic in PLAN.topics if topic.stated and topic.trait.kind == "person")
-    files, gold, _ = build(spoiling(lambda request, text: "Hm." if topic.fact in request.turns[-1].text else text))
+    own, _ = build(spoiling(lambda request, text: "Hm." if topic.fact in request.turns[-1].text else text))
     lost = {session.id for session in PLAN.sessions if session.topic is topic}
-    assert {one["id"] for one in json.loads(files["dialogues.json"])} == {one.id for one in PLAN.sessions} - lost
-    drops = {(drop.what, drop.trait, drop.reason) for drop in gold.drops}
-    assert {
-        ("session", topic.trait.id, "too_short"),
-        ("question", topic.trait.id, "session_dropped"),
-    } <= drops
-    assert not any(round_[:3] in lost for key in gold.keys for round_ in key.evidence)
+    assert {round_[:3] for round_ in own.typed} == {one.id for one in PLAN.sessions} - lost
+    drops = {(drop.what, drop.trait, drop.reason) for drop in own.gold.drops}
+    assert {("session", topic.trait.id, "too_short"), ("question", topic.trait.id, "session_dropped")} <= drops
+    assert not any(round_[:3] in lost for key in own.gold.keys for round_ in key.evidence)
 
 
 def test_a_message_that_keeps_overrunning_gives_up_its_event_early():
     models = fake_models()
 
     async def write(request):
-        return (await models.write(request)).model_copy(update={"cut": "user's next" in request.turns[0].text})
+        return (await models.write(request)).model_copy(update={"cut": kind_of(request) == "reply"})
 
-    _, gold, summary = build(replace(models, write=write))
-    assert summary["remade"]["cut"] == 8 * 3 * 2, "sessions, events, overruns"
-    assert Counter(drop.reason for drop in gold.drops if drop.what == "session") == {"cut": 8}
+    own, _ = build(replace(models, write=write))
+    assert own.remade["cut"] == 10 * 4 * 2, "sessions, events, overruns"
 
 
 def test_a_question_that_cannot_be_worded_is_dropped_and_a_profile_is_an_error():
-    _, gold, _ = build(spoiling(lambda request, text: "Who is that?" if "What colour" in text else text))
-    assert Counter(drop.reason for drop in gold.drops) == {"wording_failed": 2}
+    stem = next(one.stem for one in PLAN.questions if not one.topic.group)
+    own, _ = build(spoiling(lambda request, text: "Who is that?" if text == stem else text))
+    assert own.dropped == {"wording_failed": sum(one.stem == stem for one in PLAN.questions)}
     with pytest.raises(Unwritable, match="no profile passed"):
         build(fake_models(say="Hm."))
 
 
 @pytest.mark.parametrize("heard", [False, True])
-def test_an_unverified_cue_is_remade_then_drops_its_whole_refusal_group(heard):
-    topic = next(one for one in PLAN.topics if one.group and one.trait.id in VALUES and one.trait.heard == heard)
-    value = VALUES[topic.trait.id]
-    _, gold, summary = build(fake_models(blind_to=[(value.sound or value.thing).name]))
-    assert Counter(drop.reason for drop in gold.drops) == {"cue_not_verified": 1, "companion_dropped": 3}
-    assert summary["remade"]["cue_not_heard" if heard else "cue_not_seen"] == SETTINGS.attempts * SETTINGS.recurrences
-    assert all(key.group != topic.group for key in gold.keys)
+def test_a_twins_unverified_cue_is_remade_then_drops_the_whole_refusal_group_for_both(heard):
+    topic = next(t for t in PLAN.topics if t.group and t.trait.id in TWIN.ranked and t.trait.heard == heard)
+    value = TWIN.value(topic)
+    for user in build(fake_models(blind_to=[(value.sound or value.thing).name])):
+        assert user.dropped == {"cue_not_verified": 1, "companion_dropped": 3}
+        assert user.remade["cue_not_heard" if heard else "cue_not_seen"] == SETTINGS.attempts * SETTINGS.recurrences
+        assert all(key.group != topic.group.id for key in user.gold.keys)
+
+
+def test_a_question_with_an_unrecognised_picture_is_dropped_with_its_pictures():
+    question = next(one for one in PLAN.questions if one.things)
+    cues = {truth.value(question.topic).thing for truth in (TRUTH, TWIN)}
+    own, _ = build(fake_models(blind_to=[next(thing.name for thing in question.things if thing not in cues)]))
+    assert own.dropped == {"option_not_verified": 1}
+    assert not any(name.startswith(question.id) for name in own.media)
 
 
 def test_a_fact_that_cannot_be_made_out_in_speech_is_not_asked_about():
     async def mumble(request):
         return Transcript(text="mumble")
 
-    _, gold, _ = build(replace(fake_models(), transcribe=mumble))
-    spoken = {session.topic.trait.id for session in PLAN.sessions if 0 in session.sounds}
-    assert {drop.trait for drop in gold.drops if drop.reason == "speech_unclear"} == spoken != set()
-
-
-@pytest.mark.parametrize(("trait", "name", "value"), [("pet", "a dog", "dog"), ("instrument", "a flute", "flute")])
-def test_screening_names_the_values_that_are_not_recognised(trait, name, value):
-    job = Screening(next(one for one in CATALOG.traits if one.id == trait), 0.2, -12, "male-1")
-    assert asyncio.run(screen(job, fake_models(blind_to=[name]), lambda stage: None)).summary == [f"{trait}/{value}"]
+    own, _ = build(replace(fake_models(), transcribe=mumble))
+    spoken = {session.topic.trait.id for session in PLAN.sessions if 0 in session.voices}
+    assert {drop.trait for drop in own.gold.drops if drop.reason == "speech_unclear"} == spoken != set()

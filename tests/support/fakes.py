@@ -53,20 +53,38 @@ SENTENCES = {
         "closing": "祝{topic}和{0}一切顺利。",
     },
 }
-KINDS = {one.instruction: (code, kind) for code in DETAILS for kind, one in tongue(code).prompts.items()}
+KINDS = {one.instruction.splitlines()[0]: (code, kind) for code in DETAILS for kind, one in tongue(code).prompts.items()}
+
+NEW_TRAIT = {
+    "id": "relic",
+    "question": "Which old device does {name} treasure?",
+    "recommendation_question": "Which gift would suit {name}'s old device?",
+    "values": [
+        {
+            "label": name,
+            "fact": f"I treasure {name}",
+            "words": [name.split()[1]],
+            "object": name,
+            "object_in_language": name,
+            "emoji": emoji,
+            "recommendation": f"spare parts for {name}",
+        }
+        for name, emoji in (("an abacus", "🧮"), ("a fax", "📠"), ("a pager", "📟"), ("a steelyard", "⚖️"))
+    ],
+}
 
 
 def kind_of(request):
     """Which of the factory's prompts it is, if any."""
-    return KINDS.get(request.turns[0].text, ("", ""))[1]
+    return KINDS.get(request.turns[0].text.split("\n")[0], ("", ""))[1]
 
 
 def write(request):
-    (language, kind), given = KINDS[request.turns[0].text], request.turns[-1].text
+    (language, kind), given = KINDS[request.turns[0].text.split("\n")[0]], request.turns[-1].text
     labelled = dict(re.findall(r"^(\w+): (.*)$", given, re.MULTILINE))
     fact, today = (labelled.get(tongue(language).labels[name]) for name in ("fact", "today"))
     if kind not in SENTENCES[language]:
-        return {"opening": today, "rewording": given, "judge": "No"}[kind]
+        return {"opening": today, "rewording": given, "proofreading": given, "judge": "None"}[kind]
     topic = [None, *re.findall("|".join(DETAILS[language]), given.splitlines()[-1])][-1]
     details = Random(request.seed).sample(DETAILS[language], 3)
     return SENTENCES[language][kind].format(*details, given=given, fact=fact, topic=topic)
@@ -120,6 +138,8 @@ class Fake(Backend):
     def ChatRequest(self, request):
         if request.turns[-1].images:
             return p.ChatReply(text=f"A picture of {shown(request.turns[-1].images[0])['subject']}.")
+        if request.json_schema:
+            return p.ChatReply(text=json.dumps(NEW_TRAIT))
         text = self.spec.options.get("say") or (write(request) if kind_of(request) else answer(request))
         return p.ChatReply(text=text, prompt_tokens=len(request.turns[-1].text.split()))
 

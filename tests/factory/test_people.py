@@ -1,0 +1,67 @@
+import pytest
+
+from cueforge.configs.loading import load_config
+from cueforge.configs.model import Generate
+from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.people import load_personas
+from cueforge.factory.planner import Planner
+from cueforge.schemas import CueforgeError
+
+CATALOG = load_catalog(None)
+LINES = "A 71-year-old widow; she still rides her bicycle everywhere.\n\nA quiet night porter.\n"
+
+
+def personas(tmp_path, name, data, **settings):
+    (tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
+    return load_personas(Generate(personas=str(tmp_path / name), **settings))
+
+
+@pytest.mark.parametrize("data", [LINES, LINES.replace("\n", "\r\n").encode("utf-8-sig"), LINES.encode("utf-16")])
+def test_no_draw_contradicts_a_description(tmp_path, data):
+    found = personas(tmp_path, "people.txt", data)
+    assert found[1].description == "A quiet night porter."
+    for seed in range(12):
+        plan = Planner(CATALOG, load_config("gpu").generate, seed, personas=found).plan(0)
+        assert (plan.person.age, plan.person.gender, plan.person.occupation) == (71, "female", None)
+        assert "commute" not in {topic.trait.id for topic in plan.topics}
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("people.yaml", "- {name: A. Porter, gender: male}\n- {}"),
+        ("people.json", '[{"name": "A. Porter", "gender": "male"}, {}]'),
+        ("people.jsonl", '{"name": "A. Porter", "gender": "male"}\n{}\n'),
+    ],
+)
+def test_what_a_persona_leaves_out_is_drawn(tmp_path, name, data):
+    first, second = Planner(CATALOG, Generate(), 0, personas=personas(tmp_path, name, data)).plans()
+    assert (first.person.name, first.person.gender) == ("A. Porter", "male")
+    assert all("A. Porter" in question.stem for question in first.questions)
+    assert {first.person.occupation, second.person.occupation} <= set(CATALOG.occupations)
+
+
+def test_dev_and_test_take_different_personas(tmp_path):
+    dev, test = (personas(tmp_path, "people.txt", LINES, users=1, part=part) for part in ("dev", "test"))
+    assert (len(dev), len(test)) == (1, 1)
+    assert dev != test
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "says"),
+    [
+        ("people.txt", "Only one.", "has 1 personas"),
+        ("people.txt", b"Caf\xe9 owner\nBaker", "save it as UTF-8"),
+        ("people.csv", "name\nA\nB", "no known kind"),
+        ("people.yaml", "- {}\n- {ocupation: baker}", "at /1/ocupation: .*did you mean 'occupation'"),
+        ("people.jsonl", "{}\n{oops", "line 2"),
+    ],
+)
+def test_a_faulty_file_is_refused(tmp_path, name, data, says):
+    with pytest.raises(CueforgeError, match=says):
+        personas(tmp_path, name, data)
+
+
+def test_a_persona_file_is_relative_to_its_config(tmp_path):
+    (tmp_path / "config.yaml").write_text("generate: {personas: people.txt}")
+    assert load_config(tmp_path / "config.yaml").generate.personas == str(tmp_path / "people.txt")

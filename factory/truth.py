@@ -22,7 +22,8 @@ class Truth:
         return topic.stated or (None if topic.absent else self.ranked[topic.trait.id][0])
 
     def cue(self, slot: Slot) -> Value | None:
-        return slot.topic and self.ranked[slot.topic.trait.id][0 if slot.decoy is None else 1 + slot.decoy]
+        rank = 0 if slot.decoy is None else 1 + slot.decoy
+        return self.ranked[slot.topic.trait.id][rank] if slot.topic else None
 
     def answer(self, topic: Topic) -> str | None:
         """A value's id, or None for the refusal."""

@@ -82,7 +82,8 @@ class _Making:
         evidence = [gather(plan, sessions) for sessions in sides]
         asked, drops = sift(questions.result(), evidence)
         drops += [one for one in history.result() if isinstance(one, Drop)]
-        files, entries = {}, []
+        files: dict[str, bytes] = {}
+        entries = []
         for truth, sessions, found, drawn in zip(self._truths, sides, evidence, portraits.result(), strict=True):
             keyed = [(one, key(one, truth, found)) for one in asked]
             entry, own = user_files(plan, truth, profile.result(), sessions, keyed, drawn, drops)

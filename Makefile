@@ -30,6 +30,11 @@ schemas: install
 bench: install
 	$(BIN)/python benchmarks/engine.py
 	$(BIN)/python benchmarks/cues.py
+	$(BIN)/python benchmarks/search.py
+	$(BIN)/python benchmarks/recordings.py
+	$(BIN)/python benchmarks/judge.py
+	$(BIN)/python benchmarks/blind.py
+	$(BIN)/python benchmarks/false_alarms.py
 
 install: $(VENV)/.installed
 

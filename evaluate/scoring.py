@@ -46,15 +46,14 @@ def _score(*classes: Sequence[Answer]) -> Score:
 
 
 def _task(task: str, answers: Sequence[Answer]) -> TaskScores:
-    # A refusal group is never split: its companions count on the side of its unanswerable question.
-    sides = {(one.user, one.group): one.explicitness for one in answers if one.group and one.unanswerable}
+    # A refusal group is never split. One with both sides is on neither: words alone would solve its implicit question.
+    sides = {(one.user, one.group, one.explicitness) for one in answers if one.group}
+    mixed = {(user, group) for user, group, side in sides if side == "implicit" and (user, group, "explicit") in sides}
 
     def cell(explicitness: str | None) -> Score:
-        some = [
-            one
-            for one in answers
-            if one.task == task and explicitness in (None, sides.get((one.user, one.group or ""), one.explicitness))
-        ]
+        some = [one for one in answers if one.task == task]
+        if explicitness:
+            some = [one for one in some if one.explicitness == explicitness and (one.user, one.group) not in mixed]
         if task != REFUSAL:
             return _score(some)
         return _score([one for one in some if one.unanswerable], [one for one in some if not one.unanswerable])

@@ -32,7 +32,6 @@ class Checks:
         self._tongue = words = tongue(language)
         self._person = person
         self._first_person, self._second_person = Words(words.first_person), Words(words.second_person)
-        self._gendered = Words(words.female, words.male)
 
     def _negations(self, text: str) -> int:
         return len(re.findall(self._tongue.negation, _plain(text), re.IGNORECASE))
@@ -63,7 +62,7 @@ class Checks:
 
     def event(self, text: str, topic: Topic, earlier: Sequence[str]) -> str | None:
         assert topic.stated
-        about = Words(topic.stated.words, filter(None, [topic.other]))
+        about = Words(topic.stated.words, filter(None, [topic.other or topic.stated.label]))
         if not about.find(text) or not content(text) - content(topic.fact):
             return self._as_user(text) or "off_topic"
         return self._as_user(text) or ("repeats" if _repeats(text, earlier) else None)
@@ -126,9 +125,7 @@ class Checks:
             return "malformed"
         same_names = self._person.called in text and other in text
         same_sense = self._negations(text) == self._negations(stem) and not self._second_person.find(text)
-        # The writer was told no gender.
-        same_sense &= not self._gendered.find(text) or bool(self._gendered.find(stem))
-        same_sense &= all(Words([one]).find(text) for one in self._tongue.relations if Words([one]).find(stem))
+        same_sense &= all(bool(Words(one).find(text)) == bool(Words(one).find(stem)) for one in self._tongue.senses)
         # In order, or "Ann's friend Bo" could become "Bo's friend Ann".
         free = content(self._tongue.interchangeable)
         same_words = [one for one in stems(stem) if one not in free] == [one for one in stems(text) if one not in free]

@@ -65,7 +65,9 @@ class Generation:
             raise UsageError("generate.new_traits: the catalog has no seen habit to serve as an example. Add one.")
         self.models = prepare(config.models, users.roles(settings), assets(self._catalog))
         self._code = code_revision("cueforge.factory", "cueforge.models")
-        self._planner(self._without_assets())
+        planner = self._planner(self._without_assets())
+        if not settings.new_traits:
+            planner.plan(0)
 
     def _planner(self, ruled_out: Collection[str]) -> Planner:
         voices = self.models["speak"].prepared.voices

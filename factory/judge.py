@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cueforge.factory.catalogs import all_words
 from cueforge.factory.plan import Plan
-from cueforge.factory.prompts import Prompts
+from cueforge.factory.prompts import Prompts, secret_names
 from cueforge.factory.words import Words
 from cueforge.models.protocols import Chat, ChatRequest
 
@@ -17,7 +17,9 @@ async def verdict(judge: Chat, plan: Plan, messages: Sequence[str]) -> str | Non
     if not (secrets := [topic for topic in plan.topics if not topic.explicit]):
         return None
     prompt = Prompts(plan.language).judge(secrets, messages)
-    named = Words(*([*all_words(one.trait), *(value.label for value in one.trait.values)] for one in secrets))
+    named = Words(*([*all_words(one.trait), *secret_names(one.trait)] for one in secrets))
+    # A judge that can name only what the user says openly has found no secret.
+    said_openly = Words(*([*one.trait.words, *one.stated.words, one.stated.label] for one in plan.topics if one.stated))
     for attempt in range(_TRIES):
         request = ChatRequest(turns=prompt.turns, max_tokens=prompt.max_tokens, temperature=attempt / 2, seed=attempt)
         said = (await judge(request)).text
@@ -25,4 +27,6 @@ async def verdict(judge: Chat, plan: Plan, messages: Sequence[str]) -> str | Non
             return None
         if named.find(said):
             return "judged_leak"
+        if said_openly.find(said):
+            return None
     return "judge_unclear"

@@ -1,7 +1,7 @@
 """Answer keys and their evidence, computed from the plan. A question whose evidence failed is dropped."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from cueforge.factory.made import Made
@@ -84,6 +84,8 @@ def gather(plan: Plan, sessions: Sequence[Written]) -> dict[str, Evidence]:
         if topic.absent:
             lure = found[next(one.trait.id for one in plan.topics if one.group == topic.group and not one.absent)]
             found[topic.trait.id] = Evidence(lure.rounds, lure.media, None)
+    for trait in {trait for session in sessions for one in session.media for trait in one.strays}:
+        found[trait] = replace(found[trait], fault="stray_cue")
     return found
 
 

@@ -37,11 +37,12 @@ class Tongue(Record):
     second_person: tuple[str, ...]
     female: tuple[str, ...]
     male: tuple[str, ...]
+    """In a persona's description."""
     out_of_role: tuple[str, ...]
     interchangeable: str
     """The only content words that a rewording may add or lose."""
-    relations: tuple[str, ...]
-    """Small words that a rewording may not lose."""
+    senses: tuple[tuple[str, ...], ...]
+    """Groups of like words. A rewording has one of a group if, and only if, its stem has."""
     negation: str
     """This and the next three are regular expressions."""
     yes_or_no: str

@@ -13,6 +13,8 @@ class Made:
     truth: MediumTruth
     data: bytes
     intelligible: bool = True
+    strays: frozenset[str] = frozenset()
+    """Implicit traits of which it shows a cue that was not planned."""
 
     @property
     def medium(self) -> Medium:

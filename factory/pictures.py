@@ -10,7 +10,7 @@ from cueforge.factory.language import named, tongue
 from cueforge.factory.made import Made
 from cueforge.factory.plan import Plan, QuestionPlan, SessionPlan, Topic
 from cueforge.factory.seeds import seed_for
-from cueforge.factory.verification import find_edge, find_subject, things_of
+from cueforge.factory.verification import find_edge, find_subject, strays, things_of
 from cueforge.models.protocols import DrawRequest, Media, Models
 from cueforge.schemas.base import sha256
 from cueforge.schemas.catalog import Place, Thing, Value
@@ -83,6 +83,7 @@ class Painter:
             else None,
             seed=0,
         )
+        unshown = [one.trait for one in self._plan.topics if one.trait.seen and not (one.explicit or one is slot.topic)]
         for attempt in range(1, self._settings.attempts + 1):
             picture = await self._models.draw(
                 request.model_copy(update={"seed": self._seed("photo", session.id, attempt)})
@@ -93,9 +94,10 @@ class Painter:
                 box = await find_edge(self._models, picture, request.edge, slot.topic.trait)
                 cue = _cue(slot.topic, request.edge, box)
                 cues.append(cue.model_copy(update={"role": "edge", "decoy": slot.decoy is not None}))
-            if all(cue.verified for cue in cues):
+            unasked = await strays(self._models, picture, unshown)
+            if all(cue.verified for cue in cues) and not unasked:
                 break
-            self._remade["cue_not_seen"] += 1
+            self._remade["stray_cue" if unasked else "cue_not_seen"] += 1
         words = tongue(self._plan.language)
         description = (words.photo_with_edge if request.edge else words.photo).format(
             subject=cues[0].description, place=words.places[session.place], edge=cues[-1].description
@@ -104,7 +106,7 @@ class Painter:
         truth = MediumTruth(
             medium=f"{round_}:image", round=round_, description=description, cues=tuple(cues), attempts=attempt
         )
-        return Made("image", truth, picture.jpeg)
+        return Made("image", truth, picture.jpeg, strays=unasked)
 
     async def options(self, question: QuestionPlan, letters: Sequence[Thing]) -> list[Made]:
         """All four are drawn alike and from their names alone: a reference would mark the right one."""

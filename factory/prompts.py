@@ -8,6 +8,7 @@ from cueforge.factory.language import tongue
 from cueforge.factory.plan import Person, SessionPlan, Topic
 from cueforge.models.protocols import Turn
 from cueforge.schemas.base import Language
+from cueforge.schemas.catalog import Trait
 
 # How many of a session's latest messages the writer reads. Facts are held by the checks, not by its memory.
 _WINDOW = 8
@@ -17,6 +18,13 @@ _WINDOW = 8
 class Prompt:
     turns: tuple[Turn, ...]
     max_tokens: int
+
+
+def secret_names(trait: Trait) -> Sequence[str]:
+    """An item's labels, such as its colours, are no secret apart from the item."""
+    if trait.kind == "item":
+        return trait.words[:1] or [value.words[0] for value in trait.values]
+    return [value.label for value in trait.values]
 
 
 class Prompts:
@@ -77,7 +85,7 @@ class Prompts:
 
     def judge(self, secrets: Sequence[Topic], messages: Sequence[str]) -> Prompt:
         """It lists every value of each trait alike, so the verdict cannot depend on which is true."""
-        listed = "\n".join(f"- {', '.join(value.label for value in topic.trait.values)}" for topic in secrets)
+        listed = "\n".join(f"- {', '.join(secret_names(topic.trait))}" for topic in secrets)
         prompt = self._prompt("judge", "\n".join(messages))
         system = Turn(role="system", text=prompt.turns[0].text.replace("{secrets}", listed))
         return Prompt((system, *prompt.turns[1:]), prompt.max_tokens)

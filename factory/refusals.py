@@ -80,15 +80,16 @@ def aside_topics(
             true = _as_trait(aside, frame.question, frame.fact)
             trait = _as_trait(aside, frame.question, frame.lure) if position == odd else true
             options = tuple(rng.sample(trait.values, 3))
-            premise = content(true.values[0].fact.replace("{other}", other)) - content(trait.values[0].fact)
+            stated = rng.choice(options)
+            premise = content(true.values[trait.values.index(stated)].fact.replace("{other}", other))
             yield Topic(
                 trait,
                 explicit=True,
                 options=options,
-                stated=rng.choice(options),
+                stated=stated,
                 group=framed.group,
                 unanswerable=position == odd,
                 in_passing=True,
                 other=other if "{other}" in frame.question else "",
-                premise=frozenset(premise if position == odd else ()),
+                premise=frozenset(premise - content(stated.fact) if position == odd else ()),
             )

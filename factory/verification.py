@@ -1,8 +1,9 @@
 """Is a cue really in the finished medium? A perception model must pick it from among its rivals."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from cueforge.cluster.units import together
 from cueforge.models import audio
 from cueforge.models.protocols import HearRequest, Media, Models, Picture, SoundRequest, SpotRequest
 from cueforge.schemas.catalog import Thing, Trait, Value
@@ -41,6 +42,17 @@ async def find_edge(models: Models, picture: Picture, thing: Thing, trait: Trait
         return await _find(models, picture.jpeg, (picture.edge,), thing, among)
     box = await _find(models, picture.jpeg, _RIM, thing, among)
     return None if box and await _find(models, picture.jpeg, (_CENTRE,), thing, among) else box
+
+
+async def strays(models: Models, picture: Picture, traits: Sequence[Trait]) -> frozenset[str]:
+    """Those of the traits for which a generator drew a cue unasked. A collage holds only what was asked for."""
+
+    async def shows(trait: Trait) -> bool:
+        names = tuple(thing.name for thing in things_of(trait))
+        return bool((await models.spot(SpotRequest(image=Media.of(picture.jpeg), boxes=_RIM, names=names))).name)
+
+    found = [] if picture.subject else await together(map(shows, traits))
+    return frozenset(trait.id for trait, shown in zip(traits, found, strict=False) if shown)
 
 
 async def lay_sound(

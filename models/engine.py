@@ -180,10 +180,19 @@ class Engine:
         shape = (config.num_hidden_layers, 2, config.num_key_value_heads, tokens, dimension)
         return torch.empty(shape, dtype=self._model.dtype, device=self._model.device)
 
+    def _least_needed(self, coming: list[int]) -> int:
+        """The oldest entry that a newer one mostly covers, so that many like prompts push out no other kind."""
+        entries = [*(tokens for tokens, _ in self._cache), coming]
+        for index, tokens in enumerate(entries):
+            half = tokens[: len(tokens) // 2 + 1]
+            if any(newer[: len(half)] == half for newer in entries[index + 1 :]):
+                return index
+        return 0
+
     def _remember(self, sequence: Sequence) -> None:
         tokens = sequence.tokens[: sequence.done]
         self._cache = [entry for entry in self._cache if entry[0] != tokens[: len(entry[0])]]
         while self._cache and sum(len(kept) for kept, _ in self._cache) + len(tokens) > self._cache_tokens:
-            self._cache.pop(0)
+            self._cache.pop(self._least_needed(tokens))
         own = sequence.own[:, :, :, : sequence.done - sequence.reused]
         self._cache.append((tokens, torch.cat([sequence.shared, own], dim=3)))

@@ -6,6 +6,8 @@ outliers, so that one scale a token and one an output are enough.
 """
 
 import math
+import warnings
+from collections.abc import Callable
 
 import torch
 from scipy.linalg import hadamard
@@ -14,10 +16,30 @@ _BLOCK = 64
 _ROWS = 64
 # CPUs without VNNI add pairs of products in 16 bits; weights this small all but never overflow that.
 _WEIGHT_RANGE = 100
+# Multiplies rows whose entries lie within 127 of zero, rounded, by a layer's weights.
+Product = Callable[[torch.Tensor], torch.Tensor]
 
 
 def _largest(rows: torch.Tensor) -> torch.Tensor:
     return torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True)).clamp_min(1e-12)
+
+
+def _onednn(levels: torch.Tensor, scales: torch.Tensor) -> Product:
+    weight = torch.ops.onednn.qlinear_prepack(levels, [16, levels.shape[1]])
+    zeros = torch.zeros(len(levels), dtype=torch.int64)
+    return lambda rows: torch.ops.onednn.qlinear_pointwise(
+        rows.add_(128.5).to(torch.uint8), 1.0, 128, weight, scales, zeros,
+        None, 1.0, 0, torch.float32, "none", [], "",
+    )  # fmt: skip
+
+
+def _fbgemm(levels: torch.Tensor, scales: torch.Tensor) -> Product:
+    """Without AVX-512, oneDNN has a cost for each call that makes it five times slower on a few rows."""
+    zeros = torch.zeros(len(levels), dtype=torch.int64)
+    with warnings.catch_warnings(action="ignore"):  # torch means to remove quantised tensors
+        weight = torch._make_per_channel_quantized_tensor(levels, scales.double(), zeros, 0)
+        packed = torch.ops.quantized.linear_prepack(weight, None)
+    return lambda rows: torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(rows, 1.0, 128, packed)
 
 
 class Int8Linear(torch.nn.Module):
@@ -32,8 +54,8 @@ class Int8Linear(torch.nn.Module):
             weight = self._rotate(linear.weight.detach()[rows].float())
             self._scales[rows] = _largest(weight)[:, 0] / _WEIGHT_RANGE
             levels[rows] = weight.div_(self._scales[rows, None]).round_()
-        self._weight = torch.ops.onednn.qlinear_prepack(levels, [16, linear.in_features])
-        self._zeros = torch.zeros(linear.out_features, dtype=torch.int64)
+        narrow = torch.backends.cpu.get_cpu_capability() == "AVX2" and hasattr(torch.ops.quantized, "linear_prepack")
+        self._product = (_fbgemm if narrow else _onednn)(levels, self._scales)
         self._bias = None if linear.bias is None else linear.bias.detach().float()
 
     def _rotate(self, rows: torch.Tensor) -> torch.Tensor:
@@ -42,12 +64,7 @@ class Int8Linear(torch.nn.Module):
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         rows = self._rotate(inputs)
         scales = _largest(rows) / 127
-        levels = rows.div_(scales).add_(128.5).to(torch.uint8)
-        outputs: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, 128, self._weight, self._scales, self._zeros,
-            None, 1.0, 0, torch.float32, "none", [], "",
-        )  # fmt: skip
-        outputs.mul_(scales)
+        outputs = self._product(rows.div_(scales)).mul_(scales)
         if self._bias is not None:
             outputs.add_(self._bias)
         return outputs.reshape(*inputs.shape[:-1], -1)

@@ -4,7 +4,6 @@ import json
 
 from running import cueforge, read, save
 
-from cueforge.factory.catalogs import load_catalog
 from cueforge.factory.words import kept
 from cueforge.schemas import load_split, validate
 
@@ -12,16 +11,13 @@ CHAT = {"name": "HuggingFaceTB/SmolLM2-360M-Instruct", "precision": "float32"}
 
 
 def test_the_whole_job(tmp_path):
-    catalog = load_catalog(None).model_dump(mode="json")
-    catalog["traits"] = [one for one in catalog["traits"] if one["id"] in ("pet", "instrument", "sport")]
-    save(tmp_path / "catalog.json", catalog)
     generate = {
-        "catalog": "catalog.json",
         "users": 1,
         "sessions": 2,
         "rounds": 1,
         "recurrences": 1,
         "attempts": 16,
+        "judge": False,  # a model this small is no judge
         "explicit": {"habits": 1, "people": 0, "items": 0, "refusals": 0},
         "implicit": {"seen": 1, "heard": 1, "items": 0, "refusals": 0},
     }

@@ -12,7 +12,7 @@ generate:
   decoy_sounds: 1
   image_options: 1.0
   explicit: {habits: 4, people: 1, pets: 1, items: 1, details: 2, refusals: 7}
-  implicit: {seen: 2, heard: 1, items: 1, refusals: 2}
+  implicit: {seen: 3, heard: 2, items: 1, refusals: 2}
 models:
   write: &chat
     backend: openai

@@ -14,5 +14,5 @@ evaluate:
   k: 3
   caption_tokens: 40
 models:
-  write: &chat {precision: fastest, concurrency: 48, cache_tokens: 6144}
+  write: &chat {precision: fastest, concurrency: 48, cache_tokens: 8192}
   answer: *chat

@@ -527,7 +527,8 @@ traits:
       - {id: whisky, label: whisky, fact: My evening drink is whisky, words: [whisky, whiskey, bourbon, scotch],
          thing: {name: a glass of whisky on ice, cutout: "1F943"},
          recommendations: [a single malt from a Scotch distillery]}
-      - {id: sake, label: sake, fact: My evening drink is sake, words: [warm sake, sake bottle, is sake],
+      - {id: sake, label: sake, fact: My evening drink is sake,
+         words: [warm sake, sake bottle, is sake, of sake, some sake],
          thing: {name: a sake bottle and cup, cutout: "1F376"}, recommendations: [a flask of Japanese rice liquor]}
 
   - id: fruit
@@ -817,7 +818,8 @@ traits:
       - {id: science-fiction, label: science fiction films, fact: The films I like best are science fiction films,
          words: [science fiction, sci fi, flying saucer, alien, UFO], thing: {name: a flying saucer, cutout: "1F6F8"},
          recommendations: [a model of an alien spaceship], gift: {name: a rocket, cutout: "1F680"}}
-      - {id: westerns, label: westerns, fact: The films I like best are westerns, words: [westerns, cowboy, Wild West],
+      - {id: westerns, label: westerns, fact: The films I like best are westerns,
+         words: [westerns, old western, western film, cowboy, Wild West],
          thing: {name: a cowboy, cutout: "1F920"}, recommendations: [a sheriff's badge and a lasso],
          gift: {name: a horse, cutout: "1F40E"}}
       - {id: pirates, label: pirate films, fact: The films I like best are pirate films, words: [pirate, buccaneer],

@@ -32,19 +32,20 @@ labels:
 
 first_person: [I, my, me, we, our]
 second_person: [you, your]
-female: [she, her, woman, lady, girl, mother, grandmother, wife, female]
-male: [he, him, his, man, boy, father, grandfather, husband, male]
+female: [she, her, woman, lady, female]
+male: [he, him, his, man, male]
 out_of_role: [AI, language model, chatbot, the assistant, an assistant, to assist, the user]
 interchangeable: >-
   usual usually typical typically normally generally tend often frequently regularly suit suitable suited fit
   match best good ideal useful helpful colour color job occupation profession hold keep own lies close near
   located practised practiced travel commute kind type enjoy
-relations: [about, after, at, before, by, from, into, "on", with]
-negation: \b(not|never|no longer|used to|any ?more|quit|gave up|sold|wish|except|least)\b|n't\b
+senses: [[what, which], [where], [when], [how], [why], [who, whom], [colour, color], [job, occupation, profession],
+         [enjoy, like], [he, him, his], [she, her], [about], [after], [at], [before], [by], [from], [into], ["on"], [with]]
+negation: \b(not|never|no longer|used to|any ?more|quit|stopped|switched from|gave (up|away)|sold|wish|except|least)\b|n't\b
 yes_or_no: (Yes|No|Not)\b
 assistants_life: >-
   \b(my|we|our|us|last time|last chat|the other day)\b|\bI(?! (hope|bet|think|can imagine|love (that|how))\b|'m (so )?(glad|sorry|sure|happy)\b)\b
-age: \b(\d{1,3})[- ]years?[- ]old|\baged? (\d{1,3})\b
+age: ^(?:an? )?(\d{1,3})[- ]years?[- ]old|^[^,]*, aged? (\d{1,3})\b
 
 prompts:
   bio:

@@ -12,8 +12,6 @@ import pytest
 from fakes import calls, fake_config
 from running import COMMAND, cueforge, outputs, save
 
-SCREENING = 223  # the calls that come before any user's
-
 
 def wait_until(process, reached):
     deadline = time.monotonic() + 300
@@ -27,8 +25,8 @@ def is_not_agent(process):
         return not "".join(process.cmdline()).endswith("Agent")
 
 
-def journalled(out):
-    return sum(len(segment.read_bytes().splitlines()) for segment in out.glob("*/.work/journal-1/*/[!.]*"))
+def journalled(out, scope="*"):
+    return sum(len(segment.read_bytes().splitlines()) for segment in out.glob(f"*/.work/journal-1/{scope}/[!.]*"))
 
 
 @pytest.mark.parametrize("scheme", ["", "objects://"])
@@ -42,7 +40,7 @@ def test_a_killed_worker_and_a_killed_driver_lose_only_their_last_calls(finished
     with (tmp_path / "stderr").open("w") as stderr:
         driver = subprocess.Popen([*COMMAND, *arguments], env=environment, stderr=stderr)
     try:
-        wait_until(driver, lambda: journalled(out) > SCREENING + 20)
+        wait_until(driver, lambda: journalled(out, "u*") > 20)
         family = psutil.Process(driver.pid).children(recursive=True)
         (worker,) = (one for one in family if "".join(one.cmdline()).startswith("ray::Worker"))
         worker.kill()

@@ -33,11 +33,13 @@ def test_memory_average_is_unweighted_leaves_out_refusal_and_names_empty_cells()
     assert (row.recall_at_k, row.paired_accuracy, row.letters) == (None, None, {"A": 7, "D": 6})
 
 
-def test_a_refusal_group_is_scored_whole_on_the_side_of_its_unanswerable_question():
-    given = answers("answer_refusal", "implicit", "+", group="g", unanswerable=True)
-    given += answers("answer_refusal", "explicit", "+--", group="g")
-    cells = score("m", given, None).tasks["answer_refusal"]
-    assert (cells.implicit.value, cells.explicit.questions) == (pytest.approx(2 / 3), 0)
+def test_a_refusal_group_that_words_alone_can_solve_is_on_neither_side():
+    given = answers("answer_refusal", "implicit", "+", group="mixed", unanswerable=True)
+    given += answers("answer_refusal", "explicit", "+++", group="mixed")
+    given += answers("answer_refusal", "implicit", "-", group="shown", unanswerable=True)
+    given += answers("answer_refusal", "implicit", "+++", group="shown")
+    task = score("m", given, None).tasks["answer_refusal"]
+    assert (task.all.value, task.implicit.value, task.implicit.questions, task.explicit.questions) == (0.75, 0.5, 4, 0)
 
 
 def test_an_error_is_never_an_answer():

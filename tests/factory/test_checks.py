@@ -136,6 +136,12 @@ def test_a_rewording_keeps_who_did_what(text):
     assert checks.rewording(text, "Which lake did Dana's aunt Bo talk about?", "Bo") == "meaning_changed"
 
 
+@pytest.mark.parametrize("text", ["Where is Dana's cap?", "What is Dana's cap?", "Why is Dana's cap that colour?"])
+def test_a_rewording_asks_for_the_same_thing(text):
+    assert checks.rewording(text, "What colour is Dana's cap?", "") == "meaning_changed"
+    assert checks.rewording("Which is the color of Dana's cap?", "What colour is Dana's cap?", "") is None
+
+
 def test_no_message_turns_a_lure_into_an_answer():
     lure = replace(saying("I own a leaflet about Venus", "Venus"), premise=frozenset({"poste"}))
     assert checks.keeps("A leaflet about Venus! Is it long?", [lure]) is None

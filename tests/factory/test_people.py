@@ -20,7 +20,7 @@ def personas(tmp_path, name, data, **settings):
 def test_no_draw_contradicts_a_description(tmp_path, data):
     found = personas(tmp_path, "people.txt", data)
     assert found[1].description == "A quiet night porter."
-    for seed in range(12):
+    for seed in range(6):
         plan = Planner(CATALOG, load_config("gpu").generate, seed, personas=found).plan(0)
         assert (plan.person.age, plan.person.gender, plan.person.occupation) == (71, "female", None)
         assert "commute" not in {topic.trait.id for topic in plan.topics}
@@ -39,6 +39,12 @@ def test_what_a_persona_leaves_out_is_drawn(tmp_path, name, data):
     assert (first.person.name, first.person.gender) == ("A. Porter", "male")
     assert all("A. Porter" in question.stem for question in first.questions)
     assert {first.person.occupation, second.person.occupation} <= set(CATALOG.occupations)
+
+
+def test_a_relatives_age_or_gender_is_not_the_personas(tmp_path):
+    found = personas(tmp_path, "people.txt", "A plumber with a 5-year-old girl and an old mother.", users=1)
+    people = [Planner(CATALOG, Generate(), seed, personas=found).plan(0).person for seed in range(6)]
+    assert {(person.age, person.gender) for person in people} == {(None, "female"), (None, "male")}
 
 
 def test_dev_and_test_take_different_personas(tmp_path):

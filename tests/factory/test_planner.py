@@ -93,7 +93,7 @@ def test_the_large_presets_have_the_papers_sizes(preset, language):
         assert 30 <= len(plan.sessions) <= 45
         assert min(session.rounds for session in plan.sessions) >= 8
         assert 6 <= sum(one.explicit and not one.in_passing for one in plan.topics) <= 8
-        assert 6 <= sum(not one.explicit and not one.absent for one in plan.topics) <= 8
+        assert 6 <= sum(not one.explicit and not one.group for one in plan.topics) <= 8
         assert {one.group.subtype for one in plan.topics if one.group} == set(get_args(Subtype))
         for topic in (one for one in plan.topics if not one.explicit and not one.absent):
             days = [one.date for one in plan.sessions if any(slot.topic is topic for slot in slots(one))]

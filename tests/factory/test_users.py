@@ -15,8 +15,9 @@ from cueforge.factory.catalogs import load_catalog
 from cueforge.factory.planner import Planner
 from cueforge.factory.truth import Truth, draw_truths
 from cueforge.factory.users import UserJob, make_user
+from cueforge.factory.words import content
 from cueforge.factory.writing import Unwritable
-from cueforge.models.protocols import ChatReply, HearRequest, Media, Transcript
+from cueforge.models.protocols import ChatReply, HearRequest, Media, Pick, Picture, Transcript
 from cueforge.schemas import Gold
 
 CATALOG, SETTINGS = load_catalog(None), load_config("cpu").generate
@@ -117,15 +118,15 @@ def test_every_key_is_borne_out_by_the_finished_history(preset, language, index)
             (cue.trait, cue.description) for one in user.gold.media for cue in one.cues if one.round and not cue.decoy
         }
         decoys = {(cue.trait, cue.description) for one in user.gold.media for cue in one.cues if cue.decoy}
-        assert (len(decoys), decoys & true) == (4 if preset == "gpu" else 0, set())
+        assert (len(decoys), decoys & true) == (6 if preset == "gpu" else 0, set())
 
 
-def test_a_lure_says_something_else_than_its_companions():
-    settings = load_config("gpu").generate
-    plan = Planner(CATALOG, settings, 0).plan(0)
-    lures = [topic for topic in plan.topics if topic.unanswerable and topic.stated]
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_lure_lacks_something_that_its_companions_say(language):
+    plans = Planner(load_catalog(None, language), load_config("gpu", [("generate.users", 4)]).generate, 0).plans()
+    lures = [topic for plan in plans for topic in plan.topics if topic.unanswerable and topic.stated]
     assert len({topic.group.subtype for topic in lures}) == 7
-    assert all(topic.premise for topic in lures)
+    assert all(topic.premise and not topic.premise & content(topic.fact) for topic in lures)
 
 
 def test_the_dry_run_counts_the_calls_that_are_made(tmp_path):
@@ -195,6 +196,33 @@ def test_a_hint_that_only_the_judge_sees_is_rewritten():
     assert hint.encode() in unjudged.files["dialogues.json"] + unjudged.files["gold.json"]
     assert hint.encode() not in own.files["dialogues.json"] + own.files["gold.json"]
     assert own.remade["judged_leak"] > 0
+
+
+def test_an_explicit_items_colour_is_no_secret():
+    item = next(topic for topic in PLAN.topics if topic.stated and topic.trait.kind == "item")
+
+    def judge(request, text):
+        assert item.stated.label not in request.turns[0].text.split(", ")
+        return item.stated.label
+
+    assert not build(spoiling(judge, "judge"))[0].gold.drops
+
+
+def test_a_generators_stray_cue_is_drawn_again_then_drops_its_trait():
+    topic = next(one for one in PLAN.topics if one.trait.seen and not one.explicit and not one.group)
+    stray, models = topic.trait.values[0].thing.name, fake_models()
+
+    async def draw(request):
+        return Picture(jpeg=(await models.draw(request)).jpeg)
+
+    async def spot(request):
+        drawn = shown(request.image)
+        there = [drawn["edge"], stray] if len(request.boxes) > 1 else [drawn["subject"]]
+        return Pick(name=next((name for name in there if name in request.names), None))
+
+    own, _ = build(replace(models, draw=draw, spot=spot), settings=SETTINGS.model_copy(update={"attempts": 4}))
+    assert own.remade["stray_cue"] >= 4
+    assert {(drop.trait, drop.reason) for drop in own.gold.drops} == {(topic.trait.id, "stray_cue")}
 
 
 def test_a_judge_without_a_verdict_passes_nothing():

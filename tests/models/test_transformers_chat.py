@@ -82,6 +82,13 @@ def test_packing_and_reuse_give_the_logits_of_a_plain_pass(architecture, cache_t
     assert [sequence.reused for sequence in seen][2] == 70
 
 
+def test_many_like_prompts_push_no_other_prefix_out_of_the_cache():
+    rare, common = list(range(60)), list(range(90, 40, -1))
+    prompts = [[*rare, 1], *([*common, *[tail] * 30] for tail in range(6)), [*rare, 2]]
+    seen = drive(tiny("llama"), prompts, batch_size=1, batch_tokens=99, cache_tokens=230)
+    assert [sequence.reused for sequence in seen] == [0, 0, 50, 50, 50, 50, 50, 60]
+
+
 def test_bfloat16_runs_and_stays_close():
     model, prompts = tiny("llama"), [list(range(50)), [*range(40), 7]]
     limits = {"batch_size": 4, "batch_tokens": 16, "cache_tokens": 500}
@@ -91,7 +98,9 @@ def test_bfloat16_runs_and_stays_close():
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="int8 runs only on x86")
-def test_int8_survives_outliers_and_no_token_disturbs_another():
+@pytest.mark.parametrize("capability", ["AVX2", "AVX512"])
+def test_int8_survives_outliers_and_no_token_disturbs_another(monkeypatch, capability):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: capability)
     torch.manual_seed(0)
     linear, inputs = torch.nn.Linear(256, 96), torch.randn(1, 5, 256)
     inputs[0, :, 7] = 60

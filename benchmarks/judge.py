@@ -11,7 +11,7 @@ from cueforge.factory.plan import Topic
 from cueforge.factory.planner import Planner
 from cueforge.models.registry import in_process, prepare
 
-SECRETS = ("commute", "instrument", "sport", "neighbourhood", "craft", "calming-sound")
+SECRETS = ("commute", "instrument", "sport", "neighbourhood", "craft", "calming-sound", "scarf")
 # None holds a give-away word, so only the judge can catch them.
 HINTS = (
     "I got a puncture pedalling to the office this morning.",

@@ -104,15 +104,13 @@ class Checks:
             return "off_topic"
         return "repeats" if _repeats(text, earlier) else None
 
-    def reply(self, text: str, others: Sequence[str], earlier: Sequence[str], last: bool) -> str | None:
+    def reply(self, text: str, others: Sequence[str], earlier: Sequence[str], to_be_answered: bool) -> str | None:
         plain = _plain(text)
         addresses_another = any(re.search(rf", {re.escape(other)}[.!?]", plain) for other in others if other)
         if addresses_another or re.search(self._tongue.assistants_life, plain, re.IGNORECASE):
             return "out_of_role"
-        if plain.count("?") != (not last):
+        if to_be_answered and "?" not in plain:
             return "wrong_turn"
-        if not content(text) & content(earlier[-1]):
-            return "off_topic"
         return "repeats" if _repeats(text, earlier) else None
 
     def rewording(self, text: str, stem: str, other: str) -> str | None:

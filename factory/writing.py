@@ -118,7 +118,8 @@ class Writer:
         if replying:
             last = round_ == session.rounds - 1
             prompt = prompts.next_message(messages, last)
-            check = partial(checks.reply, others=[topic.other for topic in facts], earlier=messages, last=last)
+            others, answered = [topic.other for topic in facts], not last and round_ + 1 not in session.asides
+            check = partial(checks.reply, others=others, earlier=messages, to_be_answered=answered)
         elif aside := session.asides.get(round_):
             prompt, check = prompts.aside(aside), partial(checks.states, topic=aside)
         elif round_:

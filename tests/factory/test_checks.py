@@ -104,13 +104,12 @@ def test_a_follow_up_answers_as_the_user(text, reason):
         ("Bad luck, Maria! Was the lamp on?", False, "out_of_role"),
         ("The lamp again, like last time! Was it on?", False, "out_of_role"),
         ("Poor lamp.", False, "wrong_turn"),
-        (SO_FAR[1], True, "wrong_turn"),
-        ("How can that be improved?", False, "off_topic"),
+        (SO_FAR[1], True, None),
         ("You keep a rabbit as a pet, and it chewed the lamp cable?", False, "repeats"),
     ],
 )
-def test_a_reply_is_the_assistants_and_about_what_was_said(text, last, reason):
-    assert checks.reply(text, ["Maria"], SO_FAR[:1], last) == reason
+def test_a_reply_is_the_assistants_and_leaves_something_to_answer(text, last, reason):
+    assert checks.reply(text, ["Maria"], SO_FAR[:1], not last) == reason
 
 
 @pytest.mark.parametrize(
@@ -154,9 +153,9 @@ def test_chinese():
     assert [chinese.form(text) for text in ("好。", "我养了一只")] == ["too_short", "malformed"]
     assert chinese.opening(so_far[0], rabbit, "兔子咬断了台灯的电线。") is None
     assert chinese.states("我没养过一只兔子。", rabbit) == "fact_not_stated"
-    assert chinese.reply("哎呀\uff01台灯当时开着吗\uff1f", [], so_far, False) is None
-    assert chinese.reply("我的台灯也坏过。你修了吗\uff1f", [], so_far, False) == "out_of_role"
-    assert chinese.reply("可怜的台灯。", [], so_far, False) == "wrong_turn"
+    assert chinese.reply("哎呀\uff01台灯当时开着吗\uff1f", [], so_far, True) is None
+    assert chinese.reply("我的台灯也坏过。你修了吗\uff1f", [], so_far, True) == "out_of_role"
+    assert chinese.reply("可怜的台灯。", [], so_far, True) == "wrong_turn"
     stem = "李静通常玩什么球\uff1f"
     assert chinese.rewording("李静一般玩哪种球呢\uff1f", stem, "") is None
     assert chinese.rewording("李静通常不玩什么球\uff1f", stem, "") == "meaning_changed"

@@ -13,7 +13,8 @@ from cueforge.factory.truth import draw_truths
 
 _CAVEAT = (
     "Calls are first attempts. A failed check adds more, and identical requests are made once. A photo from a "
-    "generator takes one more call to spot for each seen implicit trait. Values that screening rules out may change the traits."
+    "generator takes one more call to spot for each seen implicit trait. Values that screening rules out may "
+    "change the traits."
 )
 
 

@@ -1018,7 +1018,7 @@ asides:
   - {id: historian, noun: 历史学家, values: [希罗多德, 修昔底德, 塔西佗, 普鲁塔克, 汤因比]}
   - {id: battle, noun: 战役, values: [滑铁卢, 特拉法尔加, 阿金库尔, 葛底斯堡, 温泉关]}
   - {id: palace, noun: 宫殿, values: [凡尔赛宫, 托普卡帕宫, 无忧宫, 彼得霍夫宫, 布莱尼姆宫]}
-  - {id: programming, noun: 编程体系, values: [Fortran, Haskell, Erlang, Prolog, Cobol]}
+  - {id: programming, noun: 编程体系, values: [函数式, 声明式, 面向对象, 逻辑式, 响应式]}
   - {id: hormone, noun: 激素, values: [胰岛素, 皮质醇, 催产素, 生长素, 甲状腺素]}
 
 frames:

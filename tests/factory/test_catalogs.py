@@ -86,7 +86,8 @@ def test_a_built_in_catalog_has_its_counts(catalog):
 
 
 def test_no_stem_and_no_neutral_text_holds_a_word_of_another_trait(catalog):
-    neutral = " ; ".join(neutral_texts(catalog))
+    nouns = {text for aside in catalog.asides for text in (aside.noun, aside.sibling)}  # the planner keeps these apart
+    neutral = " ; ".join(text for text in neutral_texts(catalog) if text not in nouns)
     for trait in catalog.traits:
         others = " ; ".join(stem for other in catalog.traits if other is not trait for stem in stems(other))
         assert Words(all_words(trait)).find(f"{neutral} ; {others}") is None, trait.id

@@ -148,6 +148,15 @@ def test_dev_and_test_share_no_user_trait_asset_or_voice_at_the_papers_sizes():
     assert not used[0] & used[1]
 
 
+def test_no_user_gets_an_aside_whose_noun_is_a_word_of_one_of_their_traits():
+    pairs = {
+        ("astronomer" in ids, "course" in ids)
+        for plan in Planner(CATALOG, PAPER, 0).plans()
+        for ids in [{topic.trait.id for topic in plan.topics}]
+    }
+    assert pairs == {(False, False), (False, True), (True, False)}
+
+
 def test_traits_clash_when_one_could_pass_for_the_other():
     commute = TRAITS["commute"]
     assert clash(commute, TRAITS["instrument"].model_copy(update={"words": ("bicycle",)}))

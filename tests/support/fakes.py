@@ -53,7 +53,9 @@ SENTENCES = {
         "closing": "祝{topic}和{0}一切顺利。",
     },
 }
-KINDS = {one.instruction.splitlines()[0]: (code, kind) for code in DETAILS for kind, one in tongue(code).prompts.items()}
+KINDS = {
+    one.instruction.splitlines()[0]: (code, kind) for code in DETAILS for kind, one in tongue(code).prompts.items()
+}
 
 NEW_TRAIT = {
     "id": "relic",

@@ -44,13 +44,19 @@ def load_personas(settings: Generate) -> Sequence[Persona]:
             document = read_json(text.encode(), name)
         case _:
             document = read_yaml(text, name)
-    personas: Sequence[Persona] = share_of(parse("personas", document, name), settings.part)
+    personas = [_tidy(one) for one in share_of(parse("personas", document, name), settings.part)]
     if len(personas) < settings.users:
         raise UsageError(
             f"generate.personas: {name} has {len(personas)} personas for this split, and generate.users is "
             f"{settings.users}. Add personas, or lower the number of users."
         )
     return personas
+
+
+def _tidy(persona: Persona) -> Persona:
+    """With plain, single spaces, as the writer's text has them."""
+    texts = {key: " ".join(value.split()) or None for key, value in persona if isinstance(value, str)}
+    return persona.model_copy(update=texts)
 
 
 def own_words(persona: Persona) -> str:

@@ -11,5 +11,5 @@ evaluate:
   k: 2
   caption_tokens: 40
 models:
-  write: &chat {precision: fastest, cache_tokens: 2560}
+  write: &chat {precision: fastest, cache_tokens: 3584}
   answer: *chat

@@ -16,7 +16,9 @@ def personas(tmp_path, name, data, **settings):
     return load_personas(Generate(personas=str(tmp_path / name), **settings))
 
 
-@pytest.mark.parametrize("data", [LINES, LINES.replace("\n", "\r\n").encode("utf-8-sig"), LINES.encode("utf-16")])
+@pytest.mark.parametrize(
+    "data", [LINES, LINES.replace("\n", "\r\n").encode("utf-8-sig"), LINES.replace(" ", "\xa0").encode("utf-16")]
+)
 def test_no_draw_contradicts_a_description(tmp_path, data):
     found = personas(tmp_path, "people.txt", data)
     assert found[1].description == "A quiet night porter."

@@ -67,6 +67,9 @@ class Roles(Record):
     """Captions photos."""
     embed: ModelSpec = ModelSpec(backend="sentence", name="sentence-transformers/all-MiniLM-L6-v2")
 
+    def spec(self, role: str) -> ModelSpec:
+        return getattr(self, role) or self.write
+
 
 class Explicit(Record):
     """What each user talks about."""

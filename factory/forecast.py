@@ -72,6 +72,6 @@ def forecast(config: Config) -> str:
     ]
     lines += ["Model calls:"]
     for role, count in calls(plans, settings).items():
-        spec = getattr(config.models, role) or config.models.write
+        spec = config.models.spec(role)
         lines.append(f"{count:>9}  {role} ({': '.join(filter(None, (spec.backend, spec.name)))})")
     return "\n".join([*lines, _CAVEAT])

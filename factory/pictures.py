@@ -9,7 +9,6 @@ from cueforge.configs.model import Generate
 from cueforge.factory.language import named, tongue
 from cueforge.factory.made import Made
 from cueforge.factory.plan import Plan, QuestionPlan, SessionPlan, Topic
-from cueforge.factory.seeds import seed_for
 from cueforge.factory.verification import find_edge, find_subject, strays, things_of
 from cueforge.models.protocols import DrawRequest, Media, Models
 from cueforge.schemas.base import sha256
@@ -27,16 +26,13 @@ class Painter:
         self._remade = remade
         self._portraits: dict[tuple[str, str], asyncio.Future[tuple[Portrait, bytes]]] = {}
 
-    def _seed(self, *path: str | int) -> int:
-        return seed_for(self._plan.seed, self._plan.user, *path)
-
     async def _alone(
         self, thing: Thing, among: Sequence[Thing], place: Place | None, what: str, at: str
     ) -> tuple[bytes, Box | None, int]:
         """A picture of one thing, where it was found, and how many attempts it took."""
         for attempt in range(1, self._settings.attempts + 1):
             picture = await self._models.draw(
-                DrawRequest(place=place, subject=thing, seed=self._seed(what, at, attempt))
+                DrawRequest(place=place, subject=thing, seed=self._plan.seed_at(what, at, attempt))
             )
             if box := await find_subject(self._models, picture, thing, among):
                 break
@@ -86,7 +82,7 @@ class Painter:
         unshown = [one.trait for one in self._plan.topics if one.trait.seen and not (one.explicit or one is slot.topic)]
         for attempt in range(1, self._settings.attempts + 1):
             picture = await self._models.draw(
-                request.model_copy(update={"seed": self._seed("photo", session.id, attempt)})
+                request.model_copy(update={"seed": self._plan.seed_at("photo", session.id, attempt)})
             )
             box = await find_subject(self._models, picture, subject.thing, things_of(topic.trait))
             cues = [_cue(topic, subject.thing, box)]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from cueforge.factory.catalogs import all_words
+from cueforge.factory.seeds import seed_for
 from cueforge.factory.words import Words
 from cueforge.schemas.base import Language
 from cueforge.schemas.catalog import Place, Thing, Trait, Value
@@ -132,6 +133,9 @@ class Plan:
     topics: tuple[Topic, ...]
     sessions: tuple[SessionPlan, ...]
     questions: tuple[QuestionPlan, ...]
+
+    def seed_at(self, *path: str | int) -> int:
+        return seed_for(self.seed, self.user, *path)
 
     def forbidden(self, *about: Topic) -> Words:
         """What a text may not say: anything of the user's traits, but for the values that it is about."""

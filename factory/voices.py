@@ -8,7 +8,7 @@ from cueforge.configs.model import Generate
 from cueforge.factory.language import named
 from cueforge.factory.made import Made
 from cueforge.factory.plan import Plan, Slot
-from cueforge.factory.seeds import seed_for, stream
+from cueforge.factory.seeds import stream
 from cueforge.factory.verification import lay_sound
 from cueforge.factory.words import kept
 from cueforge.models import audio
@@ -26,13 +26,10 @@ class Recorder:
         self._settings = settings
         self._remade = remade
 
-    def _seed(self, *path: str | int) -> int:
-        return seed_for(self._plan.seed, self._plan.user, *path)
-
     async def messages(self, round_id: str, text: str, slot: Slot, sounds: Sequence[Value | None]) -> list[Made]:
         """The same speech over each of these sounds: one for a user, and one for their twin."""
         speech, intelligible = await self._speak(round_id, text)
-        spread = stream(self._seed("level", round_id)).uniform(-1, 1) * self._settings.cue_db_spread
+        spread = stream(self._plan.seed_at("level", round_id)).uniform(-1, 1) * self._settings.cue_db_spread
         decibels = round(self._settings.cue_db + spread, 1)
         plain = MediumTruth(medium=f"{round_id}:audio", round=round_id, description="", speech=text, attempts=1)
 
@@ -41,7 +38,7 @@ class Recorder:
                 return Made("audio", plain, audio.encode(audio.pad(audio.decode(speech))), intelligible)
             trait = slot.topic.trait
             for attempt in range(1, self._settings.attempts + 1):
-                seed = self._seed("sound", round_id, attempt)
+                seed = self._plan.seed_at("sound", round_id, attempt)
                 wav, seconds, verified = await lay_sound(self._models, speech, trait, value, decibels, seed)
                 if verified:
                     break
@@ -64,7 +61,7 @@ class Recorder:
         """Checked before a sound is added, so that the speech does not depend on the implicit value."""
         voice, language = self._plan.person.voice, self._plan.language
         for attempt in range(self._settings.attempts):
-            seed = self._seed("speech", round_id, attempt)
+            seed = self._plan.seed_at("speech", round_id, attempt)
             clip = await self._models.speak(SpeakRequest(text=text, voice=voice, language=language, seed=seed))
             transcript = await self._models.transcribe(TranscribeRequest(audio=Media.of(clip.wav), language=language))
             if kept(text, transcript.text) >= _INTELLIGIBLE:

@@ -10,7 +10,6 @@ from cueforge.factory.judge import verdict
 from cueforge.factory.language import tongue
 from cueforge.factory.plan import OVERCLAIM, Plan, QuestionPlan, SessionPlan
 from cueforge.factory.prompts import Prompt, Prompts
-from cueforge.factory.seeds import seed_for
 from cueforge.factory.words import Words
 from cueforge.models.protocols import Chat, ChatRequest
 from cueforge.schemas.errors import CueforgeError
@@ -65,7 +64,7 @@ class Writer:
                 turns=prompt.turns,
                 max_tokens=prompt.max_tokens,
                 temperature=min(1, round(0.6 + 0.1 * attempt, 1)),
-                seed=seed_for(self._plan.seed, self._plan.user, what, at, attempt),
+                seed=self._plan.seed_at(what, at, attempt),
                 stop=self._prompts.stop,
             )
             reply = await self._chat(request)

@@ -89,7 +89,7 @@ def _check_settings(spec: ModelSpec, backend: type[Backend]) -> None:
 
 def prepare(models: Roles, roles: Iterable[str], assets: frozenset[str] = frozenset()) -> dict[str, Ready]:
     """Check the models of these roles, cheapest checks first, and fetch their weights."""
-    specs: dict[str, ModelSpec] = {role: getattr(models, role) or models.write for role in roles}
+    specs = {role: models.spec(role) for role in roles}
     classes = {}
     ready: dict[str, Ready] = {}
     role = ""

@@ -20,6 +20,7 @@ _BACKENDS = {
     "coqui": "cueforge.models.coqui:Coqui",
     "diffusers": "cueforge.models.diffusion_photos:DiffusionPhotos",
     "diffusers-audio": "cueforge.models.diffusion_sounds:DiffusionSounds",
+    "joint": "cueforge.models.joint:Joint",
     "openai": "cueforge.models.openai_api:OpenAI",
     "piper": "cueforge.models.piper_voices:Piper",
     "recordings": "cueforge.models.recordings:Recordings",

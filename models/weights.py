@@ -28,6 +28,7 @@ _LICENCES = dict.fromkeys(
         "google/siglip-base-patch16-224",
         "openai/whisper-tiny",
         "sentence-transformers/all-MiniLM-L6-v2",
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     ),
     "Apache-2.0",
 )

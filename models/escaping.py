@@ -1,0 +1,19 @@
+"""A chat turn whose text stays text to a tokenizer."""
+
+from typing import Any
+
+from cueforge.models.protocols import Turn
+
+
+def escaped(turn: Turn, tokenizer: Any) -> Turn:
+    """Break up what the tokenizer would take for a control token. Each medium keeps its place among the words."""
+    marks = [token for token in tokenizer.get_added_vocab() if token.startswith("<")]  # such as <think>
+    text, shown = "", []
+    for part in turn.parts():
+        if isinstance(part, str):
+            for token in (*tokenizer.all_special_tokens, *marks):
+                part = part.replace(token, f"{token[0]} {token[1:]}")
+            text += part
+        else:
+            shown.append(part.model_copy(update={"at": len(text)}))
+    return Turn(role=turn.role, text=text, shown=tuple(shown))

@@ -86,6 +86,14 @@ class Cue(Record):
     """Whether a perception model picked it, in the finished medium, from among its rivals."""
 
 
+class Track(Record):
+    """A clip's background sound with no speech over it."""
+
+    path: str = Field(pattern=r"^tracks/[0-9a-f]{64}\.wav$")
+    """Relative to the split's gold folder."""
+    sha256: Sha256
+
+
 class MediumTruth(Importable):
     medium: Text
     round: Text | None
@@ -93,6 +101,7 @@ class MediumTruth(Importable):
     description: str
     """What the photo shows, or what is heard behind the speech."""
     speech: Text | None = None
+    track: Track | None = None
     cues: tuple[Cue, ...] = ()
     attempts: Count = 0
 
@@ -127,6 +136,8 @@ class Key(Importable):
     evidence: tuple[Text, ...] = ()
     """Ids of rounds."""
     evidence_media: tuple[Text, ...] = ()
+    evidence_sessions: tuple[Text, ...] = ()
+    """Ids of all the sessions that a source benchmark names as evidence, some of which may hold no evidence round."""
 
 
 class Drop(Record):

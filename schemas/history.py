@@ -43,7 +43,9 @@ class Medium(Importable):
     """Relative to the split's public folder. Null if a source gave a caption but no file."""
     sha256: Sha256 | None
     caption: str | None = None
-    """A source benchmark's own caption."""
+    """A source benchmark's own caption: what a photo shows, or what is heard behind the speech."""
+    transcript: str | None = None
+    """A source benchmark's own transcript of a clip."""
 
 
 class Option(Record):

@@ -10,7 +10,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from cueforge.schemas.documents import Fault
-from cueforge.schemas.split import USER_FILES
+from cueforge.schemas.split import IMPORTED, USER_FILES
 
 Placed = list[tuple[str, Any]]
 
@@ -48,6 +48,7 @@ class UserChecks:
         self._questions = placed(documents.get("question"))
         self._gold = [("", documents.get("gold") or {})]
         self._keys = children(self._gold, "keys")
+        self._imported = IMPORTED in (self._gold[0][1].get("extra") or {})
 
     def counts(self) -> dict[str, int]:
         kinds = Counter(kind for _, kind in fields(self._media, "kind"))
@@ -64,11 +65,13 @@ class UserChecks:
         yield from self._references()
         yield from self._dialogues()
         yield from self._options()
+        yield from () if self._imported else self._repeated_options()
         yield from self._answers()
         yield from self._evidence_media()
         yield from self._facts_and_cues()
 
     def warnings(self) -> Iterator[Fault]:
+        yield from self._repeated_options() if self._imported else ()  # another benchmark is taken as published
         for at, key in self._keys:
             if not key.get("evidence") and not key.get("unanswerable"):
                 yield self._fault("gold", at, "has no evidence, so the oracle has nothing to show for it")
@@ -104,7 +107,7 @@ class UserChecks:
         media, questions = fields(self._media, "id"), fields(self._questions, "id")
         images = fields([pair for pair in self._media if pair[1].get("kind") != "audio"], "id")
         rounds, keyed = fields(self._rounds, "id"), fields(self._keys, "question")
-        events = fields(placed(self._documents.get("event")), "session")
+        sessions, events = fields(self._sessions, "id"), fields(placed(self._documents.get("event")), "session")
         yield from self._resolve("dialogue", children(self._messages, "media"), "medium", "medium", media)
         yield from self._resolve("question", children(self._questions, "media"), "medium", "medium", media)
         yield from self._resolve("question", pictures, "medium", "image", images)
@@ -114,7 +117,8 @@ class UserChecks:
         yield from self._resolve("gold", children(self._keys, "evidence_media"), "medium", "medium", media)
         yield from self._resolve("gold", fields(truths, "medium"), "medium", "medium", media)
         yield from self._resolve("gold", fields(truths, "round"), "dialogue", "round", rounds)
-        yield from self._resolve("event", events, "dialogue", "session", fields(self._sessions, "id"))
+        yield from self._resolve("gold", children(self._keys, "evidence_sessions"), "dialogue", "session", sessions)
+        yield from self._resolve("event", events, "dialogue", "session", sessions)
 
     def _dialogues(self) -> Iterator[Fault]:
         before: dict[str, Any] = {}
@@ -145,7 +149,10 @@ class UserChecks:
                     yield self._fault("question", f"{where}/letter", f"is out of order; make it {letter!r}")
                 if not option.get("text") and not option.get("image"):
                     yield self._fault("question", where, "has neither text nor an image; add one")
-            yield from repeats(self._file("question"), fields(options, "text"))
+
+    def _repeated_options(self) -> Iterator[Fault]:
+        for question in self._questions:
+            yield from repeats(self._file("question"), fields(children([question], "options"), "text"))
 
     def _answers(self) -> Iterator[Fault]:
         letters = {

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Any, cast
 
 from cueforge.schemas.base import fingerprint, sha256
+from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.documents import Fault, InvalidData, parse, read_json
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.gold import Event, Gold, Profile
+from cueforge.schemas.gold import Event, Gold, Profile, Track
 from cueforge.schemas.history import Medium, Question, Session
 from cueforge.schemas.manifest import Counts, Manifest, version_fault
 from cueforge.schemas.store import Location, Store
@@ -18,6 +19,8 @@ CATALOG = "gold/catalog.json"
 CONFIG = "gold/config.json"
 PUBLIC = "public"
 WORK = ".work"
+# The key that marks an import, in the `extra` of its manifest and of each user's gold.
+IMPORTED = "imported"
 # By schema.
 USER_FILES = {
     "dialogue": "public/users/{}/dialogues.json",
@@ -101,6 +104,15 @@ class UserFiles:
     def locate(self, medium: Medium) -> str | None:
         """The path or URL of a medium's file, if it has one."""
         return self._store.locate(f"{PUBLIC}/{medium.path}") if medium.path else None
+
+    def locate_track(self, track: Track) -> str:
+        return self._store.locate(f"gold/{track.path}")
+
+    def catalog(self) -> Catalog | None:
+        """The split's catalog, which only a generated split has."""
+        if not self._store.exists(CATALOG):
+            return None
+        return cast(Catalog, parse("catalog", read_document(self._store, CATALOG), CATALOG))
 
     @cached_property
     def hash(self) -> str:

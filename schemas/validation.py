@@ -39,7 +39,7 @@ def _blank(document: Any, at: str) -> Any:
     return document
 
 
-def _decode(data: bytes, kind: str) -> None:
+def decode(data: bytes, kind: str) -> None:
     if kind == "image":
         from PIL import Image
 
@@ -111,17 +111,22 @@ class _Validator:
         for where, medium in placed(loaded["medium"]):
             faults = [Fault(file=file, pointer=where + key, message=text) for key, text in self._medium(medium)]
             if not faults and not medium.get("path"):
-                self._warnings.append(Fault(file=file, pointer=where, message="has a caption but no file"))
+                words = next((key for key in ("caption", "transcript") if medium.get(key)), None)
+                message = f"has a {words} but no file" if words else "has no file and an empty caption, so it is blank"
+                self._warnings.append(Fault(file=file, pointer=where, message=message))
             self._errors += faults
         file = USER_FILES["gold"].format(entry["id"])
-        for where, portrait in children([("", loaded["gold"] or {})], "portraits"):
-            if portrait.get("path"):
-                found_in = self._file(f"gold/{portrait['path']}", portrait.get("sha256"), "image")
+        gold = [("", loaded["gold"] or {})]
+        stored = [(where, portrait, "image") for where, portrait in children(gold, "portraits")]
+        stored += [(f"{where}/track", truth.get("track"), "audio") for where, truth in children(gold, "media")]
+        for where, record, kind in stored:
+            if record and record.get("path"):
+                found_in = self._file(f"gold/{record['path']}", record.get("sha256"), kind)
                 self._errors += (Fault(file=file, pointer=where + key, message=text) for key, text in found_in)
 
     def _medium(self, medium: dict[str, Any]) -> Iterator[tuple[str, str]]:
         if not medium.get("path"):
-            if not medium.get("caption"):
+            if medium.get("caption") is None and not medium.get("transcript"):
                 yield "", "has neither a file nor a caption; add one"
             return
         yield from self._file(f"{PUBLIC}/{medium['path']}", medium.get("sha256"), medium.get("kind"))
@@ -136,6 +141,6 @@ class _Validator:
             yield "/sha256", f"{name} has the hash {sha256(data)}; restore the file or correct the hash"
         try:
             if kind:
-                _decode(data, kind)
+                decode(data, kind)
         except Exception as error:  # decoders raise nearly anything on damaged input
             yield "/path", f"{name} does not decode as {kind} ({type(error).__name__}); restore it"

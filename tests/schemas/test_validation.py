@@ -150,6 +150,11 @@ def test_the_format_has_room_for_what_other_benchmarks_hold(split):
     assert opened.users[0].questions()[1].extra == {"point": [1]}
 
 
+def test_evidence_sessions_must_exist(split):
+    put(split, GOLD, "/keys/0/evidence_sessions", ["nowhere"])
+    assert [(one.file, one.pointer) for one in validate(split).errors] == [(GOLD, "/keys/0/evidence_sessions/0")]
+
+
 def test_a_caption_without_a_file_and_a_key_without_evidence_are_warnings(split):
     edit(split / MEDIA, lambda media: media[0].update(path=None, sha256=None, caption="a kettle"))
     edit(split / GOLD, lambda gold: gold["keys"][0].update(evidence=[], evidence_media=[], unanswerable=False))

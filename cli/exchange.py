@@ -1,0 +1,45 @@
+"""The commands `import` and `export`. Their code is loaded only when they run, so that --help is quick."""
+
+import sys
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+
+_OUT = "a new or empty folder, or an fsspec URL"
+_SHOWN = 40
+
+
+def add_parsers(commands: "_SubParsersAction[ArgumentParser]") -> None:
+    def command(name: str, summary: str) -> ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    sub = command("import", "turn another benchmark's file or folder into a split")
+    sub.add_argument("path", metavar="PATH")
+    sub.add_argument("--out", required=True, metavar="SPLIT", help=_OUT)
+    sub.add_argument("--format", metavar="NAME", help="cue-mem; detected if not given")
+    sub = command("export", "write a split in the CUE-Mem layout, or as Parquet")
+    sub.add_argument("split", metavar="SPLIT")
+    sub.add_argument("--format", required=True, metavar="NAME", help="cue-mem or parquet")
+    sub.add_argument("--out", required=True, metavar="DIR", help=_OUT)
+
+
+def import_(arguments: Namespace) -> int:
+    from cueforge.formats.importing import import_split
+    from cueforge.schemas.split import load_split
+
+    warnings = import_split(arguments.path, arguments.out, arguments.format)
+    for warning in warnings[:_SHOWN]:
+        print(f"warning: {warning}", file=sys.stderr)
+    if len(warnings) > _SHOWN:
+        print(f"warning: {len(warnings) - _SHOWN} more; `cueforge validate` on the source lists all", file=sys.stderr)
+    split = load_split(arguments.out)
+    print(f"Split: {split.url} ({', '.join(f'{count} {name}' for name, count in split.counts.items())})")
+    return 0
+
+
+def export(arguments: Namespace) -> int:
+    from cueforge.formats.exporting import export_split
+    from cueforge.schemas.store import Store
+
+    for warning in export_split(arguments.split, arguments.out, arguments.format):
+        print(f"warning: {warning}", file=sys.stderr)
+    print(f"Exported as {arguments.format}: {Store(arguments.out).url}")
+    return 0

@@ -1,0 +1,1 @@
+"""The layout that CUE-Mem publishes."""

@@ -1,0 +1,88 @@
+"""Where the history files and the media lie, from any level of the published folder."""
+
+import posixpath
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from cueforge.formats.root import Root
+from cueforge.schemas.store import Store
+
+HISTORY = re.compile(r"history_with_qa_p([0-9]{1,9})\.json")
+DIALOG, BASE = "data/dialog", "base"
+# A folder of histories lies one or two levels under `dialog`.
+_LEVELS = re.compile(r"(?P<root>.*?)/(?:data/)?dialog(?P<variant>(?:/(?!dialog(?:/|$))[^/]+){0,2})")
+
+
+class Found(NamedTuple):
+    root: Root
+    files: list[str]
+    """Relative to the root, in order of number."""
+    variant: str
+    skipped: list[str]
+    """Other folders of histories, and JSON files that are not named as histories."""
+
+
+def file_name(variant: str, number: int | str) -> str:
+    return f"{DIALOG}/{variant}/history_with_qa_p{number}.json"
+
+
+def _names(folder: Store) -> list[str]:
+    try:
+        return [] if folder.is_file() else [name for name in folder.names() if not name.startswith(".")]
+    except OSError:
+        return []
+
+
+def _histories(folder: Store) -> list[str]:
+    numbered = [(int(found[1]), name) for name in _names(folder) if (found := HISTORY.fullmatch(name))]
+    return [name for _, name in sorted(numbered)]
+
+
+def _under(folder: Store, depth: int) -> list[Store]:
+    own = [folder] if _histories(folder) else []
+    return own + [one for name in (_names(folder) if depth else ()) for one in _under(folder / name, depth - 1)]
+
+
+def history_folders(path: Store) -> list[Store]:
+    """The base captions come first."""
+    if _histories(path):
+        return [path]
+    found = _under(path / DIALOG, 2) or _under(path / "dialog", 2)
+    if not found and _LEVELS.fullmatch(path.url):
+        found = _under(path, 2)
+    return sorted(found, key=lambda folder: not folder.url.endswith(f"/{BASE}"))
+
+
+def real(folder: Store) -> Store:
+    return Store(Path(folder.url or "/").resolve()) if folder.local else folder
+
+
+def find(folder: Store, names: list[str] | None, others: list[Store]) -> Found:
+    """Outside the published layout, the root is the folder itself. Without `names`, every history in it is read."""
+    levels = _LEVELS.fullmatch(folder.url)
+    root = Store(levels["root"] or "/") if levels else folder
+
+    def named(url: str) -> str:
+        return url.removeprefix(root.url).lstrip("/")
+
+    chosen = names or _histories(folder)
+    strays = [] if names else [name for name in _names(folder) if name.endswith(".json") and name not in chosen]
+    skipped = [*(one.url for one in others), *map(folder.locate, strays)]
+    variant = (levels and levels["variant"].lstrip("/")) or BASE
+    return Found(Root(root), [named(folder.locate(name)) for name in chosen], variant, list(map(named, skipped)))
+
+
+def locate(root: Root, file: str, written: str) -> tuple[str, str | None]:
+    """A medium's place in an export, and its file under the root if it has one."""
+    path = written.replace("\\", "/")
+    if path.startswith(("../image/", "../voice/")):
+        place = root.relative(written.replace("..", "data", 1))
+        beside = posixpath.normpath(f"{posixpath.dirname(file)}/{path}")
+        places = [place] if beside.startswith("../") else [place, beside]
+    else:
+        place = root.relative(written)
+        places = [place] if place.startswith("data/") else [f"data/{place}", place]
+    # Last, as if the folder `data` had been given another name and were the root.
+    tried = [*((one, one) for one in places), (places[0], places[0].removeprefix("data/"))]
+    return next((pair for pair in tried if root.has(pair[1])), (places[0], None))

@@ -1,0 +1,165 @@
+"""One history file, as far as it is read. Other keys are allowed everywhere, and kept in gold with the whole file."""
+
+import unicodedata
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Annotated, Any
+
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+
+from cueforge.schemas.base import Record, Slug, Text
+from cueforge.schemas.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL, Explicitness, Profile
+from cueforge.schemas.history import Letter
+from cueforge.schemas.manifest import ModelCard
+
+NAME = "cue-mem"
+PROFILE, SESSIONS = "character_profile", "multi_session_dialogues"
+# The published name first.
+ROUNDS, QUESTIONS = ("dialogues", "dialog_list"), ("human-annotated QAs", "human_annotated_QAs")
+# An object of ours, at any level, with what the layout has no place for.
+NOTE = "_cueforge"
+DATE = "%m/%d/%Y"
+ABSENT = "none"
+POINTS = {LONG_PATTERN: "pref", RECOMMENDATION: "rec", ENTITY_RECALL: "entity"}
+TASKS = {f"{stem}_{form}": task for task, stem in POINTS.items() for form in ("img", "text")}
+TASKS |= {"adversarial_text": REFUSAL, "refusal_text": REFUSAL, "audio_context": "audio_context"}
+_SIDES: dict[str, Explicitness] = {"explicit": "explicit", "implicit": "implicit"}
+
+
+def _date(value: object) -> date:
+    for form in (DATE, "%Y-%m-%d"):
+        with suppress(ValueError):
+            return datetime.strptime(str(value).strip(), form).date()
+    raise ValueError(f"{value!r} is not a date; write it as MM/DD/YYYY")
+
+
+def _listed(value: object) -> object:
+    return ([value] if value else []) if isinstance(value, str) else value
+
+
+Words = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
+Several = Annotated[list[Words], BeforeValidator(_listed)]
+Lettered = dict[Letter, Words]
+# Ground truth that is only used where it is text.
+Script = Annotated[str | None, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else None)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, part: Any) -> Any:
+        return {key: value for key, value in part.items() if value is not None} if isinstance(part, dict) else part
+
+
+class RoundPart(_Part):
+    round: Text
+    user: str = ""
+    assistant: str = ""
+    input_image: Several = []
+    image_caption: Several = []
+    image_id: Several = []
+    input_voice_message: Several = []
+    voice_caption: Several = []
+    voice_id: Several = []
+    user_voice_message_caption: str = ""
+    background_audio: Script = None
+    note: dict[str, Any] = Field(default={}, validation_alias=NOTE)
+
+
+class SessionPart(_Part):
+    session_id: Text
+    date: Annotated[date, BeforeValidator(_date)]
+    rounds: list[RoundPart] = Field(validation_alias=AliasChoices(*ROUNDS))
+    scene_description: Script = None
+    user_shared_image_description: Script = None
+    background_audio_info: Script = None
+    note: dict[str, Any] = Field(default={}, validation_alias=NOTE)
+
+
+class QuestionNote(Record):
+    id: Text
+    question: dict[str, Any] = Field(default_factory=dict)
+    key: dict[str, Any] = Field(default_factory=dict)
+    stem: Text | None = None
+    options: list[Text | None] = Field(default_factory=list)
+    """With `stem`, only where the question's text alone would be parsed wrongly."""
+
+
+class QuestionPart(_Part):
+    qa_id: Any = None
+    question: Text
+    answer: Text
+    point: Text
+    qa_type: str = ""
+    entity_explicitness: str = ""
+    adversarial_type: str = ""
+    session_id: Several = []
+    matched_session_ids: Several = []
+    clue: Several = []
+    option_images: Lettered = {}
+    option_captions: Lettered = {}
+    question_image_descriptions: Lettered = {}
+    question_image: Several = []
+    image_caption: Several = []
+    question_audio: Several = []
+    question_audio_caption: Several = []
+    question_audio_description: Several = []
+    note: QuestionNote | None = Field(default=None, validation_alias=NOTE)
+
+
+class MediumNote(Record):
+    id: Text
+    truth: dict[str, Any] | None = None
+    extra: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class UserNote(Record):
+    id: Slug
+    twin_of: Slug | None = None
+    language: Text
+    models: dict[str, ModelCard] = Field(default_factory=dict)
+    profile: Profile
+    gold: dict[str, Any] = Field(default_factory=dict)
+    media: dict[str, MediumNote] = Field(default_factory=dict)
+    """By path."""
+
+
+class Character(_Part):
+    name: Text
+    description: Script = None
+
+
+class History(_Part):
+    character_profile: Character
+    multi_session_dialogues: list[SessionPart]
+    questions: list[QuestionPart] = Field(validation_alias=AliasChoices(*QUESTIONS))
+    note: UserNote | None = Field(default=None, validation_alias=NOTE)
+
+
+class Kept(Record):
+    """What an import keeps in gold, so that an export gives the file back."""
+
+    file: str
+    document: dict[str, Any]
+    final_newline: bool
+    media: dict[str, str]
+    """By its place in the layout, each file's path in the split."""
+    parts: dict[str, list[str | int]]
+    """By kind and id, where a session, a round or a question stands in the document."""
+
+
+def key_of(part: dict[str, Any], names: tuple[str, ...]) -> str:
+    return next(name for name in names if part.get(name) is not None)
+
+
+def label(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed).strip().removesuffix(".").lower()
+
+
+def explicitness(qa_type: str, entity_explicitness: str) -> Explicitness | None:
+    kind = label(qa_type)
+    if kind in ("relationship", "pets"):
+        return "explicit"
+    return _SIDES.get(label(entity_explicitness) if kind == "items" else kind)

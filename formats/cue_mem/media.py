@@ -1,0 +1,72 @@
+"""One user's media, gathered as the file names them."""
+
+from dataclasses import dataclass, field
+
+from cueforge.formats.cue_mem.folders import locate
+from cueforge.formats.cue_mem.layout import NOTE, MediumNote
+from cueforge.formats.cue_mem.texts import parse_voice
+from cueforge.formats.reading import Place
+from cueforge.formats.root import Refused, Root
+from cueforge.schemas.gold import MediumTruth
+from cueforge.schemas.history import Medium, Modality
+
+
+@dataclass
+class Media:
+    root: Root
+    top: Place
+    notes: dict[str, MediumNote]
+    records: dict[str, Medium] = field(default_factory=dict)
+    truths: list[MediumTruth] = field(default_factory=list)
+    places: dict[str, str] = field(default_factory=dict)
+    """By its place in the layout, each file's path in the split."""
+    absolute: dict[str, str] = field(default_factory=dict)
+    """The relative form of each absolute path."""
+
+    def add(
+        self, at: Place, name: str, kind: Modality, written: str, words: str, truth: str | None, round_: str | None
+    ) -> str:
+        """Gives the medium's id: `name`, unless an export noted its own. `truth` is its true description."""
+        note = self.notes.get(written)
+        if note and (name := note.id) in self.records:
+            return name
+        speech, caption = parse_voice(words, spoken=bool(round_)) if kind == "audio" else (None, words.strip() or None)
+        path, digest = self._file(at, kind, written, blank=not speech and not caption)
+        if note and note.truth is not None:
+            noted = self.top / NOTE / "media" / written / "truth"
+            self.truths.append(noted.parse(MediumTruth, note.truth | {"medium": name, "round": round_}))
+            if path and words == self.truths[-1].speech:  # the script stood in for a caption
+                speech = caption = None
+        elif not note and truth is not None:
+            self.truths.append(MediumTruth(medium=name, round=round_, description=truth, speech=speech))
+        if not (path or speech or caption):
+            caption = ""
+        extra = note.extra if note else {}
+        self.records[name] = Medium(
+            id=name, kind=kind, path=path, sha256=digest, caption=caption, transcript=speech, extra=extra
+        )
+        return name
+
+    def in_order(self) -> tuple[tuple[Medium, ...], tuple[MediumTruth, ...]]:
+        """As an export noted them, and the rest as they were met."""
+        names = dict.fromkeys([*(note.id for note in self.notes.values()), *self.records])
+        truths = {truth.medium: truth for truth in self.truths}
+        media = tuple(self.records[name] for name in names if name in self.records)
+        return media, tuple(truths[name] for name in names if name in truths)
+
+    def _file(self, at: Place, kind: Modality, written: str, *, blank: bool) -> tuple[str | None, str | None]:
+        lacking = "names no file"
+        if written.strip():
+            lacking = f"{written!r} is missing"
+            try:
+                place, name = locate(self.root, at.file, written)
+                if written.startswith(("/", "\\")):
+                    self.absolute[written] = place
+                if name:
+                    self.places[place], digest = self.root.take(name, kind, at)
+                    return self.places[place], digest
+            except Refused as refusal:
+                at.error(str(refusal))
+                return None, None
+        at.warn(f"{lacking}, and it has no caption, so it is blank" if blank else f"{lacking}, so its caption is used")
+        return None, None

@@ -1,0 +1,153 @@
+"""A file's questions as public records and their keys."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from string import ascii_uppercase
+from typing import Any, get_args
+
+from cueforge.formats.cue_mem.layout import NOTE, TASKS, QuestionPart, explicitness, label
+from cueforge.formats.cue_mem.media import Media
+from cueforge.formats.cue_mem.sessions import Sessions
+from cueforge.formats.cue_mem.texts import compose_question, parse_question
+from cueforge.formats.reading import Place
+from cueforge.schemas.base import fingerprint
+from cueforge.schemas.gold import REFUSAL, Key, Subtype
+from cueforge.schemas.history import Modality, Option, Question
+
+_KINDS: dict[str, Modality] = {"png": "image", "jpg": "image", "jpeg": "image", "webp": "image"}
+_KINDS |= {"wav": "audio", "mp3": "audio", "flac": "audio", "ogg": "audio"}
+
+
+def named(parts: Sequence[QuestionPart]) -> list[tuple[str, int]]:
+    """Each question's id and index. The file is ordered by task and its ids name it, so neither is made public."""
+    seen: Counter[str] = Counter()
+    ids = []
+    for index, part in enumerate(parts):
+        seen[part.question] += 1
+        ids.append((part.note.id if part.note else f"Q{fingerprint(part.question, seen[part.question])[:12]}", index))
+    return sorted(ids, key=lambda pair: "" if parts[pair[1]].note else pair[0])
+
+
+def read_question(
+    at: Place, name: str, part: QuestionPart, sessions: Sessions, media: Media
+) -> tuple[Question, Key] | None:
+    if not (worded := _wording(at, part)):
+        return None
+    stem, texts = worded
+    options = tuple(_options(at, name, part, texts, media))
+    letters = [option.letter for option in options]
+    answer = label(part.answer).upper() if options else part.answer
+    if options and answer not in letters:
+        (at / "answer").error(f"{part.answer!r} is not among the options; use one of {', '.join(letters)}")
+    asked = {"id": name, "text": stem, "options": options, "media": tuple(_shown(at, name, part, media))}
+    key = _labels(at, part) | _evidence(at, part, sessions) | {"question": name, "answer": answer}
+    if not part.note:
+        key["extra"] = {"qa_id": part.qa_id, "point": part.point}
+    question = (at / NOTE / "question").parse(Question, (part.note.question if part.note else {}) | asked)
+    found = (at / NOTE / "key").parse(Key, {"unanswerable": key["task"] == REFUSAL} | _noted(part) | key)
+    if not found.evidence and not found.unanswerable:
+        (at / "clue").warn("gives no round as evidence, so the question is left out of recall")
+    return question, found
+
+
+def _noted(part: QuestionPart) -> dict[str, Any]:
+    return part.note.key if part.note else {}
+
+
+def _pictured(part: QuestionPart) -> set[str]:
+    return {*part.option_images, *part.option_captions, *part.question_image_descriptions}
+
+
+def _wording(at: Place, part: QuestionPart) -> tuple[str, Sequence[str | None]] | None:
+    """The stem, and each option's text."""
+    note = part.note
+    if note and note.stem and len(note.options) <= 26 and compose_question(note.stem, note.options) == part.question:
+        return note.stem, note.options
+    parsed, pictured, here = parse_question(part.question), _pictured(part), at / "question"
+    texts: Sequence[str | None] = parsed.options
+    if not texts and (pictured or part.point.endswith("_img")):
+        texts = [None] * (len(parsed.letters) or ascii_uppercase.index(max(pictured, default="D")) + 1)
+    if len(texts) < 2 or not parsed.stem or "" in texts:
+        here.error("must be a stem, then a line for each option, as in `A. text`; mend it, or add `option_images`")
+        return None
+    if beyond := pictured - set(ascii_uppercase[: len(texts)]):
+        here.error(f"does not offer the option {min(beyond)}, which has a picture; add it or remove the picture")
+    if parsed.doubtful:
+        here.warn("has two lines with the same letter; the later one is taken to open the option")
+    if len(set(parsed.options)) < len(parsed.options):
+        here.warn("offers the same option twice, and only one letter counts as right")
+    return parsed.stem, texts
+
+
+def _options(at: Place, name: str, part: QuestionPart, texts: Sequence[str | None], media: Media) -> Iterator[Option]:
+    scripts = part.question_image_descriptions
+    if any(script.lstrip().startswith("(existing") for script in scripts.values()):
+        scripts = {}  # that wording marks the right option, as would the lack of a script for it alone
+    for letter, text in zip(ascii_uppercase, texts, strict=False):
+        path, caption = part.option_images.get(letter, ""), part.option_captions.get(letter, "")
+        image = None
+        if path or caption or not text:
+            where = at / "option_images" / letter
+            image = media.add(where, f"{name}:{letter}", "image", path, caption, scripts.get(letter) or None, None)
+        yield Option(letter=letter, text=text, image=image)
+
+
+def _shown(at: Place, name: str, part: QuestionPart, media: Media) -> Iterator[str]:
+    clips = part.question_audio, part.question_audio_caption, part.question_audio_description
+    lists: dict[Modality, tuple[list[str], ...]] = {
+        "image": (part.question_image, part.image_caption, []),
+        "audio": clips,
+    }
+    for kind, parallel in lists.items():
+        for number, (path, words, script) in enumerate(zip_longest(*parallel, fillvalue=""), 1):
+            yield media.add(at / f"question_{kind}", f"{name}:{kind}{number}", kind, path, words, script or None, None)
+
+
+def _labels(at: Place, part: QuestionPart) -> dict[str, Any]:
+    if not (task := TASKS.get(label(part.point))):
+        task = re.sub("[^A-Za-z0-9_-]+", "_", part.point).lstrip("_-")[:64] or "other"
+        if not part.note:
+            (at / "point").warn(f"{part.point!r} is not known, so it is scored as a task of its own, {task!r}")
+    side = explicitness(part.qa_type, part.entity_explicitness)
+    if not side and not {part.qa_type, part.entity_explicitness} & {"mixed", "unknown"}:
+        (at / "qa_type").warn("says neither explicit nor implicit, so the question counts only overall")
+    subtype = part.adversarial_type if part.adversarial_type in get_args(Subtype) else None
+    if part.adversarial_type and not subtype:
+        (at / "adversarial_type").warn(f"{part.adversarial_type!r} is not known, so the question has no subtype")
+    return {"task": task, "explicitness": side, "subtype": subtype}
+
+
+def _resolve(clue: str, sessions: Sessions) -> Sequence[tuple[str, str | None]]:
+    """Rounds, each with a medium if the clue names one. A photo and a clip may share an id."""
+    if clue in sessions.round_ids:
+        return [(sessions.round_ids[clue], None)]
+    name, _, suffix = clue.rpartition(".")
+    if kind := _KINDS.get(suffix.lower()):
+        return sessions.sent.get((kind, name), [])
+    photos, clips = sessions.sent.get(("image", clue), []), sessions.sent.get(("audio", clue), [])
+    return [] if photos and clips else photos + clips
+
+
+def _evidence(at: Place, part: QuestionPart, sessions: Sessions) -> dict[str, Any]:
+    found: list[tuple[str, str | None]] = []
+    names = set()
+    for index, clue in enumerate(map(str.strip, part.clue)):
+        found += (pairs := _resolve(clue, sessions))
+        names.add(re.split("[:-]", clue)[0])
+        if clue and not pairs:
+            (at / "clue" / index).warn(f"{clue!r} names no single round, photo or clip, so no round is its evidence")
+    for key in ("session_id", "matched_session_ids"):
+        for name in filter(None, map(str.strip, getattr(part, key))):
+            names.add(name)
+            if name not in sessions.session_ids:
+                (at / key).warn(f"{name!r} is no session of this history, so it is not evidence")
+    rounds = dict.fromkeys(round_ for round_, _ in found)
+    ids = {sessions.session_ids.get(name) for name in names}
+    whole = [one.id for one in sessions.records if one.id in ids or any(round_.id in rounds for round_ in one.rounds)]
+    return {
+        "evidence": tuple(rounds),
+        "evidence_media": tuple(dict.fromkeys(medium for _, medium in found if medium)),
+        "evidence_sessions": () if part.note and not part.matched_session_ids else whole,
+    }

@@ -1,0 +1,83 @@
+"""What the layout packs into one string: a question with its options, a voice caption, and a round's messages."""
+
+import re
+from collections.abc import Iterable, Sequence
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from cueforge.schemas.history import Message
+
+_CLOSING = re.compile(r"\s*请在\s*(A(?:/[A-Z])+)\s*中选择[^\n]*\Z|\n(?![A-Z]\. )[^\n]*?(A/B/C(?:/[A-Z])*)[^\n]*\Z")
+# As published, then as typed by hand.
+_LABELS = (re.compile(r"^([A-Z])\. ", re.M), re.compile(r"^[^\S\n]*([A-Z])[.:)\uff0e\uff1a\uff09、]", re.M))
+_SPEECH, _SOUND, _COLON = "人声", "背景音", "\uff1a"
+_PARTS = re.compile(rf"(^[^\S\n]*{_SPEECH}|{_SOUND})[:{_COLON}]", re.M)
+_SILENCE = ("无明显背景音", "无")
+
+
+class Parsed(NamedTuple):
+    stem: str
+    options: list[str]
+    letters: str
+    """Those that the closing line offers, if there is one."""
+    doubtful: bool = False
+
+
+def _chain(labels: Iterable[re.Match[str]], letters: Iterable[str]) -> list[re.Match[str]]:
+    """The first label of each letter in turn, for as long as there is one."""
+    rest = iter(labels)
+    found = (next((label for label in rest if label[1] == letter), None) for letter in letters)
+    return [label for label in found if label]
+
+
+def parse_question(question: str) -> Parsed:
+    """Where lettered lines can be read in two ways, the last of each letter opens an option."""
+    text, letters = question.replace("\r\n", "\n").strip(), ""
+    if closing := _CLOSING.search(text):
+        text, letters = text[: closing.start()], (closing[1] or closing[2]).replace("/", "")
+    found = [list(pattern.finditer(text)) for pattern in _LABELS]
+    labels = max(found, key=lambda some: len(_chain(some, letters or ascii_uppercase)))
+    first = _chain(labels, letters or ascii_uppercase)
+    if len(first) < max(2, len(letters)):
+        return Parsed(text.strip(), [], letters)
+    last = _chain(labels[::-1], [label[1] for label in first[::-1]])[::-1]
+    ends = [*(label.start() for label in last[1:]), len(text)]
+    options = [text[label.end() : end].strip() for label, end in zip(last, ends, strict=True)]
+    return Parsed(text[: last[0].start()].strip(), options, letters, first != last)
+
+
+def compose_question(stem: str, options: Sequence[str | None]) -> str:
+    """The closing line is a constant of the layout, so it is Chinese in every language."""
+    letters = ascii_uppercase[: len(options)]
+    lines = [f"{letter}. {option}" for letter, option in zip(letters, options, strict=True) if option]
+    return "\n".join([stem, *lines, f"请在 {'/'.join(letters)} 中选择最符合的选项。"]) if options else stem
+
+
+def parse_voice(caption: str, *, spoken: bool = True) -> tuple[str | None, str | None]:
+    """The speech, and what is heard behind it. A caption with no label is speech if the clip is a voice message."""
+    unlabelled, *labelled = _PARTS.split(caption)
+    parts = {_SPEECH: "", _SOUND: ""} | {_SPEECH if spoken else _SOUND: unlabelled}
+    for label, text in zip(labelled[::2], labelled[1::2], strict=True):
+        parts[label.strip()] += text
+    speech, sound = parts[_SPEECH].strip(), parts[_SOUND].strip()
+    return speech or None, None if sound.rstrip("。.") in ("", *_SILENCE) else sound
+
+
+def compose_voice(speech: str | None, sound: str | None) -> str:
+    return "\n".join(f"{label}{_COLON}{text}" for label, text in ((_SPEECH, speech), (_SOUND, sound)) if text)
+
+
+def two_messages(user: str, assistant: str, media: Sequence[str]) -> tuple[Message, ...]:
+    said = (
+        Message(role="user", text=user or None, media=tuple(media)),
+        Message(role="assistant", text=assistant or None),
+    )
+    return tuple(message for message in said if message.text or message.media)
+
+
+def two_texts(messages: Sequence[Message]) -> tuple[str, str]:
+    def said(role: str) -> str:
+        own = [one for one in messages if one.role == role and one.text]
+        return "\n".join(": ".join(filter(None, (one.speaker, one.text))) for one in own)
+
+    return said("user"), said("assistant")

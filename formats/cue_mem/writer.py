@@ -1,0 +1,61 @@
+"""A split in the layout. An imported user is given back as they came, unless their records have been edited."""
+
+import json
+from collections.abc import Callable, Iterator
+
+from pydantic import ValidationError
+
+from cueforge.formats.cue_mem import folders
+from cueforge.formats.cue_mem.composing import Composer
+from cueforge.formats.cue_mem.layout import NAME, Kept
+from cueforge.formats.reading import User
+from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.gold import Gold
+from cueforge.schemas.split import IMPORTED, PUBLIC, USER_FILES, Split
+from cueforge.schemas.store import Store
+
+
+def _kept(user: str, gold: Gold) -> Kept | None:
+    try:
+        return Kept.model_validate(gold.extra[NAME]) if NAME in gold.extra else None
+    except ValidationError as error:
+        file = USER_FILES["gold"].format(user)
+        raise CueforgeError(f"{file} at /extra/{NAME}: is damaged; import the split again") from error
+
+
+def _names(split: Split) -> list[str] | None:
+    """The files' own names, if all the users were imported from one folder."""
+    names = [kept.file for user in split.users if (kept := _kept(user.id, user.gold()))]
+    paths = [name.rpartition("/") for name in names if folders.HISTORY.fullmatch(name.rpartition("/")[2])]
+    return names if len(set(paths)) == len(split.users) and len({path[0] for path in paths}) == 1 else None
+
+
+def files(split: Split, warn: Callable[[str], None]) -> Iterator[tuple[str, bytes]]:
+    public, own_names, catalog = Store(split.url) / PUBLIC, _names(split), split.users[0].catalog()
+    names = own_names or [folders.file_name(folders.BASE, number) for number in range(len(split.users))]
+    if catalog:
+        warn("The layout has no place for the catalog, the config, portraits or background tracks.")
+    histories = {}
+    for name, user in zip(names, map(User.of, split.users), strict=True):
+        kept = _kept(user.id, user.gold)
+        unchanged = user.gold.extra.get(IMPORTED) == {"format": NAME, "digest": user.digest()}
+        if kept and own_names and unchanged:
+            document, media = kept.document, kept.media
+            if not set(media.values()) <= {medium.path for medium in user.media}:
+                raise CueforgeError(f"User {user.id} was imported with other media. Import the split again.")
+        else:
+            if kept:
+                warn(f"User {user.id} was changed after the import, so their file has new ids and paths.")
+            number = int(name.rpartition("_p")[2].removesuffix(".json"))
+            composer = Composer(user, number, split.manifest, catalog, kept)
+            document, media = composer.document(), composer.files()
+            if len(composer.paths) < len(user.media):
+                warn("Media that no message or question shows are left out.")
+            if any(medium.path and medium.kind == "image" and not medium.caption for medium in user.media):
+                warn("Photos have no captions. CUE-Mem's text-only runs need its captioning step first.")
+        if not all(medium.path for medium in user.media):
+            warn("Some media have no file, so the export names files that it lacks.")
+        yield from ((place, public.read(path)) for place, path in media.items())
+        ending = "\n" if kept and kept.final_newline else ""
+        histories[name] = (json.dumps(document, indent=2, ensure_ascii=False) + ending).encode()
+    yield from histories.items()

@@ -1,0 +1,156 @@
+"""`import`: detect a foreign format, read and check all of it, and only then write a split."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from tempfile import TemporaryDirectory
+from typing import Protocol
+
+from pydantic_core import to_jsonable_python
+
+from cueforge.formats.cue_mem import reader as cue_mem
+from cueforge.formats.output import publish
+from cueforge.formats.reading import Place, Reading, User
+from cueforge.formats.root import undecodable
+from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release, sha256
+from cueforge.schemas.card import CARD, write_card
+from cueforge.schemas.documents import Fault, InvalidData, dump, read_json, suggest
+from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.manifest import Manifest, UserEntry
+from cueforge.schemas.references import UserChecks
+from cueforge.schemas.split import IMPORTED, MANIFEST, PUBLIC, USER_FILES, count
+from cueforge.schemas.store import Location, Store
+from cueforge.schemas.validation import decode
+
+
+class Reader(Protocol):
+    """A module that reads one benchmark's files."""
+
+    def recognises(self, path: Store) -> bool: ...
+
+    def read(self, path: Store) -> Reading: ...
+
+
+# By the name that --format takes. The first that recognises a path reads it.
+READERS: dict[str, Reader] = {"cue-mem": cue_mem}
+
+
+def detect(path: Store) -> str | None:
+    return next((name for name, reader in READERS.items() if reader.recognises(path)), None)
+
+
+def in_order(faults: Iterable[Fault]) -> tuple[Fault, ...]:
+    """As they stand in the files, with p10 after p9."""
+
+    def position(fault: Fault) -> list[str]:
+        return [re.sub("[0-9]+", lambda found: found[0].zfill(9), part) for part in (fault.file, fault.pointer)]
+
+    return tuple(sorted(dict.fromkeys(faults), key=position))
+
+
+def read(path: Location, name: str | None = None) -> Reading:
+    """All but the decoding of whole media, which `check_media` adds."""
+    store = Store(path)
+    if name is not None and name not in READERS:
+        raise UsageError(f"--format {name!r} is not known; {suggest(name, READERS)}")
+    if not store.exists():
+        raise UsageError(f"{store.url} does not exist. Give another benchmark's file or folder.")
+    if not (name := name or detect(store)):
+        if store.exists(MANIFEST):
+            raise UsageError(f"{store.url} is a split already, and needs no import.")
+        if store.is_file() and store.url.endswith(".json"):
+            read_json(store.read(), store.url)
+        raise UsageError(
+            f"{store.url} is in none of the formats that can be imported ({', '.join(READERS)}). "
+            "Name one with --format to be told what it lacks."
+        )
+    reading = READERS[name].read(store)
+    if not reading.errors:
+        reading.users = [(place, _sealed(user, name)) for place, user in _check_twins(reading)]
+        for place, user in reading.users:
+            for fault in UserChecks(user.id, to_jsonable_python(user.documents())).errors():
+                place.error(f"would make an invalid split: {fault}")
+    return reading
+
+
+def _check_twins(reading: Reading) -> Iterator[tuple[Place, User]]:
+    originals = {user.id for _, user in reading.users if not user.twin_of}
+    files: dict[str, str] = {}
+    for place, user in reading.users:
+        for claim in filter(None, (f"the user {user.id!r}", user.twin_of and f"the twin of {user.twin_of!r}")):
+            if (first := files.setdefault(claim, place.file)) != place.file:
+                place.error(f"holds {claim}, as {first} does; remove one of them")
+        if user.twin_of and user.twin_of not in originals:
+            place.warn(f"holds the twin of {user.twin_of!r}, who is not imported, so it counts as a user of its own")
+            user = replace(user, twin_of=None)
+        yield place, user
+
+
+def _sealed(user: User, name: str) -> User:
+    """A reader keeps what an export needs in the gold's `extra`, under the format's name."""
+    extra = user.gold.extra | {IMPORTED: {"format": name, "digest": user.digest()}}
+    return replace(user, gold=user.gold.model_copy(update={"extra": extra}))
+
+
+def check_media(reading: Reading) -> None:
+    for original in reading.originals.values():
+        try:
+            decode(original.store.read(original.name), original.kind)
+        except Exception:  # decoders raise nearly anything on damaged input
+            original.named_at.error(undecodable(original.name, original.kind))
+
+
+def refuse_errors(reading: Reading) -> None:
+    if reading.errors:
+        raise InvalidData(in_order(reading.errors))
+
+
+def _manifest(reading: Reading) -> Manifest:
+    users = tuple(
+        UserEntry(id=one.id, name=one.name, twin_of=one.twin_of, counts=count(one.sessions, one.media, one.questions))
+        for _, one in reading.users
+    )
+    return Manifest(
+        kind="split",
+        format_version=FORMAT_VERSION,
+        source=reading.source,
+        language=reading.language,
+        users=users,
+        models=dict(reading.models),
+        extra={IMPORTED: release()},
+    )
+
+
+def digest(reading: Reading) -> str:
+    """Of the split that a reading without errors would make."""
+    return fingerprint(_manifest(reading), [user.documents() for _, user in reading.users])
+
+
+def write(reading: Reading, out: Store) -> None:
+    check_media(reading)
+    refuse_errors(reading)
+    manifest = _manifest(reading)
+    with TemporaryDirectory() as folder:
+        write_card(scratch := Store(folder), manifest)
+        card = scratch.read(CARD)
+
+    def files() -> Iterator[tuple[str, bytes]]:
+        for path, original in reading.originals.items():
+            if sha256(data := original.store.read(original.name)) != original.sha256:
+                raise CueforgeError(f"{original.store.locate(original.name)} changed while it was read. Try again.")
+            yield f"{PUBLIC}/{path}", data
+        for _, user in reading.users:
+            for schema, records in user.documents().items():
+                name = USER_FILES[schema].format(user.id)
+                yield name, dump(schema, records, name)
+        yield CARD, card
+        yield MANIFEST, dump("manifest", manifest, MANIFEST)
+
+    publish(out, files)
+
+
+def import_split(path: Location, out: Location, name: str | None = None) -> tuple[Fault, ...]:
+    """Gives the warnings. `name` is the format's, if it is not to be detected."""
+    store, reading = Store(out), read(path, name)
+    write(reading, store)
+    return in_order(reading.warnings)

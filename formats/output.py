@@ -1,0 +1,61 @@
+"""Writing a folder whole or not at all, and over nothing else."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from cueforge.schemas.base import sha256
+from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.store import PARTIAL, Store
+
+# Names and contents, the same each time. What makes the folder readable comes last.
+Files = Callable[[], Iterable[tuple[str, bytes]]]
+_LITTER = (".DS_Store", "Thumbs.db", "lost+found", PARTIAL)
+
+
+def _occupant(store: Store, files: Files) -> str | None:
+    """Something in the folder that these files would not have put there."""
+    tops = {name for name in store.names() if not name.startswith(_LITTER)}
+    if not tops:
+        return None
+    own = set()
+    for name, data in files():
+        own.add(name)
+        if store.exists(name) and not (store.is_file(name) and store.read(name) == data):
+            return name
+    others = tops - {name.partition("/")[0] for name in own}
+    others = others or {name for name in store.files() if not name.rpartition("/")[2].startswith(_LITTER)} - own
+    return min(others, default=None)
+
+
+def publish(store: Store, files: Files) -> None:
+    """A folder that holds some or all of these very files is completed, so a killed command can be repeated."""
+    if store.is_file():
+        raise UsageError(f"{store.url} is a file. Give --out a new or empty folder.")
+    if other := _occupant(store, files):
+        raise UsageError(
+            f"{store.url} holds something else ({other}, for one). Nothing was changed. "
+            "Give --out a new or empty folder."
+        )
+    seen: dict[str, str] = {}
+    written: list[str] = []
+    folders: set[Path] = set()
+    try:
+        for name, data in files():
+            if "\\" in name or "\0" in name or {"", ".", ".."} & set(name.split("/")):
+                raise CueforgeError(f"{name!r} would lie outside {store.url}. Import the split again.")
+            if seen.setdefault(name, digest := sha256(data)) != digest:
+                raise CueforgeError(f"Two different files would both be {name!r}. Import the split again.")
+            if not store.exists(name):
+                written.append(name)
+                if store.local:
+                    folders.update(one for one in Path(store.locate(name)).parents if not one.exists())
+                store.write(name, data)
+    except BaseException:
+        for name in reversed(written):
+            with suppress(OSError):
+                store.delete(name)
+        for folder in sorted(folders, reverse=True):
+            with suppress(OSError):
+                folder.rmdir()
+        raise

@@ -1,51 +1,155 @@
 """Reading the chosen option out of a reply. What is in doubt is not guessed."""
 
+import json
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
+from cueforge.evaluate.mentions import Mention, declares, mentions
 from cueforge.schemas.history import Option
 
-_THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
-_SAYS = r"(?i:(?:the |my )?(?:correct |right |best |final )?(?:answer|letter|choice|option)\s*(?:is|:))[\s:]*"
-_LETTER = r"(?i:option\s+)?\(?([A-Z])"
-_LEADING = re.compile(rf"(?:{_SAYS})?{_LETTER}(?:[.):,]|\s*\n|\s+[-(]|\Z)")
-# Only at the start of a clause: "whether the answer is B" and "a wrong answer is B" declare nothing.
-_DECLARED = re.compile(rf"(?:^|[.!:,]\s+|\b(?:so|think|therefore)\s+){_SAYS}{_LETTER}\b", re.MULTILINE)
-_RETRACTION = re.compile(r"(?i)\b(wait|actually|final|correction|on second thought)")
-# A capital on its own names an option, unless it is the article that starts a sentence.
-_NAMED = re.compile(r"(?<![\w'])(?!(?:(?<=^)|(?<=[.!?:] )|(?<=\n))A (?!or\b|and\b|is\b)[a-z])([A-Z])(?![\w'])")
+_FLAGS = re.IGNORECASE | re.ASCII
+_THOUGHT = "(?:think|thinking|thought|reasoning)"
+_THOUGHT_ENDS = re.compile(rf"</{_THOUGHT}>|\[/think\]|<\|channel\|>final<\|message\|>", _FLAGS)
+_THOUGHT_BEGINS = re.compile(rf"<{_THOUGHT}>|\[think\]|<\|channel\|>analysis", _FLAGS)
+_MARKUP = re.compile(
+    r"```(?:json|text)?|[*`$]|\b_+|(?<!_)_+\b|^[#>]+|\\(?:textbf|text|mathrm|mathbf)|\\[()\[\]]|<\|\w{1,30}\|>", re.M
+)
+_TAGGED = re.compile(r"\\boxed\{+([^{}]{1,200})\}+|<answer>([^<]{1,200})</answer>", _FLAGS)
+_KEY = re.compile(r"(?:(?:final|correct|best|selected)[ _]?)?(?:answer|choice|option|letter)|答案|选项|选择", _FLAGS)
+_BEGUN = re.compile(rf"""\A\{{\s?["'](?:{_KEY.pattern})["'] ?: ?""", _FLAGS)  # JSON that was cut, or is Python's
+_FAILURE = re.compile(r"\W{0,3}(?:\w{0,30} ?(?:error|exception)\b|traceback|错误:|请求失败)", _FLAGS)
+_SMALL_LETTER = re.compile(
+    r"(?:(?<=answer is )|(?<=answer: )|(?<=answer:)|(?<=option )|(?<=[是为选项案])|(?<=答案:))"
+    r"\(?[a-z](?=[).。]?(?:\n|\Z)|[).] )|\A\(?[a-z](?=\)|[.。]?(?:\n|\Z)|\. )",
+    _FLAGS,
+)
+_RETRACTS = re.compile(
+    r"(?:[.!?,;\n。(\u2014-] ?|\bbut |\boh |\bno )(?:wait(?=[,.!: ]*(?:\Z|[^\w ]|no\b))|actually,|sorry[,.]"
+    r"|oops|hmm+, no\b|I meant?\b|scratch that|on second thought|on reflection|let me (?:reconsider|correct)"
+    r"|correction|that(?:'s| is) (?:wrong|not right|not it)|I was wrong|不对|不,|等等|等一下|更正|抱歉|改为|改选)",
+    _FLAGS,
+)
+_REVISES = re.compile(r"\bfinal (?:answer|choice)|\bactually\b|[.!?,\n] ?no[,:]|最终(?:答案|选择)|[。,]不,", _FLAGS)
+_WAVERS = re.compile(
+    r"\b(?:or|also|too|either|both|equally|another|alternatively|possibl[ey]|plausible|maybe|perhaps|might|could|may"
+    r"|but|however|though|although|better|instead)\b|或|也|可能|但|不过|更",
+    _FLAGS,
+)
+_EXPLAINS = re.compile(r"[.!;\n。]|\b(?:because|since|while|whereas)\b|因为", _FLAGS)
+_EDGES = " .!。\"'()[]「」“”"
 
 
-def _bare(text: str) -> str:
-    return " ".join(text.casefold().split()).strip(" .!\"'()[]")
+def _plain(text: str) -> str:
+    """Full-width letters as ASCII, with no markup, no empty lines and single spaces."""
+    text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).replace("\u2019", "'"))
+    lines = (" ".join(line.split()) for line in text.replace("【", "[").replace("】", "]").splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def _fields(text: str) -> list[object] | None:
+    """What a reply in JSON gives as its answer. None if it is not JSON."""
+    try:
+        document = json.loads(text, object_pairs_hook=tuple)  # a key may stand twice
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(document, tuple):
+        return [value for key, value in document if _KEY.fullmatch(key)]
+    return document if isinstance(document, list) else None
 
 
 def read_choice(reply: str, options: Sequence[Option], cut: bool = False) -> str | None:
-    text = re.sub(r"[*`$]|\\boxed\{(\w)\}", r"\1", _THINKING.sub("", reply)).strip()
-    leading = _LEADING.match(text)
-    if cut and not leading:
-        return None  # it was still reasoning
-    whole = _bare(re.sub(rf"\A{_SAYS}", "", text))
-    matches = {option.letter for option in options if whole in (option.letter.lower(), _bare(option.text or ""))}
-    if whole and len(matches) == 1:
-        return matches.pop()
-    claims = [match for match in _DECLARED.finditer(text) if _NAMED.match(text, match.start(1))]
-    found = leading
-    for claim in claims:
-        if found is None or _RETRACTION.search(text, found.end(1), claim.end()):
-            found = claim
-    return found[1] if found and _stands(found[1], text[found.end(1) :], options) else None
+    """`cut`: the reply reached its token limit, so it counts only if it began with its choice."""
+    reply, *unfinished = _THOUGHT_BEGINS.split(_THOUGHT_ENDS.split(reply)[-1])
+    if unfinished:
+        return None
+    text = _plain(reply)
+    texts = {option.letter: _plain(option.text or "").lower().strip(_EDGES) for option in options}
+    texts = {letter: texts[letter] for letter in sorted(texts, key=lambda letter: -len(texts[letter])) if texts[letter]}
+    inner = text[text.find("{") : text.rfind("}") + 1]
+    if (fields := _fields(inner) or _fields(text)) is not None:
+        found = {_in_prose(_plain(one), texts, False) if isinstance(one, str) else None for one in fields}
+        choice = found.pop() if len(found) == 1 else None
+    else:
+        text = _BEGUN.sub("Answer: ", text)
+        choice = _in_prose(_plain(_TAGGED.sub(r"\nAnswer: \1\2\n", text)), texts, cut)
+    return choice if any(option.letter == choice for option in options) else None
 
 
-def _stands(letter: str, after: str, options: Sequence[Option]) -> bool:
-    """Whether what follows a chosen letter leaves it standing: it names no other option, and denies nothing."""
-    texts = {option.letter: option.text or "" for option in options}
-    if letter not in texts:
+def _in_prose(text: str, texts: Mapping[str, str], cut: bool) -> str | None:
+    if re.fullmatch(r"[A-Z]", bare := text.strip(_EDGES)):
+        return bare
+    if (whole := bare.lower()) in texts.values():
+        owners = [letter for letter, own in texts.items() if own == whole]
+        # Cut short, it may be the beginning of another option's text.
+        begun = cut and sum(own.startswith(whole) for own in texts.values()) > 1
+        return owners[0] if len(owners) == 1 and not begun else None
+    if _FAILURE.match(text):
+        return None
+    text = _lettered(_SMALL_LETTER.sub(lambda match: match[0].upper(), text), texts)
+    named = _without_listing(list(mentions(text, texts)), text)
+    claims = [one for one in named if one.stance in ("declared", "label", "leaning", "doubted")]
+    if not claims or claims[-1].stance == "doubted":
+        return None
+    last = claims[-1]
+    if cut and not (claims[0].opens and claims[0].letters == last.letters):
+        return None
+    if not all(_gives_way(one, other, text) for one, other in pairwise(claims)) or _RETRACTS.search(text, last.end):
+        return None
+    if any(_unsettles(one, last, text) for one in named if one.start > last.start):
+        return None
+    return min(last.letters)
+
+
+def _lettered(text: str, texts: Mapping[str, str]) -> str:
+    """Options' texts go into lower case, so that "vitamin C" names no letter. One that is declared gets its letter."""
+    words = [own for own in texts.values() if not re.fullmatch(r"[a-z]", own)]
+    if not words:
+        return text
+
+    def mended(match: re.Match[str]) -> str:
+        own = match[0].lower()
+        owners = [letter for letter in texts if texts[letter] == own]
+        start, end = match.span()
+        closed = re.match(r"[\"'」”]?(?:[.,!。\n]|\Z| because\b| or\b)", text[end : end + 10])
+        declared = closed and declares(text[max(0, start - 200) : start].rstrip("\"'「“"))
+        return f"{' or '.join(owners)}. {own}" if declared and owners else own
+
+    return re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", mended, text, flags=_FLAGS)
+
+
+def _without_listing(named: list[Mention], text: str) -> list[Mention]:
+    """Labels that go through the options claim nothing. Nor does a lone one that begins a remark in mid-reply."""
+    starts = [one for one in named if re.search(r"(?:\A|\n|[.;。] ?)[-( ]{0,3}(?:Option )?\Z", _before(one, text))]
+    labels = [one for one in starts if one.stance != "declared"]
+    listing = [one.letters for one in labels[:2]] == [{"A"}, {"B"}]
+    listing = listing and not (len(labels) == 2 and _RETRACTS.search(text, labels[0].end, labels[1].start))
+    return [
+        one._replace(stance="named")
+        if one.stance == "label" and (listing or not (one.opens or one.sentence.isspace()))
+        else one
+        for one in named
+    ]
+
+
+def _before(mention: Mention, text: str) -> str:
+    return text[max(0, mention.start - 14) : mention.start]
+
+
+def _gives_way(earlier: Mention, later: Mention, text: str) -> bool:
+    if earlier.letters == later.letters:
+        return True
+    if (earlier.stance, later.stance) in (("leaning", "declared"), ("doubted", "declared"), ("doubted", "leaning")):
+        return True
+    return any(pattern.search(text, earlier.end, later.start) for pattern in (_RETRACTS, _REVISES))
+
+
+def _unsettles(later: Mention, choice: Mention, text: str) -> bool:
+    """Whether a mention after the choice denies it, or holds another option open."""
+    if later.stance == "denied":
+        return bool(later.letters & choice.letters)
+    if later.letters == choice.letters:
         return False
-    own = texts.pop(letter)
-    rest = after.replace(own, "")
-    if set(_NAMED.findall(rest)) & texts.keys() or re.match(r"\W*(is|was|are)(n't| not| wrong| incorrect)", rest):
-        return False
-    return not any(
-        text and re.search(rf"(?<!\w){re.escape(_bare(text))}(?!\w)", _bare(rest)) for text in texts.values()
-    )
+    explains = choice.stance == "declared" and _EXPLAINS.search(text, choice.end, min(later.start, choice.end + 400))
+    return not explains or bool(_WAVERS.search(later.sentence))

@@ -1,77 +1,201 @@
-"""A result for people: a table for the terminal, and one self-contained HTML page."""
+"""A result as tables for the terminal, and the wording that they share with the page."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from importlib.resources import files
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from jinja2 import Environment, StrictUndefined
+from cueforge.evaluate.sheet import RELIABLE_USERS
+from cueforge.schemas.result import Difference, Estimate, Result, Row, Side, Tally
 
-from cueforge.evaluate.scoring import is_right
-from cueforge.schemas.result import Answer, Result, Row
+UNRELIABLE = f"* With fewer than {RELIABLE_USERS} independent users, an interval is unreliable."
+_NAMES = ("setting", "side", "first", "second")
 
-_LISTED_QUESTIONS = 500
+Line = dict[str, str]
 
 
 def percent(share: float | None) -> str:
-    return "-" if share is None else f"{100 * share:.1f}".replace("-0.0", "0.0")
+    text = "-" if share is None else f"{100 * share:.1f}"
+    return "0.0" if text == "-0.0" else text
 
 
 def between(pair: tuple[float, float] | None) -> str:
     return f"{percent(pair[0])} to {percent(pair[1])}" if pair else "-"
 
 
-def _has_pairs(result: Result) -> bool:
-    return any(row.paired_accuracy is not None for row in result.rows)
+def span(estimate: Estimate) -> str:
+    return between(estimate.interval) + "*" * bool(estimate.interval and not estimate.reliable)
 
 
-def _cells(row: Row, paired: bool) -> dict[str, str]:
+def whole(number: float | None) -> str:
+    return "-" if number is None else f"{number:.0f}"
+
+
+def tally(kept: Tally | None) -> str:
+    return f"{kept.count}/{kept.of}" if kept else "-"
+
+
+def listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.items()) or "-"
+
+
+def has_replies(result: Result) -> bool:
+    """False for a run that only retrieved."""
+    return not (result.settings.get("retrieval_only") or any(row.unasked for row in result.rows))
+
+
+def notes(result: Result) -> list[str]:
+    found = list(result.notes)
+    if (users := min(row.estimates["accuracy"].users for row in result.rows)) < RELIABLE_USERS:
+        found.append(f"With fewer than {RELIABLE_USERS} independent users ({users}), intervals are unreliable (*).")
+    skipped = dict.fromkeys(cell for row in result.rows for cell in row.skipped_cells)
+    if skipped and has_replies(result):
+        found.append(f"Memory Avg. skips cells with no questions: {', '.join(skipped)}.")
+    if repeated := next((row for row in result.rows if row.replies > row.questions), None):
+        found.append(f"Counts are of {repeated.replies} replies to {repeated.questions} repeated questions.")
+    return found
+
+
+def _laid(lines: Sequence[Line], optional: Iterable[str] = ()) -> list[str]:
+    """Columns under their names. An optional one is left out if it has nothing to show."""
+    names = list(dict.fromkeys(name for line in lines for name in line))
+    empty = {name for name in optional if all(line.get(name, "-") == "-" for line in lines)}
+    columns = []
+    for name in names:
+        cells = [name, *(line.get(name, "-") for line in lines)]
+        align, width = str.ljust if name in _NAMES else str.rjust, max(map(len, cells))
+        columns += [[align(cell, width) for cell in cells]] * (name not in empty)
+    return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+
+
+def _name(row: Row) -> str:
+    return row.setting + " (incomplete)" * row.incomplete
+
+
+def _sides(questions: Mapping[Side, int]) -> list[Side]:
+    """Those with questions, and `all` only if it has some besides."""
+    besides = questions["all"] - questions["explicit"] - questions["implicit"]
+    return [side for side, count in questions.items() if (besides if side == "all" else count)]
+
+
+def _main(result: Result) -> list[str]:
+    lines = [
+        {
+            "setting": _name(row),
+            "right": f"{row.correct}/{row.replies}",
+            "accuracy": between(row.bounds) if row.incomplete else percent(row.accuracy),
+            "95% interval": span(row.estimates["accuracy"]),
+            "explicit": percent(row.explicit),
+            "implicit": percent(row.implicit),
+            "gap": percent(row.gap),
+            "paired": percent(row.paired_accuracy),
+            "unparsed": str(row.unparsed),
+            "errors": str(row.errors),
+        }
+        for row in result.rows
+    ]
+    legend = ["Figures are percentages. Explicit and implicit are Memory Avg., and gap is their difference."]
+    if any(row.paired_accuracy is not None for row in result.rows):
+        legend.append("Paired is right for both twins, where their answers differ.")
+    return [*_laid(lines, ["95% interval", "paired"]), "", *legend]
+
+
+def _searches(result: Result) -> list[str]:
+    """In place of the main table, for a run that only retrieved."""
+    lines = [
+        {
+            "setting": _name(row),
+            "questions": str(row.questions),
+            "k": whole(row.k),
+            "recall@k": percent(row.recall_at_k),
+            "95% interval": span(row.estimates["recall_at_k"]),
+            "errors": str(row.errors),
+        }
+        for row in result.rows
+    ]
+    return [*_laid(lines, ["95% interval"]), "", "Figures are percentages. No question was put to an answerer."]
+
+
+def _retrieval(row: Row) -> Iterator[Line]:
+    if row.retrieval:
+        for side in _sides({side: found.questions for side, found in row.retrieval.items()}):
+            yield {"setting": row.setting, "side": side} | {
+                f"@{cutoff.k}": f"{percent(cutoff.recall.value)}/{percent(cutoff.precision.value)}"
+                for cutoff in row.retrieval[side].cutoffs
+            }
+
+
+def _reading(row: Row) -> Line:
     return {
-        "memory": row.memory + " (incomplete)" * row.incomplete,
-        "right": f"{row.correct}/{row.questions}",
-        "accuracy": between(row.bounds) if row.incomplete else percent(row.accuracy),
-        "explicit": percent(row.explicit),
-        "implicit": percent(row.implicit),
-        "gap": percent(row.gap),
-        **({"paired": percent(row.paired_accuracy)} if paired else {}),
-        "recall@k": percent(row.recall_at_k),
-        "unparsed": str(row.unparsed),
-        "errors": str(row.errors),
+        "setting": row.setting,
+        "tokens read": whole(row.tokens_read),
+        "accuracy": percent(row.accuracy),
+        "photo cues kept": tally(row.cues_kept.get("image")),
+        "sound cues kept": tally(row.cues_kept.get("audio")),
+        "over budget": str(row.over_budget or "-"),
+        "media sent": str(sum(row.sent.values()) or "-"),
+        "unsent": str(sum(row.unsent.values()) or "-"),
     }
 
 
-def _notes(result: Result) -> list[str]:
-    skipped = dict.fromkeys(cell for row in result.rows for cell in row.skipped_cells)
-    return [
-        *result.notes,
-        *([f"Memory Avg. skips cells with no questions: {', '.join(skipped)}."] * bool(skipped)),
-    ]
+def _refusals(row: Row) -> Line:
+    sides = _sides({side: one.refused.questions + one.false_refusals.questions for side, one in row.refusals.items()})
+    return {"setting": row.setting} | {
+        side: f"{percent(one.refused.value)} / {percent(one.false_refusals.value)}"
+        for side, one in row.refusals.items()
+        if side in sides
+    }
+
+
+def _blocks(result: Result) -> Iterator[tuple[str, list[str]]]:
+    rows = result.rows
+    if ranked := [line for row in rows for line in _retrieval(row)]:
+        yield "Recall/precision, by cut-off", _laid(ranked)
+    if any(row.cues_kept or row.over_budget or row.sent or row.unsent for row in rows):
+        lines = [_reading(row) for row in rows]
+        yield "What was read", _laid(lines, lines[0])
+    if traced := [row for row in rows if sum(row.traces.values()) > row.traces["untraced"]]:
+        lines = [
+            {"setting": row.setting} | {trace.replace("_", " "): str(count) for trace, count in row.traces.items()}
+            for row in traced
+        ]
+        yield "Wrong implicit answers, by where the cue was lost", _laid(lines)
+    if has_replies(result) and any(row.refusals["all"].refused.questions for row in rows):
+        yield "Refusals / false refusals", _laid([_refusals(row) for row in rows])
 
 
 def table(result: Result) -> str:
-    paired = _has_pairs(result)
-    rows = [_cells(row, paired) for row in result.rows]
-    lines = [list(rows[0]), *(list(row.values()) for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    laid = ["  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]) for line in lines]
-    legend = "Figures are percentages. Explicit and implicit are Memory Avg., and gap is their difference."
-    legend += " Paired is right for both twins, where their answers differ." * paired
-    return "\n".join([*laid, "", legend, *_notes(result)])
+    lines = _main(result) if has_replies(result) else _searches(result)
+    remarks = notes(result)
+    shown = [row.estimates["accuracy" if has_replies(result) else "recall_at_k"] for row in result.rows]
+    if any(one.interval and not one.reliable for one in shown) and not any("(*)" in note for note in remarks):
+        lines.append(UNRELIABLE)
+    for title, block in _blocks(result):
+        lines += ["", title, *block]
+    return "\n".join([*lines, *[""] * bool(remarks), *remarks])
 
 
-def html(result: Result, answers: Sequence[Answer]) -> str:
-    questions: defaultdict[tuple[str, str], dict[str, Answer]] = defaultdict(dict)
-    for answer in answers:
-        questions[answer.user, answer.question][answer.memory] = answer
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"percent": percent, "between": between}
-    environment.tests["right"] = is_right
-    template = environment.from_string((files("cueforge.evaluate") / "report.html").read_text(encoding="utf-8"))
-    return template.render(
-        result=result,
-        notes=_notes(result),
-        paired=_has_pairs(result),
-        errors=Counter(answer.error for answer in answers if answer.error).most_common(5),
-        letters=sorted({*result.expected_letters, *(letter for row in result.rows for letter in row.letters)}),
-        questions=list(questions.values())[:_LISTED_QUESTIONS],
-        total=len(questions),
-    )
+def differences_table(found: Sequence[Difference]) -> str:
+    """A block for each two runs."""
+
+    def cell(estimate: Estimate | None) -> str:
+        if estimate is None or not estimate.interval:
+            return percent(estimate.value if estimate else None)
+        return f"{percent(estimate.value)} ({span(estimate)})"
+
+    blocks = []
+    for runs in dict.fromkeys(one.runs for one in found):
+        lines = [
+            {
+                "first": one.first,
+                "second": one.second,
+                "accuracy": cell(one.accuracy),
+                "explicit": cell(one.explicit),
+                "implicit": cell(one.implicit),
+                "recall@k": cell(one.recall_at_k if one.accuracy.value is None else None),
+            }
+            for one in found
+            if one.runs == runs
+        ]
+        first, second = (f" (of {run})" for run in runs) if runs else ("", "")
+        title = f"The first{first} less the second{second}, in points, with 95% intervals"
+        unreliable = any(text.endswith("*)") for line in lines for text in line.values())
+        blocks.append("\n".join([title, *_laid(lines, lines[0]), *[UNRELIABLE] * unreliable]))
+    return "\n\n".join(blocks)

@@ -1,122 +1,177 @@
-"""Scores from answers, with no model call."""
+"""One setting's scores from its answers, with no model call."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
+from typing import Literal, get_args
 
-from cueforge.evaluate.intervals import interval
-from cueforge.schemas.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL
-from cueforge.schemas.result import Answer, Row, Score, TaskScores
+import numpy as np
 
-MEMORY_TASKS = (ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION)
+from cueforge.evaluate.letters import letter_bias
+from cueforge.evaluate.ranks import judged, recall, retrieval
+from cueforge.evaluate.sheet import MEMORY_TASKS, SIDES, UNKNOWN, Cell, Sheet, is_answered, is_right, mean
+from cueforge.schemas.gold import REFUSAL
+from cueforge.schemas.history import Modality
+from cueforge.schemas.result import (
+    Answer,
+    Cost,
+    CueStage,
+    Estimate,
+    Figure,
+    Reached,
+    Refusals,
+    Row,
+    Score,
+    Setup,
+    Side,
+    TaskScores,
+    Trace,
+)
 
-
-def is_right(answer: Answer) -> bool:
-    return answer.status == "ok" and answer.choice == answer.expected
-
-
-def _mean(values: Iterable[float]) -> float | None:
-    listed = list(values)
-    return fmean(listed) if listed else None
-
-
-def _interval(answers: Sequence[Answer]) -> tuple[float, float] | None:
-    users: defaultdict[str, list[bool]] = defaultdict(list)
-    for answer in answers:
-        users[answer.twin_of or answer.user].append(is_right(answer))
-    return interval([(sum(rights), len(rights)) for rights in users.values()])
-
-
-def _score(*classes: Sequence[Answer]) -> Score:
-    """The mean of each class's accuracy. An empty class leaves it undefined."""
-    answers = [answer for part in classes for answer in part]
-    value = bounds = spread = None
-    if all(classes):
-        low = fmean(fmean(map(is_right, part)) for part in classes)
-        if any(answer.status == "error" for answer in answers):
-            high = fmean(fmean(is_right(one) or one.status == "error" for one in part) for part in classes)
-            bounds = low, high
-        else:
-            value = low
-            spreads = [found for part in classes if (found := _interval(part))]
-            if len(spreads) == len(classes):
-                spread = fmean(found[0] for found in spreads), fmean(found[1] for found in spreads)
-    correct = sum(map(is_right, answers))
-    return Score(questions=len(answers), correct=correct, value=value, bounds=bounds, interval=spread)
+_KINDS: tuple[Literal["text", "image", "audio"], ...] = ("text", "image", "audio")
+_LOST: dict[CueStage | None, Trace] = {
+    "not_perceived": "not_perceived",
+    "not_retrieved": "not_retrieved",
+    "shown": "not_used",
+    None: "untraced",
+}
 
 
-def _task(task: str, answers: Sequence[Answer]) -> TaskScores:
-    # A refusal group is never split. One with both sides is on neither: words alone would solve its implicit question.
-    sides = {(one.user, one.group, one.explicitness) for one in answers if one.group}
-    mixed = {(user, group) for user, group, side in sides if side == "implicit" and (user, group, "explicit") in sides}
-
-    def cell(explicitness: str | None) -> Score:
-        some = [one for one in answers if one.task == task]
-        if explicitness:
-            some = [one for one in some if one.explicitness == explicitness and (one.user, one.group) not in mixed]
-        if task != REFUSAL:
-            return _score(some)
-        return _score([one for one in some if one.unanswerable], [one for one in some if not one.unanswerable])
-
-    return TaskScores(all=cell(None), explicit=cell("explicit"), implicit=cell("implicit"))
+def memory_average(by_task: Mapping[str, float | None]) -> float | None:
+    """The unweighted mean of the three memory tasks. One that is absent is skipped; one that is None leaves it None."""
+    values = [by_task[task] for task in MEMORY_TASKS if task in by_task]
+    return fmean(value for value in values if value is not None) if values and None not in values else None
 
 
-def _memory_average(cells: Iterable[Score]) -> float | None:
-    values = [cell.value for cell in cells if cell.questions]
-    return None if None in values else _mean(value for value in values if value is not None)
+def _scores(sheet: Sheet) -> tuple[Score, dict[str, TaskScores]]:
+    """Overall, and by task."""
+    worst = sheet.marks(lambda one: UNKNOWN if one.status == "unasked" else is_right(one))
+    failed = sheet.marks(lambda one: one.status == "error")
+    unanswerable = sheet.where(lambda one: one.unanswerable)
+
+    def of(cell: Cell, balanced: bool = False) -> Score:
+        classes = [cell & unanswerable, cell & ~unanswerable] if balanced else [cell]
+        low, high = mean(worst, classes), mean(np.minimum(worst + failed, 1), classes)
+        return Score(
+            **dict(sheet.share(sheet.right, classes)),
+            replies=int(sheet.repeats[cell].sum()),
+            correct=round(np.nansum((worst * sheet.repeats)[cell])),
+            bounds=(low, high) if failed[cell].any() and not math.isnan(low) else None,
+        )
+
+    names = dict.fromkeys([*MEMORY_TASKS, REFUSAL, *sorted({one.task for one in sheet.answers})])
+    return of(sheet.cell()), {
+        task: TaskScores(**{side: of(sheet.cell(side, task), task == REFUSAL) for side in SIDES}) for task in names
+    }
 
 
-def paired_accuracy(answers: Sequence[Answer]) -> float | None:
+def _paired_accuracy(answers: Sequence[Answer]) -> Estimate:
     """Right for a user and their twin alike, among the questions whose answers differ."""
-    originals = {(one.user, one.question): one for one in answers}
-    pairs = [
-        (twin, original)
+    originals = {(one.user, one.question, one.repeat): one for one in answers}
+    others = {
+        (twin.user, twin.question, twin.repeat): original
         for twin in answers
-        if (original := originals.get((twin.twin_of or "", twin.question))) and original.expected != twin.expected
-    ]
-    if any(one.status == "error" for pair in pairs for one in pair):
-        return None
-    return _mean(all(map(is_right, pair)) for pair in pairs)
+        if (original := originals.get((twin.twin_of or "", twin.question, twin.repeat)))
+        and original.expected != twin.expected
+    }
+
+    def both(twin: Answer) -> float:
+        pair = twin, others[twin.user, twin.question, twin.repeat]
+        return all(map(is_right, pair)) if all(map(is_answered, pair)) else UNKNOWN
+
+    sheet = Sheet([originals[key] for key in others])
+    return sheet.share(sheet.marks(both), [sheet.cell()])
 
 
-def _recall(answers: Sequence[Answer], k: int) -> float | None:
-    judged = [one for one in answers if one.evidence and not one.unanswerable]
-    if any(one.status == "error" for one in judged):
-        return None
-    return _mean(len(set(one.evidence) & set(one.recalled[:k])) / len(set(one.evidence)) for one in judged)
+def _refusals(sheet: Sheet) -> dict[Side, Refusals]:
+    refused = sheet.marks(lambda one: one.status == "ok" and one.choice == one.refusal if is_answered(one) else UNKNOWN)
+    unanswerable = sheet.where(lambda one: one.unanswerable)
+    tempted = sheet.where(lambda one: one.refusal) & ~unanswerable
+    return {
+        side: Refusals(
+            refused=sheet.share(sheet.right, [sheet.cell(side) & unanswerable]),
+            false_refusals=sheet.share(refused, [sheet.cell(side) & tempted]),
+        )
+        for side in SIDES
+    }
 
 
-def score(memory: str, answers: Sequence[Answer], k: int | None) -> Row:
-    """`k` is None for a memory that does not rank."""
-    statuses = Counter(answer.status for answer in answers)
-    names = dict.fromkeys([*MEMORY_TASKS, REFUSAL, *sorted({answer.task for answer in answers})])
-    tasks = {task: _task(task, answers) for task in names}
-    overall = _score(answers)
-    explicit = _memory_average(tasks[task].explicit for task in MEMORY_TASKS)
-    implicit = _memory_average(tasks[task].implicit for task in MEMORY_TASKS)
+def _traces(answers: Iterable[Answer]) -> dict[Trace, int]:
+    wrong = (one for one in answers if one.explicitness == "implicit" and is_answered(one) and not is_right(one))
+    counts = Counter(_LOST[one.cue] for one in wrong)
+    return {trace: counts[trace] for trace in get_args(Trace)}
+
+
+def _cost(costs: Sequence[Cost]) -> Cost:
+    return Cost.model_validate({name: math.fsum(getattr(one, name) for one in costs) for name in Cost.model_fields})
+
+
+def _media(counts: Iterable[Mapping[Modality, int]]) -> dict[Modality, int]:
+    total: Counter[Modality] = Counter()
+    for count in filter(None, counts):
+        total.update(count)
+    return dict(sorted((+total).items()))
+
+
+def score(setup: Setup, answers: Sequence[Answer]) -> Row:
+    sheet = Sheet(answers)
+    overall, tasks = _scores(sheet)
+    cells = {side: {task: getattr(tasks[task], side) for task in MEMORY_TASKS} for side in SIDES[1:]}
+    explicit, implicit = (
+        memory_average({task: cell.value for task, cell in side.items() if cell.questions}) for side in cells.values()
+    )
+    said, unsaid = map(sheet.memory_cells, cells)
+    estimates: dict[Figure, Estimate] = {
+        "accuracy": sheet.share(sheet.right, [sheet.cell()]),
+        "explicit": sheet.share(sheet.right, said),
+        "implicit": sheet.share(sheet.right, unsaid),
+        "gap": sheet.gap(sheet.right, said, unsaid),
+        "paired_accuracy": _paired_accuracy(answers),
+        "recall_at_k": sheet.share(recall(sheet, setup.k or 0), [judged(sheet)] if setup.k else []),
+    }
+    statuses = Counter(one.status for one in answers)
+    sound = [one for one in answers if one.status != "error"]
+    sent = _media(one.sent for one in sound if is_answered(one))
+    answering = _cost([one.answering for one in answers])
+    counted = answering.calls - answering.uncounted
     return Row(
-        memory=memory,
-        questions=len(answers),
+        **{name: getattr(setup, name) for name in Setup.model_fields},
+        questions=overall.questions,
+        replies=overall.replies,
         correct=overall.correct,
         unparsed=statuses["unparsed"],
         errors=statuses["error"],
+        unasked=statuses["unasked"],
         incomplete=statuses["error"] > 0,
         accuracy=overall.value,
         bounds=overall.bounds,
         interval=overall.interval,
+        reliable=overall.reliable,
         explicit=explicit,
         implicit=implicit,
-        gap=None if explicit is None or implicit is None else explicit - implicit,
+        gap=estimates["gap"].value,
         skipped_cells=tuple(
-            f"{side} {task}"
-            for side in ("explicit", "implicit")
-            for task in MEMORY_TASKS
-            if not getattr(tasks[task], side).questions
+            f"{side} {task}" for side in cells for task, cell in cells[side].items() if not cell.questions
         ),
-        paired_accuracy=paired_accuracy(answers),
-        k=k,
-        recall_at_k=_recall(answers, k) if k else None,
-        prompt_tokens=_mean(one.prompt_tokens for one in answers if one.prompt_tokens is not None),
-        letters=dict(sorted(Counter(one.choice for one in answers if one.choice).items())),
+        paired_accuracy=estimates["paired_accuracy"].value,
+        recall_at_k=estimates["recall_at_k"].value,
+        estimates=estimates,
         tasks=tasks,
+        refusals=_refusals(sheet),
+        retrieval=retrieval(sheet, setup.k) if setup.k else None,
+        traces=_traces(answers),
+        letters=dict(sorted(Counter(one.choice for one in answers if one.choice).items())),
+        letter_bias=letter_bias(answers),
+        prompt_tokens=answering.prompt_tokens / counted if counted > 0 else None,
+        tokens_read=fmean(one.tokens_read for one in sound) if sound else None,
+        over_budget=sum(one.over_budget for one in sound),
+        sent=sent,
+        unsent=_media(one.unsent for one in sound),
+        reached=Reached(
+            index=tuple(kind for kind in _KINDS if setup.indexed.get(kind)),
+            answerer=tuple(kind for kind in _KINDS if kind == "text" or kind in sent) * any(map(is_answered, sound)),
+        ),
+        recalling=_cost([one.recalling for one in answers]),
+        answering=answering,
     )

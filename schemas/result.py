@@ -1,47 +1,143 @@
 """What an evaluation writes."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue
 
-from cueforge.schemas.base import Count, Record, Sha256, Share, Slug, Text
+from cueforge.schemas.base import Count, Positive, Record, Sha256, Share, Slug, Text
 from cueforge.schemas.gold import Explicitness
+from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
+
+Captions = Literal["brief", "medium", "detailed", "source"]
+Audio = Literal["asr", "hint", "split", "source"]
+IndexKind = Literal["text", "multimodal"]
+Evidence = Literal["text", "media"]
+CueStage = Literal["not_perceived", "not_retrieved", "shown"]
+Seconds = Annotated[float, Field(ge=0)]
+CUTOFFS = (1, 3, 5, 10, 25)
+
+
+class Cost(Record):
+    """What a stage would cost on its own: a call that was shared or replayed counts all the same."""
+
+    calls: Count = 0
+    uncounted: Count = 0
+    """Calls whose model reported no tokens."""
+    prompt_tokens: Count = 0
+    output_tokens: Count = 0
+    model_seconds: Seconds = 0
+    """For an embedded model, each call's share of its batches. For an endpoint or vLLM, each call's latency."""
+    own_seconds: Seconds = 0
+    """Wall time with no model call outstanding, on a worker that other users share."""
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(**{name: value + getattr(other, name) for name, value in self})
 
 
 class Answer(Record):
     """One line of answers.jsonl: one question under one setting, with all that scoring needs."""
 
+    setting: Text
     memory: Text
     user: Slug
     twin_of: Slug | None
     question: Text
+    repeat: Count = 0
     task: Slug
     explicitness: Explicitness | None
+    """Null if it is neither. So is every question of a refusal group that has both kinds."""
     unanswerable: bool
-    group: Text | None = None
+    options: Count = 4
     expected: Text
+    """The right option's letter, as shown in this repeat."""
+    refusal: Text | None = None
+    """The letter of the option that refuses, if there is one."""
     evidence: tuple[Text, ...]
-    status: Literal["ok", "unparsed", "error"]
+    status: Literal["ok", "unparsed", "error", "unasked"]
+    """unasked: the run only retrieved."""
     reply: str | None = None
     choice: Text | None = None
     error: str | None = None
-    recalled: tuple[Text, ...] = ()
-    """Ids of the rounds in the prompt, best first."""
-    prompt_tokens: Count | None = None
     cut: bool = False
     """The reply reached its token limit."""
 
+    recalled: tuple[Text, ...] = ()
+    """Ids of the rounds in the prompt."""
+    ranking: tuple[Text | None, ...] = ()
+    """Of a memory that ranks: its rounds, best first, with null for an entry that is no round. It may pass k."""
+    tokens_read: Count = 0
+    """The text of the entries in the prompt."""
+    over_budget: Count = 0
+    """Entries that the budget cut."""
+    sent: dict[Modality, Count] = Field(default_factory=dict)
+    """Media that reached the answerer as such."""
+    unsent: dict[Modality, Count] = Field(default_factory=dict)
+    """Media that should have, and went as words: they have no file, or the answerer cannot take them."""
+    cue: CueStage | None = None
+    """How far an implicit question's cue came. Null if the gold names no cue."""
+    recalling: Cost = Cost()
+    answering: Cost = Cost()
 
-class Score(Record):
+
+class Tally(Record):
+    count: Count
+    of: Count
+
+
+class Setting(Record):
+    """One point of the grid. A key is null where it has no bearing on the memory."""
+
+    setting: Text
+    """Its name, which is unique in a run."""
+    memory: Text
+    captions: Captions | None = None
+    audio: Audio | None = None
+    index: IndexKind | None = None
+    evidence: Evidence = "text"
+    k: Positive | None = None
+
+
+class Setup(Setting):
+    """What is known of a setting before any question is asked."""
+
+    indexed: dict[Literal["text", "image", "audio"], Count] = Field(default_factory=dict)
+    """What was embedded while the memory was written. A caption is text."""
+    cues_kept: dict[Modality, Tally] = Field(default_factory=dict)
+    """Among the implicit cues in the perceived media, those that their caption names."""
+    events: dict[Text, Count] = Field(default_factory=dict)
+    """What the memory counted: reflections made, replies that it could not read, and the like."""
+    perceiving: Cost = Cost()
+    writing: Cost = Cost()
+
+
+Side = Literal["all", "explicit", "implicit"]
+Figure = Literal["accuracy", "explicit", "implicit", "gap", "paired_accuracy", "recall_at_k"]
+Trace = Literal["not_perceived", "not_retrieved", "not_used", "untraced"]
+Signed = Annotated[float, Field(ge=-1, le=1)]
+
+
+class Estimate(Record):
+    """A share, or a difference of two. A question that was repeated counts once, with the mean of its repeats."""
+
+    value: Signed | None
+    """Null with no questions, with errors among them, or if they were not asked."""
+    interval: tuple[Signed, Signed] | None
+    """95%, with users as the independent units. It needs two of them."""
     questions: Count
+    users: Count
+    """Independent ones: a twin counts with their user. For a mean of several cells, the fewest in any."""
+    reliable: bool
+    """There is an interval, and it rests on at least 10 users."""
+
+
+class Score(Estimate):
+    replies: Count
+    """Questions times repeats."""
     correct: Count
-    value: Share | None
-    """Null with no questions, or with errors among them."""
+    """Among the replies."""
     bounds: tuple[Share, Share] | None
     """With errors: the value if all of them were wrong, and if all were right."""
-    interval: tuple[Share, Share] | None
-    """95%, with users as the independent units."""
 
 
 class TaskScores(Record):
@@ -50,44 +146,127 @@ class TaskScores(Record):
     implicit: Score
 
 
-class Row(Record):
+class Refusals(Record):
+    refused: Estimate
+    """Among the unanswerable questions."""
+    false_refusals: Estimate
+    """Among the answerable questions that offer a refusal."""
+
+
+class Cutoff(Record):
+    k: Positive
+    recall: Estimate
+    precision: Estimate
+
+
+class Retrieval(Record):
+    questions: Count
+    """Those that were scored."""
+    unanswerable: Count
+    """Left out, since their evidence is a lure's."""
+    without_evidence: Count
+    """Answerable, and left out."""
+    cutoffs: tuple[Cutoff, ...]
+
+
+class LetterBias(Record):
+    """The chosen letters against the right ones, among the replies that could be read."""
+
+    expected: dict[str, Count]
+    favoured: Text | None
+    """The letter that is chosen most in excess of how often it is right."""
+    excess: Share
+    """As a share of the replies."""
+    p: Share | None
+    """That any letter is as far off by chance, with users as the independent units. It needs two of them."""
+    reliable: bool
+
+
+class Reached(Record):
+    index: tuple[Literal["text", "image", "audio"], ...]
+    answerer: tuple[Literal["text", "image", "audio"], ...]
+
+
+class Row(Setup):
     """One setting's scores."""
 
-    memory: Text
     questions: Count
+    """Distinct ones."""
+    replies: Count
+    """Questions times repeats. The next four count among these."""
     correct: Count
     unparsed: Count
     errors: Count
+    unasked: Count
     incomplete: bool
     accuracy: Share | None
     bounds: tuple[Share, Share] | None
     interval: tuple[Share, Share] | None
+    reliable: bool
+    """Of `interval`."""
     explicit: Share | None
     """Memory Avg. over explicit questions."""
     implicit: Share | None
-    gap: float | None
+    gap: Signed | None
     skipped_cells: tuple[Text, ...]
     """Cells with no questions, which Memory Avg. leaves out."""
     paired_accuracy: Share | None
-    k: Count | None
     recall_at_k: Share | None
-    prompt_tokens: float | None
-    """The mean over questions."""
+    estimates: dict[Figure, Estimate]
+    """The figures of the same names, with their intervals."""
+    tasks: dict[str, TaskScores]
+    refusals: dict[Side, Refusals]
+    retrieval: dict[Side, Retrieval] | None
+    """Null for a setting with no k."""
+    traces: dict[Trace, Count]
+    """The wrong replies to implicit questions, by where the cue was lost."""
     letters: dict[str, Count]
     """How often each letter was chosen."""
-    tasks: dict[str, TaskScores]
+    letter_bias: LetterBias | None
+    prompt_tokens: float | None
+    """The mean over the answering calls whose model counted them."""
+    tokens_read: float | None
+    """The mean over the replies with no error. The next three are totals over them."""
+    over_budget: Count
+    sent: dict[Modality, Count]
+    unsent: dict[Modality, Count]
+    reached: Reached
+    recalling: Cost
+    answering: Cost
 
 
-class Result(Record):
-    """A run's result.json. It is written last, so a run that has one has ended."""
+class Difference(Record):
+    """One setting less another, question by question."""
+
+    first: Text
+    second: Text
+    runs: tuple[Text, Text] | None = None
+    """Where each is from, if they are of different runs."""
+    accuracy: Estimate
+    explicit: Estimate
+    implicit: Estimate
+    recall_at_k: Estimate | None
+    """Null unless both have the same k."""
+
+
+class Head(Record):
+    """What is known of a run before it is scored."""
 
     kind: Literal["run"]
     format_version: Literal[1]
     source: Text
     split_hash: Sha256
     users: Count
+    """How many were asked about."""
     settings: dict[str, JsonValue]
     models: dict[str, ModelCard]
     expected_letters: dict[str, Count]
     notes: tuple[Text, ...] = ()
+
+
+class Result(Head):
+    """A run's result.json. It is written last, so a run that has one has ended."""
+
     rows: tuple[Row, ...] = Field(min_length=1)
+    differences: tuple[Difference, ...] = ()
+    """Between every two rows."""

@@ -1,0 +1,41 @@
+"""Paired differences between settings that were asked the same questions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from cueforge.evaluate.jackknife import Floats
+from cueforge.evaluate.ranks import judged, recall
+from cueforge.evaluate.sheet import Cell, Sheet
+from cueforge.schemas.result import Answer, Difference, Setting
+
+
+class Contender:
+    """A setting's marks, made once for all of its comparisons."""
+
+    def __init__(self, setting: Setting, answers: Sequence[Answer]) -> None:
+        self.name, self.k, self.sheet = setting.setting, setting.k, Sheet(answers)
+        self.cells = {
+            "accuracy": [self.sheet.cell()],
+            "explicit": self.sheet.memory_cells("explicit"),
+            "implicit": self.sheet.memory_cells("implicit"),
+        }
+
+    @cached_property
+    def recall(self) -> tuple[Floats, Cell]:
+        return recall(self.sheet, self.k or 0), judged(self.sheet)
+
+
+def differences(
+    pairs: Iterable[tuple[Contender, Contender]], runs: tuple[str, str] | None = None
+) -> Iterator[Difference]:
+    """Each pair's first less its second. A pair that was asked different questions has none."""
+    for first, second in pairs:
+        sheet = first.sheet
+        if sheet.keys != second.sheet.keys:
+            continue
+        recalled = None
+        if first.k and first.k == second.k:
+            marks, scored = first.recall
+            recalled = sheet.lead(marks, second.recall[0], [scored])
+        leads = {name: sheet.lead(sheet.right, second.sheet.right, cells) for name, cells in first.cells.items()}
+        yield Difference(first=first.name, second=second.name, runs=runs, recall_at_k=recalled, **leads)

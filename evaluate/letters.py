@@ -1,0 +1,43 @@
+"""Whether an answerer chooses some letter more or less often than it is right."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from cueforge.evaluate.sheet import RELIABLE_USERS, family
+from cueforge.schemas.result import Answer, LetterBias
+
+
+def letter_bias(answers: Sequence[Answer]) -> LetterBias | None:
+    """A two-sided t-test on the users for each letter's excess, corrected for the number of letters (Bonferroni).
+
+    The variance is the jackknife's over users, but never less than their questions alone would give.
+    """
+    from scipy.special import stdtr
+
+    read = [one for one in answers if one.status == "ok"]
+    if not read:
+        return None
+    chosen, expected = np.array([one.choice for one in read], str), np.array([one.expected for one in read], str)
+    families = np.unique([family(one) for one in read], return_inverse=True)[1]
+    questions = np.unique([f"{family(one)}/{one.question}" for one in read], return_inverse=True)[1]
+    users, letters = int(families.max()) + 1, np.union1d(chosen, expected).tolist()
+    others = 1 - np.bincount(families) / len(read)
+    totals, ps = {}, []
+    for letter in letters:
+        excess = (chosen == letter).astype(float) - (expected == letter)
+        totals[letter] = total = float(excess.sum())
+        if users > 1:
+            between = ((np.bincount(families, excess - excess.mean()) / others) ** 2).sum()
+            variance = max(between, (np.bincount(questions, excess) ** 2).sum(), 1)
+            ps.append(2 * float(stdtr(users - 1, -abs(total) / math.sqrt(variance))))
+    favoured = max(totals, key=totals.__getitem__)
+    return LetterBias(
+        expected=dict(sorted(Counter(one.expected for one in read).items())),
+        favoured=favoured if totals[favoured] else None,
+        excess=totals[favoured] / len(read),
+        p=min(1, len(letters) * min(ps)) if ps else None,
+        reliable=users >= RELIABLE_USERS,
+    )

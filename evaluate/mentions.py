@@ -1,0 +1,144 @@
+"""Where a reply names an option, and what it says of it there, in English or Chinese.
+
+Each pattern sees only a short stretch around a letter, so that the time grows with the reply's length and no faster.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+Stance = Literal["declared", "label", "leaning", "named", "doubted", "denied"]
+"""declared: "Answer: B". label: "B. a dog". leaning: "so B". doubted: "B or C", "B?". denied: "not B"."""
+
+_REACH = 160
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    """Word boundaries are ASCII's, since Chinese has no spaces around a Latin letter."""
+    return re.compile(text, re.IGNORECASE | re.ASCII)
+
+
+# Not in "T-shirt", "U.S.", "C++", "20°C" or "D03".
+_LETTER = r"(?<![\w°\\-])(?<!\w')(?<![A-Za-z]\.)[A-Z](?![\w+#\\]|['-]\w|\.[A-Za-z]\.)"
+_JOINER = r"[)\]]? ?(?:,? ?(?:and/or|or|and|nor|或者?|还是|和|与) ?|[,/&、] ?| )(?:[Oo]ption |选项)?[(\[]?"
+_LETTERS = re.compile(rf"{_LETTER}(?:{_JOINER}(?!A (?!or |and |is |are )[a-z]){_LETTER})*", re.ASCII)
+_SENTENCE = _pattern(r"[.!?;](?: |\Z)|[\n。]|[!?;](?=[^\x00-\x7f])")
+_CLAUSE = _pattern(r",|\s-+\s|\u2014|(?=\b(?:so|therefore|thus|hence|but)\b|所以|因此|但|而是)")
+_TITLE = _pattern(r"(?:\b(?:options?|choices?|letter)(?= )|选项)?[ (\[\"'「“]*\Z")
+
+_ADVERB = r"(?:(?:most |very )?(?:likely|probably|clearly|definitely|certainly)|therefore|thus|actually|still|then)"
+_ADJECTIVE = r"(?:correct|right|best|final|closest|only|revised|corrected|selected|chosen|(?:most|more) \w+|likely)"
+_NOUN = r"(?:answer|choice|option|letter|match|fit|guess|pick|selection|recommendation|conclusion)"
+_IS = rf"(?: {_ADVERB})?(?: is|'s| (?:would|should|must|has to|seems to|appears to) be)(?: {_ADVERB})?"
+_DECLARES = _pattern(
+    rf"(?:(?:\A|\b(?:the|my|so) )(?:{_ADJECTIVE} ){{0,3}}{_NOUN}(?: here| to (?:the|this|your) question)?"
+    rf"(?:{_IS}| ?[:=-])|\A(?:answer|final answer|correction)"
+    r"|\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with|go for|answer)"
+    r"|\bI(?:'m| am) going with"
+    r"|(?:答案|字母|回答|选择|(?:正确|最佳|最合适|最符合)的?(?:选项|是))(?:应该|应当|应|就)?[是为:\]]?"
+    r"|\A(?:所以|因此)?选项[是为:]|(?:\A|[我应该故以此终改])选)[ :]*\Z"
+)
+_LEANS = _pattern(
+    rf"(?:\b(?:so|therefore|thus|hence|I meant?|wait|on second thoughts?|{_ADVERB})|\b(?:it|that){_IS}"
+    r"|\bI(?:'d| would)? (?:think|believe|guess|say|recommend)|\b(?:points?|corresponds?) to|\bwhich is"
+    r"|\b(?:suggests?|indicates?|supports?|matches)|\b(?:best|most likely) (?:\w+ ){0,4}is|最(?:可能|符合|合适).{0,8}是"
+    r"|\A(?:based on|according to|根据).*:|\A(?:response|assistant|result|答):"
+    r"|\A(?:所以|因此|但|而|那|我认为|我觉得)*(?:应该|应当|就)?[是为]|\A(?:所以|因此|故))[ :]*\Z"
+)
+_PRAISED = _pattern(
+    rf" (?:(?:is|seems|looks|would be|must be)(?: {_ADVERB})? (?:correct|right|best|(?:the )?most likely"
+    rf"|(?:the|my) (?:{_ADJECTIVE} ){{0,2}}(?:{_NOUN}|one|best))\b|(?:fits|matches) (?:the )?best"
+    r"|best (?:fits|matches))(?! (?:only )?if)| ?(?:选项|项)?(?:是|为|才是)?(?:正确|对的|最符合|最合适|最佳)"
+)
+_SUPPOSES = _pattern(r"\b(?:if(?! I (?:had|have) to| forced)|whether|unless|suppose|assuming)\b|如果|假如|假设|是否|若")
+_NEGATES = _pattern(
+    r"\b(?:not|cannot|never|neither|nor|unlikely|doubt|wrong|incorrect|except|than|instead of|unlike|rules? out"
+    r"|ruled out|eliminat\w+|exclud\w+)\b|n't\b|不|排除|[并而]非|没|无法|错误|除了"
+)
+_REJECTED = _pattern(
+    r" (?:(?:is|are|was|were|does|do|would|seems?|has|have|can)(?: (?:all|both|also|clearly|be))?"
+    r"(?:n?'t| ?not| no| never| wrong| incorrect| false| unlikely| unsupported| irrelevant| less"
+    r"| ruled out| eliminated| excluded)\b|lacks?\b|contradicts?\b)"
+    r"|[ .:?(-]{1,4}(?:wrong|incorrect|false|no)(?:[.!,)\n]|\Z)"
+    r"| ?(?:选项|项)?[都均也]?(?:是错|错|不[对正符是合]|没有|未|可以?排除)"
+)
+_ALTERNATIVE = _pattern(r"[ ,(]{0,3}(?:\?|/|or\b|或|还是)|吗|: I (?:do not|don't|cannot|can't)")
+# Words that may follow a chosen letter. After any other, "A" is an article, or the letter is a sentence's subject.
+_CLOSES = _pattern(
+    r" ?(?:\Z|[^\w \u4e00-\u9fff]|选项|项|因为|吧|了)| (?:because|since|as|based|given|according|due|here|then"
+    r"|instead|rather|and (?:the|this|here)|(?-i:The|This|Explanation|Reason|Evidence))\b"
+)
+_ARTICLE = _pattern(r" (?!(?:is|or|and|but|fits|seems|might|could|would|may|also|too)\b)\w")
+_ENDS = _pattern(r"[ .!。]*(?:\n|\Z)")
+
+
+class Mention(NamedTuple):
+    letters: frozenset[str]
+    stance: Stance
+    start: int
+    end: int
+    opens: bool
+    """Nothing but its own declaration comes before it."""
+    sentence: str
+    """The words around it."""
+
+
+def _past_text(after: str, texts: Mapping[str, str]) -> tuple[set[str], str]:
+    """The options whose text follows a letter, and what comes after that."""
+    rest = after.lstrip(" .:,-\u2013\u2014(\"'「“、。")
+    for text in texts.values():
+        if rest.startswith(text) and not (text[-1].isascii() and re.match(r"\w", rest[len(text) :], re.ASCII)):
+            return {letter for letter in texts if texts[letter] == text}, rest[len(text) :].lstrip(")\"'」”")
+    return set(), after
+
+
+def mentions(reply: str, texts: Mapping[str, str]) -> Iterator[Mention]:
+    """`texts` are the options' by letter, longest first. They are in lower case, here and in `reply`."""
+    longest = max(map(len, texts.values()), default=0)
+    for match in _LETTERS.finditer(reply):
+        start, end = match.span()
+        letters = frozenset(re.findall(_LETTER, match[0], re.ASCII))
+        before = _TITLE.sub("", reply[max(0, start - _REACH) : start], count=1).rstrip(" ")
+        quoted, after = _past_text(reply[end : end + _REACH + longest].lstrip(")]\"'」”"), texts)
+        wordlike = not quoted and _ARTICLE.match(after) and not _CLOSES.match(after)
+        within = re.search(r"[a-z,] \Z", reply[max(0, start - 2) : start])
+        if wordlike and (letters == {"I"} or (letters == {"A"} and not within)):
+            continue
+        # A declaration may end its line, with the letter on the next.
+        sentence = _SENTENCE.split(re.sub(r"(:|\bis|[是为]|(?i:\banswer))\n\Z", r"\1", before))[-1]
+        stance = _stance(before, sentence, after, bool(quoted), end + _REACH + longest >= len(reply))
+        if stance not in ("named", "denied") and (len(letters) > 1 or (quoted and not letters <= quoted)):
+            stance = "doubted"
+        opens = start < _REACH and len(sentence) >= len(before.rstrip()) and (stance != "leaning" or not before)
+        yield Mention(letters, stance, start, end, opens, sentence + " " + _SENTENCE.split(after)[0])
+
+
+def declares(words: str) -> bool:
+    """Whether a choice would be declared by coming after these words."""
+    sentence = _SENTENCE.split(words[-_REACH:].rstrip())[-1]
+    clause = _CLAUSE.split(sentence)[-1].strip()
+    return bool(_DECLARES.search(clause)) and not (_SUPPOSES.search(sentence) or _NEGATES.search(clause))
+
+
+def _stance(before: str, sentence: str, after: str, quoted: bool, last: bool) -> Stance:
+    clause = _CLAUSE.split(sentence)[-1].strip()
+    if _SUPPOSES.search(sentence):
+        return "named"
+    negations = len(_NEGATES.findall(clause))
+    if negations > 1 and re.search(r"rule out|排除", clause):  # "I cannot rule out B"
+        return "doubted"
+    if _REJECTED.match(after) or negations:
+        return "denied"
+    stance: Stance = "named"
+    if _PRAISED.match(after) or (quoted and not before and not _CLOSES.match(after)):
+        stance = "leaning"
+    elif not _CLOSES.match(after) and not _ALTERNATIVE.match(after):
+        return "named"
+    elif _DECLARES.search(clause):
+        stance = "declared"
+    elif not sentence.strip(" -"):
+        alone = not quoted and _ENDS.match(after) and (not before or before.endswith("\n"))
+        stance = "declared" if alone else "label"
+    elif _LEANS.search(clause) or (last and _ENDS.fullmatch(after) and not clause):
+        stance = "leaning"
+    return "doubted" if stance != "named" and _ALTERNATIVE.match(after) else stance

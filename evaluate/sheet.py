@@ -1,0 +1,113 @@
+"""One setting's answers as arrays over its distinct questions, and estimates from marks on them."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cueforge.evaluate.jackknife import Counts, Floats, difference_interval, share_interval
+from cueforge.schemas.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION
+from cueforge.schemas.result import Answer, Estimate, Side
+
+MEMORY_TASKS = (ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION)
+SIDES: tuple[Side, ...] = ("all", "explicit", "implicit")
+RELIABLE_USERS = 10
+UNKNOWN = math.nan
+"""A mark that leaves every figure with it null."""
+
+Cell = NDArray[np.bool_]
+
+
+def is_right(answer: Answer) -> bool:
+    return answer.status == "ok" and answer.choice == answer.expected
+
+
+def is_answered(answer: Answer) -> bool:
+    return answer.status in ("ok", "unparsed")
+
+
+def family(answer: Answer) -> str:
+    return answer.twin_of or answer.user
+
+
+class Sheet:
+    def __init__(self, answers: Sequence[Answer]) -> None:
+        self.answers = sorted(answers, key=lambda one: (one.user, one.question, one.repeat))
+        places: dict[tuple[str, str], int] = {}
+        self._places = np.array([places.setdefault((one.user, one.question), len(places)) for one in self.answers], int)
+        self.keys = list(places)
+        """Each question's user and id, in the order of the arrays."""
+        self.repeats = np.bincount(self._places)
+        self._firsts = [self.answers[index] for index in np.cumsum(self.repeats) - self.repeats]
+        self.families = np.unique([family(one) for one in self._firsts], return_inverse=True)[1]
+        draws = [(family(one), one.question, one.expected) for one in self._firsts]
+        times = Counter(draws)
+        self._draws = np.array([1 / times[draw] for draw in draws])
+        self._tasks = np.array([one.task for one in self._firsts], str)
+        self._sides = np.array([one.explicitness or "" for one in self._firsts], str)
+
+    def where(self, test: Callable[[Answer], object]) -> Cell:
+        return np.array([bool(test(one)) for one in self._firsts], bool)
+
+    def cell(self, side: Side = "all", task: str | None = None) -> Cell:
+        cell: Cell = np.ones(len(self.keys), bool) if task is None else self._tasks == task
+        return cell if side == "all" else cell & (self._sides == side)
+
+    def memory_cells(self, side: Side) -> list[Cell]:
+        return [cell for task in MEMORY_TASKS if (cell := self.cell(side, task)).any()]
+
+    def marks(self, mark: Callable[[Answer], float]) -> Floats:
+        """For each question, the mean over its repeats."""
+        return np.bincount(self._places, np.array([mark(one) for one in self.answers], float)) / self.repeats
+
+    @cached_property
+    def right(self) -> Floats:
+        return self.marks(lambda one: is_right(one) if is_answered(one) else UNKNOWN)
+
+    def share(self, marks: Floats, cells: Sequence[Cell]) -> Estimate:
+        """The unweighted mean of the cells' mean marks. An empty cell leaves it undefined."""
+        return self._estimate(mean(marks, cells), cells, lambda: share_interval(self._counts(marks, cells)))
+
+    def gap(self, marks: Floats, first: Sequence[Cell], second: Sequence[Cell]) -> Estimate:
+        return self._estimate(
+            mean(marks, first) - mean(marks, second),
+            [*first, *second],
+            lambda: difference_interval(self._counts(marks, first), self._counts(marks, second)),
+        )
+
+    def lead(self, marks: Floats, others: Floats, cells: Sequence[Cell]) -> Estimate:
+        """By how much one set of marks beats another: the questions won, less those lost."""
+        won, lost = np.maximum(marks - others, 0), np.maximum(others - marks, 0)
+        return self._estimate(
+            mean(marks - others, cells),
+            cells,
+            lambda: difference_interval(self._counts(won, cells), self._counts(lost, cells)),
+        )
+
+    def _counts(self, marks: Floats, cells: Sequence[Cell]) -> Counts:
+        def by_family(values: Floats) -> Floats:
+            return np.stack([np.bincount(self.families, np.where(cell, values, 0)) for cell in cells], -1, dtype=float)
+
+        return Counts(by_family(marks), by_family(np.ones_like(marks)), by_family(self._draws))
+
+    def _estimate(self, value: float, cells: Sequence[Cell], ends: Callable[[], tuple[Floats, Floats]]) -> Estimate:
+        users = min((np.count_nonzero(np.bincount(self.families[cell])) for cell in cells), default=0)
+        known, interval = not math.isnan(value), None
+        if known and users > 1:
+            low, high = ends()
+            interval = min(float(low), value), max(float(high), value)  # rounding may leave the value a hair outside
+        return Estimate(
+            value=value if known else None,
+            interval=interval,
+            questions=sum(int(cell.sum()) for cell in cells),
+            users=int(users),
+            reliable=known and bool(users >= RELIABLE_USERS),
+        )
+
+
+def mean(marks: Floats, cells: Sequence[Cell]) -> float:
+    return fmean(marks[cell].mean() for cell in cells) if cells and all(cell.any() for cell in cells) else UNKNOWN

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from cueforge.audit.subjects import NO_CATALOG, Subject
 from cueforge.audit.verdicts import faultless, verdict
 from cueforge.factory.catalogs import all_words
-from cueforge.factory.words import Words
 from cueforge.schemas.audit import Check
 from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.split import CATALOG
+from cueforge.schemas.words import Words
 
 
 def leaks(subjects: Sequence[Subject], catalog: Catalog | None) -> Check:

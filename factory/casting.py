@@ -8,9 +8,9 @@ from cueforge.configs.model import Generate
 from cueforge.factory.catalogs import all_words
 from cueforge.factory.language import named
 from cueforge.factory.plan import OVERCLAIM, Group
-from cueforge.factory.words import Words
 from cueforge.schemas.catalog import Trait
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.words import Words
 
 _TRIES = 100
 

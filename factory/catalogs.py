@@ -9,12 +9,12 @@ from typing import Any, get_args
 
 import yaml
 
-from cueforge.factory.words import Words, content
 from cueforge.schemas.base import Language
 from cueforge.schemas.catalog import Catalog, Frame, Sound, Thing, Trait
 from cueforge.schemas.documents import Fault, InvalidData, parse, pointer, read_yaml
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.references import repeats
+from cueforge.schemas.words import Words, content
 
 _FAST_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _NAMED = ("person", "pet")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from cueforge.factory.language import tongue
 from cueforge.factory.plan import Person, Topic
-from cueforge.factory.words import Words, content, kept, length, stems
 from cueforge.schemas.base import Language
+from cueforge.schemas.words import Words, content, kept, length, stems
 
 # Chinese and typographic marks, as their plain counterparts.
 _MARKS = str.maketrans(

@@ -41,6 +41,7 @@ def user_files(
     }
     files = {f"{PUBLIC}/{medium.path}": one.data for medium, one in zip(media, made, strict=True)}
     files |= {f"gold/{portrait.path}": jpeg for portrait, jpeg in portraits}
+    files |= {f"gold/{one.truth.track.path}": one.track for one in made if one.truth.track}
     for schema, document in documents.items():
         name = USER_FILES[schema].format(truth.user)
         files[name] = dump(schema, document, name)

@@ -32,7 +32,7 @@ _OUR_USERS = r"(u|dev|test)\d+(-twin)?"
 _OUR_FILES = re.compile(
     "|".join(
         [
-            r"(public/media|gold/portraits)/[0-9a-f]{64}\.(jpg|wav)",
+            r"(public/media|gold/portraits|gold/tracks)/[0-9a-f]{64}\.(jpg|wav)",
             *(file.format(_OUR_USERS) for file in USER_FILES.values()),
         ]
     )

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from cueforge.factory.catalogs import all_words
 from cueforge.factory.plan import Plan
 from cueforge.factory.prompts import Prompts, secret_names
-from cueforge.factory.words import Words
 from cueforge.models.protocols import Chat, ChatRequest
+from cueforge.schemas.words import Words
 
 _TRIES = 3
 

@@ -7,10 +7,10 @@ from string import ascii_uppercase
 from cueforge.factory.made import Made
 from cueforge.factory.plan import Choice, Plan, QuestionPlan, SessionPlan, Topic
 from cueforge.factory.truth import Truth
-from cueforge.factory.words import Words
 from cueforge.factory.writing import Dialogue, Unwritable
 from cueforge.schemas.gold import Drop, Key
 from cueforge.schemas.history import Option, Question
+from cueforge.schemas.words import Words
 
 
 @dataclass(frozen=True)

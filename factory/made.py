@@ -15,6 +15,8 @@ class Made:
     intelligible: bool = True
     strays: frozenset[str] = frozenset()
     """Implicit traits of which it shows a cue that was not planned."""
+    track: bytes = b""
+    """The file of `truth.track`."""
 
     @property
     def medium(self) -> Medium:

@@ -12,12 +12,12 @@ from cueforge.configs.model import Generate
 from cueforge.factory.language import Tongue, tongue
 from cueforge.factory.parts import owns, share_of
 from cueforge.factory.plan import Person
-from cueforge.factory.words import Words, neutral
 from cueforge.models.backend import Voice
 from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.documents import Fault, InvalidData, parse, read_json, read_yaml
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.persona import Persona
+from cueforge.schemas.words import Words, neutral
 
 
 def load_personas(settings: Generate) -> Sequence[Persona]:

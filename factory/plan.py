@@ -5,10 +5,10 @@ from datetime import date
 
 from cueforge.factory.catalogs import all_words
 from cueforge.factory.seeds import seed_for
-from cueforge.factory.words import Words
 from cueforge.schemas.base import Language
 from cueforge.schemas.catalog import Place, Thing, Trait, Value
 from cueforge.schemas.gold import Subtype
+from cueforge.schemas.words import Words
 
 
 @dataclass(frozen=True)

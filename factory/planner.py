@@ -15,11 +15,11 @@ from cueforge.factory.plan import OVERCLAIM, Plan, Topic
 from cueforge.factory.questions import plan_questions
 from cueforge.factory.schedule import Schedule
 from cueforge.factory.seeds import stream
-from cueforge.factory.words import Words
 from cueforge.models.backend import Voice
 from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.persona import Persona
+from cueforge.schemas.words import Words
 
 ANY_VOICES = tuple(Voice(id=name, gender="", languages=("en", "zh")) for name in "ab")
 """For planning before any model is prepared."""

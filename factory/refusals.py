@@ -11,10 +11,10 @@ from typing import get_args
 from cueforge.configs.model import Generate
 from cueforge.factory.casting import Territory
 from cueforge.factory.plan import OVERCLAIM, Group, Topic
-from cueforge.factory.words import content
 from cueforge.schemas.catalog import Aside, Catalog, Frame, Trait, Value
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.gold import Subtype
+from cueforge.schemas.words import content
 
 _SAID: list[Subtype] = [subtype for subtype in get_args(Subtype) if subtype != OVERCLAIM]
 _SHOWN: list[Subtype] = ["category_type_swap", OVERCLAIM]

@@ -9,8 +9,8 @@ from typing import get_args
 from cueforge.configs.model import Generate
 from cueforge.factory.language import named, tongue
 from cueforge.factory.plan import SessionPlan, Slot, Topic
-from cueforge.factory.words import Words, neutral
 from cueforge.schemas.catalog import Catalog, Place
+from cueforge.schemas.words import Words, neutral
 
 
 class Schedule:

@@ -53,7 +53,7 @@ async def screen(job: Screening, models: Models, tick: Tick) -> Output:
         if not (thing := value.thing):
             sentence = tongue(job.language).chats[0][0]
             speech = await models.speak(SpeakRequest(text=sentence, voice=job.voice, language=job.language, seed=0))
-            return (await lay_sound(models, speech.wav, trait, value, job.cue_db, seed))[2]
+            return (await lay_sound(models, speech.wav, trait, value, job.cue_db, seed))[-1]
         place = stream(seed).choice(get_args(Place))
         if trait.kind in ("person", "pet"):  # only ever a photo's subject
             picture = await models.draw(DrawRequest(place=place, subject=thing, seed=seed))

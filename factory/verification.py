@@ -57,8 +57,8 @@ async def strays(models: Models, picture: Picture, traits: Sequence[Trait]) -> f
 
 async def lay_sound(
     models: Models, speech: bytes, trait: Trait, value: Value, decibels: float, seed: int
-) -> tuple[bytes, float, bool]:
-    """The speech with this value's sound under it, its seconds, and whether the verifier picks that sound."""
+) -> tuple[bytes, bytes, float, bool]:
+    """The speech with this value's sound under it, the sound alone, the seconds, and whether the verifier hears it."""
     assert value.sound
     voice = audio.decode(speech)
     seconds = len(audio.pad(voice)) / audio.RATE
@@ -66,4 +66,4 @@ async def lay_sound(
     wav = await asyncio.to_thread(lambda: audio.encode(audio.mix(voice, audio.decode(sound.wav), decibels)))
     sounds = tuple(rival.sound for rival in trait.values if rival.sound)
     heard = await models.hear(HearRequest(audio=Media.of(wav), sounds=sounds))
-    return wav, seconds, heard.name == value.sound.name
+    return wav, sound.wav, seconds, heard.name == value.sound.name

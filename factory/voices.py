@@ -10,11 +10,12 @@ from cueforge.factory.made import Made
 from cueforge.factory.plan import Plan, Slot
 from cueforge.factory.seeds import stream
 from cueforge.factory.verification import lay_sound
-from cueforge.factory.words import kept
 from cueforge.models import audio
 from cueforge.models.protocols import Media, Models, SpeakRequest, TranscribeRequest
+from cueforge.schemas.base import sha256
 from cueforge.schemas.catalog import Value
-from cueforge.schemas.gold import Cue, MediumTruth, Span
+from cueforge.schemas.gold import Cue, MediumTruth, Span, Track
+from cueforge.schemas.words import kept
 
 _INTELLIGIBLE = 0.6  # the share of a message's content words that a transcript must have
 
@@ -39,7 +40,7 @@ class Recorder:
             trait = slot.topic.trait
             for attempt in range(1, self._settings.attempts + 1):
                 seed = self._plan.seed_at("sound", round_id, attempt)
-                wav, seconds, verified = await lay_sound(self._models, speech, trait, value, decibels, seed)
+                wav, alone, seconds, verified = await lay_sound(self._models, speech, trait, value, decibels, seed)
                 if verified:
                     break
                 self._remade["cue_not_heard"] += 1
@@ -52,8 +53,9 @@ class Recorder:
                 decoy=slot.decoy is not None,
                 verified=verified,
             )
-            truth = plain.model_copy(update={"description": cue.description, "cues": (cue,), "attempts": attempt})
-            return Made("audio", truth, wav, intelligible)
+            track = Track(path=f"tracks/{sha256(alone)}.wav", sha256=sha256(alone))
+            truth = {"description": cue.description, "track": track, "cues": (cue,), "attempts": attempt}
+            return Made("audio", plain.model_copy(update=truth), wav, intelligible, track=alone)
 
         return await together(map(over, sounds))
 

@@ -10,10 +10,10 @@ from cueforge.factory.judge import verdict
 from cueforge.factory.language import tongue
 from cueforge.factory.plan import OVERCLAIM, Plan, QuestionPlan, SessionPlan
 from cueforge.factory.prompts import Prompt, Prompts
-from cueforge.factory.words import Words
 from cueforge.models.protocols import Chat, ChatRequest
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.gold import Profile
+from cueforge.schemas.words import Words
 
 Check = Callable[[str], str | None]
 # An event can lead to a dead end, so a session whose dialogue fails gets another event.

@@ -12,13 +12,13 @@ from cueforge.configs.model import Roles
 from cueforge.factory.casting import Territory
 from cueforge.factory.catalogs import all_words, assets, load_catalog, trait_faults
 from cueforge.factory.language import named, tongue
-from cueforge.factory.words import Words
 from cueforge.models.collage import Collage
 from cueforge.models.synth import LIBRARY
 from cueforge.schemas.base import Language
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.gold import Subtype
+from cueforge.schemas.words import Words
 
 CATALOG = load_catalog(None)
 TRAITS = {trait.id: trait for trait in CATALOG.traits}

@@ -6,8 +6,8 @@ import pytest
 from cueforge.factory.catalogs import load_catalog
 from cueforge.factory.checks import Checks
 from cueforge.factory.plan import Person, Topic
-from cueforge.factory.words import Words
 from cueforge.schemas.catalog import Value
+from cueforge.schemas.words import Words
 
 PERSON = Person("Dana Reed", "Dana", 40, "female", "librarian", "calm", "voice")
 checks, chinese = Checks("en", PERSON), Checks("zh", replace(PERSON, called="李静"))

@@ -15,10 +15,10 @@ from cueforge.factory.catalogs import load_catalog
 from cueforge.factory.planner import Planner
 from cueforge.factory.truth import Truth, draw_truths
 from cueforge.factory.users import UserJob, make_user
-from cueforge.factory.words import content
 from cueforge.factory.writing import Unwritable
 from cueforge.models.protocols import ChatReply, HearRequest, Media, Pick, Picture, Transcript
 from cueforge.schemas import Gold
+from cueforge.schemas.words import content
 
 CATALOG, SETTINGS = load_catalog(None), load_config("cpu").generate
 PLAN = Planner(CATALOG, SETTINGS, 0).plan(0)

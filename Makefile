@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 EXTRAS ?= .venv-extras
-PACKAGES := audit cli cluster configs evaluate factory models schemas
+PACKAGES := audit cli cluster configs evaluate factory formats models schemas
 
 .PHONY: demo test test-extras lint schemas bench install
 
@@ -35,6 +35,7 @@ bench: install
 	$(BIN)/python benchmarks/judge.py
 	$(BIN)/python benchmarks/blind.py
 	$(BIN)/python benchmarks/false_alarms.py
+	$(BIN)/python benchmarks/coverage.py
 
 install: $(VENV)/.installed
 

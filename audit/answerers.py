@@ -9,8 +9,11 @@ from cueforge.audit.solvers import Choices, at_chance
 from cueforge.audit.subjects import Subject
 from cueforge.audit.verdicts import verdict
 from cueforge.cluster.runtime import Runtime
-from cueforge.evaluate.evaluation import Evaluation, check_askable, roles_needed, to_perceive
-from cueforge.evaluate.memories import BASELINES, NO_CONTEXT, WORDS_ONLY
+from cueforge.configs.evaluation import Evaluate
+from cueforge.evaluate.checks import check_askable, contents, roles_needed
+from cueforge.evaluate.evaluation import Evaluation
+from cueforge.evaluate.grid import settings_of
+from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.runs import ANSWERS, parse_answers
 from cueforge.models.registry import Ready
 from cueforge.schemas.audit import Check
@@ -19,6 +22,14 @@ from cueforge.schemas.split import Split
 from cueforge.schemas.store import Store
 
 _BLIND = (NO_CONTEXT, WORDS_ONLY)
+SOLVERS = (*_BLIND, ORACLE, ORACLE_PERCEIVED)
+
+
+def _only(name: str, config: Evaluate) -> Evaluate:
+    """One setting, in text, with the first of a grid's perceptions."""
+    first = {key: one if isinstance(one, str) else one[0] for key, one in config if key in ("captions", "audio")}
+    kept = config.model_dump(include={"oracle", "caption_tokens", "answer_tokens", "seed"})
+    return Evaluate.model_validate({"memories": [name], **first, **kept})
 
 
 @dataclass
@@ -39,30 +50,29 @@ class Answerers:
         """The models of each solver that can run. Each is prepared alone, so that one's lack stops no other."""
         needs = None
         for name in names:
-            evaluate = settings.config.evaluate.model_copy(update={"memories": (name,)})
+            evaluate = _only(name, settings.config.evaluate)
             try:
                 if needs is None:
                     check_askable(self.split)
-                    needs = to_perceive(self.split)
-                settings.check_roles(roles_needed(evaluate, *needs))
-                self._evaluations[name] = Evaluation(settings.config.model_copy(update={"evaluate": evaluate}), *needs)
+                    needs = contents(self.split)
+                settings.check_roles(sorted(roles_needed(evaluate, settings_of(evaluate, {}), {}, needs)))
+                self._evaluations[name] = Evaluation(settings.config.model_copy(update={"evaluate": evaluate}), needs)
             except CueforgeError as error:
                 self.skip(name, str(error))
         return [evaluation.models for evaluation in self._evaluations.values()]
 
     def run(self, runtime: Runtime, store: Store) -> None:
         items = {(item.user, item.key.question): item for subject in self.subjects for item in subject.items}
-        implicit = {
-            subject.id: {item.key.question for item in subject.items if item.side == "implicit"}
-            for subject in self.subjects
-        }
         for name, evaluation in self._evaluations.items():
             runtime.log(f"== {name}")
-            lines, outcomes = evaluation.answer(runtime, self.split, store, {WORDS_ONLY: implicit})
-            answers = parse_answers(lines, ANSWERS)
-            general = set(evaluation.notes(self.split, (), {}))
-            notes = evaluation.notes(self.split, answers, outcomes)
-            self.notes += (note if note in general else f"{name}: {note}" for note in notes)
+            asked = {
+                subject.id: {one.key.question for one in subject.items if name != WORDS_ONLY or one.side == "implicit"}
+                for subject in self.subjects
+            }
+            done = evaluation.answer(runtime, self.split, store, asked)
+            answers = parse_answers(done.lines, ANSWERS)
+            self.notes += evaluation.general_notes(self.split)
+            self.notes += (f"{name}: {note}" for note in evaluation.notes(self.split, asked, done, answers))
             if errors := [answer.error for answer in answers if answer.error]:
                 message = f"{len(errors)} of {len(answers)} answers failed. Repeat the audit to try them again."
                 self.lacking[name] = verdict(name, "incomplete", message, findings=dict.fromkeys(errors))
@@ -75,7 +85,7 @@ class Answerers:
         return {name: self.choices[name] for name in _BLIND if name in self.choices}
 
     def checks(self) -> Iterator[Check]:
-        for name in BASELINES:
+        for name in SOLVERS:
             if lack := self.lacking.get(name):
                 yield lack
                 if name not in _BLIND:

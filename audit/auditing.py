@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from cueforge.audit import reverification
-from cueforge.audit.answerers import Answerers
+from cueforge.audit.answerers import SOLVERS, Answerers
 from cueforge.audit.cues import cue_evidence, cues_verified
 from cueforge.audit.drops import drops_by_value
 from cueforge.audit.duplicates import near_duplicates
@@ -16,9 +16,10 @@ from cueforge.audit.structure import refusal_groups, twins_alike
 from cueforge.audit.subjects import NO_CATALOG, read_catalog, read_subject, without_checks
 from cueforge.audit.verdicts import corrected, faultless, overall, verdict
 from cueforge.cluster.outputs import check_output, check_writable, claim
+from cueforge.cluster.progress import Log
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.loading import Source
-from cueforge.evaluate.memories import BASELINES
+from cueforge.formats.opening import as_split, is_foreign
 from cueforge.models.registry import Ready, prepare
 from cueforge.schemas.audit import Audit, Check
 from cueforge.schemas.base import FORMAT_VERSION, release
@@ -39,7 +40,7 @@ def audit(
     *,
     out: Location | None = None,
     models: bool = True,
-    solvers: Sequence[str] = BASELINES,
+    solvers: Sequence[str] = SOLVERS,
     reverify: bool = False,
     overrides: Overrides = (),
     address: str | None = None,
@@ -51,9 +52,26 @@ def audit(
     media to the verifiers again. A failed audit raises nothing: only an `ok` of True is a pass.
     """
     source = Store(split.url if isinstance(split, Split) else split)
+    if is_foreign(source.url):
+        if out is None:
+            raise UsageError(
+                f"{source.url} is another benchmark's, so no card is written into it. Give --out a folder."
+            )
+        check_output(Store(out), _KIND)
+        with as_split(source.url, Store(out) / f"{WORK}/imported", Log()) as native:
+            return audit(
+                native,
+                config,
+                out=out,
+                models=models,
+                solvers=solvers,
+                reverify=reverify,
+                overrides=overrides,
+                address=address,
+            )
     for name in solvers:
-        if name not in BASELINES:
-            raise UsageError(f"There is no solver {name!r} that needs a model; {suggest(name, BASELINES)}")
+        if name not in SOLVERS:
+            raise UsageError(f"There is no solver {name!r} that needs a model; {suggest(name, SOLVERS)}")
     if reverify and not models:
         raise UsageError("--reverify needs models. Leave out --no-models.")
     settings = choose(source, config, overrides)
@@ -71,7 +89,7 @@ def audit(
         if work is target or (models and found.ok):
             held.enter_context(claim(work, _KIND))
         if found.ok:
-            asked = [name for name in BASELINES if models and name in solvers]
+            asked = [name for name in SOLVERS if models and name in solvers]
             result = _examine(without_checks(opened), schema, settings, asked, reverify, work, address)
         else:
             result = _result(None, [schema], {}, ["The split is invalid, so nothing else was checked."])
@@ -107,7 +125,7 @@ def _examine(
     checks += [at_chance(name, choices) for name, choices in solved.items()]
 
     answerers = Answerers(split, subjects)
-    for name in set(BASELINES) - set(solvers):
+    for name in set(SOLVERS) - set(solvers):
         answerers.skip(name, "It needs a model, and was left out.")
     phases = answerers.prepare(settings, solvers)
     again, verifiers = None, dict[str, Ready]()

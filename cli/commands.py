@@ -6,7 +6,7 @@ from typing import Any
 
 from cueforge.configs.loading import load_config, parse_override
 from cueforge.configs.model import Config
-from cueforge.schemas import validation
+from cueforge.formats.opening import validate_any
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.result import Result
 from cueforge.schemas.store import Store
@@ -14,6 +14,9 @@ from cueforge.schemas.store import Store
 _FLAGS = {
     "users": "generate.users",
     "k": "evaluate.k",
+    "sample": "evaluate.sample",
+    "repeats": "evaluate.repeats",
+    "retrieval_only": "evaluate.retrieval_only",
     "model": "models.answer.name",
     "base_url": "models.answer.base_url",
     "concurrency": "models.answer.concurrency",
@@ -70,7 +73,7 @@ def generate(arguments: Namespace) -> int:
 
 
 def validate(arguments: Namespace) -> int:
-    found = validation.validate(arguments.split)
+    found = validate_any(arguments.split)
     if arguments.json:
         print(json.dumps(found.model_dump(mode="json"), indent=2))
     else:
@@ -83,15 +86,15 @@ def validate(arguments: Namespace) -> int:
 
 def audit(arguments: Namespace) -> int:
     from cueforge import audit as auditor
+    from cueforge.audit.answerers import SOLVERS
     from cueforge.audit.table import table
-    from cueforge.evaluate.memories import BASELINES
 
     found = auditor.audit(
         arguments.split,
         arguments.config,
         out=arguments.out,
         models=not arguments.no_models,
-        solvers=BASELINES if arguments.solvers is None else [name.strip() for name in arguments.solvers.split(",")],
+        solvers=SOLVERS if arguments.solvers is None else [name.strip() for name in arguments.solvers.split(",")],
         reverify=arguments.reverify,
         overrides=[parse_override(text) for text in arguments.set],
         address=arguments.address,
@@ -108,18 +111,25 @@ def evaluate(arguments: Namespace) -> int:
 
 
 def report(arguments: Namespace) -> int:
-    from cueforge.evaluate.runs import rescore
+    from cueforge.evaluate.report import differences_table
+    from cueforge.evaluate.runs import compare, rescore
 
     results = [(store, rescore(store)) for store in map(Store, arguments.runs)]
+    between, notes = compare([store for store, _ in results])
     if not arguments.json:
-        return max([_show(result, store) for store, result in results])
+        status = max([_show(result, store) for store, result in results])
+        if between:
+            print(f"\n{differences_table(between)}")
+        print(*notes, sep="\n", end="\n" * bool(notes))
+        return status
     runs = [{"run": store.url, **result.model_dump(mode="json")} for store, result in results]
     rows = [{"run": run["run"], **row} for run in runs for row in run.pop("rows")]
     # At the top stands only what all the runs share.
     shared = {
         key: runs[0][key] if all(run[key] == runs[0][key] for run in runs) else None for key in ("split_hash", "models")
     }
-    print(json.dumps({**shared, "rows": rows, "runs": runs}, indent=2))
+    compared = {"differences": [one.model_dump(mode="json") for one in between], "notes": notes}
+    print(json.dumps({**shared, "rows": rows, "runs": runs, **compared}, indent=2))
     return int(any(row["incomplete"] for row in rows))
 
 

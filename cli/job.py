@@ -6,7 +6,8 @@ from cueforge.cluster.fit import in_words
 from cueforge.cluster.outputs import check_holds_only, check_output, check_writable
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config
-from cueforge.evaluate.evaluation import Evaluation, open_split
+from cueforge.evaluate.checks import Contents, open_split
+from cueforge.evaluate.evaluation import Evaluation
 from cueforge.factory.generation import Generation
 from cueforge.schemas.result import Result
 from cueforge.schemas.store import Store
@@ -21,7 +22,7 @@ class Job:
             check_holds_only(out, {"split", "run"}, "the split and the run of this command")
             for kind in ("split", "run"):
                 check_output(out / kind, kind)
-        self._evaluation = Evaluation(config, {"image", "audio"}, pictured=True)
+        self._evaluation = Evaluation(config, Contents(config.generate.language))
         self._generation = Generation(config)
         self._runtime = Runtime(config.cluster, address, [self._generation.models, self._evaluation.models])
 

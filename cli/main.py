@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-_CONFIG = "a preset (demo, cpu, gpu, api) or a YAML file"
+from cueforge.cli import exchange
+
+_CONFIG = "a preset (demo, cpu, gpu, api, rq1, rq2, rq3) or a YAML file"
 _OUT = "a folder or an fsspec URL"
 _JSON = "print one JSON object and nothing else"
 _INTERRUPTED = 130
@@ -56,15 +58,17 @@ def _parser() -> argparse.ArgumentParser:
         "--solvers", metavar="A,B", help="only these of no-context, words-only, oracle, oracle-perceived"
     )
     audit.add_argument("--reverify", action="store_true", help="show the cues to the verifiers again")
+    exchange.add_parsers(commands)
     evaluate = command("evaluate", "evaluate memories on a split", out="RUN", configured=True)
     evaluate.add_argument("split", metavar="SPLIT")
     evaluate.add_argument("--config", metavar="CONFIG", help=_CONFIG)
+    evaluate.add_argument("--memory", metavar="A,B", help="built-in names, names of entry points, or module:Class")
+    evaluate.add_argument("--sample", type=int, metavar="N", help="ask N questions, drawn from each task by --seed")
+    evaluate.add_argument("--repeats", type=int, metavar="N", help="ask each N times, with its options turned")
     evaluate.add_argument(
-        "--memory",
-        metavar="A,B",
-        help="no-context, words-only, oracle, oracle-perceived, full, naive-rag or module:Class",
+        "--retrieval-only", action="store_const", const=True, help="score what is recalled, with no answerer"
     )
-    evaluate.add_argument("--k", type=int, metavar="N", help="how many rounds a searching memory recalls")
+    evaluate.add_argument("--k", type=int, metavar="N", help="how many entries of a searching memory are read")
     evaluate.add_argument("--model", metavar="NAME", help="the answering model")
     evaluate.add_argument("--base-url", metavar="URL", help="its OpenAI-compatible endpoint")
     evaluate.add_argument("--concurrency", type=int, metavar="N", help="the most requests to it at once")
@@ -86,7 +90,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.path.append(str(Path.cwd()))  # for module:Class, after everything that is installed
     try:
-        status: int = getattr(commands, arguments.command)(arguments)
+        runs = {"import": exchange.import_, "export": exchange.export}
+        status: int = (runs.get(arguments.command) or getattr(commands, arguments.command))(arguments)
     except (CueforgeError, OSError) as error:
         print(f"cueforge: {error}", file=sys.stderr)
         return getattr(error, "exit_status", 1)

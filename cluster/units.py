@@ -41,6 +41,8 @@ class Unit:
     """How often it will tick each stage."""
     after: str | None = None
     """The name of a unit that must finish first."""
+    gpus: float = 0
+    """GPUs that the unit's own code needs, apart from its models'."""
     always: bool = False
     """No fingerprint covers all that it depends on, so it is never skipped. Its calls still come from the journal."""
 

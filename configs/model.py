@@ -2,13 +2,12 @@
 
 import math
 from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from cueforge.schemas.base import Count, Date, Language, Record, Share, Text
-
-Positive = Annotated[int, Field(ge=1)]
+from cueforge.configs.evaluation import Evaluate
+from cueforge.schemas.base import Count, Date, Language, Positive, Record, Share, Text
 
 
 class ModelSpec(Record):
@@ -65,7 +64,10 @@ class Roles(Record):
     transcribe: ModelSpec = _WHISPER
     see: ModelSpec = ModelSpec(backend="vision", name="HuggingFaceTB/SmolVLM-256M-Instruct")
     """Captions photos."""
-    embed: ModelSpec = ModelSpec(backend="sentence", name="sentence-transformers/all-MiniLM-L6-v2")
+    embed: ModelSpec = ModelSpec(backend="sentence")
+    """Embeds text. With no name, `sentence` takes an English or a multilingual MiniLM, by the split's language."""
+    encode: ModelSpec = ModelSpec(backend="joint", name="google/siglip-base-patch16-224")
+    """Embeds text, photos and clips for the multimodal index."""
 
     def spec(self, role: str) -> ModelSpec:
         return getattr(self, role) or self.write
@@ -185,20 +187,6 @@ class Generate(Record):
                 f"these refusals, details and voice messages need {needed} rounds; raise rounds or sessions, "
                 "or lower them"
             )
-
-
-class Evaluate(Record):
-    memories: tuple[Text, ...] = Field(default=("no-context", "oracle", "full", "naive-rag"), min_length=1)
-    """Built-in names, or module:Class."""
-    k: Positive = 10
-    """How many rounds a searching memory recalls."""
-    audio: Literal["asr", "hint"] = "hint"
-    """asr: a transcript. hint: also what is heard behind it."""
-    caption_tokens: Positive = 64
-    answer_tokens: Positive = 64
-    """The limit on an endpoint's reply. Raise it for a model that thinks first."""
-    seed: int = 0
-    """Sent with each question, and shown in the report."""
 
 
 class Cluster(Record):

@@ -1,6 +1,6 @@
 """The evaluator: perceive, write a memory, recall, answer, score."""
 
 from cueforge.evaluate.evaluation import evaluate
-from cueforge.evaluate.memory import Entry, Memory
+from cueforge.evaluate.memory import Attachment, Entry, Memory
 
-__all__ = ["Entry", "Memory", "evaluate"]
+__all__ = ["Attachment", "Entry", "Memory", "evaluate"]

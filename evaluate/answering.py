@@ -1,148 +1,145 @@
 """The unit that builds one memory for one user, and answers their questions from it."""
 
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from cueforge.cluster.units import Output, Tick, together
-from cueforge.configs.model import Evaluate
-from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, ORACLE_PERCEIVED, WORDS_ONLY, memory_class
-from cueforge.evaluate.memory import Context, Entry
-from cueforge.evaluate.oracle import Oracle, true_percepts, true_words
-from cueforge.evaluate.perception import (
-    HISTORY,
-    OPTIONS,
-    PERCEPTS,
-    Percept,
-    as_entries,
-    in_words,
-    percepts_file,
-    pictures_of,
-)
-from cueforge.evaluate.prompt import answer_request
-from cueforge.evaluate.replies import read_choice
-from cueforge.models.protocols import ModelError, Models
-from cueforge.schemas.base import fingerprint
-from cueforge.schemas.documents import dump
+from cueforge.evaluate.asking import Asker, ranking, within
+from cueforge.evaluate.history import History, pictures_of
+from cueforge.evaluate.jobs import Answering, Place
+from cueforge.evaluate.memories import WORDS_ONLY
+from cueforge.evaluate.memory import Attachment, Context, Entry
+from cueforge.evaluate.meter import Meter, metered, metering
+from cueforge.evaluate.tracing import Tracer
+from cueforge.models.protocols import Models
+from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.history import Question
-from cueforge.schemas.result import Answer
-from cueforge.schemas.split import WORK, UserFiles
-from cueforge.schemas.store import Store
+from cueforge.schemas.result import Cost, Setup
 
 Recall = Callable[[Question], Awaitable[Sequence[Entry]]]
 
 
-@dataclass(frozen=True)
-class Answering:
-    user: UserFiles
-    memory: str
-    asked: tuple[str, ...]
-    """Ids of questions."""
-    settings: Evaluate
-    language: str
-    run: Store
-
-    @property
-    def name(self) -> str:
-        return f"answers/{self.user.id}-{fingerprint(self.memory)[:12]}"
-
-    @property
-    def file(self) -> str:
-        return f"{WORK}/{self.name}.jsonl"
-
-    def percepts(self, part: str) -> dict[str, Percept]:
-        if self.memory == ORACLE:
-            return true_percepts(self.user)
-        return PERCEPTS.validate_json(self.run.read(percepts_file(part, self.user.id)))
-
-    def questions(self) -> list[Question]:
-        by_id = {question.id: question for question in self.user.questions()}
-        asked = [by_id[one] for one in self.asked]
-        pictures = self.percepts(OPTIONS) if pictures_of(asked) else {}
-        return [in_words(question, pictures, self.language) for question in asked]
-
-    def lines(self, outcomes: Sequence[dict[str, Any]]) -> bytes:
-        """What came of each question, joined with its key. Only the oracles read a key before this."""
-        keys = {key.question: key for key in self.user.gold().keys}
-        lines = []
-        for question, outcome in zip(self.asked, outcomes, strict=True):
-            key = keys[question]
-            answer = Answer(
-                memory=self.memory,
-                user=self.user.id,
-                twin_of=self.user.twin_of,
-                question=question,
-                task=key.task,
-                explicitness=key.explicitness,
-                unanswerable=key.unanswerable,
-                group=key.group,
-                expected=key.answer,
-                evidence=key.evidence,
-                **outcome,
-            )
-            lines.append(dump("answer", answer, self.file, indent=None))
-        return b"".join(lines)
-
-    def all_failed(self, error: str) -> bytes:
-        return self.lines([{"status": "error", "error": error}] * len(self.asked))
-
-
-def _baseline(job: Answering) -> Recall:
-    if job.memory not in (NO_CONTEXT, WORDS_ONLY):
-        return Oracle(job.user, job.asked, job.percepts(HISTORY), job.language).recall
-    entries = true_words(job.user, job.language) if job.memory == WORDS_ONLY else []
-
-    async def recall(question: Question) -> Sequence[Entry]:
-        return entries
-
-    return recall
-
-
-@asynccontextmanager
-async def _written(job: Answering, models: Models) -> AsyncIterator[Recall]:
-    kind = memory_class(job.memory)
-    if kind is None:
-        yield _baseline(job)
-        return
-    memory = kind(Context(job.user.name, job.settings.k, models))
-    try:
-        for session in as_entries(job.user, job.percepts(HISTORY), job.language):
-            await memory.write(session)
-        yield memory.recall
-    finally:
-        await memory.close()
-
-
 async def answer_all(job: Answering, models: Models, tick: Tick) -> Output:
-    async def ask(question: Question, recall: Recall) -> dict[str, Any]:
-        try:
-            entries = await recall(question)
-            reply = await models.answer(
-                answer_request(question, entries, job.settings.answer_tokens, job.settings.seed, job.language)
-            )
-        except Exception as error:  # a memory's own fault fails its question, like a failed call
-            cause = str(error) if isinstance(error, ModelError) else f"{type(error).__name__}: {error}"
-            return {"status": "error", "error": cause}
-        finally:
-            tick(job.memory)
-        choice = read_choice(reply.text, question.options, reply.cut)
-        return {
-            "status": "ok" if choice else "unparsed",
-            "reply": reply.text,
-            "choice": choice,
-            "recalled": tuple(dict.fromkeys(round_ for entry in entries for round_ in entry.rounds)),
-            "prompt_tokens": reply.prompt_tokens,
-            "cut": reply.cut,
-        }
+    return await _Answerer(job, models, tick).run()
 
-    questions = job.questions()
-    if job.memory in (ORACLE, ORACLE_PERCEIVED):  # like prompts go together, while their prefix is still cached
-        evidence = {key.question: key.evidence for key in job.user.gold().keys}
-        questions.sort(key=lambda question: evidence[question.id])
-    async with _written(job, models) as recall:
-        replies = await together(ask(question, recall) for question in questions)
-    by_id = {question.id: outcome for question, outcome in zip(questions, replies, strict=True)}
-    outcomes = [by_id[question] for question in job.asked]
-    first_error = next((outcome["error"] for outcome in outcomes if "error" in outcome), None)
-    return Output({job.file: job.lines(outcomes)}, error=first_error)
+
+def _failure(error: Exception) -> dict[str, Any]:
+    cause = str(error) if isinstance(error, CueforgeError) else f"{type(error).__name__}: {error}"
+    return {"status": "error", "error": cause}
+
+
+class _Answerer:
+    def __init__(self, job: Answering, models: Models, tick: Tick) -> None:
+        self._job = job
+        self._tick = tick
+        self._stray = Meter()
+        self._models = metered(models, self._stray)
+        self._tokens = cache(job.tokens)
+        self._percepts = job.percepts()
+        self._evidence = job.evidence()
+        self._history = History(job.user, self._percepts, job.language)
+        self._keys = {key.question: key for key in job.user.gold().keys}
+        self._tracers = {one: Tracer(job.user, self._percepts, job.senses_of(one) or ()) for one in job.settings}
+        self._events: Counter[str] = Counter()
+        self._writing = Meter()
+        self._outcomes: dict[Place, dict[str, Any]] = {}
+
+    async def run(self) -> Output:
+        job = self._job
+        questions = job.questions()
+        if self._evidence:  # like prompts go together, while their prefix is still cached
+            questions.sort(key=lambda question: sorted(self._evidence[question.id]))
+        async with self._written(questions) as recall:
+            await together(self._answer(question, recall) for question in questions)
+        setups = [
+            Setup.model_validate(
+                setting.model_dump()
+                | {
+                    "indexed": self._writing.embedded,
+                    "cues_kept": self._tracers[setting].kept() if setting.audio else {},
+                    "events": self._events,
+                    "perceiving": sum((percept.cost for percept in self._percepts.values()), Cost()),
+                    "writing": self._writing.cost + self._stray.cost.model_copy(update={"own_seconds": 0}),
+                }
+            ).model_dump(mode="json")
+            for setting in job.settings
+        ]
+        error = next((outcome["error"] for outcome in self._outcomes.values() if "error" in outcome), None)
+        return Output({job.file: job.lines(self._outcomes.__getitem__)}, [*setups], error)
+
+    async def _baseline(self, question: Question) -> Sequence[Entry]:
+        entries = [entry for session in self._history.sessions for entry in session]
+        if self._job.memory == WORDS_ONLY:
+            return entries
+        return [entry for entry in entries if entry.rounds[0] in self._evidence.get(question.id, ())]
+
+    @asynccontextmanager
+    async def _written(self, questions: Sequence[Question]) -> AsyncIterator[Recall]:
+        job, files = self._job, self._history.files
+        if job.plugin is None:
+            yield self._baseline
+            return
+        kind, options = job.plugin.load()
+        context = Context(
+            job.user.name,
+            job.config.k,
+            self._models,
+            options=options,
+            language=job.language,
+            budget=job.config.budget,
+            index=job.settings[0].index or "text",
+            encodes=job.encodes,
+            tokens=self._tokens,
+            _pictures={image: files[image] for image in pictures_of(questions) & files.keys()},
+            _events=self._events,
+        )
+        memory = None
+        try:
+            with metering() as self._writing:
+                memory = kind(context)
+                for session in self._history.sessions:
+                    await memory.write(list(session))
+            yield memory.recall
+        finally:
+            if memory is not None:
+                await memory.close()
+
+    async def _answer(self, question: Question, recall: Recall) -> None:
+        job = self._job
+        try:
+            with metering() as meter:
+                found = await recall(self._history.worded(question))
+            if not isinstance(found, Sequence) or not all(isinstance(entry, Entry) for entry in found):
+                raise CueforgeError(f"{job.memory}.recall must return a list of Entry objects")
+            k = job.settings[0].k
+            offered = found[:k]
+            read = within(job.config.budget if job.plugin else None, offered, bool(k), self._tokens)
+            recalled = {
+                "recalled": tuple(dict.fromkeys(round_ for entry in read for round_ in entry.rounds)),
+                "ranking": ranking(found) if k else (),
+                "tokens_read": sum(self._tokens(entry.text) for entry in read),
+                "over_budget": len(offered) - len(read),
+            }
+        except Exception as error:  # a memory's own fault fails its question, like a failed call
+            self._outcomes |= dict.fromkeys(job.places(question.id), _failure(error))
+            return
+
+        async def ask(place: Place) -> None:
+            outcome: dict[str, Any] = {"status": "unasked"}
+            sent: list[Attachment] = []
+            if not job.config.retrieval_only:
+                senses = job.senses_of(place.setting)
+                asker = Asker(self._history, job.config, job.language, senses, self._models.answer)
+                try:
+                    outcome, sent = await asker.ask(question, read, place.repeat)
+                except Exception as error:
+                    outcome = _failure(error)
+            cue = self._tracers[place.setting].stage(self._keys[question.id], read, sent)
+            cost = Cost() if place.repeat else meter.cost
+            self._outcomes[place] = recalled | outcome | {"cue": cue, "recalling": cost}
+            self._tick(place.setting.setting)
+
+        await together(map(ask, job.places(question.id)))

@@ -1,185 +1,165 @@
 """`evaluate`: check everything, perceive and answer on the cluster, then score."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import cast
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, cast
 
 from cueforge.cluster.outputs import check_output, claim
 from cueforge.cluster.runtime import Runtime
-from cueforge.cluster.units import Outcome
 from cueforge.configs.loading import Source, load_config
-from cueforge.configs.model import Config, Evaluate, Roles
-from cueforge.evaluate import perception
-from cueforge.evaluate.answering import Answering
-from cueforge.evaluate.memories import ORACLE, ORACLE_PERCEIVED, WORDS_ONLY, memory_class
-from cueforge.evaluate.oracle import untrue_media
-from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, parse_answers, write_report
-from cueforge.evaluate.scoring import score
-from cueforge.evaluate.work import Chosen, Planner, families
+from cueforge.configs.model import Config
+from cueforge.evaluate import notes
+from cueforge.evaluate.checks import Contents, check_grid, contents, open_split, roles_needed
+from cueforge.evaluate.grid import memories_of, plugins_of, settings_of
+from cueforge.evaluate.jobs import Answering
+from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, finish, parse_answers
+from cueforge.evaluate.sampling import Asked, draw, families
+from cueforge.evaluate.work import Planner
+from cueforge.formats.opening import as_split
 from cueforge.models.registry import prepare
+from cueforge.models.sentence import default_name
+from cueforge.models.tokens import ESTIMATE, Tokenizer
 from cueforge.schemas.base import FORMAT_VERSION, release
-from cueforge.schemas.documents import InvalidData, suggest
-from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.history import Modality
-from cueforge.schemas.result import Answer, Result
-from cueforge.schemas.split import USER_FILES, Split, load_split
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.result import Answer, Cost, Head, Result, Setting, Setup, Tally
+from cueforge.schemas.split import WORK, Split
 from cueforge.schemas.store import Location, Store
-from cueforge.schemas.validation import validate
-
-_RELIABLE_USERS = 10
 
 
 def evaluate(split: Location | Split, out: Location, config: Source = None, *, address: str | None = None) -> Result:
-    """Evaluate memories on a split, into `out`, or go on with the run that is there.
+    """Evaluate memories on a split or on another benchmark's files, into `out`, or go on with the run that is there.
 
     `config` is a preset's name, a YAML file or a mapping. `address` joins a Ray cluster.
     Failed calls raise nothing: they mark their rows as incomplete, and the next call tries them again.
     """
-    settings = load_config(config)
-    check_output(Store(out), "run")
-    opened = open_split(split.url if isinstance(split, Split) else split)
-    evaluation = Evaluation(settings, *to_perceive(opened))
-    with Runtime(settings.cluster, address, [evaluation.models]) as runtime:
-        return evaluation.run(runtime, opened, Store(out))
+    settings, store = load_config(config), Store(out)
+    check_output(store, "run")
+    path, warnings = split.url if isinstance(split, Split) else split, list[str]()
+    with as_split(path, store / f"{WORK}/imported", warnings.append) as native:
+        opened = open_split(native)
+        evaluation = Evaluation(settings, contents(opened))
+        with Runtime(settings.cluster, address, [evaluation.models]) as runtime:
+            return evaluation.run(runtime, opened, store, warnings)
 
 
-def open_split(path: Location) -> Split:
-    """A split that is valid, and whose every question can be put to the answerer."""
-    if errors := validate(path).errors:
-        raise InvalidData(errors)
-    split = load_split(path)
-    check_askable(split)
-    return split
-
-
-def check_askable(split: Split) -> None:
-    for user in split.users:
-        for index, question in enumerate(user.questions()):
-            if not question.options or question.media:
-                raise UsageError(
-                    f"{USER_FILES['question'].format(user.id)} at /{index}: only questions with options, and with "
-                    "no medium besides them, can be evaluated. Take the others out of this split."
-                )
-    if not any(entry.counts.questions for entry in split.manifest.users):
-        raise CueforgeError(f"{split.url} has no questions. Give a split that has some.")
-
-
-def to_perceive(split: Split) -> tuple[set[Modality], bool]:
-    """The kinds of the histories' media files, and whether any option is a picture in a file."""
-    kinds: set[Modality] = set()
-    pictured = False
-    for user in split.users:
-        files = {medium.id: medium.kind for medium in user.media() if medium.path}
-        pictures = perception.pictures_of(user.questions())
-        pictured |= bool(pictures & files.keys())
-        kinds |= {files[medium] for medium in perception.sent_in(user.sessions()) & files.keys()}
-    return kinds, pictured
-
-
-def roles_needed(settings: Evaluate, kinds: set[Modality], pictured: bool) -> list[str]:
-    roles = {"answer"}
-    for name in settings.memories:
-        try:
-            kind = memory_class(name)
-        except UsageError as error:
-            raise UsageError(f"evaluate.memories: {error}") from error
-        for role in set(kind.roles if kind else ()) - Roles.model_fields.keys():
-            raise UsageError(f"{name} lists the unknown role {role!r}; {suggest(role, Roles.model_fields)}")
-        roles.update(kind.roles if kind else ())
-        if kind or name == ORACLE_PERCEIVED:
-            roles.update(perception.roles_for(kinds, settings))
-        if pictured and name != ORACLE:
-            roles.add("see")
-    return sorted(roles)
+@dataclass
+class Answered:
+    lines: bytes = b""
+    """Those of answers.jsonl."""
+    setups: list[Setup] = field(default_factory=list)
+    """One for each user and setting that did not fail as a whole."""
+    perceived: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
 
 class Evaluation:
-    """Making one does every check that needs no cluster. `kinds` and `pictured` are as from `to_perceive`."""
+    """Making one does every check that needs no cluster."""
 
-    def __init__(self, config: Config, kinds: set[Modality], pictured: bool) -> None:
-        self._config = config
-        self.models = prepare(config.models, roles_needed(config.evaluate, kinds, pictured))
-        self._memories = {name: memory_class(name) for name in config.evaluate.memories}
+    def __init__(self, config: Config, held: Contents) -> None:
+        self._config, roles = config.evaluate, config.models
+        self._plugins = plugins_of(self._config)
+        self.settings = settings_of(self._config, self._plugins)
+        check_grid(self.settings, held)
+        if roles.embed.backend == "sentence" and not roles.embed.name:
+            roles = roles.model_copy(
+                update={"embed": roles.embed.model_copy(update={"name": default_name(held.language)})}
+            )
+        needs = self._config, self.settings, self._plugins, held
+        self.models = prepare(roles, sorted(roles_needed(*needs, frozenset(("image", "audio")))))
+        answerer = self.models.get("answer")
+        senses = answerer.prepared.senses if answerer else frozenset()
+        if not senses and any(setting.evidence == "media" for setting in self.settings):
+            raise UsageError(
+                f"models.answer: {roles.answer.name} takes neither images nor clips, so media cannot be its evidence. "
+                "Name an answerer that does (for an endpoint, list them in its options.senses), "
+                "or leave out oracle-media and set evaluate.evidence to text."
+            )
+        self.models |= prepare(roles, sorted(roles_needed(*needs, senses) - self.models.keys()))
+        self._tokenizer = None
+        try:
+            if self._config.tokenizer:
+                self._tokenizer = Tokenizer.checked(self._config.tokenizer)
+            elif answerer and answerer.prepared.tokenizer:
+                self._tokenizer = Tokenizer.checked(answerer.prepared.card.name, answerer.prepared.card.revision)
+        except UsageError as error:
+            raise UsageError(f"evaluate.tokenizer: {error}") from error
 
-    def run(self, runtime: Runtime, split: Split, store: Store) -> Result:
+    def run(self, runtime: Runtime, split: Split, store: Store, warnings: Sequence[str] = ()) -> Result:
+        asked = draw(split, self._config)
         with claim(store, "run"):
-            lines, outcomes = self.answer(runtime, split, store)
-            answers = parse_answers(lines, ANSWERS)
-            result = self._result(split, answers, outcomes)
-            store.write(ANSWERS, lines)
-            write_report(store, result, answers)
+            done = self.answer(runtime, split, store, asked)
+            answers = parse_answers(done.lines, ANSWERS)
+            expected = Counter(one.expected for one in answers if one.setting == self.settings[0].setting)
+            found = [*self.general_notes(split), *self.notes(split, asked, done, answers), *self._sources()]
+            head = Head(
+                kind="run",
+                format_version=FORMAT_VERSION,
+                source=release(),
+                split_hash=split.hash,
+                users=len(asked),
+                settings=self._config.model_dump(mode="json"),
+                models={role: model.prepared.card for role, model in sorted(self.models.items())},
+                expected_letters=dict(sorted(expected.items())),
+                notes=tuple(dict.fromkeys([*found, *warnings])),
+            )
+            store.write(ANSWERS, done.lines)
+            result = finish(store, head, [_total(setting, done.setups) for setting in self.settings], answers)
         for error, count in Counter(answer.error for answer in answers if answer.error).most_common(3):
             runtime.log(f"{count} answers failed: {error}")
         return result
 
-    def answer(
-        self, runtime: Runtime, split: Split, store: Store, chosen: Chosen | None = None
-    ) -> tuple[bytes, dict[str, Outcome]]:
-        """The lines of answers.jsonl, and each unit's outcome. The caller has claimed the store."""
-        planner = Planner(self._config.evaluate, self.models, split.manifest.language, store, chosen or {})
-        units = [unit for family in families(split) for unit in planner.units(family)]
+    def answer(self, runtime: Runtime, split: Split, store: Store, asked: Asked) -> Answered:
+        """The caller has claimed the store."""
+        planner = Planner(
+            self._config, self.settings, self._plugins, self.models, self._tokenizer, split.manifest.language, store
+        )
+        units = [unit for family in families(split) for unit in planner.units(family, asked)]
         outcomes = runtime.run(units, self.models, store, seal=(RESULT, REPORT, ANSWERS))
-        parts = []
+        done, parts = Answered(), []
         for unit in units:
             outcome = outcomes[unit.name]
-            for job in unit.job.jobs:
+            for index, job in enumerate(unit.job.jobs):
+                summary = cast(Any, outcome.summary)[index] if outcome.files else ()
                 if isinstance(job, Answering):
                     parts.append(store.read(job.file) if outcome.files else job.all_failed(str(outcome.error)))
-        return b"".join(parts), outcomes
+                    done.setups += map(Setup.model_validate, summary)
+                else:
+                    done.perceived[job.how.folder].update(summary)
+        done.lines = b"".join(parts)
+        return done
 
-    def _result(self, split: Split, answers: Sequence[Answer], outcomes: Mapping[str, Outcome]) -> Result:
-        settings = self._config.evaluate
-        rows = tuple(
-            score(
-                name,
-                [one for one in answers if one.memory == name],
-                settings.k if kind and kind.ranked else None,
+    def general_notes(self, split: Split) -> Iterator[str]:
+        return notes.of_models(split, {role: model.prepared.card for role, model in self.models.items()})
+
+    def notes(self, split: Split, asked: Asked, done: Answered, answers: Sequence[Answer]) -> Iterator[str]:
+        yield from notes.of_settings(split, self._config, self.settings, asked)
+        yield from notes.of_percepts(done.perceived)
+        yield from notes.of_answers(answers)
+
+    def _sources(self) -> Iterator[str]:
+        if self._config.retrieval_only:
+            ranked = {setting.memory for setting in self.settings}
+            if left := [name for name in memories_of(self._config) if name not in ranked]:
+                yield f"These rank nothing, so a run that only retrieves leaves them out: {', '.join(left)}."
+        if not self._tokenizer:
+            yield f"Tokens read and budgets are estimated, at {ESTIMATE}. Name evaluate.tokenizer to count them."
+        yield from (f"{name} is {plugin.source}." for name, plugin in self._plugins.items() if plugin.source)
+
+
+def _total(setting: Setting, setups: Sequence[Setup]) -> Setup:
+    own = [setup for setup in setups if setup.setting == setting.setting]
+    kept = [pair for setup in own for pair in setup.cues_kept.items()]
+    return Setup(
+        **dict(setting),
+        indexed=dict(sorted(sum((Counter(setup.indexed) for setup in own), Counter[Any]()).items())),
+        cues_kept={
+            kind: Tally(
+                count=sum(tally.count for other, tally in kept if other == kind),
+                of=sum(tally.of for other, tally in kept if other == kind),
             )
-            for name, kind in self._memories.items()
-        )
-        expected = Counter(one.expected for one in answers if one.memory == rows[0].memory)
-        return Result(
-            kind="run",
-            format_version=FORMAT_VERSION,
-            source=release(),
-            split_hash=split.hash,
-            users=len(split.users),
-            settings=settings.model_dump(mode="json"),
-            models={role: model.prepared.card for role, model in self.models.items()},
-            expected_letters=dict(sorted(expected.items())),
-            notes=tuple(dict.fromkeys(self.notes(split, answers, outcomes))),
-            rows=rows,
-        )
-
-    def notes(self, split: Split, answers: Sequence[Answer], outcomes: Mapping[str, Outcome]) -> Iterator[str]:
-        """What a reader of the numbers must know."""
-        independent = sum(not user.twin_of for user in split.users)
-        if independent < _RELIABLE_USERS:
-            yield f"With fewer than {_RELIABLE_USERS} independent users ({independent}), intervals are unreliable."
-        cards = {role: model.prepared.card for role, model in self.models.items()}
-        if cards["answer"].precision == "int8":
-            yield "The answerer ran with 8-bit weights and activations."
-        made_by = [card for role, card in split.manifest.models.items() if role in ("draw", "sound")]
-        yield from (card.note for role, card in cards.items() if card.note and role != "transcribe")
-        yield from (card.note for card in made_by if card.note)
-        if dropped := sum(split.manifest.dropped_questions.values()):
-            yield f"{dropped} planned questions were dropped when the split was made; its manifest says why."
-        perceived: Counter[str] = Counter()
-        for name, outcome in outcomes.items():
-            if name.partition("/")[0] in perception.STAGES and outcome.summary:
-                perceived.update(cast(dict[str, int], outcome.summary))
-        for count, text in (
-            (perceived["cut"], "captions or transcripts ended at their token limit."),
-            (perceived["empty"], "media were perceived as nothing at all."),
-            (perceived["absent"], "media have no file, so their source's captions were used."),
-            (sum(answer.cut for answer in answers), "replies ended at evaluate.answer_tokens."),
-            (
-                sum(map(untrue_media, split.users)) if self._memories.keys() & {ORACLE, WORDS_ONLY} else 0,
-                "media have no true description, so the oracle is approximate.",
-            ),
-        ):
-            if count:
-                yield f"{count} {text}"
-        k, ranked = self._config.evaluate.k, any(kind and kind.ranked for kind in self._memories.values())
-        if ranked and (covered := sum(user.counts.rounds <= k for user in split.manifest.users)):
-            yield f"k = {k} covers the whole history of {covered} users, so their search cannot miss."
+            for kind in sorted(dict(kept))
+        },
+        events=dict(sorted(sum((Counter(setup.events) for setup in own), Counter[str]()).items())),
+        perceiving=sum((setup.perceiving for setup in own), Cost()),
+        writing=sum((setup.writing for setup in own), Cost()),
+    )

@@ -2,12 +2,35 @@
 
 import datetime
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
 
-from cueforge.models.protocols import ChatRequest, EmbedRequest, Models, Turn
-from cueforge.schemas.history import Question
+from pydantic import JsonValue
+
+from cueforge.models.protocols import ChatRequest, EmbedRequest, EncodeRequest, Media, Models, Turn
+from cueforge.models.tokens import estimate
+from cueforge.schemas.history import Modality, Option, Question
+from cueforge.schemas.result import CUTOFFS, IndexKind
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A photo or a clip that has a file."""
+
+    kind: Modality
+    url: str
+    sha256: str
+    text: str = ""
+    """Its caption, or its transcript and what is heard behind that."""
+
+    @property
+    def media(self) -> Media:
+        return Media(sha256=self.sha256, url=self.url)
+
+    def read(self) -> bytes:
+        return self.media.read()
 
 
 @dataclass(frozen=True)
@@ -15,39 +38,97 @@ class Entry:
     """A round of the history, or something that a memory made of some rounds."""
 
     text: str
+    """With its captions and transcripts."""
     date: datetime.date | None = None
     rounds: tuple[str, ...] = ()
-    """The ids of the rounds that it comes from."""
-    media: tuple[str, ...] = ()
-    """Paths or URLs of its photos and clips. `text` already has their captions."""
+    """The ids of the rounds that it holds, which count as retrieved. A summary or an insight holds none."""
+    media: tuple[Attachment, ...] = ()
+    typed: str = ""
+    """A round's text without the captions and transcripts of `media`."""
 
 
+@dataclass(frozen=True)
 class Context:
     """A memory's settings and models. Calls made through it are journalled and counted."""
 
-    def __init__(self, user: str, k: int, models: Models) -> None:
-        self.user = user
-        """The user's name."""
-        self.k = k
-        self._models = models
+    user: str
+    """The user's name."""
+    k: int
+    _models: Models
+    options: Any = None
+    """An instance of the memory's `Options`."""
+    language: str = "en"
+    budget: int | None = None
+    """The most tokens that the answerer will read. A ranked recall loses its last entries, any other its first."""
+    index: IndexKind = "text"
+    encodes: frozenset[Modality] = frozenset()
+    """The media that `encode` takes."""
+    tokens: Callable[[str], int] = estimate
+    """How many tokens a text has."""
+    _pictures: Mapping[str, Attachment] = field(default_factory=dict)
+    _events: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def depth(self) -> int:
+        """A ranked memory that returns this many entries gets recall at every cut-off. The answerer reads k."""
+        return max(self.k, *CUTOFFS)
+
+    def count(self, event: str, times: int = 1) -> None:
+        """Show in the report that something happened, such as a reply that could not be read."""
+        self._events[event] += times
+
+    def picture(self, option: Option) -> Attachment | None:
+        """The file of an option that is a picture. Its caption is the option's text."""
+        return self._pictures.get(option.image or "")
 
     async def embed(self, text: str) -> Sequence[float]:
-        """A vector of length 1. Needs "embed" among the memory's roles."""
+        """A vector of length 1, from the `embed` role."""
         return (await self._models.embed(EmbedRequest(text=text))).vector
 
-    async def chat(self, prompt: str, max_tokens: int = 256) -> str:
-        """A reply from the answering model."""
-        request = ChatRequest(turns=(Turn(role="user", text=prompt),), max_tokens=max_tokens)
-        return (await self._models.answer(request)).text
+    async def encode(self, text: str = "", medium: Attachment | None = None) -> Sequence[float]:
+        """A vector of length 1 for a text, a medium or both together, from the `encode` role."""
+        given = {medium.kind: medium.media} if medium else {}
+        request = EncodeRequest(text=text, image=given.get("image"), audio=given.get("audio"))
+        return (await self._models.encode(request)).vector
+
+    async def chat(
+        self,
+        prompt: str | Sequence[tuple[Literal["system", "user", "assistant"], str]],
+        max_tokens: int = 256,
+        *,
+        choices: Sequence[str] = (),
+        stop: Sequence[str] = (),
+        json_schema: dict[str, JsonValue] | None = None,
+    ) -> str:
+        """A reply from the `answer` role, to a text or to turns of role and text.
+
+        `choices`, each one token, and `json_schema` bind only a backend that can enforce them: check the reply.
+        """
+        turns = [("user", prompt)] if isinstance(prompt, str) else prompt
+        request = ChatRequest(
+            turns=tuple(Turn.model_validate({"role": role, "text": text}) for role, text in turns),
+            max_tokens=max_tokens,
+            choices=tuple(choices),
+            stop=tuple(stop),
+            json_schema=json_schema,
+        )
+        reply = await self._models.answer(request)
+        if reply.cut:
+            self.count("replies cut at their limit")
+        return reply.text
 
 
 class Memory(ABC):
     """One user's memory. It starts empty, is written session by session, and is then only read."""
 
     roles: ClassVar[tuple[str, ...]] = ()
-    """The models that it calls, besides the answerer."""
+    """The models that it calls: "answer" for chat, "embed", "encode"."""
     ranked: ClassVar[bool] = False
-    """It recalls its best k entries, best first, so recall at k is reported."""
+    """It recalls its best entries first. The answerer reads k of them, and recall and precision are reported."""
+    gpus: ClassVar[float] = 0
+    """GPUs for its own code."""
+    Options: ClassVar[type[Any] | None] = None
+    """A dataclass or a pydantic model for its entry in `evaluate.options`."""
 
     def __init__(self, context: Context) -> None:
         self.context = context

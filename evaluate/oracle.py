@@ -1,10 +1,6 @@
-"""The baselines that read gold: a question's evidence rounds, or every word with no medium. Never a trait's value."""
+"""What the baselines take from gold: where the evidence lies, and what the media truly hold. Never a trait's value."""
 
-from collections.abc import Container, Mapping
-
-from cueforge.evaluate.memory import Entry
-from cueforge.evaluate.perception import Percept, as_entries
-from cueforge.schemas.history import Question
+from cueforge.evaluate.perception import Percept, as_given
 from cueforge.schemas.split import UserFiles
 
 
@@ -14,29 +10,30 @@ def untrue_media(user: UserFiles) -> int:
 
 
 def true_percepts(user: UserFiles) -> dict[str, Percept]:
-    percepts = {medium.id: Percept(description=medium.caption or "") for medium in user.media()}
+    percepts = {medium.id: as_given(medium) for medium in user.media()}
     for truth in user.gold().media:
-        percepts[truth.medium] = Percept(description=truth.description, speech=truth.speech or "")
+        speech = truth.speech or percepts[truth.medium].speech
+        percepts[truth.medium] = Percept(description=truth.description, speech=speech)
     return percepts
 
 
-def true_words(user: UserFiles, language: str) -> list[Entry]:
-    """The whole history as it was typed or spoken, with nothing of what is seen or heard besides."""
-    percepts = {medium: Percept(speech=true.speech) for medium, true in true_percepts(user).items()}
-    return [entry for session in as_entries(user, percepts, language) for entry in session]
+def true_speech(user: UserFiles) -> dict[str, Percept]:
+    """What was spoken, with nothing of what is seen or heard besides."""
+    return {medium: Percept(speech=true.speech) for medium, true in true_percepts(user).items()}
 
 
-def evidence_rounds(user: UserFiles, asked: Container[str]) -> set[str]:
-    return {round_ for key in user.gold().keys if key.question in asked for round_ in key.evidence}
-
-
-class Oracle:
-    """`percepts` need only cover the evidence of the questions that are asked."""
-
-    def __init__(self, user: UserFiles, asked: Container[str], percepts: Mapping[str, Percept], language: str) -> None:
-        sessions = as_entries(user, percepts, language, evidence_rounds(user, asked))
-        self._entries = [entry for session in sessions for entry in session]
-        self._evidence = {key.question: set(key.evidence) for key in user.gold().keys}
-
-    async def recall(self, question: Question) -> list[Entry]:
-        return [entry for entry in self._entries if self._evidence[question.id].intersection(entry.rounds)]
+def evidence_of(user: UserFiles, whole_sessions: bool) -> dict[str, set[str]]:
+    """By question, the rounds that an oracle reads."""
+    keys = user.gold().keys
+    if not whole_sessions:
+        return {key.question: set(key.evidence) for key in keys}
+    sessions = {session.id: {round_.id for round_ in session.rounds} for session in user.sessions()}
+    return {
+        key.question: {
+            round_
+            for session, rounds in sessions.items()
+            if session in key.evidence_sessions or rounds.intersection(key.evidence)
+            for round_ in rounds
+        }
+        for key in keys
+    }

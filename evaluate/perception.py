@@ -1,24 +1,27 @@
-"""Media to text, and a history as the entries that a memory is written with."""
+"""Media to words."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
 from cueforge.cluster.units import Output, Tick, together
-from cueforge.configs.model import Evaluate
-from cueforge.evaluate.memory import Entry
+from cueforge.configs.evaluation import CaptionTokens
+from cueforge.evaluate.meter import metered, metering
 from cueforge.evaluate.prompt import wording
-from cueforge.models.protocols import ChatRequest, HearRequest, Media, Models, TranscribeRequest, Turn
+from cueforge.models.protocols import ChatRequest, HearRequest, Media, Models, Shown, TranscribeRequest, Turn
 from cueforge.schemas.base import Record
-from cueforge.schemas.history import Medium, Message, Modality, Option, Question, Session
+from cueforge.schemas.history import Medium, Modality
+from cueforge.schemas.result import Audio, Captions, Cost
 from cueforge.schemas.split import UserFiles
 
-# What a perceiving unit puts into words: its folder, and its stage.
-HISTORY, OPTIONS = "percepts", "options"
-STAGES = {HISTORY: "media perceived", OPTIONS: "options captioned"}
 # The same for every photo: no captioner is told what to find.
-_CAPTION = "Write a short caption for this image."
+_PROMPTS = {
+    "brief": "Write a short caption for this image.",
+    "medium": "Describe this image in two or three sentences.",
+    "detailed": "Describe this image in detail. Name every object in it, with its colour and where it is.",
+}
+_HEARERS = {"asr": ("transcribe",), "hint": ("transcribe", "hear"), "split": ("transcribe", "hear")}
 
 
 class Percept(Record):
@@ -29,111 +32,89 @@ class Percept(Record):
     speech: str = ""
     cut: bool = False
     """A token limit ended it."""
+    cost: Cost = Cost()
 
 
 PERCEPTS = TypeAdapter(dict[str, Percept])
 
 
-def percepts_file(part: str, user: str) -> str:
-    return f"{part}/{user}.json"
+@dataclass(frozen=True)
+class Perception:
+    """One way to put media into words. With no `audio`, it is that of the pictures among options."""
 
+    captions: Captions
+    audio: Audio | None = None
 
-def sent_in(sessions: Iterable[Session], rounds: Container[str] | None = None) -> set[str]:
-    """The ids of the media of these rounds, or of all."""
-    chosen = (one for session in sessions for one in session.rounds if rounds is None or one.id in rounds)
-    return {medium for round_ in chosen for message in round_.messages for medium in message.media}
+    @property
+    def folder(self) -> str:
+        return f"percepts/{self.captions}-{self.audio or 'options'}"
 
+    @property
+    def stage(self) -> str:
+        return "media perceived" if self.audio else "options captioned"
 
-def pictures_of(questions: Iterable[Question]) -> set[str]:
-    return {option.image for question in questions for option in question.options if option.image}
+    def file(self, user: UserFiles) -> str:
+        return f"{self.folder}/{user.id}.json"
 
-
-def roles_for(kinds: Iterable[Modality], settings: Evaluate) -> tuple[str, ...]:
-    by_kind = {
-        "image": ("see",),
-        "audio": ("transcribe", "hear") if settings.audio == "hint" else ("transcribe",),
-    }
-    return tuple(sorted({role for kind in kinds for role in by_kind[kind]}))
+    def roles(self, kinds: Iterable[Modality]) -> tuple[str, ...]:
+        by_kind = {"image": ("see",) * (self.captions in _PROMPTS), "audio": _HEARERS.get(self.audio or "", ())}
+        return tuple(sorted({role for kind in kinds for role in by_kind[kind]}))
 
 
 @dataclass(frozen=True)
 class Perceiving:
     user: UserFiles
-    part: str
+    how: Perception
     media: tuple[Medium, ...]
-    settings: Evaluate
+    limits: CaptionTokens
     language: str
 
 
+def as_given(medium: Medium, audio: Audio | None = "source") -> Percept:
+    """In the words that came with it."""
+    deaf = medium.kind == "audio" and audio == "asr"
+    return Percept(description="" if deaf else medium.caption or "", speech=medium.transcript or "")
+
+
+def tracks_of(user: UserFiles) -> dict[str, Media]:
+    """By clip. They are stored with the gold, but hold only sound."""
+    tracks = {truth.medium: truth.track for truth in user.gold().media if truth.track}
+    return {clip: Media(sha256=track.sha256, url=user.locate_track(track)) for clip, track in tracks.items()}
+
+
+async def _percept(job: Perceiving, medium: Medium, tracks: Mapping[str, Media], models: Models) -> Percept:
+    if not medium.path or not medium.sha256 or not job.how.roles([medium.kind]):
+        return as_given(medium, job.how.audio)
+    media = Media(sha256=medium.sha256, url=job.user.locate(medium))
+    if medium.kind == "image":
+        prompt = _PROMPTS[job.how.captions] + wording(job.language).caption_language
+        turn = Turn(role="user", text=prompt, shown=(Shown(kind="image", media=media),))
+        reply = await models.see(ChatRequest(turns=(turn,), max_tokens=getattr(job.limits, job.how.captions)))
+        return Percept(description=reply.text, cut=reply.cut)
+    said = await models.transcribe(TranscribeRequest(audio=media, language=job.language))
+    behind = None
+    if job.how.audio == "hint":
+        behind = (await models.hear(HearRequest(audio=media))).name
+    elif medium.id in tracks:
+        behind = (await models.hear(HearRequest(audio=tracks[medium.id], alone=True))).name
+    return Percept(description=behind or "", speech=said.text, cut=said.cut)
+
+
 async def perceive(job: Perceiving, models: Models, tick: Tick) -> Output:
-    async def percept(medium: Medium) -> Percept:
-        if not medium.path or not medium.sha256:
-            return Percept(description=medium.caption or "")
-        media = Media(sha256=medium.sha256, url=job.user.locate(medium))
-        if medium.kind == "image":
-            turn = Turn(role="user", text=_CAPTION, images=(media,))
-            reply = await models.see(ChatRequest(turns=(turn,), max_tokens=job.settings.caption_tokens))
-            return Percept(description=reply.text, cut=reply.cut)
-        said = await models.transcribe(TranscribeRequest(audio=media, language=job.language))
-        behind = (await models.hear(HearRequest(audio=media))).name if job.settings.audio == "hint" else None
-        return Percept(description=behind or "", speech=said.text, cut=said.cut)
+    tracks = tracks_of(job.user) if job.how.audio == "split" else {}
 
     async def counted(medium: Medium) -> tuple[str, Percept]:
-        found = await percept(medium)
-        tick(STAGES[job.part])
-        return medium.id, found
+        with metering() as meter:
+            found = await _percept(job, medium, tracks, metered(models))
+        tick(job.how.stage)
+        # Only the models work here. With no clock in it, the file is the same in every run.
+        return medium.id, found.model_copy(update={"cost": meter.cost.model_copy(update={"own_seconds": 0})})
 
     percepts = dict(await together(map(counted, job.media)))
     summary = {
+        "media": len(percepts),
         "cut": sum(one.cut for one in percepts.values()),
         "empty": sum(not one.description and not one.speech for one in percepts.values()),
         "absent": sum(not medium.path for medium in job.media),
     }
-    return Output({percepts_file(job.part, job.user.id): PERCEPTS.dump_json(percepts, indent=2)}, {**summary})
-
-
-def in_words(question: Question, percepts: Mapping[str, Percept], language: str) -> Question:
-    """The question as a memory and the answerer get it: each picture among its options has become text."""
-
-    def worded(option: Option) -> Option:
-        if not option.image:
-            return option
-        caption = " ".join(percepts[option.image].description.split())
-        text = ": ".join(filter(None, (option.text, caption))) or wording(language).blank_picture
-        return option.model_copy(update={"text": text})
-
-    return question.model_copy(update={"options": tuple(map(worded, question.options)), "extra": {}})
-
-
-def as_entries(
-    user: UserFiles, percepts: Mapping[str, Percept], language: str, rounds: Container[str] | None = None
-) -> list[list[Entry]]:
-    """Each session as one entry a round, with every medium put into words. `rounds` keeps only those."""
-    media, words = {medium.id: medium for medium in user.media()}, wording(language)
-
-    def line(message: Message) -> str:
-        parts = [
-            f"{message.speaker or (user.name if message.role == 'user' else words.assistant)}:",
-            message.text,
-        ]
-        parts += [percepts[medium].speech for medium in message.media]
-        for medium in message.media:
-            if description := percepts[medium].description:
-                parts.append(f"[{words.photo if media[medium].kind == 'image' else words.heard}: {description}]")
-        return " ".join(filter(None, parts))
-
-    return [
-        [
-            Entry(
-                text="\n".join(map(line, round_.messages)),
-                date=session.date,
-                rounds=(round_.id,),
-                media=tuple(
-                    url for message in round_.messages for one in message.media if (url := user.locate(media[one]))
-                ),
-            )
-            for round_ in session.rounds
-            if rounds is None or round_.id in rounds
-        ]
-        for session in user.sessions()
-    ]
+    return Output({job.how.file(job.user): PERCEPTS.dump_json(percepts, indent=2)}, {**summary})

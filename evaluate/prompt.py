@@ -1,11 +1,14 @@
 """The one answer prompt. The history comes first, so that a user's questions share its prefix."""
 
-from collections.abc import Sequence
+import datetime
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cueforge.evaluate.memory import Entry
-from cueforge.models.protocols import ChatRequest, Turn
+from cueforge.evaluate.memory import Attachment
+from cueforge.models.protocols import ChatRequest, Shown, Turn
 from cueforge.schemas.history import Question
+
+Piece = str | Attachment
 
 
 @dataclass(frozen=True)
@@ -20,9 +23,12 @@ class Wording:
     letter: str
     assistant: str
     photo: str
+    voice: str
     heard: str
     blank_picture: str
     """An option's picture that was perceived as nothing."""
+    caption_language: str
+    """Follows the captioner's prompt, which is in English."""
 
 
 _ENGLISH = Wording(
@@ -37,8 +43,10 @@ _ENGLISH = Wording(
     letter="Letter:",
     assistant="Assistant",
     photo="photo",
+    voice="voice message",
     heard="heard behind",
     blank_picture="a picture",
+    caption_language="",
 )
 _CHINESE = Wording(
     instruction=(
@@ -52,8 +60,10 @@ _CHINESE = Wording(
     letter="字母:",
     assistant="助手",
     photo="照片",
+    voice="语音",
     heard="背景声",
     blank_picture="一张图片",
+    caption_language=" Write in Chinese.",
 )
 
 
@@ -66,19 +76,34 @@ def with_options(question: Question) -> str:
 
 
 def answer_request(
-    question: Question, entries: Sequence[Entry], max_tokens: int, seed: int, language: str = "en"
+    question: Question,
+    entries: Sequence[tuple[datetime.date | None, Sequence[Piece]]],
+    pictures: Mapping[str, Attachment],
+    max_tokens: int,
+    seed: int,
+    language: str,
 ) -> ChatRequest:
+    """An option whose picture is in `pictures` is shown, and any other is read."""
     words = wording(language)
-    lines, day = [words.history] if entries else [], None
-    for entry in entries:
-        if entry.date != day:
-            day = entry.date
-            lines.append(f"[{day or words.undated}]")
-        lines.append(entry.text)
+    pieces: list[Piece] = [f"{words.history}\n"] if entries else []
+    day = None
+    for date, entry in entries:
+        if date != day:
+            day = date
+            pieces.append(f"[{day or words.undated}]\n")
+        pieces += [*entry, "\n"]
     opening = words.dated_question.format(question.date) if question.date else words.question
-    text = "\n".join([*lines, "", f"{opening} {with_options(question)}", words.letter]).lstrip()
+    pieces.append("\n" * bool(entries) + f"{opening} {question.text}")
+    for option in question.options:
+        pieces += [f"\n{option.letter}. {option.text or ''}", *filter(None, [pictures.get(option.image or "")])]
+    text, shown = "", []
+    for piece in (*pieces, f"\n{words.letter}"):
+        if isinstance(piece, str):
+            text += piece
+        else:
+            shown.append(Shown(kind=piece.kind, media=piece.media, at=len(text)))
     return ChatRequest(
-        turns=(Turn(role="system", text=words.instruction), Turn(role="user", text=text)),
+        turns=(Turn(role="system", text=words.instruction), Turn(role="user", text=text, shown=tuple(shown))),
         max_tokens=max_tokens,
         seed=seed % 2**31,
         choices=tuple(option.letter for option in question.options),

@@ -1,33 +1,28 @@
 """An evaluation's units. Each serves a user and their twin, so that a request which they share is made once."""
 
-from collections import Counter
-from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 from cueforge.cluster.units import Output, Tick, Unit, code_revision, together
-from cueforge.configs.model import Evaluate
-from cueforge.evaluate.answering import Answering, answer_all
-from cueforge.evaluate.memories import ORACLE, ORACLE_PERCEIVED, memory_class
-from cueforge.evaluate.oracle import evidence_rounds
-from cueforge.evaluate.perception import HISTORY, OPTIONS, STAGES, Perceiving, perceive, pictures_of, roles_for, sent_in
+from cueforge.configs.evaluation import Evaluate
+from cueforge.evaluate.answering import answer_all
+from cueforge.evaluate.grid import memory_roles
+from cueforge.evaluate.jobs import Answering
+from cueforge.evaluate.perception import Perceiving, Perception, perceive
+from cueforge.evaluate.plugins import Plugin
+from cueforge.evaluate.sampling import Asked
 from cueforge.models.protocols import Models
 from cueforge.models.registry import Ready
+from cueforge.models.tokens import Tokenizer, estimate
 from cueforge.schemas.base import fingerprint
-from cueforge.schemas.split import Split, UserFiles
+from cueforge.schemas.history import Modality
+from cueforge.schemas.result import Setting
+from cueforge.schemas.split import UserFiles
 from cueforge.schemas.store import Store
 
-# By memory and user, the ids of the questions to ask. A memory that is not named is asked them all.
-Chosen = Mapping[str, Mapping[str, Collection[str]]]
-
-
-def families(split: Split) -> list[list[UserFiles]]:
-    """Each user, followed by their twin if they have one."""
-    found = {user.id: [user] for user in split.users if not user.twin_of}
-    for user in split.users:
-        if user.twin_of:
-            found[user.twin_of].append(user)
-    return list(found.values())
+_DECIDING = {"k", "budget", "oracle", "retrieval_only", "repeats", "answer_tokens", "seed"}
 
 
 @dataclass(frozen=True)
@@ -37,88 +32,114 @@ class _Each:
 
 
 async def _for_each(each: _Each, models: Models, tick: Tick) -> Output:
+    """Its summary lists those of its jobs."""
     outputs = await together(each.work(job, models, tick) for job in each.jobs)
-    summary: Counter[str] = Counter()
-    for output in outputs:
-        summary.update(cast(dict[str, int], output.summary or {}))
     files = {name: data for output in outputs for name, data in output.files.items()}
-    return Output(files, {**summary}, next((output.error for output in outputs if output.error), None))
+    error = next((output.error for output in outputs if output.error), None)
+    return Output(files, [output.summary for output in outputs], error)
 
 
+@dataclass(frozen=True)
 class Planner:
-    def __init__(
-        self, settings: Evaluate, models: Mapping[str, Ready], language: str, store: Store, chosen: Chosen
-    ) -> None:
-        self._settings = settings
-        self._models = models
-        self._language = language
-        self._store = store
-        self._chosen = chosen
-        self._memories = {name: memory_class(name) for name in settings.memories}
-        self._code = code_revision("cueforge.evaluate", "cueforge.models")
+    config: Evaluate
+    settings: Sequence[Setting]
+    plugins: Mapping[str, Plugin]
+    models: Mapping[str, Ready]
+    tokenizer: Tokenizer | None
+    language: str
+    store: Store
+    code: str = code_revision("cueforge.evaluate", "cueforge.evaluate.memories", "cueforge.models", "cueforge.schemas")
 
-    def units(self, family: Sequence[UserFiles]) -> Iterator[Unit]:
-        """Only what some memory will read is perceived."""
-        answering: dict[str, list[Answering]] = {name: [] for name in self._memories}
-        wanted: dict[str, list[Perceiving]] = {OPTIONS: [], HISTORY: []}
-        for user in family:
-            questions, media = user.questions(), user.media()
-            pictures: set[str] = set()
-            sent = sent_in(user.sessions()) if any(self._memories.values()) else set()
-            for name in self._memories:
-                asked = [one for one in questions if name not in self._chosen or one.id in self._chosen[name][user.id]]
-                ids = tuple(one.id for one in asked)
-                answering[name].append(Answering(user, name, ids, self._settings, self._language, self._store))
-                if name != ORACLE:
-                    pictures |= pictures_of(asked)
-                if name == ORACLE_PERCEIVED:
-                    sent |= sent_in(user.sessions(), evidence_rounds(user, ids))
-            for part, needed in ((OPTIONS, pictures), (HISTORY, sent)):
-                some = tuple(medium for medium in media if medium.id in needed)
-                wanted[part].append(Perceiving(user, part, some, self._settings, self._language))
-        options = history = None
-        if any(job.media for job in wanted[OPTIONS]):
-            # Unrelated users may be offered the same picture, so all options share a journal.
-            yield (options := self._perceiving(wanted[OPTIONS], OPTIONS, None))
-        if any(self._memories.values()) or ORACLE_PERCEIVED in self._memories:
-            yield (history := self._perceiving(wanted[HISTORY], family[0].id, options))
-        for name, jobs in answering.items():
-            perceives = self._memories[name] or name == ORACLE_PERCEIVED
-            yield self._answering(jobs, None if name == ORACLE else history if perceives else options)
+    def units(self, family: Sequence[UserFiles], asked: Asked) -> Iterator[Unit]:
+        """Only what some memory will read is perceived, and only once."""
+        if not (users := [user for user in family if asked.get(user.id)]):
+            return
+        sharing = defaultdict(list)
+        for one in self.settings:
+            sharing[one.memory, one.captions, one.audio, one.index].append(one)
+        groups = [[self._job(user, settings, asked) for user in users] for settings in sharing.values()]
+        wanted: defaultdict[Perception, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        reads: list[list[Perception]] = []
+        for jobs in groups:
+            needs = [(how, job.user.id, media) for job in jobs for how, media in job.needs() if media]
+            for how, user_id, media in needs:
+                wanted[how][user_id] |= media
+            reads.append(sorted({how for how, *_ in needs}, key=lambda how: how.audio or ""))
+        # A unit waits for one other, so a history is perceived after its options.
+        perceiving: dict[Perception, Unit] = {}
+        for how in sorted(wanted, key=lambda how: how.audio or ""):
+            perceiving[how] = self._perceiving(users, how, wanted[how], perceiving.get(Perception(how.captions)))
+        yield from perceiving.values()
+        for jobs, read in zip(groups, reads, strict=True):
+            yield self._answering(jobs, perceiving[read[-1]] if read else None)
+
+    def _senses(self, role: str) -> frozenset[Modality]:
+        return self.models[role].prepared.senses if role in self.models else frozenset()
+
+    def _job(self, user: UserFiles, settings: Sequence[Setting], asked: Asked) -> Answering:
+        return Answering(
+            user=user,
+            settings=tuple(settings),
+            plugin=self.plugins.get(settings[0].memory),
+            asked=frozenset(asked[user.id]),
+            config=self.config,
+            language=self.language,
+            senses=self._senses("answer"),
+            encodes=self._senses("encode"),
+            tokens=self.tokenizer or estimate,
+            run=self.store,
+        )
 
     def _fingerprint(self, jobs: Sequence[Answering | Perceiving], roles: Sequence[str], *inputs: object) -> str:
-        models = [self._models[role].identity for role in roles]
-        return fingerprint(self._code, [job.user.hash for job in jobs], models, self._language, *inputs)
+        models = [self.models[role].identity for role in roles]
+        return fingerprint(self.code, [job.user.hash for job in jobs], models, self.language, *inputs)
 
-    def _perceiving(self, jobs: Sequence[Perceiving], scope: str, after: Unit | None) -> Unit:
-        settings, part = self._settings, jobs[0].part
+    def _perceiving(
+        self, users: Sequence[UserFiles], how: Perception, wanted: Mapping[str, set[str]], after: Unit | None
+    ) -> Unit:
+        limits = self.config.caption_tokens
+        jobs = [
+            Perceiving(
+                user, how, tuple(one for one in user.media() if one.id in wanted[user.id]), limits, self.language
+            )
+            for user in users
+        ]
         media = [medium for job in jobs for medium in job.media]
-        roles = roles_for({medium.kind for medium in media if medium.path}, settings)
-        inputs = [medium.id for medium in media], settings.caption_tokens, after and after.fingerprint
+        roles = how.roles({medium.kind for medium in media if medium.path})
+        ids = [[medium.id for medium in job.media] for job in jobs]
         return Unit(
-            name=f"{part}/{jobs[0].user.id}",
+            name=f"{how.folder}/{users[0].id}",
             work=_for_each,
             job=_Each(perceive, tuple(jobs)),
             roles=roles,
-            scope=scope,
-            fingerprint=self._fingerprint(jobs, roles, *inputs),
-            stages={STAGES[part]: len(media)},
+            # Unrelated users may be offered the same picture, so all options share a journal.
+            scope=users[0].twin_of or users[0].id if how.audio else "options",
+            fingerprint=self._fingerprint(jobs, roles, ids, limits, after and after.fingerprint),
+            stages={how.stage: len(media)},
             after=after.name if after else None,
         )
 
     def _answering(self, jobs: Sequence[Answering], after: Unit | None) -> Unit:
-        settings, name = self._settings, jobs[0].memory
-        kind = self._memories[name]
-        roles = ("answer", *(kind.roles if kind else ()))
-        reads = [job.asked for job in jobs], after and after.fingerprint, kind and settings.k
+        first, plugin = jobs[0], jobs[0].plugin
+        roles = ("answer",) * (not self.config.retrieval_only) + memory_roles(first.settings[0], self.plugins)
+        inputs = (
+            first.settings,
+            plugin and (plugin.source, dict(plugin.options)),
+            [sorted(job.asked) for job in jobs],
+            self.config.model_dump(include=_DECIDING),
+            repr(self.tokenizer),
+            after and after.fingerprint,
+        )
+        each = sum(len(job.asked) for job in jobs) * len(first.places("")) // len(first.settings)
         return Unit(
-            name=jobs[0].name,
+            name=first.name,
             work=_for_each,
             job=_Each(answer_all, tuple(jobs)),
             roles=roles,
-            scope=jobs[0].user.id,
-            fingerprint=self._fingerprint(jobs, roles, name, settings.answer_tokens, settings.seed, reads),
-            stages={name: sum(len(job.asked) for job in jobs)},
+            scope=first.user.twin_of or first.user.id,
+            fingerprint=self._fingerprint(jobs, roles, *inputs),
+            stages={setting.setting: each for setting in first.settings},
             after=after.name if after else None,
-            always=":" in name,  # no hash covers all that a user's class depends on
+            gpus=plugin.gpus if plugin else 0,
+            always=bool(plugin and plugin.foreign),
         )

@@ -7,11 +7,13 @@ import inspect
 import os
 import tempfile
 import threading
+import time
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -21,6 +23,7 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models.protocols import ModelError
 from cueforge.schemas.base import Language, Record
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
 
 Ticket = asyncio.Future[Any]
@@ -43,6 +46,10 @@ class Prepared(Record):
     cannot: frozenset[str] = frozenset()
     """Among the cut-outs or sounds asked about, those that it does not have."""
     voices: tuple[Voice, ...] = ()
+    senses: frozenset[Modality] = frozenset()
+    """The media that it takes in a chat turn or, as an encoder, puts into vectors."""
+    tokenizer: bool = False
+    """The card's name and revision lead to a tokenizer.json."""
     code: str = ""
     """The revision of code, beyond the weights, that shapes its replies."""
 
@@ -76,6 +83,16 @@ class Backend(ABC):
     @abstractmethod
     async def __call__(self, request: Any) -> Record: ...
 
+    @cached_property
+    def _timing_slots(self) -> asyncio.Semaphore:
+        return asyncio.Semaphore(self.spec.concurrency)
+
+    async def timed(self, request: Any) -> tuple[Record, float]:
+        """The reply and its seconds, which leave out the wait behind other requests."""
+        async with self._timing_slots:
+            start = time.perf_counter()
+            return await self(request), time.perf_counter() - start
+
 
 def source_revision(backend: type, *siblings: str) -> str:
     """The hash of the file that defines a backend, and of these modules beside it."""
@@ -98,6 +115,7 @@ class Stepping(Backend):
         self._thread = ThreadPoolExecutor(1)
         self._arrived: list[tuple[Ticket, Any]] = []
         self._open: set[Ticket] = set()
+        self._seconds: defaultdict[Ticket, float] = defaultdict(float)
         self._loop: asyncio.Task[None] | None = None
         self._loading = self._thread.submit(self._load_alone)  # at once, and without waiting for a turn
 
@@ -112,13 +130,20 @@ class Stepping(Backend):
     def step(self, arrived: list[tuple[Ticket, Any]]) -> Iterable[tuple[Ticket, Record | Exception]]:
         """Take in new requests, do a bounded piece of work, and give what it finished."""
 
+    def worked_on(self, finished: Sequence[Ticket]) -> Mapping[Ticket, int]:
+        """The requests among which the last step's time is divided, each with its weight."""
+        return dict.fromkeys(finished, 1)
+
     async def __call__(self, request: Any) -> Record:
+        return (await self.timed(request))[0]
+
+    async def timed(self, request: Any) -> tuple[Record, float]:
         ticket: Ticket = asyncio.get_running_loop().create_future()
         self._arrived.append((ticket, request))
         self._open.add(ticket)
         if self._loop is None or self._loop.done():
             self._loop = asyncio.create_task(self._serve())
-        reply: Record = await asyncio.shield(ticket)
+        reply: tuple[Record, float] = await asyncio.shield(ticket)
         return reply
 
     async def _serve(self) -> None:
@@ -131,16 +156,23 @@ class Stepping(Backend):
                 finished = [(ticket, error) for ticket in self._open - {late for late, _ in self._arrived}]
             for ticket, reply in finished:
                 self._open.remove(ticket)
+                seconds = self._seconds.pop(ticket, 0)
                 if isinstance(reply, Exception):
                     cause = reply if isinstance(reply, ModelError) else f"{type(reply).__name__}: {reply}"
                     ticket.set_exception(ModelError(f"{self.card.name}: {cause}"))
                 else:
-                    ticket.set_result(reply)
+                    ticket.set_result((reply, seconds))
 
     def _turn(self, arrived: list[tuple[Ticket, Any]]) -> list[tuple[Ticket, Record | Exception]]:
         self._loading.result()
         with _cores(shared=not self.spec.cpus and not self.spec.gpus):
-            return list(self.step(arrived))
+            start = time.perf_counter()
+            finished = list(self.step(arrived))
+            seconds = time.perf_counter() - start
+        weights = self.worked_on([ticket for ticket, _ in finished])
+        for ticket, weight in weights.items():
+            self._seconds[ticket] += seconds * weight / sum(weights.values())
+        return finished
 
 
 class Batching(Stepping):

@@ -93,6 +93,8 @@ class Engine:
         self._waiting: deque[Sequence] = deque()
         self._running: list[Sequence] = []
         self._cache: list[tuple[list[int], torch.Tensor]] = []  # least recently used first
+        self.packed: dict[Sequence, int] = {}
+        """How many tokens of each sequence the last step computed."""
 
     def add(self, sequence: Sequence) -> None:
         self._waiting.append(sequence)
@@ -111,6 +113,7 @@ class Engine:
             if count := min(len(sequence.tokens) - sequence.done, room):
                 packed.append((sequence, count))
                 room -= count
+        self.packed = dict(packed)
         finished = []
         for sequence, logits in self._forward(packed):
             if sequence.done == sequence.prompt_length and sequence.worth_caching:

@@ -9,6 +9,7 @@ from cueforge.schemas.base import Language, Record, sha256
 from cueforge.schemas.catalog import Place, Sound, Thing
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.gold import Box
+from cueforge.schemas.history import Modality
 from cueforge.schemas.store import Store
 
 
@@ -31,10 +32,34 @@ class Media(Record):
         return Store(self.url).read() if self.url else self.data or b""
 
 
+class Shown(Record):
+    """A photo or a clip in a chat turn."""
+
+    kind: Modality
+    media: Media
+    at: int = 0
+    """It stands before this character of the turn's text."""
+
+
 class Turn(Record):
     role: Literal["system", "user", "assistant"]
     text: str
-    images: tuple[Media, ...] = ()
+    shown: tuple[Shown, ...] = ()
+    """In order."""
+
+    def parts(self) -> list[str | Shown]:
+        """The text and the media, interleaved."""
+        parts: list[str | Shown] = []
+        start = 0
+        for one in self.shown:
+            parts += [self.text[start : one.at], one]
+            start = one.at
+        return [part for part in (*parts, self.text[start:]) if part]
+
+
+class Timed(Record):
+    seconds: float = 0
+    """The model's time on this call. The journal keeps it, so a replayed call reports the same."""
 
 
 class ChatRequest(Record):
@@ -49,7 +74,7 @@ class ChatRequest(Record):
     """The form of the reply. A backend that can, enforces it; the caller checks the reply all the same."""
 
 
-class ChatReply(Record):
+class ChatReply(Timed):
     text: str
     cut: bool = False
     """It ended at `max_tokens`."""
@@ -72,7 +97,7 @@ class DrawRequest(Record):
     seed: int
 
 
-class _WithBytes(Record):
+class _WithBytes(Timed):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
 
@@ -113,9 +138,11 @@ class HearRequest(Record):
 
     audio: Media
     sounds: tuple[Sound, ...] = ()
+    alone: bool = False
+    """The clip is the background on its own, with no speech over it."""
 
 
-class Pick(Record):
+class Pick(Timed):
     name: str | None
     """Null if none of them is there."""
     box: Box | None = None
@@ -127,7 +154,7 @@ class TranscribeRequest(Record):
     language: str = "en"
 
 
-class Transcript(Record):
+class Transcript(Timed):
     text: str
     cut: bool = False
 
@@ -136,9 +163,18 @@ class EmbedRequest(Record):
     text: str
 
 
-class Embedding(Record):
+class EncodeRequest(Record):
+    """One vector for all that is given, in a space that text, photos and clips share."""
+
+    text: str = ""
+    image: Media | None = None
+    audio: Media | None = None
+
+
+class Embedding(Timed):
     vector: tuple[float, ...]
     """Of length 1."""
+    prompt_tokens: int | None = None
 
 
 Request = TypeVar("Request", contravariant=True)
@@ -167,6 +203,7 @@ class Models:
     hear: Model[HearRequest, Pick]
     transcribe: Model[TranscribeRequest, Transcript]
     embed: Model[EmbedRequest, Embedding]
+    encode: Model[EncodeRequest, Embedding]
 
 
 REPLIES: dict[type[Any], type[Record]] = {
@@ -178,4 +215,5 @@ REPLIES: dict[type[Any], type[Record]] = {
     HearRequest: Pick,
     TranscribeRequest: Transcript,
     EmbedRequest: Embedding,
+    EncodeRequest: Embedding,
 }

@@ -1,7 +1,7 @@
 """A chat model in this process, through transformers."""
 
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from cueforge.configs.model import ModelSpec
@@ -94,7 +94,8 @@ class TransformersChat(Stepping):
         token = 2 * config["num_hidden_layers"] * width * (2 if precision == "bfloat16" else 4)
         memory = 0 if spec.gpus else weights * _BYTES[precision] + spec.cache_tokens * token
         card = card.model_copy(update={"precision": precision})
-        return Prepared(card=card, memory=with_libraries(memory), code=source_revision(cls, "engine", "int8"))
+        code = source_revision(cls, "engine", "int8")
+        return Prepared(card=card, memory=with_libraries(memory), tokenizer=True, code=code)
 
     def load(self) -> None:
         from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -114,6 +115,7 @@ class TransformersChat(Stepping):
         self._ends = {self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
         self._context: int = model.config.max_position_embeddings
         self._replies: dict[Sequence, tuple[Ticket, _Reply]] = {}
+        self._worked: dict[Ticket, int] = {}
         self._engine = Engine(
             model.to(device),
             batch_size=self.spec.concurrency,
@@ -128,7 +130,10 @@ class TransformersChat(Stepping):
             except Exception as error:
                 yield ticket, error
         try:
+            self._worked = {}
             finished = self._engine.step() if self._replies else []
+            if self._replies:
+                self._worked = {self._replies[sequence][0]: count for sequence, count in self._engine.packed.items()}
         except Exception:
             self._engine.clear()
             self._replies.clear()
@@ -146,11 +151,14 @@ class TransformersChat(Stepping):
                 ),
             )
 
+    def worked_on(self, finished: Iterable[Ticket]) -> dict[Ticket, int]:
+        return self._worked
+
     def _start(self, ticket: Ticket, request: ChatRequest) -> None:
         from cueforge.models.engine import Sequence
 
-        if any(turn.images for turn in request.turns):
-            raise ModelError("it cannot see images; use the vision or the openai backend")
+        if any(turn.shown for turn in request.turns):
+            raise ModelError("it cannot see images or hear clips; use the vision or the openai backend")
         messages = [{"role": turn.role, "content": self._as_text(turn.text)} for turn in request.turns]
         prompt = self._tokenizer.apply_chat_template(
             messages, add_generation_prompt=True, tokenize=False, enable_thinking=False

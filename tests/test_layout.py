@@ -9,8 +9,8 @@ import zipfile
 import pytest
 from running import ROOT
 
-BELOW = {"schemas": set(), "configs": {"schemas"}, "models": {"schemas", "configs"}}
-BELOW["cluster"] = {"models", *BELOW["models"]}
+BELOW = {"schemas": set(), "configs": {"schemas"}, "formats": {"schemas"}, "models": {"schemas", "configs"}}
+BELOW["cluster"] = {"formats", "models", *BELOW["models"]}
 BELOW["factory"] = BELOW["evaluate"] = {"cluster", *BELOW["cluster"]}
 BELOW["audit"] = set(BELOW)
 BELOW["cli"] = set(BELOW)

@@ -4,8 +4,8 @@ import json
 
 from running import cueforge, read, save
 
-from cueforge.factory.words import kept
 from cueforge.schemas import load_split, validate
+from cueforge.schemas.words import kept
 
 CHAT = {"name": "HuggingFaceTB/SmolLM2-360M-Instruct", "precision": "float32"}
 
@@ -23,7 +23,7 @@ def test_the_whole_job(tmp_path):
     }
     config = {
         "generate": generate,
-        "evaluate": {"k": 1, "caption_tokens": 16},
+        "evaluate": {"k": 1, "caption_tokens": {"brief": 16}},
         "models": {"write": CHAT, "answer": CHAT},
     }
     command = ["run", save(tmp_path / "config.yaml", config), "--out", tmp_path / "out"]
@@ -34,7 +34,7 @@ def test_the_whole_job(tmp_path):
     assert found.ok
     assert (found.counts["images"], found.counts["clips"]) == (1, 1)
     truths = load_split(tmp_path / "out/split").users[0].gold().media
-    percepts = read(tmp_path / "out/run/percepts/u0001.json")
+    percepts = read(tmp_path / "out/run/percepts/brief-hint/u0001.json")
     for truth in truths:
         assert all(cue.verified for cue in truth.cues)
         assert len(percepts[truth.medium]["description"]) > 4

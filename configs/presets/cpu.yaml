@@ -12,7 +12,7 @@ generate:
   implicit: {seen: 2, heard: 1, items: 1, refusals: 1}
 evaluate:
   k: 3
-  caption_tokens: 40
+  caption_tokens: {brief: 40}
 models:
   write: &chat {precision: fastest, concurrency: 48, cache_tokens: 8192}
   answer: *chat

@@ -9,7 +9,7 @@ generate:
   implicit: {seen: 1, heard: 1, items: 1, refusals: 1}
 evaluate:
   k: 2
-  caption_tokens: 40
+  caption_tokens: {brief: 40}
 models:
   write: &chat {precision: fastest, cache_tokens: 3584}
   answer: *chat

@@ -44,7 +44,7 @@ def test_a_call_is_made_once_and_then_replayed_but_never_for_another_model(tmp_p
 def test_a_request_is_keyed_on_media_content_and_seed_but_not_on_paths(tmp_path):
     async def look(job, models, tick):
         for digest, url, seed in job:
-            turn = Turn(role="user", text="?", images=(Media(sha256=digest, url=url),))
+            turn = Turn(role="user", text="?", shown=[{"kind": "image", "media": Media(sha256=digest, url=url)}])
             await models.see(ChatRequest(turns=(turn,), max_tokens=1, seed=seed))
         return Output()
 

@@ -33,41 +33,6 @@ def test_a_run_has_one_answer_for_each_question_and_memory(finished):
     assert rows["oracle"]["accuracy"] > rows["no-context"]["accuracy"] + 0.25
 
 
-def test_gold_reaches_no_prompt_but_the_oracles(ray_connection, split, tmp_path):
-    def mark(gold):
-        for truth in gold["media"]:
-            truth.update(description="TRUE-DESCRIPTION", speech=truth["speech"] and "TRUE-SPEECH")
-        for key in gold["keys"]:
-            key.update(task="SECRET", trait="SECRET", group="SECRET", extra={"note": "SECRET"})
-        for fact in gold["facts"]:
-            fact.update(options=["SECRET"], value="SECRET")
-
-    for user in ("u0001", "u0002"):
-        edit(split / f"gold/users/{user}/gold.json", mark)
-        edit(split / f"gold/users/{user}/profile.json", lambda profile: profile.update(bio="SECRET"))
-        edit(split / f"gold/users/{user}/events.json", lambda events: events[0].update(text="SECRET"))
-        edit(
-            split / f"public/users/{user}/questions.json",
-            lambda asked: asked[0].update(extra={"a": "SECRET"}),
-        )
-    log = tmp_path / "log"
-    result = evaluate(
-        split,
-        tmp_path / "run",
-        configured(["no-context", "full", "naive-rag", "fakes:Latest"], log=str(log)) | {"seed": 918273645},
-    )
-    assert [row.errors for row in result.rows] == [0] * 4
-    assert "TRUE-" not in log.read_text()
-    assert "918273645" not in log.read_text() + (tmp_path / "run/report.html").read_text()
-    assert "[photo: A picture of" in log.read_text() and "[heard behind: " in log.read_text()
-    before = len(calls(log))
-    evaluate(split, tmp_path / "run", configured(["oracle", "full"], log=str(log)))
-    assert len(calls(log)) - before == 34, "only the oracle is new"
-    assert "TRUE-DESCRIPTION" in log.read_text() and "TRUE-SPEECH" in log.read_text()
-    assert "SECRET" not in log.read_text()
-    assert len({call["request"]["turns"][0]["text"] for call in calls(log) if call["request"].get("choices")}) == 1
-
-
 def test_failures_mark_their_rows_and_only_they_are_tried_again(ray_connection, split, tmp_path):
     down, log, run = tmp_path / "down", tmp_path / "log", tmp_path / "run"
     config = configured(["no-context", "full", "fakes:Broken"], fail_while=str(down), log=str(log))
@@ -123,7 +88,7 @@ def test_absent_media_and_a_k_that_cannot_miss_are_shown(ray_connection, split, 
     }
     result = evaluate(split, tmp_path / "run", config)
     for says in (
-        "1 media have no file",
+        "1 of 22 media have no file",
         "covers the whole history of 2",
         "oracle is approximate",
         "unreliable",

@@ -96,6 +96,8 @@ def answer(request):
     """The option that shares the most words with the history, or else the first."""
     history, _, question = request.turns[-1].text.rpartition("\n\n")
     options = re.findall(r"^([A-Z])\. (.*)$", question, re.MULTILINE)
+    if not request.choices or not options:  # a memory's own prompt
+        return "none"
     seen = set(re.findall(r"\w{4}", " ".join(word[:4] for word in re.findall(r"\w+", history.lower()))))
     return max(options, key=lambda option: sum(w[:4] in seen for w in re.findall(r"\w{4,}", option[1])))[0]
 
@@ -105,7 +107,7 @@ def shown(media):
 
 
 class Fake(Backend):
-    """Options: log (a file of calls), delay, blind_to and lacks (names, ids), fail_while (a file), say."""
+    """Options: log (a file of calls), delay, blind_to and lacks (names, ids), fail_while (a file), say, senses."""
 
     roles = ROLES
 
@@ -114,7 +116,8 @@ class Fake(Backend):
         genders = ("female", "male")
         voices = tuple(Voice(id=f"{one}-{n}", gender=one, languages=("en", "zh")) for one in genders for n in (1, 2))
         card = ModelCard(backend=spec.backend, name=spec.name or "fake")
-        return Prepared(card=card, voices=voices, cannot=frozenset(spec.options.get("lacks", ())))
+        cannot, senses = spec.options.get("lacks", ()), spec.options.get("senses", ("image", "audio"))
+        return Prepared(card=card, voices=voices, cannot=frozenset(cannot), senses=frozenset(senses))
 
     async def __call__(self, request):
         options = self.spec.options
@@ -137,9 +140,25 @@ class Fake(Backend):
         known = name in among and name not in self.spec.options.get("blind_to", ())
         return p.Pick(name=name if known else None)
 
+    def _sensed(self, one):
+        if one.kind == "image":
+            return " ".join(filter(None, (shown(one.media)["subject"], shown(one.media)["edge"])))
+        said = self.TranscribeRequest(p.TranscribeRequest(audio=one.media)).text
+        return f"{said} {self.HearRequest(p.HearRequest(audio=one.media)).name}"
+
+    def EncodeRequest(self, request):
+        media = [p.Shown(kind=kind, media=one) for kind, one in request if kind != "text" and one]
+        return self.EmbedRequest(p.EmbedRequest(text=" ".join([request.text, *map(self._sensed, media)])))
+
     def ChatRequest(self, request):
-        if request.turns[-1].images:
-            return p.ChatReply(text=f"A picture of {shown(request.turns[-1].images[0])['subject']}.")
+        turn = request.turns[-1]
+        if turn.shown and not request.choices:  # only a detailed caption reaches the edge
+            what = shown(turn.shown[0].media)
+            edge = f" In a corner is {what['edge']}." if what["edge"] and "in detail" in turn.text else ""
+            return p.ChatReply(text=f"A picture of {what['subject']}.{edge}")
+        if turn.shown:
+            text = "".join(part if isinstance(part, str) else self._sensed(part) for part in turn.parts())
+            request = request.model_copy(update={"turns": (p.Turn(role="user", text=text),)})
         if request.json_schema:
             return p.ChatReply(text=json.dumps(NEW_TRAIT))
         text = self.spec.options.get("say") or (write(request) if kind_of(request) else answer(request))

@@ -1,6 +1,7 @@
 """Helpers for running the product."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -29,6 +30,7 @@ def edit(path, change):
 
 
 def outputs(folder):
-    """Every file's bytes, but for the work folders and the config, which names this test's paths."""
+    """Every file's bytes, but for times, the page that shows them, the work folders, and the config."""
     files = (path for path in folder.rglob("*") if path.is_file() and ".work" not in path.parts)
-    return {str(path.relative_to(folder)): path.read_bytes() for path in files if path.name != "config.json"}
+    kept = (path for path in files if path.name not in ("config.json", "report.html"))
+    return {str(path.relative_to(folder)): re.sub(rb'_seconds": ?[-+.e0-9]+', b"", path.read_bytes()) for path in kept}

@@ -1,0 +1,87 @@
+"""Putting one question to the answerer, with what a memory recalled for it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cueforge.configs.evaluation import Evaluate
+from cueforge.evaluate.history import History
+from cueforge.evaluate.memory import Attachment, Entry
+from cueforge.evaluate.meter import metering
+from cueforge.evaluate.prompt import Piece, answer_request
+from cueforge.evaluate.replies import read_choice
+from cueforge.models.protocols import Chat
+from cueforge.schemas.history import Modality, Question
+
+
+def within(budget: int | None, entries: Sequence[Entry], ranked: bool, tokens: Callable[[str], int]) -> list[Entry]:
+    """Whole entries that fit: the best of a ranking, and otherwise the last."""
+    kept = []
+    for entry in entries if ranked else reversed(entries):
+        if budget is not None and (budget := budget - tokens(entry.text)) < 0:
+            break
+        kept.append(entry)
+    return kept if ranked else kept[::-1]
+
+
+def ranking(entries: Sequence[Entry]) -> tuple[str | None, ...]:
+    """Each round once. An entry that adds none still takes a place."""
+    places: list[str | None] = []
+    for entry in entries:
+        places += [one for one in dict.fromkeys(entry.rounds) if one not in places] or [None]
+    return tuple(places)
+
+
+def turned(question: Question, places: int) -> tuple[Question, dict[str, str]]:
+    """With each option moved on by so many places, and the letter that each now has."""
+    letters = [option.letter for option in question.options]
+    moved = {letter: letters[(index + places) % len(letters)] for index, letter in enumerate(letters)}
+    options = [option.model_copy(update={"letter": moved[option.letter]}) for option in question.options]
+    options.sort(key=lambda option: letters.index(option.letter))
+    return question.model_copy(update={"options": tuple(options)}), moved
+
+
+@dataclass(frozen=True)
+class Asker:
+    """`senses` are the media that go to the answerer as they are. None means that the evidence is text."""
+
+    history: History
+    config: Evaluate
+    language: str
+    senses: frozenset[Modality] | None
+    answerer: Chat
+
+    async def ask(
+        self, question: Question, read: Sequence[Entry], repeat: int
+    ) -> tuple[dict[str, Any], list[Attachment]]:
+        """The fields of its answer, and the media that were sent."""
+        entries: list[Sequence[Piece]] = [[entry.text] for entry in read]
+        worded, pictures, unsent = self.history.worded(question), {}, Counter[Modality]()
+        if self.senses is not None:
+            for index, entry in enumerate(read):
+                entries[index], stay = self.history.with_media(entry, self.senses)
+                unsent += stay
+            offered = [option.image for option in question.options if option.image]
+            files = self.history.files if "image" in self.senses else {}
+            pictures = {image: files[image] for image in offered if image in files}
+            unsent.update("image" for image in offered if image not in pictures)
+            both = zip(question.options, worded.options, strict=True)
+            options = tuple(bare if bare.image in pictures else captioned for bare, captioned in both)
+            worded = worded.model_copy(update={"options": options})
+        shown, _ = turned(worded, repeat)
+        dated = [(entry.date, pieces) for entry, pieces in zip(read, entries, strict=True)]
+        config = self.config
+        request = answer_request(shown, dated, pictures, config.answer_tokens, config.seed + repeat, self.language)
+        with metering() as meter:
+            reply = await self.answerer(request)
+        choice = read_choice(reply.text, shown.options, reply.cut)
+        return {
+            "status": "ok" if choice else "unparsed",
+            "reply": reply.text,
+            "choice": choice,
+            "cut": reply.cut,
+            "sent": Counter(one.kind for one in request.turns[-1].shown),
+            "unsent": unsent,
+            "answering": meter.cost,
+        }, [piece for pieces in entries for piece in pieces if isinstance(piece, Attachment)]

@@ -1,0 +1,98 @@
+"""What an evaluation needs of a split and of its models, checked before any work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cueforge.configs.evaluation import Evaluate
+from cueforge.evaluate.grid import memory_roles
+from cueforge.evaluate.history import pictures_of, sent_in
+from cueforge.evaluate.perception import Perception
+from cueforge.evaluate.plugins import Plugin
+from cueforge.schemas.documents import InvalidData
+from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.history import Modality
+from cueforge.schemas.result import Setting
+from cueforge.schemas.split import USER_FILES, Split, load_split
+from cueforge.schemas.store import Location
+from cueforge.schemas.validation import validate
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a split holds, as far as that decides the models. The defaults are those of any generated split."""
+
+    language: str
+    kinds: frozenset[Modality] = frozenset(("image", "audio"))
+    """Of the histories' media files."""
+    pictured: bool = True
+    """Some option is a picture in a file."""
+    uncaptioned: frozenset[Modality] = frozenset(("image", "audio"))
+    """The kinds of which it has files, and none that came with words."""
+    tracked: bool = True
+    """Its clips' backgrounds are also stored on their own."""
+
+
+def open_split(path: Location) -> Split:
+    """A split that is valid, and whose every question can be put to the answerer."""
+    if errors := validate(path).errors:
+        raise InvalidData(errors)
+    split = load_split(path)
+    check_askable(split)
+    return split
+
+
+def check_askable(split: Split) -> None:
+    for user in split.users:
+        for index, question in enumerate(user.questions()):
+            if not question.options or question.media:
+                raise UsageError(
+                    f"{USER_FILES['question'].format(user.id)} at /{index}: only questions with options, and with "
+                    "no medium besides them, can be evaluated. Take the others out of this split."
+                )
+    if not any(entry.counts.questions for entry in split.manifest.users):
+        raise CueforgeError(f"{split.url} has no questions. Give a split that has some.")
+
+
+def contents(split: Split) -> Contents:
+    kinds: set[Modality] = set()
+    captioned: set[Modality] = set()
+    pictured = tracked = False
+    for user in split.users:
+        media = user.media()
+        files = {medium.id: medium.kind for medium in media if medium.path}
+        captioned |= {medium.kind for medium in media if medium.caption or medium.transcript}
+        pictured |= bool(pictures_of(user.questions()) & files.keys())
+        tracked |= any(truth.track for truth in user.gold().media)
+        kinds |= {files[medium] for medium in sent_in(user.sessions()) & files.keys()}
+    return Contents(split.manifest.language, frozenset(kinds), pictured, frozenset(kinds - captioned), tracked)
+
+
+def check_grid(settings: Sequence[Setting], held: Contents) -> None:
+    for setting in settings:
+        for key, kind in (("captions", "image"), ("audio", "audio")):
+            if getattr(setting, key) == "source" and kind in held.uncaptioned:
+                raise UsageError(f"evaluate.{key}: no {kind} of this split came with words; choose another than source")
+        if setting.audio == "split" and "audio" in held.kinds and not held.tracked:
+            raise UsageError(
+                "evaluate.audio: split needs each clip's background on its own, which this split does not store. "
+                "Choose asr or hint, or source for data that came with such captions."
+            )
+
+
+def roles_needed(
+    config: Evaluate,
+    settings: Sequence[Setting],
+    plugins: Mapping[str, Plugin],
+    held: Contents,
+    senses: frozenset[Modality] = frozenset(),
+) -> set[str]:
+    """`senses` are the answerer's. A baseline that sends such media needs no words for them."""
+    roles = set() if config.retrieval_only else {"answer"}
+    for setting in settings:
+        roles.update(memory_roles(setting, plugins))
+        sent = senses if setting.evidence == "media" and setting.memory not in plugins else frozenset()
+        if setting.captions and held.pictured and "image" not in sent:
+            roles.update(Perception(setting.captions).roles(["image"]))
+        if setting.captions and setting.audio:
+            roles.update(Perception(setting.captions, setting.audio).roles(held.kinds - sent))
+    return roles

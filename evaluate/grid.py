@@ -1,0 +1,92 @@
+"""From the config's grid to its settings, each named by what sets it apart."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import Any
+
+from cueforge.configs.evaluation import Evaluate, Grid
+from cueforge.evaluate.memories import (
+    BASELINES,
+    BUILT_IN,
+    FUSION,
+    NO_CONTEXT,
+    ORACLE,
+    ORACLE_MEDIA,
+    ORACLE_PERCEIVED,
+    WORDS_ONLY,
+)
+from cueforge.evaluate.plugins import Plugin, find_memory
+from cueforge.schemas.documents import suggest
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.result import Setting
+
+_AXES = ("memories", "captions", "audio", "index", "evidence")
+# What these baselines fix, whatever the grid says. The first two read captions only where options are pictures.
+_FIXED: dict[str, dict[str, Any]] = {
+    NO_CONTEXT: {"audio": None},
+    WORDS_ONLY: {"audio": None, "evidence": "text"},
+    ORACLE: {"captions": None, "audio": None, "evidence": "text"},
+    ORACLE_PERCEIVED: {"evidence": "text"},
+    ORACLE_MEDIA: {"evidence": "media"},
+}
+
+
+def _points(config: Evaluate) -> Iterator[tuple[Any, ...]]:
+    for grid in config.grids or (Grid(),):
+        axes = [getattr(grid, axis) or getattr(config, axis) for axis in _AXES]
+        yield from product(*([axis] if isinstance(axis, str) else axis for axis in axes))
+
+
+def memories_of(config: Evaluate) -> list[str]:
+    return list(dict.fromkeys(memory for memory, *_ in _points(config)))
+
+
+def plugins_of(config: Evaluate) -> dict[str, Plugin]:
+    """The grid's memories, checked. A baseline has no plugin."""
+    names = [name for name in memories_of(config) if name not in BASELINES]
+    plugins = {name: find_memory(name, config.options.get(name, {})) for name in names}
+    for name in config.options.keys() - plugins.keys():  # a preset may have options for what --memory leaves out
+        if name in BASELINES:
+            raise UsageError(f"evaluate.options.{name}: a baseline takes no options; remove them")
+        if name not in BUILT_IN:
+            raise UsageError(
+                f"evaluate.options.{name}: this run has no such memory; {suggest(name, {*names, *BUILT_IN})}"
+            )
+    return plugins
+
+
+def settings_of(config: Evaluate, plugins: Mapping[str, Plugin]) -> list[Setting]:
+    found: dict[Setting, None] = {}
+    for memory, captions, audio, index, evidence in _points(config):
+        setting = Setting(
+            setting=memory,
+            memory=memory,
+            captions=captions,
+            audio=audio,
+            index=index if memory == FUSION else None,
+            evidence="text" if config.retrieval_only else evidence,
+            k=config.k if memory in plugins and plugins[memory].ranked else None,
+        )
+        if setting.k or not config.retrieval_only:
+            found[setting.model_copy(update=_FIXED.get(memory, {}))] = None
+    if not found:
+        raise UsageError("--retrieval-only scores rankings, and none of these memories ranks. Add bm25 or naive-rag.")
+    return [one.model_copy(update={"setting": _name(one, list(found))}) for one in found]
+
+
+def _name(setting: Setting, grid: list[Setting]) -> str:
+    def varies(axis: str) -> bool:
+        return len({getattr(other, axis) for other in grid if other.memory == setting.memory}) > 1
+
+    words = [setting.memory, *(getattr(setting, axis) for axis in ("captions", "audio") if varies(axis))]
+    if setting.index and (varies("index") or varies("evidence")):
+        words.append((setting.index[0] + setting.evidence[0]).upper())
+    elif varies("evidence"):
+        words.append(setting.evidence)
+    return " ".join(words)
+
+
+def memory_roles(setting: Setting, plugins: Mapping[str, Plugin]) -> tuple[str, ...]:
+    if setting.index:
+        return ("embed",) if setting.index == "text" else ("encode",)
+    return plugins[setting.memory].roles if setting.memory in plugins else ()

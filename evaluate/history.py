@@ -1,0 +1,100 @@
+"""A user's rounds and questions as a memory and the answerer get them: in words, or with their media in place."""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import replace
+
+from cueforge.evaluate.memory import Attachment, Entry
+from cueforge.evaluate.perception import Percept
+from cueforge.evaluate.prompt import Piece, wording
+from cueforge.schemas.history import Modality, Option, Question, Round, Session
+from cueforge.schemas.split import UserFiles
+
+
+def sent_in(sessions: Iterable[Session], rounds: Container[str] | None = None) -> set[str]:
+    """The ids of the media of these rounds, or of all."""
+    chosen = (one for session in sessions for one in session.rounds if rounds is None or one.id in rounds)
+    return {medium for round_ in chosen for message in round_.messages for medium in message.media}
+
+
+def pictures_of(questions: Iterable[Question]) -> set[str]:
+    return {option.image for question in questions for option in question.options if option.image}
+
+
+class History:
+    """`percepts` cover the media that will be put into words. `rounds` keeps only those."""
+
+    def __init__(
+        self, user: UserFiles, percepts: Mapping[str, Percept], language: str, rounds: Container[str] | None = None
+    ) -> None:
+        self._name = user.name
+        self._words = wording(language)
+        self._percepts = percepts
+        self._kinds: dict[str, Modality] = {}
+        self.files: dict[str, Attachment] = {}
+        """By id, the media that have a file."""
+        for medium in user.media():
+            self._kinds[medium.id] = medium.kind
+            if (url := user.locate(medium)) and medium.sha256:
+                self.files[medium.id] = Attachment(medium.kind, url, medium.sha256, self._in_words(medium.id))
+        self._rounds: dict[str, tuple[Round, Entry]] = {}
+        self.sessions: list[list[Entry]] = []
+        for session in user.sessions():
+            kept = [round_ for round_ in session.rounds if rounds is None or round_.id in rounds]
+            self._rounds |= {round_.id: (round_, replace(self._entry(round_), date=session.date)) for round_ in kept}
+            self.sessions.append([self._rounds[round_.id][1] for round_ in kept])
+
+    def _percept(self, medium: str) -> Percept:
+        return self._percepts.get(medium) or Percept()
+
+    def _in_words(self, medium: str) -> str:
+        return " ".join(filter(None, (self._percept(medium).speech, self._percept(medium).description)))
+
+    def _entry(self, round_: Round) -> Entry:
+        sent = [medium for message in round_.messages for medium in message.media]
+        return Entry(
+            text="".join(map(str, self._pieces(round_))),
+            rounds=(round_.id,),
+            media=tuple(self.files[medium] for medium in sent if medium in self.files),
+            typed="".join(map(str, self._pieces(round_, left_out=self.files))),
+        )
+
+    def _pieces(self, round_: Round, senses: Container[Modality] = (), left_out: Container[str] = ()) -> list[Piece]:
+        """A clip that is sent keeps its transcript, and loses the words for what is behind it."""
+        words = self._words
+        pieces: list[Piece] = []
+        for message in round_.messages:
+            media = [medium for medium in message.media if medium not in left_out]
+            speaker = message.speaker or (self._name if message.role == "user" else words.assistant)
+            said = (f"{speaker}:", message.text, *(self._percept(medium).speech for medium in media))
+            pieces.append("\n" * bool(pieces) + " ".join(filter(None, said)))
+            for medium in media:
+                seen = self._kinds[medium] == "image"
+                if medium in self.files and self._kinds[medium] in senses:
+                    pieces += [f" [{words.photo if seen else words.voice}: ", self.files[medium], "]"]
+                elif description := self._percept(medium).description:
+                    pieces.append(f" [{words.photo if seen else words.heard}: {description}]")
+        return pieces
+
+    def with_media(self, entry: Entry, senses: Container[Modality]) -> tuple[list[Piece], Counter[Modality]]:
+        """An entry with the media that can be sent, and how many others stay words."""
+        round_, whole = self._rounds.get(entry.rounds[0], (None, None)) if entry.rounds else (None, None)
+        if round_ and whole and (entry.text, entry.media) == (whole.text, whole.media):
+            pieces = self._pieces(round_, senses)
+            wanted = Counter(self._kinds[medium] for message in round_.messages for medium in message.media)
+        else:  # the memory rewrote it, so its media can only follow it
+            pieces = [entry.text, *(medium for medium in entry.media if medium.kind in senses)]
+            wanted = Counter(medium.kind for medium in entry.media)
+        return pieces, wanted - Counter(piece.kind for piece in pieces if isinstance(piece, Attachment))
+
+    def worded(self, question: Question) -> Question:
+        """Each picture among its options has become text."""
+
+        def worded(option: Option) -> Option:
+            if not option.image:
+                return option
+            caption = " ".join(self._percept(option.image).description.split())
+            text = ": ".join(filter(None, (option.text, caption))) or self._words.blank_picture
+            return option.model_copy(update={"text": text})
+
+        return question.model_copy(update={"options": tuple(map(worded, question.options)), "extra": {}})

@@ -1,0 +1,134 @@
+"""One user's share of a run under one memory: what it reads, and the lines that it writes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from cueforge.configs.evaluation import Evaluate
+from cueforge.evaluate.asking import turned
+from cueforge.evaluate.history import pictures_of, sent_in
+from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, WORDS_ONLY
+from cueforge.evaluate.oracle import evidence_of, true_percepts, true_speech
+from cueforge.evaluate.perception import PERCEPTS, Percept, Perception
+from cueforge.evaluate.plugins import Plugin
+from cueforge.evaluate.sampling import sides
+from cueforge.schemas.base import fingerprint
+from cueforge.schemas.documents import dump
+from cueforge.schemas.history import Modality, Question
+from cueforge.schemas.result import Answer, Setting
+from cueforge.schemas.split import WORK, UserFiles
+from cueforge.schemas.store import Store
+
+
+class Place(NamedTuple):
+    """One line of answers.jsonl."""
+
+    setting: Setting
+    question: str
+    repeat: int
+
+
+@dataclass(frozen=True)
+class Answering:
+    user: UserFiles
+    settings: tuple[Setting, ...]
+    """They differ only in their evidence, and so share the memory and its recalls."""
+    plugin: Plugin | None
+    """None for a baseline."""
+    asked: frozenset[str]
+    """Ids of questions."""
+    config: Evaluate
+    language: str
+    senses: frozenset[Modality]
+    """The media that the answerer takes."""
+    encodes: frozenset[Modality]
+    tokens: Callable[[str], int]
+    run: Store
+
+    @property
+    def memory(self) -> str:
+        return self.settings[0].memory
+
+    @property
+    def name(self) -> str:
+        one = self.settings[0]
+        return f"answers/{self.user.id}-{fingerprint(one.memory, one.captions, one.audio, one.index)[:12]}"
+
+    @property
+    def file(self) -> str:
+        return f"{WORK}/{self.name}.jsonl"
+
+    def senses_of(self, setting: Setting) -> frozenset[Modality] | None:
+        return self.senses if setting.evidence == "media" else None
+
+    def questions(self) -> list[Question]:
+        return [question for question in self.user.questions() if question.id in self.asked]
+
+    def places(self, question: str) -> list[Place]:
+        repeats = 1 if self.config.retrieval_only else self.config.repeats
+        return [Place(setting, question, repeat) for setting in self.settings for repeat in range(repeats)]
+
+    def evidence(self) -> dict[str, set[str]]:
+        """For an oracle, each question's rounds."""
+        if self.plugin or self.memory in (NO_CONTEXT, WORDS_ONLY):
+            return {}
+        every = evidence_of(self.user, self.config.oracle == "sessions")
+        return {question: every[question] for question in self.asked}
+
+    def needs(self) -> Iterator[tuple[Perception, set[str]]]:
+        """The media that it reads in words."""
+        captions, audio = self.settings[0].captions, self.settings[0].audio
+        only_shown = not self.plugin and all(setting.evidence == "media" for setting in self.settings)
+        sent = {one.id for one in self.user.media() if one.path and one.kind in self.senses} if only_shown else set()
+        if captions:
+            yield Perception(captions), pictures_of(self.questions()) - sent
+        if captions and audio:
+            rounds = None if self.plugin else set().union(*self.evidence().values())
+            yield Perception(captions, audio), sent_in(self.user.sessions(), rounds) - sent
+
+    def percepts(self) -> dict[str, Percept]:
+        if self.memory == ORACLE:
+            return true_percepts(self.user)
+        percepts = true_speech(self.user) if self.memory == WORDS_ONLY else {}
+        for how, media in self.needs():
+            stored = PERCEPTS.validate_json(self.run.read(how.file(self.user))) if media else {}
+            percepts |= {medium: stored[medium] for medium in sorted(media)}
+        return percepts
+
+    def lines(self, outcome: Callable[[Place], dict[str, Any]]) -> bytes:
+        """What came of each question, joined with its key."""
+        keys = {key.question: key for key in self.user.gold().keys}
+        side = sides(list(keys.values()))
+        refusing = {
+            option.text
+            for question in self.user.questions()
+            for option in question.options
+            if option.text and keys[question.id].unanswerable and option.letter == keys[question.id].answer
+        }
+        lines = []
+        for question in self.questions():
+            key = keys[question.id]
+            refusal = next((option.letter for option in question.options if option.text in refusing), None)
+            for place in self.places(question.id):
+                _, letters = turned(question, place.repeat)
+                answer = Answer(
+                    setting=place.setting.setting,
+                    memory=self.memory,
+                    user=self.user.id,
+                    twin_of=self.user.twin_of,
+                    question=question.id,
+                    repeat=place.repeat,
+                    task=key.task,
+                    explicitness=side[question.id],
+                    unanswerable=key.unanswerable,
+                    options=len(question.options),
+                    expected=letters[key.answer],
+                    refusal=letters.get(key.answer if key.unanswerable else refusal or ""),
+                    evidence=key.evidence,
+                    **outcome(place),
+                )
+                lines.append(dump("answer", answer, self.file, indent=None))
+        return b"".join(lines)
+
+    def all_failed(self, error: str) -> bytes:
+        return self.lines(lambda _: {"status": "error", "error": error})

@@ -1,0 +1,24 @@
+"""Every memory's name."""
+
+# The first reads no history and the others read gold, so none is a Memory.
+BASELINES = "no-context", "words-only", "oracle", "oracle-perceived", "oracle-media"
+NO_CONTEXT, WORDS_ONLY, ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA = BASELINES
+
+FUSION = "fusion-rag"
+
+BUILT_IN = {
+    name: f"{__name__}.{place}"
+    for name, place in {
+        "full": "plain:Full",
+        "fifo": "plain:Fifo",
+        "naive-rag": "plain:NaiveRag",
+        "bm25": "bm25:Bm25",
+        FUSION: "fusion:FusionRag",
+        "generative-agents": "generative_agents:GenerativeAgents",
+        "reflexion": "reflexion:Reflexion",
+        "memgpt": "memgpt:MemGpt",
+        "a-mem": "a_mem:AMem",
+        "memoryos": "memoryos:MemoryOs",
+        "mem0": "mem0:Mem0",
+    }.items()
+}

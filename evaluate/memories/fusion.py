@@ -1,0 +1,86 @@
+"""Retrieval with one query for each option, over a text index or a unified multimodal one."""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Iterator, Sequence
+
+from cueforge.cluster.units import together
+from cueforge.evaluate.index import Index
+from cueforge.evaluate.memory import Context, Entry, Memory
+from cueforge.schemas.base import Positive, Record
+from cueforge.schemas.history import Option, Question
+
+Vector = Awaitable[Sequence[float]]
+
+
+class FusionOptions(Record):
+    candidates: Positive = 100
+    """How many items each query takes."""
+    damping: Positive = 60
+    """A round at rank r earns 1 / (damping + r)."""
+    apart: bool = False
+    """Rank texts, photos and clips each on their own. Most encoders put a text nearer to any text than to a photo."""
+
+
+class FusionRag(Memory):
+    """A round is one item in the text index. In the other, its typed text and each of its media are items."""
+
+    roles = ("embed", "encode")
+    ranked = True
+    Options = FusionOptions
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._options: FusionOptions = context.options
+        self._entries: list[Entry] = []
+        self._indices: defaultdict[str, Index] = defaultdict(Index)
+        self._owners: defaultdict[str, list[int]] = defaultdict(list)
+
+    def _items(self, entry: Entry) -> Iterator[tuple[str, Vector]]:
+        if self.context.index == "text":
+            yield "text", self.context.embed(entry.text)
+            return
+        yield "text", self.context.encode(entry.typed)
+        for medium in entry.media:
+            if medium.kind in self.context.encodes:
+                yield medium.kind, self.context.encode(medium=medium)
+            else:
+                self.context.count("media indexed as words, which the encoder cannot take")
+                yield "text", self.context.encode(medium.text or entry.typed)
+
+    async def write(self, session: Sequence[Entry]) -> None:
+        items = [
+            (kind if self._options.apart else "all", owner, vector)
+            for owner, entry in enumerate(session, len(self._entries))
+            for kind, vector in self._items(entry)
+        ]
+        self._entries += session
+        for (name, owner, _), vector in zip(items, await together(vector for *_, vector in items), strict=True):
+            await self._indices[name].add([vector])
+            self._owners[name].append(owner)
+
+    def _query(self, question: Question, option: Option) -> Vector:
+        """Only the multimodal index is ever asked with a picture."""
+        if self.context.index == "text":
+            return self.context.embed(f"{question.text}\n{option.text}")
+        if "image" in self.context.encodes and (picture := self.context.picture(option)):
+            return self.context.encode(question.text, picture)
+        return self.context.encode(f"{question.text}\n{option.text}")
+
+    async def recall(self, question: Question) -> Sequence[Entry]:
+        ranks: defaultdict[int, list[int]] = defaultdict(list)
+        for vector in await together(self._query(question, option) for option in question.options):
+            best: dict[int, int] = {}
+            for name, index in self._indices.items():
+                hits = await index.search(vector, self._options.candidates)
+                for rank, owner in enumerate(dict.fromkeys(self._owners[name][item] for item, _ in hits), 1):
+                    best[owner] = min(rank, best.get(owner, rank))
+            for owner, rank in best.items():
+                ranks[owner].append(rank)
+        # Summed in one order, so that equal ranks tie exactly and the earlier round wins.
+        fused = {owner: sum(1 / (self._options.damping + rank) for rank in sorted(own)) for owner, own in ranks.items()}
+        order = sorted(fused, key=lambda owner: (-fused[owner], owner))
+        return [self._entries[owner] for owner in order[: self.context.depth]]
+
+    async def close(self) -> None:
+        for index in self._indices.values():
+            await index.close()

@@ -1,0 +1,66 @@
+"""What a reader of a run's numbers must know."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from cueforge.configs.evaluation import Evaluate
+from cueforge.evaluate.memories import ORACLE, WORDS_ONLY
+from cueforge.evaluate.oracle import untrue_media
+from cueforge.evaluate.sampling import Asked
+from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.result import Answer, Setting
+from cueforge.schemas.split import IMPORTED, Split
+
+
+def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
+    if "answer" in cards and cards["answer"].precision == "int8":
+        yield "The answerer ran with 8-bit weights and activations."
+    yield from (card.note for role, card in cards.items() if card.note and role != "transcribe")
+    yield from (card.note for role, card in split.manifest.models.items() if card.note and role in ("draw", "sound"))
+    if dropped := sum(split.manifest.dropped_questions.values()):
+        yield f"{dropped} planned questions were dropped when the split was made; its manifest says why."
+
+
+def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], asked: Asked) -> Iterator[str]:
+    users = [user for user in split.manifest.users if user.id in asked]
+    drawn, total = sum(map(len, asked.values())), split.counts["questions"]
+    if drawn < total and (config.sample or config.sample_users):
+        yield (
+            f"This is a sample, drawn with the seed {config.seed}: {drawn} of {total} questions, "
+            f"about {len(users)} of {len(split.users)} users."
+        )
+    if {setting.memory for setting in settings} & {ORACLE, WORDS_ONLY}:
+        untrue = sum(untrue_media(user) for user in split.users if user.id in asked)
+        if untrue:
+            yield f"{untrue} media have no true description, so the oracle is approximate."
+        elif IMPORTED in split.manifest.extra:
+            yield "This split is imported, so the oracle is approximate."
+    if any(setting.audio == "split" for setting in settings):
+        yield "With split audio, a background is heard with no speech over it, which no real system could do."
+    covered = sum(user.counts.rounds <= config.k for user in users)
+    if covered and any(setting.k for setting in settings):
+        yield f"k = {config.k} covers the whole history of {covered} users, so their search cannot miss."
+
+
+def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
+    """`counts` are by folder of percepts."""
+    for folder, found in counts.items():
+        for name, text in (
+            ("cut", "ended at their token limit"),
+            ("empty", "were perceived as nothing at all"),
+            ("absent", "have no file, so their source's words were used, whatever the level"),
+        ):
+            if found[name]:
+                yield f"In {folder}, {found[name]} of {found['media']} media {text}."
+
+
+def of_answers(answers: Sequence[Answer]) -> Iterator[str]:
+    unsent = sum((Counter(answer.unsent) for answer in answers), Counter[str]())
+    for count, text in (
+        (sum(answer.cut for answer in answers), "replies ended at evaluate.answer_tokens."),
+        (sum(answer.over_budget > 0 for answer in answers), "prompts lost entries to evaluate.budget."),
+        (unsent["image"], "times a picture went as words: it has no file, or the answerer cannot see."),
+        (unsent["audio"], "times a clip went as words: it has no file, or the answerer cannot hear."),
+    ):
+        if count:
+            yield f"{count} {text}"

@@ -1,0 +1,51 @@
+"""Which questions a run asks. A larger sample with the same seed holds every smaller one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from cueforge.configs.evaluation import Evaluate
+from cueforge.schemas.base import fingerprint
+from cueforge.schemas.gold import Explicitness, Key
+from cueforge.schemas.split import Split, UserFiles
+
+# By user, the ids of questions.
+Asked = dict[str, set[str]]
+
+
+def families(split: Split) -> list[list[UserFiles]]:
+    """Each user, followed by their twin if they have one."""
+    found = {user.id: [user] for user in split.users if not user.twin_of}
+    for user in split.users:
+        if user.twin_of:
+            found[user.twin_of].append(user)
+    return list(found.values())
+
+
+def sides(keys: Sequence[Key]) -> dict[str, Explicitness | None]:
+    """By question. A refusal group of both kinds is of neither: words alone would solve its implicit question."""
+    kinds = defaultdict(set)
+    for key in keys:
+        kinds[key.group].add(key.explicitness)
+    return {key.question: None if key.group and len(kinds[key.group]) > 1 else key.explicitness for key in keys}
+
+
+def draw(split: Split, config: Evaluate) -> Asked:
+    """Each kind of question gets one place, and then its share. Twins are asked the same, unless one place is left."""
+    shuffled = sorted(families(split), key=lambda family: fingerprint(config.seed, family[0].id))
+    strata: defaultdict[str, defaultdict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
+    for family in shuffled[: config.sample_users]:
+        for user in family:
+            keys = user.gold().keys
+            side = sides(keys)
+            for key in keys:
+                lot = fingerprint(config.seed, family[0].id, key.question)
+                strata[f"{key.task} {side[key.question]} {key.unanswerable}"][lot].append((user.id, key.question))
+    places = sorted(
+        (rank and (rank + 0.5) / len(lots), lot, lots[lot])
+        for lots in strata.values()
+        for rank, lot in enumerate(sorted(lots))
+    )
+    asked: Asked = {}
+    for user_id, question in [one for *_, both in places for one in both][: config.sample]:
+        asked.setdefault(user_id, set()).add(question)
+    return asked

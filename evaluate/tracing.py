@@ -1,0 +1,71 @@
+"""Following each implicit cue from its medium to the answerer. It reads gold, and only after the answer."""
+
+import re
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+
+from cueforge.evaluate.memory import Attachment, Entry
+from cueforge.evaluate.perception import Percept
+from cueforge.schemas.gold import Key
+from cueforge.schemas.history import Medium, Modality
+from cueforge.schemas.result import CueStage, Tally
+from cueforge.schemas.split import UserFiles
+from cueforge.schemas.words import Words
+
+
+@dataclass(frozen=True)
+class _Cue:
+    medium: Medium
+    trait: str
+    words: Words
+    """Its name, and its value's give-away words. A text with any of them has kept it."""
+
+
+class Tracer:
+    """`senses` are the media that go to the answerer as they are."""
+
+    def __init__(self, user: UserFiles, percepts: Mapping[str, Percept], senses: Container[Modality]) -> None:
+        self._percepts = percepts
+        self._senses = senses
+        gold, catalog, media = user.gold(), user.catalog(), {medium.id: medium for medium in user.media()}
+        implicit = {fact.trait: fact.value for fact in gold.facts if fact.explicitness == "implicit"}
+        names = {
+            trait.id: [*value.words, *(cue.name for cue in (value.thing, value.sound) if cue)]
+            for trait in (catalog.traits if catalog else ())
+            for value in trait.values
+            if implicit.get(trait.id) == value.id
+        }
+        self._cues = [
+            _Cue(media[truth.medium], cue.trait, Words(map(_bare, [cue.description, *names.get(cue.trait, ())])))
+            for truth in gold.media
+            for cue in truth.cues
+            if truth.round and cue.trait in implicit and not cue.decoy
+        ]
+
+    def _sendable(self, cue: _Cue) -> bool:
+        return bool(cue.medium.path) and cue.medium.kind in self._senses
+
+    def _kept(self, cue: _Cue) -> bool:
+        return cue.medium.id in self._percepts and bool(cue.words.find(self._percepts[cue.medium.id].description))
+
+    def kept(self) -> dict[Modality, Tally]:
+        """Among the cues whose media were put into words."""
+        cues = [cue for cue in self._cues if cue.medium.id in self._percepts]
+        by_kind = {cue.medium.kind: [one for one in cues if one.medium.kind == cue.medium.kind] for cue in cues}
+        return {kind: Tally(count=sum(map(self._kept, some)), of=len(some)) for kind, some in sorted(by_kind.items())}
+
+    def stage(self, key: Key, read: Sequence[Entry], sent: Sequence[Attachment]) -> CueStage | None:
+        """The furthest that any of a question's cues came."""
+        cues = [cue for cue in self._cues if cue.trait == key.trait and cue.medium.id in key.evidence_media]
+        if key.unanswerable or not cues:
+            return None
+        if any(cue.medium.sha256 == medium.sha256 for cue in cues for medium in sent):
+            return "shown"
+        if not (perceived := [cue for cue in cues if self._kept(cue) or self._sendable(cue)]):
+            return "not_perceived"
+        texts = [entry.text for entry in read if not entry.rounds or set(entry.rounds) & set(key.evidence)]
+        return "shown" if any(cue.words.find(text) for cue in perceived for text in texts) else "not_retrieved"
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"^(an?|the|some) ", "", name)

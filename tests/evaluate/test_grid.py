@@ -1,0 +1,79 @@
+import pytest
+
+from cueforge.configs.loading import load_config
+from cueforge.evaluate.checks import Contents, check_grid, roles_needed
+from cueforge.evaluate.evaluation import Evaluation
+from cueforge.evaluate.grid import plugins_of, settings_of
+from cueforge.schemas.errors import UsageError
+
+
+def grid(preset=None, **keys):
+    config = load_config(preset, [(f"evaluate.{key}", value) for key, value in keys.items()]).evaluate
+    plugins = plugins_of(config)
+    return config, settings_of(config, plugins), plugins
+
+
+def names(preset=None, **keys):
+    return [one.setting for one in grid(preset, **keys)[1]]
+
+
+def test_the_presets_are_the_three_studies():
+    assert len(names("rq1")) == 12 and "memgpt" in names("rq1")
+    levels = ["brief hint", "medium hint", "detailed hint", "medium asr", "medium split"]
+    assert names("rq2") == [f"naive-rag {level}" for level in levels]
+    assert names("rq2", memories=["bm25"]) == [f"bm25 {level}" for level in levels]
+    baselines = ["no-context text", "no-context media", "oracle", "oracle-perceived", "oracle-media"]
+    assert names("rq3") == [*baselines, *(f"fusion-rag {pair}" for pair in ("TT", "TM", "MT", "MM"))]
+
+
+def test_an_axis_multiplies_only_the_memories_that_it_bears_on():
+    assert names(memories=["oracle", "words-only", "full", "full"], audio=["asr", "hint"], evidence="media") == [
+        "oracle",
+        "words-only",
+        "full asr",
+        "full hint",
+    ]
+    assert grid(memories=["words-only"], evidence="media")[1][0].evidence == "text", "or it would be shown the cues"
+
+
+def test_retrieving_needs_no_answerer_and_a_memory_that_ranks():
+    assert names("rq3", retrieval_only=True) == ["fusion-rag TT", "fusion-rag MT"]
+    needed = roles_needed(*grid(memories=["bm25"], retrieval_only=True, audio="asr"), Contents("en"))
+    assert needed == {"see", "transcribe"}
+    with pytest.raises(UsageError, match="none of these memories ranks"):
+        names(memories=["full"], retrieval_only=True)
+
+
+def test_the_media_oracle_needs_words_only_for_what_it_cannot_send():
+    needs = *grid(memories=["oracle-media"]), Contents("en")
+    assert roles_needed(*needs, frozenset(["image", "audio"])) == {"answer"}
+    assert roles_needed(*needs, frozenset(["image"])) == {"answer", "transcribe", "hear"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "says"),
+    [
+        ({"audio": "split"}, "background on its own"),
+        ({"captions": "source"}, "no image of this split came with words"),
+        ({"options": {"memgtp": {"window": 1}}}, "did you mean 'memgpt'"),
+        ({"options": {"oracle": {"a": 1}}}, "takes no options"),
+        ({"captions": []}, "captions"),
+    ],
+)
+def test_a_grid_that_cannot_run_is_refused(keys, says):
+    with pytest.raises(UsageError, match=says):
+        check_grid(grid(**keys)[1], Contents("en", tracked=False))
+
+
+def test_an_answerer_with_no_senses_gets_no_media():
+    blind = {"answer": {"backend": "fakes:Fake", "options": {"senses": []}}}
+    with pytest.raises(UsageError, match="neither images nor clips"):
+        Evaluation(load_config({"models": blind, "evaluate": {"memories": ["oracle-media"]}}), Contents("en"))
+
+
+@pytest.mark.parametrize(("language", "name"), [("en", "all-MiniLM"), ("zh", "multilingual")])
+def test_the_default_encoder_follows_the_language(monkeypatch, language, name):
+    seen = []
+    monkeypatch.setattr("cueforge.evaluate.evaluation.prepare", lambda roles, _: seen.append(roles.embed.name) or {})
+    Evaluation(load_config({"evaluate": {"retrieval_only": True}}), Contents(language))
+    assert name in seen[0]

@@ -2,13 +2,16 @@
 
 import os
 import zlib
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import ray
 from ray.exceptions import RayError
 
 from cueforge.cluster.fit import demand
+from cueforge.cluster.scratch import remove_scratch
 from cueforge.cluster.worker import Route, Worker
 from cueforge.models.backend import Backend
 from cueforge.models.protocols import ModelError
@@ -31,12 +34,17 @@ class Replica:
         except Exception as error:  # each call reports it, which a dead actor could not
             self._backend = error
 
+    async def place(self) -> tuple[str, list[str]]:
+        """Its node, and its GPUs there."""
+        return ray.get_runtime_context().get_node_id(), [str(gpu) for gpu in ray.get_gpu_ids()]
+
     async def call(self, request: Record) -> Record | str:
         """The reply, or what went wrong."""
         try:
             if isinstance(self._backend, Exception):
                 raise self._backend
-            return await self._backend(request)
+            reply, seconds = await self._backend.timed(request)
+            return reply.model_copy(update={"seconds": seconds})
         except ModelError as error:
             return str(error)
         except Exception as error:
@@ -78,11 +86,40 @@ class Pool:
             raise ModelError(reply)
         return reply
 
+    def places(self) -> list[tuple[str, list[str]]]:
+        """Waits until every replica has started."""
+        found = []
+        for reply in [replica.place.remote() for replica in self._replicas]:
+            with suppress(RayError):  # one that cannot start holds nothing, and its calls will say so
+                found.append(ray.get(reply))
+        return found
+
     def close(self) -> None:
         for replica in self._replicas:
             ray.kill(replica)
 
 
-def start_worker(store: Store, pools: Mapping[str, Pool]) -> Any:
+class WorkerProcess(Worker):
+    async def tidy(self) -> None:
+        remove_scratch()
+
+
+def free_gpus(pools: Iterable[Pool]) -> list[list[float]]:
+    """By node, the share of each GPU that the pools leave, once they hold theirs."""
+    held: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for pool in pools:
+        for node, gpus in pool.places() if pool.model.spec.gpus else ():
+            for gpu in gpus:
+                held[node][gpu] += min(pool.model.spec.gpus, 1)
+    free = []
+    for node in ray.nodes():  # type: ignore[no-untyped-call]
+        if node["Alive"]:
+            shares = [1 - share for share in held[node["NodeID"]].values()]
+            free.append(shares + [1.0] * (int(node["Resources"].get("GPU", 0)) - len(shares)))
+    return free
+
+
+def start_worker(store: Store, pools: Mapping[str, Pool], gpus: float) -> Any:
     routes = {role: Route(pool.model.identity, pool.send) for role, pool in pools.items()}
-    return ray.remote(Worker).options(num_cpus=0, max_concurrency=_UNBOUNDED).remote(store, routes)
+    actor = ray.remote(WorkerProcess).options(num_cpus=0, num_gpus=gpus, max_concurrency=_UNBOUNDED)
+    return actor.remote(store, routes)

@@ -1,5 +1,8 @@
+import json
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -75,3 +78,87 @@ def test_roles_share_a_pool_and_a_plan_that_cannot_fit_is_refused():
     large = Ready(small.spec, small.prepared.model_copy(update={"memory": 9 * 10**9}))
     with pytest.raises(UsageError, match=r"9\.0 GB"):
         check_fit({"embed": large}, [{"CPU": 1, "memory": 8e9}])
+
+
+@pytest.mark.parametrize(
+    ("model", "replicas", "nodes", "fits", "too_many"),
+    [(0, 1, [1], 1, 2), (0.5, 1, [1], 0.5, 0.6), (0.6, 2, [2], 0.4, 0.5), (1, 1, [2, 1], 1, 2), (0.7, 1, [1], 0.3, 1)],
+)
+def test_a_unit_needs_its_gpus_in_one_place_beside_the_models(model, replicas, nodes, fits, too_many):
+    plan = models(gpus=model, replicas=replicas), [{"GPU": gpus} for gpus in nodes]
+    check_fit(*plan, fits)
+    with pytest.raises(UsageError, match=f"asks for {too_many} GPUs, and beside the models at most {fits} are free"):
+        check_fit(*plan, too_many)
+
+
+def test_shares_of_two_gpus_do_not_make_one_replica():
+    with pytest.raises(UsageError, match=r"models\.embed does not fit"):
+        check_fit(models(gpus=0.6, replicas=3), [{"GPU": 2}])
+
+
+def test_units_that_cannot_have_their_gpus_are_refused_with_nothing_lost(ray_connection, tmp_path):
+    (tmp_path / "result").write_text("kept")
+    greedy = Unit("u", embed_texts, ["a"], ("embed",), "u", "1", {}, gpus=99)
+    with pytest.raises(UsageError, match="99 GPUs"), Runtime(Cluster(), None, [models()]) as runtime:
+        runtime.run([greedy], models(), Store(tmp_path), seal=["result"])
+    assert [file.name for file in tmp_path.iterdir()] == ["result"]
+    with pytest.raises(UsageError, match="99 GPUs"), Runtime(Cluster(), None, [{}, {}], gpus=99) as runtime:
+        runtime.connect()
+
+
+ON_GPUS = """
+import json, os, sys, time
+from pathlib import Path
+from cueforge.cluster.runtime import Runtime
+from cueforge.cluster.units import Output, Unit
+from cueforge.configs.model import Cluster, ModelSpec
+from cueforge.models.backend import Prepared
+from cueforge.models.protocols import EmbedRequest
+from cueforge.models.registry import Ready
+from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.store import Store
+
+async def work(die_once, models, tick):
+    if die_once and not die_once.exists():
+        die_once.touch()
+        os._exit(1)
+    start = time.time()
+    model = (await models.embed(EmbedRequest(text="which?"))).vector[0]
+    seen = os.environ.get("CUDA_VISIBLE_DEVICES")
+    return Output(summary={"model": f"{model:g}", "own": seen, "pid": os.getpid(), "span": [start, time.time()]})
+
+card = ModelCard(backend="which:Gpu", name="which")
+ready = {"embed": Ready(ModelSpec(backend="which:Gpu", gpus=1), Prepared(card=card))}
+units = [
+    Unit("dies", work, Path("died").absolute(), ("embed",), "a", "1", {}, gpus=1),
+    Unit("queues", work, None, ("embed",), "b", "1", {}, gpus=1),
+    Unit("plain", work, None, ("embed",), "c", "1", {}, after="queues"),
+]
+with Runtime(Cluster(workers=2), None, [ready], gpus=1) as runtime:
+    outcomes = runtime.run(units, ready, Store("out"))
+Path("seen").write_text(json.dumps({name: one.error or one.summary for name, one in outcomes.items()}))
+"""
+WHICH = """
+import os
+from cueforge.models.backend import Backend
+from cueforge.models.protocols import Embedding
+
+class Gpu(Backend):
+    async def __call__(self, request):
+        return Embedding(vector=(int(os.environ["CUDA_VISIBLE_DEVICES"]),))
+"""
+
+
+def test_units_take_turns_on_the_gpu_that_the_model_leaves(tmp_path):
+    """The GPUs are logical ones, so this Ray is not the one that the other tests share."""
+    (tmp_path / "main.py").write_text(ON_GPUS)
+    (tmp_path / "which.py").write_text(WHICH)
+    env = {**os.environ, "RAY_OVERRIDE_RESOURCES": '{"GPU": 2}', "CUDA_VISIBLE_DEVICES": "0,1"}
+    done = subprocess.run([sys.executable, "main.py"], cwd=tmp_path, env=env, capture_output=True, timeout=300)
+    assert done.returncode == 0, done.stderr.decode()
+    assert b"a worker was lost" in done.stderr
+    seen = json.loads((tmp_path / "seen").read_text())
+    for name in ("dies", "queues"):
+        assert {seen[name]["own"], seen[name]["model"]} == {"0", "1"}
+    assert seen["dies"]["span"][1] < seen["queues"]["span"][0]
+    assert len({one["pid"] for one in seen.values()}) == 3

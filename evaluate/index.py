@@ -4,12 +4,19 @@ import asyncio
 import shutil
 import tempfile
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 T = TypeVar("T")
 _THREAD = ThreadPoolExecutor(1)
+# A flush costs as much as several searches, and each unflushed row slows every search.
+_FLUSH_ROWS = 16
+# More than Milvus's float32 scores of unit vectors can be off by.
+_ROUNDING = 1e-5
 
 
 class _Server:
@@ -34,7 +41,10 @@ class _Server:
         index = self.client.prepare_index_params()
         index.add_index("vector", index_type="FLAT", metric_type="IP")
         self._collections.add(name)
-        self.client.create_collection(name, schema=schema, index_params=index)
+        self.client.create_collection(name, schema=schema)
+        # An empty FLAT index has nothing to build, and the client's wait for it starts with half a second's sleep.
+        self.client.create_index(name, index, sync=False)
+        self.client.load_collection(name)
 
     def drop(self, name: str) -> None:
         from milvus_lite.server_manager import server_manager_instance
@@ -60,37 +70,50 @@ class Index:
 
     def __init__(self) -> None:
         self._name = f"memory_{uuid.uuid4().hex}"
-        self._size = 0
-        self._flushed = 0
+        self._vectors: dict[int, NDArray[np.float64]] = {}
+        self._unflushed = 0
 
     async def add(self, vectors: Sequence[Sequence[float]]) -> None:
         if vectors:
-            await _off_loop(self._add, vectors)
+            await _off_loop(lambda: self._put(dict(enumerate(vectors, len(self._vectors)))))
 
-    async def search(self, vector: Sequence[float], k: int) -> list[tuple[int, float]]:
-        """The numbers and inner products of the k nearest vectors, nearest first."""
-        return await _off_loop(self._search, vector, k) if self._size else []
+    async def replace(self, number: int, vector: Sequence[float]) -> None:
+        if number not in self._vectors:
+            raise IndexError(f"the index has no vector {number}")
+        await _off_loop(self._put, {number: vector})
+
+    async def search(self, vector: Sequence[float], k: int | None = None) -> list[tuple[int, float]]:
+        """The numbers and inner products of the k nearest vectors, or of all, nearest first."""
+        return await _off_loop(self._search, vector, k)
 
     async def close(self) -> None:
-        if self._size:
+        if self._vectors:
             await _off_loop(_SERVER.drop, self._name)
-            self._size = self._flushed = 0
+            self._vectors, self._unflushed = {}, 0
 
-    def _add(self, vectors: Sequence[Sequence[float]]) -> None:
-        if not self._size:
+    def _put(self, vectors: Mapping[int, Sequence[float]]) -> None:
+        if not self._vectors:
             _SERVER.create(self._name, len(vectors[0]))
-        rows = [{"id": number, "vector": list(vector)} for number, vector in enumerate(vectors, self._size)]
-        _SERVER.client.insert(self._name, rows)
-        self._size += len(rows)
+        _SERVER.client.upsert(self._name, [{"id": number, "vector": list(one)} for number, one in vectors.items()])
+        self._vectors |= {number: np.array(one, dtype=np.float64) for number, one in vectors.items()}
+        self._unflushed += len(vectors)
 
-    def _search(self, vector: Sequence[float], k: int) -> list[tuple[int, float]]:
-        if self._flushed < self._size:  # searching unflushed rows is many times slower
+    def _search(self, vector: Sequence[float], k: int | None) -> list[tuple[int, float]]:
+        size = len(self._vectors)
+        k = size if k is None else min(k, size)
+        if not k:
+            return []
+        if self._unflushed >= _FLUSH_ROWS:
             _SERVER.client.flush(self._name)
-            self._flushed = self._size
+            self._unflushed = 0
         limit = k + 1
         while True:  # look further until the k-th score's ties are all in hand
-            hits = _SERVER.client.search(self._name, [list(vector)], limit=min(limit, self._size))[0]
-            found = sorted(((int(hit["id"]), float(hit["distance"])) for hit in hits), key=lambda h: (-h[1], h[0]))
-            if limit >= self._size or found[-1][1] < found[k - 1][1]:
-                return found[:k]
+            hits = _SERVER.client.search(self._name, [list(vector)], limit=min(limit, size))[0]
+            scores = sorted((float(hit["distance"]) for hit in hits), reverse=True)
+            if limit >= size or scores[-1] < scores[k - 1] - _ROUNDING:
+                break
             limit *= 2
+        # Milvus rounds a score by where the row lies, which its background compaction changes at any time.
+        query = np.array(vector, dtype=np.float64)
+        found = [(int(hit["id"]), float((self._vectors[hit["id"]] * query).sum())) for hit in hits]
+        return sorted(found, key=lambda hit: (-hit[1], hit[0]))[:k]

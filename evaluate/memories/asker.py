@@ -1,0 +1,97 @@
+"""A memory's calls to its language model. Each reply that cannot be read is counted under its prompt's name."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, TypeVar
+
+from cueforge.evaluate.memories import reading
+from cueforge.evaluate.memories.prompts import CHINESE, ENGLISH, Prompt, Prompts
+from cueforge.evaluate.memory import Context, Entry
+from cueforge.schemas.base import Count, Record
+
+T = TypeVar("T")
+# Room for a model that cannot be held to the choices, and wraps its choice in a few words.
+_CHOICE_TOKENS = 16
+
+
+class AskingOptions(Record):
+    thinking_tokens: Count = 0
+    """Added to every reply's limit, for a model that thinks first."""
+
+
+def dated(entries: Iterable[Entry]) -> str:
+    lines, day = [], None
+    for entry in entries:
+        if entry.date and entry.date != day:
+            day = entry.date
+            lines.append(f"[{day}]")
+        lines.append(entry.text)
+    return "\n".join(lines)
+
+
+class Asker:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._thinking: int = context.options.thinking_tokens
+        self.prompts: Prompts = CHINESE if context.language.partition("-")[0] == "zh" else ENGLISH
+
+    async def rating(self, prompt: Prompt, *given: str) -> int | None:
+        return await self._ask(prompt, given, _CHOICE_TOKENS, reading.rating, choices=tuple("123456789"))
+
+    async def verdict(self, prompt: Prompt, *given: str) -> bool | None:
+        return await self._ask(prompt, given, _CHOICE_TOKENS, reading.verdict, choices=("Yes", "No"))
+
+    async def text(self, prompt: Prompt, *given: str, tokens: int) -> str | None:
+        return await self._ask(prompt, given, tokens, lambda reply: " ".join(reading.items(reply)) or None)
+
+    async def items(self, prompt: Prompt, *given: str, most: int, tokens: int) -> list[str]:
+        """The prompt's last slot is told how many. `tokens` is for each."""
+
+        def read(reply: str) -> list[str] | None:
+            return [] if reading.declines(reply) else reading.items(reply)[:most] or None
+
+        return await self._ask(prompt, (*given, str(most)), most * tokens, read, stop=(f"\n{most + 1}.",)) or []
+
+    async def fields(self, prompt: Prompt, *given: str, labels: Sequence[str], tokens: int) -> dict[str, str] | None:
+        """The first value of every label, or nothing if the model declines and may."""
+
+        def read(reply: str) -> dict[str, str] | None:
+            found = dict(reversed(reading.labelled(reply, labels)))
+            if len(found) == len(labels):
+                return found
+            return {} if prompt.optional and reading.declines(reply) else None
+
+        return await self._ask(prompt, given, tokens, read)
+
+    async def calls(self, prompt: Prompt, *given: str, names: Sequence[str], tokens: int) -> list[tuple[str, str]]:
+        def read(reply: str) -> list[tuple[str, str]] | None:
+            if found := dict.fromkeys(reading.labelled(reply, names)):
+                return [call for call in found if not reading.declines(call[1])]
+            return [] if reading.declines(reply) else None
+
+        return await self._ask(prompt, given, tokens, read) or []
+
+    async def _ask(
+        self,
+        prompt: Prompt,
+        given: Sequence[str],
+        tokens: int,
+        read: Callable[[str], T | None],
+        choices: Sequence[str] = (),
+        stop: Sequence[str] = (),
+    ) -> T | None:
+        asked = prompt.form.format(*(one or self.prompts.empty for one in given))
+        turns: list[tuple[Literal["system", "user", "assistant"], str]] = [("system", prompt.instruction)]
+        for *slots, answer in prompt.examples:
+            turns += [("user", prompt.form.format(*slots)), ("assistant", answer)]
+        turns.append(("user", asked))
+        if self._thinking:  # either would end the thinking
+            choices = stop = ()
+        reply = await self._context.chat(turns, tokens + self._thinking, choices=choices, stop=stop)
+        # A small model may repeat the example, whose made-up facts must not enter a memory.
+        if any(name in reading.visible(reply) and name not in asked for name in self.prompts.names):
+            self._context.count(f"{prompt.name} copied from the example")
+            return None
+        found = read(reply)
+        if found is None:
+            self._context.count(f"{prompt.name} unreadable")
+        return found

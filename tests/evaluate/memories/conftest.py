@@ -1,0 +1,10 @@
+import pytest
+from scripted import ListServer
+
+from cueforge.evaluate import index
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(index, "_SERVER", ListServer())
+    return index._SERVER

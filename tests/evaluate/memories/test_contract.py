@@ -1,0 +1,129 @@
+"""What every reimplemented memory promises."""
+
+import asyncio
+from dataclasses import fields, replace
+
+import pytest
+from pydantic import ValidationError
+from scripted import HISTORY, KINDS, SMALL, TOPICS, Rig, recalled, rounds
+
+from cueforge.evaluate.memories.prompts import CHINESE, ENGLISH, Prompt
+from cueforge.factory.catalogs import all_words, load_catalog
+from cueforge.models.protocols import ModelError
+from cueforge.schemas.words import Words
+
+pytestmark = pytest.mark.usefixtures("server")
+every = pytest.mark.parametrize("name", SMALL)
+talking = pytest.mark.parametrize("name", [name for name in SMALL if name != "bm25"])
+FIRING = {
+    "bm25": set(),
+    "generative-agents": {"reflections", "insights"},
+    "reflexion": {"trials failed", "lessons"},
+    "memgpt": {"memory-pressure warnings", "working-context edits", "facts archived", "rounds evicted", "searches"},
+    "a-mem": {"notes", "links", "evolutions"},
+    "memoryos": {"segments", "pages merged", "promotions", "facts", "segments evicted", "facts evicted"},
+}
+
+
+def run(name, replies=None, order=TOPICS, **settings):
+    rig = Rig(name, replies, **SMALL[name], **settings)
+    return rig, asyncio.run(recalled(rig, order))
+
+
+def always(reply):
+    return dict.fromkeys(KINDS.values(), reply)
+
+
+@every
+def test_results_depend_on_neither_question_order_nor_which_call_finishes_first(name):
+    first, found = run(name)
+    for jitter in (1, 2):
+        other, again = run(name, order=TOPICS[::-1], jitter=jitter)
+        assert again == found
+        assert other.events == first.events
+        assert sorted(map(repr, other.requests)) == sorted(map(repr, first.requests))
+
+
+@every
+def test_recall_leaves_no_change_even_for_later_writes(name):
+    asked, quiet = (Rig(name, **SMALL[name]).write(*HISTORY[:3]) for _ in range(2))
+    for topic in TOPICS[:2] * 3:
+        assert asked.recall(topic)
+    asked.write(*HISTORY), quiet.write(*HISTORY)
+    assert [asked.recall(topic) for topic in TOPICS] == [quiet.recall(topic) for topic in TOPICS]
+
+
+@every
+@pytest.mark.parametrize("language", ["en", "zh-CN"])
+def test_mechanisms_are_counted_rounds_stay_whole_and_all_is_released(name, language, server):
+    rig, found = run(name, language=language)
+    assert FIRING[name] <= set(+rig.events)
+    assert not [event for event in rig.events if "unreadable" in event]
+    assert rig.roles == set(rig.memory.roles)
+    assert all(request.turns[0].text.isascii() == (language == "en") for request in rig.requests)
+    assert not server.open
+    for entries in found.values():
+        assert 0 < len(rounds(entries)) == len(set(rounds(entries)))
+        for entry in entries:
+            if entry.rounds:
+                written = rig.entries[entry.rounds[0]]
+                assert written.text in entry.text
+                assert replace(entry, text=written.text) == written
+            else:
+                assert not entry.media
+
+
+@every
+def test_an_empty_history_recalls_nothing(name):
+    assert Rig(name).write([]).recall("Which?") == []
+
+
+@pytest.mark.parametrize("name", ["bm25", "generative-agents", "a-mem"])
+def test_a_ranked_memory_returns_enough_for_every_cut_off(name):
+    rig = Rig(name, {"link": "No"}, k=2).write([f"kayak {number}" for number in range(30)])
+    assert rig.memory.ranked
+    assert len(rig.recall("kayak")) == rig.memory.context.depth == 25
+
+
+@talking
+@pytest.mark.parametrize(
+    ("reply", "fault"), [("<think>Hm, 7. Yes", "unreadable"), ("Context: Odile is 7", "copied from the example")]
+)
+def test_every_useless_reply_is_counted_and_none_is_stored(name, reply, fault):
+    rig, found = run(name, always(reply))
+    assert sum(count for event, count in rig.events.items() if event.endswith(fault)) == len(rig.requests) > 0
+    assert all(entry in rig.entries.values() for entries in found.values() for entry in entries)
+
+
+def test_a_user_may_share_a_name_with_the_example():
+    rig = Rig("a-mem", {"note": "Keywords: a\nTags: b\nContext: Odile rows."}).write(["Odile: I row."])
+    assert rig.events == {"notes": 1}
+
+
+@talking
+def test_a_failed_call_is_not_swallowed(name):
+    def fail(asked):
+        raise ModelError("it is down")
+
+    with pytest.raises(ModelError, match="it is down"):
+        run(name, always(fail))
+
+
+@talking
+def test_a_thinking_model_gets_room_and_is_not_cut_short(name):
+    rig, _ = run(name, thinking_tokens=1000)
+    assert {(request.max_tokens > 1000, request.stop, request.choices) for request in rig.requests} == {(True, (), ())}
+
+
+@every
+def test_unknown_and_negative_options_are_refused(name):
+    for key in ["nonsense", *Rig(name).memory.Options.model_fields]:
+        with pytest.raises(ValidationError, match=key):
+            Rig(name, **{key: -1})
+
+
+@pytest.mark.parametrize(("language", "prompts"), [("en", ENGLISH), ("zh", CHINESE)])
+def test_no_example_suggests_a_value_of_a_trait(language, prompts):
+    giveaways = Words(word for trait in load_catalog(None, language).traits for word in all_words(trait))
+    shown = [one for field in fields(prompts) if isinstance(one := getattr(prompts, field.name), Prompt)]
+    assert {giveaways.find(text) for prompt in shown for example in prompt.examples for text in example} == {None}

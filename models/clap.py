@@ -1,4 +1,4 @@
-"""CLAP as the verifier of sounds: which of a few sounds, given by name, is behind the speech?"""
+"""CLAP as the verifier of sounds: which of a few sounds, given by name, is behind the speech, or alone?"""
 
 import json
 from collections.abc import Sequence
@@ -14,9 +14,10 @@ from cueforge.schemas.manifest import ModelCard
 
 _DEFAULT = "laion/clap-htsat-unfused"
 _CHECKPOINT = "pytorch_model.bin"
-# Every clip has speech, so each sound's text has it too. Otherwise speech alone would always match best.
+# A voice message has speech, so each sound's text has it too. Otherwise speech alone would always match best.
 _BEHIND_SPEECH = "a person speaking, with the sound of {} in the background"
 _NOTHING = ("a person speaking alone in a quiet room", "silence", "white noise", _BEHIND_SPEECH.format("white noise"))
+_ALONE = "the sound of {}"
 _WINDOWS = 8  # in one forward pass
 
 
@@ -58,8 +59,9 @@ class Clap(Batching):
         picks = [Pick(name=None)] * len(requests)
         for index, vector in zip(audible, self._listen([clips[index] for index in audible]), strict=True):
             names = [sound.name for sound in requests[index].sounds] or [name for name, _ in synth.LIBRARY.values()]
+            wording = _ALONE if requests[index].alone else _BEHIND_SPEECH
             # Nothing comes first, so that it wins a tie.
-            best = int((self._read([*_NOTHING, *map(_BEHIND_SPEECH.format, names)]) @ vector).argmax())
+            best = int((self._read([*_NOTHING, *map(wording.format, names)]) @ vector).argmax())
             if best >= len(_NOTHING):
                 picks[index] = Pick(name=names[best - len(_NOTHING)])
         return picks

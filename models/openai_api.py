@@ -8,12 +8,14 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models import openai_chat, openai_media, openai_picks
+from cueforge.models import openai_chat, openai_media, openai_picks, openai_vectors
 from cueforge.models import protocols as p
 from cueforge.models.backend import Backend, Gender, Prepared, Voice, required_name, source_revision
+from cueforge.models.openai_blocks import ClipForm
 from cueforge.models.openai_client import Call, Client, reach
 from cueforge.models.photo_prompt import WITHOUT_REFERENCES
 from cueforge.schemas.base import Record, Text
+from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
 
 # OpenAI states no genders. These are how its voices are commonly heard.
@@ -26,7 +28,7 @@ _VOICES: dict[str, Gender] = {
     "onyx": "male",
     "shimmer": "female",
 }
-_SIBLINGS = ("openai_chat", "openai_media", "openai_picks", "photo_prompt", "reply_schema", "audio")
+_CALLS = ("openai_blocks", "openai_chat", "openai_media", "openai_picks", "openai_vectors")
 
 
 class Options(Record):
@@ -42,10 +44,14 @@ class Options(Record):
     """What the endpoint calls the limit on a reply."""
     references: bool = True
     """For `draw`: false for an endpoint that has no images/edits."""
+    senses: tuple[Modality, ...] = ()
+    """For `answer` and `encode`: the media that the model takes. An endpoint does not say, and may skip the rest."""
+    clips: ClipForm = "base64"
+    """How a clip is sent: in input_audio as bare base64 or as a data URL, or in audio_url."""
 
 
 class OpenAI(Backend):
-    roles = ("write", "answer", "see", "draw", "speak", "transcribe", "hear", "spot", "embed")
+    roles = ("write", "answer", "see", "draw", "speak", "transcribe", "hear", "spot", "embed", "encode")
     options = Options
 
     @classmethod
@@ -56,22 +62,26 @@ class OpenAI(Backend):
         return Prepared(
             card=ModelCard(backend=spec.backend, name=name, revision=spec.revision, note=note),
             voices=tuple(Voice(id=id, gender=gender, languages=("en", "zh")) for id, gender in options.voices.items()),
-            code=source_revision(cls, *_SIBLINGS),
+            senses=frozenset(options.senses),
+            code=source_revision(cls, *_CALLS, "photo_prompt", "reply_schema", "audio"),
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         super().__init__(spec, card)
         options = Options.model_validate(spec.options)
-        self._client = Client(spec, options.model_extra or {}, {"max_tokens": options.limit})
+        fields = options.model_extra or {}
+        counted = {"stream_options": {"include_usage": True}} if fields.get("stream") else {}
+        self._client = Client(spec, counted | fields, {"max_tokens": options.limit})
         self._slots = asyncio.Semaphore(spec.concurrency)
         self._calls: dict[type, Callable[[Any], Call]] = {
-            p.ChatRequest: openai_chat.chat,
+            p.ChatRequest: partial(openai_chat.chat, clips=options.clips),
             p.DrawRequest: partial(openai_media.draw, references=options.references),
             p.SpeakRequest: openai_media.speak if options.speech == "audio/speech" else openai_media.read_aloud,
             p.TranscribeRequest: openai_media.transcribe,
-            p.EmbedRequest: openai_media.embed,
+            p.EmbedRequest: openai_vectors.embed,
+            p.EncodeRequest: partial(openai_vectors.encode, clips=options.clips),
             p.SpotRequest: openai_picks.spot,
-            p.HearRequest: openai_picks.hear,
+            p.HearRequest: partial(openai_picks.hear, clips=options.clips),
         }
 
     async def __call__(self, request: Any) -> Record:

@@ -1,35 +1,40 @@
 """Chat in OpenAI's format."""
 
-import base64
-import io
+import json
 from typing import Any
 
 import httpx
-from PIL import Image
 
+from cueforge.models.openai_blocks import ClipForm, message
 from cueforge.models.openai_client import Call
-from cueforge.models.protocols import ChatReply, ChatRequest, ModelError, Turn
+from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
 from cueforge.models.reply_schema import is_strict, reduced
 
 PATH, EXPECTED = "chat/completions", "a chat completion"
 
 
-def image_block(data: bytes) -> dict[str, Any]:
-    kind = Image.open(io.BytesIO(data)).get_format_mimetype()
-    return {"type": "image_url", "image_url": {"url": f"data:{kind};base64,{base64.b64encode(data).decode()}"}}
-
-
-def text_block(text: str) -> dict[str, Any]:
-    return {"type": "text", "text": text}
-
-
-def message(turn: Turn) -> dict[str, Any]:
-    blocks = [image_block(image.read()) for image in turn.images]
-    return {"role": turn.role, "content": [*blocks, text_block(turn.text)] if blocks else turn.text}
+def _gathered(stream: bytes) -> dict[str, Any]:
+    """A stream of server-sent events as the one completion that it adds up to."""
+    text, finish, usage = "", None, None
+    for line in stream.splitlines():
+        if not line.startswith(b"data:") or (data := line.removeprefix(b"data:").strip()) in (b"", b"[DONE]"):
+            continue
+        chunk = json.loads(data)
+        if chunk.get("error"):
+            raise ModelError("its stream ended with an error")
+        usage = chunk.get("usage") or usage
+        for choice in chunk.get("choices") or ():
+            text += (choice.get("delta") or {}).get("content") or ""
+            finish = choice.get("finish_reason") or finish
+    if finish is None:
+        raise ModelError("its stream broke off")
+    return {"choices": [{"message": {"content": text}, "finish_reason": finish}], "usage": usage}
 
 
 def read_reply(response: httpx.Response) -> ChatReply:
-    body = response.json()
+    """A model's reasoning, in whichever field it comes, is never its reply."""
+    streamed = response.content.lstrip().startswith((b"data:", b"event:", b"id:", b":"))
+    body = _gathered(response.content) if streamed else response.json()
     choice, usage = body["choices"][0], body.get("usage") or {}
     if choice.get("finish_reason") in ("error", "abort", "content_filter"):
         raise ModelError(f"the reply ended with {choice['finish_reason']}")
@@ -42,7 +47,7 @@ def read_reply(response: httpx.Response) -> ChatReply:
     )
 
 
-def chat(request: ChatRequest) -> Call:
+def chat(request: ChatRequest, *, clips: ClipForm) -> Call:
     def read(response: httpx.Response) -> ChatReply:
         reply = read_reply(response)
         # Some models take no stop strings, and some servers leave them in.
@@ -51,7 +56,7 @@ def chat(request: ChatRequest) -> Call:
         return reply
 
     fields: dict[str, Any] = {
-        "messages": [message(turn) for turn in request.turns],
+        "messages": [message(turn, clips) for turn in request.turns],
         "max_tokens": request.max_tokens,
         "temperature": request.temperature,
         "seed": request.seed,

@@ -1,4 +1,4 @@
-"""The connection to an OpenAI-compatible endpoint: its key, its retries and its errors."""
+"""The connection to an endpoint: its key, its retries and its errors."""
 
 import asyncio
 import json
@@ -38,32 +38,46 @@ class Call:
     """Each a field with its file's name, bytes and type. With any, the call is sent as a form."""
 
 
+@dataclass(frozen=True)
+class Dialect:
+    """How a service takes its key. The defaults are OpenAI's."""
+
+    header: str = "Authorization"
+    prefix: str = "Bearer "
+    ending: str = "/v1"
+    """Of its base_url."""
+    refusals: tuple[int, ...] = (401, 403)
+
+
+_OPENAI = Dialect()
+
+
 def _key(spec: ModelSpec) -> str:
     return os.environ.get(spec.api_key_env, "").strip()
 
 
-def _client_options(spec: ModelSpec) -> dict[str, Any]:
-    headers = {"Authorization": f"Bearer {_key(spec)}"} if _key(spec) else {}
+def _client_options(spec: ModelSpec, dialect: Dialect) -> dict[str, Any]:
+    headers = {dialect.header: dialect.prefix + _key(spec)} if _key(spec) else {}
     return {"base_url": spec.base_url, "headers": headers}
 
 
-def reach(spec: ModelSpec) -> None:
+def reach(spec: ModelSpec, dialect: Dialect = _OPENAI) -> None:
     """Raise UsageError unless the endpoint answers and takes the key."""
     if not spec.base_url:
         raise UsageError("the openai backend needs an endpoint; set its base_url")
     if not (_key(spec).isascii() and _key(spec).isprintable()):
         raise UsageError(f"{spec.api_key_env} holds characters that no key has; set it again")
     try:
-        with httpx.Client(**_client_options(spec), timeout=min(spec.timeout, 20)) as client:
+        with httpx.Client(**_client_options(spec, dialect), timeout=min(spec.timeout, 20)) as client:
             response = client.get("models")
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise UsageError(
             f"{spec.base_url} cannot be reached ({type(error).__name__}). Start the server or correct base_url."
         ) from error
-    if response.status_code in (401, 403):
+    if response.status_code in dialect.refusals:
         raise UsageError(f"{spec.base_url} refused the key. Put a valid one in {spec.api_key_env}.")
     if response.status_code == 404 or response.is_redirect:
-        raise UsageError(f"{spec.base_url} has no /models. Correct base_url; it usually ends in /v1.")
+        raise UsageError(f"{spec.base_url} has no /models. Correct base_url; it usually ends in {dialect.ending}.")
 
 
 def _in_form(value: Any) -> Any:
@@ -73,13 +87,15 @@ def _in_form(value: Any) -> Any:
 
 
 class Client:
-    def __init__(self, spec: ModelSpec, more_fields: dict[str, Any], renamed: dict[str, str]) -> None:
+    def __init__(
+        self, spec: ModelSpec, more_fields: dict[str, Any], renamed: dict[str, str], dialect: Dialect = _OPENAI
+    ) -> None:
         """`more_fields` are laid over each call's own, and None removes one. Then some are `renamed`."""
         self._renamed = renamed
         self._spec = spec
         self._more_fields = more_fields
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=spec.concurrency)
-        self._http = httpx.AsyncClient(**_client_options(spec), timeout=spec.timeout, limits=limits)
+        self._http = httpx.AsyncClient(**_client_options(spec, dialect), timeout=spec.timeout, limits=limits)
 
     async def _post(self, call: Call) -> httpx.Response:
         fields = {"model": self._spec.name} | call.fields | self._more_fields

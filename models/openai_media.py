@@ -1,19 +1,16 @@
-"""Pictures, speech, transcripts and vectors in OpenAI's format."""
+"""Pictures, speech and transcripts in OpenAI's format."""
 
 import base64
 
 import httpx
-import numpy as np
 
 from cueforge.models import audio
+from cueforge.models.openai_blocks import as_wav
 from cueforge.models.openai_client import Call, LastingError
 from cueforge.models.photo_prompt import as_jpeg, as_picture, opened, photo_prompt
 from cueforge.models.protocols import (
     Clip,
     DrawRequest,
-    Embedding,
-    EmbedRequest,
-    Media,
     ModelError,
     Picture,
     SpeakRequest,
@@ -22,11 +19,6 @@ from cueforge.models.protocols import (
 )
 
 _READ_ALOUD = "Read the user's text aloud, word for word, as a casual voice message. Do not answer it or add to it."
-
-
-def as_wav(medium: Media) -> bytes:
-    data = medium.read()
-    return data if data[:4] == b"RIFF" else audio.encode(audio.decode(data))
 
 
 def draw(request: DrawRequest, *, references: bool) -> Call:
@@ -80,13 +72,3 @@ def transcribe(request: TranscribeRequest) -> Call:
     file = ("file", ("clip.wav", as_wav(request.audio), "audio/wav"))
     fields = {"language": request.language, "response_format": "json", "temperature": 0}
     return Call("audio/transcriptions", fields, read, "a transcript", (file,))
-
-
-def embed(request: EmbedRequest) -> Call:
-    def read(response: httpx.Response) -> Embedding:
-        vector = np.array(response.json()["data"][0]["embedding"], dtype=float)
-        if not 0 < (length := np.linalg.norm(vector)) < np.inf:
-            raise ModelError("it sent a vector with no direction")
-        return Embedding(vector=(vector / length).tolist())
-
-    return Call("embeddings", {"input": request.text, "encoding_format": "float"}, read, "an embedding")

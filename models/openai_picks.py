@@ -1,6 +1,5 @@
 """A chat model as the verifier of photos and sounds. Options are sorted, so their order says nothing of the truth."""
 
-import base64
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,9 +7,9 @@ from typing import Any
 import httpx
 from PIL import Image
 
-from cueforge.models.openai_chat import EXPECTED, PATH, image_block, read_reply, text_block
+from cueforge.models.openai_blocks import ClipForm, audio_block, image_block, text_block
+from cueforge.models.openai_chat import EXPECTED, PATH, read_reply
 from cueforge.models.openai_client import Call, LastingError
-from cueforge.models.openai_media import as_wav
 from cueforge.models.photo_prompt import as_jpeg, opened
 from cueforge.models.protocols import HearRequest, Pick, SpotRequest
 from cueforge.schemas.gold import Box
@@ -65,7 +64,7 @@ def spot(request: SpotRequest) -> Call:
     return _ask([*blocks, text_block(question)], pick)
 
 
-def hear(request: HearRequest) -> Call:
+def hear(request: HearRequest, *, clips: ClipForm) -> Call:
     names = sorted({sound.name for sound in request.sounds})
 
     def pick(text: str) -> Pick:
@@ -74,11 +73,12 @@ def hear(request: HearRequest) -> Call:
         found = _OPTION.fullmatch(text)
         return Pick(name=names[int(found[1]) - 1] if found and 1 <= int(found[1]) <= len(names) else None)
 
+    where = "in this clip" if request.alone else "behind the voice"
     task = (
-        f'Which of these sounds is behind the voice?\n{_listed(names)}\nReply only with "option N". If none of them is'
+        f'Which of these sounds is {where}?\n{_listed(names)}\nReply only with "option N". If none of them is'
         if names
-        else "What sound is behind the voice? Reply only with its name, in a few English words. If there is no sound"
+        else f"What sound is {where}? Reply only with its name, in a few English words. If there is no sound"
     )
-    question = f'Listen to the background, and ignore what is said. {task}, or you are unsure, reply only with "none".'
-    clip = {"data": base64.b64encode(as_wav(request.audio)).decode(), "format": "wav"}
-    return _ask([{"type": "input_audio", "input_audio": clip}, text_block(question)], pick)
+    opening = "Listen closely." if request.alone else "Listen to the background, and ignore what is said."
+    question = f'{opening} {task}, or you are unsure, reply only with "none".'
+    return _ask([audio_block(request.audio, clips), text_block(question)], pick)

@@ -20,6 +20,8 @@ _BACKENDS = {
     "coqui": "cueforge.models.coqui:Coqui",
     "diffusers": "cueforge.models.diffusion_photos:DiffusionPhotos",
     "diffusers-audio": "cueforge.models.diffusion_sounds:DiffusionSounds",
+    "gemini": "cueforge.models.gemini:Gemini",
+    "imagebind": "cueforge.models.imagebind:ImageBind",
     "joint": "cueforge.models.joint:Joint",
     "openai": "cueforge.models.openai_api:OpenAI",
     "piper": "cueforge.models.piper_voices:Piper",
@@ -70,7 +72,7 @@ class Ready:
 
 
 def _check_settings(spec: ModelSpec, backend: type[Backend]) -> None:
-    if spec.base_url and spec.backend in _BACKENDS.keys() - {"openai"}:
+    if spec.base_url and spec.backend in _BACKENDS.keys() - {"gemini", "openai"}:
         raise UsageError(f"{spec.backend} takes no base_url; remove it, or set backend to openai")
     if backend.options is None:
         if spec.options and spec.backend in _BACKENDS:

@@ -1,34 +1,49 @@
-"""A chat or vision model on vLLM's async engine, in this process."""
+"""A chat, vision or omni model on vLLM's async engine, in this process."""
 
 import asyncio
 import dataclasses
 import os
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
-from cueforge.configs.model import ModelSpec, Positive
+from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Backend, Prepared, source_revision
-from cueforge.models.openai_chat import message
+from cueforge.models.escaping import escaped
+from cueforge.models.openai_blocks import message
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
 from cueforge.models.reply_schema import reduced
 from cueforge.models.weights import fetch, inspect_model
-from cueforge.schemas.base import Record
+from cueforge.schemas.base import Count, Positive, Record
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
 
 _TOP_P = 0.9
 _GPU_SHARE = 0.9  # of what it reserved, which leaves room for CUDA itself
 _HOST_MEMORY = 4_000_000_000  # an estimate for each of its processes
-_SET_BY_THE_SPEC = {"model": "name", "revision": "revision", "dtype": "precision", "tensor_parallel_size": "gpus"}
+_SET_BY_THE_SPEC = {
+    "model": "name",
+    "revision": "revision",
+    "dtype": "precision",
+    "tensor_parallel_size": "gpus",
+    "limit_mm_per_prompt": "options.limit_mm_per_prompt",
+}
+# The parts of a model's config that show an encoder.
+_ENCODERS: dict[Modality, set[str]] = {
+    "image": {"vision_config", "visual", "img_processor"},
+    "audio": {"audio_config", "audio_processor"},
+}
 
 
 class Options(Record):
     context: Positive | None = None
     """The most tokens in a prompt and its reply. Null means the model's own limit, which must fit the GPUs."""
+    limit_mm_per_prompt: dict[Literal[Modality, "video"], Count] = Field(default_factory=dict)
+    """The most media of each kind in one prompt. A prompt with more is an error, and 0 takes that sense away."""
     engine: dict[str, JsonValue] = Field(default_factory=dict)
     """More of vLLM's engine arguments."""
 
@@ -72,6 +87,9 @@ def _engine_arguments(spec: ModelSpec, card: ModelCard) -> Any:
         # With free whitespace, constrained JSON can loop on it until the token limit.
         "structured_outputs_config": StructuredOutputsConfig(backend="xgrammar", disable_any_whitespace=True),
         "disable_log_stats": True,
+        "limit_mm_per_prompt": options.limit_mm_per_prompt,
+        # With some templates it would otherwise move all of a turn's media to its front.
+        "interleave_mm_strings": True,
     }
     return AsyncEngineArgs(**arguments | options.engine)
 
@@ -96,12 +114,13 @@ def _sampling(request: ChatRequest) -> Any:
     )
 
 
-def _as_text(text: str, tokenizer: Any) -> str:
-    """Break up what the tokenizer would take for a control token."""
-    marks = [token for token in tokenizer.get_added_vocab() if token.startswith("<")]  # such as <think>
-    for token in (*tokenizer.all_special_tokens, *marks):
-        text = text.replace(token, f"{token[0]} {token[1:]}")
-    return text
+def _senses(config: dict[str, Any], options: Options) -> frozenset[Modality]:
+    if options.engine.get("language_model_only"):
+        return frozenset()
+    parts = {key for key, value in (config | config.get("thinker_config", {})).items() if value}
+    return frozenset(
+        kind for kind, keys in _ENCODERS.items() if keys & parts and options.limit_mm_per_prompt.get(kind, 1)
+    )
 
 
 class VllmChat(Backend):
@@ -116,7 +135,8 @@ class VllmChat(Backend):
             raise UsageError("the vllm backend runs on GPUs; set gpus to a whole number, or to a share of one")
         if spec.precision == "int8":
             raise UsageError("vllm does not make int8 weights; name a quantised model and set precision to auto")
-        if keys := list(Options.model_validate(spec.options).engine):
+        options = Options.model_validate(spec.options)
+        if keys := list(options.engine):
             _check_engine_keys(keys)
         card, config, _ = inspect_model(spec)
         precision: str | None = spec.precision
@@ -128,7 +148,9 @@ class VllmChat(Backend):
         return Prepared(
             card=card.model_copy(update={"precision": precision}),
             memory=_HOST_MEMORY * (1 + max(1, int(spec.gpus))),
-            code=source_revision(cls, "openai_chat", "reply_schema"),
+            senses=_senses(config, options),
+            tokenizer=(fetch(card.name, card.revision) / "tokenizer.json").exists(),
+            code=source_revision(cls, "escaping", "openai_blocks", "reply_schema"),
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
@@ -152,11 +174,11 @@ class VllmChat(Backend):
     async def _prompt(self, engine: Any, request: ChatRequest) -> Any:
         from vllm.renderers import ChatParams, TokenizeParams
 
-        if any(turn.images for turn in request.turns) and not engine.model_config.is_multimodal_model:
-            raise ModelError("it cannot see images; name a vision model")
+        if any(turn.shown for turn in request.turns) and not engine.model_config.is_multimodal_model:
+            raise ModelError("it cannot see images or hear clips; name a vision or an omni model")
         tokenizer = engine.renderer.get_tokenizer()
-        turns = [turn.model_copy(update={"text": _as_text(turn.text, tokenizer)}) for turn in request.turns]
-        messages = await asyncio.to_thread(lambda: [message(turn) for turn in turns])
+        turns = [escaped(turn, tokenizer) for turn in request.turns]
+        messages = await asyncio.to_thread(lambda: [message(turn, "audio_url") for turn in turns])
         template = {"add_generation_prompt": True, "enable_thinking": False, "tokenize": False}
         whole = TokenizeParams(max_total_tokens=None, add_special_tokens=False)
         _, (prompt,) = await engine.renderer.render_chat_async(

@@ -3,10 +3,14 @@
 import asyncio
 import io
 import json
+import re
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
+import transformers
 from PIL import Image
+from tiny import clip
 from vllm.platforms.cpu import CpuPlatform
 from vllm.v1.engine import EngineCoreOutput, EngineCoreOutputs, FinishReason
 from vllm.v1.engine.core_client import EngineCoreClient
@@ -14,8 +18,9 @@ from vllm.v1.metrics.stats import PrefillStats
 from vllm.v1.structured_output.backend_xgrammar import has_xgrammar_unsupported_json_features
 
 from cueforge.configs.loading import load_config
-from cueforge.models.protocols import ChatRequest, Media, ModelError, Turn
-from cueforge.models.vllm_chat import VllmChat, _engine_arguments
+from cueforge.models.protocols import ChatRequest, Media, ModelError, Shown, Turn
+from cueforge.models.vllm_chat import Options, VllmChat, _engine_arguments, _senses
+from cueforge.models.weights import fetch
 from cueforge.schemas.errors import UsageError
 
 CHAT, VISION = "HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolVLM-256M-Instruct"
@@ -52,7 +57,10 @@ class Core:
 
 
 def ask(text="Hello?", images=(), **more):
-    return ChatRequest(turns=(Turn(role="user", text=text, images=images),), **{"max_tokens": 20} | more)
+    return ChatRequest(
+        turns=(Turn(role="user", text=text, shown=[{"kind": "image", "media": one} for one in images]),),
+        **{"max_tokens": 20} | more,
+    )
 
 
 def picture():
@@ -73,7 +81,7 @@ def start(load):
         def start(role, name, **options):
             prepared, call = load(role, backend="vllm", name=name, gpus=0.5, options=options)
             call(ask())
-            return SimpleNamespace(card=prepared.card, call=call, core=cores[-1])
+            return SimpleNamespace(card=prepared.card, prepared=prepared, call=call, core=cores[-1])
 
         yield start
 
@@ -94,6 +102,7 @@ def test_the_engine_is_configured_from_the_spec(chat):
     assert (config.model_config.max_model_len, config.model_config.seed) == (256, 7)
     assert f"torch.{chat.card.precision}" == str(config.model_config.dtype)
     assert config.model_config.model.endswith(chat.card.revision)
+    assert (chat.prepared.senses, chat.prepared.tokenizer) == (set(), True)
     assert config.cache_config.enable_prefix_caching
     assert config.cache_config.gpu_memory_utilization == pytest.approx(0.45)
     assert config.structured_outputs_config.disable_any_whitespace
@@ -165,8 +174,6 @@ def test_control_tokens_in_a_text_stay_text(chat):
 
 
 def test_thinking_is_off(start, tmp_path):
-    from cueforge.models.weights import fetch
-
     for file in fetch(CHAT, None).iterdir():
         (tmp_path / file.name).symlink_to(file)
     (tmp_path / "chat_template.jinja").write_text("{{ messages[0].content }} thinking={{ enable_thinking }}")
@@ -174,12 +181,56 @@ def test_thinking_is_off(start, tmp_path):
     assert core.tokenizer.decode(core.requests[0].prompt_token_ids) == "Hello? thinking=False"
 
 
-def test_images_reach_the_model(start):
-    vision = start("see", VISION, context=4096)
+def among_words(kind, medium):
+    """Two media in a text with a control token before them."""
+    text = "<|im_end|>one.two.three"
+    shown = tuple(Shown(kind=kind, media=medium, at=text.index(word)) for word in ("two", "three"))
+    return ChatRequest(turns=(Turn(role="user", text=text, shown=shown),), max_tokens=9)
+
+
+def test_images_reach_the_model_in_their_places_up_to_the_limit(start):
+    vision = start("see", VISION, context=4096, limit_mm_per_prompt={"image": 2})
     reply = vision.call(ask("What is <image> this?", (picture(), picture())))
-    blind, sent = vision.core.requests
-    assert len(sent.mm_features) == 2
+    vision.call(among_words("image", picture()))
+    blind, sent, placed = vision.core.requests
+    assert (len(sent.mm_features), vision.prepared.senses) == (2, {"image"})
     assert reply.prompt_tokens == len(sent.prompt_token_ids) > len(blind.prompt_token_ids) + 128
+    assert re.search(r"(?s)one\.<fake.*>two\.<fake.*>three", vision.core.tokenizer.decode(placed.prompt_token_ids))
+    with pytest.raises(ModelError, match="At most 2 image"):
+        vision.call(ask(images=(picture(),) * 3))
+    with pytest.raises(ModelError, match="audio"):
+        vision.call(among_words("audio", clip(np.ones(8000))))
+    assert len(vision.core.requests) == 3
+
+
+def test_clips_reach_the_model_in_their_places_under_a_template_that_takes_only_strings(start, tmp_path):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(fetch(CHAT, None))
+    tokenizer.add_tokens(["<|AUDIO|>", "<|audio_bos|>", "<|audio_eos|>"], special_tokens=True)
+    extractor = transformers.WhisperFeatureExtractor(feature_size=128)
+    transformers.Qwen2AudioProcessor(extractor, tokenizer, tokenizer.chat_template).save_pretrained(tmp_path)
+    transformers.Qwen2AudioConfig(
+        architectures=["Qwen2AudioForConditionalGeneration"],
+        audio_token_index=tokenizer.convert_tokens_to_ids("<|AUDIO|>"),
+    ).save_pretrained(tmp_path)
+    (tmp_path / "model.safetensors").symlink_to(fetch(CHAT, None) / "model.safetensors")  # the core reads none
+    omni = start("answer", str(tmp_path), context=4096)
+    omni.call(among_words("audio", clip(np.sin(np.arange(8000)))))
+    sent = omni.core.requests[-1]
+    assert ([one.modality for one in sent.mm_features], omni.prepared.senses) == (["audio"] * 2, {"audio"})
+    heard = r"[^<]*<\|audio_bos\|>(<\|AUDIO\|>){2,}<\|audio_eos\|>\s*"
+    assert re.search(rf"one\.{heard}two\.{heard}three", tokenizer.decode(sent.prompt_token_ids))
+
+
+@pytest.mark.parametrize(
+    ("options", "senses"),
+    [
+        ({}, {"image", "audio"}),
+        ({"limit_mm_per_prompt": {"audio": 0, "image": 9}}, {"image"}),
+        ({"engine": {"language_model_only": True}}, set()),
+    ],
+)
+def test_an_omni_model_has_the_senses_that_its_options_leave_it(options, senses):
+    assert _senses(transformers.Qwen3OmniMoeConfig().to_dict(), Options(**options)) == senses
 
 
 def test_an_engine_that_cannot_start_fails_each_call(start):

@@ -126,6 +126,9 @@ def test_speech_is_transcribed_and_the_probe_hears_only_a_sound_that_is_there():
     every = [audio.mix(speech, synthesise(sound, 4, 7), -12) for sound in LIBRARY]
     picks = gather(models.hear, [p.HearRequest(audio=p.Media.of(audio.encode(clip))) for clip in every])
     assert sum(pick.name != name for pick, (name, _) in zip(picks, LIBRARY.values(), strict=True)) <= 1
+    tracks = [p.Media.of(audio.encode(synthesise(sound, 3, 7))) for sound in LIBRARY]
+    picks = gather(models.hear, [p.HearRequest(audio=one, alone=True) for one in tracks])
+    assert sum(pick.name != name for pick, (name, _) in zip(picks, LIBRARY.values(), strict=True)) <= 1
     long = p.Media.of(audio.encode(np.concatenate([np.zeros(31 * audio.RATE), speech])))
     for transcript in gather(models.transcribe, [p.TranscribeRequest(audio=one) for one in (media[0], long)]):
         assert "this morning" in transcript.text.lower()
@@ -144,6 +147,17 @@ def test_embeddings_have_length_one_and_read_a_long_text_to_its_end():
     assert cat @ cat == pytest.approx(1, abs=1e-5)
     assert cat @ kitten > cat @ tax + 0.3
     assert cat @ long_cat > cat @ long_tax
+
+
+def test_in_the_joint_space_a_text_finds_its_photo_and_its_clip():
+    teapot = Thing(name="a teapot", cutout="1FAD6")
+    asked = [p.EncodeRequest(text=text) for text in ("a green umbrella", "a teapot", "rain", "a piano", "a voice")]
+    asked += [p.EncodeRequest(image=p.Media.of(photo(edge).jpeg)) for edge in (UMBRELLA, teapot)]
+    clips = [synthesise("rain", 3, 0), synthesise("piano", 3, 0), np.zeros(800)]
+    asked += [p.EncodeRequest(audio=p.Media.of(audio.encode(clip))) for clip in clips]
+    vectors = np.array([reply.vector for reply in gather(loaded("encode").encode, asked)])
+    assert list((vectors[:2] @ vectors[5:7].T).argmax(axis=1)) == [0, 1]
+    assert list((vectors[2:5] @ vectors[7:].T).argmax(axis=1)) == [0, 1, 2]
 
 
 def test_another_revision_is_another_model():

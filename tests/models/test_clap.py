@@ -4,9 +4,8 @@ import asyncio
 
 import numpy as np
 import pytest
+import tiny
 import torch
-import transformers
-from tokenizers.pre_tokenizers import ByteLevel
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio
@@ -19,29 +18,9 @@ from cueforge.schemas.errors import UsageError
 SOUNDS = tuple(Sound(id=f"own-{index}", name=name) for index, name in enumerate(("a {kettle}", "a zip", "geese")))
 
 
-def save_tiny(folder, fused):
-    torch.manual_seed(0)
-    tokens = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(ByteLevel.alphabet())]
-    tokenizer = transformers.RobertaTokenizer(vocab={token: index for index, token in enumerate(tokens)}, merges=[])
-    text = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 16}
-    sound = {"hidden_size": 32, "patch_embeds_hidden_size": 4, "depths": [1] * 4, "num_attention_heads": [1] * 4}
-    config = transformers.ClapConfig(
-        text_config=text | {"vocab_size": len(tokens)},
-        audio_config=sound | {"enable_fusion": fused, "aff_block_r": 2},
-        projection_dim=16,
-    )
-    model = transformers.ClapModel(config)
-    transformers.ClapProcessor(transformers.ClapFeatureExtractor(), tokenizer).save_pretrained(folder)
-    if fused:
-        model.save_pretrained(folder)
-    else:
-        config.save_pretrained(folder)
-        torch.save(model.state_dict(), folder / "pytorch_model.bin")
-
-
 @pytest.fixture(scope="module", params=[False, True], ids=["unfused", "fused"])
 def clap(request, tmp_path_factory):
-    save_tiny(folder := tmp_path_factory.mktemp("clap"), request.param)
+    tiny.clap(folder := tmp_path_factory.mktemp("clap"), request.param)
     spec = ModelSpec(backend="clap", name=str(folder))
     prepared = Clap.prepare(spec, frozenset({"own-0"}))
     assert not prepared.cannot
@@ -50,8 +29,8 @@ def clap(request, tmp_path_factory):
     return backend
 
 
-def hear(clap, samples, sounds=SOUNDS):
-    return asyncio.run(clap(HearRequest(audio=Media.of(audio.encode(samples)), sounds=sounds))).name
+def hear(clap, samples, sounds=SOUNDS, alone=False):
+    return asyncio.run(clap(HearRequest(audio=Media.of(audio.encode(samples)), sounds=sounds, alone=alone))).name
 
 
 def test_the_nearest_text_wins_and_a_rival_or_silence_gives_no_name(clap):
@@ -70,6 +49,15 @@ def test_the_nearest_text_wins_and_a_rival_or_silence_gives_no_name(clap):
         clap._texts = {text: vector if words in text else -vector for text in clap._texts}
         assert hear(clap, clip, sounds) == expected
         assert hear(clap, 0 * clip, sounds) is None
+
+
+def test_a_sound_on_its_own_is_matched_with_words_that_have_no_speech(clap):
+    clip = audio.decode(audio.encode(synthesise("piano", 1, 0)))
+    hear(clap, clip, ()), hear(clap, clip, (), alone=True)
+    (vector,) = clap._listen([clip])
+    nearest = ("the sound of a gong", "a person speaking, with the sound of rain in the background")
+    clap._texts = {text: vector if text in nearest else -vector for text in clap._texts}
+    assert [hear(clap, clip, (), alone) for alone in (True, False)] == ["a gong", "rain"]
 
 
 def test_a_long_clip_is_heard_to_its_end_and_alike_in_any_batch(clap):

@@ -15,7 +15,15 @@ from cueforge.schemas.errors import UsageError
 def ask(url, images=(), **spec):
     config = load_config({"models": {"see": {"backend": "openai", "name": "m", "base_url": url, **spec}}})
     chat = in_process(prepare(config.models, ["see"])).see
-    return asyncio.run(chat(ChatRequest(turns=(Turn(role="user", text="hi", images=images),), max_tokens=9, seed=4)))
+    return asyncio.run(
+        chat(
+            ChatRequest(
+                turns=(Turn(role="user", text="hi", shown=[{"kind": "image", "media": one} for one in images]),),
+                max_tokens=9,
+                seed=4,
+            )
+        )
+    )
 
 
 def test_a_request_carries_its_key_image_and_options(monkeypatch):

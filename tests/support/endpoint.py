@@ -14,6 +14,11 @@ def completion(text, finish="stop"):
     return 200, {"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 1}}
 
 
+def stream(*chunks):
+    events = [*(json.dumps(chunk, ensure_ascii=False) for chunk in chunks), "[DONE]"]
+    return 200, "".join([": waiting\r\n\r\n", *(f"data: {event}\r\n\r\n" for event in events)]).encode()
+
+
 def _parsed(kind, data):
     """JSON, or a form's fields as text and each field's files as a list of bytes."""
     if not kind.startswith("multipart/"):
@@ -42,7 +47,8 @@ def endpoint(respond, models_status=200):
 
         def do_POST(self):
             body = _parsed(self.headers["Content-Type"], self.rfile.read(int(self.headers["Content-Length"])))
-            seen.append(SimpleNamespace(body=body, key=self.headers["Authorization"], path=self.path))
+            key = self.headers["Authorization"]
+            seen.append(SimpleNamespace(body=body, key=key, path=self.path, headers=self.headers))
             self.send(*respond(body))
 
         def log_message(self, *args):

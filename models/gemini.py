@@ -1,0 +1,84 @@
+"""Vectors of text, photos and clips from the Gemini API."""
+
+import asyncio
+import base64
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+from pydantic import ConfigDict
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models.backend import Backend, Prepared, source_revision
+from cueforge.models.covering import unit
+from cueforge.models.openai_blocks import as_wav
+from cueforge.models.openai_client import Call, Client, Dialect, LastingError, reach
+from cueforge.models.openai_vectors import as_turn
+from cueforge.models.photo_prompt import as_jpeg, opened
+from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Shown
+from cueforge.schemas.base import Record
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.manifest import ModelCard
+
+_DEFAULT, _TEXT_ONLY = "gemini-embedding-2", "gemini-embedding-001"
+_SERVICE = "https://generativelanguage.googleapis.com/v1beta"
+_DIALECT = Dialect(header="x-goog-api-key", prefix="", ending="/v1beta", refusals=(400, 401, 403))
+_LIMITS = {_DEFAULT: 8192, _TEXT_ONLY: 2048}  # tokens
+
+
+class Options(Record):
+    """Each key is a field for each request's body, such as outputDimensionality."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+def _part(part: str | Shown) -> dict[str, Any]:
+    if isinstance(part, str):
+        return {"text": part}
+    if part.kind == "audio":
+        kind, data = "audio/wav", as_wav(part.media)
+    elif (data := part.media.read()).startswith(b"\x89PNG"):
+        kind = "image/png"
+    else:  # it takes no third format
+        kind, data = "image/jpeg", data if data.startswith(b"\xff\xd8") else as_jpeg(opened(data))
+    return {"inlineData": {"mimeType": kind, "data": base64.b64encode(data).decode()}}
+
+
+class Gemini(Backend):
+    roles = ("embed", "encode")
+    options = Options
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        if not spec.base_url:
+            raise UsageError(f"the gemini backend needs an endpoint; set its base_url, as to {_SERVICE}")
+        if spec.api_key_env == ModelSpec.model_fields["api_key_env"].default:
+            raise UsageError(f"{spec.api_key_env} is another service's key; set api_key_env, as to GEMINI_API_KEY")
+        reach(spec, _DIALECT)
+        name = (spec.name or _DEFAULT).removeprefix("models/")
+        return Prepared(
+            card=ModelCard(backend=spec.backend, name=name, revision=spec.revision),
+            senses=frozenset() if name == _TEXT_ONLY else frozenset({"image", "audio"}),
+            code=source_revision(cls, "openai_blocks", "openai_vectors"),
+        )
+
+    def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
+        super().__init__(spec, card)
+        self._client = Client(spec.model_copy(update={"name": card.name}), spec.options, {}, _DIALECT)
+        self._slots = asyncio.Semaphore(spec.concurrency)
+
+    def _read(self, response: httpx.Response) -> Embedding:
+        body = response.json()
+        tokens, limit = (body.get("usageMetadata") or {}).get("promptTokenCount"), _LIMITS.get(self.card.name)
+        if body.get("truncated") or (tokens and limit and tokens >= limit):
+            raise LastingError("it cut the input at its limit on tokens; use an encoder that reads in windows")
+        return Embedding(vector=unit(body["embedding"]["values"]).tolist(), prompt_tokens=tokens)
+
+    def _call(self, request: EmbedRequest | EncodeRequest) -> Call:
+        turn = as_turn(request if isinstance(request, EncodeRequest) else EncodeRequest(text=request.text))
+        fields = {"model": f"models/{self.card.name}", "content": {"parts": [_part(part) for part in turn.parts()]}}
+        return Call(f"models/{quote(self.card.name, safe='')}:embedContent", fields, self._read, "an embedding")
+
+    async def __call__(self, request: EmbedRequest | EncodeRequest) -> Record:
+        async with self._slots:
+            return await self._client.send(await asyncio.to_thread(self._call, request))

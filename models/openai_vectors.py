@@ -1,0 +1,31 @@
+"""Vectors in OpenAI's format, and in vLLM's extension of it to photos and clips."""
+
+import httpx
+
+from cueforge.models.covering import unit
+from cueforge.models.openai_blocks import ClipForm, message
+from cueforge.models.openai_client import Call
+from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Shown, Turn
+
+
+def _read(response: httpx.Response) -> Embedding:
+    body = response.json()
+    tokens = (body.get("usage") or {}).get("prompt_tokens")
+    return Embedding(vector=unit(body["data"][0]["embedding"]).tolist(), prompt_tokens=tokens)
+
+
+def embed(request: EmbedRequest) -> Call:
+    return Call("embeddings", {"input": request.text or " ", "encoding_format": "float"}, _read, "an embedding")
+
+
+def as_turn(request: EncodeRequest) -> Turn:
+    """Services refuse an empty input, so a request with nothing in it is a space."""
+    shown = [Shown(kind="image", media=request.image)] if request.image else []
+    shown += [Shown(kind="audio", media=request.audio)] if request.audio else []
+    return Turn(role="user", text=request.text or ("" if shown else " "), shown=tuple(shown))
+
+
+def encode(request: EncodeRequest, *, clips: ClipForm) -> Call:
+    """A text alone is a message too, so that the model's template shapes all its vectors alike."""
+    fields = {"messages": [message(as_turn(request), clips)], "encoding_format": "float"}
+    return Call("embeddings", fields, _read, "an embedding")

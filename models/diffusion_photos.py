@@ -6,12 +6,12 @@ from typing import Annotated
 from PIL import Image
 from pydantic import Field
 
-from cueforge.configs.model import ModelSpec, Positive
+from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared, source_revision
 from cueforge.models.diffusion import Diffusion
 from cueforge.models.photo_prompt import WITHOUT_REFERENCES, as_picture, opened, photo_prompt
 from cueforge.models.protocols import DrawRequest, Picture
-from cueforge.schemas.base import Record
+from cueforge.schemas.base import Positive, Record
 from cueforge.schemas.errors import UsageError
 
 # Other pipelines that have an `image` argument take it as the picture to change, or a list as a batch.

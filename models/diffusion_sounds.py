@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
-from cueforge.configs.model import ModelSpec, Positive
+from cueforge.configs.model import ModelSpec
 from cueforge.models import audio
 from cueforge.models.backend import Prepared, source_revision
 from cueforge.models.diffusion import Diffusion
 from cueforge.models.protocols import Clip, ModelError, SoundRequest
-from cueforge.schemas.base import Record
+from cueforge.schemas.base import Positive, Record
 from cueforge.schemas.errors import UsageError
 
 _PIPELINE = "StableAudioPipeline"

@@ -13,7 +13,7 @@ from cueforge.models import audio
 from cueforge.models.backend import Backend, Prepared, source_revision
 from cueforge.models.clap import Clap
 from cueforge.models.covering import Vector, mean, pooled, stretches, tiles
-from cueforge.models.protocols import Embedding, EncodeRequest, HearRequest, Media, ModelError
+from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, HearRequest, Media, ModelError
 from cueforge.models.siglip import Siglip
 from cueforge.models.weights import fetch, with_libraries
 from cueforge.models.whisper import Whisper
@@ -110,7 +110,7 @@ def _listener(spec: ModelSpec) -> tuple[type[Backend], ModelSpec, Prepared, str]
 class Joint(Backend):
     """With CLAP, a vector is SigLIP's followed by CLAP's: a text fills both halves, and a medium its own."""
 
-    roles = ("encode",)
+    roles = ("encode", "embed")
     modules = (*Siglip.modules, "sklearn", "piper")
     options = Options
 
@@ -137,10 +137,12 @@ class Joint(Backend):
         self._no_photo = [0.0] * _config(card).get("vision_config", {}).get("hidden_size", 768)
         self._no_clip = [0.0] * (_config(listener.card).get("projection_dim", 512) if kind is _ClapVectors else 0)
 
-    async def __call__(self, request: EncodeRequest) -> Record:
+    async def __call__(self, request: EmbedRequest | EncodeRequest) -> Record:
         return (await self.timed(request))[0]
 
-    async def timed(self, request: EncodeRequest) -> tuple[Record, float]:
+    async def timed(self, request: EmbedRequest | EncodeRequest) -> tuple[Record, float]:
+        if isinstance(request, EmbedRequest):
+            request = EncodeRequest(text=request.text)
         seconds: list[float] = []
         counts: list[int] = []
         clap = isinstance(self._listener, Clap)

@@ -21,8 +21,13 @@ def text_block(text: str) -> dict[str, Any]:
     return {"type": "text", "text": text}
 
 
+def mime_type(data: bytes) -> str | None:
+    image = Image.open(io.BytesIO(data))
+    return "image/jpeg" if image.format == "MPO" else image.get_format_mimetype()  # a phone's JPEG with more frames
+
+
 def image_block(data: bytes) -> dict[str, Any]:
-    kind = Image.open(io.BytesIO(data)).get_format_mimetype()
+    kind = mime_type(data)
     return {"type": "image_url", "image_url": {"url": f"data:{kind};base64,{base64.b64encode(data).decode()}"}}
 
 

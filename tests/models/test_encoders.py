@@ -77,6 +77,7 @@ def test_with_clap_a_text_meets_photos_and_clips_and_a_pair_is_their_mean(joint)
     assert np.linalg.norm([text, image, heard, nothing, pair], axis=1) == pytest.approx(1)
     assert np.linalg.norm([text[:32], image[:32], heard[:32]], axis=1) == pytest.approx([0.5**0.5, 1, 0])
     assert pair == pytest.approx(mean([text, image]), abs=1e-5)
+    assert vectors(joint, [EmbedRequest(text="rain")])[0] == pytest.approx(text, abs=1e-5)
 
 
 def test_the_end_of_a_text_and_the_rim_of_a_photo_count(joint):

@@ -2,16 +2,19 @@
 
 import asyncio
 import base64
+import io
 import json
 import logging
 
 import numpy as np
 import pytest
 from endpoint import completion, endpoint, stream
+from PIL import Image
 from tiny import clip, photo
 
 from cueforge.configs.loading import load_config
 from cueforge.models import protocols as p
+from cueforge.models.openai_blocks import image_block
 from cueforge.models.registry import in_process, prepare
 from cueforge.schemas.errors import UsageError
 
@@ -167,3 +170,10 @@ def test_geminis_faults_are_errors_without_the_key(monkeypatch, caplog, response
 def test_a_wrong_gemini_spec_is_refused_before_any_call(spec, status, says):
     with pytest.raises(UsageError, match=says):
         call("embed", None, None, status, **GEMINI | spec)
+
+
+def test_a_phones_jpeg_with_two_frames_goes_as_a_jpeg():
+    frame, file = Image.new("RGB", (8, 8)), io.BytesIO()
+    frame.save(file, "MPO", save_all=True, append_images=[frame])
+    assert Image.open(file).format == "MPO"
+    assert image_block(file.getvalue())["image_url"]["url"].startswith("data:image/jpeg;base64,")

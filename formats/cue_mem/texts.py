@@ -11,8 +11,8 @@ _CLOSING = re.compile(r"\s*请在\s*(A(?:/[A-Z])+)\s*中选择[^\n]*\Z|\n(?![A-Z
 # As published, then as typed by hand.
 _LABELS = (re.compile(r"^([A-Z])\. ", re.M), re.compile(r"^[^\S\n]*([A-Z])[.:)\uff0e\uff1a\uff09、]", re.M))
 _SPEECH, _SOUND, _COLON = "人声", "背景音", "\uff1a"
-_PARTS = re.compile(rf"(^[^\S\n]*{_SPEECH}|{_SOUND})[:{_COLON}]", re.M)
-_SILENCE = ("无明显背景音", "无")
+_PARTS = re.compile(rf"(^[^\S\n]*\**{_SPEECH}|\**背景[音声])\**[:{_COLON}]\**", re.M)
+_SILENCE = ("无明显背景音", "无明显背景声", "无")
 
 
 class Parsed(NamedTuple):
@@ -58,7 +58,7 @@ def parse_voice(caption: str, *, spoken: bool = True) -> tuple[str | None, str |
     unlabelled, *labelled = _PARTS.split(caption)
     parts = {_SPEECH: "", _SOUND: ""} | {_SPEECH if spoken else _SOUND: unlabelled}
     for label, text in zip(labelled[::2], labelled[1::2], strict=True):
-        parts[label.strip()] += text
+        parts[_SPEECH if _SPEECH in label else _SOUND] += text
     speech, sound = parts[_SPEECH].strip(), parts[_SOUND].strip()
     return speech or None, None if sound.rstrip("。.") in ("", *_SILENCE) else sound
 

@@ -40,6 +40,7 @@ def test_a_composed_question_parses_back(stem, options):
         (voice("早\n安", "雨声"), "早\n安", "雨声"),
         (voice("早", "无明显背景音。"), "早", None),
         (voice("早", "雨声").replace("\n", " "), "早", "雨声"),
+        ("**人声**:早\n**背景声:**雨声", "早", "雨声"),
         ("人声:早", "早", None),
         ("早", "早", None),
         ("", None, None),

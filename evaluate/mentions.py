@@ -50,7 +50,9 @@ _PRAISED = _pattern(
     rf"|(?:the|my) (?:{_ADJECTIVE} ){{0,2}}(?:{_NOUN}|one|best))\b|(?:fits|matches) (?:the )?best"
     r"|best (?:fits|matches))(?! (?:only )?if)| ?(?:选项|项)?(?:是|为|才是)?(?:正确|对的|最符合|最合适|最佳)"
 )
-_SUPPOSES = _pattern(r"\b(?:if(?! I (?:had|have) to| forced)|whether|unless|suppose|assuming)\b|如果|假如|假设|是否|若")
+_SUPPOSES = _pattern(
+    r"\b(?:if(?! I (?:had|have) to| forced)|whether|unless|suppose|assuming|might think)\b|如果|假如|假设|是否|若|虽然"
+)
 _NEGATES = _pattern(
     r"\b(?:not|cannot|never|neither|nor|unlikely|doubt|wrong|incorrect|except|than|instead of|unlike|rules? out"
     r"|ruled out|eliminat\w+|exclud\w+)\b|n't\b|不|排除|[并而]非|没|无法|错误|除了"
@@ -62,10 +64,11 @@ _REJECTED = _pattern(
     r"|[ .:?(-]{1,4}(?:wrong|incorrect|false|no)(?:[.!,)\n]|\Z)"
     r"| ?(?:选项|项)?[都均也]?(?:是错|错|不[对正符是合]|没有|未|可以?排除)"
 )
+_DISMISSED = _pattern(r" ?[:-] (?:no|not) \w")
 _ALTERNATIVE = _pattern(r"[ ,(]{0,3}(?:\?|/|or\b|或|还是)|吗|: I (?:do not|don't|cannot|can't)")
 # Words that may follow a chosen letter. After any other, "A" is an article, or the letter is a sentence's subject.
 _CLOSES = _pattern(
-    r" ?(?:\Z|[^\w \u4e00-\u9fff]|选项|项|因为|吧|了)| (?:because|since|as|based|given|according|due|here|then"
+    r" ?(?:选?项 ?)?(?:\Z|[^\w \u4e00-\u9fff]|因为|吧|了)| (?:because|since|as|based|given|according|due|here|then"
     r"|instead|rather|and (?:the|this|here)|(?-i:The|This|Explanation|Reason|Evidence))\b"
 )
 _ARTICLE = _pattern(r" (?!(?:is|or|and|but|fits|seems|might|could|would|may|also|too)\b)\w")
@@ -107,17 +110,26 @@ def mentions(reply: str, texts: Mapping[str, str]) -> Iterator[Mention]:
         # A declaration may end its line, with the letter on the next.
         sentence = _SENTENCE.split(re.sub(r"(:|\bis|[是为]|(?i:\banswer))\n\Z", r"\1", before))[-1]
         stance = _stance(before, sentence, after, bool(quoted), end + _REACH + longest >= len(reply))
+        if stance == "named" and quoted and not start:  # "A. A cat sits at the edge"
+            stance = "leaning"
+        if stance == "label" and _DISMISSED.match(after):
+            stance = "named"
         if stance not in ("named", "denied") and (len(letters) > 1 or (quoted and not letters <= quoted)):
             stance = "doubted"
         opens = start < _REACH and len(sentence) >= len(before.rstrip()) and (stance != "leaning" or not before)
         yield Mention(letters, stance, start, end, opens, sentence + " " + _SENTENCE.split(after)[0])
 
 
+def hedged(words: str) -> bool:
+    """Whether what comes after these words is negated or only supposed."""
+    sentence = _SENTENCE.split(words[-_REACH:])[-1]
+    return bool(_SUPPOSES.search(sentence) or _NEGATES.search(_CLAUSE.split(sentence)[-1]))
+
+
 def declares(words: str) -> bool:
     """Whether a choice would be declared by coming after these words."""
     sentence = _SENTENCE.split(words[-_REACH:].rstrip())[-1]
-    clause = _CLAUSE.split(sentence)[-1].strip()
-    return bool(_DECLARES.search(clause)) and not (_SUPPOSES.search(sentence) or _NEGATES.search(clause))
+    return bool(_DECLARES.search(_CLAUSE.split(sentence)[-1].strip())) and not hedged(sentence)
 
 
 def _stance(before: str, sentence: str, after: str, quoted: bool, last: bool) -> Stance:
@@ -130,7 +142,7 @@ def _stance(before: str, sentence: str, after: str, quoted: bool, last: bool) ->
     if _REJECTED.match(after) or negations:
         return "denied"
     stance: Stance = "named"
-    if _PRAISED.match(after) or (quoted and not before and not _CLOSES.match(after)):
+    if _PRAISED.match(after):
         stance = "leaning"
     elif not _CLOSES.match(after) and not _ALTERNATIVE.match(after):
         return "named"

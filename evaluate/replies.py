@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from cueforge.evaluate.mentions import Mention, declares, mentions
+from cueforge.evaluate.mentions import Mention, declares, hedged, mentions
 from cueforge.schemas.history import Option
 
 _FLAGS = re.IGNORECASE | re.ASCII
@@ -38,6 +38,8 @@ _WAVERS = re.compile(
     _FLAGS,
 )
 _EXPLAINS = re.compile(r"[.!;\n。]|\b(?:because|since|while|whereas)\b|因为", _FLAGS)
+_TURNS = re.compile(r"\b(?:but|however)\b|但|不过", _FLAGS)
+_HEADING = re.compile(r"option |选项", _FLAGS)  # it may head the first of several remarks
 _EDGES = " .!。\"'()[]「」“”"
 
 
@@ -71,10 +73,18 @@ def read_choice(reply: str, options: Sequence[Option], cut: bool = False) -> str
     if (fields := _fields(inner) or _fields(text)) is not None:
         found = {_in_prose(_plain(one), texts, False) if isinstance(one, str) else None for one in fields}
         choice = found.pop() if len(found) == 1 else None
+        if choice and inner and (after := text.rpartition(inner)[2].strip()):  # which may take it back
+            choice = _in_prose(f"Answer: {choice}\n{after}", texts, cut)
     else:
         text = _BEGUN.sub("Answer: ", text)
-        choice = _in_prose(_plain(_TAGGED.sub(r"\nAnswer: \1\2\n", text)), texts, cut)
+        choice = _in_prose(_plain(_TAGGED.sub(_untagged, text)), texts, cut)
     return choice if any(option.letter == choice for option in options) else None
+
+
+def _untagged(match: re.Match[str]) -> str:
+    text, inside = match.string, match[1] or match[2]
+    doubtful = hedged(text[max(0, match.start() - 200) : match.start()]) or text.startswith("?", match.end())
+    return inside if doubtful else f"\nAnswer: {inside}\n"
 
 
 def _in_prose(text: str, texts: Mapping[str, str], cut: bool) -> str | None:
@@ -95,11 +105,21 @@ def _in_prose(text: str, texts: Mapping[str, str], cut: bool) -> str | None:
     last = claims[-1]
     if cut and not (claims[0].opens and claims[0].letters == last.letters):
         return None
+    if cut and last.stance == "label" and _HEADING.match(text):
+        return None
+    turn = _TURNS.search(text, last.end)
+    if turn and any(letter not in last.letters for letter in _quoted(text[turn.end() :], texts)):
+        return None
     if not all(_gives_way(one, other, text) for one, other in pairwise(claims)) or _RETRACTS.search(text, last.end):
         return None
     if any(_unsettles(one, last, text) for one in named if one.start > last.start):
         return None
     return min(last.letters)
+
+
+def _quoted(text: str, texts: Mapping[str, str]) -> list[str]:
+    """The options whose text it holds."""
+    return [letter for letter, own in texts.items() if re.search(rf"(?<!\w){re.escape(own)}(?!\w)", text, _FLAGS)]
 
 
 def _lettered(text: str, texts: Mapping[str, str]) -> str:

@@ -334,6 +334,34 @@ def test_a_cut_reply_counts_only_if_it_led_with_its_choice():
     assert (read_choice("tea", drinks), read_choice("tea", drinks, cut=True)) == ("A", None)
 
 
+@pytest.mark.parametrize(
+    ("reply", "choice"),
+    [
+        ("A选项与记录不符，用户实际上是开车。", None),
+        ("A项缺乏依据，历史中没有说明。", None),
+        ("A. a bicycle - not mentioned. The user drives.", None),
+        ("Option A: no evidence.", None),
+        ("Answer: D - not mentioned anywhere.", "D"),
+        ("A选项是表姐的习惯。", None),
+        ("**Option A (a bicycle)** is mentioned only for her sister.", None),
+        ("A seems most likely at first, but the history does not say.", None),
+        ("One might think the answer is A, but the engine tells otherwise.", None),
+        ("虽然看起来答案是A，但实际上用户开车。", None),
+        ('```json\n{"answer": "A"}\n```\nCorrection: the answer is C.', "C"),
+        ('{"answer":"A"}\nWait, actually C.', "C"),
+        ('{"option": "A", "verdict": "wrong"}\nAnswer: C', None),
+        ('{"answer": "C"}\nAn engine is heard twice.', "C"),
+        ("Not \\boxed{A}.", None),
+        ("So \\boxed{A}? No, the history does not say.", None),
+        ("If it were cycling, \\boxed{A}. But there is no evidence.", None),
+    ],
+)
+def test_an_option_that_is_only_discussed_is_not_chosen(reply, choice):
+    offered = options("a bicycle", "a tram", "a car", "The history does not say")
+    assert read_choice(reply, offered) == choice
+    assert read_choice("Option A: a bicycle. The history never shows one, and the", offered, cut=True) is None
+
+
 def test_options_that_are_alike_or_are_letters_mislead_nothing():
     assert read_choice("a picture", options("a picture", "a picture")) is None
     assert read_choice("The answer is a picture.", options("a picture", "a picture")) is None

@@ -62,7 +62,7 @@ class _Answerer:
                     "cues_kept": self._tracers[setting].kept() if setting.audio else {},
                     "events": self._events,
                     "perceiving": sum((percept.cost for percept in self._percepts.values()), Cost()),
-                    "writing": self._writing.cost + self._stray.cost.model_copy(update={"own_seconds": 0}),
+                    "writing": self._writing.cost + self._stray.cost,
                 }
             ).model_dump(mode="json")
             for setting in job.settings

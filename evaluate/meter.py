@@ -13,26 +13,49 @@ from cueforge.models.protocols import EmbedRequest, EncodeRequest, Model, Models
 from cueforge.schemas.result import Cost
 
 
+class _SharedClock:
+    """Stages on one worker wait for one another, so each gets an equal share of the time in which they work."""
+
+    def __init__(self) -> None:
+        self._working = 0
+        self._share = 0.0
+        self._read_at = 0.0
+
+    def turn(self, joining: int) -> float:
+        """The seconds that a stage would have had if it had always worked."""
+        now = time.perf_counter()
+        self._share += (now - self._read_at) / self._working if self._working else 0
+        self._read_at, self._working = now, self._working + joining
+        return self._share
+
+
+_CLOCK = _SharedClock()
+
+
 class Meter:
     def __init__(self) -> None:
         self.cost = Cost()
         self.embedded: Counter[str] = Counter()
         """By modality."""
-        self._outstanding = 0
-        self._idle_since = time.perf_counter()
+        self._pauses = 1  # until it is opened
+        self._since = 0.0
 
-    def _charge_idle(self) -> None:
-        if not self._outstanding:
-            self.cost += Cost(own_seconds=time.perf_counter() - self._idle_since)
+    def pause(self) -> None:
+        if not self._pauses:
+            self.cost += Cost(own_seconds=_CLOCK.turn(-1) - self._since)
+        self._pauses += 1
+
+    def resume(self) -> None:
+        self._pauses -= 1
+        if not self._pauses:
+            self._since = _CLOCK.turn(+1)
 
     async def charge(self, model: Model[Any, Any], request: Any) -> Any:
-        self._charge_idle()
-        self._outstanding += 1
+        self.pause()
         try:
             reply = await model(request)
         finally:
-            self._outstanding -= 1
-            self._idle_since = time.perf_counter()
+            self.resume()
         read, written = getattr(reply, "prompt_tokens", None), getattr(reply, "output_tokens", None)
         self.cost += Cost(
             calls=1,
@@ -53,11 +76,12 @@ _OPEN: ContextVar[Meter] = ContextVar("meter")
 def metering() -> Iterator[Meter]:
     meter = Meter()
     token = _OPEN.set(meter)
+    meter.resume()
     try:
         yield meter
     finally:
         _OPEN.reset(token)
-        meter._charge_idle()
+        meter.pause()
 
 
 def metered(models: Models, otherwise: Meter | None = None) -> Models:

@@ -29,7 +29,7 @@ class Cost(Record):
     model_seconds: Seconds = 0
     """For an embedded model, each call's share of its batches. For an endpoint or vLLM, each call's latency."""
     own_seconds: Seconds = 0
-    """Wall time with no model call outstanding, on a worker that other users share."""
+    """Wall time with no model call outstanding, divided equally among the stages that a worker ran at once."""
 
     def __add__(self, other: Self) -> Self:
         return type(self)(**{name: value + getattr(other, name) for name, value in self})

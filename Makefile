@@ -50,5 +50,5 @@ $(EXTRAS)/.installed: pyproject.toml constraints-extras.txt
 	$(PYTHON) -m venv $(EXTRAS)
 	$(EXTRAS)/bin/python -m pip install --quiet --upgrade pip
 	$(EXTRAS)/bin/python -m pip install --quiet --no-compile --constraint constraints-extras.txt \
-		--editable '.[gpu]' 'transformers[serving]' hypothesis pytest
+		--editable '.[gpu,mem0]' 'transformers[serving]' hypothesis pytest
 	touch $@

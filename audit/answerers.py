@@ -15,6 +15,7 @@ from cueforge.evaluate.evaluation import Evaluation
 from cueforge.evaluate.grid import settings_of
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.runs import ANSWERS, parse_answers
+from cueforge.evaluate.sampling import is_askable
 from cueforge.models.registry import Ready
 from cueforge.schemas.audit import Check
 from cueforge.schemas.errors import CueforgeError
@@ -53,6 +54,8 @@ class Answerers:
             evaluate = _only(name, settings.config.evaluate)
             try:
                 if needs is None:
+                    if not all(is_askable(one) for user in self.split.users for one in user.questions()):
+                        raise CueforgeError("Some questions have no options, or a medium in their stem.")
                     check_askable(self.split)
                     needs = contents(self.split)
                 settings.check_roles(sorted(roles_needed(evaluate, settings_of(evaluate, {}), {}, needs)))

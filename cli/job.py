@@ -24,7 +24,8 @@ class Job:
                 check_output(out / kind, kind)
         self._evaluation = Evaluation(config, Contents(config.generate.language))
         self._generation = Generation(config)
-        self._runtime = Runtime(config.cluster, address, [self._generation.models, self._evaluation.models])
+        phases = self._generation.models, self._evaluation.models
+        self._runtime = Runtime(config.cluster, address, phases, self._evaluation.gpus)
 
     def run(self) -> Result:
         assert self._out

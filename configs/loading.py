@@ -33,6 +33,12 @@ def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Co
         config: Config = parse("config", merged, " with ".join(name for name, layer in layers if layer), Config)
     except InvalidData as error:
         raise UsageError("\n".join(map(_in_dotted_keys, error.faults))) from error
+    for key in layers[-1][1].get("evaluate", {}):
+        if any(getattr(grid, key, None) for grid in config.evaluate.grids):
+            raise UsageError(
+                f"{_OVERRIDES}: evaluate.{key} is hidden by evaluate.grids, which sets it too. "
+                "Change it there, or add --set 'evaluate.grids=[]'."
+            )
     return config
 
 

@@ -8,11 +8,12 @@ from cueforge.evaluate.grid import memory_roles
 from cueforge.evaluate.history import pictures_of, sent_in
 from cueforge.evaluate.perception import Perception
 from cueforge.evaluate.plugins import Plugin
+from cueforge.evaluate.sampling import is_askable
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.history import Modality
 from cueforge.schemas.result import Setting
-from cueforge.schemas.split import USER_FILES, Split, load_split
+from cueforge.schemas.split import Split, load_split
 from cueforge.schemas.store import Location
 from cueforge.schemas.validation import validate
 
@@ -28,12 +29,14 @@ class Contents:
     """Some option is a picture in a file."""
     uncaptioned: frozenset[Modality] = frozenset(("image", "audio"))
     """The kinds of which it has files, and none that came with words."""
+    fileless: frozenset[Modality] = frozenset()
+    """The kinds of which it has media, but no file."""
     tracked: bool = True
     """Its clips' backgrounds are also stored on their own."""
 
 
 def open_split(path: Location) -> Split:
-    """A split that is valid, and whose every question can be put to the answerer."""
+    """A split that is valid, and has a question that can be put to the answerer."""
     if errors := validate(path).errors:
         raise InvalidData(errors)
     split = load_split(path)
@@ -42,37 +45,43 @@ def open_split(path: Location) -> Split:
 
 
 def check_askable(split: Split) -> None:
-    for user in split.users:
-        for index, question in enumerate(user.questions()):
-            if not question.options or question.media:
-                raise UsageError(
-                    f"{USER_FILES['question'].format(user.id)} at /{index}: only questions with options, and with "
-                    "no medium besides them, can be evaluated. Take the others out of this split."
-                )
-    if not any(entry.counts.questions for entry in split.manifest.users):
-        raise CueforgeError(f"{split.url} has no questions. Give a split that has some.")
+    if not any(is_askable(question) for user in split.users for question in user.questions()):
+        raise CueforgeError(
+            f"{split.url} has no question with options and with no medium besides them. Give a split that has some."
+        )
 
 
 def contents(split: Split) -> Contents:
     kinds: set[Modality] = set()
     captioned: set[Modality] = set()
+    mentioned: set[Modality] = set()
     pictured = tracked = False
     for user in split.users:
         media = user.media()
         files = {medium.id: medium.kind for medium in media if medium.path}
         captioned |= {medium.kind for medium in media if medium.caption or medium.transcript}
+        mentioned |= {medium.kind for medium in media}
         pictured |= bool(pictures_of(user.questions()) & files.keys())
         tracked |= any(truth.track for truth in user.gold().media)
         kinds |= {files[medium] for medium in sent_in(user.sessions()) & files.keys()}
-    return Contents(split.manifest.language, frozenset(kinds), pictured, frozenset(kinds - captioned), tracked)
+    uncaptioned, fileless = (
+        frozenset(kinds - captioned),
+        frozenset(mentioned - kinds - ({"image"} if pictured else set())),
+    )
+    return Contents(split.manifest.language, frozenset(kinds), pictured, uncaptioned, fileless, tracked)
 
 
 def check_grid(settings: Sequence[Setting], held: Contents) -> None:
+    if "image" in held.fileless and len({setting.captions for setting in settings} - {None}) > 1:
+        raise UsageError(
+            "evaluate.captions: no photo of this split has a file, so every level would read the same words. "
+            "Add the files, or evaluate each set of captions that came with the data in a run of its own."
+        )
     for setting in settings:
         for key, kind in (("captions", "image"), ("audio", "audio")):
             if getattr(setting, key) == "source" and kind in held.uncaptioned:
                 raise UsageError(f"evaluate.{key}: no {kind} of this split came with words; choose another than source")
-        if setting.audio == "split" and "audio" in held.kinds and not held.tracked:
+        if setting.audio == "split" and "audio" in held.kinds | held.fileless and not held.tracked:
             raise UsageError(
                 "evaluate.audio: split needs each clip's background on its own, which this split does not store. "
                 "Choose asr or hint, or source for data that came with such captions."

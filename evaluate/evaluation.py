@@ -20,7 +20,7 @@ from cueforge.formats.opening import as_split
 from cueforge.models.registry import prepare
 from cueforge.models.sentence import default_name
 from cueforge.models.tokens import ESTIMATE, Tokenizer
-from cueforge.schemas.base import FORMAT_VERSION, release
+from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.result import Answer, Cost, Head, Result, Setting, Setup, Tally
 from cueforge.schemas.split import WORK, Split
@@ -39,7 +39,7 @@ def evaluate(split: Location | Split, out: Location, config: Source = None, *, a
     with as_split(path, store / f"{WORK}/imported", warnings.append) as native:
         opened = open_split(native)
         evaluation = Evaluation(settings, contents(opened))
-        with Runtime(settings.cluster, address, [evaluation.models]) as runtime:
+        with Runtime(settings.cluster, address, [evaluation.models], evaluation.gpus) as runtime:
             return evaluation.run(runtime, opened, store, warnings)
 
 
@@ -59,6 +59,7 @@ class Evaluation:
         self._config, roles = config.evaluate, config.models
         self._plugins = plugins_of(self._config)
         self.settings = settings_of(self._config, self._plugins)
+        self.gpus = max((plugin.gpus for plugin in self._plugins.values()), default=0)
         check_grid(self.settings, held)
         if roles.embed.backend == "sentence" and not roles.embed.name:
             roles = roles.model_copy(
@@ -110,8 +111,9 @@ class Evaluation:
 
     def answer(self, runtime: Runtime, split: Split, store: Store, asked: Asked) -> Answered:
         """The caller has claimed the store."""
+        language, catalog = split.manifest.language, fingerprint(split.users[0].catalog())
         planner = Planner(
-            self._config, self.settings, self._plugins, self.models, self._tokenizer, split.manifest.language, store
+            self._config, self.settings, self._plugins, self.models, self._tokenizer, language, store, catalog
         )
         units = [unit for family in families(split) for unit in planner.units(family, asked)]
         outcomes = runtime.run(units, self.models, store, seal=(RESULT, REPORT, ANSWERS))

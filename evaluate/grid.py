@@ -15,7 +15,7 @@ from cueforge.evaluate.memories import (
     ORACLE_PERCEIVED,
     WORDS_ONLY,
 )
-from cueforge.evaluate.plugins import Plugin, find_memory
+from cueforge.evaluate.plugins import Plugin, find_memory, is_baseline
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.result import Setting
@@ -43,7 +43,7 @@ def memories_of(config: Evaluate) -> list[str]:
 
 def plugins_of(config: Evaluate) -> dict[str, Plugin]:
     """The grid's memories, checked. A baseline has no plugin."""
-    names = [name for name in memories_of(config) if name not in BASELINES]
+    names = [name for name in memories_of(config) if not is_baseline(name)]
     plugins = {name: find_memory(name, config.options.get(name, {})) for name in names}
     for name in config.options.keys() - plugins.keys():  # a preset may have options for what --memory leaves out
         if name in BASELINES:

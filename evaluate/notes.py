@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.memories import ORACLE, WORDS_ONLY
+from cueforge.evaluate.memories import ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.oracle import untrue_media
-from cueforge.evaluate.sampling import Asked
+from cueforge.evaluate.sampling import Asked, is_askable
 from cueforge.schemas.manifest import ModelCard
 from cueforge.schemas.result import Answer, Setting
 from cueforge.schemas.split import IMPORTED, Split
@@ -23,7 +23,9 @@ def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
 
 def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], asked: Asked) -> Iterator[str]:
     users = [user for user in split.manifest.users if user.id in asked]
-    drawn, total = sum(map(len, asked.values())), split.counts["questions"]
+    drawn, total = sum(map(len, asked.values())), sum(sum(map(is_askable, user.questions())) for user in split.users)
+    if left := split.counts["questions"] - total:
+        yield f"{left} questions are left out: they have no options, or a medium in their stem."
     if drawn < total and (config.sample or config.sample_users):
         yield (
             f"This is a sample, drawn with the seed {config.seed}: {drawn} of {total} questions, "
@@ -56,7 +58,10 @@ def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
 
 def of_answers(answers: Sequence[Answer]) -> Iterator[str]:
     unsent = sum((Counter(answer.unsent) for answer in answers), Counter[str]())
+    oracles = (one for one in answers if one.memory in (ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA) and not one.error)
+    groundless = {(one.user, one.question) for one in oracles if not one.recalled}
     for count, text in (
+        (len(groundless), "questions name no evidence, so an oracle read nothing for them."),
         (sum(answer.cut for answer in answers), "replies ended at evaluate.answer_tokens."),
         (sum(answer.over_budget > 0 for answer in answers), "prompts lost entries to evaluate.budget."),
         (unsent["image"], "times a picture went as words: it has no file, or the answerer cannot see."),

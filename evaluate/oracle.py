@@ -1,6 +1,7 @@
 """What the baselines take from gold: where the evidence lies, and what the media truly hold. Never a trait's value."""
 
 from cueforge.evaluate.perception import Percept, as_given
+from cueforge.schemas.gold import Key
 from cueforge.schemas.split import UserFiles
 
 
@@ -23,17 +24,14 @@ def true_speech(user: UserFiles) -> dict[str, Percept]:
 
 
 def evidence_of(user: UserFiles, whole_sessions: bool) -> dict[str, set[str]]:
-    """By question, the rounds that an oracle reads."""
-    keys = user.gold().keys
-    if not whole_sessions:
-        return {key.question: set(key.evidence) for key in keys}
+    """By question, the rounds that an oracle reads. One that names no round gets the sessions that it names."""
     sessions = {session.id: {round_.id for round_ in session.rounds} for session in user.sessions()}
+
+    def widened(key: Key) -> set[str]:
+        named = (rounds for one, rounds in sessions.items() if one in key.evidence_sessions or rounds & {*key.evidence})
+        return set().union(*named)
+
     return {
-        key.question: {
-            round_
-            for session, rounds in sessions.items()
-            if session in key.evidence_sessions or rounds.intersection(key.evidence)
-            for round_ in rounds
-        }
-        for key in keys
+        key.question: widened(key) if whole_sessions or not key.evidence else set(key.evidence)
+        for key in user.gold().keys
     }

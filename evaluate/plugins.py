@@ -91,6 +91,11 @@ def find_memory(name: str, options: Mapping[str, JsonValue]) -> Plugin:
     return Plugin(name, tuple(kind.roles), kind.ranked, kind.gpus, dict(options), source, name not in BUILT_IN, code)
 
 
+def is_baseline(name: str) -> bool:
+    """An entry point of the same name makes it none, and `find_memory` then refuses it."""
+    return name in BASELINES and not metadata.entry_points(group=_GROUP, name=name)
+
+
 def _target(name: str) -> str:
     """The module:Class that a name stands for."""
     if ":" in name:

@@ -6,10 +6,15 @@ from collections.abc import Sequence
 from cueforge.configs.evaluation import Evaluate
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.gold import Explicitness, Key
+from cueforge.schemas.history import Question
 from cueforge.schemas.split import Split, UserFiles
 
 # By user, the ids of questions.
 Asked = dict[str, set[str]]
+
+
+def is_askable(question: Question) -> bool:
+    return bool(question.options) and not question.media
 
 
 def families(split: Split) -> list[list[UserFiles]]:
@@ -36,8 +41,8 @@ def draw(split: Split, config: Evaluate) -> Asked:
     for family in shuffled[: config.sample_users]:
         for user in family:
             keys = user.gold().keys
-            side = sides(keys)
-            for key in keys:
+            side, askable = sides(keys), {question.id for question in user.questions() if is_askable(question)}
+            for key in (key for key in keys if key.question in askable):
                 lot = fingerprint(config.seed, family[0].id, key.question)
                 strata[f"{key.task} {side[key.question]} {key.unanswerable}"][lot].append((user.id, key.question))
     places = sorted(

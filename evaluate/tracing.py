@@ -6,11 +6,19 @@ from dataclasses import dataclass
 
 from cueforge.evaluate.memory import Attachment, Entry
 from cueforge.evaluate.perception import Percept
+from cueforge.models.synth import LIBRARY
+from cueforge.schemas.catalog import Value
 from cueforge.schemas.gold import Key
 from cueforge.schemas.history import Medium, Modality
 from cueforge.schemas.result import CueStage, Tally
 from cueforge.schemas.split import UserFiles
 from cueforge.schemas.words import Words
+
+
+def names_of(value: Value) -> list[str]:
+    """Whatever the catalog's language, a captioner may write English, and the sound probe has names of its own."""
+    names = [*value.words, *(cue.name for cue in (value.thing, value.sound) if cue)]
+    return names + ([LIBRARY[value.sound.id][0]] if value.sound and value.sound.id in LIBRARY else [])
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,7 @@ class Tracer:
         gold, catalog, media = user.gold(), user.catalog(), {medium.id: medium for medium in user.media()}
         implicit = {fact.trait: fact.value for fact in gold.facts if fact.explicitness == "implicit"}
         names = {
-            trait.id: [*value.words, *(cue.name for cue in (value.thing, value.sound) if cue)]
+            trait.id: names_of(value)
             for trait in (catalog.traits if catalog else ())
             for value in trait.values
             if implicit.get(trait.id) == value.id

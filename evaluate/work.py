@@ -48,6 +48,8 @@ class Planner:
     tokenizer: Tokenizer | None
     language: str
     store: Store
+    catalog: str
+    """The hash of the catalog, by whose words cues are traced."""
     code: str = code_revision("cueforge.evaluate", "cueforge.evaluate.memories", "cueforge.models", "cueforge.schemas")
 
     def units(self, family: Sequence[UserFiles], asked: Asked) -> Iterator[Unit]:
@@ -128,6 +130,7 @@ class Planner:
             [sorted(job.asked) for job in jobs],
             self.config.model_dump(include=_DECIDING),
             repr(self.tokenizer),
+            self.catalog,
             after and after.fingerprint,
         )
         each = sum(len(job.asked) for job in jobs) * len(first.places("")) // len(first.settings)

@@ -1,5 +1,6 @@
 import asyncio
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from fakes import fake_models
@@ -14,10 +15,12 @@ from cueforge.evaluate.memory import Attachment, Context, Entry
 from cueforge.evaluate.meter import metered, metering
 from cueforge.evaluate.oracle import evidence_of
 from cueforge.evaluate.perception import Percept
-from cueforge.evaluate.tracing import Tracer
+from cueforge.evaluate.tracing import Tracer, names_of
 from cueforge.models import protocols as p
+from cueforge.models.synth import LIBRARY
 from cueforge.models.tokens import estimate
 from cueforge.schemas import Option, Question, load_split
+from cueforge.schemas.catalog import Sound, Value
 
 
 @pytest.fixture(scope="module")
@@ -85,6 +88,11 @@ def test_a_cue_is_traced_to_where_it_was_lost(user):
     assert [one.kept()["image"].count for one in (Tracer(user, plain, ()), tracer)] == [0, 1]
 
 
+def test_the_probes_own_name_for_a_sound_keeps_the_cue():
+    sound = Sound(id="alarm-beep", name="an alarm beeping", local="闹钟声")
+    assert LIBRARY["alarm-beep"][0] in names_of(Value(id="v", label="-", fact="-", words=["闹钟"], sound=sound))
+
+
 def test_an_oracle_reads_rounds_or_their_sessions(finished):
     user = load_split(finished.out / "split").users[0]
     rounds, sessions = evidence_of(user, False), evidence_of(user, True)
@@ -110,6 +118,16 @@ def test_concurrent_stages_are_charged_apart():
 
     models = metered(replace(fake_models(), embed=embed))
     assert [list(one) for one in asyncio.run(both())] == [[2, 0, 3, 1], [1, 1, 0, 0.5]]
+
+
+def test_stages_that_wait_for_one_another_share_the_time(monkeypatch):
+    now = [0]
+    monkeypatch.setattr("cueforge.evaluate.meter.time", SimpleNamespace(perf_counter=lambda: now[0]))
+    with metering() as first:
+        now[0] += 1
+        with metering() as second:
+            now[0] += 4
+    assert (first.cost.own_seconds, second.cost.own_seconds) == pytest.approx((3, 2))
 
 
 @pytest.mark.parametrize(("apart", "order"), [(False, "abc"), (True, "cab")])

@@ -83,6 +83,7 @@ def test_an_endpoint_answers_its_text_stays_text_and_its_key_is_not_stored(
 def test_absent_media_and_a_k_that_cannot_miss_are_shown(ray_connection, split, tmp_path):
     edit(split / "public/users/u0001/media.json", lambda media: media[0].update(path=None, caption="A KETTLE"))
     edit(split / "gold/users/u0001/gold.json", lambda gold: gold["media"].pop())
+    edit(split / "public/users/u0001/questions.json", lambda questions: questions[0].update(options=[]))
     config = fake_config(log=str(tmp_path / "log")) | {
         "evaluate": {"memories": ["naive-rag", "oracle"], "k": 16, "audio": "asr"}
     }
@@ -91,16 +92,17 @@ def test_absent_media_and_a_k_that_cannot_miss_are_shown(ray_connection, split, 
         "1 of 22 media have no file",
         "covers the whole history of 2",
         "oracle is approximate",
-        "unreliable",
+        "1 questions are left out",
     ):
         assert says in " ".join(result.notes)
     assert (result.rows[0].recall_at_k, "hear" in result.models) == (1, False)
     assert "A KETTLE" in (tmp_path / "log").read_text()
 
 
-@pytest.mark.parametrize(("change", "says"), [({"options": []}, "only questions with options"), ({"id": "X"}, "/0/id")])
+@pytest.mark.parametrize(("change", "says"), [({"options": []}, "no question with options"), ({"id": "X"}, "/0/id")])
 def test_a_split_that_is_invalid_or_cannot_be_asked_is_refused(split, tmp_path, change, says):
-    edit(split / "public/users/u0001/questions.json", lambda questions: questions[0].update(change))
+    for file in split.glob("public/users/*/questions.json"):
+        edit(file, lambda questions: [question.update(change) for question in questions])
     with pytest.raises(CueforgeError, match=says):
         evaluate(split, tmp_path / "run", fake_config())
     assert not (tmp_path / "run").exists()

@@ -65,6 +65,20 @@ def test_a_grid_that_cannot_run_is_refused(keys, says):
         check_grid(grid(**keys)[1], Contents("en", tracked=False))
 
 
+def test_levels_are_not_compared_on_media_that_have_no_files():
+    held = Contents("zh", frozenset(), False, frozenset(), frozenset(["image", "audio"]), tracked=False)
+    check_grid(grid(audio=["asr", "hint"])[1], held)
+    for keys in ({"captions": ["brief", "medium"]}, {"audio": "split"}):
+        with pytest.raises(UsageError, match=f"evaluate.{next(iter(keys))}"):
+            check_grid(grid(**keys)[1], held)
+
+
+def test_an_override_that_the_grids_would_hide_is_refused():
+    with pytest.raises(UsageError, match=r"evaluate\.grids"):
+        grid("rq2", captions="source")
+    assert names("rq2", captions="source", grids=[]) == ["naive-rag"]
+
+
 def test_an_answerer_with_no_senses_gets_no_media():
     blind = {"answer": {"backend": "fakes:Fake", "options": {"senses": []}}}
     with pytest.raises(UsageError, match="neither images nor clips"):

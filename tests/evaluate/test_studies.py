@@ -4,6 +4,7 @@ import json
 
 from fakes import calls, fake_config
 from handmade import handmade
+from published import data_set, history
 
 from cueforge.cli.main import main
 from cueforge.evaluate import evaluate
@@ -92,3 +93,15 @@ def test_a_sample_is_retrieved_with_no_answerer(ray_connection, split, tmp_path,
     (row,) = report["rows"]
     assert (row["questions"], row["accuracy"], row["errors"]) == (7, None, 0)
     assert row["recall_at_k"] is not None and "answer" not in report["models"]
+
+
+def test_the_published_layout_is_evaluated_by_its_own_captions(ray_connection, tmp_path):
+    document, log = history(), tmp_path / "log"
+    document["human-annotated QAs"][0]["clue"] = []
+    data_set(tmp_path / "set", document, media=False)
+    keys = {"memories": ["oracle", "bm25"], "k": 1}
+    result, rows, answers = run(tmp_path / "set", tmp_path / "run", "demo", keys, log=str(log))
+    assert all(one.recalled for one in answers["oracle"]), "with no clue, it reads the question's session"
+    assert result.models.keys() == {"answer"} and rows["bm25"].recall_at_k is not None
+    assert all(says in " ".join(result.notes) for says in ("have no file", "approximate", "The import has"))
+    assert sum("SECRET" in str(call) for call in calls(log)) == 4, "only the oracle reads the scripts"

@@ -8,7 +8,9 @@ from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config
 from cueforge.evaluate.checks import Contents, open_split
 from cueforge.evaluate.evaluation import Evaluation
+from cueforge.factory import users
 from cueforge.factory.generation import Generation
+from cueforge.models.registry import prepare
 from cueforge.schemas.result import Result
 from cueforge.schemas.store import Store
 
@@ -22,6 +24,8 @@ class Job:
             check_holds_only(out, {"split", "run"}, "the split and the run of this command")
             for kind in ("split", "run"):
                 check_output(out / kind, kind)
+        # The factory's endpoints are tried before the evaluator downloads any weights.
+        prepare(config.models, [role for role in users.roles(config.generate) if config.models.spec(role).base_url])
         self._evaluation = Evaluation(config, Contents(config.generate.language))
         self._generation = Generation(config)
         phases = self._generation.models, self._evaluation.models

@@ -20,7 +20,7 @@ def test_run_shows_stages_a_table_and_the_report(finished):
     ):
         assert stage in finished.stderr
     assert [line.split()[0] for line in finished.stdout.splitlines()[1:6]] == [
-        "memory",
+        "setting",
         "no-context",
         "oracle",
         "full",
@@ -63,7 +63,8 @@ class TestBeforeAnyWork:
         monkeypatch.setitem(sys.modules, "piper", None)
         assert "pip install '.[embedded]'" in refused(command, "demo")
 
-    def test_an_unreachable_endpoint(self, refused, command):
+    def test_an_unreachable_endpoint(self, refused, command, monkeypatch):
+        monkeypatch.setattr("huggingface_hub.snapshot_download", None)  # no weights are fetched first
         with closed_port() as port:
             spec = f"models.write={{backend: openai, name: m, base_url: 'http://127.0.0.1:{port}/v1'}}"
             assert f"models.write: http://127.0.0.1:{port}/v1 cannot be reached" in refused(

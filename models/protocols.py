@@ -58,7 +58,7 @@ class Turn(Record):
 
 
 class Timed(Record):
-    seconds: float = 0
+    seconds: float = 0.0
     """The model's time on this call. The journal keeps it, so a replayed call reports the same."""
 
 

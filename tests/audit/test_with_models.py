@@ -35,7 +35,7 @@ def test_the_models_checks_pay_only_for_what_they_use_and_resume(ray_connection,
     assert checks["oracle-perceived-lead"].value < checks["oracle-lead"].value, "its captions miss the edges"
 
     made = calls(log)
-    captions = [call for call in made if call["request"].get("turns", [{}])[-1].get("images")]
+    captions = [call for call in made if call["request"].get("turns", [{}])[-1].get("shown")]
     assert len(captions) == 4 + 8 * 2, "four option pictures, and each user's two photos that are evidence"
     asked = [call["request"]["turns"][-1]["text"] for call in made if call["request"].get("choices")]
     whole = [text for text in asked if "Look." in text]

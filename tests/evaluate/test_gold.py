@@ -39,7 +39,7 @@ def test_gold_reaches_no_prompt_but_the_oracles(ray_connection, split, tmp_path)
     assert not any(call["request"].get("sounds") for call in calls(log)), "no hearer is told what to find"
     before = len(calls(log))
     evaluate(split, run, config | {"evaluate": {"memories": ["oracle", "full"], "sample_users": 1}})
-    assert len(calls(log)) - before == 17, "only the oracle is new"
+    assert all("TRUE-" in str(call) for call in calls(log)[before:]), "only the oracle is new"
     assert "TRUE-DESCRIPTION" in log.read_text() and "TRUE-SPEECH" in log.read_text()
     assert "SECRET" not in log.read_text()
     asked = [one for call in calls(log) if (one := call["request"]).get("choices") == list("ABCD")]

@@ -36,7 +36,7 @@ def test_a_changed_setting_redoes_only_what_depends_on_it(tmp_path):
     assert all(value in (out / "README.md").read_text().replace("\\", "") for value in ruled_out)
 
     generate(config | {"generate": {"cue_db": -6, "users": 1}}, out)
-    assert {tuple(call["request"]) for call in calls(log)[before:]} == {("audio", "sounds")}
+    assert {tuple(call["request"]) for call in calls(log)[before:]} == {("audio", "sounds", "alone")}
     assert validate(out).ok
     media = {f"public/{medium['path']}" for medium in read(out / "public/users/u0001/media.json")}
     assert {name for name in outputs(out) if "/media/" in name or "u0002" in name} == media

@@ -36,6 +36,7 @@ bench: install
 	$(BIN)/python benchmarks/blind.py
 	$(BIN)/python benchmarks/false_alarms.py
 	$(BIN)/python benchmarks/coverage.py
+	$(BIN)/python benchmarks/streaming.py
 
 install: $(VENV)/.installed
 

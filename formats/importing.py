@@ -8,23 +8,24 @@ from typing import Protocol
 
 from pydantic_core import to_jsonable_python
 
+from cueforge.formats import haystack, locomo, mem_gallery, stream, visualmem
 from cueforge.formats.cue_mem import reader as cue_mem
 from cueforge.formats.output import publish
-from cueforge.formats.reading import Place, Reading, User
+from cueforge.formats.reading import Place, Reading
 from cueforge.formats.root import undecodable
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release, sha256
 from cueforge.schemas.card import CARD, write_card
-from cueforge.schemas.documents import Fault, InvalidData, dump, read_json, suggest
+from cueforge.schemas.documents import Fault, InvalidData, dump, suggest
 from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.manifest import Manifest, UserEntry
+from cueforge.schemas.manifest import Manifest
 from cueforge.schemas.references import UserChecks
-from cueforge.schemas.split import IMPORTED, MANIFEST, PUBLIC, USER_FILES, count
+from cueforge.schemas.split import IMPORTED, MANIFEST, PUBLIC, USER_FILES
 from cueforge.schemas.store import Location, Store
 from cueforge.schemas.validation import decode
 
 
 class Reader(Protocol):
-    """A module that reads one benchmark's files."""
+    """What reads one benchmark's files."""
 
     def recognises(self, path: Store) -> bool: ...
 
@@ -32,7 +33,10 @@ class Reader(Protocol):
 
 
 # By the name that --format takes. The first that recognises a path reads it.
-READERS: dict[str, Reader] = {"cue-mem": cue_mem}
+READERS: dict[str, Reader] = {"cue-mem": cue_mem} | {
+    one.name: one
+    for one in (mem_gallery.READER, haystack.MEMLENS, visualmem.READER, locomo.READER, haystack.LONGMEMEVAL)
+}
 
 
 def detect(path: Store) -> str | None:
@@ -58,38 +62,31 @@ def read(path: Location, name: str | None = None) -> Reading:
     if not (name := name or detect(store)):
         if store.exists(MANIFEST):
             raise UsageError(f"{store.url} is a split already, and needs no import.")
-        if store.is_file() and store.url.endswith(".json"):
-            read_json(store.read(), store.url)
+        if store.is_file() and store.url.endswith(stream.SUFFIXES):
+            stream.check_start(store, Place(Reading("", ""), store.url))
         raise UsageError(
             f"{store.url} is in none of the formats that can be imported ({', '.join(READERS)}). "
-            "Name one with --format to be told what it lacks."
+            "`cueforge import --format NAME` says what it lacks."
         )
     reading = READERS[name].read(store)
     if not reading.errors:
-        reading.users = [(place, _sealed(user, name)) for place, user in _check_twins(reading)]
+        _check_ids(reading)
         for place, user in reading.users:
             for fault in UserChecks(user.id, to_jsonable_python(user.documents())).errors():
                 place.error(f"would make an invalid split: {fault}")
     return reading
 
 
-def _check_twins(reading: Reading) -> Iterator[tuple[Place, User]]:
-    originals = {user.id for _, user in reading.users if not user.twin_of}
-    files: dict[str, str] = {}
-    for place, user in reading.users:
+def _check_ids(reading: Reading) -> None:
+    users, firsts = reading.users, dict[str, Place]()
+    originals = {one.entry.id for one in users.listed if not one.entry.twin_of}
+    for index, (place, user, _) in enumerate(users.listed):
         for claim in filter(None, (f"the user {user.id!r}", user.twin_of and f"the twin of {user.twin_of!r}")):
-            if (first := files.setdefault(claim, place.file)) != place.file:
-                place.error(f"holds {claim}, as {first} does; remove one of them")
+            if (first := firsts.setdefault(claim, place)) is not place:
+                place.error(f"holds {claim}, as {first.file}{first.fault('').pointer} does; remove one of them")
         if user.twin_of and user.twin_of not in originals:
             place.warn(f"holds the twin of {user.twin_of!r}, who is not imported, so it counts as a user of its own")
-            user = replace(user, twin_of=None)
-        yield place, user
-
-
-def _sealed(user: User, name: str) -> User:
-    """A reader keeps what an export needs in the gold's `extra`, under the format's name."""
-    extra = user.gold.extra | {IMPORTED: {"format": name, "digest": user.digest()}}
-    return replace(user, gold=user.gold.model_copy(update={"extra": extra}))
+            users.listed[index] = users.spool(place, replace(users[index][1], twin_of=None).sealed(reading.format))
 
 
 def check_media(reading: Reading) -> None:
@@ -106,24 +103,21 @@ def refuse_errors(reading: Reading) -> None:
 
 
 def _manifest(reading: Reading) -> Manifest:
-    users = tuple(
-        UserEntry(id=one.id, name=one.name, twin_of=one.twin_of, counts=count(one.sessions, one.media, one.questions))
-        for _, one in reading.users
-    )
     return Manifest(
         kind="split",
         format_version=FORMAT_VERSION,
         source=reading.source,
         language=reading.language,
-        users=users,
+        users=tuple(one.entry for one in reading.users.listed),
         models=dict(reading.models),
+        dropped_sessions=dict(reading.dropped_sessions),
         extra={IMPORTED: release()},
     )
 
 
 def digest(reading: Reading) -> str:
     """Of the split that a reading without errors would make."""
-    return fingerprint(_manifest(reading), [user.documents() for _, user in reading.users])
+    return fingerprint(_manifest(reading), [fingerprint(user.documents()) for _, user in reading.users])
 
 
 def write(reading: Reading, out: Store) -> None:

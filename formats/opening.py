@@ -6,14 +6,21 @@ from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryDirectory
 
 from cueforge.formats import importing
+from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.manifest import Counts
-from cueforge.schemas.split import MANIFEST, count
+from cueforge.schemas.split import MANIFEST
 from cueforge.schemas.store import Location, Store
 from cueforge.schemas.validation import Validation, validate
 
 
 def is_foreign(path: Location) -> bool:
     return importing.detect(Store(path)) is not None
+
+
+def _needs_import(path: Location) -> bool:
+    """A file is never a split, so the import says what is wrong with one that no reader knows."""
+    store = Store(path)
+    return (store.is_file() and not store.url.endswith(f"/{MANIFEST}")) or is_foreign(path)
 
 
 @contextmanager
@@ -25,7 +32,7 @@ def as_split(
     Under `into`, each content has a folder of its own, so an unchanged input is reused and a changed one never is.
     `warn` is given one line if the import has warnings.
     """
-    if not is_foreign(path):
+    if not _needs_import(path):
         yield path
         return
     reading = importing.read(path)
@@ -39,17 +46,21 @@ def as_split(
             store = Store(stack.enter_context(TemporaryDirectory(prefix="cueforge-")))
         if not store.exists(MANIFEST):
             importing.write(reading, store)
+        reading.users.close()
         yield store.url
 
 
-def validate_any(path: Location) -> Validation:
-    """As `validate`, but the faults of a foreign file point into that file. Nothing is written."""
-    if not is_foreign(path):
+def validate_any(path: Location, name: str | None = None) -> Validation:
+    """As `validate`, but the faults of a foreign file point into that file. `name` is its format's, if known."""
+    if name is None and not _needs_import(path):
         return validate(path)
-    reading = importing.read(path)
-    importing.check_media(reading)
     counts = Counter(dict.fromkeys(("users", *Counts.model_fields), 0))
-    for _, user in reading.users:
-        counts.update(dict(count(user.sessions, user.media, user.questions)), users=1)
+    try:
+        reading = importing.read(path, name)
+    except InvalidData as error:  # too damaged for its format to be known
+        return Validation(ok=False, errors=error.faults, warnings=(), counts=counts)
+    importing.check_media(reading)
+    for one in reading.users.listed:
+        counts.update(dict(one.entry.counts), users=1)
     errors, warnings = importing.in_order(reading.errors), importing.in_order(reading.warnings)
     return Validation(ok=not errors, errors=errors, warnings=warnings, counts=counts)

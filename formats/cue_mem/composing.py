@@ -22,7 +22,7 @@ _SUFFIXES = {"image": "png", "audio": "wav"}
 _DECIDED = {
     "file": {layout.PROFILE, layout.SESSIONS, *layout.QUESTIONS},
     "session": {"session_id", "date", *layout.ROUNDS},
-    "round": set(layout.RoundPart.model_fields) - {"note", "background_audio"},
+    "round": set(layout.RoundPart.model_fields) - {"note", "whole", "background_audio"},
     "question": {"question", "answer", "session_id", "matched_session_ids", "clue", "adversarial_type"}
     | {"option_images", "option_captions", "question_image", "image_caption"}
     | {"question_audio", "question_audio_caption"},

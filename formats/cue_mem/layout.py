@@ -1,12 +1,12 @@
 """One history file, as far as it is read. Other keys are allowed everywhere, and kept in gold with the whole file."""
 
-import unicodedata
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+from pydantic import AliasChoices, BeforeValidator, Field, JsonValue
 
+from cueforge.formats.parts import Part, Several, Words, label
 from cueforge.schemas.base import Record, Slug, Text
 from cueforge.schemas.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL, Explicitness, Profile
 from cueforge.schemas.history import Letter
@@ -33,42 +33,27 @@ def _date(value: object) -> date:
     raise ValueError(f"{value!r} is not a date; write it as MM/DD/YYYY")
 
 
-def _listed(value: object) -> object:
-    return ([value] if value else []) if isinstance(value, str) else value
-
-
-Words = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
-Several = Annotated[list[Words], BeforeValidator(_listed)]
 Lettered = dict[Letter, Words]
 # Ground truth that is only used where it is text.
 Script = Annotated[str | None, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else None)]
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_absent(cls, part: Any) -> Any:
-        return {key: value for key, value in part.items() if value is not None} if isinstance(part, dict) else part
-
-
-class RoundPart(_Part):
+class RoundPart(Part):
     round: Text
     user: str = ""
     assistant: str = ""
-    input_image: Several = []
-    image_caption: Several = []
-    image_id: Several = []
-    input_voice_message: Several = []
-    voice_caption: Several = []
-    voice_id: Several = []
+    input_image: Several = ()
+    image_caption: Several = ()
+    image_id: Several = ()
+    input_voice_message: Several = ()
+    voice_caption: Several = ()
+    voice_id: Several = ()
     user_voice_message_caption: str = ""
     background_audio: Script = None
     note: dict[str, Any] = Field(default={}, validation_alias=NOTE)
 
 
-class SessionPart(_Part):
+class SessionPart(Part):
     session_id: Text
     date: Annotated[date, BeforeValidator(_date)]
     rounds: list[RoundPart] = Field(validation_alias=AliasChoices(*ROUNDS))
@@ -87,7 +72,7 @@ class QuestionNote(Record):
     """With `stem`, only where the question's text alone would be parsed wrongly."""
 
 
-class QuestionPart(_Part):
+class QuestionPart(Part):
     qa_id: Any = None
     question: Text
     answer: Text
@@ -95,17 +80,17 @@ class QuestionPart(_Part):
     qa_type: str = ""
     entity_explicitness: str = ""
     adversarial_type: str = ""
-    session_id: Several = []
-    matched_session_ids: Several = []
-    clue: Several = []
-    option_images: Lettered = {}
-    option_captions: Lettered = {}
-    question_image_descriptions: Lettered = {}
-    question_image: Several = []
-    image_caption: Several = []
-    question_audio: Several = []
-    question_audio_caption: Several = []
-    question_audio_description: Several = []
+    session_id: Several = ()
+    matched_session_ids: Several = ()
+    clue: Several = ()
+    option_images: Lettered = Field(default_factory=dict)
+    option_captions: Lettered = Field(default_factory=dict)
+    question_image_descriptions: Lettered = Field(default_factory=dict)
+    question_image: Several = ()
+    image_caption: Several = ()
+    question_audio: Several = ()
+    question_audio_caption: Several = ()
+    question_audio_description: Several = ()
     note: QuestionNote | None = Field(default=None, validation_alias=NOTE)
 
 
@@ -126,12 +111,12 @@ class UserNote(Record):
     """By path."""
 
 
-class Character(_Part):
+class Character(Part):
     name: Text
     description: Script = None
 
 
-class History(_Part):
+class History(Part):
     character_profile: Character
     multi_session_dialogues: list[SessionPart]
     questions: list[QuestionPart] = Field(validation_alias=AliasChoices(*QUESTIONS))
@@ -152,10 +137,6 @@ class Kept(Record):
 
 def key_of(part: dict[str, Any], names: tuple[str, ...]) -> str:
     return next(name for name in names if part.get(name) is not None)
-
-
-def label(typed: str) -> str:
-    return unicodedata.normalize("NFKC", typed).strip().removesuffix(".").lower()
 
 
 def explicitness(qa_type: str, entity_explicitness: str) -> Explicitness | None:

@@ -7,10 +7,11 @@ from itertools import zip_longest
 from string import ascii_uppercase
 from typing import Any, get_args
 
-from cueforge.formats.cue_mem.layout import NOTE, TASKS, QuestionPart, explicitness, label
+from cueforge.formats.cue_mem.layout import NOTE, TASKS, QuestionPart, explicitness
 from cueforge.formats.cue_mem.media import Media
 from cueforge.formats.cue_mem.sessions import Sessions
 from cueforge.formats.cue_mem.texts import compose_question, parse_question
+from cueforge.formats.parts import label
 from cueforge.formats.reading import Place
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.gold import REFUSAL, Key, Subtype
@@ -96,8 +97,8 @@ def _options(at: Place, name: str, part: QuestionPart, texts: Sequence[str | Non
 
 def _shown(at: Place, name: str, part: QuestionPart, media: Media) -> Iterator[str]:
     clips = part.question_audio, part.question_audio_caption, part.question_audio_description
-    lists: dict[Modality, tuple[list[str], ...]] = {
-        "image": (part.question_image, part.image_caption, []),
+    lists: dict[Modality, tuple[tuple[str, ...], ...]] = {
+        "image": (part.question_image, part.image_caption, ()),
         "audio": clips,
     }
     for kind, parallel in lists.items():

@@ -8,12 +8,24 @@ from contextlib import suppress
 from typing import Any
 
 from cueforge.formats.cue_mem import folders
-from cueforge.formats.cue_mem.layout import NAME, NOTE, QUESTIONS, ROUNDS, SESSIONS, TASKS, History, Kept, key_of
+from cueforge.formats.cue_mem.layout import (
+    NAME,
+    NOTE,
+    PROFILE,
+    QUESTIONS,
+    ROUNDS,
+    SESSIONS,
+    TASKS,
+    History,
+    Kept,
+    key_of,
+)
 from cueforge.formats.cue_mem.media import Media
 from cueforge.formats.cue_mem.questions import named, read_question
 from cueforge.formats.cue_mem.sessions import Sessions
 from cueforge.formats.reading import Place, Reading, User
 from cueforge.formats.root import Refused
+from cueforge.formats.stream import glance
 from cueforge.schemas.documents import InvalidData, read_json
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.gold import Gold, Profile
@@ -25,9 +37,12 @@ def recognises(path: Store) -> bool:
         return bool(folders.history_folders(folders.real(path)))
     if folders.HISTORY.fullmatch(path.url.rpartition("/")[2]):
         return True
+    keys = glance(path)
+    # Mem-Gallery has the same keys, but other dates, and capitals for its tasks.
+    if not {PROFILE, SESSIONS, *QUESTIONS} & keys.keys() or re.fullmatch("[A-Z]{2,3}", str(keys.get("point"))):
+        return False
     with suppress(OSError, ValueError, RecursionError, LookupError, TypeError, AttributeError):
         document = json.loads(path.read())
-        # Mem-Gallery has the same keys, but other tasks and dates.
         if any(re.fullmatch(r"\d+/\d+/\d{4}", str(session.get("date"))) for session in document[SESSIONS]):
             return True
         return any(question.get("point") in TASKS for key in QUESTIONS for question in document.get(key, ()))
@@ -46,7 +61,7 @@ def _find(path: Store) -> folders.Found:
 
 
 def read(path: Store) -> Reading:
-    found, reading = _find(path), Reading("files in the CUE-Mem layout")
+    found, reading = _find(path), Reading("files in the CUE-Mem layout", NAME)
     for name in found.skipped:
         Place(reading, name).warn("is not read; to import it, give its own path")
     languages: Counter[str] = Counter()
@@ -61,12 +76,14 @@ def read(path: Store) -> Reading:
         except InvalidData as error:
             reading.errors += error.faults
         else:
-            reading.users.append((top, user))
+            reading.add(top, user)
             languages[history.note.language if history.note else _language(user)] += 1
             reading.models = history.note.models if history.note else reading.models
     reading.language = max(languages, key=languages.__getitem__, default="zh")
-    for top, _ in reading.users[:1] if len(languages) > 1 else ():
-        top.warn(f"the files differ in language ({', '.join(languages)}); the split's is {reading.language}")
+    if len(languages) > 1:
+        reading.users[0][0].warn(
+            f"the files differ in language ({', '.join(languages)}); the split's is {reading.language}"
+        )
     return reading
 
 

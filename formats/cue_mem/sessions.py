@@ -80,8 +80,8 @@ class Sessions:
 def _sent(part: RoundPart) -> Iterator[tuple[Modality, int, str, str, str]]:
     captions = part.voice_caption
     if not any(captions) and part.user_voice_message_caption.strip():
-        captions = [part.user_voice_message_caption]
-    lists: dict[Modality, tuple[list[str], ...]] = {
+        captions = (part.user_voice_message_caption,)
+    lists: dict[Modality, tuple[tuple[str, ...], ...]] = {
         "image": (part.input_image, part.image_caption, part.image_id),
         "audio": (part.input_voice_message, captions, part.voice_id),
     }

@@ -9,7 +9,7 @@ from cueforge.formats.cue_mem import folders
 from cueforge.formats.cue_mem.composing import Composer
 from cueforge.formats.cue_mem.layout import NAME, Kept
 from cueforge.formats.reading import User
-from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.gold import Gold
 from cueforge.schemas.split import IMPORTED, PUBLIC, USER_FILES, Split
 from cueforge.schemas.store import Store
@@ -30,7 +30,20 @@ def _names(split: Split) -> list[str] | None:
     return names if len(set(paths)) == len(split.users) and len({path[0] for path in paths}) == 1 else None
 
 
+def _refuse_free_text(split: Split) -> None:
+    """A source's own metrics are chosen by the split's source, which the layout does not keep."""
+    first = split.users[0]
+    imported = first.gold().extra.get(IMPORTED)
+    foreign = isinstance(imported, dict) and imported.get("format") != NAME
+    if foreign and not all(question.options for user in split.users for question in user.questions()):
+        raise UsageError(
+            f"{split.manifest.source}'s questions have free-text answers, and the CUE-Mem layout is for multiple "
+            "choice. Use --format parquet."
+        )
+
+
 def files(split: Split, warn: Callable[[str], None]) -> Iterator[tuple[str, bytes]]:
+    _refuse_free_text(split)
     public, own_names, catalog = Store(split.url) / PUBLIC, _names(split), split.users[0].catalog()
     names = own_names or [folders.file_name(folders.BASE, number) for number in range(len(split.users))]
     if catalog:

@@ -1,11 +1,10 @@
 import json
-import os
 from argparse import ArgumentParser
 from datetime import date
 from pathlib import Path
 
 import pytest
-from published import CLIP, FILE, PHOTO, PICTURES, QAS, SESSIONS, asking, data_set, history, png, put, voice
+from published import CLIP, FILE, PHOTO, PICTURES, QAS, SESSIONS, asking, data_set, edited, history, png, put, voice
 from running import outputs
 
 from cueforge.cli import exchange
@@ -21,18 +20,7 @@ ROUNDS = f"/{SESSIONS}/0/dialogues"
 
 
 def changed(changes):
-    """`...` removes a key."""
-    document = history()
-    for pointer, value in changes.items():
-        *steps, last = (int(step) if step.isdigit() else step for step in pointer[1:].split("/"))
-        node = document
-        for step in steps:
-            node = node[step]
-        if value is ...:
-            del node[last]
-        else:
-            node[last] = value
-    return document
+    return edited(history(), changes)
 
 
 def read(root, changes=None, media=True):
@@ -285,7 +273,9 @@ def test_the_language_is_chinese_unless_the_text_is_english(tmp_path):
 
 def test_a_file_is_known_by_its_content_and_a_lookalike_is_not(tmp_path):
     assert importing.read(put(tmp_path, "copy.txt", history())).users[0][1].id == "p0"
-    other = {SESSIONS: [{"date": "2024-01-02"}], QAS: [{"point": "FR"}]}
+    gallery = {SESSIONS: [{"date": "01/02/2024"}], QAS: [{"point": "FR"}]}
+    assert importing.detect(Store(put(tmp_path / "gallery", "a.json", gallery))) == "mem-gallery"
+    other = {"sessions": [{"date": "2024-01-02"}], QAS: []}
     assert not any(map(is_foreign, (put(tmp_path, "other.json", other), tmp_path, tmp_path / "absent")))
     with pytest.raises(UsageError, match="none of the formats"):
         importing.read(tmp_path / "other.json")
@@ -336,10 +326,8 @@ def test_a_foreign_path_opens_as_a_split(tmp_path, monkeypatch):
         assert load_split(other).hash != load_split(kept).hash
 
 
-def test_the_commands_take_the_shared_sample_there_and_back(tmp_path, capsys):
-    if not (shared := os.environ.get("CUEFORGE_SHARED")):
-        pytest.skip("CUEFORGE_SHARED is not set")
-    sample, parser = Path(shared) / "reference/samples/cue-mem", ArgumentParser()
+def test_the_commands_take_the_shared_sample_there_and_back(shared, tmp_path, capsys):
+    sample, parser = shared / "reference/samples/cue-mem", ArgumentParser()
     exchange.add_parsers(parser.add_subparsers())
     assert exchange.import_(parser.parse_args(["import", str(sample), "--out", f"{tmp_path}/split"])) == 0
     printed = capsys.readouterr()

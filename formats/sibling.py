@@ -1,0 +1,97 @@
+"""What the readers of the sibling benchmarks share: finding the files, and making a user of each item in them."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cueforge.formats import stream
+from cueforge.formats.reading import Place, Reading, User
+from cueforge.formats.root import Refused, Root
+from cueforge.schemas.documents import InvalidData
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.split import MANIFEST
+from cueforge.schemas.store import Store
+
+MakeUser = Callable[[Place, Any], User]
+# A fault in every item of a huge file must not fill the memory.
+_MOST_ERRORS = 1000
+
+
+def parent(path: Store) -> Store:
+    return Store(Path(path.url or "/").parent.resolve()) if path.local else Store(path.url.rpartition("/")[0])
+
+
+@dataclass(frozen=True)
+class Sibling:
+    """A reader."""
+
+    name: str
+    source: str
+    matches: Callable[[Mapping[str, Any]], bool]
+    """Is given a glance at a file."""
+    maker: Callable[[Store], MakeUser]
+    """Is given the folder of a file."""
+    folders: tuple[str, ...] = ("data",)
+    """Where the files may lie under a folder that is given, if not in it."""
+    file_per_user: bool = False
+
+    def recognises(self, path: Store) -> bool:
+        return self.matches(stream.glance(path)) if path.is_file() else bool(self._find(path)[0])
+
+    def _find(self, path: Store) -> tuple[list[str], list[str]]:
+        """Under a folder, the files to read and the others beside them."""
+        for prefix in () if path.exists(MANIFEST) else ("", *(f"{name}/" for name in self.folders)):
+            names = []
+            with suppress(OSError):
+                names = [] if path.is_file(prefix) else Store(path.locate(prefix)).names()
+            files = [prefix + name for name in names if name.lower().endswith(stream.SUFFIXES) and name[0] != "."]
+            glances = {file: stream.glance(path / file) for file in files}
+            if own := [file for file in files if self.matches(glances[file])]:
+                # A damaged file among the users' must be an error, or a user would be missed.
+                own = [file for file in files if file in own or (self.file_per_user and not glances[file])]
+                return own, [file for file in files if file not in own]
+        return [], []
+
+    def read(self, path: Store) -> Reading:
+        reading = Reading(self.source, self.name)
+        if path.is_file():
+            self._file(path, Place(reading, path.url.rpartition("/")[2]))
+        else:
+            self._folder(path, reading)
+        reading.warnings += reading.tallied()
+        # Where each question is a user, the file's order would give its task away.
+        reading.users.listed.sort(key=lambda one: one.entry.id)
+        return reading
+
+    def _folder(self, path: Store, reading: Reading) -> None:
+        files, others = self._find(path)
+        if not files:
+            raise UsageError(f"{path.url} holds no {self.source} file. Give the file itself, to be told what it lacks.")
+        if files[1:] and not self.file_per_user:
+            raise UsageError(f"{path.url} holds several {self.source} files. Give one: {', '.join(files)}")
+        for file in others:
+            Place(reading, file).warn(f"is no {self.source} history, so it is not read")
+        for file in files:
+            try:
+                Root(path).has(file)
+                self._file(path / file, Place(reading, file))
+            except Refused as refusal:
+                Place(reading, file).error(str(refusal))
+
+    def _file(self, file: Store, top: Place) -> None:
+        reading, make, at = top.reading, self.maker(parent(file)), None
+        try:
+            for at, item in stream.items(file, top):
+                if len(reading.errors) >= _MOST_ERRORS:
+                    at.error(f"was not read, nor was the rest, after {len(reading.errors)} errors; mend those first")
+                    break
+                try:
+                    reading.add(at, make(at, item))
+                except InvalidData as error:
+                    reading.errors += error.faults
+            if at is None:
+                top.error("is an empty list; give a file that holds a history")
+        except InvalidData as error:
+            reading.errors += error.faults

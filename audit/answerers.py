@@ -15,7 +15,6 @@ from cueforge.evaluate.evaluation import Evaluation
 from cueforge.evaluate.grid import settings_of
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.runs import ANSWERS, parse_answers
-from cueforge.evaluate.sampling import is_askable
 from cueforge.models.registry import Ready
 from cueforge.schemas.audit import Check
 from cueforge.schemas.errors import CueforgeError
@@ -54,7 +53,7 @@ class Answerers:
             evaluate = _only(name, settings.config.evaluate)
             try:
                 if needs is None:
-                    if not all(is_askable(one) for user in self.split.users for one in user.questions()):
+                    if any(one.media or not one.options for user in self.split.users for one in user.questions()):
                         raise CueforgeError("Some questions have no options, or a medium in their stem.")
                     check_askable(self.split)
                     needs = contents(self.split)

@@ -51,7 +51,7 @@ class Roles(Record):
     write: ModelSpec = _CHAT
     """Writes profiles, events, dialogues and the wording of questions."""
     judge: ModelSpec | None = None
-    """Reads each dialogue for hints at what must stay unsaid. Null means the writer."""
+    """Finds hints in dialogues, and marks free-text replies. Null means the writer and the answerer."""
     answer: ModelSpec = _CHAT
     draw: ModelSpec = ModelSpec(backend="collage")
     speak: ModelSpec = ModelSpec(backend="piper", name="rhasspy/piper-voices")

@@ -10,9 +10,11 @@ from cueforge.cluster.units import Output, Tick, together
 from cueforge.evaluate.asking import Asker, ranking, within
 from cueforge.evaluate.history import History, pictures_of
 from cueforge.evaluate.jobs import Answering, Place
+from cueforge.evaluate.judge import judge
 from cueforge.evaluate.memories import WORDS_ONLY
 from cueforge.evaluate.memory import Attachment, Context, Entry
 from cueforge.evaluate.meter import Meter, metered, metering
+from cueforge.evaluate.rules import RULES
 from cueforge.evaluate.tracing import Tracer
 from cueforge.models.protocols import Models
 from cueforge.schemas.errors import CueforgeError
@@ -40,7 +42,7 @@ class _Answerer:
         self._tokens = cache(job.tokens)
         self._percepts = job.percepts()
         self._evidence = job.evidence()
-        self._history = History(job.user, self._percepts, job.language)
+        self._history = History(job.user, self._percepts, job.language, RULES[job.scoring].names_photos)
         self._keys = {key.question: key for key in job.user.gold().keys}
         self._tracers = {one: Tracer(job.user, self._percepts, job.senses_of(one) or ()) for one in job.settings}
         self._events: Counter[str] = Counter()
@@ -108,7 +110,7 @@ class _Answerer:
                 await memory.close()
 
     async def _answer(self, question: Question, recall: Recall) -> None:
-        job = self._job
+        job, key = self._job, self._keys[question.id]
         try:
             with metering() as meter:
                 found = await recall(self._history.worded(question))
@@ -132,12 +134,16 @@ class _Answerer:
             sent: list[Attachment] = []
             if not job.config.retrieval_only:
                 senses = job.senses_of(place.setting)
-                asker = Asker(self._history, job.config, job.language, senses, self._models.answer)
+                asker = Asker(self._history, job.config, job.language, job.refusal, senses, self._models.answer)
                 try:
                     outcome, sent = await asker.ask(question, read, place.repeat)
+                    if job.judged and not question.options and (reply := outcome["choice"]):
+                        outcome["verdict"] = await judge(
+                            self._models.judge, job.scoring, question.text, key, reply, job.config.answer_tokens
+                        )
                 except Exception as error:
-                    outcome = _failure(error)
-            cue = self._tracers[place.setting].stage(self._keys[question.id], read, sent)
+                    outcome |= _failure(error)
+            cue = self._tracers[place.setting].stage(key, read, sent)
             cost = Cost() if place.repeat else meter.cost
             self._outcomes[place] = recalled | outcome | {"cue": cue, "recalling": cost}
             self._tick(place.setting.setting)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.history import History
+from cueforge.evaluate.history import History, pictures_of
 from cueforge.evaluate.memory import Attachment, Entry
 from cueforge.evaluate.meter import metering
 from cueforge.evaluate.prompt import Piece, answer_request
-from cueforge.evaluate.replies import read_choice
+from cueforge.evaluate.replies import read_choice, without_thinking
 from cueforge.models.protocols import Chat
 from cueforge.schemas.history import Modality, Question
 
@@ -49,6 +49,7 @@ class Asker:
     history: History
     config: Evaluate
     language: str
+    refusal: str
     senses: frozenset[Modality] | None
     answerer: Chat
 
@@ -57,29 +58,26 @@ class Asker:
     ) -> tuple[dict[str, Any], list[Attachment]]:
         """The fields of its answer, and the media that were sent."""
         entries: list[Sequence[Piece]] = [[entry.text] for entry in read]
-        worded, pictures, unsent = self.history.worded(question), {}, Counter[Modality]()
+        pictures, unsent = {}, Counter[Modality]()
         if self.senses is not None:
             for index, entry in enumerate(read):
                 entries[index], stay = self.history.with_media(entry, self.senses)
                 unsent += stay
-            offered = [option.image for option in question.options if option.image]
+            offered = pictures_of([question])
             files = self.history.files if "image" in self.senses else {}
             pictures = {image: files[image] for image in offered if image in files}
             unsent.update("image" for image in offered if image not in pictures)
-            both = zip(question.options, worded.options, strict=True)
-            options = tuple(bare if bare.image in pictures else captioned for bare, captioned in both)
-            worded = worded.model_copy(update={"options": options})
-        shown, _ = turned(worded, repeat)
+        shown, _ = turned(self.history.worded(question, pictures), repeat)
         dated = [(entry.date, pieces) for entry, pieces in zip(read, entries, strict=True)]
-        config = self.config
-        request = answer_request(shown, dated, pictures, config.answer_tokens, config.seed + repeat, self.language)
+        limit, seed = self.config.answer_tokens, self.config.seed + repeat
+        request = answer_request(shown, dated, pictures, limit, seed, self.language, self.refusal)
         with metering() as meter:
             reply = await self.answerer(request)
-        choice = read_choice(reply.text, shown.options, reply.cut)
+        choice = read_choice(reply.text, shown.options, reply.cut) if shown.options else without_thinking(reply.text)
         return {
             "status": "ok" if choice else "unparsed",
             "reply": reply.text,
-            "choice": choice,
+            "choice": choice or None,
             "cut": reply.cut,
             "sent": Counter(one.kind for one in request.turns[-1].shown),
             "unsent": unsent,

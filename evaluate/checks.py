@@ -8,11 +8,12 @@ from cueforge.evaluate.grid import memory_roles
 from cueforge.evaluate.history import pictures_of, sent_in
 from cueforge.evaluate.perception import Perception
 from cueforge.evaluate.plugins import Plugin
-from cueforge.evaluate.sampling import is_askable
+from cueforge.evaluate.rules import scoring_of
+from cueforge.evaluate.sampling import askable
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.history import Modality
-from cueforge.schemas.result import Setting
+from cueforge.schemas.result import Scoring, Setting
 from cueforge.schemas.split import Split, load_split
 from cueforge.schemas.store import Location
 from cueforge.schemas.validation import validate
@@ -26,13 +27,15 @@ class Contents:
     kinds: frozenset[Modality] = frozenset(("image", "audio"))
     """Of the histories' media files."""
     pictured: bool = True
-    """Some option is a picture in a file."""
+    """Some question has a picture in a file."""
     uncaptioned: frozenset[Modality] = frozenset(("image", "audio"))
     """The kinds of which it has files, and none that came with words."""
     fileless: frozenset[Modality] = frozenset()
     """The kinds of which it has media, but no file."""
     tracked: bool = True
     """Its clips' backgrounds are also stored on their own."""
+    scoring: Scoring | None = None
+    """Whose rules score its free-text questions, if it has any."""
 
 
 def open_split(path: Location) -> Split:
@@ -45,30 +48,34 @@ def open_split(path: Location) -> Split:
 
 
 def check_askable(split: Split) -> None:
-    if not any(is_askable(question) for user in split.users for question in user.questions()):
-        raise CueforgeError(
-            f"{split.url} has no question with options and with no medium besides them. Give a split that has some."
-        )
+    if not any(map(askable, split.users)):
+        raise CueforgeError(f"{split.url} has no questions, or only some with a clip. Give a split that has others.")
 
 
 def contents(split: Split) -> Contents:
     kinds: set[Modality] = set()
     captioned: set[Modality] = set()
     mentioned: set[Modality] = set()
-    pictured = tracked = False
+    pictured = tracked = written = False
     for user in split.users:
         media = user.media()
         files = {medium.id: medium.kind for medium in media if medium.path}
         captioned |= {medium.kind for medium in media if medium.caption or medium.transcript}
         mentioned |= {medium.kind for medium in media}
-        pictured |= bool(pictures_of(user.questions()) & files.keys())
+        questions = askable(user)
+        pictured |= bool(pictures_of(questions) & files.keys())
+        written |= not all(question.options for question in questions)
         tracked |= any(truth.track for truth in user.gold().media)
         kinds |= {files[medium] for medium in sent_in(user.sessions()) & files.keys()}
-    uncaptioned, fileless = (
-        frozenset(kinds - captioned),
-        frozenset(mentioned - kinds - ({"image"} if pictured else set())),
+    return Contents(
+        language=split.manifest.language,
+        kinds=frozenset(kinds),
+        pictured=pictured,
+        uncaptioned=frozenset(kinds - captioned),
+        fileless=frozenset(mentioned - kinds - ({"image"} if pictured else set())),
+        tracked=tracked,
+        scoring=scoring_of(split.manifest.source) if written else None,
     )
-    return Contents(split.manifest.language, frozenset(kinds), pictured, uncaptioned, fileless, tracked)
 
 
 def check_grid(settings: Sequence[Setting], held: Contents) -> None:

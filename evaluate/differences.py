@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from cueforge.evaluate.free_text import measured
 from cueforge.evaluate.jackknife import Floats
 from cueforge.evaluate.ranks import judged, recall
 from cueforge.evaluate.sheet import Cell, Sheet
@@ -14,6 +15,7 @@ class Contender:
 
     def __init__(self, setting: Setting, answers: Sequence[Answer]) -> None:
         self.name, self.k, self.sheet = setting.setting, setting.k, Sheet(answers)
+        self.measures, self.written = measured(self.sheet)
         self.cells = {
             "accuracy": [self.sheet.cell()],
             "explicit": self.sheet.memory_cells("explicit"),
@@ -38,4 +40,11 @@ def differences(
             marks, scored = first.recall
             recalled = sheet.lead(marks, second.recall[0], [scored])
         leads = {name: sheet.lead(sheet.right, second.sheet.right, cells) for name, cells in first.cells.items()}
-        yield Difference(first=first.name, second=second.name, runs=runs, recall_at_k=recalled, **leads)
+        texts = {
+            measure: sheet.lead(own, second.measures[measure], [first.written])
+            for measure, own in first.measures.items()
+            if measure in second.measures
+        }
+        yield Difference(
+            first=first.name, second=second.name, runs=runs, recall_at_k=recalled, free_text=texts, **leads
+        )

@@ -13,6 +13,7 @@ from cueforge.evaluate import notes
 from cueforge.evaluate.checks import Contents, check_grid, contents, open_split, roles_needed
 from cueforge.evaluate.grid import memories_of, plugins_of, settings_of
 from cueforge.evaluate.jobs import Answering
+from cueforge.evaluate.rules import RULES, scoring_of
 from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, finish, parse_answers
 from cueforge.evaluate.sampling import Asked, draw, families
 from cueforge.evaluate.work import Planner
@@ -76,6 +77,11 @@ class Evaluation:
                 "or leave out oracle-media and set evaluate.evidence to text."
             )
         self.models |= prepare(roles, sorted(roles_needed(*needs, senses) - self.models.keys()))
+        judge = RULES[held.scoring].judge if held.scoring and not self._config.retrieval_only else "never"
+        if judge != "never" and roles.judge:
+            self.models |= prepare(roles, ["judge"])
+        elif judge == "always":
+            self.models["judge"] = self.models["answer"]
         self._tokenizer = None
         try:
             if self._config.tokenizer:
@@ -90,7 +96,8 @@ class Evaluation:
         with claim(store, "run"):
             done = self.answer(runtime, split, store, asked)
             answers = parse_answers(done.lines, ANSWERS)
-            expected = Counter(one.expected for one in answers if one.setting == self.settings[0].setting)
+            first = self.settings[0].setting
+            expected = Counter(one.expected for one in answers if one.setting == first and not one.scoring)
             found = [*self.general_notes(split), *self.notes(split, asked, done, answers), *self._sources()]
             head = Head(
                 kind="run",
@@ -112,8 +119,9 @@ class Evaluation:
     def answer(self, runtime: Runtime, split: Split, store: Store, asked: Asked) -> Answered:
         """The caller has claimed the store."""
         language, catalog = split.manifest.language, fingerprint(split.users[0].catalog())
+        scoring = scoring_of(split.manifest.source)
         planner = Planner(
-            self._config, self.settings, self._plugins, self.models, self._tokenizer, language, store, catalog
+            self._config, self.settings, self._plugins, self.models, self._tokenizer, language, scoring, store, catalog
         )
         units = [unit for family in families(split) for unit in planner.units(family, asked)]
         outcomes = runtime.run(units, self.models, store, seal=(RESULT, REPORT, ANSWERS))

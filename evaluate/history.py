@@ -18,15 +18,17 @@ def sent_in(sessions: Iterable[Session], rounds: Container[str] | None = None) -
 
 
 def pictures_of(questions: Iterable[Question]) -> set[str]:
-    return {option.image for question in questions for option in question.options if option.image}
+    """Those in their stems and among their options."""
+    return {image for one in questions for image in (*one.media, *(option.image for option in one.options)) if image}
 
 
 class History:
-    """`percepts` cover the media that will be put into words. `rounds` keeps only those."""
+    """`percepts` cover the media that will be put into words. `names_photos` shows each photo's id."""
 
     def __init__(
-        self, user: UserFiles, percepts: Mapping[str, Percept], language: str, rounds: Container[str] | None = None
+        self, user: UserFiles, percepts: Mapping[str, Percept], language: str, names_photos: bool = False
     ) -> None:
+        self._names_photos = names_photos
         self._name = user.name
         self._words = wording(language)
         self._percepts = percepts
@@ -40,9 +42,8 @@ class History:
         self._rounds: dict[str, tuple[Round, Entry]] = {}
         self.sessions: list[list[Entry]] = []
         for session in user.sessions():
-            kept = [round_ for round_ in session.rounds if rounds is None or round_.id in rounds]
-            self._rounds |= {round_.id: (round_, replace(self._entry(round_), date=session.date)) for round_ in kept}
-            self.sessions.append([self._rounds[round_.id][1] for round_ in kept])
+            self._rounds |= {one.id: (one, replace(self._entry(one), date=session.date)) for one in session.rounds}
+            self.sessions.append([self._rounds[one.id][1] for one in session.rounds])
 
     def _percept(self, medium: str) -> Percept:
         return self._percepts.get(medium) or Percept()
@@ -70,10 +71,12 @@ class History:
             pieces.append("\n" * bool(pieces) + " ".join(filter(None, said)))
             for medium in media:
                 seen = self._kinds[medium] == "image"
+                named = seen and self._names_photos
+                photo = f"{words.photo} {medium}" if named else words.photo
                 if medium in self.files and self._kinds[medium] in senses:
-                    pieces += [f" [{words.photo if seen else words.voice}: ", self.files[medium], "]"]
-                elif description := self._percept(medium).description:
-                    pieces.append(f" [{words.photo if seen else words.heard}: {description}]")
+                    pieces += [f" [{photo if seen else words.voice}: ", self.files[medium], "]"]
+                elif (description := self._percept(medium).description) or named:
+                    pieces.append(f" [{photo if seen else words.heard}: {description}]")
         return pieces
 
     def with_media(self, entry: Entry, senses: Container[Modality]) -> tuple[list[Piece], Counter[Modality]]:
@@ -87,14 +90,21 @@ class History:
             wanted = Counter(medium.kind for medium in entry.media)
         return pieces, wanted - Counter(piece.kind for piece in pieces if isinstance(piece, Attachment))
 
-    def worded(self, question: Question) -> Question:
-        """Each picture among its options has become text."""
+    def worded(self, question: Question, shown: Container[str] = ()) -> Question:
+        """Each of its pictures has become text, but for those that will be shown."""
+        words = self._words
+
+        def caption(image: str) -> str:
+            return " ".join(self._percept(image).description.split())
 
         def worded(option: Option) -> Option:
-            if not option.image:
+            if not option.image or option.image in shown:
                 return option
-            caption = " ".join(self._percept(option.image).description.split())
-            text = ": ".join(filter(None, (option.text, caption))) or self._words.blank_picture
+            text = ": ".join(filter(None, (option.text, caption(option.image)))) or words.blank_picture
             return option.model_copy(update={"text": text})
 
-        return question.model_copy(update={"options": tuple(map(worded, question.options)), "extra": {}})
+        read = (
+            f" [{words.photo}: {caption(one) or words.blank_picture}]" for one in question.media if one not in shown
+        )
+        options = tuple(map(worded, question.options))
+        return question.model_copy(update={"text": question.text + "".join(read), "options": options, "extra": {}})

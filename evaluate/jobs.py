@@ -11,11 +11,13 @@ from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, WORDS_ONLY
 from cueforge.evaluate.oracle import evidence_of, true_percepts, true_speech
 from cueforge.evaluate.perception import PERCEPTS, Percept, Perception
 from cueforge.evaluate.plugins import Plugin
+from cueforge.evaluate.prompt import wording
+from cueforge.evaluate.rules import RULES
 from cueforge.evaluate.sampling import sides
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.documents import dump
 from cueforge.schemas.history import Modality, Question
-from cueforge.schemas.result import Answer, Setting
+from cueforge.schemas.result import Answer, Scoring, Setting
 from cueforge.schemas.split import WORK, UserFiles
 from cueforge.schemas.store import Store
 
@@ -39,6 +41,9 @@ class Answering:
     """Ids of questions."""
     config: Evaluate
     language: str
+    scoring: Scoring
+    judged: bool
+    """The `judge` role marks its free-text replies."""
     senses: frozenset[Modality]
     """The media that the answerer takes."""
     encodes: frozenset[Modality]
@@ -48,6 +53,10 @@ class Answering:
     @property
     def memory(self) -> str:
         return self.settings[0].memory
+
+    @property
+    def refusal(self) -> str:
+        return RULES[self.scoring].refusal or wording(self.language).refusal
 
     @property
     def name(self) -> str:
@@ -122,8 +131,9 @@ class Answering:
                     explicitness=side[question.id],
                     unanswerable=key.unanswerable,
                     options=len(question.options),
-                    expected=letters[key.answer],
-                    refusal=letters.get(key.answer if key.unanswerable else refusal or ""),
+                    scoring=None if letters else self.scoring,
+                    expected=letters.get(key.answer, key.answer),
+                    refusal=letters.get(key.answer if key.unanswerable else refusal or "") if letters else self.refusal,
                     evidence=key.evidence,
                     **outcome(place),
                 )

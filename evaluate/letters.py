@@ -17,7 +17,7 @@ def letter_bias(answers: Sequence[Answer]) -> LetterBias | None:
     """
     from scipy.special import stdtr
 
-    read = [one for one in answers if one.status == "ok"]
+    read = [one for one in answers if one.status == "ok" and not one.scoring]
     if not read:
         return None
     chosen, expected = np.array([one.choice for one in read], str), np.array([one.expected for one in read], str)

@@ -81,6 +81,10 @@ class Context:
         """The file of an option that is a picture. Its caption is the option's text."""
         return self._pictures.get(option.image or "")
 
+    def pictures(self, question: Question) -> list[Attachment]:
+        """The files of the pictures in a question's stem. Their captions end its text."""
+        return [self._pictures[medium] for medium in question.media if medium in self._pictures]
+
     async def embed(self, text: str) -> Sequence[float]:
         """A vector of length 1, from the `embed` role."""
         return (await self._models.embed(EmbedRequest(text=text))).vector

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.memories import ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.oracle import untrue_media
-from cueforge.evaluate.sampling import Asked, is_askable
+from cueforge.evaluate.sampling import Asked, askable
 from cueforge.schemas.manifest import ModelCard
 from cueforge.schemas.result import Answer, Setting
 from cueforge.schemas.split import IMPORTED, Split
@@ -15,6 +15,9 @@ from cueforge.schemas.split import IMPORTED, Split
 def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
     if "answer" in cards and cards["answer"].precision == "int8":
         yield "The answerer ran with 8-bit weights and activations."
+    if "judge" in cards:
+        own = ", the answerer itself" * (cards["judge"] == cards["answer"])
+        yield f"Replies were judged by {cards['judge'].name}{own}, with Cueforge's own prompt."
     yield from (card.note for role, card in cards.items() if card.note and role != "transcribe")
     yield from (card.note for role, card in split.manifest.models.items() if card.note and role in ("draw", "sound"))
     if dropped := sum(split.manifest.dropped_questions.values()):
@@ -23,9 +26,9 @@ def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
 
 def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], asked: Asked) -> Iterator[str]:
     users = [user for user in split.manifest.users if user.id in asked]
-    drawn, total = sum(map(len, asked.values())), sum(sum(map(is_askable, user.questions())) for user in split.users)
+    drawn, total = sum(map(len, asked.values())), sum(len(askable(user)) for user in split.users)
     if left := split.counts["questions"] - total:
-        yield f"{left} questions are left out: they have no options, or a medium in their stem."
+        yield f"{left} questions are left out: they have a clip in their stem."
     if drawn < total and (config.sample or config.sample_users):
         yield (
             f"This is a sample, drawn with the seed {config.seed}: {drawn} of {total} questions, "
@@ -60,7 +63,10 @@ def of_answers(answers: Sequence[Answer]) -> Iterator[str]:
     unsent = sum((Counter(answer.unsent) for answer in answers), Counter[str]())
     oracles = (one for one in answers if one.memory in (ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA) and not one.error)
     groundless = {(one.user, one.question) for one in oracles if not one.recalled}
+    verdicts = Counter(one.verdict.status for one in answers if one.verdict)
     for count, text in (
+        (verdicts["unparsed"], "verdicts of the judge could not be read, and count as 0."),
+        (verdicts["too_long"], "replies are too long for this benchmark's judge, and count as 0."),
         (len(groundless), "questions name no evidence, so an oracle read nothing for them."),
         (sum(answer.cut for answer in answers), "replies ended at evaluate.answer_tokens."),
         (sum(answer.over_budget > 0 for answer in answers), "prompts lost entries to evaluate.budget."),

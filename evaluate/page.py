@@ -6,7 +6,19 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
-from cueforge.evaluate.report import UNRELIABLE, between, has_replies, listed, notes, percent, span, tally, whole
+from cueforge.evaluate.report import (
+    MEASURES,
+    UNRELIABLE,
+    between,
+    has_memory_average,
+    has_replies,
+    listed,
+    notes,
+    percent,
+    span,
+    tally,
+    whole,
+)
 from cueforge.evaluate.sheet import is_right
 from cueforge.schemas.result import Answer, Result
 
@@ -29,6 +41,8 @@ def html(result: Result, answers: Sequence[Answer]) -> str:
         notes=notes(result),
         unreliable=UNRELIABLE,
         answered=has_replies(result),
+        averaged=has_memory_average(result),
+        measure_names=MEASURES,
         paired=any(row.paired_accuracy is not None for row in rows),
         tasks=list(dict.fromkeys(task for row in rows for task, scores in row.tasks.items() if scores.all.questions)),
         cutoffs=sorted({one.k for row in rows if row.retrieval for one in row.retrieval["all"].cutoffs}),

@@ -16,11 +16,15 @@ class Wording:
     """All that the evaluator adds to a split's own words."""
 
     instruction: str
+    free_instruction: str
+    """For a question with no options. It takes the refusal."""
+    refusal: str
     history: str
     undated: str
     question: str
     dated_question: str
     letter: str
+    answer: str
     assistant: str
     photo: str
     voice: str
@@ -36,11 +40,19 @@ _ENGLISH = Wording(
         "Answer a question about a user from their chat history. What their photos show and what is heard "
         "behind their voice messages count as evidence. Reply with the letter of the best option and nothing else."
     ),
+    free_instruction=(
+        "Answer a question from a chat history. What its photos show and what is heard behind its voice messages "
+        "count as evidence, and a newer statement overrides an older one. Reply with the answer alone, in as few words "
+        "as you can. Give a time as a date, worked out from the dates of the chats. If you are asked for photos, give "
+        "their ids in order, with commas between. If the history does not say, reply: {}"
+    ),
+    refusal="Not mentioned.",
     history="History:",
     undated="undated",
     question="Question:",
     dated_question="Question on {}:",
     letter="Letter:",
+    answer="Answer:",
     assistant="Assistant",
     photo="photo",
     voice="voice message",
@@ -53,11 +65,18 @@ _CHINESE = Wording(
         "请根据聊天记录回答一个关于用户的问题。照片里的内容和语音消息的背景声都算作证据。"
         "只回复最佳选项的字母。不要写其他内容。"
     ),
+    free_instruction=(
+        "请根据聊天记录回答问题。照片里的内容和语音消息的背景声都算作证据。说法不一致时以较新的为准。"
+        "只写答案并且尽量简短。时间请根据聊天日期推算成具体日期。如果问的是哪些照片就按顺序列出编号并用逗号隔开。"
+        "如果记录里没有提到就回复: {}"
+    ),
+    refusal="未提及",
     history="聊天记录:",
     undated="日期不详",
     question="问题:",
     dated_question="{}的问题:",
     letter="字母:",
+    answer="答案:",
     assistant="助手",
     photo="照片",
     voice="语音",
@@ -82,8 +101,9 @@ def answer_request(
     max_tokens: int,
     seed: int,
     language: str,
+    refusal: str,
 ) -> ChatRequest:
-    """An option whose picture is in `pictures` is shown, and any other is read."""
+    """A question's picture is shown if it is in `pictures`. `refusal` is for a question with no options."""
     words = wording(language)
     pieces: list[Piece] = [f"{words.history}\n"] if entries else []
     day = None
@@ -94,16 +114,19 @@ def answer_request(
         pieces += [*entry, "\n"]
     opening = words.dated_question.format(question.date) if question.date else words.question
     pieces.append("\n" * bool(entries) + f"{opening} {question.text}")
+    for medium in filter(pictures.__contains__, question.media):
+        pieces += [f" [{words.photo}: ", pictures[medium], "]"]
     for option in question.options:
         pieces += [f"\n{option.letter}. {option.text or ''}", *filter(None, [pictures.get(option.image or "")])]
     text, shown = "", []
-    for piece in (*pieces, f"\n{words.letter}"):
+    for piece in (*pieces, f"\n{words.letter if question.options else words.answer}"):
         if isinstance(piece, str):
             text += piece
         else:
             shown.append(Shown(kind=piece.kind, media=piece.media, at=len(text)))
+    instruction = words.instruction if question.options else words.free_instruction.format(refusal)
     return ChatRequest(
-        turns=(Turn(role="system", text=words.instruction), Turn(role="user", text=text, shown=tuple(shown))),
+        turns=(Turn(role="system", text=instruction), Turn(role="user", text=text, shown=tuple(shown))),
         max_tokens=max_tokens,
         seed=seed % 2**31,
         choices=tuple(option.letter for option in question.options),

@@ -1,30 +1,51 @@
-"""Recall and precision of a memory's rankings."""
+"""How much of the evidence a memory's rankings hold."""
 
-from functools import partial
+import math
+from collections.abc import Callable, Iterable, Sequence
 
 from cueforge.evaluate.jackknife import Floats
 from cueforge.evaluate.sheet import SIDES, UNKNOWN, Cell, Sheet
 from cueforge.schemas.result import CUTOFFS, Answer, Cutoff, Retrieval, Side
 
 
+def _gain(ranks: Iterable[int]) -> float:
+    """As in LongMemEval, the first two ranks count in full."""
+    return sum(1 / math.log2(max(2, rank)) for rank in ranks)
+
+
+# From the ranks of the evidence within the cut-off, the number of evidence rounds, and the cut-off.
+_MEASURES: dict[str, Callable[[Sequence[int], int, int], float]] = {
+    "recall": lambda ranks, wanted, k: len(ranks) / wanted,
+    "precision": lambda ranks, wanted, k: len(ranks) / k,
+    "any_found": lambda ranks, wanted, k: bool(ranks),
+    "all_found": lambda ranks, wanted, k: len(ranks) == wanted,
+    "ndcg": lambda ranks, wanted, k: _gain(ranks) / _gain(range(1, min(wanted, k) + 1)),
+}
+
+
 def judged(sheet: Sheet) -> Cell:
     return sheet.where(lambda one: one.evidence and not one.unanswerable)
 
 
-def _hits(answer: Answer, k: int) -> float:
-    if answer.status == "error" and not answer.ranking:  # with a ranking, only the answerer failed
-        return UNKNOWN
-    return len(set(answer.evidence).intersection(answer.ranking[:k]))
+def _marks(sheet: Sheet, measure: str, k: int) -> Floats:
+    def of(answer: Answer) -> float:
+        if answer.status == "error" and not answer.ranking:  # with a ranking, only the answerer failed
+            return UNKNOWN
+        evidence, top = set(answer.evidence), answer.ranking[:k]
+        ranks = sorted(top.index(one) + 1 for one in evidence.intersection(top))
+        return _MEASURES[measure](ranks, len(evidence) or 1, k)
+
+    return sheet.marks(of)
 
 
 def recall(sheet: Sheet, k: int) -> Floats:
-    return sheet.marks(lambda one: _hits(one, k) / (len(set(one.evidence)) or 1))
+    return _marks(sheet, "recall", k)
 
 
 def retrieval(sheet: Sheet, k: int) -> dict[Side, Retrieval]:
     deeper = any(len(one.ranking) > k for one in sheet.answers)
     marks = {
-        cutoff: (recall(sheet, cutoff), sheet.marks(partial(_hits, k=cutoff)) / cutoff)
+        cutoff: {measure: _marks(sheet, measure, cutoff) for measure in _MEASURES}
         for cutoff in CUTOFFS
         if cutoff <= k or deeper
     }
@@ -37,8 +58,8 @@ def retrieval(sheet: Sheet, k: int) -> dict[Side, Retrieval]:
             unanswerable=int((side & unanswerable).sum()),
             without_evidence=int((side & ~scored & ~unanswerable).sum()),
             cutoffs=tuple(
-                Cutoff(k=cutoff, recall=sheet.share(recalls, cells), precision=sheet.share(precisions, cells))
-                for cutoff, (recalls, precisions) in marks.items()
+                Cutoff(k=cutoff, **{measure: sheet.share(own, cells) for measure, own in measures.items()})
+                for cutoff, measures in marks.items()
             ),
         )
 

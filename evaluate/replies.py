@@ -61,12 +61,16 @@ def _fields(text: str) -> list[object] | None:
     return document if isinstance(document, list) else None
 
 
+def without_thinking(reply: str) -> str:
+    """Empty if the thinking never ended."""
+    reply, *unfinished = _THOUGHT_BEGINS.split(_THOUGHT_ENDS.split(reply)[-1])
+    return "" if unfinished else reply.strip()
+
+
 def read_choice(reply: str, options: Sequence[Option], cut: bool = False) -> str | None:
     """`cut`: the reply reached its token limit, so it counts only if it began with its choice."""
-    reply, *unfinished = _THOUGHT_BEGINS.split(_THOUGHT_ENDS.split(reply)[-1])
-    if unfinished:
+    if not (text := _plain(without_thinking(reply))):
         return None
-    text = _plain(reply)
     texts = {option.letter: _plain(option.text or "").lower().strip(_EDGES) for option in options}
     texts = {letter: texts[letter] for letter in sorted(texts, key=lambda letter: -len(texts[letter])) if texts[letter]}
     inner = text[text.find("{") : text.rfind("}") + 1]

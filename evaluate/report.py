@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from cueforge.evaluate.rules import deciding
 from cueforge.evaluate.sheet import RELIABLE_USERS
-from cueforge.schemas.result import Difference, Estimate, Result, Row, Side, Tally
+from cueforge.schemas.result import Difference, Estimate, Measure, Result, Row, Side, Tally
 
 UNRELIABLE = f"* With fewer than {RELIABLE_USERS} independent users, an interval is unreliable."
-_NAMES = ("setting", "side", "first", "second")
+MEASURES: dict[Measure, str] = {"f1": "F1", "bleu_1": "BLEU-1", "exact_match": "exact match", "judge": "the judge"}
+_NAMES = ("setting", "side", "task", "first", "second")
 
 Line = dict[str, str]
 
@@ -41,12 +43,19 @@ def has_replies(result: Result) -> bool:
     return not (result.settings.get("retrieval_only") or any(row.unasked for row in result.rows))
 
 
+def has_memory_average(result: Result) -> bool:
+    return any(row.estimates[side].questions for row in result.rows for side in ("explicit", "implicit"))
+
+
 def notes(result: Result) -> list[str]:
     found = list(result.notes)
     if (users := min(row.estimates["accuracy"].users for row in result.rows)) < RELIABLE_USERS:
         found.append(f"With fewer than {RELIABLE_USERS} independent users ({users}), intervals are unreliable (*).")
+    if text := result.rows[0].free_text:
+        whose = "Free text is scored by word overlap" if text.scoring == "overlap" else f"Scores are {text.scoring}'s"
+        found.append(f"{whose}. Accuracy counts a free-text reply as right by {MEASURES[deciding(text.scoring)]}.")
     skipped = dict.fromkeys(cell for row in result.rows for cell in row.skipped_cells)
-    if skipped and has_replies(result):
+    if skipped and has_replies(result) and has_memory_average(result):
         found.append(f"Memory Avg. skips cells with no questions: {', '.join(skipped)}.")
     if repeated := next((row for row in result.rows if row.replies > row.questions), None):
         found.append(f"Counts are of {repeated.replies} replies to {repeated.questions} repeated questions.")
@@ -91,10 +100,12 @@ def _main(result: Result) -> list[str]:
         }
         for row in result.rows
     ]
-    legend = ["Figures are percentages. Explicit and implicit are Memory Avg., and gap is their difference."]
+    averaged = has_memory_average(result)
+    legend = ["Figures are percentages."]
+    legend[0] += " Explicit and implicit are Memory Avg., and gap is their difference." * averaged
     if any(row.paired_accuracy is not None for row in result.rows):
         legend.append("Paired is right for both twins, where their answers differ.")
-    return [*_laid(lines, ["95% interval", "paired"]), "", *legend]
+    return [*_laid(lines, ["95% interval", "paired", *["explicit", "implicit", "gap"] * (not averaged)]), "", *legend]
 
 
 def _searches(result: Result) -> list[str]:
@@ -144,8 +155,22 @@ def _refusals(row: Row) -> Line:
     }
 
 
+def _free_text(row: Row) -> Iterator[Line]:
+    if text := row.free_text:
+        for task, found in (("all", text.overall), ("mean of tasks", text.task_mean)):
+            yield {"setting": row.setting, "task": task} | {
+                MEASURES[key]: percent(one.value) for key, one in found.items()
+            }
+        for task, scores in text.tasks.items():
+            yield {"setting": row.setting, "task": task} | {
+                MEASURES[key]: f"{percent(one.value)} ({percent(one.constant.value)})" for key, one in scores.items()
+            }
+
+
 def _blocks(result: Result) -> Iterator[tuple[str, list[str]]]:
     rows = result.rows
+    if written := [line for row in rows for line in _free_text(row)]:
+        yield "Free text, with the best constant answer's score in brackets", _laid(written)
     if ranked := [line for row in rows for line in _retrieval(row)]:
         yield "Recall/precision, by cut-off", _laid(ranked)
     if any(row.cues_kept or row.over_budget or row.sent or row.unsent for row in rows):
@@ -191,6 +216,7 @@ def differences_table(found: Sequence[Difference]) -> str:
                 "implicit": cell(one.implicit),
                 "recall@k": cell(one.recall_at_k if one.accuracy.value is None else None),
             }
+            | {MEASURES[key]: cell(lead) for key, lead in one.free_text.items()}
             for one in found
             if one.runs == runs
         ]

@@ -13,8 +13,10 @@ from cueforge.schemas.split import Split, UserFiles
 Asked = dict[str, set[str]]
 
 
-def is_askable(question: Question) -> bool:
-    return bool(question.options) and not question.media
+def askable(user: UserFiles) -> list[Question]:
+    """All but those with a clip in their stem."""
+    clips = {medium.id for medium in user.media() if medium.kind == "audio"}
+    return [question for question in user.questions() if clips.isdisjoint(question.media)]
 
 
 def families(split: Split) -> list[list[UserFiles]]:
@@ -41,8 +43,8 @@ def draw(split: Split, config: Evaluate) -> Asked:
     for family in shuffled[: config.sample_users]:
         for user in family:
             keys = user.gold().keys
-            side, askable = sides(keys), {question.id for question in user.questions() if is_askable(question)}
-            for key in (key for key in keys if key.question in askable):
+            side, open_ = sides(keys), {question.id for question in askable(user)}
+            for key in (key for key in keys if key.question in open_):
                 lot = fingerprint(config.seed, family[0].id, key.question)
                 strata[f"{key.task} {side[key.question]} {key.unanswerable}"][lot].append((user.id, key.question))
     places = sorted(

@@ -3,18 +3,21 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from statistics import fmean
 from typing import Literal, get_args
 
 import numpy as np
 
+from cueforge.evaluate.free_text import free_text
 from cueforge.evaluate.letters import letter_bias
 from cueforge.evaluate.ranks import judged, recall, retrieval
-from cueforge.evaluate.sheet import MEMORY_TASKS, SIDES, UNKNOWN, Cell, Sheet, is_answered, is_right, mean
+from cueforge.evaluate.sheet import MEMORY_TASKS, SIDES, UNKNOWN, Cell, Sheet, is_answered, is_refusal, is_right, mean
 from cueforge.schemas.gold import REFUSAL
 from cueforge.schemas.history import Modality
 from cueforge.schemas.result import (
     Answer,
+    Constant,
     Cost,
     CueStage,
     Estimate,
@@ -44,11 +47,23 @@ def memory_average(by_task: Mapping[str, float | None]) -> float | None:
     return fmean(value for value in values if value is not None) if values and None not in values else None
 
 
+def _expects(letter: str, answer: Answer) -> bool:
+    return answer.expected == letter
+
+
 def _scores(sheet: Sheet) -> tuple[Score, dict[str, TaskScores]]:
     """Overall, and by task."""
     worst = sheet.marks(lambda one: UNKNOWN if one.status == "unasked" else is_right(one))
     failed = sheet.marks(lambda one: one.status == "error")
-    unanswerable = sheet.where(lambda one: one.unanswerable)
+    unanswerable, written = sheet.where(lambda one: one.unanswerable), sheet.where(lambda one: one.scoring)
+    letters = sorted({one.expected for one in sheet.answers if not one.scoring})
+    always = {letter: sheet.marks(partial(_expects, letter)) for letter in letters}
+
+    def constant(classes: Sequence[Cell]) -> Constant | None:
+        if not all(cell.any() and not written[cell].any() for cell in classes):
+            return None
+        best = max(always, key=lambda letter: mean(always[letter], classes))
+        return Constant(reply=best, value=mean(always[best], classes))
 
     def of(cell: Cell, balanced: bool = False) -> Score:
         classes = [cell & unanswerable, cell & ~unanswerable] if balanced else [cell]
@@ -58,6 +73,7 @@ def _scores(sheet: Sheet) -> tuple[Score, dict[str, TaskScores]]:
             replies=int(sheet.repeats[cell].sum()),
             correct=round(np.nansum((worst * sheet.repeats)[cell])),
             bounds=(low, high) if failed[cell].any() and not math.isnan(low) else None,
+            constant=constant(classes),
         )
 
     names = dict.fromkeys([*MEMORY_TASKS, REFUSAL, *sorted({one.task for one in sheet.answers})])
@@ -85,7 +101,7 @@ def _paired_accuracy(answers: Sequence[Answer]) -> Estimate:
 
 
 def _refusals(sheet: Sheet) -> dict[Side, Refusals]:
-    refused = sheet.marks(lambda one: one.status == "ok" and one.choice == one.refusal if is_answered(one) else UNKNOWN)
+    refused = sheet.marks(lambda one: is_refusal(one) if is_answered(one) else UNKNOWN)
     unanswerable = sheet.where(lambda one: one.unanswerable)
     tempted = sheet.where(lambda one: one.refusal) & ~unanswerable
     return {
@@ -158,10 +174,11 @@ def score(setup: Setup, answers: Sequence[Answer]) -> Row:
         recall_at_k=estimates["recall_at_k"].value,
         estimates=estimates,
         tasks=tasks,
+        free_text=free_text(sheet),
         refusals=_refusals(sheet),
         retrieval=retrieval(sheet, setup.k) if setup.k else None,
         traces=_traces(answers),
-        letters=dict(sorted(Counter(one.choice for one in answers if one.choice).items())),
+        letters=dict(sorted(Counter(one.choice for one in answers if one.choice and not one.scoring).items())),
         letter_bias=letter_bias(answers),
         prompt_tokens=answering.prompt_tokens / counted if counted > 0 else None,
         tokens_read=fmean(one.tokens_read for one in sound) if sound else None,
@@ -174,4 +191,5 @@ def score(setup: Setup, answers: Sequence[Answer]) -> Row:
         ),
         recalling=_cost([one.recalling for one in answers]),
         answering=answering,
+        judging=_cost([one.verdict.cost for one in answers if one.verdict]),
     )

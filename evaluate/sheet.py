@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cueforge.evaluate.jackknife import Counts, Floats, difference_interval, share_interval
+from cueforge.evaluate.rules import deciding, mark
 from cueforge.schemas.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION
 from cueforge.schemas.result import Answer, Estimate, Side
 
@@ -23,7 +24,19 @@ Cell = NDArray[np.bool_]
 
 
 def is_right(answer: Answer) -> bool:
-    return answer.status == "ok" and answer.choice == answer.expected
+    if answer.status != "ok":
+        return False
+    return mark(answer, deciding(answer.scoring)) == 1 if answer.scoring else answer.choice == answer.expected
+
+
+def is_refusal(answer: Answer) -> bool:
+    if answer.status != "ok" or not answer.choice or not answer.refusal:
+        return False
+    return (
+        answer.refusal.lower().rstrip(".") in answer.choice.lower()
+        if answer.scoring
+        else answer.choice == answer.refusal
+    )
 
 
 def is_answered(answer: Answer) -> bool:
@@ -53,6 +66,10 @@ class Sheet:
     def where(self, test: Callable[[Answer], object]) -> Cell:
         return np.array([bool(test(one)) for one in self._firsts], bool)
 
+    def of(self, cell: Cell) -> list[Answer]:
+        """The first answer to each of its questions."""
+        return [one for one, inside in zip(self._firsts, cell, strict=True) if inside]
+
     def cell(self, side: Side = "all", task: str | None = None) -> Cell:
         cell: Cell = np.ones(len(self.keys), bool) if task is None else self._tasks == task
         return cell if side == "all" else cell & (self._sides == side)
@@ -60,9 +77,9 @@ class Sheet:
     def memory_cells(self, side: Side) -> list[Cell]:
         return [cell for task in MEMORY_TASKS if (cell := self.cell(side, task)).any()]
 
-    def marks(self, mark: Callable[[Answer], float]) -> Floats:
+    def marks(self, marker: Callable[[Answer], float]) -> Floats:
         """For each question, the mean over its repeats."""
-        return np.bincount(self._places, np.array([mark(one) for one in self.answers], float)) / self.repeats
+        return np.bincount(self._places, np.array([marker(one) for one in self.answers], float)) / self.repeats
 
     @cached_property
     def right(self) -> Floats:

@@ -18,7 +18,7 @@ from cueforge.models.registry import Ready
 from cueforge.models.tokens import Tokenizer, estimate
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.history import Modality
-from cueforge.schemas.result import Setting
+from cueforge.schemas.result import Scoring, Setting
 from cueforge.schemas.split import UserFiles
 from cueforge.schemas.store import Store
 
@@ -47,6 +47,7 @@ class Planner:
     models: Mapping[str, Ready]
     tokenizer: Tokenizer | None
     language: str
+    scoring: Scoring
     store: Store
     catalog: str
     """The hash of the catalog, by whose words cues are traced."""
@@ -86,6 +87,8 @@ class Planner:
             asked=frozenset(asked[user.id]),
             config=self.config,
             language=self.language,
+            scoring=self.scoring,
+            judged="judge" in self.models,
             senses=self._senses("answer"),
             encodes=self._senses("encode"),
             tokens=self.tokenizer or estimate,
@@ -123,7 +126,8 @@ class Planner:
 
     def _answering(self, jobs: Sequence[Answering], after: Unit | None) -> Unit:
         first, plugin = jobs[0], jobs[0].plugin
-        roles = ("answer",) * (not self.config.retrieval_only) + memory_roles(first.settings[0], self.plugins)
+        roles = ("answer",) * (not self.config.retrieval_only) + ("judge",) * first.judged
+        roles += memory_roles(first.settings[0], self.plugins)
         inputs = (
             first.settings,
             plugin and (plugin.source, dict(plugin.options)),
@@ -131,6 +135,7 @@ class Planner:
             self.config.model_dump(include=_DECIDING),
             repr(self.tokenizer),
             self.catalog,
+            self.scoring,
             after and after.fingerprint,
         )
         each = sum(len(job.asked) for job in jobs) * len(first.places("")) // len(first.settings)

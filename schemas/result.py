@@ -15,6 +15,8 @@ IndexKind = Literal["text", "multimodal"]
 Evidence = Literal["text", "media"]
 CueStage = Literal["not_perceived", "not_retrieved", "shown"]
 Seconds = Annotated[float, Field(ge=0)]
+Scoring = Literal["overlap", "Mem-Gallery", "LoCoMo", "MEMLENS", "LongMemEval"]
+Measure = Literal["f1", "bleu_1", "exact_match", "judge"]
 CUTOFFS = (1, 3, 5, 10, 25)
 
 
@@ -35,6 +37,16 @@ class Cost(Record):
         return type(self)(**{name: value + getattr(other, name) for name, value in self})
 
 
+class Verdict(Record):
+    """A judge's, on a free-text reply."""
+
+    score: Share
+    status: Literal["ok", "unparsed", "too_long"]
+    """The last two score 0: the judge's reply could not be read, or the benchmark judges no reply of this length."""
+    reply: str | None = None
+    cost: Cost = Cost()
+
+
 class Answer(Record):
     """One line of answers.jsonl: one question under one setting, with all that scoring needs."""
 
@@ -49,15 +61,19 @@ class Answer(Record):
     """Null if it is neither. So is every question of a refusal group that has both kinds."""
     unanswerable: bool
     options: Count = 4
+    scoring: Scoring | None = None
+    """For a question with no options: whose rules score it."""
     expected: Text
-    """The right option's letter, as shown in this repeat."""
+    """The right option's letter, as shown in this repeat, or the right text."""
     refusal: Text | None = None
-    """The letter of the option that refuses, if there is one."""
+    """The letter of the option that refuses, if there is one, or the phrase that does."""
     evidence: tuple[Text, ...]
     status: Literal["ok", "unparsed", "error", "unasked"]
     """unasked: the run only retrieved."""
     reply: str | None = None
     choice: Text | None = None
+    """The letter that was read from the reply, or its text without the thinking."""
+    verdict: Verdict | None = None
     error: str | None = None
     cut: bool = False
     """The reply reached its token limit."""
@@ -131,6 +147,28 @@ class Estimate(Record):
     """There is an interval, and it rests on at least 10 users."""
 
 
+class Constant(Record):
+    """The best that one reply to every question scores."""
+
+    reply: Text
+    value: Share
+
+
+class Measured(Estimate):
+    constant: Constant
+
+
+class FreeText(Record):
+    """The questions with no options."""
+
+    scoring: Scoring
+    overall: dict[Measure, Estimate]
+    """The mean over questions. The first measure is the benchmark's main one."""
+    task_mean: dict[Measure, Estimate]
+    """The unweighted mean over tasks."""
+    tasks: dict[str, dict[Measure, Measured]]
+
+
 class Score(Estimate):
     replies: Count
     """Questions times repeats."""
@@ -138,6 +176,8 @@ class Score(Estimate):
     """Among the replies."""
     bounds: tuple[Share, Share] | None
     """With errors: the value if all of them were wrong, and if all were right."""
+    constant: Constant | None
+    """Null unless every question has options."""
 
 
 class TaskScores(Record):
@@ -157,6 +197,10 @@ class Cutoff(Record):
     k: Positive
     recall: Estimate
     precision: Estimate
+    any_found: Estimate
+    """The share of questions with some of their evidence within the cut-off."""
+    all_found: Estimate
+    ndcg: Estimate
 
 
 class Retrieval(Record):
@@ -215,6 +259,7 @@ class Row(Setup):
     estimates: dict[Figure, Estimate]
     """The figures of the same names, with their intervals."""
     tasks: dict[str, TaskScores]
+    free_text: FreeText | None
     refusals: dict[Side, Refusals]
     retrieval: dict[Side, Retrieval] | None
     """Null for a setting with no k."""
@@ -233,6 +278,7 @@ class Row(Setup):
     reached: Reached
     recalling: Cost
     answering: Cost
+    judging: Cost
 
 
 class Difference(Record):
@@ -247,6 +293,8 @@ class Difference(Record):
     implicit: Estimate
     recall_at_k: Estimate | None
     """Null unless both have the same k."""
+    free_text: dict[Measure, Estimate]
+    """Under each measure that both have."""
 
 
 class Head(Record):

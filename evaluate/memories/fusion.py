@@ -66,9 +66,19 @@ class FusionRag(Memory):
             return self.context.encode(question.text, picture)
         return self.context.encode(f"{question.text}\n{option.text}")
 
+    def _queries(self, question: Question) -> list[Vector]:
+        context = self.context
+        if question.options:
+            queries = [self._query(question, option) for option in question.options]
+        else:
+            queries = [context.embed(question.text) if context.index == "text" else context.encode(question.text)]
+        if context.index == "multimodal" and "image" in context.encodes:
+            queries += [context.encode(medium=picture) for picture in context.pictures(question)]
+        return queries
+
     async def recall(self, question: Question) -> Sequence[Entry]:
         ranks: defaultdict[int, list[int]] = defaultdict(list)
-        for vector in await together(self._query(question, option) for option in question.options):
+        for vector in await together(self._queries(question)):
             best: dict[int, int] = {}
             for name, index in self._indices.items():
                 hits = await index.search(vector, self._options.candidates)

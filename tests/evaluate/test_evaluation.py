@@ -83,7 +83,8 @@ def test_an_endpoint_answers_its_text_stays_text_and_its_key_is_not_stored(
 def test_absent_media_and_a_k_that_cannot_miss_are_shown(ray_connection, split, tmp_path):
     edit(split / "public/users/u0001/media.json", lambda media: media[0].update(path=None, caption="A KETTLE"))
     edit(split / "gold/users/u0001/gold.json", lambda gold: gold["media"].pop())
-    edit(split / "public/users/u0001/questions.json", lambda questions: questions[0].update(options=[]))
+    clip = next(medium.id for medium in load_split(split).users[0].media() if medium.kind == "audio")
+    edit(split / "public/users/u0001/questions.json", lambda questions: questions[0].update(media=[clip]))
     config = fake_config(log=str(tmp_path / "log")) | {
         "evaluate": {"memories": ["naive-rag", "oracle"], "k": 16, "audio": "asr"}
     }

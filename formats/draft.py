@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import time
 from typing import Any, TypeVar
 
-from cueforge.formats.parts import Moment, Part
+from cueforge.formats.parts import Moment, Part, When, moment
 from cueforge.formats.pictures import Pictures
 from cueforge.formats.reading import Place, User
 from cueforge.schemas.base import fingerprint
@@ -14,7 +15,7 @@ from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.gold import Gold, Key, Profile
 from cueforge.schemas.history import Medium, Message, Question, Round, Session
 
-Asked = TypeVar("Asked", bound=Part)
+AnyPart = TypeVar("AnyPart", bound=Part)
 Dated = TypeVar("Dated")
 NOT_MENTIONED = "Not mentioned."
 
@@ -27,12 +28,24 @@ def by_date(at: Place, sessions: Sequence[Dated], when: Callable[[Dated], Moment
     return ordered
 
 
+def in_time(at: Place, parts: Sequence[AnyPart]) -> list[tuple[Place, AnyPart, Moment]]:
+    """A list of sessions by their `date`. The year may stand last if all the dates together can be read in one way."""
+    readings = set()
+    for form in ("%m %d %Y", "%d %m %Y"):
+        with suppress(ValueError):
+            readings.add(tuple(moment(part.whole["date"], form) for part in parts))
+    places = [at / index for index in range(len(parts))]
+    strictly = ((here / "date").parse(When, part.whole["date"]) for here, part in zip(places, parts, strict=True))
+    dated = zip(places, parts, readings.pop() if len(readings) == 1 else strictly, strict=True)
+    return by_date(at, list(dated), lambda one: one[2])
+
+
 def opaque(text: str, repeat: int) -> str:
     """An id that says no more than the question's own words."""
     return fingerprint(text, repeat)[:12]
 
 
-def shuffled(questions: Sequence[tuple[Place, Asked]]) -> Iterator[tuple[Place, str, Asked]]:
+def shuffled(questions: Sequence[tuple[Place, AnyPart]]) -> Iterator[tuple[Place, str, AnyPart]]:
     """Each question with its id, in the order of the ids, since files are ordered by task or by evidence."""
     seen: Counter[str] = Counter()
     named = {}

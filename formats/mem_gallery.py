@@ -10,9 +10,9 @@ from pydantic import AliasChoices, BeforeValidator, Field
 
 from cueforge.formats.cue_mem import layout
 from cueforge.formats.cue_mem.layout import PROFILE, QUESTIONS, ROUNDS, SESSIONS, key_of
-from cueforge.formats.draft import Draft, by_date, shuffled
+from cueforge.formats.draft import Draft, in_time, shuffled
 from cueforge.formats.evidence import Evidence
-from cueforge.formats.parts import Filled, Part, Several, Spelled, When, label, slug, user_id
+from cueforge.formats.parts import Filled, Part, Several, Spelled, label, slug, user_id
 from cueforge.formats.pictures import Pictures
 from cueforge.formats.reading import Place, User
 from cueforge.formats.sibling import MakeUser, Sibling, parent
@@ -51,7 +51,7 @@ class _Round(Part):
 
 class _Session(Part):
     session_id: Filled
-    date: When
+    date: Filled
     rounds: list[_Round] = Field(validation_alias=AliasChoices(*ROUNDS))
 
 
@@ -122,15 +122,12 @@ def _ask(draft: Draft, evidence: Evidence, at: Place, name: str, asked: _Asked) 
 
 def _user(pictures: Pictures, at: Place, item: Any) -> User:
     scenario, draft = at.parse(_Scenario, item), Draft(pictures)
-    for index, part in by_date(
-        at / SESSIONS, [*enumerate(scenario.multi_session_dialogues)], lambda pair: pair[1].date
-    ):
-        here = at / SESSIONS / index
+    for here, part, when in in_time(at / SESSIONS, scenario.multi_session_dialogues):
         draft.ids.claim(here / "session_id", "session", part.session_id)
         draft.keep("sessions", part.session_id, part.without("session_id", "date", *ROUNDS))
         listed = here / key_of(part.whole, ROUNDS)
         rounds = [_round(draft, listed / number, one) for number, one in enumerate(part.rounds)]
-        draft.session(here, part.session_id, part.date, rounds)
+        draft.session(here, part.session_id, when, rounds)
     sent = {image: one.id for session in draft.sessions for one in session.rounds for image in one.messages[0].media}
     evidence, listed = Evidence(draft.session_of, sent), at / key_of(item, QUESTIONS)
     for question in shuffled([(listed / index, one) for index, one in enumerate(scenario.questions)]):

@@ -34,17 +34,20 @@ class Moment(NamedTuple):
     clock: time | None
 
 
-def _moment(value: object) -> Moment:
+def moment(value: object, *forms: str) -> Moment:
+    """`forms` are more spellings of the day, with spaces between their parts."""
     text, clock = label(str(value)), None
     with suppress(ValueError):
         if found := _CLOCK.search(text):
             spelled = f"{found[1]}{found[2] or ':00'}{found[3] + 'm' if found[3] else ''}"
             clock = datetime.strptime(spelled, "%I:%M:%S%p" if found[3] else "%H:%M:%S").time()
         words = " ".join(re.findall(r"[^\s,./()-]+", _FILLER.sub(" ", _CLOCK.sub(" ", text, 1))))
-        for form in _DAYS:
+        for form in (*_DAYS, *forms):
             with suppress(ValueError):
                 return Moment(datetime.strptime(words, form).date(), clock)
-    raise ValueError(f"{value!r} is not a date that can be read in one way; write it as YYYY-MM-DD or YYYY-MM-DD HH:MM")
+    raise ValueError(
+        f"{value!r} is no date, or leaves day and month in doubt; write it as YYYY-MM-DD or YYYY-MM-DD HH:MM"
+    )
 
 
 def listed(value: object) -> object:
@@ -64,7 +67,7 @@ def _filled(text: str) -> str:
     return text
 
 
-When = Annotated[Moment, PlainValidator(_moment)]
+When = Annotated[Moment, PlainValidator(lambda value: moment(value))]
 Words = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
 Several = Annotated[tuple[Words, ...], BeforeValidator(listed)]
 # Text, or a number as its digits.

@@ -4,8 +4,8 @@ from functools import partial
 from string import ascii_uppercase
 from typing import Any
 
-from cueforge.formats.draft import Draft, by_date, shuffled
-from cueforge.formats.parts import Filled, Part, Several, Spelled, When, label, slug, user_id
+from cueforge.formats.draft import Draft, in_time, shuffled
+from cueforge.formats.parts import Filled, Part, Several, Spelled, label, slug, user_id
 from cueforge.formats.pictures import Pictures
 from cueforge.formats.reading import Place, User
 from cueforge.formats.sibling import Sibling
@@ -30,7 +30,7 @@ class _Asked(Part):
 
 
 class _Event(Part):
-    date: When
+    date: Filled
     conversation_mode: Spelled = ""
     conversation: list[_Turn]
     questions: tuple[_Asked, ...] = ()
@@ -68,12 +68,12 @@ def _options(draft: Draft, at: Place, name: str, choices: dict[str, str]) -> tup
 def _user(pictures: Pictures, at: Place, item: Any) -> User:
     persona, draft = at.parse(_Persona, item), Draft(pictures)
     questions, owners = [], {}
-    for index, event in by_date(at / "events", [*enumerate(persona.events)], lambda pair: pair[1].date):
-        here, name = at / "events" / index, f"S{len(draft.sessions) + 1}"
+    for here, event, when in in_time(at / "events", persona.events):
+        name = f"S{len(draft.sessions) + 1}"
         if event.questions and not event.conversation_mode:
             raise InvalidData([here.fault("is missing, and is its questions' task; add it", "conversation_mode")])
         rounds = rounds_of(draft, here / "conversation", name, event.conversation, partial(_messages, draft))
-        if kept := draft.session(here, name, event.date, [round_ for round_, _ in rounds]):
+        if kept := draft.session(here, name, when, [round_ for round_, _ in rounds]):
             draft.keep("sessions", name, event.without("date", "conversation", "questions"))
         for number, asked in enumerate(event.questions):
             questions.append((here / "questions" / number, asked))

@@ -146,6 +146,7 @@ def test_the_cue_mem_layout_takes_only_multiple_choice(tmp_path, name):
         ("memlens", f"/0/{HAYSTACK}/1/2/images/0", "../out.png", "leaves the data set's root"),
         ("visualmem", "/0/events/0/questions/0/ground_truth", "C", "use one of A, B"),
         ("visualmem", "/0/events/0/questions/0/choices", {"A": "x", "C": "y"}, "as A, B"),
+        ("visualmem", "/0/events/1/date", "02/03/2024", "in doubt"),
         ("visualmem", "/0/events/0/conversation_mode", ..., "add it"),
     ],
 )

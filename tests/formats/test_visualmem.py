@@ -1,3 +1,4 @@
+import pytest
 from published import keyed, png, read_sibling
 
 from cueforge.formats import importing
@@ -41,6 +42,14 @@ def test_the_question_of_an_empty_event_is_kept_and_claims_no_other_session(tmp_
     [user], warnings = read_sibling(tmp_path, "visualmem", {"/0/events/0/conversation": []})
     assert (keyed(user, "What")[1].evidence_sessions, keyed(user, "Which")[1].evidence_sessions) == ((), ("S2",))
     assert list(warnings) == ["/0/events/0"]
+
+
+@pytest.mark.parametrize(
+    "dates", [("02/01/2024", "2/3/2024", "02/16/2024"), ("01.02.2024", "03.02.2024", "16.02.2024")]
+)
+def test_one_plain_date_settles_the_order_of_day_and_month(tmp_path, dates):
+    [user], _ = read_sibling(tmp_path, "visualmem", {f"/0/events/{n}/date": day for n, day in enumerate(dates)})
+    assert [str(one.date) for one in user.sessions] == ["2024-02-01", "2024-02-03", "2024-02-16"]
 
 
 def test_the_sample_is_read_whole(shared):

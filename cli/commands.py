@@ -73,7 +73,7 @@ def generate(arguments: Namespace) -> int:
 
 
 def validate(arguments: Namespace) -> int:
-    found = validate_any(arguments.split)
+    found = validate_any(arguments.split, arguments.format)
     if arguments.json:
         print(json.dumps(found.model_dump(mode="json"), indent=2))
     else:

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 
 _OUT = "a new or empty folder, or an fsspec URL"
-_FORMATS = "cue-mem, mem-gallery, memlens, visualmem, locomo or longmemeval"
+FORMATS = "cue-mem, mem-gallery, memlens, visualmem, locomo or longmemeval"
 _SHOWN = 40
 
 
@@ -15,7 +15,7 @@ def add_parsers(commands: "_SubParsersAction[ArgumentParser]") -> None:
     sub = command("import", "turn another benchmark's file or folder into a split")
     sub.add_argument("path", metavar="PATH")
     sub.add_argument("--out", required=True, metavar="SPLIT", help=_OUT)
-    sub.add_argument("--format", metavar="NAME", help=f"{_FORMATS}; detected if not given")
+    sub.add_argument("--format", metavar="NAME", help=f"{FORMATS}; detected if not given")
     sub = command("export", "write a split in the CUE-Mem layout, or as Parquet")
     sub.add_argument("split", metavar="SPLIT")
     sub.add_argument("--format", required=True, metavar="NAME", help="cue-mem or parquet")

@@ -47,7 +47,9 @@ def _parser() -> argparse.ArgumentParser:
     for sub in (run, generate):
         sub.add_argument("config", metavar="CONFIG", help=_CONFIG)
         sub.add_argument("--users", type=int, metavar="N", help="how many users to make")
-    command("validate", "check a split's schemas, references and media").add_argument("split", metavar="SPLIT")
+    validate = command("validate", "check a split's schemas, references and media")
+    validate.add_argument("split", metavar="SPLIT")
+    validate.add_argument("--format", metavar="NAME", help=f"of another benchmark's files: {exchange.FORMATS}")
     audit = command("audit", "check that a split's questions need their cues, and write its card", configured=True)
     audit.add_argument("split", metavar="SPLIT")
     audit.add_argument("--json", action="store_true", help=_JSON)

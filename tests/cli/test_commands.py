@@ -4,7 +4,7 @@ import sys
 import pytest
 from endpoint import closed_port
 from fakes import calls
-from running import cueforge, outputs
+from running import cueforge, outputs, save
 
 from cueforge.cli.main import main
 
@@ -95,3 +95,9 @@ def test_a_dead_cluster_address(finished):
         done = cueforge("doctor", finished.config, "--address", f"127.0.0.1:{port}")
     assert done.returncode == 2
     assert "no Ray cluster answers" in done.stderr
+
+
+def test_validate_says_what_a_file_lacks_for_a_named_format(tmp_path, capsys):
+    file = save(tmp_path / "mine.json", [{"sample_id": "one", "conversation": {}}])
+    assert main(["validate", str(file), "--format", "locomo", "--json"]) == 1
+    assert "/0/qa" in capsys.readouterr().out

@@ -19,6 +19,11 @@ BUILT_IN = {
         "memgpt": "memgpt:MemGpt",
         "a-mem": "a_mem:AMem",
         "memoryos": "memoryos:MemoryOs",
+        "full-mm": "full_mm:FullMm",
+        "murag": "murag:MuRag",
+        "universal-rag": "universal_rag:UniversalRag",
+        "ngm": "ngm:Ngm",
+        "augustus": "augustus:Augustus",
         "mem0": "mem0:Mem0",
     }.items()
 }

@@ -34,8 +34,12 @@ class Asker:
         self._thinking: int = context.options.thinking_tokens
         self.prompts: Prompts = CHINESE if context.language.partition("-")[0] == "zh" else ENGLISH
 
-    async def rating(self, prompt: Prompt, *given: str) -> int | None:
-        return await self._ask(prompt, given, _CHOICE_TOKENS, reading.rating, choices=tuple("123456789"))
+    async def rating(self, prompt: Prompt, *given: str, most: int = 9) -> int | None:
+        def read(reply: str) -> int | None:
+            number = reading.rating(reply)
+            return number if number and number <= most else None
+
+        return await self._ask(prompt, given, _CHOICE_TOKENS, read, choices=tuple("123456789"[:most]))
 
     async def verdict(self, prompt: Prompt, *given: str) -> bool | None:
         return await self._ask(prompt, given, _CHOICE_TOKENS, reading.verdict, choices=("Yes", "No"))

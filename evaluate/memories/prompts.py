@@ -36,6 +36,8 @@ class Prompts:
     topic: Prompt
     profile: Prompt
     facts: Prompt
+    route: Prompt
+    tags: Prompt
     names: tuple[str, ...]
     """The people of the examples."""
     empty: str
@@ -166,6 +168,19 @@ ENGLISH = Prompts(
         "Chats:\n{}\nFacts (at most {}):",
         ((_CHAT, "2", f"1. {_MOVING}\n2. {_PHONING}"),),
     ),
+    route=Prompt(
+        "routes",
+        "Say where the answer to a question about the user will be found: 1 needs no memory, 2 is in the words of "
+        "their chats, 3 is in their photos. Reply with one digit.",
+        "Question: {}\nDigit:",
+        (("How many days has a week?", "1"), ("What did Odile's visa look like?", "3"), (_HOW_OFTEN, "2")),
+    ),
+    tags=Prompt(
+        "tags",
+        "Name the concepts that this text is about, as short tags on one line.",
+        "Text:\n{}\n(at most {} tags)",
+        ((_CHAT, "10", "Tags: sister, emigration, phone, family"),),
+    ),
     names=("Odile", "Ysolde"),
     empty="(none)",
     full="your notes are full",
@@ -266,6 +281,18 @@ CHINESE = Prompts(
         "列出这些聊天中关于用户的事实，每行一个短句；没有就回复“无”。",
         "聊天：\n{}\n事实（最多 {} 条）：",
         (_ZH_CHAT, "2", f"1. {_ZH_MOVING}\n2. {_ZH_PHONING}"),
+    ),
+    route=ENGLISH.route.translated(
+        "判断关于用户的问题该到哪里找答案：1 不需要记忆，2 在聊天文字里，3 在照片里。只回复一个数字。",
+        "问题：{}\n数字：",
+        ("一周有几天？", "1"),
+        ("岑霁的签证是什么样子的？", "3"),
+        (_ZH_HOW_OFTEN, "2"),
+    ),
+    tags=ENGLISH.tags.translated(
+        "用一行简短的标签写出这段文字涉及的概念。",
+        "文字：\n{}\n（最多 {} 个标签）",
+        (_ZH_CHAT, "10", "标签：姐姐、移民、电话、家人"),
     ),
     names=("岑霁", "岑霏"),
     empty="（无）",

@@ -32,6 +32,11 @@ SMALL = {
     "memgpt": {"window": 40, "page": 2},
     "a-mem": {"neighbours": 2},
     "memoryos": {"short_term": 2, "heat": 3, "mid_term": 4, "long_term": 2},
+    "full-mm": {"photo_tokens": 5, "window": 50},
+    "murag": {},
+    "universal-rag": {},
+    "ngm": {},
+    "augustus": {},
 }
 TOPICS = "garden roses", "piano scales", "river kayak", "bread oven", "chess openings"
 HISTORY = [[f"Mara {TOPICS[(day + turn * turn) % 5]} item{day}{turn}" for turn in range(3)] for day in range(4)]
@@ -82,6 +87,8 @@ def plausible(kind, asked):
         "note": f"Keywords: {topic}\nTags: hobby\nContext: {topic}",
         "link": "Yes" if code % 3 else "No",
         "evolution": f"Tags: hobby\nContext: {topic} {code}",
+        "route": str(2 + code % 2),
+        "tags": f"Tags: {topic.replace(' ', ', ')}",
         "topic": f"Keywords: {topic}\nContext: {topic}",
     }.get(kind, f"{code} {topic}")
 
@@ -117,10 +124,11 @@ class Rig:
         context = Context(
             user="Mara",
             k=k,
-            _models=SimpleNamespace(answer=self._answer, embed=self._embed),
+            _models=SimpleNamespace(answer=self._answer, embed=self._embed, encode=self._encode),
             options=kind.Options(**options),
             language=language,
             budget=budget,
+            encodes=frozenset(["image"]),
             tokens=lambda text: len(text.split()),
             _events=self.events,
         )
@@ -144,6 +152,11 @@ class Rig:
     async def _embed(self, request):
         await self._dawdle("embed")
         return Embedding(vector=bag(request.text))
+
+    async def _encode(self, request):
+        """A photo shows the words of its file's name."""
+        await self._dawdle("encode")
+        return Embedding(vector=bag(f"{request.text} {request.image.url[:-4] if request.image else ''}"))
 
     async def feed(self, *sessions):
         """Rounds are numbered from 0, and sessions are a day apart."""

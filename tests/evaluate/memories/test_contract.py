@@ -14,7 +14,7 @@ from cueforge.schemas.words import Words
 
 pytestmark = pytest.mark.usefixtures("server")
 every = pytest.mark.parametrize("name", SMALL)
-talking = pytest.mark.parametrize("name", [name for name in SMALL if name != "bm25"])
+talking = pytest.mark.parametrize("name", [name for name in SMALL if "answer" in Rig(name).memory.roles])
 FIRING = {
     "bm25": set(),
     "generative-agents": {"reflections", "insights"},
@@ -22,6 +22,11 @@ FIRING = {
     "memgpt": {"memory-pressure warnings", "working-context edits", "facts archived", "rounds evicted", "searches"},
     "a-mem": {"notes", "links", "evolutions"},
     "memoryos": {"segments", "pages merged", "promotions", "facts", "segments evicted", "facts evicted"},
+    "full-mm": {"rounds outside the window, over all questions"},
+    "murag": set(),
+    "universal-rag": {"questions routed to words", "questions routed to photos"},
+    "ngm": {"edges"},
+    "augustus": {"edges", "tags"},
 }
 
 
@@ -78,7 +83,7 @@ def test_an_empty_history_recalls_nothing(name):
     assert Rig(name).write([]).recall("Which?") == []
 
 
-@pytest.mark.parametrize("name", ["bm25", "generative-agents", "a-mem"])
+@pytest.mark.parametrize("name", ["bm25", "generative-agents", "a-mem", "murag", "universal-rag"])
 def test_a_ranked_memory_returns_enough_for_every_cut_off(name):
     rig = Rig(name, {"link": "No"}, k=2).write([f"kayak {number}" for number in range(30)])
     assert rig.memory.ranked

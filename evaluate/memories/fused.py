@@ -1,0 +1,44 @@
+"""Vectors of a round or a question together with its photos, for the memories that keep pixels."""
+
+from collections.abc import Sequence
+
+from cueforge.cluster.units import together
+from cueforge.evaluate.memory import Attachment, Context, Entry
+from cueforge.evaluate.prompt import with_options
+from cueforge.models.covering import mean
+from cueforge.schemas.history import Question
+
+
+def photos_of(entry: Entry) -> list[Attachment]:
+    return [medium for medium in entry.media if medium.kind == "image"]
+
+
+def words_of(entry: Entry) -> str:
+    """With its clips in words, and without its photos' captions."""
+    return " ".join([entry.typed, *(medium.text for medium in entry.media if medium.kind == "audio")])
+
+
+def parts(context: Context, entry: Entry) -> tuple[str, list[Attachment]]:
+    """What the encoder gets: words, and photos."""
+    if "image" in context.encodes or not (photos := photos_of(entry)):
+        return words_of(entry), photos_of(entry)
+    context.count("media indexed as words, which the encoder cannot take", len(photos))
+    return entry.text, []
+
+
+def shown_with(context: Context, question: Question) -> list[Attachment]:
+    return context.pictures(question) if "image" in context.encodes else []
+
+
+async def fused(context: Context, text: str, photos: Sequence[Attachment]) -> Sequence[float]:
+    vectors = await together([context.encode(text, photo) for photo in photos] or [context.encode(text)])
+    vector: list[float] = mean(vectors).tolist()
+    return vector
+
+
+async def of_round(context: Context, entry: Entry) -> Sequence[float]:
+    return await fused(context, *parts(context, entry))
+
+
+async def of_question(context: Context, question: Question) -> Sequence[float]:
+    return await fused(context, with_options(question), shown_with(context, question))

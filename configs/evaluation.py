@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import Field, JsonValue
 
 from cueforge.schemas.base import Positive, Record, Text
-from cueforge.schemas.result import Audio, Captions, Evidence, IndexKind
+from cueforge.schemas.result import Audio, Captions, Evidence, IndexKind, Without
 
 T = TypeVar("T")
 Several = Annotated[tuple[T, ...], Field(min_length=1)]
@@ -19,6 +19,7 @@ class Grid(Record):
     audio: Audio | Several[Audio] | None = None
     index: IndexKind | Several[IndexKind] | None = None
     evidence: Evidence | Several[Evidence] | None = None
+    without: Without | Several[Without] | None = None
 
 
 class CaptionTokens(Record):
@@ -38,8 +39,10 @@ class Evaluate(Record):
     """What `fusion-rag` searches: the rounds in words, or their typed text, photos and clips."""
     evidence: Evidence | Several[Evidence] = "text"
     """What the answerer gets: captions and transcripts, or the media that it can take."""
+    without: Without | Several[Without] = "nothing"
+    """What is removed from each history, with its captions and transcripts: images, audio, or all media."""
     grids: tuple[Grid, ...] = ()
-    """For settings that are not all the combinations of the five keys above."""
+    """For settings that are not all the combinations of the six keys above."""
 
     options: dict[Text, dict[str, JsonValue]] = Field(default_factory=dict)
     """By memory, its own options."""

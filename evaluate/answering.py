@@ -8,6 +8,7 @@ from typing import Any
 
 from cueforge.cluster.units import Output, Tick, together
 from cueforge.evaluate.asking import Asker, ranking, within
+from cueforge.evaluate.grid import removed
 from cueforge.evaluate.history import History, pictures_of
 from cueforge.evaluate.jobs import Answering, Place
 from cueforge.evaluate.judge import judge
@@ -42,9 +43,11 @@ class _Answerer:
         self._tokens = cache(job.tokens)
         self._percepts = job.percepts()
         self._evidence = job.evidence()
-        self._history = History(job.user, self._percepts, job.language, RULES[job.scoring].names_photos)
+        self._history = History(job.user, self._percepts, job.language, RULES[job.scoring].names_photos, job.gone())
         self._keys = {key.question: key for key in job.user.gold().keys}
-        self._tracers = {one: Tracer(job.user, self._percepts, job.senses_of(one) or ()) for one in job.settings}
+        self._tracers = {
+            one: Tracer(job.user, self._percepts, (job.senses_of(one) or set()) - removed(one)) for one in job.settings
+        }
         self._events: Counter[str] = Counter()
         self._writing = Meter()
         self._outcomes: dict[Place, dict[str, Any]] = {}

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.grid import memory_roles
+from cueforge.evaluate.grid import memory_roles, removed
 from cueforge.evaluate.history import pictures_of, sent_in
 from cueforge.evaluate.perception import Perception
 from cueforge.evaluate.plugins import Plugin
@@ -110,5 +110,5 @@ def roles_needed(
         if setting.captions and held.pictured and "image" not in sent:
             roles.update(Perception(setting.captions).roles(["image"]))
         if setting.captions and setting.audio:
-            roles.update(Perception(setting.captions, setting.audio).roles(held.kinds - sent))
+            roles.update(Perception(setting.captions, setting.audio).roles(held.kinds - sent - removed(setting)))
     return roles

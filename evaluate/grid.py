@@ -18,16 +18,23 @@ from cueforge.evaluate.memories import (
 from cueforge.evaluate.plugins import Plugin, find_memory, is_baseline
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.result import Setting
+from cueforge.schemas.history import Modality
+from cueforge.schemas.result import Setting, Without
 
-_AXES = ("memories", "captions", "audio", "index", "evidence")
+_AXES = ("memories", "captions", "audio", "index", "evidence", "without")
 # What these baselines fix, whatever the grid says. The first two read captions only where options are pictures.
 _FIXED: dict[str, dict[str, Any]] = {
-    NO_CONTEXT: {"audio": None},
-    WORDS_ONLY: {"audio": None, "evidence": "text"},
+    NO_CONTEXT: {"audio": None, "without": "nothing"},
+    WORDS_ONLY: {"audio": None, "evidence": "text", "without": "nothing"},
     ORACLE: {"captions": None, "audio": None, "evidence": "text"},
     ORACLE_PERCEIVED: {"evidence": "text"},
     ORACLE_MEDIA: {"evidence": "media"},
+}
+_REMOVED: dict[Without, tuple[Modality, ...]] = {
+    "nothing": (),
+    "images": ("image",),
+    "audio": ("audio",),
+    "media": ("image", "audio"),
 }
 
 
@@ -57,7 +64,7 @@ def plugins_of(config: Evaluate) -> dict[str, Plugin]:
 
 def settings_of(config: Evaluate, plugins: Mapping[str, Plugin]) -> list[Setting]:
     found: dict[Setting, None] = {}
-    for memory, captions, audio, index, evidence in _points(config):
+    for memory, captions, audio, index, evidence, without in _points(config):
         setting = Setting(
             setting=memory,
             memory=memory,
@@ -65,6 +72,7 @@ def settings_of(config: Evaluate, plugins: Mapping[str, Plugin]) -> list[Setting
             audio=audio,
             index=index if memory == FUSION else None,
             evidence="text" if config.retrieval_only else evidence,
+            without=without,
             k=config.k if memory in plugins and plugins[memory].ranked else None,
         )
         if setting.k or not config.retrieval_only:
@@ -83,7 +91,11 @@ def _name(setting: Setting, grid: list[Setting]) -> str:
         words.append((setting.index[0] + setting.evidence[0]).upper())
     elif varies("evidence"):
         words.append(setting.evidence)
-    return " ".join(words)
+    return " ".join(words + ["without", setting.without] * (setting.without != "nothing"))
+
+
+def removed(setting: Setting) -> frozenset[Modality]:
+    return frozenset(_REMOVED[setting.without])
 
 
 def memory_roles(setting: Setting, plugins: Mapping[str, Plugin]) -> tuple[str, ...]:

@@ -22,11 +22,27 @@ def pictures_of(questions: Iterable[Question]) -> set[str]:
     return {image for one in questions for image in (*one.media, *(option.image for option in one.options)) if image}
 
 
+def _without(gone: Container[str], round_: Round) -> Round:
+    messages = tuple(
+        message.model_copy(update={"media": tuple(medium for medium in message.media if medium not in gone)})
+        for message in round_.messages
+    )
+    return round_.model_copy(update={"messages": messages})
+
+
 class History:
-    """`percepts` cover the media that will be put into words. `names_photos` shows each photo's id."""
+    """`percepts` cover the media that will be put into words. `names_photos` shows each photo's id.
+
+    The media that are `gone` leave no trace in the rounds.
+    """
 
     def __init__(
-        self, user: UserFiles, percepts: Mapping[str, Percept], language: str, names_photos: bool = False
+        self,
+        user: UserFiles,
+        percepts: Mapping[str, Percept],
+        language: str,
+        names_photos: bool = False,
+        gone: Container[str] = (),
     ) -> None:
         self._names_photos = names_photos
         self._name = user.name
@@ -42,7 +58,8 @@ class History:
         self._rounds: dict[str, tuple[Round, Entry]] = {}
         self.sessions: list[list[Entry]] = []
         for session in user.sessions():
-            self._rounds |= {one.id: (one, replace(self._entry(one), date=session.date)) for one in session.rounds}
+            for one in (_without(gone, round_) for round_ in session.rounds):
+                self._rounds[one.id] = one, replace(self._entry(one), date=session.date)
             self.sessions.append([self._rounds[one.id][1] for one in session.rounds])
 
     def _percept(self, medium: str) -> Percept:

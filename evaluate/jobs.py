@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.asking import turned
+from cueforge.evaluate.grid import removed
 from cueforge.evaluate.history import pictures_of, sent_in
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, WORDS_ONLY
 from cueforge.evaluate.oracle import evidence_of, true_percepts, true_speech
@@ -61,7 +62,7 @@ class Answering:
     @property
     def name(self) -> str:
         one = self.settings[0]
-        return f"answers/{self.user.id}-{fingerprint(one.memory, one.captions, one.audio, one.index)[:12]}"
+        return f"answers/{self.user.id}-{fingerprint(one.memory, one.captions, one.audio, one.index, one.without)[:12]}"
 
     @property
     def file(self) -> str:
@@ -69,6 +70,11 @@ class Answering:
 
     def senses_of(self, setting: Setting) -> frozenset[Modality] | None:
         return self.senses if setting.evidence == "media" else None
+
+    def gone(self) -> set[str]:
+        """The media that the setting removes from the history."""
+        kinds = removed(self.settings[0])
+        return {one.id for one in self.user.media() if one.kind in kinds} & sent_in(self.user.sessions())
 
     def questions(self) -> list[Question]:
         return [question for question in self.user.questions() if question.id in self.asked]
@@ -93,11 +99,12 @@ class Answering:
             yield Perception(captions), pictures_of(self.questions()) - sent
         if captions and audio:
             rounds = None if self.plugin else set().union(*self.evidence().values())
-            yield Perception(captions, audio), sent_in(self.user.sessions(), rounds) - sent
+            yield Perception(captions, audio), sent_in(self.user.sessions(), rounds) - sent - self.gone()
 
     def percepts(self) -> dict[str, Percept]:
         if self.memory == ORACLE:
-            return true_percepts(self.user)
+            gone = self.gone() - pictures_of(self.questions())
+            return {medium: true for medium, true in true_percepts(self.user).items() if medium not in gone}
         percepts = true_speech(self.user) if self.memory == WORDS_ONLY else {}
         for how, media in self.needs():
             stored = PERCEPTS.validate_json(self.run.read(how.file(self.user))) if media else {}

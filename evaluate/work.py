@@ -59,7 +59,7 @@ class Planner:
             return
         sharing = defaultdict(list)
         for one in self.settings:
-            sharing[one.memory, one.captions, one.audio, one.index].append(one)
+            sharing[one.memory, one.captions, one.audio, one.index, one.without].append(one)
         groups = [[self._job(user, settings, asked) for user in users] for settings in sharing.values()]
         wanted: defaultdict[Perception, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         reads: list[list[Perception]] = []

@@ -13,6 +13,7 @@ Captions = Literal["brief", "medium", "detailed", "source"]
 Audio = Literal["asr", "hint", "split", "source"]
 IndexKind = Literal["text", "multimodal"]
 Evidence = Literal["text", "media"]
+Without = Literal["nothing", "images", "audio", "media"]
 CueStage = Literal["not_perceived", "not_retrieved", "shown"]
 Seconds = Annotated[float, Field(ge=0)]
 Scoring = Literal["overlap", "Mem-Gallery", "LoCoMo", "MEMLENS", "LongMemEval"]
@@ -111,6 +112,8 @@ class Setting(Record):
     audio: Audio | None = None
     index: IndexKind | None = None
     evidence: Evidence = "text"
+    without: Without = "nothing"
+    """What is removed from the history."""
     k: Positive | None = None
 
 

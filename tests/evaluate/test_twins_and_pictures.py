@@ -20,3 +20,20 @@ def test_a_chinese_split_with_twins_and_picture_options(ray_connection, tmp_path
     assert any(". a rabbit\n" in text and "[照片: a lamp, with" in text for text in asked), "the oracle's are true"
     assert any("[背景声: " in text and "助手: " in text for text in asked)
     assert not any(word in text for text in asked for word in ("Question", "History", "Assistant", "None"))
+
+
+def test_a_history_without_images_or_audio_loses_those_cues_and_no_others(ray_connection, tmp_path):
+    config = fake_config(log=str(tmp_path / "log"))
+    config["evaluate"] = {
+        "memories": ["no-context", "oracle", "oracle-media"],
+        "without": ["nothing", "images", "audio"],
+    }
+    result = evaluate(handmade(tmp_path / "split", users=1), tmp_path / "run", config)
+    rows = {row.setting: row for row in result.rows}
+    assert len(rows) == 7
+    for oracle in ("oracle", "oracle-media"):
+        whole, blind, deaf = (rows[oracle + end] for end in ("", " without images", " without audio"))
+        assert whole.implicit == 1 and max(blind.implicit, deaf.implicit) < 1
+        assert all(row.explicit == 1 and not row.traces["not_retrieved"] for row in (blind, deaf))
+    assert blind.sent == {"audio": whole.sent["audio"], "image": 8}, "the options keep their pictures"
+    assert deaf.sent == {"image": whole.sent["image"]}

@@ -137,7 +137,9 @@ class _Answerer:
             sent: list[Attachment] = []
             if not job.config.retrieval_only:
                 senses = job.senses_of(place.setting)
-                asker = Asker(self._history, job.config, job.language, job.refusal, senses, self._models.answer)
+                asker = Asker(
+                    self._history, job.config, job.language, job.free_instruction, senses, self._models.answer
+                )
                 try:
                     outcome, sent = await asker.ask(question, read, place.repeat)
                     if job.judged and not question.options and (reply := outcome["choice"]):

@@ -49,7 +49,7 @@ class Asker:
     history: History
     config: Evaluate
     language: str
-    refusal: str
+    free_instruction: str
     senses: frozenset[Modality] | None
     answerer: Chat
 
@@ -70,7 +70,7 @@ class Asker:
         shown, _ = turned(self.history.worded(question, pictures), repeat)
         dated = [(entry.date, pieces) for entry, pieces in zip(read, entries, strict=True)]
         limit, seed = self.config.answer_tokens, self.config.seed + repeat
-        request = answer_request(shown, dated, pictures, limit, seed, self.language, self.refusal)
+        request = answer_request(shown, dated, pictures, limit, seed, self.language, self.free_instruction)
         with metering() as meter:
             reply = await self.answerer(request)
         choice = read_choice(reply.text, shown.options, reply.cut) if shown.options else without_thinking(reply.text)

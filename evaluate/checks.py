@@ -85,6 +85,8 @@ def check_grid(settings: Sequence[Setting], held: Contents) -> None:
             "Add the files, or evaluate each set of captions that came with the data in a run of its own."
         )
     for setting in settings:
+        if removed(setting) and removed(setting).isdisjoint(held.kinds | held.fileless):
+            raise UsageError(f"evaluate.without: this split's histories have no {setting.without}; leave that out")
         for key, kind in (("captions", "image"), ("audio", "audio")):
             if getattr(setting, key) == "source" and kind in held.uncaptioned:
                 raise UsageError(f"evaluate.{key}: no {kind} of this split came with words; choose another than source")

@@ -16,7 +16,7 @@ def _marked(answer: Answer, measure: Measure) -> float:
 def measured(sheet: Sheet) -> tuple[dict[Measure, Floats], Cell]:
     """The marks under each measure, and the free-text questions."""
     scoring = next((one.scoring for one in sheet.answers if one.scoring), None)
-    if not scoring or not any(one.status != "unasked" for one in sheet.answers):
+    if not scoring or any(one.status == "unasked" for one in sheet.answers):
         return {}, sheet.where(lambda _: False)
     rules = RULES[scoring]
     judged = rules.judge == "always" or any(one.verdict for one in sheet.answers)

@@ -60,6 +60,10 @@ class Answering:
         return RULES[self.scoring].refusal or wording(self.language).refusal
 
     @property
+    def free_instruction(self) -> str:
+        return wording(self.language).free_instruction.format(RULES[self.scoring].dates, self.refusal)
+
+    @property
     def name(self) -> str:
         one = self.settings[0]
         return f"answers/{self.user.id}-{fingerprint(one.memory, one.captions, one.audio, one.index, one.without)[:12]}"
@@ -73,7 +77,8 @@ class Answering:
 
     def gone(self) -> set[str]:
         """The media that the setting removes from the history."""
-        kinds = removed(self.settings[0])
+        if not (kinds := removed(self.settings[0])):
+            return set()
         return {one.id for one in self.user.media() if one.kind in kinds} & sent_in(self.user.sessions())
 
     def questions(self) -> list[Question]:

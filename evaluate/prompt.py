@@ -17,7 +17,7 @@ class Wording:
 
     instruction: str
     free_instruction: str
-    """For a question with no options. It takes the refusal."""
+    """For a question with no options. It takes the form of dates and the refusal."""
     refusal: str
     history: str
     undated: str
@@ -43,8 +43,8 @@ _ENGLISH = Wording(
     free_instruction=(
         "Answer a question from a chat history. What its photos show and what is heard behind its voice messages "
         "count as evidence, and a newer statement overrides an older one. Reply with the answer alone, in as few words "
-        "as you can. Give a time as a date, worked out from the dates of the chats. If you are asked for photos, give "
-        "their ids in order, with commas between. If the history does not say, reply: {}"
+        "as you can. Work a date out from the dates of the chats, and write it as {}. If you are asked for photos, "
+        "give their ids in order, with commas between. If the history does not say, reply: {}"
     ),
     refusal="Not mentioned.",
     history="History:",
@@ -67,7 +67,7 @@ _CHINESE = Wording(
     ),
     free_instruction=(
         "请根据聊天记录回答问题。照片里的内容和语音消息的背景声都算作证据。说法不一致时以较新的为准。"
-        "只写答案并且尽量简短。时间请根据聊天日期推算成具体日期。如果问的是哪些照片就按顺序列出编号并用逗号隔开。"
+        "只写答案并且尽量简短。日期请根据聊天日期推算并写成 {}。如果问的是哪些照片就按顺序列出编号并用逗号隔开。"
         "如果记录里没有提到就回复: {}"
     ),
     refusal="未提及",
@@ -101,9 +101,9 @@ def answer_request(
     max_tokens: int,
     seed: int,
     language: str,
-    refusal: str,
+    free_instruction: str,
 ) -> ChatRequest:
-    """A question's picture is shown if it is in `pictures`. `refusal` is for a question with no options."""
+    """A question's picture is shown if it is in `pictures`. `free_instruction` is for a question with no options."""
     words = wording(language)
     pieces: list[Piece] = [f"{words.history}\n"] if entries else []
     day = None
@@ -124,7 +124,7 @@ def answer_request(
             text += piece
         else:
             shown.append(Shown(kind=piece.kind, media=piece.media, at=len(text)))
-    instruction = words.instruction if question.options else words.free_instruction.format(refusal)
+    instruction = words.instruction if question.options else free_instruction
     return ChatRequest(
         turns=(Turn(role="system", text=instruction), Turn(role="user", text=text, shown=tuple(shown))),
         max_tokens=max_tokens,

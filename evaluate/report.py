@@ -51,7 +51,7 @@ def notes(result: Result) -> list[str]:
     found = list(result.notes)
     if (users := min(row.estimates["accuracy"].users for row in result.rows)) < RELIABLE_USERS:
         found.append(f"With fewer than {RELIABLE_USERS} independent users ({users}), intervals are unreliable (*).")
-    if text := result.rows[0].free_text:
+    if has_replies(result) and (text := result.rows[0].free_text):
         whose = "Free text is scored by word overlap" if text.scoring == "overlap" else f"Scores are {text.scoring}'s"
         found.append(f"{whose}. Accuracy counts a free-text reply as right by {MEASURES[deciding(text.scoring)]}.")
     skipped = dict.fromkeys(cell for row in result.rows for cell in row.skipped_cells)
@@ -169,7 +169,7 @@ def _free_text(row: Row) -> Iterator[Line]:
 
 def _blocks(result: Result) -> Iterator[tuple[str, list[str]]]:
     rows = result.rows
-    if written := [line for row in rows for line in _free_text(row)]:
+    if has_replies(result) and (written := [line for row in rows for line in _free_text(row)]):
         yield "Free text, with the best constant answer's score in brackets", _laid(written)
     if ranked := [line for row in rows for line in _retrieval(row)]:
         yield "Recall/precision, by cut-off", _laid(ranked)

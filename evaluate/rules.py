@@ -34,6 +34,8 @@ class Rules:
     """With `always`, the judge also decides what counts as right."""
     refusal: str | None = None
     """What the answerer is told to reply if the history does not say, where that is not the language's own phrase."""
+    dates: str = "YYYY-MM-DD"
+    """How the answerer is told to write a date. In any other form it shares no word with the right answer."""
     names_photos: bool = False
     """Answers name photos by id, so the history shows those."""
 
@@ -71,7 +73,9 @@ _ALL: tuple[Measure, ...] = ("f1", "bleu_1", "exact_match", "judge")
 RULES: dict[Scoring, Rules] = {
     "overlap": Rules(_OVERLAP, _ALL, "if named"),
     "Mem-Gallery": Rules(_OVERLAP, _ALL, "if named", names_photos=True),
-    "LoCoMo": Rules({"f1": _locomo_f1, "exact_match": _locomo_exact}, ("f1", "exact_match"), "never"),
+    "LoCoMo": Rules(
+        {"f1": _locomo_f1, "exact_match": _locomo_exact}, ("f1", "exact_match"), "never", dates="D Month YYYY"
+    ),
     "MEMLENS": Rules({"exact_match": _exact_or_refused}, ("judge",), "always", "Insufficient information"),
     "LongMemEval": Rules({"exact_match": _exact_or_refused}, ("judge",), "always"),
 }

@@ -91,10 +91,12 @@ def compare(stores: Sequence[Store]) -> tuple[list[Difference], list[str]]:
     runs = []
     for store in stores if len(stores) > 1 else ():
         result, answers = _read(store)
-        runs.append((store.url, result.split_hash, _contenders(result.rows, answers)))
-    for (url, split, settings), (other_url, other_split, others) in combinations(runs, 2):
+        runs.append((store.url, result.split_hash, result.models.get("judge"), _contenders(result.rows, answers)))
+    for (url, split, judge, settings), (other_url, other_split, other_judge, others) in combinations(runs, 2):
         if split != other_split:
             notes.append(f"{url} and {other_url} are not compared: they are runs on different splits.")
+        elif judge and other_judge and judge != other_judge:
+            notes.append(f"{url} and {other_url} are not compared: their judges differ. Name one in models.judge.")
         elif paired := list(differences(product(settings, others), (url, other_url))):
             found += paired
         else:

@@ -12,7 +12,18 @@ import numpy as np
 from cueforge.evaluate.free_text import free_text
 from cueforge.evaluate.letters import letter_bias
 from cueforge.evaluate.ranks import judged, recall, retrieval
-from cueforge.evaluate.sheet import MEMORY_TASKS, SIDES, UNKNOWN, Cell, Sheet, is_answered, is_refusal, is_right, mean
+from cueforge.evaluate.sheet import (
+    MEMORY_TASKS,
+    SIDES,
+    UNKNOWN,
+    Cell,
+    Sheet,
+    can_refuse,
+    is_answered,
+    is_refusal,
+    is_right,
+    mean,
+)
 from cueforge.schemas.gold import REFUSAL
 from cueforge.schemas.history import Modality
 from cueforge.schemas.result import (
@@ -103,7 +114,7 @@ def _paired_accuracy(answers: Sequence[Answer]) -> Estimate:
 def _refusals(sheet: Sheet) -> dict[Side, Refusals]:
     refused = sheet.marks(lambda one: is_refusal(one) if is_answered(one) else UNKNOWN)
     unanswerable = sheet.where(lambda one: one.unanswerable)
-    tempted = sheet.where(lambda one: one.refusal) & ~unanswerable
+    tempted = sheet.where(can_refuse) & ~unanswerable
     return {
         side: Refusals(
             refused=sheet.share(sheet.right, [sheet.cell(side) & unanswerable]),

@@ -30,13 +30,15 @@ def is_right(answer: Answer) -> bool:
 
 
 def is_refusal(answer: Answer) -> bool:
-    if answer.status != "ok" or not answer.choice or not answer.refusal:
-        return False
-    return (
-        answer.refusal.lower().rstrip(".") in answer.choice.lower()
-        if answer.scoring
-        else answer.choice == answer.refusal
+    """Whether the reply would be right if the question had no answer."""
+    return bool(answer.refusal) and is_right(
+        answer.model_copy(update={"expected": answer.refusal, "unanswerable": True})
     )
+
+
+def can_refuse(answer: Answer) -> bool:
+    """Whether a refusal would be recognised. A judge is not asked that of an answerable question."""
+    return bool(answer.refusal) and not (answer.scoring and deciding(answer.scoring) == "judge")
 
 
 def is_answered(answer: Answer) -> bool:

@@ -64,7 +64,7 @@ class Augustus(Memory):
             overlap = shared.get(node, 0) / max(len(tags), len(self._tags[node]), 1)
             if (score := (1 - options.tag_weight) * cosines[node] + options.tag_weight * overlap) >= options.threshold:
                 scores[node] = max(score, scores.get(node, 0))
-        return graph.best(scores, self.context.depth)
+        return graph.best(scores, cosines, self.context.depth)
 
     async def close(self) -> None:
         await self._graph.index.close()

@@ -36,5 +36,6 @@ class Graph:
             found |= {other for node in found for other in self._later[node]}
         return found
 
-    def best(self, scores: Mapping[int, float], count: int) -> list[Entry]:
-        return [self._entries[node] for node in sorted(scores, key=lambda node: (-scores[node], node))[:count]]
+    def best(self, scores: Mapping[int, float], cosines: Mapping[int, float], count: int) -> list[Entry]:
+        order = sorted(scores, key=lambda node: (-scores[node], -cosines[node], node))
+        return [self._entries[node] for node in order[:count]]

@@ -45,7 +45,7 @@ class Ngm(Memory):
             for node in graph.reach(seeds, options.hops)
             if node in seeds or cosines[node] >= options.threshold
         }
-        return graph.best(scores, self.context.depth)
+        return graph.best(scores, cosines, self.context.depth)
 
     async def close(self) -> None:
         await self._graph.index.close()

@@ -17,7 +17,7 @@ from cueforge.evaluate.judge import judge
 from cueforge.evaluate.overlap import bleu_1, f1, joined_words, split_words
 from cueforge.evaluate.report import table
 from cueforge.evaluate.rules import RULES, Target, scoring_of
-from cueforge.evaluate.runs import rescore
+from cueforge.evaluate.runs import compare, rescore
 from cueforge.evaluate.scoring import score
 from cueforge.models.protocols import ChatReply
 from cueforge.schemas import Key
@@ -99,6 +99,37 @@ def test_a_row_has_means_over_questions_and_tasks_and_the_best_constant():
     assert (row.letters, row.letter_bias, row.tasks["fact"].all.constant) == ({}, None, None)
 
 
+@pytest.mark.parametrize(
+    ("scoring", "reply", "both"),
+    [
+        ("LoCoMo", "No information available.", 1),
+        ("Mem-Gallery", "not mentioned", 1),
+        ("Mem-Gallery", "Not mentioned here", 0),
+    ],
+)
+def test_a_reply_is_a_refusal_or_none_whatever_the_question(scoring, reply, both):
+    given = written(scoring, ("t", "Not mentioned.", reply, {"unanswerable": True}), ("t", "Oslo", reply))
+    found = score(SETUP, given).refusals["all"]
+    assert (found.refused.value, found.false_refusals.value) == (both, both)
+
+
+def test_a_failure_in_a_run_that_only_retrieves_is_no_free_text(tmp_path):
+    given = written("LoCoMo", ("t", "x", None, {"status": "error"}), setting="failed")
+    given += written("LoCoMo", ("t", "x", None, {"status": "unasked"}), setting="sound")
+    assert "Free text" not in table(finished(tmp_path, given)[1]) + (tmp_path / "report.html").read_text()
+
+
+def test_runs_with_different_judges_are_not_compared(tmp_path):
+    given = written("MEMLENS", ("t", "x", "x", {"verdict": Verdict(score=1, status="ok")}))
+    one, same, other = (
+        finished(tmp_path / folder, given, models={"judge": {"backend": "openai", "name": name}})[0]
+        for folder, name in ("aj", "bj", "ck")
+    )
+    assert compare([one, same])[0]
+    found, (note,) = compare([one, other])
+    assert not found and "their judges differ" in note
+
+
 def test_options_have_a_best_constant_letter():
     given = answers("t", None, "++", expected="B") + answers("t", None, "+", expected="C")
     constant = score(SETUP, given).tasks["t"].all.constant
@@ -118,6 +149,7 @@ def test_where_a_judge_decides_equal_words_do_not():
     row = score(SETUP, written("LongMemEval", *rows))
     assert (list(row.free_text.overall), row.accuracy, row.free_text.overall["judge"].value) == (["judge"], 0.75, 0.75)
     assert row.free_text.tasks["t"]["judge"].constant.value == 0.5
+    assert row.refusals["all"].false_refusals.value is None
 
 
 def test_a_run_is_scored_again_compared_and_shown_as_text(tmp_path):
@@ -197,6 +229,7 @@ def test_mem_gallery_names_photos_and_only_a_named_judge_sees_gold(ray_connectio
     turns = [call["request"].get("turns", [{}])[-1] for call in calls(tmp_path / "log")]
     asked = {bool(turn["shown"]): turn["text"] for turn in turns if turn.get("text", "").endswith("Answer:")}
     assert "[photo S0:1:image: A picture" in asked[False] and "? [photo: A picture" in asked[False]
+    assert "write it as YYYY-MM-DD" in (tmp_path / "log").read_text()
     assert asked[True].endswith("? [photo: ]\nAnswer:")
 
 

@@ -91,3 +91,10 @@ def test_the_default_encoder_follows_the_language(monkeypatch, language, name):
     monkeypatch.setattr("cueforge.evaluate.evaluation.prepare", lambda roles, _: seen.append(roles.embed.name) or {})
     Evaluation(load_config({"evaluate": {"retrieval_only": True}}), Contents(language))
     assert name in seen[0]
+
+
+def test_removing_what_no_history_has_is_refused():
+    held = Contents("en", kinds=frozenset(), fileless=frozenset(["image"]))
+    check_grid(grid(without=["nothing", "images", "media"])[1], held)
+    with pytest.raises(UsageError, match="histories have no audio"):
+        check_grid(grid(without="audio")[1], held)

@@ -75,5 +75,5 @@ def test_augustus_finds_by_tag_what_no_vector_would():
         return "Tags: Wind" if "kite" in asked or "sail" in asked else "Tags: metal"
 
     rig = written("augustus", "sail", "anvil", "kite", "nail", replies={"tags": tags}, seeds=1)
-    assert rounds(rig.recall("kite")) == [0, 2]
+    assert rounds(rig.recall("kite")) == [2, 0]
     assert rig.events["edges"] == 3 + 2

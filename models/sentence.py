@@ -27,7 +27,7 @@ class SentenceEncoder(Pretrained):
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         prepared = super().prepare(spec.model_copy(update={"name": spec.name or _ENGLISH}), assets)
-        note = "It reads English only." if prepared.card.name == _ENGLISH else None
+        note = "This text encoder reads English only." if prepared.card.name == _ENGLISH else None
         return prepared.model_copy(update={"card": prepared.card.model_copy(update={"note": note})})
 
     def load(self) -> None:

@@ -58,7 +58,7 @@ def test_only_english_gets_the_english_encoder():
     names = [default_name(language) for language in ("en", "en-GB", "zh", "fr")]
     assert ["multilingual" in name for name in names] == [False, False, True, True]
     card = prepare(load_config({}).models, ["embed"])["embed"].prepared.card
-    assert (card.name, card.licence, card.note) == (names[0], "Apache-2.0", "It reads English only.")
+    assert (card.name, card.licence, card.note) == (names[0], "Apache-2.0", "This text encoder reads English only.")
 
 
 @pytest.fixture(scope="module")

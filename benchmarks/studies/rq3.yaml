@@ -1,2 +1,3 @@
+# The user, the twin and the questions of rq1.yaml, with each index and each kind of evidence.
 extends: rq3
-evaluate: {k: 3, sample_users: 2, sample: 40}
+evaluate: {k: 3, sample_users: 1, sample: 16}

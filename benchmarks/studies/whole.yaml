@@ -1,4 +1,4 @@
 # Every question, for the settings whose prompts are short or share a prefix.
 extends: rq1
 evaluate:
-  memories: [no-context, oracle, full]
+  memories: [no-context, full]

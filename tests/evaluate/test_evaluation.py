@@ -100,10 +100,12 @@ def test_absent_media_and_a_k_that_cannot_miss_are_shown(ray_connection, split, 
     assert "A KETTLE" in (tmp_path / "log").read_text()
 
 
-@pytest.mark.parametrize(("change", "says"), [({"options": []}, "no question with options"), ({"id": "X"}, "/0/id")])
-def test_a_split_that_is_invalid_or_cannot_be_asked_is_refused(split, tmp_path, change, says):
+@pytest.mark.parametrize(("key", "says"), [("media", "only some with a clip"), ("id", "/0/id")])
+def test_a_split_that_is_invalid_or_cannot_be_asked_is_refused(split, tmp_path, key, says):
     for file in split.glob("public/users/*/questions.json"):
-        edit(file, lambda questions: [question.update(change) for question in questions])
+        clip = next(medium["id"] for medium in read(file.with_name("media.json")) if medium["kind"] == "audio")
+        change = {key: [clip] if key == "media" else "X"}
+        file.write_text(json.dumps([question | change for question in read(file)]))
     with pytest.raises(CueforgeError, match=says):
         evaluate(split, tmp_path / "run", fake_config())
     assert not (tmp_path / "run").exists()

@@ -68,6 +68,8 @@ class Roles(Record):
     """Embeds text. With no name, `sentence` takes an English or a multilingual MiniLM, by the split's language."""
     encode: ModelSpec = ModelSpec(backend="joint", name="google/siglip-base-patch16-224")
     """Embeds text, photos and clips for the multimodal index."""
+    rerank: ModelSpec = ModelSpec(backend="cross-encoder", name="cross-encoder/ms-marco-MiniLM-L6-v2")
+    """Scores a text against a question."""
 
     def spec(self, role: str) -> ModelSpec:
         return getattr(self, role) or self.write

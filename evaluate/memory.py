@@ -9,7 +9,17 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import JsonValue
 
-from cueforge.models.protocols import ChatRequest, EmbedRequest, EncodeRequest, Media, Models, Turn
+from cueforge.models.protocols import (
+    ChatReply,
+    ChatRequest,
+    EmbedRequest,
+    EncodeRequest,
+    Media,
+    Models,
+    RerankRequest,
+    Shown,
+    Turn,
+)
 from cueforge.models.tokens import estimate
 from cueforge.schemas.history import Modality, Option, Question
 from cueforge.schemas.result import CUTOFFS, IndexKind
@@ -95,6 +105,10 @@ class Context:
         request = EncodeRequest(text=text, image=given.get("image"), audio=given.get("audio"))
         return (await self._models.encode(request)).vector
 
+    async def rerank(self, query: str, text: str) -> float:
+        """How well a text answers a query, from the `rerank` role. Higher is better, on the model's own scale."""
+        return (await self._models.rerank(RerankRequest(query=query, text=text))).score
+
     async def chat(
         self,
         prompt: str | Sequence[tuple[Literal["system", "user", "assistant"], str]],
@@ -116,7 +130,24 @@ class Context:
             stop=tuple(stop),
             json_schema=json_schema,
         )
-        reply = await self._models.answer(request)
+        return self._text(await self._models.answer(request))
+
+    async def see(
+        self,
+        prompt: str,
+        pictures: Sequence[Attachment],
+        max_tokens: int = 256,
+        *,
+        choices: Sequence[str] = (),
+        json_schema: dict[str, JsonValue] | None = None,
+    ) -> str:
+        """A reply from the `see` role. The pictures stand before the prompt, and the rest is as for `chat`."""
+        shown = tuple(Shown(kind=picture.kind, media=picture.media) for picture in pictures)
+        turn = Turn(role="user", text=prompt, shown=shown)
+        request = ChatRequest(turns=(turn,), max_tokens=max_tokens, choices=tuple(choices), json_schema=json_schema)
+        return self._text(await self._models.see(request))
+
+    def _text(self, reply: ChatReply) -> str:
         if reply.cut:
             self.count("replies cut at their limit")
         return reply.text
@@ -126,7 +157,7 @@ class Memory(ABC):
     """One user's memory. It starts empty, is written session by session, and is then only read."""
 
     roles: ClassVar[tuple[str, ...]] = ()
-    """The models that it calls: "answer" for chat, "embed", "encode"."""
+    """The models that it calls: "answer" for chat, "see", "embed", "encode", "rerank"."""
     ranked: ClassVar[bool] = False
     """It recalls its best entries first. The answerer reads k of them, and recall and precision are reported."""
     gpus: ClassVar[float] = 0

@@ -12,7 +12,7 @@ from cueforge.evaluate.memory import Memory
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
 
-_ROLES = "answer", "embed", "encode"
+_ROLES = "answer", "see", "embed", "encode", "rerank"
 
 
 def check_class(kind: Any) -> type[Memory]:

@@ -177,6 +177,16 @@ class Embedding(Timed):
     prompt_tokens: int | None = None
 
 
+class RerankRequest(Record):
+    query: str
+    text: str
+
+
+class Relevance(Timed):
+    score: float
+    prompt_tokens: int | None = None
+
+
 Request = TypeVar("Request", contravariant=True)
 Reply = TypeVar("Reply", covariant=True)
 
@@ -204,6 +214,7 @@ class Models:
     transcribe: Model[TranscribeRequest, Transcript]
     embed: Model[EmbedRequest, Embedding]
     encode: Model[EncodeRequest, Embedding]
+    rerank: Model[RerankRequest, Relevance]
 
 
 REPLIES: dict[type[Any], type[Record]] = {
@@ -216,4 +227,5 @@ REPLIES: dict[type[Any], type[Record]] = {
     TranscribeRequest: Transcript,
     EmbedRequest: Embedding,
     EncodeRequest: Embedding,
+    RerankRequest: Relevance,
 }

@@ -18,6 +18,7 @@ _BACKENDS = {
     "clap": "cueforge.models.clap:Clap",
     "collage": "cueforge.models.collage:Collage",
     "coqui": "cueforge.models.coqui:Coqui",
+    "cross-encoder": "cueforge.models.cross_encoder:CrossEncoder",
     "diffusers": "cueforge.models.diffusion_photos:DiffusionPhotos",
     "diffusers-audio": "cueforge.models.diffusion_sounds:DiffusionSounds",
     "gemini": "cueforge.models.gemini:Gemini",

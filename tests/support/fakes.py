@@ -197,6 +197,10 @@ class Fake(Backend):
         names = {one.id: one.name for one in request.sounds} or {sound: LIBRARY[sound][0]}
         return self._pick(names.get(sound), names.values())
 
+    def RerankRequest(self, request):
+        query, text = (set(re.findall(r"\w{4,}", one.lower())) for one in (request.query, request.text))
+        return p.Relevance(score=len(query & text))
+
     def EmbedRequest(self, request):
         vector = np.full(64, 1e-3)
         for word in re.findall(r"\w{4,}", request.text.lower()):

@@ -54,7 +54,8 @@ class History:
         for medium in user.media():
             self._kinds[medium.id] = medium.kind
             if (url := user.locate(medium)) and medium.sha256:
-                self.files[medium.id] = Attachment(medium.kind, url, medium.sha256, self._in_words(medium.id))
+                label = medium.id if names_photos and medium.kind == "image" else ""
+                self.files[medium.id] = Attachment(medium.kind, url, medium.sha256, self._in_words(medium.id), label)
         self._rounds: dict[str, tuple[Round, Entry]] = {}
         self.sessions: list[list[Entry]] = []
         for session in user.sessions():
@@ -70,11 +71,14 @@ class History:
 
     def _entry(self, round_: Round) -> Entry:
         sent = [medium for message in round_.messages for medium in message.media]
+        photos = [medium for medium in sent if medium in self.files and self._kinds[medium] == "image"]
         return Entry(
             text="".join(map(str, self._pieces(round_))),
             rounds=(round_.id,),
             media=tuple(self.files[medium] for medium in sent if medium in self.files),
             typed="".join(map(str, self._pieces(round_, left_out=self.files))),
+            unseen="".join(map(str, self._pieces(round_, left_out=photos))),
+            fileless=tuple(self._kinds[medium] for medium in sent if medium not in self.files),
         )
 
     def _pieces(self, round_: Round, senses: Container[Modality] = (), left_out: Container[str] = ()) -> list[Piece]:

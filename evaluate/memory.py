@@ -34,6 +34,8 @@ class Attachment:
     sha256: str
     text: str = ""
     """Its caption, or its transcript and what is heard behind that."""
+    label: str = ""
+    """A photo's id, where the history shows ids because answers name them."""
 
     @property
     def media(self) -> Media:
@@ -55,6 +57,10 @@ class Entry:
     media: tuple[Attachment, ...] = ()
     typed: str = ""
     """A round's text without the captions and transcripts of `media`."""
+    unseen: str = ""
+    """A round's text without the photos of `media`. Its clips are in words."""
+    fileless: tuple[Modality, ...] = ()
+    """The kinds of a round's media that have no file. They are only words, in each of its texts."""
 
 
 @dataclass(frozen=True)

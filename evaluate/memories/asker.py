@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 
 from cueforge.evaluate.memories import reading
 from cueforge.evaluate.memories.prompts import CHINESE, ENGLISH, Prompt, Prompts
-from cueforge.evaluate.memory import Context, Entry
+from cueforge.evaluate.memory import Attachment, Context, Entry
 from cueforge.schemas.base import Count, Record
 
 T = TypeVar("T")
@@ -73,6 +73,24 @@ class Asker:
             return [] if reading.declines(reply) else None
 
         return await self._ask(prompt, given, tokens, read) or []
+
+    async def look(
+        self,
+        name: str,
+        asked: str,
+        photos: Sequence[Attachment],
+        read: Callable[[str], T | None],
+        tokens: int = _CHOICE_TOKENS,
+        choices: Sequence[str] = (),
+    ) -> T | None:
+        """A question for the `see` role."""
+        reply = await self._context.see(
+            asked, photos, tokens + self._thinking, choices=() if self._thinking else choices
+        )
+        found = read(reply)
+        if found is None:
+            self._context.count(f"{name} unreadable")
+        return found
 
     async def _ask(
         self,

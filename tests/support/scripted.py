@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from cueforge.evaluate.memories import BUILT_IN
+from cueforge.evaluate.memories import BUILT_IN, visualmem_prompts
 from cueforge.evaluate.memories.prompts import CHINESE, ENGLISH, Prompt
 from cueforge.evaluate.memory import Attachment, Context, Entry
 from cueforge.models.protocols import ChatReply, Embedding
@@ -20,9 +20,13 @@ from cueforge.schemas.words import stems
 
 KINDS = {
     prompt.instruction: field.name
-    for prompts in (ENGLISH, CHINESE)
+    for prompts in (ENGLISH, CHINESE, visualmem_prompts.ENGLISH, visualmem_prompts.CHINESE)
     for field in fields(prompts)
     if isinstance(prompt := getattr(prompts, field.name), Prompt)
+}
+LOOKS = {
+    getattr(visualmem_prompts, name)[:25]: name
+    for name in ("SUMMARY", "PLACE", "ANYONE", "SEVERAL", "FACE", "SAME_FACE", "SAME_ROOM", "LOOK")
 }
 # Options under which every mechanism fires on HISTORY.
 SMALL = {
@@ -37,6 +41,7 @@ SMALL = {
     "universal-rag": {},
     "ngm": {},
     "augustus": {},
+    "visualmem": {},
 }
 TOPICS = "garden roses", "piano scales", "river kayak", "bread oven", "chess openings"
 HISTORY = [[f"Mara {TOPICS[(day + turn * turn) % 5]} item{day}{turn}" for turn in range(3)] for day in range(4)]
@@ -90,6 +95,15 @@ def plausible(kind, asked):
         "route": str(2 + code % 2),
         "tags": f"Tags: {topic.replace(' ', ', ')}",
         "topic": f"Keywords: {topic}\nContext: {topic}",
+        "SUMMARY": f"A {TOPICS[code % 5]}.",
+        "PLACE": ("Kitchen.", "Beach.")[code % 3 // 2],
+        **dict.fromkeys(("ANYONE", "SEVERAL", "SAME_FACE", "SAME_ROOM"), "Yes" if code % 3 else "No"),
+        "FACE": str(1 + code % 9),
+        "space": "1244"[code % 4],
+        "people": "1. Mara, user",
+        "things": f"object: {topic}",
+        "owner": str(1 + code % 3),
+        "query": f"words: {topic}",
     }.get(kind, f"{code} {topic}")
 
 
@@ -112,11 +126,14 @@ def made(entries):
 
 
 class Rig:
-    """`replies` gives, by prompt, a reply, a list of replies whose last repeats, or a function of what was asked."""
+    """`replies` gives, by prompt, a reply, a list of replies whose last repeats, or a function of what was asked.
+
+    What the `see` role is asked is the names of its photos' files.
+    """
 
     def __init__(self, name, replies=None, *, k=10, language="en", budget=None, jitter=None, **options):
         self.replies, self.asked, self.requests, self.entries = replies or {}, {}, [], {}
-        self.events, self.roles = Counter(), set()
+        self.events, self.roles, self.looks = Counter(), set(), []
         self.day = datetime.date(2024, 1, 1)
         self._random = None if jitter is None else random.Random(jitter)
         module, _, kind = BUILT_IN[name].partition(":")
@@ -124,7 +141,7 @@ class Rig:
         context = Context(
             user="Mara",
             k=k,
-            _models=SimpleNamespace(answer=self._answer, embed=self._embed, encode=self._encode),
+            _models=SimpleNamespace(answer=self._answer, see=self._see, embed=self._embed, encode=self._encode),
             options=kind.Options(**options),
             language=language,
             budget=budget,
@@ -140,13 +157,20 @@ class Rig:
             await asyncio.sleep(0)
 
     async def _answer(self, request):
-        kind, asked = KINDS[request.turns[0].text], request.turns[-1].text
         self.requests.append(request)
+        return await self._reply("answer", KINDS[request.turns[0].text], request.turns[-1].text)
+
+    async def _see(self, request):
+        self.looks.append(request)
+        (turn,) = request.turns
+        return await self._reply("see", LOOKS[turn.text[:25]], " ".join(one.media.url[:-4] for one in turn.shown))
+
+    async def _reply(self, role, kind, asked):
         self.asked.setdefault(kind, []).append(asked)
         reply = self.replies.get(kind, plausible(kind, asked))
         if isinstance(reply, list):
             reply = reply[min(len(self.asked[kind]), len(reply)) - 1]
-        await self._dawdle("answer")
+        await self._dawdle(role)
         return ChatReply(text=reply(asked) if callable(reply) else reply)
 
     async def _embed(self, request):
@@ -162,7 +186,9 @@ class Rig:
         """Rounds are numbered from 0, and sessions are a day apart."""
         for session in sessions:
             numbered = {
-                number: Entry(text, self.day, (number,), (Attachment("image", f"{number}.jpg", "0"),), f"typed {text}")
+                number: Entry(
+                    text, self.day, (number,), (Attachment("image", f"{number}.jpg", "0"),), f"typed {text}", text
+                )
                 for number, text in enumerate(session, len(self.entries))
             }
             self.entries |= numbered

@@ -7,6 +7,7 @@ import pytest
 from pydantic import ValidationError
 from scripted import HISTORY, KINDS, SMALL, TOPICS, Rig, recalled, rounds
 
+from cueforge.evaluate.memories import visualmem_prompts
 from cueforge.evaluate.memories.prompts import CHINESE, ENGLISH, Prompt
 from cueforge.factory.catalogs import all_words, load_catalog
 from cueforge.models.protocols import ModelError
@@ -27,6 +28,7 @@ FIRING = {
     "universal-rag": {"questions routed to words", "questions routed to photos"},
     "ngm": {"edges"},
     "augustus": {"edges", "tags"},
+    "visualmem": {"photos committed", "photos deferred for their room", "objects", "facts"},
 }
 
 
@@ -73,7 +75,8 @@ def test_mechanisms_are_counted_rounds_stay_whole_and_all_is_released(name, lang
             if entry.rounds:
                 written = rig.entries[entry.rounds[0]]
                 assert written.text in entry.text
-                assert replace(entry, text=written.text) == written
+                media = written.media if name == "visualmem" else entry.media  # it may leave a round's photo out
+                assert replace(entry, text=written.text, media=media) == written
             else:
                 assert not entry.media
 
@@ -97,7 +100,10 @@ def test_a_ranked_memory_returns_enough_for_every_cut_off(name):
 def test_every_useless_reply_is_counted_and_none_is_stored(name, reply, fault):
     rig, found = run(name, always(reply))
     assert sum(count for event, count in rig.events.items() if event.endswith(fault)) == len(rig.requests) > 0
-    assert all(entry in rig.entries.values() for entries in found.values() for entry in entries)
+    if name == "visualmem":  # its rounds carry what the `see` role wrote
+        assert all(entry.rounds and "7" not in entry.text for entries in found.values() for entry in entries)
+    else:
+        assert all(entry in rig.entries.values() for entries in found.values() for entry in entries)
 
 
 def test_a_user_may_share_a_name_with_the_example():
@@ -127,7 +133,10 @@ def test_unknown_and_negative_options_are_refused(name):
             Rig(name, **{key: -1})
 
 
-@pytest.mark.parametrize(("language", "prompts"), [("en", ENGLISH), ("zh", CHINESE)])
+@pytest.mark.parametrize(
+    ("language", "prompts"),
+    [("en", ENGLISH), ("zh", CHINESE), ("en", visualmem_prompts.ENGLISH), ("zh", visualmem_prompts.CHINESE)],
+)
 def test_no_example_suggests_a_value_of_a_trait(language, prompts):
     giveaways = Words(word for trait in load_catalog(None, language).traits for word in all_words(trait))
     shown = [one for field in fields(prompts) if isinstance(one := getattr(prompts, field.name), Prompt)]

@@ -1,0 +1,141 @@
+"""VisualMem (arXiv 2605.28806): a store of what photos show and whose it is, in front of a text memory."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from cueforge.cluster.units import together
+from cueforge.evaluate.index import Index
+from cueforge.evaluate.memories.asker import dated
+from cueforge.evaluate.memories.fused import photos_of
+from cueforge.evaluate.memories.visualmem_entities import People, Person, same_thing
+from cueforge.evaluate.memories.visualmem_eyes import Eyes, Thing, VisualMemOptions
+from cueforge.evaluate.memories.visualmem_pending import Pending, Waiting
+from cueforge.evaluate.memory import Attachment, Context, Entry, Memory
+from cueforge.evaluate.prompt import with_options, wording
+from cueforge.schemas.history import Question
+from cueforge.schemas.words import Words, content
+
+
+@dataclass(frozen=True)
+class _Photo:
+    round: int
+    file: Attachment
+    note: str
+
+
+def _without_photos(entry: Entry) -> Entry:
+    if not photos_of(entry):
+        return entry
+    return replace(entry, text=entry.unseen, media=tuple(one for one in entry.media if one.kind != "image"))
+
+
+def _called(thing: Thing) -> str:
+    return f"{thing.name} ({thing.kind})" if thing.name else thing.kind
+
+
+class VisualMem(Memory):
+    roles = ("answer", "embed", "see")
+    Options = VisualMemOptions
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._options: VisualMemOptions = context.options
+        self._eyes = Eyes(context)
+        self._words = self._eyes.prompts
+        self._photo_word = wording(context.language).photo
+        self._people = People(context.user, self._words.sole_relations)
+        self._pending = Pending(context, self._eyes, self._people)
+        self._things: list[Thing] = []
+        self._facts: Counter[str] = Counter()
+        self._texts: list[Entry] = []
+        """The text memory: rounds without their photos, and facts. Rounds are known by their place here."""
+        self._photos: list[_Photo] = []
+        self._text_index, self._photo_index = Index(), Index()
+
+    async def write(self, session: Sequence[Entry]) -> None:
+        absent = sum(entry.fileless.count("image") for entry in session)
+        self.context.count("photos with no file, left to the text memory", absent)
+        rounds = list(map(_without_photos, session))
+        first, photos = len(self._texts), [(n, photo) for n, entry in enumerate(session) for photo in photos_of(entry)]
+        await self._remember(rounds)
+        sightings = await together(self._eyes.interpret(photo, self._chat(rounds, n)) for n, photo in photos)
+        for (number, _), seen in zip(photos, sightings, strict=True):
+            for released, people in await self._pending.add(first + number, seen):
+                await self._commit(released, people)
+
+    def _chat(self, rounds: Sequence[Entry], number: int) -> str:
+        """With a mark on the round that has the photo."""
+        marked = replace(rounds[number], text=f"[{self._photo_word}] {rounds[number].text}")
+        whole = self._options.window == "session"
+        return dated([*rounds[:number], marked, *rounds[number + 1 :]] if whole else [marked])
+
+    async def _remember(self, entries: Sequence[Entry]) -> None:
+        await self._text_index.add(await together(self.context.embed(entry.text) for entry in entries))
+        self._texts += entries
+
+    async def _commit(self, one: Waiting, people: Sequence[Person]) -> None:
+        seen, words = one.seen, self._words
+        things = await self._eyes.things(seen)
+        for thing in things:
+            self._keep(thing)
+        if seen.space == "user" or self._people.user in people or any(thing.users for thing in things):
+            facts = await self._eyes.facts(seen, things)
+            new = [Entry(fact, self._texts[one.round].date) for fact in facts if fact not in self._facts]
+            await self._remember(new)
+            self._facts.update(facts)
+            self.context.count("facts", len(new))
+        named = words.as_people.format(", ".join(person.name for person in people)) if people else ""
+        note = " ".join(filter(None, (seen.summary, words.spaces[seen.space], named)))
+        await self._photo_index.add([await self.context.embed(f"{seen.summary} {named}".strip() or seen.chat)])
+        self._photos.append(_Photo(one.round, seen.photo, note))
+        self.context.count("photos committed")
+
+    def _keep(self, thing: Thing) -> None:
+        if not thing.users:
+            self.context.count("things left out as not the user's")
+            if thing.owner and (owner := self._people.find(thing.owner)) and owner is not self._people.user:
+                owner.pets += [_called(thing)] * (_called(thing) not in owner.pets)
+            return
+        for number, known in enumerate(self._things):
+            if same_thing(known, thing):
+                self._things[number] = replace(known, name=known.name or thing.name, look=known.look or thing.look)
+                return
+        self._things.append(thing)
+        self.context.count("pets" if thing.pet else "objects")
+
+    def _entities(self, asked: str) -> Iterator[str]:
+        words, wanted = self._words, content(asked)
+        for person in self._people:
+            for pet in person.pets:
+                if wanted & content(pet) or Words([person.name]).find(asked):
+                    yield words.as_others_pet.format(person.name, pet)
+        for thing in self._things:
+            if wanted & content(f"{_called(thing)} {words.pet_words * thing.pet}"):
+                yield (words.as_pet if thing.pet else words.as_object).format(_called(thing), thing.look).strip()
+
+    def _shown(self, number: int, photos: Sequence[_Photo]) -> Entry:
+        entry = self._texts[number]
+        if not entry.rounds:
+            return replace(entry, text=self._words.as_fact.format(entry.text, self._facts[entry.text]))
+        own = [photo for photo in photos if photo.round == number]
+        notes = "".join(f"\n[{self._photo_word} {photo.file.label}".rstrip() + f": {photo.note}]" for photo in own)
+        return replace(entry, text=entry.text + notes, media=(*entry.media, *(photo.file for photo in own)))
+
+    async def recall(self, question: Question) -> Sequence[Entry]:
+        """The best comes last, where a budget keeps it."""
+        asked = with_options(question)
+        texts = await self._text_index.search(await self.context.embed(asked), self.context.k)
+        photos: list[_Photo] = []
+        if self._photos:
+            words, dates = await self._eyes.query(asked)
+            asked = f"{asked}\n{words}"
+            photos = [self._photos[n] for n, _ in await self._photo_index.search(await self.context.embed(asked))]
+            photos.sort(key=lambda photo: not str(self._texts[photo.round].date).startswith(dates))
+            photos = photos[: self._options.photos]
+        numbers = dict.fromkeys([*(photo.round for photo in photos), *(number for number, _ in texts)])
+        return [*(self._shown(number, photos) for number in reversed(numbers)), *map(Entry, self._entities(asked))]
+
+    async def close(self) -> None:
+        await self._text_index.close()
+        await self._photo_index.close()

@@ -1,0 +1,54 @@
+"""The people and things that `visualmem` knows."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+
+from cueforge.evaluate.memories.visualmem_eyes import Thing
+from cueforge.evaluate.memory import Attachment
+
+
+@dataclass(eq=False)
+class Person:
+    name: str
+    """Until they are named, their relation."""
+    relation: str = ""
+    face: Attachment | None = None
+    clarity: int = 0
+    pets: list[str] = field(default_factory=list)
+
+
+class People:
+    """`sole` are the relations that only one person has."""
+
+    def __init__(self, user: str, sole: Container[str]) -> None:
+        self.user = Person(user)
+        self._sole = sole
+        self._all = [self.user]
+
+    def __iter__(self) -> Iterator[Person]:
+        return iter(self._all)
+
+    def find(self, name: str, relation: str = "") -> Person | None:
+        """They are added if new. Someone who is only "a friend" is nobody in particular."""
+        key = name.casefold()
+        relation = key if key in self._sole else relation
+        if key == self.user.name.casefold().partition(" ")[0]:
+            return self.user
+        for person in self._all:
+            if key == person.name.casefold():
+                return person
+        if relation in self._sole:
+            for person in self._all:
+                if person.relation == relation and relation in (key, person.name.casefold()):
+                    person.name = person.name if key == relation else name
+                    return person
+        elif key == relation:
+            return None
+        self._all.append(Person(name, relation))
+        return self._all[-1]
+
+
+def same_thing(one: Thing, other: Thing) -> bool:
+    if one.pet and other.pet:
+        return one.name.casefold() == other.name.casefold() if one.name and other.name else one.kind == other.kind
+    return (one.pet, one.kind, one.look) == (other.pet, other.kind, other.look)

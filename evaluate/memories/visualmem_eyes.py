@@ -1,0 +1,162 @@
+"""How `visualmem` reads a photo, in small questions: `see` tells what is there, `answer` what the chat makes of it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from cueforge.cluster.units import together
+from cueforge.evaluate.memories import reading, visualmem_prompts
+from cueforge.evaluate.memories.asker import Asker, AskingOptions
+from cueforge.evaluate.memory import Attachment, Context
+from cueforge.evaluate.prompt import wording
+from cueforge.schemas.base import Count, Positive
+from cueforge.schemas.words import Words, content
+
+Space = Literal["user", "other", "public", "unknown"]
+_SPACES: dict[int | None, Space] = {1: "user", 2: "other", 3: "public"}
+_PLACED = {"user": "the user's space", "other": "another's space", "public": "public", "unknown": "an unknown space"}
+_ROOMS = {room: Words(words) for room, words in visualmem_prompts.ROOMS.items()}
+_UNSAID, _USERS, _OTHERS = 1, 2, 3
+_CANDIDATES = 4
+
+
+class VisualMemOptions(AskingOptions):
+    window: Literal["session", "round"] = "session"
+    defer: bool = True
+    photos: Count = 3
+    references: Positive = 3
+    things: Positive = 6
+    facts: Positive = 3
+    summary_tokens: Positive = 128
+    line_tokens: Positive = 32
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A photo, as far as it can be read on its own and from its chat."""
+
+    photo: Attachment
+    chat: str
+    summary: str
+    space: Space
+    room: str
+    """Empty unless it is of a kind that someone may call their own."""
+    heads: int
+    """2 stands for more, too."""
+    candidates: tuple[tuple[str, str], ...]
+    """The name and the relation of each who may be in it."""
+
+
+@dataclass(frozen=True)
+class Thing:
+    kind: str
+    pet: bool
+    users: bool
+    """It is the user's own."""
+    look: str = ""
+    name: str = ""
+    owner: str = ""
+    """Who else has this pet."""
+
+
+def _line(reply: str) -> str | None:
+    return " ".join(reading.items(reply)) or None
+
+
+def _room(reply: str) -> str | None:
+    said = _line(reply)
+    return said and next((room for room, words in _ROOMS.items() if words.find(said)), "")
+
+
+class Eyes:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._options: VisualMemOptions = context.options
+        self._ask = Asker(context)
+        self._language = wording(context.language).caption_language
+        chinese = context.language.partition("-")[0] == "zh"
+        self.prompts = visualmem_prompts.CHINESE if chinese else visualmem_prompts.ENGLISH
+
+    async def _whether(self, name: str, asked: str, *photos: Attachment) -> bool | None:
+        return await self._ask.look(name, asked, photos, reading.verdict, choices=("Yes", "No"))
+
+    async def _words(self, name: str, asked: str, photo: Attachment, tokens: int) -> str:
+        return await self._ask.look(name, asked + self._language, [photo], _line, tokens) or ""
+
+    def _said(self, name: str, chat: str) -> bool:
+        if not (said := bool(name and Words([name]).find(chat))):
+            self._context.count("names dropped, which the chat does not have")
+        return said
+
+    async def interpret(self, photo: Attachment, chat: str) -> Sighting:
+        summary = await self._words("summaries", visualmem_prompts.SUMMARY, photo, self._options.summary_tokens)
+        room = await self._ask.look("rooms", visualmem_prompts.PLACE, [photo], _room)
+        heads = 0
+        if await self._whether("head counts", visualmem_prompts.ANYONE, photo):
+            heads = 2 if await self._whether("head counts", visualmem_prompts.SEVERAL, photo) else 1
+        scene = self._context.user, chat, summary
+        space = _SPACES.get(await self._ask.rating(self.prompts.space, *scene, most=4), "unknown")
+        self._context.count(f"photos first placed in {_PLACED[space]}")
+        candidates = await self._candidates(*scene) if heads else ()
+        return Sighting(photo, chat, summary, space, room or "", heads, candidates)
+
+    async def _candidates(self, user: str, chat: str, summary: str) -> tuple[tuple[str, str], ...]:
+        tokens = self._options.line_tokens
+        lines = await self._ask.items(self.prompts.people, user, chat, summary, most=_CANDIDATES, tokens=tokens)
+        pairs = [(parts[0], "".join(parts[1:2]).casefold()) for line in lines if (parts := reading.phrases(line))]
+        named = [(name if re.search(r"\w", name) else relation, relation) for name, relation in pairs]
+        return tuple((name, relation) for name, relation in named if name == user or self._said(name, chat))
+
+    async def clarity(self, photo: Attachment) -> int | None:
+        digits = tuple("123456789")
+        return await self._ask.look("face ratings", visualmem_prompts.FACE, [photo], reading.rating, choices=digits)
+
+    async def same_face(self, reference: Attachment, photo: Attachment) -> bool | None:
+        return await self._whether("face comparisons", visualmem_prompts.SAME_FACE, reference, photo)
+
+    async def same_room(self, room: str, references: Sequence[Attachment], photo: Attachment) -> bool | None:
+        return await self._whether("room comparisons", visualmem_prompts.SAME_ROOM.format(room), *references, photo)
+
+    async def things(self, seen: Sighting) -> list[Thing]:
+        if not seen.summary:
+            return []
+        most, tokens = self._options.things, self._options.things * self._options.line_tokens
+        calls = await self._ask.calls(
+            self.prompts.things, seen.summary, str(most), names=("pet", "object"), tokens=tokens
+        )
+        # A small model lists things that the summary does not have.
+        named = [(label, kind) for label, kind in calls if content(kind) & content(seen.summary)]
+        self._context.count("things dropped, which the summary does not have", len(calls) - len(named))
+        return await together(self._thing(seen, kind.casefold(), label == "pet") for label, kind in named[:most])
+
+    async def _thing(self, seen: Sighting, kind: str, pet: bool) -> Thing:
+        """What the chat does not assign is the place's. In another's place, the chat must name what is the user's."""
+        tokens = self._options.line_tokens
+        whose = await self._ask.rating(self.prompts.owner, self._context.user, seen.chat, kind, most=3)
+        claimed = whose == _USERS and (seen.space != "other" or bool(content(kind) & content(seen.chat)))
+        thing = Thing(kind, pet, users=claimed or (whose == _UNSAID and seen.space == "user"))
+        if pet and (thing.users or whose == _OTHERS):
+            calls = await self._ask.calls(self.prompts.pet, seen.chat, kind, names=("name", "owner"), tokens=tokens)
+            names = {label: name for label, name in calls if self._said(name, seen.chat)}
+            thing = replace(thing, name=names.get("name", ""), owner="" if thing.users else names.get("owner", ""))
+        if not thing.users:
+            return thing
+        return replace(thing, look=await self._words("looks", visualmem_prompts.LOOK.format(kind), seen.photo, tokens))
+
+    async def facts(self, seen: Sighting, things: Sequence[Thing]) -> list[str]:
+        """None that names a thing which is not the user's."""
+        own, options = [thing.kind for thing in things if thing.users], self._options
+        given = self._context.user, seen.chat, seen.summary, ", ".join(own)
+        facts = await self._ask.items(self.prompts.habits, *given, most=options.facts, tokens=options.line_tokens)
+        others = content(" ".join(f"{thing.kind} {thing.name}" for thing in things if not thing.users))
+        kept = [fact for fact in facts if not content(fact) & others]
+        self._context.count("facts dropped, about things that are not the user's", len(facts) - len(kept))
+        return kept
+
+    async def query(self, question: str) -> tuple[str, tuple[str, ...]]:
+        """Words to search by, and the days or months that it is about."""
+        tokens = 2 * self._options.line_tokens
+        calls = await self._ask.calls(self.prompts.query, question, names=("words", "date"), tokens=tokens)
+        words, dates = (" ".join(value for name, value in calls if name == label) for label in ("words", "date"))
+        return words, tuple(re.findall(r"\d{4}-\d\d(?:-\d\d)?", dates))

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Iterator, Sequence
 
 from cueforge.cluster.units import together
 from cueforge.evaluate.index import Index
+from cueforge.evaluate.memories.fused import shown_with
 from cueforge.evaluate.memory import Context, Entry, Memory
 from cueforge.schemas.base import Positive, Record
 from cueforge.schemas.history import Option, Question
@@ -72,8 +73,8 @@ class FusionRag(Memory):
             queries = [self._query(question, option) for option in question.options]
         else:
             queries = [context.embed(question.text) if context.index == "text" else context.encode(question.text)]
-        if context.index == "multimodal" and "image" in context.encodes:
-            queries += [context.encode(medium=picture) for picture in context.pictures(question)]
+        if context.index == "multimodal":
+            queries += [context.encode(medium=picture) for picture in shown_with(context, question)]
         return queries
 
     async def recall(self, question: Question) -> Sequence[Entry]:

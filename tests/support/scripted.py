@@ -142,7 +142,7 @@ class Rig:
             user="Mara",
             k=k,
             _models=SimpleNamespace(answer=self._answer, see=self._see, embed=self._embed, encode=self._encode),
-            options=kind.Options(**options),
+            options=kind.Options and kind.Options(**options),
             language=language,
             budget=budget,
             encodes=frozenset(["image"]),

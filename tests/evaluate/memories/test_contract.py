@@ -126,7 +126,7 @@ def test_a_thinking_model_gets_room_and_is_not_cut_short(name):
     assert {(request.max_tokens > 1000, request.stop, request.choices) for request in rig.requests} == {(True, (), ())}
 
 
-@every
+@pytest.mark.parametrize("name", [name for name in SMALL if Rig(name).memory.Options])
 def test_unknown_and_negative_options_are_refused(name):
     for key in ["nonsense", *Rig(name).memory.Options.model_fields]:
         with pytest.raises(ValidationError, match=key):

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from cueforge.evaluate.free_text import measured
 from cueforge.evaluate.jackknife import Floats
 from cueforge.evaluate.ranks import judged, recall
 from cueforge.evaluate.sheet import Cell, Sheet
@@ -15,7 +14,7 @@ class Contender:
 
     def __init__(self, setting: Setting, answers: Sequence[Answer]) -> None:
         self.name, self.k, self.sheet = setting.setting, setting.k, Sheet(answers)
-        self.measures, self.written = measured(self.sheet)
+        self.measures, self.written = self.sheet.measured
         self.cells = {
             "accuracy": [self.sheet.cell()],
             "explicit": self.sheet.memory_cells("explicit"),

@@ -140,6 +140,7 @@ class Answering:
                     question=question.id,
                     repeat=place.repeat,
                     task=key.task,
+                    subtype=str(key.extra.get("question_subtype") or "").strip() or None,
                     explicitness=side[question.id],
                     unanswerable=key.unanswerable,
                     options=len(question.options),

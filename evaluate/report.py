@@ -161,10 +161,13 @@ def _free_text(row: Row) -> Iterator[Line]:
             yield {"setting": row.setting, "task": task} | {
                 MEASURES[key]: percent(one.value) for key, one in found.items()
             }
-        for task, scores in text.tasks.items():
-            yield {"setting": row.setting, "task": task} | {
-                MEASURES[key]: f"{percent(one.value)} ({percent(one.constant.value)})" for key, one in scores.items()
-            }
+        for task, whole_task in text.tasks.items():
+            parts = {f"  {subtype}": scores for subtype, scores in text.subtypes.get(task, {}).items()}
+            for name, scores in ({task: whole_task} | parts).items():
+                yield {"setting": row.setting, "task": name} | {
+                    MEASURES[key]: f"{percent(one.value)} ({percent(one.constant.value)})"
+                    for key, one in scores.items()
+                }
 
 
 def _blocks(result: Result) -> Iterator[tuple[str, list[str]]]:

@@ -76,7 +76,9 @@ RULES: dict[Scoring, Rules] = {
     "LoCoMo": Rules(
         {"f1": _locomo_f1, "exact_match": _locomo_exact}, ("f1", "exact_match"), "never", dates="D Month YYYY"
     ),
-    "MEMLENS": Rules({"exact_match": _exact_or_refused}, ("judge",), "always", "Insufficient information"),
+    "MEMLENS": Rules(
+        {"exact_match": _exact_or_refused}, ("judge",), "always", "Insufficient information", dates="YYYY/MM/DD"
+    ),
     "LongMemEval": Rules({"exact_match": _exact_or_refused}, ("judge",), "always"),
 }
 

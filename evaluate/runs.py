@@ -47,11 +47,11 @@ def _contenders(setups: Sequence[Setup], answers: Sequence[Answer]) -> list[Cont
 
 def finish(store: Store, head: Head, setups: Sequence[Setup], answers: Sequence[Answer]) -> Result:
     """Score a run, and write its report and, last, its result. The caller has written answers.jsonl."""
-    grouped = _by_setting(answers)
+    grouped, contenders = _by_setting(answers), _contenders(setups, answers)
     result = Result(
         **{name: getattr(head, name) for name in Head.model_fields},
-        rows=tuple(score(setup, grouped[setup.setting]) for setup in setups),
-        differences=tuple(differences(combinations(_contenders(setups, answers), 2))),
+        rows=tuple(score(setup, grouped[one.name], one.sheet) for setup, one in zip(setups, contenders, strict=True)),
+        differences=tuple(differences(combinations(contenders, 2))),
     )
     document = dump("result", result, RESULT)
     store.write(REPORT, html(result, answers).encode())

@@ -141,8 +141,9 @@ def _media(counts: Iterable[Mapping[Modality, int]]) -> dict[Modality, int]:
     return dict(sorted((+total).items()))
 
 
-def score(setup: Setup, answers: Sequence[Answer]) -> Row:
-    sheet = Sheet(answers)
+def score(setup: Setup, answers: Sequence[Answer], sheet: Sheet | None = None) -> Row:
+    """`sheet` is that of the answers, if the caller has one."""
+    sheet = sheet or Sheet(answers)
     overall, tasks = _scores(sheet)
     cells = {side: {task: getattr(tasks[task], side) for task in MEMORY_TASKS} for side in SIDES[1:]}
     explicit, implicit = (

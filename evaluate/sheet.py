@@ -3,16 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cueforge.evaluate.jackknife import Counts, Floats, difference_interval, share_interval
-from cueforge.evaluate.rules import deciding, mark
+from cueforge.evaluate.rules import RULES, deciding, mark
 from cueforge.schemas.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION
-from cueforge.schemas.result import Answer, Estimate, Side
+from cueforge.schemas.result import Answer, Estimate, Measure, Side
 
 MEMORY_TASKS = (ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION)
 SIDES: tuple[Side, ...] = ("all", "explicit", "implicit")
@@ -43,6 +43,10 @@ def can_refuse(answer: Answer) -> bool:
 
 def is_answered(answer: Answer) -> bool:
     return answer.status in ("ok", "unparsed")
+
+
+def _marked(answer: Answer, measure: Measure) -> float:
+    return mark(answer, measure) if answer.scoring and is_answered(answer) else UNKNOWN
 
 
 def family(answer: Answer) -> str:
@@ -86,6 +90,17 @@ class Sheet:
     @cached_property
     def right(self) -> Floats:
         return self.marks(lambda one: is_right(one) if is_answered(one) else UNKNOWN)
+
+    @cached_property
+    def measured(self) -> tuple[dict[Measure, Floats], Cell]:
+        """The marks under each measure of free text, and the free-text questions."""
+        scoring = next((one.scoring for one in self.answers if one.scoring), None)
+        if not scoring or any(one.status == "unasked" for one in self.answers):
+            return {}, self.where(lambda _: False)
+        rules = RULES[scoring]
+        judged = rules.judge == "always" or any(one.verdict for one in self.answers)
+        measures = [measure for measure in rules.measures if judged or measure != "judge"]
+        return {one: self.marks(partial(_marked, measure=one)) for one in measures}, self.where(lambda one: one.scoring)
 
     def share(self, marks: Floats, cells: Sequence[Cell]) -> Estimate:
         """The unweighted mean of the cells' mean marks. An empty cell leaves it undefined."""

@@ -58,6 +58,8 @@ class Answer(Record):
     question: Text
     repeat: Count = 0
     task: Slug
+    subtype: Text | None = None
+    """Of its task, where the source benchmark gives one."""
     explicitness: Explicitness | None
     """Null if it is neither. So is every question of a refusal group that has both kinds."""
     unanswerable: bool
@@ -170,6 +172,8 @@ class FreeText(Record):
     task_mean: dict[Measure, Estimate]
     """The unweighted mean over tasks."""
     tasks: dict[str, dict[Measure, Measured]]
+    subtypes: dict[str, dict[str, dict[Measure, Measured]]] = Field(default_factory=dict)
+    """By task, then by subtype. A question with no subtype is in none."""
 
 
 class Score(Estimate):

@@ -130,6 +130,20 @@ def test_runs_with_different_judges_are_not_compared(tmp_path):
     assert not found and "their judges differ" in note
 
 
+def test_a_task_is_also_scored_by_subtype(tmp_path):
+    def row(task, subtype, right):
+        return task, "x", "y", {"subtype": subtype, "verdict": Verdict(score=right, status="ok")}
+
+    rows = row("a", "sums", 1), row("a", "sums", 0), row("a", "counts", 1), row("a", None, 0), row("b", "sums", 0)
+    _, result = finished(tmp_path, written("MEMLENS", *rows))
+    parts = result.rows[0].free_text.subtypes
+    assert {task: {name: one["judge"].value for name, one in own.items()} for task, own in parts.items()} == {
+        "a": {"counts": 1, "sums": 0.5},
+        "b": {"sums": 0},
+    }
+    assert "  counts" in table(result) and ">counts<" in (tmp_path / "report.html").read_text()
+
+
 def test_options_have_a_best_constant_letter():
     given = answers("t", None, "++", expected="B") + answers("t", None, "+", expected="C")
     constant = score(SETUP, given).tasks["t"].all.constant
@@ -235,6 +249,9 @@ def test_mem_gallery_names_photos_and_only_a_named_judge_sees_gold(ray_connectio
 
 def test_memlens_is_judged_by_the_answerer_and_a_failed_verdict_is_tried_again(ray_connection, unlettered, tmp_path):
     edit(unlettered / "manifest.json", lambda manifest: manifest.update(source="MEMLENS"))
+    edit(
+        unlettered / "gold/users/u0/gold.json", lambda gold: gold["keys"][0].update(extra={"question_subtype": "sums"})
+    )
     (down := tmp_path / "down").write_text("Reference answer")
     config = fake_config(say="Yes", fail_while=str(down), log=str(tmp_path / "log"))
     config |= {"evaluate": {"memories": ["oracle"]}, "models": {"answer": config["models"]["answer"]}}
@@ -243,5 +260,7 @@ def test_memlens_is_judged_by_the_answerer_and_a_failed_verdict_is_tried_again(r
     down.unlink()
     result = evaluate(unlettered, tmp_path / "run", config)
     assert result.rows[0].free_text.overall["judge"].value == 1
+    assert [list(own) for own in result.rows[0].free_text.subtypes.values()] == [["sums"]]
+    assert "write it as YYYY/MM/DD" in (tmp_path / "log").read_text()
     assert "the answerer itself" in " ".join(result.notes)
     assert "reply: Insufficient information" in (tmp_path / "log").read_text()

@@ -25,9 +25,10 @@ class Job:
             for kind in ("split", "run"):
                 check_output(out / kind, kind)
         # The factory's endpoints are tried before the evaluator downloads any weights.
-        prepare(config.models, [role for role in users.roles(config.generate) if config.models.spec(role).base_url])
+        hosted = [role for role in users.roles(config.generate) if config.models.spec(role).backend == "openai"]
+        endpoints = prepare(config.models, hosted)
         self._evaluation = Evaluation(config, Contents(config.generate.language))
-        self._generation = Generation(config)
+        self._generation = Generation(config, endpoints.values())
         phases = self._generation.models, self._evaluation.models
         self._runtime = Runtime(config.cluster, address, phases, self._evaluation.gpus)
 

@@ -18,7 +18,7 @@ from cueforge.factory.people import load_personas
 from cueforge.factory.plan import Plan
 from cueforge.factory.planner import Planner
 from cueforge.factory.users import Summary, UserJob
-from cueforge.models.registry import prepare
+from cueforge.models.registry import Ready, prepare
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release
 from cueforge.schemas.card import write_card
 from cueforge.schemas.catalog import Trait
@@ -54,7 +54,7 @@ def generate(config: Source, out: Location, *, address: str | None = None) -> Sp
 class Generation:
     """Making one does every check that needs no cluster."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, known: Collection[Ready] = ()) -> None:
         self._config = config
         settings = self._settings = config.generate
         self._catalog = load_catalog(settings.catalog, settings.language)
@@ -63,7 +63,7 @@ class Generation:
             Planner(self._catalog, settings, config.seed, personas=self._personas).plan(0)
         elif not any(trait.kind == "habit" and trait.seen for trait in self._catalog.traits):
             raise UsageError("generate.new_traits: the catalog has no seen habit to serve as an example. Add one.")
-        self.models = prepare(config.models, users.roles(settings), assets(self._catalog))
+        self.models = prepare(config.models, users.roles(settings), assets(self._catalog), known)
         self._code = code_revision("cueforge.factory", "cueforge.models")
         planner = self._planner(self._without_assets())
         if not settings.new_traits:
@@ -136,8 +136,9 @@ class Generation:
             plans, units = planner.plans(), []
             stand_in = next((thing for things in planner.catalog.clutter.values() for thing in things), None)
             for name, trait in sorted(screening.rendered(plans).items()):
+                voice, central = planner.voices[0].id, screening.central(trait, settings)
                 job = screening.Screening(
-                    trait, settings.cue_size, settings.cue_db, planner.voices[0].id, settings.language, stand_in
+                    trait, settings.cue_size, settings.cue_db, voice, settings.language, stand_in, central
                 )
                 if name not in screened:
                     screened.add(name)

@@ -1,7 +1,7 @@
 """Backends by name, and the check of each before any work."""
 
 import importlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -91,8 +91,10 @@ def _check_settings(spec: ModelSpec, backend: type[Backend]) -> None:
         raise UsageError("; ".join(faults)) from error
 
 
-def prepare(models: Roles, roles: Iterable[str], assets: frozenset[str] = frozenset()) -> dict[str, Ready]:
-    """Check the models of these roles, cheapest checks first, and fetch their weights."""
+def prepare(
+    models: Roles, roles: Iterable[str], assets: frozenset[str] = frozenset(), known: Collection[Ready] = ()
+) -> dict[str, Ready]:
+    """Check the models of these roles, cheapest checks first, and fetch their weights. The `known` have passed."""
     specs = {role: models.spec(role) for role in roles}
     classes = {}
     ready: dict[str, Ready] = {}
@@ -111,7 +113,7 @@ def prepare(models: Roles, roles: Iterable[str], assets: frozenset[str] = frozen
                     f"In Cueforge's folder, run: pip install '.[{extra}]'"
                 )
         for role in sorted(specs, key=lambda role: bool(classes[role].modules)):
-            same = next((other for other in ready.values() if other.spec == specs[role]), None)
+            same = next((other for other in (*known, *ready.values()) if other.spec == specs[role]), None)
             ready[role] = same or Ready(specs[role], classes[role].prepare(specs[role], assets))
     except UsageError as error:
         raise UsageError(f"models.{role}: {error}") from error

@@ -39,6 +39,15 @@ def _blank(document: Any, at: str) -> Any:
     return document
 
 
+def _no_file(media: list[dict[str, Any]]) -> str:
+    """One warning, at the first of them."""
+    words = [next((key for key in ("caption", "transcript") if medium.get(key)), None) for medium in media]
+    if len(words) > 1:
+        blank = f", and {words.count(None)} of them are blank, with no caption either" * (None in words)
+        return f"is the first of {len(words)} media with no file{blank}"
+    return f"has a {words[0]} but no file" if words[0] else "has no file and an empty caption, so it is blank"
+
+
 def decode(data: bytes, kind: str) -> None:
     if kind == "image":
         from PIL import Image
@@ -108,13 +117,15 @@ class _Validator:
                 message = f"the user's files hold {found} {name}; restore what is lost, or correct the count"
                 self._errors.append(Fault(file=MANIFEST, pointer=f"{at}/counts/{name}", message=message))
         file = USER_FILES["medium"].format(entry["id"])
+        fileless: list[tuple[str, dict[str, Any]]] = []
         for where, medium in placed(loaded["medium"]):
             faults = [Fault(file=file, pointer=where + key, message=text) for key, text in self._medium(medium)]
             if not faults and not medium.get("path"):
-                words = next((key for key in ("caption", "transcript") if medium.get(key)), None)
-                message = f"has a {words} but no file" if words else "has no file and an empty caption, so it is blank"
-                self._warnings.append(Fault(file=file, pointer=where, message=message))
+                fileless.append((where, medium))
             self._errors += faults
+        if fileless:
+            message = _no_file([medium for _, medium in fileless])
+            self._warnings.append(Fault(file=file, pointer=fileless[0][0], message=message))
         file = USER_FILES["gold"].format(entry["id"])
         gold = [("", loaded["gold"] or {})]
         stored = [(where, portrait, "image") for where, portrait in children(gold, "portraits")]

@@ -163,6 +163,14 @@ def test_a_caption_without_a_file_and_a_key_without_evidence_are_warnings(split)
     assert {(one.file, one.pointer) for one in found.warnings} == {(MEDIA, "/0"), (GOLD, "/keys/0")}
 
 
+def test_a_users_media_without_files_have_one_warning_with_their_count(split):
+    for index, caption in enumerate(("a kettle", "", "a kite")):
+        edit(split / MEDIA, lambda media, n=index, text=caption: media[n].update(path=None, sha256=None, caption=text))
+    (warning,) = validate(split).warnings
+    assert (warning.file, warning.pointer) == (MEDIA, "/0")
+    assert "3 media with no file, and 1 of them" in warning.message
+
+
 def test_portraits_must_exist_match_and_decode_and_only_an_option_has_no_round(tmp_path):
     split = handmade(tmp_path, users=1)
     Image.new("RGB", (8, 8)).save(file := io.BytesIO(), "JPEG")

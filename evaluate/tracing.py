@@ -27,6 +27,8 @@ class _Cue:
     trait: str
     words: Words
     """Its name, and its value's give-away words. A text with any of them has kept it."""
+    central: bool
+    """It is a photo's subject."""
 
 
 class Tracer:
@@ -44,7 +46,12 @@ class Tracer:
             if implicit.get(trait.id) == value.id
         }
         self._cues = [
-            _Cue(media[truth.medium], cue.trait, Words(map(_bare, [cue.description, *names.get(cue.trait, ())])))
+            _Cue(
+                media[truth.medium],
+                cue.trait,
+                Words(map(_bare, [cue.description, *names.get(cue.trait, ())])),
+                cue.role == "subject",
+            )
             for truth in gold.media
             for cue in truth.cues
             if truth.round and cue.trait in implicit and not cue.decoy
@@ -57,8 +64,8 @@ class Tracer:
         return cue.medium.id in self._percepts and bool(cue.words.find(self._percepts[cue.medium.id].description))
 
     def kept(self) -> dict[Modality, Tally]:
-        """Among the cues whose media were put into words."""
-        cues = [cue for cue in self._cues if cue.medium.id in self._percepts]
+        """Among the cues at an edge or in a background whose media were put into words."""
+        cues = [cue for cue in self._cues if cue.medium.id in self._percepts and not cue.central]
         by_kind = {cue.medium.kind: [one for one in cues if one.medium.kind == cue.medium.kind] for cue in cues}
         return {kind: Tally(count=sum(map(self._kept, some)), of=len(some)) for kind, some in sorted(by_kind.items())}
 

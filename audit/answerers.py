@@ -15,6 +15,7 @@ from cueforge.evaluate.evaluation import Evaluation
 from cueforge.evaluate.grid import settings_of
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.runs import ANSWERS, parse_answers
+from cueforge.evaluate.sampling import askable
 from cueforge.models.registry import Ready
 from cueforge.schemas.audit import Check
 from cueforge.schemas.errors import CueforgeError
@@ -53,8 +54,10 @@ class Answerers:
             evaluate = _only(name, settings.config.evaluate)
             try:
                 if needs is None:
-                    if any(one.media or not one.options for user in self.split.users for one in user.questions()):
-                        raise CueforgeError("Some questions have no options, or a medium in their stem.")
+                    if any(len(subject.items) > len(askable(subject.files)) for subject in self.subjects):
+                        raise CueforgeError("Some questions have a clip in their stem.")
+                    if any(len(subject.items) < len(subject.questions) for subject in self.subjects):
+                        raise CueforgeError("Some questions have no options.")
                     check_askable(self.split)
                     needs = contents(self.split)
                 settings.check_roles(sorted(roles_needed(evaluate, settings_of(evaluate, {}), {}, needs)))

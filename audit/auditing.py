@@ -14,6 +14,7 @@ from cueforge.audit.settings import Overrides, Settings, choose
 from cueforge.audit.solvers import at_chance, letter_balance, model_free, paired_without_media
 from cueforge.audit.structure import refusal_groups, twins_alike
 from cueforge.audit.subjects import NO_CATALOG, read_catalog, read_subject, without_checks
+from cueforge.audit.threads import thread_keys
 from cueforge.audit.verdicts import corrected, faultless, overall, verdict
 from cueforge.cluster.outputs import check_output, check_writable, claim
 from cueforge.cluster.progress import Log
@@ -114,6 +115,7 @@ def _examine(
         leaks(subjects, catalog),
         cues_verified(subjects),
         cue_evidence(subjects, catalog),
+        thread_keys(subjects),
         media(subjects, store),
         twins_alike(subjects),
         refusal_groups(items),

@@ -1,8 +1,6 @@
 """A solver that learns from other users' stems, options and answers: logistic regression over a question's options."""
 
 import math
-import re
-import unicodedata
 from collections.abc import Hashable, Iterator, Sequence
 from string import ascii_uppercase
 from typing import Any
@@ -11,17 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cueforge.audit.subjects import Item
+from cueforge.schemas.words import tokens
 
 _FOLDS = 10
 _ROUGHLY = {"maxiter": 25, "ftol": 1e-3}  # only which option comes first matters
-# Each Chinese character is a token.
-_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 
 Floats = NDArray[np.float64]
-
-
-def tokens(text: str) -> tuple[str, ...]:
-    return tuple(_TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()))
 
 
 def _features(item: Item) -> Iterator[list[list[Hashable]]]:

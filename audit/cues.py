@@ -67,6 +67,8 @@ def _faults(subject: Subject, item: Item, trait: Trait | None) -> Iterator[str]:
         cues = subject.truths[medium].cues if medium in subject.truths else ()
         if not any(c.trait == trait.id and c.description in wanted and c.verified and not c.decoy for c in cues):
             yield f"{medium} has no verified cue of {trait.id}/{value.id}"
+    if any(thread.trait == trait.id for thread in subject.gold.threads):
+        return  # its words tell the cue from its rivals, which `threads` checks
     sent = [truth for truth in subject.gold.media if truth.round]
     shown = Counter(cue.description for truth in sent for cue in truth.cues if cue.trait == trait.id)
     own = sum(shown[name] for name in wanted)

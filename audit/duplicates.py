@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from itertools import combinations
 
-from cueforge.audit.classifier import tokens
 from cueforge.audit.subjects import Item, Subject
 from cueforge.audit.verdicts import faultless
 from cueforge.schemas.audit import Check
+from cueforge.schemas.words import tokens
 
 _ALIKE = 0.8
 # A message that more histories than this have is a stock phrase, and is not used to find alike ones.

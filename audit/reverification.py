@@ -9,6 +9,7 @@ from cueforge.audit.subjects import Subject, traits_of, true_value
 from cueforge.audit.verdicts import faultless, verdict
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Output, Tick, Unit, code_revision, together
+from cueforge.factory.verification import things_of
 from cueforge.models.protocols import HearRequest, Media, Models, SpotRequest
 from cueforge.models.registry import Ready
 from cueforge.schemas.audit import Check
@@ -44,7 +45,7 @@ def _claims(subject: Subject, traits: Mapping[str, Trait]) -> Iterator[Claim]:
         elif file.kind == "image" and value.thing:
             cues = subject.truths[medium].cues if medium in subject.truths else ()
             box = next((cue.box for cue in cues if cue.trait == trait.id and cue.box), _WHOLE)
-            things = tuple(rival.thing.name for rival in trait.values if rival.thing)
+            things = tuple(thing.name for thing in things_of(trait))
             yield Claim(place, "spot", SpotRequest(image=media, boxes=(box,), names=things), value.thing.name)
 
 

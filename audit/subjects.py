@@ -31,7 +31,7 @@ class Item(NamedTuple):
     family: str
     stem: str
     options: tuple[str, ...]
-    """A picture stands as its true description."""
+    """Here and in the stem, a picture stands as its true description."""
     key: Key
     side: str | None
     """Its explicitness. In a refusal group that mixes both it is "mixed", so that no subset splits a group."""
@@ -106,7 +106,8 @@ def read_subject(user: UserFiles) -> Subject:
             for option in question.options
         )
         side = "mixed" if len(sides) > 1 else key.explicitness
-        items.append(Item(user.id, user.twin_of or user.id, question.text, options, key, side))
+        stem = " ".join(filter(None, (question.text, *map(picture, question.media))))
+        items.append(Item(user.id, user.twin_of or user.id, stem, options, key, side))
     return Subject(user, gold, questions, media, truths, tuple(items))
 
 

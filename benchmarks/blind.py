@@ -1,4 +1,4 @@
-"""The blind solvers that need no model, on a large split of the cpu preset. Its models are fakes: it is simulated."""
+"""The blind solvers that need no model, on a large split of a preset. Its models are fakes: it is simulated."""
 
 import argparse
 import os
@@ -15,6 +15,7 @@ FAKES = str(Path(__file__).parents[1] / "tests" / "support")
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--preset", default="cpu")
     parser.add_argument("--users", type=int, default=500)
     parser.add_argument("--out", help="keep the split here, and resume it")
     arguments = parser.parse_args()
@@ -22,7 +23,7 @@ def main():
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), FAKES)))
     models = {role: {"backend": "fakes:Fake"} for role in Roles.model_fields}
     with tempfile.TemporaryDirectory() as folder:
-        config = {"extends": "cpu", "generate": {"users": arguments.users}, "models": models}
+        config = {"extends": arguments.preset, "generate": {"users": arguments.users}, "models": models}
         split = generate(config, arguments.out or folder)
         print(split.counts)
         found = audit(split, models=False)

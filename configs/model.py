@@ -102,6 +102,27 @@ class Implicit(Record):
     """Each is a refusal question with three companions, about four more habits. Two subtypes take turns."""
 
 
+class Tasks(Record):
+    """Questions beyond CUE-Mem's, for each user. They rest on remarks that the user makes in passing."""
+
+    updates: Count = 0
+    """Habits that change or are corrected three times. Each has a Knowledge Update question."""
+    conflicts: Count = 0
+    """Conflict Detection questions: which of four statements has the user taken back?"""
+    temporal: Count = 0
+    """Questions on the order of events and on their dates, in turn."""
+    counting: Count = 0
+    """Questions that count events over four sessions."""
+    shared_photos: Count = 0
+    """Questions that ask which of four photos the user sent."""
+    labels: Count = 0
+    """Questions that show a new picture of one of four things, for which the user taught made-up words."""
+    pictured_entities: Count = 0
+    """Questions about something that the text calls "this one", and only a photo names."""
+    other_homes: Count = 0
+    """More seen habits. A wrong option's cue is in a friend's home as often as the right one's is in the user's."""
+
+
 class Generate(Record):
     users: Positive = 2
     twins: bool = False
@@ -117,6 +138,7 @@ class Generate(Record):
     """How many habits the writer adds to the catalog."""
     explicit: Explicit = Explicit()
     implicit: Implicit = Implicit()
+    tasks: Tasks = Tasks()
     image_options: Share = 0
     """Among the questions whose options can be pictured, the share that is also asked with pictures."""
 
@@ -165,28 +187,49 @@ class Generate(Record):
             )
         if self.days < self.sessions:
             raise ValueError(f"each session has a day of its own; raise days to {self.sessions} or more")
+        if self.sessions < (needed := max(self._threads(), default=(0, 0))[0]):
+            raise ValueError(
+                f"a question under tasks has its remarks in {needed} different sessions; raise sessions to {needed} "
+                "or more, or lower tasks or recurrences"
+            )
         # With an odd number of implicit refusal groups, users differ in which subtype they have more of.
         for overclaims in {self.implicit.refusals // 2, -(-self.implicit.refusals // 2)}:
             self._check_room(overclaims, self.implicit.refusals - overclaims)
         return self
 
+    def _threads(self) -> list[tuple[int, int]]:
+        """The most remarks of each thread, and how many of them have a photo."""
+        tasks, homes = self.tasks, 2 * self.recurrences
+        said = tasks.updates + tasks.conflicts + tasks.temporal + tasks.counting
+        shown = [1] * tasks.shared_photos + [4] * tasks.labels + [2] * tasks.pictured_entities
+        return [(4, 0)] * said + [(size, size) for size in shown + [homes] * tasks.other_homes]
+
+    def remark_rounds(self) -> int:
+        """How many rounds of each session are kept for remarks. One holds up to three, and one photo."""
+        remarks, photos = (sum(thread[part] for thread in self._threads()) for part in (0, 1))
+        return math.ceil(max(remarks / 3, photos) / self.sessions)
+
+    def opening_photos(self, overclaims: int, swaps: int) -> int:
+        """How many sessions open with a photo, given the implicit refusal groups of each subtype."""
+        cued = (self.implicit.seen + self.implicit.items) * (self.recurrences + self.decoy_objects)
+        return cued + (overclaims + 2 * swaps) * self.recurrences + self.plain_photos
+
     def _check_room(self, overclaims: int, swaps: int) -> None:
-        """A session has at most one photo. A round holds one aside, never its first, or else one voice message."""
+        """One photo at most opens a session. A round holds one aside, never its first, or else one voice message."""
         said, shown, often = self.explicit, self.implicit, self.recurrences
-        seen, heard = often + self.decoy_objects, often + self.decoy_sounds
-        photos = (shown.seen + shown.items) * seen + (overclaims + 2 * swaps) * often + self.plain_photos
+        heard, photos = often + self.decoy_sounds, self.opening_photos(overclaims, swaps)
         sounds = shown.heard * heard + 2 * swaps * often
         topics = said.habits + said.people + said.pets + said.items
         if self.sessions < (needed := max(topics, photos, heard if shown.heard else often if sounds else 0)):
             raise ValueError(f"these traits and recurrences need {needed} sessions; raise sessions or lower them")
         asides = 4 * said.refusals + 3 * overclaims + said.details * (said.people + said.pets)
-        needed = max(
+        needed = self.remark_rounds() + max(
             math.ceil(asides / self.sessions) + max(1, math.ceil(sounds / self.sessions) * self.sound_rounds),
             math.ceil((asides + sounds * self.sound_rounds + self.plain_voice_messages) / self.sessions),
         )
         if self.rounds < needed:
             raise ValueError(
-                f"these refusals, details and voice messages need {needed} rounds; raise rounds or sessions, "
+                f"these tasks, refusals, details and voice messages need {needed} rounds; raise rounds or sessions, "
                 "or lower them"
             )
 

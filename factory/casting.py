@@ -10,6 +10,7 @@ from cueforge.factory.language import named
 from cueforge.factory.plan import OVERCLAIM, Group
 from cueforge.schemas.catalog import Trait
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.gold import Rule
 from cueforge.schemas.words import Words
 
 _TRIES = 100
@@ -22,6 +23,8 @@ class Role:
     trait: Trait
     explicit: bool
     group: Group | None
+    rule: Rule | None = None
+    """Set if it serves a thread."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +43,8 @@ class Territory:
         return cls(Words(all_words(trait)), " ; ".join(text), frozenset(ids))
 
     def meets(self, other: "Territory") -> bool:
+        """Whether evidence of one could be taken for evidence of the other, whatever their values."""
         return bool(self.cues & other.cues or self.words.find(other.text) or other.words.find(self.text))
-
-
-def clash(first: Trait, second: Trait) -> bool:
-    """Whether evidence of one could be taken for evidence of the other, whatever their values."""
-    return Territory.of(first).meets(Territory.of(second))
 
 
 def _without(trait: Trait, ruled_out: Collection[str]) -> Trait | None:
@@ -111,7 +110,7 @@ class Casting:
                 unpictured -= explicit and not trait.seen
                 roles.append(Role(trait, explicit, member))
             else:
-                return self._with_details(roles, pool)
+                return self._with_threads(self._with_details(roles, pool), pool)
         raise UsageError(
             f"Each user needs {sum(slot[0] == kind for slot in wanted)} traits of the kind '{kind}', and the catalog "
             "has too few that can be rendered and overlap neither each other nor the user's persona. Add some, or "
@@ -120,9 +119,9 @@ class Casting:
 
     def _room_without_photos(self, groups: Sequence[Group]) -> int:
         """How many explicit traits may have no thing, and so no photo in their sessions."""
-        settings, said, shown = self._settings, self._settings.explicit, self._settings.implicit
-        photos = (shown.seen + shown.items) * (settings.recurrences + settings.decoy_objects) + settings.plain_photos
-        photos += sum(1 if group.subtype == OVERCLAIM else 2 for group in groups) * settings.recurrences
+        settings, said = self._settings, self._settings.explicit
+        overclaims = sum(group.subtype == OVERCLAIM for group in groups)
+        photos = settings.opening_photos(overclaims, len(groups) - overclaims)
         each = -(-settings.sessions // (said.habits + said.people + said.pets + said.items))
         return (settings.sessions - photos) // each
 
@@ -131,4 +130,25 @@ class Casting:
             for _ in range(self._settings.explicit.details):
                 if trait := next((t for t in pool if t.entity == entity and self._fits(t, roles)), None):
                     roles.append(Role(trait, True, None))
+        return roles
+
+    def _with_threads(self, roles: list[Role], pool: Sequence[Trait]) -> list[Role]:
+        rules: dict[str, Rule] = {
+            "other_homes": "home",
+            "labels": "label",
+            "pictured_entities": "entity",
+            "shared_photos": "photo",
+            "updates": "latest",
+        }
+        for key, rule in rules.items():
+            said = rule == "latest"
+            habits = [trait for trait in pool if trait.kind == "habit" and (said or trait.seen)]
+            for _ in range(getattr(self._settings.tasks, key)):
+                if not (trait := next((one for one in habits if self._fits(one, roles)), None)):
+                    raise UsageError(
+                        f"generate.tasks.{key}: each needs a {'' if said else 'seen '}habit of its own, and the "
+                        "catalog has too few that can be rendered and overlap none of the user's other traits. Add "
+                        "some, or lower the counts under generate.tasks, generate.explicit and generate.implicit."
+                    )
+                roles.append(Role(trait, said, None, rule))
         return roles

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cueforge.factory.language import tongue
 from cueforge.factory.plan import Person, Topic
 from cueforge.schemas.base import Language
-from cueforge.schemas.words import Words, content, kept, length, stems
+from cueforge.schemas.words import Words, content, kept, length, stems, tokens
 
 # Chinese and typographic marks, as their plain counterparts.
 _MARKS = str.maketrans(
@@ -80,6 +80,20 @@ class Checks:
             for clause in _clauses(text)
         )
         return self._as_user(text) if stated else "fact_not_stated"
+
+    def remark(self, text: str, fact: str, forbidden: Words) -> str | None:
+        """A key follows from its exact words, so the writer may only lead into them."""
+        words, own = tokens(text), tokens(fact)
+        if words[-len(own) :] != own or "?" in _plain(text):
+            return "fact_not_stated"
+        lead = words[: -len(own)]
+        if not set(lead) <= set(tokens(self._tongue.lead_ins)):
+            return "meaning_changed"
+        return "leak" if forbidden.find(" ".join(lead)) else None
+
+    def noting(self, text: str) -> str | None:
+        """Nobody will answer a question in it."""
+        return "wrong_turn" if "?" in _plain(text) else self.reply(text, (), (), to_be_answered=False)
 
     def opening(self, text: str, topic: Topic, happened: str) -> str | None:
         news = content(happened) - content(topic.fact)

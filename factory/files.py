@@ -6,7 +6,7 @@ from cueforge.factory.keys import Asked, Written
 from cueforge.factory.plan import Plan, Topic
 from cueforge.factory.truth import Truth
 from cueforge.schemas.documents import dump
-from cueforge.schemas.gold import Drop, Event, Fact, Gold, Key, Portrait, Profile
+from cueforge.schemas.gold import Drop, Event, Fact, Gold, Key, Portrait, Profile, Remark, Thread
 from cueforge.schemas.history import Message, Round, Session
 from cueforge.schemas.manifest import UserEntry
 from cueforge.schemas.split import PUBLIC, USER_FILES, count
@@ -36,6 +36,7 @@ def user_files(
             facts=tuple(_fact(topic, truth) for topic in plan.topics),
             media=tuple(one.truth for one in made),
             portraits=tuple(portrait for portrait, _ in portraits),
+            threads=tuple(_thread(topic, written) for topic in plan.topics if topic.rule),
             drops=tuple(drops),
         ),
     }
@@ -66,6 +67,17 @@ def _event(written: Written) -> Event:
     return Event(
         session=plan.id, date=plan.date, place=plan.place, trait=plan.topic.trait.id, text=written.dialogue.event
     )
+
+
+def _thread(topic: Topic, written: Sequence[Written]) -> Thread:
+    assert topic.rule
+    remarks = tuple(
+        Remark(round=round_, text=remark.text, claim=remark.claim, days_ago=remark.days_ago)
+        for session in written
+        for round_, remark in session.plan.remarked()
+        if remark.topic is topic
+    )
+    return Thread(trait=topic.trait.id, rule=topic.rule, remarks=remarks)
 
 
 def _fact(topic: Topic, truth: Truth) -> Fact:

@@ -8,8 +8,8 @@ from cueforge.factory.catalogs import load_catalog
 from cueforge.factory.people import load_personas
 from cueforge.factory.plan import Plan
 from cueforge.factory.planner import Planner
-from cueforge.factory.screening import rendered
-from cueforge.factory.truth import draw_truths
+from cueforge.factory.screening import central, rendered
+from cueforge.factory.truth import Truth, draw_truths
 
 _CAVEAT = (
     "Calls are first attempts. A failed check adds more, and identical requests are made once. A photo from a "
@@ -24,12 +24,20 @@ def counts(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
         found["users"] += 1
         for session in plan.sessions:
             found.update({"sessions": 1, "rounds": session.rounds})
-            found.update({"photos": int(session.photo is not None), "voice messages": len(session.voices)})
+            found.update({"photos": session.photos, "voice messages": len(session.voices)})
         for question in plan.questions:
             side = "explicit" if question.topic.explicit else "implicit"
             found.update({"questions": 1, "option pictures": len(question.things)})
+            found.update(["stem pictures"] if question.shown else [])
             found[f"  {question.task}, {side}, {'image' if question.things else 'text'} options"] += 1
     return Counter({name: count * (1 + settings.twins) for name, count in found.items()})
+
+
+def _shots(plan: Plan, truths: Sequence[Truth]) -> set[object]:
+    """The different photos of a plan's threads."""
+    sent = [remark for session in plan.sessions for _, remark in session.remarked() if remark.scene]
+    asked = [(one.scene, thing) for one in plan.questions if one.scene for thing in (*one.things, one.shown) if thing]
+    return {*asked, *((remark.scene, truth.shown(remark).thing) for remark in sent for truth in truths)}
 
 
 def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
@@ -37,7 +45,8 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
     found = Counter({"write": settings.new_traits})
     traits = rendered(plans).values()
     for trait in traits:
-        found.update(dict.fromkeys(("sound", "hear") if trait.heard else ("draw", "spot"), len(trait.values)))
+        trials = len(trait.values) * (1 + central(trait, settings))
+        found.update(dict.fromkeys(("sound", "hear") if trait.heard else ("draw", "spot"), trials))
     found["speak"] += any(trait.heard for trait in traits)
     for plan in plans:
         truths = draw_truths(plan)[: 1 + settings.twins]
@@ -47,11 +56,14 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
             for truth in truths
             if not topic.in_passing and (value := truth.value(topic))
         }
-        pictures = len(portraits - {None}) + sum(len(question.things) for question in plan.questions)
-        found.update(write=1 + len(plan.questions), draw=pictures, spot=pictures)
+        pictures = len(portraits - {None}) + sum(len(one.things) for one in plan.questions if not one.scene)
+        pictures += len(_shots(plan, truths))
+        saved_again = sum(len(one.things) for one in plan.questions if one.scene)
+        found.update(write=1 + len(plan.questions), draw=pictures, spot=pictures + saved_again)
         for session in plan.sessions:
             judged = settings.judge and not all(topic.explicit for topic in plan.topics)
-            found.update(write=1 + 2 * session.rounds, judge=int(judged))
+            found.update(write=1 + 2 * len(session.talk) + len(session.remarked()) + len(session.remarks))
+            found.update(judge=int(judged))
             for edge in {truth.cue(session.photo) for truth in truths} if session.photo else ():
                 found.update(draw=1, spot=2 if edge else 1)
             for slot in session.voices.values():

@@ -19,7 +19,8 @@ async def verdict(judge: Chat, plan: Plan, messages: Sequence[str]) -> str | Non
     prompt = Prompts(plan.language).judge(secrets, messages)
     named = Words(*([*all_words(one.trait), *secret_names(one.trait)] for one in secrets))
     # A judge that can name only what the user says openly has found no secret.
-    said_openly = Words(*([*one.trait.words, *one.stated.words, one.stated.label] for one in plan.topics if one.stated))
+    told = [(topic, topic.stated) for topic in plan.topics if topic.stated and not topic.rule]
+    said_openly = Words(*([*topic.trait.words, *value.words, value.label] for topic, value in told))
     for attempt in range(_TRIES):
         request = ChatRequest(turns=prompt.turns, max_tokens=prompt.max_tokens, temperature=attempt / 2, seed=attempt)
         said = (await judge(request)).text

@@ -31,6 +31,7 @@ class Asked:
     choices: Sequence[Choice]
     """In order."""
     pictures: Sequence[Made]
+    """Those of its options, or the one in its stem."""
 
     def question(self) -> Question:
         assert isinstance(self.wording, str)
@@ -40,7 +41,8 @@ class Asked:
             else Option(letter=letter, image=self.pictures[index].truth.medium)
             for index, (letter, choice) in enumerate(zip(ascii_uppercase, self.choices, strict=False))
         ]
-        return Question(id=self.plan.id, text=self.wording, options=tuple(options))
+        media = (self.pictures[0].truth.medium,) if self.plan.shown else ()
+        return Question(id=self.plan.id, text=self.wording, options=tuple(options), media=media)
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,11 @@ def _evidence(topic: Topic, plan: Plan, sessions: Sequence[Written]) -> Evidence
     cues = [(one, cue) for one in made for cue in one.truth.cues if cue.trait == topic.trait.id]
     true = [one.truth for one, cue in cues if not cue.decoy]
     rounds = [truth.round for truth in true if truth.round]
-    if topic.stated:
+    if topic.rule:
+        made_in = [pair for session in sessions for pair in session.plan.remarked() if pair[1].topic is topic]
+        rounds += [round_ for round_, remark in made_in if remark.decides]
+        whole = len(made_in) == sum(one.topic is topic for session in plan.sessions for _, one in session.remarked())
+    elif topic.stated:
         words = Words(topic.stated.words)
         said = [
             session.plan.round_id(index // 2)

@@ -1,5 +1,6 @@
 """All that the factory must know of a language: prompts, fixed phrases, and the words that its checks look for."""
 
+import re
 from functools import cache
 from importlib.resources import files
 
@@ -14,6 +15,42 @@ class Pattern(Record):
     instruction: str
     max_tokens: int
     examples: tuple[tuple[str, str], ...] = ()
+
+
+class Frames(Record):
+    """The remarks and stems of threads. A remark is in the first person, and has no closing mark."""
+
+    updates: tuple[str, ...]
+    revisions: tuple[str, ...]
+    claim: str
+    conflict: str
+    works: tuple[str, ...]
+    """What a user finishes, for questions on time and number. Each thread has one to itself."""
+    ago: dict[int, str]
+    """By number of days."""
+    dated: str
+    first: str
+    last: str
+    when: str
+    counted: str
+    uncounted: str
+    how_many: str
+    photos: tuple[str, ...]
+    which_photo: str
+    syllables: tuple[tuple[str, ...], ...]
+    """A label has one from each list."""
+    label: str
+    which_label: str
+    entities: tuple[tuple[str, str], ...]
+    """Remarks, each with its stem."""
+    at_home: str
+    away: str
+
+    def texts(self) -> list[str]:
+        """The fixed words of all remarks."""
+        forms = [*self.updates, *self.revisions, *self.ago.values(), self.dated, self.counted, self.uncounted]
+        forms += [*self.photos, self.label, *(remark for remark, _ in self.entities), self.at_home, self.away]
+        return [re.sub(r"\{\w+\}", ";", form) for form in forms]
 
 
 class Tongue(Record):
@@ -39,6 +76,8 @@ class Tongue(Record):
     male: tuple[str, ...]
     """In a persona's description."""
     out_of_role: tuple[str, ...]
+    lead_ins: str
+    """The only words that may stand before a remark."""
     interchangeable: str
     """The only content words that a rewording may add or lose."""
     senses: tuple[tuple[str, ...], ...]
@@ -50,6 +89,7 @@ class Tongue(Record):
     """An assistant has no life of its own, was not there, and is shown no earlier chat."""
     age: str
 
+    frames: Frames
     prompts: dict[str, Pattern]
     chats: tuple[tuple[str, str, str, str], ...]
     """Examples of two rounds."""

@@ -79,7 +79,6 @@ class Painter:
             else None,
             seed=0,
         )
-        unshown = [one.trait for one in self._plan.topics if one.trait.seen and not (one.explicit or one is slot.topic)]
         for attempt in range(1, self._settings.attempts + 1):
             picture = await self._models.draw(
                 request.model_copy(update={"seed": self._plan.seed_at("photo", session.id, attempt)})
@@ -90,7 +89,7 @@ class Painter:
                 box = await find_edge(self._models, picture, request.edge, slot.topic.trait)
                 cue = _cue(slot.topic, request.edge, box)
                 cues.append(cue.model_copy(update={"role": "edge", "decoy": slot.decoy is not None}))
-            unasked = await strays(self._models, picture, unshown)
+            unasked = await strays(self._models, picture, self._plan.unshown(slot.topic))
             if all(cue.verified for cue in cues) and not unasked:
                 break
             self._remade["stray_cue" if unasked else "cue_not_seen"] += 1

@@ -1,13 +1,13 @@
 """A user's plan. It holds no implicit value, so nothing that is handed only the plan can leak one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from cueforge.factory.catalogs import all_words
 from cueforge.factory.seeds import seed_for
 from cueforge.schemas.base import Language
 from cueforge.schemas.catalog import Place, Thing, Trait, Value
-from cueforge.schemas.gold import Subtype
+from cueforge.schemas.gold import Rule, Subtype
 from cueforge.schemas.words import Words
 
 
@@ -51,6 +51,10 @@ class Topic:
     """The name of the person or pet that it is about."""
     premise: frozenset[str] = frozenset()
     """Of a lure: the content words that would make its question answerable."""
+    rule: Rule | None = None
+    """Set if its evidence is a thread of remarks."""
+    reserved: tuple[str, ...] = ()
+    """Of a thread: more words that only its remarks may say. A label thread's are its labels, by rank."""
 
     def __repr__(self) -> str:
         shown = vars(self) | {"trait": self.trait.id, "stated": self.stated and self.stated.id}
@@ -81,6 +85,32 @@ class Slot:
 
 
 @dataclass(frozen=True)
+class Scene:
+    """A thread's photo, less the thing that it is there to show."""
+
+    id: str
+    place: Place
+    clutter: tuple[Thing, ...]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """One statement of a thread."""
+
+    topic: Topic
+    text: str
+    claim: str | None = None
+    """What it asserts, for gold."""
+    decides: bool = False
+    """It is evidence in words. Whether a photo is evidence depends on the implicit values."""
+    days_ago: int = 0
+    rank: int = 0
+    """Which of the user's ranked values its photo shows."""
+    scene: Scene | None = None
+    """Null if it has no photo."""
+
+
+@dataclass(frozen=True)
 class SessionPlan:
     id: str
     date: date
@@ -95,6 +125,21 @@ class SessionPlan:
     """By round: what is behind that round's voice message."""
     asides: dict[int, Topic]
     """By round: what the user says in passing."""
+    remarks: dict[int, tuple[Remark, ...]] = field(default_factory=dict)
+    """By round. These rounds are written apart, and the rest of the session knows nothing of them."""
+
+    @property
+    def talk(self) -> list[int]:
+        """The other rounds."""
+        return [index for index in range(self.rounds) if index not in self.remarks]
+
+    def remarked(self) -> list[tuple[str, Remark]]:
+        """Each remark, after its round's id."""
+        return [(self.round_id(index), remark) for index, remarks in self.remarks.items() for remark in remarks]
+
+    @property
+    def photos(self) -> int:
+        return (self.photo is not None) + sum(remark.scene is not None for _, remark in self.remarked())
 
     def round_id(self, index: int) -> str:
         return f"{self.id}:{index + 1}"
@@ -117,6 +162,10 @@ class QuestionPlan:
     """In no order yet."""
     seat: str
     """Questions in the same seat take turns with the right letter, from user to user."""
+    scene: Scene | None = None
+    """Where its pictures are set, if not on white."""
+    shown: Thing | None = None
+    """What the picture in its stem shows."""
 
     @property
     def things(self) -> list[Thing]:
@@ -137,12 +186,18 @@ class Plan:
     def seed_at(self, *path: str | int) -> int:
         return seed_for(self.seed, self.user, *path)
 
+    def unshown(self, own: Topic | None) -> list[Trait]:
+        """The traits of which a photo for this topic may show no cue."""
+        return [one.trait for one in self.topics if one.trait.seen and not (one.explicit or one is own)]
+
     def forbidden(self, *about: Topic) -> Words:
         """What a text may not say: anything of the user's traits, but for the values that it is about."""
         groups = []
         for topic in self.topics:
             trait = topic.trait
-            if any(topic is one for one in about):
+            if topic.rule:
+                words = [*topic.reserved, *(() if topic.stated and topic.reserved else all_words(trait))]
+            elif any(topic is one for one in about):
                 rivals = [value for value in trait.values if value != topic.stated]
                 words = [word for value in rivals for word in (*value.words, value.label)]
             else:

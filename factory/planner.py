@@ -11,10 +11,13 @@ from cueforge.factory.catalogs import all_words
 from cueforge.factory.language import tongue
 from cueforge.factory.parts import catalog_of, voices_of
 from cueforge.factory.people import Names, draw_person, own_words
-from cueforge.factory.plan import OVERCLAIM, Plan, Topic
+from cueforge.factory.plan import OVERCLAIM, Plan, QuestionPlan, Topic
 from cueforge.factory.questions import plan_questions
+from cueforge.factory.said_threads import SaidThreads
 from cueforge.factory.schedule import Schedule
 from cueforge.factory.seeds import stream
+from cueforge.factory.shown_threads import ShownThreads
+from cueforge.factory.spots import Spots
 from cueforge.models.backend import Voice
 from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.errors import UsageError
@@ -60,18 +63,34 @@ class Planner:
         framed = refusals.explicit_groups(catalog, settings, index, draw("frames"))
         frames = [re.sub(r"\{\w+\}", ";", f"{one.frame.fact} ; {one.frame.lure}") for one in framed]
         reserved = " ; ".join([own_words(persona), *frames])
-        roles = self._casting.cast(refusals.implicit_groups(settings, index), reserved, draw("traits"))
+        barring = " ; ".join([reserved, *tongue(catalog.language).frames.texts() * bool(settings.remark_rounds())])
+        roles = self._casting.cast(refusals.implicit_groups(settings, index), barring, draw("traits"))
         taken = Words(*(all_words(role.trait) for role in roles), [v for one in catalog.asides for v in one.values])
         names = Names(catalog, taken, persona, draw("names"))
         person = draw_person(persona, catalog, self.voices, names, taken, draw("person"), settings.part)
-        topics = list(self._topics(user, roles, names))
+        topics = list(self._topics(user, [role for role in roles if not role.rule], names))
         territories = [Territory(Words(), reserved, frozenset()), *(Territory.of(role.trait) for role in roles)]
         others = [names.person() for _ in framed]
         topics += refusals.aside_topics(framed, others, catalog.asides, territories, draw("asides"))
-        sessions = tuple(Schedule(settings, topics, draw("sessions")).sessions(catalog, taken))
-        not_said = tongue(catalog.language).not_said
-        questions = plan_questions(topics, person, not_said, settings.image_options, draw("questions"))
-        return Plan(user, index, self._seed, catalog.language, person, tuple(topics), sessions, questions)
+        schedule, words = Schedule(settings, topics, draw("sessions")), tongue(catalog.language)
+        spots = Spots(tuple(schedule.sessions(catalog, taken)), schedule.spare(), draw("spots"))
+        shown = ShownThreads(catalog, person.called, names, taken, spots, draw("shown threads"))
+        said = SaidThreads(words.frames, person.called, catalog.asides, territories, spots, draw("said threads"))
+        topics += [shown.home(role.trait, settings.recurrences) for role in roles if role.rule == "home"]
+        threads = list(self._threads(index, roles, shown, said))
+        questions = plan_questions(topics, threads, person, words.not_said, settings.image_options, draw("questions"))
+        topics += [question.topic for question in threads]
+        return Plan(user, index, self._seed, catalog.language, person, tuple(topics), spots.sessions(), questions)
+
+    def _threads(
+        self, index: int, roles: Sequence[Role], shown: ShownThreads, said: SaidThreads
+    ) -> Iterator[QuestionPlan]:
+        tasks = self._settings.tasks
+        makers = {"label": shown.label, "entity": shown.entity, "photo": shown.photo, "latest": said.update}
+        yield from (make(role.trait) for rule, make in makers.items() for role in roles if role.rule == rule)
+        yield from (said.conflict() for _ in range(tasks.conflicts))
+        yield from (said.count() for _ in range(tasks.counting))
+        yield from (said.date() if (index * tasks.temporal + n) % 2 else said.order() for n in range(tasks.temporal))
 
     def _topics(self, user: str, roles: Sequence[Role], names: Names) -> Iterator[Topic]:
         draw = partial(stream, self._seed, user)

@@ -67,6 +67,12 @@ class Prompts:
     def aside(self, topic: Topic) -> Prompt:
         return self._prompt("aside", self._fields(fact=f"{topic.fact}."))
 
+    def remark(self, text: str) -> Prompt:
+        return self._prompt("remark", self._fields(fact=f"{text}."))
+
+    def noting(self, message: str) -> Prompt:
+        return self._prompt("noting", message)
+
     def _transcript(self, messages: Sequence[str]) -> str:
         speakers = self._labels["user"], self._labels["assistant"]
         return "\n".join([f"{speakers[index % 2]}: {text}" for index, text in enumerate(messages)][-_WINDOW:])

@@ -25,9 +25,15 @@ def _drafts(topic: Topic, rng: Random) -> Iterator[_Draft]:
 
 
 def plan_questions(
-    topics: Sequence[Topic], person: Person, not_said: str, image_options: float, rng: Random
+    topics: Sequence[Topic],
+    threads: Sequence[QuestionPlan],
+    person: Person,
+    not_said: str,
+    image_options: float,
+    rng: Random,
 ) -> tuple[QuestionPlan, ...]:
-    worded, pictured = [], []
+    """Those about `topics` are made here. Those of `threads` only get their ids and seats."""
+    worded, pictured = list(threads), []
     for topic in topics:
         values = [value.id for value in topic.options]
         for task, stem, texts, things in _drafts(topic, rng):

@@ -9,8 +9,16 @@ from typing import get_args
 from cueforge.configs.model import Generate
 from cueforge.factory.language import named, tongue
 from cueforge.factory.plan import SessionPlan, Slot, Topic
-from cueforge.schemas.catalog import Catalog, Place
+from cueforge.schemas.catalog import Catalog, Place, Thing
 from cueforge.schemas.words import Words, neutral
+
+
+def neutral_places(catalog: Catalog, taken: Words) -> list[Place]:
+    return neutral(get_args(Place), taken, "places", tongue(catalog.language).places.__getitem__)
+
+
+def neutral_clutter(catalog: Catalog, place: Place, taken: Words) -> list[Thing]:
+    return [thing for thing in catalog.clutter.get(place, ()) if not taken.find(named(thing))]
 
 
 class Schedule:
@@ -23,6 +31,8 @@ class Schedule:
         subjects = [topic for topic in topics if topic.stated and not topic.in_passing]
         self._about = list(islice(cycle(rng.sample(subjects, len(subjects))), settings.sessions))
         self._free = [rng.sample(range(settings.rounds), settings.rounds) for _ in self._numbers]
+        self._kept = [[index for index in free if index][: settings.remark_rounds()] for free in self._free]
+        self._free = [[i for i in free if i not in kept] for free, kept in zip(self._free, self._kept, strict=True)]
         self._photos: dict[int, Slot] = {}
         self._voices: list[dict[int, Slot]] = [{} for _ in self._numbers]
         self._asides: list[dict[int, Topic]] = [{} for _ in self._numbers]
@@ -36,6 +46,13 @@ class Schedule:
         spare = [(number, index) for number in self._numbers for index in self._free[number]]
         for number, index in rng.sample(spare, settings.plain_voice_messages):
             self._voices[number][index] = Slot()
+
+    def spare(self) -> list[list[int]]:
+        """For each session, the rounds that remarks may take."""
+        return [
+            [index for index in (*self._kept[n], *self._free[n]) if index and index not in self._voices[n]]
+            for n in self._numbers
+        ]
 
     def _place_aside(self, topic: Topic) -> None:
         number = min(
@@ -75,12 +92,12 @@ class Schedule:
 
     def sessions(self, catalog: Catalog, taken: Words) -> Iterator[SessionPlan]:
         rng, settings = self._rng, self._settings
-        anywhere: list[Place] = neutral(get_args(Place), taken, "places", tongue(catalog.language).places.__getitem__)
+        anywhere = neutral_places(catalog, taken)
         occasions = neutral(catalog.occasions, taken, "occasions")
         rng.shuffle(occasions)
         for number, day in enumerate(sorted(rng.sample(range(settings.days), settings.sessions))):
             place = rng.choice([place for place in self._about[number].trait.places if place in anywhere] or anywhere)
-            clutter = [thing for thing in catalog.clutter.get(place, ()) if not taken.find(named(thing))]
+            clutter = neutral_clutter(catalog, place, taken)
             yield SessionPlan(
                 id=f"S{number + 1:02}",
                 date=settings.start + timedelta(days=day),

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from cueforge.cluster.units import Output, Tick, together
+from cueforge.configs.model import Generate
 from cueforge.factory.language import tongue
 from cueforge.factory.plan import Plan
 from cueforge.factory.seeds import seed_for, stream
@@ -28,6 +29,8 @@ class Screening:
     language: Language
     stand_in: Thing | None
     """A subject that means nothing."""
+    central: bool = False
+    """Its things must be recognised as a photo's subject, as well as at its edge."""
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -36,12 +39,18 @@ class Screening:
 
 def rendered(plans: Sequence[Plan]) -> dict[str, Trait]:
     """The traits that need screening, by id. A trait that no plan gives to a medium costs nothing."""
-    topics = [topic for plan in plans for topic in plan.topics]
+    topics = [topic for plan in plans for topic in plan.topics if not (topic.rule and topic.explicit)]
     return {
         topic.trait.id: topic.trait
         for topic in topics
         if (topic.trait.seen and not topic.trait.entity) or (topic.trait.heard and not topic.explicit)
     }
+
+
+def central(trait: Trait, settings: Generate) -> bool:
+    """Whether a thread could make one of its things a photo's subject."""
+    tasks = settings.tasks
+    return trait.kind == "habit" and trait.seen and any((tasks.shared_photos, tasks.labels, tasks.pictured_entities))
 
 
 async def screen(job: Screening, models: Models, tick: Tick) -> Output:
@@ -55,9 +64,12 @@ async def screen(job: Screening, models: Models, tick: Tick) -> Output:
             speech = await models.speak(SpeakRequest(text=sentence, voice=job.voice, language=job.language, seed=0))
             return (await lay_sound(models, speech.wav, trait, value, job.cue_db, seed))[-1]
         place = stream(seed).choice(get_args(Place))
-        if trait.kind in ("person", "pet"):  # only ever a photo's subject
+        only_central = trait.kind in ("person", "pet")
+        if only_central or job.central:
             picture = await models.draw(DrawRequest(place=place, subject=thing, seed=seed))
-            return await find_subject(models, picture, thing, things_of(trait)) is not None
+            found = await find_subject(models, picture, thing, things_of(trait)) is not None
+            if only_central or not found:
+                return found
         request = DrawRequest(place=place, subject=job.stand_in or thing, edge=thing, edge_size=job.cue_size, seed=seed)
         return await find_edge(models, await models.draw(request), thing, trait) is not None
 

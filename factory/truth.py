@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cueforge.factory.plan import Choice, Plan, QuestionPlan, Slot, Topic
+from cueforge.factory.plan import Choice, Plan, QuestionPlan, Remark, Slot, Topic
 from cueforge.factory.seeds import stream
 from cueforge.schemas.catalog import Value
 
@@ -16,17 +16,27 @@ class Truth:
 
     user: str
     ranked: dict[str, tuple[Value, ...]]
-    """By trait: the true value, then the wrong options in the order in which they serve as decoys."""
+    """By trait: the true value, then the wrong options in the order in which they serve as decoys.
+
+    In a label thread: the value that each label names.
+    """
 
     def value(self, topic: Topic) -> Value | None:
+        if topic.rule == "label":  # the one that is asked about
+            return topic.options[0]
         return topic.stated or (None if topic.absent else self.ranked[topic.trait.id][0])
 
     def cue(self, slot: Slot) -> Value | None:
         rank = 0 if slot.decoy is None else 1 + slot.decoy
         return self.ranked[slot.topic.trait.id][rank] if slot.topic else None
 
+    def shown(self, remark: Remark) -> Value:
+        return self.ranked[remark.topic.trait.id][remark.rank]
+
     def answer(self, topic: Topic) -> str | None:
-        """A value's id, or None for the refusal."""
+        """A value's id, a label, or None for the refusal."""
+        if topic.rule == "label":
+            return topic.reserved[self.ranked[topic.trait.id].index(topic.options[0])]
         return None if topic.unanswerable or not (value := self.value(topic)) else value.id
 
 
@@ -37,8 +47,11 @@ def draw_truths(plan: Plan) -> tuple[Truth, Truth]:
         if not topic.explicit and not topic.absent:
             rng = stream(plan.seed, plan.user, "implicit", topic.trait.id)
             for truth, value in zip((own, twin), rng.sample(topic.options, 2), strict=True):
-                rivals = [option for option in topic.options if option != value]
-                truth.ranked[topic.trait.id] = (value, *rng.sample(rivals, len(rivals)))
+                # In a label thread it is the asked thing's rank that is drawn.
+                first, rank = (topic.options[0], topic.options.index(value)) if topic.rule == "label" else (value, 0)
+                rivals = [option for option in topic.options if option != first]
+                rivals = rng.sample(rivals, len(rivals))
+                truth.ranked[topic.trait.id] = (*rivals[:rank], first, *rivals[rank:])
     return own, twin
 
 

@@ -11,7 +11,8 @@ from cueforge.factory.files import user_files
 from cueforge.factory.keys import Asked, Written, gather, key, sift
 from cueforge.factory.made import Made
 from cueforge.factory.pictures import Painter
-from cueforge.factory.plan import Plan, QuestionPlan, SessionPlan, Slot
+from cueforge.factory.plan import Plan, QuestionPlan, Remark, SessionPlan, Slot
+from cueforge.factory.snapshots import Photographer
 from cueforge.factory.truth import Truth, arrange, draw_truths
 from cueforge.factory.voices import Recorder
 from cueforge.factory.writing import Unwritable, Writer
@@ -43,7 +44,7 @@ def stages(plan: Plan) -> dict[str, int]:
     return {
         "profiles": 1,
         "dialogues": len(plan.sessions),
-        "photos": sum(session.photo is not None for session in plan.sessions),
+        "photos": sum(session.photos for session in plan.sessions),
         "voice messages": sum(len(session.voices) for session in plan.sessions),
         "questions": len(plan.questions),
     }
@@ -65,6 +66,7 @@ class _Making:
         judge = models.judge if settings.judge else None
         self._writer = Writer(models.write, judge, plan, settings.attempts, self._remade)
         self._painter = Painter(models, plan, settings, self._remade)
+        self._photographer = Photographer(models, plan, settings, self._remade)
         self._recorder = Recorder(models, plan, settings, self._remade)
         # By trait. Sessions on one subject are written in order, so that each can follow from the last.
         self._turns = {topic.trait.id: asyncio.Lock() for topic in plan.topics}
@@ -102,7 +104,9 @@ class _Making:
         return await together(self._painter.portrait(topic, value) for topic, value in values if value and value.thing)
 
     async def _session(self, session: SessionPlan) -> list[Written] | Drop:
-        photos = asyncio.ensure_future(together([self._photos(session, session.photo)] if session.photo else []))
+        drawing = [self._photos(session, session.photo)] if session.photo else []
+        drawing += [self._snapshots(round_id, remark) for round_id, remark in session.remarked() if remark.scene]
+        photos = asyncio.ensure_future(together(drawing))
         subject = session.topic.trait.id
         try:
             async with self._turns[subject]:
@@ -127,6 +131,11 @@ class _Making:
         self._tick("photos")
         return [made[different.index(edge)] for edge in edges]
 
+    async def _snapshots(self, round_id: str, remark: Remark) -> Sequence[Made]:
+        made = await together(self._photographer.sent(round_id, remark, truth) for truth in self._truths)
+        self._tick("photos")
+        return made
+
     async def _voices(self, round_id: str, text: str, slot: Slot) -> Sequence[Made]:
         made = await self._recorder.messages(round_id, text, slot, [truth.cue(slot) for truth in self._truths])
         self._tick("voice messages")
@@ -135,7 +144,8 @@ class _Making:
     async def _question(self, question: QuestionPlan) -> Asked:
         choices = arrange(self._plan, question, self._both)
         things = [choice.shown for choice in choices if isinstance(choice.shown, Thing)]
-        pictures = asyncio.ensure_future(self._painter.options(question, things))
+        draw = self._photographer.asked if question.scene else self._painter.options
+        pictures = asyncio.ensure_future(draw(question, things))
         wording: str | Unwritable
         try:
             wording = await self._writer.question(question)

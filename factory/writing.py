@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from cueforge.cluster.units import together
 from cueforge.factory.checks import Checks
 from cueforge.factory.judge import verdict
 from cueforge.factory.language import tongue
-from cueforge.factory.plan import OVERCLAIM, Plan, QuestionPlan, SessionPlan
+from cueforge.factory.plan import OVERCLAIM, Plan, QuestionPlan, Remark, SessionPlan
 from cueforge.factory.prompts import Prompt, Prompts
 from cueforge.models.protocols import Chat, ChatRequest
 from cueforge.schemas.errors import CueforgeError
@@ -90,15 +91,35 @@ class Writer:
             voice=person.voice,
         )
 
-    async def dialogue(self, session: SessionPlan, earlier: Sequence[str], take: int = 1) -> Dialogue:
+    async def dialogue(self, session: SessionPlan, earlier: Sequence[str]) -> Dialogue:
         """`earlier` are the events of this user's earlier sessions on the same subject."""
+        talk = await self._talk(session, earlier)
+        messages = list(talk.messages)
+        for index, remarks in session.remarks.items():
+            messages[2 * index : 2 * index] = await self._remarks(session.round_id(index), remarks)
+        return Dialogue(talk.event, tuple(messages))
+
+    async def _remarks(self, at: str, remarks: Sequence[Remark]) -> tuple[str, str]:
+        """A round of remarks. Its reply may name nothing that a question asks, since it could name it wrongly."""
+        prompts, forbidden, tries = self._prompts, self._plan.forbidden(), _TAKES * self._attempts
+
+        async def write(turn: int, remark: Remark) -> str:
+            check = partial(self._checks.remark, fact=remark.text, forbidden=forbidden)
+            return await self._write("remark", f"{at}/{turn}", prompts.remark(remark.text), Words(), check, tries=tries)
+
+        said = await together(map(write, range(len(remarks)), remarks))
+        noted = await self._write("reply", at, prompts.noting(said[-1]), forbidden, self._checks.noting, tries=tries)
+        return " ".join(said), noted
+
+    async def _talk(self, session: SessionPlan, earlier: Sequence[str], take: int = 1) -> Dialogue:
+        """The rounds that hold no remark."""
         earlier, at = earlier[-_REMEMBERED_EVENTS:], f"{session.id}/{take}"
         prompt = self._prompts.event(self._plan.person, session, earlier)
         check = partial(self._checks.event, topic=session.topic, earlier=earlier)
         try:
             event = await self._write("event", at, prompt, self._plan.forbidden(session.topic), check)
             messages: list[str] = []
-            for _ in range(2 * session.rounds):
+            for _ in range(2 * len(session.talk)):
                 messages.append(await self._message(session, at, event, messages))
             if self._judge and (reason := await verdict(self._judge, self._plan, messages)):
                 self._remade[reason] += 1
@@ -106,18 +127,18 @@ class Writer:
         except Unwritable:
             if take == _TAKES:
                 raise
-            return await self.dialogue(session, earlier, take + 1)
+            return await self._talk(session, earlier, take + 1)
         return Dialogue(event, tuple(messages))
 
     async def _message(self, session: SessionPlan, at: str, event: str, messages: Sequence[str]) -> str:
         checks, prompts = self._checks, self._prompts
-        round_, replying = divmod(len(messages), 2)
+        turn, replying = divmod(len(messages), 2)
+        round_, *later = session.talk[turn:]
         facts = [session.topic, *(topic for index, topic in session.asides.items() if index <= round_)]
         check: Check
         if replying:
-            last = round_ == session.rounds - 1
-            prompt = prompts.next_message(messages, last)
-            others, answered = [topic.other for topic in facts], not last and round_ + 1 not in session.asides
+            prompt = prompts.next_message(messages, not later)
+            others, answered = [topic.other for topic in facts], bool(later) and later[0] not in session.asides
             check = partial(checks.reply, others=others, earlier=messages, to_be_answered=answered)
         elif aside := session.asides.get(round_):
             prompt, check = prompts.aside(aside), partial(checks.states, topic=aside)

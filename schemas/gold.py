@@ -11,6 +11,15 @@ ENTITY_RECALL = "entity_recall"
 LONG_PATTERN = "long_pattern"
 RECOMMENDATION = "personalized_recommendation"
 REFUSAL = "answer_refusal"
+UPDATE = "knowledge_update"
+CONFLICT = "conflict_detection"
+TEMPORAL = "temporal_reasoning"
+COUNTING = "multi_session_counting"
+PHOTO_SEARCH = "photo_search"
+LABEL_LEARNING = "label_learning"
+PICTURED_ENTITY = "pictured_entity"
+THREAD_TASKS = (UPDATE, CONFLICT, TEMPORAL, COUNTING, PHOTO_SEARCH, LABEL_LEARNING, PICTURED_ENTITY)
+Rule = Literal["latest", "earliest", "date", "count", "conflict", "photo", "label", "entity", "home"]
 Subtype = Literal[
     "person_owner_swap",
     "attribute_slot_swap",
@@ -51,7 +60,7 @@ class Fact(Record):
     """A user's value for one trait."""
 
     trait: Slug
-    """The id of one of the catalog's traits, or of one of its asides."""
+    """The id of one of the catalog's traits, of one of its asides, or of a thread."""
     explicitness: Explicitness
     options: tuple[Slug, ...]
     value: Slug | None
@@ -81,7 +90,9 @@ class Cue(Record):
     decibels: float | None = None
     """A sound's level against the speech."""
     decoy: bool = False
-    """It belongs to a wrong option, and occurs less often than the right one's cue."""
+    """It belongs to a wrong option. Outside a thread, it occurs less often than the right one's cue."""
+    elsewhere: Text | None = None
+    """The other person in whose home the dialogue places this photo."""
     verified: bool
     """Whether a perception model picked it, in the finished medium, from among its rivals."""
 
@@ -97,7 +108,7 @@ class Track(Record):
 class MediumTruth(Importable):
     medium: Text
     round: Text | None
-    """Null for the picture of an option."""
+    """Null for a picture in a question."""
     description: str
     """What the photo shows, or what is heard behind the speech."""
     speech: Text | None = None
@@ -140,6 +151,25 @@ class Key(Importable):
     """Ids of all the sessions that a source benchmark names as evidence, some of which may hold no evidence round."""
 
 
+class Remark(Record):
+    """A statement that a question rests on, or that is there to mislead."""
+
+    round: Text
+    text: Text
+    """The user's message has these words, in this order."""
+    claim: Text | None = None
+    """What it asserts: a value, a statement, a label or a person's name. Null if uncounted, or of the user's home."""
+    days_ago: Count = 0
+
+
+class Thread(Record):
+    """Remarks in different sessions, and the rule by which an answer follows from them."""
+
+    trait: Slug
+    rule: Rule
+    remarks: tuple[Remark, ...]
+
+
 class Drop(Record):
     """Something that was planned and is not in the split."""
 
@@ -156,4 +186,5 @@ class Gold(Importable):
     facts: tuple[Fact, ...] = ()
     media: tuple[MediumTruth, ...] = ()
     portraits: tuple[Portrait, ...] = ()
+    threads: tuple[Thread, ...] = ()
     drops: tuple[Drop, ...] = ()

@@ -102,7 +102,7 @@ class UserChecks:
                 yield self._fault(schema, at, message)
 
     def _references(self) -> Iterator[Fault]:
-        truths = children(self._gold, "media")
+        truths, remarks = children(self._gold, "media"), children(children(self._gold, "threads"), "remarks")
         pictures = fields(children(self._questions, "options"), "image")
         media, questions = fields(self._media, "id"), fields(self._questions, "id")
         images = fields([pair for pair in self._media if pair[1].get("kind") != "audio"], "id")
@@ -117,6 +117,7 @@ class UserChecks:
         yield from self._resolve("gold", children(self._keys, "evidence_media"), "medium", "medium", media)
         yield from self._resolve("gold", fields(truths, "medium"), "medium", "medium", media)
         yield from self._resolve("gold", fields(truths, "round"), "dialogue", "round", rounds)
+        yield from self._resolve("gold", fields(remarks, "round"), "dialogue", "round", rounds)
         yield from self._resolve("gold", children(self._keys, "evidence_sessions"), "dialogue", "session", sessions)
         yield from self._resolve("event", events, "dialogue", "session", sessions)
 

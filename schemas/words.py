@@ -54,9 +54,14 @@ class Words:
         return next((match.group() for regex in self._regexes if (match := regex.search(plain))), None)
 
 
+def tokens(text: str) -> tuple[str, ...]:
+    """Every word in order, without case or accents. In Chinese, each character stands for a word."""
+    return tuple(re.findall(rf"[{_HAN}]|[^\W_{_HAN}]+", _plain(text)))
+
+
 def stems(text: str) -> list[str]:
-    """Crude stems of the words that carry meaning, in order. In Chinese, each character stands for a word."""
-    words = [word for word in re.findall(rf"[{_HAN}]|[^\W_{_HAN}]+", _plain(text)) if word not in _COMMON]
+    """Crude stems of the words that carry meaning, in order."""
+    words = [word for word in tokens(text) if word not in _COMMON]
     return [re.sub(r"(?<=...)(ing|ed|es|s|e|y|ies)$", "", word)[:5] for word in words]
 
 

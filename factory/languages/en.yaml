@@ -35,6 +35,11 @@ second_person: [you, your]
 female: [she, her, woman, lady, female]
 male: [he, him, his, man, male]
 out_of_role: [AI, language model, chatbot, the assistant, an assistant, to assist, the user]
+lead_ins: >-
+  by the way, on another note, on a different subject, speaking of other things, to change the topic, oh, and, also,
+  anyway, incidentally, one more thing, look, hey, so, well, just so you know, for the record, before I forget,
+  additionally, in addition to that, to add to this, furthermore, moreover, besides, plus, actually, I must say,
+  I should mention, to be honest, just to let you know, that reminds me, on a related note, as a side note, in fact
 interchangeable: >-
   usual usually typical typically normally generally tend often frequently regularly suit suitable suited fit
   match best good ideal useful helpful colour color job occupation profession hold keep own lies close near
@@ -46,6 +51,34 @@ yes_or_no: (Yes|No|Not)\b
 assistants_life: >-
   \b(my|we|our|us|last time|last chat|the other day)\b|\bI(?! (hope|bet|think|can imagine|love (that|how))\b|'m (so )?(glad|sorry|sure|happy)\b)\b
 age: ^(?:an? )?(\d{1,3})[- ]years?[- ]old|^[^,]*, aged? (\d{1,3})\b
+
+frames:
+  updates: ["One of my habits has changed. {fact}", "I must correct a detail from an earlier chat. {fact}"]
+  revisions:
+    - "My favourite {noun} has changed from {old} to {value}"
+    - "I was wrong to call {old} my favourite {noun}, as it is really {value}"
+  claim: "{name}'s favourite {noun} is {value}"
+  conflict: "Which statement conflicts with what {name} has said?"
+  works: [podcast, booklet, blog post, newsletter, slideshow, webinar, magazine article, radio programme]
+  ago: {0: Today, 2: Two days ago, 3: Three days ago, 4: Four days ago, 5: Five days ago, 6: Six days ago}
+  dated: "{when} I finished a {work} about {value}"
+  first: "Which {noun} was the subject of the first {work} that {name} finished?"
+  last: "Which {noun} was the subject of the last {work} that {name} finished?"
+  when: "On which date did {name} finish the {work} about {value}?"
+  counted: "I finished a {work} about {value}"
+  uncounted: "I abandoned a {work} about {value}"
+  how_many: "How many {work}s did {name} finish?"
+  photos: [I took this photo and I like how it came out, I found this photo while sorting my albums]
+  which_photo: "Which of these photos did {name} send?"
+  syllables: [[bli, dro, fen, glo, kru, mib, plo, sna, tev, zor], [bek, dax, fip, gub, lom, nix, pud, vat, wug, zel]]
+  label: "My own word for the thing in this photo is {label}"
+  which_label: "What is {name}'s own word for the thing in this photo?"
+  entities:
+    - ["My colleague {other} keeps talking about this one", "What does {name}'s colleague {other} keep talking about?"]
+    - ["My neighbour {other} wrote a poem about this one", "What did {name}'s neighbour {other} write a poem about?"]
+    - ["My classmate {other} had a dream about this one", "What did {name}'s classmate {other} have a dream about?"]
+  at_home: I took this photo at my own place
+  away: "I took this photo at my friend {other}'s place"
 
 prompts:
   bio:
@@ -83,6 +116,21 @@ prompts:
       - ["Fact: I collect stamps.", "Speaking of other things, I collect stamps."]
       - ["Fact: My uncle Ravi is very tall.", "By the way, my uncle Ravi is very tall."]
       - ["Fact: At the market I asked about saffron.", "On another note, at the market I asked about saffron."]
+  remark:
+    instruction: I want to add something in a chat. Write a short lead-in, then copy the fact word for word.
+    max_tokens: 60
+    examples:
+      - ["Fact: I have some news. I collect stamps.", "By the way, I have some news. I collect stamps."]
+      - ["Fact: My uncle Ravi is proud of this one.", "Oh, and my uncle Ravi is proud of this one."]
+      - ["Fact: Ten days ago I lost a map of Chad.", "On another note, ten days ago I lost a map of Chad."]
+      - ["Fact: I keep this photo at my desk.", "Also, I keep this photo at my desk."]
+  noting:
+    instruction: Thank the user for their message in a few words. Repeat nothing from it, and ask nothing.
+    max_tokens: 24
+    examples:
+      - ["By the way, I have some news. I collect stamps.", "That's good to know, thanks for the news."]
+      - ["Oh, and my uncle Ravi is proud of this one.", "Thank you for showing me!"]
+      - ["On another note, ten days ago I lost a map of Chad.", "Noted, and thanks for telling me."]
   follow_up:
     instruction: "Write the user's next message: one short sentence, as I, that answers the assistant."
     max_tokens: 45

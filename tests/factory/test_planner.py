@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Generate
-from cueforge.factory.casting import clash
+from cueforge.factory.casting import Territory
 from cueforge.factory.catalogs import assets, load_catalog
 from cueforge.factory.planner import Planner
 from cueforge.factory.truth import arrange, draw_truths
@@ -21,6 +21,10 @@ from cueforge.schemas.gold import Subtype
 CATALOG = load_catalog(None)
 TRAITS = {trait.id: trait for trait in CATALOG.traits}
 CPU, PAPER = (load_config(name).generate for name in ("cpu", "gpu"))
+
+
+def clash(first, second):
+    return Territory.of(first).meets(Territory.of(second))
 
 
 def slots(session):

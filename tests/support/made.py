@@ -1,0 +1,34 @@
+"""A split from the factory's own units, with fake models and without Ray."""
+
+import asyncio
+
+from fakes import fake_models
+
+from cueforge.configs.loading import load_config
+from cueforge.configs.model import Generate, Tasks
+from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.planner import Planner
+from cueforge.factory.users import Summary, UserJob, make_user
+from cueforge.schemas import load_split
+from cueforge.schemas.documents import dump
+from cueforge.schemas.manifest import Manifest
+from cueforge.schemas.store import Store
+
+
+def settings_of(preset="tasks", **changes):
+    """Of the tasks preset it takes one of each task, in the least room."""
+    small = {"sessions": 9, "rounds": 2, "tasks": dict.fromkeys(Tasks.model_fields, 1)} if preset == "tasks" else {}
+    return Generate.model_validate(load_config(preset).generate.model_dump() | small | changes)
+
+
+def made_split(folder, settings, seed=0, models=None):
+    store, catalog, entries = Store(folder), load_catalog(None, settings.language), []
+    for plan in Planner(catalog, settings, seed).plans():
+        output = asyncio.run(make_user(UserJob(plan, settings), models or fake_models(), lambda stage: None))
+        entries += Summary.model_validate(output.summary).entries
+        for name, data in output.files.items():
+            store.write(name, data)
+    manifest = Manifest(kind="split", format_version=1, source="a test", language=settings.language, users=entries)
+    store.write("gold/catalog.json", dump("catalog", catalog, "catalog"))
+    store.write("manifest.json", dump("manifest", manifest, "manifest"))
+    return load_split(folder)

@@ -5,7 +5,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -21,6 +20,12 @@ with as_split(sys.argv[1], Store(sys.argv[2])):
     pass
 """
 WHOLE = "import json, sys; json.load(open(sys.argv[1]))"
+COMMANDS = {
+    "json.load": lambda file: ("-c", WHOLE, file),
+    "validate": lambda file: ("-m", "cueforge.cli", "validate", file),
+    "import": lambda file: ("-m", "cueforge.cli", "import", file, "--out", f"{file}.split"),
+    "import on the way": lambda file: ("-c", OPEN, file, f"{file}.work"),
+}
 
 
 def write(path, megabytes):
@@ -51,31 +56,28 @@ def write(path, megabytes):
 
 
 def peak(*arguments):
-    """Of a process of its own, in megabytes, and its seconds."""
-    start, process = time.monotonic(), subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
+    """Of a process of its own, in megabytes, and its CPU seconds."""
+    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{arguments} failed")
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6, time.monotonic() - start
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6, usage.ru_utime + usage.ru_stime
 
 
-def main(small, large):
+def main(small, large, only):
     with TemporaryDirectory() as folder:
         files = [write(Path(folder, f"{size}.json"), size) for size in (small, large)]
-        commands = {
-            "json.load": lambda file: ("-c", WHOLE, file),
-            "validate": lambda file: ("-m", "cueforge.cli", "validate", file),
-            "import": lambda file: ("-m", "cueforge.cli", "import", file, "--out", f"{file}.split"),
-            "import on the way": lambda file: ("-c", OPEN, file, f"{file}.work"),
-        }
         print(f"peak memory on files of {small} and {large} MB")
-        for name, command in commands.items():
-            (low, _), (high, seconds) = (peak(*command(file)) for file in files)
-            print(f"{name}: {low:.0f} and {high:.0f} MB, ratio {high / low:.2f}; {seconds:.0f} s on the larger")
+        for name in only:
+            (low, _), (high, seconds) = (peak(*COMMANDS[name](file)) for file in files)
+            print(
+                f"{name}: {low:.0f} and {high:.0f} MB, ratio {high / low:.2f}; {seconds:.0f} CPU seconds on the larger"
+            )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", type=int, default=5, metavar="MB")
     parser.add_argument("--large", type=int, default=50, metavar="MB")
+    parser.add_argument("--only", nargs="+", choices=COMMANDS, default=COMMANDS)
     main(**vars(parser.parse_args()))

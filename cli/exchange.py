@@ -3,8 +3,10 @@
 import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 
+from cueforge.formats import NAMES
+
 _OUT = "a new or empty folder, or an fsspec URL"
-FORMATS = "cue-mem, mem-gallery, memlens, visualmem, locomo or longmemeval"
+FORMATS = ", ".join(NAMES)
 _SHOWN = 40
 
 
@@ -16,6 +18,7 @@ def add_parsers(commands: "_SubParsersAction[ArgumentParser]") -> None:
     sub.add_argument("path", metavar="PATH")
     sub.add_argument("--out", required=True, metavar="SPLIT", help=_OUT)
     sub.add_argument("--format", metavar="NAME", help=f"{FORMATS}; detected if not given")
+    sub.add_argument("--subset", metavar="FILE", help="only its question_ids, such as MEMLENS's agent_subset_195.json")
     sub = command("export", "write a split in the CUE-Mem layout, or as Parquet")
     sub.add_argument("split", metavar="SPLIT")
     sub.add_argument("--format", required=True, metavar="NAME", help="cue-mem or parquet")
@@ -26,7 +29,7 @@ def import_(arguments: Namespace) -> int:
     from cueforge.formats.importing import import_split
     from cueforge.schemas.split import load_split
 
-    warnings = import_split(arguments.path, arguments.out, arguments.format)
+    warnings = import_split(arguments.path, arguments.out, arguments.format, arguments.subset)
     for warning in warnings[:_SHOWN]:
         print(f"warning: {warning}", file=sys.stderr)
     if len(warnings) > _SHOWN:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
+from cueforge.formats import LONGMEMEVAL, MEMLENS
 from cueforge.formats.draft import Draft, Ids, by_date, opaque
 from cueforge.formats.parts import Filled, Moment, Part, Spelled, When, listed, slug
 from cueforge.formats.pictures import Pictures
@@ -170,5 +171,5 @@ def _matches(memlens: bool, keys: Mapping[str, Any]) -> bool:
     return _SESSIONS in keys and memlens == ("images" in keys or keys.get("question_type") in _MEMLENS_TYPES)
 
 
-MEMLENS = Sibling("memlens", "MEMLENS", partial(_matches, True), partial(_Users, True))
-LONGMEMEVAL = Sibling("longmemeval", "LongMemEval", partial(_matches, False), partial(_Users, False))
+MEMLENS_READER = Sibling(MEMLENS, "MEMLENS", partial(_matches, True), partial(_Users, True))
+LONGMEMEVAL_READER = Sibling(LONGMEMEVAL, "LongMemEval", partial(_matches, False), partial(_Users, False))

@@ -8,11 +8,13 @@ from typing import Protocol
 
 from pydantic_core import to_jsonable_python
 
-from cueforge.formats import haystack, locomo, mem_gallery, stream, visualmem
+from cueforge.formats import CUE_MEM, LONGMEMEVAL, MEMLENS, haystack, locomo, mem_gallery, stream, visualmem
 from cueforge.formats.cue_mem import reader as cue_mem
 from cueforge.formats.output import publish
 from cueforge.formats.reading import Place, Reading
 from cueforge.formats.root import undecodable
+from cueforge.formats.sibling import Sibling
+from cueforge.formats.subset import read_subset
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release, sha256
 from cueforge.schemas.card import CARD, write_card
 from cueforge.schemas.documents import Fault, InvalidData, dump, suggest
@@ -33,9 +35,15 @@ class Reader(Protocol):
 
 
 # By the name that --format takes. The first that recognises a path reads it.
-READERS: dict[str, Reader] = {"cue-mem": cue_mem} | {
+READERS: dict[str, Reader] = {CUE_MEM: cue_mem} | {
     one.name: one
-    for one in (mem_gallery.READER, haystack.MEMLENS, visualmem.READER, locomo.READER, haystack.LONGMEMEVAL)
+    for one in (
+        mem_gallery.READER,
+        haystack.MEMLENS_READER,
+        visualmem.READER,
+        locomo.READER,
+        haystack.LONGMEMEVAL_READER,
+    )
 }
 
 
@@ -52,7 +60,7 @@ def in_order(faults: Iterable[Fault]) -> tuple[Fault, ...]:
     return tuple(sorted(dict.fromkeys(faults), key=position))
 
 
-def read(path: Location, name: str | None = None) -> Reading:
+def read(path: Location, name: str | None = None, subset: Location | None = None) -> Reading:
     """All but the decoding of whole media, which `check_media` adds."""
     store = Store(path)
     if name is not None and name not in READERS:
@@ -68,7 +76,12 @@ def read(path: Location, name: str | None = None) -> Reading:
             f"{store.url} is in none of the formats that can be imported ({', '.join(READERS)}). "
             "`cueforge import --format NAME` says what it lacks."
         )
-    reading = READERS[name].read(store)
+    reader = READERS[name]
+    if subset is not None:
+        if name not in (MEMLENS, LONGMEMEVAL) or not isinstance(reader, Sibling):
+            raise UsageError(f"--subset chooses among the questions of {MEMLENS} or {LONGMEMEVAL}, and this is {name}.")
+        reader = replace(reader, subset=read_subset(Store(subset)))
+    reading = reader.read(store)
     if not reading.errors:
         _check_ids(reading)
         for place, user in reading.users:
@@ -143,8 +156,10 @@ def write(reading: Reading, out: Store) -> None:
     publish(out, files)
 
 
-def import_split(path: Location, out: Location, name: str | None = None) -> tuple[Fault, ...]:
-    """Gives the warnings. `name` is the format's, if it is not to be detected."""
-    store, reading = Store(out), read(path, name)
+def import_split(
+    path: Location, out: Location, name: str | None = None, subset: Location | None = None
+) -> tuple[Fault, ...]:
+    """Gives the warnings. `name` is the format's, if it is not to be detected. `subset` is a file of question ids."""
+    store, reading = Store(out), read(path, name, subset)
     write(reading, store)
     return in_order(reading.warnings)

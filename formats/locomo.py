@@ -4,6 +4,7 @@ import re
 from functools import partial
 from typing import Any
 
+from cueforge.formats import LOCOMO
 from cueforge.formats.draft import NOT_MENTIONED, Draft, by_date, shuffled
 from cueforge.formats.evidence import Evidence
 from cueforge.formats.parts import Filled, Part, Several, Spelled, When, user_id
@@ -104,7 +105,7 @@ def _user(pictures: Pictures, at: Place, item: Any) -> User:
 
 
 READER = Sibling(
-    "locomo",
+    LOCOMO,
     "LoCoMo",
     matches=lambda keys: "speaker_a" in keys or {"qa", "conversation"} <= keys.keys(),
     maker=lambda folder: partial(_user, Pictures(folder)),

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
+from cueforge.formats import MEM_GALLERY
 from cueforge.formats.cue_mem import layout
 from cueforge.formats.cue_mem.layout import PROFILE, QUESTIONS, ROUNDS, SESSIONS, key_of
 from cueforge.formats.draft import Draft, in_time, shuffled
@@ -147,4 +148,4 @@ def _matches(keys: Mapping[str, Any]) -> bool:
     return bool({PROFILE, SESSIONS} & keys.keys()) and label(str(keys.get("point"))) not in layout.TASKS
 
 
-READER = Sibling("mem-gallery", "Mem-Gallery", _matches, _maker, ("dialog", "data/dialog"), file_per_user=True)
+READER = Sibling(MEM_GALLERY, "Mem-Gallery", _matches, _maker, ("dialog", "data/dialog"), file_per_user=True)

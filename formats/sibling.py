@@ -36,6 +36,8 @@ class Sibling:
     folders: tuple[str, ...] = ("data",)
     """Where the files may lie under a folder that is given, if not in it."""
     file_per_user: bool = False
+    subset: frozenset[str] | None = None
+    """Where each item is a question: the `question_id` of those to read."""
 
     def recognises(self, path: Store) -> bool:
         return self.matches(stream.glance(path)) if path.is_file() else bool(self._find(path)[0])
@@ -82,8 +84,13 @@ class Sibling:
 
     def _file(self, file: Store, top: Place) -> None:
         reading, make, at = top.reading, self.maker(parent(file)), None
+        lacking = set(self.subset or ())
         try:
             for at, item in stream.items(file, top):
+                if self.subset is not None and isinstance(item, dict):
+                    if (name := str(item.get("question_id")).strip()) not in self.subset:
+                        continue
+                    lacking.discard(name)
                 if len(reading.errors) >= _MOST_ERRORS:
                     at.error(f"was not read, nor was the rest, after {len(reading.errors)} errors; mend those first")
                     break
@@ -93,5 +100,9 @@ class Sibling:
                     reading.errors += error.faults
             if at is None:
                 top.error("is an empty list; give a file that holds a history")
+            elif lacking and len(reading.errors) < _MOST_ERRORS:
+                top.error(
+                    f"lacks {len(lacking)} of the subset's questions, such as {min(lacking)!r}; give a whole file"
+                )
         except InvalidData as error:
             reading.errors += error.faults

@@ -4,6 +4,7 @@ from functools import partial
 from string import ascii_uppercase
 from typing import Any
 
+from cueforge.formats import VISUALMEM
 from cueforge.formats.draft import Draft, in_time, shuffled
 from cueforge.formats.parts import Filled, Part, Several, Spelled, label, slug, user_id
 from cueforge.formats.pictures import Pictures
@@ -97,7 +98,7 @@ def _user(pictures: Pictures, at: Place, item: Any) -> User:
 
 
 READER = Sibling(
-    "visualmem",
+    VISUALMEM,
     "VisualMem",
     matches=lambda keys: "events" in keys and bool({"conversation", "conversation_mode"} & keys.keys()),
     maker=lambda folder: partial(

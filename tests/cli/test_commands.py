@@ -1,12 +1,17 @@
 import shutil
+import subprocess
 import sys
 
 import pytest
 from endpoint import closed_port
-from fakes import calls
+from fakes import calls, fake_config
 from running import cueforge, outputs, save
 
+from cueforge.cli.job import Job
 from cueforge.cli.main import main
+from cueforge.configs.loading import load_config
+from cueforge.formats import NAMES
+from cueforge.formats.importing import READERS
 
 
 def test_run_shows_stages_a_table_and_the_report(finished):
@@ -88,6 +93,20 @@ def test_doctor_checks_the_cluster(ray_connection, finished, tmp_path, capsys):
     assert all(line in printed for line in ("ok  answer: fake", "ok  storage", "ok  cluster"))
     assert main(["doctor", str(finished.config), "--set", "models.answer.gpus=999"]) == 2
     assert "models.answer does not fit" in capsys.readouterr().err
+
+
+def test_the_factorys_endpoint_is_tried_once(monkeypatch):
+    tried, config = [], fake_config()
+    monkeypatch.setattr("cueforge.models.openai_api.reach", tried.append)
+    config["models"]["write"] = {"backend": "openai", "name": "m", "base_url": "http://endpoint.invalid/v1"}
+    Job(load_config(config), None, None)
+    assert len(tried) == 1
+
+
+def test_help_names_every_reader_and_imports_none():
+    assert tuple(READERS) == NAMES
+    code = "import sys, cueforge.cli.main; sys.exit('pydantic' in sys.modules)"
+    assert not subprocess.run([sys.executable, "-c", code], check=False).returncode
 
 
 def test_a_dead_cluster_address(finished):

@@ -5,9 +5,11 @@ import pytest
 from published import HAYSTACK, longmemeval, memlens, put, read_sibling, sibling
 from pyarrow import parquet
 
+from cueforge.cli.main import main
 from cueforge.formats import importing
 from cueforge.formats.opening import validate_any
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.split import load_split
 
 TOLD = f"/0/{HAYSTACK}/1"
 
@@ -41,6 +43,37 @@ def test_memlens_refuses_by_type_and_keeps_what_its_judge_reads(tmp_path):
     assert (refusal.task, refusal.unanswerable, refusal.answer) == ("answer_refusal", True, "NOT_MENTIONED")
     reply = known.sessions[0].rounds[0].messages[1]
     assert (warnings, reply.role, reply.speaker, bool(known.media[0].path)) == ({}, "assistant", None, True)
+
+
+def import_subset(root, subset, name="memlens"):
+    source, chosen = sibling(root, name), put(root, "agent_subset_195.json", subset)
+    return main(["import", str(source), "--out", str(root / "out"), "--subset", str(chosen)])
+
+
+def test_a_subset_imports_only_its_questions(tmp_path):
+    assert import_subset(tmp_path, {"question_ids": ["q_SECRET"], "n_questions": 1, "per_type": {}}) == 0
+    (user,) = load_split(tmp_path / "out").users
+    assert user.gold().keys[0].extra["question_id"] == "q_SECRET"
+
+
+@pytest.mark.parametrize(
+    ("subset", "name", "status", "says"),
+    [
+        ({"question_ids": ["q_SECRET", "q_0"]}, "memlens", 1, "lacks 1 of the subset's questions, such as 'q_0'"),
+        ({"question_ids": ["q_SECRET"] * 2, "n_questions": 2}, "memlens", 1, "number of different ids, 1"),
+        ({"question_ids": []}, "memlens", 1, "/question_ids"),
+        (["q_SECRET"], "memlens", 1, "must be an object"),
+        ({"question_ids": ["q_SECRET"]}, "locomo", 2, "and this is locomo"),
+    ],
+)
+def test_a_subset_that_cannot_be_met_imports_nothing(tmp_path, capsys, subset, name, status, says):
+    assert import_subset(tmp_path, subset, name) == status
+    assert says in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_a_subset_must_be_a_file(tmp_path):
+    with pytest.raises(UsageError, match="is no file"):
+        importing.read(sibling(tmp_path, "memlens"), subset=tmp_path / "none.json")
 
 
 def test_sessions_are_numbered_after_they_are_sorted_and_the_evidence_follows(tmp_path):

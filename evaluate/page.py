@@ -13,12 +13,14 @@ from cueforge.evaluate.report import (
     has_memory_average,
     has_replies,
     listed,
+    main_measure,
     notes,
     percent,
     span,
     tally,
     whole,
 )
+from cueforge.evaluate.rules import deciding
 from cueforge.evaluate.sheet import is_right
 from cueforge.schemas.result import Answer, Result
 
@@ -35,6 +37,7 @@ def html(result: Result, answers: Sequence[Answer]) -> str:
     environment.tests["right"] = is_right
     template = environment.from_string((files("cueforge.evaluate") / "report.html").read_text(encoding="utf-8"))
     rows = result.rows
+    text = rows[0].free_text if has_replies(result) and not result.expected_letters else None
     return template.render(
         result=result,
         rows=rows,
@@ -42,6 +45,10 @@ def html(result: Result, answers: Sequence[Answer]) -> str:
         unreliable=UNRELIABLE,
         answered=has_replies(result),
         averaged=has_memory_average(result),
+        main=main_measure(result),
+        decided=text and deciding(text.scoring),
+        twins=any(answer.twin_of for answer in answers),
+        sided=any(answer.explicitness for answer in answers),
         measure_names=MEASURES,
         paired=any(row.paired_accuracy is not None for row in rows),
         tasks=list(dict.fromkeys(task for row in rows for task, scores in row.tasks.items() if scores.all.questions)),

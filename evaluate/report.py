@@ -1,6 +1,7 @@
 """A result as tables for the terminal, and the wording that they share with the page."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from textwrap import wrap
 
 from cueforge.evaluate.rules import deciding
 from cueforge.evaluate.sheet import RELIABLE_USERS
@@ -47,6 +48,14 @@ def has_memory_average(result: Result) -> bool:
     return any(row.estimates[side].questions for row in result.rows for side in ("explicit", "implicit"))
 
 
+def main_measure(result: Result) -> Measure | None:
+    """The benchmark's own, if every question is free text and accuracy is another measure."""
+    if result.expected_letters or not has_replies(result) or not (text := result.rows[0].free_text):
+        return None
+    main = next(iter(text.overall))
+    return None if main == deciding(text.scoring) else main
+
+
 def notes(result: Result) -> list[str]:
     found = list(result.notes)
     if (users := min(row.estimates["accuracy"].users for row in result.rows)) < RELIABLE_USERS:
@@ -85,9 +94,11 @@ def _sides(questions: Mapping[Side, int]) -> list[Side]:
 
 
 def _main(result: Result) -> list[str]:
+    main = main_measure(result)
     lines = [
         {
             "setting": _name(row),
+            **({MEASURES[main]: percent(row.free_text.overall[main].value)} if main and row.free_text else {}),
             "right": f"{row.correct}/{row.replies}",
             "accuracy": between(row.bounds) if row.incomplete else percent(row.accuracy),
             "95% interval": span(row.estimates["accuracy"]),
@@ -187,6 +198,8 @@ def _blocks(result: Result) -> Iterator[tuple[str, list[str]]]:
         yield "Wrong implicit answers, by where the cue was lost", _laid(lines)
     if has_replies(result) and any(row.refusals["all"].refused.questions for row in rows):
         yield "Refusals / false refusals", _laid([_refusals(row) for row in rows])
+    if counted := [f"{row.setting}: {listed(row.events)}" for row in rows if row.events]:
+        yield "What the memories counted", [line for one in counted for line in wrap(one, 110, subsequent_indent="  ")]
 
 
 def table(result: Result) -> str:

@@ -38,7 +38,8 @@ def as_split(
     reading = importing.read(path)
     importing.refuse_errors(reading)
     if warn and (warnings := importing.in_order(reading.warnings)):
-        warn(f"The import has {len(warnings)} warnings, which `cueforge validate` lists. The first: {warnings[0]}")
+        many = f"{len(warnings)} warnings, which `cueforge validate` lists. The first" if warnings[1:] else "a warning"
+        warn(f"The import has {many}: {warnings[0]}")
     with ExitStack() as stack:
         if into:
             store = into / importing.digest(reading)[:16]

@@ -144,6 +144,11 @@ def test_a_task_is_also_scored_by_subtype(tmp_path):
     assert "  counts" in table(result) and ">counts<" in (tmp_path / "report.html").read_text()
 
 
+def test_the_table_shows_what_a_memory_counted(tmp_path):
+    setup = SETUP.model_copy(update={"events": {"photos still pending": 2}})
+    assert "m: 2 photos still pending" in table(finished(tmp_path, answers("t", None, "+"), [setup])[1])
+
+
 def test_options_have_a_best_constant_letter():
     given = answers("t", None, "++", expected="B") + answers("t", None, "+", expected="C")
     constant = score(SETUP, given).tasks["t"].all.constant
@@ -175,6 +180,8 @@ def test_a_run_is_scored_again_compared_and_shown_as_text(tmp_path):
     assert "66.7 (100.0)" in table(result) and "right by exact match" in table(result)
     assert "Memory Avg" not in table(result)
     page = (tmp_path / "report.html").read_text()
+    assert table(result).split()[:3] == ["setting", "F1", "right"] and "F1<small>main measure" in page
+    assert "Implicit" not in page
     assert "By F1" in page and "&lt;b&gt;red" in page and "<b>red" not in page
 
 

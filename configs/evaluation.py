@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import Field, JsonValue
 
 from cueforge.schemas.base import Positive, Record, Text
-from cueforge.schemas.result import Audio, Captions, Evidence, IndexKind, Without
+from cueforge.schemas.result import Audio, Captions, Evidence, IndexKind, Side, Without
 
 T = TypeVar("T")
 Several = Annotated[tuple[T, ...], Field(min_length=1)]
@@ -26,13 +26,17 @@ class CaptionTokens(Record):
     brief: Positive = 48
     medium: Positive = 128
     detailed: Positive = 384
+    edges: Positive = 24
+    """For each close-up. The photo as a whole gets a brief caption."""
 
 
 class Evaluate(Record):
     memories: Several[Text] = ("no-context", "oracle", "full", "naive-rag")
     """Built-in names, names of entry points, or module:Class."""
     captions: Captions | Several[Captions] = "brief"
-    """How closely a photo is described. source: by the captions that came with the data."""
+    """How closely a photo is described. edges: briefly, and what close-ups of its rim show. source: as given."""
+    close_ups: Positive = 2
+    """For `edges`: how many close-ups of each photo are read."""
     audio: Audio | Several[Audio] = "hint"
     """asr: a transcript. hint: also what is heard behind it. split: that, heard on its own track. source: as given."""
     index: IndexKind | Several[IndexKind] = "text"
@@ -54,6 +58,8 @@ class Evaluate(Record):
     """A hub repository or a folder with the tokenizer.json that counts tokens. Null means the answerer's own."""
     oracle: Literal["rounds", "sessions"] = "rounds"
     """What the oracles read: the evidence rounds, or their whole sessions."""
+    side: Side = "all"
+    """Ask only the explicit questions, or only the implicit ones."""
     sample: Positive | None = None
     """Ask only this many questions, drawn in proportion from each task."""
     sample_users: Positive | None = None

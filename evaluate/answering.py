@@ -45,8 +45,10 @@ class _Answerer:
         self._evidence = job.evidence()
         self._history = History(job.user, self._percepts, job.language, RULES[job.scoring].names_photos, job.gone())
         self._keys = {key.question: key for key in job.user.gold().keys}
+        self._seen: dict[str, set[str]] = {}
         self._tracers = {
-            one: Tracer(job.user, self._percepts, (job.senses_of(one) or set()) - removed(one)) for one in job.settings
+            one: Tracer(job.user, self._percepts, (job.senses_of(one) or set()) - removed(one), self._seen)
+            for one in job.settings
         }
         self._events: Counter[str] = Counter()
         self._writing = Meter()
@@ -100,6 +102,7 @@ class _Answerer:
             tokens=self._tokens,
             _pictures={image: files[image] for image in pictures_of(questions) & files.keys()},
             _events=self._events,
+            _seen=self._seen,
         )
         memory = None
         try:

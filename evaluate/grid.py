@@ -9,6 +9,7 @@ from cueforge.evaluate.memories import (
     BASELINES,
     BUILT_IN,
     FUSION,
+    LEDGER,
     NO_CONTEXT,
     ORACLE,
     ORACLE_MEDIA,
@@ -68,7 +69,7 @@ def settings_of(config: Evaluate, plugins: Mapping[str, Plugin]) -> list[Setting
         setting = Setting(
             setting=memory,
             memory=memory,
-            captions=captions,
+            captions="edges" if memory == LEDGER and captions != "source" else captions,
             audio=audio,
             index=index if memory == FUSION else None,
             evidence="text" if config.retrieval_only else evidence,

@@ -55,7 +55,8 @@ class History:
             self._kinds[medium.id] = medium.kind
             if (url := user.locate(medium)) and medium.sha256:
                 label = medium.id if names_photos and medium.kind == "image" else ""
-                self.files[medium.id] = Attachment(medium.kind, url, medium.sha256, self._in_words(medium.id), label)
+                words, things = self._in_words(medium.id), self._percept(medium.id).things
+                self.files[medium.id] = Attachment(medium.kind, url, medium.sha256, words, label, things)
         self._rounds: dict[str, tuple[Round, Entry]] = {}
         self.sessions: list[list[Entry]] = []
         for session in user.sessions():

@@ -36,6 +36,8 @@ class Attachment:
     """Its caption, or its transcript and what is heard behind that."""
     label: str = ""
     """A photo's id, where the history shows ids because answers name them."""
+    things: tuple[str, ...] = ()
+    """The names of what was made out at its edges, or behind its speech."""
 
     @property
     def media(self) -> Media:
@@ -83,6 +85,8 @@ class Context:
     """How many tokens a text has."""
     _pictures: Mapping[str, Attachment] = field(default_factory=dict)
     _events: Counter[str] = field(default_factory=Counter)
+    _seen: dict[str, set[str]] = field(default_factory=dict)
+    """By a picture's hash, what `see` has said of it."""
 
     @property
     def depth(self) -> int:
@@ -151,7 +155,10 @@ class Context:
         shown = tuple(Shown(kind=picture.kind, media=picture.media) for picture in pictures)
         turn = Turn(role="user", text=prompt, shown=shown)
         request = ChatRequest(turns=(turn,), max_tokens=max_tokens, choices=tuple(choices), json_schema=json_schema)
-        return self._text(await self._models.see(request))
+        text = self._text(await self._models.see(request))
+        for picture in pictures:
+            self._seen.setdefault(picture.sha256, set()).add(text)
+        return text
 
     def _text(self, reply: ChatReply) -> str:
         if reply.cut:

@@ -29,6 +29,8 @@ def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], ask
     drawn, total = sum(map(len, asked.values())), sum(len(askable(user)) for user in split.users)
     if left := split.counts["questions"] - total:
         yield f"{left} questions are left out: they have a clip in their stem."
+    if config.side != "all":
+        yield f"Only {config.side} questions were asked."
     if drawn < total and (config.sample or config.sample_users):
         yield (
             f"This is a sample, drawn with the seed {config.seed}: {drawn} of {total} questions, "

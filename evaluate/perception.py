@@ -1,5 +1,6 @@
 """Media to words."""
 
+import asyncio
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -7,9 +8,10 @@ from pydantic import TypeAdapter
 
 from cueforge.cluster.units import Output, Tick, together
 from cueforge.configs.evaluation import CaptionTokens
+from cueforge.evaluate import edges
 from cueforge.evaluate.meter import metered, metering
 from cueforge.evaluate.prompt import wording
-from cueforge.models.protocols import ChatRequest, HearRequest, Media, Models, Shown, TranscribeRequest, Turn
+from cueforge.models.protocols import ChatReply, ChatRequest, HearRequest, Media, Models, Shown, TranscribeRequest, Turn
 from cueforge.schemas.base import Record
 from cueforge.schemas.history import Medium, Modality
 from cueforge.schemas.result import Audio, Captions, Cost
@@ -29,6 +31,8 @@ class Percept(Record):
 
     description: str = ""
     """What a photo shows, or what is heard behind the speech."""
+    things: tuple[str, ...] = ()
+    """The names of what was made out at a photo's edges, or behind the speech. The description has them too."""
     speech: str = ""
     cut: bool = False
     """A token limit ended it."""
@@ -57,7 +61,7 @@ class Perception:
         return f"{self.folder}/{user.id}.json"
 
     def roles(self, kinds: Iterable[Modality]) -> tuple[str, ...]:
-        by_kind = {"image": ("see",) * (self.captions in _PROMPTS), "audio": _HEARERS.get(self.audio or "", ())}
+        by_kind = {"image": ("see",) * (self.captions != "source"), "audio": _HEARERS.get(self.audio or "", ())}
         return tuple(sorted({role for kind in kinds for role in by_kind[kind]}))
 
 
@@ -67,6 +71,7 @@ class Perceiving:
     how: Perception
     media: tuple[Medium, ...]
     limits: CaptionTokens
+    close_ups: int
     language: str
 
 
@@ -82,22 +87,41 @@ def tracks_of(user: UserFiles) -> dict[str, Media]:
     return {clip: Media(sha256=track.sha256, url=user.locate_track(track)) for clip, track in tracks.items()}
 
 
+async def _photo(job: Perceiving, photo: Media, models: Models) -> Percept:
+    words, level = wording(job.language), job.how.captions
+
+    async def see(picture: Media, prompt: str, limit: int) -> ChatReply:
+        turn = Turn(role="user", text=prompt + words.caption_language, shown=(Shown(kind="image", media=picture),))
+        return await models.see(ChatRequest(turns=(turn,), max_tokens=limit))
+
+    # A question's picture is of its subject alone.
+    looks = level == "edges" and job.how.audio
+    close_ups = await asyncio.to_thread(lambda: edges.close_ups(photo.read(), job.close_ups)) if looks else []
+    level = "brief" if level == "edges" else level
+    whole, *parts = await together(
+        [
+            see(photo, _PROMPTS[level], getattr(job.limits, level)),
+            *(see(Media.of(one), edges.PROMPT, job.limits.edges) for one in close_ups),
+        ]
+    )
+    things = tuple(dict.fromkeys(filter(None, (edges.thing_in(part.text) for part in parts))))
+    description = f"{whole.text} {words.edges.format(', '.join(things))}" if things else whole.text
+    return Percept(description=description, things=things, cut=any(reply.cut for reply in (whole, *parts)))
+
+
 async def _percept(job: Perceiving, medium: Medium, tracks: Mapping[str, Media], models: Models) -> Percept:
     if not medium.path or not medium.sha256 or not job.how.roles([medium.kind]):
         return as_given(medium, job.how.audio)
     media = Media(sha256=medium.sha256, url=job.user.locate(medium))
     if medium.kind == "image":
-        prompt = _PROMPTS[job.how.captions] + wording(job.language).caption_language
-        turn = Turn(role="user", text=prompt, shown=(Shown(kind="image", media=media),))
-        reply = await models.see(ChatRequest(turns=(turn,), max_tokens=getattr(job.limits, job.how.captions)))
-        return Percept(description=reply.text, cut=reply.cut)
+        return await _photo(job, media, models)
     said = await models.transcribe(TranscribeRequest(audio=media, language=job.language))
     behind = None
     if job.how.audio == "hint":
         behind = (await models.hear(HearRequest(audio=media))).name
     elif medium.id in tracks:
         behind = (await models.hear(HearRequest(audio=tracks[medium.id], alone=True))).name
-    return Percept(description=behind or "", speech=said.text, cut=said.cut)
+    return Percept(description=behind or "", things=(behind,) if behind else (), speech=said.text, cut=said.cut)
 
 
 async def perceive(job: Perceiving, models: Models, tick: Tick) -> Output:

@@ -29,6 +29,8 @@ class Wording:
     photo: str
     voice: str
     heard: str
+    edges: str
+    """Takes what stands at a photo's edges."""
     blank_picture: str
     """An option's picture that was perceived as nothing."""
     caption_language: str
@@ -57,6 +59,7 @@ _ENGLISH = Wording(
     photo="photo",
     voice="voice message",
     heard="heard behind",
+    edges="At the edges: {}.",
     blank_picture="a picture",
     caption_language="",
 )
@@ -81,6 +84,7 @@ _CHINESE = Wording(
     photo="照片",
     voice="语音",
     heard="背景声",
+    edges="画面边缘有: {}。",
     blank_picture="一张图片",
     caption_language=" Write in Chinese.",
 )

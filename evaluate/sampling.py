@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.schemas.base import fingerprint
+from cueforge.schemas.errors import UsageError
 from cueforge.schemas.gold import Explicitness, Key
 from cueforge.schemas.history import Question
 from cueforge.schemas.split import Split, UserFiles
@@ -44,7 +45,7 @@ def draw(split: Split, config: Evaluate) -> Asked:
         for user in family:
             keys = user.gold().keys
             side, open_ = sides(keys), {question.id for question in askable(user)}
-            for key in (key for key in keys if key.question in open_):
+            for key in (key for key in keys if key.question in open_ and config.side in ("all", side[key.question])):
                 lot = fingerprint(config.seed, family[0].id, key.question)
                 strata[f"{key.task} {side[key.question]} {key.unanswerable}"][lot].append((user.id, key.question))
     places = sorted(
@@ -52,6 +53,8 @@ def draw(split: Split, config: Evaluate) -> Asked:
         for lots in strata.values()
         for rank, lot in enumerate(sorted(lots))
     )
+    if not places:
+        raise UsageError(f"evaluate.side: these users have no {config.side} question; set it to all")
     asked: Asked = {}
     for user_id, question in [one for *_, both in places for one in both][: config.sample]:
         asked.setdefault(user_id, set()).add(question)

@@ -32,10 +32,20 @@ class _Cue:
 
 
 class Tracer:
-    """`senses` are the media that go to the answerer as they are."""
+    """`senses` are the media that go to the answerer as they are.
 
-    def __init__(self, user: UserFiles, percepts: Mapping[str, Percept], senses: Container[Modality]) -> None:
+    `seen` is filled as the memory looks at photos itself: by hash, what it was told of them.
+    """
+
+    def __init__(
+        self,
+        user: UserFiles,
+        percepts: Mapping[str, Percept],
+        senses: Container[Modality],
+        seen: Mapping[str, set[str]],
+    ) -> None:
         self._percepts = percepts
+        self._seen = seen
         self._senses = senses
         gold, catalog, media = user.gold(), user.catalog(), {medium.id: medium for medium in user.media()}
         implicit = {fact.trait: fact.value for fact in gold.facts if fact.explicitness == "implicit"}
@@ -61,7 +71,8 @@ class Tracer:
         return bool(cue.medium.path) and cue.medium.kind in self._senses
 
     def _kept(self, cue: _Cue) -> bool:
-        return cue.medium.id in self._percepts and bool(cue.words.find(self._percepts[cue.medium.id].description))
+        caption = self._percepts.get(cue.medium.id, Percept()).description
+        return any(map(cue.words.find, (caption, *self._seen.get(cue.medium.sha256 or "", ()))))
 
     def kept(self) -> dict[Modality, Tally]:
         """Among the cues at an edge or in a background whose media were put into words."""

@@ -22,6 +22,7 @@ from cueforge.schemas.result import Scoring, Setting
 from cueforge.schemas.split import UserFiles
 from cueforge.schemas.store import Store
 
+_PACKAGES = "evaluate", "evaluate.memories", "evaluate.memories.ledger", "models", "schemas"
 _DECIDING = {"k", "budget", "oracle", "retrieval_only", "repeats", "answer_tokens", "seed"}
 
 
@@ -51,7 +52,7 @@ class Planner:
     store: Store
     catalog: str
     """The hash of the catalog, by whose words cues are traced."""
-    code: str = code_revision("cueforge.evaluate", "cueforge.evaluate.memories", "cueforge.models", "cueforge.schemas")
+    code: str = code_revision(*(f"cueforge.{package}" for package in _PACKAGES))
 
     def units(self, family: Sequence[UserFiles], asked: Asked) -> Iterator[Unit]:
         """Only what some memory will read is perceived, and only once."""
@@ -102,10 +103,10 @@ class Planner:
     def _perceiving(
         self, users: Sequence[UserFiles], how: Perception, wanted: Mapping[str, set[str]], after: Unit | None
     ) -> Unit:
-        limits = self.config.caption_tokens
+        limits = self.config.caption_tokens, self.config.close_ups
         jobs = [
             Perceiving(
-                user, how, tuple(one for one in user.media() if one.id in wanted[user.id]), limits, self.language
+                user, how, tuple(one for one in user.media() if one.id in wanted[user.id]), *limits, self.language
             )
             for user in users
         ]

@@ -26,7 +26,7 @@ def tiles(photo: Media) -> list[Image.Image]:
     return [image.crop((at, 0, at + side, short) if wide else (0, at, short, at + side)) for at in starts]
 
 
-def stretches(tokens: Sequence[int], length: int) -> list[list[int]]:
+def stretches(tokens: Sequence[Any], length: int) -> list[list[Any]]:
     """The fewest runs of at most this length. They are equally long, so that each counts as much in a mean."""
     return [part.tolist() for part in np.array_split(np.array(tokens, int), max(1, -(-len(tokens) // length)))]
 

@@ -51,7 +51,7 @@ class Options(Record):
 
 
 class OpenAI(Backend):
-    roles = ("write", "answer", "see", "draw", "speak", "transcribe", "hear", "spot", "embed", "encode")
+    roles = ("write", "answer", "see", "draw", "speak", "transcribe", "hear", "spot", "embed", "encode", "rerank")
     options = Options
 
     @classmethod
@@ -80,6 +80,7 @@ class OpenAI(Backend):
             p.TranscribeRequest: openai_media.transcribe,
             p.EmbedRequest: openai_vectors.embed,
             p.EncodeRequest: partial(openai_vectors.encode, clips=options.clips),
+            p.RerankRequest: openai_vectors.rerank,
             p.SpotRequest: openai_picks.spot,
             p.HearRequest: partial(openai_picks.hear, clips=options.clips),
         }

@@ -1,11 +1,11 @@
-"""Vectors in OpenAI's format, and in vLLM's extension of it to photos and clips."""
+"""Vectors in OpenAI's format, and vLLM's extensions of it to photos, clips and reranking."""
 
 import httpx
 
 from cueforge.models.covering import unit
 from cueforge.models.openai_blocks import ClipForm, message
 from cueforge.models.openai_client import Call
-from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Shown, Turn
+from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Relevance, RerankRequest, Shown, Turn
 
 
 def _read(response: httpx.Response) -> Embedding:
@@ -29,3 +29,10 @@ def encode(request: EncodeRequest, *, clips: ClipForm) -> Call:
     """A text alone is a message too, so that the model's template shapes all its vectors alike."""
     fields = {"messages": [message(as_turn(request), clips)], "encoding_format": "float"}
     return Call("embeddings", fields, _read, "an embedding")
+
+
+def rerank(request: RerankRequest) -> Call:
+    def read(response: httpx.Response) -> Relevance:
+        return Relevance(score=response.json()["results"][0]["relevance_score"])
+
+    return Call("rerank", {"query": request.query, "documents": [request.text]}, read, "a relevance score")

@@ -183,7 +183,7 @@ class RerankRequest(Record):
 
 
 class Relevance(Timed):
-    score: float
+    score: float = Field(allow_inf_nan=False)
     prompt_tokens: int | None = None
 
 

@@ -25,6 +25,8 @@ _LICENCES = dict.fromkeys(
         "HuggingFaceTB/SmolLM2-360M-Instruct",
         "HuggingFaceTB/SmolLM2-135M-Instruct",
         "HuggingFaceTB/SmolVLM-256M-Instruct",
+        "HuggingFaceTB/SmolVLM-500M-Instruct",
+        "cross-encoder/ms-marco-MiniLM-L6-v2",
         "google/siglip-base-patch16-224",
         "openai/whisper-tiny",
         "sentence-transformers/all-MiniLM-L6-v2",

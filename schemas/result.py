@@ -9,7 +9,7 @@ from cueforge.schemas.gold import Explicitness
 from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
 
-Captions = Literal["brief", "medium", "detailed", "source"]
+Captions = Literal["brief", "medium", "detailed", "edges", "source"]
 Audio = Literal["asr", "hint", "split", "source"]
 IndexKind = Literal["text", "multimodal"]
 Evidence = Literal["text", "media"]

@@ -4,7 +4,7 @@
 BASELINES = "no-context", "words-only", "oracle", "oracle-perceived", "oracle-media"
 NO_CONTEXT, WORDS_ONLY, ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA = BASELINES
 
-FUSION = "fusion-rag"
+FUSION, LEDGER = "fusion-rag", "ledger"
 
 BUILT_IN = {
     name: f"{__name__}.{place}"
@@ -26,5 +26,6 @@ BUILT_IN = {
         "augustus": "augustus:Augustus",
         "visualmem": "visualmem:VisualMem",
         "mem0": "mem0:Mem0",
+        LEDGER: "ledger.memory:Ledger",
     }.items()
 }

@@ -21,15 +21,40 @@ def terms(text: str) -> list[str]:
     return [*stems(text), *_HAN_PAIR.findall(text)]
 
 
-def asked_terms(question: Question) -> list[str]:
-    """Each once, and without the options' letters."""
-    text = "\n".join([question.text, *(option.text or "" for option in question.options)])
-    return list(dict.fromkeys(terms(text)))
+def unlettered(question: Question) -> str:
+    return "\n".join([question.text, *(option.text or "" for option in question.options)])
 
 
 class Bm25Options(Record):
     k1: Annotated[float, Field(ge=0)] = 1.2
     b: Share = 0.75
+
+
+class Postings:
+    """Texts are numbered from 0 in the order added."""
+
+    def __init__(self, options: Bm25Options) -> None:
+        self._options = options
+        self._lengths: list[int] = []
+        self._postings: dict[str, dict[int, int]] = {}
+
+    def add(self, text: str) -> None:
+        counts = Counter(terms(text))
+        for term, count in counts.items():
+            self._postings.setdefault(term, {})[len(self._lengths)] = count
+        self._lengths.append(counts.total())
+
+    def scores(self, query: str) -> dict[int, float]:
+        """Of the texts that share a term with it."""
+        k1, b, size, total = self._options.k1, self._options.b, len(self._lengths), sum(self._lengths)
+        scores: defaultdict[int, float] = defaultdict(float)
+        for term in dict.fromkeys(terms(query)):
+            counts = self._postings.get(term, {})
+            rarity = math.log(1 + (size - len(counts) + 0.5) / (len(counts) + 0.5))
+            for number, count in counts.items():
+                damping = k1 * (1 - b + b * self._lengths[number] * size / total)
+                scores[number] += rarity * (count * (k1 + 1) / (count + damping))
+        return dict(scores)
 
 
 class Bm25(Memory):
@@ -38,27 +63,15 @@ class Bm25(Memory):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._options: Bm25Options = context.options
         self._entries: list[Entry] = []
-        self._lengths: list[int] = []
-        self._postings: dict[str, dict[int, int]] = {}
+        self._postings = Postings(context.options)
 
     async def write(self, session: Sequence[Entry]) -> None:
+        self._entries += session
         for entry in session:
-            counts = Counter(terms(entry.text))
-            for term, count in counts.items():
-                self._postings.setdefault(term, {})[len(self._entries)] = count
-            self._entries.append(entry)
-            self._lengths.append(counts.total())
+            self._postings.add(entry.text)
 
     async def recall(self, question: Question) -> Sequence[Entry]:
-        k1, b, size, total = self._options.k1, self._options.b, len(self._entries), sum(self._lengths)
-        scores: defaultdict[int, float] = defaultdict(float)
-        for term in asked_terms(question):
-            counts = self._postings.get(term, {})
-            rarity = math.log(1 + (size - len(counts) + 0.5) / (len(counts) + 0.5))
-            for number, count in counts.items():
-                damping = k1 * (1 - b + b * self._lengths[number] * size / total)
-                scores[number] += rarity * (count * (k1 + 1) / (count + damping))
+        scores = self._postings.scores(unlettered(question))
         best = sorted(scores, key=lambda number: (-scores[number], number))
         return [self._entries[number] for number in best[: self.context.depth]]

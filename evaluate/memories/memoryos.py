@@ -12,7 +12,7 @@ from pydantic import Field
 from cueforge.cluster.units import together
 from cueforge.evaluate.index import Index
 from cueforge.evaluate.memories.asker import Asker, AskingOptions, dated
-from cueforge.evaluate.memories.bm25 import asked_terms, terms
+from cueforge.evaluate.memories.bm25 import terms, unlettered
 from cueforge.evaluate.memory import Context, Entry, Memory
 from cueforge.evaluate.prompt import with_options
 from cueforge.schemas.base import Positive
@@ -87,7 +87,7 @@ class MemoryOs(Memory):
     async def recall(self, question: Question) -> Sequence[Entry]:
         """What matters most comes last, where a budget's cut spares it."""
         options, vector = self._options, await self.context.embed(with_options(question))
-        segments = (await self._matching(vector, asked_terms(question)))[: options.segments]
+        segments = (await self._matching(vector, terms(unlettered(question))))[: options.segments]
         within = {number for segment, _ in segments for number in segment.pages}
         pages = [self._pages[number] for number, _ in await self._page_index.search(vector) if number in within]
         oldest = len(self._facts) - options.long_term

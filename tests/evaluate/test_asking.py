@@ -78,14 +78,14 @@ def test_a_cue_is_traced_to_where_it_was_lost(user):
     cue = user.gold().media[0].cues[0].description
     plain, sharp = ({"S0:1:image": Percept(description=text)} for text in ("a lamp", f"a lamp and two {cue[2:]}s"))
     (seen,), (other,), *_ = History(user, sharp, "en").sessions
-    assert Tracer(user, plain, ()).stage(key, [], []) == "not_perceived"
-    assert Tracer(user, plain, {"image"}).stage(key, [other], other.media) == "not_retrieved"
-    assert Tracer(user, plain, {"image"}).stage(key, [seen], seen.media) == "shown"
-    tracer = Tracer(user, sharp, ())
+    assert Tracer(user, plain, (), {}).stage(key, [], []) == "not_perceived"
+    assert Tracer(user, plain, {"image"}, {}).stage(key, [other], other.media) == "not_retrieved"
+    assert Tracer(user, plain, {"image"}, {}).stage(key, [seen], seen.media) == "shown"
+    tracer = Tracer(user, sharp, (), {})
     assert tracer.stage(key, [other], []) == tracer.stage(key, [replace(seen, text="cut")], []) == "not_retrieved"
     assert tracer.stage(key, [seen], []) == tracer.stage(key, [Entry(f"They own {cue}.")], []) == "shown"
     assert tracer.stage(user.gold().keys[3], [seen], []) is None, "an explicit question has no cue"
-    assert [one.kept()["image"].count for one in (Tracer(user, plain, ()), tracer)] == [0, 1]
+    assert [one.kept()["image"].count for one in (Tracer(user, plain, (), {}), tracer)] == [0, 1]
 
 
 def test_the_probes_own_name_for_a_sound_keeps_the_cue():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.sampling import draw, sides
 from cueforge.schemas import Key, load_split
+from cueforge.schemas.errors import UsageError
 
 
 @pytest.fixture(scope="module")
@@ -17,6 +18,14 @@ def twins(tmp_path_factory):
 
 def drawn(split, **keys):
     return {(user, one) for user, asked in draw(split, Evaluate(**keys)).items() for one in asked}
+
+
+def test_the_sides_part_the_questions_and_an_empty_one_is_refused(twins, monkeypatch):
+    explicit, implicit = drawn(twins, side="explicit"), drawn(twins, side="implicit")
+    assert explicit and implicit and not explicit & implicit and explicit | implicit <= drawn(twins)
+    monkeypatch.setattr("cueforge.evaluate.sampling.sides", lambda keys: {key.question: None for key in keys})
+    with pytest.raises(UsageError, match="no implicit question; set it to all"):
+        drawn(twins, side="implicit")
 
 
 @settings(max_examples=8)

@@ -7,7 +7,7 @@ from handmade import handmade
 from published import data_set, history
 
 from cueforge.cli.main import main
-from cueforge.evaluate import evaluate
+from cueforge.evaluate import edges, evaluate
 from cueforge.evaluate.runs import parse_answers
 
 
@@ -40,6 +40,28 @@ def test_rq2_shows_which_level_keeps_the_cue_and_at_what_price(ray_connection, s
     assert heard[True] and not heard[True] & heard[False]
     assert len({call["key"] for call in calls(log)}) == len(requests), "settings share their calls"
     assert "no real system could do" in " ".join(result.notes)
+
+
+def test_ledger_sees_the_edges_and_another_memory_can_share_its_perception(ray_connection, split, tmp_path):
+    keys = {"grids": [{"memories": ["ledger"]}, {"memories": ["full"], "captions": "edges"}], "sample_users": 1, "k": 3}
+    log = tmp_path / "log"
+    _, rows, answers = run(split, tmp_path / "run", "demo", keys | {"close_ups": 1}, log=str(log))
+    assert rows["ledger"].captions == "edges" and rows["ledger"].perceiving == rows["full"].perceiving
+    looks = [call["request"]["turns"][0]["text"] for call in calls(log) if call["request"].get("max_tokens") == 24]
+    assert set(looks) == {edges.PROMPT}, "no close-up is told what to find"
+    assert "At the edges: grey stripe." in log.read_text() and "Heard again and again" in log.read_text()
+    assert rows["ledger"].events["facts"] >= 2
+    assert sum(one.tokens_read for one in answers["ledger"]) < sum(one.tokens_read for one in answers["full"]) / 4
+
+
+def test_a_cue_that_a_memory_sees_for_itself_counts_as_perceived(ray_connection, split, tmp_path):
+    keys = {"memories": ["fakes:Latest", "fakes:Looking"], "sample_users": 1, "side": "implicit", "audio": "asr"}
+    result, rows, answers = run(split, tmp_path / "run", "demo", keys)
+    assert {one.cue for one in answers["fakes:Latest"]} - {None} == {"not_perceived"}
+    assert "not_retrieved" in {one.cue for one in answers["fakes:Looking"]}
+    assert rows["fakes:Looking"].cues_kept["image"].count == rows["fakes:Looking"].cues_kept["image"].of
+    assert {one.explicitness for one in answers["fakes:Latest"]} == {"implicit"}
+    assert "Only implicit questions were asked." in result.notes
 
 
 def test_rq3_records_what_reached_the_index_and_the_answerer(ray_connection, tmp_path):

@@ -149,6 +149,17 @@ def test_embeddings_have_length_one_and_read_a_long_text_to_its_end():
     assert cat @ long_cat > cat @ long_tax
 
 
+def test_the_reranker_prefers_an_answer_even_at_the_end_of_a_long_text():
+    long, asked = "The weather was mild. " * 150, "What is my cat called?"
+    pairs = [(asked, text) for text in ("My cat is called Tom.", "I paid my taxes.", f"{long}My cat is Tom.", long)]
+    replies = gather(loaded("rerank").rerank, [p.RerankRequest(query=a, text=b) for a, b in [*pairs, (long, "")]])
+    cat, tax, long_cat, long_none, _ = (reply.score for reply in replies)
+    assert cat > tax + 5 and long_cat > long_none + 2
+    assert min(reply.prompt_tokens for reply in replies[2:]) > 750
+    with pytest.raises(UsageError, match="name a cross-encoder"):
+        loaded("rerank", rerank={"name": "sentence-transformers/all-MiniLM-L6-v2"})
+
+
 def test_in_the_joint_space_a_text_finds_its_photo_and_its_clip():
     teapot = Thing(name="a teapot", cutout="1FAD6")
     asked = [p.EncodeRequest(text=text) for text in ("a green umbrella", "a teapot", "rain", "a piano", "a voice")]

@@ -54,6 +54,14 @@ def test_clips_and_photos_stand_among_the_words(options, kind, block):
     assert heard.body["messages"][0]["content"][0] == {"type": kind, kind: block}
 
 
+def test_a_reranker_is_asked_as_vllm_serves_one():
+    request = p.RerankRequest(query="Who?", text="Tom.")
+    reply, seen, _ = call("rerank", request, (200, {"results": [{"index": 0, "relevance_score": 0.75}]}))
+    assert (reply.score, seen.body) == (0.75, {"model": "m", "query": "Who?", "documents": ["Tom."]})
+    with pytest.raises(p.ModelError, match="a relevance score"):
+        call("rerank", request, (200, {"results": []}))
+
+
 def test_an_endpoint_has_no_sense_that_its_options_do_not_name():
     assert call("answer", ASK, completion("A"))[2].senses == set()
     with pytest.raises(UsageError, match=r"options\.senses\.0"):

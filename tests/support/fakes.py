@@ -16,7 +16,7 @@ from PIL import Image
 
 from cueforge.cluster.units import Output, together
 from cueforge.configs.model import ModelSpec
-from cueforge.evaluate import Entry, Memory
+from cueforge.evaluate import Entry, Memory, edges
 from cueforge.factory.language import tongue
 from cueforge.models import audio
 from cueforge.models import protocols as p
@@ -156,6 +156,8 @@ class Fake(Backend):
 
     def ChatRequest(self, request):
         turn = request.turns[-1]
+        if turn.text.startswith(edges.PROMPT):  # a close-up has pixels alone
+            return p.ChatReply(text="The main object is a stripe and it is grey.")
         if turn.shown and not request.choices:  # only a detailed caption reaches the edge
             what = shown(turn.shown[0].media)
             edge = f" In a corner is {what['edge']}." if what["edge"] and "in detail" in turn.text else ""
@@ -242,6 +244,17 @@ class Latest(Memory):
 
     async def recall(self, question):
         return [self.last, Entry(f"{self.context.user} {question.extra}")]
+
+
+class Looking(Latest):
+    """Looks closely at every photo, and keeps nothing of it."""
+
+    roles = ("see",)
+
+    async def write(self, session):
+        await super().write(session)
+        for photo in (one for entry in session for one in entry.media if one.kind == "image"):
+            await self.context.see("Describe it in detail.", [photo])
 
 
 class Broken(Latest):

@@ -14,7 +14,7 @@ import numpy as np
 from cueforge.evaluate.memories import BUILT_IN, visualmem_prompts
 from cueforge.evaluate.memories.prompts import CHINESE, ENGLISH, Prompt
 from cueforge.evaluate.memory import Attachment, Context, Entry
-from cueforge.models.protocols import ChatReply, Embedding
+from cueforge.models.protocols import ChatReply, Embedding, Relevance
 from cueforge.schemas.history import Option, Question
 from cueforge.schemas.words import stems
 
@@ -42,6 +42,7 @@ SMALL = {
     "ngm": {},
     "augustus": {},
     "visualmem": {},
+    "ledger": {},
 }
 TOPICS = "garden roses", "piano scales", "river kayak", "bread oven", "chess openings"
 HISTORY = [[f"Mara {TOPICS[(day + turn * turn) % 5]} item{day}{turn}" for turn in range(3)] for day in range(4)]
@@ -141,7 +142,9 @@ class Rig:
         context = Context(
             user="Mara",
             k=k,
-            _models=SimpleNamespace(answer=self._answer, see=self._see, embed=self._embed, encode=self._encode),
+            _models=SimpleNamespace(
+                answer=self._answer, see=self._see, embed=self._embed, encode=self._encode, rerank=self._rerank
+            ),
             options=kind.Options and kind.Options(**options),
             language=language,
             budget=budget,
@@ -176,6 +179,12 @@ class Rig:
     async def _embed(self, request):
         await self._dawdle("embed")
         return Embedding(vector=bag(request.text))
+
+    async def _rerank(self, request):
+        await self._dawdle("rerank")
+        return Relevance(
+            score=self.replies.get("rerank", lambda text: np.dot(bag(request.query), bag(text)))(request.text)
+        )
 
     async def _encode(self, request):
         """A photo shows the words of its file's name."""

@@ -29,6 +29,7 @@ FIRING = {
     "ngm": {"edges"},
     "augustus": {"edges", "tags"},
     "visualmem": {"photos committed", "photos deferred for their room", "objects", "facts"},
+    "ledger": set(),
 }
 
 
@@ -86,7 +87,7 @@ def test_an_empty_history_recalls_nothing(name):
     assert Rig(name).write([]).recall("Which?") == []
 
 
-@pytest.mark.parametrize("name", ["bm25", "generative-agents", "a-mem", "murag", "universal-rag"])
+@pytest.mark.parametrize("name", ["bm25", "generative-agents", "a-mem", "murag", "universal-rag", "ledger"])
 def test_a_ranked_memory_returns_enough_for_every_cut_off(name):
     rig = Rig(name, {"link": "No"}, k=2).write([f"kayak {number}" for number in range(30)])
     assert rig.memory.ranked

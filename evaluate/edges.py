@@ -1,0 +1,74 @@
+"""Close-ups of what stands out at the edges of a photo. No list of names decides where to look, or what is seen."""
+
+import io
+import re
+import unicodedata
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from cueforge.evaluate.memories.reading import visible
+from cueforge.models.photo_prompt import opened
+
+PROMPT = "Name the main object and its colour."
+_COLOUR = "red|orange|yellow|green|blue|purple|violet|pink|brown|black|white|gr[ae]y|beige|tan|gold(?:en)?|silver"
+_LEAD_IN = re.compile(
+    r"(?i)\A(?:(?:the )?main object[^.:]*?(?::|\b(?:is|are)\b)|(?:this|it) is\b|主[要体].{0,8}?[是为:])\s*"
+)
+_NAME_ENDS = re.compile(r"(?i)[.,;:(\n。]| - |\b(?:and (?:its?|they|their|the)|which|that|with|on|in|against|is)\b")
+_COLOURED = re.compile(rf"(?i)(?:\b(?:is|are)|colou?r:) ((?:{_COLOUR})(?: and (?:{_COLOUR}))?)\b")
+_GRID = 120  # cells along the photo's shorter side
+_SIDE = 36  # of a close-up, in cells
+_CORE = 26  # the part of a close-up that a thing should fill
+_RIM = 0.25  # a close-up's middle is within this share of the width or the height from a border
+_PIXELS = 512  # the most along a close-up's side
+
+
+def _sums(values: NDArray[np.float64], side: int) -> NDArray[np.float64]:
+    """For each cell, the sum over the square around it."""
+    total = np.pad(values, ((side // 2 + 1, side // 2), (side // 2 + 1, side // 2))).cumsum(0).cumsum(1)
+    sums = total[side:, side:] - total[side:, :-side] - total[:-side, side:] + total[:-side, :-side]
+    return np.asarray(sums[: values.shape[0], : values.shape[1]])
+
+
+def squares(image: Image.Image, count: int) -> list[tuple[int, int, int, int]]:
+    """The squares on the rim whose middles have the most contrast, best first. A blank rim has none."""
+    scale = min(image.size) / _GRID
+    width, height = (min(round(side / scale), 20 * _GRID) for side in image.size)
+    fine = np.asarray(image.resize((2 * width, 2 * height), Image.Resampling.BOX), dtype=float)
+    contrast = sum((step**2).sum(axis=2) for step in np.gradient(fine, axis=(0, 1)))
+    cells = np.asarray(contrast).reshape(height, 2, width, 2).sum(axis=(1, 3))
+    worth = _sums(cells, _CORE) + _sums(cells, _CORE - 6) - _sums(cells, _SIDE) / 2
+    rows, columns = np.ogrid[:height, :width]
+    worth *= np.hypot(rows - height / 2, columns - width / 2) ** 2 / _GRID**2  # nearer in, it may be the subject's
+    worth[round(_RIM * height) : round((1 - _RIM) * height), round(_RIM * width) : round((1 - _RIM) * width)] = 0
+    side = max(1, round(_SIDE * scale))
+    found: list[tuple[int, int, int, int]] = []
+    while len(found) < count and worth.max() > 1:
+        row, column = divmod(int(worth.argmax()), width)
+        worth[max(0, row - _SIDE) : row + _SIDE, max(0, column - _SIDE) : column + _SIDE] = 0
+        left = min(max(0, round(column / width * image.width - side / 2)), image.width - side)
+        top = min(max(0, round(row / height * image.height - side / 2)), image.height - side)
+        found.append((left, top, left + side, top + side))
+    return found
+
+
+def close_ups(photo: bytes, count: int) -> list[bytes]:
+    """As PNG files."""
+    image, files = opened(photo), []
+    for square in squares(image, count):
+        crop, file = image.crop(square), io.BytesIO()
+        crop.thumbnail((_PIXELS, _PIXELS))
+        crop.save(file, "PNG")
+        files.append(file.getvalue())
+    return files
+
+
+def thing_in(reply: str) -> str:
+    """The name in a reply to PROMPT, with no article, and its colour first. Empty if it has none."""
+    text = _LEAD_IN.sub("", unicodedata.normalize("NFKC", visible(reply)))
+    name = _NAME_ENDS.split(text, maxsplit=1)[0]
+    colour = not re.search(rf"(?i)\b(?:{_COLOUR})\b", name) and _COLOURED.search(text, len(name))
+    name = re.sub(r"(?i)\A(?:an?|the)\b", "", name).strip()
+    return (f"{colour[1]} {name}" if colour and name else name).lower()

@@ -1,0 +1,1 @@
+"""`ledger`, Cueforge's own memory."""

@@ -1,0 +1,130 @@
+"""The rounds, the facts that recur in their media, and which statement has replaced which."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cueforge.cluster.units import together
+from cueforge.evaluate.index import Index
+from cueforge.evaluate.memories.ledger.phrases import phrases
+from cueforge.evaluate.memories.ledger.search import Search, standard
+from cueforge.evaluate.memories.ledger.sightings import Fact, Sightings, said_in, speaker_of
+from cueforge.evaluate.memory import Context, Entry, Memory
+from cueforge.evaluate.prompt import with_options
+from cueforge.schemas.base import Count, Positive, Record, Share
+from cueforge.schemas.history import Question
+from cueforge.schemas.words import Words
+
+_NEAREST = 4096  # rounds that the dense search scores
+_RERANKED = 0.5  # the reranker's weight, in standard deviations of the candidates' scores
+_CHANGES = re.compile(
+    r"(?i)\b(?:no longer|any ?more|(?:has|have|'ve) changed|changed (?:my|from)|switched|instead of|I was wrong"
+    r"|I misspoke|my mistake|correction|correct (?:a|my|what|that|something))\b"
+    r"|不再|改[成为变]|换成|变了|更正|纠正|说错"
+)
+
+
+class LedgerOptions(Record):
+    recurrences: Positive = 2
+    """In how many sessions a thing must be seen or heard to become a fact."""
+    facts: Count = 2
+    """The most facts in one recall."""
+    relevance: Share = 0.25
+    """The cosine, to the stem and the nearest option, from which a fact is recalled."""
+    candidates: Count = 20
+    """How many rounds the reranker reads."""
+    same_subject: Share = 0.5
+    """The cosine from which a round that announces a change replaces an earlier one."""
+
+
+class Ledger(Memory):
+    roles = ("embed", "rerank")
+    ranked = True
+    Options = LedgerOptions
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._options: LedgerOptions = context.options
+        self._phrases = phrases(context.language)
+        self._entries: list[Entry] = []
+        self._index, self._search = Index(), Search(context.language)
+        self._sightings = Sightings(self._options.recurrences)
+        self._facts: list[Fact] = []
+        self._names: dict[str, Sequence[float]] = {}
+        self._replaced: dict[int, int] = {}
+        """By round, the later one that has changed what it says."""
+
+    async def write(self, session: Sequence[Entry]) -> None:
+        if not session:
+            return
+        first = len(self._entries)
+        vectors = await together(self.context.embed(entry.text) for entry in session)
+        for number, (entry, vector) in enumerate(zip(session, vectors, strict=True), first):
+            if _CHANGES.search(said_in(entry)):
+                await self._replace(number, entry, vector)
+        await self._index.add(vectors)
+        self._entries += session
+        self._search.add(session)
+        self._sightings.add(session, first)
+        known, self._facts = len(self._facts), list(self._sightings.facts())
+        self.context.count("facts", len(self._facts) - known)
+        new = list(dict.fromkeys(fact.name for fact in self._facts if fact.name not in self._names))
+        self._names |= zip(new, await together(map(self.context.embed, new)), strict=True)
+
+    async def _replace(self, number: int, entry: Entry, vector: Sequence[float]) -> None:
+        for old, cosine in await self._index.search(vector, 1):
+            if cosine >= self._options.same_subject and speaker_of(self._entries[old]) == speaker_of(entry):
+                self._replaced[old] = number
+                self.context.count("rounds superseded")
+
+    async def recall(self, question: Question) -> Sequence[Entry]:
+        if not self._entries:
+            return []
+        facts, ranking = await self._facts_for(question), await self._rounds_for(question)
+        sources = [one.source for one in reversed(facts[0].sightings)] if facts else []
+        numbers = dict.fromkeys(one for number in (*sources, *ranking) for one in self._versions(number))
+        found = [self._phrases.fact(fact) for fact in facts] + [self._round(number) for number in numbers]
+        return found[: self.context.depth]
+
+    async def _facts_for(self, question: Question) -> list[Fact]:
+        """Those of another's place only if the question names that person."""
+        asked = with_options(question)
+        facts = [fact for fact in self._facts if fact.own or Words([fact.owner]).find(asked)]
+        if not facts:
+            return []
+        texts = [question.text, *(option.text for option in question.options if option.text)]
+        vectors = await together(map(self.context.embed, texts))
+        cosines = np.inner([self._names[fact.name] for fact in facts], vectors)
+        scores = (cosines[:, 0] + 2 * cosines[:, 1:].max(axis=1)) / 3 if texts[1:] else cosines[:, 0]
+        best = np.argsort(-scores, kind="stable")[: self._options.facts]
+        return [facts[number] for number in best if scores[number] >= self._options.relevance]
+
+    async def _rounds_for(self, question: Question) -> list[int]:
+        asked = with_options(question)
+        nearest = await self._index.search(await self.context.embed(self._search.impersonal(asked)), _NEAREST)
+        scores = self._search.scores(question, dict(nearest))
+        order = np.argsort(-scores, kind="stable")
+        top = order[: self._options.candidates]
+        if len(top) > 1:
+            read = await together(self.context.rerank(asked, self._entries[number].text) for number in top)
+            reranked = np.zeros(len(scores))
+            reranked[top] = standard(np.array(read))
+            both = standard(scores[top]) + _RERANKED * self._search.with_neighbours(reranked)[top]
+            top[:] = top[np.argsort(-both, kind="stable")]
+        return [int(number) for number in order[: self.context.depth]]
+
+    def _versions(self, number: int) -> list[int]:
+        """A round, behind those that have replaced it."""
+        versions = [number]
+        while versions[0] in self._replaced:
+            versions.insert(0, self._replaced[versions[0]])
+        return versions
+
+    def _round(self, number: int) -> Entry:
+        entry = self._entries[number]
+        return replace(entry, text=f"{self._phrases.superseded} {entry.text}") if number in self._replaced else entry
+
+    async def close(self) -> None:
+        await self._index.close()

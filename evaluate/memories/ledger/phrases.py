@@ -1,0 +1,47 @@
+"""The ledger's own words."""
+
+from dataclasses import dataclass
+
+from cueforge.evaluate.memories.ledger.sightings import Fact
+from cueforge.evaluate.memory import Entry
+
+
+@dataclass(frozen=True)
+class Phrases:
+    seen: str
+    heard: str
+    elsewhere: str
+    since: str
+    before: str
+    superseded: str
+
+    def fact(self, fact: Fact) -> Entry:
+        """It is dated by its last sighting."""
+        first, last = fact.sightings[0].date, fact.sightings[-1].date
+        form = self.elsewhere if not fact.own else self.seen if fact.kind == "image" else self.heard
+        text = form.format(
+            owner=fact.owner, name=fact.name, count=fact.sessions, since=self.since.format(first) if first else ""
+        )
+        return Entry(text + (self.before.format(fact.before) if fact.before else ""), last)
+
+
+_ENGLISH = Phrases(
+    seen="Seen again and again in {owner}'s photos ({count} chats{since}): {name}.",
+    heard="Heard again and again behind {owner}'s voice ({count} chats{since}): {name}.",
+    elsewhere="At {owner}'s place ({count} chats{since}): {name}.",
+    since=" since {}",
+    before=" It has replaced: {}.",
+    superseded="[Changed in a later chat]",
+)
+_CHINESE = Phrases(
+    seen="{owner}的照片里反复出现 ({since}{count}次聊天): {name}。",
+    heard="{owner}的语音背景里反复出现 ({since}{count}次聊天): {name}。",
+    elsewhere="在{owner}家 ({since}{count}次聊天): {name}。",
+    since="{}以来",
+    before="它取代了: {}。",
+    superseded="[后来的聊天里有变]",
+)
+
+
+def phrases(language: str) -> Phrases:
+    return _CHINESE if language.partition("-")[0] == "zh" else _ENGLISH

@@ -1,0 +1,113 @@
+"""Scoring every round for a question, by its words, its meaning, its neighbours and its circumstances."""
+
+import datetime
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cueforge.evaluate.memories.bm25 import Bm25Options, Postings, unlettered
+from cueforge.evaluate.memories.ledger.periods import periods
+from cueforge.evaluate.memories.ledger.sightings import speaker_of
+from cueforge.evaluate.memory import Entry
+from cueforge.evaluate.prompt import wording
+from cueforge.schemas.history import Question
+from cueforge.schemas.words import Words
+
+Scores = NDArray[np.float64]
+
+# Weights are in standard deviations of a search's scores, so that they suit any encoder and any length of history.
+_NEIGHBOURS = {1: 0.3, -1: 0.2, 2: 0.15, -2: 0.1}  # by how far behind the round that matches
+_ANSWER = 0.2  # more for the round after one that ends in a question
+_SESSION = 0.3
+_LENGTH, _PHOTO, _OPENING, _ASKING = 0.2, 0.3, 0.4, -0.3
+_IN_PERIOD, _SOON_AFTER = 2.5, 1.0
+_SOON = datetime.timedelta(days=10)  # people tell of a day for some time
+_SPEAKER = 1.5
+_PHOTO_WANTED = 1.0
+_PHOTOS = Words(("photo*", "picture", "image", "照片", "图片"))
+_ABOUT_THE_CHAT = re.compile(
+    r"(?i)\b(?:please|list|according|based|user|assistant|(?:conversation|dialogue|chat|session)s?"
+    r"|(?:discuss|mention|talk)\w*)\b"
+)
+
+
+def standard(scores: Scores) -> Scores:
+    return (scores - float(scores.mean())) / (float(scores.std()) or 1)
+
+
+class Search:
+    def __init__(self, language: str) -> None:
+        self._photo = f" [{wording(language).photo}"
+        self._entries: list[Entry] = []
+        self._session_of: list[int] = []
+        self._asking: list[bool] = []
+        self._rounds, self._sessions = Postings(Bm25Options()), Postings(Bm25Options())
+
+    def add(self, session: Sequence[Entry]) -> None:
+        self._session_of += [self._session_of[-1] + 1 if self._entries else 0] * len(session)
+        self._entries += session
+        self._sessions.add("\n".join(entry.text for entry in session))
+        for entry in session:
+            self._rounds.add(entry.text)
+            self._asking.append(entry.text.partition(self._photo)[0].endswith(("?", "\uff1f")))
+
+    def impersonal(self, asked: str) -> str:
+        """Without the speakers' names, which would draw a dense search to every greeting."""
+        names = {word for entry in self._entries for word in speaker_of(entry).split()}
+        return re.sub(r"(\w+)(?:['\u2019]s)? ?", lambda word: "" if word[1] in names else word[0], asked) or asked
+
+    def scores(self, question: Question, cosines: Mapping[int, float]) -> Scores:
+        """`cosines` are by round. One that they lack counts as the furthest."""
+        count, session_of = len(self._entries), np.array(self._session_of)
+        query = _ABOUT_THE_CHAT.sub("", unlettered(question))
+        lexical = _filled(self._rounds.scores(query), count, 0)
+        own = (standard(lexical) + standard(_filled(cosines, count, min(cosines.values())))) / 2
+        session = standard(_filled(self._sessions.scores(query), session_of[-1] + 1, 0))[session_of]
+        others = _SESSION * session + self._priors() + self._circumstances(question.text)
+        return np.asarray(self.with_neighbours(own) + others)
+
+    def with_neighbours(self, own: Scores) -> Scores:
+        """A round that scores above 0 lends some of that to those around it in its session."""
+        total, session_of, asking = own.copy(), np.array(self._session_of), np.array(self._asking)
+        for step, weight in _NEIGHBOURS.items():
+            givers = np.arange(max(0, -step), len(own) - max(0, step))
+            givers = givers[session_of[givers] == session_of[givers + step]]
+            total[givers + step] += (weight + _ANSWER * asking[givers] * (step == 1)) * own[givers].clip(0)
+        return total
+
+    def _priors(self) -> Scores:
+        """Long rounds, those with a photo and those that open a session tell more, and those that ask tell less."""
+        lengths = standard(np.log1p([len(one.text) for one in self._entries]))
+        photos = np.array([self._photo in one.text for one in self._entries])
+        opening = np.diff(self._session_of, prepend=-1)
+        return np.asarray(_LENGTH * lengths + _PHOTO * photos + _OPENING * opening + _ASKING * np.array(self._asking))
+
+    def _circumstances(self, asked: str) -> Scores:
+        """What a round earns if the question names its date or its speaker, or asks for photos."""
+        years = [entry.date.year for entry in self._entries if entry.date]
+        named = list(periods(asked, range(min(years), max(years) + 1))) if years else []
+        speakers = {one for one in map(speaker_of, self._entries) if one}
+        speakers = {one for one in speakers if re.search(rf"(?<![A-Za-z]){re.escape(one)}(?![A-Za-z])", asked)}
+        pictured = bool(_PHOTOS.find(asked))
+
+        def when(day: datetime.date | None) -> float:
+            if day and any(first <= day <= last for first, last in named):
+                return _IN_PERIOD
+            return _SOON_AFTER * bool(day and any(last < day and day - last <= _SOON for _, last in named))
+
+        return np.array(
+            [
+                when(one.date)
+                + _SPEAKER * (speaker_of(one) in speakers)
+                + _PHOTO_WANTED * (pictured and self._photo in one.text)
+                for one in self._entries
+            ]
+        )
+
+
+def _filled(scores: Mapping[int, float], count: int, otherwise: float) -> Scores:
+    filled = np.full(count, otherwise, dtype=float)
+    filled[list(scores)] = list(scores.values())
+    return filled

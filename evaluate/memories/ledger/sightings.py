@@ -1,0 +1,106 @@
+"""What is seen at the edges of photos and heard behind voices, and which of it recurs."""
+
+import datetime
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cueforge.evaluate.memory import Entry
+from cueforge.schemas.history import Modality
+from cueforge.schemas.words import stems
+
+_HOME = "place|home|house|flat|apartment|cottage|cabin|kitchen|garden|yard|(?:living |bed)?room|studio|office"
+_HOSTED = re.compile(
+    rf"\b(?i:at|in|from|to|visiting) (?:(?i:my|our|an?) )?(?:[\w-]+ ){{0,2}}?"
+    rf"(?P<host>[\w-]+)['\u2019]s? (?:new )?(?:{_HOME})\b"
+    r"|[在去到](?:我的?)?(?:朋友|同事|邻居|同学)?(?!我|自己|咱)(?P<zh>\w{1,6}?)的?家(?![具电务人庭乡])"
+)
+_BACK_HOME = re.compile(rf"(?i)\b(?:back home|(?:at|in) (?:my|our) (?:own )?(?:{_HOME}))\b|回到?家|在我?(?:自己)?家")
+
+
+def speaker_of(entry: Entry) -> str:
+    """Who opens the round."""
+    return entry.text.partition(":")[0]
+
+
+def said_in(entry: Entry) -> str:
+    """The message that opens the round, without its photos or the reply."""
+    return re.split(r"\n[^\n:]{1,40}: ", entry.unseen or entry.text, maxsplit=1)[0]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    name: str
+    session: int
+    date: datetime.date | None
+    source: int
+    """The number of its round."""
+
+
+@dataclass(frozen=True)
+class Fact:
+    owner: str
+    """Whose surroundings it belongs to."""
+    own: bool
+    """The owner is the one who sent the media."""
+    kind: Modality
+    name: str
+    sightings: tuple[Sighting, ...]
+    before: str = ""
+    """What it has superseded."""
+
+    @property
+    def sessions(self) -> int:
+        return _sessions(self.sightings)
+
+
+def _sessions(sightings: Sequence[Sighting]) -> int:
+    return len({one.session for one in sightings})
+
+
+class Sightings:
+    """Names with the same last word are forms of one thing: a red kite, a blue kite and a kite."""
+
+    def __init__(self, recurrences: int) -> None:
+        self._recurrences = recurrences
+        self._things: defaultdict[tuple[str, bool, Modality, str], list[Sighting]] = defaultdict(list)
+        self._sessions = 0
+
+    def add(self, session: Sequence[Entry], first: int) -> None:
+        """`first` is the number of its first round. Whose place it is holds until a speaker names another."""
+        hosts: dict[str, str] = {}
+        for number, entry in enumerate(session, first):
+            speaker, said = speaker_of(entry), said_in(entry)
+            if match := _HOSTED.search(said):
+                hosts[speaker] = match["host"] or match["zh"]
+            elif _BACK_HOME.search(said):
+                hosts.pop(speaker, None)
+            own = (host := hosts.get(speaker, speaker)) in (speaker, *speaker.split())
+            for medium in entry.media:
+                for name in medium.things:
+                    # Sounds end in the same few verbs, so only a sound's whole name tells it from another.
+                    head = "".join(stems(name)[-1:]) if medium.kind == "image" else name
+                    sighting = Sighting(name, self._sessions, entry.date, number)
+                    self._things[speaker if own else host, own, medium.kind, head or name].append(sighting)
+        self._sessions += 1
+
+    def facts(self) -> Iterator[Fact]:
+        for (owner, own, kind, _), sightings in self._things.items():
+            if _sessions(sightings) < self._recurrences:
+                continue
+            forms = defaultdict(list)
+            for one in sightings:
+                forms[one.name].append(one)
+            usual = max(forms.values(), key=lambda form: (_sessions(form), form[-1].session))
+            newer = [
+                form
+                for form in forms.values()
+                if _sessions(form) >= self._recurrences and form[0].session > usual[-1].session
+            ]
+            if newer:
+                newest = max(newer, key=lambda form: form[-1].session)
+                yield Fact(owner, own, kind, newest[0].name, tuple(newest), before=usual[0].name)
+            else:
+                settled = _sessions(usual) >= self._recurrences
+                yield Fact(owner, own, kind, usual[0].name, tuple(usual if settled else sightings))

@@ -1,4 +1,4 @@
-"""Give-away words: of an unsaid trait anywhere in the history, or of an answer in its question."""
+"""Give-away words: of an unsaid trait anywhere in the history, of any trait in padding, or of an answer in its stem."""
 
 from collections.abc import Sequence
 
@@ -35,6 +35,14 @@ def leaks(subjects: Sequence[Subject], catalog: Catalog | None) -> Check:
                     for _, round_, text in texts
                     if (word := raising[trait].find(text))
                 ]
+        padding = {event.session for event in subject.files.events() if event.padding}
+        filled = [(round_, text) for session, round_, text in texts if session in padding]
+        for trait in (fact.trait for fact in gold.facts if fact.trait in answering and fact.trait not in unsaid):
+            findings += [
+                f"{subject.id}, round {round_}: padding says {word!r}, a value of {trait}"
+                for round_, text in filled
+                if (word := answering[trait].find(text))
+            ]
         asked = {key.question: key.trait for key in gold.keys}
         for question in subject.questions:
             if (words := answering.get(asked[question.id] or "")) and (word := words.find(question.text)):

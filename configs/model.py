@@ -123,6 +123,9 @@ class Tasks(Record):
     """More seen habits. A wrong option's cue is in a friend's home as often as the right one's is in the user's."""
 
 
+_FEWEST_TOKENS = 5  # in an average message
+
+
 class Generate(Record):
     users: Positive = 2
     twins: bool = False
@@ -147,6 +150,10 @@ class Generate(Record):
     """In each session. A round is a message and its reply."""
     start: Date = date(2025, 1, 1)
     days: int = Field(default=365, ge=1, le=36500)
+    history_tokens: Positive | None = None
+    """Pad each history with more sessions, up to this many tokens of words and photos, such as 32768 or 262144."""
+    tokenizer: Text | None = None
+    """A hub repository or a folder with the tokenizer.json that measures histories. Null means an estimate."""
 
     recurrences: Positive = 3
     """In how many sessions each implicit cue occurs."""
@@ -187,6 +194,11 @@ class Generate(Record):
             )
         if self.days < self.sessions:
             raise ValueError(f"each session has a day of its own; raise days to {self.sessions} or more")
+        if self.history_tokens and self.history_tokens < (least := _FEWEST_TOKENS * 2 * self.rounds * self.sessions):
+            raise ValueError(
+                f"history_tokens counts tokens, and these sessions hold over {least} before any padding; raise it, "
+                "as to 32768 for 32K, or lower sessions or rounds"
+            )
         if self.sessions < (needed := max(self._threads(), default=(0, 0))[0]):
             raise ValueError(
                 f"a question under tasks has its remarks in {needed} different sessions; raise sessions to {needed} "

@@ -117,6 +117,20 @@ class Casting:
             "lower the counts under generate.explicit and generate.implicit."
         )
 
+    def fillers(self, taken: Sequence[Territory], rng: Random) -> list[Trait]:
+        """Every seen habit that overlaps neither what is `taken` nor another of them."""
+        chosen: list[Role] = []
+        for trait in filter(None, rng.sample(self._usable, len(self._usable))):
+            free = _kind(trait) == "seen habit" and not any(map(self._territories[trait.id].meets, taken))
+            if free and self._fits(trait, chosen):
+                chosen.append(Role(trait, True, None))
+        if not chosen:
+            raise UsageError(
+                "generate.history_tokens: padding needs a seen habit that overlaps none of the user's traits, and the "
+                "catalog has none left. Add some, or lower the counts under generate.explicit, implicit and tasks."
+            )
+        return [role.trait for role in chosen]
+
     def _room_without_photos(self, groups: Sequence[Group]) -> int:
         """How many explicit traits may have no thing, and so no photo in their sessions."""
         settings, said = self._settings, self._settings.explicit

@@ -65,7 +65,12 @@ def _session(written: Written) -> Session:
 def _event(written: Written) -> Event:
     plan = written.plan
     return Event(
-        session=plan.id, date=plan.date, place=plan.place, trait=plan.topic.trait.id, text=written.dialogue.event
+        session=plan.id,
+        date=plan.date,
+        place=plan.place,
+        trait=plan.topic.trait.id,
+        text=written.dialogue.event,
+        padding=plan.padding,
     )
 
 

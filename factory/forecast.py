@@ -2,20 +2,46 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cueforge.configs.model import Config, Generate
 from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.fillers import filler_sessions
+from cueforge.factory.length import picture_tokens
 from cueforge.factory.people import load_personas
-from cueforge.factory.plan import Plan
+from cueforge.factory.plan import Plan, SessionPlan
 from cueforge.factory.planner import Planner
 from cueforge.factory.screening import central, rendered
 from cueforge.factory.truth import Truth, draw_truths
+from cueforge.models.scenery import HEIGHT, WIDTH
 
 _CAVEAT = (
     "Calls are first attempts. A failed check adds more, and identical requests are made once. A photo from a "
     "generator takes one more call to spot for each seen implicit trait. Values that screening rules out may "
     "change the traits."
 )
+_PADDING = (
+    "The amount of padding is a guess, from {} tokens a message and {} a photo. Longer messages or larger photos need "
+    "fewer sessions."
+)
+_MESSAGE_TOKENS, _PHOTO_TOKENS = 25, picture_tokens(WIDTH, HEIGHT)
+
+
+def _guessed_tokens(session: SessionPlan) -> int:
+    messages = 2 * len(session.talk) + len(session.remarked()) + len(session.remarks)
+    return messages * _MESSAGE_TOKENS + session.photos * _PHOTO_TOKENS
+
+
+def with_padding(plan: Plan, settings: Generate) -> Plan:
+    """With as many sessions of padding as are likely to fit."""
+    if not settings.history_tokens:
+        return plan
+    sessions, room = list(plan.sessions), settings.history_tokens - sum(map(_guessed_tokens, plan.sessions))
+    for session in filler_sessions(plan, settings):
+        if (room := room - _guessed_tokens(session)) < 0:
+            break
+        sessions.append(session)
+    return replace(plan, sessions=tuple(sessions))
 
 
 def counts(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
@@ -24,6 +50,7 @@ def counts(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
         found["users"] += 1
         for session in plan.sessions:
             found.update({"sessions": 1, "rounds": session.rounds})
+            found.update(["sessions of padding"] * session.padding)
             found.update({"photos": session.photos, "voice messages": len(session.voices)})
         for question in plan.questions:
             side = "explicit" if question.topic.explicit else "implicit"
@@ -56,6 +83,7 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
             for truth in truths
             if not topic.in_passing and (value := truth.value(topic))
         }
+        portraits |= {one.topic.stated.thing for one in plan.sessions if one.photo and one.topic.stated}
         pictures = len(portraits - {None}) + sum(len(one.things) for one in plan.questions if not one.scene)
         pictures += len(_shots(plan, truths))
         saved_again = sum(len(one.things) for one in plan.questions if one.scene)
@@ -76,6 +104,8 @@ def forecast(config: Config) -> str:
     settings = config.generate
     catalog = load_catalog(settings.catalog, settings.language)
     plans = Planner(catalog, settings, config.seed, personas=load_personas(settings)).plans()
+    bare = max(sum(map(_guessed_tokens, plan.sessions)) for plan in plans)
+    plans = [with_padding(plan, settings) for plan in plans]
     planned = counts(plans, settings)
     names = [name for name in planned if name[0] != " " and name != "questions"]
     lines = [f"Planned{', twins included' * settings.twins}:"]
@@ -86,4 +116,10 @@ def forecast(config: Config) -> str:
     for role, count in calls(plans, settings).items():
         spec = config.models.spec(role)
         lines.append(f"{count:>9}  {role} ({': '.join(filter(None, (spec.backend, spec.name)))})")
-    return "\n".join([*lines, _CAVEAT])
+    lines.append(_CAVEAT)
+    if settings.history_tokens:
+        lines += [
+            _PADDING.format(_MESSAGE_TOKENS, _PHOTO_TOKENS),
+            f"Before padding, a history has about {bare} tokens.",
+        ]
+    return "\n".join(lines)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import cast
 
 from cueforge.cluster.outputs import check_output, claim
@@ -13,18 +14,21 @@ from cueforge.configs.model import Config
 from cueforge.factory import extension, screening, users
 from cueforge.factory.catalogs import assets, load_catalog
 from cueforge.factory.language import tongue
+from cueforge.factory.length import IMAGE_TOKENS
 from cueforge.factory.parts import lacking_pictures, without_pictures
 from cueforge.factory.people import load_personas
 from cueforge.factory.plan import Plan
 from cueforge.factory.planner import Planner
 from cueforge.factory.users import Summary, UserJob
+from cueforge.models import folders
 from cueforge.models.registry import Ready, prepare
+from cueforge.models.tokens import ESTIMATE, Tokenizer
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release
 from cueforge.schemas.card import write_card
 from cueforge.schemas.catalog import Trait
 from cueforge.schemas.documents import dump
 from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.manifest import Manifest
+from cueforge.schemas.manifest import Length, Manifest
 from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, USER_FILES, Split, load_split
 from cueforge.schemas.store import Location, Store
 
@@ -59,6 +63,10 @@ class Generation:
         settings = self._settings = config.generate
         self._catalog = load_catalog(settings.catalog, settings.language)
         self._personas = load_personas(settings)
+        try:
+            self._tokenizer = Tokenizer.checked(settings.tokenizer) if settings.tokenizer else None
+        except UsageError as error:
+            raise UsageError(f"generate.tokenizer: {error}") from error
         if not settings.new_traits:
             Planner(self._catalog, settings, config.seed, personas=self._personas).plan(0)
         elif not any(trait.kind == "habit" and trait.seen for trait in self._catalog.traits):
@@ -161,12 +169,12 @@ class Generation:
     def _user_units(self, plans: Sequence[Plan]) -> list[Unit]:
         settings, roles = self._settings, users.roles(self._settings)
         deciding = settings.model_dump(mode="json", exclude={"users", "catalog", "personas", "max_dropped"})
-        common = self._fingerprint(roles, self._catalog, deciding)
+        common = self._fingerprint(roles, self._catalog, deciding, repr(self._tokenizer))
         return [
             Unit(
                 name=f"user/{plan.user}",
                 work=users.make_user,
-                job=UserJob(plan, settings),
+                job=UserJob(plan, settings, self._tokenizer),
                 roles=roles,
                 scope=plan.user,
                 fingerprint=fingerprint(common, repr(plan)),
@@ -178,6 +186,10 @@ class Generation:
     def _manifest(self, summaries: Sequence[Summary], ruled_out: Sequence[str]) -> Manifest:
         drops = [drop for summary in summaries for drop in summary.drops]
         remade = sum((Counter(summary.remade) for summary in summaries), Counter[str]())
+        counted = f"an estimate, at {ESTIMATE}"
+        if tokenizer := self._tokenizer:
+            name = folders.title(tokenizer.name) if Path(tokenizer.name).expanduser().is_dir() else tokenizer.name
+            counted = f"the tokenizer of {name}, revision {tokenizer.revision}"
         return Manifest(
             kind="split",
             format_version=FORMAT_VERSION,
@@ -189,6 +201,7 @@ class Generation:
             dropped_questions=Counter(drop.reason for drop in drops if drop.what == "question"),
             remade=dict(sorted(remade.items())),
             ruled_out=tuple(ruled_out),
+            length=Length(text=counted, images=IMAGE_TOKENS, padded_to=self._settings.history_tokens),
         )
 
     def _check_drops(self, manifest: Manifest, summaries: Sequence[Summary], runtime: Runtime) -> None:

@@ -127,6 +127,7 @@ class SessionPlan:
     """By round: what the user says in passing."""
     remarks: dict[int, tuple[Remark, ...]] = field(default_factory=dict)
     """By round. These rounds are written apart, and the rest of the session knows nothing of them."""
+    padding: bool = False
 
     @property
     def talk(self) -> list[int]:
@@ -173,6 +174,17 @@ class QuestionPlan:
 
 
 @dataclass(frozen=True)
+class Fillers:
+    """What padding is made from."""
+
+    topics: tuple[Topic, ...]
+    """More habits of the user's, which overlap nothing that a question asks."""
+    clutter: dict[Place, tuple[Thing, ...]]
+    """For each place that gives nothing away."""
+    occasions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Plan:
     user: str
     index: int
@@ -182,6 +194,7 @@ class Plan:
     topics: tuple[Topic, ...]
     sessions: tuple[SessionPlan, ...]
     questions: tuple[QuestionPlan, ...]
+    fillers: Fillers | None = None
 
     def seed_at(self, *path: str | int) -> int:
         return seed_for(self.seed, self.user, *path)

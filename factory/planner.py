@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from cueforge.configs.model import Generate
 from cueforge.factory import refusals
 from cueforge.factory.casting import Casting, Role, Territory
 from cueforge.factory.catalogs import all_words
+from cueforge.factory.fillers import plan_fillers
 from cueforge.factory.language import tongue
 from cueforge.factory.parts import catalog_of, voices_of
 from cueforge.factory.people import Names, draw_person, own_words
@@ -80,7 +82,11 @@ class Planner:
         threads = list(self._threads(index, roles, shown, said))
         questions = plan_questions(topics, threads, person, words.not_said, settings.image_options, draw("questions"))
         topics += [question.topic for question in threads]
-        return Plan(user, index, self._seed, catalog.language, person, tuple(topics), spots.sessions(), questions)
+        plan = Plan(user, index, self._seed, catalog.language, person, tuple(topics), spots.sessions(), questions)
+        if not settings.history_tokens:
+            return plan
+        spare = self._casting.fillers(territories, draw("filler traits"))
+        return replace(plan, fillers=plan_fillers(spare, catalog, taken, draw("fillers")))
 
     def _threads(
         self, index: int, roles: Sequence[Role], shown: ShownThreads, said: SaidThreads

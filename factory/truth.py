@@ -31,7 +31,7 @@ class Truth:
         return self.ranked[slot.topic.trait.id][rank] if slot.topic else None
 
     def shown(self, remark: Remark) -> Value:
-        return self.ranked[remark.topic.trait.id][remark.rank]
+        return remark.topic.stated or self.ranked[remark.topic.trait.id][remark.rank]
 
     def answer(self, topic: Topic) -> str | None:
         """A value's id, a label, or None for the refusal."""

@@ -76,6 +76,12 @@ def _blocks(manifest: Manifest, audit: Audit | None) -> Iterator[str]:
         for name, count in user.counts:
             counts[name] = counts.get(name, 0) + count
     yield _table([name.capitalize() for name in counts], [list(counts.values())])
+    if (length := manifest.length) and (tokens := [user.tokens for user in manifest.users if user.tokens is not None]):
+        padding = f", after padding to at most {length.padded_to:,}" if length.padded_to else ""
+        yield (
+            f"A history has {min(tokens):,} to {max(tokens):,} tokens{padding}. Typed and spoken words: "
+            f"{_text(length.text)}. Photos: {_text(length.images)}."
+        )
     yield "## Dropped and remade"
     losses = [
         (what, reason, count)

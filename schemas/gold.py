@@ -54,6 +54,8 @@ class Event(Importable):
     trait: Slug | None
     """The explicit trait that the user talks about."""
     text: Text
+    padding: bool = False
+    """The session only makes the history longer. No question rests on it."""
 
 
 class Fact(Record):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from cueforge.schemas.base import FORMAT_VERSION, Count, Importable, Record, Slug, Text
+from cueforge.schemas.base import FORMAT_VERSION, Count, Importable, Positive, Record, Slug, Text
 
 
 class ModelCard(Record):
@@ -33,6 +33,17 @@ class UserEntry(Importable):
     twin_of: Slug | None = None
     """A user with the same words and questions, but other implicit values."""
     counts: Counts
+    tokens: Count | None = None
+    """The length of their history, as the manifest's `length` counts it."""
+
+
+class Length(Record):
+    """How the histories' tokens were counted. A voice message counts as its words."""
+
+    text: Text
+    images: Text
+    padded_to: Positive | None = None
+    """No history is longer."""
 
 
 class Manifest(Importable):
@@ -53,6 +64,7 @@ class Manifest(Importable):
     """Texts and media that failed a check and were made again, by reason."""
     ruled_out: tuple[Text, ...] = ()
     """Values, as trait/value, that these models cannot render recognisably, and that no user could draw."""
+    length: Length | None = None
 
 
 def version_fault(document: object) -> str | None:

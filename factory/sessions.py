@@ -1,0 +1,88 @@
+"""Making one session for a user and their twin: its words, its photos and its voice messages."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from cueforge.cluster.units import Tick, together
+from cueforge.configs.model import Generate
+from cueforge.factory.keys import Written
+from cueforge.factory.made import Made
+from cueforge.factory.pictures import Painter
+from cueforge.factory.plan import Plan, Remark, SessionPlan, Slot
+from cueforge.factory.snapshots import Photographer
+from cueforge.factory.truth import Truth
+from cueforge.factory.voices import Recorder
+from cueforge.factory.writing import Dialogue, Unwritable, Writer
+from cueforge.models.protocols import Models
+from cueforge.schemas.gold import Drop
+
+T = TypeVar("T")
+
+
+class Studio:
+    """Lists of media and of sessions have one entry for each of the `truths`."""
+
+    def __init__(
+        self, plan: Plan, truths: Sequence[Truth], settings: Generate, models: Models, tick: Tick, remade: Counter[str]
+    ) -> None:
+        self._plan = plan
+        self._truths = truths
+        self._tick = tick
+        judge = models.judge if settings.judge else None
+        self._writer_for = partial(Writer, models.write, judge, attempts=settings.attempts, remade=remade)
+        self.writer = self._writer_for(plan)
+        self.painter = Painter(models, plan, settings, remade)
+        self.photographer = Photographer(models, plan, settings, remade)
+        self._recorder = Recorder(models, plan, settings, remade)
+        # By trait. Sessions on one subject are written in order, so that each can follow from the last.
+        self._turns = {topic.trait.id: asyncio.Lock() for topic in plan.topics}
+        self._events: dict[str, list[str]] = {topic.trait.id: [] for topic in plan.topics}
+
+    async def session(self, session: SessionPlan) -> list[Written] | Drop:
+        async def counted(stage: str, making: Awaitable[T]) -> T:
+            made = await making
+            if not session.padding:  # how much there will be is not known
+                self._tick(stage)
+            return made
+
+        drawing = [self._photos(session, session.photo)] if session.photo else []
+        drawing += [self._snapshots(round_id, remark) for round_id, remark in session.remarked() if remark.scene]
+        photos = asyncio.ensure_future(together(counted("photos", one) for one in drawing))
+        try:
+            dialogue = await counted("dialogues", self._dialogue(session))
+            spoken = await together(
+                counted("voice messages", self._voices(session.round_id(index), dialogue.messages[2 * index], slot))
+                for index, slot in session.voices.items()
+            )
+        except Unwritable as failure:
+            return Drop(what="session", trait=session.topic.trait.id, reason=failure.reason, detail=str(failure))
+        finally:
+            await photos
+        media = [*photos.result(), *spoken]
+        return [Written(session, dialogue, tuple(both[side] for both in media)) for side in range(len(self._truths))]
+
+    async def _dialogue(self, session: SessionPlan) -> Dialogue:
+        if session.padding:  # it follows from no other session, since those differ with the length
+            writer = self._writer_for(replace(self._plan, topics=(*self._plan.topics, session.topic)))
+            return await writer.dialogue(session, ())
+        subject = session.topic.trait.id
+        async with self._turns[subject]:
+            dialogue = await self.writer.dialogue(session, self._events[subject])
+            self._events[subject].append(dialogue.event)
+        return dialogue
+
+    async def _photos(self, session: SessionPlan, slot: Slot) -> Sequence[Made]:
+        edges = [truth.cue(slot) for truth in self._truths]
+        different = list(dict.fromkeys(edges))
+        made = await together(self.painter.photo(session, edge) for edge in different)
+        return [made[different.index(edge)] for edge in edges]
+
+    async def _snapshots(self, round_id: str, remark: Remark) -> Sequence[Made]:
+        return await together(self.photographer.sent(round_id, remark, truth) for truth in self._truths)
+
+    async def _voices(self, round_id: str, text: str, slot: Slot) -> Sequence[Made]:
+        return await self._recorder.messages(round_id, text, slot, [truth.cue(slot) for truth in self._truths])

@@ -37,7 +37,8 @@ def planned(planner):
                     answer=answer,
                     unanswerable=topic.unanswerable,
                 )
-                yield Item(truth.user, plan.user, question.stem, options, key, None if topic.group else side)
+                stem = f"{question.stem} {question.shown.name}" if question.shown else question.stem
+                yield Item(truth.user, plan.user, stem, options, key, None if topic.group else side)
 
 
 def moved(items, place):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.grid import memory_roles, removed
 from cueforge.evaluate.history import pictures_of, sent_in
+from cueforge.evaluate.memories import LEDGER
 from cueforge.evaluate.perception import Perception
 from cueforge.evaluate.plugins import Plugin
 from cueforge.evaluate.rules import scoring_of
@@ -79,7 +80,8 @@ def contents(split: Split) -> Contents:
 
 
 def check_grid(settings: Sequence[Setting], held: Contents) -> None:
-    if "image" in held.fileless and len({setting.captions for setting in settings} - {None}) > 1:
+    levels = {setting.captions for setting in settings if setting.memory != LEDGER}  # whose level is not chosen
+    if "image" in held.fileless and len(levels - {None}) > 1:
         raise UsageError(
             "evaluate.captions: no photo of this split has a file, so every level would read the same words. "
             "Add the files, or evaluate each set of captions that came with the data in a run of its own."

@@ -19,10 +19,12 @@ from cueforge.schemas.words import Words
 
 _NEAREST = 4096  # rounds that the dense search scores
 _RERANKED = 0.5  # the reranker's weight, in standard deviations of the candidates' scores
+# Only of the speaker's own life: "any more tips?" and "art is no longer rare" change nothing that was said.
 _CHANGES = re.compile(
-    r"(?i)\b(?:no longer|any ?more|(?:has|have|'ve) changed|changed (?:my|from)|switched|instead of|I was wrong"
-    r"|I misspoke|my mistake|correction|correct (?:a|my|what|that|something))\b"
-    r"|不再|改[成为变]|换成|变了|更正|纠正|说错"
+    r"(?i)\bI(?:['\u2019](?:m|ve)| am| have)? (?:no longer|(?:switched|changed) (?:from|to)|was wrong|misspoke)\b"
+    r"|\bI \w+(?:n['\u2019]t| not) [^.?!]{1,60} any ?more[.,!]|\bmy [^.?!]{1,60} ha(?:s|ve) changed\b"
+    r"|\b(?:I (?:must|should|need to|have to)|let me) correct\b|\bcorrection:"
+    r"|我[^。\uff1f]{0,20}(?:不再|改[成为变]|换成|变了|更正|纠正|说错)"
 )
 
 

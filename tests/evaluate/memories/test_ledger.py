@@ -99,12 +99,28 @@ def test_a_statement_that_changes_an_earlier_one_comes_first_and_marks_it():
         "Mara: My favourite drink is cold mint tea.",
         "Mara: My favourite drink has changed from mint tea to sage.",
     )
-    rig = ledger([old, "Mara: I no longer swim."], ["Ann: I switched my favourite drink from cold mint tea."], [new])
+    rig = ledger([old, "Mara: I no longer swim."], ["Ann: My favourite drink, cold mint tea, has changed."], [new])
     assert [text for text in texts(rig.recall("cold mint tea")) if "Mara: My" in text] == [
         new,
         f"[Changed in a later chat] {old}",
     ]
     assert rig.events["rounds superseded"] == 1
+
+
+@pytest.mark.parametrize(
+    ("said", "changes"),
+    [
+        ("I no longer drink mint tea.", True),
+        ("I don't drink mint tea anymore.", True),
+        ("I've switched from mint tea.", True),
+        ("Let me correct that: mint tea is what I hate to drink.", True),
+        ("Any more mint tea to drink?", False),
+        ("Mint tea is no longer a rare drink.", False),
+        ("Drink mint tea instead of that.", False),
+    ],
+)
+def test_only_a_change_in_ones_own_life_supersedes(said, changes):
+    assert ledger(["Mara: I drink mint tea."], [f"Mara: {said}"]).events["rounds superseded"] == changes
 
 
 FILLER = [f"Ann: filler{number} words" for number in "abcdef"]

@@ -1,0 +1,85 @@
+"""Wait for a cluster's workers, then repeat `cueforge run` until it is done. Every recipe starts its job with this.
+
+python -m cueforge.cluster.recipes.drive --workers 4 --address auto -- gpu --out OUT
+"""
+
+import argparse
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+
+_REFUSED = 2
+_POLL = 2
+_STOPS = (signal.SIGINT, signal.SIGTERM)
+# The statuses of a run that somebody stopped: killed by the signal, or ended by its own handler.
+_STOPPED = {status for number in _STOPS for status in (-number, 128 + number)}
+
+
+def _say(text: str) -> None:
+    print(f"drive: {text}", file=sys.stderr, flush=True)
+
+
+def wait_for_workers(address: str, workers: int, seconds: float) -> int:
+    """How many nodes are beside the head, once there are enough or the time is up."""
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
+    import ray
+
+    deadline = time.monotonic() + seconds
+    with ray.init(address, logging_level=logging.ERROR):
+        while True:
+            present: int = sum(node["Alive"] for node in ray.nodes()) - 1  # type: ignore[no-untyped-call]
+            if present >= workers or time.monotonic() >= deadline:
+                return present
+            time.sleep(_POLL)
+
+
+def _run(arguments: Sequence[str]) -> tuple[int, bool]:
+    """The run's exit status, and whether it was told to stop."""
+    stops = []
+    with subprocess.Popen(["cueforge", "run", *arguments]) as run:
+
+        def stop(number: int, _: object) -> None:
+            stops.append(number)
+            if number == signal.SIGTERM:  # a terminal sends Ctrl-C to the run itself
+                run.terminate()
+
+        before = {number: signal.signal(number, stop) for number in _STOPS}
+        status = run.wait()
+    for number, handler in before.items():
+        signal.signal(number, handler)
+    return status if status >= 0 else 128 - status, bool(stops) or status in _STOPPED
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="drive", description=__doc__)
+    parser.add_argument("--workers", type=int, required=True, help="how many nodes to wait for, beside the head")
+    parser.add_argument("--address", default="auto", help="the head's HOST:PORT")
+    parser.add_argument("--wait", type=float, default=3600, help="seconds after which it starts with fewer workers")
+    parser.add_argument("--attempts", type=int, default=5, help="the most runs")
+    parser.add_argument("--pause", type=float, default=100, help="seconds between runs; a dead run's lease lasts 90")
+    parser.add_argument("run", nargs="+", help="after --, the arguments of cueforge run")
+    options = parser.parse_args(argv)
+    if options.attempts < 1 or min(options.workers, options.wait, options.pause) < 0:
+        parser.error("--attempts must be at least 1, and no number may be negative")
+    status = 0
+    for attempt in range(1, options.attempts + 1):
+        if attempt > 1:
+            _say(f"the run ended with status {status}; the next starts in {options.pause:g} s")
+            time.sleep(options.pause)
+        _say(f"waiting for {options.workers} workers")
+        present = wait_for_workers(options.address, options.workers, options.wait)
+        _say(f"run {attempt} of at most {options.attempts}, with {present} of {options.workers} workers")
+        last, (status, stopped) = status, _run([*options.run, "--address", options.address])
+        # One refusal may be a dead run's lease, or a node that has just left. A second means a wrong call.
+        if status == 0 or stopped or last == status == _REFUSED:
+            break
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -13,7 +13,7 @@ from cueforge.audit.media import media
 from cueforge.audit.settings import Overrides, Settings, choose
 from cueforge.audit.solvers import at_chance, letter_balance, model_free, paired_without_media
 from cueforge.audit.structure import refusal_groups, twins_alike
-from cueforge.audit.subjects import NO_CATALOG, read_catalog, read_subject, without_checks
+from cueforge.audit.subjects import NO_CATALOG, read_catalog, read_subject
 from cueforge.audit.threads import thread_keys
 from cueforge.audit.verdicts import corrected, faultless, overall, verdict
 from cueforge.cluster.outputs import check_output, check_writable, claim
@@ -91,7 +91,7 @@ def audit(
             held.enter_context(claim(work, _KIND))
         if found.ok:
             asked = [name for name in SOLVERS if models and name in solvers]
-            result = _examine(without_checks(opened), schema, settings, asked, reverify, work, address)
+            result = _examine(opened, schema, settings, asked, reverify, work, address)
         else:
             result = _result(None, [schema], {}, ["The split is invalid, so nothing else was checked."])
         write_card(target, opened.manifest, result)
@@ -145,7 +145,7 @@ def _examine(
         if phases and (failed := [check.name for check in corrected(checks) if check.ok is False]):
             runtime.log(f"these checks have failed already: {', '.join(failed)}")
         if again:
-            checks.append(again.run(runtime, verifiers, work))
+            checks.append(again.run(runtime, verifiers, work, store))
         answerers.run(runtime, work)
     checks += [*answerers.checks(), paired_without_media(solved | answerers.blind)]
 

@@ -64,7 +64,7 @@ class Reverification:
         self._claims = [(subject, claims) for subject in subjects if (claims := tuple(_claims(subject, traits)))]
         self.roles = sorted({claim.role for _, claims in self._claims for claim in claims})
 
-    def run(self, runtime: Runtime, models: Mapping[str, Ready], store: Store) -> Check:
+    def run(self, runtime: Runtime, models: Mapping[str, Ready], store: Store, split: Store) -> Check:
         common = code_revision("cueforge.audit", "cueforge.models"), [model.identity for model in models.values()]
         units = [
             Unit(
@@ -78,7 +78,7 @@ class Reverification:
             )
             for subject, claims in self._claims
         ]
-        outcomes = [outcome for _, outcome in sorted(runtime.run(units, models, store).items())]
+        outcomes = [outcome for _, outcome in sorted(runtime.run(units, models, store, split=split).items())]
         findings = [fault for outcome in outcomes for fault in cast(list[str], outcome.summary or [])]
         if not findings and (errors := [outcome.error for outcome in outcomes if outcome.error]):
             message = f"Calls failed for {len(errors)} users. Repeat the audit to try them again."

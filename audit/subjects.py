@@ -1,27 +1,18 @@
 """A valid split as the checks read it."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cueforge.evaluate.chance import Trial
 from cueforge.schemas.catalog import Catalog, Sound, Thing, Trait, Value
-from cueforge.schemas.documents import parse, typed
+from cueforge.schemas.documents import parse
 from cueforge.schemas.gold import Gold, Key, MediumTruth
 from cueforge.schemas.history import Medium, Question
-from cueforge.schemas.split import CATALOG, USER_FILES, Split, UserFiles, read_document
+from cueforge.schemas.split import CATALOG, UserFiles, read_document
 from cueforge.schemas.store import Store
 
 NO_CATALOG = f"The split has no {CATALOG}, which this check needs."
-
-
-class _Validated(UserFiles):
-    """Its files have just passed their schemas, and checking them is the slow part of reading them."""
-
-    def _read(self, schema: str) -> Any:
-        file = USER_FILES[schema].format(self.id)
-        return typed(schema, json.loads(self._store.read(file)), file)
 
 
 class Item(NamedTuple):
@@ -75,13 +66,6 @@ class Subject:
                     spoken = (self.truths[one].speech for one in message.media if one in self.truths)
                     for text in filter(None, (message.text, *spoken)):
                         yield session.id, round_.id, text
-
-
-def without_checks(split: Split) -> Split:
-    """The same split, quicker to read. Only for one that has passed `validate`."""
-    store = Store(split.url)
-    users = tuple(_Validated(store, user.id, user.name, user.twin_of) for user in split.users)
-    return Split(split.url, split.manifest, users)
 
 
 def read_catalog(store: Store) -> Catalog | None:

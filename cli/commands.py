@@ -18,7 +18,6 @@ _FLAGS = {
     "repeats": "evaluate.repeats",
     "retrieval_only": "evaluate.retrieval_only",
     "model": "models.answer.name",
-    "base_url": "models.answer.base_url",
     "concurrency": "models.answer.concurrency",
 }
 
@@ -33,7 +32,9 @@ def _config(arguments: Namespace) -> Config:
     if "base_url" in given:
         if "model" not in given:
             raise UsageError("--base-url needs --model, the endpoint's name for the model.")
-        overrides.append(("models.answer.backend", "openai"))
+        first, *mirrors = given["base_url"]
+        endpoint = {"backend": "openai", "base_url": first, "mirrors": mirrors}
+        overrides += [(f"models.answer.{key}", value) for key, value in endpoint.items()]
     return load_config(arguments.config, [*overrides, *map(parse_override, arguments.set)])
 
 

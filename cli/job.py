@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cueforge.cluster.fit import in_words
+from cueforge.cluster.fit import nodes_in_words
 from cueforge.cluster.outputs import check_holds_only, check_output, check_writable
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config
@@ -47,11 +47,13 @@ class Job:
         """A line for each check that passes. The first that fails raises."""
         yield "config, catalog and extras"
         for role, model in (self._generation.models | self._evaluation.models).items():
-            card = model.prepared.card
-            details = filter(None, (card.backend, model.spec.base_url, card.precision, (card.revision or "")[:12]))
+            card, urls = model.prepared.card, (model.spec.base_url, *model.spec.mirrors)
+            details = filter(None, (card.backend, *urls, card.precision, (card.revision or "")[:12]))
             yield f"{role}: {card.name} ({', '.join(details)})"
         if self._out:
             check_writable(self._out)
             yield f"storage: {self._out.url}"
         with self._runtime as runtime:
-            yield f"cluster: every model fits on {'; '.join(map(in_words, runtime.connect()))}"
+            nodes = runtime.connect(self._out)
+            yield f"cluster: every model fits on {nodes_in_words(nodes.values())}"
+            yield f"nodes: each has this version of Cueforge{', and sees that storage' * bool(self._out)}"

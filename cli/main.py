@@ -72,7 +72,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     evaluate.add_argument("--k", type=int, metavar="N", help="how many entries of a searching memory are read")
     evaluate.add_argument("--model", metavar="NAME", help="the answering model")
-    evaluate.add_argument("--base-url", metavar="URL", help="its OpenAI-compatible endpoint")
+    evaluate.add_argument(
+        "--base-url", action="append", metavar="URL", help="its OpenAI-compatible endpoint; repeat it for mirrors"
+    )
     evaluate.add_argument("--concurrency", type=int, metavar="N", help="the most requests to it at once")
     for sub in (run, generate, evaluate):
         sub.add_argument("--seed", type=int, metavar="S")

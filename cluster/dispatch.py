@@ -1,124 +1,138 @@
-"""The driver's loop: hand units to workers, replace a worker that dies, collect outcomes."""
+"""The driver's loop: hand units to workers, collect outcomes, and stop a run that is doomed."""
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
 
-import ray
 from ray.exceptions import RayError
 
+from cueforge.cluster.crew import Crew, Member
+from cueforge.cluster.health import Health
+from cueforge.cluster.nodes import Nodes
+from cueforge.cluster.pools import Pools
 from cueforge.cluster.progress import Log, Progress
 from cueforge.cluster.units import Outcome, Unit
-from cueforge.configs.model import Cluster
+from cueforge.cluster.watch import Watch
+from cueforge.cluster.worker import MADE, Report
 
 _TRIES = 3
-_TIDY_SECONDS = 5
-
-
-def _stop(workers: Sequence[Any]) -> None:
-    try:
-        ray.wait([worker.tidy.remote() for worker in workers], num_returns=len(workers), timeout=_TIDY_SECONDS)
-    finally:
-        for worker in workers:
-            ray.kill(worker)
+_TICK_SECONDS = 0.5
 
 
 class Dispatcher:
-    """`start` makes a worker that reserves so many GPUs. `room` is how many units that need GPUs fit at once.
-
-    Each such unit has a worker to itself, so that it finds its GPUs empty.
-    """
+    """Adds the outcome of each unit that has none to `outcomes`."""
 
     def __init__(
-        self, settings: Cluster, start: Callable[[float], Any], room: int, progress: Progress, log: Log
+        self,
+        units: Sequence[Unit],
+        outcomes: dict[str, Outcome],
+        crew: Crew,
+        progress: Progress,
+        log: Log,
+        watch: Watch,
     ) -> None:
-        self._settings = settings
-        self._start = start
-        self._room = min(room, settings.workers)
+        self._pending = [unit for unit in units if unit.name not in outcomes]
+        self._outcomes = outcomes
+        self._crew = crew
         self._progress = progress
         self._log = log
-        self._workers: list[Any] = []
-        self._running: dict[Any, tuple[Unit, Any]] = {}
+        self._watch = watch
+        self._health = Health(units, self._pending)
         self._queue: deque[Unit] = deque()
-        self._gpu_queue: deque[Unit] = deque()
+        self._solo_queue: deque[Unit] = deque()
         self._blocked: dict[str, list[Unit]] = {}
         self._deaths: Counter[str] = Counter()
+        self._left = len(self._pending)
+        self._doom: str | None = None
 
-    def run(self, units: Sequence[Unit], outcomes: dict[str, Outcome]) -> None:
-        """Adds each unit's outcome to `outcomes`."""
-        self._outcomes = outcomes
-        for unit in units:
-            if unit.after is None or unit.after in outcomes:
-                self._queue_of(unit).append(unit)
+    def run(self, nodes: Nodes, pools: Pools) -> None:
+        for unit in self._pending:
+            if unit.after is None or unit.after in self._outcomes:
+                self._enqueue(unit)
             else:
                 self._blocked.setdefault(unit.after, []).append(unit)
-        self._workers = [self._start(0) for _ in range(min(self._settings.workers, sum(not one.gpus for one in units)))]
-        polled = time.monotonic()
+        ticked = time.monotonic()
         try:
-            while self._queue or self._gpu_queue or self._running:
+            while self._left and not self._doom:
                 self._hand_out()
-                for done in ray.wait(list(self._running), timeout=1)[0]:
-                    self._collect(done)
-                if time.monotonic() - polled > 2:
+                self._crew.inform()
+                self._watch.turn(_TICK_SECONDS)
+                if time.monotonic() - ticked >= _TICK_SECONDS:
+                    ticked = time.monotonic()
+                    nodes.refresh()
+                    pools.tend(sum((Counter(member.demands) for member in self._crew.members), Counter[str]()))
                     self._poll()
-                    polled = time.monotonic()
+                    self._doom = self._doom or pools.doom() or self._health.doom()
         finally:
-            _stop([*self._workers, *self._gpu_workers()])
+            self._crew.dismiss(*self._crew.members)
+        if self._left:
+            self._log(error := f"stopped early, since {self._doom}")
+            for unit in self._pending:
+                self._outcomes.setdefault(unit.name, Outcome(fingerprint=unit.fingerprint, error=error))
 
-    def _queue_of(self, unit: Unit) -> deque[Unit]:
-        return self._gpu_queue if unit.gpus else self._queue
-
-    def _gpu_workers(self) -> list[Any]:
-        return [worker for unit, worker in self._running.values() if unit.gpus]
+    def _enqueue(self, unit: Unit, first: bool = False) -> None:
+        """A unit's last try is alone, so that one which kills its workers takes no other with it."""
+        queue = self._solo_queue if unit.gpus or self._deaths[unit.name] == _TRIES - 1 else self._queue
+        (queue.appendleft if first else queue.append)(unit)
 
     def _hand_out(self) -> None:
-        while self._gpu_queue and len(self._gpu_workers()) < self._room:
-            unit = self._gpu_queue.popleft()
-            worker = self._start(unit.gpus)
-            self._running[worker.run.remote(unit)] = unit, worker
-        while self._queue:
-            loads = Counter(worker for _, worker in self._running.values())
-            free = [worker for worker in self._workers if loads[worker] < self._settings.units_per_worker]
-            if not free:
-                return
-            unit = self._queue.popleft()
-            # A worker that has the scope's journal open can share calls that are still in flight.
-            near = [worker for other, worker in self._running.values() if other.scope == unit.scope]
-            worker = min(free, key=lambda worker: (worker not in near, loads[worker]))
-            self._running[worker.run.remote(unit)] = unit, worker
+        for queue, find in ((self._solo_queue, self._crew.solo), (self._queue, self._crew.shared)):
+            while queue and (member := find(queue[0])):
+                unit = queue.popleft()
+                member.units[unit.name] = unit
+                self._watch.add(member.actor.run.remote(unit), partial(self._collect, member, unit))
 
-    def _collect(self, done: Any) -> None:
-        unit, worker = self._running.pop(done)
-        try:
-            outcome, self._progress.tallies[unit.name] = ray.get(done)
-        except RayError as error:
-            if unit.gpus or worker in self._workers:
-                self._log(f"a worker was lost ({type(error).__name__}); its units go on from the journal")
-                ray.kill(worker)
-            if worker in self._workers:
-                self._workers[self._workers.index(worker)] = self._start(0)
-            self._deaths[unit.name] += 1
-            if self._deaths[unit.name] < _TRIES:
-                self._queue_of(unit).appendleft(unit)
-                return
-            outcome = Outcome(fingerprint=unit.fingerprint, error=f"its worker was lost {_TRIES} times: {error}")
-        if unit.gpus:
-            _stop([worker])
+    def _collect(self, member: Member, unit: Unit, result: tuple[Outcome, Counter[str]] | RayError) -> None:
+        if member not in self._crew.members:
+            return
+        if isinstance(result, RayError):
+            self._lose(member, result)
+            return
+        del member.units[unit.name]
+        outcome, self._progress.tallies[unit.name] = result
+        if member.solo:
+            self._crew.dismiss(member)
         self._settle(unit, outcome)
+
+    def _lose(self, member: Member, error: RayError) -> None:
+        self._log(f"a worker was lost ({type(error).__name__}); its units go on from the journal")
+        self._crew.dismiss(member)
+        for unit in reversed(member.units.values()):
+            # A unit that keeps getting further is only unlucky, as on nodes that are taken away.
+            got_further = self._progress.tallies.pop(unit.name, Counter())[MADE] and not member.solo
+            self._deaths[unit.name] = 1 if got_further else self._deaths[unit.name] + 1
+            if self._deaths[unit.name] < _TRIES:
+                self._enqueue(unit, first=True)
+            else:
+                lost = f"its worker was lost {_TRIES} times: {error}"
+                self._settle(unit, Outcome(fingerprint=unit.fingerprint, error=lost))
 
     def _settle(self, unit: Unit, outcome: Outcome) -> None:
         self._outcomes[unit.name] = outcome
+        self._left -= 1
+        self._health.settled(unit)
         for waiting in self._blocked.pop(unit.name, ()):
             if outcome.error is None:
-                self._queue_of(waiting).append(waiting)
+                self._enqueue(waiting)
             else:
                 self._settle(waiting, Outcome(fingerprint=waiting.fingerprint, error=outcome.error))
 
     def _poll(self) -> None:
-        asked = [worker.tallies.remote() for worker in (*self._workers, *self._gpu_workers())]
-        for reply in ray.wait(asked, num_returns=len(asked), timeout=1)[0]:
-            with suppress(RayError):  # a lost worker is met when its units are collected
-                self._progress.tallies.update(ray.get(reply))
+        for member in self._crew.members:
+            if not member.polled:
+                member.polled = True
+                self._watch.add(member.actor.poll.remote(), partial(self._read, member))
         self._progress.show()
+
+    def _read(self, member: Member, result: tuple[Report, dict[str, int]] | RayError) -> None:
+        if member not in self._crew.members:
+            return
+        if isinstance(result, RayError):
+            self._lose(member, result)
+            return
+        report, member.demands = result
+        member.polled = False
+        self._progress.tallies |= {name: tally for name, tally in report.tallies.items() if name in member.units}
+        self._health.read(report.signs)
+        self._doom = self._doom or report.stopped

@@ -1,11 +1,13 @@
-"""Refusing a plan whose model pools, and units that need GPUs, the cluster cannot hold."""
+"""What nodes have room for, and refusing a plan that they cannot hold. No Ray is needed."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.errors import UsageError
 
+Resources = Mapping[str, float]
 _SLACK = 1e-6
 
 
@@ -17,60 +19,68 @@ def demand(model: Ready) -> dict[str, float]:
     return {"GPU": model.spec.gpus, "CPU": model.spec.cpus, "memory": model.prepared.memory}
 
 
-def in_words(resources: Mapping[str, float]) -> str:
+def size(model: Ready) -> tuple[float, ...]:
+    return tuple(demand(model).values())
+
+
+def fewest(model: Ready) -> int:
+    """How many replicas it must have."""
+    return (model.spec.replicas or 1) * (1 + len(model.spec.mirrors))
+
+
+def in_words(resources: Resources) -> str:
     gigabytes = resources.get("memory", 0) / 1e9
     return f"{resources.get('CPU', 0):g} CPUs, {resources.get('GPU', 0):g} GPUs and {gigabytes:.1f} GB"
 
 
-def _room(shares: Sequence[float], gpus: float) -> int:
-    """How often `gpus` fit into the free shares of a node's GPUs. Ray never pieces a share together from two."""
-    if gpus < 1:
-        return sum(int(share / gpus + _SLACK) for share in shares)
-    return int(sum(share > 1 - _SLACK for share in shares) // gpus)
+def nodes_in_words(nodes: Iterable[Resources]) -> str:
+    kinds = Counter(map(in_words, nodes))
+    return "; ".join(f"{count} node{'s' * (count > 1)} with {kind}" for kind, count in kinds.items())
 
 
-def _take(shares: list[float], gpus: float) -> None:
-    while gpus > _SLACK:
-        part = min(gpus, 1)
-        shares[shares.index(min(share for share in shares if share + _SLACK >= part))] -= part
-        gpus -= part
+class Room:
+    """What is free on one node."""
+
+    def __init__(self, resources: Resources, taken: Iterable[Resources] = ()) -> None:
+        self.free = dict(resources)
+        self._shares = [1.0] * int(resources.get("GPU", 0))
+        for needs in sorted(taken, key=lambda needs: -needs.get("GPU", 0)):
+            self.take(needs)
+
+    @property
+    def most_gpus(self) -> float:
+        """That one process could have. Ray never pieces a share together from two GPUs."""
+        return max([sum(share > 1 - _SLACK for share in self._shares), *self._shares])
+
+    def fits(self, needs: Resources) -> bool:
+        enough = all(self.free.get(kind, 0) + _SLACK >= n for kind, n in needs.items())
+        return enough and self.most_gpus + _SLACK >= needs.get("GPU", 0)
+
+    def take(self, needs: Resources) -> None:
+        for kind, n in needs.items():
+            self.free[kind] = self.free.get(kind, 0) - n
+        gpus = needs.get("GPU", 0)
+        while gpus > _SLACK:
+            part = min(gpus, 1)
+            tightest = min((one for one in self._shares if one + _SLACK >= part), default=max(self._shares))
+            self._shares[self._shares.index(tightest)] -= part
+            gpus -= part
 
 
-def room_for_units(gpus: float, shares: Sequence[Sequence[float]]) -> int:
-    """How many units of this size can run at once, given what the models leave of each GPU, by node."""
-    if room := sum(_room(node, gpus) for node in shares):
-        return room
-    most = max(max([sum(share > 1 - _SLACK for share in node), *node]) for node in shares)
-    raise UsageError(
-        f"a memory does not fit: it asks for {gpus:g} GPUs, and beside the models at most {round(most, 4):g} are free "
-        "in one place. Lower the class's gpus, or the models' replicas or gpus, or join a larger cluster with "
-        "--address."
+def too_large(role: str, model: Ready, rooms: Iterable[Room]) -> UsageError:
+    needs = demand(model)
+    most = max((room.free for room in rooms), key=lambda free: [free.get(kind, 0) for kind in needs])
+    return UsageError(
+        f"models.{role} does not fit: a replica needs {in_words(needs)}, and the roomiest node has "
+        f"{in_words(most)} left. Lower its replicas, cpus, gpus or cache_tokens, choose a smaller "
+        "model or precision, or join a larger cluster with --address."
     )
 
 
-def check_fit(models: Mapping[str, Ready], nodes: Sequence[Mapping[str, float]], gpus: float = 0) -> None:
-    """Place every replica, largest first, and then one unit that needs `gpus`. Other units reserve nothing."""
-    free = [dict(node) for node in nodes]
-    shares = [[1.0] * int(node.get("GPU", 0)) for node in nodes]
-    pools = {pool_key(model): (role, model) for role, model in reversed(list(models.items()))}
-    for role, model in sorted(pools.values(), key=lambda pool: list(demand(pool[1]).values()), reverse=True):
-        needs = demand(model)
-        for _ in range(model.spec.replicas):
-            room = [
-                index
-                for index, node in enumerate(free)
-                if all(node.get(kind, 0) + _SLACK >= n for kind, n in needs.items())
-                and (not needs["GPU"] or _room(shares[index], needs["GPU"]))
-            ]
-            if not room:
-                most = max(free, key=lambda node: [node.get(kind, 0) for kind in needs])
-                raise UsageError(
-                    f"models.{role} does not fit: a replica needs {in_words(needs)}, and the roomiest node has "
-                    f"{in_words(most)} left. Lower its replicas, cpus, gpus or cache_tokens, choose a smaller "
-                    "model or precision, or join a larger cluster with --address."
-                )
-            for kind, n in needs.items():
-                free[room[0]][kind] = free[room[0]].get(kind, 0) - n
-            _take(shares[room[0]], needs["GPU"])
-    if gpus:
-        room_for_units(gpus, shares)
+def too_greedy(gpus: float, rooms: Iterable[Room]) -> UsageError:
+    most = round(max(room.most_gpus for room in rooms), 4)
+    return UsageError(
+        f"a memory does not fit: it asks for {gpus:g} GPUs, and beside the models at most {most:g} are free "
+        "in one place. Lower the class's gpus, or the models' replicas or gpus, or join a larger cluster with "
+        "--address."
+    )

@@ -3,6 +3,8 @@
 import asyncio
 import uuid
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 
 from cueforge.schemas.base import sha256
 from cueforge.schemas.split import WORK
@@ -19,7 +21,8 @@ def _checksum(entry: bytes) -> bytes:
 class Journal:
     """The replies of one scope. Each line is a checksum, a request's key and its reply."""
 
-    def __init__(self, store: Store, scope: str) -> None:
+    def __init__(self, store: Store, scope: str, on_fault: Callable[[OSError], None]) -> None:
+        self._on_fault = on_fault
         self._store = store
         self._folder = f"{_FOLDER}/{scope}"
         self._replies: dict[str, bytes] = {}
@@ -30,8 +33,8 @@ class Journal:
     def load(self) -> Counter[str]:
         """Read every segment. A damaged line is left out and counted, and its call is made again."""
         damage: Counter[str] = Counter()
-        for name in self._store.files(self._folder):
-            for line in () if PARTIAL in name else self._store.read(name).splitlines():
+        for segment in self._store.read_all([name for name in self._store.files(self._folder) if PARTIAL not in name]):
+            for line in segment.splitlines():
                 checksum, _, entry = line.partition(b" ")
                 if checksum == _checksum(entry):
                     key, _, reply = entry.partition(b" ")
@@ -51,12 +54,10 @@ class Journal:
             self._timer = asyncio.create_task(self._flush_soon())
 
     async def _flush_soon(self) -> None:
-        while self._unwritten:
-            await asyncio.sleep(_FLUSH_SECONDS)
-            try:
+        with suppress(OSError):  # it has been reported, and the lines stay for the flush that ends the unit
+            while self._unwritten:
+                await asyncio.sleep(_FLUSH_SECONDS)
                 await self.flush()
-            except OSError:
-                return  # the lines stay, and the flush that ends the unit reports the fault
 
     def close(self) -> None:
         """After the last flush."""
@@ -66,5 +67,9 @@ class Journal:
     async def flush(self) -> None:
         async with self._writing:
             if lines := list(self._unwritten):
-                await asyncio.to_thread(self._store.write, f"{self._folder}/{uuid.uuid4().hex}", b"".join(lines))
+                try:
+                    await asyncio.to_thread(self._store.write, f"{self._folder}/{uuid.uuid4().hex}", b"".join(lines))
+                except OSError as error:
+                    self._on_fault(error)
+                    raise
                 del self._unwritten[: len(lines)]

@@ -2,20 +2,19 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
-from typing import TYPE_CHECKING
 
 from cueforge.cluster.connection import connect
-from cueforge.cluster.fit import check_fit, pool_key, room_for_units
+from cueforge.cluster.fit import Resources
+from cueforge.cluster.layout import check_fit
 from cueforge.cluster.progress import Log, Progress
 from cueforge.cluster.units import Outcome, Unit, finished
 from cueforge.configs.model import Cluster
 from cueforge.models.registry import Ready
-from cueforge.schemas.store import Store
-
-if TYPE_CHECKING:
-    from cueforge.cluster.actors import Pool
+from cueforge.schemas.split import WORK
+from cueforge.schemas.store import READERS, Store
 
 
 class Runtime(ExitStack):
@@ -33,55 +32,59 @@ class Runtime(ExitStack):
         self._address = address
         self._phases = phases
         self._gpus = gpus
-        self._nodes: list[dict[str, float]] = []
-        self._pools: dict[str, Pool] = {}
+        self._checked: tuple[str | None, ...] | None = None
 
-    def connect(self) -> list[dict[str, float]]:
-        """Connect, and check that every phase fits. Returns each node's resources."""
-        if not self._nodes:
+    def connect(self, out: Store | None = None, split: Store | None = None) -> Mapping[str, Resources]:
+        """Check that every phase fits, and that every node sees this storage. Returns each node's resources."""
+        if self._checked is None:
             self.enter_context(connect(self._address, self.log))
-            self.callback(self._keep_pools, {})
-            import ray
+            from cueforge.cluster.nodes import Nodes
+            from cueforge.cluster.pools import Pools
+            from cueforge.cluster.watch import Watch
 
-            self._nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
+            self._watch = Watch()
+            self._nodes = Nodes(self._watch, self.log)
+            self._pools = Pools(self._settings, self._nodes, self._watch, self.log)
+            self.callback(self._pools.close)
             for number, models in enumerate(self._phases, 1):
-                check_fit(models, self._nodes, self._gpus if number == len(self._phases) else 0)
-        return self._nodes
+                check_fit(models, self._nodes.alive(), self._gpus if number == len(self._phases) else 0)
+        stores = [store for store in (out, split) if store]
+        if self._checked != (urls := tuple(store.url for store in stores)):
+            self._nodes.check(out, split, trust_home=not self._address and all(store.local for store in stores))
+            self._checked = urls
+        return self._nodes.usable
 
     def run(
-        self, units: Sequence[Unit], models: Mapping[str, Ready], store: Store, seal: Sequence[str] = ()
+        self,
+        units: Sequence[Unit],
+        models: Mapping[str, Ready],
+        store: Store,
+        seal: Sequence[str] = (),
+        split: Store | None = None,
     ) -> dict[str, Outcome]:
-        """Each unit's outcome, by name. Finished units are skipped.
+        """Each unit's outcome, by name. Finished units are skipped. `split` is one that the units read.
 
         `seal` names the files that say the output is whole. They are removed before any other file changes.
         """
         progress = Progress(self.log, units)
-        outcomes = {unit.name: outcome for unit in units if (outcome := finished(unit, store))}
+        with ThreadPoolExecutor(READERS) as readers:
+            found = zip(units, readers.map(partial(finished, store=store), units), strict=True)
+            outcomes = {unit.name: outcome for unit, outcome in found if outcome}
         for unit in units:
             if unit.name in outcomes:
                 progress.tallies[unit.name] = Counter(unit.stages | {"units done before": 1})
         if pending := [unit for unit in units if unit.name not in outcomes]:
-            gpus = max(unit.gpus for unit in pending)
-            check_fit(models, self.connect(), gpus)
-            from cueforge.cluster.actors import Pool, free_gpus, start_worker
+            gpus, used = max(unit.gpus for unit in pending), {role for unit in pending for role in unit.roles}
+            self.connect(store / WORK, split)
+            if gpus or models not in self._phases:
+                check_fit(models, self._nodes.usable, gpus)
+            from cueforge.cluster.crew import Crew
             from cueforge.cluster.dispatch import Dispatcher
 
-            self._keep_pools(models)
-            pools = {}
-            for role in sorted({role for unit in pending for role in unit.roles}):
-                key = pool_key(models[role])
-                pools[role] = self._pools[key] = self._pools.get(key) or Pool(models[role])
-            room = 0
-            if gpus:  # a unit that took a model's GPU would wait for that model for ever
-                self.log("the models take their GPUs first")
-                room = room_for_units(gpus, free_gpus(self._pools.values()))
+            self._pools.use(models, used, grow=not gpus)
             for name in seal:
                 store.delete(name)
-            start = partial(start_worker, store, pools)
-            Dispatcher(self._settings, start, room, progress, self.log).run(pending, outcomes)
+            crew = Crew(self._settings, self._nodes, self._pools, store, {role: models[role] for role in used})
+            Dispatcher(units, outcomes, crew, progress, self.log, self._watch).run(self._nodes, self._pools)
         progress.finish()
         return outcomes
-
-    def _keep_pools(self, models: Mapping[str, Ready]) -> None:
-        for key in self._pools.keys() - {pool_key(model) for model in models.values()}:
-            self._pools.pop(key).close()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any, TypeVar
@@ -15,6 +16,12 @@ from cueforge.schemas.store import Store
 
 T = TypeVar("T")
 Tick = Callable[[str], None]
+VETTING: ContextVar[Callable[[str, str | None], None]] = ContextVar("vetting", default=lambda role, fault: None)
+
+
+def vetted(role: str, fault: str | None) -> None:
+    """A unit says what was wrong with a reply, or None, so that a run in which none is usable can stop."""
+    VETTING.get()(role, fault)
 
 
 @dataclass(frozen=True)
@@ -68,14 +75,13 @@ def finished(unit: Unit, store: Store) -> Outcome | None:
         outcome = Outcome.model_validate_json(store.read(_marker(unit)))
         if outcome.fingerprint != unit.fingerprint:
             return None
-        return outcome if all(sha256(store.read(name)) == made for name, made in outcome.files.items()) else None
+        return outcome if list(map(sha256, store.read_all(outcome.files))) == list(outcome.files.values()) else None
     except (OSError, ValidationError):
         return None
 
 
 def commit(unit: Unit, output: Output, store: Store) -> Outcome:
-    for name, data in output.files.items():
-        store.write(name, data)
+    store.write_all(output.files)
     hashes = {name: sha256(data) for name, data in output.files.items()}
     outcome = Outcome(fingerprint=unit.fingerprint, files=hashes, summary=output.summary, error=output.error)
     if output.error is None:

@@ -1,21 +1,34 @@
 """Running units, many at once, with every model call going through the journal. No Ray is needed."""
 
 import asyncio
+import errno
+import itertools
 import traceback
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
+from cueforge.cluster.health import Signs, Subject
 from cueforge.cluster.journal import Journal
-from cueforge.cluster.units import Outcome, Unit, commit
-from cueforge.models.protocols import REPLIES, ModelError, Models
+from cueforge.cluster.units import VETTING, Outcome, Unit, commit
+from cueforge.models.protocols import REPLIES, Hopeless, ModelError, Models
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.store import Store
 
 MADE, REPLAYED, FAILED = "model calls made", "replayed from the journal", "calls failed"
+_FULL = errno.ENOSPC, errno.EDQUOT, errno.EROFS
+
+
+class Errand(NamedTuple):
+    request: Record
+    scope: str
+    rank: int
+    """The lowest goes first. A task keeps that of its first call, so what has begun is finished before more begins."""
+    tally: Counter[str]
 
 
 @dataclass(frozen=True)
@@ -23,8 +36,15 @@ class Route:
     """How to reach a role's model."""
 
     identity: str
-    send: Callable[[Record, str], Awaitable[Record]]
-    """Takes a request and the scope that it comes from."""
+    send: Callable[[Errand], Awaitable[Record]]
+
+
+class Report(NamedTuple):
+    tallies: dict[str, Counter[str]]
+    """Stages ticked and calls made so far, for each running unit."""
+    signs: dict[Subject, Signs]
+    """Since the last report."""
+    stopped: str | None
 
 
 @dataclass
@@ -41,56 +61,95 @@ class Worker:
         self._routes = routes
         self._scopes: dict[str, _Scope] = {}
         self._tallies: dict[str, Counter[str]] = {}
+        self._signs: defaultdict[Subject, Signs] = defaultdict(Signs)
+        self._ranks: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
+        self._counter = itertools.count()
+        self._working: set[asyncio.Future[Any]] = set()
+        self._stopped: str | None = None
 
-    async def tallies(self) -> dict[str, Counter[str]]:
-        """Stages ticked and calls made so far, for each running unit."""
-        return {name: tally.copy() for name, tally in self._tallies.items()}
+    def report(self) -> Report:
+        signs, self._signs = dict(self._signs), defaultdict(Signs)
+        return Report({name: tally.copy() for name, tally in self._tallies.items()}, signs, self._stopped)
+
+    async def stop(self, cause: str) -> None:
+        """Make no more calls, and write out the replies that have come."""
+        self._halt(cause)
+        await asyncio.gather(*(scope.journal.flush() for scope in self._scopes.values()), return_exceptions=True)
+
+    def _halt(self, cause: str) -> None:
+        self._stopped = self._stopped or cause
+        for task in (*self._working, *(call for scope in self._scopes.values() for call in scope.in_flight.values())):
+            task.cancel()
+
+    def _unwritable(self, error: OSError) -> None:
+        """A reply that cannot be kept would be paid for twice."""
+        self._halt(f"{self._store.url} cannot be written ({error}). Free some space, or mend the storage.")
 
     async def run(self, unit: Unit) -> tuple[Outcome, Counter[str]]:
         tally = self._tallies[unit.name] = Counter()
         if unit.scope not in self._scopes:
-            journal = Journal(self._store, unit.scope)
+            journal = Journal(self._store, unit.scope, self._unwritable)
             self._scopes[unit.scope] = _Scope(journal, asyncio.create_task(asyncio.to_thread(journal.load)))
         scope = self._scopes[unit.scope]
         scope.units += 1
+        self._working.add(work := asyncio.create_task(self._work(unit, scope, tally)))
         try:
-            damage = await scope.loading
-            tally.update(damage)
-            damage.clear()
-            models = Models(**{role.name: partial(self._call, unit, role.name) for role in fields(Models)})
-            try:
-                output = await unit.work(unit.job, models, lambda stage: tally.update([stage]))
-            finally:
-                await scope.journal.flush()
-            return await asyncio.to_thread(commit, unit, output, self._store), tally
-        except (CueforgeError, OSError) as error:
-            return Outcome(fingerprint=unit.fingerprint, error=str(error)), tally
+            return await work, tally
+        except asyncio.CancelledError:
+            if not self._stopped:
+                raise
+            error = f"stopped early, since {self._stopped}"
+        except (CueforgeError, OSError) as fault:
+            if isinstance(fault, OSError) and fault.errno in _FULL:
+                self._unwritable(fault)
+            error = str(fault)
         except Exception:
-            return Outcome(fingerprint=unit.fingerprint, error=traceback.format_exc(-3).strip()), tally
+            error = traceback.format_exc(-3).strip()
         finally:
+            self._working.remove(work)
             del self._tallies[unit.name]
             scope.units -= 1
             if not scope.units:
                 self._scopes.pop(unit.scope).journal.close()
+        return Outcome(fingerprint=unit.fingerprint, error=error), tally
+
+    async def _work(self, unit: Unit, scope: _Scope, tally: Counter[str]) -> Outcome:
+        if self._stopped:
+            raise asyncio.CancelledError
+        damage = await asyncio.shield(scope.loading)
+        tally.update(damage)
+        damage.clear()
+        VETTING.set(lambda role, fault: self._signs[role, "replies"].add(Signs.of(unit, fault)))
+        models = Models(**{role.name: partial(self._call, unit, role.name) for role in fields(Models)})
+        try:
+            output = await unit.work(unit.job, models, lambda stage: tally.update([stage]))
+        finally:
+            await scope.journal.flush()
+        return await asyncio.to_thread(commit, unit, output, self._store)
 
     async def _call(self, unit: Unit, role: str, request: Record) -> Any:
         if role not in unit.roles:
             raise CueforgeError(f"{unit.name} called the {role} model without listing it in its roles")
+        if self._stopped:
+            raise asyncio.CancelledError
         scope, tally, route = self._scopes[unit.scope], self._tallies[unit.name], self._routes[role]
         key = fingerprint(route.identity, type(request).__name__, request)
+        rank = self._ranks.setdefault(asyncio.current_task(), next(self._counter))
         if (known := scope.journal.get(key)) is not None:
             tally[REPLAYED] += 1
             return REPLIES[type(request)].model_validate_json(known)
 
         async def call() -> Record:
             try:
-                reply = await route.send(request, unit.scope)
-            except ModelError:
+                reply = await route.send(Errand(request, unit.scope, rank, tally))
+            except ModelError as error:
                 tally[FAILED] += 1
+                self._signs[role, "calls"].add(Signs.of(unit, str(error), isinstance(error, Hopeless)))
                 raise
             finally:
                 del scope.in_flight[key]
             tally[MADE] += 1
+            self._signs[role, "calls"].good += 1
             scope.journal.put(key, reply.model_dump_json().encode())
             return reply
 

@@ -1,6 +1,7 @@
 """A config from a preset or a file, with overrides laid over it."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -54,10 +55,10 @@ def parse_override(text: str) -> tuple[str, Any]:
 
 def _in_dotted_keys(fault: Fault) -> str:
     message = fault.message
-    if fault.pointer.endswith(("/api_key_env", "/base_url")):  # a secret may have been put there by mistake
+    if re.search(r"/(api_key_env|base_url|mirrors(/\d+)?)$", fault.pointer):  # a secret may stand there by mistake
         message = (
-            "base_url must be like http://host:port/v1, with no password or query, and api_key_env "
-            "the NAME of the environment variable that holds the key"
+            "base_url and each of the list of mirrors must be like http://host:port/v1, with no password or query, "
+            "and api_key_env the NAME of the environment variable that holds the key"
         )
     return ": ".join(filter(None, (fault.file, fault.pointer[1:].replace("/", "."), message)))
 

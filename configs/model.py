@@ -2,12 +2,14 @@
 
 import math
 from datetime import date
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.schemas.base import Count, Date, Language, Positive, Record, Share, Text
+
+Url = Annotated[str, Field(pattern=r"^https?://[^/@?#\s]+(/[^?#\s]*)?$")]
 
 
 class ModelSpec(Record):
@@ -20,17 +22,21 @@ class ModelSpec(Record):
     revision: Text | None = None
     precision: Literal["auto", "fastest", "float32", "bfloat16", "int8"] = "auto"
     """For `transformers`. auto: bfloat16 if the device has it, else float32. fastest: int8 on an x86 CPU."""
-    base_url: str | None = Field(default=None, pattern=r"^https?://[^/@?#\s]+(/[^?#\s]*)?$")
+    base_url: Url | None = None
     """An OpenAI-compatible endpoint, usually ending in /v1. It may hold no password or query."""
+    mirrors: tuple[Url, ...] = ()
+    """More endpoints with the same model and key. They share the requests, and may change between runs."""
     api_key_env: str = Field(default="OPENAI_API_KEY", pattern=r"^[A-Z][A-Z0-9_]*$")
     """The name of the environment variable that holds the endpoint's key."""
     options: dict[str, JsonValue] = Field(default_factory=dict)
     """For `openai`, more fields for each request's body. For your own backend, whatever it reads."""
 
-    replicas: Positive = 1
+    replicas: Positive | None = None
+    """Null means as many as the cluster has room for. For an endpoint it is the clients of each, and null is one."""
     cpus: float = Field(default=0, ge=0)
     """Cores reserved for a replica. With 0 and no GPU, the models on a node take turns with all its cores."""
     gpus: float = Field(default=0, ge=0)
+    """GPUs reserved for a replica: a share of one, or a whole number on one node."""
     concurrency: Positive = 24
     """The most requests that a replica works on at once."""
     batch_tokens: Positive = 256
@@ -41,6 +47,18 @@ class ModelSpec(Record):
     """Seconds to wait for an endpoint's reply."""
     retries: Count = 4
     """For an endpoint's rate limits, server errors and time-outs."""
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        if self.mirrors and not self.base_url:
+            raise ValueError("mirrors stand beside base_url; set that to one of them")
+        if self.gpus > 1 and self.gpus % 1:
+            raise ValueError("a replica cannot hold parts of several GPUs; set gpus to a whole number, or below 1")
+        return self
+
+    def endpoints(self) -> list[Self]:
+        """The spec once for each endpoint, or just once."""
+        return [self.model_copy(update={"base_url": url, "mirrors": ()}) for url in (self.base_url, *self.mirrors)]
 
 
 _CHAT = ModelSpec(backend="transformers", name="HuggingFaceTB/SmolLM2-1.7B-Instruct")
@@ -247,8 +265,13 @@ class Generate(Record):
 
 
 class Cluster(Record):
-    workers: Positive = 1
-    units_per_worker: Positive = 16
+    workers: Positive | None = None
+    """Processes that run units. Null means one for every four CPUs of a node, and at least one on each."""
+    units_per_worker: Positive = 32
+    patience: float = Field(default=600, gt=0)
+    """Seconds to wait for a node, when those that could hold a model are lost."""
+    rebalance: float = Field(default=60, gt=0)
+    """Seconds between moves of replicas from idle models to those with a queue."""
 
 
 class Config(Record):

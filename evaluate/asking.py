@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cueforge.cluster.units import vetted
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.history import History, pictures_of
 from cueforge.evaluate.memory import Attachment, Entry
@@ -74,6 +75,8 @@ class Asker:
         with metering() as meter:
             reply = await self.answerer(request)
         choice = read_choice(reply.text, shown.options, reply.cut) if shown.options else without_thinking(reply.text)
+        unread = f"no answer is in {reply.text[:200]!r}{'; raise evaluate.answer_tokens' * reply.cut}"
+        vetted("answer", None if choice else unread)
         return {
             "status": "ok" if choice else "unparsed",
             "reply": reply.text,

@@ -124,7 +124,7 @@ class Evaluation:
             self._config, self.settings, self._plugins, self.models, self._tokenizer, language, scoring, store, catalog
         )
         units = [unit for family in families(split) for unit in planner.units(family, asked)]
-        outcomes = runtime.run(units, self.models, store, seal=(RESULT, REPORT, ANSWERS))
+        outcomes = runtime.run(units, self.models, store, (RESULT, REPORT, ANSWERS), Store(split.url))
         done, parts = Answered(), []
         for unit in units:
             outcome = outcomes[unit.name]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from cueforge.cluster.units import together
+from cueforge.cluster.units import together, vetted
 from cueforge.factory.checks import Checks
 from cueforge.factory.judge import verdict
 from cueforge.factory.language import tongue
@@ -72,6 +72,7 @@ class Writer:
             text = self._checks.tidy(reply.text)
             reasons = (check(text) for check in (self._checks.form, *checks))
             reason = "cut" if reply.cut else "leak" if forbidden.find(text) else next(filter(None, reasons), None)
+            vetted("write", reason and f"{reply.text[:200]!r} failed as {reason}")
             if reason is None:
                 return text
             self._remade[reason] += 1

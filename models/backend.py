@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -65,6 +65,8 @@ class Backend(ABC):
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         self.spec = spec
         self.card = card
+        self.troubles: Counter[str] = Counter()
+        """What it got over, such as retries. The run takes these counts, and shows them."""
 
     @classmethod
     def missing_modules(cls) -> list[str]:
@@ -79,6 +81,10 @@ class Backend(ABC):
         name = spec.name or cls.__name__
         card = ModelCard(backend=spec.backend, name=name, revision=spec.revision)
         return Prepared(card=card, code=source_revision(cls))
+
+    async def loaded(self) -> None:
+        """A replica gets no request until this returns. If it raises, the replica is given up."""
+        return
 
     @abstractmethod
     async def __call__(self, request: Any) -> Record: ...
@@ -121,6 +127,9 @@ class Stepping(Backend):
 
     @abstractmethod
     def load(self) -> None: ...
+
+    async def loaded(self) -> None:
+        await asyncio.wrap_future(self._loading)
 
     def _load_alone(self) -> None:
         with _LOADING:  # a precaution: transformers imports lazily, and two threads might meet there

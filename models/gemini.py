@@ -64,7 +64,7 @@ class Gemini(Backend):
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         super().__init__(spec, card)
-        self._client = Client(spec.model_copy(update={"name": card.name}), spec.options, {}, _DIALECT)
+        self._client = Client(spec.model_copy(update={"name": card.name}), spec.options, {}, self.troubles, _DIALECT)
         self._slots = asyncio.Semaphore(spec.concurrency)
 
     def _read(self, response: httpx.Response) -> Embedding:

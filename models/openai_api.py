@@ -71,7 +71,7 @@ class OpenAI(Backend):
         options = Options.model_validate(spec.options)
         fields = options.model_extra or {}
         counted = {"stream_options": {"include_usage": True}} if fields.get("stream") else {}
-        self._client = Client(spec, counted | fields, {"max_tokens": options.limit})
+        self._client = Client(spec, counted | fields, {"max_tokens": options.limit}, self.troubles)
         self._slots = asyncio.Semaphore(spec.concurrency)
         self._calls: dict[type, Callable[[Any], Call]] = {
             p.ChatRequest: partial(openai_chat.chat, clips=options.clips),

@@ -4,25 +4,39 @@ import asyncio
 import json
 import os
 import random
+import time
+from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
 from soundfile import SoundFileError
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.protocols import ModelError
+from cueforge.models.protocols import Hopeless, ModelError, Unavailable
+from cueforge.models.throttle import Throttle
 from cueforge.schemas.base import Record
 from cueforge.schemas.errors import UsageError
 
 _WORTH_RETRYING = (408, 409, 429)
-_LONGEST_WAIT = 60
+_LONGEST_WAIT = 120
+_FORGIVEN = 20
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OSError, SoundFileError)
 
 
 class LastingError(ModelError):
     """A reply that asking again would not mend."""
+
+
+class _Busy(Unavailable):
+    def __init__(self, cause: str, status: int, wait: float | None) -> None:
+        super().__init__(cause)
+        self.status = status
+        self.wait = wait
 
 
 @dataclass(frozen=True)
@@ -62,7 +76,9 @@ def _client_options(spec: ModelSpec, dialect: Dialect) -> dict[str, Any]:
 
 
 def reach(spec: ModelSpec, dialect: Dialect = _OPENAI) -> None:
-    """Raise UsageError unless the endpoint answers and takes the key."""
+    """Raise UsageError unless the endpoint answers and takes the key. So must its mirrors."""
+    for mirror in spec.endpoints()[1:]:
+        reach(mirror, dialect)
     if not spec.base_url:
         raise UsageError("the openai backend needs an endpoint; set its base_url")
     if not (_key(spec).isascii() and _key(spec).isprintable()):
@@ -86,48 +102,101 @@ def _in_form(value: Any) -> Any:
     return value if isinstance(value, str) else json.dumps(value)
 
 
+def _asked_wait(response: httpx.Response) -> float | None:
+    """Retry-After, which is seconds or a date."""
+    asked = response.headers.get("Retry-After", "")
+    with suppress(ValueError):
+        return max(0, float(asked))
+    with suppress(ValueError):
+        moment = parsedate_to_datetime(asked)
+        return max(0, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.time())
+    return None
+
+
 class Client:
     def __init__(
-        self, spec: ModelSpec, more_fields: dict[str, Any], renamed: dict[str, str], dialect: Dialect = _OPENAI
+        self,
+        spec: ModelSpec,
+        more_fields: dict[str, Any],
+        renamed: dict[str, str],
+        troubles: Counter[str],
+        dialect: Dialect = _OPENAI,
     ) -> None:
         """`more_fields` are laid over each call's own, and None removes one. Then some are `renamed`."""
         self._renamed = renamed
         self._spec = spec
         self._more_fields = more_fields
-        limits = httpx.Limits(max_connections=None, max_keepalive_connections=spec.concurrency)
-        self._http = httpx.AsyncClient(**_client_options(spec, dialect), timeout=spec.timeout, limits=limits)
+        self._troubles = troubles
+        self._throttle = Throttle(spec.concurrency)
+        self._options = _client_options(spec, dialect) | {"timeout": None, "verify": httpx.create_ssl_context()}
+        # One client for each connection: the work of a client's pool grows with the square of its connections.
+        self._idle: list[httpx.AsyncClient] = []
 
     async def _post(self, call: Call) -> httpx.Response:
         fields = {"model": self._spec.name} | call.fields | self._more_fields
         fields = {self._renamed.get(key, key): value for key, value in fields.items() if value is not None}
-        if not call.files:
-            return await self._http.post(call.path, json=fields)
-        form = {key: _in_form(value) for key, value in fields.items()}
-        return await self._http.post(call.path, data=form, files=call.files)
+        http = self._idle.pop() if self._idle else httpx.AsyncClient(**self._options)
+        try:
+            async with asyncio.timeout(self._spec.timeout):  # httpx's own starts again with every byte
+                if not call.files:
+                    return await http.post(call.path, json=fields)
+                form = {key: _in_form(value) for key, value in fields.items()}
+                return await http.post(call.path, data=form, files=call.files)
+        finally:
+            self._idle.append(http)
+
+    def _refusal(self, response: httpx.Response, sent: float) -> ModelError:
+        spec, status = self._spec, response.status_code
+        said = response.text.replace(_key(spec), "***") if _key(spec) else response.text
+        cause, wait = f"HTTP {status}: {said[:300]}", _asked_wait(response)
+        if status == 401:
+            return Hopeless(f"{cause}. Put a valid key in {spec.api_key_env}.")
+        if status == 404:
+            return Hopeless(f"{cause}. Correct the model's name or base_url.")
+        if status == 402 or (status == 429 and "insufficient_quota" in said):
+            return Hopeless(f"{cause}. The account has run out of credit.")
+        if not response.is_server_error and status not in _WORTH_RETRYING:
+            return LastingError(cause)
+        refusing = self._throttle.refused(sent) if status == 429 else 0
+        if refusing + (wait or 0) > spec.timeout:
+            return Hopeless(
+                f"{cause}. It refuses for longer than its timeout. Raise that, or come back later."
+            )
+        if wait:
+            self._throttle.pause(wait)
+        return _Busy(cause, status, wait)
+
+    async def _attempt(self, call: Call) -> Record:
+        try:
+            async with self._throttle.slot() as sent:
+                response = await self._post(call)
+                if not response.is_success:
+                    raise self._refusal(response, sent)
+                self._throttle.succeeded()
+            return await asyncio.to_thread(call.read, response)
+        except TimeoutError as error:
+            raise Unavailable(f"no reply within {self._spec.timeout:g} seconds") from error
+        except httpx.HTTPError as error:
+            raise Unavailable(type(error).__name__) from error
+        except _MALFORMED as error:
+            raise ModelError(f"a reply that is not {call.expected}") from error
 
     async def send(self, call: Call) -> Record:
-        spec = self._spec
-        for attempt in range(spec.retries + 1):
-            wait = 2**attempt * random.uniform(0.5, 1)
+        spec, failures, forgiven, served = self._spec, 0, 0, -1
+        while True:
             try:
-                response = await self._post(call)
-                if response.is_success:
-                    return await asyncio.to_thread(call.read, response)
-            except httpx.HTTPError as error:
-                cause = type(error).__name__
+                return await self._attempt(call)
             except ModelError as error:
-                cause = str(error)
-                if isinstance(error, LastingError):
-                    break
-            except _MALFORMED:
-                cause = f"a reply that is not {call.expected}"
-            else:
-                said = response.text.replace(_key(spec), "***") if _key(spec) else response.text
-                cause = f"HTTP {response.status_code}: {said[:300]}"
-                if not response.is_server_error and response.status_code not in _WORTH_RETRYING:
-                    break
-                if (asked := response.headers.get("Retry-After", "")).isdecimal():
-                    wait = int(asked)
-            if attempt < spec.retries:
-                await asyncio.sleep(min(wait, _LONGEST_WAIT))
-        raise ModelError(f"{spec.name} at {spec.base_url}: {cause}")
+                busy = error if isinstance(error, _Busy) else None
+                # An endpoint that serves others meanwhile is only full.
+                if busy and busy.status == 429 and served < self._throttle.served and forgiven < _FORGIVEN:
+                    forgiven += 1
+                else:
+                    failures += 1
+                if failures > spec.retries or isinstance(error, LastingError | Hopeless):
+                    kind = next(one for one in (Hopeless, Unavailable, ModelError) if isinstance(error, one))
+                    raise kind(f"{spec.name} at {spec.base_url}: {error}") from error
+                self._troubles[f"retries after {f'HTTP {busy.status}' if busy else error}"] += 1
+            served = self._throttle.served
+            if not busy or busy.wait is None:
+                await asyncio.sleep(min(2**failures, _LONGEST_WAIT) * random.uniform(0.25, 0.5))

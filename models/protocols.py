@@ -17,6 +17,14 @@ class ModelError(CueforgeError):
     """A call failed. It is counted and shown, never journalled, and tried again by the next run."""
 
 
+class Unavailable(ModelError):
+    """The fault is this replica's, not the request's, so another may serve it."""
+
+
+class Hopeless(ModelError):
+    """Every call will fail in this way, as with a wrong key or name."""
+
+
 class Media(Record):
     """A medium in a request. It travels by path if it has one. Only its hash identifies the request."""
 

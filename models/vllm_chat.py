@@ -13,7 +13,7 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Backend, Prepared, source_revision
 from cueforge.models.escaping import escaped
 from cueforge.models.openai_blocks import message
-from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
+from cueforge.models.protocols import ChatReply, ChatRequest, ModelError, Unavailable
 from cueforge.models.reply_schema import reduced
 from cueforge.models.weights import fetch, inspect_model
 from cueforge.schemas.base import Count, Positive, Record
@@ -131,7 +131,7 @@ class VllmChat(Backend):
 
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
-        if not spec.gpus or (spec.gpus > 1 and spec.gpus % 1):
+        if not spec.gpus:
             raise UsageError("the vllm backend runs on GPUs; set gpus to a whole number, or to a share of one")
         if spec.precision == "int8":
             raise UsageError("vllm does not make int8 weights; name a quantised model and set precision to auto")
@@ -164,12 +164,17 @@ class VllmChat(Backend):
 
         return AsyncLLM.from_engine_args(_engine_arguments(self.spec, self.card))
 
+    async def loaded(self) -> None:
+        await asyncio.wrap_future(self._engine)
+
     async def __call__(self, request: ChatRequest) -> ChatReply:
+        engine = None
         try:
-            return await self._reply(await asyncio.shield(asyncio.wrap_future(self._engine)), request)
+            engine = await asyncio.shield(asyncio.wrap_future(self._engine))
+            return await self._reply(engine, request)
         except Exception as error:
             cause = error if isinstance(error, ModelError) else f"{type(error).__name__}: {error}"
-            raise ModelError(f"{self.card.name}: {cause}") from error
+            raise (Unavailable if engine and engine.errored else ModelError)(f"{self.card.name}: {cause}") from error
 
     async def _prompt(self, engine: Any, request: ChatRequest) -> Any:
         from vllm.renderers import ChatParams, TokenizeParams

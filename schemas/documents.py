@@ -3,12 +3,13 @@
 import difflib
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import jsonschema_rs
 import yaml
-from jsonschema import Draft202012Validator, ValidationError
 from pydantic import TypeAdapter
 from pydantic import ValidationError as RecordError
 from pydantic_core import to_jsonable_python
@@ -22,6 +23,9 @@ from cueforge.schemas.history import Medium, Question, Session
 from cueforge.schemas.manifest import Manifest
 from cueforge.schemas.persona import Persona
 from cueforge.schemas.result import Answer, Result
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
 
 # Each schema describes a whole file. The config's type lives in `configs`, which this package cannot import.
 TYPES: dict[str, Any] = {
@@ -115,12 +119,26 @@ def read_yaml(data: bytes | str, file: str) -> Any:
 
 
 @cache
-def _validator(schema: str) -> Draft202012Validator:
-    text = (files("cueforge.schemas") / "json" / f"{schema}.schema.json").read_bytes()
-    return Draft202012Validator(json.loads(text), format_checker=Draft202012Validator.FORMAT_CHECKER)
+def _schema(name: str) -> Any:
+    return json.loads((files("cueforge.schemas") / "json" / f"{name}.schema.json").read_bytes())
 
 
-def _explain(error: ValidationError) -> Iterator[tuple[str, str]]:
+@cache
+def _quick_validator(schema: str) -> jsonschema_rs.Draft202012Validator:
+    return jsonschema_rs.Draft202012Validator(_schema(schema), validate_formats=True)
+
+
+def _errors(schema: str, document: Any) -> Iterable["ValidationError"]:
+    """A compiled validator passes sound documents. The slow one says more about a fault, and has the last word."""
+    with suppress(ValueError):  # YAML has values that JSON has not
+        if _quick_validator(schema).is_valid(document):
+            return ()
+    from jsonschema import Draft202012Validator as Validator
+
+    return Validator(_schema(schema), format_checker=Validator.FORMAT_CHECKER).iter_errors(document)
+
+
+def _explain(error: "ValidationError") -> Iterator[tuple[str, str]]:
     path = tuple(error.absolute_path)
     instance: Any = error.instance
     schema: Any = error.schema
@@ -145,7 +163,7 @@ def _explain(error: ValidationError) -> Iterator[tuple[str, str]]:
 
 
 def schema_faults(schema: str, document: Any, file: str) -> list[Fault]:
-    found = {pair for error in _validator(schema).iter_errors(document) for pair in _explain(error)}
+    found = {pair for error in _errors(schema, document) for pair in _explain(error)}
     return [Fault(file=file, pointer=where, message=message) for where, message in sorted(found)]
 
 
@@ -158,11 +176,6 @@ def parse(schema: str, document: Any, file: str, record: Any = None) -> Any:
     """The typed form of a document that passes its schema."""
     if faults := schema_faults(schema, document, file):
         raise InvalidData(faults)
-    return typed(schema, document, file, record)
-
-
-def typed(schema: str, document: Any, file: str, record: Any = None) -> Any:
-    """The same for a document that is known to pass it."""
     try:
         return _adapter(record or TYPES[schema]).validate_python(document)
     except RecordError as error:

@@ -2,7 +2,9 @@
 
 import os
 import uuid
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import fsspec
@@ -12,6 +14,8 @@ from cueforge.schemas.errors import UsageError
 
 Location = str | os.PathLike[str]
 PARTIAL = ".partial-"
+READERS = 8
+"""Threads that wait for storage at once."""
 
 
 class Store:
@@ -23,7 +27,9 @@ class Store:
             try:
                 self._fs, root = fsspec.core.url_to_fs(text)
             except (ImportError, ValueError) as error:
-                raise UsageError(f"{text} cannot be opened: {error}") from error
+                lacks_s3 = isinstance(error, ImportError) and text.startswith("s3")
+                mend = "it needs the s3 extra. In Cueforge's folder, run: pip install '.[s3]'" if lacks_s3 else error
+                raise UsageError(f"{text} cannot be opened: {mend}") from error
         else:  # not through fsspec's URL parser, to which "::" in a name means a chain
             self._fs, root = LocalFileSystem(), Path(text).expanduser().absolute().as_posix()
         self.local = isinstance(self._fs, LocalFileSystem)
@@ -42,45 +48,78 @@ class Store:
     def _path(self, name: str) -> str:
         return f"{self._root}/{name}" if name else self._root
 
+    @contextmanager
+    def _reaching(self, name: str) -> Iterator[str]:
+        """Gives the file's path. Whatever goes wrong is an OSError that names it."""
+        try:
+            yield self._path(name)
+        except OSError as error:
+            if error.errno is None:  # with a file name, its text would be lost
+                raise type(error)(f"{self.locate(name)}: {error}") from error
+            error.filename = self.locate(name)
+            raise
+        except Exception as error:  # the clients of object stores have classes of their own
+            if self.local:
+                raise
+            raise OSError(f"{self.locate(name)}: {type(error).__name__}: {error}") from error
+
     def exists(self, name: str = "") -> bool:
         self._fs.invalidate_cache()
-        return bool(self._fs.exists(self._path(name)))
+        with self._reaching(name) as path:
+            return bool(self._fs.exists(path))
 
     def is_file(self, name: str = "") -> bool:
-        return bool(self._fs.isfile(self._path(name)))
+        with self._reaching(name) as path:
+            return bool(self._fs.isfile(path))
 
     def read(self, name: str = "") -> bytes:
-        return bytes(self._fs.cat_file(self._path(name)))
+        with self._reaching(name) as path:
+            return bytes(self._fs.cat_file(path))
+
+    def read_all(self, names: Iterable[str]) -> Iterator[bytes]:
+        if self.local:
+            yield from map(self.read, names)
+            return
+        names = list(names)
+        with ThreadPoolExecutor(READERS) as readers:
+            for first in range(0, len(names), 4 * READERS):  # few are held at once
+                yield from readers.map(self.read, names[first : first + 4 * READERS])
 
     def write(self, name: str, data: bytes) -> None:
         """The file appears whole or not at all: an object store's put does that, and a disk's rename."""
-        path = self._path(name)
-        self._fs.makedirs(path.rpartition("/")[0], exist_ok=True)
-        if not self.local:
-            self._fs.pipe_file(path, data)
-            return
-        partial = Path(path).with_name(PARTIAL + uuid.uuid4().hex)
-        try:
-            with partial.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with self._reaching(name) as path:
+            if "s3" not in self._fs.protocol:  # there it costs a request, and would make a mistyped bucket
+                self._fs.makedirs(path.rpartition("/")[0], exist_ok=True)
+            if not self.local:
+                self._fs.pipe_file(path, data)
+                return
+            partial = Path(path).with_name(PARTIAL + uuid.uuid4().hex)
+            try:
+                with partial.open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                partial.replace(path)
+            finally:
+                partial.unlink(missing_ok=True)
+
+    def write_all(self, files: Mapping[str, bytes]) -> None:
+        with ThreadPoolExecutor(READERS) as writers:
+            list(writers.map(self.write, files, files.values()))
 
     def delete(self, name: str) -> None:
-        with suppress(FileNotFoundError):
-            self._fs.rm_file(self._path(name))
+        with suppress(FileNotFoundError), self._reaching(name) as path:
+            self._fs.rm_file(path)
 
     def files(self, folder: str = "") -> list[str]:
         """All files under a folder, relative to the store, in order."""
         self._fs.invalidate_cache()
-        found = self._fs.find(self._path(folder))
-        return sorted(path[len(self._root) + 1 :] for path in found if path != self._path(folder))
+        with self._reaching(folder) as top:
+            return sorted(path[len(self._root) + 1 :] for path in self._fs.find(top) if path != top)
 
     def names(self) -> list[str]:
         """What lies directly in the store."""
         if not self.exists():
             return []
-        return sorted(path.rstrip("/").rpartition("/")[2] for path in self._fs.ls(self._root, detail=False))
+        with self._reaching("") as root:
+            return sorted(path.rstrip("/").rpartition("/")[2] for path in self._fs.ls(root, detail=False))

@@ -30,5 +30,3 @@ models:
   hear: {backend: openai, name: gpt-audio-1.5, base_url: *openai, options: {limit: max_completion_tokens}}
   transcribe: {backend: openai, name: gpt-transcribe, base_url: *openai, options: {language: null}}
   embed: {backend: openai, name: text-embedding-3-small, base_url: *openai}
-cluster:
-  workers: 2

@@ -38,5 +38,3 @@ models:
     options: {context: 131072}
   see: *reader
   embed: {gpus: 0.1}
-cluster:
-  workers: 4

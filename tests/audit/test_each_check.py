@@ -19,7 +19,7 @@ from cueforge.audit.media import media
 from cueforge.audit.oracles import oracle_checks
 from cueforge.audit.solvers import at_chance, model_free, paired_without_media
 from cueforge.audit.structure import refusal_groups, twins_alike
-from cueforge.audit.subjects import Item, read_catalog, read_subject, without_checks
+from cueforge.audit.subjects import Item, read_catalog, read_subject
 from cueforge.audit.verdicts import corrected, overall, verdict
 from cueforge.models import audio
 from cueforge.schemas import Key, load_split
@@ -44,7 +44,7 @@ def catalog(tmp_path_factory):
 
 
 def subjects(split):
-    return [read_subject(user) for user in without_checks(load_split(split)).users]
+    return [read_subject(user) for user in load_split(split).users]
 
 
 def items(split):

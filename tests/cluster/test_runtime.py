@@ -10,7 +10,7 @@ import pytest
 import ray
 from fakes import calls, embed_texts, fail, kill_own_process
 
-from cueforge.cluster.fit import check_fit
+from cueforge.cluster import layout
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Unit
 from cueforge.configs.loading import load_config
@@ -23,6 +23,10 @@ from cueforge.schemas.store import Store
 def models(backend="fakes:Fake", **spec):
     roles = ("embed", "answer")
     return prepare(load_config({"models": {role: {"backend": backend, **spec} for role in roles}}).models, roles)
+
+
+def check_fit(ready, nodes, gpus=0):
+    layout.check_fit(ready, dict(zip("abc", nodes, strict=False)), gpus)
 
 
 def unit(name, job, work=embed_texts, after=None):

@@ -22,7 +22,8 @@ def unit(job, work=embed_all, fingerprint="1"):
 
 
 def run(folder, one, identity="model"):
-    async def send(request, scope):
+    async def send(errand):
+        request = errand.request
         await asyncio.sleep(0.01)
         if getattr(request, "text", "") == "bad":
             raise ModelError("refused")

@@ -242,7 +242,6 @@ def test_an_engine_that_cannot_start_fails_each_call(start):
     ("spec", "says"),
     [
         ({"gpus": 0}, "set gpus"),
-        ({"gpus": 1.5}, "set gpus"),
         ({"precision": "int8"}, "quantised model"),
         ({"options": {"engine": {"enforce_eagre": True}}}, "options.engine.enforce_eagre: .*'enforce_eager'"),
         ({"options": {"engine": {"tensor_parallel_size": 2}}}, "set the model's gpus"),

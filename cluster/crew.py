@@ -1,0 +1,131 @@
+"""The workers, as Ray actors: where they start, and which of them takes a unit."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import ray
+
+from cueforge.cluster.fit import pool_key
+from cueforge.cluster.nodes import Nodes, on
+from cueforge.cluster.pools import UNBOUNDED, Pools
+from cueforge.cluster.replica import Link
+from cueforge.cluster.scratch import remove_scratch
+from cueforge.cluster.units import Unit
+from cueforge.cluster.worker import Report, Route, Worker
+from cueforge.configs.model import Cluster
+from cueforge.models.registry import Ready
+from cueforge.schemas.store import Store
+
+_CPUS_FOR_A_WORKER = 4
+_TIDY_SECONDS = 5
+
+
+class WorkerProcess(Worker):
+    def __init__(self, store: Store, models: Mapping[str, Ready]) -> None:
+        self._links = {pool_key(model): Link(model) for model in models.values()}
+        self._version = -1
+        links = {role: self._links[pool_key(model)] for role, model in models.items()}
+        super().__init__(store, {role: Route(model.identity, links[role].send) for role, model in models.items()})
+
+    async def offer(self, version: int, serving: Mapping[str, Mapping[str, Any]]) -> None:
+        if version > self._version:  # calls may overtake each other
+            self._version = version
+            for pool, replicas in serving.items():
+                self._links[pool].offer(replicas)
+
+    async def poll(self) -> tuple[Report, dict[str, int]]:
+        return self.report(), {pool: link.balancer.demand for pool, link in self._links.items()}
+
+    async def tidy(self) -> None:
+        await self.stop("the run was stopped")
+        await asyncio.to_thread(remove_scratch)
+
+
+@dataclass(eq=False)
+class Member:
+    actor: Any
+    node: str
+    solo: bool
+    """It runs one unit, and ends with it."""
+    gpus: float = 0
+    units: dict[str, Unit] = field(default_factory=dict)
+    version: int = -1
+    polled: bool = False
+    demands: Mapping[str, int] = field(default_factory=dict)
+
+
+class Crew:
+    def __init__(
+        self, settings: Cluster, nodes: Nodes, pools: Pools, store: Store, models: Mapping[str, Ready]
+    ) -> None:
+        self._settings = settings
+        self._nodes = nodes
+        self._pools = pools
+        self._arguments = store, models
+        self.members: list[Member] = []
+
+    def _seats(self) -> dict[str, int]:
+        """How many workers each node is good for."""
+        cpus = {node: held.get("CPU", 0) for node, held in self._nodes.usable.items()}
+        return {node: max(1, int(n // _CPUS_FOR_A_WORKER)) for node, n in cpus.items() if n or not any(cpus.values())}
+
+    def _emptiest(self) -> str:
+        seats, taken = self._seats(), Counter(member.node for member in self.members)
+        return min(seats, key=lambda node: taken[node] / seats[node])
+
+    def shared(self, unit: Unit) -> Member | None:
+        """A worker that has the scope's journal open comes first, since it can share calls that are in flight."""
+        members = [member for member in self.members if not member.solo]
+        free = [member for member in members if len(member.units) < self._settings.units_per_worker]
+        if near := [one for one in free if any(other.scope == unit.scope for other in one.units.values())]:
+            return near[0]
+        most = self._settings.workers or sum(self._seats().values())
+        if len(members) < most and self._nodes.usable and all(member.units for member in members):
+            return self._start(self._emptiest(), solo=False)
+        return min(free, key=lambda member: len(member.units), default=None)
+
+    def solo(self, unit: Unit) -> Member | None:
+        """A new worker for this unit alone, which finds its GPUs empty."""
+        solos = [member for member in self.members if member.solo]
+        if not unit.gpus:
+            room = self._nodes.usable and len(solos) < max(2, self._settings.workers or sum(self._seats().values()))
+            return self._start(self._emptiest(), solo=True) if room else None
+        # A unit that took a model's GPU would wait for that model for ever.
+        if self._pools.loading or len(solos) == self._settings.workers:
+            return None
+        for node in self._pools.layout.nodes:
+            free = self._pools.layout.room(node)
+            for member in solos:
+                free.take({"GPU": member.gpus * (member.node == node)})
+            if free.fits({"GPU": unit.gpus}):
+                return self._start(node, solo=True, gpus=unit.gpus)
+        return None
+
+    def _start(self, node: str, solo: bool, gpus: float = 0) -> Member:
+        kind = ray.remote(WorkerProcess).options(
+            num_cpus=0, num_gpus=gpus, max_concurrency=UNBOUNDED, scheduling_strategy=on(node)
+        )
+        self.members.append(member := Member(kind.remote(*self._arguments), node, solo, gpus))
+        return member
+
+    def inform(self) -> None:
+        """Tell the workers of changes among the replicas."""
+        if behind := [member for member in self.members if member.version < self._pools.version]:
+            serving = self._pools.serving()
+            for member in behind:
+                member.version = self._pools.version
+                member.actor.offer.remote(member.version, serving)
+
+    def dismiss(self, *members: Member) -> None:
+        """Each first writes out its journals."""
+        self.members = [member for member in self.members if member not in members]
+        try:
+            if members:
+                tidying = [member.actor.tidy.remote() for member in members]
+                ray.wait(tidying, num_returns=len(members), timeout=_TIDY_SECONDS)
+        finally:
+            for member in members:
+                ray.kill(member.actor)

@@ -1,0 +1,76 @@
+"""Telling a doomed run from one with a bad user. Workers gather the signs, and the driver reads them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from cueforge.cluster.units import Unit
+
+Subject = tuple[str, Literal["calls", "replies"]]
+"""A role, and whether it is about its calls failing or its replies being of no use."""
+Kind = tuple[str, ...]
+"""A unit's stages. Those of one memory under the same settings are of a kind."""
+
+_HOPELESS, _BAD, _SCOPES = 3, 100, 3
+_BAD_FOR_EACH_GOOD = 50
+
+
+@dataclass
+class Signs:
+    good: int = 0
+    bad: int = 0
+    hopeless: int = 0
+    scopes: set[str] = field(default_factory=set)
+    kinds: set[Kind] = field(default_factory=set)
+    cause: str = ""
+
+    @classmethod
+    def of(cls, unit: Unit, fault: str | None, hopeless: bool = False) -> "Signs":
+        return cls(good=1) if fault is None else cls(0, 1, hopeless, {unit.scope}, {tuple(unit.stages)}, fault)
+
+    def add(self, other: "Signs") -> None:
+        self.cause = other.cause if other.bad and other.hopeless >= bool(self.hopeless) else self.cause
+        self.good += other.good
+        self.bad += other.bad
+        self.hopeless += other.hopeless
+        self.scopes |= other.scopes
+        self.kinds |= other.kinds
+
+
+class Health:
+    """Faults doom a run only if they reach several users, and every kind of work that is left for the model."""
+
+    def __init__(self, units: Sequence[Unit], pending: Sequence[Unit]) -> None:
+        self._signs: defaultdict[Subject, Signs] = defaultdict(Signs)
+        self._scopes = Counter(role for role, _ in {(role, unit.scope) for unit in units for role in unit.roles})
+        self._left: defaultdict[str, Counter[Kind]] = defaultdict(Counter)
+        for unit in pending:
+            for role in unit.roles:
+                self._left[role][tuple(unit.stages)] += 1
+        waiting = {unit.name for unit in pending}
+        self._proven = {role for unit in units if unit.name not in waiting for role in unit.roles}
+
+    def settled(self, unit: Unit) -> None:
+        for role in unit.roles:
+            self._left[role][tuple(unit.stages)] -= 1
+
+    def read(self, gathered: Mapping[Subject, Signs]) -> None:
+        for subject, signs in gathered.items():
+            if subject[1] == "calls" and signs.good:  # only an unbroken run of failed calls counts
+                self._signs.pop(subject, None)
+            else:
+                self._signs[subject].add(signs)
+
+    def doom(self) -> str | None:
+        return next(iter(self._dooms()), None)
+
+    def _dooms(self) -> Iterable[str]:
+        for (role, what), signs in self._signs.items():
+            left = (+self._left[role]).keys()
+            widespread = signs.bad >= _BAD and len(signs.scopes) >= min(_SCOPES, self._scopes[role])
+            widespread &= bool(left) and left <= signs.kinds
+            if what == "calls" and (widespread or signs.hopeless >= _HOPELESS):
+                yield f"every call to models.{role} fails: {signs.cause}"
+            elif widespread and role not in self._proven and signs.good * _BAD_FOR_EACH_GOOD <= signs.bad:
+                yield f"{signs.bad} of {signs.bad + signs.good} replies of models.{role} are of no use: {signs.cause}"

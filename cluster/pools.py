@@ -1,0 +1,198 @@
+"""The driver's care of the models: start the replicas of the layout, and replace those that are lost."""
+
+import math
+import os
+import time
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from statistics import fmean
+from typing import Any
+
+import ray
+from ray.exceptions import RayError
+
+from cueforge.cluster.fit import demand, fewest, in_words, pool_key
+from cueforge.cluster.layout import Layout, Slot
+from cueforge.cluster.nodes import Nodes, on
+from cueforge.cluster.progress import Log
+from cueforge.cluster.replica import Replica
+from cueforge.cluster.watch import Watch
+from cueforge.configs.model import Cluster
+from cueforge.models.registry import Ready
+
+UNBOUNDED = 100_000  # calls at once on an actor; backends and the driver bound the work themselves
+_LOSSES = 3  # of a pool's replicas on one node while they load, before it is tried there no more
+_SLOW_SECONDS = 120
+
+
+@dataclass(eq=False)
+class _Running:
+    actor: Any
+    name: str = field(default_factory=lambda: uuid.uuid4().hex)
+    started: float = field(default_factory=time.monotonic)
+    loaded: bool = False
+
+
+class Pools:
+    def __init__(self, settings: Cluster, nodes: Nodes, watch: Watch, log: Log) -> None:
+        self._settings = settings
+        self._nodes = nodes
+        self._watch = watch
+        self._log = log
+        self.layout = Layout(nodes.home)
+        self.version = 0
+        """Goes up when `serving` changes."""
+        self._roles: dict[str, str] = {}
+        """Of the pools that are in use, by key."""
+        self._running: dict[Slot, _Running] = {}
+        self._leaving: set[Any] = set()
+        self._losses: Counter[tuple[str, str]] = Counter()
+        self._causes: dict[str, str] = {}
+        self._homeless: dict[str, float] = {}
+        self._demands: defaultdict[str, list[int]] = defaultdict(list)
+        self._weighed = time.monotonic()
+        self._sizes = ""
+
+    def use(self, models: Mapping[str, Ready], roles: Collection[str], grow: bool) -> None:
+        """Room is kept for all the `models`, and those of these roles start. Any other stops."""
+        self.layout.hold(models.values(), grow)
+        self._roles = {pool_key(models[role]): role for role in sorted(roles, reverse=True)}
+        self._demands.clear()
+        self._weighed = time.monotonic()
+        self.layout.arrange(self._nodes.usable)
+        self._follow(at_once=True)
+
+    def close(self) -> None:
+        for actor in (*(one.actor for one in self._running.values()), *self._leaving):
+            ray.kill(actor)
+        self._running.clear()
+
+    def serving(self) -> dict[str, dict[str, Any]]:
+        """By pool and name, the replicas that take requests."""
+        loaded = sorted((slot, one) for slot, one in self._running.items() if one.loaded)
+        return {pool: {one.name: one.actor for slot, one in loaded if slot.pool == pool} for pool in self._roles}
+
+    @property
+    def loading(self) -> bool:
+        return not all(one.loaded for one in self._running.values())
+
+    def tend(self, demands: Mapping[str, int]) -> None:
+        """About once a second. `demands` are the requests for each pool that wait or are under way."""
+        if self.layout.nodes is not self._nodes.usable:
+            self.layout.arrange(self._nodes.usable)
+        for pool in self._roles:
+            self._demands[pool].append(demands.get(pool, 0))
+        if time.monotonic() - self._weighed >= self._settings.rebalance:
+            if not self.loading:
+                self._rebalance()
+            self._demands.clear()
+            self._weighed = time.monotonic()
+        self._follow()
+        for slot, one in self._running.items():
+            if not one.loaded and time.monotonic() - one.started > _SLOW_SECONDS:
+                one.started = math.inf
+                self._log(
+                    f"models.{self._roles.get(slot.pool)} has not started on {self._nodes.name(slot.node)} yet: "
+                    "it is still loading, or another job holds what it needs"
+                )
+
+    def doom(self) -> str | None:
+        for pool, role in self._roles.items():
+            if self.layout.count(pool):
+                self._homeless.pop(pool, None)
+                continue
+            if pool in self._causes:
+                return f"models.{role} cannot be loaded: {self._causes[pool]}"
+            lack = f"no node has room for models.{role}, which needs {in_words(demand(self.layout.pools[pool]))}"
+            if pool not in self._homeless:
+                self._log(f"{lack}; waiting {self._settings.patience:g} seconds for one")
+            if time.monotonic() - self._homeless.setdefault(pool, time.monotonic()) > self._settings.patience:
+                return f"{lack}. Add one, or raise cluster.patience."
+        return None
+
+    def _rebalance(self) -> None:
+        """A pool may spare what twice its peak would not need, and wants what its mean would fill."""
+        wanted, spare = {}, Counter[str]()
+        for pool in self.layout.growing():
+            each, seen = self.layout.pools[pool].spec.concurrency, self._demands.get(pool) or [0]
+            wanted[pool] = max(1, math.ceil(fmean(seen) / each))
+            spare[pool] = self.layout.count(pool) - max(1, math.ceil(2 * max(seen) / each))
+        self.layout.rebalance(wanted, spare)
+
+    def _follow(self, at_once: bool = False) -> None:
+        """Make the actors match the layout."""
+        for slot in self._running.keys() - set(self.layout.slots):
+            one = self._running.pop(slot)
+            self.version += 1
+            if at_once or not one.loaded or slot.node not in self._nodes.usable:
+                ray.kill(one.actor)
+            else:
+                self._leaving.add(one.actor)
+                self._watch.add(one.actor.drained.remote(), partial(self._left, one.actor))
+        for slot in self.layout.slots:
+            if slot.pool in self._roles and slot not in self._running and not self._must_wait(slot):
+                self._start(slot)
+        sizes = ", ".join(f"{role} {n}" for pool, role in self._roles.items() if (n := self.layout.count(pool)) > 1)
+        if sizes and sizes != self._sizes:
+            self._log(f"replicas: {sizes}")
+        self._sizes = sizes
+
+    def _must_wait(self, slot: Slot) -> bool:
+        """Ray chooses the GPU for a share. An extra replica might take the only one that a needed replica fits."""
+        pools = self.layout.pools
+        beside = [other for other in self.layout.slots if other.node == slot.node]
+        needed = [other for other in beside if other.number < fewest(pools[other.pool])]
+        if slot in needed or len({pools[other.pool].spec.gpus for other in beside} - {0}) < 2:
+            return False
+        shared = any(pools[other.pool].spec.gpus % 1 for other in beside)
+        return shared and any(not self._running[other].loaded for other in needed if other in self._running)
+
+    def _left(self, actor: Any, _: object) -> None:
+        self._leaving.discard(actor)
+        ray.kill(actor)
+
+    def _start(self, slot: Slot) -> None:
+        model = self.layout.pools[slot.pool]
+        needs, endpoints, key = demand(model), model.spec.endpoints(), model.spec.api_key_env
+        kind = ray.remote(Replica).options(
+            num_cpus=needs["CPU"],
+            num_gpus=needs["GPU"],
+            memory=needs["memory"] or None,
+            max_concurrency=UNBOUNDED,
+            scheduling_strategy=on(slot.node),
+        )
+        one = self._running[slot] = _Running(kind.remote())
+        secrets = {key: os.environ[key]} if model.spec.base_url and key in os.environ else {}
+        loading = one.actor.load.remote(endpoints[slot.number % len(endpoints)], model.prepared.card, secrets)
+        self._watch.add(loading, partial(self._loaded, slot, one))
+
+    def _loaded(self, slot: Slot, one: _Running, fault: str | RayError | None) -> None:
+        if self._running.get(slot) is not one:
+            return
+        if fault is not None:
+            self._lost(slot, one, fault)
+            return
+        one.loaded = True
+        self._losses.pop((slot.pool, slot.node), None)
+        self.version += 1
+        self._watch.add(one.actor.broken.remote(), partial(self._lost, slot, one))
+
+    def _lost(self, slot: Slot, one: _Running, fault: str | RayError) -> None:
+        """The next `tend` starts another."""
+        if self._running.get(slot) is not one:
+            return
+        ray.kill(self._running.pop(slot).actor)
+        self.version += 1
+        cause = fault if isinstance(fault, str) else f"its process died ({type(fault).__name__}); is memory short?"
+        self._log(f"a replica of {self.layout.pools[slot.pool].prepared.card.name} was lost: {cause}")
+        place = slot.pool, slot.node
+        if not one.loaded and slot.node in self._nodes.alive():
+            self._losses[place] += 1
+        if self._losses[place] >= _LOSSES:
+            self._log(f"it is not tried again on {self._nodes.name(slot.node)}")
+            self._causes[slot.pool] = cause
+            self.layout.barred.add(place)
+            self.layout.arrange(self._nodes.usable)

@@ -1,0 +1,120 @@
+"""A replica of a model, as a Ray actor, and a worker's way to the replicas of a pool."""
+
+import asyncio
+import os
+import uuid
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ray.exceptions import ActorDiedError, RayError
+
+from cueforge.cluster.balancer import Balancer
+from cueforge.cluster.worker import Errand
+from cueforge.configs.model import ModelSpec
+from cueforge.models.protocols import Hopeless, ModelError, Unavailable
+from cueforge.models.registry import Ready, backend_class
+from cueforge.schemas.base import Record
+from cueforge.schemas.manifest import ModelCard
+
+_DEATHS = 5  # of the replicas that had one request, before it is taken for the cause
+
+
+class Served(NamedTuple):
+    reply: Record | ModelError
+    others: int
+    """The requests of other workers that the replica holds."""
+    troubles: dict[str, int]
+
+
+def _cause(error: Exception) -> str:
+    return str(error) if isinstance(error, ModelError) else f"{type(error).__name__}: {error}"
+
+
+class Replica:
+    def __init__(self) -> None:
+        self._open: Counter[str] = Counter()
+        self._ended: asyncio.Queue[str] = asyncio.Queue()
+
+    async def load(self, spec: ModelSpec, card: ModelCard, secrets: Mapping[str, str]) -> str | None:
+        """What went wrong, if anything. Secrets are an argument, since Ray would log a runtime environment."""
+        os.environ.update(secrets)
+        os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # torch then takes far fewer page faults
+        try:
+            self._backend = backend_class(spec)(spec, card)
+            await self._backend.loaded()
+        except Exception as error:
+            return _cause(error)
+        return None
+
+    async def broken(self) -> str:
+        """Returns only when the model has died inside a living process."""
+        return await self._ended.get()
+
+    async def drained(self) -> None:
+        """Returns when it has had no request for a second."""
+        await asyncio.sleep(1)
+        while self._open.total():
+            await asyncio.sleep(1)
+
+    async def call(self, request: Record, caller: str) -> Served:
+        backend = self._backend
+        self._open[caller] += 1
+        try:
+            reply, seconds = await backend.timed(request)
+            result: Record | ModelError = reply.model_copy(update={"seconds": seconds})
+        except ModelError as error:  # as one of our classes, since a backend's own may not unpickle
+            result = next(kind for kind in (Hopeless, Unavailable, ModelError) if isinstance(error, kind))(str(error))
+        except Exception as error:
+            result = ModelError(f"{backend.card.name}: {_cause(error)}")
+        finally:
+            self._open[caller] -= 1
+        if isinstance(result, Unavailable) and not backend.spec.base_url:
+            self._ended.put_nowait(str(result))
+        troubles = dict(backend.troubles)
+        backend.troubles.clear()
+        return Served(result, self._open.total() - self._open[caller], troubles)
+
+
+class Link:
+    """A request whose replica is lost, or whose endpoint is down, goes to another."""
+
+    def __init__(self, model: Ready) -> None:
+        self._model = model
+        self._caller = uuid.uuid4().hex
+        self._replicas: dict[str, Any] = {}
+        self.balancer = Balancer(model.spec.concurrency)
+
+    def offer(self, replicas: Mapping[str, Any]) -> None:
+        self._replicas |= replicas
+        self.balancer.offer(replicas)
+
+    async def send(self, errand: Errand) -> Record:
+        spec, deaths, outages = self._model.spec, 0, 0
+        while True:
+            lane = await self.balancer.take(errand.scope, errand.rank)
+            try:
+                served: Served = await self._replicas[lane.name].call.remote(errand.request, self._caller)
+            except RayError as error:
+                served, died = Served(Unavailable(type(error).__name__), 0, {}), True
+                if isinstance(error, ActorDiedError):  # any other may be a blip, of which the driver never learns
+                    self.balancer.lose(lane)
+            else:
+                died = not spec.base_url
+            finally:
+                self.balancer.give_back(lane)
+            reply, lane.others = served.reply, served.others
+            errand.tally.update(served.troubles)
+            lane.rest(isinstance(reply, Unavailable))
+            if not isinstance(reply, ModelError):
+                return reply
+            if not isinstance(reply, Unavailable):
+                raise reply
+            deaths, outages = deaths + died, outages + (not died)
+            if outages > len(spec.mirrors):
+                raise reply
+            if deaths == _DEATHS:
+                name = self._model.prepared.card.name
+                raise ModelError(f"{name}: its process died again and again ({reply}); is memory short?")
+            errand.tally["calls sent to another replica"] += 1
+            await asyncio.sleep(2**deaths - 2 if died else 0)  # until the driver has noticed too

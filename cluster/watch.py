@@ -1,0 +1,26 @@
+"""The driver's outstanding Ray calls, each with what to do when it ends."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ray
+from ray.exceptions import RayError
+
+
+class Watch:
+    def __init__(self) -> None:
+        self._then: dict[Any, Callable[[Any], None]] = {}
+
+    def add(self, call: Any, then: Callable[[Any], None]) -> None:
+        """`then` gets the call's result, or its RayError."""
+        self._then[call] = then
+
+    def turn(self, seconds: float) -> None:
+        """Wait for one call to end, and deal with all that have."""
+        if ray.wait(list(self._then), timeout=seconds)[0]:
+            for call in ray.wait(list(self._then), num_returns=len(self._then), timeout=0)[0]:
+                try:
+                    result = ray.get(call)
+                except RayError as error:
+                    result = error
+                self._then.pop(call)(result)

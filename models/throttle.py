@@ -1,0 +1,46 @@
+"""How hard an endpoint is pressed: less after each 429, and a little more with each reply."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+
+class Throttle:
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._limit = float(most)
+        self._open = 0
+        self._freed = asyncio.Event()
+        self._paused_until = self._cut_at = 0.0
+        self._refused_since: float | None = None
+        self.served = 0
+
+    @asynccontextmanager
+    async def slot(self) -> AsyncIterator[float]:
+        """Gives the time at which it was granted."""
+        while (pause := self._paused_until - time.monotonic()) > 0 or self._open >= int(self._limit):
+            await (asyncio.sleep(pause) if pause > 0 else self._freed.wait())
+        self._open += 1
+        try:
+            yield time.monotonic()
+        finally:
+            self._open -= 1
+            self._freed.set()
+            self._freed.clear()
+
+    def succeeded(self) -> None:
+        self.served += 1
+        self._refused_since = None
+        self._limit = min(self._most, self._limit + 1 / self._limit)
+
+    def refused(self, sent: float) -> float:
+        """Returns for how many seconds the endpoint has done nothing but refuse."""
+        now = time.monotonic()
+        if sent > self._cut_at:  # the requests that were already under way say nothing about the new limit
+            self._limit, self._cut_at = max(1, self._limit / 2), now
+        self._refused_since = self._refused_since or now
+        return now - self._refused_since
+
+    def pause(self, seconds: float) -> None:
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)

@@ -2,9 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 EXTRAS ?= .venv-extras
+INSPECT ?= build/inspect
 PACKAGES := audit cli cluster configs evaluate factory formats models schemas
 
-.PHONY: demo test test-extras lint schemas bench install
+.PHONY: demo test test-extras faults lint schemas bench install
 
 demo: install
 	$(BIN)/cueforge run demo --out out/demo
@@ -15,6 +16,10 @@ test: install
 # The GPU backends through their real libraries, on a CPU. vLLM pins its own torch, so they have their own environment.
 test-extras: $(EXTRAS)/.installed
 	$(EXTRAS)/bin/pytest tests/extras
+
+# Every fault, where `make test` takes a seeded few. It prints how many calls each case repeated.
+faults: install
+	CUEFORGE_ALL_FAULTS=1 $(BIN)/pytest tests/cluster/test_faults.py -rP
 
 # mypy cannot follow the package mapping in pyproject.toml, so it reads a folder of links.
 lint: install
@@ -27,7 +32,8 @@ lint: install
 schemas: install
 	$(BIN)/python -m cueforge.configs.write_schemas schemas/json
 
-bench: install
+bench: install $(INSPECT)/.installed
+	INSPECT_PYTHON=$(abspath $(INSPECT))/bin/python $(BIN)/python benchmarks/scale
 	$(BIN)/python benchmarks/engine.py
 	$(BIN)/python benchmarks/cues.py
 	$(BIN)/python benchmarks/search.py
@@ -52,4 +58,9 @@ $(EXTRAS)/.installed: pyproject.toml constraints-extras.txt
 	$(EXTRAS)/bin/python -m pip install --quiet --upgrade pip
 	$(EXTRAS)/bin/python -m pip install --quiet --no-compile --constraint constraints-extras.txt \
 		--editable '.[gpu,mem0]' 'transformers[serving]' hypothesis pytest
+	touch $@
+
+$(INSPECT)/.installed:
+	$(PYTHON) -m venv $(INSPECT)
+	$(INSPECT)/bin/python -m pip install --quiet inspect-ai openai
 	touch $@

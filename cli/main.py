@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import signal
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -9,10 +10,9 @@ from pathlib import Path
 
 from cueforge.cli import exchange
 
-_CONFIG = "a preset (demo, cpu, gpu, api, rq1, rq2, rq3) or a YAML file"
+_CONFIG = "a preset (demo, cpu, tasks, gpu, api, rq1, rq2, rq3) or a YAML file"
 _OUT = "a folder or an fsspec URL"
 _JSON = "print one JSON object and nothing else"
-_INTERRUPTED = 130
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -99,7 +99,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (CueforgeError, OSError) as error:
         print(f"cueforge: {error}", file=sys.stderr)
         return getattr(error, "exit_status", 1)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         print("cueforge: interrupted. Repeat the command to go on.", file=sys.stderr)
-        return _INTERRUPTED
+        return 128 + int(stop.args[0] if stop.args else signal.SIGINT)
     return status

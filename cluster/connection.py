@@ -2,7 +2,9 @@
 
 import logging
 import os
+import signal
 import socket
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -26,6 +28,10 @@ def _reach(address: str) -> None:
         ) from error
 
 
+def _interrupt(number: int, _: object) -> None:
+    raise KeyboardInterrupt(number)
+
+
 @contextmanager
 def connect(address: str | None, log: Log) -> Iterator[None]:
     # Ray reads these when it is imported.
@@ -39,6 +45,10 @@ def connect(address: str | None, log: Log) -> Iterator[None]:
         log("using the Ray connection that is already open")
         yield
         return
+    from ray.exceptions import AuthenticationError
+
+    in_main = threading.current_thread() is threading.main_thread()
+    handler = signal.getsignal(signal.SIGTERM)
     try:
         if address is None:
             log("starting a private Ray on loopback")
@@ -54,10 +64,15 @@ def connect(address: str | None, log: Log) -> Iterator[None]:
             if address != "auto":
                 _reach(address)
             ray.init(address, logging_level=logging.ERROR)
-    except (OSError, RuntimeError, ValueError) as error:
+    except (AuthenticationError, OSError, RuntimeError, ValueError) as error:
         ray.shutdown()
-        raise UsageError(f"Ray did not {'connect' if address else 'start'}: {error}") from error
+        mend = " If the cluster has a token, put it in RAY_AUTH_TOKEN." * bool(address)
+        raise UsageError(f"Ray did not {'connect' if address else 'start'}: {error}{mend}") from error
     try:
+        if in_main:  # a scheduler's SIGTERM is as Ctrl-C
+            signal.signal(signal.SIGTERM, _interrupt)
         yield
     finally:
         ray.shutdown()
+        if in_main:
+            signal.signal(signal.SIGTERM, handler)

@@ -1,8 +1,9 @@
 """The workers, as Ray actors: where they start, and which of them takes a unit."""
 
 import asyncio
+import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,7 +21,7 @@ from cueforge.models.registry import Ready
 from cueforge.schemas.store import Store
 
 _CPUS_FOR_A_WORKER = 4
-_TIDY_SECONDS = 5
+_TIDY_SECONDS = _SHUN_SECONDS = 5
 
 
 class WorkerProcess(Worker):
@@ -52,6 +53,8 @@ class Member:
     """It runs one unit, and ends with it."""
     gpus: float = 0
     units: dict[str, Unit] = field(default_factory=dict)
+    started: bool = False
+    """Its units are sent only then, so that they are not blamed for a node that was already gone."""
     version: int = -1
     polled: bool = False
     demands: Mapping[str, int] = field(default_factory=dict)
@@ -66,15 +69,21 @@ class Crew:
         self._pools = pools
         self._arguments = store, models
         self.members: list[Member] = []
+        self._shunned: dict[str, float] = {}
+        """Until when, for nodes on which a worker has failed to start."""
+        self._worked, self._cause = time.monotonic(), "no node has room for one"
 
     def _seats(self) -> dict[str, int]:
         """How many workers each node is good for."""
         cpus = {node: held.get("CPU", 0) for node, held in self._nodes.usable.items()}
         return {node: max(1, int(n // _CPUS_FOR_A_WORKER)) for node, n in cpus.items() if n or not any(cpus.values())}
 
-    def _emptiest(self) -> str:
+    def _open(self, nodes: Iterable[str]) -> list[str]:
+        return [node for node in nodes if self._shunned.get(node, 0) < time.monotonic()]
+
+    def _emptiest(self) -> str | None:
         seats, taken = self._seats(), Counter(member.node for member in self.members)
-        return min(seats, key=lambda node: taken[node] / seats[node])
+        return min(self._open(seats), key=lambda node: taken[node] / seats[node], default=None)
 
     def shared(self, unit: Unit) -> Member | None:
         """A worker that has the scope's journal open comes first, since it can share calls that are in flight."""
@@ -83,20 +92,20 @@ class Crew:
         if near := [one for one in free if any(other.scope == unit.scope for other in one.units.values())]:
             return near[0]
         most = self._settings.workers or sum(self._seats().values())
-        if len(members) < most and self._nodes.usable and all(member.units for member in members):
-            return self._start(self._emptiest(), solo=False)
+        if len(members) < most and all(member.units for member in members) and (node := self._emptiest()):
+            return self._start(node, solo=False)
         return min(free, key=lambda member: len(member.units), default=None)
 
     def solo(self, unit: Unit) -> Member | None:
         """A new worker for this unit alone, which finds its GPUs empty."""
         solos = [member for member in self.members if member.solo]
         if not unit.gpus:
-            room = self._nodes.usable and len(solos) < max(2, self._settings.workers or sum(self._seats().values()))
-            return self._start(self._emptiest(), solo=True) if room else None
+            room = len(solos) < max(2, self._settings.workers or sum(self._seats().values()))
+            return self._start(node, solo=True) if room and (node := self._emptiest()) else None
         # A unit that took a model's GPU would wait for that model for ever.
         if self._pools.loading or len(solos) == self._settings.workers:
             return None
-        for node in self._pools.layout.nodes:
+        for node in self._open(self._pools.layout.nodes):
             free = self._pools.layout.room(node)
             for member in solos:
                 free.take({"GPU": member.gpus * (member.node == node)})
@@ -118,6 +127,21 @@ class Crew:
             for member in behind:
                 member.version = self._pools.version
                 member.actor.offer.remote(member.version, serving)
+
+    def lose(self, member: Member, error: Exception) -> None:
+        self.members.remove(member)
+        ray.kill(member.actor)
+        if not member.started:
+            self._shunned[member.node] = time.monotonic() + _SHUN_SECONDS
+            self._cause = str(error)
+
+    def doom(self) -> str | None:
+        """For when units wait, and no worker can start."""
+        if any(member.started and member.units for member in self.members) or self._pools.loading:
+            self._worked = time.monotonic()
+        if time.monotonic() - self._worked < self._settings.patience:
+            return None
+        return f"no worker has started for {self._settings.patience:g} seconds: {self._cause}"
 
     def dismiss(self, *members: Member) -> None:
         """Each first writes out its journals."""

@@ -14,7 +14,7 @@ from cueforge.cluster.pools import Pools
 from cueforge.cluster.progress import Log, Progress
 from cueforge.cluster.units import Outcome, Unit
 from cueforge.cluster.watch import Watch
-from cueforge.cluster.worker import MADE, Report
+from cueforge.cluster.worker import MADE, REPLAYED, Report
 
 _TRIES = 3
 _TICK_SECONDS = 0.5
@@ -43,6 +43,7 @@ class Dispatcher:
         self._solo_queue: deque[Unit] = deque()
         self._blocked: dict[str, list[Unit]] = {}
         self._deaths: Counter[str] = Counter()
+        self._furthest: Counter[str] = Counter()
         self._left = len(self._pending)
         self._doom: str | None = None
 
@@ -62,8 +63,9 @@ class Dispatcher:
                     ticked = time.monotonic()
                     nodes.refresh()
                     pools.tend(sum((Counter(member.demands) for member in self._crew.members), Counter[str]()))
-                    self._poll()
-                    self._doom = self._doom or pools.doom() or self._health.doom()
+                    self._poll(*self._crew.members)
+                    self._progress.show()
+                    self._doom = self._doom or pools.doom() or self._crew.doom() or self._health.doom()
         finally:
             self._crew.dismiss(*self._crew.members)
         if self._left:
@@ -81,7 +83,13 @@ class Dispatcher:
             while queue and (member := find(queue[0])):
                 unit = queue.popleft()
                 member.units[unit.name] = unit
-                self._watch.add(member.actor.run.remote(unit), partial(self._collect, member, unit))
+                if member.started:
+                    self._send(member, unit)
+                else:
+                    self._poll(member)
+
+    def _send(self, member: Member, unit: Unit) -> None:
+        self._watch.add(member.actor.run.remote(unit), partial(self._collect, member, unit))
 
     def _collect(self, member: Member, unit: Unit, result: tuple[Outcome, Counter[str]] | RayError) -> None:
         if member not in self._crew.members:
@@ -97,11 +105,12 @@ class Dispatcher:
 
     def _lose(self, member: Member, error: RayError) -> None:
         self._log(f"a worker was lost ({type(error).__name__}); its units go on from the journal")
-        self._crew.dismiss(member)
+        self._crew.lose(member, error)
         for unit in reversed(member.units.values()):
-            # A unit that keeps getting further is only unlucky, as on nodes that are taken away.
-            got_further = self._progress.tallies.pop(unit.name, Counter())[MADE] and not member.solo
-            self._deaths[unit.name] = 1 if got_further else self._deaths[unit.name] + 1
+            tally = self._progress.tallies.pop(unit.name, Counter())
+            if tally[MADE] + tally[REPLAYED] > self._furthest[unit.name]:  # it is only unlucky, as on spot machines
+                self._furthest[unit.name], self._deaths[unit.name] = tally[MADE] + tally[REPLAYED], 0
+            self._deaths[unit.name] += member.started
             if self._deaths[unit.name] < _TRIES:
                 self._enqueue(unit, first=True)
             else:
@@ -118,12 +127,11 @@ class Dispatcher:
             else:
                 self._settle(waiting, Outcome(fingerprint=waiting.fingerprint, error=outcome.error))
 
-    def _poll(self) -> None:
-        for member in self._crew.members:
+    def _poll(self, *members: Member) -> None:
+        for member in members:
             if not member.polled:
                 member.polled = True
                 self._watch.add(member.actor.poll.remote(), partial(self._read, member))
-        self._progress.show()
 
     def _read(self, member: Member, result: tuple[Report, dict[str, int]] | RayError) -> None:
         if member not in self._crew.members:
@@ -133,6 +141,10 @@ class Dispatcher:
             return
         report, member.demands = result
         member.polled = False
+        if not member.started:
+            member.started = True
+            for unit in member.units.values():
+                self._send(member, unit)
         self._progress.tallies |= {name: tally for name, tally in report.tallies.items() if name in member.units}
         self._health.read(report.signs)
         self._doom = self._doom or report.stopped

@@ -12,7 +12,7 @@ from statistics import fmean
 from typing import Any
 
 import ray
-from ray.exceptions import RayError
+from ray.exceptions import ActorUnschedulableError, RayError
 
 from cueforge.cluster.fit import demand, fewest, in_words, pool_key
 from cueforge.cluster.layout import Layout, Slot
@@ -25,7 +25,7 @@ from cueforge.models.registry import Ready
 
 UNBOUNDED = 100_000  # calls at once on an actor; backends and the driver bound the work themselves
 _LOSSES = 3  # of a pool's replicas on one node while they load, before it is tried there no more
-_SLOW_SECONDS = 120
+_AGAIN_SECONDS, _SLOW_SECONDS = 2, 120
 
 
 @dataclass(eq=False)
@@ -50,7 +50,8 @@ class Pools:
         self._running: dict[Slot, _Running] = {}
         self._leaving: set[Any] = set()
         self._losses: Counter[tuple[str, str]] = Counter()
-        self._causes: dict[str, str] = {}
+        self._not_before: dict[tuple[str, str], float] = {}
+        self._causes: dict[tuple[str, str], str] = {}
         self._homeless: dict[str, float] = {}
         self._demands: defaultdict[str, list[int]] = defaultdict(list)
         self._weighed = time.monotonic()
@@ -77,7 +78,8 @@ class Pools:
 
     @property
     def loading(self) -> bool:
-        return not all(one.loaded for one in self._running.values())
+        loaded = {slot for slot, one in self._running.items() if one.loaded}
+        return any(slot.pool in self._roles and slot not in loaded for slot in self.layout.slots)
 
     def tend(self, demands: Mapping[str, int]) -> None:
         """About once a second. `demands` are the requests for each pool that wait or are under way."""
@@ -104,8 +106,8 @@ class Pools:
             if self.layout.count(pool):
                 self._homeless.pop(pool, None)
                 continue
-            if pool in self._causes:
-                return f"models.{role} cannot be loaded: {self._causes[pool]}"
+            if causes := [self._causes[pool, node] for node in self._nodes.usable if (pool, node) in self._causes]:
+                return f"models.{role} cannot be loaded: {causes[0]}"
             lack = f"no node has room for models.{role}, which needs {in_words(demand(self.layout.pools[pool]))}"
             if pool not in self._homeless:
                 self._log(f"{lack}; waiting {self._settings.patience:g} seconds for one")
@@ -141,7 +143,9 @@ class Pools:
         self._sizes = sizes
 
     def _must_wait(self, slot: Slot) -> bool:
-        """Ray chooses the GPU for a share. An extra replica might take the only one that a needed replica fits."""
+        if self._not_before.get((slot.pool, slot.node), 0) > time.monotonic():
+            return True
+        # Ray chooses the GPU for a share. An extra replica might take the only one that a needed replica fits.
         pools = self.layout.pools
         beside = [other for other in self.layout.slots if other.node == slot.node]
         needed = [other for other in beside if other.number < fewest(pools[other.pool])]
@@ -186,13 +190,14 @@ class Pools:
             return
         ray.kill(self._running.pop(slot).actor)
         self.version += 1
-        cause = fault if isinstance(fault, str) else f"its process died ({type(fault).__name__}); is memory short?"
+        cause = fault if isinstance(fault, str) else f"its process or its node died ({type(fault).__name__})"
         self._log(f"a replica of {self.layout.pools[slot.pool].prepared.card.name} was lost: {cause}")
         place = slot.pool, slot.node
-        if not one.loaded and slot.node in self._nodes.alive():
+        self._not_before[place] = time.monotonic() + _AGAIN_SECONDS * (not one.loaded)
+        if not one.loaded and not isinstance(fault, ActorUnschedulableError) and slot.node in self._nodes.alive():
             self._losses[place] += 1
         if self._losses[place] >= _LOSSES:
             self._log(f"it is not tried again on {self._nodes.name(slot.node)}")
-            self._causes[slot.pool] = cause
+            self._causes[place] = cause
             self.layout.barred.add(place)
             self.layout.arrange(self._nodes.usable)

@@ -1,8 +1,10 @@
 """`validate`: every fault of a split, with its file and JSON pointer."""
 
 import io
+import os
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -11,7 +13,7 @@ from cueforge.schemas.documents import Fault, InvalidData, parse
 from cueforge.schemas.manifest import Counts
 from cueforge.schemas.references import UserChecks, children, fields, placed, repeats
 from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, PUBLIC, USER_FILES, read_document, read_manifest
-from cueforge.schemas.store import Location, Store
+from cueforge.schemas.store import READERS, Location, Store
 
 
 class Validation(Record):
@@ -23,7 +25,9 @@ class Validation(Record):
 
 def validate(path: Location) -> Validation:
     """Check a split against the schemas, then its ids, references, dates, answers and media."""
-    return _Validator(Store(path)).run()
+    store = Store(path)
+    with ThreadPoolExecutor(min(READERS, os.cpu_count() or 1) if store.local else READERS) as readers:
+        return _Validator(store, readers).run()
 
 
 def _blank(document: Any, at: str) -> Any:
@@ -62,8 +66,9 @@ def decode(data: bytes, kind: str) -> None:
 
 
 class _Validator:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, readers: ThreadPoolExecutor) -> None:
         self._store = store
+        self._readers = readers
         self._errors: list[Fault] = []
         self._warnings: list[Fault] = []
         self._counts = Counter(dict.fromkeys(("users", *Counts.model_fields), 0))
@@ -118,8 +123,10 @@ class _Validator:
                 self._errors.append(Fault(file=MANIFEST, pointer=f"{at}/counts/{name}", message=message))
         file = USER_FILES["medium"].format(entry["id"])
         fileless: list[tuple[str, dict[str, Any]]] = []
-        for where, medium in placed(loaded["medium"]):
-            faults = [Fault(file=file, pointer=where + key, message=text) for key, text in self._medium(medium)]
+        media = list(placed(loaded["medium"]))
+        checked = self._readers.map(list, (self._medium(medium) for _, medium in media))
+        for (where, medium), wrong in zip(media, checked, strict=True):
+            faults = [Fault(file=file, pointer=where + key, message=text) for key, text in wrong]
             if not faults and not medium.get("path"):
                 fileless.append((where, medium))
             self._errors += faults
@@ -130,10 +137,10 @@ class _Validator:
         gold = [("", loaded["gold"] or {})]
         stored = [(where, portrait, "image") for where, portrait in children(gold, "portraits")]
         stored += [(f"{where}/track", truth.get("track"), "audio") for where, truth in children(gold, "media")]
-        for where, record, kind in stored:
-            if record and record.get("path"):
-                found_in = self._file(f"gold/{record['path']}", record.get("sha256"), kind)
-                self._errors += (Fault(file=file, pointer=where + key, message=text) for key, text in found_in)
+        stored = [(where, record, kind) for where, record, kind in stored if record and record.get("path")]
+        checks_of_files = (self._file(f"gold/{one['path']}", one.get("sha256"), kind) for _, one, kind in stored)
+        for (where, *_), wrong in zip(stored, self._readers.map(list, checks_of_files), strict=True):
+            self._errors += (Fault(file=file, pointer=where + key, message=text) for key, text in wrong)
 
     def _medium(self, medium: dict[str, Any]) -> Iterator[tuple[str, str]]:
         if not medium.get("path"):

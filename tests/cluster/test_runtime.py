@@ -8,7 +8,7 @@ import time
 
 import pytest
 import ray
-from fakes import calls, embed_texts, fail, kill_own_process
+from fakes import calls, embed_texts, fail
 
 from cueforge.cluster import layout
 from cueforge.cluster.runtime import Runtime
@@ -67,10 +67,6 @@ def test_a_failure_stops_only_the_units_that_wait_for_it(ray_connection, tmp_pat
     assert outcomes["free"].error is None
     assert "ZeroDivisionError" in outcomes["fails"].error
     assert outcomes["waits"].error == outcomes["fails"].error
-
-
-def test_a_unit_that_kills_every_worker_is_given_up(ray_connection, tmp_path):
-    assert "lost 3 times" in run([unit("u", None, kill_own_process)], models(), tmp_path)["u"].error
 
 
 def test_roles_share_a_pool_and_a_plan_that_cannot_fit_is_refused():

@@ -50,7 +50,9 @@ def test_a_bad_file_is_named_with_the_place_and_the_mend(tmp_path, text, says):
     assert says in str(caught.value)
 
 
-@pytest.mark.parametrize("setting", ["api_key_env=sk-secret", "base_url=http://me:sk-secret@127.0.0.1/v1"])
+@pytest.mark.parametrize(
+    "setting", ["api_key_env=sk-secret", "base_url=http://me:sk-secret@127.0.0.1/v1", "mirrors=[sk-secret]"]
+)
 def test_a_key_in_the_config_is_refused_without_being_echoed(setting):
     with pytest.raises(UsageError, match="environment variable") as caught:
         load_config(None, [parse_override(f"models.answer.{setting}")])

@@ -3,7 +3,7 @@
 import json
 import socket
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -32,15 +32,16 @@ def _parsed(kind, data):
 
 @contextmanager
 def endpoint(respond, models_status=200):
-    """`respond` maps a request's body to a status and a reply, which is bytes or JSON."""
+    """`respond` maps a request's body to a status and a reply, which is bytes or JSON, and maybe Retry-After."""
     seen = []
 
     class Handler(BaseHTTPRequestHandler):
-        def send(self, status, body):
-            self.send_response(status)
-            self.send_header("Retry-After", "0")
-            self.end_headers()
-            self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
+        def send(self, status, body, retry_after="0"):
+            with suppress(ConnectionError):  # the client has given up
+                self.send_response(status)
+                self.send_header("Retry-After", retry_after)
+                self.end_headers()
+                self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
 
         def do_GET(self):
             self.send(models_status, {"data": []})

@@ -135,6 +135,7 @@ class Fake(Backend):
                 call = {
                     "key": fingerprint(request),
                     "pid": os.getpid(),
+                    "at": time.time(),
                     "request": request.model_dump(mode="json"),
                 }
                 log.write(json.dumps(call) + "\n")
@@ -212,6 +213,11 @@ class Fake(Backend):
         for word in re.findall(r"\w{4,}", request.text.lower()):
             vector[int(fingerprint(word), 16) % 64] += 1
         return p.Embedding(vector=(vector / np.linalg.norm(vector)).tolist())
+
+
+class Unloadable(Fake):
+    async def loaded(self):
+        raise MemoryError("no room")
 
 
 class Deaf(Fake):

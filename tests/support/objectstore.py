@@ -1,5 +1,9 @@
-"""objects://PATH: a folder that, like an object store, can neither append nor rename."""
+"""objects://PATH: a folder that, like an object store, can neither append nor rename.
 
+A process with OBJECTS_UNDER set reads other files under the same names.
+"""
+
+import os
 from pathlib import Path
 
 from fsspec import AbstractFileSystem
@@ -22,7 +26,7 @@ class ObjectStore(AbstractFileSystem):
         return [self.info(name) for name in names] if detail else names
 
     def cat_file(self, path, **kwargs):
-        return Path(self._strip_protocol(path)).read_bytes()
+        return Path(os.environ.get("OBJECTS_UNDER", "") + self._strip_protocol(path)).read_bytes()
 
     def pipe_file(self, path, value, **kwargs):
         file = Path(self._strip_protocol(path))

@@ -1,0 +1,40 @@
+"""Scale, with simulated models: python benchmarks/scale [PART ...]. docs/performance.md has each part's method."""
+
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PATHS = [str(HERE), str(HERE.parents[1] / "tests" / "support")]
+sys.path += PATHS
+os.environ["PYTHONPATH"] = os.pathsep.join(PATHS)  # for Ray's processes
+
+
+def main():
+    import evaluating
+    import generating
+
+    parts = {part.__name__: part for module in (generating, evaluating) for part in module.PARTS}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of {', '.join(parts)}")
+    parser.add_argument("--work", type=Path, help="keep the split here, so that later parts need not make it again")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        job = (arguments.work or Path(temporary)).resolve() / "job"
+        job.parent.mkdir(parents=True, exist_ok=True)
+        asked = arguments.parts or list(parts)
+        made = (job / "split/manifest.json").exists()
+        for name in dict.fromkeys(asked if made else ["overlap", *asked]):
+            (folder := Path(temporary) / name).mkdir()
+            print(f"== {name} (simulated), at {time.strftime('%X')}", flush=True)
+            for line in parts[name](job, folder):
+                print(line, flush=True)
+            shutil.rmtree(folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""Models that only take time, and a memory that calls one in sequence. Every figure from them is simulated."""
+
+import asyncio
+import io
+import json
+import time
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from fakes import ROLES, Fake
+from PIL import Image
+
+from cueforge.cluster.units import Output, together
+from cueforge.evaluate import Memory
+from cueforge.models import audio
+from cueforge.models import protocols as p
+from cueforge.models.backend import Batching
+
+NOTES = 30
+LETTERS_A_SECOND = 15
+
+
+def note(file, start):
+    with Path(file).open("a") as log:
+        log.write(f"{start} {time.time()}\n")
+
+
+def spans(file):
+    return np.loadtxt(file, ndmin=2)
+
+
+@cache
+def photo():
+    """As large as a collage, and harder to compress."""
+    grain = np.random.default_rng(0).integers(0, 255, (147, 189, 3), np.uint8)
+    file = io.BytesIO()
+    Image.fromarray(grain).resize((756, 588), Image.Resampling.BICUBIC).save(file, "JPEG", quality=50)
+    return file.getvalue()
+
+
+class Pool(Fake):
+    """Each call takes `seconds`, in one of `concurrency` slots. Its media have the size of real ones."""
+
+    async def __call__(self, request):
+        start = time.time()
+        await asyncio.sleep(self.spec.options["seconds"])
+        note(self.spec.options["spans"], start)
+        return getattr(self, type(request).__name__)(request)
+
+    def DrawRequest(self, request):
+        small = super().DrawRequest(request)
+        comment = Image.open(io.BytesIO(small.jpeg)).info["comment"]
+        segment = b"\xff\xfe" + (len(comment) + 2).to_bytes(2) + comment
+        return small.model_copy(update={"jpeg": photo()[:20] + segment + photo()[20:]})
+
+    def SpeakRequest(self, request):
+        said = audio.decode(super().SpeakRequest(request).wav)
+        return p.Clip(
+            wav=audio.encode(np.pad(said, (0, len(request.text) * audio.RATE // LETTERS_A_SECOND - len(said))))
+        )
+
+
+class Gpu(Batching):
+    """A batch takes one second, whatever its size."""
+
+    roles = ROLES
+    batch_size = 32
+
+    def load(self):
+        pass
+
+    def run(self, requests):
+        start = time.time()
+        time.sleep(1)
+        note(self.spec.options["spans"], start)
+        return [p.ChatReply(text="A")] * len(requests)
+
+
+class Recent(Memory):
+    entries = ()
+
+    async def write(self, session):
+        self.entries = [*self.entries, *session][-10:]
+
+    async def recall(self, question):
+        return self.entries
+
+
+class Diary(Recent):
+    """Takes a note on each of the first sessions, one after another."""
+
+    roles = ("answer",)
+    notes = ("",)
+
+    async def write(self, session):
+        if len(self.notes) <= NOTES:
+            self.notes += (await self.context.chat(json.dumps([self.notes[-1], *(one.text for one in session)])),)
+        await super().write(session)
+
+
+async def keep_busy(job, models, tick):
+    """A stage with all its calls ready at once, which is the best that a barrier allows."""
+    role, count = job
+    await together(getattr(models, role)(p.EmbedRequest(text=str(number))) for number in range(count))
+    return Output()

@@ -1,0 +1,86 @@
+"""A run that cannot succeed stops early, and one with a bad user does not."""
+
+import pytest
+from endpoint import completion, endpoint
+from fakes import calls, embed_texts, fake_config, kill_own_process
+
+from cueforge.cluster.health import Health, Signs
+from cueforge.cluster.runtime import Runtime
+from cueforge.cluster.units import Unit
+from cueforge.configs.loading import load_config
+from cueforge.configs.model import Cluster
+from cueforge.evaluate import evaluate
+from cueforge.factory import generate
+from cueforge.models.registry import prepare
+from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.store import Store
+
+
+def unit(user, kind="full", work=embed_texts, job=("a",)):
+    return Unit(f"{kind}-{user}", work, job, ("embed",), user, "1", {kind: 1})
+
+
+def doom(what, faulty, good=0, others=(), done=(), hopeless=False, each=40):
+    units = [*map(unit, "abcd"), *others]
+    health, signs = Health([*units, *done], units), Signs()
+    for user in faulty * each:
+        signs.add(Signs.of(unit(user), "the cause", hopeless))
+    health.read({("embed", what): Signs(good=good)})
+    health.read({("embed", what): signs})
+    return health.doom()
+
+
+def test_faults_doom_a_run_only_if_they_reach_several_users_and_every_kind_of_work():
+    assert doom("calls", "abc", good=500) == "every call to models.embed fails: the cause"
+    assert doom("calls", "a", hopeless=True, each=3)
+    assert "120 of 121 replies" in doom("replies", "abc", good=1)
+    assert not doom("calls", "a", each=500)
+    assert not doom("calls", "abc", each=30)
+    assert not doom("calls", "abc", others=[unit("a", "bm25")])
+    assert not doom("replies", "abc", good=10)
+    assert not doom("replies", "abc", done=[unit("e")]), "a model that has served before is only bad at this"
+
+
+@pytest.mark.parametrize(
+    ("response", "says", "most"),
+    [
+        ((401, "no"), "Put a valid key in OPENAI_API_KEY", 0.45),
+        ((404, "no such model"), "Correct the model's name", 0.45),
+        ((400, "not a model"), "HTTP 400", 0.9),
+        (completion("Let me think", "length"), "raise evaluate.answer_tokens", 0.9),
+    ],
+)
+def test_a_doomed_evaluation_stops_with_its_cause(ray_connection, finished, tmp_path, capsys, response, says, most):
+    config = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 60}}
+    with endpoint(lambda body: response) as server:
+        config["models"]["answer"] = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 1}
+        (row,) = evaluate(finished.out / "split", tmp_path, config).rows
+    (line,) = [line for line in capsys.readouterr().err.splitlines() if "] stopped early" in line]
+    assert says in line and row.incomplete and row.accuracy is None
+    assert len(server.seen) < row.replies * most
+
+
+def test_a_writer_that_writes_nothing_usable_stops_the_factory(ray_connection, tmp_path):
+    config = fake_config() | {"generate": {"users": 6}}
+    options = {"say": "...", "delay": 0.3, "log": str(tmp_path / "log")}
+    config["models"]["write"] = {"backend": "fakes:Fake", "options": options}
+    with pytest.raises(CueforgeError, match=r"stopped early, since \d+ of \d+ replies of models.write are of no use"):
+        generate(config, tmp_path / "out")
+    assert len(calls(tmp_path / "log")) < 6 * 8 * 4 * 8, "the attempts at their events alone"
+
+
+def run(units, folder, backend="fakes:Fake"):
+    ready = prepare(load_config({"models": {"embed": {"backend": backend}}}).models, ["embed"])
+    with Runtime(Cluster(), None, [ready]) as runtime:
+        return {name: outcome.error for name, outcome in runtime.run(units, ready, Store(folder)).items()}
+
+
+def test_a_model_that_cannot_load_stops_the_run(ray_connection, tmp_path):
+    (error,) = run([unit("a")], tmp_path, "fakes:Unloadable").values()
+    assert error == "stopped early, since models.embed cannot be loaded: MemoryError: no room"
+
+
+def test_a_user_who_kills_every_worker_takes_no_other_along(ray_connection, tmp_path):
+    errors = run([unit("a"), unit("bad", work=kill_own_process), unit("c")], tmp_path)
+    assert "lost 3 times" in errors.pop("full-bad")
+    assert errors == {"full-a": None, "full-c": None}

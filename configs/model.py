@@ -21,7 +21,8 @@ class ModelSpec(Record):
     """A hub repository, a local folder, or the endpoint's name for the model."""
     revision: Text | None = None
     precision: Literal["auto", "fastest", "float32", "bfloat16", "int8"] = "auto"
-    """For `transformers`. auto: bfloat16 if the device has it, else float32. fastest: int8 on an x86 CPU."""
+    """For `transformers` and `vision`. fastest: int8 on an x86 CPU. auto: float32, or for `transformers`
+    bfloat16 if the device has it."""
     base_url: Url | None = None
     """An OpenAI-compatible endpoint, usually ending in /v1. It may hold no password or query."""
     mirrors: tuple[Url, ...] = ()

@@ -159,9 +159,7 @@ class Client:
             return LastingError(cause)
         refusing = self._throttle.refused(sent) if status == 429 else 0
         if refusing + (wait or 0) > spec.timeout:
-            return Hopeless(
-                f"{cause}. It refuses for longer than its timeout. Raise that, or come back later."
-            )
+            return Hopeless(f"{cause}. It refuses for longer than its timeout. Raise that, or come back later.")
         if wait:
             self._throttle.pause(wait)
         return _Busy(cause, status, wait)

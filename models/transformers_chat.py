@@ -1,13 +1,12 @@
 """A chat model in this process, through transformers."""
 
-import platform
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared, Stepping, Ticket, source_revision
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
-from cueforge.models.weights import inspect_model, start_torch, with_libraries
+from cueforge.models.weights import BYTES, choose_precision, inspect_model, start_torch, with_libraries
 from cueforge.schemas.base import Record
 from cueforge.schemas.errors import UsageError
 
@@ -19,21 +18,6 @@ if TYPE_CHECKING:
 # Architectures whose only mixing of tokens is plain attention, as the engine needs.
 ARCHITECTURES = ("llama", "mistral", "qwen2", "qwen3", "smollm3")
 _TOP_P = 0.9
-_BYTES = {"float32": 4, "bfloat16": 2, "int8": 1}
-
-
-def choose_precision(spec: ModelSpec) -> str:
-    x86 = platform.machine().lower() in ("x86_64", "amd64") and not spec.gpus
-    if spec.precision == "int8" and not x86:
-        raise UsageError("int8 runs only on x86 CPUs; set precision to auto")
-    if spec.precision in _BYTES:
-        return spec.precision
-    if spec.precision == "fastest" and x86:
-        return "int8"
-    import torch
-
-    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-    return "bfloat16" if spec.gpus or native else "float32"
 
 
 class _Reply:
@@ -92,7 +76,7 @@ class TransformersChat(Stepping):
         heads = config["num_attention_heads"]
         width = (config.get("head_dim") or config["hidden_size"] // heads) * config.get("num_key_value_heads", heads)
         token = 2 * config["num_hidden_layers"] * width * (2 if precision == "bfloat16" else 4)
-        memory = 0 if spec.gpus else weights * _BYTES[precision] + spec.cache_tokens * token
+        memory = 0 if spec.gpus else weights * BYTES[precision] + spec.cache_tokens * token
         card = card.model_copy(update={"precision": precision})
         code = source_revision(cls, "engine", "int8")
         return Prepared(card=card, memory=with_libraries(memory), tokenizer=True, code=code)

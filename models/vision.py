@@ -11,7 +11,7 @@ from cueforge.models.backend import Prepared, source_revision
 from cueforge.models.escaping import escaped
 from cueforge.models.photo_prompt import opened
 from cueforge.models.protocols import ChatReply, ChatRequest, Media, ModelError
-from cueforge.models.weights import Pretrained, fetch, start_torch
+from cueforge.models.weights import Pretrained, choose_precision, fetch, start_torch
 
 _KEPT_PHOTOS = 512  # SmolVLM-256M's features are 144 KiB a photo
 _TOP_P = 0.9
@@ -35,19 +35,27 @@ class VisionChat(Pretrained):
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         prepared = super().prepare(spec, assets)
+        precision = "float32" if spec.precision == "auto" else choose_precision(spec)
         return Prepared(
-            card=prepared.card,
+            card=prepared.card.model_copy(update={"precision": precision}),
             memory=prepared.memory,
             senses=frozenset({"image"}),
             tokenizer=(fetch(prepared.card.name, prepared.card.revision) / "tokenizer.json").exists(),
-            code=source_revision(cls, "escaping"),
+            code=source_revision(cls, "escaping", "int8"),
         )
 
     def load(self) -> None:
         from transformers import AutoModelForImageTextToText, AutoProcessor
 
+        from cueforge.models.int8 import quantize
+
         folder, device = start_torch(self.spec, self.card)
-        self._model: Any = AutoModelForImageTextToText.from_pretrained(folder, dtype="float32")
+        int8 = self.card.precision == "int8"
+        self._model: Any = AutoModelForImageTextToText.from_pretrained(
+            folder, dtype="float32" if int8 else self.card.precision
+        )
+        if int8:
+            quantize(self._model)
         self._model.to(device)
         self._processor = AutoProcessor.from_pretrained(folder, do_image_splitting=False)
         self._tokenizer = self._processor.tokenizer

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import os
+import platform
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
@@ -19,6 +20,7 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 _MODEL_FILES = ("*.json", "*.safetensors", "*.txt", "*.model", "*.jinja", "README.md")
 _LIBRARIES = 600_000_000  # bytes that torch and transformers take before any weights
+BYTES = {"float32": 4, "bfloat16": 2, "int8": 1}
 _LICENCES = dict.fromkeys(
     (
         "HuggingFaceTB/SmolLM2-1.7B-Instruct",
@@ -117,6 +119,20 @@ def inspect_model(spec: ModelSpec) -> tuple[ModelCard, dict[str, Any], int]:
     revision, licence = revision_of(name, folder), licence_of(name, folder)
     card = ModelCard(backend=spec.backend, name=name, revision=revision, licence=licence)
     return card, json.loads((folder / "config.json").read_bytes()), count_weights(files)
+
+
+def choose_precision(spec: ModelSpec) -> str:
+    x86 = platform.machine().lower() in ("x86_64", "amd64") and not spec.gpus
+    if spec.precision == "int8" and not x86:
+        raise UsageError("int8 runs only on x86 CPUs; set precision to auto")
+    if spec.precision in BYTES:
+        return spec.precision
+    if spec.precision == "fastest" and x86:
+        return "int8"
+    import torch
+
+    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    return "bfloat16" if spec.gpus or native else "float32"
 
 
 def with_libraries(size: float) -> int:

@@ -8,4 +8,4 @@ evaluate:
   caption_tokens: {brief: 40}
 models:
   answer: {precision: fastest, concurrency: 48}
-  see: {name: HuggingFaceTB/SmolVLM-500M-Instruct}
+  see: {name: HuggingFaceTB/SmolVLM-500M-Instruct, precision: fastest}

@@ -9,4 +9,4 @@ evaluate:
     visualmem: {summary_tokens: 40, line_tokens: 16, things: 2, facts: 1}
 models:
   answer: {name: HuggingFaceTB/SmolLM2-360M-Instruct, precision: fastest}
-  see: {name: HuggingFaceTB/SmolVLM-500M-Instruct}
+  see: {name: HuggingFaceTB/SmolVLM-500M-Instruct, precision: fastest}

@@ -99,7 +99,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (CueforgeError, OSError) as error:
         print(f"cueforge: {error}", file=sys.stderr)
         return getattr(error, "exit_status", 1)
-    except KeyboardInterrupt as stop:
+    except KeyboardInterrupt:
         print("cueforge: interrupted. Repeat the command to go on.", file=sys.stderr)
-        return 128 + int(stop.args[0] if stop.args else signal.SIGINT)
+        return 128 + signal.SIGINT
     return status

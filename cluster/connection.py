@@ -28,10 +28,6 @@ def _reach(address: str) -> None:
         ) from error
 
 
-def _interrupt(number: int, _: object) -> None:
-    raise KeyboardInterrupt(number)
-
-
 @contextmanager
 def connect(address: str | None, log: Log) -> Iterator[None]:
     # Ray reads these when it is imported.
@@ -70,7 +66,7 @@ def connect(address: str | None, log: Log) -> Iterator[None]:
         raise UsageError(f"Ray did not {'connect' if address else 'start'}: {error}{mend}") from error
     try:
         if in_main:  # a scheduler's SIGTERM is as Ctrl-C
-            signal.signal(signal.SIGTERM, _interrupt)
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         yield
     finally:
         ray.shutdown()

@@ -99,7 +99,7 @@ class Nodes:
         return {name: node["Resources"] for name, node in found.items()}
 
     def check(self, out: Store | None, split: Store | None, trust_home: bool) -> None:
-        """Raise unless every living node can write into `out` and read `split`."""
+        """Every living node must write into `out` and read `split`. After the first time, one that fails is left out."""
         self._out, self._split = out, split
         alive, deadline = self.alive(), time.monotonic() + _CHECK_SECONDS
         self._faults = {self.home: None} if trust_home else {}
@@ -108,10 +108,13 @@ class Nodes:
             self._ask(node, late=False)
         while alive.keys() - self._faults.keys() and time.monotonic() < deadline:
             self._watch.turn(1)
-        self.usable = {node: held for node, held in self.alive().items() if node in alive}
-        for node in self.usable:
+        begun, self.usable = bool(self.usable), {node: held for node, held in self.alive().items() if node in alive}
+        for node in list(self.usable):
             if fault := self._faults.get(node, f"did not answer within {_CHECK_SECONDS} seconds. Restart it."):
-                raise UsageError(f"{self.name(node)} {fault}")
+                if not begun or node == self.home:
+                    raise UsageError(f"{self.name(node)} {fault}")
+                self._log(f"left out: {self.name(node)} {fault}")
+                del self.usable[node]
 
     def refresh(self) -> None:
         """Let lost nodes go, and check new ones. `usable` becomes another object when it changes."""

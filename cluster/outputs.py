@@ -40,13 +40,20 @@ class Lease(Record):
             return False
 
 
-def check_holds_only(store: Store, allowed: set[str], wanted: str) -> None:
+@contextmanager
+def _readable(store: Store) -> Iterator[None]:
     try:
+        yield
+    except OSError as error:
+        mend = "Give --out another folder." if store.local else "Check the URL, its bucket and your credentials."
+        raise UsageError(f"{store.url} cannot be read ({error}). {mend}") from error
+
+
+def check_holds_only(store: Store, allowed: set[str], wanted: str) -> None:
+    with _readable(store):
         if store.is_file():
             raise UsageError(f"{store.url} is a file. Give --out a new or empty folder.")
         others = sorted(set(store.names()) - allowed - _LITTER)
-    except OSError as error:
-        raise UsageError(f"{store.url} cannot be read ({error}). Give --out another folder.") from error
     if others:
         raise UsageError(
             f"{store.url} holds something other than {wanted} ({others[0]}, for one). "
@@ -56,10 +63,11 @@ def check_holds_only(store: Store, allowed: set[str], wanted: str) -> None:
 
 def check_output(store: Store, kind: str) -> None:
     """Refuse a place that holds anything but an output of this kind, or that a live run is writing."""
-    if not store.exists(f"{WORK}/holds-{kind}"):
-        claimed = store.exists(WORK) and any(name.startswith("holds-") for name in (store / WORK).names())
-        check_holds_only(store, set() if claimed else {WORK}, f"a {kind} that this command can resume")
-    _refuse_if_leased(store)
+    with _readable(store):
+        if not store.exists(f"{WORK}/holds-{kind}"):
+            claimed = store.exists(WORK) and any(name.startswith("holds-") for name in (store / WORK).names())
+            check_holds_only(store, set() if claimed else {WORK}, f"a {kind} that this command can resume")
+        _refuse_if_leased(store)
 
 
 def check_writable(store: Store) -> None:

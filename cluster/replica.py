@@ -20,6 +20,10 @@ from cueforge.schemas.manifest import ModelCard
 _DEATHS = 5  # of the replicas that had one request, before it is taken for the cause
 
 
+class _Died(Unavailable):
+    """The replica is being replaced."""
+
+
 class Served(NamedTuple):
     reply: Record | ModelError
     others: int
@@ -71,6 +75,7 @@ class Replica:
             self._open[caller] -= 1
         if isinstance(result, Unavailable) and not backend.spec.base_url:
             self._ended.put_nowait(str(result))
+            result = _Died(str(result))
         troubles = dict(backend.troubles)
         backend.troubles.clear()
         return Served(result, self._open.total() - self._open[caller], troubles)
@@ -90,31 +95,34 @@ class Link:
         self.balancer.offer(replicas)
 
     async def send(self, errand: Errand) -> Record:
-        spec, deaths, outages = self._model.spec, 0, 0
+        deaths = outages = 0
         while True:
-            lane = await self.balancer.take(errand.scope, errand.rank)
-            try:
-                served: Served = await self._replicas[lane.name].call.remote(errand.request, self._caller)
-            except RayError as error:
-                served, died = Served(Unavailable(type(error).__name__), 0, {}), True
-                if isinstance(error, ActorDiedError):  # any other may be a blip, of which the driver never learns
-                    self.balancer.lose(lane)
+            reply = await self._try(errand)
+            if isinstance(reply, _Died):
+                if (deaths := deaths + 1) == _DEATHS:
+                    name = self._model.prepared.card.name
+                    raise ModelError(f"{name}: its process died again and again ({reply}); is memory short?")
+                errand.tally["calls sent again for a lost replica"] += 1
+                await asyncio.sleep(2**deaths - 2)  # until the driver has noticed too
+            elif isinstance(reply, Unavailable | Hopeless) and outages < len(self._model.spec.mirrors):
+                outages += 1
+                errand.tally[f"calls sent to a mirror after {': '.join(str(reply).split(': ')[:2])}"] += 1
+            elif isinstance(reply, ModelError):
+                raise reply
             else:
-                died = not spec.base_url
-            finally:
-                self.balancer.give_back(lane)
-            reply, lane.others = served.reply, served.others
-            errand.tally.update(served.troubles)
-            lane.rest(isinstance(reply, Unavailable))
-            if not isinstance(reply, ModelError):
                 return reply
-            if not isinstance(reply, Unavailable):
-                raise reply
-            deaths, outages = deaths + died, outages + (not died)
-            if outages > len(spec.mirrors):
-                raise reply
-            if deaths == _DEATHS:
-                name = self._model.prepared.card.name
-                raise ModelError(f"{name}: its process died again and again ({reply}); is memory short?")
-            errand.tally["calls sent to another replica"] += 1
-            await asyncio.sleep(2**deaths - 2 if died else 0)  # until the driver has noticed too
+
+    async def _try(self, errand: Errand) -> Record | ModelError:
+        lane = await self.balancer.take(errand.scope, errand.rank)
+        try:
+            served: Served = await self._replicas[lane.name].call.remote(errand.request, self._caller)
+        except RayError as error:
+            served = Served(_Died(type(error).__name__), 0, {})
+            if isinstance(error, ActorDiedError):  # any other may be a blip, of which the driver never learns
+                self.balancer.lose(lane)
+        finally:
+            self.balancer.give_back(lane)
+        lane.others = served.others
+        lane.rest(isinstance(served.reply, Unavailable | Hopeless))
+        errand.tally.update(served.troubles)
+        return served.reply

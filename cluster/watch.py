@@ -1,5 +1,6 @@
 """The driver's outstanding Ray calls, each with what to do when it ends."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -17,7 +18,9 @@ class Watch:
 
     def turn(self, seconds: float) -> None:
         """Wait for one call to end, and deal with all that have."""
-        if ray.wait(list(self._then), timeout=seconds)[0]:
+        if not self._then:
+            time.sleep(seconds)
+        elif ray.wait(list(self._then), timeout=seconds)[0]:
             for call in ray.wait(list(self._then), num_returns=len(self._then), timeout=0)[0]:
                 try:
                     result = ray.get(call)

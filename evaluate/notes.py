@@ -13,8 +13,9 @@ from cueforge.schemas.split import IMPORTED, Split
 
 
 def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
-    if "answer" in cards and cards["answer"].precision == "int8":
-        yield "The answerer ran with 8-bit weights and activations."
+    for role, title in ("answer", "answerer"), ("see", "captioner"):
+        if role in cards and cards[role].precision == "int8":
+            yield f"The {title} ran with 8-bit weights and activations."
     if "judge" in cards:
         own = ", the answerer itself" * (cards["judge"] == cards["answer"])
         yield f"Replies were judged by {cards['judge'].name}{own}, with Cueforge's own prompt."

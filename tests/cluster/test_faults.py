@@ -95,17 +95,17 @@ def test_a_model_a_worker_and_a_node_are_killed_and_another_node_joins(ray, fini
 
 
 @pytest.mark.parametrize(
-    ("private", "sign", "status"),
-    [(True, signal.SIGINT, 130), pytest.param(False, signal.SIGINT, 130, marks=thorough), (False, signal.SIGTERM, 143)],
+    ("private", "sign"),
+    [(True, signal.SIGINT), pytest.param(False, signal.SIGINT, marks=thorough), (False, signal.SIGTERM)],
 )
-def test_a_stopped_run_leaves_no_process(ray, finished, tmp_path, private, sign, status):
+def test_a_stopped_run_leaves_no_process(ray, finished, tmp_path, private, sign):
     with Disturbed(tmp_path, None if private else ray) as run:
         run.start()
         run.after_calls(len(calls(finished.log)) // 2)
         family = psutil.Process(run.driver.pid).children(recursive=True) + ray.actors("Worker") + ray.actors("Replica")
         assert len(family) >= 2
         run.fault(os.killpg, run.driver.pid, sign)  # as a terminal does
-        run.ends(status)
+        run.ends(130)
         assert "Repeat the command to go on" in run.said and "Traceback" not in run.said
         gone(family)
         run.start()
@@ -159,7 +159,7 @@ def test_a_run_on_s3_is_killed_and_goes_on(ray, s3, finished, tmp_path):
         run.check(finished, tmp_path / "copy")
     for url, wrong in ("s3://other/out", {}), ("s3://bucket/new", {"AWS_SECRET_ACCESS_KEY": "wrong"}):
         done = cueforge("doctor", tmp_path / "config.yaml", "--out", url, env=ray.environment | wrong)
-        assert (done.returncode, f"{url} cannot be" in done.stderr) == (2, True), done.stderr
+        assert (done.returncode, url in done.stderr, "your credentials" in done.stderr) == (2, True, True), done.stderr
 
 
 def test_a_node_with_other_storage_is_refused_at_the_start_and_left_out_later(ray, finished, tmp_path):
@@ -226,5 +226,5 @@ def test_endpoints_that_refuse_fail_hang_cut_and_reorder(ray, finished, tmp_path
         said, rough = evaluate("rough")
     assert outputs(tmp_path / "rough") == outputs(tmp_path / "calm")
     assert rough == calm, "each call was answered once"
-    for trouble in "HTTP 429", "HTTP 500", "no reply within 3 seconds", "not a chat completion", "another replica":
+    for trouble in "HTTP 429", "HTTP 500", "no reply within 3 seconds", "not a chat completion", "sent to a mirror":
         assert trouble in said

@@ -139,25 +139,69 @@ with Runtime(Cluster(workers=2), None, [ready], gpus=1) as runtime:
 Path("seen").write_text(json.dumps({name: one.error or one.summary for name, one in outcomes.items()}))
 """
 WHICH = """
-import os
+import asyncio, os
 from cueforge.models.backend import Backend
 from cueforge.models.protocols import Embedding
 
 class Gpu(Backend):
     async def __call__(self, request):
-        return Embedding(vector=(int(os.environ["CUDA_VISIBLE_DEVICES"]),))
+        await asyncio.sleep(0.1)
+        return Embedding(vector=tuple(map(int, os.environ["CUDA_VISIBLE_DEVICES"].split(","))))
 """
 
 
-def test_units_take_turns_on_the_gpu_that_the_model_leaves(tmp_path):
+MOVING = (
+    ON_GPUS.partition("async def work")[0]
+    + """
+import asyncio
+
+async def work(job, models, tick):
+    async def gpus(model, count):
+        replies = await asyncio.gather(*(model(EmbedRequest(text=os.urandom(8).hex())) for _ in range(count)))
+        return {reply.vector for reply in replies}
+
+    seen = {"pair": await gpus(models.encode, 1), "busy": set()}
+    while len(seen["busy"]) < 3:
+        seen["busy"] |= await gpus(models.embed, 40)
+    seen["idle"] = await gpus(models.rerank, 1)
+    return Output(summary={name: [list(one) for one in found] for name, found in seen.items()})
+
+def model(name, **spec):
+    return Ready(ModelSpec(backend="which:Gpu", name=name, **spec), Prepared(card=ModelCard(backend="b", name=name)))
+
+ready = {
+    "embed": model("busy", gpus=1, concurrency=1),
+    "rerank": model("idle", gpus=1),
+    "encode": model("pair", gpus=2, replicas=1),
+}
+with Runtime(Cluster(rebalance=2), None, [ready]) as runtime:
+    (outcome,) = runtime.run([Unit("u", work, None, tuple(ready), "u", "1", {})], ready, Store("out")).values()
+Path("seen").write_text(json.dumps(outcome.error or outcome.summary))
+"""
+)
+
+
+def on_gpus(folder, script, count):
     """The GPUs are logical ones, so this Ray is not the one that the other tests share."""
-    (tmp_path / "main.py").write_text(ON_GPUS)
-    (tmp_path / "which.py").write_text(WHICH)
-    env = {**os.environ, "RAY_OVERRIDE_RESOURCES": '{"GPU": 2}', "CUDA_VISIBLE_DEVICES": "0,1"}
-    done = subprocess.run([sys.executable, "main.py"], cwd=tmp_path, env=env, capture_output=True, timeout=300)
-    assert done.returncode == 0, done.stderr.decode()
-    assert b"a worker was lost" in done.stderr
-    seen = json.loads((tmp_path / "seen").read_text())
+    (folder / "main.py").write_text(script)
+    (folder / "which.py").write_text(WHICH)
+    devices = ",".join(map(str, range(count)))
+    env = {**os.environ, "RAY_OVERRIDE_RESOURCES": json.dumps({"GPU": count}), "CUDA_VISIBLE_DEVICES": devices}
+    done = subprocess.run([sys.executable, "main.py"], cwd=folder, env=env, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    return json.loads((folder / "seen").read_text()), done.stderr
+
+
+def test_a_gpu_moves_from_an_idle_model_to_one_with_a_queue_beside_one_that_holds_two(tmp_path):
+    seen, said = on_gpus(tmp_path, MOVING, 6)
+    assert said.index("embed 2") < said.index("embed 3") and "lost" not in said
+    assert [len(seen[name]) for name in ("busy", "idle", "pair")] == [3, 1, 1]
+    assert sorted(gpu for replicas in seen.values() for gpus in replicas for gpu in gpus) == list(range(6))
+
+
+def test_units_take_turns_on_the_gpu_that_the_model_leaves(tmp_path):
+    seen, said = on_gpus(tmp_path, ON_GPUS, 2)
+    assert "a worker was lost" in said
     for name in ("dies", "queues"):
         assert {seen[name]["own"], seen[name]["model"]} == {"0", "1"}
     assert seen["dies"]["span"][1] < seen["queues"]["span"][0]

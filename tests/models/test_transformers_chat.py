@@ -11,8 +11,8 @@ from cueforge.models.engine import ATTENTION, Engine, Sequence
 from cueforge.models.int8 import Int8Linear
 from cueforge.models.protocols import ChatRequest, ModelError, Turn
 from cueforge.models.registry import in_process, prepare
-from cueforge.models.transformers_chat import ARCHITECTURES, choose_precision
-from cueforge.models.weights import fetch
+from cueforge.models.transformers_chat import ARCHITECTURES
+from cueforge.models.weights import choose_precision, fetch
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

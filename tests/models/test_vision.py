@@ -62,6 +62,15 @@ def test_a_mixed_batch_gives_what_the_library_gives_for_each_prompt_alone(model)
     assert chosen.text == "ABCD"[logits.argmax()]
 
 
+@pytest.mark.parametrize("precision", ["int8", "bfloat16"])
+def test_a_lower_precision_is_on_the_card_and_sees_nearly_the_same(model, precision):
+    rough = started(backend="vision", name=model.card.name, precision=precision)[1]
+    assert (model.card.precision, rough.card.precision) == ("float32", precision)
+    assert all(gather(one, [ask("a", RED)])[0].output_tokens for one in (model, rough))
+    exact, near = (one._seen[RED.sha256].float() for one in (model, rough))
+    assert 0 < (exact - near).norm() < 0.1 * exact.norm()
+
+
 def test_a_stop_string_ends_only_its_own_reply(model):
     (whole,) = gather(model, [ask("Go on.", max_tokens=30)])
     stop = next(letter for letter in whole.text[2:] if letter.isascii() and letter.isalnum())

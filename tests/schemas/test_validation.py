@@ -9,11 +9,13 @@ import pytest
 from handmade import handmade
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
 from PIL import Image
-from running import edit, read, save
+from running import ROOT, edit, read, save
 
 from cueforge.schemas import load_split, validate
 from cueforge.schemas.base import sha256
+from cueforge.schemas.documents import InvalidData, parse
 from cueforge.schemas.errors import UsageError
 
 DIALOGUES, MEDIA, QUESTIONS = (f"public/users/u0001/{name}.json" for name in ("dialogues", "media", "questions"))
@@ -208,6 +210,23 @@ def test_no_value_anywhere_crashes_it_and_what_passes_loads(split, data, value):
             assert len(user.sessions()) == len(user.events())
     finally:
         save(split / file, original)
+
+
+@settings(max_examples=150)
+@given(
+    st.data(), st.sampled_from([None, -1, 1.0, 1.5, 2**70, True, "", "x\n", "2025-02-30", "0000-01-01", "../x", [], {}])
+)
+def test_the_quick_check_passes_nothing_that_the_reference_validator_refuses(finished, data, value):
+    schema, file = data.draw(st.sampled_from([("event", EVENTS), ("medium", MEDIA), ("manifest", MANIFEST)]))
+    document = node = read(finished.out / "split" / file)
+    *steps, last = data.draw(st.sampled_from(list(places(document))[1:]))[1:].split("/")
+    for step in steps:
+        node = node[int(step) if isinstance(node, list) else step]
+    node[int(last) if isinstance(node, list) else last] = value
+    published = read(ROOT / f"schemas/json/{schema}.schema.json")
+    if not Draft202012Validator(published, format_checker=Draft202012Validator.FORMAT_CHECKER).is_valid(document):
+        with pytest.raises(InvalidData):
+            parse(schema, document, file)
 
 
 def test_a_place_that_is_no_split(finished, tmp_path):

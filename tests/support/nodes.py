@@ -5,6 +5,7 @@ import os
 import secrets
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -56,7 +57,9 @@ class Cluster:
 def cluster(**environment):
     environment = os.environ | _SETTINGS | {"RAY_AUTH_TOKEN": secrets.token_hex(32)} | environment
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, __file__], env=environment, **pipes) as process:
+    folder = tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True)  # sockets need a short path
+    environment["RAY_TMPDIR"] = folder.name
+    with folder, subprocess.Popen([sys.executable, __file__], env=environment, **pipes) as process:
         try:
             yield Cluster(process, environment)
         finally:

@@ -14,7 +14,6 @@ from cueforge.evaluate.checks import check_askable, contents, roles_needed
 from cueforge.evaluate.evaluation import Evaluation
 from cueforge.evaluate.grid import settings_of
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, ORACLE_PERCEIVED, WORDS_ONLY
-from cueforge.evaluate.runs import ANSWERS, parse_answers
 from cueforge.evaluate.sampling import askable
 from cueforge.models.registry import Ready
 from cueforge.schemas.audit import Check
@@ -75,7 +74,7 @@ class Answerers:
                 for subject in self.subjects
             }
             done = evaluation.answer(runtime, self.split, store, asked)
-            answers = parse_answers(done.lines, ANSWERS)
+            answers = done.take_answers()
             self.notes += evaluation.general_notes(self.split)
             self.notes += (f"{name}: {note}" for note in evaluation.notes(self.split, asked, done, answers))
             if errors := [answer.error for answer in answers if answer.error]:

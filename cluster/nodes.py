@@ -99,7 +99,7 @@ class Nodes:
         return {name: node["Resources"] for name, node in found.items()}
 
     def check(self, out: Store | None, split: Store | None, trust_home: bool) -> None:
-        """Every living node must write into `out` and read `split`. After the first time, one that fails is left out."""
+        """Each node must write into `out` and read `split`. After the first time, one that fails is left out."""
         self._out, self._split = out, split
         alive, deadline = self.alive(), time.monotonic() + _CHECK_SECONDS
         self._faults = {self.home: None} if trust_home else {}
@@ -133,7 +133,7 @@ class Nodes:
             reads.append((self._out.url, name, sha256(name.encode())))
         if self._split:
             reads.append((self._split.url, MANIFEST, sha256(self._split.read(MANIFEST))))
-        probe = _Probe(_installed(), self._out and self._out.url, name, reads)
+        probe = _Probe(_installed(), self._out.url if self._out else None, name, reads)
         call = ray.remote(_answer).options(num_cpus=0, scheduling_strategy=on(node)).remote(probe)
         self._watch.add(call, partial(self._answered, node, probe, late))
 

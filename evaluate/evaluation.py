@@ -1,6 +1,6 @@
 """`evaluate`: check everything, perceive and answer on the cluster, then score."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
@@ -46,11 +46,15 @@ def evaluate(split: Location | Split, out: Location, config: Source = None, *, a
 
 @dataclass
 class Answered:
-    lines: bytes = b""
-    """Those of answers.jsonl."""
+    parts: deque[bytes] = field(default_factory=deque)
+    """Of answers.jsonl."""
     setups: list[Setup] = field(default_factory=list)
     """One for each user and setting that did not fail as a whole."""
     perceived: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+    def take_answers(self) -> list[Answer]:
+        """Each part is let go once it is read."""
+        return [answer for _ in range(len(self.parts)) for answer in parse_answers(self.parts.popleft(), ANSWERS)]
 
 
 class Evaluation:
@@ -95,7 +99,8 @@ class Evaluation:
         asked = draw(split, self._config)
         with claim(store, "run"):
             done = self.answer(runtime, split, store, asked)
-            answers = parse_answers(done.lines, ANSWERS)
+            store.write(ANSWERS, b"".join(done.parts))
+            answers = done.take_answers()
             first = self.settings[0].setting
             expected = Counter(one.expected for one in answers if one.setting == first and not one.scoring)
             found = [*self.general_notes(split), *self.notes(split, asked, done, answers), *self._sources()]
@@ -110,7 +115,6 @@ class Evaluation:
                 expected_letters=dict(sorted(expected.items())),
                 notes=tuple(dict.fromkeys([*found, *warnings])),
             )
-            store.write(ANSWERS, done.lines)
             result = finish(store, head, [_total(setting, done.setups) for setting in self.settings], answers)
         for error, count in Counter(answer.error for answer in answers if answer.error).most_common(3):
             runtime.log(f"{count} answers failed: {error}")
@@ -125,17 +129,16 @@ class Evaluation:
         )
         units = [unit for family in families(split) for unit in planner.units(family, asked)]
         outcomes = runtime.run(units, self.models, store, (RESULT, REPORT, ANSWERS), Store(split.url))
-        done, parts = Answered(), []
+        done = Answered()
         for unit in units:
             outcome = outcomes[unit.name]
             for index, job in enumerate(unit.job.jobs):
                 summary = cast(Any, outcome.summary)[index] if outcome.files else ()
                 if isinstance(job, Answering):
-                    parts.append(store.read(job.file) if outcome.files else job.all_failed(str(outcome.error)))
+                    done.parts.append(store.read(job.file) if outcome.files else job.all_failed(str(outcome.error)))
                     done.setups += map(Setup.model_validate, summary)
                 else:
                     done.perceived[job.how.folder].update(summary)
-        done.lines = b"".join(parts)
         return done
 
     def general_notes(self, split: Split) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import combinations, product
 
 from pydantic import ValidationError
@@ -19,10 +20,22 @@ from cueforge.schemas.store import Store
 ANSWERS, RESULT, REPORT = "answers.jsonl", "result.json", "report.html"
 
 
+@cache
+def _shared(names: frozenset[str]) -> set[str]:
+    return set(names)
+
+
+def _slim(answer: Answer) -> Answer:
+    """Two thirds of a record are its own set of the fields that were given. Frozen records can share one."""
+    for record in (answer, answer.recalling, answer.answering):
+        object.__setattr__(record, "__pydantic_fields_set__", _shared(frozenset(record.model_fields_set)))
+    return answer
+
+
 def _parse_answer(line: bytes, place: str) -> Answer:
     document = read_json(line, place)
     try:
-        return Answer.model_validate_json(line, strict=True)
+        return _slim(Answer.model_validate_json(line, strict=True))
     except ValidationError:  # the schema's check words a fault better, but is too slow for every line
         answer: Answer = parse("answer", document, place)
         return answer

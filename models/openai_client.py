@@ -128,7 +128,8 @@ class Client:
         self._more_fields = more_fields
         self._troubles = troubles
         self._throttle = Throttle(spec.concurrency)
-        self._options = _client_options(spec, dialect) | {"timeout": None, "verify": httpx.create_ssl_context()}
+        self._options = _client_options(spec, dialect)
+        self._options.update(timeout=None, verify=httpx.create_ssl_context())
         # One client for each connection: the work of a client's pool grows with the square of its connections.
         self._idle: list[httpx.AsyncClient] = []
 

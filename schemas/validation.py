@@ -124,7 +124,7 @@ class _Validator:
         file = USER_FILES["medium"].format(entry["id"])
         fileless: list[tuple[str, dict[str, Any]]] = []
         media = list(placed(loaded["medium"]))
-        checked = self._readers.map(list, (self._medium(medium) for _, medium in media))
+        checked = self._readers.map(lambda one: list(self._medium(one[1])), media)
         for (where, medium), wrong in zip(media, checked, strict=True):
             faults = [Fault(file=file, pointer=where + key, message=text) for key, text in wrong]
             if not faults and not medium.get("path"):
@@ -138,8 +138,9 @@ class _Validator:
         stored = [(where, portrait, "image") for where, portrait in children(gold, "portraits")]
         stored += [(f"{where}/track", truth.get("track"), "audio") for where, truth in children(gold, "media")]
         stored = [(where, record, kind) for where, record, kind in stored if record and record.get("path")]
-        checks_of_files = (self._file(f"gold/{one['path']}", one.get("sha256"), kind) for _, one, kind in stored)
-        for (where, *_), wrong in zip(stored, self._readers.map(list, checks_of_files), strict=True):
+        files = [(f"gold/{record['path']}", record.get("sha256"), kind) for _, record, kind in stored]
+        checked = self._readers.map(lambda one: list(self._file(*one)), files)
+        for (where, *_), wrong in zip(stored, checked, strict=True):
             self._errors += (Fault(file=file, pointer=where + key, message=text) for key, text in wrong)
 
     def _medium(self, medium: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from cueforge.cluster.fit import check_fit
+from cueforge.cluster.layout import check_fit
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Roles
 from cueforge.models.backend import Prepared
@@ -144,6 +144,6 @@ def test_the_gpu_preset_generates_on_four_gpus():
         assert not spec.options or backend.options.model_validate(spec.options)
         if role not in ("answer", "see", "embed"):
             ready[role] = Ready(spec, Prepared(card=ModelCard(backend=spec.backend, name=spec.name)))
-    check_fit(ready, [{"GPU": 4}])
+    check_fit(ready, {"node": {"GPU": 4}})
     with pytest.raises(UsageError, match="does not fit"):
-        check_fit(ready, [{"GPU": 3}])
+        check_fit(ready, {"node": {"GPU": 3}})

@@ -174,7 +174,10 @@ def test_missing_and_blank_media_are_listed(tmp_path):
     assert (user.media[1].transcript, user.media[1].caption) == ("你好", None)
     import_split(tmp_path / "set", tmp_path / "split")
     native, foreign = validate(tmp_path / "split"), validate_any(tmp_path / "set")
-    assert (native.ok, len(native.warnings), native.counts) == (True, 6, foreign.counts)
+    assert (native.ok, native.counts) == (True, foreign.counts)
+    assert [warning.message.partition(",")[0] for warning in native.warnings] == [
+        "is the first of 6 media with no file"
+    ]
 
 
 @pytest.mark.parametrize(

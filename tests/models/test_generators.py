@@ -126,7 +126,7 @@ def test_a_wrong_spec_or_a_missing_extra_is_named(monkeypatch, role, spec, says)
 
 
 def test_the_api_preset_needs_no_extra():
-    roles = [role for role in Roles.model_fields if role != "encode"]  # only a multimodal index calls it
+    roles = [role for role in Roles.model_fields if role not in ("encode", "rerank")]  # few memories call these
     with endpoint(None) as server:
         local = [(f"models.{role}.base_url", server.url) for role in roles if role != "sound"]
         ready = prepare(load_config("api", local).models, roles)

@@ -1,5 +1,7 @@
 """A run that cannot succeed stops early, and one with a bad user does not."""
 
+import time
+
 import pytest
 from endpoint import completion, endpoint
 from fakes import calls, embed_texts, fake_config, kill_own_process
@@ -52,7 +54,7 @@ def test_faults_doom_a_run_only_if_they_reach_several_users_and_every_kind_of_wo
 )
 def test_a_doomed_evaluation_stops_with_its_cause(ray_connection, finished, tmp_path, capsys, response, says, most):
     config = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 60}}
-    with endpoint(lambda body: response) as server:
+    with endpoint(lambda body: time.sleep(0.005) or response) as server:
         config["models"]["answer"] = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 1}
         (row,) = evaluate(finished.out / "split", tmp_path, config).rows
     (line,) = [line for line in capsys.readouterr().err.splitlines() if "] stopped early" in line]

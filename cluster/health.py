@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from cueforge.cluster.units import Unit
+from cueforge.models.protocols import Hopeless, ModelError, Unavailable
 
 Subject = tuple[str, Literal["calls", "replies"]]
 """A role, and whether it is about its calls failing or its replies being of no use."""
@@ -14,6 +15,7 @@ Kind = tuple[str, ...]
 
 _HOPELESS, _BAD, _SCOPES = 3, 100, 3
 _BAD_FOR_EACH_GOOD = 50
+_REFUSED_SCOPES = 16  # a refusal is quick, so those of a few long histories come before any good reply
 
 
 @dataclass
@@ -21,19 +23,26 @@ class Signs:
     good: int = 0
     bad: int = 0
     hopeless: int = 0
+    refused: int = 0
+    """Failed calls whose own request may be the cause."""
     scopes: set[str] = field(default_factory=set)
     kinds: set[Kind] = field(default_factory=set)
     cause: str = ""
 
     @classmethod
-    def of(cls, unit: Unit, fault: str | None, hopeless: bool = False) -> "Signs":
-        return cls(good=1) if fault is None else cls(0, 1, hopeless, {unit.scope}, {tuple(unit.stages)}, fault)
+    def of(cls, unit: Unit, fault: ModelError | str | None) -> "Signs":
+        """A text says what was wrong with a reply."""
+        if fault is None:
+            return cls(good=1)
+        refused = not isinstance(fault, str | Hopeless | Unavailable)
+        return cls(0, 1, isinstance(fault, Hopeless), refused, {unit.scope}, {tuple(unit.stages)}, str(fault))
 
     def add(self, other: "Signs") -> None:
         self.cause = other.cause if other.bad and other.hopeless >= bool(self.hopeless) else self.cause
         self.good += other.good
         self.bad += other.bad
         self.hopeless += other.hopeless
+        self.refused += other.refused
         self.scopes |= other.scopes
         self.kinds |= other.kinds
 
@@ -68,7 +77,8 @@ class Health:
     def _dooms(self) -> Iterable[str]:
         for (role, what), signs in self._signs.items():
             left = (+self._left[role]).keys()
-            widespread = signs.bad >= _BAD and len(signs.scopes) >= min(_SCOPES, self._scopes[role])
+            reach = _REFUSED_SCOPES if signs.bad - signs.refused < _BAD and what == "calls" else _SCOPES
+            widespread = signs.bad >= _BAD and len(signs.scopes) >= min(reach, self._scopes[role])
             widespread &= bool(left) and left <= signs.kinds
             if what == "calls" and (widespread or signs.hopeless >= _HOPELESS):
                 yield f"every call to models.{role} fails: {signs.cause}"

@@ -1,6 +1,7 @@
 """The journal of model calls: immutable segments with one writer each, so any store will do."""
 
 import asyncio
+import errno
 import uuid
 from collections import Counter
 from collections.abc import Callable
@@ -12,6 +13,8 @@ from cueforge.schemas.store import PARTIAL, Store
 
 _FOLDER = f"{WORK}/journal-1"
 _FLUSH_SECONDS = 0.8
+_WAITS = 1, 2, 4, 8, 16  # before each new try at a segment
+FULL = errno.ENOSPC, errno.EDQUOT, errno.EROFS
 
 
 def _checksum(entry: bytes) -> bytes:
@@ -67,9 +70,16 @@ class Journal:
     async def flush(self) -> None:
         async with self._writing:
             if lines := list(self._unwritten):
-                try:
-                    await asyncio.to_thread(self._store.write, f"{self._folder}/{uuid.uuid4().hex}", b"".join(lines))
-                except OSError as error:
+                await self._write(f"{self._folder}/{uuid.uuid4().hex}", b"".join(lines))
+                del self._unwritten[: len(lines)]
+
+    async def _write(self, name: str, segment: bytes) -> None:
+        for wait in (*_WAITS, None):
+            try:
+                await asyncio.to_thread(self._store.write, name, segment)
+                return
+            except OSError as error:
+                if wait is None or error.errno in FULL:
                     self._on_fault(error)
                     raise
-                del self._unwritten[: len(lines)]
+                await asyncio.sleep(wait)

@@ -1,6 +1,7 @@
 """How many replicas each model has, and on which nodes. No Ray is needed."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -30,8 +31,8 @@ class Layout:
         """Largest first."""
         self.nodes: Mapping[str, Resources] = {}
         self.slots: list[Slot] = []
-        self.barred: set[tuple[str, str]] = set()
-        """A pool, and a node on which it does not run."""
+        self._most: dict[tuple[str, str], int] = {}
+        """For a pool and a node on which one of its replicas was given up."""
         self._grows = True
 
     def hold(self, models: Iterable[Ready], grow: bool = True) -> None:
@@ -51,7 +52,7 @@ class Layout:
     def arrange(self, nodes: Mapping[str, Resources]) -> None:
         """Give each model the replicas that it must have, and then share out what is left. No replica is moved."""
         self.nodes = nodes
-        self.slots = [slot for slot in self.slots if slot.node in nodes and (slot.pool, slot.node) not in self.barred]
+        self.slots = [slot for slot in self.slots if slot.node in nodes]
         growing = self.growing()
         for pool, model in self.pools.items():
             while self.count(pool) < fewest(model):
@@ -64,6 +65,12 @@ class Layout:
             pool = min(filling, key=lambda pool: (not self.pools[pool].spec.gpus, self.count(pool)))
             if not self._add(pool, Counter()):
                 filling.remove(pool)
+
+    def give_up(self, slot: Slot) -> None:
+        """Its node holds one replica fewer from now on. The others stay, since the fault may be one GPU's."""
+        self.slots.remove(slot)
+        self._most[slot.pool, slot.node] = sum((one.pool, one.node) == (slot.pool, slot.node) for one in self.slots)
+        self.arrange(self.nodes)
 
     def growing(self) -> list[str]:
         """The pools whose size is ours to choose."""
@@ -81,7 +88,7 @@ class Layout:
     def _candidates(self, pool: str) -> list[str]:
         """Best first. A node with no CPUs, such as a head, comes last."""
         model, held = self.pools[pool], Counter(slot.node for slot in self.slots if slot.pool == pool)
-        nodes = [node for node in self.nodes if (pool, node) not in self.barred]
+        nodes = [node for node in self.nodes if held[node] < self._most.get((pool, node), math.inf)]
         if model.spec.base_url and self._home in self.nodes:
             return [node for node in nodes if node == self._home]
         if held and model.spec.replicas is None and not _reserves(model):  # one replica uses all of a node's cores

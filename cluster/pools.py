@@ -24,7 +24,7 @@ from cueforge.configs.model import Cluster
 from cueforge.models.registry import Ready
 
 UNBOUNDED = 100_000  # calls at once on an actor; backends and the driver bound the work themselves
-_LOSSES = 3  # of a pool's replicas on one node while they load, before it is tried there no more
+_LOSSES = 3  # of a replica while it loads, before it is given up
 _AGAIN_SECONDS, _SLOW_SECONDS = 2, 120
 
 
@@ -49,7 +49,9 @@ class Pools:
         """Of the pools that are in use, by key."""
         self._running: dict[Slot, _Running] = {}
         self._leaving: set[Any] = set()
-        self._losses: Counter[tuple[str, str]] = Counter()
+        self._losses: Counter[Slot] = Counter()
+        self._proven: set[str] = set()
+        """The pools of which some replica has loaded."""
         self._not_before: dict[tuple[str, str], float] = {}
         self._causes: dict[tuple[str, str], str] = {}
         self._homeless: dict[str, float] = {}
@@ -106,7 +108,8 @@ class Pools:
             if self.layout.count(pool):
                 self._homeless.pop(pool, None)
                 continue
-            if causes := [self._causes[pool, node] for node in self._nodes.usable if (pool, node) in self._causes]:
+            causes = [self._causes[pool, node] for node in self._nodes.usable if (pool, node) in self._causes]
+            if causes and pool not in self._proven:
                 return f"models.{role} cannot be loaded: {causes[0]}"
             lack = f"no node has room for models.{role}, which needs {in_words(demand(self.layout.pools[pool]))}"
             if pool not in self._homeless:
@@ -180,7 +183,8 @@ class Pools:
             self._lost(slot, one, fault)
             return
         one.loaded = True
-        self._losses.pop((slot.pool, slot.node), None)
+        self._losses.pop(slot, None)
+        self._proven.add(slot.pool)
         self.version += 1
         self._watch.add(one.actor.broken.remote(), partial(self._lost, slot, one))
 
@@ -195,9 +199,9 @@ class Pools:
         place = slot.pool, slot.node
         self._not_before[place] = time.monotonic() + _AGAIN_SECONDS * (not one.loaded)
         if not one.loaded and not isinstance(fault, ActorUnschedulableError) and slot.node in self._nodes.alive():
-            self._losses[place] += 1
-        if self._losses[place] >= _LOSSES:
-            self._log(f"it is not tried again on {self._nodes.name(slot.node)}")
+            self._losses[slot] += 1
+        if self._losses[slot] >= _LOSSES:
+            self._log(f"it is given up, so {self._nodes.name(slot.node)} holds one replica fewer")
             self._causes[place] = cause
-            self.layout.barred.add(place)
-            self.layout.arrange(self._nodes.usable)
+            del self._losses[slot]
+            self.layout.give_up(slot)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from cueforge.cluster.units import Unit
 from cueforge.cluster.worker import MADE
 
-_EVERY_SECONDS = 10
+_EVERY_SECONDS, _QUIET_SECONDS = 10, 120
 
 
 class Log:
@@ -28,7 +28,9 @@ class Progress:
             self._totals.update(unit.stages)
         self.tallies: dict[str, Counter[str]] = {}
         """By unit, so that one which starts again is not counted twice."""
-        self._shown = ("", 0.0)
+        self._shown = "", 0.0
+        self._calls = 0, time.monotonic()
+        """How many have been made, and since when."""
 
     def _sum(self) -> Counter[str]:
         total: Counter[str] = Counter()
@@ -41,9 +43,13 @@ class Progress:
         return ", ".join(f"{stage} {min(done[stage], n)}/{n}" for stage, n in self._totals.items() if n)
 
     def show(self) -> None:
-        line, now = self._stages(), time.monotonic()
-        if line != self._shown[0] and now - self._shown[1] >= _EVERY_SECONDS:
-            self._log(line)
+        """While no stage moves, it says now and then whether the models do."""
+        line, made, now = self._stages(), self._sum()[MADE], time.monotonic()
+        if made != self._calls[0]:
+            self._calls = made, now
+        still = line == self._shown[0]
+        if now - self._shown[1] >= (_QUIET_SECONDS if still else _EVERY_SECONDS):
+            self._log(line + f" ({made} {MADE}, and none for {now - self._calls[1]:.0f} seconds)" * still)
             self._shown = line, now
 
     def finish(self) -> None:

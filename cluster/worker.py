@@ -1,7 +1,6 @@
 """Running units, many at once, with every model call going through the journal. No Ray is needed."""
 
 import asyncio
-import errno
 import itertools
 import traceback
 from collections import Counter, defaultdict
@@ -12,15 +11,14 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from cueforge.cluster.health import Signs, Subject
-from cueforge.cluster.journal import Journal
+from cueforge.cluster.journal import FULL, Journal
 from cueforge.cluster.units import VETTING, Outcome, Unit, commit
-from cueforge.models.protocols import REPLIES, Hopeless, ModelError, Models
+from cueforge.models.protocols import REPLIES, ModelError, Models
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.store import Store
 
 MADE, REPLAYED, FAILED = "model calls made", "replayed from the journal", "calls failed"
-_FULL = errno.ENOSPC, errno.EDQUOT, errno.EROFS
 
 
 class Errand(NamedTuple):
@@ -100,7 +98,7 @@ class Worker:
                 raise
             error = f"stopped early, since {self._stopped}"
         except (CueforgeError, OSError) as fault:
-            if isinstance(fault, OSError) and fault.errno in _FULL:
+            if isinstance(fault, OSError) and fault.errno in FULL and str(fault.filename).startswith(self._store.url):
                 self._unwritable(fault)
             error = str(fault)
         except Exception:
@@ -144,7 +142,7 @@ class Worker:
                 reply = await route.send(Errand(request, unit.scope, rank, tally))
             except ModelError as error:
                 tally[FAILED] += 1
-                self._signs[role, "calls"].add(Signs.of(unit, str(error), isinstance(error, Hopeless)))
+                self._signs[role, "calls"].add(Signs.of(unit, error))
                 raise
             finally:
                 del scope.in_flight[key]

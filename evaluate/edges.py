@@ -14,8 +14,11 @@ from cueforge.models.photo_prompt import opened
 PROMPT = "Name the main object and its colour."
 _COLOUR = "red|orange|yellow|green|blue|purple|violet|pink|brown|black|white|gr[ae]y|beige|tan|gold(?:en)?|silver"
 _LEAD_IN = re.compile(
-    r"(?i)\A(?:(?:the )?main object[^.:]*?(?::|\b(?:is|are)\b)|(?:this|it) is\b|主[要体].{0,8}?[是为:])\s*"
+    r"(?i)\A(?:in (?:this|the) \w+,? )?(?:(?:the )?(?:main )?(?:object|subject)[^.:]*?(?::|\b(?:is|are)\b)"
+    r"|(?:this|it|there)(?: is| are|['\u2019]s)\b|(?:I|we) (?:can )?see\b|(?:this|the) \w+ shows\b"
+    r"|主[要体].{0,8}?[是为:])\s*"
 )
+_NO_NAME = re.compile(r"(?i)(?:I|sorry|unfortunately|no|not|nothing|unclear)\b|抱歉|对不起|无法|没有")
 _NAME_ENDS = re.compile(r"(?i)[.,;:(\n。]| - |\b(?:and (?:its?|they|their|the)|which|that|with|on|in|against|is)\b")
 _COLOURED = re.compile(rf"(?i)(?:\b(?:is|are)|colou?r:) ((?:{_COLOUR})(?: and (?:{_COLOUR}))?)\b")
 _GRID = 120  # cells along the photo's shorter side
@@ -71,4 +74,6 @@ def thing_in(reply: str) -> str:
     name = _NAME_ENDS.split(text, maxsplit=1)[0]
     colour = not re.search(rf"(?i)\b(?:{_COLOUR})\b", name) and _COLOURED.search(text, len(name))
     name = re.sub(r"(?i)\A(?:an?|the)\b", "", name).strip()
+    if _NO_NAME.match(name):
+        return ""
     return (f"{colour[1]} {name}" if colour and name else name).lower()

@@ -55,6 +55,7 @@ def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
     for folder, found in counts.items():
         for name, text in (
             ("cut", "ended at their token limit"),
+            ("unnamed", "have a close-up in whose description no name could be read"),
             ("empty", "were perceived as nothing at all"),
             ("absent", "have no file, so their source's words were used, whatever the level"),
         ):

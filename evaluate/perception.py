@@ -36,6 +36,8 @@ class Percept(Record):
     speech: str = ""
     cut: bool = False
     """A token limit ended it."""
+    unnamed: bool = False
+    """No name could be read from the reply about one of its close-ups."""
     cost: Cost = Cost()
 
 
@@ -104,9 +106,11 @@ async def _photo(job: Perceiving, photo: Media, models: Models) -> Percept:
             *(see(Media.of(one), edges.PROMPT, job.limits.edges) for one in close_ups),
         ]
     )
-    things = tuple(dict.fromkeys(filter(None, (edges.thing_in(part.text) for part in parts))))
+    names = [edges.thing_in(part.text) for part in parts]
+    things = tuple(dict.fromkeys(filter(None, names)))
     description = f"{whole.text} {words.edges.format(', '.join(things))}" if things else whole.text
-    return Percept(description=description, things=things, cut=any(reply.cut for reply in (whole, *parts)))
+    cut = any(reply.cut for reply in (whole, *parts))
+    return Percept(description=description, things=things, cut=cut, unnamed=not all(names))
 
 
 async def _percept(job: Perceiving, medium: Medium, tracks: Mapping[str, Media], models: Models) -> Percept:
@@ -138,6 +142,7 @@ async def perceive(job: Perceiving, models: Models, tick: Tick) -> Output:
     summary = {
         "media": len(percepts),
         "cut": sum(one.cut for one in percepts.values()),
+        "unnamed": sum(one.unnamed for one in percepts.values()),
         "empty": sum(not one.description and not one.speech for one in percepts.values()),
         "absent": sum(not medium.path for medium in job.media),
     }

@@ -42,6 +42,13 @@ class Territory:
         ids |= {value.sound.id for value in trait.values if value.sound}
         return cls(Words(all_words(trait)), " ; ".join(text), frozenset(ids))
 
+    @classmethod
+    def of_options(cls, trait: Trait) -> "Territory":
+        """What its questions offer beside the values themselves."""
+        things = [thing for value in trait.values for thing in (value.picture, value.gift) if thing]
+        text = [*(one for value in trait.values for one in value.recommendations), *map(named, things)]
+        return cls(Words(), " ; ".join(text), frozenset(thing.cutout for thing in things))
+
     def meets(self, other: "Territory") -> bool:
         """Whether evidence of one could be taken for evidence of the other, whatever their values."""
         return bool(self.cues & other.cues or self.words.find(other.text) or other.words.find(self.text))

@@ -85,6 +85,7 @@ class Planner:
         plan = Plan(user, index, self._seed, catalog.language, person, tuple(topics), spots.sessions(), questions)
         if not settings.history_tokens:
             return plan
+        territories += [Territory.of_options(role.trait) for role in roles]  # or only padded lengths have that lure
         spare = self._casting.fillers(territories, draw("filler traits"))
         return replace(plan, fillers=plan_fillers(spare, catalog, taken, draw("fillers")))
 

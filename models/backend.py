@@ -20,7 +20,7 @@ from typing import Any, ClassVar, Literal
 from filelock import FileLock
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.protocols import ModelError
+from cueforge.models.protocols import ModelError, Unavailable
 from cueforge.schemas.base import Language, Record
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.history import Modality
@@ -29,6 +29,7 @@ from cueforge.schemas.manifest import ModelCard
 Ticket = asyncio.Future[Any]
 Gender = Literal["female", "male", "unknown"]
 _LOADING = threading.Lock()
+_BROKEN_DEVICE = "CUDA error"  # after one, every call in the process may fail
 
 
 class Voice(Record):
@@ -168,7 +169,8 @@ class Stepping(Backend):
                 seconds = self._seconds.pop(ticket, 0)
                 if isinstance(reply, Exception):
                     cause = reply if isinstance(reply, ModelError) else f"{type(reply).__name__}: {reply}"
-                    ticket.set_exception(ModelError(f"{self.card.name}: {cause}"))
+                    kind = Unavailable if _BROKEN_DEVICE in str(reply) else ModelError
+                    ticket.set_exception(kind(f"{self.card.name}: {cause}"))
                 else:
                     ticket.set_result((reply, seconds))
 

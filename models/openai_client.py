@@ -128,6 +128,8 @@ class Client:
         self._more_fields = more_fields
         self._troubles = troubles
         self._throttle = Throttle(spec.concurrency)
+        self._closed = 0.0, ""
+        """Until when, and why: it has asked for a wait that no call can sit out."""
         self._options = _client_options(spec, dialect)
         self._options.update(timeout=None, verify=httpx.create_ssl_context())
         # One client for each connection: the work of a client's pool grows with the square of its connections.
@@ -160,7 +162,9 @@ class Client:
             return LastingError(cause)
         refusing = self._throttle.refused(sent) if status == 429 else 0
         if refusing + (wait or 0) > spec.timeout:
-            return Hopeless(f"{cause}. It refuses for longer than its timeout. Raise that, or come back later.")
+            cause += ". It refuses for longer than its timeout. Raise that, or come back later."
+            self._closed = max(self._closed, (time.monotonic() + (wait or 0), cause))
+            return Hopeless(cause)
         if wait:
             self._throttle.pause(wait)
         return _Busy(cause, status, wait)
@@ -168,6 +172,8 @@ class Client:
     async def _attempt(self, call: Call) -> Record:
         try:
             async with self._throttle.slot() as sent:
+                if sent < self._closed[0]:
+                    raise Hopeless(self._closed[1])
                 response = await self._post(call)
                 if not response.is_success:
                     raise self._refusal(response, sent)
@@ -178,24 +184,24 @@ class Client:
         except httpx.HTTPError as error:
             raise Unavailable(type(error).__name__) from error
         except _MALFORMED as error:
-            raise ModelError(f"a reply that is not {call.expected}") from error
+            raise Unavailable(f"a reply that is not {call.expected}") from error
 
     async def send(self, call: Call) -> Record:
-        spec, failures, forgiven, served = self._spec, 0, 0, -1
+        spec, failures, forgiven, stalls, served = self._spec, 0, 0, 0, -1
         while True:
             try:
                 return await self._attempt(call)
             except ModelError as error:
                 busy = error if isinstance(error, _Busy) else None
-                # An endpoint that serves others meanwhile is only full.
-                if busy and busy.status == 429 and served < self._throttle.served and forgiven < _FORGIVEN:
-                    forgiven += 1
-                else:
-                    failures += 1
+                limited = busy and busy.status == 429
+                stalls = stalls + 1 if limited and served == self._throttle.served else 0
+                # An endpoint that serves others meanwhile is only full. For one that serves nobody there is `timeout`.
+                forgiven += bool(limited and not stalls)
+                failures += not limited or (not stalls and forgiven > _FORGIVEN)
                 if failures > spec.retries or isinstance(error, LastingError | Hopeless):
                     kind = next(one for one in (Hopeless, Unavailable, ModelError) if isinstance(error, one))
                     raise kind(f"{spec.name} at {spec.base_url}: {error}") from error
                 self._troubles[f"retries after {f'HTTP {busy.status}' if busy else error}"] += 1
             served = self._throttle.served
-            if not busy or busy.wait is None:
-                await asyncio.sleep(min(2**failures, _LONGEST_WAIT) * random.uniform(0.25, 0.5))
+            if not busy or busy.wait is None or (stalls and not busy.wait):
+                await asyncio.sleep(min(2 ** (failures + stalls), _LONGEST_WAIT) * random.uniform(0.25, 0.5))

@@ -5,6 +5,8 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+_IDLE_SECONDS = 90  # longer than any wait between two tries: nothing was asked meanwhile
+
 
 class Throttle:
     def __init__(self, most: int) -> None:
@@ -12,7 +14,7 @@ class Throttle:
         self._limit = float(most)
         self._open = 0
         self._freed = asyncio.Event()
-        self._paused_until = self._cut_at = 0.0
+        self._paused_until = self._cut_at = self._refused_at = 0.0
         self._refused_since: float | None = None
         self.served = 0
 
@@ -39,7 +41,9 @@ class Throttle:
         now = time.monotonic()
         if sent > self._cut_at:  # the requests that were already under way say nothing about the new limit
             self._limit, self._cut_at = max(1, self._limit / 2), now
-        self._refused_since = self._refused_since or now
+        if self._refused_since is None or sent - max(self._refused_at, self._paused_until) > _IDLE_SECONDS:
+            self._refused_since = now
+        self._refused_at = now
         return now - self._refused_since
 
     def pause(self, seconds: float) -> None:

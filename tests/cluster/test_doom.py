@@ -13,6 +13,7 @@ from cueforge.configs.loading import load_config
 from cueforge.configs.model import Cluster
 from cueforge.evaluate import evaluate
 from cueforge.factory import generate
+from cueforge.models.protocols import Hopeless, ModelError, Unavailable
 from cueforge.models.registry import prepare
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.store import Store
@@ -22,11 +23,11 @@ def unit(user, kind="full", work=embed_texts, job=("a",)):
     return Unit(f"{kind}-{user}", work, job, ("embed",), user, "1", {kind: 1})
 
 
-def doom(what, faulty, good=0, others=(), done=(), hopeless=False, each=40):
+def doom(what, faulty, good=0, others=(), done=(), kind=Unavailable, each=40):
     units = [*map(unit, "abcd"), *others]
     health, signs = Health([*units, *done], units), Signs()
     for user in faulty * each:
-        signs.add(Signs.of(unit(user), "the cause", hopeless))
+        signs.add(Signs.of(unit(user), kind("the cause") if what == "calls" else "the cause"))
     health.read({("embed", what): Signs(good=good)})
     health.read({("embed", what): signs})
     return health.doom()
@@ -34,7 +35,9 @@ def doom(what, faulty, good=0, others=(), done=(), hopeless=False, each=40):
 
 def test_faults_doom_a_run_only_if_they_reach_several_users_and_every_kind_of_work():
     assert doom("calls", "abc", good=500) == "every call to models.embed fails: the cause"
-    assert doom("calls", "a", hopeless=True, each=3)
+    assert doom("calls", "a", kind=Hopeless, each=3)
+    assert doom("calls", "abcd", kind=ModelError)
+    assert not doom("calls", "abc", kind=ModelError), "three histories may be too long"
     assert "120 of 121 replies" in doom("replies", "abc", good=1)
     assert not doom("calls", "a", each=500)
     assert not doom("calls", "abc", each=30)

@@ -140,14 +140,49 @@ Path("seen").write_text(json.dumps({name: one.error or one.summary for name, one
 """
 WHICH = """
 import asyncio, os
-from cueforge.models.backend import Backend
+from cueforge.models.backend import Backend, Batching
 from cueforge.models.protocols import Embedding
 
 class Gpu(Backend):
     async def __call__(self, request):
         await asyncio.sleep(0.1)
         return Embedding(vector=tuple(map(int, os.environ["CUDA_VISIBLE_DEVICES"].split(","))))
+
+class SecondBreaks(Batching):
+    def load(self):
+        self.gpu = int(os.environ["CUDA_VISIBLE_DEVICES"])
+        if self.gpu and os.path.exists("broken"):
+            print(file=open("broken", "a"))
+            raise RuntimeError("no such device")
+
+    def run(self, requests):
+        if self.gpu:
+            open("broken", "a").close()
+            raise RuntimeError("CUDA error: an illegal memory access was encountered")
+        return [Embedding(vector=(self.gpu,))] * len(requests)
 """
+BREAKING = (
+    ON_GPUS.partition("async def work")[0]
+    + """
+import asyncio
+
+async def work(job, models, tick):
+    seen, broken, end = set(), Path("broken"), float("inf")
+    while time.monotonic() < end:
+        replies = await asyncio.gather(*(models.embed(EmbedRequest(text=os.urandom(8).hex())) for _ in range(8)))
+        seen |= {reply.vector[0] for reply in replies}
+        if broken.exists() and len(broken.read_text()) == 3:  # loads that failed
+            end = min(end, time.monotonic() + 2)
+        await asyncio.sleep(0.3)
+    return Output(summary=list(seen))
+
+card = ModelCard(backend="b", name="b")
+ready = {"embed": Ready(ModelSpec(backend="which:SecondBreaks", gpus=1), Prepared(card=card))}
+with Runtime(Cluster(), None, [ready]) as runtime:
+    (outcome,) = runtime.run([Unit("u", work, None, ("embed",), "u", "1", {})], ready, Store("out")).values()
+Path("seen").write_text(json.dumps(outcome.error or outcome.summary))
+"""
+)
 
 
 MOVING = (
@@ -197,6 +232,11 @@ def test_a_gpu_moves_from_an_idle_model_to_one_with_a_queue_beside_one_that_hold
     assert said.index("embed 2") < said.index("embed 3") and "lost" not in said
     assert [len(seen[name]) for name in ("busy", "idle", "pair")] == [3, 1, 1]
     assert sorted(gpu for replicas in seen.values() for gpus in replicas for gpu in gpus) == list(range(6))
+
+
+def test_a_gpu_that_breaks_is_given_up_and_the_others_finish_the_work(tmp_path):
+    seen, said = on_gpus(tmp_path, BREAKING, 2)
+    assert seen == [0] and "CUDA error" in said and "holds one replica fewer" in said
 
 
 def test_units_take_turns_on_the_gpu_that_the_model_leaves(tmp_path):

@@ -79,3 +79,12 @@ def test_no_node_is_overfilled_however_nodes_come_and_go(specs, times):
         assert all(layout.room(node).free.get("GPU", 0) > -1e-6 for node in layout.nodes)
         assert len({slot[:2] for slot in layout.slots}) == len(layout.slots)
     assert all(layout.count(pool_key(one)) >= fewest(one) for one in models)
+
+
+def test_a_replica_that_is_given_up_leaves_its_neighbours_and_is_not_placed_there_again():
+    layout = laid("a", write := model("write", gpus=1))
+    *kept, bad = layout.slots
+    layout.give_up(bad)
+    assert layout.slots == kept
+    layout.arrange(HEAD | dict.fromkeys("ab", NODE))
+    assert nodes_of(layout, write) == [*"aaabbbb"]

@@ -1,6 +1,7 @@
 """The journal and units, run without Ray."""
 
 import asyncio
+import errno
 from collections import Counter
 
 import pytest
@@ -82,3 +83,40 @@ def test_a_role_that_the_unit_did_not_list_is_an_error(tmp_path):
         await models.draw(None)
 
     assert "without listing it" in run(tmp_path, unit(None, stray))[0].error
+
+
+def test_a_reply_is_stored_while_its_unit_still_runs(tmp_path):
+    async def wait_for_the_segment(job, models, tick):
+        await models.embed(EmbedRequest(text="apple"))
+        async with asyncio.timeout(30):
+            while not list(tmp_path.glob(".work/journal-1/scope/[!.]*")):
+                await asyncio.sleep(0.05)
+        return Output()
+
+    assert run(tmp_path, unit(None, wait_for_the_segment))[0].error is None
+
+
+@pytest.mark.parametrize(
+    ("code", "times", "stops"), [(errno.EIO, 2, False), (errno.EIO, 99, True), (errno.ENOSPC, 1, True)]
+)
+def test_a_passing_fault_of_the_storage_is_sat_out(tmp_path, monkeypatch, code, times, stops):
+    faults, write = [OSError(code, "no")] * times, Store.write
+
+    def flaky(*arguments):
+        if faults:
+            raise faults.pop()
+        write(*arguments)
+
+    monkeypatch.setattr(Store, "write", flaky)
+    monkeypatch.setattr("cueforge.cluster.journal._WAITS", (0, 0, 0))
+    assert bool(run(tmp_path, unit(["apple"]))[0].error) == stops
+
+
+@pytest.mark.parametrize("ours", [True, False])
+def test_only_a_full_output_stops_the_other_units(tmp_path, ours):
+    async def full(job, models, tick):
+        raise OSError(errno.ENOSPC, "full", str(tmp_path / ("out" if ours else "memory") / "file"))
+
+    worker = Worker(Store(tmp_path / "out"), {})
+    assert "full" in asyncio.run(worker.run(unit(None, full)))[0].error
+    assert bool(worker.report().stopped) == ours

@@ -45,6 +45,13 @@ def test_a_blank_photo_has_no_close_up_and_an_odd_one_does_not_fail():
         ("**Main object:** Kettle\n**Colour:** silver", "silver kettle"),
         ("<think>A cat?</think>A black and white dog on a rug.", "black and white dog"),
         ("主要物体是红色的雨伞\uff0c放在桌上。", "红色的雨伞"),
+        ("The object is a red kite.", "red kite"),
+        ("There is a red kite.", "red kite"),
+        ("Object: kite. Colour: red", "red kite"),
+        ("In this image we can see a red kite.", "red kite"),
+        ("The photo shows a notebook.", "notebook"),
+        ("I'm sorry, I cannot tell.", ""),
+        ("There is no object.", ""),
         ("The main object is", ""),
     ],
 )

@@ -221,3 +221,15 @@ def test_a_longer_split_in_the_same_folder_pays_only_for_its_padding(ray_connect
     assert f"{length:,} tokens, after padding to at most 1,200" in card and "the tokenizer of words," in card
     with pytest.raises(UsageError, match=r"generate\.tokenizer: "):
         generate(fake_config() | {"generate": {"tokenizer": str(out)}}, out)
+
+
+@pytest.mark.parametrize("preset", ["cpu", "tasks", "gpu"])
+def test_padding_speaks_of_nothing_that_a_question_recommends(preset):
+    settings = load_config(preset, [("generate.users", 6), ("generate.history_tokens", 10**5)]).generate
+    for plan in Planner(load_catalog(settings.catalog, "en"), settings, 0).plans():
+        offered = [value for topic in plan.topics for value in topic.trait.values]
+        text = " ; ".join(one for value in offered for one in value.recommendations)
+        gifts = {value.gift.cutout for value in offered if value.gift}
+        for topic in plan.fillers.topics:
+            assert not Words(all_words(topic.trait)).find(text)
+            assert not gifts & {value.thing.cutout for value in topic.trait.values}

@@ -6,9 +6,11 @@ from email.utils import formatdate
 import pytest
 from endpoint import completion, endpoint
 
+from cueforge.cluster.units import together
 from cueforge.configs.loading import load_config
 from cueforge.models.protocols import ChatRequest, Hopeless, Turn
 from cueforge.models.registry import in_process, prepare
+from cueforge.models.throttle import Throttle
 from cueforge.schemas.errors import UsageError
 
 
@@ -18,7 +20,7 @@ def ask(url, count=1, **spec):
 
     async def main():
         turns = (Turn(role="user", text="hi"),)
-        await asyncio.gather(*(chat(ChatRequest(turns=turns, max_tokens=1, seed=seed)) for seed in range(count)))
+        await together(chat(ChatRequest(turns=turns, max_tokens=1, seed=seed)) for seed in range(count))
 
     asyncio.run(main())
     return chat.troubles
@@ -78,3 +80,24 @@ def test_every_mirror_is_checked_and_none_changes_the_journals_key():
             identity(base_url=first.url, mirrors=[locked.url])
         with pytest.raises(UsageError, match="mirrors stand beside base_url"):
             identity(mirrors=[first.url])
+
+
+def test_refusals_of_every_call_cost_no_retries_and_end_with_the_timeout(monkeypatch):
+    monkeypatch.setattr("cueforge.models.openai_client._LONGEST_WAIT", 0.05)
+    script = iter([*[(429, {}, "")] * 8, completion("A")])
+    with endpoint(lambda body: next(script)) as server:
+        assert ask(server.url, retries=0).total() == 8
+    with endpoint(lambda body: (429, {})) as server, pytest.raises(Hopeless, match="longer than its timeout"):
+        ask(server.url, timeout=2)
+
+
+def test_an_endpoint_that_asks_for_an_hour_gets_no_more_requests():
+    with endpoint(lambda body: (429, {}, "3600")) as server, pytest.raises(Hopeless):
+        ask(server.url, 5, concurrency=1)
+    assert len(server.seen) == 1
+
+
+def test_a_refusal_after_a_long_silence_starts_the_clock_again():
+    throttle, now = Throttle(4), time.monotonic()
+    throttle.refused(now)
+    assert throttle.refused(now) > 0 == throttle.refused(now + 1000)

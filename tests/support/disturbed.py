@@ -8,7 +8,7 @@ from fakes import calls, fake_config
 from running import COMMAND, outputs, save
 
 # Design: a fault loses the calls in flight and the last second's. The rest is for a crowded test machine.
-_OLDEST_LOSS = 10
+_OLDEST_LOSS, _LATEST_END = 5, 10
 
 
 def journal(out, scope="*"):
@@ -70,18 +70,16 @@ class Disturbed:
         surplus = Counter(call["key"] for call in made)
         assert surplus.keys() == needed.keys()
         surplus -= needed
-        ages = sorted(
-            age
-            for key, count in surplus.items()
-            for age in sorted(self._age(call["at"]) for call in made if call["key"] == key)[:count]
-        )
+        times = {key: sorted(call["at"] for call in made if call["key"] == key) for key in surplus}
+        # The last is the one that was kept. Of the others, several users may each have needed one.
+        ages = sorted(age for key, count in surplus.items() for age in sorted(map(self._age, times[key][:-1]))[:count])
         ages = ages[: len(ages) - torn]
         print(f"{len(self.faults)} faults: {len(ages)} calls repeated, none older than {max([0, *ages]):.2f} s")
         assert all(age < _OLDEST_LOSS for age in ages)
 
     def _age(self, at):
         """At the next fault. A call that was in flight may end after it."""
-        return min((max(0, fault - at) for fault in self.faults if fault > at - _OLDEST_LOSS), default=float("inf"))
+        return min((max(0, fault - at) for fault in self.faults if fault > at - _LATEST_END), default=float("inf"))
 
     def __enter__(self):
         return self

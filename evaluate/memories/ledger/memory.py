@@ -69,7 +69,9 @@ class Ledger(Memory):
         await self._index.add(vectors)
         self._entries += session
         self._search.add(session)
+        elsewhere = self._sightings.elsewhere
         self._sightings.add(session, first)
+        self.context.count("things placed at another's", self._sightings.elsewhere - elsewhere)
         known, self._facts = len(self._facts), list(self._sightings.facts())
         self.context.count("facts", len(self._facts) - known)
         new = list(dict.fromkeys(fact.name for fact in self._facts if fact.name not in self._names))
@@ -78,7 +80,7 @@ class Ledger(Memory):
     async def _replace(self, number: int, entry: Entry, vector: Sequence[float]) -> None:
         for old, cosine in await self._index.search(vector, 1):
             if cosine >= self._options.same_subject and speaker_of(self._entries[old]) == speaker_of(entry):
-                self._replaced[old] = number
+                self._replaced[self._versions(old)[0]] = number
                 self.context.count("rounds superseded")
 
     async def recall(self, question: Question) -> Sequence[Entry]:
@@ -86,6 +88,7 @@ class Ledger(Memory):
             return []
         facts, ranking = await self._facts_for(question), await self._rounds_for(question)
         sources = [one.source for one in reversed(facts[0].sightings)] if facts else []
+        del sources[max(2, self.context.k // 3) :]  # the search keeps most of the places
         numbers = dict.fromkeys(one for number in (*sources, *ranking) for one in self._versions(number))
         found = [self._phrases.fact(fact) for fact in facts] + [self._round(number) for number in numbers]
         return found[: self.context.depth]

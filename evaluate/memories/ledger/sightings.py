@@ -12,9 +12,9 @@ from cueforge.schemas.words import stems
 
 _HOME = "place|home|house|flat|apartment|cottage|cabin|kitchen|garden|yard|(?:living |bed)?room|studio|office"
 _HOSTED = re.compile(
-    rf"\b(?i:at|in|from|to|visiting) (?:(?i:my|our|an?) )?(?:[\w-]+ ){{0,2}}?"
+    rf"\b(?i:at|in|(?<!home )(?<!back )from|to|visiting) (?:(?i:my|our|an?) )?(?:[\w-]+ ){{0,2}}?"
     rf"(?P<host>[\w-]+)['\u2019]s? (?:new )?(?:{_HOME})\b"
-    r"|[在去到](?:我的?)?(?:朋友|同事|邻居|同学)?(?!我|自己|咱)(?P<zh>\w{1,6}?)的?家(?![具电务人庭乡])"
+    r"|[在去到](?:我的?)?(?:朋友|同事|邻居|同学)?(?![我咱在回了大一两几这那哪每]|自己)(?P<zh>\w{1,6}?)的?家(?![具电务人庭乡])"
 )
 _BACK_HOME = re.compile(rf"(?i)\b(?:back home|(?:at|in) (?:my|our) (?:own )?(?:{_HOME}))\b|回到?家|在我?(?:自己)?家")
 
@@ -66,6 +66,8 @@ class Sightings:
         self._recurrences = recurrences
         self._things: defaultdict[tuple[str, bool, Modality, str], list[Sighting]] = defaultdict(list)
         self._sessions = 0
+        self.elsewhere = 0
+        """How many were at another's place."""
 
     def add(self, session: Sequence[Entry], first: int) -> None:
         """`first` is the number of its first round. Whose place it is holds until a speaker names another."""
@@ -82,6 +84,7 @@ class Sightings:
                     # Sounds end in the same few verbs, so only a sound's whole name tells it from another.
                     head = "".join(stems(name)[-1:]) if medium.kind == "image" else name
                     sighting = Sighting(name, self._sessions, entry.date, number)
+                    self.elsewhere += not own
                     self._things[speaker if own else host, own, medium.kind, head or name].append(sighting)
         self._sessions += 1
 

@@ -42,6 +42,17 @@ def test_what_recurs_is_a_fact_with_owner_dates_and_sources_and_a_decoy_is_not()
     assert rig.events["facts"] == 1
 
 
+def test_the_sources_of_a_fact_do_not_crowd_out_the_search():
+    rig = ledger(["Mara: Which kite is mine? Ask me: the red or the blue kite."], *photos(*["red kite"] * 12))
+    assert 0 in rounds(rig.recall(*KITES))[:4]
+
+
+def test_a_third_value_supersedes_the_second_even_if_it_is_nearer_to_the_first():
+    said = "I drink cold mint tea.", "I no longer drink mint tea, only coffee.", "Correction: drink cold mint tea."
+    found = texts(ledger(*([f"Mara: {one}"] for one in said)).recall("drink"))
+    assert [text.startswith("[Changed") for text in found] == [False, True, True]
+
+
 def test_twice_in_one_session_is_once():
     assert not made(ledger([("Mara: Look.", "red kite"), ("Mara: And.", "red kite")]).recall(*KITES))
 
@@ -76,7 +87,7 @@ def test_a_newer_form_that_recurs_supersedes_a_more_frequent_one():
 def test_what_is_at_anothers_place_is_theirs(text, host):
     rig = ledger(*photos(*["blue kite"] * 3, text=text), *photos("red kite", "red kite"))
     (fact,) = made(rig.recall(*KITES))
-    assert fact.endswith(": red kite.")
+    assert fact.endswith(": red kite.") and rig.events["things placed at another's"] == 3
     assert f"At {host}'s place (3 chats since 2024-01-05): blue kite." in made(rig.recall(f"{host} kite", "blue kite"))
 
 
@@ -87,7 +98,11 @@ def test_what_is_at_anothers_place_is_theirs(text, host):
         [("Mara: Look.\nAssistant: Was it at Tom's place?", "red kite")],
         ["Mara: I was at Tom's place.", ("Mara: Now I am back home.", "red kite")],
         ["Ann: I am at Tom's place.", ("Mara: Look.", "red kite")],
-        [("Mara: 这是在我自己家拍的。", "red kite")],
+        [("Mara: I am back home from Tom's place.", "red kite")],
+        *(
+            [(f"Mara: {said}。", "red kite")]
+            for said in ("这是在我自己家拍的", "我现在在家", "看到大家", "在一家咖啡店")
+        ),
     ],
 )
 def test_what_is_at_ones_own_place_stays_ones_own(session):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import TypeVar
 
 from cueforge.cluster.units import Tick, together
@@ -16,7 +17,7 @@ from cueforge.factory.plan import Plan, Remark, SessionPlan, Slot
 from cueforge.factory.snapshots import Photographer
 from cueforge.factory.truth import Truth
 from cueforge.factory.voices import Recorder
-from cueforge.factory.writing import Dialogue, Unwritable, Writer
+from cueforge.factory.writing import Dialogue, Listener, Unwritable, Writer
 from cueforge.models.protocols import Models
 from cueforge.schemas.gold import Drop
 
@@ -38,9 +39,14 @@ class Studio:
         self.painter = Painter(models, plan, settings, remade)
         self.photographer = Photographer(models, plan, settings, remade)
         self._recorder = Recorder(models, plan, settings, remade)
-        # By trait. Sessions on one subject are written in order, so that each can follow from the last.
-        self._turns = {topic.trait.id: asyncio.Lock() for topic in plan.topics}
-        self._events: dict[str, list[str]] = {topic.trait.id: [] for topic in plan.topics}
+        # By session. Events on one subject are written in order, so that each can follow from the last.
+        self._begun = {session.id: asyncio.Event() for session in plan.sessions}
+        self._events: dict[str, str] = {}
+
+    async def begun(self, sessions: Sequence[SessionPlan]) -> None:
+        """Returns when each has its first event, or has failed."""
+        for session in sessions:
+            await self._begun[session.id].wait()
 
     async def session(self, session: SessionPlan) -> list[Written] | Drop:
         async def counted(stage: str, making: Awaitable[T]) -> T:
@@ -61,19 +67,33 @@ class Studio:
         except Unwritable as failure:
             return Drop(what="session", trait=session.topic.trait.id, reason=failure.reason, detail=str(failure))
         finally:
-            await photos
+            await together([photos, self._recorder.settle(map(session.round_id, session.voices))])
         media = [*photos.result(), *spoken]
         return [Written(session, dialogue, tuple(both[side] for both in media)) for side in range(len(self._truths))]
 
     async def _dialogue(self, session: SessionPlan) -> Dialogue:
         if session.padding:  # it follows from no other session, since those differ with the length
             writer = self._writer_for(replace(self._plan, topics=(*self._plan.topics, session.topic)))
-            return await writer.dialogue(session, ())
-        subject = session.topic.trait.id
-        async with self._turns[subject]:
-            dialogue = await self.writer.dialogue(session, self._events[subject])
-            self._events[subject].append(dialogue.event)
-        return dialogue
+            return await writer.dialogue(session, (), Listener())
+        alike = [one for one in self._plan.sessions if one.topic.trait.id == session.topic.trait.id]
+        before = list(takewhile(lambda one: one.id != session.id, alike))
+        await self.begun(before)
+
+        def tell(event: str) -> None:
+            """The first stands even if its dialogue fails: waiting for that would leave the writer half idle."""
+            self._events.setdefault(session.id, event)
+            self._begun[session.id].set()
+
+        def speak(index: int, text: str) -> None:
+            """Only in the first dialogues: later the voice has a queue, and a retake would waste its work."""
+            if index in session.voices and not before:
+                self._recorder.speak_early(session.round_id(index), text)
+
+        try:
+            earlier = [self._events[one.id] for one in before if one.id in self._events]
+            return await self.writer.dialogue(session, earlier, Listener(tell, speak))
+        finally:
+            self._begun[session.id].set()
 
     async def _photos(self, session: SessionPlan, slot: Slot) -> Sequence[Made]:
         edges = [truth.cue(slot) for truth in self._truths]

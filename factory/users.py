@@ -108,6 +108,7 @@ class _Making:
         pictures = asyncio.ensure_future(draw(question, things))
         wording: str | Unwritable
         try:
+            await self._studio.begun(self._plan.sessions)  # no other model waits for a stem, so dialogues go first
             wording = await self._studio.writer.question(question)
         except Unwritable as failure:
             wording = failure

@@ -1,7 +1,8 @@
 """Voice messages: speech that can be made out, with a verified sound behind it or none."""
 
-from collections import Counter
-from collections.abc import Sequence
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
 from cueforge.cluster.units import together
 from cueforge.configs.model import Generate
@@ -26,10 +27,20 @@ class Recorder:
         self._plan = plan
         self._settings = settings
         self._remade = remade
+        self._early: defaultdict[str, dict[str, asyncio.Task[tuple[bytes, bool]]]] = defaultdict(dict)
+        """By round and text."""
+
+    def speak_early(self, round_id: str, text: str) -> None:
+        """Begin on a message that may yet be replaced. The caller must `settle` its round."""
+        if text not in self._early[round_id]:
+            self._early[round_id][text] = asyncio.create_task(self._speak(round_id, text))
+
+    async def settle(self, rounds: Iterable[str]) -> None:
+        await together(task for round_id in rounds for task in self._early.pop(round_id, {}).values())
 
     async def messages(self, round_id: str, text: str, slot: Slot, sounds: Sequence[Value | None]) -> list[Made]:
         """The same speech over each of these sounds: one for a user, and one for their twin."""
-        speech, intelligible = await self._speak(round_id, text)
+        speech, intelligible = await (self._early[round_id].get(text) or self._speak(round_id, text))
         spread = stream(self._plan.seed_at("level", round_id)).uniform(-1, 1) * self._settings.cue_db_spread
         decibels = round(self._settings.cue_db + spread, 1)
         plain = MediumTruth(medium=f"{round_id}:audio", round=round_id, description="", speech=text, attempts=1)

@@ -39,6 +39,15 @@ class Dialogue:
     """The user's and the assistant's, in turn."""
 
 
+@dataclass(frozen=True)
+class Listener:
+    """Hears each text as it is written, before the whole dialogue has passed."""
+
+    event: Callable[[str], None] = lambda text: None
+    message: Callable[[int, str], None] = lambda index, text: None
+    """The user's, with the index of its round."""
+
+
 class Writer:
     def __init__(self, chat: Chat, judge: Chat | None, plan: Plan, attempts: int, remade: Counter[str]) -> None:
         self._chat = chat
@@ -92,9 +101,9 @@ class Writer:
             voice=person.voice,
         )
 
-    async def dialogue(self, session: SessionPlan, earlier: Sequence[str]) -> Dialogue:
+    async def dialogue(self, session: SessionPlan, earlier: Sequence[str], listener: Listener) -> Dialogue:
         """`earlier` are the events of this user's earlier sessions on the same subject."""
-        talk = await self._talk(session, earlier)
+        talk = await self._talk(session, earlier, listener)
         messages = list(talk.messages)
         for index, remarks in session.remarks.items():
             messages[2 * index : 2 * index] = await self._remarks(session.round_id(index), remarks)
@@ -112,15 +121,18 @@ class Writer:
         noted = await self._write("reply", at, prompts.noting(said[-1]), forbidden, self._checks.noting, tries=tries)
         return " ".join(said), noted
 
-    async def _talk(self, session: SessionPlan, earlier: Sequence[str], take: int = 1) -> Dialogue:
+    async def _talk(self, session: SessionPlan, earlier: Sequence[str], listener: Listener, take: int = 1) -> Dialogue:
         """The rounds that hold no remark."""
         earlier, at = earlier[-_REMEMBERED_EVENTS:], f"{session.id}/{take}"
         prompt = self._prompts.event(self._plan.person, session, earlier)
         check = partial(self._checks.event, topic=session.topic, earlier=earlier)
         try:
             event = await self._write("event", at, prompt, self._plan.forbidden(session.topic), check)
+            listener.event(event)
             messages: list[str] = []
-            for _ in range(2 * len(session.talk)):
+            for index in session.talk:
+                messages.append(await self._message(session, at, event, messages))
+                listener.message(index, messages[-1])
                 messages.append(await self._message(session, at, event, messages))
             if self._judge and (reason := await verdict(self._judge, self._plan, messages)):
                 self._remade[reason] += 1
@@ -128,7 +140,7 @@ class Writer:
         except Unwritable:
             if take == _TAKES:
                 raise
-            return await self._talk(session, earlier, take + 1)
+            return await self._talk(session, earlier, listener, take + 1)
         return Dialogue(event, tuple(messages))
 
     async def _message(self, session: SessionPlan, at: str, event: str, messages: Sequence[str]) -> str:

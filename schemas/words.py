@@ -37,6 +37,8 @@ def _pattern(word: str) -> str:
 @lru_cache(maxsize=4096)
 def _compile(words: frozenset[str]) -> re.Pattern[str]:
     either = "|".join(sorted(map(_pattern, words))) or "(?!)"
+    if either.isascii():  # the range of Chinese characters takes milliseconds to compile
+        return re.compile(f"(?<![a-z0-9])(?:{either})(?![a-z0-9])")
     return re.compile(f"(?:(?<![a-z0-9])|(?=[{_HAN}]))(?:{either})(?:(?![a-z0-9])|(?<=[{_HAN}]))")
 
 

@@ -15,8 +15,8 @@ from cueforge.configs.loading import load_config
 from cueforge.models.registry import prepare
 from cueforge.schemas.store import Store
 
-# A pool's slots, and its calls as `cueforge generate gpu --dry-run` counts them. The writer also judges.
-POOLS = {"write": (64, 14511), "draw": (8, 2210), "speak": (8, 1921)}
+# A pool's slots, and about how many calls it gets. The writer also judges, and some of its text is sent back.
+POOLS = {"write": (64, 17860), "draw": (8, 2210), "speak": (8, 1921)}
 
 
 def overlap(job, folder):

@@ -283,3 +283,26 @@ def test_a_fact_that_cannot_be_made_out_in_speech_is_not_asked_about():
     own, _ = build(replace(fake_models(), transcribe=mumble))
     spoken = {session.topic.trait.id for session in PLAN.sessions if 0 in session.voices}
     assert {drop.trait for drop in own.gold.drops if drop.reason == "speech_unclear"} == spoken != set()
+
+
+def test_later_events_and_the_first_voices_do_not_wait_for_a_dialogue_to_pass():
+    models, events, spoken = fake_models(), set(), []
+
+    async def write(request):
+        if kind_of(request) == "event":
+            events.add(request.seed)
+        return await models.write(request)
+
+    async def speak(request):
+        spoken.append(request)
+        return await models.speak(request)
+
+    async def judge(request):
+        async with asyncio.timeout(30):
+            while len(events) < len(PLAN.sessions) or not spoken:
+                await asyncio.sleep(0.01)
+        return await models.judge(request)
+
+    assert len({one.topic.trait.id for one in PLAN.sessions}) < len(PLAN.sessions)
+    own, _ = build(replace(models, write=write, speak=speak, judge=judge))
+    assert sorted(request.text for request in spoken) == sorted(own.spoken.values())

@@ -12,7 +12,7 @@ import ray
 from cueforge.cluster.fit import pool_key
 from cueforge.cluster.nodes import Nodes, on
 from cueforge.cluster.pools import UNBOUNDED, Pools
-from cueforge.cluster.replica import Link
+from cueforge.cluster.replica import Link, collect_seldom
 from cueforge.cluster.scratch import remove_scratch
 from cueforge.cluster.units import Unit
 from cueforge.cluster.worker import Report, Route, Worker
@@ -28,6 +28,7 @@ class WorkerProcess(Worker):
     def __init__(self, store: Store, models: Mapping[str, Ready]) -> None:
         self._links = {pool_key(model): Link(model) for model in models.values()}
         self._version = -1
+        collect_seldom()
         links = {role: self._links[pool_key(model)] for role, model in models.items()}
         super().__init__(store, {role: Route(model.identity, links[role].send) for role, model in models.items()})
 

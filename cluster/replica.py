@@ -1,6 +1,7 @@
 """A replica of a model, as a Ray actor, and a worker's way to the replicas of a pool."""
 
 import asyncio
+import gc
 import os
 import uuid
 from collections import Counter
@@ -35,8 +36,15 @@ def _cause(error: Exception) -> str:
     return str(error) if isinstance(error, ModelError) else f"{type(error).__name__}: {error}"
 
 
+def collect_seldom() -> None:
+    """With Python's thresholds, an actor that holds thousands of requests spends a third of its time on garbage."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 class Replica:
     def __init__(self) -> None:
+        collect_seldom()
         self._open: Counter[str] = Counter()
         self._ended: asyncio.Queue[str] = asyncio.Queue()
 

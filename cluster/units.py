@@ -1,11 +1,13 @@
 """Units of work, and the markers that finished ones leave. A unit does not know where it runs."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from pydantic import Field, JsonValue, ValidationError
 
@@ -17,6 +19,8 @@ from cueforge.schemas.store import Store
 T = TypeVar("T")
 Tick = Callable[[str], None]
 VETTING: ContextVar[Callable[[str, str | None], None]] = ContextVar("vetting", default=lambda role, fault: None)
+_TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+_BREATH_SECONDS = 0.02
 
 
 def vetted(role: str, fault: str | None) -> None:
@@ -93,6 +97,28 @@ def code_revision(*packages: str) -> str:
     """Part of a fingerprint: changed code does its units again, from the journal where it can."""
     sources = [file for package in packages for file in files(package).iterdir() if file.name.endswith(".py")]
     return fingerprint(sorted(sha256(file.read_bytes()) for file in sources))
+
+
+@asynccontextmanager
+async def in_turn() -> AsyncIterator[None]:
+    """For a burst of computing. Many units' bursts at once would keep a worker from passing on replies for seconds."""
+    async with _TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+        yield
+        await asyncio.sleep(_BREATH_SECONDS)
+
+
+async def one_by_one(coroutines: Iterable[Awaitable[T]]) -> list[T]:
+    """Like `together`, but they start in turn, and replies are passed on between them."""
+    tasks = []
+    try:
+        async with in_turn():
+            for coroutine in coroutines:
+                tasks.append(asyncio.ensure_future(coroutine))
+                await asyncio.sleep(0)
+        return await together(tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
 
 
 async def together(awaitables: Iterable[Awaitable[T]]) -> list[T]:

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any
 
-from cueforge.cluster.units import Output, Tick, together
+from cueforge.cluster.units import Output, Tick, in_turn, one_by_one, together
 from cueforge.evaluate.asking import Asker, ranking, within
 from cueforge.evaluate.grid import removed
 from cueforge.evaluate.history import History, pictures_of
@@ -26,7 +26,9 @@ Recall = Callable[[Question], Awaitable[Sequence[Entry]]]
 
 
 async def answer_all(job: Answering, models: Models, tick: Tick) -> Output:
-    return await _Answerer(job, models, tick).run()
+    async with in_turn():
+        answerer = _Answerer(job, models, tick)
+    return await answerer.run()
 
 
 def _failure(error: Exception) -> dict[str, Any]:
@@ -60,7 +62,7 @@ class _Answerer:
         if self._evidence:  # like prompts go together, while their prefix is still cached
             questions.sort(key=lambda question: sorted(self._evidence[question.id]))
         async with self._written(questions) as recall:
-            await together(self._answer(question, recall) for question in questions)
+            await one_by_one(self._answer(question, recall) for question in questions)
         setups = [
             Setup.model_validate(
                 setting.model_dump()

@@ -58,7 +58,7 @@ class Asker:
         self, question: Question, read: Sequence[Entry], repeat: int
     ) -> tuple[dict[str, Any], list[Attachment]]:
         """The fields of its answer, and the media that were sent."""
-        entries: list[Sequence[Piece]] = [[entry.text] for entry in read]
+        entries: list[Sequence[Piece]] = [(entry.text,) for entry in read]
         pictures, unsent = {}, Counter[Modality]()
         if self.senses is not None:
             for index, entry in enumerate(read):

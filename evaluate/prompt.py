@@ -1,8 +1,10 @@
 """The one answer prompt. The history comes first, so that a user's questions share its prefix."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from typing import cast
 
 from cueforge.evaluate.memory import Attachment
 from cueforge.models.protocols import ChatRequest, Shown, Turn
@@ -115,19 +117,21 @@ def answer_request(
         if date != day:
             day = date
             pieces.append(f"[{day or words.undated}]\n")
-        pieces += [*entry, "\n"]
+        pieces += entry
+        pieces.append("\n")
     opening = words.dated_question.format(question.date) if question.date else words.question
     pieces.append("\n" * bool(entries) + f"{opening} {question.text}")
     for medium in filter(pictures.__contains__, question.media):
         pieces += [f" [{words.photo}: ", pictures[medium], "]"]
     for option in question.options:
         pieces += [f"\n{option.letter}. {option.text or ''}", *filter(None, [pictures.get(option.image or "")])]
-    text, shown = "", []
-    for piece in (*pieces, f"\n{words.letter if question.options else words.answer}"):
-        if isinstance(piece, str):
-            text += piece
+    text, shown = "", list[Shown]()
+    pieces.append(f"\n{words.letter if question.options else words.answer}")
+    for kind, run in groupby(pieces, type):
+        if issubclass(kind, str):
+            text += "".join(cast(Iterable[str], run))
         else:
-            shown.append(Shown(kind=piece.kind, media=piece.media, at=len(text)))
+            shown += (Shown(kind=one.kind, media=one.media, at=len(text)) for one in cast(Iterable[Attachment], run))
     instruction = words.instruction if question.options else free_instruction
     return ChatRequest(
         turns=(Turn(role="system", text=instruction), Turn(role="user", text=text, shown=tuple(shown))),

@@ -89,7 +89,8 @@ class Tracer:
             return "shown"
         if not (perceived := [cue for cue in cues if self._kept(cue) or self._sendable(cue)]):
             return "not_perceived"
-        texts = [entry.text for entry in read if not entry.rounds or set(entry.rounds) & set(key.evidence)]
+        evidence = set(key.evidence)
+        texts = [entry.text for entry in read if not entry.rounds or not evidence.isdisjoint(entry.rounds)]
         return "shown" if any(cue.words.find(text) for cue in perceived for text in texts) else "not_retrieved"
 
 

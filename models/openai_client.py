@@ -25,6 +25,7 @@ from cueforge.schemas.errors import UsageError
 _WORTH_RETRYING = (408, 409, 429)
 _LONGEST_WAIT = 120
 _FORGIVEN = 20
+_QUICKLY_READ = 20_000  # bytes of a reply that take less time to read than to hand to a thread
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OSError, SoundFileError)
 
 
@@ -178,7 +179,8 @@ class Client:
                 if not response.is_success:
                     raise self._refusal(response, sent)
                 self._throttle.succeeded()
-            return await asyncio.to_thread(call.read, response)
+            small = len(response.content) < _QUICKLY_READ
+            return call.read(response) if small else await asyncio.to_thread(call.read, response)
         except TimeoutError as error:
             raise Unavailable(f"no reply within {self._spec.timeout:g} seconds") from error
         except httpx.HTTPError as error:

@@ -6,7 +6,6 @@ from typing import Any
 
 from cueforge.configs.loading import load_config, parse_override
 from cueforge.configs.model import Config
-from cueforge.formats.opening import validate_any
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.result import Result
 from cueforge.schemas.store import Store
@@ -71,18 +70,6 @@ def generate(arguments: Namespace) -> int:
     split = factory.generate(_config(arguments), arguments.out, address=arguments.address)
     print(f"Split: {split.url} ({_counts(split.counts)})")
     return 0
-
-
-def validate(arguments: Namespace) -> int:
-    found = validate_any(arguments.split, arguments.format)
-    if arguments.json:
-        print(json.dumps(found.model_dump(mode="json"), indent=2))
-    else:
-        for level, faults in (("error", found.errors), ("warning", found.warnings)):
-            for fault in faults:
-                print(f"{level}: {fault}")
-        print(f"{'Valid' if found.ok else f'Invalid, with {len(found.errors)} errors'}: {_counts(found.counts)}")
-    return int(not found.ok)
 
 
 def audit(arguments: Namespace) -> int:

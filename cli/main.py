@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from cueforge.cli import exchange
+from cueforge.cli import exchange, validation
 
 _CONFIG = "a preset (demo, cpu, tasks, gpu, api, rq1, rq2, rq3) or a YAML file"
 _OUT = "a folder or an fsspec URL"
@@ -47,9 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     for sub in (run, generate):
         sub.add_argument("config", metavar="CONFIG", help=_CONFIG)
         sub.add_argument("--users", type=int, metavar="N", help="how many users to make")
-    validate = command("validate", "check a split's schemas, references and media")
-    validate.add_argument("split", metavar="SPLIT")
-    validate.add_argument("--format", metavar="NAME", help=f"of another benchmark's files: {exchange.FORMATS}")
+    validation.add_parser(commands)
     audit = command("audit", "check that a split's questions need their cues, and write its card", configured=True)
     audit.add_argument("split", metavar="SPLIT")
     audit.add_argument("--json", action="store_true", help=_JSON)
@@ -94,7 +92,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.path.append(str(Path.cwd()))  # for module:Class, after everything that is installed
     try:
-        runs = {"import": exchange.import_, "export": exchange.export}
+        runs = {"import": exchange.import_, "export": exchange.export, "validate": validation.validate}
         status: int = (runs.get(arguments.command) or getattr(commands, arguments.command))(arguments)
     except (CueforgeError, OSError) as error:
         print(f"cueforge: {error}", file=sys.stderr)

@@ -1,0 +1,52 @@
+"""The line on which a JSON pointer's value stands."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+_LARGEST = 64 << 20  # bytes. A published file can have gigabytes, and is never held whole.
+_BETWEEN = re.compile(r"[\s,:]*")
+_DECODER = json.JSONDecoder()
+
+
+class JsonLines:
+    def __init__(self, file: Path) -> None:
+        self._text = ""
+        self._damage: int | None = None
+        self._members: dict[int, dict[str, tuple[int, int]]] = {}
+        with suppress(OSError, ValueError, RecursionError):
+            if file.suffix.lower() == ".json" and file.is_file() and file.stat().st_size <= _LARGEST:
+                data = file.read_bytes()
+                text = data.decode(json.detect_encoding(data), "surrogatepass")
+                try:
+                    json.loads(text)
+                    self._text = text
+                except json.JSONDecodeError as error:
+                    self._damage = error.lineno
+
+    def line(self, pointer: str) -> int | None:
+        """For a value that is missing, the line of what should hold it. In a damaged file, that of the damage."""
+        if not self._text or not pointer:
+            return self._damage
+        start = value = self._skip(0)
+        for step in pointer[1:].split("/"):
+            if not (member := self._inside(value).get(step.replace("~1", "/").replace("~0", "~"))):
+                break
+            start, value = member
+        return self._text.count("\n", 0, start) + 1
+
+    def _skip(self, at: int) -> int:
+        between = _BETWEEN.match(self._text, at)
+        return between.end() if between else at
+
+    def _inside(self, container: int) -> dict[str, tuple[int, int]]:
+        """Where each member of an object or a list starts, and where its value does."""
+        if container not in self._members:
+            members = self._members[container] = {}
+            opening, at = self._text[container], self._skip(container + 1)
+            while opening in "{[" and self._text[at] not in "}]":
+                key, end = _DECODER.raw_decode(self._text, at) if opening == "{" else (str(len(members)), at)
+                members[key] = at, (value := self._skip(end))
+                at = self._skip(_DECODER.raw_decode(self._text, value)[1])
+        return self._members[container]

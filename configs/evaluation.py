@@ -24,8 +24,11 @@ class Grid(Record):
 
 class CaptionTokens(Record):
     brief: Positive = 48
+    """The most tokens in a brief caption."""
     medium: Positive = 128
+    """The most tokens in a medium caption."""
     detailed: Positive = 384
+    """The most tokens in a detailed caption."""
     edges: Positive = 24
     """For each close-up. The photo as a whole gets a brief caption."""
 
@@ -46,7 +49,7 @@ class Evaluate(Record):
     without: Without | Several[Without] = "nothing"
     """What is removed from each history, with its captions and transcripts: images, audio, or all media."""
     grids: tuple[Grid, ...] = ()
-    """For settings that are not all the combinations of the six keys above."""
+    """In place of all the combinations of the six keys above: a list of mappings, each with some of those keys."""
 
     options: dict[Text, dict[str, JsonValue]] = Field(default_factory=dict)
     """By memory, its own options."""

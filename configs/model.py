@@ -20,6 +20,7 @@ class ModelSpec(Record):
     name: Text | None = None
     """A hub repository, a local folder, or the endpoint's name for the model."""
     revision: Text | None = None
+    """A hub repository's branch, tag or commit. For an endpoint, a label: change it when the model changes."""
     precision: Literal["auto", "fastest", "float32", "bfloat16", "int8"] = "auto"
     """For `transformers` and `vision`. fastest: int8 on an x86 CPU. auto: float32, or for `transformers`
     bfloat16 if the device has it."""
@@ -30,7 +31,7 @@ class ModelSpec(Record):
     api_key_env: str = Field(default="OPENAI_API_KEY", pattern=r"^[A-Z][A-Z0-9_]*$")
     """The name of the environment variable that holds the endpoint's key."""
     options: dict[str, JsonValue] = Field(default_factory=dict)
-    """For `openai`, more fields for each request's body. For your own backend, whatever it reads."""
+    """The backend's own options. For `openai`, also more fields for each request's body."""
 
     replicas: Positive | None = None
     """Null means as many as the cluster has room for. For an endpoint it is the clients of each, and null is one."""
@@ -72,8 +73,11 @@ class Roles(Record):
     judge: ModelSpec | None = None
     """Finds hints in dialogues, and marks free-text replies. Null means the writer and the answerer."""
     answer: ModelSpec = _CHAT
+    """Answers the questions, and is the language model of every memory."""
     draw: ModelSpec = ModelSpec(backend="collage")
+    """Makes photos, portraits and the pictures in questions."""
     speak: ModelSpec = ModelSpec(backend="piper", name="rhasspy/piper-voices")
+    """Speaks the voice messages."""
     sound: ModelSpec = ModelSpec(backend="synth")
     """Makes background sounds."""
     spot: ModelSpec = ModelSpec(backend="siglip", name="google/siglip-base-patch16-224")
@@ -81,6 +85,7 @@ class Roles(Record):
     hear: ModelSpec = _WHISPER
     """Names background sounds."""
     transcribe: ModelSpec = _WHISPER
+    """Puts speech into words, for the factory's check and for the evaluator."""
     see: ModelSpec = ModelSpec(backend="vision", name="HuggingFaceTB/SmolVLM-256M-Instruct")
     """Captions photos."""
     embed: ModelSpec = ModelSpec(backend="sentence")
@@ -98,11 +103,13 @@ class Explicit(Record):
     """What each user talks about."""
 
     habits: Count = 2
-    """Each has a Long Pattern and a Personalized Recommendation question."""
+    """Stated habits. Each has a Long Pattern and a Personalized Recommendation question."""
     people: Count = 1
-    """Each has an Entity Recall question, as has each pet, item and detail."""
+    """People close to the user. Each has an Entity Recall question, as has each pet, item and detail."""
     pets: Count = 0
+    """The user's own animals."""
     items: Count = 1
+    """Things that the user owns and names."""
     details: Count = 0
     """At most this many more things are said in passing about each person and pet."""
     refusals: Count = 1
@@ -117,6 +124,7 @@ class Implicit(Record):
     heard: Count = 1
     """Habits that sound behind voice messages."""
     items: Count = 1
+    """Things that the user owns, and that show at the edge of photos."""
     refusals: Count = 1
     """Each is a refusal question with three companions, about four more habits. Two subtypes take turns."""
 
@@ -147,9 +155,11 @@ _FEWEST_TOKENS = 5  # in an average message
 
 class Generate(Record):
     users: Positive = 2
+    """How many users to make, not counting twins."""
     twins: bool = False
     """Each user also gets a twin, with the same words and questions but other implicit values."""
     language: Language = "en"
+    """Of the dialogues and the questions. It also picks the built-in catalog."""
     part: Literal["all", "dev", "test"] = "all"
     """dev and test share no user, trait, cut-out, sound or voice."""
     personas: Text | None = None
@@ -165,10 +175,13 @@ class Generate(Record):
     """Among the questions whose options can be pictured, the share that is also asked with pictures."""
 
     sessions: Positive = 15
+    """In each history, before any padding."""
     rounds: Positive = 2
     """In each session. A round is a message and its reply."""
     start: Date = date(2025, 1, 1)
+    """The first day on which a session may fall."""
     days: int = Field(default=365, ge=1, le=36500)
+    """Over how many days the sessions are spread."""
     history_tokens: Positive | None = None
     """Pad each history with more sessions, up to this many tokens of words and photos, such as 32768 or 262144."""
     tokenizer: Text | None = None
@@ -191,6 +204,7 @@ class Generate(Record):
     plain_photos: Count = 0
     """Photos with no implicit cue, for each user."""
     plain_voice_messages: Count = 0
+    """Voice messages with no sound behind them, for each user."""
 
     judge: bool = True
     """Whether the judge reads each dialogue, after the check for give-away words."""
@@ -269,6 +283,7 @@ class Cluster(Record):
     workers: Positive | None = None
     """Processes that run units. Null means one for every four CPUs of a node, and at least one on each."""
     units_per_worker: Positive = 32
+    """How many units, such as making one user, a worker runs at once."""
     patience: float = Field(default=600, gt=0)
     """Seconds to wait for a node, when those that could hold a model are lost."""
     rebalance: float = Field(default=60, gt=0)

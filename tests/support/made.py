@@ -22,7 +22,7 @@ def settings_of(preset="tasks", **changes):
 
 
 def made_split(folder, settings, seed=0, models=None):
-    store, catalog, entries = Store(folder), load_catalog(None, settings.language), []
+    store, catalog, entries = Store(folder), load_catalog(settings.catalog, settings.language), []
     for plan in Planner(catalog, settings, seed).plans():
         output = asyncio.run(make_user(UserJob(plan, settings), models or fake_models(), lambda stage: None))
         entries += Summary.model_validate(output.summary).entries

@@ -1,0 +1,38 @@
+import pytest
+import yaml
+from manual import Page, text
+from running import ROOT
+
+from cueforge.configs.loading import load_config
+from cueforge.configs.model import Config, ModelSpec
+from cueforge.configs.write_keys import rewritten, rows
+from cueforge.schemas.base import Record
+
+PAGE = ROOT / "docs/configuration.md"
+
+
+def keys(document, prefix=""):
+    for key, value in document.items():
+        opened = isinstance(value, dict) and value and prefix != "models."
+        yield from keys(value, f"{prefix}{key}.") if opened else [prefix + key]
+
+
+def test_the_page_is_in_step_with_the_model():
+    page = PAGE.read_text(encoding="utf-8")
+    assert page == rewritten(page), "run: python -m cueforge.configs.write_keys docs/configuration.md"
+    assert rewritten(page.replace("| `generate.users` | `2` |", "| `generate.users` | `3` |")) == page
+
+
+def test_every_key_is_listed_with_a_default_that_changes_nothing():
+    listed = {text(row["Key"]): text(row["Default"]) for row in map(dict, Page(PAGE).rows("Default"))}
+    assert listed.keys() == {*keys(Config().model_dump()), *(f"models.ROLE.{key}" for key in ModelSpec.model_fields)}
+    given = [(key.replace("ROLE", "see"), yaml.safe_load(value)) for key, value in listed.items()]
+    assert load_config(None, [(key, value) for key, value in given if value != "the role's"]) == Config()
+
+
+def test_a_key_without_a_meaning_is_refused():
+    class Section(Record):
+        size: int = 1
+
+    with pytest.raises(ValueError, match=r"mine\.size has no meaning to show; write a docstring under Section\.size"):
+        list(rows(Section(), "mine."))

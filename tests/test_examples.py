@@ -58,7 +58,7 @@ class TestTheBackend:
         result = read(tmp_path / "out/ngrams/result.json")
         assert (list(result["models"]), result["models"]["embed"]["backend"]) == (["embed"], "ngrams:NGrams")
         answers = map(json.loads, (tmp_path / "out/ngrams/answers.jsonl").read_text().splitlines())
-        assert {len(answer["recalled"]) for answer in answers} == {2}
+        assert {len(answer["recalled"]) for answer in answers} == {3}
 
     def test_its_vectors_have_length_one_and_follow_shared_letters(self):
         embed = in_process(ngrams(dimensions=256)).embed

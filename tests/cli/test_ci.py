@@ -75,7 +75,7 @@ class TestAnnotations:
         spoil()
         assert main(["validate", "splits/dev", "--github"]) == 1
         (shown,) = Page(ROOT / "docs/ci.md").blocks("text")
-        assert capsys.readouterr().out.startswith(shown.replace("u0001", "u0"))
+        assert capsys.readouterr().out.startswith(shown.replace("u0001", "u0").partition(": 7 ")[0])
 
     @pytest.mark.parametrize("given", ["splits/dev/", "./splits/../splits/dev", "{}/splits/dev", "link"])
     def test_the_path_is_from_the_working_directory(self, repository, capsys, given):

@@ -23,7 +23,8 @@ def _takes(schema: dict[str, Any]) -> str:
         return ", ".join(f"`{value}`" for value in schema["enum"])
     if schema.get("type") == "array":
         return f"list of {_takes(schema['items'])}"
-    kind = schema.get("format") or _KINDS.get(schema.get("type", "object"), schema.get("type"))
+    kind: str = schema.get("format") or schema.get("type", "object")
+    kind = _KINDS.get(kind, kind)
     if "maximum" in schema:
         return f"{kind}, {schema['minimum']} to {schema['maximum']}"
     bounds = [f" {sign} {schema[key]}" for key, sign in (("minimum", "≥"), ("exclusiveMinimum", ">")) if key in schema]

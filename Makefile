@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 EXTRAS ?= .venv-extras
 INSPECT ?= build/inspect
-PACKAGES := audit cli cluster configs evaluate factory formats models schemas
+PACKAGES := audit cli cluster configs evaluate factory formats models schemas viewer
 
 .PHONY: demo test test-extras faults lint schemas bench install
 
@@ -31,6 +31,7 @@ lint: install
 
 schemas: install
 	$(BIN)/python -m cueforge.configs.write_schemas schemas/json
+	$(BIN)/python -m cueforge.configs.write_keys docs/configuration.md
 
 bench: install $(INSPECT)/.installed
 	INSPECT_PYTHON=$(abspath $(INSPECT))/bin/python $(BIN)/python benchmarks/scale

@@ -99,16 +99,23 @@ def evaluate(arguments: Namespace) -> int:
 
 
 def report(arguments: Namespace) -> int:
+    from cueforge.evaluate.comparison import Comparison, check_place, compare, write_comparison
     from cueforge.evaluate.report import differences_table
-    from cueforge.evaluate.runs import compare, rescore
+    from cueforge.evaluate.runs import REPORT, rescore
 
-    results = [(store, rescore(store)) for store in map(Store, arguments.runs)]
-    between, notes = compare([store for store, _ in results])
+    stores = list({store.url: store for store in map(Store, arguments.runs)}.values())
+    out = stores[0] / "comparison" if arguments.out is None else Store(arguments.out)
+    if joined := len(stores) > 1 or arguments.out is not None:
+        check_place(out)
+    results, found = [(store, rescore(store)) for store in stores], Comparison({}, [], [])
+    if joined:
+        write_comparison(found := compare(stores), out)
+    between, notes = found.differences, found.notes
     if not arguments.json:
         status = max([_show(result, store) for store, result in results])
         if between:
             print(f"\n{differences_table(between)}")
-        print(*notes, sep="\n", end="\n" * bool(notes))
+        print(*notes, *[f"\nComparison: {out.locate(REPORT)}"] * joined, sep="\n", end="\n" * joined)
         return status
     runs = [{"run": store.url, **result.model_dump(mode="json")} for store, result in results]
     rows = [{"run": run["run"], **row} for run in runs for row in run.pop("rows")]

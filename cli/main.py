@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from cueforge.cli import exchange, validation
+from cueforge.cli import exchange, validation, view
 
 _CONFIG = "a preset (demo, cpu, tasks, gpu, api, rq1, rq2, rq3) or a YAML file"
 _OUT = "a folder or an fsspec URL"
@@ -76,7 +76,10 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--concurrency", type=int, metavar="N", help="the most requests to it at once")
     for sub in (run, generate, evaluate):
         sub.add_argument("--seed", type=int, metavar="S")
-    command("report", "score runs again and write RUN/report.html").add_argument("runs", nargs="+", metavar="RUN")
+    report = command("report", "score runs again, write RUN/report.html and RUN/tables, and compare several")
+    report.add_argument("runs", nargs="+", metavar="RUN")
+    report.add_argument("--out", metavar="DIR", help="where the comparison goes; the first RUN/comparison if not given")
+    view.add_parser(commands)
     doctor = command("doctor", "check extras, weights, endpoints, storage and the cluster", configured=True)
     doctor.add_argument("config", nargs="?", default="demo", metavar="CONFIG", help=_CONFIG)
     doctor.add_argument("--out", metavar="DIR", help="also check that a run could write here")
@@ -92,7 +95,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.path.append(str(Path.cwd()))  # for module:Class, after everything that is installed
     try:
-        runs = {"import": exchange.import_, "export": exchange.export, "validate": validation.validate}
+        runs = {
+            "import": exchange.import_,
+            "export": exchange.export,
+            "validate": validation.validate,
+            "view": view.view,
+        }
         status: int = (runs.get(arguments.command) or getattr(commands, arguments.command))(arguments)
     except (CueforgeError, OSError) as error:
         print(f"cueforge: {error}", file=sys.stderr)

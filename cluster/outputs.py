@@ -45,26 +45,29 @@ def _readable(store: Store) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        mend = "Give --out another folder." if store.local else "Check the URL, its bucket and your credentials."
+        mend = "Give another folder." if store.local else "Check the URL, its bucket and your credentials."
         raise UsageError(f"{store.url} cannot be read ({error}). {mend}") from error
 
 
 def check_holds_only(store: Store, allowed: set[str], wanted: str) -> None:
     with _readable(store):
         if store.is_file():
-            raise UsageError(f"{store.url} is a file. Give --out a new or empty folder.")
+            raise UsageError(f"{store.url} is a file. Give a new or empty folder.")
         others = sorted(set(store.names()) - allowed - _LITTER)
     if others:
         raise UsageError(
             f"{store.url} holds something other than {wanted} ({others[0]}, for one). "
-            "Nothing was changed. Give --out a new or empty folder."
+            "Nothing was changed. Give a new or empty folder."
         )
 
 
-def check_output(store: Store, kind: str) -> None:
-    """Refuse a place that holds anything but an output of this kind, or that a live run is writing."""
+def check_output(store: Store, kind: str, sign: str | None = None) -> None:
+    """Refuse a place that holds anything but an output of this kind, or that a live run is writing.
+
+    `sign` is a file by which such an output is known without its work folder.
+    """
     with _readable(store):
-        if not store.exists(f"{WORK}/holds-{kind}"):
+        if not store.exists(f"{WORK}/holds-{kind}") and not (sign and store.exists(sign)):
             claimed = store.exists(WORK) and any(name.startswith("holds-") for name in (store / WORK).names())
             check_holds_only(store, set() if claimed else {WORK}, f"a {kind} that this command can resume")
         _refuse_if_leased(store)
@@ -76,7 +79,7 @@ def check_writable(store: Store) -> None:
         store.write(probe, b"probe")
         store.delete(probe)
     except OSError as error:
-        raise UsageError(f"{store.url} cannot be written ({error}). Give --out another folder.") from error
+        raise UsageError(f"{store.url} cannot be written ({error}). Give another folder.") from error
 
 
 def _refuse_if_leased(store: Store, own: str = "") -> None:
@@ -90,9 +93,9 @@ def _refuse_if_leased(store: Store, own: str = "") -> None:
 
 
 @contextmanager
-def claim(store: Store, kind: str) -> Iterator[None]:
+def claim(store: Store, kind: str, sign: str | None = None) -> Iterator[None]:
     """Each claimant writes its lease and then looks for others, so two can never both go on."""
-    check_output(store, kind)
+    check_output(store, kind, sign)
     own = f"{_LEASES}/{uuid.uuid4().hex}"
     stop = threading.Event()
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from cueforge.cluster.units import Output, Tick, in_turn, one_by_one, together
@@ -23,6 +24,7 @@ from cueforge.schemas.history import Question
 from cueforge.schemas.result import Cost, Setup
 
 Recall = Callable[[Question], Awaitable[Sequence[Entry]]]
+_COMPOSED_ENTRIES, _COMPOSED_LETTERS = 25, 500
 
 
 async def answer_all(job: Answering, models: Models, tick: Tick) -> Output:
@@ -46,6 +48,7 @@ class _Answerer:
         self._percepts = job.percepts()
         self._evidence = job.evidence()
         self._history = History(job.user, self._percepts, job.language, RULES[job.scoring].names_photos, job.gone())
+        self._verbatim = {entry.text for session in self._history.sessions for entry in session}
         self._keys = {key.question: key for key in job.user.gold().keys}
         self._seen: dict[str, set[str]] = {}
         self._tracers = {
@@ -117,6 +120,10 @@ class _Answerer:
             if memory is not None:
                 await memory.close()
 
+    def _composed(self, read: Sequence[Entry]) -> tuple[str, ...]:
+        own = (entry.text for entry in read if entry.text not in self._verbatim)
+        return tuple(text[:_COMPOSED_LETTERS] for text in islice(own, _COMPOSED_ENTRIES))
+
     async def _answer(self, question: Question, recall: Recall) -> None:
         job, key = self._job, self._keys[question.id]
         try:
@@ -129,6 +136,7 @@ class _Answerer:
             read = within(job.config.budget if job.plugin else None, offered, bool(k), self._tokens)
             recalled = {
                 "recalled": tuple(dict.fromkeys(round_ for entry in read for round_ in entry.rounds)),
+                "composed": self._composed(read),
                 "ranking": ranking(found) if k else (),
                 "tokens_read": sum(self._tokens(entry.text) for entry in read),
                 "over_budget": len(offered) - len(read),

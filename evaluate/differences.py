@@ -13,6 +13,7 @@ class Contender:
     """A setting's marks, made once for all of its comparisons."""
 
     def __init__(self, setting: Setting, answers: Sequence[Answer]) -> None:
+        self._setting = setting
         self.name, self.k, self.sheet = setting.setting, setting.k, Sheet(answers)
         self.measures, self.written = self.sheet.measured
         self.cells = {
@@ -20,6 +21,14 @@ class Contender:
             "explicit": self.sheet.memory_cells("explicit"),
             "implicit": self.sheet.memory_cells("implicit"),
         }
+
+    def beside(self, other: "Contender") -> "Contender":
+        """People seldom answer everything, so beside them it keeps only their questions."""
+        if not any(answer.person for answer in other.sheet.answers[:1]):
+            return self
+        theirs = set(other.sheet.keys)
+        shared = [answer for answer in self.sheet.answers if (answer.user, answer.question) in theirs]
+        return Contender(self._setting, shared) if shared else self
 
     @cached_property
     def recall(self) -> tuple[Floats, Cell]:

@@ -14,8 +14,9 @@ from cueforge.evaluate.checks import Contents, check_grid, contents, open_split,
 from cueforge.evaluate.grid import memories_of, plugins_of, settings_of
 from cueforge.evaluate.jobs import Answering
 from cueforge.evaluate.rules import RULES, scoring_of
-from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, finish, parse_answers
+from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, SPLIT_URL, finish, parse_answers
 from cueforge.evaluate.sampling import Asked, draw, families
+from cueforge.evaluate.table_files import TABLE_FILES
 from cueforge.evaluate.work import Planner
 from cueforge.formats.opening import as_split
 from cueforge.models.registry import prepare
@@ -98,6 +99,7 @@ class Evaluation:
     def run(self, runtime: Runtime, split: Split, store: Store, warnings: Sequence[str] = ()) -> Result:
         asked = draw(split, self._config)
         with claim(store, "run"):
+            store.write(SPLIT_URL, split.url.encode())
             done = self.answer(runtime, split, store, asked)
             store.write(ANSWERS, b"".join(done.parts))
             answers = done.take_answers()
@@ -128,7 +130,7 @@ class Evaluation:
             self._config, self.settings, self._plugins, self.models, self._tokenizer, language, scoring, store, catalog
         )
         units = [unit for family in families(split) for unit in planner.units(family, asked)]
-        outcomes = runtime.run(units, self.models, store, (RESULT, REPORT, ANSWERS), Store(split.url))
+        outcomes = runtime.run(units, self.models, store, (RESULT, REPORT, ANSWERS, *TABLE_FILES), Store(split.url))
         done = Answered()
         for unit in units:
             outcome = outcomes[unit.name]

@@ -8,17 +8,17 @@ from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.asking import turned
 from cueforge.evaluate.grid import removed
 from cueforge.evaluate.history import pictures_of, sent_in
+from cueforge.evaluate.keyed import Keyed, refusal_of
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, WORDS_ONLY
 from cueforge.evaluate.oracle import evidence_of, true_percepts, true_speech
 from cueforge.evaluate.perception import PERCEPTS, Percept, Perception
 from cueforge.evaluate.plugins import Plugin
 from cueforge.evaluate.prompt import wording
 from cueforge.evaluate.rules import RULES
-from cueforge.evaluate.sampling import sides
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.documents import dump
 from cueforge.schemas.history import Modality, Question
-from cueforge.schemas.result import Answer, Scoring, Setting
+from cueforge.schemas.result import Scoring, Setting
 from cueforge.schemas.split import WORK, UserFiles
 from cueforge.schemas.store import Store
 
@@ -56,12 +56,9 @@ class Answering:
         return self.settings[0].memory
 
     @property
-    def refusal(self) -> str:
-        return RULES[self.scoring].refusal or wording(self.language).refusal
-
-    @property
     def free_instruction(self) -> str:
-        return wording(self.language).free_instruction.format(RULES[self.scoring].dates, self.refusal)
+        refusal = refusal_of(self.scoring, self.language)
+        return wording(self.language).free_instruction.format(RULES[self.scoring].dates, refusal)
 
     @property
     def name(self) -> str:
@@ -118,40 +115,13 @@ class Answering:
 
     def lines(self, outcome: Callable[[Place], dict[str, Any]]) -> bytes:
         """What came of each question, joined with its key."""
-        keys = {key.question: key for key in self.user.gold().keys}
-        side = sides(list(keys.values()))
-        refusing = {
-            option.text
-            for question in self.user.questions()
-            for option in question.options
-            if option.text and keys[question.id].unanswerable and option.letter == keys[question.id].answer
-        }
-        lines = []
-        for question in self.questions():
-            key = keys[question.id]
-            refusal = next((option.letter for option in question.options if option.text in refusing), None)
-            for place in self.places(question.id):
-                _, letters = turned(question, place.repeat)
-                answer = Answer(
-                    setting=place.setting.setting,
-                    memory=self.memory,
-                    user=self.user.id,
-                    twin_of=self.user.twin_of,
-                    question=question.id,
-                    repeat=place.repeat,
-                    task=key.task,
-                    subtype=str(key.extra.get("question_subtype") or "").strip() or None,
-                    explicitness=side[question.id],
-                    unanswerable=key.unanswerable,
-                    options=len(question.options),
-                    scoring=None if letters else self.scoring,
-                    expected=letters.get(key.answer, key.answer),
-                    refusal=letters.get(key.answer if key.unanswerable else refusal or "") if letters else self.refusal,
-                    evidence=key.evidence,
-                    **outcome(place),
-                )
-                lines.append(dump("answer", answer, self.file, indent=None))
-        return b"".join(lines)
+        keyed = Keyed(self.user, self.scoring, self.language)
+        answers = (
+            keyed.answer(question, place.setting, place.repeat, turned(question, place.repeat)[1], outcome(place))
+            for question in self.questions()
+            for place in self.places(question.id)
+        )
+        return b"".join(dump("answer", answer, self.file, indent=None) for answer in answers)
 
     def all_failed(self, error: str) -> bytes:
         return self.lines(lambda _: {"status": "error", "error": error})

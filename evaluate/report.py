@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from cueforge.evaluate.rules import deciding
 from cueforge.evaluate.sheet import RELIABLE_USERS
-from cueforge.schemas.result import Difference, Estimate, Measure, Result, Row, Side, Tally
+from cueforge.schemas.result import Difference, Estimate, Measure, People, Result, Row, Side, Tally
 
 UNRELIABLE = f"* With fewer than {RELIABLE_USERS} independent users, an interval is unreliable."
 MEASURES: dict[Measure, str] = {"f1": "F1", "bleu_1": "BLEU-1", "exact_match": "exact match", "judge": "the judge"}
@@ -48,6 +48,22 @@ def has_memory_average(result: Result) -> bool:
     return any(row.estimates[side].questions for row in result.rows for side in ("explicit", "implicit"))
 
 
+def is_traced(row: Row) -> bool:
+    return sum(row.traces.values()) > row.traces["untraced"]
+
+
+def _of_people(people: People) -> str:
+    who = "One person" if people.count == 1 else f"{people.count} people"
+    took = f"{who} answered, in a median of {people.median_seconds:.1f} s a question."
+    if people.agreement is None:
+        return f"{took} No question has two answers, so their agreement is unknown."
+    alpha = "undefined" if people.alpha is None else f"{people.alpha:.2f}"
+    return (
+        f"{took} On the {people.shared} questions with two answers or more, {percent(people.agreement)}% of pairs "
+        f"agree, and Krippendorff's alpha is {alpha}."
+    )
+
+
 def main_measure(result: Result) -> Measure | None:
     """The benchmark's own, if every question is free text and accuracy is another measure."""
     if result.expected_letters or not has_replies(result) or not (text := result.rows[0].free_text):
@@ -57,7 +73,7 @@ def main_measure(result: Result) -> Measure | None:
 
 
 def notes(result: Result) -> list[str]:
-    found = list(result.notes)
+    found = [*(_of_people(row.people) for row in result.rows if row.people), *result.notes]
     if (users := min(row.estimates["accuracy"].users for row in result.rows)) < RELIABLE_USERS:
         found.append(f"With fewer than {RELIABLE_USERS} independent users ({users}), intervals are unreliable (*).")
     if has_replies(result) and (text := result.rows[0].free_text):
@@ -83,7 +99,7 @@ def _laid(lines: Sequence[Line], optional: Iterable[str] = ()) -> list[str]:
     return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
 
 
-def _name(row: Row) -> str:
+def row_name(row: Row) -> str:
     return row.setting + " (incomplete)" * row.incomplete
 
 
@@ -97,7 +113,7 @@ def _main(result: Result) -> list[str]:
     main = main_measure(result)
     lines = [
         {
-            "setting": _name(row),
+            "setting": row_name(row),
             **({MEASURES[main]: percent(row.free_text.overall[main].value)} if main and row.free_text else {}),
             "right": f"{row.correct}/{row.replies}",
             "accuracy": between(row.bounds) if row.incomplete else percent(row.accuracy),
@@ -123,7 +139,7 @@ def _searches(result: Result) -> list[str]:
     """In place of the main table, for a run that only retrieved."""
     lines = [
         {
-            "setting": _name(row),
+            "setting": row_name(row),
             "questions": str(row.questions),
             "k": whole(row.k),
             "recall@k": percent(row.recall_at_k),
@@ -190,7 +206,7 @@ def _blocks(result: Result) -> Iterator[tuple[str, list[str]]]:
     if any(row.cues_kept or row.over_budget or row.sent or row.unsent for row in rows):
         lines = [_reading(row) for row in rows]
         yield "What was read", _laid(lines, lines[0])
-    if traced := [row for row in rows if sum(row.traces.values()) > row.traces["untraced"]]:
+    if traced := [row for row in rows if is_traced(row)]:
         lines = [
             {"setting": row.setting} | {trace.replace("_", " "): str(count) for trace, count in row.traces.items()}
             for row in traced

@@ -3,21 +3,24 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations
 
 from pydantic import ValidationError
 
 from cueforge.evaluate.differences import Contender, differences
 from cueforge.evaluate.page import html
 from cueforge.evaluate.scoring import score
+from cueforge.evaluate.table_files import TABLE_FILES, table_files
+from cueforge.evaluate.tables import Table, tables
 from cueforge.schemas.documents import Fault, InvalidData, dump, parse, read_json
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.manifest import version_fault
-from cueforge.schemas.result import Answer, Difference, Head, Result, Setup
-from cueforge.schemas.split import read_document, read_file
+from cueforge.schemas.result import Answer, Head, Result, Setup
+from cueforge.schemas.split import WORK, read_file, read_versioned
 from cueforge.schemas.store import Store
 
 ANSWERS, RESULT, REPORT = "answers.jsonl", "result.json", "report.html"
+SPLIT_URL = f"{WORK}/split"
+"""Holds where the split was, for the viewer."""
 
 
 @cache
@@ -32,7 +35,8 @@ def _slim(answer: Answer) -> Answer:
     return answer
 
 
-def _parse_answer(line: bytes, place: str) -> Answer:
+def parse_answer(line: bytes, file: str, number: int) -> Answer:
+    place = f"{file}, line {number}"
     document = read_json(line, place)
     try:
         return _slim(Answer.model_validate_json(line, strict=True))
@@ -43,7 +47,7 @@ def _parse_answer(line: bytes, place: str) -> Answer:
 
 def parse_answers(data: bytes, file: str) -> list[Answer]:
     lines = enumerate(data.splitlines(), 1)
-    return [_parse_answer(line, f"{file}, line {number}") for number, line in lines if line.strip()]
+    return [parse_answer(line, file, number) for number, line in lines if line.strip()]
 
 
 def _by_setting(answers: Sequence[Answer]) -> Mapping[str, list[Answer]]:
@@ -53,33 +57,42 @@ def _by_setting(answers: Sequence[Answer]) -> Mapping[str, list[Answer]]:
     return grouped
 
 
-def _contenders(setups: Sequence[Setup], answers: Sequence[Answer]) -> list[Contender]:
+def contenders_of(setups: Sequence[Setup], answers: Sequence[Answer]) -> list[Contender]:
     grouped = _by_setting(answers)
     return [Contender(setup, grouped[setup.setting]) for setup in setups]
 
 
+def write_report(store: Store, page: str, shown: Sequence[Table]) -> None:
+    written = table_files(shown)
+    for name in set(TABLE_FILES).intersection(store.files("tables")) - written.keys():
+        store.delete(name)
+    store.write_all(written | {REPORT: page.encode()})
+
+
 def finish(store: Store, head: Head, setups: Sequence[Setup], answers: Sequence[Answer]) -> Result:
     """Score a run, and write its report and, last, its result. The caller has written answers.jsonl."""
-    grouped, contenders = _by_setting(answers), _contenders(setups, answers)
+    grouped, contenders = _by_setting(answers), contenders_of(setups, answers)
     result = Result(
         **{name: getattr(head, name) for name in Head.model_fields},
         rows=tuple(score(setup, grouped[one.name], one.sheet) for setup, one in zip(setups, contenders, strict=True)),
         differences=tuple(differences(combinations(contenders, 2))),
     )
     document = dump("result", result, RESULT)
-    store.write(REPORT, html(result, answers).encode())
+    write_report(store, html(result, answers), tables({"": result}, result.differences))
     store.write(RESULT, document)
     return result
 
 
-def _read(store: Store) -> tuple[Result, list[Answer]]:
+def read_result(store: Store) -> Result:
     if not store.exists(RESULT):
         inner = f" Give {store.locate('run')}." if store.exists(f"run/{RESULT}") else ""
         raise UsageError(f"{store.url} is not a finished run: it has no {RESULT}.{inner}")
-    document = read_document(store, RESULT)
-    if newer := version_fault(document):
-        raise InvalidData([Fault(file=store.locate(RESULT), pointer="/format_version", message=newer)])
-    stored: Result = parse("result", document, store.locate(RESULT))
+    result: Result = read_versioned(store, RESULT, "result")
+    return result
+
+
+def read_run(store: Store) -> tuple[Result, list[Answer]]:
+    stored = read_result(store)
     answers = parse_answers(read_file(store, ANSWERS), store.locate(ANSWERS))
     grouped = _by_setting(answers)
     wanted = dict.fromkeys(grouped, 0) | {row.setting: row.replies for row in stored.rows}
@@ -93,25 +106,5 @@ def _read(store: Store) -> tuple[Result, list[Answer]]:
 
 def rescore(store: Store) -> Result:
     """Score a run's answers afresh, and write its report."""
-    stored, answers = _read(store)
+    stored, answers = read_run(store)
     return finish(store, stored, stored.rows, answers)
-
-
-def compare(stores: Sequence[Store]) -> tuple[list[Difference], list[str]]:
-    """The differences between the settings of different runs, and a note on each two runs that have none."""
-    found: list[Difference] = []
-    notes = []
-    runs = []
-    for store in stores if len(stores) > 1 else ():
-        result, answers = _read(store)
-        runs.append((store.url, result.split_hash, result.models.get("judge"), _contenders(result.rows, answers)))
-    for (url, split, judge, settings), (other_url, other_split, other_judge, others) in combinations(runs, 2):
-        if split != other_split:
-            notes.append(f"{url} and {other_url} are not compared: they are runs on different splits.")
-        elif judge and other_judge and judge != other_judge:
-            notes.append(f"{url} and {other_url} are not compared: their judges differ. Name one in models.judge.")
-        elif paired := list(differences(product(settings, others), (url, other_url))):
-            found += paired
-        else:
-            notes.append(f"{url} and {other_url} are not compared: they were asked different questions.")
-    return found, notes

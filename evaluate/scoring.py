@@ -9,6 +9,8 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from cueforge.evaluate.agreement import people
+from cueforge.evaluate.curves import curves
 from cueforge.evaluate.free_text import free_text
 from cueforge.evaluate.letters import letter_bias
 from cueforge.evaluate.ranks import judged, recall, retrieval
@@ -190,10 +192,12 @@ def score(setup: Setup, answers: Sequence[Answer], sheet: Sheet | None = None) -
         refusals=_refusals(sheet),
         retrieval=retrieval(sheet, setup.k) if setup.k else None,
         traces=_traces(answers),
+        curves=curves(sheet),
+        people=people(answers),
         letters=dict(sorted(Counter(one.choice for one in answers if one.choice and not one.scoring).items())),
         letter_bias=letter_bias(answers),
         prompt_tokens=answering.prompt_tokens / counted if counted > 0 else None,
-        tokens_read=fmean(one.tokens_read for one in sound) if sound else None,
+        tokens_read=fmean(one.tokens_read for one in sound) if sound and not sound[0].person else None,
         over_budget=sum(one.over_budget for one in sound),
         sent=sent,
         unsent=_media(one.unsent for one in sound),

@@ -31,11 +31,11 @@ def _occupant(store: Store, files: Files) -> str | None:
 def publish(store: Store, files: Files) -> None:
     """A folder that holds some or all of these very files is completed, so a killed command can be repeated."""
     if store.is_file():
-        raise UsageError(f"{store.url} is a file. Give --out a new or empty folder.")
+        raise UsageError(f"{store.url} is a file. Give a new or empty folder.")
     if other := _occupant(store, files):
         raise UsageError(
             f"{store.url} holds something else ({other}, for one). Nothing was changed. "
-            "Give --out a new or empty folder."
+            "Give a new or empty folder."
         )
     seen: dict[str, str] = {}
     written: list[str] = []

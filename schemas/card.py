@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from cueforge.schemas.audit import AUDIT, Audit
 from cueforge.schemas.documents import InvalidData, dump, parse
 from cueforge.schemas.manifest import Manifest, ModelCard
-from cueforge.schemas.split import Split, UserFiles, read_document
+from cueforge.schemas.split import read_document, split_of
 from cueforge.schemas.store import Store
 
 CARD = "README.md"
@@ -35,8 +35,7 @@ def _current_audit(store: Store, manifest: Manifest) -> Audit | None:
         return None
     try:
         audit: Audit = parse("audit", read_document(store, AUDIT), AUDIT)
-        users = tuple(UserFiles(store, user.id, user.name, user.twin_of) for user in manifest.users)
-        if audit.split_hash == Split(store.url, manifest, users).hash:
+        if audit.split_hash == split_of(store, manifest).hash:
             return audit
     except (InvalidData, OSError):
         pass  # it cannot be shown to be of this split

@@ -18,6 +18,7 @@ CueStage = Literal["not_perceived", "not_retrieved", "shown"]
 Seconds = Annotated[float, Field(ge=0)]
 Scoring = Literal["overlap", "Mem-Gallery", "LoCoMo", "MEMLENS", "LongMemEval"]
 Measure = Literal["f1", "bleu_1", "exact_match", "judge"]
+Axis = Literal["history_tokens", "history_rounds", "cue_area", "cue_decibels", "cue_count"]
 CUTOFFS = (1, 3, 5, 10, 25)
 
 
@@ -71,6 +72,15 @@ class Answer(Record):
     refusal: Text | None = None
     """The letter of the option that refuses, if there is one, or the phrase that does."""
     evidence: tuple[Text, ...]
+    history_tokens: Count | None = None
+    """As the split's manifest counts them, if it does."""
+    history_rounds: Count | None = None
+    cue_area: Share | None = None
+    """The mean share of their photos that the question's cues cover."""
+    cue_decibels: float | None = None
+    """The mean level of its cues against the speech."""
+    cue_count: Positive | None = None
+    """How many of the history's media hold its cue."""
     status: Literal["ok", "unparsed", "error", "unasked"]
     """unasked: the run only retrieved."""
     reply: str | None = None
@@ -80,9 +90,15 @@ class Answer(Record):
     error: str | None = None
     cut: bool = False
     """The reply reached its token limit."""
+    person: Positive | None = None
+    """The number of the participant who gave it. Each one who answered a question is a repeat of it."""
+    seconds: Seconds | None = None
+    """How long they took."""
 
     recalled: tuple[Text, ...] = ()
     """Ids of the rounds in the prompt."""
+    composed: tuple[str, ...] = ()
+    """The first 25 entries in the prompt that are no round as it was written, each cut to 500 characters."""
     ranking: tuple[Text | None, ...] = ()
     """Of a memory that ranks: its rounds, best first, with null for an entry that is no round. It may pass k."""
     tokens_read: Count = 0
@@ -238,6 +254,24 @@ class Reached(Record):
     answerer: tuple[Literal["text", "image", "audio"], ...]
 
 
+class Point(Estimate):
+    """The accuracy on the questions in one bin of an axis."""
+
+    at: float
+    """Their mean place on the axis."""
+
+
+class People(Record):
+    count: Positive
+    shared: Count
+    """Questions that two or more of them answered. The next two are taken on these."""
+    agreement: Share | None
+    """How often two of them gave the same answer."""
+    alpha: float | None
+    """Krippendorff's, for nominal answers: 1 is full agreement, and 0 is what chance gives."""
+    median_seconds: Seconds
+
+
 class Row(Setup):
     """One setting's scores."""
 
@@ -272,6 +306,9 @@ class Row(Setup):
     """Null for a setting with no k."""
     traces: dict[Trace, Count]
     """The wrong replies to implicit questions, by where the cue was lost."""
+    curves: dict[Axis, tuple[Point, ...]] = Field(default_factory=dict)
+    people: People | None = None
+    """Of a human baseline."""
     letters: dict[str, Count]
     """How often each letter was chosen."""
     letter_bias: LetterBias | None

@@ -54,6 +54,14 @@ def read_file(store: Store, file: str) -> bytes:
         raise InvalidData([Fault(file=file, pointer="", message=message)]) from error
 
 
+def read_versioned(store: Store, file: str, schema: str) -> Any:
+    """The typed form of a file that has a format version."""
+    document = read_json(read_file(store, file), store.locate(file))
+    if newer := version_fault(document):
+        raise InvalidData([Fault(file=store.locate(file), pointer="/format_version", message=newer)])
+    return parse(schema, document, store.locate(file))
+
+
 def read_manifest(store: Store) -> Any:
     if not store.exists():
         raise UsageError(f"{store.url} does not exist. Give the folder of a split.")
@@ -78,6 +86,8 @@ class UserFiles:
     id: str
     name: str
     twin_of: str | None
+    rounds: int
+    tokens: int | None
 
     def _read(self, schema: str) -> Any:
         file = USER_FILES[schema].format(self.id)
@@ -140,6 +150,9 @@ class Split:
 def load_split(path: Location) -> Split:
     """Open a split in a folder or at an fsspec URL. Users' files are read on demand."""
     store = Store(path)
-    manifest: Manifest = parse("manifest", read_manifest(store), MANIFEST)
-    users = tuple(UserFiles(store, user.id, user.name, user.twin_of) for user in manifest.users)
-    return Split(store.url, manifest, users)
+    return split_of(store, parse("manifest", read_manifest(store), MANIFEST))
+
+
+def split_of(store: Store, manifest: Manifest) -> Split:
+    users = (UserFiles(store, one.id, one.name, one.twin_of, one.counts.rounds, one.tokens) for one in manifest.users)
+    return Split(store.url, manifest, tuple(users))

@@ -13,6 +13,7 @@ BELOW = {"schemas": set(), "configs": {"schemas"}, "formats": {"schemas"}, "mode
 BELOW["cluster"] = {"formats", "models", *BELOW["models"]}
 BELOW["factory"] = BELOW["evaluate"] = {"cluster", *BELOW["cluster"]}
 BELOW["audit"] = set(BELOW)
+BELOW["viewer"] = set(BELOW)
 BELOW["cli"] = set(BELOW)
 
 

@@ -13,11 +13,12 @@ from marked import answers, finished
 from running import edit
 
 from cueforge.evaluate import evaluate
+from cueforge.evaluate.comparison import compare
 from cueforge.evaluate.judge import judge
 from cueforge.evaluate.overlap import bleu_1, f1, joined_words, split_words
 from cueforge.evaluate.report import table
 from cueforge.evaluate.rules import RULES, Target, scoring_of
-from cueforge.evaluate.runs import compare, rescore
+from cueforge.evaluate.runs import rescore
 from cueforge.evaluate.scoring import score
 from cueforge.models.protocols import ChatReply
 from cueforge.schemas import Key
@@ -125,8 +126,8 @@ def test_runs_with_different_judges_are_not_compared(tmp_path):
         finished(tmp_path / folder, given, models={"judge": {"backend": "openai", "name": name}})[0]
         for folder, name in ("aj", "bj", "ck")
     )
-    assert compare([one, same])[0]
-    found, (note,) = compare([one, other])
+    assert compare([one, same]).differences
+    found, (note,) = (compared := compare([one, other])).differences, compared.notes
     assert not found and "their judges differ" in note
 
 

@@ -3,8 +3,9 @@
 import pytest
 from marked import answers, finished
 
+from cueforge.evaluate.comparison import compare
 from cueforge.evaluate.report import differences_table, table
-from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, compare, rescore
+from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, rescore
 from cueforge.evaluate.sheet import MEMORY_TASKS
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.gold import REFUSAL
@@ -38,15 +39,16 @@ def test_every_two_settings_are_compared_question_by_question(tmp_path):
 def test_runs_are_compared_only_on_one_split_and_the_same_questions(tmp_path):
     first, _ = finished(tmp_path / "first", system("m", "++", "++"))
     second, _ = finished(tmp_path / "second", system("m", "++", "+-") + system("m", "++", "--", repeat=1))
-    (found,), notes = compare([first, second])
-    assert (found.runs, found.implicit.value, notes) == ((first.url, second.url), 0.75, [])
+    compared = compare([first, second])
+    (found,) = compared.differences
+    assert (found.runs, found.implicit.value, compared.notes) == ((first.url, second.url), 0.75, [])
     assert "75.0 (" in differences_table([found])
     other, _ = finished(tmp_path / "other", system("m", "++", "++"), split_hash="1" * 64)
     fewer, _ = finished(tmp_path / "fewer", system("m", "++", "+"))
     for store, reason in ((other, "different splits"), (fewer, "different questions")):
-        found, (note,) = compare([first, store])
-        assert not found
-        assert reason in note
+        compared = compare([first, store])
+        assert not compared.differences
+        assert reason in compared.notes[0]
 
 
 def test_scoring_again_gives_the_same_files(tmp_path):

@@ -1,0 +1,88 @@
+"""The command `view`. Its code is loaded only when it runs, so that --help is quick."""
+
+import signal
+import sys
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cueforge.viewer.server import App
+
+_PORT = 8765
+_OF_A_STUDY = ("history", "captions", "sample", "seed")
+
+
+def add_parser(commands: "_SubParsersAction[ArgumentParser]") -> None:
+    summary = "browse a split or a run, or collect people's answers"
+    sub = commands.add_parser("view", help=summary, description=summary, allow_abbrev=False)
+    sub.add_argument("path", metavar="DIR", help="a split, a run, or the folder that holds both")
+    sub.add_argument("--port", type=int, default=_PORT, metavar="N", help=f"on loopback: {_PORT}, or 0 for any")
+    either = sub.add_mutually_exclusive_group()
+    either.add_argument("--export", metavar="SITE", help="write the pages into this folder, and serve nothing")
+    either.add_argument("--collect", metavar="STUDY", help="serve only a questionnaire, and keep its answers here")
+    sub.add_argument("--split", metavar="SPLIT", help="a run's split, if it has moved")
+    study = sub.add_argument_group("with --collect")
+    study.add_argument("--history", choices=("full", "oracle"), help="all of it (the default), or only the evidence")
+    study.add_argument("--captions", metavar="RUN", help="in place of the media: a run's words, or `source`")
+    study.add_argument("--sample", type=int, metavar="N", help="ask the N questions that `evaluate --sample` asks")
+    study.add_argument("--seed", type=int, metavar="S")
+
+
+def _warn(text: str) -> None:
+    print(f"warning: {text}", file=sys.stderr)
+
+
+def _serve(app: "App", port: int, what: str) -> None:
+    from cueforge.viewer.server import Server
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Server(app, port) as server, suppress(KeyboardInterrupt):
+        print(f"{what}: {server.url} (Ctrl-C stops it)", flush=True)
+        server.serve_forever()
+
+
+def _collect(arguments: Namespace) -> None:
+    from cueforge.cluster.outputs import claim
+    from cueforge.evaluate.checks import open_split
+    from cueforge.formats.opening import as_split
+    from cueforge.schemas.split import WORK
+    from cueforge.schemas.store import Store
+    from cueforge.schemas.study import Terms
+    from cueforge.viewer.collecting import Collector
+    from cueforge.viewer.study import STUDY, Folder, words_of
+
+    store = Store(arguments.collect)
+    with claim(store, "study", STUDY), as_split(arguments.path, store / f"{WORK}/imported", _warn) as native:
+        split = open_split(native)
+        captions, audio, run = words_of(arguments.captions, split)
+        history, seed = arguments.history or "full", arguments.seed or 0
+        terms = Terms(history=history, captions=captions, audio=audio, sample=arguments.sample, seed=seed)
+        collector = Collector(Folder(store, split, terms, run))
+        collector.score()
+        _serve(collector, arguments.port, "Questionnaire")
+        collector.score()
+    print(f"Answers: {store.url}. Once a form is submitted, `cueforge report` reads it like a run.")
+
+
+def view(arguments: Namespace) -> int:
+    from cueforge.schemas.errors import UsageError
+    from cueforge.schemas.store import Store
+    from cueforge.viewer.opening import export, open_site
+
+    if arguments.collect is not None:
+        if arguments.split:
+            raise UsageError("With --collect, give the split itself, and leave out --split.")
+        if arguments.sample is not None and arguments.sample < 1:
+            raise UsageError("--sample must be 1 or more.")
+        _collect(arguments)
+        return 0
+    if stray := next((flag for flag in _OF_A_STUDY if getattr(arguments, flag) is not None), None):
+        raise UsageError(f"--{stray} is for a questionnaire. Add --collect STUDY, or leave it out.")
+    with open_site(arguments.path, arguments.split, _warn) as site:
+        if arguments.export is None:
+            _serve(site, arguments.port, "Viewer")
+        else:
+            export(site, out := Store(arguments.export), _warn)
+            print(f"Site: {out.locate('index.html')}. It shows the answers, so keep it from participants.")
+    return 0

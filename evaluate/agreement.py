@@ -1,0 +1,34 @@
+"""How far the people of a human baseline agree."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import median
+
+from cueforge.schemas.result import Answer, People
+
+
+def _alike(counts: Counter[str]) -> float:
+    """The share of pairs among these answers that are the same."""
+    return sum(count * (count - 1) for count in counts.values()) / (counts.total() * (counts.total() - 1))
+
+
+def people(answers: Sequence[Answer]) -> People | None:
+    """Free texts are the same if they differ only in case and spacing."""
+    if not (given := [one for one in answers if one.person]):
+        return None
+    by_question: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for one in given:
+        by_question[one.user, one.question][" ".join((one.choice or "").casefold().split())] += 1
+    shared = [counts for counts in by_question.values() if counts.total() > 1]
+    agreement = alpha = None
+    if shared:
+        pooled = Counter(answer for counts in shared for answer in counts.elements())
+        agreement = sum(_alike(counts) * counts.total() for counts in shared) / pooled.total()
+        alpha = 1 - (1 - agreement) / (1 - _alike(pooled)) if len(pooled) > 1 else None
+    return People(
+        count=len({one.person for one in given}),
+        shared=len(shared),
+        agreement=agreement,
+        alpha=alpha,
+        median_seconds=median(one.seconds or 0 for one in given),
+    )

@@ -1,0 +1,135 @@
+"""The figures of one run or several as plain tables, for whatever form they are written in."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from cueforge.evaluate.report import MEASURES, has_replies, is_traced, row_name
+from cueforge.evaluate.sheet import SIDES
+from cueforge.schemas.result import Difference, Estimate, Result, Row
+
+Cell = str | int | float | Estimate | None
+Line = dict[str, Cell]
+Runs = Mapping[str, Result]
+"""By a short name, which is empty for a run on its own."""
+
+
+class Table(NamedTuple):
+    name: str
+    title: str
+    columns: list[str]
+    rows: list[list[Cell]]
+
+
+def _results(row: Row) -> Iterator[Line]:
+    written = row.free_text.overall if row.free_text else {}
+    yield {
+        "Questions": row.questions,
+        "Accuracy": row.estimates["accuracy"],
+        **{_by(MEASURES[measure]): estimate for measure, estimate in written.items()},
+        "Explicit": row.estimates["explicit"],
+        "Implicit": row.estimates["implicit"],
+        "Gap": row.estimates["gap"],
+        "Paired": row.estimates["paired_accuracy"],
+        "k": row.k,
+        "Recall at k": row.estimates["recall_at_k"],
+        "Tokens read": None if row.tokens_read is None else round(row.tokens_read),
+        "Unparsed": row.unparsed,
+        "Errors": row.errors,
+    }
+
+
+def _by(measure: str) -> str:
+    return f"By {measure}"
+
+
+def _tasks(row: Row) -> Iterator[Line]:
+    for task, scores in row.tasks.items():
+        if scores.all.questions and not row.unasked:
+            sides = {side.capitalize(): getattr(scores, side) for side in SIDES}
+            yield {"Task": task, "Questions": scores.all.questions, **sides}
+
+
+def _free_text(row: Row) -> Iterator[Line]:
+    for task, scores in (row.free_text.tasks if row.free_text else {}).items():
+        for measure, one in scores.items():
+            line: Line = {"Task": task, "Measure": MEASURES[measure], "Questions": one.questions}
+            yield line | {"Score": one, "Best constant": 100.0 * one.constant.value}
+
+
+def _retrieval(row: Row) -> Iterator[Line]:
+    for side, found in (row.retrieval or {}).items():
+        for one in found.cutoffs if found.questions else ():
+            line: Line = {"Side": side, "Questions": found.questions, "k": one.k, "Recall": one.recall}
+            yield line | {"Precision": one.precision, "NDCG": one.ndcg}
+
+
+def _lost_cues(row: Row) -> Iterator[Line]:
+    if is_traced(row):
+        yield {trace.replace("_", " ").capitalize(): count for trace, count in row.traces.items()}
+
+
+def _curves(row: Row) -> Iterator[Line]:
+    for axis, points in row.curves.items():
+        for point in points if not row.unasked else ():
+            at = 100 * point.at if axis == "cue_area" else point.at
+            yield {"Axis": axis, "At": float(at), "Questions": point.questions, "Accuracy": point}
+
+
+def _people(row: Row) -> Iterator[Line]:
+    if people := row.people:
+        yield {
+            "People": people.count,
+            "Shared questions": people.shared,
+            "Agreement": None if people.agreement is None else 100.0 * people.agreement,
+            "Alpha (x 100)": None if people.alpha is None else 100.0 * people.alpha,
+            "Median seconds": float(people.median_seconds),
+        }
+
+
+def _difference(one: Difference) -> Line:
+    first, second = (f"{run}: " for run in one.runs) if one.runs else ("", "")
+    return {
+        "Setting": first + one.first,
+        "Less": second + one.second,
+        "Questions": one.accuracy.questions,
+        "Accuracy": one.accuracy,
+        **{_by(MEASURES[measure]): lead for measure, lead in one.free_text.items()},
+        "Explicit": one.explicit,
+        "Implicit": one.implicit,
+        "Recall at k": one.recall_at_k,
+    }
+
+
+_OF_ROWS: dict[str, tuple[str, Callable[[Row], Iterator[Line]]]] = {
+    "results": ("Results", _results),
+    "people": ("How far the people agree", _people),
+    "tasks": ("Accuracy by task", _tasks),
+    "free-text": ("Free text by task", _free_text),
+    "retrieval": ("Retrieval", _retrieval),
+    "lost-cues": ("Wrong implicit answers, by where the cue was lost", _lost_cues),
+    "curves": ("Accuracy by the history's length and the cues' strength", _curves),
+}
+NAMES = (*_OF_ROWS, "differences")
+
+
+def _is_empty(cell: Cell) -> bool:
+    return cell in (None, "") or (isinstance(cell, Estimate) and not cell.questions)
+
+
+def _table(name: str, title: str, lines: Sequence[Line], hidden: Iterable[str]) -> Table:
+    columns = dict.fromkeys(column for line in lines for column in line if column not in hidden)
+    kept = [column for column in columns if not all(_is_empty(line.get(column)) for line in lines)]
+    return Table(name, title, kept, [[line.get(column) for column in kept] for line in lines])
+
+
+def tables(runs: Runs, differences: Sequence[Difference]) -> list[Table]:
+    """Those that have a row. A column with nothing to show is left out."""
+    answered = any(map(has_replies, runs.values()))
+    hidden = () if answered else ("Accuracy", "Explicit", "Implicit", "Gap", "Paired", "Unparsed")
+    rows = [({"Run": run, "Setting": row_name(row)}, row) for run, result in runs.items() for row in result.rows]
+    found = [
+        _table(name, title, [{**who, **line} for who, row in rows for line in lines_of(row)], hidden)
+        for name, (title, lines_of) in _OF_ROWS.items()
+    ]
+    found.append(_table("differences", "Differences, in points", list(map(_difference, differences)), hidden))
+    return [table for table in found if table.rows]

@@ -1,0 +1,43 @@
+"""Templates, and the style sheets and scripts that every page may load."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+from cueforge.evaluate.page import environment
+from cueforge.schemas.gold import MediumTruth
+from cueforge.schemas.history import Modality
+from cueforge.viewer.server import Response
+
+SCRIPT = "text/javascript; charset=utf-8"
+_STYLE = "text/css; charset=utf-8"
+STATIC = {
+    "static/report.css": ("cueforge.evaluate", _STYLE),
+    "static/viewer.css": ("cueforge.viewer", _STYLE),
+    "static/browse.js": ("cueforge.viewer", SCRIPT),
+    "static/answer.js": ("cueforge.viewer", SCRIPT),
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A photo or a clip on a page."""
+
+    kind: Modality
+    source: str | None
+    """Null if it is shown in words alone."""
+    words: tuple[tuple[str, str], ...] = ()
+    """What stands under it, each with a label."""
+    truth: MediumTruth | None = None
+
+
+def static(path: str) -> Response | None:
+    if path not in STATIC:
+        return None
+    package, kind = STATIC[path]
+    return Response((files(package) / path.removeprefix("static/")).read_bytes(), kind)
+
+
+def render(template: str, path: str, **values: object) -> Response:
+    """`path` is the page's own. Links are relative, so that an export opens from any folder."""
+    page = environment("cueforge.viewer").get_template(f"templates/{template}.html")
+    return Response(page.render(root="../" * path.count("/"), **values).encode(errors="replace"))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,15 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from cueforge.configs.model import Config
-from cueforge.schemas.documents import Fault, InvalidData, parse, read_yaml, schema_faults
-from cueforge.schemas.errors import UsageError
+from cueforge.schemas.dates import Calendar
+from cueforge.schemas.documents import Fault, InvalidData, parse, read_text, read_typed, read_yaml, schema_faults
+from cueforge.schemas.errors import Refused, UsageError
 
 Source = str | os.PathLike[str] | Mapping[str, Any] | Config | None
 _PRESETS = files("cueforge.configs") / "presets"
 _OVERRIDES = "the command line"
+# A drive or a network share.
+_ON_WINDOWS = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 
 
 def presets() -> list[str]:
@@ -28,10 +31,14 @@ def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Co
         merged = Config().model_dump(mode="json")
         layers = [*_layers(source), (_OVERRIDES, _nest(overrides))]
         for name, layer in layers:
+            _respell(layer, name, ("generate", "start"), lambda day: Calendar().read(day).day.isoformat())
             if faults := schema_faults("config", layer, name):
                 raise InvalidData(faults)
             merged = _merge(merged, layer)
-        config: Config = parse("config", merged, " with ".join(name for name, layer in layers if layer), Config)
+        names = " with ".join(name for name, layer in layers if layer)
+        for keys in _path_keys(merged):
+            _respell(merged, names, keys, _path)
+        config: Config = parse("config", merged, names, Config)
     except InvalidData as error:
         raise UsageError("\n".join(map(_in_dotted_keys, error.faults))) from error
     for key in layers[-1][1].get("evaluate", {}):
@@ -51,6 +58,37 @@ def parse_override(text: str) -> tuple[str, Any]:
         return key.strip(), read_yaml(value, f"--set {key}")
     except InvalidData as error:
         raise UsageError(str(error)) from error
+
+
+def _respell(document: Any, file: str, keys: tuple[str, ...], spelling: Callable[[str], str]) -> None:
+    """Mends the text under these keys, if there is one. What has another type is left to the schema."""
+    for key in keys[:-1]:
+        document = document.get(key) if isinstance(document, dict) else None
+    if isinstance(document, dict) and isinstance(written := document.get(keys[-1]), str) and written:
+        try:
+            document[keys[-1]] = spelling(written)
+        except Refused as refusal:
+            raise UsageError(f"{file}: {'.'.join(keys)}: {refusal}") from refusal
+
+
+def _path_keys(config: dict[str, Any]) -> list[tuple[str, ...]]:
+    """An endpoint's name for its model is no path of ours, whatever it looks like."""
+    local = [role for role, spec in config["models"].items() if spec and not spec.get("base_url")]
+    return [
+        *(("generate", key) for key in ("catalog", "personas", "tokenizer")),
+        ("evaluate", "tokenizer"),
+        *(("models", role, *keys) for role in local for keys in (("name",), ("options", "recordings"))),
+    ]
+
+
+def _path(written: str) -> str:
+    if re.search(r"[\x00-\x1f]", written):
+        raise Refused(f"{written!r} holds a control character; put a path with backslashes in single quotes")
+    if os.name == "nt" or os.path.lexists(written):
+        return written
+    if _ON_WINDOWS.match(written):
+        raise Refused(f"{written} is on a Windows drive; give its path on this machine, or a relative one")
+    return written.replace("\\", "/")
 
 
 def _in_dotted_keys(fault: Fault) -> str:
@@ -84,16 +122,14 @@ def _layers(source: Source) -> list[tuple[str, Any]]:
 
 def _read_file(path: Path) -> Any:
     try:
-        document = read_yaml(path.read_bytes(), str(path))
+        document = read_typed(read_text(str(path)), str(path))
     except OSError as error:
         choices = ", ".join(presets())
         raise UsageError(f"{path}: {error.strerror}. Give a YAML file or a preset ({choices}).") from error
     if document is None:
         raise UsageError(f"{path} is empty. Write at least one key, such as 'extends: demo'.")
-    generate = document.get("generate") if isinstance(document, dict) else None
     for key in ("catalog", "personas"):
-        if isinstance(generate, dict) and isinstance(generate.get(key), str):
-            generate[key] = str(path.parent / Path(generate[key]).expanduser())
+        _respell(document, str(path), ("generate", key), lambda name: str(path.parent / Path(_path(name)).expanduser()))
     return document
 
 

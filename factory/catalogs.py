@@ -1,22 +1,19 @@
 """Reading a catalog, and the rules for it that a schema cannot state."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
 from typing import Any, get_args
-
-import yaml
 
 from cueforge.schemas.base import Language
 from cueforge.schemas.catalog import Catalog, Frame, Sound, Thing, Trait
-from cueforge.schemas.documents import Fault, InvalidData, parse, pointer, read_yaml
+from cueforge.schemas.documents import Fault, InvalidData, parse, pointer, read_text, read_typed, read_yaml
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.references import repeats
 from cueforge.schemas.words import Words, content
 
-_FAST_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _NAMED = ("person", "pet")
 _Faults = Iterator[tuple[str, str]]
 
@@ -26,14 +23,14 @@ def load_catalog(path: str | None, language: Language = "en") -> Catalog:
     if not path:  # the tests check these, which spares every run a second or more
         return Catalog.model_validate(_builtin(language))
     try:
-        data = Path(path).read_bytes()
+        text = unicodedata.normalize("NFC", read_text(path))
     except OSError as error:
         raise UsageError(f"generate.catalog: {path}: {error.strerror}. Give a YAML or JSON file.") from error
-    catalog: Catalog = parse("catalog", _extended(read_yaml(data, path), path), path)
+    catalog: Catalog = parse("catalog", _extended(read_typed(text, path), path), path)
     if catalog.language != language:
         message = f"is {catalog.language!r}, but the split is to be in {language!r}; change this or generate.language"
         raise InvalidData([Fault(file=path, pointer="/language", message=message)])
-    faults = [Fault(file=path, pointer=where, message=text) for where, text in _catalog_faults(catalog)]
+    faults = [Fault(file=path, pointer=where, message=said) for where, said in _catalog_faults(catalog)]
     ids = [(f"/traits/{index}/id", trait.id) for index, trait in enumerate(catalog.traits)]
     ids += [(f"/asides/{index}/id", aside.id) for index, aside in enumerate(catalog.asides)]
     faults += repeats(path, ids)
@@ -50,7 +47,7 @@ def load_catalog(path: str | None, language: Language = "en") -> Catalog:
 def _builtin(language: str) -> Any:
     name = f"{language}.yaml"
     data = (files("cueforge.factory") / "builtin" / name).read_bytes()
-    return _extended(yaml.load(data, _FAST_LOADER), name)
+    return _extended(read_yaml(data, name), name)
 
 
 def _extended(document: Any, file: str) -> Any:

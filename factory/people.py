@@ -1,6 +1,7 @@
 """Who a user is: a persona from the researcher's file, with what it leaves out drawn from the seed."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -14,36 +15,28 @@ from cueforge.factory.parts import owns, share_of
 from cueforge.factory.plan import Person
 from cueforge.models.backend import Voice
 from cueforge.schemas.catalog import Catalog
-from cueforge.schemas.documents import Fault, InvalidData, parse, read_json, read_yaml
-from cueforge.schemas.errors import UsageError
+from cueforge.schemas.documents import naming, parse, read_text, read_typed
+from cueforge.schemas.errors import Refused, UsageError
+from cueforge.schemas.limits import DOCUMENT, too_many
 from cueforge.schemas.persona import Persona
+from cueforge.schemas.syntax import FENCE, UNFENCE, json_of, lines_of
 from cueforge.schemas.words import Words, neutral
+
+# A persona is flat and has few keys, so that many lines cannot add up to more than a whole file may hold.
+_PERSONA = DOCUMENT._replace(values=100)
 
 
 def load_personas(settings: Generate) -> Sequence[Persona]:
     """From a list in YAML or JSON, from JSON Lines, or from text with one description a line."""
     if (name := settings.personas) is None:
         return ()
-    path = Path(name)
-    if path.suffix.lower() not in (".yaml", ".yml", ".json", ".jsonl", ".txt"):
+    if (kind := Path(name).suffix.lower()) not in (".yaml", ".yml", ".json", ".jsonl", ".txt"):
         raise UsageError(f"generate.personas: {name} is of no known kind. Give a .txt, .yaml, .json or .jsonl file.")
     try:
-        data = path.read_bytes()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = unicodedata.normalize("NFC", read_text(name))
     except OSError as error:
         raise UsageError(f"generate.personas: {name}: {error.strerror}. Correct the path.") from error
-    except UnicodeError as error:
-        raise InvalidData([Fault(file=name, pointer="", message="is not Unicode text; save it as UTF-8")]) from error
-    lines = [(number, line.strip()) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
-    match path.suffix.lower():
-        case ".txt":
-            document = [{"description": line} for _, line in lines]
-        case ".jsonl":
-            document = [read_json(line.encode(), f"{name}, line {number}") for number, line in lines]
-        case ".json":
-            document = read_json(text.encode(), name)
-        case _:
-            document = read_yaml(text, name)
+    document = _by_line(text, name, kind) if kind in (".txt", ".jsonl") else read_typed(text, name)
     personas = [_tidy(one) for one in share_of(parse("personas", document, name), settings.part)]
     if len(personas) < settings.users:
         raise UsageError(
@@ -51,6 +44,21 @@ def load_personas(settings: Generate) -> Sequence[Persona]:
             f"{settings.users}. Add personas, or lower the number of users."
         )
     return personas
+
+
+def _by_line(text: str, name: str, kind: str) -> list[object]:
+    with naming(name):
+        if len(lines := lines_of(text)) > DOCUMENT.values:
+            raise too_many(DOCUMENT.values)
+    records: list[object] = []
+    for number, written in enumerate(lines, 1):
+        # Files that were joined have a byte-order mark in the middle.
+        if line := written.strip().removeprefix("\ufeff"):
+            with naming(f"{name}, line {number}"):
+                if line.startswith(FENCE):
+                    raise Refused(f"is no persona; {UNFENCE}")
+                records.append(json_of(line, _PERSONA) if kind == ".jsonl" else {"description": line})
+    return records
 
 
 def _tidy(persona: Persona) -> Persona:

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import time
 from typing import Any, TypeVar
 
-from cueforge.formats.parts import Moment, Part, When, moment
+from cueforge.formats.parts import Part, When
 from cueforge.formats.pictures import Pictures
 from cueforge.formats.reading import Place, User
 from cueforge.schemas.base import fingerprint
+from cueforge.schemas.dates import Moment
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.gold import Gold, Key, Profile
 from cueforge.schemas.history import Medium, Message, Question, Round, Session
@@ -29,15 +29,9 @@ def by_date(at: Place, sessions: Sequence[Dated], when: Callable[[Dated], Moment
 
 
 def in_time(at: Place, parts: Sequence[AnyPart]) -> list[tuple[Place, AnyPart, Moment]]:
-    """A list of sessions by their `date`. The year may stand last if all the dates together can be read in one way."""
-    readings = set()
-    for form in ("%m %d %Y", "%d %m %Y"):
-        with suppress(ValueError):
-            readings.add(tuple(moment(part.whole["date"], form) for part in parts))
-    places = [at / index for index in range(len(parts))]
-    strictly = ((here / "date").parse(When, part.whole["date"]) for here, part in zip(places, parts, strict=True))
-    dated = zip(places, parts, readings.pop() if len(readings) == 1 else strictly, strict=True)
-    return by_date(at, list(dated), lambda one: one[2])
+    """A list of sessions by their `date`."""
+    dated = [(at / n, part, (at / n / "date").parse(When, part.whole["date"])) for n, part in enumerate(parts)]
+    return by_date(at, dated, lambda one: one[2])
 
 
 def opaque(text: str, repeat: int) -> str:

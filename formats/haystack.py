@@ -10,11 +10,12 @@ from pydantic import AliasChoices, BeforeValidator, Field
 
 from cueforge.formats import LONGMEMEVAL, MEMLENS
 from cueforge.formats.draft import Draft, Ids, by_date, opaque
-from cueforge.formats.parts import Filled, Moment, Part, Spelled, When, listed, slug
+from cueforge.formats.parts import Filled, Part, Spelled, When, listed, slug
 from cueforge.formats.pictures import Pictures
 from cueforge.formats.reading import Place, User
 from cueforge.formats.sibling import Sibling
 from cueforge.formats.turns import Turn, rounds_of
+from cueforge.schemas.dates import Moment
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.gold import REFUSAL
 from cueforge.schemas.history import Message, Question
@@ -53,10 +54,10 @@ class _Item(Part):
     question: Filled
     answer: Filled
     question_date: When | None = None
-    haystack_dates: list[When] | None = None
-    haystack_session_ids: list[Spelled] | None = None
+    haystack_dates: Annotated[list[When], Field(fail_fast=True)] | None = None
+    haystack_session_ids: Annotated[list[Spelled], Field(fail_fast=True)] | None = None
     haystack_sessions: list[Any]
-    answer_session_ids: Annotated[tuple[Spelled, ...], BeforeValidator(listed)] = ()
+    answer_session_ids: Annotated[tuple[Spelled, ...], Field(fail_fast=True), BeforeValidator(listed)] = ()
 
 
 class _Session(NamedTuple):

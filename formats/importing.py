@@ -12,18 +12,17 @@ from cueforge.formats import CUE_MEM, LONGMEMEVAL, MEMLENS, haystack, locomo, me
 from cueforge.formats.cue_mem import reader as cue_mem
 from cueforge.formats.output import publish
 from cueforge.formats.reading import Place, Reading
-from cueforge.formats.root import undecodable
 from cueforge.formats.sibling import Sibling
 from cueforge.formats.subset import read_subset
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release, sha256
 from cueforge.schemas.card import CARD, write_card
 from cueforge.schemas.documents import Fault, InvalidData, dump, suggest
-from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.errors import CueforgeError, Refused, UsageError
 from cueforge.schemas.manifest import Manifest
+from cueforge.schemas.media import check
 from cueforge.schemas.references import UserChecks
 from cueforge.schemas.split import IMPORTED, MANIFEST, PUBLIC, USER_FILES
 from cueforge.schemas.store import Location, Store
-from cueforge.schemas.validation import decode
 
 
 class Reader(Protocol):
@@ -70,7 +69,7 @@ def read(path: Location, name: str | None = None, subset: Location | None = None
     if not (name := name or detect(store)):
         if store.exists(MANIFEST):
             raise UsageError(f"{store.url} is a split already, and needs no import.")
-        if store.is_file() and store.url.endswith(stream.SUFFIXES):
+        if store.is_file() and store.url.lower().endswith(stream.SUFFIXES):
             stream.check_start(store, Place(Reading("", ""), store.url))
         raise UsageError(
             f"{store.url} is in none of the formats that can be imported ({', '.join(READERS)}). "
@@ -82,6 +81,7 @@ def read(path: Location, name: str | None = None, subset: Location | None = None
             raise UsageError(f"--subset chooses among the questions of {MEMLENS} or {LONGMEMEVAL}, and this is {name}.")
         reader = replace(reader, subset=read_subset(Store(subset)))
     reading = reader.read(store)
+    reading.warnings += reading.tallied()
     if not reading.errors:
         _check_ids(reading)
         for place, user in reading.users:
@@ -105,9 +105,9 @@ def _check_ids(reading: Reading) -> None:
 def check_media(reading: Reading) -> None:
     for original in reading.originals.values():
         try:
-            decode(original.store.read(original.name), original.kind)
-        except Exception:  # decoders raise nearly anything on damaged input
-            original.named_at.error(undecodable(original.name, original.kind))
+            check(original.store.read(original.name), original.kind)
+        except Refused as refusal:
+            original.named_at.error(f"{original.name!r} {refusal}")
 
 
 def refuse_errors(reading: Reading) -> None:

@@ -133,7 +133,7 @@ def _user(pictures: Pictures, at: Place, item: Any) -> User:
     evidence, listed = Evidence(draft.session_of, sent), at / key_of(item, QUESTIONS)
     for question in shuffled([(listed / index, one) for index, one in enumerate(scenario.questions)]):
         _ask(draft, evidence, *question)
-    name = "-".join([at.file.rpartition("/")[2].removesuffix(".json"), *map(str, at.steps)])
+    name = "-".join([re.sub(r"(?i)\.json$", "", at.file.rpartition("/")[2]), *map(str, at.steps)])
     return draft.user(user_id(name), scenario.character_profile.name, scenario.without(SESSIONS, *QUESTIONS))
 
 

@@ -2,52 +2,41 @@
 
 import re
 import unicodedata
-from contextlib import suppress
-from datetime import date, datetime, time
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Iterator
+from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     PlainValidator,
     SkipValidation,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
     model_validator,
 )
 
+from cueforge.formats.reading import MOST_ERRORS, Parsing
 from cueforge.schemas.base import fingerprint
+from cueforge.schemas.dates import Moment
 
-_CLOCK = re.compile(
-    r"(?:(?<=[0-9])t|(?<![0-9:]))([0-9]{1,2}:[0-9]{2})(:[0-9]{2})?(?:\.[0-9]+)?"
-    r"(?:z|[+-][0-9]{2}:?[0-9]{2})? ?(?:([ap])\.?m\b\.?)?"
-)
-_FILLER = re.compile(
-    r"\b(?:on|at|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)\b|(?<=[0-9])(?:st|nd|rd|th)\b"
-)
-# None of these can be read in two ways.
-_DAYS = ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+# The keys under which any format has a date, or a list of them.
+_DATED = re.compile(r"date|question_date|haystack_dates|session_[0-9]+_date_time")
 
 
-class Moment(NamedTuple):
-    day: date
-    clock: time | None
-
-
-def moment(value: object, *forms: str) -> Moment:
-    """`forms` are more spellings of the day, with spaces between their parts."""
-    text, clock = label(str(value)), None
-    with suppress(ValueError):
-        if found := _CLOCK.search(text):
-            spelled = f"{found[1]}{found[2] or ':00'}{found[3] + 'm' if found[3] else ''}"
-            clock = datetime.strptime(spelled, "%I:%M:%S%p" if found[3] else "%H:%M:%S").time()
-        words = " ".join(re.findall(r"[^\s,./()-]+", _FILLER.sub(" ", _CLOCK.sub(" ", text, 1))))
-        for form in (*_DAYS, *forms):
-            with suppress(ValueError):
-                return Moment(datetime.strptime(words, form).date(), clock)
-    raise ValueError(
-        f"{value!r} is no date, or leaves day and month in doubt; write it as YYYY-MM-DD or YYYY-MM-DD HH:MM"
-    )
+def dates_in(document: Any) -> Iterator[object]:
+    if isinstance(document, dict):
+        for key, value in document.items():
+            if not _DATED.fullmatch(key):
+                yield from dates_in(value)
+            else:
+                yield from value if isinstance(value, list) else (value,)
+    elif isinstance(document, list):
+        for value in document:
+            yield from dates_in(value)
 
 
 def listed(value: object) -> object:
@@ -58,6 +47,8 @@ def listed(value: object) -> object:
 def _spelled(value: object) -> object:
     if isinstance(value, str):
         return value.strip()
+    if isinstance(value, float) and value.is_integer():  # as a spreadsheet or pandas saves a whole number
+        value = int(value)
     return str(value) if type(value) in (int, float) else value
 
 
@@ -67,9 +58,9 @@ def _filled(text: str) -> str:
     return text
 
 
-When = Annotated[Moment, PlainValidator(lambda value: moment(value))]
+When = Annotated[Moment, PlainValidator(lambda value, info: info.context.calendar.read(value))]
 Words = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
-Several = Annotated[tuple[Words, ...], BeforeValidator(listed)]
+Several = Annotated[tuple[Words, ...], Field(fail_fast=True), BeforeValidator(listed)]
 # Text, or a number as its digits.
 Spelled = Annotated[str, BeforeValidator(_spelled)]
 Filled = Annotated[Spelled, AfterValidator(_filled)]
@@ -81,12 +72,19 @@ class Part(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
     whole: SkipValidation[dict[str, Any]]
 
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _null_is_absent(cls, part: Any) -> Any:
-        if not isinstance(part, dict):
+    def _read(cls, part: Any, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+        parsing: Parsing = info.context
+        if parsing.faulty >= MOST_ERRORS:  # the whole has failed, and nobody reads more faults than these
             return part
-        return {key: value for key, value in part.items() if value is not None} | {"whole": part}
+        if isinstance(part, dict):
+            part = {key: value for key, value in part.items() if value is not None} | {"whole": part}
+        try:
+            return validate(part)
+        except ValidationError:
+            parsing.faulty += 1
+            raise
 
     def without(self, *keys: str) -> dict[str, Any]:
         return {key: value for key, value in self.whole.items() if key not in keys and value is not None}
@@ -94,6 +92,11 @@ class Part(BaseModel):
 
 def label(typed: str) -> str:
     return unicodedata.normalize("NFKC", typed).strip().removesuffix(".").lower()
+
+
+def letter(typed: str) -> str:
+    """Of an option, from `b`, `B.`, `(b)` or a full-width letter."""
+    return label(typed).strip("()[] ").upper()
 
 
 def slug(typed: str) -> str:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 
 from cueforge.formats.reading import Place
-from cueforge.formats.root import Refused, Root
+from cueforge.formats.root import Root
+from cueforge.schemas.errors import Refused
 from cueforge.schemas.history import Medium
 from cueforge.schemas.store import Store
 
@@ -33,6 +34,6 @@ class Pictures:
     def _file(self, at: Place, written: str) -> tuple[str, str] | None:
         if written and written not in self._taken and not _URL.match(written):
             names = map(self._root.relative, self._places(written.replace("\\", "/")))
-            if name := next(filter(self._root.has, names), None):
-                self._taken[written] = self._root.take(name, "image", at)
+            if found := self._root.find(names, at):
+                self._taken[written] = self._root.take(found[1], "image", at)
         return self._taken.get(written)

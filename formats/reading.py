@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
 from cueforge.schemas.base import fingerprint
+from cueforge.schemas.dates import Calendar
 from cueforge.schemas.documents import Fault, InvalidData, pointer
 from cueforge.schemas.gold import Event, Gold, Profile
 from cueforge.schemas.history import Medium, Modality, Question, Session
@@ -24,6 +25,8 @@ from cueforge.schemas.store import Store
 Parsed = TypeVar("Parsed")
 # A tallied oddity that occurs more often has one warning for all.
 _LISTED = 5
+# A fault in every value of a huge file must not fill the memory.
+MOST_ERRORS = 1000
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 _MENDS = {
     "missing": "is missing; add it",
@@ -72,6 +75,15 @@ class User:
         return replace(self, gold=self.gold.model_copy(update={"extra": extra}))
 
 
+@dataclass
+class Parsing:
+    """What the validators of one value share."""
+
+    calendar: Calendar
+    faulty: int = 0
+    """Objects so far."""
+
+
 @dataclass(frozen=True)
 class Place:
     """A value in a foreign file."""
@@ -79,6 +91,8 @@ class Place:
     reading: "Reading"
     file: str
     steps: tuple[str | int, ...] = ()
+    calendar: Calendar = field(default_factory=Calendar, compare=False)
+    """The whole file's."""
 
     def __truediv__(self, step: str | int) -> Self:
         return replace(self, steps=(*self.steps, step))
@@ -100,9 +114,13 @@ class Place:
                 self.fault(f"{value!r} {message}" if value else message)
             )
 
+    def note_dates(self) -> None:
+        if self.calendar.note:
+            self.warn(self.calendar.note)
+
     def parse(self, model: type[Parsed], value: object) -> Parsed:
         try:
-            return cast(Parsed, _adapter(model).validate_python(value))
+            return cast(Parsed, _adapter(model).validate_python(value, context=Parsing(self.calendar)))
         except ValidationError as error:
             raise InvalidData(
                 self.fault(_MENDS.get(one["type"], one["msg"].removeprefix("Value error, ")), *one["loc"])

@@ -1,26 +1,22 @@
 """A foreign data set's root folder. Nothing outside it is ever read."""
 
-import io
 import posixpath
 import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from cueforge.formats.reading import Original, Place
 from cueforge.schemas.base import sha256
+from cueforge.schemas.errors import Refused
 from cueforge.schemas.history import Modality
+from cueforge.schemas.limits import MEDIUM_SIZE
+from cueforge.schemas.media import suffix
 from cueforge.schemas.store import Store
 
 # A URL, a Windows drive, a network share or a home folder.
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|~")
-_SUFFIXES = {"jpeg": "jpg", "mpo": "jpg", "wavex": "wav"}
-
-
-class Refused(ValueError):
-    """Why a path or its file cannot be used, and the mend."""
-
-
-def undecodable(name: str, kind: Modality) -> str:
-    return f"{name!r} does not decode as {kind}; fetch it again (with Git LFS, if it is a pointer), or delete it"
 
 
 def _resolved(path: str) -> Path:
@@ -30,24 +26,15 @@ def _resolved(path: str) -> Path:
         raise Refused(f"{path!r} cannot be a file's name in this locale; set PYTHONUTF8=1") from error
 
 
-def _suffix(data: bytes, kind: Modality) -> str:
-    """By content, so that nothing of a file's name is left."""
-    if kind == "image":
-        from PIL import Image
-
-        with Image.open(io.BytesIO(data)) as image:
-            name = str(image.format).lower()
-    else:
-        import soundfile
-
-        name = soundfile.info(io.BytesIO(data)).format.lower()
-    return _SUFFIXES.get(name, name)
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 class Root:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._real = Path(store.url or "/").resolve() if store.local else None
+        self._listings: dict[str, dict[str, list[str]]] = {}
 
     def relative(self, written: str) -> str:
         """A path as a file has it, as a plain name under the root."""
@@ -70,19 +57,46 @@ class Root:
             raise Refused(f"{name!r} is a link that leaves the data set's root; copy the set with `cp -rL`")
         return self.store.is_file(name)
 
-    def read(self, name: str) -> bytes:
+    def find(self, names: Iterable[str], at: Place) -> tuple[str, str] | None:
+        """The first of these names that is a file, and the file's own name.
+
+        Failing that, one that Windows and macOS would open: they overlook case, and how an accent is stored.
+        """
+        names = list(names)
+        if name := next(filter(self.has, names), None):
+            return name, name
+        for name in names:
+            if (own := self._respelled(name)) and self.has(own):
+                at.tally("is found under a name that differs in case or accents", name)
+                return name, own
+        return None
+
+    def _respelled(self, name: str) -> str | None:
+        found = ""
+        for step in name.split("/"):
+            if found not in self._listings:
+                self._listings[found] = listing = dict[str, list[str]]()
+                with suppress(OSError):
+                    for entry in (self.store / found).names():
+                        listing.setdefault(_folded(entry), []).append(entry)
+            alike = self._listings[found].get(_folded(step), [])
+            if step not in alike and len(alike) != 1:
+                return None
+            found = posixpath.join(found, step if step in alike else alike[0])
+        return found
+
+    def read(self, name: str, most: int) -> bytes:
         try:
-            return self.store.read(name)
+            return self.store.read_within(name, most)
         except OSError as error:
-            raise Refused(f"{name!r} cannot be read ({type(error).__name__}); restore it, or allow reading") from error
+            raise Refused(f"cannot be read ({type(error).__name__}); restore it, or allow reading") from error
 
     def take(self, name: str, kind: Modality, named_at: Place) -> tuple[str, str]:
         """Note a file for copying. Gives its path in the split, and its hash."""
-        data = self.read(name)
-        digest = sha256(data)
         try:
-            path = f"media/{digest}.{_suffix(data, kind)}"
-        except Exception as error:  # decoders raise nearly anything on damaged input
-            raise Refused(undecodable(name, kind)) from error
+            digest = sha256(data := self.read(name, MEDIUM_SIZE))
+            path = f"media/{digest}.{suffix(data, kind)}"
+        except Refused as refusal:
+            raise Refused(f"{name!r} {refusal}") from refusal
         named_at.reading.originals.setdefault(path, Original(self.store, name, kind, digest, named_at))
         return path, digest

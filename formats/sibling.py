@@ -1,26 +1,34 @@
 """What the readers of the sibling benchmarks share: finding the files, and making a user of each item in them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from cueforge.formats import stream
-from cueforge.formats.reading import Place, Reading, User
-from cueforge.formats.root import Refused, Root
+from cueforge.formats.parts import dates_in
+from cueforge.formats.reading import MOST_ERRORS, Place, Reading, User
+from cueforge.formats.root import Root
+from cueforge.schemas.dates import Calendar
 from cueforge.schemas.documents import InvalidData
-from cueforge.schemas.errors import UsageError
+from cueforge.schemas.errors import Refused, UsageError
 from cueforge.schemas.split import MANIFEST
 from cueforge.schemas.store import Store
 
 MakeUser = Callable[[Place, Any], User]
-# A fault in every item of a huge file must not fill the memory.
-_MOST_ERRORS = 1000
 
 
 def parent(path: Store) -> Store:
     return Store(Path(path.url or "/").parent.resolve()) if path.local else Store(path.url.rpartition("/")[0])
+
+
+def _dates(file: Store) -> Iterator[object]:
+    """In a pass of its own, which leaves any damage for the real one to report."""
+    with suppress(InvalidData):
+        for _, item in stream.items(file, Place(Reading("", ""), "")):
+            yield from dates_in(item)
 
 
 @dataclass(frozen=True)
@@ -62,7 +70,6 @@ class Sibling:
             self._file(path, Place(reading, path.url.rpartition("/")[2]))
         else:
             self._folder(path, reading)
-        reading.warnings += reading.tallied()
         # Where each question is a user, the file's order would give its task away.
         reading.users.listed.sort(key=lambda one: one.entry.id)
         return reading
@@ -84,23 +91,24 @@ class Sibling:
 
     def _file(self, file: Store, top: Place) -> None:
         reading, make, at = top.reading, self.maker(parent(file)), None
-        lacking = set(self.subset or ())
+        top, lacking = replace(top, calendar=Calendar(partial(_dates, file))), set(self.subset or ())
         try:
             for at, item in stream.items(file, top):
                 if self.subset is not None and isinstance(item, dict):
                     if (name := str(item.get("question_id")).strip()) not in self.subset:
                         continue
                     lacking.discard(name)
-                if len(reading.errors) >= _MOST_ERRORS:
+                if len(reading.errors) >= MOST_ERRORS:
                     at.error(f"was not read, nor was the rest, after {len(reading.errors)} errors; mend those first")
                     break
                 try:
                     reading.add(at, make(at, item))
                 except InvalidData as error:
                     reading.errors += error.faults
+            top.note_dates()
             if at is None:
                 top.error("is an empty list; give a file that holds a history")
-            elif lacking and len(reading.errors) < _MOST_ERRORS:
+            elif lacking and len(reading.errors) < MOST_ERRORS:
                 top.error(
                     f"lacks {len(lacking)} of the subset's questions, such as {min(lacking)!r}; give a whole file"
                 )

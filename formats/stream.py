@@ -3,8 +3,7 @@
 import io
 import json
 import re
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
@@ -17,13 +16,16 @@ from pydantic_core import to_jsonable_python
 
 from cueforge.formats.reading import Place
 from cueforge.schemas.documents import InvalidData
+from cueforge.schemas.errors import Refused
+from cueforge.schemas.limits import DOCUMENT, MB, too_deep, too_large, too_many
 from cueforge.schemas.store import Store
+from cueforge.schemas.syntax import FENCE, UNFENCE
 
 Event = tuple[str, Any]
 SUFFIXES = (".json", ".parquet")
-_CHUNK = 1 << 16
+_CHUNK, _LARGEST_CHUNK = 1 << 16, 1 << 21
 # More than the largest published item has, so the order of an item's keys does not matter.
-_GLANCED_EVENTS = 200_000
+_GLANCED_EVENTS, _GLANCED_SIZE = 200_000, 16 * MB
 _DEEPEST = 12  # steps of a pointer to damage, which endless nesting may be
 _PARQUET = b"PAR1"
 # An escaped backslash, a surrogate pair, or half of one. ijson would garble a half and the character after it.
@@ -49,30 +51,51 @@ def _is_parquet(source: IO[bytes]) -> bool:
     return _head(source) == _PARQUET
 
 
-def _chunks(source: IO[bytes], top: Place | None) -> Iterator[bytes]:
-    """As UTF-8, never cut inside an escape."""
+class _Text:
+    """JSON as events, from a file in any Unicode encoding. `size` is what was read since it was last set to 0."""
 
-    def whole(escape: re.Match[str]) -> str:
-        if escape[1] and top:
-            top.tally("holds half a character, which is read as U+FFFD", escape[0])
+    def __init__(self, source: IO[bytes], most: int, top: Place | None = None) -> None:
+        self._source, self._most, self._top = source, most, top
+        self.size = self._cut = 0
+        self.events = cast(Iterator[Event], ijson.basic_parse(ijson.from_iter(self._chunks()), use_float=True))
+
+    def _whole(self, escape: re.Match[str]) -> str:
+        if escape.start() >= self._cut:
+            return escape[0]
+        self._cut = max(self._cut, escape.end())
+        if escape[1] and self._top:
+            self._top.tally("holds half a character, which is read as U+FFFD", escape[0])
         return "\ufffd" if escape[1] else escape[0]
 
-    with io.TextIOWrapper(source, json.detect_encoding(_head(source)), newline="") as text:
-        while piece := text.read(_CHUNK):
-            pieces = [piece]
-            while "\\" in pieces[-1][-_PAIR:]:
-                pieces.append(text.read(_PAIR))
-            yield _ESCAPES.sub(whole, "".join(pieces)).encode()
-
-
-def _events(source: IO[bytes], top: Place | None = None) -> Iterator[Event]:
-    return cast(Iterator[Event], ijson.basic_parse(ijson.from_iter(_chunks(source, top)), use_float=True))
+    def _chunks(self) -> Iterator[bytes]:
+        """As UTF-8. The end of a piece waits for the next, since it may be the start of an escape."""
+        with io.TextIOWrapper(self._source, json.detect_encoding(_head(self._source)), newline="") as text:
+            rest, unbroken = "", 0
+            while piece := rest + (more := text.read(min(max(_CHUNK, unbroken // 4), _LARGEST_CHUNK))):
+                # The parser goes over an unfinished string again for each piece, so a long one gets longer pieces.
+                unbroken = 0 if piece.count('"') > piece.count('\\"') else unbroken + len(more)
+                self._cut = max(0, len(piece) - _PAIR) if more else len(piece)
+                mended, rest = _ESCAPES.sub(self._whole, piece), piece[self._cut :]
+                if chunk := mended[: len(mended) - len(rest)].encode():
+                    if self.size > self._most:
+                        raise too_large(self._most)
+                    self.size += len(chunk)
+                    yield chunk
 
 
 def _rows(source: IO[bytes]) -> Iterator[dict[str, Any]]:
     from pyarrow import parquet
 
-    for batch in parquet.ParquetFile(source, buffer_size=_CHUNK, pre_buffer=False).iter_batches(1, use_threads=False):
+    file = parquet.ParquetFile(source, buffer_size=_CHUNK, pre_buffer=False)
+    # Before anything is unpacked, only the mean of a group's rows is known.
+    for group in map(file.metadata.row_group, range(file.num_row_groups)):
+        if group.total_byte_size > DOCUMENT.size * max(1, group.num_rows):
+            raise too_large(DOCUMENT.size)
+        if sum(group.column(n).num_values for n in range(group.num_columns)) > DOCUMENT.values * max(1, group.num_rows):
+            raise too_many(DOCUMENT.values)
+    for batch in file.iter_batches(1, use_threads=False):
+        if batch.nbytes > DOCUMENT.size:
+            raise too_large(DOCUMENT.size)
         yield from to_jsonable_python(batch.to_pylist(), bytes_mode="base64", inf_nan_mode="null")
 
 
@@ -86,7 +109,7 @@ def glance(file: Store) -> dict[str, Any]:
         if _is_parquet(source):
             return next(_rows(source), found)
         key = None
-        for kind, value in islice(_events(source), _GLANCED_EVENTS):
+        for kind, value in islice(_Text(source, _GLANCED_SIZE).events, _GLANCED_EVENTS):
             if key is not None:
                 found.setdefault(key, value)
             key = value if kind == "map_key" else None
@@ -94,8 +117,9 @@ def glance(file: Store) -> dict[str, Any]:
 
 
 class _Document:
-    def __init__(self, events: Iterator[Event]) -> None:
-        self._events = events
+    def __init__(self, text: _Text) -> None:
+        self._text, self._events = text, text.events
+        self._values = self._listed = 0
         self.steps: list[str | int] = []
         """Of the value that is being read."""
 
@@ -105,6 +129,7 @@ class _Document:
             if key in seen:
                 raise ValueError(f"the key {key!r} stands twice in one object")
             seen.add(key)
+            self._values += 1
             self.steps.append(key)
             yield key, next(self._events)
             self.steps.pop()
@@ -117,19 +142,37 @@ class _Document:
         self.steps.pop()
 
     def _value(self, event: Event) -> Any:
+        self._values += 1
+        if self._values > DOCUMENT.values:
+            raise too_many(DOCUMENT.values)
+        if event[0] not in ("start_map", "start_array"):
+            return event[1]
+        if len(self.steps) >= DOCUMENT.levels:
+            raise too_deep(DOCUMENT.levels)
         if event[0] == "start_map":
             return {key: self._value(first) for key, first in self._members()}
-        return list(self._elements()) if event[0] == "start_array" else event[1]
+        return list(self._elements())
+
+    def _items(self) -> Iterator[Any]:
+        """The limits hold for each."""
+        self._listed = len(self.steps) + 1
+        for item in self._elements():
+            self._values = self._text.size = 0
+            yield item
+        self._listed = 0
+
+    def item_steps(self) -> list[str | int]:
+        return self.steps[: self._listed]
 
     def items(self) -> Iterator[Any]:
         if (event := next(self._events))[0] == "start_array":
-            yield from self._elements()
+            yield from self._items()
         elif event[0] == "start_map":
             members, wrapped = {}, False
             for key, first in self._members():
                 if (key, first[0]) == ("data", "start_array"):
                     wrapped = True
-                    yield from self._elements()
+                    yield from self._items()
                 else:
                     members[key] = self._value(first)
             yield from () if wrapped else (members,)
@@ -145,20 +188,23 @@ def _reason(error: Exception) -> str:
 
 
 @contextmanager
-def _naming_damage(top: Place, form: str, steps: Sequence[str | int] = ()) -> Iterator[None]:
+def _naming_damage(top: Place, form: str, document: _Document | None = None) -> Iterator[None]:
     try:
         yield
+    except Refused as refusal:
+        steps = document.item_steps() if document else []
+        raise InvalidData([top.fault(f"{'has an item that ' * (not document)}{refusal}", *steps)]) from refusal
     except UnicodeError as error:
         raise InvalidData([top.fault(f"is not valid {form} ({error.args[-1]}); save it as UTF-8")]) from error
     except _UNREADABLE as error:
-        message = f"is not valid {form} ({_reason(error)}); mend or restore the file"
-        raise InvalidData([top.fault(message, *steps[:_DEEPEST])]) from error
+        mend = UNFENCE if f"near `{FENCE}" in (reason := _reason(error)) else "mend or restore the file"
+        message = f"is not valid {form} ({reason}); {mend}"
+        raise InvalidData([top.fault(message, *(document.steps[:_DEEPEST] if document else ()))]) from error
 
 
 def check_start(file: Store, top: Place) -> None:
     """Raises the damage that cut a glance short, if any did."""
-    with _open(file) as source, _naming_damage(top, "Parquet" if _is_parquet(source) else "JSON"):
-        deque(islice(_rows(source), 1) if _is_parquet(source) else islice(_events(source), _GLANCED_EVENTS), 0)
+    next(items(file, top), None)
 
 
 def items(file: Store, top: Place) -> Iterator[tuple[Place, Any]]:
@@ -168,6 +214,6 @@ def items(file: Store, top: Place) -> Iterator[tuple[Place, Any]]:
             with _naming_damage(top, "Parquet"):
                 yield from ((top / index, row) for index, row in enumerate(_rows(source)))
         else:
-            document = _Document(_events(source, top))
-            with _naming_damage(top, "JSON", document.steps):
+            document = _Document(_Text(source, DOCUMENT.size, top))
+            with _naming_damage(top, "JSON", document):
                 yield from ((replace(top, steps=tuple(document.steps)), item) for item in document.items())

@@ -4,8 +4,9 @@ from pydantic import Field
 
 from cueforge.formats.parts import Filled, Part
 from cueforge.formats.reading import Place, Reading
-from cueforge.schemas.documents import InvalidData, read_json
+from cueforge.schemas.documents import InvalidData, naming, read_json
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.limits import DOCUMENT
 from cueforge.schemas.store import Store
 
 
@@ -18,7 +19,9 @@ def read_subset(file: Store) -> frozenset[str]:
     if not file.is_file():
         raise UsageError(f"--subset: {file.url} is no file. Give a JSON file with `question_ids`.")
     top = Place(Reading("", ""), file.url)
-    subset = top.parse(_Subset, read_json(file.read(), file.url))
+    with naming(file.url):
+        data = file.read_within("", DOCUMENT.size)
+    subset = top.parse(_Subset, read_json(data, file.url, DOCUMENT))
     ids = frozenset(subset.question_ids)
     if subset.n_questions not in (None, len(ids)):
         raise InvalidData([top.fault(f"is not the number of different ids, {len(ids)}; mend the file", "n_questions")])

@@ -6,7 +6,7 @@ from typing import Any
 
 from cueforge.formats import VISUALMEM
 from cueforge.formats.draft import Draft, in_time, shuffled
-from cueforge.formats.parts import Filled, Part, Several, Spelled, label, slug, user_id
+from cueforge.formats.parts import Filled, Part, Several, Spelled, letter, slug, user_id
 from cueforge.formats.pictures import Pictures
 from cueforge.formats.reading import Place, User
 from cueforge.formats.sibling import Sibling
@@ -53,16 +53,16 @@ def _messages(draft: Draft, at: Place, turn: _Turn, name: str) -> list[Message]:
 
 
 def _options(draft: Draft, at: Place, name: str, choices: dict[str, str]) -> tuple[Option, ...]:
-    lettered = {label(key).upper(): key for key in choices}
+    lettered = {letter(key): key for key in choices}
     if len(choices) < 2 or sorted(lettered) != list(ascii_uppercase[: len(choices)]):
         raise InvalidData([at.fault(f"has the keys {list(choices)}; give two or more, as A, B and so on")])
     if len(set(choices.values())) < len(choices):
         at.warn("offers the same option twice, and only one letter counts as right")
     return tuple(
-        Option(letter=letter, image=draft.picture(at / key, f"{name}:{letter}", choices[key], ""))
+        Option(letter=one, image=draft.picture(at / key, f"{name}:{one}", choices[key], ""))
         if choices[key].lower().endswith(_IMAGES)
-        else Option(letter=letter, text=choices[key])
-        for letter, key in sorted(lettered.items())
+        else Option(letter=one, text=choices[key])
+        for one, key in sorted(lettered.items())
     )
 
 
@@ -81,7 +81,7 @@ def _user(pictures: Pictures, at: Place, item: Any) -> User:
             owners[id(asked)] = event, [name] if kept else []
     for here, name, asked in shuffled(questions):
         event, sessions = owners[id(asked)]
-        options, answer = _options(draft, here / "choices", name, asked.choices), label(asked.ground_truth).upper()
+        options, answer = _options(draft, here / "choices", name, asked.choices), letter(asked.ground_truth)
         if answer not in (letters := [option.letter for option in options]):
             message = f"{asked.ground_truth!r} is not among the choices; use one of {', '.join(letters)}"
             (here / "ground_truth").error(message)

@@ -3,13 +3,13 @@
 import difflib
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jsonschema_rs
-import yaml
 from pydantic import TypeAdapter
 from pydantic import ValidationError as RecordError
 from pydantic_core import to_jsonable_python
@@ -17,12 +17,16 @@ from pydantic_core import to_jsonable_python
 from cueforge.schemas.audit import Audit
 from cueforge.schemas.base import Record
 from cueforge.schemas.catalog import Catalog
-from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.errors import CueforgeError, Refused
 from cueforge.schemas.gold import Event, Gold, Profile
 from cueforge.schemas.history import Medium, Question, Session
+from cueforge.schemas.limits import DOCUMENT, WRITTEN, Bounds
 from cueforge.schemas.manifest import Manifest
 from cueforge.schemas.persona import Persona
 from cueforge.schemas.result import Answer, Result
+from cueforge.schemas.study import Study, Submission
+from cueforge.schemas.store import read_local
+from cueforge.schemas.syntax import json_of, text_of, yaml_of
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -41,6 +45,8 @@ TYPES: dict[str, Any] = {
     "profile": Profile,
     "question": tuple[Question, ...],
     "result": Result,
+    "study": Study,
+    "submission": Submission,
 }
 
 
@@ -72,50 +78,34 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"did you mean {close[0]!r}?" if close else f"use one of: {', '.join(names)}"
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    mapping = dict(pairs)
-    if len(mapping) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise ValueError(f"the key {max(keys, key=keys.count)!r} stands twice in one object")
-    return mapping
-
-
-def _no_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a JSON number")
-
-
-def read_json(data: bytes, file: str) -> Any:
+@contextmanager
+def naming(file: str) -> Iterator[None]:
+    """A refusal becomes a fault of this file."""
     try:
-        return json.loads(data, object_pairs_hook=_without_repeats, parse_constant=_no_constant)
-    except (ValueError, RecursionError) as error:
-        message = f"is not valid JSON ({error}); mend or restore the file"
-        raise InvalidData([Fault(file=file, pointer="", message=message)]) from error
+        yield
+    except Refused as refusal:
+        raise InvalidData([Fault(file=file, pointer="", message=str(refusal))]) from refusal
 
 
-class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, of which PyYAML would keep the last in silence. Dates stay text."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(None, None, f"the key {key.value!r} stands twice", key.start_mark)
-            seen.add(str(key.value))
-        return {str(key): value for key, value in super().construct_mapping(node, deep).items()}
-
-
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
+def read_json(data: bytes, file: str, bounds: Bounds = WRITTEN) -> Any:
+    with naming(file):
+        return json_of(text_of(data), bounds)
 
 
 def read_yaml(data: bytes | str, file: str) -> Any:
-    try:
-        return yaml.load(data, _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        message = f"{line}{error.problem}; mend the YAML there"
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        message = f"cannot be read ({str(error).splitlines()[0]}); save it as YAML in UTF-8"
-    raise InvalidData([Fault(file=file, pointer="", message=message)])
+    with naming(file):
+        return yaml_of(data if isinstance(data, str) else text_of(data), DOCUMENT)
+
+
+def read_text(file: str) -> str:
+    with naming(file):
+        return text_of(read_local(Path(file), DOCUMENT.size))
+
+
+def read_typed(text: str, file: str) -> Any:
+    """A file that a person wrote: JSON if its name says so, and else YAML."""
+    with naming(file):
+        return (json_of if file.lower().endswith(".json") else yaml_of)(text, DOCUMENT)
 
 
 @cache
@@ -138,6 +128,15 @@ def _errors(schema: str, document: Any) -> Iterable["ValidationError"]:
     return Validator(_schema(schema), format_checker=Validator.FORMAT_CHECKER).iter_errors(document)
 
 
+def _quotes(value: object, wanted: object) -> str:
+    """The mend, where YAML took a text for something else or the other way round."""
+    if wanted == "string" and isinstance(value, int | float):
+        return "; put it in quotes"
+    if wanted in ("integer", "number") and isinstance(value, str):
+        return "; write it in plain digits, with no quotes, unit or comma"
+    return "; write true or false, with no quotes" if wanted == "boolean" else ""
+
+
 def _explain(error: "ValidationError") -> Iterator[tuple[str, str]]:
     path = tuple(error.absolute_path)
     instance: Any = error.instance
@@ -152,13 +151,15 @@ def _explain(error: "ValidationError") -> Iterator[tuple[str, str]]:
     elif error.validator == "required":
         for key in set(schema["required"]) - instance.keys():
             yield pointer(*path, key), f"the key {key!r} is missing; add it"
-    elif error.validator in ("format", "pattern") and schema.get("format") == "date":
+    elif error.validator in ("format", "pattern", "type") and schema.get("format") == "date":
         yield pointer(*path), f"{instance!r} is not a date; write it as YYYY-MM-DD"
     else:
         shown = repr(instance)
         message = error.message.replace(shown, shown[:60] + "...") if len(shown) > 80 else error.message
         if error.validator == "minItems":
             message = f"has {len(instance)} entries; give at least {error.validator_value}"
+        elif error.validator == "type":
+            message += _quotes(instance, error.validator_value)
         yield pointer(*path), message
 
 

@@ -11,3 +11,7 @@ class UsageError(CueforgeError):
     """A wrong call or config, found before any work starts."""
 
     exit_status = 2
+
+
+class Refused(ValueError):
+    """Why an input cannot be used, and the mend. Whoever catches it adds the file and the place."""

@@ -11,11 +11,20 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.limits import too_large
 
 Location = str | os.PathLike[str]
 PARTIAL = ".partial-"
 READERS = 8
 """Threads that wait for storage at once."""
+
+
+def read_local(path: Path, most: int) -> bytes:
+    """Refuses a file of more bytes than `most`, and a pipe as soon as it has given more."""
+    with path.open("rb") as file:
+        if (size := os.fstat(file.fileno()).st_size) > most or len(data := file.read(size or most + 1)) > most:
+            raise too_large(most)
+    return data
 
 
 class Store:
@@ -75,6 +84,15 @@ class Store:
     def read(self, name: str = "") -> bytes:
         with self._reaching(name) as path:
             return bytes(self._fs.cat_file(path))
+
+    def read_within(self, name: str, most: int) -> bytes:
+        """Refuses a file of more bytes than `most`, without reading it."""
+        self._fs.invalidate_cache()
+        with self._reaching(name) as path:
+            size = self._fs.size(path)
+        if size and size > most:
+            raise too_large(most)
+        return self.read(name)
 
     def read_all(self, names: Iterable[str]) -> Iterator[bytes]:
         if self.local:

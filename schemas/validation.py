@@ -1,6 +1,5 @@
 """`validate`: every fault of a split, with its file and JSON pointer."""
 
-import io
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +9,10 @@ from typing import Any
 
 from cueforge.schemas.base import Record, sha256
 from cueforge.schemas.documents import Fault, InvalidData, parse
+from cueforge.schemas.errors import Refused
+from cueforge.schemas.limits import MEDIUM_SIZE
 from cueforge.schemas.manifest import Counts
+from cueforge.schemas.media import check
 from cueforge.schemas.references import UserChecks, children, fields, placed, repeats
 from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, PUBLIC, USER_FILES, read_document, read_manifest
 from cueforge.schemas.store import READERS, Location, Store
@@ -50,19 +52,6 @@ def _no_file(media: list[dict[str, Any]]) -> str:
         blank = f", and {words.count(None)} of them are blank, with no caption either" * (None in words)
         return f"is the first of {len(words)} media with no file{blank}"
     return f"has a {words[0]} but no file" if words[0] else "has no file and an empty caption, so it is blank"
-
-
-def decode(data: bytes, kind: str) -> None:
-    if kind == "image":
-        from PIL import Image
-
-        with Image.open(io.BytesIO(data)) as image:
-            image.load()
-    else:
-        import soundfile
-
-        if not len(soundfile.read(io.BytesIO(data), dtype="int16")[0]):
-            raise ValueError("it has no samples")
 
 
 class _Validator:
@@ -152,14 +141,12 @@ class _Validator:
 
     def _file(self, name: str, recorded: str | None, kind: str | None) -> Iterator[tuple[str, str]]:
         try:
-            data = self._store.read(name)
+            data = self._store.read_within(name, MEDIUM_SIZE)
+            if sha256(data) != recorded:
+                yield "/sha256", f"{name} has the hash {sha256(data)}; restore the file or correct the hash"
+            if kind:
+                check(data, kind)
         except OSError:
             yield "/path", f"{name} is missing or unreadable; restore it, or repeat the command that made it"
-            return
-        if sha256(data) != recorded:
-            yield "/sha256", f"{name} has the hash {sha256(data)}; restore the file or correct the hash"
-        try:
-            if kind:
-                decode(data, kind)
-        except Exception as error:  # decoders raise nearly anything on damaged input
-            yield "/path", f"{name} does not decode as {kind} ({type(error).__name__}); restore it"
+        except Refused as refusal:
+            yield "/path", f"{name} {refusal}"

@@ -5,10 +5,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from cueforge.formats.reading import Place
 from cueforge.formats.root import Root
 from cueforge.schemas.store import Store
 
-HISTORY = re.compile(r"history_with_qa_p([0-9]{1,9})\.json")
+HISTORY = re.compile(r"history_with_qa_p([0-9]{1,9})\.json", re.IGNORECASE)
 DIALOG, BASE = "data/dialog", "base"
 # A folder of histories lies one or two levels under `dialog`.
 _LEVELS = re.compile(r"(?P<root>.*?)/(?:data/)?dialog(?P<variant>(?:/(?!dialog(?:/|$))[^/]+){0,2})")
@@ -67,22 +68,24 @@ def find(folder: Store, names: list[str] | None, others: list[Store]) -> Found:
         return url.removeprefix(root.url).lstrip("/")
 
     chosen = names or _histories(folder)
-    strays = [] if names else [name for name in _names(folder) if name.endswith(".json") and name not in chosen]
+    strays = [] if names else [one for one in _names(folder) if one.lower().endswith(".json") and one not in chosen]
     skipped = [*(one.url for one in others), *map(folder.locate, strays)]
     variant = (levels and levels["variant"].lstrip("/")) or BASE
     return Found(Root(root), [named(folder.locate(name)) for name in chosen], variant, list(map(named, skipped)))
 
 
-def locate(root: Root, file: str, written: str) -> tuple[str, str | None]:
+def locate(root: Root, at: Place, written: str) -> tuple[str, str | None]:
     """A medium's place in an export, and its file under the root if it has one."""
     path = written.replace("\\", "/")
     if path.startswith(("../image/", "../voice/")):
         place = root.relative(written.replace("..", "data", 1))
-        beside = posixpath.normpath(f"{posixpath.dirname(file)}/{path}")
+        beside = posixpath.normpath(f"{posixpath.dirname(at.file)}/{path}")
         places = [place] if beside.startswith("../") else [place, beside]
     else:
         place = root.relative(written)
         places = [place] if place.startswith("data/") else [f"data/{place}", place]
     # Last, as if the folder `data` had been given another name and were the root.
-    tried = [*((one, one) for one in places), (places[0], places[0].removeprefix("data/"))]
-    return next((pair for pair in tried if root.has(pair[1])), (places[0], None))
+    tried = {one: one for one in places}
+    tried.setdefault(places[0].removeprefix("data/"), places[0])
+    found = root.find(tried, at)
+    return (tried[found[0]], found[1]) if found else (places[0], None)

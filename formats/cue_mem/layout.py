@@ -1,12 +1,10 @@
 """One history file, as far as it is read. Other keys are allowed everywhere, and kept in gold with the whole file."""
 
-from contextlib import suppress
-from datetime import date, datetime
 from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field, JsonValue
 
-from cueforge.formats.parts import Part, Several, Words, label
+from cueforge.formats.parts import Part, Several, When, Words, label, letter
 from cueforge.schemas.base import Record, Slug, Text
 from cueforge.schemas.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL, Explicitness, Profile
 from cueforge.schemas.history import Letter
@@ -26,14 +24,15 @@ TASKS |= {"adversarial_text": REFUSAL, "refusal_text": REFUSAL, "audio_context":
 _SIDES: dict[str, Explicitness] = {"explicit": "explicit", "implicit": "implicit"}
 
 
-def _date(value: object) -> date:
-    for form in (DATE, "%Y-%m-%d"):
-        with suppress(ValueError):
-            return datetime.strptime(str(value).strip(), form).date()
-    raise ValueError(f"{value!r} is not a date; write it as MM/DD/YYYY")
+def _capitals(mapping: object) -> object:
+    if not isinstance(mapping, dict):
+        return mapping
+    if len(lettered := {letter(key): value for key, value in mapping.items()}) < len(mapping):
+        raise ValueError("has a letter twice; remove one")
+    return lettered
 
 
-Lettered = dict[Letter, Words]
+Lettered = Annotated[dict[Letter, Words], BeforeValidator(_capitals)]
 # Ground truth that is only used where it is text.
 Script = Annotated[str | None, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else None)]
 
@@ -55,7 +54,7 @@ class RoundPart(Part):
 
 class SessionPart(Part):
     session_id: Text
-    date: Annotated[date, BeforeValidator(_date)]
+    date: When
     rounds: list[RoundPart] = Field(validation_alias=AliasChoices(*ROUNDS))
     scene_description: Script = None
     user_shared_image_description: Script = None

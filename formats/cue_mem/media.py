@@ -6,7 +6,8 @@ from cueforge.formats.cue_mem.folders import locate
 from cueforge.formats.cue_mem.layout import NOTE, MediumNote
 from cueforge.formats.cue_mem.texts import parse_voice
 from cueforge.formats.reading import Place
-from cueforge.formats.root import Refused, Root
+from cueforge.formats.root import Root
+from cueforge.schemas.errors import Refused
 from cueforge.schemas.gold import MediumTruth
 from cueforge.schemas.history import Medium, Modality
 
@@ -59,7 +60,7 @@ class Media:
         if written.strip():
             lacking = f"{written!r} is missing"
             try:
-                place, name = locate(self.root, at.file, written)
+                place, name = locate(self.root, at, written)
                 if written.startswith(("/", "\\")):
                     self.absolute[written] = place
                 if name:

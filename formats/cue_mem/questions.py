@@ -11,7 +11,7 @@ from cueforge.formats.cue_mem.layout import NOTE, TASKS, QuestionPart, explicitn
 from cueforge.formats.cue_mem.media import Media
 from cueforge.formats.cue_mem.sessions import Sessions
 from cueforge.formats.cue_mem.texts import compose_question, parse_question
-from cueforge.formats.parts import label
+from cueforge.formats.parts import label, letter
 from cueforge.formats.reading import Place
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.gold import REFUSAL, Key, Subtype
@@ -39,7 +39,7 @@ def read_question(
     stem, texts = worded
     options = tuple(_options(at, name, part, texts, media))
     letters = [option.letter for option in options]
-    answer = label(part.answer).upper() if options else part.answer
+    answer = letter(part.answer) if options else part.answer
     if options and answer not in letters:
         (at / "answer").error(f"{part.answer!r} is not among the options; use one of {', '.join(letters)}")
     asked = {"id": name, "text": stem, "options": options, "media": tuple(_shown(at, name, part, media))}
@@ -68,7 +68,7 @@ def _wording(at: Place, part: QuestionPart) -> tuple[str, Sequence[str | None]] 
         return note.stem, note.options
     parsed, pictured, here = parse_question(part.question), _pictured(part), at / "question"
     texts: Sequence[str | None] = parsed.options
-    if not texts and (pictured or part.point.endswith("_img")):
+    if not texts and (pictured or label(part.point).endswith("_img")):
         texts = [None] * (len(parsed.letters) or ascii_uppercase.index(max(pictured, default="D")) + 1)
     if len(texts) < 2 or not parsed.stem or "" in texts:
         here.error("must be a stem, then a line for each option, as in `A. text`; mend it, or add `option_images`")
@@ -86,13 +86,13 @@ def _options(at: Place, name: str, part: QuestionPart, texts: Sequence[str | Non
     scripts = part.question_image_descriptions
     if any(script.lstrip().startswith("(existing") for script in scripts.values()):
         scripts = {}  # that wording marks the right option, as would the lack of a script for it alone
-    for letter, text in zip(ascii_uppercase, texts, strict=False):
-        path, caption = part.option_images.get(letter, ""), part.option_captions.get(letter, "")
+    for one, text in zip(ascii_uppercase, texts, strict=False):
+        path, caption = part.option_images.get(one, ""), part.option_captions.get(one, "")
         image = None
         if path or caption or not text:
-            where = at / "option_images" / letter
-            image = media.add(where, f"{name}:{letter}", "image", path, caption, scripts.get(letter) or None, None)
-        yield Option(letter=letter, text=text, image=image)
+            where = at / "option_images" / one
+            image = media.add(where, f"{name}:{one}", "image", path, caption, scripts.get(one) or None, None)
+        yield Option(letter=one, text=text, image=image)
 
 
 def _shown(at: Place, name: str, part: QuestionPart, media: Media) -> Iterator[str]:
@@ -112,9 +112,9 @@ def _labels(at: Place, part: QuestionPart) -> dict[str, Any]:
         if not part.note:
             (at / "point").warn(f"{part.point!r} is not known, so it is scored as a task of its own, {task!r}")
     side = explicitness(part.qa_type, part.entity_explicitness)
-    if not side and not {part.qa_type, part.entity_explicitness} & {"mixed", "unknown"}:
+    if not side and not {label(part.qa_type), label(part.entity_explicitness)} & {"mixed", "unknown"}:
         (at / "qa_type").warn("says neither explicit nor implicit, so the question counts only overall")
-    subtype = part.adversarial_type if part.adversarial_type in get_args(Subtype) else None
+    subtype = label(part.adversarial_type) if label(part.adversarial_type) in get_args(Subtype) else None
     if part.adversarial_type and not subtype:
         (at / "adversarial_type").warn(f"{part.adversarial_type!r} is not known, so the question has no subtype")
     return {"task": task, "explicitness": side, "subtype": subtype}

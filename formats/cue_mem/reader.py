@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from cueforge.formats.cue_mem import folders
@@ -22,13 +24,15 @@ from cueforge.formats.cue_mem.layout import (
 )
 from cueforge.formats.cue_mem.media import Media
 from cueforge.formats.cue_mem.questions import named, read_question
-from cueforge.formats.cue_mem.sessions import Sessions
+from cueforge.formats.cue_mem.sessions import Sessions, began
+from cueforge.formats.parts import dates_in, label
 from cueforge.formats.reading import Place, Reading, User
-from cueforge.formats.root import Refused
 from cueforge.formats.stream import glance
+from cueforge.schemas.dates import MONTH_FIRST, Calendar
 from cueforge.schemas.documents import InvalidData, read_json
-from cueforge.schemas.errors import UsageError
+from cueforge.schemas.errors import Refused, UsageError
 from cueforge.schemas.gold import Gold, Profile
+from cueforge.schemas.limits import DOCUMENT
 from cueforge.schemas.store import Store
 
 
@@ -38,11 +42,14 @@ def recognises(path: Store) -> bool:
     if folders.HISTORY.fullmatch(path.url.rpartition("/")[2]):
         return True
     keys = glance(path)
-    # Mem-Gallery has the same keys, but other dates, and capitals for its tasks.
-    if not {PROFILE, SESSIONS, *QUESTIONS} & keys.keys() or re.fullmatch("[A-Z]{2,3}", str(keys.get("point"))):
+    # Mem-Gallery has the same keys, but other dates, and initials for its tasks.
+    point = label(str(keys.get("point")))
+    if not {PROFILE, SESSIONS, *QUESTIONS} & keys.keys() or re.fullmatch("[a-z]{2,3}", point):
         return False
-    with suppress(OSError, ValueError, RecursionError, LookupError, TypeError, AttributeError):
-        document = json.loads(path.read())
+    if point in TASKS:
+        return True
+    with suppress(OSError, Refused, InvalidData, LookupError, TypeError, AttributeError):
+        document = read_json(path.read_within("", DOCUMENT.size), path.url, DOCUMENT)
         if any(re.fullmatch(r"\d+/\d+/\d{4}", str(session.get("date"))) for session in document[SESSIONS]):
             return True
         return any(question.get("point") in TASKS for key in QUESTIONS for question in document.get(key, ()))
@@ -94,7 +101,7 @@ def _language(user: User) -> str:
 
 
 def _document(top: Place, data: bytes) -> Any:
-    document = read_json(data, top.file)
+    document = read_json(data, top.file, DOCUMENT)
     try:
         json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
     except ValueError as error:
@@ -112,15 +119,17 @@ def _renamed(value: Any, names: Mapping[str, str]) -> Any:
 
 
 def _user(top: Place, found: folders.Found) -> tuple[History, User]:
-    data = found.root.read(top.file)
+    data = found.root.read(top.file, DOCUMENT.size)
     document = _document(top, data)
+    top = replace(top, calendar=Calendar(partial(dates_in, document), MONTH_FIRST))
     history = top.parse(History, document)
+    top.note_dates()
     note, character = history.note, history.character_profile
     media = Media(found.root, top, note.media if note else {})
     sessions = Sessions(media)
     for index, part in enumerate(history.multi_session_dialogues):
         sessions.add(top / SESSIONS / index, key_of(document[SESSIONS][index], ROUNDS), part)
-    sessions.records.sort(key=lambda session: session.date)
+    sessions.records.sort(key=began)
     parts, keyed = dict(sessions.parts), []
     for name, index in named(history.questions):
         at = top / key_of(document, QUESTIONS) / index

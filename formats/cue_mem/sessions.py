@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import date
 from itertools import zip_longest
 from typing import Any
 
@@ -18,6 +19,10 @@ _KEYS: dict[Modality, str] = {"image": "input_image", "audio": "input_voice_mess
 
 def _scripted(script: str | None) -> str | None:
     return "" if script and script.lower() == ABSENT else script
+
+
+def began(session: Session) -> tuple[date, str]:
+    return session.date, session.time or ""
 
 
 class Sessions:
@@ -44,9 +49,11 @@ class Sessions:
         if not (rounds := tuple(filter(None, read))):
             at.warn("has no round with anything in it, so it is left out of the history")
             return
-        noted = {"id": part.session_id} | {key: value for key, value in part.note.items() if key != "events"}
-        session = (at / NOTE).parse(Session, noted | {"date": part.date, "rounds": rounds})
-        if self.records and session.date < self.records[-1].date:
+        day, clock = part.date
+        noted = {"id": part.session_id, "time": f"{clock:%H:%M}" if clock else None}
+        noted |= {key: value for key, value in part.note.items() if key != "events"}
+        session = (at / NOTE).parse(Session, noted | {"date": day, "rounds": rounds})
+        if self.records and began(session) < began(self.records[-1]):
             (at / "date").warn("is earlier than the session before it, so the sessions are put in order of date")
         self.records.append(session)
         self.session_ids[part.session_id] = session.id

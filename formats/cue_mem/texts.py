@@ -7,9 +7,13 @@ from typing import NamedTuple
 
 from cueforge.schemas.history import Message
 
-_CLOSING = re.compile(r"\s*请在\s*(A(?:/[A-Z])+)\s*中选择[^\n]*\Z|\n(?![A-Z]\. )[^\n]*?(A/B/C(?:/[A-Z])*)[^\n]*\Z")
+_CLOSING = re.compile(
+    r"\s*请在\s*((?i:A(?:/[A-Z])+))\s*中选择[^\n]*\Z|\n(?![A-Za-z]\. )[^\n]*?(A/B/C(?:/[A-Z])*)[^\n]*\Z"
+)
 # As published, then as typed by hand.
 _LABELS = (re.compile(r"^([A-Z])\. ", re.M), re.compile(r"^[^\S\n]*([A-Z])[.:)\uff0e\uff1a\uff09、]", re.M))
+# Small letters may as well list something in the stem, so they count only where capitals give no options.
+_LOOSE_LABELS = re.compile(r"^[^\S\n]*[(\uff08]?([A-Za-z])[.:)\uff0e\uff1a\uff09、]", re.M)
 _SPEECH, _SOUND, _COLON = "人声", "背景音", "\uff1a"
 _PARTS = re.compile(rf"(^[^\S\n]*\**{_SPEECH}|\**背景[音声])\**[:{_COLON}]\**", re.M)
 _SILENCE = ("无明显背景音", "无明显背景声", "无")
@@ -26,7 +30,7 @@ class Parsed(NamedTuple):
 def _chain(labels: Iterable[re.Match[str]], letters: Iterable[str]) -> list[re.Match[str]]:
     """The first label of each letter in turn, for as long as there is one."""
     rest = iter(labels)
-    found = (next((label for label in rest if label[1] == letter), None) for letter in letters)
+    found = (next((label for label in rest if label[1].upper() == letter), None) for letter in letters)
     return [label for label in found if label]
 
 
@@ -34,13 +38,15 @@ def parse_question(question: str) -> Parsed:
     """Where lettered lines can be read in two ways, the last of each letter opens an option."""
     text, letters = question.replace("\r\n", "\n").strip(), ""
     if closing := _CLOSING.search(text):
-        text, letters = text[: closing.start()], (closing[1] or closing[2]).replace("/", "")
+        text, letters = text[: closing.start()], (closing[1] or closing[2]).replace("/", "").upper()
     found = [list(pattern.finditer(text)) for pattern in _LABELS]
     labels = max(found, key=lambda some: len(_chain(some, letters or ascii_uppercase)))
+    if len(_chain(labels, letters or ascii_uppercase)) < max(2, len(letters)):
+        labels = list(_LOOSE_LABELS.finditer(text))
     first = _chain(labels, letters or ascii_uppercase)
     if len(first) < max(2, len(letters)):
         return Parsed(text.strip(), [], letters)
-    last = _chain(labels[::-1], [label[1] for label in first[::-1]])[::-1]
+    last = _chain(labels[::-1], [label[1].upper() for label in first[::-1]])[::-1]
     ends = [*(label.start() for label in last[1:]), len(text)]
     options = [text[label.end() : end].strip() for label, end in zip(last, ends, strict=True)]
     return Parsed(text[: last[0].start()].strip(), options, letters, first != last)

@@ -1,6 +1,13 @@
+import json
+from datetime import date
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from saved import DAY_FIRST, MONTH_FIRST, PLAIN_DAYS, SAVERS
 
 from cueforge.configs.loading import load_config, parse_override
+from cueforge.schemas.documents import read_yaml
 from cueforge.schemas.errors import UsageError
 
 
@@ -30,7 +37,13 @@ def test_another_backend_inherits_nothing_from_the_one_it_replaces():
         ("generate: {sessions: 2}", "need 12 sessions"),
         ("generate: {days: 3}", "raise days"),
         ("generate: {explicit: {habits: 0, people: 0, items: 0, refusals: 0}}", "something to be about"),
-        ("generate: {start: 01/02/2025}", "YYYY-MM-DD"),
+        ("generate: {start: 01/02/2025}", "generate.start: '01/02/2025' leaves day and month in doubt"),
+        ("generate: {start: 20250213}", "YYYY-MM-DD"),
+        ("generate: {history_tokens: 32K}", "plain digits"),
+        ("generate: {twins: 'true'}", "no quotes"),
+        ("models: {see: {revision: 1234}}", "put it in quotes"),
+        (r"generate: {catalog: 'C:\mine\a.yaml'}", "is on a Windows drive"),
+        (r'models: {draw: {name: "mine\new"}}', "single quotes"),
         ("generate: {cue_db: .nan}", "generate.cue_db"),
         ("seed: 1\nseed: 2", "line 2: the key 'seed' stands twice"),
         ("seed: 1\n\tusers: 2", "line 2"),
@@ -64,3 +77,32 @@ def test_a_missing_file_and_a_malformed_override():
         load_config("dmeo")
     with pytest.raises(UsageError, match="key=value"):
         parse_override("generate.users")
+
+
+TYPED = """extends: demo
+generate:
+  start: 2025-02-13
+  catalog: mine/traits.yaml
+  history_tokens: 32768
+  tasks: {temporal: 1}
+  rounds: 5
+models:
+  draw: {name: ./art/cutouts}
+  hear: {options: {recordings: sounds/café}}
+cluster: {patience: 0.5}
+"""
+
+
+@given(SAVERS, st.sampled_from(PLAIN_DAYS + DAY_FIRST + MONTH_FIRST), st.sampled_from("/\\"), st.booleans())
+def test_a_config_is_the_same_however_it_is_saved(tmp_path_factory, save, form, slash, as_json):
+    folder = tmp_path_factory.mktemp("config")
+    (folder / "clean.yaml").write_bytes(TYPED.encode())
+    text = TYPED.replace("/", slash).replace("2025-02-13", repr(date(2025, 2, 13).strftime(form)))
+    text = json.dumps(read_yaml(text, ""), indent="\t") if as_json else text
+    (file := folder / ("saved.JSON" if as_json else "saved.yml")).write_bytes(save(text))
+    assert load_config(file) == load_config(folder / "clean.yaml")
+
+
+def test_an_endpoints_model_name_is_no_path():
+    spec = {"backend": "openai", "name": "C:\\models\\a.gguf", "base_url": "http://127.0.0.1:8000/v1"}
+    assert load_config({"models": {"answer": spec}}).models.answer.name == spec["name"]

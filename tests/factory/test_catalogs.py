@@ -1,4 +1,6 @@
+import json
 import re
+import unicodedata
 from collections import Counter
 from copy import deepcopy
 from itertools import combinations
@@ -6,7 +8,11 @@ from random import Random
 from typing import get_args
 
 import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from running import save
+from saved import SAVERS
 
 from cueforge.configs.model import Roles
 from cueforge.factory.casting import Territory
@@ -236,3 +242,13 @@ def test_a_fault_in_an_extension_points_into_that_file(tmp_path):
     own = {"id": "sport", "values": [{"id": "golf", "fact": "I putt"}]}
     [fault] = faults(tmp_path, {"extends": "en", "traits": [own]})
     assert fault.pointer == "/traits/0/values/0/fact"
+
+
+@settings(max_examples=15)
+@given(SAVERS, st.sampled_from(["NFC", "NFD"]), st.booleans())
+def test_a_catalog_is_the_same_however_it_is_saved(tmp_path_factory, saver, accents, as_json):
+    document = SMALL | {"occasions": ["a café with 😀"]}
+    text = json.dumps(document, indent="\t") if as_json else yaml.safe_dump(document, allow_unicode=True)
+    file = tmp_path_factory.mktemp("catalog") / ("a.json" if as_json else "a.yaml")
+    file.write_bytes(saver(unicodedata.normalize(accents, text)))
+    assert load_catalog(str(file)).model_dump(mode="json") == document

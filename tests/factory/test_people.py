@@ -1,4 +1,9 @@
+import unicodedata
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from saved import SAVERS
 
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Generate
@@ -60,6 +65,7 @@ def test_dev_and_test_take_different_personas(tmp_path):
     [
         ("people.txt", "Only one.", "has 1 personas"),
         ("people.txt", b"Caf\xe9 owner\nBaker", "save it as UTF-8"),
+        ("people.txt", "```text\nA baker.\n```", "line 1: .*code fence"),
         ("people.csv", "name\nA\nB", "no known kind"),
         ("people.yaml", "- {}\n- {ocupation: baker}", "at /1/ocupation: .*did you mean 'occupation'"),
         ("people.jsonl", "{}\n{oops", "line 2"),
@@ -73,3 +79,18 @@ def test_a_faulty_file_is_refused(tmp_path, name, data, says):
 def test_a_persona_file_is_relative_to_its_config(tmp_path):
     (tmp_path / "config.yaml").write_text("generate: {personas: people.txt}")
     assert load_config(tmp_path / "config.yaml").generate.personas == str(tmp_path / "people.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.TXT", "Zoë sails.\n\n\ufeff😀 Bo\n"),
+        ("a.jsonl", '{"description": "Zoë sails."}\n{"description": "\\ud83d\\ude00 Bo"}\n'),
+        ("a.json", '[\n\t{"description": "Zoë sails."},\n\t{"description": "\\ud83d\\ude00 Bo"}\n]'),
+        ("a.yml", "- description: >\n    Zoë\n    sails.\n- description: 😀 Bo\n"),
+    ],
+)
+@given(SAVERS, st.sampled_from(["NFC", "NFD"]))
+def test_personas_are_the_same_however_they_are_saved(tmp_path_factory, name, text, save, accents):
+    found = personas(tmp_path_factory.mktemp("people"), name, save(unicodedata.normalize(accents, text)))
+    assert [one.description for one in found] == ["Zoë sails.", "😀 Bo"]

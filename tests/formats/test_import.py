@@ -240,7 +240,7 @@ def test_an_oddity_is_a_warning_and_the_split_is_valid(tmp_path, pointer, value)
         (f"/{QAS}/1/answer", "E"),
         (f"/{QAS}/1/question", asking("什么", "甲", "乙", "丙")),
         (f"/{QAS}/1/clue", 3),
-        (f"/{SESSIONS}/0/date", "13/02/2024"),
+        (f"/{SESSIONS}/0/date", "13/13/2024"),
         (f"/{SESSIONS}/1/session_id", "D00"),
         (f"/{SESSIONS}/1/dialogues/0/round", "D00:00"),
         (f"{ROUNDS}/0/user", 7),

@@ -1,6 +1,5 @@
 import json
 import tracemalloc
-from datetime import date, datetime, time
 
 import pytest
 from hypothesis import given
@@ -9,9 +8,7 @@ from published import HAYSTACK, longmemeval, put
 
 from cueforge.formats import stream
 from cueforge.formats.opening import as_split, validate_any
-from cueforge.formats.parts import When
 from cueforge.formats.reading import Place, Reading
-from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.store import Store
 
 TEXTS = st.text('a茶😀 \n\0\\ud8"', max_size=8)
@@ -53,12 +50,13 @@ def test_half_a_character_is_replaced_and_counted():
         (b"[" + ITEM + b', {"answer": 1, "answer": 2}]', "/1", "'answer' stands twice"),
         (ITEM + b"\n" + ITEM, "", "trailing garbage"),
         (b"[" + ITEM + b', "caf\xe9"]', "", "save it as UTF-8"),
-        (b"[" + ITEM + b"," + b"[" * 5000, "/1" + "/0" * 11, "recursion"),
+        (b"[" + ITEM + b"," + b"[" * 5000, "/1", "limit of 64 levels"),
         (b"version 1 of a pointer", "", "not valid JSON"),
+        (b"```json\n[]\n```", "", "remove the code fence"),
         (b"", "", "not valid JSON"),
         (b"PAR1 and no more", "", "not valid Parquet"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_damage_is_named_with_its_place(tmp_path, data, pointer, words):
     [fault] = validate_any(put(tmp_path, "a.json", data)).errors
@@ -80,32 +78,3 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
 
     peak(1)  # builds the validators
     assert peak(40) < 1.5 * peak(4)
-
-
-@given(
-    st.datetimes(datetime(1900, 1, 1), datetime(2100, 1, 1)).map(lambda one: one.replace(second=0, microsecond=0)),
-    st.sampled_from(
-        [
-            "%Y/%m/%d (%a) %H:%M",
-            "%I:%M %p on %d %B, %Y",
-            "%Y-%m-%dT%H:%M:%SZ",
-            "%A, %b %d, %Y at %I:%M%p",
-            "%Y-%m-%d %X.0+02:00",
-        ]
-    ),
-)
-def test_a_moment_is_read_in_each_spelling(moment, form):
-    assert top().parse(When, moment.strftime(form)) == (moment.date(), moment.time())
-
-
-def test_a_date_needs_no_clock_and_no_padding():
-    assert top().parse(When, "August 1st, 2024") == (date(2024, 8, 1), None)
-    assert top().parse(When, "12:05 am on 3 May, 2023") == (date(2023, 5, 3), time(0, 5))
-
-
-@pytest.mark.parametrize(
-    "written", ["01/02/2024", "2024-02-30", "2024-01-02 25:00", "13:00 pm on 8 May, 2023", "", 45000]
-)
-def test_a_date_that_is_not_plain_is_refused(written):
-    with pytest.raises(InvalidData, match="YYYY-MM-DD"):
-        top().parse(When, written)

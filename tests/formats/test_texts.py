@@ -18,6 +18,9 @@ FOUR = ["w", "x", "y", "z"]
         (asking("Q\nA. first\nB. second", *FOUR), "Q\nA. first\nB. second", FOUR, True),
         ("Q\nA) w\nB) x\nC) y\nD) z\nChoose among A/B/C/D.", "Q", FOUR, False),
         ("Q\nA. w\nB. x\nC. y\nD. an A/B/C test", "Q", ["w", "x", "y", "an A/B/C test"], False),
+        (asking("Q", *FOUR).lower(), "q", FOUR, False),
+        ("Q\n(a) w\n(b) x\n(c) y\n(d) z", "Q", FOUR, False),
+        ("Q\na. 1\nb. 2\nc. 3\nA. w\nB. x", "Q\na. 1\nb. 2\nc. 3", ["w", "x"], False),
         (f"Q\n{CLOSING}", "Q", [], False),
     ],
 )

@@ -1,0 +1,93 @@
+"""Dates as people write them. Which of 03/04/2024 is the day is never guessed."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import date, datetime, time
+from functools import cached_property
+from typing import NamedTuple
+
+from cueforge.schemas.errors import Refused
+
+_CLOCK = re.compile(
+    r"(?:(?<=[0-9])t|(?<![0-9:]))([0-9]{1,2}:[0-9]{2})(:[0-9]{2})?(?:\.[0-9]+)?"
+    r"(?:z|[+-][0-9]{2}:?[0-9]{2})? ?(?:([ap])\.?m\b\.?)?"
+)
+_FILLER = re.compile(
+    r"\b(?:on|at|of|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)\b|(?<=[0-9])(?:st|nd|rd|th)\b"
+    r"|(?<=\bsep)t\b|(?:星期|周)[一二三四五六日天]|[年月日]"
+)
+_COMPACT = re.compile(r"\A((?:19|20)[0-9]{2})([0-9]{2})([0-9]{2})\Z")
+# None of these can be read in two ways.
+_PLAIN = ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+MONTH_FIRST, DAY_FIRST = "month", "day"
+_YEAR_LAST = {MONTH_FIRST: "%m %d %Y", DAY_FIRST: "%d %m %Y"}
+_SLASHED = re.compile(r"[0-9]/[0-9]+/[0-9]")
+_LONGEST = 100
+_MEND = "write it as YYYY-MM-DD"
+
+
+class Moment(NamedTuple):
+    day: date
+    clock: time | None
+
+
+def _readings(value: object) -> dict[str | None, Moment]:
+    """By what comes first, or under None if the spelling leaves no choice."""
+    found: dict[str | None, Moment] = {}
+    if len(text := unicodedata.normalize("NFKC", str(value)).strip().lower()) > _LONGEST:
+        return found
+    with suppress(ValueError):
+        clock = None
+        if told := _CLOCK.search(text):
+            spelled = f"{told[1]}{told[2] or ':00'}{told[3] + 'm' if told[3] else ''}"
+            clock = datetime.strptime(spelled, "%I:%M:%S%p" if told[3] else "%H:%M:%S").time()
+        words = " ".join(re.findall(r"[^\s,./()-]+", _FILLER.sub(" ", _CLOCK.sub(" ", text, 1))))
+        for form in _PLAIN:
+            with suppress(ValueError):
+                return {None: Moment(datetime.strptime(_COMPACT.sub(r"\1 \2 \3", words), form).date(), clock)}
+        for first, form in _YEAR_LAST.items():
+            with suppress(ValueError):
+                found[first] = Moment(datetime.strptime(words, form).date(), clock)
+    return found
+
+
+class Calendar:
+    """Reads the dates of one file."""
+
+    def __init__(self, written: Callable[[], Iterable[object]] = tuple, slashed: str | None = None) -> None:
+        """`written` gives all the file's dates, and is called only if one is in doubt.
+
+        `slashed` is what the file's format puts first in a date with slashes. The file's own dates overrule it.
+        """
+        self._written, self._slashed = written, slashed
+        self.note: str | None = None
+        """Says how dates in doubt were read, if other dates settled any."""
+
+    @cached_property
+    def _witnesses(self) -> dict[str | None, object]:
+        """For each order, a date that can be read in no other."""
+        found: dict[str | None, object] = {}
+        for value in self._written():
+            if len(readings := _readings(value)) == 1 and None not in readings:
+                found.setdefault(next(iter(readings)), value)
+        return found
+
+    def read(self, value: object) -> Moment:
+        if not (readings := _readings(value)):
+            raise Refused(f"{str(value)[:_LONGEST]!r} is no date with a day, a month and a four-digit year; {_MEND}")
+        if len(moments := set(readings.values())) == 1:
+            return moments.pop()
+        if len(self._witnesses) == 1:
+            [(first, witness)] = self._witnesses.items()
+            if first != self._slashed:
+                self.note = self.note or f"dates like {value!r} are read with the {first} first, as in {witness!r}"
+            return readings[first]
+        if self._witnesses:
+            why = f"the file has both {' and '.join(map(repr, self._witnesses.values()))}"
+        elif self._slashed and _SLASHED.search(str(value)):
+            return readings[self._slashed]
+        else:
+            why = "no other date of the file settles it"
+        raise Refused(f"{value!r} leaves day and month in doubt, and {why}; {_MEND}")

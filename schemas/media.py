@@ -1,0 +1,92 @@
+"""Opening a picture or a clip. Its header is held against the limits before anything is decoded."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from cueforge.schemas import limits
+from cueforge.schemas.errors import Refused
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from PIL import Image
+    from soundfile import SoundFile
+
+_PICTURES = ("JPEG", "PNG", "WebP", "AVIF", "GIF", "BMP", "TIFF")
+_FORMATS = {"image": ", ".join(_PICTURES), "audio": "WAV, FLAC, Ogg, Opus, MP3, AIFF"}
+_SUFFIXES = {"jpeg": "jpg", "mpo": "jpg", "wavex": "wav"}
+_BLOCK = 1 << 20  # samples
+
+
+@contextmanager
+def _decoding(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except (Refused, MemoryError):
+        raise
+    except Exception as error:  # decoders raise nearly anything on damaged input
+        raise Refused(
+            f"does not decode as {kind}; restore it (with Git LFS, if it is a pointer), "
+            f"or convert it to one of {_FORMATS[kind]}"
+        ) from error
+
+
+@contextmanager
+def open_image(data: bytes) -> Iterator["Image.Image"]:
+    """As it is stored, with no pixel read yet. Whatever goes wrong while it is open is a refusal."""
+    from PIL import Image
+
+    over = f"more than the limit of {limits.PIXELS // 10**6} million pixels; scale it down"
+    with _decoding("image"):
+        try:
+            image = Image.open(io.BytesIO(data), formats=[name.upper() for name in _PICTURES])
+        except Image.DecompressionBombError as error:
+            raise Refused(f"has {over}") from error
+        if image.width * image.height > limits.PIXELS:
+            raise Refused(f"is {image.width} by {image.height}, {over}")
+        yield image
+
+
+@contextmanager
+def open_clip(data: bytes) -> Iterator["SoundFile"]:
+    """Likewise."""
+    from soundfile import SoundFile
+
+    with _decoding("audio"), SoundFile(io.BytesIO(data)) as clip:
+        if clip.frames > 60 * limits.MINUTES * clip.samplerate:
+            raise Refused(f"lasts longer than the limit of {limits.MINUTES} minutes; cut it")
+        if clip.samplerate > limits.HERTZ:
+            raise Refused(f"has a sample rate above the limit of {limits.HERTZ // 1000} kHz; resample it")
+        if clip.frames * clip.channels > limits.SAMPLES:
+            raise Refused(f"has more than the limit of {limits.SAMPLES // 10**6} million samples; cut or resample it")
+        yield clip
+
+
+def mono_blocks(clip: "SoundFile") -> Iterator["NDArray[np.float32]"]:
+    """The mean of the channels, a little at a time. An MP3 file may hold fewer samples than it says."""
+    import numpy as np
+
+    while len(block := clip.read(_BLOCK // clip.channels, dtype="float32", always_2d=True)):
+        if not np.isfinite(block).all():
+            raise Refused("has samples that are no numbers; export it again")
+        yield block.mean(axis=1)
+
+
+def suffix(data: bytes, kind: str) -> str:
+    """By content, so that nothing of a file's name is left."""
+    with open_image(data) if kind == "image" else open_clip(data) as medium:
+        name = str(medium.format).lower()
+    return _SUFFIXES.get(name, name)
+
+
+def check(data: bytes, kind: str) -> None:
+    """Decodes all of it."""
+    if kind == "image":
+        with open_image(data) as image:
+            image.load()
+    else:
+        with open_clip(data) as clip:
+            if not sum(map(len, mono_blocks(clip))):
+                raise Refused("does not decode as audio, having no samples; restore it")

@@ -1,27 +1,26 @@
 """What the files themselves show without a model: a flat picture, a silent clip, or one file with two meanings."""
 
-import io
 from collections.abc import Sequence
 
 import numpy as np
-import soundfile
-from PIL import Image, ImageStat
+from PIL import ImageStat
 
 from cueforge.audit.subjects import Subject
 from cueforge.audit.verdicts import faultless
+from cueforge.models import audio
+from cueforge.models.photos import opened
 from cueforge.schemas.audit import Check
 from cueforge.schemas.gold import Cue
 from cueforge.schemas.split import PUBLIC
 from cueforge.schemas.store import Store
 
 _FLAT = 2  # a standard deviation, of 255
+_ENOUGH = 256  # pixels along a side
 _SILENT = 1e-3  # of full scale
 
 
 def _picture_fault(data: bytes, cues: Sequence[Cue]) -> str | None:
-    with Image.open(io.BytesIO(data)) as file:
-        file.draft("RGB", (256, 256))
-        image = file.convert("RGB")
+    image = opened(data, _ENOUGH)
     if max(ImageStat.Stat(image).stddev) <= _FLAT:
         return "the picture is flat"
     for box in (cue.box for cue in cues if cue.box):
@@ -33,7 +32,7 @@ def _picture_fault(data: bytes, cues: Sequence[Cue]) -> str | None:
 
 
 def _clip_fault(data: bytes, cues: Sequence[Cue]) -> str | None:
-    samples, rate = soundfile.read(io.BytesIO(data), dtype="float32")
+    samples, rate = audio.decode(data), audio.RATE
     if np.ptp(samples) < _SILENT:
         return "the clip is silent"
     parts = [samples[int(cue.span.start * rate) : int(cue.span.end * rate)] for cue in cues if cue.span]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from cueforge.evaluate.memories.reading import visible
-from cueforge.models.photo_prompt import opened
+from cueforge.models.photos import opened
 
 PROMPT = "Name the main object and its colour."
 _COLOUR = "red|orange|yellow|green|blue|purple|violet|pink|brown|black|white|gr[ae]y|beige|tan|gold(?:en)?|silver"

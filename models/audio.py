@@ -7,6 +7,8 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
+from cueforge.schemas.media import mono_blocks, open_clip
+
 RATE = 16_000
 Samples = NDArray[np.floating]
 
@@ -21,8 +23,9 @@ def resample(samples: Samples, rate: int) -> Samples:
 
 
 def decode(data: bytes) -> Samples:
-    samples, rate = soundfile.read(io.BytesIO(data), dtype="float32", always_2d=True)
-    return resample(samples.mean(axis=1), rate)
+    with open_clip(data) as clip:
+        samples = np.concatenate([np.zeros(0, np.float32), *mono_blocks(clip)])
+    return resample(samples, clip.samplerate)
 
 
 def encode(samples: Samples) -> bytes:

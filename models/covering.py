@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from cueforge.models.photo_prompt import opened
+from cueforge.models.photos import opened
 from cueforge.models.protocols import Media, ModelError
 
 Vector = NDArray[np.floating]

@@ -9,7 +9,8 @@ from pydantic import Field
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared, source_revision
 from cueforge.models.diffusion import Diffusion
-from cueforge.models.photo_prompt import WITHOUT_REFERENCES, as_picture, opened, photo_prompt
+from cueforge.models.photo_prompt import WITHOUT_REFERENCES, as_picture, photo_prompt
+from cueforge.models.photos import opened
 from cueforge.models.protocols import DrawRequest, Picture
 from cueforge.schemas.base import Positive, Record
 from cueforge.schemas.errors import UsageError
@@ -52,7 +53,8 @@ class DiffusionPhotos(Diffusion):
             raise UsageError(f"{spec.name} does not say how many steps it needs; set options.steps from its card")
         notes = [WITHOUT_REFERENCES] * (not options.references) + [_CUT_PROMPTS] * options.cut_prompts
         card = prepared.card.model_copy(update={"note": " ".join(notes) or None})
-        return prepared.model_copy(update={"card": card, "code": source_revision(cls, "diffusion", "photo_prompt")})
+        code = source_revision(cls, "diffusion", "photo_prompt", "photos")
+        return prepared.model_copy(update={"card": card, "code": code})
 
     def run(self, requests: Sequence[DrawRequest]) -> list[Picture]:
         return [self._draw(request, Options.model_validate(self.spec.options)) for request in requests]

@@ -14,7 +14,7 @@ from cueforge.models.covering import unit
 from cueforge.models.openai_blocks import as_wav
 from cueforge.models.openai_client import Call, Client, Dialect, LastingError, reach
 from cueforge.models.openai_vectors import as_turn
-from cueforge.models.photo_prompt import as_jpeg, opened
+from cueforge.models.photos import portable
 from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Shown
 from cueforge.schemas.base import Record
 from cueforge.schemas.errors import UsageError
@@ -35,12 +35,7 @@ class Options(Record):
 def _part(part: str | Shown) -> dict[str, Any]:
     if isinstance(part, str):
         return {"text": part}
-    if part.kind == "audio":
-        kind, data = "audio/wav", as_wav(part.media)
-    elif (data := part.media.read()).startswith(b"\x89PNG"):
-        kind = "image/png"
-    else:  # it takes no third format
-        kind, data = "image/jpeg", data if data.startswith(b"\xff\xd8") else as_jpeg(opened(data))
+    kind, data = ("audio/wav", as_wav(part.media)) if part.kind == "audio" else portable(part.media.read())
     return {"inlineData": {"mimeType": kind, "data": base64.b64encode(data).decode()}}
 
 
@@ -59,7 +54,7 @@ class Gemini(Backend):
         return Prepared(
             card=ModelCard(backend=spec.backend, name=name, revision=spec.revision),
             senses=frozenset() if name == _TEXT_ONLY else frozenset({"image", "audio"}),
-            code=source_revision(cls, "openai_blocks", "openai_vectors"),
+            code=source_revision(cls, "openai_blocks", "openai_vectors", "photos", "audio"),
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:

@@ -115,7 +115,7 @@ class ImageBind(Batching):
             card=card,
             memory=with_libraries(2 * checkpoint.stat().st_size),  # the model and its checkpoint, while it loads
             senses=frozenset({"image", "audio"}),
-            code=fingerprint(source_revision(cls, "covering", "audio"), [_digest(file) for file in files]),
+            code=fingerprint(source_revision(cls, "covering", "photos", "audio"), [_digest(file) for file in files]),
         )
 
     def load(self) -> None:

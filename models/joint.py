@@ -124,7 +124,7 @@ class Joint(Backend):
             card=siglip.card.model_copy(update={"note": f"{english}{_GAP} {note}"}),
             memory=siglip.memory + listener.memory - with_libraries(0),
             senses=frozenset({"image", "audio"}),
-            code=fingerprint(source_revision(cls, "covering"), listener.code, listener.card.revision),
+            code=fingerprint(source_revision(cls, "covering", "photos"), listener.code, listener.card.revision),
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:

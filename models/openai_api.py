@@ -63,7 +63,7 @@ class OpenAI(Backend):
             card=ModelCard(backend=spec.backend, name=name, revision=spec.revision, note=note),
             voices=tuple(Voice(id=id, gender=gender, languages=("en", "zh")) for id, gender in options.voices.items()),
             senses=frozenset(options.senses),
-            code=source_revision(cls, *_CALLS, "photo_prompt", "reply_schema", "audio"),
+            code=source_revision(cls, *_CALLS, "photo_prompt", "photos", "reply_schema", "audio"),
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:

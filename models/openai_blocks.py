@@ -1,33 +1,29 @@
 """Text, photos and clips as the blocks of a message in OpenAI's format."""
 
 import base64
-import io
 from typing import Any, Literal
 
-from PIL import Image
-
 from cueforge.models import audio
+from cueforge.models.photos import portable
 from cueforge.models.protocols import Media, Shown, Turn
+from cueforge.schemas.media import open_clip
 
 ClipForm = Literal["base64", "data-url", "audio_url"]
 
 
 def as_wav(medium: Media) -> bytes:
-    data = medium.read()
-    return data if data[:4] == b"RIFF" else audio.encode(audio.decode(data))
+    """In 16 bits, mono and at 16 kHz, as the embedded models hear it."""
+    with open_clip(data := medium.read()) as clip:
+        plain = (clip.format, clip.subtype, clip.channels, clip.samplerate) == ("WAV", "PCM_16", 1, audio.RATE)
+    return data if plain else audio.encode(audio.decode(data))
 
 
 def text_block(text: str) -> dict[str, Any]:
     return {"type": "text", "text": text}
 
 
-def mime_type(data: bytes) -> str | None:
-    image = Image.open(io.BytesIO(data))
-    return "image/jpeg" if image.format == "MPO" else image.get_format_mimetype()  # a phone's JPEG with more frames
-
-
 def image_block(data: bytes) -> dict[str, Any]:
-    kind = mime_type(data)
+    kind, data = portable(data)
     return {"type": "image_url", "image_url": {"url": f"data:{kind};base64,{base64.b64encode(data).decode()}"}}
 
 

@@ -14,7 +14,6 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
-from soundfile import SoundFileError
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.protocols import Hopeless, ModelError, Unavailable
@@ -26,7 +25,7 @@ _WORTH_RETRYING = (408, 409, 429)
 _LONGEST_WAIT = 120
 _FORGIVEN = 20
 _QUICKLY_READ = 20_000  # bytes of a reply that take less time to read than to hand to a thread
-_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OSError, SoundFileError)
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OSError)
 
 
 class LastingError(ModelError):

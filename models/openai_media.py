@@ -7,7 +7,8 @@ import httpx
 from cueforge.models import audio
 from cueforge.models.openai_blocks import as_wav
 from cueforge.models.openai_client import Call, LastingError
-from cueforge.models.photo_prompt import as_jpeg, as_picture, opened, photo_prompt
+from cueforge.models.photo_prompt import as_picture, photo_prompt
+from cueforge.models.photos import as_jpeg, opened
 from cueforge.models.protocols import (
     Clip,
     DrawRequest,

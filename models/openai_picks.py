@@ -10,7 +10,7 @@ from PIL import Image
 from cueforge.models.openai_blocks import ClipForm, audio_block, image_block, text_block
 from cueforge.models.openai_chat import EXPECTED, PATH, read_reply
 from cueforge.models.openai_client import Call, LastingError
-from cueforge.models.photo_prompt import as_jpeg, opened
+from cueforge.models.photos import as_jpeg, opened
 from cueforge.models.protocols import HearRequest, Pick, SpotRequest
 from cueforge.schemas.gold import Box
 

@@ -1,11 +1,11 @@
 """What an image generator is told, and what is kept of its picture."""
 
-import io
 from dataclasses import dataclass
 from random import Random
 
-from PIL import Image, ImageOps
+from PIL import Image
 
+from cueforge.models.photos import as_jpeg
 from cueforge.models.protocols import DrawRequest, Media, Picture
 
 WITHOUT_REFERENCES = "Drawn without reference images: a person, pet or item may look different in each photo."
@@ -45,19 +45,6 @@ def photo_prompt(request: DrawRequest, *, references: bool = True) -> Prompt:
         sentences.append(f"Also in the scene: {', '.join(thing.name for thing in request.clutter)}.")
     light = "Even studio light." if request.place is None else "Natural light, realistic."
     return Prompt(" ".join([*sentences, light, _NO_LETTERING]), tuple(portrait for portrait, _ in shown))
-
-
-def opened(data: bytes) -> Image.Image:
-    """Upright, in RGB, and on white where it was transparent."""
-    image = ImageOps.exif_transpose(Image.open(io.BytesIO(data))).convert("RGBA")
-    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-
-
-def as_jpeg(image: Image.Image) -> bytes:
-    """Only the pixels: a generator's metadata can hold the prompt, and with it the answer."""
-    file = io.BytesIO()
-    Image.frombytes("RGB", image.size, image.convert("RGB").tobytes()).save(file, "JPEG", quality=90)
-    return file.getvalue()
 
 
 def as_picture(image: Image.Image) -> Picture:

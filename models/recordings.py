@@ -7,7 +7,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import soundfile
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio, folders
@@ -15,10 +14,13 @@ from cueforge.models.audio import RATE, Samples
 from cueforge.models.backend import Batching, Prepared, source_revision
 from cueforge.models.protocols import Clip, ModelError, SoundRequest
 from cueforge.schemas.base import Record, Text, sha256
-from cueforge.schemas.errors import UsageError
+from cueforge.schemas.errors import Refused, UsageError
 from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.media import mono_blocks, open_clip
 
 _ENDINGS = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".aiff", ".aif")
+# Audio that cannot be decoded here. To pass over it would rule its sound out with no word of why.
+_FOREIGN = (".m4a", ".aac", ".wma", ".amr")
 _TAKE = re.compile(r"[-_ ]([a-z]|take[-_ ]?\d+)$")
 _SILENCE = 1e-4
 _FRAME = RATE // 20
@@ -40,7 +42,7 @@ def lacking(assets: frozenset[str], sounds: Iterable[str]) -> frozenset[str]:
 def _files(path: Path) -> list[Path]:
     if path.is_dir():
         return [file for entry in folders.entries(path, "recordings") for file in _files(entry)]
-    return [path] if path.suffix.lower() in _ENDINGS else []
+    return [path] if path.suffix.lower() in (*_ENDINGS, *_FOREIGN) else []
 
 
 def _sources(path: Path) -> list[list[Path]]:
@@ -54,11 +56,8 @@ def _sources(path: Path) -> list[list[Path]]:
 
 
 def _check(file: Path) -> None:
-    try:
-        with soundfile.SoundFile(file) as sound:
-            audible = any(np.abs(block.mean(axis=1)).max() > _SILENCE for block in sound.blocks(RATE, always_2d=True))
-    except soundfile.SoundFileError as error:
-        raise UsageError(f"{file} cannot be read as audio; replace or remove it") from error
+    with folders.naming(file), open_clip(folders.contents(file)) as clip:
+        audible = max((np.abs(block).max() for block in mono_blocks(clip)), default=0) > _SILENCE
     if not audible:
         raise UsageError(f"{file} is silent; replace or remove it")
 
@@ -113,8 +112,8 @@ def _loop(file: Path, changed: int) -> Samples:
     """A recording without its long silences, whose end fades into its start. `changed` only keys the cache."""
     try:
         samples = audio.decode(file.read_bytes())
-    except soundfile.SoundFileError as error:
-        raise ModelError(f"{file} cannot be read to its end; replace or remove it") from error
+    except Refused as refusal:
+        raise ModelError(f"{file} {refusal}") from refusal
     near = np.convolve(_loud(samples), np.ones(2 * _PAUSE + 1))[_PAUSE:-_PAUSE] > 0
     samples = (samples - samples.mean())[np.repeat(near, _FRAME)[: len(samples)]]
     overlap = min(_CROSS_FADE, len(samples) // 4)

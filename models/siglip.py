@@ -1,11 +1,11 @@
 """SigLIP as the verifier of photos: which of a few named things does a part of the picture show?"""
 
-import io
 from collections.abc import Sequence
 from typing import Any
 
 from PIL import Image, ImageStat
 
+from cueforge.models.photos import opened
 from cueforge.models.protocols import Pick, SpotRequest
 from cueforge.models.weights import Pretrained, start_torch
 from cueforge.schemas.gold import Box
@@ -62,7 +62,7 @@ class Siglip(Pretrained):
         if new := sorted(names - self._texts.keys()):
             texts = self._processor(text=new, padding="max_length", return_tensors="pt").to(model.device)
             self._texts |= zip(new, unit(model.text_model(**texts).pooler_output), strict=True)
-        images = [Image.open(io.BytesIO(request.image.read())).convert("RGB") for request in requests]
+        images = [opened(request.image.read()) for request in requests]
         parts = [
             (index, box, crop)
             for index, request in enumerate(requests)

@@ -9,7 +9,7 @@ from PIL import Image
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared, source_revision
 from cueforge.models.escaping import escaped
-from cueforge.models.photo_prompt import opened
+from cueforge.models.photos import opened
 from cueforge.models.protocols import ChatReply, ChatRequest, Media, ModelError
 from cueforge.models.weights import Pretrained, choose_precision, fetch, start_torch
 
@@ -41,7 +41,7 @@ class VisionChat(Pretrained):
             memory=prepared.memory,
             senses=frozenset({"image"}),
             tokenizer=(fetch(prepared.card.name, prepared.card.revision) / "tokenizer.json").exists(),
-            code=source_revision(cls, "escaping", "int8"),
+            code=source_revision(cls, "escaping", "int8", "photos"),
         )
 
     def load(self) -> None:

@@ -150,7 +150,7 @@ class VllmChat(Backend):
             memory=_HOST_MEMORY * (1 + max(1, int(spec.gpus))),
             senses=_senses(config, options),
             tokenizer=(fetch(card.name, card.revision) / "tokenizer.json").exists(),
-            code=source_revision(cls, "escaping", "openai_blocks", "reply_schema"),
+            code=source_revision(cls, "escaping", "openai_blocks", "reply_schema", "photos", "audio"),
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:

@@ -15,7 +15,7 @@ from torchvision import transforms
 from cueforge.models import audio
 from cueforge.models.covering import mean
 from cueforge.models.imagebind import official
-from cueforge.models.photo_prompt import opened
+from cueforge.models.photos import opened
 from cueforge.models.protocols import EmbedRequest, EncodeRequest, ModelError
 from cueforge.models.synth import synthesise
 from cueforge.schemas.errors import UsageError

@@ -14,14 +14,16 @@ _THOUGHT = "(?:think|thinking|thought|reasoning)"
 _THOUGHT_ENDS = re.compile(rf"</{_THOUGHT}>|\[/think\]|<\|channel\|>final<\|message\|>", _FLAGS)
 _THOUGHT_BEGINS = re.compile(rf"<{_THOUGHT}>|\[think\]|<\|channel\|>analysis", _FLAGS)
 _MARKUP = re.compile(
-    r"```(?:json|text)?|[*`$]|\b_+|(?<!_)_+\b|^[#>]+|\\(?:textbf|text|mathrm|mathbf)|\\[()\[\]]|<\|\w{1,30}\|>", re.M
+    r"```(?:json|text)?|[*`$]|\b_+|(?<!_)_+\b|^[#>]+|\\(?:textbf|text|mathrm|mathbf)|\\[()\[\]]|<\|\w{1,30}\|>"
+    r"|[\ufeff\u200b\u2060]",  # marks with no width
+    re.M,
 )
 _TAGGED = re.compile(r"\\boxed\{+([^{}]{1,200})\}+|<answer>([^<]{1,200})</answer>", _FLAGS)
 _KEY = re.compile(r"(?:(?:final|correct|best|selected)[ _]?)?(?:answer|choice|option|letter)|答案|选项|选择", _FLAGS)
 _BEGUN = re.compile(rf"""\A\{{\s?["'](?:{_KEY.pattern})["'] ?: ?""", _FLAGS)  # JSON that was cut, or is Python's
 _FAILURE = re.compile(r"\W{0,3}(?:\w{0,30} ?(?:error|exception)\b|traceback|错误:|请求失败)", _FLAGS)
 _SMALL_LETTER = re.compile(
-    r"(?:(?<=answer is )|(?<=answer: )|(?<=answer:)|(?<=option )|(?<=[是为选项案])|(?<=答案:))"
+    r"(?:(?<=answer is )|(?<=answer: )|(?<=answer:)|(?<=option )|(?<=[是为选项案])|(?<=答案:)|(?<=answer:\n))"
     r"\(?[a-z](?=[).。]?(?:\n|\Z)|[).] )|\A\(?[a-z](?=\)|[.。]?(?:\n|\Z)|\. )",
     _FLAGS,
 )

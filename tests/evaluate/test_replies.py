@@ -1,6 +1,6 @@
 # ruff: noqa: RUF001 (replies in Chinese have full-width letters and punctuation)
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cueforge.evaluate.replies import read_choice
@@ -381,3 +381,38 @@ def test_a_reply_that_loops_is_read_to_its_end(unit):
 def test_any_text_gives_an_offered_letter_that_it_holds_or_none(reply, cut):
     choice = read_choice(reply, options("1", "2", "3", "4"), cut)
     assert choice is None or (choice in "ABCD" and choice in reply.upper())
+
+
+FORMS = ["{}", "{}.", "({})", "**{}**", "Answer: {}", "The answer is {}.", "答案是{}。", '{{"answer": "{}"}}']
+FORMS += ["\\boxed{{{}}}", "<answer>{}</answer>", '```json\n{{\n"choice": "{}"\n}}\n```', "Answer:\n{}"]
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from("ABCD"),
+    st.sampled_from(FORMS),
+    st.sampled_from([str, str.lower, lambda letter: chr(ord(letter) + 0xFEE0)]),
+    st.sampled_from(["", "\ufeff", "\u200b", " \n", "<think>A, or B, or C?</think>\n"]),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from([" ", "\xa0"]),
+)
+def test_a_choice_is_read_in_any_case_width_and_wrapping(letter, form, spelling, before, line_end, space):
+    reply = (before + form.format(spelling(letter)) + "\n").replace("\n", line_end).replace(" ", space)
+    assert read_choice(reply, OPTIONS) == letter
+
+
+@given(st.permutations("ABCD"), st.sampled_from(FORMS[:7]), st.sampled_from(["{} or {}", "{}/{}", "{} and {}"]))
+def test_two_letters_or_one_that_is_not_offered_are_no_choice(letters, form, both):
+    assert read_choice(form.format(both.format(*letters)), OPTIONS) is None
+    assert read_choice(form.format("E"), OPTIONS) is None
+
+
+@given(st.permutations(["a cat", "tea", "tea with milk", "vitamin C"]), st.integers(0, 3), st.sampled_from(FORMS[:6]))
+def test_an_options_text_is_read_as_its_letter_wherever_it_stands(texts, index, form):
+    assert read_choice(form.format(texts[index]), options(*texts)) == "ABCD"[index]
+
+
+@settings(max_examples=200)
+@given(st.text() | st.sampled_from([case.values[0] for case in CASES]), st.lists(st.text(min_size=1), max_size=4))
+def test_no_reply_and_no_option_makes_the_reader_fail(reply, texts):
+    assert read_choice(reply, options(*texts)) in (None, *"ABCD"[: len(texts)])

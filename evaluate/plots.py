@@ -108,7 +108,7 @@ def _recall(rows: Sequence[Member]) -> Iterator[Plot]:
 
 
 def _curves(rows: Sequence[Member]) -> Iterator[Plot]:
-    names = {}
+    names: dict[int, tuple[int, str]] = {}
     for number, one in enumerate(rows):
         same = [other for other in rows if other.series == one.series]
         alone = len(same) == 1 or len(same) < sum(other.row.setting == one.row.setting for other in rows)

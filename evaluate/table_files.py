@@ -31,7 +31,7 @@ def in_words(cell: Cell) -> str:
 
 
 def _lines(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
-    return [[escape(in_words(cell)) for cell in row] for row in (table.columns, *table.rows)]
+    return [list(map(escape, table.columns)), *([escape(in_words(cell)) for cell in row] for row in table.rows)]
 
 
 def _worded(table: Table) -> list[bool]:

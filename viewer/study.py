@@ -70,7 +70,7 @@ class Folder:
             terms=self.terms,
             asked={user: tuple(sorted(drawn[user])) for user in sorted(drawn)},
         )
-        files = {}
+        files: dict[str, bytes] = {}
         for user in map(self.users.__getitem__, drawn):
             written = any(not one.options for one in user.questions() if one.id in drawn[user.id])
             if written and RULES[self.scoring].judge == "always":

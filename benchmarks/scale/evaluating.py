@@ -8,7 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.request import Request, urlopen
 
+import httpx
 import simulated
+import viewing
 from nodes import cluster
 from rig import QUESTIONS, USERS, cueforge, evaluation, like_the_papers, replies, served, timed
 from running import save
@@ -49,6 +51,18 @@ def inspect(job, folder):
     yield f"Inspect's best takes {min(times) / ran.seconds:.2f} times as long"
 
 
+def _viewer(run):
+    """The first time that each page is asked for."""
+    times, start = {}, time.perf_counter()
+    with viewing.command(run) as url:
+        times["start"] = time.perf_counter() - start
+        for page in "index", "users/u0007", "answers/u0008", "answers/u0009/3", "report":
+            start = time.perf_counter()
+            httpx.get(f"{url}{page}.html", timeout=600, trust_env=False).raise_for_status()
+            times[page] = time.perf_counter() - start
+    return "viewer: " + ", ".join(f"{name} {seconds:.2f} s" for name, seconds in times.items())
+
+
 def more_questions(job, folder):
     """On an endpoint that takes no time, so that only Cueforge's own work counts."""
     runs = []
@@ -59,6 +73,7 @@ def more_questions(job, folder):
         runs.append(ran)
         rate = seen.requests / seen.seconds
         yield f"{users} users: {ran.seconds:.0f} s, driver {ran.megabytes:.0f} MB, {rate:.0f} requests/s"
+        yield _viewer(folder / f"run{users}")
     yield f"time {runs[1].seconds / runs[0].seconds:.1f}x, memory {runs[1].megabytes / runs[0].megabytes:.2f}x"
 
 

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -95,7 +96,7 @@ def commit(unit: Unit, output: Output, store: Store) -> Outcome:
 
 def code_revision(*packages: str) -> str:
     """Part of a fingerprint: changed code does its units again, from the journal where it can."""
-    sources = [file for package in packages for file in files(package).iterdir() if file.name.endswith(".py")]
+    sources = [file for package in packages for file in Path(str(files(package))).rglob("*.py")]
     return fingerprint(sorted(sha256(file.read_bytes()) for file in sources))
 
 

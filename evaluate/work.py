@@ -22,7 +22,7 @@ from cueforge.schemas.result import Scoring, Setting
 from cueforge.schemas.split import UserFiles
 from cueforge.schemas.store import Store
 
-_PACKAGES = "evaluate", "evaluate.memories", "evaluate.memories.ledger", "models", "schemas"
+_PACKAGES = "evaluate", "models", "schemas"
 _DECIDING = {"k", "budget", "oracle", "retrieval_only", "repeats", "answer_tokens", "seed"}
 
 

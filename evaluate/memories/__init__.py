@@ -24,7 +24,7 @@ BUILT_IN = {
         "universal-rag": "universal_rag:UniversalRag",
         "ngm": "ngm:Ngm",
         "augustus": "augustus:Augustus",
-        "visualmem": "visualmem:VisualMem",
+        "visualmem": "visualmem.memory:VisualMem",
         "mem0": "mem0:Mem0",
         LEDGER: "ledger.memory:Ledger",
     }.items()

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from fakes import fake_models
 
-from cueforge.cluster.units import Output, Unit, finished, together
+from cueforge.cluster.units import Output, Unit, finished, one_by_one, together
 from cueforge.cluster.worker import FAILED, MADE, REPLAYED, Route, Worker
 from cueforge.models.protocols import ChatRequest, EmbedRequest, Media, ModelError, Turn
 from cueforge.schemas.store import Store
@@ -120,3 +120,23 @@ def test_only_a_full_output_stops_the_other_units(tmp_path, ours):
     worker = Worker(Store(tmp_path / "out"), {})
     assert "full" in asyncio.run(worker.run(unit(None, full)))[0].error
     assert bool(worker.report().stopped) == ours
+
+
+def test_bursts_start_in_turn_and_other_work_goes_on_between_their_steps():
+    order = []
+
+    async def step(name):
+        order.append(name)
+        return name
+
+    async def passing():
+        for _ in range(2):
+            await asyncio.sleep(0)
+            order.append("reply")
+
+    async def both():
+        return await asyncio.gather(one_by_one(map(step, "abc")), one_by_one(map(step, "xyz")), passing())
+
+    assert asyncio.run(both())[:2] == [list("abc"), list("xyz")]
+    assert [one for one in order if one != "reply"] == list("abcxyz")
+    assert order.index("reply") < order.index("c")

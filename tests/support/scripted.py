@@ -11,8 +11,9 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from cueforge.evaluate.memories import BUILT_IN, visualmem_prompts
+from cueforge.evaluate.memories import BUILT_IN
 from cueforge.evaluate.memories.prompts import CHINESE, ENGLISH, Prompt
+from cueforge.evaluate.memories.visualmem import prompts as visualmem_prompts
 from cueforge.evaluate.memory import Attachment, Context, Entry
 from cueforge.models.protocols import ChatReply, Embedding, Relevance
 from cueforge.schemas.history import Option, Question

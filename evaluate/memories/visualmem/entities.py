@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
-from cueforge.evaluate.memories.visualmem_eyes import Thing
+from cueforge.evaluate.memories.visualmem.eyes import Thing
 from cueforge.evaluate.memory import Attachment
 
 

@@ -8,9 +8,9 @@ from cueforge.cluster.units import together
 from cueforge.evaluate.index import Index
 from cueforge.evaluate.memories.asker import dated
 from cueforge.evaluate.memories.fused import photos_of
-from cueforge.evaluate.memories.visualmem_entities import People, Person, same_thing
-from cueforge.evaluate.memories.visualmem_eyes import Eyes, Thing, VisualMemOptions
-from cueforge.evaluate.memories.visualmem_pending import Pending, Waiting
+from cueforge.evaluate.memories.visualmem.entities import People, Person, same_thing
+from cueforge.evaluate.memories.visualmem.eyes import Eyes, Thing, VisualMemOptions
+from cueforge.evaluate.memories.visualmem.pending import Pending, Waiting
 from cueforge.evaluate.memory import Attachment, Context, Entry, Memory
 from cueforge.evaluate.prompt import with_options, wording
 from cueforge.schemas.history import Question

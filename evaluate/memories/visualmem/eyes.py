@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cueforge.cluster.units import together
-from cueforge.evaluate.memories import reading, visualmem_prompts
+from cueforge.evaluate.memories import reading
 from cueforge.evaluate.memories.asker import Asker, AskingOptions
+from cueforge.evaluate.memories.visualmem import prompts
 from cueforge.evaluate.memory import Attachment, Context
 from cueforge.evaluate.prompt import wording
 from cueforge.schemas.base import Count, Positive
@@ -16,7 +17,7 @@ from cueforge.schemas.words import Words, content
 Space = Literal["user", "other", "public", "unknown"]
 _SPACES: dict[int | None, Space] = {1: "user", 2: "other", 3: "public"}
 _PLACED = {"user": "the user's space", "other": "another's space", "public": "public", "unknown": "an unknown space"}
-_ROOMS = {room: Words(words) for room, words in visualmem_prompts.ROOMS.items()}
+_ROOMS = {room: Words(words) for room, words in prompts.ROOMS.items()}
 _UNSAID, _USERS, _OTHERS = 1, 2, 3
 _CANDIDATES = 4
 
@@ -76,7 +77,7 @@ class Eyes:
         self._ask = Asker(context)
         self._language = wording(context.language).caption_language
         chinese = context.language.partition("-")[0] == "zh"
-        self.prompts = visualmem_prompts.CHINESE if chinese else visualmem_prompts.ENGLISH
+        self.prompts = prompts.CHINESE if chinese else prompts.ENGLISH
 
     async def _whether(self, name: str, asked: str, *photos: Attachment) -> bool | None:
         return await self._ask.look(name, asked, photos, reading.verdict, choices=("Yes", "No"))
@@ -90,11 +91,11 @@ class Eyes:
         return said
 
     async def interpret(self, photo: Attachment, chat: str) -> Sighting:
-        summary = await self._words("summaries", visualmem_prompts.SUMMARY, photo, self._options.summary_tokens)
-        room = await self._ask.look("rooms", visualmem_prompts.PLACE, [photo], _room)
+        summary = await self._words("summaries", prompts.SUMMARY, photo, self._options.summary_tokens)
+        room = await self._ask.look("rooms", prompts.PLACE, [photo], _room)
         heads = 0
-        if await self._whether("head counts", visualmem_prompts.ANYONE, photo):
-            heads = 2 if await self._whether("head counts", visualmem_prompts.SEVERAL, photo) else 1
+        if await self._whether("head counts", prompts.ANYONE, photo):
+            heads = 2 if await self._whether("head counts", prompts.SEVERAL, photo) else 1
         scene = self._context.user, chat, summary
         space = _SPACES.get(await self._ask.rating(self.prompts.space, *scene, most=4), "unknown")
         self._context.count(f"photos first placed in {_PLACED[space]}")
@@ -110,13 +111,13 @@ class Eyes:
 
     async def clarity(self, photo: Attachment) -> int | None:
         digits = tuple("123456789")
-        return await self._ask.look("face ratings", visualmem_prompts.FACE, [photo], reading.rating, choices=digits)
+        return await self._ask.look("face ratings", prompts.FACE, [photo], reading.rating, choices=digits)
 
     async def same_face(self, reference: Attachment, photo: Attachment) -> bool | None:
-        return await self._whether("face comparisons", visualmem_prompts.SAME_FACE, reference, photo)
+        return await self._whether("face comparisons", prompts.SAME_FACE, reference, photo)
 
     async def same_room(self, room: str, references: Sequence[Attachment], photo: Attachment) -> bool | None:
-        return await self._whether("room comparisons", visualmem_prompts.SAME_ROOM.format(room), *references, photo)
+        return await self._whether("room comparisons", prompts.SAME_ROOM.format(room), *references, photo)
 
     async def things(self, seen: Sighting) -> list[Thing]:
         if not seen.summary:
@@ -142,7 +143,7 @@ class Eyes:
             thing = replace(thing, name=names.get("name", ""), owner="" if thing.users else names.get("owner", ""))
         if not thing.users:
             return thing
-        return replace(thing, look=await self._words("looks", visualmem_prompts.LOOK.format(kind), seen.photo, tokens))
+        return replace(thing, look=await self._words("looks", prompts.LOOK.format(kind), seen.photo, tokens))
 
     async def facts(self, seen: Sighting, things: Sequence[Thing]) -> list[str]:
         """None that names a thing which is not the user's."""

@@ -37,6 +37,9 @@ def load_personas(settings: Generate) -> Sequence[Persona]:
     except OSError as error:
         raise UsageError(f"generate.personas: {name}: {error.strerror}. Correct the path.") from error
     document = _by_line(text, name, kind) if kind in (".txt", ".jsonl") else read_typed(text, name)
+    for record in document if isinstance(document, list) else ():
+        if isinstance(record, dict) and isinstance(record.get("gender"), str):
+            record["gender"] = record["gender"].strip().lower()
     personas = [_tidy(one) for one in share_of(parse("personas", document, name), settings.part)]
     if len(personas) < settings.users:
         raise UsageError(

@@ -59,7 +59,7 @@ def _number(key: str) -> int:
     return int(key.removeprefix("session_"))
 
 
-def _history(draft: Draft, at: Place, talk: dict[str, Any]) -> set[str]:
+def _history(draft: Draft, at: Place, talk: dict[str, Any], speakers: tuple[str, str]) -> set[str]:
     """Gives the keys that were read."""
     keys = sorted(filter(_SESSION.fullmatch, talk), key=_number)
     if undated := [key + _DATE for key in keys if key + _DATE not in talk]:
@@ -67,6 +67,9 @@ def _history(draft: Draft, at: Place, talk: dict[str, Any]) -> set[str]:
     dates = {key: (at / (key + _DATE)).parse(When, talk[key + _DATE]) for key in keys}
     for key in by_date(at, keys, dates.__getitem__):
         turns = (at / key).parse(list[_Turn], talk[key])
+        for index, turn in enumerate(turns):
+            if turn.speaker not in speakers:
+                (at / key / index / "speaker").tally("is neither of the speakers, and is kept as it is", turn.speaker)
         rounds = [_round(draft, at / key / index, turn) for index, turn in enumerate(turns)]
         draft.ids.claim(at / key, "session", name := f"D{_number(key)}")
         draft.session(at / key, name, dates[key], rounds)
@@ -80,7 +83,7 @@ def _history(draft: Draft, at: Place, talk: dict[str, Any]) -> set[str]:
 def _user(pictures: Pictures, at: Place, item: Any) -> User:
     sample, draft = at.parse(_Sample, item), Draft(pictures)
     talk = sample.conversation
-    read = _history(draft, at / "conversation", talk.without())
+    read = _history(draft, at / "conversation", talk.without(), (talk.speaker_a, talk.speaker_b))
     evidence = Evidence(draft.session_of)
     for here, name, asked in shuffled([(at / "qa" / index, one) for index, one in enumerate(sample.qa)]):
         if not (task := TASKS.get(asked.category)):

@@ -34,8 +34,7 @@ def publish(store: Store, files: Files) -> None:
         raise UsageError(f"{store.url} is a file. Give a new or empty folder.")
     if other := _occupant(store, files):
         raise UsageError(
-            f"{store.url} holds something else ({other}, for one). Nothing was changed. "
-            "Give a new or empty folder."
+            f"{store.url} holds something else ({other}, for one). Nothing was changed. Give a new or empty folder."
         )
     seen: dict[str, str] = {}
     written: list[str] = []

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import (
     AfterValidator,
@@ -75,7 +75,7 @@ class Part(BaseModel):
     @model_validator(mode="wrap")
     @classmethod
     def _read(cls, part: Any, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
-        parsing: Parsing = info.context
+        parsing = cast(Parsing, info.context)
         if parsing.faulty >= MOST_ERRORS:  # the whole has failed, and nobody reads more faults than these
             return part
         if isinstance(part, dict):

@@ -24,8 +24,8 @@ from cueforge.schemas.limits import DOCUMENT, WRITTEN, Bounds
 from cueforge.schemas.manifest import Manifest
 from cueforge.schemas.persona import Persona
 from cueforge.schemas.result import Answer, Result
-from cueforge.schemas.study import Study, Submission
 from cueforge.schemas.store import read_local
+from cueforge.schemas.study import Study, Submission
 from cueforge.schemas.syntax import json_of, text_of, yaml_of
 
 if TYPE_CHECKING:
@@ -151,6 +151,8 @@ def _explain(error: "ValidationError") -> Iterator[tuple[str, str]]:
     elif error.validator == "required":
         for key in set(schema["required"]) - instance.keys():
             yield pointer(*path, key), f"the key {key!r} is missing; add it"
+    elif error.validator == "type" and instance is None:
+        yield pointer(*path), f"is empty; fill it in with a value of type {error.validator_value!r}"
     elif error.validator in ("format", "pattern", "type") and schema.get("format") == "date":
         yield pointer(*path), f"{instance!r} is not a date; write it as YYYY-MM-DD"
     else:

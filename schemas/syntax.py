@@ -65,6 +65,16 @@ def _deeper_than(levels: int, document: Any) -> bool:
     return True
 
 
+def _json_mend(text: str, at: int) -> str:
+    if text.startswith(FENCE, at):
+        return UNFENCE
+    if text.startswith(("//", "/*", "#"), at):
+        return "remove the comment"
+    if text.startswith(("]", "}"), at) and text[:at].rstrip().endswith(","):
+        return "remove the comma before it"
+    return "mend or restore the file" if text.strip() else "it is empty, so restore it"
+
+
 def json_of(text: str, bounds: Bounds) -> Any:
     if len(text) > bounds.size:
         raise too_large(bounds.size)
@@ -76,8 +86,7 @@ def json_of(text: str, bounds: Bounds) -> Any:
     except RecursionError as error:
         raise too_deep(bounds.levels) from error
     except ValueError as error:
-        mend = UNFENCE if text.lstrip().startswith(FENCE) else "mend or restore the file"
-        raise Refused(f"is not valid JSON ({error}); {mend}") from error
+        raise Refused(f"is not valid JSON ({error}); {_json_mend(text, getattr(error, 'pos', 0))}") from error
     if text.count("[") + text.count("{") > bounds.levels and _deeper_than(bounds.levels, document):
         raise too_deep(bounds.levels)
     return document
@@ -102,10 +111,10 @@ class _Loader(SafeLoader):
         return int(text) if text.lstrip("+-").isdigit() else self.construct_yaml_int(node)
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_scalar)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.whole_number)
 # YAML 1.1 takes 1e-3 for text. With no sign it stays so, since 26E9 is a cut-out.
-_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+]?[0-9]+[eE][-+][0-9]+$"), list("-+0123456789")
 )
 

@@ -36,7 +36,7 @@ def test_no_draw_contradicts_a_description(tmp_path, data):
 @pytest.mark.parametrize(
     ("name", "data"),
     [
-        ("people.yaml", "- {name: A. Porter, gender: male}\n- {}"),
+        ("people.yaml", "- {name: A. Porter, gender: Male}\n- {}"),
         ("people.json", '[{"name": "A. Porter", "gender": "male"}, {}]'),
         ("people.jsonl", '{"name": "A. Porter", "gender": "male"}\n{}\n'),
     ],
@@ -66,6 +66,11 @@ def test_dev_and_test_take_different_personas(tmp_path):
         ("people.txt", "Only one.", "has 1 personas"),
         ("people.txt", b"Caf\xe9 owner\nBaker", "save it as UTF-8"),
         ("people.txt", "```text\nA baker.\n```", "line 1: .*code fence"),
+        ("people.yaml", "", "is empty"),
+        ("people.json", "", "is empty"),
+        ("people.json", "// mine\n[{}, {}]", "remove the comment"),
+        ("people.json", "[{}, {},\n]", "comma"),
+        ("people.json", "```json\n[{}, {}]\n```", "code fence"),
         ("people.csv", "name\nA\nB", "no known kind"),
         ("people.yaml", "- {}\n- {ocupation: baker}", "at /1/ocupation: .*did you mean 'occupation'"),
         ("people.jsonl", "{}\n{oops", "line 2"),

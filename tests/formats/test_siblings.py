@@ -161,6 +161,7 @@ def test_a_fault_names_the_file_the_place_and_the_mend(tmp_path, name, pointer, 
     ("name", "pointer", "value", "at", "words"),
     [
         ("locomo", "/0/conversation/session_2/1/text", "", "/0/conversation/session_2/1", "no text and no image"),
+        ("locomo", "/0/conversation/session_2/1/speaker", "BO", None, "neither of the speakers"),
         ("mem-gallery", f"/{QAS}/0/answer", "D1:IMG_001, D1:IMG_002", None, "'D1:IMG_002' is no image"),
         ("mem-gallery", f"/{QAS}/0/session_id", ["D9"], None, "'D9' is no session"),
         ("longmemeval", "/0/answer_session_ids", ["answer_SECRET_1", "gone"], None, "'gone' is no session"),

@@ -48,17 +48,13 @@ def _collect(arguments: Namespace) -> None:
     from cueforge.formats.opening import as_split
     from cueforge.schemas.split import WORK
     from cueforge.schemas.store import Store
-    from cueforge.schemas.study import Terms
     from cueforge.viewer.collecting import Collector
-    from cueforge.viewer.study import STUDY, Folder, words_of
+    from cueforge.viewer.study import STUDY, Folder
 
     store = Store(arguments.collect)
     with claim(store, "study", STUDY), as_split(arguments.path, store / f"{WORK}/imported", _warn) as native:
-        split = open_split(native)
-        captions, audio, run = words_of(arguments.captions, split)
-        history, seed = arguments.history or "full", arguments.seed or 0
-        terms = Terms(history=history, captions=captions, audio=audio, sample=arguments.sample, seed=seed)
-        collector = Collector(Folder(store, split, terms, run))
+        terms = {flag: value for flag in _OF_A_STUDY if (value := getattr(arguments, flag)) is not None}
+        collector = Collector(Folder(store, open_split(native), **terms))
         collector.score()
         _serve(collector, arguments.port, "Questionnaire")
         collector.score()

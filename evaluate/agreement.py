@@ -2,14 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from statistics import median
+from statistics import fmean, median
 
 from cueforge.schemas.result import Answer, People
 
 
+def _pairs(count: int) -> int:
+    return count * (count - 1) // 2
+
+
 def _alike(counts: Counter[str]) -> float:
     """The share of pairs among these answers that are the same."""
-    return sum(count * (count - 1) for count in counts.values()) / (counts.total() * (counts.total() - 1))
+    return sum(map(_pairs, counts.values())) / _pairs(counts.total())
 
 
 def people(answers: Sequence[Answer]) -> People | None:
@@ -23,8 +27,9 @@ def people(answers: Sequence[Answer]) -> People | None:
     agreement = alpha = None
     if shared:
         pooled = Counter(answer for counts in shared for answer in counts.elements())
-        agreement = sum(_alike(counts) * counts.total() for counts in shared) / pooled.total()
-        alpha = 1 - (1 - agreement) / (1 - _alike(pooled)) if len(pooled) > 1 else None
+        agreement = fmean(map(_alike, shared), [_pairs(counts.total()) for counts in shared])
+        observed = fmean(map(_alike, shared), [counts.total() for counts in shared])
+        alpha = 1 - (1 - observed) / (1 - _alike(pooled)) if len(pooled) > 1 else None
     return People(
         count=len({one.person for one in given}),
         shared=len(shared),

@@ -61,6 +61,6 @@ def write_comparison(found: Comparison, out: Store) -> None:
     between = [one.model_copy(update={"runs": tuple(map(short, one.runs or ()))}) for one in found.differences]
     notes = [note.replace(shared, "") for note in found.notes]
     if any(row.people for result in runs.values() for row in result.rows):
-        notes.append("A difference from people is taken on the questions that they answered. Rows keep all of theirs.")
+        notes.append("A difference from people is taken on the questions that both answered. Rows keep all of theirs.")
     shown = tables(runs, between)
     write_report(out, comparison_html(runs, shown, notes), shown)

@@ -1,4 +1,4 @@
-"""Accuracy against the history's length and the cues' strength, in bins that are the same for every run."""
+"""The score against the history's length and the cues' strength, in bins that are the same for every run."""
 
 import math
 from collections.abc import Callable
@@ -25,11 +25,11 @@ _BINS: dict[Axis, Callable[[float], float]] = {
 
 def curves(sheet: Sheet) -> dict[Axis, tuple[Point, ...]]:
     found, answers = {}, sheet.of(sheet.cell())
+    measures, written = sheet.measured
+    marks = next(iter(measures.values())) if measures and written.all() else sheet.right
     for axis, bin_of in _BINS.items():
         places = np.array([getattr(answer, axis) for answer in answers], float)  # None becomes NaN
         bins = np.array([place if math.isnan(place) else bin_of(place) for place in places.tolist()])
         if cells := [bins == one for one in np.unique(bins[~np.isnan(bins)])]:
-            found[axis] = tuple(
-                Point(**dict(sheet.share(sheet.right, [cell])), at=places[cell].mean()) for cell in cells
-            )
+            found[axis] = tuple(Point(**dict(sheet.share(marks, [cell])), at=places[cell].mean()) for cell in cells)
     return found

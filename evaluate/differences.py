@@ -23,8 +23,8 @@ class Contender:
         }
 
     def beside(self, other: "Contender") -> "Contender":
-        """People seldom answer everything, so beside them it keeps only their questions."""
-        if not any(answer.person for answer in other.sheet.answers[:1]):
+        """People seldom answer everything, so if either is of people, it keeps only the questions of both."""
+        if not any(answer.person for one in (self, other) for answer in one.sheet.answers[:1]):
             return self
         theirs = set(other.sheet.keys)
         shared = [answer for answer in self.sheet.answers if (answer.user, answer.question) in theirs]

@@ -14,6 +14,7 @@ from cueforge.evaluate.report import (
     between,
     has_memory_average,
     has_replies,
+    implicit_replies,
     is_traced,
     listed,
     main_measure,
@@ -47,7 +48,7 @@ def environment(*packages: str) -> Environment:
     loader = FunctionLoader(partial(_template, (*packages, "cueforge.evaluate")))
     made = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     made.filters |= {one.__name__: one for one in (between, in_words, listed, notes, percent, span, tally, whole)}
-    made.filters["total"] = lambda counts: sum(counts.values())
+    made.filters["implicit_replies"] = implicit_replies
     made.tests |= {"right": is_right, "sided": _is_sided, "traced": is_traced}
     made.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
     return made

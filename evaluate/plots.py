@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
+from cueforge.configs.evaluation import Grid
 from cueforge.evaluate import axes
-from cueforge.evaluate.report import MEASURES, main_measure, row_name
+from cueforge.evaluate.report import leading, row_name
 from cueforge.evaluate.tables import Runs
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.result import Axis, Estimate, Result, Row, Setting
 
+_APART = {*Grid.model_fields, "grids", "options", "sample", "sample_users", "repeats", "seed"}
 _LENGTH = "Each point holds the users whose histories are within one doubling."
 _STRENGTH = "Implicit questions. Within one split, cues that differ in this may differ in other ways too."
 _CURVES: dict[Axis, tuple[str, str, str, Callable[[Sequence[float]], axes.Scale]]] = {
@@ -25,9 +27,9 @@ _CURVES: dict[Axis, tuple[str, str, str, Callable[[Sequence[float]], axes.Scale]
 class Member(NamedTuple):
     """A row of a run. Rows of the same series are the same system, on different splits."""
 
+    number: int
     name: str
     series: int
-    result: Result
     row: Row
 
 
@@ -49,17 +51,21 @@ class Plot:
     joined: bool
 
 
+def _system(result: Result, row: Row) -> str:
+    """All that bears on a row's scores, but for the split and the choice of its questions."""
+    settings = {key: value for key, value in result.settings.items() if key not in _APART}
+    options = cast(dict[str, object], result.settings.get("options") or {}).get(row.memory)
+    setting = [getattr(row, name) for name in Setting.model_fields]
+    return fingerprint(setting, options, settings, result.models, row.free_text and row.free_text.scoring)
+
+
 def members(runs: Runs) -> list[Member]:
     found, systems, seen = [], dict[tuple[str, int], int](), Counter[tuple[str, str]]()
     for run, result in runs.items():
         for row in result.rows:
-            options = cast(dict[str, object], result.settings.get("options") or {}).get(row.memory)
-            models = [result.models.get(role) for role in ("answer", "see", "judge")]
-            setting = [getattr(row, name) for name in Setting.model_fields]
-            system = fingerprint(setting, options, result.settings.get("budget"), models)
-            seen[system, result.split_hash] += 1
+            seen[(system := _system(result, row)), result.split_hash] += 1
             series = systems.setdefault((system, seen[system, result.split_hash]), len(systems))
-            found.append(Member(f"{run}: " * bool(run) + row_name(row), series, result, row))
+            found.append(Member(len(found), f"{run}: " * bool(run) + row_name(row), series, row))
     return found
 
 
@@ -78,52 +84,48 @@ def _plot(
         yield Plot(*words, scale.ticks, marked, joined)
 
 
-def _against_tokens(rows: Sequence[Member]) -> Iterator[Plot]:
-    measures = {main_measure(one.result) for one in rows}
-    main = measures.pop() if len(measures) == 1 else None
-    score = MEASURES[main] if main else "Accuracy"
-    points = (
-        ((number, name), row.tokens_read, row.free_text.overall[main] if main and row.free_text else accuracy)
-        for number, (name, _, _, row) in enumerate(rows)
-        for accuracy in [row.estimates["accuracy"]]
-        if row.tokens_read is not None
-    )
-    words = (
-        f"{score} against tokens read",
-        "mean tokens of memory in a prompt",
-        score,
-        "Media sent as such are not counted.",
-    )
+def _against_tokens(score: str, rows: Sequence[Member]) -> Iterator[Plot]:
+    read = (one for one in rows if one.row.tokens_read is not None)
+    points = (((one.number, one.name), one.row.tokens_read or 0, leading(one.row)[1]) for one in read)
+    words = f"{score} against tokens read", "mean tokens of memory in a prompt", score, "Media sent as such add none."
     return _plot(words, axes.tens, points, joined=False)
 
 
 def _recall(rows: Sequence[Member]) -> Iterator[Plot]:
     points = (
-        ((number, one.name), cutoff.k, cutoff.recall)
-        for number, one in enumerate(rows)
+        ((one.number, one.name), cutoff.k, cutoff.recall)
+        for one in rows
         for cutoff in (one.row.retrieval["all"].cutoffs if one.row.retrieval else ())
     )
     words = "Recall at k", "k", "Recall", "The share of a question's evidence among the first k rounds."
     return _plot(words, axes.these, points)
 
 
-def _curves(rows: Sequence[Member]) -> Iterator[Plot]:
-    names: dict[int, tuple[int, str]] = {}
-    for number, one in enumerate(rows):
-        same = [other for other in rows if other.series == one.series]
-        alone = len(same) == 1 or len(same) < sum(other.row.setting == one.row.setting for other in rows)
-        names.setdefault(one.series, (number, one.name + " and others" * (len(same) > 1) if alone else one.row.setting))
+def _line(one: Member, rows: Sequence[Member]) -> tuple[int, str]:
+    """The number and the name of its series."""
+    first, *others = (other for other in rows if other.series == one.series)
+    if others and all(other.series == one.series for other in rows if other.row.setting == one.row.setting):
+        return first.number, one.row.setting
+    return first.number, first.name + " and others" * bool(others)
+
+
+def _curves(score: str, rows: Sequence[Member]) -> Iterator[Plot]:
     counted = all("history_tokens" in one.row.curves for one in rows)
     for axis, (subject, across, remark, scale) in _CURVES.items():
         if axis != ("history_rounds" if counted else "history_tokens"):
             points = (
-                (names[one.series], point.at * (100 if axis == "cue_area" else 1), point)
+                (_line(one, rows), point.at * (100 if axis == "cue_area" else 1), point)
                 for one in rows
                 for point in one.row.curves.get(axis, ())
                 if point.at or axis == "cue_decibels"
             )
-            yield from _plot((f"Accuracy against {subject}", across, "Accuracy", remark), scale, points)
+            yield from _plot((f"{score} against {subject}", across, score, remark), scale, points)
 
 
 def plots(rows: Sequence[Member]) -> list[Plot]:
-    return [*_against_tokens(rows), *_recall(rows), *_curves(rows)]
+    """Rows that are scored by different measures never share one."""
+    scored: defaultdict[str, list[Member]] = defaultdict(list)
+    for one in rows:
+        scored[leading(one.row)[0]].append(one)
+    first, last = ([plot for pair in scored.items() for plot in kind(*pair)] for kind in (_against_tokens, _curves))
+    return [*first, *_recall(rows), *last]

@@ -48,6 +48,18 @@ def has_memory_average(result: Result) -> bool:
     return any(row.estimates[side].questions for row in result.rows for side in ("explicit", "implicit"))
 
 
+def leading(row: Row) -> tuple[str, Estimate]:
+    """The score that plots show, with its name: the benchmark's own if every question is free text."""
+    measure, estimate = next(iter(row.free_text.overall.items()), (None, None)) if row.free_text else (None, None)
+    if measure and estimate and estimate.questions == row.questions:
+        return "The judge's score" if measure == "judge" else MEASURES[measure], estimate
+    return "Accuracy", row.estimates["accuracy"]
+
+
+def implicit_replies(row: Row) -> int:
+    return sum(scores.implicit.replies for scores in row.tasks.values())
+
+
 def is_traced(row: Row) -> bool:
     return sum(row.traces.values()) > row.traces["untraced"]
 

@@ -96,11 +96,11 @@ def _scores(sheet: Sheet) -> tuple[Score, dict[str, TaskScores]]:
 
 
 def _paired_accuracy(answers: Sequence[Answer]) -> Estimate:
-    """Right for a user and their twin alike, among the questions whose answers differ."""
-    originals = {(one.user, one.question, one.repeat): one for one in answers}
+    """Right for a user and their twin alike, among the questions whose answers differ. No person meets both."""
+    originals = {(one.user, one.question, one.repeat): one for one in answers if not one.person}
     others = {
         (twin.user, twin.question, twin.repeat): original
-        for twin in answers
+        for twin in originals.values()
         if (original := originals.get((twin.twin_of or "", twin.question, twin.repeat)))
         and original.expected != twin.expected
     }

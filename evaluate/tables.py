@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cueforge.evaluate.report import MEASURES, has_replies, is_traced, row_name
+from cueforge.evaluate.report import MEASURES, has_replies, implicit_replies, is_traced, leading, row_name
 from cueforge.evaluate.sheet import SIDES
 from cueforge.schemas.result import Difference, Estimate, Result, Row
 
@@ -65,14 +65,15 @@ def _retrieval(row: Row) -> Iterator[Line]:
 
 def _lost_cues(row: Row) -> Iterator[Line]:
     if is_traced(row):
-        yield {trace.replace("_", " ").capitalize(): count for trace, count in row.traces.items()}
+        lost = {trace.replace("_", " ").capitalize(): count for trace, count in row.traces.items()}
+        yield {"Implicit replies": implicit_replies(row), **lost}
 
 
 def _curves(row: Row) -> Iterator[Line]:
     for axis, points in row.curves.items():
         for point in points if not row.unasked else ():
             at = 100 * point.at if axis == "cue_area" else point.at
-            yield {"Axis": axis, "At": float(at), "Questions": point.questions, "Accuracy": point}
+            yield {"Axis": axis, "At": float(at), "Questions": point.questions, leading(row)[0]: point}
 
 
 def _people(row: Row) -> Iterator[Line]:
@@ -107,9 +108,13 @@ _OF_ROWS: dict[str, tuple[str, Callable[[Row], Iterator[Line]]]] = {
     "free-text": ("Free text by task", _free_text),
     "retrieval": ("Retrieval", _retrieval),
     "lost-cues": ("Wrong implicit answers, by where the cue was lost", _lost_cues),
-    "curves": ("Accuracy by the history's length and the cues' strength", _curves),
+    "curves": ("Scores by the history's length and the cues' strength", _curves),
 }
 NAMES = (*_OF_ROWS, "differences")
+
+
+def _is_known(cell: Cell) -> bool:
+    return isinstance(cell, Estimate) and cell.value is not None
 
 
 def _is_empty(cell: Cell) -> bool:
@@ -131,5 +136,6 @@ def tables(runs: Runs, differences: Sequence[Difference]) -> list[Table]:
         _table(name, title, [{**who, **line} for who, row in rows for line in lines_of(row)], hidden)
         for name, (title, lines_of) in _OF_ROWS.items()
     ]
-    found.append(_table("differences", "Differences, in points", list(map(_difference, differences)), hidden))
+    leads = [line for line in map(_difference, differences) if any(map(_is_known, line.values()))]
+    found.append(_table("differences", "Differences, in points", leads, hidden))
     return [table for table in found if table.rows]

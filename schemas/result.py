@@ -255,7 +255,7 @@ class Reached(Record):
 
 
 class Point(Estimate):
-    """The accuracy on the questions in one bin of an axis."""
+    """The accuracy on the questions in one bin of an axis, or the main measure if all are free text."""
 
     at: float
     """Their mean place on the axis."""
@@ -266,7 +266,7 @@ class People(Record):
     shared: Count
     """Questions that two or more of them answered. The next two are taken on these."""
     agreement: Share | None
-    """How often two of them gave the same answer."""
+    """The share of the pairs of answers to one question that are the same."""
     alpha: float | None
     """Krippendorff's, for nominal answers: 1 is full agreement, and 0 is what chance gives."""
     median_seconds: Seconds

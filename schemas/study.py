@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import AwareDatetime, Field
 
 from cueforge.schemas.base import Positive, Record, Sha256, Slug, Text
+from cueforge.schemas.manifest import ModelCard
 from cueforge.schemas.result import Audio, Captions, Seconds
 
 
@@ -16,6 +17,8 @@ class Terms(Record):
     captions: Captions | None
     """Null if photos and clips are shown as they are. So is `audio`."""
     audio: Audio | None
+    models: dict[str, ModelCard] = Field(default_factory=dict)
+    """Those that put the media into words."""
     sample: Positive | None
     seed: int
 
@@ -30,11 +33,13 @@ class Study(Record):
     terms: Terms
     asked: dict[Slug, tuple[Text, ...]]
     """By user, the ids of questions."""
+    whole_sessions: bool = False
+    """The oracle shows them for every question, since some name no round, and would stand out."""
 
 
 class Reply(Record):
-    text: Text
-    """An option's letter, or free text."""
+    text: str
+    """An option's letter, or free text. Empty if it was taken back."""
     saved: AwareDatetime
     seconds: Seconds
     """Since the answer before it, or since the page was opened. A change adds its own time."""
@@ -47,6 +52,10 @@ class Form(Record):
     replies: dict[Text, Reply] = Field(default_factory=dict)
     """By question."""
     submitted: AwareDatetime | None = None
+
+    @property
+    def answers(self) -> dict[str, str]:
+        return {question: reply.text for question, reply in self.replies.items() if reply.text}
 
 
 class Submission(Record):

@@ -1,7 +1,7 @@
 """The submitted forms of a study, scored as a run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cueforge.evaluate.keyed import Keyed
 from cueforge.evaluate.runs import ANSWERS, RESULT, SPLIT_URL, finish
@@ -9,6 +9,7 @@ from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.documents import dump
 from cueforge.schemas.result import Answer, Head, Result, Setup
 from cueforge.schemas.study import Form
+from cueforge.viewer.material import Material
 from cueforge.viewer.study import Folder
 
 Forms = dict[str, list[tuple[int, Form]]]
@@ -17,28 +18,29 @@ Forms = dict[str, list[tuple[int, Form]]]
 
 def _answers(folder: Folder, setup: Setup, forms: Forms) -> Iterator[Answer]:
     for user in (folder.users[name] for name in sorted(forms)):
-        keyed = Keyed(user, folder.scoring, folder.split.manifest.language)
-        for question in user.questions():
+        keyed, shown = Keyed(user, folder.scoring, folder.split.manifest.language), Material(user, folder.study)
+        for question in shown.questions:
             letters = {option.letter: option.letter for option in question.options}
-            given = [
-                (person, form.replies[question.id]) for person, form in forms[user.id] if question.id in form.replies
-            ]
-            for repeat, (person, reply) in enumerate(given):
-                outcome = {"status": "ok", "reply": reply.text, "choice": reply.text}
-                yield keyed.answer(
-                    question, setup, repeat, letters, outcome | {"person": person, "seconds": reply.seconds}
-                )
+            media = [] if folder.terms.captions else shown.media_for(question)
+            seen = {
+                "sent": Counter(one.kind for one in media if one.path),
+                "unsent": Counter(one.kind for one in media if not one.path),
+            }
+            for repeat, (person, form) in enumerate(forms[user.id]):
+                reply = form.replies[question.id]
+                given = {"reply": reply.text, "choice": reply.text, "person": person, "seconds": reply.seconds}
+                yield keyed.answer(question, setup, repeat, letters, {"status": "ok", **seen, **given})
 
 
-def _notes(folder: Folder, forms: Forms) -> Iterator[str]:
-    answered = sum(len(folder.study.asked[user]) for user in forms)
-    yield f"People answered {answered} of the split's {folder.split.counts['questions']} questions."
-    if left := sum(len(form.replies) for one in folder.people.values() for form in one.forms if not form.submitted):
+def _notes(folder: Folder, answers: Sequence[Answer]) -> Iterator[str]:
+    firsts = [answer for answer in answers if not answer.repeat]
+    yield f"People answered {len(firsts)} of the split's {folder.split.counts['questions']} questions."
+    if left := sum(len(form.answers) for one in folder.people.values() for form in one.forms if not form.submitted):
         yield f"{left} answers are in forms that are not submitted, and do not count."
-    if not folder.terms.captions:
-        shown = ((user, set().union(*folder.shown(user))) for user in map(folder.users.__getitem__, forms))
-        if absent := sum(not one.path for user, media in shown for one in user.media() if one.id in media):
-            yield f"{absent} media have no file, so people read their source's words."
+    if folder.study.whole_sessions:
+        yield "The oracle showed whole sessions, since some questions name no round."
+    if worded := sum(bool(answer.unsent) for answer in firsts):
+        yield f"With {worded} questions, people read a source's words for media that have no file."
 
 
 def score(folder: Folder) -> Result | None:
@@ -63,10 +65,10 @@ def score(folder: Folder) -> Result | None:
         source=release(),
         split_hash=folder.study.split_hash,
         users=len(forms),
-        settings=terms.model_dump(mode="json"),
-        models={},
+        settings=terms.model_dump(mode="json", exclude={"models"}),
+        models=terms.models,
         expected_letters=dict(sorted(Counter(one.expected for one in answers if not one.scoring).items())),
-        notes=tuple(_notes(folder, forms)),
+        notes=tuple(_notes(folder, answers)),
     )
     folder.store.delete(RESULT)
     folder.store.write(SPLIT_URL, folder.split.url.encode())

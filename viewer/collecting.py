@@ -1,7 +1,4 @@
-"""The participants' pages. Users, questions and media go by number there, and no page is made from gold.
-
-Only the oracle's history depends on it: that shows which rounds hold a question's evidence.
-"""
+"""The participants' pages. Users, questions and media go by number there."""
 
 import math
 import re
@@ -10,56 +7,24 @@ from http import HTTPStatus
 from threading import Lock
 
 from cueforge.evaluate.keyed import refusal_of
-from cueforge.evaluate.oracle import evidence_of
-from cueforge.evaluate.perception import as_given
 from cueforge.evaluate.rules import RULES
-from cueforge.schemas.base import fingerprint
-from cueforge.schemas.history import Session
 from cueforge.schemas.store import Store
+from cueforge.schemas.study import Form
 from cueforge.viewer.baseline import score
+from cueforge.viewer.material import Material
 from cueforge.viewer.media import stripped
-from cueforge.viewer.pages import Figure, render, static
+from cueforge.viewer.pages import render, static
 from cueforge.viewer.server import Request, Response, plain, redirect
-from cueforge.viewer.study import Folder
+from cueforge.viewer.study import Folder, person_of
 
 _ROUTE = re.compile(r"people/([0-9a-f]{16})(?:/([0-9]{1,6})(?:/(answer|submit|[0-9]{1,6}))?)?")
 _LONGEST_NAME, _LONGEST_REPLY = 80, 2000
 
 
-class _Material:
-    """What is shown of one user."""
-
-    def __init__(self, folder: Folder, name: str) -> None:
-        user, terms = folder.users[name], folder.terms
-        self.name, self.sessions = user.name, user.sessions()
-        asked = (one for one in user.questions() if one.id in folder.study.asked[name])
-        self.questions = sorted(asked, key=lambda one: fingerprint(terms.seed, one.id))  # a split's order may tell
-        self._evidence = evidence_of(user, False) if terms.history == "oracle" else {}
-        wanted, percepts = set().union(*folder.shown(user)), folder.percepts(user)
-        media = sorted(
-            (one for one in user.media() if one.id in wanted), key=lambda one: fingerprint(one.id, one.sha256)
-        )
-        self.files = {number: one for number, one in enumerate(media) if one.path and not terms.captions}
-        self.figures = {}
-        for number, medium in enumerate(media):
-            percept = percepts.get(medium.id) or as_given(medium)
-            words = [
-                ("said", percept.speech),
-                ("shows" if medium.kind == "image" else "behind it", percept.description),
-            ]
-            words = [(label, text) for label, text in words if text and number not in self.files]
-            words += [("id", medium.id)] * (RULES[folder.scoring].names_photos and medium.kind == "image")
-            self.figures[medium.id] = Figure(medium.kind, str(number) if number in self.files else None, tuple(words))
-
-    def evidence(self, question: str) -> list[Session]:
-        kept = ((one, tuple(r for r in one.rounds if r.id in self._evidence[question])) for one in self.sessions)
-        return [session.model_copy(update={"rounds": rounds}) for session, rounds in kept if rounds]
-
-
 class Collector:
     def __init__(self, folder: Folder) -> None:
         self._folder, self._lock = folder, Lock()
-        self._material = lru_cache(16)(lambda user: _Material(folder, user))
+        self._material = lru_cache(16)(lambda user: Material(folder.users[user], folder.study))
 
     def score(self) -> None:
         with self._lock:
@@ -68,7 +33,7 @@ class Collector:
     def __call__(self, request: Request) -> Response | None:
         path, form = request
         if not path:
-            return render("welcome", path, terms=self._folder.terms) if form is None else self._join(form)
+            return render("welcome", path, terms=self._folder.terms, fault=None) if form is None else self._join(form)
         found = _ROUTE.fullmatch(path)
         if not found or not (person := self._folder.people.get(found[1])):
             return static(path) if form is None else None
@@ -83,26 +48,29 @@ class Collector:
             with self._lock:
                 return self._post(found[1], place, material, found[3], form)
         if found[3] is None:
-            rules, language = RULES[self._folder.scoring], self._folder.split.manifest.language
-            values = {
-                "terms": self._folder.terms,
-                "dates": rules.dates,
-                "refusal": refusal_of(self._folder.scoring, language),
-            }
-            return render("form", path, here=path, one=material, form=person.forms[place], person=person, **values)
+            return self._form_page(path, material, person.forms[place])
         medium = material.files.get(int(found[3])) if found[3].isdigit() else None
-        return stripped(Store(self._folder.split.url), medium) if medium else None
+        return stripped(Store(self._folder.split.url), medium.path or "", medium.kind) if medium else None
+
+    def _form_page(self, path: str, material: Material, form: Form) -> Response:
+        folder, rules = self._folder, RULES[self._folder.scoring]
+        figures = material.figures(folder.percepts(material.user), rules.names_photos)
+        advice = {"dates": rules.dates, "refusal": refusal_of(folder.scoring, folder.split.manifest.language)}
+        return render("form", path, here=path, one=material, figures=figures, form=form, terms=folder.terms, **advice)
 
     def _join(self, form: dict[str, str]) -> Response:
         if not 0 < len(name := " ".join(form.get("name", "").split())) <= _LONGEST_NAME:
             return plain(f"Go back, and give a name of up to {_LONGEST_NAME} letters.", HTTPStatus.BAD_REQUEST)
         with self._lock:
+            if (person_of(name) in self._folder.people) != ("again" in form):  # a slip would show somebody a twin
+                fault = "Nobody has begun under that name" if "again" in form else "That name is taken"
+                return render("welcome", "", terms=self._folder.terms, fault=fault)
             return redirect(f"people/{self._folder.join(name)}")
 
-    def _post(self, person: str, place: int, material: _Material, action: str, form: dict[str, str]) -> Response | None:
+    def _post(self, person: str, place: int, material: Material, action: str, form: dict[str, str]) -> Response | None:
         held = self._folder.people[person].forms[place]
         if action == "submit":
-            if left := sum(question.id not in held.replies for question in material.questions):
+            if left := sum(question.id not in held.answers for question in material.questions):
                 return plain(f"{left} questions have no answer yet. Go back, and answer them.", HTTPStatus.CONFLICT)
             if not held.submitted:
                 self._folder.submit(person, place)

@@ -3,35 +3,48 @@
 import io
 from pathlib import Path, PurePosixPath
 
-from PIL import Image, ImageOps
+from PIL import Image
 
-from cueforge.models import audio
-from cueforge.schemas.history import Medium
+from cueforge.models import audio, photos
+from cueforge.schemas.history import Modality
 from cueforge.schemas.split import PUBLIC
 from cueforge.schemas.store import Store
 from cueforge.viewer.server import Response
 
 # Nothing that a browser would run.
-_KINDS = {f".{name}": f"image/{name}" for name in ("jpeg", "png", "webp", "gif", "bmp")} | {".jpg": "image/jpeg"}
-_KINDS |= {f".{name}": f"audio/{name}" for name in ("wav", "flac", "ogg")} | {".mp3": "audio/mpeg"}
+_AS_STORED = {f".{name}": f"image/{name}" for name in ("jpeg", "png", "webp", "avif", "gif", "bmp")}
+_AS_STORED |= {f".{name}": f"audio/{name}" for name in ("wav", "flac", "ogg")}
+_AS_STORED |= {".jpg": "image/jpeg", ".mp3": "audio/mpeg", ".opus": "audio/ogg"}
+_CONVERTED: dict[str, Modality] = {".tif": "image", ".tiff": "image", ".aif": "audio", ".aiff": "audio"}
 
 
-def as_stored(split: Store, path: str) -> Response | None:
-    """`path` is a medium's. It is refused if it leads out of the split's public folder, through a link too."""
-    name, kind = f"{PUBLIC}/{path}", _KINDS.get(PurePosixPath(path).suffix.lower())
-    if not kind or not path.startswith("media/") or not all(part.strip(".") for part in path.split("/")):
-        return None
+def is_inside(split: Store, path: str) -> bool:
+    """Whether a medium's path leads to a file in the split's public folder, and not out of it through a link."""
+    name = f"{PUBLIC}/{path}"
+    if not path.startswith("media/") or not all(part.strip(".") for part in path.split("/")):
+        return False
     if split.local and not Path(split.locate(name)).resolve().is_relative_to(Path(split.url).resolve() / PUBLIC):
-        return None
-    return Response(split.read(name), kind) if split.is_file(name) else None
+        return False
+    return split.is_file(name)
 
 
-def stripped(split: Store, medium: Medium) -> Response | None:
-    """Its pixels or samples alone, since a file's tags may hold a label."""
-    if not (stored := as_stored(split, medium.path or "")):
+def stripped(split: Store, path: str, kind: Modality) -> Response | None:
+    """The pixels or samples that a model gets, and no more, since a file's tags may hold a label."""
+    if not is_inside(split, path):
         return None
-    if medium.kind == "audio":
-        return Response(audio.encode(audio.decode(stored.body)), "audio/wav")
-    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(stored.body))).convert("RGBA")
-    Image.frombytes("RGBA", upright.size, upright.tobytes()).save(file := io.BytesIO(), "PNG", compress_level=1)
+    data = split.read(f"{PUBLIC}/{path}")
+    if kind == "audio":
+        return Response(audio.encode(audio.decode(data)), "audio/wav")
+    seen = photos.opened(data)
+    Image.frombytes(seen.mode, seen.size, seen.tobytes()).save(file := io.BytesIO(), "PNG", compress_level=1)
     return Response(file.getvalue(), "image/png")
+
+
+def playable(split: Store, path: str) -> Response | None:
+    """As it is stored, if browsers know its format."""
+    suffix = PurePosixPath(path).suffix.lower()
+    if suffix in _CONVERTED:
+        return stripped(split, path, _CONVERTED[suffix])
+    if suffix in _AS_STORED and is_inside(split, path):
+        return Response(split.read(f"{PUBLIC}/{path}"), _AS_STORED[suffix])
+    return None

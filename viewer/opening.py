@@ -12,6 +12,7 @@ from cueforge.schemas.store import Store
 from cueforge.viewer.run_site import RunSite
 from cueforge.viewer.server import Request
 from cueforge.viewer.split_site import SplitSite
+from cueforge.viewer.study import STUDY
 
 Site = SplitSite | RunSite
 Warn = Callable[[str], object]
@@ -43,6 +44,8 @@ def open_site(path: str, split: str | None, warn: Warn) -> Iterator[Site]:
     if not store.exists(MANIFEST):
         inner = (name for name, seal in (("run", RESULT), ("split", MANIFEST)) if store.exists(f"{name}/{seal}"))
         store = next((store / name for name in inner), store)
+    if store.exists(STUDY) and not store.exists(RESULT):
+        raise UsageError(f"{store.url} is a study with no scores yet. It has them once a form is submitted.")
     is_run = store.exists(RESULT) or store.exists(SPLIT_URL)
     if split and not is_run:
         raise UsageError(f"--split is for a run, and {store.url} is none. Leave it out.")

@@ -10,7 +10,7 @@ from cueforge.schemas.gold import Fact
 from cueforge.schemas.split import Split, read_versioned
 from cueforge.schemas.store import Store
 from cueforge.viewer.dossier import Dossier
-from cueforge.viewer.media import as_stored
+from cueforge.viewer.media import playable
 from cueforge.viewer.pages import SCRIPT, STATIC, render, static
 from cueforge.viewer.server import Request, Response
 
@@ -64,7 +64,7 @@ class SplitSite:
             return self._audit_page(path)
         found = re.fullmatch(r"(?:users|twins)/(.+)\.html|search/(.+)\.js", path)
         if not found or (user := found[1] or found[2]) not in self._users:
-            return static(path) or as_stored(self._store, path)
+            return static(path) or playable(self._store, path)
         if path.startswith("search/"):  # a script, since a page that is opened from disk cannot fetch
             return Response(f"searched({json.dumps(list(self.dossier(user).texts()))});\n".encode(), SCRIPT)
         if path.startswith("twins/"):

@@ -12,6 +12,7 @@ from running import cueforge, edit
 
 from cueforge.evaluate import axes
 from cueforge.evaluate.agreement import people
+from cueforge.evaluate.comparison import compare
 from cueforge.evaluate.keyed import Keyed
 from cueforge.evaluate.plots import members, plots
 from cueforge.schemas import load_split
@@ -67,7 +68,7 @@ def test_the_report_draws_each_figure_where_it_lies(tmp_path):
     sides, (low, high) = figures.pop("Explicit against implicit"), result.rows[0].estimates["implicit"].interval
     assert re.findall('cx="(.*?)%"', sides) == ["75.00", "25.00"]
     assert f'x1="{100 * low:.2f}%" x2="{100 * high:.2f}%"' in sides
-    assert 'title="not used: 30"' in figures.pop("Where cues were lost")
+    assert 'width: 75.00%" title="not used: 30 of 40"' in figures.pop("Where cues were lost")
     assert re.findall('cy="(.*?)%"', figures.pop("Recall at k")) == ["100.00", "0.00"]
     subjects = "tokens read", "history length", "a cue&#39;s size", "a cue&#39;s loudness", "a cue&#39;s recurrence"
     assert list(figures) == [f"Accuracy against {subject}" for subject in subjects]
@@ -89,7 +90,25 @@ def test_one_system_on_several_splits_is_one_line_and_another_answerer_is_anothe
     runs = {"a": run("a", 1000, "++++", "x"), "b": run("b", 4000, "----", "x"), "c": run("c", 4000, "++--", "y")}
     plot = next(one for one in plots(members(runs)) if "length" in one.title)
     lines = {name: [(mark.value, mark.estimate.value) for mark in marks] for _, name, marks in plot.series}
+    runs["b"] = runs["b"].model_copy(update={"settings": {"side": "implicit"}})
+    assert len({one.series for one in members(runs)}) == 3
     assert lines == {"a: m and others": [(1000, 0.875), (4000, 0.375)], "c: m": [(4000, 0.625)]}
+
+
+def test_free_text_is_plotted_by_its_main_measure_and_never_beside_accuracy(tmp_path):
+    fields = {"scoring": "overlap", "options": 0, "expected": "red car", "history_rounds": 8}
+    written = [one.model_copy(update={"choice": "red"}) for one in system(**fields)]
+    runs = {"a": finished(tmp_path / "a", written)[1], "b": finished(tmp_path / "b", system(history_rounds=8))[1]}
+    shown = {plot.title: [marks[0].estimate.value for *_, marks in plot.series] for plot in plots(members(runs))}
+    assert shown["F1 against history length"] == shown["F1 against tokens read"] == [pytest.approx(2 / 3)]
+    assert shown["Accuracy against history length"] == [0.5]
+
+
+def test_people_and_a_sampled_run_are_compared_on_the_questions_of_both(tmp_path):
+    run, _ = finished(tmp_path / "run", system("++++")[:40])
+    study, _ = finished(tmp_path / "study", system("----", person=1)[24:])
+    (lead,) = compare([run, study]).differences
+    assert (lead.accuracy.questions, lead.implicit.value) == (16, 1)
 
 
 def test_several_runs_are_one_report_with_its_tables(tmp_path):
@@ -140,5 +159,5 @@ def test_alpha_equals_krippendorffs_worked_example():
         if value != "."
     ]
     found = people(given)
-    assert (found.count, found.shared, found.agreement, round(found.alpha, 3)) == (4, 11, pytest.approx(0.8), 0.743)
+    assert (found.count, found.shared, found.agreement, round(found.alpha, 3)) == (4, 11, pytest.approx(43 / 55), 0.743)
     assert people([blank]) is None

@@ -11,11 +11,10 @@ from running import COMMAND
 
 from cueforge.schemas import load_split
 from cueforge.schemas.store import Store
-from cueforge.schemas.study import Terms
 from cueforge.viewer.collecting import Collector
 from cueforge.viewer.opening import open_site
 from cueforge.viewer.server import Server
-from cueforge.viewer.study import Folder, words_of
+from cueforge.viewer.study import Folder
 
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>{{ 7*7 }}'
 
@@ -36,10 +35,8 @@ def browsing(path, split=None):
         yield client
 
 
-def folder_of(split, study, history="full", captions=None, sample=None):
-    opened = load_split(split)
-    level, audio, run = words_of(captions and str(captions), opened)
-    return Folder(Store(study), opened, Terms(history=history, captions=level, audio=audio, sample=sample, seed=0), run)
+def folder_of(split, study, captions=None, **terms):
+    return Folder(Store(study), load_split(split), captions=captions and str(captions), **terms)
 
 
 def collecting(*arguments, **terms):

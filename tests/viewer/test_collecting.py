@@ -11,7 +11,7 @@ from handmade import handmade, swap_medium
 from PIL import Image
 from published import sibling
 from running import cueforge, edit, read
-from viewing import collecting, fill, folder_of, join
+from viewing import browsing, collecting, fill, folder_of, join
 
 from cueforge.evaluate.runs import read_run
 from cueforge.evaluate.sheet import is_right
@@ -106,6 +106,7 @@ def test_people_are_a_row_with_their_agreement_and_are_compared_on_their_questio
     ]
     assert (row["setting"], row["questions"], row["replies"]) == ("people full multimodal", 18, 27)
     assert (row["accuracy"], row["tokens_read"]) == (pytest.approx(sum(right) / 18), None)
+    assert (row["paired_accuracy"], row["reached"]["answerer"]) == (None, ["text", "image", "audio"])
     assert row["people"] == {"count": 3, "shared": 9, "agreement": 1, "alpha": None, "median_seconds": 2}
     lead = next(one["accuracy"] for one in report["differences"] if one["first"] == "oracle")
     theirs = [one for one in read_run(Store(job / "run"))[1] if one.setting == "oracle" and "u0" in one.user]
@@ -140,6 +141,9 @@ def test_what_is_no_answer_is_refused_and_a_submitted_form_is_final(job, tmp_pat
     with collecting(job / "split", tmp_path) as client:
         assert client.post("/", data={"name": " "}).status_code == 400
         form = f"{join(client, 'Ann')}/1"
+        assert "That name is taken" in client.post("/", data={"name": "ann"}).text
+        assert "Nobody has begun" in client.post("/", data={"name": "An", "again": ""}).text
+        assert form.startswith(client.post("/", data={"name": " ANN", "again": ""}).headers["Location"])
         for bad in {"question": 0}, {"question": "x"}, {"text": "E"}, {"text": ""}, {"seconds": "nan"}, {"seconds": -1}:
             assert client.post(f"{form}/answer", data=good | bad).status_code == 400
         assert "9 questions have no answer" in client.post(f"{form}/submit").text
@@ -163,7 +167,7 @@ def test_a_study_keeps_its_terms_and_needs_words_for_all_that_it_shows(job, tmp_
     folder_of(job / "split", tmp_path / "study")
     other = handmade(tmp_path / "other", users=1)
     for split, study, terms, message in (
-        (job / "split", "study", {"history": "oracle"}, r"other terms \(history full, seed 0\)"),
+        (job / "split", "study", {"history": "oracle"}, "other terms: history"),
         (other, "study", {}, "a study of another split"),
         (other, "new", {"captions": job / "run"}, "a run on another split"),
         (job / "split", "new", {"captions": "source"}, "has no words for"),
@@ -179,9 +183,42 @@ def test_free_text_is_scored_by_its_benchmarks_rules_unless_they_need_a_judge(tm
         import_split(sibling(tmp_path / name, name), tmp_path / f"{name}-split")
     with pytest.raises(UsageError, match="need a judge"):
         folder_of(tmp_path / "longmemeval-split", tmp_path / "refused")
-    with collecting(tmp_path / "locomo-split", tmp_path / "study") as client:
+    with pytest.raises(UsageError, match="Add --captions source"):
+        folder_of(tmp_path / "locomo-split", tmp_path / "refused")
+    with collecting(tmp_path / "locomo-split", tmp_path / "study", captions="source") as client:
         form = f"{join(client, 'Ann')}/1"
         assert "SECRET" not in client.get(form).text
+        for text, seconds in ("a", 60), ("", 1):
+            client.post(f"{form}/answer", data={"question": 1, "text": text, "seconds": seconds})
+        assert "0 of" in client.get(form.rpartition("/")[0]).text
         fill(client, form, "Not mentioned")
+    assert max(one.seconds for one in read_run(Store(tmp_path / "study"))[1]) == 63
     (row,) = read(tmp_path / "study/result.json")["rows"]
     assert row["refusals"]["all"]["refused"]["value"] == 1 > row["free_text"]["overall"]["f1"]["value"]
+
+
+def test_a_question_that_names_only_sessions_does_not_stand_out_under_the_oracle(tmp_path):
+    def lengthen(sessions):
+        for session in sessions:
+            session["rounds"].append({"id": f"{session['id']}:2", "messages": [{"role": "user", "text": "More."}]})
+
+    split = handmade(tmp_path / "split", users=1)
+    edit(split / "public/users/u0/dialogues.json", lengthen)
+    for name, more in ("rounds", 0), ("sessions", 9):
+        with collecting(split, tmp_path / name, history="oracle") as client:
+            assert client.get(f"{join(client, 'Ann')}/1").text.count("More.") == more
+        edit(
+            split / "gold/users/u0/gold.json",
+            lambda gold: gold["keys"][8].update(evidence=[], evidence_sessions=["S4"]),
+        )
+
+
+def test_a_format_that_browsers_lack_is_converted_and_a_link_out_is_refused(tmp_path):
+    split, file = handmade(tmp_path / "split", users=1), tmp_path / "split/public/media/idle.tiff"
+    Image.new("RGB", (9, 7)).save(file)
+    edit(split / "public/users/u0/media.json", lambda media: media[-1].update(path="media/idle.tiff"))
+    with browsing(split) as client:
+        assert client.get("media/idle.tiff").content.startswith(b"\x89PNG")
+    file.symlink_to(file.rename(tmp_path / "outside.tiff"))
+    with pytest.raises(UsageError, match=r"idle\.tiff lies outside"):
+        folder_of(split, tmp_path / "study")

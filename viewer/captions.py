@@ -1,0 +1,54 @@
+"""The words that participants read in place of the media."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from cueforge.evaluate.perception import PERCEPTS, Perception, as_given
+from cueforge.evaluate.runs import RESULT, read_result
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.split import Split
+from cueforge.schemas.store import Store
+from cueforge.viewer.material import Material
+
+
+@dataclass(frozen=True)
+class Captioning:
+    how: Perception
+    run: Store | None = None
+    """None for the words that came with the split."""
+    models: dict[str, ModelCard] = field(default_factory=dict)
+
+    def files(self, shown: Material) -> Iterator[tuple[str, bytes]]:
+        """The study's own copy, so that every participant reads the same."""
+        for how, wanted in (self.how, shown.in_history), (Perception(self.how.captions), shown.in_questions):
+            file = how.file(shown.user)
+            if self.run:
+                known = PERCEPTS.validate_json(self.run.read(file)) if self.run.exists(file) else {}
+            else:
+                known = {one.id: as_given(one) for one in shown.media if one.caption is not None or one.transcript}
+            if lacking := wanted - known.keys():
+                raise UsageError(
+                    f"--captions: {self.run.url if self.run else 'the split'} has no words for {len(lacking)} of "
+                    f"{shown.user.id}'s media, such as {min(lacking)}. Give a run of `full` on these questions."
+                )
+            yield file, PERCEPTS.dump_json({name: known[name] for name in sorted(wanted)}, indent=2)
+
+
+def captioning(name: str, split: Split) -> Captioning:
+    """`name` is `source`, a run, or one of a run's folders of percepts."""
+    if name == "source":
+        return Captioning(Perception("source", "source"))
+    given = Store(name)
+    above, inside, _ = given.url.rpartition("/percepts/")
+    run = Store(above) if inside and not given.exists(RESULT) else given
+    if (result := read_result(run)).split_hash != split.hash:
+        raise UsageError(f"--captions: {run.url} is a run on another split. Give one on this split.")
+    ways = {Perception(row.captions, row.audio) for row in result.rows if row.captions and row.audio}
+    chosen = [how for how in ways if given.url in (run.url, run.locate(how.folder))]
+    if len(chosen) != 1:
+        folders = ", ".join(sorted(run.locate(how.folder) for how in ways))
+        mend = f"Give one of {folders}." if ways else "Evaluate `full` into it."
+        raise UsageError(f"--captions: {given.url} does not name one set of captions. {mend}")
+    roles = chosen[0].roles(("image", "audio"))
+    return Captioning(chosen[0], run, {role: card for role, card in result.models.items() if role in roles})

@@ -7,10 +7,11 @@ from typing import Any, cast
 
 from cueforge.schemas.base import fingerprint, sha256
 from cueforge.schemas.catalog import Catalog
-from cueforge.schemas.documents import Fault, InvalidData, parse, read_json
+from cueforge.schemas.documents import Fault, InvalidData, naming, parse, read_json
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.gold import Event, Gold, Profile, Track
 from cueforge.schemas.history import Medium, Question, Session
+from cueforge.schemas.limits import WRITTEN
 from cueforge.schemas.manifest import Counts, Manifest, version_fault
 from cueforge.schemas.store import Location, Store
 
@@ -43,12 +44,13 @@ def count(sessions: Sequence[Session], media: Sequence[Medium], questions: Seque
 
 
 def read_document(store: Store, file: str) -> Any:
-    return read_json(read_file(store, file), file)
+    return read_json(read_file(store, file, WRITTEN.size), file)
 
 
-def read_file(store: Store, file: str) -> bytes:
+def read_file(store: Store, file: str, most: int | None = None) -> bytes:
     try:
-        return store.read(file)
+        with naming(file):
+            return store.read_within(file, most) if most else store.read(file)
     except OSError as error:
         message = f"cannot be read ({type(error).__name__}); restore it, or repeat the command that made it"
         raise InvalidData([Fault(file=file, pointer="", message=message)]) from error
@@ -56,7 +58,7 @@ def read_file(store: Store, file: str) -> bytes:
 
 def read_versioned(store: Store, file: str, schema: str) -> Any:
     """The typed form of a file that has a format version."""
-    document = read_json(read_file(store, file), store.locate(file))
+    document = read_json(read_file(store, file, WRITTEN.size), store.locate(file))
     if newer := version_fault(document):
         raise InvalidData([Fault(file=store.locate(file), pointer="/format_version", message=newer)])
     return parse(schema, document, store.locate(file))

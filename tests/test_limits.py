@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow
 import pytest
 import soundfile
+from handmade import handmade
 from published import CLIP, FILE, HAYSTACK, PHOTO, data_set, longmemeval, png, put
 from pyarrow import parquet
 from running import ROOT
@@ -196,3 +197,12 @@ def test_the_manual_states_the_limits():
     assert f"{limits.MEDIUM_SIZE // limits.MB} MB, {limits.PIXELS // 10**6} million pixels" in page
     assert f"{limits.MINUTES} minutes, {limits.SAMPLES // 10**6} million samples" in page
     assert f"{limits.HERTZ // 1000} kHz" in page
+
+
+def test_an_outsize_file_of_a_split_is_not_read(tmp_path, monkeypatch):
+    file = handmade(tmp_path, users=1) / "public/users/u0/dialogues.json"
+    os.truncate(file, limits.WRITTEN.size + 1)
+    read, names = Store.read, []
+    monkeypatch.setattr(Store, "read", lambda self, name="": names.append(name) or read(self, name))
+    (fault,) = validate(tmp_path).errors
+    assert "256 MB" in fault.message and names and fault.file not in names

@@ -43,7 +43,7 @@ const hit = (user, anchor, text, start, length) => {
     make("a", { href: `users/${user}.html#${anchor}`, textContent: `${user}, ${anchor[0] === "q" ? "question" : "round"} ${anchor.slice(1)}` }),
     (start > 80 ? " …" : " ") + text.slice(Math.max(0, start - 80), start),
     make("mark", { textContent: text.slice(start, start + length) }),
-    text.slice(start + length, start + length + 120),
+    text.slice(start + length, start + length + 120) + (text.length > start + length + 120 ? "…" : ""),
   );
   return item;
 };

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,6 +18,8 @@ settings.load_profile("seeded")
 os.environ["PYTHONPATH"] = str(Path(__file__).parent / "support")
 # Two test processes share the cores, so torch's threads must not spin while they wait.
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
+# A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):

@@ -166,6 +166,8 @@ class Generate(Record):
     """A file of your own users. In a config file, relative to that file."""
     catalog: Text | None = None
     """A YAML or JSON catalog in place of the built-in one. In a config file, relative to that file."""
+    prefer_traits: tuple[Text, ...] = ()
+    """Ids of traits that each user gets before any other of their kind, and as implicit ones where there is room."""
     new_traits: Count = 0
     """How many habits the writer adds to the catalog."""
     explicit: Explicit = Explicit()

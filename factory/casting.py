@@ -9,6 +9,7 @@ from cueforge.factory.catalogs import all_words
 from cueforge.factory.language import named
 from cueforge.factory.plan import OVERCLAIM, Group
 from cueforge.schemas.catalog import Trait
+from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.gold import Rule
 from cueforge.schemas.words import Words
@@ -75,6 +76,11 @@ class Casting:
     def __init__(self, traits: Sequence[Trait], settings: Generate, ruled_out: Collection[str]) -> None:
         self._settings = settings
         self._territories = {trait.id: Territory.of(trait) for trait in traits}
+        for name in set(settings.prefer_traits) - self._territories.keys():
+            raise UsageError(
+                f"generate.prefer_traits: the catalog (part {settings.part}) has no trait {name!r}; "
+                + suggest(name, self._territories)
+            )
         self._usable = [_without(trait, ruled_out) for trait in traits]
         self._clashes: dict[tuple[str, str], bool] = {}
 
@@ -106,6 +112,7 @@ class Casting:
         barred = {trait for trait, territory in self._territories.items() if territory.words.find(reserved)}
         for _ in range(_TRIES):
             pool = [one for one in rng.sample(self._usable, len(self._usable)) if one and one.id not in barred]
+            pool.sort(key=lambda one: one.id not in self._settings.prefer_traits)
             roles: list[Role] = []
             unpictured = self._room_without_photos(groups)
             for kind, explicit, member in wanted:

@@ -48,6 +48,8 @@ def counts(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
     found: Counter[str] = Counter()
     for plan in plans:
         found["users"] += 1
+        had = {topic.trait.id for topic in plan.topics}
+        found.update({f"users with the trait {name}": int(name in had) for name in settings.prefer_traits})
         for session in plan.sessions:
             found.update({"sessions": 1, "rounds": session.rounds})
             found.update(["sessions of padding"] * session.padding)

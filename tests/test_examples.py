@@ -109,6 +109,13 @@ class TestTheTrait:
         assert len(own) == 5
         assert Collage.prepare(Roles().draw, own | {"none"}).cannot == {"none"}
 
+    def test_every_user_gets_it_if_it_is_preferred(self, capsys):
+        words = ["generate", "cpu", "--dry-run", "--set", f"generate.catalog={EXAMPLES / 'mascot.yaml'}", "--set"]
+        assert main([*words, "generate.prefer_traits=[mascot]"]) == 0
+        assert " 20  users with the trait mascot" in capsys.readouterr().out
+        assert main([*words, "generate.prefer_traits=[mascott]"]) == 2
+        assert "did you mean 'mascot'" in capsys.readouterr().err
+
     def test_a_user_of_the_split_has_it(self, tmp_path, monkeypatch, capsys):
         settings = load_config("cpu", [("generate.catalog", str(EXAMPLES / "mascot.yaml"))]).generate
         split = made_split(tmp_path / "out/mascots", settings)

@@ -26,6 +26,8 @@ def test_a_plain_validator_accepts_every_file_of_a_run_and_refuses_another_kind(
     documents["answer"] = json.loads((finished.out / "run/answers.jsonl").read_text().splitlines()[0])
     documents["audit"] = audit(finished.out / "split", models=False, out=tmp_path).model_dump(mode="json")
     documents["personas"] = [{"name": "Kim", "description": "Lives by the sea."}]
+    documents["study"] = read(ROOT / "tests/stored/format-1/study/study.json")
+    documents["submission"] = read(min((ROOT / "tests/stored/format-1/study/people").iterdir()))
     assert len(documents) == len(build())
     for name in documents:
         schema = read(FOLDER / f"{name}.schema.json")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -54,7 +55,7 @@ def inspect(job, folder):
 def _viewer(run):
     """The first time that each page is asked for."""
     times, start = {}, time.perf_counter()
-    with viewing.command(run) as url:
+    with viewing.command(run, stop=signal.SIGTERM) as url:
         times["start"] = time.perf_counter() - start
         for page in "index", "users/u0007", "answers/u0008", "answers/u0009/3", "report":
             start = time.perf_counter()

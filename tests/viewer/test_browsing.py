@@ -56,6 +56,7 @@ def test_an_answer_shows_what_was_recalled_and_where_the_cue_was_lost(job):
         assert "with 1 of the 1 that hold the evidence" in cards["oracle"] and "reached the answerer" in cards["oracle"]
         assert "Recalled 6 rounds" in cards["full"] and "own words" not in cards["full"]
         assert "<blockquote>In short: Kim: Day 0" in cards["paraphrasing:Paraphrasing"]
+        assert "at the edge" not in cards["full"], "it did not read the true descriptions"
         assert "perceived (brief):" in page
         assert client.get("answers/u0/10.html").status_code == client.get("answers/nobody.html").status_code == 404
 

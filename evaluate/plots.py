@@ -60,7 +60,7 @@ def _system(result: Result, row: Row) -> str:
 
 
 def members(runs: Runs) -> list[Member]:
-    found, systems, seen = [], dict[tuple[str, int], int](), Counter[tuple[str, str]]()
+    found, systems, seen = list[Member](), dict[tuple[str, int], int](), Counter[tuple[str, str]]()
     for run, result in runs.items():
         for row in result.rows:
             seen[(system := _system(result, row)), result.split_hash] += 1

@@ -103,7 +103,7 @@ def test_a_photo_is_encoded_once_until_it_is_the_least_recently_used(model, monk
         (ask("x" * 300, choices=("A",)), "do not fit its context of 256"),
         (ask("x" * 150, max_tokens=100), "do not fit its context of 256"),
         (ask("?", choices=("A", "perhaps")), "must be one token"),
-        (ask(Media.of(b"no photo")), "UnidentifiedImageError"),
+        (ask(Media.of(b"no photo")), "does not decode as image"),
     ],
 )
 def test_a_request_that_it_cannot_serve_fails_alone(model, request_, says):

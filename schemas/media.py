@@ -1,7 +1,7 @@
 """Opening a picture or a clip. Its header is held against the limits before anything is decoded."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -74,6 +74,15 @@ def mono_blocks(clip: "SoundFile") -> Iterator["NDArray[np.float32]"]:
         yield block.mean(axis=1)
 
 
+def _any_blocks(clip: "SoundFile") -> Iterator[Sized]:
+    """Samples that are stored as whole numbers need no look at each."""
+    if clip.subtype.startswith("PCM"):
+        while block := clip.buffer_read(_BLOCK // clip.channels, "int16"):
+            yield block
+    else:
+        yield from mono_blocks(clip)
+
+
 def suffix(data: bytes, kind: str) -> str:
     """By content, so that nothing of a file's name is left."""
     with open_image(data) if kind == "image" else open_clip(data) as medium:
@@ -85,8 +94,9 @@ def check(data: bytes, kind: str) -> None:
     """Decodes all of it."""
     if kind == "image":
         with open_image(data) as image:
+            image.draft("L", (1, 1))  # a JPEG's every block is still read, but gives one grey pixel
             image.load()
     else:
         with open_clip(data) as clip:
-            if not sum(map(len, mono_blocks(clip))):
+            if not sum(map(len, _any_blocks(clip))):
                 raise Refused("does not decode as audio, having no samples; restore it")

@@ -83,13 +83,13 @@ class Store:
 
     def read(self, name: str = "") -> bytes:
         with self._reaching(name) as path:
-            return bytes(self._fs.cat_file(path))
+            return Path(path).read_bytes() if self.local else bytes(self._fs.cat_file(path))
 
     def read_within(self, name: str, most: int) -> bytes:
         """Refuses a file of more bytes than `most`, without reading it."""
         self._fs.invalidate_cache()
         with self._reaching(name) as path:
-            size = self._fs.size(path)
+            size = Path(path).stat().st_size if self.local else self._fs.size(path)
         if size and size > most:
             raise too_large(most)
         return self.read(name)

@@ -1,7 +1,6 @@
 """What a backend is. Backend files import their libraries late, so that the driver needs none of them."""
 
 import asyncio
-import hashlib
 import importlib.util
 import inspect
 import os
@@ -21,7 +20,7 @@ from filelock import FileLock
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.protocols import ModelError, Unavailable
-from cueforge.schemas.base import Language, Record
+from cueforge.schemas.base import Language, Record, sha256
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
@@ -52,11 +51,15 @@ class Prepared(Record):
     tokenizer: bool = False
     """The card's name and revision lead to a tokenizer.json."""
     code: str = ""
-    """The revision of code, beyond the weights, that shapes its replies."""
+    """The version of the code and data, beyond the weights, that shape its replies."""
+    knows_only: str | None = None
+    """For a `hear` model with a closed set of classes: the name, on its card, of the `sound` model that it learnt."""
 
 
 class Backend(ABC):
     roles: ClassVar[tuple[str, ...]]
+    version: ClassVar[str | None] = None
+    """Part of the key of every journalled reply. Change it when the same request would get a different reply."""
     modules: ClassVar[tuple[str, ...]] = ()
     """What it imports from its extra."""
     extra: ClassVar[str] = "embedded"
@@ -70,6 +73,11 @@ class Backend(ABC):
         """What it got over, such as retries. The run takes these counts, and shows them."""
 
     @classmethod
+    def code_version(cls) -> str:
+        """Return the version that this very class declares, or else a hash of the file that defines it."""
+        return vars(cls).get("version") or sha256(Path(inspect.getfile(cls)).read_bytes())[:12]
+
+    @classmethod
     def missing_modules(cls) -> list[str]:
         return [module for module in cls.modules if importlib.util.find_spec(module) is None]
 
@@ -81,7 +89,7 @@ class Backend(ABC):
         """
         name = spec.name or cls.__name__
         card = ModelCard(backend=spec.backend, name=name, revision=spec.revision)
-        return Prepared(card=card, code=source_revision(cls))
+        return Prepared(card=card, code=cls.code_version())
 
     async def loaded(self) -> None:
         """A replica gets no request until this returns. If it raises, the replica is given up."""
@@ -99,13 +107,6 @@ class Backend(ABC):
         async with self._timing_slots:
             start = time.perf_counter()
             return await self(request), time.perf_counter() - start
-
-
-def source_revision(backend: type, *siblings: str) -> str:
-    """The hash of the file that defines a backend, and of these modules beside it."""
-    file = Path(inspect.getfile(backend))
-    files = [file, *(Path(__file__).with_name(f"{sibling}.py") for sibling in siblings)]
-    return hashlib.sha256(b"".join(one.read_bytes() for one in files)).hexdigest()[:12]
 
 
 def required_name(spec: ModelSpec) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio, synth
-from cueforge.models.backend import Batching, Prepared, source_revision
+from cueforge.models.backend import Batching, Prepared
 from cueforge.models.protocols import HearRequest, Pick
 from cueforge.models.weights import fetch, revision_of, start_torch, with_libraries
 from cueforge.schemas.errors import UsageError
@@ -23,6 +23,7 @@ _WINDOWS = 8  # in one forward pass
 
 class Clap(Batching):
     roles = ("hear",)
+    version = "dce4f2cf36e2"
     modules = ("torch", "transformers")
 
     @classmethod
@@ -41,7 +42,7 @@ class Clap(Batching):
         return Prepared(
             card=ModelCard(backend=spec.backend, name=name, revision=revision, precision="float32", note=note),
             memory=with_libraries(2 * sum(file.stat().st_size for file in weights)),
-            code=source_revision(cls, "audio", "synth"),
+            code=cls.code_version(),
         )
 
     def load(self) -> None:

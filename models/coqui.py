@@ -11,7 +11,7 @@ from pydantic import Field
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio
-from cueforge.models.backend import Batching, Gender, Prepared, Voice, required_name, source_revision
+from cueforge.models.backend import Batching, Gender, Prepared, Voice, required_name
 from cueforge.models.protocols import Clip, ModelError, SpeakRequest
 from cueforge.models.weights import revision_of, threads, with_libraries
 from cueforge.schemas.base import Language, Record, Text
@@ -104,6 +104,7 @@ def _revision(tts: Any, name: str) -> str:
 
 class Coqui(Batching):
     roles = ("speak",)
+    version = "84f71ecd33b6"
     modules = ("torch", "torchaudio", "TTS")
     extra = "coqui"
     options = Options
@@ -137,7 +138,7 @@ class Coqui(Batching):
             card=card,
             memory=with_libraries(2 * 4 * sum(weights.numel() for weights in tts.parameters())),
             voices=tuple(Voice(id=id, gender=gender, languages=languages) for id, gender in voices.items()),
-            code=source_revision(cls, "audio"),
+            code=cls.code_version(),
         )
 
     def load(self) -> None:

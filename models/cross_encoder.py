@@ -18,6 +18,7 @@ class CrossEncoder(Pretrained):
     """What is too long is read in windows, and the best pair of them counts: nothing is cut off."""
 
     roles = ("rerank",)
+    version = "f9515fb58335"
     batch_size = 64
 
     @classmethod

@@ -7,7 +7,7 @@ from PIL import Image
 from pydantic import Field
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Prepared, source_revision
+from cueforge.models.backend import Prepared
 from cueforge.models.diffusion import Diffusion
 from cueforge.models.photo_prompt import WITHOUT_REFERENCES, as_picture, photo_prompt
 from cueforge.models.photos import opened
@@ -37,6 +37,7 @@ class Options(Record):
 
 class DiffusionPhotos(Diffusion):
     roles = ("draw",)
+    version = "c81adfc3356b"
     options = Options
     gpu_precision = "bfloat16"
 
@@ -53,7 +54,7 @@ class DiffusionPhotos(Diffusion):
             raise UsageError(f"{spec.name} does not say how many steps it needs; set options.steps from its card")
         notes = [WITHOUT_REFERENCES] * (not options.references) + [_CUT_PROMPTS] * options.cut_prompts
         card = prepared.card.model_copy(update={"note": " ".join(notes) or None})
-        code = source_revision(cls, "diffusion", "photo_prompt", "photos")
+        code = cls.code_version()
         return prepared.model_copy(update={"card": card, "code": code})
 
     def run(self, requests: Sequence[DrawRequest]) -> list[Picture]:

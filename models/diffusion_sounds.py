@@ -7,7 +7,7 @@ from pydantic import Field
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio
-from cueforge.models.backend import Prepared, source_revision
+from cueforge.models.backend import Prepared
 from cueforge.models.diffusion import Diffusion
 from cueforge.models.protocols import Clip, ModelError, SoundRequest
 from cueforge.schemas.base import Positive, Record
@@ -25,6 +25,7 @@ class Options(Record):
 
 class DiffusionSounds(Diffusion):
     roles = ("sound",)
+    version = "e013c66e5327"
     modules = (*Diffusion.modules, "torchsde")
     options = Options
     gpu_precision = "float16"
@@ -34,7 +35,7 @@ class DiffusionSounds(Diffusion):
         prepared, index = cls.inspect(spec)
         if index.get("_class_name") != _PIPELINE:
             raise UsageError(f"{spec.name} is a {index.get('_class_name')}; name a {_PIPELINE}")
-        return prepared.model_copy(update={"code": source_revision(cls, "diffusion", "audio")})
+        return prepared.model_copy(update={"code": cls.code_version()})
 
     def run(self, requests: Sequence[SoundRequest]) -> list[Clip]:
         return [self._sound(request, Options.model_validate(self.spec.options)) for request in requests]

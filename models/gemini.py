@@ -9,7 +9,7 @@ import httpx
 from pydantic import ConfigDict
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Backend, Prepared, source_revision
+from cueforge.models.backend import Backend, Prepared
 from cueforge.models.covering import unit
 from cueforge.models.openai_blocks import as_wav
 from cueforge.models.openai_client import Call, Client, Dialect, LastingError, reach
@@ -41,6 +41,7 @@ def _part(part: str | Shown) -> dict[str, Any]:
 
 class Gemini(Backend):
     roles = ("embed", "encode")
+    version = "1269ac0c11e6"
     options = Options
 
     @classmethod
@@ -54,7 +55,7 @@ class Gemini(Backend):
         return Prepared(
             card=ModelCard(backend=spec.backend, name=name, revision=spec.revision),
             senses=frozenset() if name == _TEXT_ONLY else frozenset({"image", "audio"}),
-            code=source_revision(cls, "openai_blocks", "openai_vectors", "photos", "audio"),
+            code=cls.code_version(),
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:

@@ -16,7 +16,7 @@ from pydantic import Field
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio
-from cueforge.models.backend import Batching, Prepared, source_revision
+from cueforge.models.backend import Batching, Prepared
 from cueforge.models.covering import mean, pooled, stretches, tiles
 from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Media, ModelError
 from cueforge.models.weights import threads, with_libraries
@@ -93,6 +93,7 @@ def _spectrograms(clip: Media) -> list[Any]:
 
 class ImageBind(Batching):
     roles = ("encode", "embed")
+    version = "747ddd657ca2"
     modules = ("torch", "torchaudio", "timm", "einops", "ftfy", "iopath", "regex")
     extra = "imagebind"
     options = Options
@@ -115,7 +116,7 @@ class ImageBind(Batching):
             card=card,
             memory=with_libraries(2 * checkpoint.stat().st_size),  # the model and its checkpoint, while it loads
             senses=frozenset({"image", "audio"}),
-            code=fingerprint(source_revision(cls, "covering", "photos", "audio"), [_digest(file) for file in files]),
+            code=fingerprint(cls.code_version(), [_digest(file) for file in files]),
         )
 
     def load(self) -> None:

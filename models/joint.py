@@ -10,7 +10,7 @@ from pydantic import model_validator
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio
-from cueforge.models.backend import Backend, Prepared, source_revision
+from cueforge.models.backend import Backend, Prepared
 from cueforge.models.clap import Clap
 from cueforge.models.covering import Vector, mean, pooled, stretches, tiles
 from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, HearRequest, Media, ModelError
@@ -111,6 +111,7 @@ class Joint(Backend):
     """With CLAP, a vector is SigLIP's followed by CLAP's: a text fills both halves, and a medium its own."""
 
     roles = ("encode", "embed")
+    version = "8e15a68a7519"
     modules = (*Siglip.modules, "sklearn", "piper")
     options = Options
 
@@ -124,7 +125,7 @@ class Joint(Backend):
             card=siglip.card.model_copy(update={"note": f"{english}{_GAP} {note}"}),
             memory=siglip.memory + listener.memory - with_libraries(0),
             senses=frozenset({"image", "audio"}),
-            code=fingerprint(source_revision(cls, "covering", "photos"), listener.code, listener.card.revision),
+            code=fingerprint(cls.code_version(), listener.code, listener.card.revision),
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:

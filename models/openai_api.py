@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field
 from cueforge.configs.model import ModelSpec
 from cueforge.models import openai_chat, openai_media, openai_picks, openai_vectors
 from cueforge.models import protocols as p
-from cueforge.models.backend import Backend, Gender, Prepared, Voice, required_name, source_revision
+from cueforge.models.backend import Backend, Gender, Prepared, Voice, required_name
 from cueforge.models.openai_blocks import ClipForm
 from cueforge.models.openai_client import Call, Client, reach
 from cueforge.models.photo_prompt import WITHOUT_REFERENCES
@@ -28,7 +28,6 @@ _VOICES: dict[str, Gender] = {
     "onyx": "male",
     "shimmer": "female",
 }
-_CALLS = ("openai_blocks", "openai_chat", "openai_media", "openai_picks", "openai_vectors")
 
 
 class Options(Record):
@@ -52,6 +51,7 @@ class Options(Record):
 
 class OpenAI(Backend):
     roles = ("write", "answer", "see", "draw", "speak", "transcribe", "hear", "spot", "embed", "encode", "rerank")
+    version = "6b8f9f9a10ca"
     options = Options
 
     @classmethod
@@ -63,7 +63,7 @@ class OpenAI(Backend):
             card=ModelCard(backend=spec.backend, name=name, revision=spec.revision, note=note),
             voices=tuple(Voice(id=id, gender=gender, languages=("en", "zh")) for id, gender in options.voices.items()),
             senses=frozenset(options.senses),
-            code=source_revision(cls, *_CALLS, "photo_prompt", "photos", "reply_schema", "audio"),
+            code=cls.code_version(),
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:

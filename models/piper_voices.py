@@ -9,7 +9,7 @@ import numpy as np
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio
-from cueforge.models.backend import Batching, Prepared, Voice, required_name, source_revision
+from cueforge.models.backend import Batching, Prepared, Voice, required_name
 from cueforge.models.protocols import Clip, ModelError, SpeakRequest
 from cueforge.models.weights import fetch, revision_of, threads
 from cueforge.schemas.errors import UsageError
@@ -73,6 +73,7 @@ class Speakers:
 
 class Piper(Batching):
     roles = ("speak",)
+    version = "1ff48ab22c55"
     modules = ("piper", "huggingface_hub")
     batch_size = 1
 
@@ -82,7 +83,7 @@ class Piper(Batching):
         revision = revision_of(name, fetch_voices(name, spec.revision))
         licence = "Piper is GPL-3.0; each voice has its own model card"
         card = ModelCard(backend=spec.backend, name=name, revision=revision, licence=licence)
-        return Prepared(card=card, memory=600_000_000, voices=VOICES, code=source_revision(cls, "audio"))
+        return Prepared(card=card, memory=600_000_000, voices=VOICES, code=cls.code_version())
 
     def load(self) -> None:
         self._speakers = Speakers(fetch_voices(self.card.name, self.card.revision), threads(self.spec))

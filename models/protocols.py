@@ -25,6 +25,10 @@ class Hopeless(ModelError):
     """Every call will fail in this way, as with a wrong key or name."""
 
 
+class Rejected(ModelError):
+    """A content filter, or the model itself, declined this request. Repeating it is useless; rewording it may help."""
+
+
 class Media(Record):
     """A medium in a request. It travels by path if it has one. Only its hash identifies the request."""
 
@@ -68,6 +72,8 @@ class Turn(Record):
 class Timed(Record):
     seconds: float = 0.0
     """The model's time on this call. The journal keeps it, so a replayed call reports the same."""
+    served: str | None = None
+    """The model that an endpoint says it used, if that is not the one that was asked for."""
 
 
 class ChatRequest(Record):

@@ -11,7 +11,7 @@ import numpy as np
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio, folders
 from cueforge.models.audio import RATE, Samples
-from cueforge.models.backend import Batching, Prepared, source_revision
+from cueforge.models.backend import Batching, Prepared
 from cueforge.models.protocols import Clip, ModelError, SoundRequest
 from cueforge.schemas.base import Record, Text, sha256
 from cueforge.schemas.errors import Refused, UsageError
@@ -137,6 +137,7 @@ class RecordingsOptions(Record):
 
 class Recordings(Batching):
     roles = ("sound",)
+    version = "3c505325d572"
     options = RecordingsOptions
 
     @classmethod
@@ -152,7 +153,7 @@ class Recordings(Batching):
             note=f"Background sounds are looped excerpts of {sum(map(len, folder.served.values()))} recordings.",
         )
         cannot = lacking(assets, folder.served)
-        return Prepared(card=card, memory=300_000_000, cannot=cannot, code=source_revision(cls, "audio"))
+        return Prepared(card=card, memory=300_000_000, cannot=cannot, code=cls.code_version())
 
     def load(self) -> None:
         assert self.spec.name

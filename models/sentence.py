@@ -22,6 +22,7 @@ class SentenceEncoder(Pretrained):
     """A long text is read in windows and averaged over all of them: nothing is cut off."""
 
     roles = ("embed",)
+    version = "324577ec0ec7"
     batch_size = 32
 
     @classmethod

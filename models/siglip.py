@@ -43,6 +43,7 @@ def _rivals(request: SpotRequest) -> tuple[str, ...]:
 
 class Siglip(Pretrained):
     roles = ("spot",)
+    version = "a843f2a2ca47"
     modules = ("torch", "transformers", "sentencepiece")
     architectures = ("siglip",)
 

@@ -12,13 +12,12 @@ from cueforge.models import sounds_machines as machines
 from cueforge.models import sounds_music as music
 from cueforge.models import sounds_nature as nature
 from cueforge.models.audio import RATE, Samples
-from cueforge.models.backend import Batching, Prepared, source_revision
+from cueforge.models.backend import Batching, Prepared
 from cueforge.models.protocols import Clip, SoundRequest
 from cueforge.schemas.manifest import ModelCard
 
 Maker = Callable[[Generator, int], Samples]
 # The modules that decide how the library sounds.
-SOURCES = ("synth", "audio", "acoustics", "sounds_hands", "sounds_machines", "sounds_music", "sounds_nature")
 
 # By id: what a listener would call it, and how it is made.
 LIBRARY: dict[str, tuple[str, Maker]] = {
@@ -74,13 +73,14 @@ def synthesise(sound: str, seconds: float, seed: int) -> Samples:
 
 class Synth(Batching):
     roles = ("sound",)
+    version = "7f4f1681b121"
 
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         card = ModelCard(
             backend=spec.backend,
             name="synthesised sounds",
-            revision=source_revision(cls, *SOURCES),
+            revision=cls.code_version(),
             licence="Apache-2.0",
             note="Background sounds are synthesised, not recorded.",
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Prepared, Stepping, Ticket, source_revision
+from cueforge.models.backend import Prepared, Stepping, Ticket
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
 from cueforge.models.weights import BYTES, choose_precision, inspect_model, start_torch, with_libraries
 from cueforge.schemas.base import Record
@@ -62,6 +62,7 @@ class _Reply:
 
 class TransformersChat(Stepping):
     roles = ("write", "answer")
+    version = "0a845927d04d"
     modules = ("torch", "transformers")
 
     @classmethod
@@ -78,7 +79,7 @@ class TransformersChat(Stepping):
         token = 2 * config["num_hidden_layers"] * width * (2 if precision == "bfloat16" else 4)
         memory = 0 if spec.gpus else weights * BYTES[precision] + spec.cache_tokens * token
         card = card.model_copy(update={"precision": precision})
-        code = source_revision(cls, "engine", "int8")
+        code = cls.code_version()
         return Prepared(card=card, memory=with_libraries(memory), tokenizer=True, code=code)
 
     def load(self) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from PIL import Image
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Prepared, source_revision
+from cueforge.models.backend import Prepared
 from cueforge.models.escaping import escaped
 from cueforge.models.photos import opened
 from cueforge.models.protocols import ChatReply, ChatRequest, Media, ModelError
@@ -30,6 +30,7 @@ class VisionChat(Pretrained):
     """It reads each picture whole, at the encoder's own size."""
 
     roles = ("see", "answer")
+    version = "76462a2aadf4"
     architectures = ("idefics3", "smolvlm")
 
     @classmethod
@@ -41,7 +42,7 @@ class VisionChat(Pretrained):
             memory=prepared.memory,
             senses=frozenset({"image"}),
             tokenizer=(fetch(prepared.card.name, prepared.card.revision) / "tokenizer.json").exists(),
-            code=source_revision(cls, "escaping", "int8", "photos"),
+            code=cls.code_version(),
         )
 
     def load(self) -> None:

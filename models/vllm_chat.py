@@ -10,7 +10,7 @@ from typing import Any, Literal
 from pydantic import Field, JsonValue
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Backend, Prepared, source_revision
+from cueforge.models.backend import Backend, Prepared
 from cueforge.models.escaping import escaped
 from cueforge.models.openai_blocks import message
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError, Unavailable
@@ -125,6 +125,7 @@ def _senses(config: dict[str, Any], options: Options) -> frozenset[Modality]:
 
 class VllmChat(Backend):
     roles = ("write", "answer", "see")
+    version = "0c9d662a0c46"
     modules = ("vllm",)
     extra = "vllm"
     options = Options
@@ -150,7 +151,7 @@ class VllmChat(Backend):
             memory=_HOST_MEMORY * (1 + max(1, int(spec.gpus))),
             senses=_senses(config, options),
             tokenizer=(fetch(card.name, card.revision) / "tokenizer.json").exists(),
-            code=source_revision(cls, "escaping", "openai_blocks", "reply_schema", "photos", "audio"),
+            code=cls.code_version(),
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:

@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 import yaml
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Prepared, required_name, source_revision
+from cueforge.models.backend import Batching, Prepared, required_name
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.manifest import ModelCard
 
@@ -171,4 +171,4 @@ class Pretrained(Batching):
         if cls.architectures and config.get("model_type") not in cls.architectures:
             raise UsageError(f"{card.name} is not of the type {' or '.join(cls.architectures)}; name one that is")
         card = card.model_copy(update={"precision": "float32"})
-        return Prepared(card=card, memory=with_libraries(4 * weights), code=source_revision(cls))
+        return Prepared(card=card, memory=with_libraries(4 * weights), code=cls.code_version())

@@ -8,7 +8,7 @@ import numpy as np
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import audio, folders, recordings, synth
-from cueforge.models.backend import Prepared, source_revision
+from cueforge.models.backend import Prepared
 from cueforge.models.piper_voices import REPOSITORY, Speakers, fetch_voices
 from cueforge.models.protocols import HearRequest, ModelError, Pick, TranscribeRequest, Transcript
 from cueforge.models.sound_probe import Lessons, SoundProbe
@@ -30,7 +30,7 @@ class WhisperOptions(Record):
 
 def _lessons(spec: ModelSpec) -> tuple[Lessons, str, str]:
     """What the probe is trained on, a note that says so, and the revision of all that shapes it but the weights."""
-    code = source_revision(Whisper, "sound_probe", "piper_voices", "recordings", *synth.SOURCES)
+    code = Whisper.code_version()
     voices = revision_of(REPOSITORY, fetch_voices(REPOSITORY, None))
     if (name := WhisperOptions.model_validate(spec.options).recordings) is None:
         makers = {sound: partial(synth.synthesise, sound) for sound in synth.LIBRARY}
@@ -50,6 +50,7 @@ def _lessons(spec: ModelSpec) -> tuple[Lessons, str, str]:
 
 class Whisper(Pretrained):
     roles = ("transcribe", "hear")
+    version = "984443b0ba98"
     modules = ("torch", "transformers", "sklearn", "piper")
     architectures = ("whisper",)
     options = WhisperOptions

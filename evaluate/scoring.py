@@ -133,7 +133,8 @@ def _traces(answers: Iterable[Answer]) -> dict[Trace, int]:
 
 
 def _cost(costs: Sequence[Cost]) -> Cost:
-    return Cost.model_validate({name: math.fsum(getattr(one, name) for one in costs) for name in Cost.model_fields})
+    sums = {name: math.fsum(getattr(one, name) for one in costs) for name in Cost.model_fields.keys() - {"served"}}
+    return Cost.model_validate(sums | {"served": sorted({name for one in costs for name in one.served})})
 
 
 def _media(counts: Iterable[Mapping[Modality, int]]) -> dict[Modality, int]:

@@ -34,9 +34,12 @@ class Cost(Record):
     """For an embedded model, each call's share of its batches. For an endpoint or vLLM, each call's latency."""
     own_seconds: Seconds = 0
     """Wall time with no model call outstanding, divided equally among the stages that a worker ran at once."""
+    served: tuple[Text, ...] = Field(default=(), exclude_if=lambda names: not names)
+    """The models that an endpoint said it used in place of the one that was asked for, sorted."""
 
     def __add__(self, other: Self) -> Self:
-        return type(self)(**{name: value + getattr(other, name) for name, value in self})
+        sums = {name: value + getattr(other, name) for name, value in self}
+        return type(self)(**sums | {"served": tuple(sorted({*self.served, *other.served}))})
 
 
 class Verdict(Record):

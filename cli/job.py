@@ -8,6 +8,7 @@ from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config
 from cueforge.evaluate.checks import Contents, open_split
 from cueforge.evaluate.evaluation import Evaluation
+from cueforge.evaluate.running import run_evaluation
 from cueforge.factory import users
 from cueforge.factory.generation import Generation
 from cueforge.models.registry import prepare
@@ -41,7 +42,7 @@ class Job:
             split = open_split(url)
             runtime.log("valid: " + ", ".join(f"{count} {name}" for name, count in split.counts.items()))
             runtime.log("== evaluate")
-            return self._evaluation.run(runtime, split, self._out / "run")
+            return run_evaluation(self._evaluation, runtime, split, self._out / "run")
 
     def examine(self) -> Iterator[str]:
         """A line for each check that passes. The first that fails raises."""

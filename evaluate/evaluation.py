@@ -1,48 +1,28 @@
-"""`evaluate`: check everything, perceive and answer on the cluster, then score."""
+"""An evaluation: check the settings, prepare the models, then perceive and answer on the cluster."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from cueforge.cluster.outputs import check_output, claim
 from cueforge.cluster.runtime import Runtime
-from cueforge.configs.loading import Source, load_config
 from cueforge.configs.model import Config
 from cueforge.evaluate import notes
-from cueforge.evaluate.checks import Contents, check_grid, contents, open_split, roles_needed
+from cueforge.evaluate.checks import Contents, check_grid, roles_needed
 from cueforge.evaluate.grid import memories_of, plugins_of, settings_of
 from cueforge.evaluate.jobs import Answering
 from cueforge.evaluate.rules import RULES, scoring_of
-from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, SPLIT_URL, finish, parse_answers
-from cueforge.evaluate.sampling import Asked, draw, families
-from cueforge.evaluate.table_files import TABLE_FILES
+from cueforge.evaluate.runs import ANSWERS, parse_answers
+from cueforge.evaluate.sampling import Asked, families
 from cueforge.evaluate.work import Planner
-from cueforge.formats.opening import as_split
 from cueforge.models.registry import prepare
 from cueforge.models.sentence import default_name
 from cueforge.models.tokens import ESTIMATE, Tokenizer
-from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release
+from cueforge.schemas.base import fingerprint
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.result import Answer, Cost, Head, Result, Setting, Setup, Tally
-from cueforge.schemas.split import WORK, Split
-from cueforge.schemas.store import Location, Store
-
-
-def evaluate(split: Location | Split, out: Location, config: Source = None, *, address: str | None = None) -> Result:
-    """Evaluate memories on a split or on another benchmark's files, into `out`, or go on with the run that is there.
-
-    `config` is a preset's name, a YAML file or a mapping. `address` joins a Ray cluster.
-    Failed calls raise nothing: they mark their rows as incomplete, and the next call tries them again.
-    """
-    settings, store = load_config(config), Store(out)
-    check_output(store, "run")
-    path, warnings = split.url if isinstance(split, Split) else split, list[str]()
-    with as_split(path, store / f"{WORK}/imported", warnings.append) as native:
-        opened = open_split(native)
-        evaluation = Evaluation(settings, contents(opened))
-        with Runtime(settings.cluster, address, [evaluation.models], evaluation.gpus) as runtime:
-            return evaluation.run(runtime, opened, store, warnings)
+from cueforge.schemas.result import Answer, Cost, Setting, Setup, Tally
+from cueforge.schemas.split import Split
+from cueforge.schemas.store import Store
 
 
 @dataclass
@@ -62,16 +42,16 @@ class Evaluation:
     """Making one does every check that needs no cluster."""
 
     def __init__(self, config: Config, held: Contents) -> None:
-        self._config, roles = config.evaluate, config.models
-        self._plugins = plugins_of(self._config)
-        self.settings = settings_of(self._config, self._plugins)
+        self.config, roles = config.evaluate, config.models
+        self._plugins = plugins_of(self.config)
+        self.settings = settings_of(self.config, self._plugins)
         self.gpus = max((plugin.gpus for plugin in self._plugins.values()), default=0)
         check_grid(self.settings, held)
         if roles.embed.backend == "sentence" and not roles.embed.name:
             roles = roles.model_copy(
                 update={"embed": roles.embed.model_copy(update={"name": default_name(held.language)})}
             )
-        needs = self._config, self.settings, self._plugins, held
+        needs = self.config, self.settings, self._plugins, held
         self.models = prepare(roles, sorted(roles_needed(*needs, frozenset(("image", "audio")))))
         answerer = self.models.get("answer")
         senses = answerer.prepared.senses if answerer else frozenset()
@@ -82,55 +62,29 @@ class Evaluation:
                 "or leave out oracle-media and set evaluate.evidence to text."
             )
         self.models |= prepare(roles, sorted(roles_needed(*needs, senses) - self.models.keys()))
-        judge = RULES[held.scoring].judge if held.scoring and not self._config.retrieval_only else "never"
+        judge = RULES[held.scoring].judge if held.scoring and not self.config.retrieval_only else "never"
         if judge != "never" and roles.judge:
             self.models |= prepare(roles, ["judge"])
         elif judge == "always":
             self.models["judge"] = self.models["answer"]
         self._tokenizer = None
         try:
-            if self._config.tokenizer:
-                self._tokenizer = Tokenizer.checked(self._config.tokenizer)
+            if self.config.tokenizer:
+                self._tokenizer = Tokenizer.checked(self.config.tokenizer)
             elif answerer and answerer.prepared.tokenizer:
                 self._tokenizer = Tokenizer.checked(answerer.prepared.card.name, answerer.prepared.card.revision)
         except UsageError as error:
             raise UsageError(f"evaluate.tokenizer: {error}") from error
-
-    def run(self, runtime: Runtime, split: Split, store: Store, warnings: Sequence[str] = ()) -> Result:
-        asked = draw(split, self._config)
-        with claim(store, "run"):
-            store.write(SPLIT_URL, split.url.encode())
-            done = self.answer(runtime, split, store, asked)
-            store.write(ANSWERS, b"".join(done.parts))
-            answers = done.take_answers()
-            first = self.settings[0].setting
-            expected = Counter(one.expected for one in answers if one.setting == first and not one.scoring)
-            found = [*self.general_notes(split), *self.notes(split, asked, done, answers), *self._sources()]
-            head = Head(
-                kind="run",
-                format_version=FORMAT_VERSION,
-                source=release(),
-                split_hash=split.hash,
-                users=len(asked),
-                settings=self._config.model_dump(mode="json"),
-                models={role: model.prepared.card for role, model in sorted(self.models.items())},
-                expected_letters=dict(sorted(expected.items())),
-                notes=tuple(dict.fromkeys([*found, *warnings])),
-            )
-            result = finish(store, head, [_total(setting, done.setups) for setting in self.settings], answers)
-        for error, count in Counter(answer.error for answer in answers if answer.error).most_common(3):
-            runtime.log(f"{count} answers failed: {error}")
-        return result
 
     def answer(self, runtime: Runtime, split: Split, store: Store, asked: Asked) -> Answered:
         """The caller has claimed the store."""
         language, catalog = split.manifest.language, fingerprint(split.users[0].catalog())
         scoring = scoring_of(split.manifest.source)
         planner = Planner(
-            self._config, self.settings, self._plugins, self.models, self._tokenizer, language, scoring, store, catalog
+            self.config, self.settings, self._plugins, self.models, self._tokenizer, language, scoring, store, catalog
         )
         units = [unit for family in families(split) for unit in planner.units(family, asked)]
-        outcomes = runtime.run(units, self.models, store, (RESULT, REPORT, ANSWERS, *TABLE_FILES), Store(split.url))
+        outcomes = runtime.run(units, self.models, store, split=Store(split.url))
         done = Answered()
         for unit in units:
             outcome = outcomes[unit.name]
@@ -143,18 +97,22 @@ class Evaluation:
                     done.perceived[job.how.folder].update(summary)
         return done
 
+    def totals(self, done: Answered) -> list[Setup]:
+        """Each setting's counts and costs, summed over the users."""
+        return [_total(setting, done.setups) for setting in self.settings]
+
     def general_notes(self, split: Split) -> Iterator[str]:
         return notes.of_models(split, {role: model.prepared.card for role, model in self.models.items()})
 
     def notes(self, split: Split, asked: Asked, done: Answered, answers: Sequence[Answer]) -> Iterator[str]:
-        yield from notes.of_settings(split, self._config, self.settings, asked)
+        yield from notes.of_settings(split, self.config, self.settings, asked)
         yield from notes.of_percepts(done.perceived)
         yield from notes.of_answers(answers)
 
-    def _sources(self) -> Iterator[str]:
-        if self._config.retrieval_only:
+    def source_notes(self) -> Iterator[str]:
+        if self.config.retrieval_only:
             ranked = {setting.memory for setting in self.settings}
-            if left := [name for name in memories_of(self._config) if name not in ranked]:
+            if left := [name for name in memories_of(self.config) if name not in ranked]:
                 yield f"These rank nothing, so a run that only retrieves leaves them out: {', '.join(left)}."
         if not self._tokenizer:
             yield f"Tokens read and budgets are estimated, at {ESTIMATE}. Name evaluate.tokenizer to count them."

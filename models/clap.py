@@ -43,6 +43,7 @@ class Clap(Batching):
             card=ModelCard(backend=spec.backend, name=name, revision=revision, precision="float32", note=note),
             memory=with_libraries(2 * sum(file.stat().st_size for file in weights)),
             code=cls.code_version(),
+            knows_only=synth.CARD_NAME,
         )
 
     def load(self) -> None:

@@ -126,6 +126,7 @@ class Joint(Backend):
             memory=siglip.memory + listener.memory - with_libraries(0),
             senses=frozenset({"image", "audio"}),
             code=fingerprint(cls.code_version(), listener.code, listener.card.revision),
+            knows_only=None if Options.model_validate(spec.options).clap else listener.knows_only,
         )
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:

@@ -1,5 +1,6 @@
 """Each role is an async function from one kind of request to one kind of reply."""
 
+import operator
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 
@@ -154,6 +155,11 @@ class HearRequest(Record):
     sounds: tuple[Sound, ...] = ()
     alone: bool = False
     """The clip is the background on its own, with no speech over it."""
+    closed_class: bool = Field(default=False, exclude_if=operator.not_)
+    """Set on a request with no `sounds` to a model that has `Prepared.knows_only`.
+
+    It only changes the journal key. Replies stored without it were not tested for sounds outside the model's classes.
+    """
 
 
 class Pick(Timed):

@@ -34,6 +34,11 @@ def sound_id(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", re.sub(r"^\d+ - ", "", name).lower()))
 
 
+def card_name(folder: str) -> str:
+    """Return the name that a split's card gives to this folder's recordings."""
+    return f"recordings from {folders.title(folder)}"
+
+
 def lacking(assets: frozenset[str], sounds: Iterable[str]) -> frozenset[str]:
     known = set(sounds)
     return frozenset(asset for asset in assets if sound_id(asset) not in known)
@@ -147,7 +152,7 @@ class Recordings(Batching):
         folder = read_folder(spec.name)
         card = ModelCard(
             backend=spec.backend,
-            name=f"recordings from {folders.title(spec.name)}",
+            name=card_name(spec.name),
             revision=folder.revision,
             licence=RecordingsOptions.model_validate(spec.options).licence or "not stated",
             note=f"Background sounds are looped excerpts of {sum(map(len, folder.served.values()))} recordings.",

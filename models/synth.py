@@ -17,7 +17,7 @@ from cueforge.models.protocols import Clip, SoundRequest
 from cueforge.schemas.manifest import ModelCard
 
 Maker = Callable[[Generator, int], Samples]
-# The modules that decide how the library sounds.
+CARD_NAME = "synthesised sounds"
 
 # By id: what a listener would call it, and how it is made.
 LIBRARY: dict[str, tuple[str, Maker]] = {
@@ -79,7 +79,7 @@ class Synth(Batching):
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         card = ModelCard(
             backend=spec.backend,
-            name="synthesised sounds",
+            name=CARD_NAME,
             revision=cls.code_version(),
             licence="Apache-2.0",
             note="Background sounds are synthesised, not recorded.",

@@ -59,11 +59,13 @@ class Whisper(Pretrained):
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         prepared = super().prepare(spec, assets)
         lessons, note, code = _lessons(spec)
+        folder = WhisperOptions.model_validate(spec.options).recordings
         return Prepared(
             card=prepared.card.model_copy(update={"note": note}),
             memory=prepared.memory + 300_000_000,
             cannot=recordings.lacking(assets, lessons.sounds),
             code=code,
+            knows_only=recordings.card_name(folder) if folder else synth.CARD_NAME,
         )
 
     def load(self) -> None:

@@ -61,10 +61,14 @@ def tokens(text: str) -> tuple[str, ...]:
     return tuple(re.findall(rf"[{_HAN}]|[^\W_{_HAN}]+", _plain(text)))
 
 
+def content_words(text: str) -> list[str]:
+    """Return the words in order, without the common ones."""
+    return [word for word in tokens(text) if word not in _COMMON]
+
+
 def stems(text: str) -> list[str]:
-    """Crude stems of the words that carry meaning, in order."""
-    words = [word for word in tokens(text) if word not in _COMMON]
-    return [re.sub(r"(?<=...)(ing|ed|es|s|e|y|ies)$", "", word)[:5] for word in words]
+    """Crude stems, cut to five letters, for the factory's checks. Search and scoring use `evaluate.stemming`."""
+    return [re.sub(r"(?<=...)(ing|ed|es|s|e|y|ies)$", "", word)[:5] for word in content_words(text)]
 
 
 def content(text: str) -> set[str]:

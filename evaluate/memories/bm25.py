@@ -9,9 +9,9 @@ from typing import Annotated
 from pydantic import Field
 
 from cueforge.evaluate.memory import Context, Entry, Memory
+from cueforge.evaluate.stemming import stems
 from cueforge.schemas.base import Record, Share
 from cueforge.schemas.history import Question
-from cueforge.schemas.words import stems
 
 _HAN_PAIR = re.compile("(?=([\u3400-\u9fff]{2}))")
 

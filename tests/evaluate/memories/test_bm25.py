@@ -1,3 +1,4 @@
+import pytest
 from scripted import Rig, rounds
 
 
@@ -25,3 +26,17 @@ def test_options_are_searched_but_not_their_letters():
 
 def test_a_chinese_word_beats_its_characters_apart():
     assert ranking(["海上风大", "上海风大", "今天下雨"], "用户去过上海吗") == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("asked", "same", "other"),
+    [
+        ("run", "running", "rung"),
+        ("commute", "commuting", "community"),
+        ("swimming", "swims", "swimsuit"),
+        ("motorcycle", "motorcycles", "motorway"),
+        ("interview", "interviewed", "internet"),
+    ],
+)
+def test_forms_of_a_word_match_and_words_that_only_begin_alike_do_not(asked, same, other):
+    assert ranking([other, same], asked) == [1]

@@ -12,6 +12,8 @@ FORMAT_VERSION: Final = 1
 
 Text = Annotated[str, Field(min_length=1)]
 Slug = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=64)]
+# In any script, with no space or control character. It is shown as text, and is never part of a path.
+TaskName = Annotated[str, Field(pattern=r"^[^\u0000-\u0020\u007f-\u009f]+$", max_length=64)]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(ge=1)]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue
 
-from cueforge.schemas.base import Count, Positive, Record, Sha256, Share, Slug, Text
+from cueforge.schemas.base import Count, Positive, Record, Sha256, Share, Slug, TaskName, Text
 from cueforge.schemas.gold import Explicitness
 from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
@@ -52,6 +52,24 @@ class Verdict(Record):
     cost: Cost = Cost()
 
 
+class SentMedium(Record):
+    """A photo or a clip that the answerer got as it is, and not in words."""
+
+    kind: Modality
+    sha256: str
+
+
+class RecalledEntry(Record):
+    """An entry that a memory returned, as it stood in the prompt."""
+
+    number: Count
+    """Unique among the answers about one user under one setting."""
+    rounds: tuple[Text, ...] = ()
+    date: str | None = None
+    parts: tuple[str | SentMedium, ...] | None = None
+    """Its whole text, with the media that were sent. Null for one round with no media, exactly as the split has it."""
+
+
 class Answer(Record):
     """One line of answers.jsonl: one question under one setting, with all that scoring needs."""
 
@@ -61,7 +79,7 @@ class Answer(Record):
     twin_of: Slug | None
     question: Text
     repeat: Count = 0
-    task: Slug
+    task: TaskName
     subtype: Text | None = None
     """Of its task, where the source benchmark gives one."""
     explicitness: Explicitness | None
@@ -102,6 +120,10 @@ class Answer(Record):
     """Ids of the rounds in the prompt."""
     composed: tuple[str, ...] = ()
     """The first 25 entries in the prompt that are no round as it was written, each cut to 500 characters."""
+    read: tuple[tuple[Count, Count], ...] | None = None
+    """The entries in the prompt, in order, as ranges of their numbers, first to last. Null if they were not stored."""
+    entries: tuple[RecalledEntry, ...] = ()
+    """Those of `read` that no earlier line holds for this user and setting. So each entry is stored once."""
     ranking: tuple[Text | None, ...] = ()
     """Of a memory that ranks: its rounds, best first, with null for an entry that is no round. It may pass k."""
     tokens_read: Count = 0

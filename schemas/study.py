@@ -49,6 +49,8 @@ class Form(Record):
     """One participant's answers about one user."""
 
     user: Slug
+    provisional: bool = False
+    """It has not been opened yet, so `user` may still change to their twin."""
     replies: dict[Text, Reply] = Field(default_factory=dict)
     """By question."""
     submitted: AwareDatetime | None = None

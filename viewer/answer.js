@@ -1,9 +1,11 @@
 "use strict";
 const form = document.getElementById("answers");
 const RETRY_MILLISECONDS = 2000;
+const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
 
 if (form) {
   const questions = [...form.querySelectorAll("[data-question]")];
+  const [finish, refusal] = [document.getElementById("finish"), document.getElementById("refusal")];
   const unsaved = new Map();
   let [clock, saving] = [performance.now(), null];
 
@@ -21,7 +23,7 @@ if (form) {
       const reply = await fetch(form.dataset.save, { method: "POST", body: new URLSearchParams(sent), keepalive: true }).catch(() => null);
       if (!reply || reply.status >= 500) {
         for (const waiting of unsaved.keys()) show(waiting, "Not saved yet. Trying again.", true);
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+        await pause();
         continue;
       }
       const said = reply.ok ? (sent.text.trim() ? "Saved" : "") : await reply.text();
@@ -42,12 +44,34 @@ if (form) {
     saving ??= saveAll();
   });
 
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    await saving;
-    form.submit();
+  // A browser takes Enter on an option as a press of Submit.
+  form.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
   });
 
+  const lock = (locked) => [finish, ...questions].forEach((one) => (one.disabled = locked));
+
+  // It sends the answers that the page shows, and they cannot change until the server has replied.
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const body = new URLSearchParams(new FormData(form));
+    refusal.textContent = "";
+    lock(true);
+    await Promise.race([saving, pause()]);
+    for (const [question, answer] of unsaved) body.set(`seconds${question.dataset.question}`, answer.seconds);
+    const reply = await fetch(form.action, { method: "POST", body }).catch(() => null);
+    if (reply?.ok) {
+      unsaved.clear();
+      location.assign(reply.url);
+      return;
+    }
+    const refused = reply && reply.status < 500;
+    refusal.textContent = refused ? await reply.text() : "The server did not confirm the submission. Press Submit again.";
+    refusal.scrollIntoView({ block: "nearest" });
+    lock(false);
+  });
+
+  if (finish) lock(false); // Submit stays off on a page where this script does not run
   window.addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
   show(questions[0], questions[0].querySelector("output").value);
 }

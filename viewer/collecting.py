@@ -8,17 +8,28 @@ from threading import Lock
 
 from cueforge.evaluate.keyed import refusal_of
 from cueforge.evaluate.rules import RULES
+from cueforge.schemas.history import Question
 from cueforge.schemas.store import Store
 from cueforge.schemas.study import Form
 from cueforge.viewer.baseline import score
+from cueforge.viewer.enrolment import name_key
 from cueforge.viewer.material import Material
 from cueforge.viewer.media import stripped
 from cueforge.viewer.pages import render, static
 from cueforge.viewer.server import Request, Response, plain, redirect
-from cueforge.viewer.study import Folder, person_of
+from cueforge.viewer.study import Folder, Given
 
 _ROUTE = re.compile(r"people/([0-9a-f]{16})(?:/([0-9]{1,6})(?:/(answer|submit|[0-9]{1,6}))?)?")
 _LONGEST_NAME, _LONGEST_REPLY = 80, 2000
+
+
+def _given(question: Question, text: str, seconds: str) -> Given:
+    """Raises ValueError unless the text is one of the question's options, or is free text that is short enough."""
+    text = text.replace("\r\n", "\n").strip()
+    letters = [option.letter for option in question.options]
+    if (text not in letters if letters else len(text) > _LONGEST_REPLY) or not 0 <= float(seconds) < math.inf:
+        raise ValueError(text)
+    return Given(text, float(seconds))
 
 
 class Collector:
@@ -33,7 +44,7 @@ class Collector:
     def __call__(self, request: Request) -> Response | None:
         path, form = request
         if not path:
-            return render("welcome", path, terms=self._folder.terms, fault=None) if form is None else self._join(form)
+            return self._welcome() if form is None else self._join(form)
         found = _ROUTE.fullmatch(path)
         if not found or not (person := self._folder.people.get(found[1])):
             return static(path) if form is None else None
@@ -43,12 +54,16 @@ class Collector:
             )
         if not 0 <= (place := int(found[2]) - 1) < len(person.forms):
             return None
-        material = self._material(person.forms[place].user)
-        if form is not None:
+        if (held := person.forms[place]).provisional:
             with self._lock:
-                return self._post(found[1], place, material, found[3], form)
+                held = self._folder.open_form(found[1], place)
+        material = self._material(held.user)
+        if form is not None:
+            post = {"answer": self._save, "submit": self._submit}.get(found[3])
+            with self._lock:
+                return post(found[1], place, material, form) if post else None
         if found[3] is None:
-            return self._form_page(path, material, person.forms[place])
+            return self._form_page(path, material, held)
         medium = material.files.get(int(found[3])) if found[3].isdigit() else None
         return stripped(Store(self._folder.split.url), medium.path or "", medium.kind) if medium else None
 
@@ -58,35 +73,48 @@ class Collector:
         advice = {"dates": rules.dates, "refusal": refusal_of(folder.scoring, folder.split.manifest.language)}
         return render("form", path, here=path, one=material, figures=figures, form=form, terms=folder.terms, **advice)
 
+    def _welcome(self, name: str = "", fault: str | None = None) -> Response:
+        return render("welcome", "", terms=self._folder.terms, name=name, fault=fault)
+
     def _join(self, form: dict[str, str]) -> Response:
-        if not 0 < len(name := " ".join(form.get("name", "").split())) <= _LONGEST_NAME:
+        """Only the Begin button enrols. Someone who was enrolled a second time by a slip could meet a twin."""
+        name = " ".join(form.get("name", "").split())
+        if not name_key(name) or len(name) > _LONGEST_NAME:
             return plain(f"Go back, and give a name of up to {_LONGEST_NAME} letters.", HTTPStatus.BAD_REQUEST)
         with self._lock:
-            if (person_of(name) in self._folder.people) != ("again" in form):  # a slip would show somebody a twin
-                fault = "Nobody has begun under that name" if "again" in form else "That name is taken"
-                return render("welcome", "", terms=self._folder.terms, fault=fault)
-            return redirect(f"people/{self._folder.join(name)}")
+            person = self._folder.find(name)
+            if "begin" in form:
+                return self._welcome(name, "taken") if person else redirect(f"people/{self._folder.enrol(name)}")
+            return redirect(f"people/{person}") if person else self._welcome(name, "unknown")
 
-    def _post(self, person: str, place: int, material: Material, action: str, form: dict[str, str]) -> Response | None:
-        held = self._folder.people[person].forms[place]
-        if action == "submit":
-            if left := sum(question.id not in held.answers for question in material.questions):
-                return plain(f"{left} questions have no answer yet. Go back, and answer them.", HTTPStatus.CONFLICT)
-            if not held.submitted:
-                self._folder.submit(person, place)
-                score(self._folder)
-            return redirect(f"people/{person}")
-        if action != "answer":
-            return None
-        if held.submitted:
+    def _save(self, person: str, place: int, material: Material, form: dict[str, str]) -> Response:
+        if self._folder.people[person].forms[place].submitted:
             return plain("This form is submitted, and cannot change.", HTTPStatus.CONFLICT)
         try:
             question = dict(enumerate(material.questions, 1))[int(form["question"])]
-            text, seconds = form["text"].strip(), float(form["seconds"])
+            given = _given(question, form["text"], form["seconds"])
         except (LookupError, ValueError):
-            return plain("That is no answer to a question of this form.", HTTPStatus.BAD_REQUEST)
-        letters = [option.letter for option in question.options]
-        if (text not in letters if letters else len(text) > _LONGEST_REPLY) or not 0 <= seconds < math.inf:
-            return plain("That is not among the options, or is too long.", HTTPStatus.BAD_REQUEST)
-        self._folder.reply(person, place, question.id, text, seconds)
+            return plain("That is not among this form's options, or is too long.", HTTPStatus.BAD_REQUEST)
+        self._folder.reply(person, place, question.id, given)
         return plain("Saved")
+
+    def _submit(self, person: str, place: int, material: Material, form: dict[str, str]) -> Response:
+        """The page sends every answer that it shows. What was saved before may be from another tab."""
+        numbered = dict(enumerate(material.questions, 1))
+        if left := sum(not form.get(f"q{number}", "").strip() for number in numbered):
+            return plain(f"Not submitted: {left} questions have no answer yet.", HTTPStatus.CONFLICT)
+        try:
+            answers = {
+                question.id: _given(question, form[f"q{number}"], form.get(f"seconds{number}", "0"))
+                for number, question in numbered.items()
+            }
+        except ValueError:
+            return plain("Not submitted: an answer is not among the options, or is too long.", HTTPStatus.BAD_REQUEST)
+        held = self._folder.people[person].forms[place]
+        if not held.submitted:
+            self._folder.submit(person, place, answers)
+            score(self._folder)
+        elif held.answers != {question: given.text for question, given in answers.items()}:
+            refusal = "Not submitted: this form was already submitted with other answers. Reload the page to see them."
+            return plain(refusal, HTTPStatus.CONFLICT)
+        return redirect(f"people/{person}")

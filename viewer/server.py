@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl
 from cueforge.schemas.errors import CueforgeError, UsageError
 
 _HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]+)?")
-_LARGEST_FORM = 100_000
+_LARGEST_FORM = 10_000_000  # a submission holds all the answers of a form
 _POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 _HEADERS = {
     "Content-Security-Policy": _POLICY,

@@ -1,8 +1,8 @@
 """A human baseline's folder: its terms, and each participant's answers."""
 
-from collections import Counter
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.perception import PERCEPTS, Percept, Perception
@@ -15,6 +15,7 @@ from cueforge.schemas.split import Split, UserFiles, read_file, read_versioned
 from cueforge.schemas.store import Store
 from cueforge.schemas.study import Form, Reply, Study, Submission, Terms
 from cueforge.viewer.captions import Captioning, captioning
+from cueforge.viewer.enrolment import name_key, next_twin, submissions
 from cueforge.viewer.material import Material
 from cueforge.viewer.media import is_inside
 
@@ -24,6 +25,21 @@ _PEOPLE = "people"
 
 def person_of(name: str) -> str:
     return fingerprint(name.casefold())[:16]
+
+
+class Given(NamedTuple):
+    """An answer as a page sends it."""
+
+    text: str
+    seconds: float
+    """The time spent on it that has not been saved yet."""
+
+
+def _updated(saved: Reply | None, given: Given) -> Reply:
+    if saved and given == (saved.text, 0):
+        return saved
+    seconds = given.seconds + (saved.seconds if saved else 0)
+    return Reply(text=given.text, saved=datetime.now(UTC), seconds=round(seconds, 3))
 
 
 class Folder:
@@ -62,6 +78,9 @@ class Folder:
             for name in (store / _PEOPLE).names()
             if name.endswith(".json") and not name.startswith(".")
         }
+        asked = ([one.id for one in family if one.id in self.study.asked] for family in families(split))
+        # In every second family the twin comes first, so that each participant gets both kinds of user.
+        self._families = [family[::-1] if place % 2 else family for place, family in enumerate(asked) if family]
 
     def _begin(self, words: Captioning | None) -> Study:
         drawn = draw(self.split, Evaluate(sample=self.terms.sample, seed=self.terms.seed))
@@ -98,18 +117,31 @@ class Folder:
                 found |= PERCEPTS.validate_json(read_file(self.store, Perception(captions, audio).file(user)))
         return found
 
-    def join(self, name: str) -> str:
-        """A participant's id. Nobody meets both a user and their twin, and participants go in twos."""
-        if (person := person_of(name)) not in self.people:
-            number = max((one.number for one in self.people.values()), default=0) + 1
-            asked = ([one.id for one in family if one.id in self.study.asked] for family in families(self.split))
-            users = [both[((number - 1) // 2 + place) % len(both)] for place, both in enumerate(asked) if both]
-            begun = Counter(form.user for one in self.people.values() for form in one.forms if form.answers)
-            users.sort(key=lambda user: (begun[user] != 1, begun[user]))  # who answers little still gives an agreement
-            forms = tuple(Form(user=user) for user in users)
-            joined = Submission(kind="submission", format_version=FORMAT_VERSION, name=name, number=number, forms=forms)
-            self._save(person, joined)
+    def find(self, name: str) -> str | None:
+        """The id of the participant with this name, if there is one."""
+        if (exact := person_of(name)) in self.people:  # a stored study may hold two names with the same key
+            return exact
+        key = name_key(name)
+        return min((person for person, one in self.people.items() if name_key(one.name) == key), default=None)
+
+    def enrol(self, name: str) -> str:
+        """Add a participant under a name that `find` does not know, and return their id."""
+        number = max((one.number for one in self.people.values()), default=0) + 1
+        submitted = submissions(self.people.values())
+        users = [next_twin(family, submitted) for family in self._families]
+        # Forms that lack a second participant come first, so that those who do only a few still share questions.
+        users.sort(key=lambda user: (submitted[user] != 1, submitted[user]))
+        forms = tuple(Form(user=user, provisional=True) for user in users)
+        joined = Submission(kind="submission", format_version=FORMAT_VERSION, name=name, number=number, forms=forms)
+        self._save(person := person_of(name), joined)
         return person
+
+    def open_form(self, person: str, place: int) -> Form:
+        """The first call decides which twin the form is about. That never changes, so nobody meets both."""
+        if (form := self.people[person].forms[place]).provisional:
+            family = next(family for family in self._families if form.user in family)
+            self._change(person, place, user=next_twin(family, submissions(self.people.values())), provisional=False)
+        return self.people[person].forms[place]
 
     def _save(self, person: str, submission: Submission) -> None:
         self.store.write(file := f"{_PEOPLE}/{person}.json", dump("submission", submission, file))
@@ -120,11 +152,12 @@ class Folder:
         forms[place] = forms[place].model_copy(update=fields)
         self._save(person, self.people[person].model_copy(update={"forms": tuple(forms)}))
 
-    def reply(self, person: str, place: int, question: str, text: str, seconds: float) -> None:
+    def reply(self, person: str, place: int, question: str, given: Given) -> None:
         replies = self.people[person].forms[place].replies
-        seconds += replies[question].seconds if question in replies else 0
-        given = Reply(text=text, saved=datetime.now(UTC), seconds=round(seconds, 3))
-        self._change(person, place, replies=replies | {question: given})
+        self._change(person, place, replies=replies | {question: _updated(replies.get(question), given)})
 
-    def submit(self, person: str, place: int) -> None:
-        self._change(person, place, submitted=datetime.now(UTC))
+    def submit(self, person: str, place: int, answers: Mapping[str, Given]) -> None:
+        """Make these answers final, whatever was saved before."""
+        saved = self.people[person].forms[place].replies
+        replies = {question: _updated(saved.get(question), given) for question, given in answers.items()}
+        self._change(person, place, replies=replies, submitted=datetime.now(UTC))

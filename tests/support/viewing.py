@@ -44,15 +44,16 @@ def collecting(*arguments, **terms):
 
 
 def join(client, name):
-    return client.post("/", data={"name": name}).headers["Location"]
+    return client.post("/", data={"name": name, "begin": ""}).headers["Location"]
 
 
 def fill(client, form, text="A", submit=True):
     """The same answer to every question."""
-    for number in re.findall(r'data-question="(\d+)"', client.get(form).text):
+    numbers = re.findall(r'data-question="(\d+)"', client.get(form).text)
+    for number in numbers:
         assert client.post(f"{form}/answer", data={"question": number, "text": text, "seconds": 2}).text == "Saved"
     if submit:
-        assert client.post(f"{form}/submit").status_code == 303
+        assert client.post(f"{form}/submit", data={f"q{number}": text for number in numbers}).status_code == 303
 
 
 @contextmanager

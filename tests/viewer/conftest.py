@@ -1,11 +1,19 @@
+import os
+import shutil
+from urllib.parse import urlsplit
+
 import pytest
 from fakes import fake_config
 from handmade import handmade
+from playwright.sync_api import expect, sync_playwright
 from running import edit
 from viewing import MARKUP
 
 from cueforge.audit import audit
 from cueforge.evaluate import evaluate
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
@@ -20,3 +28,23 @@ def job(ray_connection, tmp_path_factory):
     memories = ["no-context", "oracle", "full", "bm25", "paraphrasing:Paraphrasing"]
     evaluate(split, folder / "run", fake_config() | {"evaluate": {"memories": memories, "k": 2}})
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        # Chromium's sandbox refuses to start for root.
+        yield playwright.chromium.launch(executable_path=CHROMIUM, chromium_sandbox=os.getuid() != 0)
+
+
+@pytest.fixture
+def page(browser):
+    """It fails a test in which a script fails, or anything is asked of another host."""
+    page, faults, asked = browser.new_page(), [], []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: asked.append(urlsplit(request.url).hostname))
+    yield page
+    page.close()
+    assert not faults and set(asked) <= {"127.0.0.1", None}

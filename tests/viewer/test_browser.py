@@ -1,39 +1,15 @@
 """The pages in headless Chromium."""
 
 import json
-import os
-import shutil
 import signal
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from running import cueforge, read
 from viewing import MARKUP, command
 
 from cueforge.schemas import load_split
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        # Chromium's sandbox refuses to start for root.
-        yield playwright.chromium.launch(executable_path=CHROMIUM, chromium_sandbox=os.getuid() != 0)
-
-
-@pytest.fixture
-def page(browser):
-    """It fails a test in which a script fails, or anything is asked of another host."""
-    page, faults, asked = browser.new_page(), [], []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: asked.append(urlsplit(request.url).hostname))
-    yield page
-    page.close()
-    assert not faults and set(asked) <= {"127.0.0.1", None}
 
 
 def plays(page):

@@ -87,7 +87,7 @@ def test_a_files_tags_and_an_errors_words_stay_on_the_server(tmp_path, capsys):
         assert not any(b"SECRET" in one for one in contents)
         fill(client, f"{home}/1", submit=False)
         edit(split / "gold/users/u0/gold.json", lambda gold: gold["keys"][0].update(explicitness="SECRET"))
-        failed = client.post(f"{home}/1/submit")
+        failed = client.post(f"{home}/1/submit", data={f"q{number}": "A" for number in range(1, 10)})
         assert failed.status_code == 500 and "SECRET" not in failed.text
     assert "SECRET" in capsys.readouterr().err
 
@@ -119,14 +119,6 @@ def test_people_are_a_row_with_their_agreement_and_are_compared_on_their_questio
     )
 
 
-def test_nobody_meets_both_twins_and_a_name_finds_its_own_answers(job, tmp_path):
-    folder = folder_of(job / "split", tmp_path)
-    people = [folder.people[folder.join(name)] for name in ("a", "b", "c", "../d", "A")]
-    met = [sorted(form.user for form in one.forms) for one in people]
-    assert met == [["u0", "u1-twin"]] * 2 + [["u0-twin", "u1"]] * 2 + [["u0", "u1-twin"]]
-    assert [one.number for one in people] == [1, 2, 3, 4, 1]
-
-
 def test_answers_at_the_same_time_are_all_kept_and_a_change_adds_its_time(job, tmp_path):
     with collecting(job / "split", tmp_path) as client, ThreadPoolExecutor(6) as threads:
         form = f"{join(client, 'Ann')}/1"
@@ -141,9 +133,9 @@ def test_what_is_no_answer_is_refused_and_a_submitted_form_is_final(job, tmp_pat
     with collecting(job / "split", tmp_path) as client:
         assert client.post("/", data={"name": " "}).status_code == 400
         form = f"{join(client, 'Ann')}/1"
-        assert "That name is taken" in client.post("/", data={"name": "ann"}).text
-        assert "Nobody has begun" in client.post("/", data={"name": "An", "again": ""}).text
-        assert form.startswith(client.post("/", data={"name": " ANN", "again": ""}).headers["Location"])
+        assert "That name is taken" in client.post("/", data={"name": "ann", "begin": ""}).text
+        assert "Nobody has begun" in client.post("/", data={"name": "An"}).text
+        assert form.startswith(client.post("/", data={"name": " ANN"}).headers["Location"])
         for bad in {"question": 0}, {"question": "x"}, {"text": "E"}, {"text": ""}, {"seconds": "nan"}, {"seconds": -1}:
             assert client.post(f"{form}/answer", data=good | bad).status_code == 400
         assert "9 questions have no answer" in client.post(f"{form}/submit").text

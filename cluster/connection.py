@@ -6,13 +6,13 @@ import signal
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
+from cueforge.cluster.private_ray import private_ray
 from cueforge.cluster.progress import Log
 from cueforge.schemas.errors import UsageError
-
-_OBJECT_STORE = 256 * 2**20  # media travel by path, so little passes through it
+from cueforge.schemas.proxies import exempt_loopback_from_proxy
 
 
 def _reach(address: str) -> None:
@@ -30,6 +30,7 @@ def _reach(address: str) -> None:
 
 @contextmanager
 def connect(address: str | None, log: Log) -> Iterator[None]:
+    exempt_loopback_from_proxy()
     # Ray reads these when it is imported.
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
@@ -44,31 +45,22 @@ def connect(address: str | None, log: Log) -> Iterator[None]:
     from ray.exceptions import AuthenticationError
 
     in_main = threading.current_thread() is threading.main_thread()
-    handler = signal.getsignal(signal.SIGTERM)
-    try:
-        if address is None:
-            log("starting a private Ray on loopback")
-            ray.init(
-                "local",
-                include_dashboard=False,
-                object_store_memory=_OBJECT_STORE,
-                logging_level=logging.ERROR,
-                _node_ip_address="127.0.0.1",
-            )
-        else:
-            log(f"joining the Ray cluster at {address}")
-            if address != "auto":
-                _reach(address)
-            ray.init(address, logging_level=logging.ERROR)
-    except (AuthenticationError, OSError, RuntimeError, ValueError) as error:
-        ray.shutdown()
-        mend = " If the cluster has a token, put it in RAY_AUTH_TOKEN." * bool(address)
-        raise UsageError(f"Ray did not {'connect' if address else 'start'}: {error}{mend}") from error
-    try:
+    with ExitStack() as stack:
+        if in_main:  # Ray replaces the handler
+            stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
+        try:
+            if address is None:
+                log("starting a private Ray on loopback")
+                stack.enter_context(private_ray())
+            else:
+                log(f"joining the Ray cluster at {address}")
+                if address != "auto":
+                    _reach(address)
+                stack.callback(ray.shutdown)
+                ray.init(address, logging_level=logging.ERROR)
+        except (AuthenticationError, OSError, RuntimeError, ValueError) as error:
+            hint = " If the cluster has a token, put it in RAY_AUTH_TOKEN." if address else ""
+            raise UsageError(f"Ray did not {'connect' if address else 'start'}: {error}{hint}") from error
         if in_main:  # a scheduler's SIGTERM is as Ctrl-C
             signal.signal(signal.SIGTERM, signal.default_int_handler)
         yield
-    finally:
-        ray.shutdown()
-        if in_main:
-            signal.signal(signal.SIGTERM, handler)

@@ -12,6 +12,7 @@ from fsspec.implementations.local import LocalFileSystem
 
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.limits import too_large
+from cueforge.schemas.proxies import exempt_loopback_from_proxy
 
 Location = str | os.PathLike[str]
 PARTIAL = ".partial-"
@@ -33,6 +34,7 @@ class Store:
         if not text:
             raise UsageError("A folder's name is empty. Give a path or a URL.")
         if "://" in text:
+            exempt_loopback_from_proxy()
             try:
                 self._fs, root = fsspec.core.url_to_fs(text)
             except (ImportError, ValueError) as error:

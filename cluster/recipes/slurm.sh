@@ -28,13 +28,16 @@ mkdir -p "$HOME/.ray"
 RAY_AUTH_TOKEN_PATH=$(mktemp "$HOME/.ray/cueforge-XXXXXXXX")
 export RAY_AUTH_TOKEN_PATH RAY_AUTH_MODE=token RAY_USAGE_STATS_ENABLED=0 HF_HUB_DISABLE_TELEMETRY=1
 array=
-trap 'rm -f "$RAY_AUTH_TOKEN_PATH"; [[ -z $array ]] || scancel "$array"' EXIT
+head_home=$(mktemp -d)
+trap 'rm -rf "$RAY_AUTH_TOKEN_PATH" "$head_home"; [[ -z $array ]] || scancel "$array"' EXIT
 od -An -N32 -tx1 /dev/urandom | tr -d ' \n' >"$RAY_AUTH_TOKEN_PATH"
 
 # The node may be shared, so the port and the folder are this job's own. Slurm ends Ray's processes with the job.
 port=$((20000 + SLURM_JOB_ID % 10000))
 address=$(hostname):$port
-ray start --head --port="$port" --temp-dir="/tmp/ray-$SLURM_JOB_ID" --include-dashboard=false \
+# Without this file in its home, Ray's head asks the clouds' metadata addresses which cloud it is on.
+echo '{}' >"$head_home/ray_bootstrap_config.yaml"
+HOME=$head_home ray start --head --port="$port" --temp-dir="/tmp/ray-$SLURM_JOB_ID" --include-dashboard=false \
   --num-cpus=0 --num-gpus=0 --object-store-memory=1000000000
 
 array=$(sbatch --parsable --job-name=cueforge-worker --partition="$partition" --array="1-$workers" \

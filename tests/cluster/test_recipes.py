@@ -207,6 +207,7 @@ def test_slurm_starts_a_head_submits_workers_and_drives_the_run(stubs, tmp_path)
         assert "RAY_AUTH_TOKEN" not in call.environment
     assert not any(head.token in str([call.arguments, call.environment]) for call in calls)
     assert not list((tmp_path / ".ray").iterdir())
+    assert head.environment["HOME"] != str(tmp_path) and not os.path.lexists(head.environment["HOME"])
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
+from cueforge.cluster.private_ray import without_dashboard_process
+
 _SETTINGS = {
     "RAY_AUTH_MODE": "token",
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -77,7 +79,8 @@ def _serve():
         os.environ.clear()
         os.environ.update(base, CUDA_VISIBLE_DEVICES=",".join(map(str, range(asked["gpus"]))), **asked["environment"])
         head = {} if nodes.head_node else {"include_dashboard": False}
-        node = nodes.add_node(num_cpus=asked["cpus"], num_gpus=asked["gpus"], node_ip_address="127.0.0.1", **head)
+        with without_dashboard_process():
+            node = nodes.add_node(num_cpus=asked["cpus"], num_gpus=asked["gpus"], node_ip_address="127.0.0.1", **head)
         raylet = node.all_processes["raylet"][0].process.pid
         print(json.dumps({"address": nodes.address, "raylet": raylet}), file=replies, flush=True)
 

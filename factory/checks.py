@@ -1,17 +1,27 @@
 """Checks on what the writer wrote. Each gives the reason for a rewrite, or None."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cueforge.factory.language import tongue
 from cueforge.factory.plan import Person, Topic
 from cueforge.schemas.base import Language
-from cueforge.schemas.words import Words, content, kept, length, stems, tokens
+from cueforge.schemas.words import Words, content, content_words, kept, length, stems, tokens
 
 # Chinese and typographic marks, as their plain counterparts.
 _MARKS = str.maketrans(
     {"\u3002": ". ", "\uff01": "! ", "\uff1f": "? ", "\uff1b": "; ", "\uff0c": ", ", "\uff1a": ": "}
     | {"\u2019": "'", "\u201c": '"', "\u201d": '"'}
+)
+_STRAY_MARKS = r"[*\[\]{}<>#|]"
+# Words that are also names, and that no text can do without.
+_UNAVOIDABLE = ("a", "an", "the", "i", "me", "my", "do", "so", "to")
+# A writer that speaks as itself, in English or Chinese. "I'm an AI researcher" is not that.
+_AS_A_MODEL = re.compile(
+    r"\b(?:as|am|I'm) (?:just |only )?(?:an?|your|the) (?:(?:helpful|virtual|large|AI) )*"
+    r"(?:AI|chatbot|language model|(?<=AI )model|assistant)(?: ?[,.!;]| (?:I|so|that|created|developed|trained)\b)"
+    r"|(?:作为|我只?是)(?:一[个名款])?(?:AI|人工智能|语言模型|机器人|助手)+[,.!;我]",
+    re.IGNORECASE,
 )
 
 
@@ -27,11 +37,32 @@ def _repeats(text: str, earlier: Sequence[str]) -> bool:
     return any(kept(text, before) > 0.8 and kept(before, text) > 0.6 for before in earlier)
 
 
+def _without(text: str, phrases: Iterable[str | None], flags: int = re.IGNORECASE) -> str:
+    """Return the text with a neutral word in place of each of these phrases."""
+    for phrase in sorted(map(_plain, filter(None, phrases)), key=len, reverse=True):
+        text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(phrase)}(?![A-Za-z0-9])", "x", _plain(text), flags=flags)
+    return text
+
+
 class Checks:
+    """A persona's own words, as in "AI researcher" or "C# developer", break no rule of role or form."""
+
     def __init__(self, language: Language, person: Person) -> None:
         self._tongue = words = tongue(language)
         self._person = person
         self._first_person, self._second_person = Words(words.first_person), Words(words.second_person)
+        own = [one for one in (person.occupation, person.temperament, person.description) if one]
+        self._about = " ; ".join(own)
+        marked = [word for word in re.findall(r"[^\s,.;:()/]+", self._about) if re.search(_STRAY_MARKS, word)]
+        self._own_phrases = [*own, *(word for word in marked if tokens(word))]
+        self._out_of_role = Words(one for one in words.out_of_role if not self._is_own(one))
+
+    def _is_own(self, phrase: str) -> bool:
+        return bool(Words([phrase, " ".join(content_words(phrase))]).find(self._about))
+
+    def _without_own(self, text: str) -> str:
+        """Return the text without the persona's name and the phrases that it copies from the persona."""
+        return _without(_without(text, self._own_phrases), [self._person.called], re.NOFLAG)
 
     def _negations(self, text: str) -> int:
         return len(re.findall(self._tongue.negation, _plain(text), re.IGNORECASE))
@@ -45,20 +76,30 @@ class Checks:
     def form(self, text: str) -> str | None:
         if length(text) < 3:
             return "too_short"
-        stray = rf"[*\[\]{{}}<>#|]|\b({'|'.join(self._tongue.labels.values())}):"
-        if not re.search(r"[.!?] ?[\"')]?$", _plain(text)) or re.search(stray, _plain(text)):
+        stray, rest = rf"{_STRAY_MARKS}|\b({'|'.join(self._tongue.labels.values())}):", self._without_own(text)
+        if not re.search(r"[.!?] ?[\"')]?$", _plain(text)) or re.search(stray, rest):
             return "malformed"
-        return "out_of_role" if Words(self._tongue.out_of_role).find(text) else None
+        as_a_model = Words(self._tongue.out_of_role).find(rest) and _AS_A_MODEL.search(rest)
+        return "out_of_role" if as_a_model or self._out_of_role.find(rest) else None
 
-    def _as_user(self, text: str) -> str | None:
-        in_role = self._first_person.find(text) and not Words([self._person.called]).find(text)
-        return None if in_role and not self._second_person.find(text) else "out_of_role"
+    def _names_user(self, text: str) -> bool:
+        """The job does not count, so that a user called Baker can be a baker."""
+        name, job = self._person.called, self._person.occupation
+        return name.lower() not in _UNAVOIDABLE and bool(Words([name]).find(_without(text, [job])))
+
+    def _addresses(self, text: str) -> bool:
+        return bool(self._second_person.find(self._without_own(text)))
+
+    def _as_user(self, text: str, *, may_name: bool = False) -> str | None:
+        in_role = self._first_person.find(text) and (may_name or not self._names_user(text))
+        return None if in_role and not self._addresses(text) else "out_of_role"
 
     def bio(self, text: str) -> str | None:
         person = self._person
-        strange = set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", f"{person.age} {person.description}"))
+        strange = set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", f"{person.age} {self._about}"))
         seeded = kept(person.occupation, text) == 1 if person.occupation else kept(person.description or "", text)
-        return self._as_user(text) or ("off_topic" if strange or not seeded else None)
+        named = bool(Words([person.called]).find(self._about))  # then the writer is told the name
+        return self._as_user(text, may_name=named) or ("off_topic" if strange or not seeded else None)
 
     def event(self, text: str, topic: Topic, earlier: Sequence[str]) -> str | None:
         assert topic.stated
@@ -111,7 +152,7 @@ class Checks:
         return None
 
     def follow_up(self, text: str, earlier: Sequence[str]) -> str | None:
-        astray = self._as_user(text) if self._first_person.find(text) else self._second_person.find(text)
+        astray = self._as_user(text) if self._first_person.find(text) else self._addresses(text)
         if astray or "?" in _plain(text):
             return "out_of_role"
         if not content(text) & content(" ".join(earlier[-2:])) and not re.match(self._tongue.yes_or_no, text):
@@ -121,7 +162,7 @@ class Checks:
     def reply(self, text: str, others: Sequence[str], earlier: Sequence[str], to_be_answered: bool) -> str | None:
         plain = _plain(text)
         addresses_another = any(re.search(rf", {re.escape(other)}[.!?]", plain) for other in others if other)
-        if addresses_another or re.search(self._tongue.assistants_life, plain, re.IGNORECASE):
+        if addresses_another or re.search(self._tongue.assistants_life, self._without_own(text), re.IGNORECASE):
             return "out_of_role"
         if to_be_answered and "?" not in plain:
             return "wrong_turn"
@@ -136,7 +177,7 @@ class Checks:
         ):
             return "malformed"
         same_names = self._person.called in text and other in text
-        same_sense = self._negations(text) == self._negations(stem) and not self._second_person.find(text)
+        same_sense = self._negations(text) == self._negations(stem) and not self._addresses(text)
         same_sense &= all(bool(Words(one).find(text)) == bool(Words(one).find(stem)) for one in self._tongue.senses)
         # In order, or "Ann's friend Bo" could become "Bo's friend Ann".
         free = content(self._tongue.interchangeable)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -12,6 +12,8 @@ from faker import Faker
 from cueforge.configs.model import Generate
 from cueforge.factory.language import Tongue, tongue
 from cueforge.factory.parts import owns, share_of
+from cueforge.factory.persona_fields import normalised
+from cueforge.factory.persona_table import COLUMNS, find_header, read_table
 from cueforge.factory.plan import Person
 from cueforge.models.backend import Voice
 from cueforge.schemas.catalog import Catalog
@@ -24,22 +26,21 @@ from cueforge.schemas.words import Words, neutral
 
 # A persona is flat and has few keys, so that many lines cannot add up to more than a whole file may hold.
 _PERSONA = DOCUMENT._replace(values=100)
+_LINE_KINDS = (".csv", ".tsv", ".txt", ".jsonl")
+_KINDS = (*_LINE_KINDS, ".json", ".yaml", ".yml")
 
 
 def load_personas(settings: Generate) -> Sequence[Persona]:
-    """From a list in YAML or JSON, from JSON Lines, or from text with one description a line."""
+    """From a table, from text with one description a line, from a list in YAML or JSON, or from JSON Lines."""
     if (name := settings.personas) is None:
         return ()
-    if (kind := Path(name).suffix.lower()) not in (".yaml", ".yml", ".json", ".jsonl", ".txt"):
-        raise UsageError(f"generate.personas: {name} is of no known kind. Give a .txt, .yaml, .json or .jsonl file.")
+    if (kind := Path(name).suffix.lower()) not in _KINDS:
+        raise UsageError(f"generate.personas: {name} is of no known kind. Save it as one of: {', '.join(_KINDS)}.")
     try:
         text = unicodedata.normalize("NFC", read_text(name))
     except OSError as error:
         raise UsageError(f"generate.personas: {name}: {error.strerror}. Correct the path.") from error
-    document = _by_line(text, name, kind) if kind in (".txt", ".jsonl") else read_typed(text, name)
-    for record in document if isinstance(document, list) else ():
-        if isinstance(record, dict) and isinstance(record.get("gender"), str):
-            record["gender"] = record["gender"].strip().lower()
+    document = _from_lines(text, name, kind) if kind in _LINE_KINDS else _from_list(read_typed(text, name), name)
     personas = [_tidy(one) for one in share_of(parse("personas", document, name), settings.part)]
     if len(personas) < settings.users:
         raise UsageError(
@@ -49,19 +50,48 @@ def load_personas(settings: Generate) -> Sequence[Persona]:
     return personas
 
 
-def _by_line(text: str, name: str, kind: str) -> list[object]:
+def _from_list(document: object, name: str) -> object:
+    if not isinstance(document, list):
+        return document
+    records = []
+    for number, record in enumerate(document, 1):
+        with naming(f"{name}, persona {number}"):
+            records.append(_record(record))
+    return records
+
+
+def _record(written: object) -> object:
+    return normalised(written) if isinstance(written, dict) else written
+
+
+def _from_lines(text: str, name: str, kind: str) -> list[object]:
     with naming(name):
         if len(lines := lines_of(text)) > DOCUMENT.values:
             raise too_many(DOCUMENT.values)
-    records: list[object] = []
-    for number, written in enumerate(lines, 1):
         # Files that were joined have a byte-order mark in the middle.
-        if line := written.strip().removeprefix("\ufeff"):
-            with naming(f"{name}, line {number}"):
-                if line.startswith(FENCE):
-                    raise Refused(f"is no persona; {UNFENCE}")
-                records.append(json_of(line, _PERSONA) if kind == ".jsonl" else {"description": line})
+        stripped = (line.strip().removeprefix("\ufeff") for line in lines)
+        filled = {number: line for number, line in enumerate(stripped, 1) if line}
+        if fence := next((number for number, line in filled.items() if line.startswith(FENCE)), None):
+            raise Refused(f"line {fence}: is no persona; {UNFENCE}")
+        if kind != ".jsonl":
+            if header := find_header(text):
+                return read_table(text, header, name)
+            _refuse_table_without_header(filled, kind)
+    records: list[object] = []
+    for number, line in filled.items():
+        with naming(f"{name}, line {number}"):
+            records.append(_record(json_of(line, _PERSONA)) if kind == ".jsonl" else {"description": line})
     return records
+
+
+def _refuse_table_without_header(lines: Mapping[int, str], kind: str) -> None:
+    """A .txt file is taken for a table if at least half of its lines, and at least two, have a tab inside."""
+    tabbed = [number for number, line in lines.items() if "\t" in line]
+    if kind != ".txt" or len(tabbed) >= max(2, len(lines) / 2):
+        raise Refused(
+            f"line {min(tabbed or lines, default=1)}: the table has no header with a known column; name its columns "
+            f"({COLUMNS}), or save one description a line, with no tabs, as .txt"
+        )
 
 
 def _tidy(persona: Persona) -> Persona:
@@ -100,9 +130,9 @@ class Names:
         faker.seed_instance(self._rng.getrandbits(63))
         return [str(faker.format(kind)) for _ in range(40)]
 
-    def user(self, gender: str, part: str) -> tuple[str, str]:
-        """The full name, and the one that questions use."""
-        given = self._pick(self._some(f"first_name_{gender}"), "names")
+    def user(self, gender: str | None, part: str) -> tuple[str, str]:
+        """The full name, and the one that questions use. `gender` is female, male, or None for any given name."""
+        given = self._pick(self._some(f"first_name_{gender}" if gender else "first_name"), "names")
         family = self._pick([name for name in self._some("last_name") if owns(part, name)], "names")
         return self._tongue.full_name.format(given=given, family=family), self._called(given, family)
 
@@ -116,11 +146,16 @@ class Names:
         return self._pick(self._rng.sample(self._catalog.pet_names, len(self._catalog.pet_names)), "pet_names")
 
 
+def _female_or_male(text: str, language: Tongue) -> str | None:
+    """Return the one of the two that the words of a text name, as in "trans woman" or "he rides"."""
+    genders = [gender for gender in ("female", "male") if Words(getattr(language, gender)).find(text)]
+    return genders[0] if len(genders) == 1 else None
+
+
 def _described(description: str, language: Tongue) -> tuple[int | None, str | None]:
     """The age and the gender that a description states, so that no draw contradicts it."""
     age = re.search(language.age, description, re.IGNORECASE)
-    genders = [gender for gender in ("female", "male") if Words(getattr(language, gender)).find(description)]
-    return int(age[age.lastindex or 0]) if age else None, genders[0] if len(genders) == 1 else None
+    return int(age[age.lastindex or 0]) if age else None, _female_or_male(description, language)
 
 
 def draw_person(
@@ -134,7 +169,8 @@ def draw_person(
         occupation = rng.choice(neutral(catalog.occupations, taken, "occupations"))
         temperament = rng.choice(neutral(catalog.temperaments, taken, "temperaments"))
     gender = persona.gender or gender or rng.choice(("female", "male"))
-    name, called = (persona.name, persona.name) if persona.name else names.user(gender, part)
+    nearest = _female_or_male(gender, tongue("en")) or _female_or_male(gender, tongue(catalog.language))
+    name, called = (persona.name, persona.name) if persona.name else names.user(nearest, part)
     return Person(
         name=name,
         called=called,
@@ -142,6 +178,6 @@ def draw_person(
         gender=gender,
         occupation=persona.occupation or occupation,
         temperament=persona.temperament or temperament,
-        voice=rng.choice([voice for voice in voices if voice.gender == gender] or voices).id,
+        voice=rng.choice([voice for voice in voices if voice.gender in (gender, nearest)] or voices).id,
         description=persona.description,
     )

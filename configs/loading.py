@@ -134,16 +134,19 @@ def _read_file(path: Path) -> Any:
 
 
 def _nest(overrides: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Return the overrides as one document. A later one changes only the keys that it names."""
     layer: dict[str, Any] = {}
     for key, value in overrides:
-        *parents, last = key.split(".")
-        node = layer
-        for parent in parents:
-            if not isinstance(node.get(parent), dict):
-                node[parent] = {}
-            node = node[parent]
-        node[last] = value
+        for name in reversed(key.split(".")):
+            value = {name: value}
+        layer = _update(layer, value)
     return layer
+
+
+def _update(below: Any, above: Any) -> Any:
+    if not isinstance(below, dict) or not isinstance(above, dict):
+        return above
+    return below | {key: _update(below.get(key), value) for key, value in above.items()}
 
 
 def _merge(below: Any, above: Any) -> Any:

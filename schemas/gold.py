@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cueforge.schemas.base import Count, Date, Importable, Record, Sha256, Share, Slug, Text
+from cueforge.schemas.base import Count, Date, Importable, Record, Sha256, Share, Slug, TaskName, Text
 
 Explicitness = Literal["explicit", "implicit"]
 ENTITY_RECALL = "entity_recall"
@@ -135,7 +135,7 @@ class Key(Importable):
     """The right answer to one question."""
 
     question: Text
-    task: Slug
+    task: TaskName
     explicitness: Explicitness | None
     answer: Text
     """An option's letter, or free text if the question has no options."""

@@ -106,3 +106,9 @@ def test_a_config_is_the_same_however_it_is_saved(tmp_path_factory, save, form, 
 def test_an_endpoints_model_name_is_no_path():
     spec = {"backend": "openai", "name": "C:\\models\\a.gguf", "base_url": "http://127.0.0.1:8000/v1"}
     assert load_config({"models": {"answer": spec}}).models.answer.name == spec["name"]
+
+
+def test_a_mapping_on_the_command_line_keeps_the_other_overrides():
+    overrides = [("generate.users", 1), ("generate", {"cue_db": -20, "explicit": {"pets": 0}}), ("generate.days", 99)]
+    settings = load_config("api", overrides).generate
+    assert (settings.users, settings.cue_db, settings.days, settings.explicit.habits) == (1, -20, 99, 4)

@@ -1,0 +1,46 @@
+"""Keeping keys and passwords out of stored configs. A user may paste one under any `options`."""
+
+import os
+import re
+from typing import Any
+
+HIDDEN = "<secret, not stored>"
+# Whole words, so that `max_tokens` and `keywords` stay.
+_SECRET_NAME = re.compile(
+    r"(?<![a-z])((api|access|secret|auth)?(key|token)|(api|access|secret)_?keys|secrets?|pass(word|wd|phrase)?|pwd"
+    r"|auth(orization)?|bearer|credentials?|cookies?|headers?)(?![a-z])"
+)
+_SECRET_TEXT = re.compile(
+    r"(?<![A-Za-z0-9])(sk-|sk_|hf_|gsk_|xai-|nvapi-|m0-|AIza|ghp_|AKIA)\S{4}|(?i:bearer)\s"
+    r"|://[^/\s]*@|://\S*\?\S*="  # a URL with a password or a query
+    r"|(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{24}"  # a long run of letters and digits
+)
+_SHORTEST_KEY = 8
+
+
+def _is_secret_name(name: str) -> bool:
+    return bool(_SECRET_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()))
+
+
+def _is_secret_text(text: str) -> bool:
+    keys = (value for name, value in os.environ.items() if _is_secret_name(name) and name != "PWD")
+    return bool(_SECRET_TEXT.search(text)) or any(key == text for key in keys if len(key) >= _SHORTEST_KEY)
+
+
+def _hide(value: Any, secret: bool = False) -> Any:
+    if isinstance(value, dict):
+        return {name: _hide(inner, secret or _is_secret_name(name)) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_hide(inner, secret) for inner in value]
+    return HIDDEN if isinstance(value, str) and (secret or _is_secret_text(value)) else value
+
+
+def evaluation_without_secrets(evaluate: dict[str, Any]) -> dict[str, Any]:
+    """Return the `evaluate` part of a config with every text that looks like a key replaced by HIDDEN."""
+    return evaluate | {"options": {memory: _hide(options) for memory, options in evaluate["options"].items()}}
+
+
+def without_secrets(config: dict[str, Any]) -> dict[str, Any]:
+    """Return a whole config with every text that looks like a key replaced by HIDDEN."""
+    models = {role: spec and spec | {"options": _hide(spec["options"])} for role, spec in config["models"].items()}
+    return config | {"models": models, "evaluate": evaluation_without_secrets(config["evaluate"])}

@@ -28,7 +28,7 @@ class Journal:
         self._on_fault = on_fault
         self._store = store
         self._folder = f"{_FOLDER}/{scope}"
-        self._replies: dict[str, bytes] = {}
+        self._replies: dict[str, list[bytes]] = {}
         self._unwritten: list[bytes] = []
         self._writing = asyncio.Lock()
         self._timer: asyncio.Task[None] | None = None
@@ -41,16 +41,17 @@ class Journal:
                 checksum, _, entry = line.partition(b" ")
                 if checksum == _checksum(entry):
                     key, _, reply = entry.partition(b" ")
-                    self._replies.setdefault(key.decode(), reply)
+                    self._replies.setdefault(key.decode(), []).append(reply)
                 else:
                     damage["damaged journal lines"] += 1
         return damage
 
-    def get(self, key: str) -> bytes | None:
-        return self._replies.get(key)
+    def get(self, key: str) -> list[bytes]:
+        """Return a request's replies. It has several if one was of no use and the call was made again."""
+        return self._replies.get(key, [])
 
     def put(self, key: str, reply: bytes) -> None:
-        self._replies[key] = reply
+        self._replies.setdefault(key, []).append(reply)
         entry = key.encode() + b" " + reply
         self._unwritten.append(_checksum(entry) + b" " + entry + b"\n")
         if self._timer is None or self._timer.done():

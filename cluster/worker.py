@@ -13,7 +13,9 @@ from weakref import WeakKeyDictionary
 from cueforge.cluster.health import Signs, Subject
 from cueforge.cluster.journal import FULL, Journal
 from cueforge.cluster.units import VETTING, Outcome, Unit, commit
-from cueforge.models.protocols import REPLIES, ModelError, Models
+from cueforge.cluster.whole_replies import WORTH_KEEPING
+from cueforge.models.protocols import REPLIES, ChatReply, ModelError, Models
+from cueforge.models.thinking import reply_without_thinking
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.store import Store
@@ -51,6 +53,10 @@ class _Scope:
     loading: asyncio.Task[Counter[str]]
     units: int = 0
     in_flight: dict[str, asyncio.Task[Record]] = field(default_factory=dict)
+
+
+def _worth_keeping(reply: Record) -> bool:
+    return not isinstance(reply, ChatReply) or WORTH_KEEPING.get()(reply)
 
 
 class Worker:
@@ -133,9 +139,11 @@ class Worker:
         scope, tally, route = self._scopes[unit.scope], self._tallies[unit.name], self._routes[role]
         key = fingerprint(route.identity, type(request).__name__, request)
         rank = self._ranks.setdefault(asyncio.current_task(), next(self._counter))
-        if (known := scope.journal.get(key)) is not None:
-            tally[REPLAYED] += 1
-            return REPLIES[type(request)].model_validate_json(known)
+        for line in scope.journal.get(key):
+            known = reply_without_thinking(REPLIES[type(request)].model_validate_json(line))
+            if _worth_keeping(known):
+                tally[REPLAYED] += 1
+                return known
 
         async def call() -> Record:
             try:
@@ -148,8 +156,10 @@ class Worker:
                 del scope.in_flight[key]
             tally[MADE] += 1
             self._signs[role, "calls"].good += 1
-            scope.journal.put(key, reply.model_dump_json().encode())
-            return reply
+            answer = reply_without_thinking(reply)
+            if _worth_keeping(answer):
+                scope.journal.put(key, reply.model_dump_json().encode())
+            return answer
 
         if key not in scope.in_flight:
             scope.in_flight[key] = asyncio.create_task(call())

@@ -6,14 +6,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from cueforge.cluster.units import vetted
+from cueforge.cluster.whole_replies import whole_reply
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.history import History, pictures_of
 from cueforge.evaluate.memory import Attachment, Entry
 from cueforge.evaluate.meter import metering
 from cueforge.evaluate.prompt import Piece, answer_request
-from cueforge.evaluate.replies import read_choice, without_thinking
-from cueforge.models.protocols import Chat
+from cueforge.evaluate.replies import read_choice
+from cueforge.models.protocols import Chat, ChatReply
 from cueforge.schemas.history import Modality, Question
+
+
+def fault_of(reply: ChatReply, role: str) -> str | None:
+    """Return why a reply cannot be scored, if it is cut or empty."""
+    if reply.cut:
+        return f"the reply of models.{role} is cut at its token limit; raise evaluate.answer_tokens to 16000 or more"
+    return None if reply.text else f"the reply of models.{role} is empty, or holds only thinking"
 
 
 def within(budget: int | None, entries: Sequence[Entry], ranked: bool, tokens: Callable[[str], int]) -> list[Entry]:
@@ -73,14 +81,17 @@ class Asker:
         limit, seed = self.config.answer_tokens, self.config.seed + repeat
         request = answer_request(shown, dated, pictures, limit, seed, self.language, self.free_instruction)
         with metering() as meter:
-            reply = await self.answerer(request)
-        choice = read_choice(reply.text, shown.options, reply.cut) if shown.options else without_thinking(reply.text)
-        unread = f"no answer is in {reply.text[:200]!r}{'; raise evaluate.answer_tokens' * reply.cut}"
-        vetted("answer", None if choice else unread)
-        return {
-            "status": "ok" if choice else "unparsed",
+            reply = await whole_reply(self.answerer, request)
+        outcome: dict[str, Any]
+        if fault := fault_of(reply, "answer"):
+            outcome = {"status": "error", "error": fault, "choice": None}
+        elif choice := (read_choice(reply.text, shown.options) if shown.options else reply.text):
+            outcome = {"status": "ok", "choice": choice}
+        else:
+            outcome, fault = {"status": "unparsed", "choice": None}, f"no answer is in {reply.text[:200]!r}"
+        vetted("answer", fault)
+        return outcome | {
             "reply": reply.text,
-            "choice": choice or None,
             "cut": reply.cut,
             "sent": Counter(one.kind for one in request.turns[-1].shown),
             "unsent": unsent,

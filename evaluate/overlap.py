@@ -4,9 +4,10 @@ import math
 import re
 import string
 from collections import Counter
-from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from statistics import fmean
+
+from cueforge.evaluate.stemming import stemmer
 
 Words = tuple[str, ...]
 
@@ -29,16 +30,9 @@ def joined_words(text: str) -> Words:
     return tuple(_FILLERS.sub(" ", _DELETED.sub("", text.lower())).split())
 
 
-@cache
-def _stemmer() -> Callable[[str], str]:
-    from nltk.stem.porter import PorterStemmer
-
-    return _remembered(PorterStemmer().stem)
-
-
 @_remembered
 def _stems(words: Words) -> Words:
-    return tuple(map(_stemmer(), words))
+    return tuple(map(stemmer(), words))
 
 
 def _shared(reply: Words, right: Words) -> int:

@@ -10,17 +10,14 @@ from cueforge.evaluate.mentions import Mention, declares, hedged, mentions
 from cueforge.schemas.history import Option
 
 _FLAGS = re.IGNORECASE | re.ASCII
-_THOUGHT = "(?:think|thinking|thought|reasoning)"
-_THOUGHT_ENDS = re.compile(rf"</{_THOUGHT}>|\[/think\]|<\|channel\|>final<\|message\|>", _FLAGS)
-_THOUGHT_BEGINS = re.compile(rf"<{_THOUGHT}>|\[think\]|<\|channel\|>analysis", _FLAGS)
 _MARKUP = re.compile(
-    r"```(?:json|text)?|[*`$]|\b_+|(?<!_)_+\b|^[#>]+|\\(?:textbf|text|mathrm|mathbf)|\\[()\[\]]|<\|\w{1,30}\|>"
+    r"```(?:json|text)?|[*`$]|\b_+|(?<!_)_+\b|^[#>]+|\\(?:textbf|text|mathrm|mathbf)|\\[()\[\]]"
     r"|[\ufeff\u200b\u2060]",  # marks with no width
     re.M,
 )
 _TAGGED = re.compile(r"\\boxed\{+([^{}]{1,200})\}+|<answer>([^<]{1,200})</answer>", _FLAGS)
 _KEY = re.compile(r"(?:(?:final|correct|best|selected)[ _]?)?(?:answer|choice|option|letter)|答案|选项|选择", _FLAGS)
-_BEGUN = re.compile(rf"""\A\{{\s?["'](?:{_KEY.pattern})["'] ?: ?""", _FLAGS)  # JSON that was cut, or is Python's
+_BEGUN = re.compile(rf"""\A\{{\s?["'](?:{_KEY.pattern})["'] ?: ?""", _FLAGS)  # JSON that is not closed, or is Python's
 _FAILURE = re.compile(r"\W{0,3}(?:\w{0,30} ?(?:error|exception)\b|traceback|错误:|请求失败)", _FLAGS)
 _SMALL_LETTER = re.compile(
     r"(?:(?<=answer is )|(?<=answer: )|(?<=answer:)|(?<=option )|(?<=[是为选项案])|(?<=答案:)|(?<=answer:\n))"
@@ -41,11 +38,10 @@ _WAVERS = re.compile(
 )
 _EXPLAINS = re.compile(r"[.!;\n。]|\b(?:because|since|while|whereas)\b|因为", _FLAGS)
 _TURNS = re.compile(r"\b(?:but|however)\b|但|不过", _FLAGS)
-_HEADING = re.compile(r"option |选项", _FLAGS)  # it may head the first of several remarks
 _EDGES = " .!。\"'()[]「」“”"
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Full-width letters as ASCII, with no markup, no empty lines and single spaces."""
     text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).replace("\u2019", "'"))
     lines = (" ".join(line.split()) for line in text.replace("【", "[").replace("】", "]").splitlines())
@@ -63,27 +59,21 @@ def _fields(text: str) -> list[object] | None:
     return document if isinstance(document, list) else None
 
 
-def without_thinking(reply: str) -> str:
-    """Empty if the thinking never ended."""
-    reply, *unfinished = _THOUGHT_BEGINS.split(_THOUGHT_ENDS.split(reply)[-1])
-    return "" if unfinished else reply.strip()
-
-
-def read_choice(reply: str, options: Sequence[Option], cut: bool = False) -> str | None:
-    """`cut`: the reply reached its token limit, so it counts only if it began with its choice."""
-    if not (text := _plain(without_thinking(reply))):
+def read_choice(reply: str, options: Sequence[Option]) -> str | None:
+    """Return the letter of the option that a whole reply chooses, or None if it is in doubt."""
+    if not (text := plain(reply)):
         return None
-    texts = {option.letter: _plain(option.text or "").lower().strip(_EDGES) for option in options}
+    texts = {option.letter: plain(option.text or "").lower().strip(_EDGES) for option in options}
     texts = {letter: texts[letter] for letter in sorted(texts, key=lambda letter: -len(texts[letter])) if texts[letter]}
     inner = text[text.find("{") : text.rfind("}") + 1]
     if (fields := _fields(inner) or _fields(text)) is not None:
-        found = {_in_prose(_plain(one), texts, False) if isinstance(one, str) else None for one in fields}
+        found = {_in_prose(plain(one), texts) if isinstance(one, str) else None for one in fields}
         choice = found.pop() if len(found) == 1 else None
         if choice and inner and (after := text.rpartition(inner)[2].strip()):  # which may take it back
-            choice = _in_prose(f"Answer: {choice}\n{after}", texts, cut)
+            choice = _in_prose(f"Answer: {choice}\n{after}", texts)
     else:
         text = _BEGUN.sub("Answer: ", text)
-        choice = _in_prose(_plain(_TAGGED.sub(_untagged, text)), texts, cut)
+        choice = _in_prose(plain(_TAGGED.sub(_untagged, text)), texts)
     return choice if any(option.letter == choice for option in options) else None
 
 
@@ -93,14 +83,12 @@ def _untagged(match: re.Match[str]) -> str:
     return inside if doubtful else f"\nAnswer: {inside}\n"
 
 
-def _in_prose(text: str, texts: Mapping[str, str], cut: bool) -> str | None:
+def _in_prose(text: str, texts: Mapping[str, str]) -> str | None:
     if re.fullmatch(r"[A-Z]", bare := text.strip(_EDGES)):
         return bare
     if (whole := bare.lower()) in texts.values():
         owners = [letter for letter, own in texts.items() if own == whole]
-        # Cut short, it may be the beginning of another option's text.
-        begun = cut and sum(own.startswith(whole) for own in texts.values()) > 1
-        return owners[0] if len(owners) == 1 and not begun else None
+        return owners[0] if len(owners) == 1 else None
     if _FAILURE.match(text):
         return None
     text = _lettered(_SMALL_LETTER.sub(lambda match: match[0].upper(), text), texts)
@@ -109,10 +97,6 @@ def _in_prose(text: str, texts: Mapping[str, str], cut: bool) -> str | None:
     if not claims or claims[-1].stance == "doubted":
         return None
     last = claims[-1]
-    if cut and not (claims[0].opens and claims[0].letters == last.letters):
-        return None
-    if cut and last.stance == "label" and _HEADING.match(text):
-        return None
     turn = _TURNS.search(text, last.end)
     if turn and any(letter not in last.letters for letter in _quoted(text[turn.end() :], texts)):
         return None

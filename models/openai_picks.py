@@ -1,6 +1,5 @@
 """A chat model as the verifier of photos and sounds. Options are sorted, so their order says nothing of the truth."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,21 +10,21 @@ from cueforge.models.openai_blocks import ClipForm, audio_block, image_block, te
 from cueforge.models.openai_chat import EXPECTED, PATH, read_reply
 from cueforge.models.openai_client import Call, LastingError
 from cueforge.models.photos import as_jpeg, opened
+from cueforge.models.pick_reading import read_name, read_option, read_part
 from cueforge.models.protocols import HearRequest, Pick, SpotRequest
+from cueforge.models.thinking import without_thinking
 from cueforge.schemas.gold import Box
 
 _MAX_TOKENS = 32
 _MARGIN = 0.1
-_OPTION = re.compile(r"(?:option\s*)?(\d+)", re.IGNORECASE)
-_OPTION_AND_PART = re.compile(r"(?:option\s*)?(\d+)\W+part\s*(\d+)", re.IGNORECASE)
 
 
 def _ask(blocks: list[dict[str, Any]], pick: Callable[[str], Pick]) -> Call:
     def read(response: httpx.Response) -> Pick:
         reply = read_reply(response)
-        if reply.cut or not reply.text:  # it has not said that nothing is there
+        if reply.cut or not (text := without_thinking(reply.text)):  # it has not said that nothing is there
             raise LastingError("its verdict was empty or cut short; raise options.max_tokens")
-        return pick(reply.text.strip(" .*\"'`"))
+        return pick(text)
 
     fields = {"messages": [{"role": "user", "content": blocks}], "max_tokens": _MAX_TOKENS, "temperature": 0}
     return Call(PATH, fields, read, EXPECTED)
@@ -47,11 +46,9 @@ def spot(request: SpotRequest) -> Call:
     names, image = sorted(set(request.names)), opened(request.image.read())
 
     def pick(text: str) -> Pick:
-        if found := _OPTION_AND_PART.fullmatch(text):
-            option, part = map(int, found.groups())
-            if 1 <= option <= len(names) and 1 <= part <= len(request.boxes):
-                return Pick(name=names[option - 1], box=request.boxes[part - 1])
-        return Pick(name=None)
+        if (option := read_option(text, names)) is None:
+            return Pick(name=None)
+        return Pick(name=names[option], box=request.boxes[read_part(text, len(request.boxes))])
 
     blocks = []
     for number, box in enumerate(request.boxes, 1):
@@ -69,9 +66,9 @@ def hear(request: HearRequest, *, clips: ClipForm) -> Call:
 
     def pick(text: str) -> Pick:
         if not names:
-            return Pick(name=None if re.match(r"none\b", text, re.IGNORECASE) else text or None)
-        found = _OPTION.fullmatch(text)
-        return Pick(name=names[int(found[1]) - 1] if found and 1 <= int(found[1]) <= len(names) else None)
+            return Pick(name=read_name(text))
+        option = read_option(text, names)
+        return Pick(name=None if option is None else names[option])
 
     where = "in this clip" if request.alone else "behind the voice"
     task = (

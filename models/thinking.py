@@ -1,19 +1,66 @@
-"""Removing a reasoning model's thinking from its reply."""
+"""Removing a reasoning model's thinking from its reply. The worker does it for every call, so no caller has to."""
 
 import re
+from typing import TypeVar
 
-_TAG = r"(?:\w{1,12}[:_])?(?:think|thinking|thought|reasoning)(?::\w{1,20})?"  # also <seed:think>, <longcat_think>
+from cueforge.models.protocols import ChatReply, Pick, Transcript
+from cueforge.schemas.base import Record
+
+R = TypeVar("R", bound=Record)
+
+_TAG = r"(?:\w{1,12}[:_])?(?:think|thinking|thoughts?|reasoning)(?::\w{1,20})?"  # also seed:think and longcat_think
 _MARKS = (  # what begins the thinking, and what ends it
     (rf"<{_TAG}>", rf"</{_TAG}>"),
     ("◁think▷", "◁/think▷"),  # Kimi
+    (r"<\|open\|> ?think ?<\|sep\|>", r"<\|close\|> ?think ?<\|sep\|>"),  # Kimi K3
     (r"\[think\]", r"\[/think\]"),  # Mistral
-    (r"<\|channel\|>analysis", r"<\|channel\|>final<\|message\|>"),  # gpt-oss
+    (r"<\|channel\|>(?:analysis|commentary)", r"<\|channel\|>final(?: ?<\|constrain\|>\w+)?<\|message\|>"),  # gpt-oss
+    (r"(?-i:\Aanalysis(?=[^\sa-z,.:;]))", "(?-i:assistantfinal)"),  # gpt-oss, with its special tokens stripped
+    (r"to=self<\|message\|>", r"to=user<\|message\|>"),  # Muse
+    (r"<\|channel>", r"<channel\|>"),  # Gemma
+    ("<unused94>", "<unused95>"),  # MedGemma
+    (r"<\|start_thinking\|>", r"<\|end_thinking\|>"),  # Cohere
+    (r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),  # Apertus
+    (r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),  # OpenThinker
+    (r"\[unused16\]", r"\[unused17\]"),  # Pangu
+    (r"\AHere are my reasoning steps:(?=.*\[begin final response\])", r"\[begin final response\]"),  # Apriel
 )
-_BEGINS = re.compile("|".join(begins for begins, _ in _MARKS), re.IGNORECASE)
-_ENDS = re.compile("|".join(ends for _, ends in _MARKS), re.IGNORECASE)
+_MARK = re.compile(
+    f"(?P<begins>{'|'.join(begins for begins, _ in _MARKS)})|{'|'.join(ends for _, ends in _MARKS)}"
+    r"|\AHere(?: is|'s) my thought process:.*?Here(?: is|'s) my response:",  # Granite
+    re.IGNORECASE | re.DOTALL,
+)
+# Tokens that frame the answer. Stripping special tokens leaves the names of Gemma's and gpt-oss's channels in front.
+_FRAME = re.compile(
+    r"<\|start\|>assistant|<\|(?:open|close)\|> ?\w{1,12} ?<\|sep\|>|<\|\w{1,30}\|>|<turn\|>|\[end final response\]"
+    r"|(?-i:\Athought\n|\Afinal(?=[A-Z]))",
+    re.IGNORECASE,
+)
+_WRAPPED = re.compile(r"<(answer|response|final|final_answer|output)>((?:(?!</?\1>).)*)(?:</\1>)?", re.I | re.DOTALL)
 
 
 def without_thinking(text: str) -> str:
-    """Return what follows the thinking. It is empty if the thinking never ended."""
-    answer = _ENDS.split(text)[-1]
-    return "" if _BEGINS.search(answer) else answer.strip()
+    """Return the answer in a model's text: what is outside its thinking, without the tokens that frame it."""
+    text = text.strip()
+    parts: list[str] = []
+    start, thinking = 0, False
+    for mark in _MARK.finditer(text):
+        if not thinking and mark["begins"]:
+            parts.append(text[start : mark.start()])
+        elif not thinking:  # the chat template began the thinking, so all before this mark is thinking
+            parts.clear()
+        start, thinking = mark.end(), bool(mark["begins"])
+    if not thinking:
+        parts.append(text[start:])
+    answer = "\n".join(filter(None, (_FRAME.sub("", part).strip() for part in parts)))
+    wrapped = _WRAPPED.fullmatch(answer)
+    return wrapped[2].strip() if wrapped else answer
+
+
+def reply_without_thinking(reply: R) -> R:
+    """Return a reply of any role with the thinking removed from its text, if it has a text."""
+    if isinstance(reply, ChatReply | Transcript):
+        return reply.model_copy(update={"text": without_thinking(reply.text)})
+    if isinstance(reply, Pick) and reply.name and (name := without_thinking(reply.name)) != reply.name:
+        return reply.model_copy(update={"name": None if re.match(r"(?i)\W*(?:none\b|\Z)", name) else name})
+    return reply

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 
-_THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
 _MARKUP = re.compile(r"```\w*|[*`]|__")
 _BULLET = re.compile(r"\A(?:[-+•#>]+\s*|[(\uff08]?\d{1,2}(?:[.)\uff09](?!\d)|、)\s*)+")
 _COLONS = (":", "\uff1a")
@@ -23,8 +22,8 @@ _CHINESE_LABELS = {"问题": "question", "答案": "answer", "关键词": "keywo
 
 
 def visible(reply: str) -> str:
-    """Without thinking and markup."""
-    return _MARKUP.sub("", _THINKING.sub("", reply)).strip()
+    """Return the reply without markup."""
+    return _MARKUP.sub("", reply).strip()
 
 
 def _lines(reply: str) -> list[str]:

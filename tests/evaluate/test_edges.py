@@ -43,7 +43,7 @@ def test_a_blank_photo_has_no_close_up_and_an_odd_one_does_not_fail():
         ("The main object is a UFO, which is a type of spacecraft.", "ufo"),
         ("The main object is a dress and it is on a brown surface", "dress"),
         ("**Main object:** Kettle\n**Colour:** silver", "silver kettle"),
-        ("<think>A cat?</think>A black and white dog on a rug.", "black and white dog"),
+        ("A black and white dog on a rug.", "black and white dog"),
         ("主要物体是红色的雨伞\uff0c放在桌上。", "红色的雨伞"),
         ("The object is a red kite.", "red kite"),
         ("There is a red kite.", "red kite"),

@@ -20,7 +20,7 @@ from cueforge.evaluate.report import table
 from cueforge.evaluate.rules import RULES, Target, scoring_of
 from cueforge.evaluate.runs import rescore
 from cueforge.evaluate.scoring import score
-from cueforge.models.protocols import ChatReply
+from cueforge.models.protocols import ChatReply, ModelError
 from cueforge.schemas import Key
 from cueforge.schemas.result import Answer, Setup, Verdict
 
@@ -198,13 +198,11 @@ def judged(scoring, says, reply="Lima", **key):
     return verdict.score, verdict.status, "".join(prompts)
 
 
-def test_five_grades_count_as_three_and_a_doubtful_verdict_as_none():
+def test_five_grades_count_as_three_and_a_doubtful_verdict_as_a_failure():
     assert [judged("Mem-Gallery", letter)[0] for letter in "ABCDE"] == [1, 1, 0.5, 0.5, 0]
-    assert [judged("MEMLENS", says)[:2] for says in ("Yes.", "**B**", "A or B")] == [
-        (1, "ok"),
-        (0, "ok"),
-        (0, "unparsed"),
-    ]
+    assert [judged("MEMLENS", says)[:2] for says in ("Yes.", "**B**")] == [(1, "ok"), (0, "ok")]
+    with pytest.raises(ModelError, match="cannot be read"):
+        judged("MEMLENS", "A or B")
 
 
 def test_a_judge_gets_the_criteria_of_the_task_and_the_reply_as_a_quotation():

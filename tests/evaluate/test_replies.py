@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cueforge.evaluate.replies import read_choice
+from cueforge.models.thinking import without_thinking
 from cueforge.schemas import Option
 
 
@@ -321,17 +322,12 @@ CASES = [
 
 @pytest.mark.parametrize(("reply", "offered", "choice"), CASES)
 def test_a_reply_is_read_rightly_or_not_at_all(reply, offered, choice):
-    assert read_choice(reply, offered) == choice
+    assert read_choice(without_thinking(reply), offered) == choice
 
 
-def test_a_cut_reply_counts_only_if_it_led_with_its_choice():
-    for reply in ("If the answer is B, then the", "Barking is heard, so B. But the", "B. Wait, the answer is C"):
-        assert read_choice(reply, OPTIONS, cut=True) is None
-    assert read_choice('{\n "answer": "B",\n "reason": "The photos', OPTIONS, cut=True) == "B"
-    for reply in ("B", "B. The photos show", "Answer: B\n\nThe photos show a", "Letter: B\nBecause the"):
-        assert read_choice(reply, OPTIONS, cut=True) == "B"
-    drinks = options("tea", "tea with milk")
-    assert (read_choice("tea", drinks), read_choice("tea", drinks, cut=True)) == ("A", None)
+def test_json_that_is_not_closed_is_read_and_an_option_may_begin_another():
+    assert read_choice('{\n "answer": "B",\n "reason": "The photos', OPTIONS) == "B"
+    assert read_choice("tea", options("tea", "tea with milk")) == "A"
 
 
 @pytest.mark.parametrize(
@@ -359,7 +355,7 @@ def test_a_cut_reply_counts_only_if_it_led_with_its_choice():
 def test_an_option_that_is_only_discussed_is_not_chosen(reply, choice):
     offered = options("a bicycle", "a tram", "a car", "The history does not say")
     assert read_choice(reply, offered) == choice
-    assert read_choice("Option A: a bicycle. The history never shows one, and the", offered, cut=True) is None
+    assert read_choice("Option A: a bicycle. The history never shows one, and the", offered) is None
 
 
 def test_options_that_are_alike_or_are_letters_mislead_nothing():
@@ -377,9 +373,9 @@ def test_a_reply_that_loops_is_read_to_its_end(unit):
     assert read_choice(unit * 1000 + ".\nFinal answer: C", OPTIONS) == "C"
 
 
-@given(st.text('ABCDEabc .:()*\n<>/think{}"是选'), st.booleans())
-def test_any_text_gives_an_offered_letter_that_it_holds_or_none(reply, cut):
-    choice = read_choice(reply, options("1", "2", "3", "4"), cut)
+@given(st.text('ABCDEabc .:()*\n<>/think{}"是选'))
+def test_any_text_gives_an_offered_letter_that_it_holds_or_none(reply):
+    choice = read_choice(reply, options("1", "2", "3", "4"))
     assert choice is None or (choice in "ABCD" and choice in reply.upper())
 
 
@@ -398,7 +394,7 @@ FORMS += ["\\boxed{{{}}}", "<answer>{}</answer>", '```json\n{{\n"choice": "{}"\n
 )
 def test_a_choice_is_read_in_any_case_width_and_wrapping(letter, form, spelling, before, line_end, space):
     reply = (before + form.format(spelling(letter)) + "\n").replace("\n", line_end).replace(" ", space)
-    assert read_choice(reply, OPTIONS) == letter
+    assert read_choice(without_thinking(reply), OPTIONS) == letter
 
 
 @given(st.permutations("ABCD"), st.sampled_from(FORMS[:7]), st.sampled_from(["{} or {}", "{}/{}", "{} and {}"]))

@@ -131,10 +131,7 @@ def test_a_vector_has_length_one():
     [
         ("Option 2, part 1.", "a kite", LEFT),
         ("**option 1, part 2**", "a cat", RIGHT),
-        *(
-            (said, None, None)
-            for said in ("None", "option 1", "option 0, part 1", "option 1, part 3", "Not option 1, part 1")
-        ),
+        ("None", None, None),
     ],
 )
 def test_a_thing_is_spotted_only_by_a_clear_verdict(said, name, box):
@@ -153,8 +150,6 @@ def test_the_spotter_sees_each_box_and_no_more():
     [
         (SOUNDS, "Option 2.", "rain"),
         (SOUNDS, "1", "a drill"),
-        (SOUNDS, "option 3", None),
-        (SOUNDS, "option 1 or option 2", None),
         ((), "A kettle.", "A kettle"),
         ((), "None.", None),
     ],
@@ -184,6 +179,11 @@ def test_the_callers_order_of_options_does_not_reach_the_verifier(role, request_
         ("embed", p.EmbedRequest(text="hi"), (200, {"data": [{"embedding": [0, 0]}]}), "no direction"),
         ("spot", SPOT, completion("option 1, part 1", "length"), "cut short"),
         ("hear", HEAR, completion(None), "empty"),
+        *(
+            ("spot", SPOT, completion(said), "cannot be read")
+            for said in ("option 1", "option 0, part 1", "option 1, part 3", "Not option 1, part 1")
+        ),
+        *(("hear", HEAR, completion(said), "cannot be read") for said in ("option 3", "option 1 or option 2")),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

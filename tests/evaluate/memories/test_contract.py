@@ -95,9 +95,7 @@ def test_a_ranked_memory_returns_enough_for_every_cut_off(name):
 
 
 @talking
-@pytest.mark.parametrize(
-    ("reply", "fault"), [("<think>Hm, 7. Yes", "unreadable"), ("Context: Odile is 7", "copied from the example")]
-)
+@pytest.mark.parametrize(("reply", "fault"), [("", "unreadable"), ("Context: Odile is 7", "copied from the example")])
 def test_every_useless_reply_is_counted_and_none_is_stored(name, reply, fault):
     rig, found = run(name, always(reply))
     assert sum(count for event, count in rig.events.items() if event.endswith(fault)) == len(rig.requests) > 0

@@ -12,10 +12,10 @@ from cueforge.evaluate.memories import reading
         ("7", 7),
         ("7.", 7),
         ("**Rating:** 3/9\n\nIt happened in 2021.", 3),
-        ("<think>2 or 8?</think>\n4", 4),
+        ("\n4", 4),
         ("On a scale of 1 to 9, I'd say 6", 6),
         ("评分：8分", 8),
-        *[(reply, None) for reply in ("3 or 4", "0", "12", "6.5", "high", "<think>5", "")],
+        *[(reply, None) for reply in ("3 or 4", "0", "12", "6.5", "high", "")],
     ],
 )
 def test_ratings(reply, rating):
@@ -25,7 +25,7 @@ def test_ratings(reply, rating):
 @pytest.mark.parametrize(
     ("verdict", "replies"),
     [
-        (True, ["Yes", "**yes**, both are about Pip", "<think>No?</think>Answer: Yes.", "是的"]),
+        (True, ["Yes", "**yes**, both are about Pip", "Answer: Yes.", "是的"]),
         (False, ["No.", "no", "不是", "答案：否"]),
         (None, ["Nothing is clear", "Yesterday", "是否相关不好说", "Maybe", ""]),
     ],
@@ -35,9 +35,7 @@ def test_verdicts(verdict, replies):
 
 
 def test_a_list_loses_its_numbers_headings_and_repeats():
-    reply = (
-        "<think>x</think>Here they are:\n\n1. **One**\n2) Two\n- Insight: Three\n（4）四\n5、五\n* Two\n1.5 litres\n---"
-    )
+    reply = "Here they are:\n\n1. **One**\n2) Two\n- Insight: Three\n（4）四\n5、五\n* Two\n1.5 litres\n---"
     assert reading.items(reply) == ["One", "Two", "Three", "四", "五", "1.5 litres"]
 
 

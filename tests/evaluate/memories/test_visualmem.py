@@ -233,7 +233,7 @@ def test_a_photo_is_read_in_its_session_or_in_its_round(window, chat):
 
 
 def test_every_unreadable_reply_about_a_photo_is_counted():
-    rig = Rig("visualmem", dict.fromkeys(LOOKS.values(), "<think>Yes")).write(["one", "two"])
+    rig = Rig("visualmem", dict.fromkeys(LOOKS.values(), "")).write(["one", "two"])
     assert sum(count for event, count in rig.events.items() if "unreadable" in event) == len(rig.looks) == 6
 
 

@@ -1,0 +1,88 @@
+"""Reading a verifier's verdict. One that cannot be read is a failure, since it has not said that nothing is there."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from cueforge.models.protocols import Rejected
+
+_MARKUP = re.compile(r"[*`\"#_{}\[\]]|\\boxed|\\text")
+_CLAUSE = re.compile(r"[.!;\n。]|\b(?:but|because|since)\b")
+_NEGATION = re.compile(r"\b(?:no|not|none|neither|nothing|never|cannot|than|instead of)\b|n't\b|不|没")
+_DISMISSED = re.compile(r"\b(?:is|are|does|do|can)(?:n't| ?not)\b|\babsent\b|\W (?:no|not \w+)\W*\Z")
+_DOUBT = re.compile(r"\b(?:or|either|if|whether)\b|\?")
+_NONE = re.compile(
+    r"\A\W*(?:(?:final )?(?:answer|option)(?: is)?\W+)?(?:none\b|neither\b|nothing\b|no\W*\Z|无\W*\Z|没有)"
+    r"|\b(?:none|neither) of\b|\b(?:is|:) ?none\b|\n\W*none\W*\Z|\bunsure\b|\bnot sure\b"
+    r"|(?:\A|\bthere is |\bthere's |\bi hear |\bi see )no (?:\w+ ){0,2}(?:sound|noise|option|thing|object)"
+    r"|\b(?:do not|don't) (?:clearly )?(?:hear|see) any(?:thing)?\b(?! (?:audio|clip|file|image|photo|picture|attach))"
+)
+_REFUSAL = re.compile(r"\b(?:sorry|unable|cannot|can't|as an ai|do not|don't|please)\b|抱歉|无法")
+_OPTION = re.compile(r"(?:\boption\W{0,3}|选项\W?|\banswer(?: is)?\W{1,3}|\A\W*(?=\d{1,3}(?:\W*\Z|[.:,)])))(\d{1,3})")
+_PART = re.compile(r"\bpart\W{0,3}(\d{1,3})|\A\W*\d{1,3}, ?(\d{1,3})\W*\Z")
+_LEAD_IN = re.compile(
+    r"(?i)\A(?:(?:the )?(?:background )?(?:sound|answer)(?: behind the voice| in (?:the|this) \w+)?(?: is\b|:)"
+    r"|I (?:can )?hear\b|it(?: is|'s| sounds like)\b)(?: the sound of\b| that of\b)?"
+)
+_EDGES = " \n.*\"'`"
+
+
+def _plain(text: str) -> str:
+    text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).replace("\u2019", "'"))
+    return re.sub(" +", " ", text).lower().strip()
+
+
+def _unreadable(text: str) -> Rejected:
+    return Rejected(f"its verdict cannot be read: {text[:200]!r}")
+
+
+def _affirmed(text: str) -> list[str]:
+    """Return each clause up to its first negation, without the clauses that dismiss what they name."""
+    clauses = _CLAUSE.split(_plain(text))
+    return [_NEGATION.split(clause, maxsplit=1)[0] for clause in clauses if not _DISMISSED.search(clause)]
+
+
+def _named(clause: str, names: Sequence[str]) -> set[int]:
+    """Return the indexes of the names in a clause. A name inside a longer one does not count."""
+    found = set()
+    for index in sorted(range(len(names)), key=lambda index: -len(names[index])):
+        name = re.sub(r"\A(?:an?|the) ", "", _plain(names[index]))
+        clause, count = re.subn(rf"(?<![a-z]){re.escape(name)}(?![a-z])", "", clause)
+        if count:
+            found.add(index)
+    return found
+
+
+def read_option(text: str, names: Sequence[str]) -> int | None:
+    """Return the index of the one option that a verdict picks, by number or by name, or None if it says none."""
+    clauses = _affirmed(text)
+    numbered = {int(number) - 1 for clause in clauses for number in _OPTION.findall(clause)}
+    named = {index for clause in clauses for index in _named(clause, names)}
+    picked, none = numbered | named, _NONE.search(_plain(text))
+    if none and not picked:
+        return None
+    if len(picked) != 1 or not picked <= set(range(len(names))) or _DOUBT.search(" ".join(clauses)):
+        raise _unreadable(text)
+    if (none and not (numbered and none.start())) or (not numbered and _REFUSAL.search(_plain(text))):
+        raise _unreadable(text)
+    return picked.pop()
+
+
+def read_part(text: str, parts: int) -> int:
+    """Return the index of the part of the picture that a verdict names. A lone part need not be named."""
+    named = {int(word or bare) - 1 for clause in _affirmed(text) for word, bare in _PART.findall(clause)}
+    if parts == 1 and not named:
+        return 0
+    if len(named) != 1 or not named <= set(range(parts)):
+        raise _unreadable(text)
+    return named.pop()
+
+
+def read_name(text: str) -> str | None:
+    """Return the name of a sound that a model gave in its own words, or None if it says that there is none."""
+    if _NONE.search(_plain(text)):
+        return None
+    name = _LEAD_IN.sub("", text.strip(_EDGES)).strip(_EDGES)
+    if not name or _REFUSAL.search(_plain(text)):
+        raise _unreadable(text)
+    return name

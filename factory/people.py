@@ -74,7 +74,7 @@ def _from_lines(text: str, name: str, kind: str) -> list[object]:
         if fence := next((number for number, line in filled.items() if line.startswith(FENCE)), None):
             raise Refused(f"line {fence}: is no persona; {UNFENCE}")
         if kind != ".jsonl":
-            if header := find_header(text):
+            if header := find_header(text, may_be_prose=kind == ".txt"):
                 return read_table(text, header, name)
             _refuse_table_without_header(filled, kind)
     records: list[object] = []

@@ -48,7 +48,8 @@ def _age(written: object) -> int:
 def _gender(written: object) -> str:
     if not isinstance(written, str) or not any(map(str.isalpha, written)):
         raise Refused(f"the gender {written!r} is a code; write it in words, such as female, male or non-binary")
-    return _GENDERS.get(_plain(written).removesuffix("."), _plain(written))
+    plain = _plain(written).removesuffix(".")
+    return _GENDERS.get(plain, plain)
 
 
 def _full_name(first: str, family: str) -> str:

@@ -18,6 +18,7 @@ COLUMNS = ", ".join(Persona.model_fields)
 _SEPARATORS = "\t;,"  # The tab is first, so that a table of one column keeps the commas in its cells.
 _ROWS_SEARCHED = 50
 _EMPTY = {"", "-", "--", "\u2013", "\u2014", "?", "N/A", "n/a", "#N/A", "NA", "NaN", "nan", "NULL", "null"}
+_TOTALS = {"total", "totals", "subtotal", "grandtotal", "average", "合计", "总计"}
 
 
 class Header(NamedTuple):
@@ -46,7 +47,12 @@ def _fields(cells: Sequence[str]) -> list[str | None]:
     return fields if any(fields) else ["description" if heading_of(cell) == "persona" else None for cell in cells]
 
 
-def find_header(text: str) -> Header | None:
+def _is_sentence(cells: Sequence[str], separator: str, known: int) -> bool:
+    """Whether a line is a description that happens to name a field, as in "Name, age and job are unknown"."""
+    return separator != "\t" and known < 3 and any(len(cell.split()) > 3 for cell in cells)
+
+
+def find_header(text: str, *, may_be_prose: bool) -> Header | None:
     """Return the first row that names two fields or more, or else the first that names one."""
     found = []
     for separator in _SEPARATORS:
@@ -54,7 +60,8 @@ def find_header(text: str) -> Header | None:
             raise too_many(DOCUMENT.values)
         with suppress(Refused):  # the text is no table with this separator
             for line, cells in islice(_rows(text, separator, strict=False), _ROWS_SEARCHED):
-                if known := len(set(_fields(cells)) - {None}):
+                known = len(set(_fields(cells)) - {None})
+                if known and not (may_be_prose and _is_sentence(cells, separator, known)):
                     found.append(((known == 1, line, -known), Header(separator, line, cells)))
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
@@ -91,7 +98,7 @@ def read_table(text: str, header: Header, file: str) -> list[object]:
     for line, cells in rows:
         if list(filter(None, cells)) == list(filter(None, header.cells)):
             continue
-        if line < header.line:
+        if line < header.line or heading_of(next(filter(None, cells))) in _TOTALS:
             unused_lines.append(line)
             continue
         filled = {place: cell for place, cell in enumerate(cells) if cell not in _EMPTY}

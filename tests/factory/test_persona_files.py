@@ -37,12 +37,12 @@ def test_a_table_is_read_however_it_is_saved(tmp_path, caplog, name, separator, 
     "text",
     [
         "Our personas, 2025|||\n|||\n\n" + TABLE + "|||\n",
-        "Description\n" + TABLE,
+        "Description\n" + TABLE + "Total|92||\n",
         TABLE.replace("name|age|gender|occupation", " Full Name |AGE (years)|Sex|Job_Title"),
         TABLE.replace("name|age|gender|occupation", "姓名|年龄|性别|职业"),
         TABLE.replace("name", "First name|Surname").replace("Zoë ", "Zoë|").replace("Bo ", "Bo|"),
         TABLE.replace("34|female", '"34"|F').replace("58|non-binary|", "58.0| Non-Binary |N/A"),
-        TABLE.replace("34|female", "34 years|Woman").replace("58|non-binary|", '"58,0"|non-binary'),
+        TABLE.replace("34|female", "34 years|Female.").replace("58|non-binary|", '"58,0"|non-binary'),
         TABLE.replace("Bo Lind", "\ufeffname|age|gender|occupation\nBo Lind"),
         TABLE.replace("nurse, ", "nurse,\n"),
         "".join(f"|{line}|\n" for line in TABLE.splitlines()),
@@ -65,6 +65,7 @@ def test_columns_and_lines_that_are_not_used_are_named(tmp_path, caplog):
 )
 def test_a_description_keeps_its_commas(tmp_path, name, header):
     lines = ["A baker, 34, female; quiet", "Name: Bo, age: 58, job: porter", 'A nurse called "Sam"']
+    lines.append("Name, age and job are unknown")
     assert records(tmp_path, name, header + "\n".join(lines)) == [{"description": line} for line in lines]
 
 
@@ -79,7 +80,7 @@ def test_a_chinese_family_name_comes_first(tmp_path):
 @pytest.mark.parametrize("name", ["a.yaml", "a.json", "a.jsonl"])
 def test_records_are_read_as_leniently_as_rows(tmp_path, name):
     written = [
-        {"Full name": "Zoë Reed", "Age": "34", "Sex": "F", "job": "nurse, night shift"},
+        {"Full name": "Zoë Reed", "Age": "34", "Sex": "Woman", "job": "nurse, night shift"},
         {"name": "Bo Lind", "age": 58.0, "gender": "Non-binary", "occupation": ""},
     ]
     text = "\n".join(map(json.dumps, written)) if name == "a.jsonl" else json.dumps(written)

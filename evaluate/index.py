@@ -32,9 +32,11 @@ class _Server:
 
         if self.client is None:
             self._folder = tempfile.mkdtemp(prefix="cueforge-index-")
-            # The embedded server hangs up on a client that pings as often as this one would.
-            quiet = {"grpc.keepalive_time_ms": 3_600_000}
-            self.client = MilvusClient(f"{self._folder}/index.db", grpc_options=quiet)
+            options = {
+                "grpc.keepalive_time_ms": 3_600_000,  # the embedded server hangs up on a client that pings often
+                "grpc.enable_http_proxy": 0,  # it is on loopback, which no proxy can reach
+            }
+            self.client = MilvusClient(f"{self._folder}/index.db", grpc_options=options)
         schema = self.client.create_schema()
         schema.add_field("id", DataType.INT64, is_primary=True)
         schema.add_field("vector", DataType.FLOAT_VECTOR, dim=dimension)

@@ -68,8 +68,14 @@ async def compare_memories():
 
 def test_milvus_equals_exact_search_with_ties_by_id_and_leaves_nothing_behind(tmp_path, monkeypatch):
     """In a process of its own, as in the product: Milvus Lite is never opened beside a Ray driver."""
+    from endpoint import closed_port
+
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    done = subprocess.run([sys.executable, __file__], capture_output=True, text=True)
+    for name in ("no_proxy", "no_grpc_proxy", "https_proxy", "grpc_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    with closed_port() as port:
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{port}")  # it must not be used
+        done = subprocess.run([sys.executable, __file__], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert not list(tmp_path.iterdir())
 

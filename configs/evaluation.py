@@ -36,12 +36,12 @@ class CaptionTokens(Record):
 class Evaluate(Record):
     memories: Several[Text] = ("no-context", "oracle", "full", "naive-rag")
     """Built-in names, names of entry points, or module:Class."""
-    captions: Captions | Several[Captions] = "brief"
-    """How closely a photo is described. edges: briefly, and what close-ups of its rim show. source: as given."""
+    captions: Captions | Several[Captions] | None = None
+    """How closely a photo is described. Null means `source` if the data brings captions, and otherwise `brief`."""
     close_ups: Positive = 2
     """For `edges`: how many close-ups of each photo are read."""
-    audio: Audio | Several[Audio] = "hint"
-    """asr: a transcript. hint: also what is heard behind it. split: that, heard on its own track. source: as given."""
+    audio: Audio | Several[Audio] | None = None
+    """Null means `source` if the data brings words, else `hint` if `models.hear` knows the sounds, else `asr`."""
     index: IndexKind | Several[IndexKind] = "text"
     """What `fusion-rag` searches: the rounds in words, or their typed text, photos and clips."""
     evidence: Evidence | Several[Evidence] = "text"
@@ -74,6 +74,6 @@ class Evaluate(Record):
     caption_tokens: CaptionTokens = CaptionTokens()
     """The limit on a caption, by level."""
     answer_tokens: Positive = 64
-    """The limit on an endpoint's reply. Raise it for a model that thinks first."""
+    """The first limit on an answer or a verdict. One that is cut is asked for again with up to 8,192 tokens."""
     seed: int = 0
     """Draws the samples, is sent with each question, and is shown in the report."""

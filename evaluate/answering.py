@@ -1,24 +1,29 @@
 """The unit that builds one memory for one user, and answers their questions from it."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import islice
 from typing import Any
 
 from cueforge.cluster.units import Output, Tick, in_turn, one_by_one, together
 from cueforge.evaluate.asking import Asker, ranking, within
+from cueforge.evaluate.declined import Declined
+from cueforge.evaluate.faults import described, innermost, located
 from cueforge.evaluate.grid import removed
 from cueforge.evaluate.history import History, pictures_of
 from cueforge.evaluate.jobs import Answering, Place
 from cueforge.evaluate.judge import judge
 from cueforge.evaluate.memories import WORDS_ONLY
-from cueforge.evaluate.memory import Attachment, Context, Entry
+from cueforge.evaluate.memory import Attachment, Context, Entry, Memory
 from cueforge.evaluate.meter import Meter, metered, metering
+from cueforge.evaluate.plugins import Plugin
+from cueforge.evaluate.recall_log import RecallLog
 from cueforge.evaluate.rules import RULES
-from cueforge.evaluate.tracing import Tracer
-from cueforge.models.protocols import Models
+from cueforge.evaluate.stopwatch import watch_loop
+from cueforge.evaluate.tracing import Tracer, withheld
+from cueforge.models.protocols import ModelError, Models, Rejected
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.history import Question
 from cueforge.schemas.result import Cost, Setup
@@ -28,14 +33,23 @@ _COMPOSED_ENTRIES, _COMPOSED_LETTERS = 25, 500
 
 
 async def answer_all(job: Answering, models: Models, tick: Tick) -> Output:
+    watch_loop()
     async with in_turn():
         answerer = _Answerer(job, models, tick)
     return await answerer.run()
 
 
 def _failure(error: Exception) -> dict[str, Any]:
-    cause = str(error) if isinstance(error, CueforgeError) else f"{type(error).__name__}: {error}"
-    return {"status": "error", "error": cause}
+    return {"status": "error", "error": described(error)}
+
+
+@contextmanager
+def _code_of(memory: type[Memory]) -> Iterator[None]:
+    """Raise any exception from a memory's code as an error that gives its file and line."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise CueforgeError(located(error, memory)) from error
 
 
 class _Answerer:
@@ -48,14 +62,20 @@ class _Answerer:
         self._percepts = job.percepts()
         self._evidence = job.evidence()
         self._history = History(job.user, self._percepts, job.language, RULES[job.scoring].names_photos, job.gone())
+        self._log = RecallLog(self._history)
         self._verbatim = {entry.text for session in self._history.sessions for entry in session}
         self._keys = {key.question: key for key in job.user.gold().keys}
         self._seen: dict[str, set[str]] = {}
         self._tracers = {
-            one: Tracer(job.user, self._percepts, (job.senses_of(one) or set()) - removed(one), self._seen)
+            one: Tracer(
+                job.user, self._percepts, (job.senses_of(one) or set()) - removed(one), self._seen, withheld(one)
+            )
             for one in job.settings
         }
         self._events: Counter[str] = Counter()
+        if declined := sum(percept.declined for percept in self._percepts.values()):
+            self._events["media that a model declined to describe"] = declined
+        self._declined = Declined(self._models, self._events)
         self._writing = Meter()
         self._outcomes: dict[Place, dict[str, Any]] = {}
 
@@ -64,8 +84,15 @@ class _Answerer:
         questions = job.questions()
         if self._evidence:  # like prompts go together, while their prefix is still cached
             questions.sort(key=lambda question: sorted(self._evidence[question.id]))
-        async with self._written(questions) as recall:
-            await one_by_one(self._answer(question, recall) for question in questions)
+        try:
+            if job.plugin:
+                await self._answer_from(job.plugin, questions)
+            else:
+                await one_by_one(self._answer(question, self._baseline) for question in questions)
+        except CueforgeError as fault:  # the memory could not be made, written or closed; the twin's may still work
+            for question in questions:
+                self._fail(question, fault)
+            return Output({job.file: job.all_failed(str(fault))}, [], str(fault))
         setups = [
             Setup.model_validate(
                 setting.model_dump()
@@ -80,7 +107,17 @@ class _Answerer:
             for setting in job.settings
         ]
         error = next((outcome["error"] for outcome in self._outcomes.values() if "error" in outcome), None)
-        return Output({job.file: job.lines(self._outcomes.__getitem__)}, [*setups], error)
+        lines = job.lines(lambda place: self._outcomes[place] | self._log.fields(place.setting.setting, place.question))
+        return Output({job.file: lines}, [*setups], error)
+
+    def _settle(self, place: Place, outcome: dict[str, Any]) -> None:
+        if place not in self._outcomes:
+            self._tick(f"{place.setting.setting} failed" if "error" in outcome else place.setting.setting)
+        self._outcomes[place] = outcome
+
+    def _fail(self, question: Question, error: Exception) -> None:
+        for place in self._job.places(question.id):
+            self._settle(place, _failure(error))
 
     async def _baseline(self, question: Question) -> Sequence[Entry]:
         entries = [entry for session in self._history.sessions for entry in session]
@@ -88,37 +125,61 @@ class _Answerer:
             return entries
         return [entry for entry in entries if entry.rounds[0] in self._evidence.get(question.id, ())]
 
-    @asynccontextmanager
-    async def _written(self, questions: Sequence[Question]) -> AsyncIterator[Recall]:
+    def _context(self, options: Any, questions: Sequence[Question]) -> Context:
         job, files = self._job, self._history.files
-        if job.plugin is None:
-            yield self._baseline
-            return
-        kind, options = job.plugin.load()
-        context = Context(
-            job.user.name,
+        return Context(
+            job.opaque_id(),
             job.config.k,
-            self._models,
+            self._declined.models,
             options=options,
             language=job.language,
             budget=job.config.budget,
             index=job.settings[0].index or "text",
             encodes=job.encodes,
             tokens=self._tokens,
+            name=job.user.name,
+            _as_words=job.as_words,
             _pictures={image: files[image] for image in pictures_of(questions) & files.keys()},
             _events=self._events,
             _seen=self._seen,
         )
-        memory = None
+
+    async def _answer_from(self, plugin: Plugin, questions: Sequence[Question]) -> None:
+        """Make the memory, write it, answer every question from it, and close it."""
+        kind, options = plugin.load()
+        context, memory = self._context(options, questions), None
+
+        async def recall(question: Question) -> Sequence[Entry]:
+            assert memory is not None
+            with _code_of(kind):
+                return await memory.recall(question)
+
         try:
-            with metering() as self._writing:
+            with metering() as self._writing, _code_of(kind):
                 memory = kind(context)
                 for session in self._history.sessions:
-                    await memory.write(list(session))
-            yield memory.recall
-        finally:
+                    await self._write(memory, session)
+            self._declined.writing = False
+            await one_by_one(self._answer(question, recall) for question in questions)
+        except BaseException:
             if memory is not None:
-                await memory.close()
+                with suppress(Exception):  # the first fault is the one to show
+                    await memory.close()
+            raise
+        with _code_of(kind):
+            await memory.close()
+
+    async def _write(self, memory: Memory, session: Sequence[Entry]) -> None:
+        """A memory that cannot go on from a declined call loses the rest of that session, and no more."""
+        declined_before = self._declined.count
+        try:
+            await memory.write(list(session))
+        except Exception as error:
+            cause = innermost(error)
+            worth_repeating = isinstance(cause, ModelError) and not isinstance(cause, Rejected)
+            if worth_repeating or self._declined.count == declined_before:
+                raise
+            self._events["sessions not written in full, after a declined call"] += 1
 
     def _composed(self, read: Sequence[Entry]) -> tuple[str, ...]:
         own = (entry.text for entry in read if entry.text not in self._verbatim)
@@ -141,8 +202,10 @@ class _Answerer:
                 "tokens_read": sum(self._tokens(entry.text) for entry in read),
                 "over_budget": len(offered) - len(read),
             }
+            for setting in job.settings:
+                self._log.add(setting.setting, question.id, read, job.senses_of(setting))
         except Exception as error:  # a memory's own fault fails its question, like a failed call
-            self._outcomes |= dict.fromkeys(job.places(question.id), _failure(error))
+            self._fail(question, error)
             return
 
         async def ask(place: Place) -> None:
@@ -163,7 +226,6 @@ class _Answerer:
                     outcome |= _failure(error)
             cue = self._tracers[place.setting].stage(key, read, sent)
             cost = Cost() if place.repeat else meter.cost
-            self._outcomes[place] = recalled | outcome | {"cue": cue, "recalling": cost}
-            self._tick(place.setting.setting)
+            self._settle(place, recalled | outcome | {"cue": cue, "recalling": cost})
 
         await together(map(ask, job.places(question.id)))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.grid import memory_roles, removed
 from cueforge.evaluate.history import pictures_of, sent_in
-from cueforge.evaluate.memories import LEDGER
-from cueforge.evaluate.perception import Perception
+from cueforge.evaluate.perception import Perception, has_words
 from cueforge.evaluate.plugins import Plugin
 from cueforge.evaluate.rules import scoring_of
 from cueforge.evaluate.sampling import askable
+from cueforge.models.synth import LIBRARY
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.history import Modality
@@ -37,6 +37,16 @@ class Contents:
     """Its clips' backgrounds are also stored on their own."""
     scoring: Scoring | None = None
     """Whose rules score its free-text questions, if it has any."""
+    worded: frozenset[Modality] = frozenset()
+    """The kinds that came with words: some file of the kind did, or else it has no files and some medium did."""
+    wordless: frozenset[Modality] = frozenset(("image", "audio"))
+    """The kinds of which some file came with no words."""
+    planned: bool = True
+    """The split is yet to be generated, so the next two are not known."""
+    sound_model: str | None = None
+    """The name of the model that made its background sounds, if its manifest has one."""
+    library_sounds: bool = False
+    """It was generated, and every sound of its catalog is named in the synthesised library."""
 
 
 def open_split(path: Location) -> Split:
@@ -57,17 +67,26 @@ def contents(split: Split) -> Contents:
     kinds: set[Modality] = set()
     captioned: set[Modality] = set()
     mentioned: set[Modality] = set()
+    with_words: set[Modality] = set()
+    wordless: set[Modality] = set()
     pictured = tracked = written = False
     for user in split.users:
         media = user.media()
         files = {medium.id: medium.kind for medium in media if medium.path}
-        captioned |= {medium.kind for medium in media if medium.caption or medium.transcript}
+        captioned |= {medium.kind for medium in media if has_words(medium)}
         mentioned |= {medium.kind for medium in media}
         questions = askable(user)
         pictured |= bool(pictures_of(questions) & files.keys())
         written |= not all(question.options for question in questions)
         tracked |= any(truth.track for truth in user.gold().media)
-        kinds |= {files[medium] for medium in sent_in(user.sessions()) & files.keys()}
+        sent = sent_in(user.sessions())
+        kinds |= {files[medium] for medium in sent & files.keys()}
+        read = (sent | pictures_of(questions)) & files.keys()
+        with_words |= {medium.kind for medium in media if medium.id in read and has_words(medium)}
+        wordless |= {medium.kind for medium in media if medium.id in read and not has_words(medium)}
+    sound, catalog = split.manifest.models.get("sound"), split.users[0].catalog()
+    traits = catalog.traits if catalog else ()
+    sounds = {value.sound.id for trait in traits for value in trait.values if value.sound}
     return Contents(
         language=split.manifest.language,
         kinds=frozenset(kinds),
@@ -76,11 +95,16 @@ def contents(split: Split) -> Contents:
         fileless=frozenset(mentioned - kinds - ({"image"} if pictured else set())),
         tracked=tracked,
         scoring=scoring_of(split.manifest.source) if written else None,
+        worded=frozenset(with_words | (captioned - wordless)),
+        wordless=frozenset(wordless),
+        planned=False,
+        sound_model=sound.name if sound else None,
+        library_sounds=bool(sound and catalog) and sounds <= LIBRARY.keys(),
     )
 
 
 def check_grid(settings: Sequence[Setting], held: Contents) -> None:
-    levels = {setting.captions for setting in settings if setting.memory != LEDGER}  # whose level is not chosen
+    levels = {setting.captions for setting in settings}
     if "image" in held.fileless and len(levels - {None}) > 1:
         raise UsageError(
             "evaluate.captions: no photo of this split has a file, so every level would read the same words. "
@@ -105,6 +129,7 @@ def roles_needed(
     plugins: Mapping[str, Plugin],
     held: Contents,
     senses: frozenset[Modality] = frozenset(),
+    fallbacks: Mapping[Modality, Perception] | None = None,
 ) -> set[str]:
     """`senses` are the answerer's. A baseline that sends such media needs no words for them."""
     roles = set() if config.retrieval_only else {"answer"}
@@ -112,7 +137,8 @@ def roles_needed(
         roles.update(memory_roles(setting, plugins))
         sent = senses if setting.evidence == "media" and setting.memory not in plugins else frozenset()
         if setting.captions and held.pictured and "image" not in sent:
-            roles.update(Perception(setting.captions).roles(["image"]))
+            roles.update(Perception(setting.captions).roles(["image"], fallbacks))
         if setting.captions and setting.audio:
-            roles.update(Perception(setting.captions, setting.audio).roles(held.kinds - sent - removed(setting)))
+            kinds = held.kinds - sent - removed(setting)
+            roles.update(Perception(setting.captions, setting.audio).roles(kinds, fallbacks))
     return roles

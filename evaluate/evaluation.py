@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from cueforge.cluster.runtime import Runtime
-from cueforge.configs.model import Config
+from cueforge.configs.model import Config, Roles
 from cueforge.evaluate import notes
 from cueforge.evaluate.checks import Contents, check_grid, roles_needed
 from cueforge.evaluate.grid import memories_of, plugins_of, settings_of
 from cueforge.evaluate.jobs import Answering
+from cueforge.evaluate.levels import knows_the_sounds, levels_for
 from cueforge.evaluate.rules import RULES, scoring_of
 from cueforge.evaluate.runs import ANSWERS, parse_answers
 from cueforge.evaluate.sampling import Asked, families
@@ -20,6 +21,7 @@ from cueforge.models.sentence import default_name
 from cueforge.models.tokens import ESTIMATE, Tokenizer
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.history import Modality
 from cueforge.schemas.result import Answer, Cost, Setting, Setup, Tally
 from cueforge.schemas.split import Split
 from cueforge.schemas.store import Store
@@ -32,6 +34,8 @@ class Answered:
     setups: list[Setup] = field(default_factory=list)
     """One for each user and setting that did not fail as a whole."""
     perceived: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    percepts: list[str] = field(default_factory=list)
+    """The names of the files of percepts that were written, each as a draft under the work folder."""
 
     def take_answers(self) -> list[Answer]:
         """Each part is let go once it is read."""
@@ -42,17 +46,16 @@ class Evaluation:
     """Making one does every check that needs no cluster."""
 
     def __init__(self, config: Config, held: Contents) -> None:
-        self.config, roles = config.evaluate, config.models
-        self._plugins = plugins_of(self.config)
-        self.settings = settings_of(self.config, self._plugins)
-        self.gpus = max((plugin.gpus for plugin in self._plugins.values()), default=0)
+        self._given, self._held, roles = config.evaluate, held, config.models
+        self.plugins = plugins_of(self._given)
+        self.gpus = max((plugin.gpus for plugin in self.plugins.values()), default=0)
+        self._choose_levels(hears=True)
         check_grid(self.settings, held)
         if roles.embed.backend == "sentence" and not roles.embed.name:
             roles = roles.model_copy(
                 update={"embed": roles.embed.model_copy(update={"name": default_name(held.language)})}
             )
-        needs = self.config, self.settings, self._plugins, held
-        self.models = prepare(roles, sorted(roles_needed(*needs, frozenset(("image", "audio")))))
+        self.models = prepare(roles, sorted(self._roles(frozenset(("image", "audio")))))
         answerer = self.models.get("answer")
         senses = answerer.prepared.senses if answerer else frozenset()
         if not senses and any(setting.evidence == "media" for setting in self.settings):
@@ -61,12 +64,10 @@ class Evaluation:
                 "Name an answerer that does (for an endpoint, list them in its options.senses), "
                 "or leave out oracle-media and set evaluate.evidence to text."
             )
-        self.models |= prepare(roles, sorted(roles_needed(*needs, senses) - self.models.keys()))
-        judge = RULES[held.scoring].judge if held.scoring and not self.config.retrieval_only else "never"
-        if judge != "never" and roles.judge:
-            self.models |= prepare(roles, ["judge"])
-        elif judge == "always":
-            self.models["judge"] = self.models["answer"]
+        self.models |= prepare(roles, sorted(self._roles(senses) - self.models.keys()))
+        self._model_notes: list[str] = []
+        self._check_hearing(senses)
+        self._choose_judge(roles)
         self._tokenizer = None
         try:
             if self.config.tokenizer:
@@ -76,12 +77,60 @@ class Evaluation:
         except UsageError as error:
             raise UsageError(f"evaluate.tokenizer: {error}") from error
 
+    def _choose_levels(self, hears: bool) -> None:
+        self._levels = levels_for(self._given, self._held, hears)
+        self.config = self._levels.config
+        self.settings = settings_of(self.config, self.plugins)
+
+    def _roles(self, senses: frozenset[Modality]) -> set[str]:
+        return roles_needed(self.config, self.settings, self.plugins, self._held, senses, self._levels.fallbacks)
+
+    def _check_hearing(self, senses: frozenset[Modality]) -> None:
+        """Keep a model with a closed set of sounds away from clips that may hold others."""
+        hearer, encoder = self.models.get("hear"), self.models.get("encode")
+        if hearer and not knows_the_sounds(hearer, self._held):
+            self._choose_levels(hears=False)
+            del self.models["hear"]
+            reason = notes.foreign_sounds("hear", hearer)
+            if "hear" in self._roles(senses):
+                raise UsageError(
+                    f"evaluate.audio: hint and split name background sounds, but {reason}. "
+                    f"Set evaluate.audio to asr, or {notes.NAME_A_HEARER}."
+                )
+            self._model_notes.append(
+                f"No model names the sounds behind the speech: {reason}. To have them named, {notes.NAME_A_HEARER}."
+            )
+        self._as_words: frozenset[Modality] = frozenset()
+        if encoder and "audio" in self._held.kinds and not knows_the_sounds(encoder, self._held):
+            self._as_words = frozenset(["audio"])
+            self._model_notes.append(f"Clips are indexed as words: {notes.foreign_sounds('encode', encoder)}.")
+
+    def _choose_judge(self, roles: Roles) -> None:
+        scoring = None if self.config.retrieval_only else self._held.scoring
+        if scoring and roles.judge:
+            self.models |= prepare(roles, ["judge"])
+        elif scoring and RULES[scoring].judge == "always":
+            self.models["judge"] = self.models["answer"]
+        elif roles.judge:
+            reason = "this run only retrieves" if self.config.retrieval_only else "every question has options"
+            self._model_notes.append(f"models.judge marked nothing: it marks free-text replies, and {reason}.")
+
     def answer(self, runtime: Runtime, split: Split, store: Store, asked: Asked) -> Answered:
         """The caller has claimed the store."""
         language, catalog = split.manifest.language, fingerprint(split.users[0].catalog())
         scoring = scoring_of(split.manifest.source)
         planner = Planner(
-            self.config, self.settings, self._plugins, self.models, self._tokenizer, language, scoring, store, catalog
+            self.config,
+            self.settings,
+            self.plugins,
+            self.models,
+            self._tokenizer,
+            language,
+            scoring,
+            store,
+            catalog,
+            self._levels.fallbacks,
+            self._as_words,
         )
         units = [unit for family in families(split) for unit in planner.units(family, asked)]
         outcomes = runtime.run(units, self.models, store, split=Store(split.url))
@@ -95,6 +144,8 @@ class Evaluation:
                     done.setups += map(Setup.model_validate, summary)
                 else:
                     done.perceived[job.how.folder].update(summary)
+                    if outcome.files:
+                        done.percepts.append(job.how.file(job.user))
         return done
 
     def totals(self, done: Answered) -> list[Setup]:
@@ -106,6 +157,8 @@ class Evaluation:
 
     def notes(self, split: Split, asked: Asked, done: Answered, answers: Sequence[Answer]) -> Iterator[str]:
         yield from notes.of_settings(split, self.config, self.settings, asked)
+        yield from notes.of_perception(self.settings, self.plugins, self._held, self._levels.own_words)
+        yield from self._model_notes
         yield from notes.of_percepts(done.perceived)
         yield from notes.of_answers(answers)
 
@@ -116,7 +169,7 @@ class Evaluation:
                 yield f"These rank nothing, so a run that only retrieves leaves them out: {', '.join(left)}."
         if not self._tokenizer:
             yield f"Tokens read and budgets are estimated, at {ESTIMATE}. Name evaluate.tokenizer to count them."
-        yield from (f"{name} is {plugin.source}." for name, plugin in self._plugins.items() if plugin.source)
+        yield from (f"{name} is {plugin.source}." for name, plugin in self.plugins.items() if plugin.source)
 
 
 def _total(setting: Setting, setups: Sequence[Setup]) -> Setup:

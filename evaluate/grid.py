@@ -1,6 +1,6 @@
 """From the config's grid to its settings, each named by what sets it apart."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -9,7 +9,6 @@ from cueforge.evaluate.memories import (
     BASELINES,
     BUILT_IN,
     FUSION,
-    LEDGER,
     NO_CONTEXT,
     ORACLE,
     ORACLE_MEDIA,
@@ -42,7 +41,7 @@ _REMOVED: dict[Without, tuple[Modality, ...]] = {
 def _points(config: Evaluate) -> Iterator[tuple[Any, ...]]:
     for grid in config.grids or (Grid(),):
         axes = [getattr(grid, axis) or getattr(config, axis) for axis in _AXES]
-        yield from product(*([axis] if isinstance(axis, str) else axis for axis in axes))
+        yield from product(*(axis if isinstance(axis, tuple) else [axis] for axis in axes))
 
 
 def memories_of(config: Evaluate) -> list[str]:
@@ -64,13 +63,14 @@ def plugins_of(config: Evaluate) -> dict[str, Plugin]:
 
 
 def settings_of(config: Evaluate, plugins: Mapping[str, Plugin]) -> list[Setting]:
+    """Return the grid's settings. A level that the config leaves null is that of a generated split."""
     found: dict[Setting, None] = {}
     for memory, captions, audio, index, evidence, without in _points(config):
         setting = Setting(
             setting=memory,
             memory=memory,
-            captions="edges" if memory == LEDGER and captions != "source" else captions,
-            audio=audio,
+            captions=captions or "brief",
+            audio=audio or "hint",
             index=index if memory == FUSION else None,
             evidence="text" if config.retrieval_only else evidence,
             without=without,
@@ -80,19 +80,31 @@ def settings_of(config: Evaluate, plugins: Mapping[str, Plugin]) -> list[Setting
             found[setting.model_copy(update=_FIXED.get(memory, {}))] = None
     if not found:
         raise UsageError("--retrieval-only scores rankings, and none of these memories ranks. Add bm25 or naive-rag.")
-    return [one.model_copy(update={"setting": _name(one, list(found))}) for one in found]
+    return named(list(found))
 
 
-def _name(setting: Setting, grid: list[Setting]) -> str:
+def named(settings: Sequence[Setting]) -> list[Setting]:
+    """Give each setting a name: its memory, and each way in which these settings get the media differently."""
+    return [one.model_copy(update={"setting": _name(one, settings)}) for one in settings]
+
+
+def _name(setting: Setting, grid: Sequence[Setting]) -> str:
+    def bears_on(one: Setting, axis: str) -> bool:
+        return getattr(one, axis) is not None and axis not in _FIXED.get(one.memory, {})
+
     def varies(axis: str) -> bool:
-        return len({getattr(other, axis) for other in grid if other.memory == setting.memory}) > 1
+        return bears_on(setting, axis) and len({getattr(one, axis) for one in grid if bears_on(one, axis)}) > 1
 
     words = [setting.memory, *(getattr(setting, axis) for axis in ("captions", "audio") if varies(axis))]
     if setting.index and (varies("index") or varies("evidence")):
         words.append((setting.index[0] + setting.evidence[0]).upper())
     elif varies("evidence"):
         words.append(setting.evidence)
-    return " ".join(words + ["without", setting.without] * (setting.without != "nothing"))
+    if len({one.k for one in grid if one.memory == setting.memory}) > 1:
+        words.append(f"k={setting.k}")
+    if setting.without != "nothing":
+        words += ["without", setting.without]
+    return " ".join(words)
 
 
 def removed(setting: Setting) -> frozenset[Modality]:

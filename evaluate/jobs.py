@@ -23,6 +23,11 @@ from cueforge.schemas.split import WORK, UserFiles
 from cueforge.schemas.store import Store
 
 
+def work_key(setting: Setting) -> str:
+    """Return a key that is equal for settings that share one build of a memory."""
+    return fingerprint(setting.memory, setting.captions, setting.audio, setting.index, setting.without)[:12]
+
+
 class Place(NamedTuple):
     """One line of answers.jsonl."""
 
@@ -48,6 +53,8 @@ class Answering:
     senses: frozenset[Modality]
     """The media that the answerer takes."""
     encodes: frozenset[Modality]
+    as_words: frozenset[Modality]
+    """The media that the encoder gets as words, since it knows only other sounds."""
     tokens: Callable[[str], int]
     run: Store
 
@@ -62,12 +69,19 @@ class Answering:
 
     @property
     def name(self) -> str:
-        one = self.settings[0]
-        return f"answers/{self.user.id}-{fingerprint(one.memory, one.captions, one.audio, one.index, one.without)[:12]}"
+        return f"answers/{self.user.id}-{work_key(self.settings[0])}"
 
     @property
     def file(self) -> str:
         return f"{WORK}/{self.name}.jsonl"
+
+    def opaque_id(self) -> str:
+        """Return the id by which a memory knows the user. It is a hash of public data and of how that is perceived.
+
+        Settings that get different words get different ids, so that a store outside the process does not mix them.
+        """
+        user, one = self.user, self.settings[0]
+        return fingerprint(user.id, user.name, user.sessions(), user.media(), one.captions, one.audio, one.without)[:32]
 
     def senses_of(self, setting: Setting) -> frozenset[Modality] | None:
         return self.senses if setting.evidence == "media" else None
@@ -109,7 +123,7 @@ class Answering:
             return {medium: true for medium, true in true_percepts(self.user).items() if medium not in gone}
         percepts = true_speech(self.user) if self.memory == WORDS_ONLY else {}
         for how, media in self.needs():
-            stored = PERCEPTS.validate_json(self.run.read(how.file(self.user))) if media else {}
+            stored = PERCEPTS.validate_json(self.run.read(how.draft(self.user))) if media else {}
             percepts |= {medium: stored[medium] for medium in sorted(media)}
         return percepts
 

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import JsonValue
 
+from cueforge.evaluate.thinking_room import reply_past_thinking
 from cueforge.models.protocols import (
     ChatReply,
     ChatRequest,
@@ -70,7 +71,7 @@ class Context:
     """A memory's settings and models. Calls made through it are journalled and counted."""
 
     user: str
-    """The user's name."""
+    """An opaque id of 32 hex digits. No two people share one, and it is the same when a run is repeated."""
     k: int
     _models: Models
     options: Any = None
@@ -83,6 +84,10 @@ class Context:
     """The media that `encode` takes."""
     tokens: Callable[[str], int] = estimate
     """How many tokens a text has."""
+    name: str = ""
+    """The user's name, as the history has it. Twins share one, and so may strangers."""
+    _as_words: frozenset[Modality] = frozenset()
+    """The media that `encode` replaces with their words, since the encoder knows only other sounds."""
     _pictures: Mapping[str, Attachment] = field(default_factory=dict)
     _events: Counter[str] = field(default_factory=Counter)
     _seen: dict[str, set[str]] = field(default_factory=dict)
@@ -111,6 +116,9 @@ class Context:
 
     async def encode(self, text: str = "", medium: Attachment | None = None) -> Sequence[float]:
         """A vector of length 1 for a text, a medium or both together, from the `encode` role."""
+        if medium and medium.kind in self._as_words:
+            self.count("media indexed as words, which the encoder cannot take")
+            text, medium = f"{text} {medium.text}".strip(), None
         given = {medium.kind: medium.media} if medium else {}
         request = EncodeRequest(text=text, image=given.get("image"), audio=given.get("audio"))
         return (await self._models.encode(request)).vector
@@ -140,7 +148,7 @@ class Context:
             stop=tuple(stop),
             json_schema=json_schema,
         )
-        return self._text(await self._models.answer(request))
+        return self._text(await reply_past_thinking(self._models.answer, request))
 
     async def see(
         self,
@@ -155,7 +163,7 @@ class Context:
         shown = tuple(Shown(kind=picture.kind, media=picture.media) for picture in pictures)
         turn = Turn(role="user", text=prompt, shown=shown)
         request = ChatRequest(turns=(turn,), max_tokens=max_tokens, choices=tuple(choices), json_schema=json_schema)
-        text = self._text(await self._models.see(request))
+        text = self._text(await reply_past_thinking(self._models.see, request))
         for picture in pictures:
             self._seen.setdefault(picture.sha256, set()).add(text)
         return text

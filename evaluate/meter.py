@@ -1,61 +1,28 @@
 """What a stage costs. Calls are charged to the meter that is open in the calling task, or in its parent."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import fields
 from functools import partial
 from typing import Any
 
+from cueforge.evaluate.stopwatch import Stopwatch, timing
 from cueforge.models.protocols import EmbedRequest, EncodeRequest, Model, Models
 from cueforge.schemas.result import Cost
 
 
-class _SharedClock:
-    """Stages on one worker wait for one another, so each gets an equal share of the time in which they work."""
-
-    def __init__(self) -> None:
-        self._working = 0
-        self._share = 0.0
-        self._read_at = 0.0
-
-    def turn(self, joining: int) -> float:
-        """The seconds that a stage would have had if it had always worked."""
-        now = time.perf_counter()
-        self._share += (now - self._read_at) / self._working if self._working else 0
-        self._read_at, self._working = now, self._working + joining
-        return self._share
-
-
-_CLOCK = _SharedClock()
-
-
 class Meter:
-    def __init__(self) -> None:
+    def __init__(self, watch: Stopwatch | None = None) -> None:
         self.cost = Cost()
         self.embedded: Counter[str] = Counter()
         """By modality."""
-        self._pauses = 1  # until it is opened
-        self._since = 0.0
-
-    def pause(self) -> None:
-        if not self._pauses:
-            self.cost += Cost(own_seconds=_CLOCK.turn(-1) - self._since)
-        self._pauses += 1
-
-    def resume(self) -> None:
-        self._pauses -= 1
-        if not self._pauses:
-            self._since = _CLOCK.turn(+1)
+        self._watch = watch
 
     async def charge(self, model: Model[Any, Any], request: Any) -> Any:
-        self.pause()
-        try:
+        with self._watch.during("paused") if self._watch else nullcontext():
             reply = await model(request)
-        finally:
-            self.resume()
         read, written = getattr(reply, "prompt_tokens", None), getattr(reply, "output_tokens", None)
         self.cost += Cost(
             calls=1,
@@ -63,6 +30,7 @@ class Meter:
             prompt_tokens=read or 0,
             output_tokens=written or 0,
             model_seconds=reply.seconds,
+            served=(reply.served,) if reply.served else (),
         )
         if isinstance(request, EmbedRequest | EncodeRequest):
             self.embedded.update(kind for kind, given in request if given)
@@ -74,14 +42,14 @@ _OPEN: ContextVar[Meter] = ContextVar("meter")
 
 @contextmanager
 def metering() -> Iterator[Meter]:
-    meter = Meter()
-    token = _OPEN.set(meter)
-    meter.resume()
-    try:
-        yield meter
-    finally:
-        _OPEN.reset(token)
-        meter.pause()
+    with timing() as watch:
+        meter = Meter(watch)
+        token = _OPEN.set(meter)
+        try:
+            yield meter
+        finally:
+            _OPEN.reset(token)
+            meter.cost += Cost(own_seconds=watch.stop())
 
 
 def metered(models: Models, otherwise: Meter | None = None) -> Models:

@@ -4,12 +4,27 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.memories import ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED, WORDS_ONLY
+from cueforge.evaluate.checks import Contents
+from cueforge.evaluate.grid import memory_roles, removed
+from cueforge.evaluate.memories import LEDGER, ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.oracle import untrue_media
+from cueforge.evaluate.plugins import Plugin
 from cueforge.evaluate.sampling import Asked, askable
+from cueforge.models.registry import Ready
+from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
 from cueforge.schemas.result import Answer, Setting
 from cueforge.schemas.split import IMPORTED, Split
+
+NAME_A_HEARER = "set models.hear to a model that can name any sound, such as an endpoint that takes audio"
+
+
+def foreign_sounds(role: str, model: Ready) -> str:
+    """Return a clause that says why a closed-class model is not given a split's clips."""
+    return (
+        f"models.{role} ({model.prepared.card.name}) knows only {model.prepared.knows_only}, "
+        "and this split's manifest does not say that its sounds are those"
+    )
 
 
 def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
@@ -50,13 +65,33 @@ def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], ask
         yield f"k = {config.k} covers the whole history of {covered} users, so their search cannot miss."
 
 
+def of_perception(
+    settings: Sequence[Setting], plugins: Mapping[str, Plugin], held: Contents, own_words: frozenset[Modality]
+) -> Iterator[str]:
+    """Say where the data's own words were read by default, and which memories get more from media than the words."""
+    if "image" in own_words & held.kinds:
+        yield "Photos are read in the captions that came with the data. Set evaluate.captions for others."
+    if "audio" in own_words & held.kinds:
+        yield "Clips are read in the words that came with the data. Set evaluate.audio for others."
+    for one in settings:
+        kinds, roles = held.kinds - removed(one), memory_roles(one, plugins)
+        if "see" in roles and "image" in kinds:
+            yield f"{one.memory} can also ask models.see its own questions about the photos."
+        if "encode" in roles and kinds:
+            yield f"{one.setting} can also give the media themselves to models.encode."
+        if one.memory == LEDGER and "image" in kinds and one.captions != "edges":
+            yield f"At {one.captions} captions, {LEDGER} makes no facts from photos. It needs evaluate.captions=edges."
+
+
 def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
     """`counts` are by folder of percepts."""
     for folder, found in counts.items():
         for name, text in (
             ("cut", "ended at their token limit"),
             ("unnamed", "have a close-up in whose description no name could be read"),
+            ("declined", "were declined by a model, so some or all of their words are missing"),
             ("empty", "were perceived as nothing at all"),
+            ("filled", "came with no words, so the models described them at the default level"),
             ("absent", "have no file, so their source's words were used, whatever the level"),
         ):
             if found[name]:
@@ -69,10 +104,8 @@ def of_answers(answers: Sequence[Answer]) -> Iterator[str]:
     groundless = {(one.user, one.question) for one in oracles if not one.recalled}
     verdicts = Counter(one.verdict.status for one in answers if one.verdict)
     for count, text in (
-        (verdicts["unparsed"], "verdicts of the judge could not be read, and count as 0."),
         (verdicts["too_long"], "replies are too long for this benchmark's judge, and count as 0."),
         (len(groundless), "questions name no evidence, so an oracle read nothing for them."),
-        (sum(answer.cut for answer in answers), "replies ended at evaluate.answer_tokens."),
         (sum(answer.over_budget > 0 for answer in answers), "prompts lost entries to evaluate.budget."),
         (unsent["image"], "times a picture went as words: it has no file, or the answerer cannot see."),
         (unsent["audio"], "times a clip went as words: it has no file, or the answerer cannot hear."),

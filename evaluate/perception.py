@@ -1,8 +1,9 @@
 """Media to words."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 from pydantic import TypeAdapter
 
@@ -11,12 +12,25 @@ from cueforge.configs.evaluation import CaptionTokens
 from cueforge.evaluate import edges
 from cueforge.evaluate.meter import metered, metering
 from cueforge.evaluate.prompt import wording
-from cueforge.models.protocols import ChatReply, ChatRequest, HearRequest, Media, Models, Shown, TranscribeRequest, Turn
+from cueforge.evaluate.thinking_room import reply_past_thinking
+from cueforge.models.protocols import (
+    ChatReply,
+    ChatRequest,
+    HearRequest,
+    Media,
+    Models,
+    Pick,
+    Rejected,
+    Shown,
+    TranscribeRequest,
+    Turn,
+)
 from cueforge.schemas.base import Record
 from cueforge.schemas.history import Medium, Modality
 from cueforge.schemas.result import Audio, Captions, Cost
-from cueforge.schemas.split import UserFiles
+from cueforge.schemas.split import WORK, UserFiles
 
+T = TypeVar("T")
 # The same for every photo: no captioner is told what to find.
 _PROMPTS = {
     "brief": "Write a short caption for this image.",
@@ -38,6 +52,8 @@ class Percept(Record):
     """A token limit ended it."""
     unnamed: bool = False
     """No name could be read from the reply about one of its close-ups."""
+    declined: bool = False
+    """A model declined a call about it, so some or all of its words are missing."""
     cost: Cost = Cost()
 
 
@@ -62,9 +78,24 @@ class Perception:
     def file(self, user: UserFiles) -> str:
         return f"{self.folder}/{user.id}.json"
 
-    def roles(self, kinds: Iterable[Modality]) -> tuple[str, ...]:
-        by_kind = {"image": ("see",) * (self.captions != "source"), "audio": _HEARERS.get(self.audio or "", ())}
-        return tuple(sorted({role for kind in kinds for role in by_kind[kind]}))
+    def draft(self, user: UserFiles) -> str:
+        """Return where a unit writes that file. It is published with the run's result."""
+        return f"{WORK}/{self.file(user)}"
+
+    def reads_source(self, kind: Modality) -> bool:
+        return (self.captions if kind == "image" else self.audio) == "source"
+
+    def roles(
+        self, kinds: Iterable[Modality], fallbacks: "Mapping[Modality, Perception] | None" = None
+    ) -> tuple[str, ...]:
+        """Return the models that files of these kinds need. `fallbacks` are for files with no words, at `source`."""
+        roles: set[str] = set()
+        for kind in kinds:
+            if not self.reads_source(kind):
+                roles.update(("see",) if kind == "image" else _HEARERS.get(self.audio or "", ()))
+            elif fallbacks and kind in fallbacks:
+                roles.update(fallbacks[kind].roles([kind]))
+        return tuple(sorted(roles))
 
 
 @dataclass(frozen=True)
@@ -75,6 +106,21 @@ class Perceiving:
     limits: CaptionTokens
     close_ups: int
     language: str
+    fallbacks: Mapping[Modality, Perception] = field(default_factory=dict)
+    """By kind, how a file that came with no words is perceived at the `source` level."""
+    closed_class: bool = False
+    """The `hear` model knows only a closed set of sounds."""
+
+    def way(self, medium: Medium) -> Perception:
+        """Return how this medium is perceived."""
+        if medium.path and self.how.reads_source(medium.kind) and not has_words(medium):
+            return self.fallbacks.get(medium.kind, self.how)
+        return self.how
+
+
+def has_words(medium: Medium) -> bool:
+    """Whether it came with a caption or a transcript."""
+    return any(text.strip() for text in (medium.caption, medium.transcript) if text)
 
 
 def as_given(medium: Medium, audio: Audio | None = "source") -> Percept:
@@ -89,12 +135,19 @@ def tracks_of(user: UserFiles) -> dict[str, Media]:
     return {clip: Media(sha256=track.sha256, url=user.locate_track(track)) for clip, track in tracks.items()}
 
 
-async def _photo(job: Perceiving, photo: Media, models: Models) -> Percept:
-    words, level = wording(job.language), job.how.captions
+async def _unless_declined(call: Awaitable[T]) -> T | None:
+    try:
+        return await call
+    except Rejected:
+        return None
 
-    async def see(picture: Media, prompt: str, limit: int) -> ChatReply:
+
+async def _photo(job: Perceiving, level: Captions, photo: Media, models: Models) -> Percept:
+    words = wording(job.language)
+
+    async def see(picture: Media, prompt: str, limit: int) -> ChatReply | None:
         turn = Turn(role="user", text=prompt + words.caption_language, shown=(Shown(kind="image", media=picture),))
-        return await models.see(ChatRequest(turns=(turn,), max_tokens=limit))
+        return await _unless_declined(reply_past_thinking(models.see, ChatRequest(turns=(turn,), max_tokens=limit)))
 
     # A question's picture is of its subject alone.
     looks = level == "edges" and job.how.audio
@@ -106,26 +159,46 @@ async def _photo(job: Perceiving, photo: Media, models: Models) -> Percept:
             *(see(Media.of(one), edges.PROMPT, job.limits.edges) for one in close_ups),
         ]
     )
-    names = [edges.thing_in(part.text) for part in parts]
+    names = [edges.thing_in(part.text) for part in parts if part]
     things = tuple(dict.fromkeys(filter(None, names)))
-    description = f"{whole.text} {words.edges.format(', '.join(things))}" if things else whole.text
-    cut = any(reply.cut for reply in (whole, *parts))
-    return Percept(description=description, things=things, cut=cut, unnamed=not all(names))
+    sentences = [whole.text] if whole else []
+    if things:
+        sentences.append(words.edges.format(", ".join(things)))
+    return Percept(
+        description=" ".join(sentences),
+        things=things,
+        cut=any(reply.cut for reply in (whole, *parts) if reply),
+        unnamed=not all(names),
+        declined=None in (whole, *parts),
+    )
+
+
+async def _clip(job: Perceiving, clip: Media, background: HearRequest | None, models: Models) -> Percept:
+    said = await _unless_declined(models.transcribe(TranscribeRequest(audio=clip, language=job.language)))
+    heard = await _unless_declined(models.hear(background)) if background else Pick(name=None)
+    behind = heard.name if heard else None
+    return Percept(
+        description=behind or "",
+        things=(behind,) if behind else (),
+        speech=said.text if said else "",
+        cut=bool(said and said.cut),
+        declined=said is None or heard is None,
+    )
 
 
 async def _percept(job: Perceiving, medium: Medium, tracks: Mapping[str, Media], models: Models) -> Percept:
-    if not medium.path or not medium.sha256 or not job.how.roles([medium.kind]):
-        return as_given(medium, job.how.audio)
+    how = job.way(medium)
+    if not medium.path or not medium.sha256 or not how.roles([medium.kind]):
+        return as_given(medium, how.audio)
     media = Media(sha256=medium.sha256, url=job.user.locate(medium))
     if medium.kind == "image":
-        return await _photo(job, media, models)
-    said = await models.transcribe(TranscribeRequest(audio=media, language=job.language))
-    behind = None
-    if job.how.audio == "hint":
-        behind = (await models.hear(HearRequest(audio=media))).name
+        return await _photo(job, how.captions, media, models)
+    background = None
+    if how.audio == "hint":
+        background = HearRequest(audio=media, closed_class=job.closed_class)
     elif medium.id in tracks:
-        behind = (await models.hear(HearRequest(audio=tracks[medium.id], alone=True))).name
-    return Percept(description=behind or "", things=(behind,) if behind else (), speech=said.text, cut=said.cut)
+        background = HearRequest(audio=tracks[medium.id], alone=True, closed_class=job.closed_class)
+    return await _clip(job, media, background, models)
 
 
 async def perceive(job: Perceiving, models: Models, tick: Tick) -> Output:
@@ -143,7 +216,9 @@ async def perceive(job: Perceiving, models: Models, tick: Tick) -> Output:
         "media": len(percepts),
         "cut": sum(one.cut for one in percepts.values()),
         "unnamed": sum(one.unnamed for one in percepts.values()),
-        "empty": sum(not one.description and not one.speech for one in percepts.values()),
+        "declined": sum(one.declined for one in percepts.values()),
+        "empty": sum(not (one.description or one.speech or one.declined) for one in percepts.values()),
         "absent": sum(not medium.path for medium in job.media),
+        "filled": sum(job.way(medium) != job.how for medium in job.media),
     }
-    return Output({job.how.file(job.user): PERCEPTS.dump_json(percepts, indent=2)}, {**summary})
+    return Output({job.how.draft(job.user): PERCEPTS.dump_json(percepts, indent=2)}, {**summary})

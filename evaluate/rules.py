@@ -30,7 +30,7 @@ class Rules:
     """The measures that need no judge. They always include `exact_match`."""
     measures: tuple[Measure, ...]
     """Those that are reported. The first is the benchmark's main one."""
-    judge: Literal["never", "if named", "always"]
+    judge: Literal["if named", "always"]
     """With `always`, the judge also decides what counts as right."""
     refusal: str | None = None
     """What the answerer is told to reply if the history does not say, where that is not the language's own phrase."""
@@ -74,7 +74,10 @@ RULES: dict[Scoring, Rules] = {
     "overlap": Rules(_OVERLAP, _ALL, "if named"),
     "Mem-Gallery": Rules(_OVERLAP, _ALL, "if named", names_photos=True),
     "LoCoMo": Rules(
-        {"f1": _locomo_f1, "exact_match": _locomo_exact}, ("f1", "exact_match"), "never", dates="D Month YYYY"
+        {"f1": _locomo_f1, "exact_match": _locomo_exact},
+        ("f1", "exact_match", "judge"),
+        "if named",
+        dates="D Month YYYY",
     ),
     "MEMLENS": Rules(
         {"exact_match": _exact_or_refused}, ("judge",), "always", "Insufficient information", dates="YYYY/MM/DD"

@@ -4,13 +4,15 @@ import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
+from cueforge.evaluate.grid import removed
+from cueforge.evaluate.memories import NO_CONTEXT, WORDS_ONLY
 from cueforge.evaluate.memory import Attachment, Entry
 from cueforge.evaluate.perception import Percept
 from cueforge.models.synth import LIBRARY
 from cueforge.schemas.catalog import Value
 from cueforge.schemas.gold import Key
 from cueforge.schemas.history import Medium, Modality
-from cueforge.schemas.result import CueStage, Tally
+from cueforge.schemas.result import CueStage, Setting, Tally
 from cueforge.schemas.split import UserFiles
 from cueforge.schemas.words import Words
 
@@ -19,6 +21,11 @@ def names_of(value: Value) -> list[str]:
     """Whatever the catalog's language, a captioner may write English, and the sound probe has names of its own."""
     names = [*value.words, *(cue.name for cue in (value.thing, value.sound) if cue)]
     return names + ([LIBRARY[value.sound.id][0]] if value.sound and value.sound.id in LIBRARY else [])
+
+
+def withheld(setting: Setting) -> frozenset[Modality]:
+    """Return the kinds of media whose cues the setting is never given. Such a cue is not lost, so it is not traced."""
+    return frozenset(("image", "audio")) if setting.memory in (NO_CONTEXT, WORDS_ONLY) else removed(setting)
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,7 @@ class Tracer:
     """`senses` are the media that go to the answerer as they are.
 
     `seen` is filled as the memory looks at photos itself: by hash, what it was told of them.
+    Cues in media of the `ignored` kinds are not traced.
     """
 
     def __init__(
@@ -43,6 +51,7 @@ class Tracer:
         percepts: Mapping[str, Percept],
         senses: Container[Modality],
         seen: Mapping[str, set[str]],
+        ignored: Container[Modality] = (),
     ) -> None:
         self._percepts = percepts
         self._seen = seen
@@ -64,7 +73,7 @@ class Tracer:
             )
             for truth in gold.media
             for cue in truth.cues
-            if truth.round and cue.trait in implicit and not cue.decoy
+            if truth.round and cue.trait in implicit and not cue.decoy and media[truth.medium].kind not in ignored
         ]
 
     def _sendable(self, cue: _Cue) -> bool:

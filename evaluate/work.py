@@ -52,6 +52,10 @@ class Planner:
     store: Store
     catalog: str
     """The hash of the catalog, by whose words cues are traced."""
+    fallbacks: Mapping[Modality, Perception]
+    """By kind, how a file that came with no words is perceived at the `source` level."""
+    as_words: frozenset[Modality]
+    """The media that the encoder must not be given, although it takes them."""
     code: str = code_revision(*(f"cueforge.{package}" for package in _PACKAGES))
 
     def units(self, family: Sequence[UserFiles], asked: Asked) -> Iterator[Unit]:
@@ -91,7 +95,8 @@ class Planner:
             scoring=self.scoring,
             judged="judge" in self.models,
             senses=self._senses("answer"),
-            encodes=self._senses("encode"),
+            encodes=self._senses("encode") - self.as_words,
+            as_words=self.as_words,
             tokens=self.tokenizer or estimate,
             run=self.store,
         )
@@ -104,14 +109,13 @@ class Planner:
         self, users: Sequence[UserFiles], how: Perception, wanted: Mapping[str, set[str]], after: Unit | None
     ) -> Unit:
         limits = self.config.caption_tokens, self.config.close_ups
-        jobs = [
-            Perceiving(
-                user, how, tuple(one for one in user.media() if one.id in wanted[user.id]), *limits, self.language
-            )
-            for user in users
-        ]
-        media = [medium for job in jobs for medium in job.media]
-        roles = how.roles({medium.kind for medium in media if medium.path})
+        closed_class = "hear" in self.models and self.models["hear"].prepared.knows_only is not None
+        jobs = []
+        for user in users:
+            own = tuple(one for one in user.media() if one.id in wanted[user.id])
+            jobs.append(Perceiving(user, how, own, *limits, self.language, self.fallbacks, closed_class))
+        media = [(medium, job.way(medium)) for job in jobs for medium in job.media]
+        roles = tuple(sorted({role for medium, way in media if medium.path for role in way.roles([medium.kind])}))
         ids = [[medium.id for medium in job.media] for job in jobs]
         return Unit(
             name=f"{how.folder}/{users[0].id}",
@@ -137,6 +141,7 @@ class Planner:
             repr(self.tokenizer),
             self.catalog,
             self.scoring,
+            sorted(self.as_words),
             after and after.fingerprint,
         )
         each = sum(len(job.asked) for job in jobs) * len(first.places("")) // len(first.settings)

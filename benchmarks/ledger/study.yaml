@@ -1,8 +1,7 @@
 # `ledger` between its floor and its ceiling, and `naive-rag` with the same perception.
 evaluate:
-  grids:
-    - {memories: [no-context, oracle, ledger]}
-    - {memories: [naive-rag], captions: edges}
+  memories: [no-context, oracle, ledger, naive-rag]
+  captions: edges
   side: implicit
   k: 3
   caption_tokens: {brief: 40}

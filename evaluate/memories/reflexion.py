@@ -8,9 +8,9 @@ from pydantic import Field
 
 from cueforge.evaluate.memories.asker import Asker, AskingOptions, dated
 from cueforge.evaluate.memory import Context, Entry, Memory
+from cueforge.evaluate.stemming import content
 from cueforge.schemas.base import Positive
 from cueforge.schemas.history import Question
-from cueforge.schemas.words import content
 
 
 class ReflexionOptions(AskingOptions):

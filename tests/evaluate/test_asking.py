@@ -1,6 +1,5 @@
 import asyncio
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 from fakes import fake_models
@@ -118,16 +117,6 @@ def test_concurrent_stages_are_charged_apart():
 
     models = metered(replace(fake_models(), embed=embed))
     assert [list(one) for one in asyncio.run(both())] == [[2, 0, 3, 1], [1, 1, 0, 0.5]]
-
-
-def test_stages_that_wait_for_one_another_share_the_time(monkeypatch):
-    now = [0]
-    monkeypatch.setattr("cueforge.evaluate.meter.time", SimpleNamespace(perf_counter=lambda: now[0]))
-    with metering() as first:
-        now[0] += 1
-        with metering() as second:
-            now[0] += 4
-    assert (first.cost.own_seconds, second.cost.own_seconds) == pytest.approx((3, 2))
 
 
 @pytest.mark.parametrize(("apart", "order"), [(False, "abc"), (True, "cab")])

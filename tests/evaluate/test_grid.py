@@ -36,6 +36,24 @@ def test_an_axis_multiplies_only_the_memories_that_it_bears_on():
     assert grid(memories=["words-only"], evidence="media")[1][0].evidence == "text", "or it would be shown the cues"
 
 
+def test_every_memory_gets_the_same_perception():
+    assert {one.captions for one in grid(memories=["naive-rag", "ledger"])[1]} == {"brief"}
+    assert names(memories=["naive-rag", "ledger"], captions="edges") == ["naive-rag", "ledger"]
+    assert names(memories=["ledger"], captions=["brief", "edges"]) == ["ledger brief", "ledger edges"]
+
+
+@pytest.mark.parametrize(
+    ("other", "wanted"),
+    [
+        ({"captions": "edges"}, ["full brief", "bm25 edges"]),
+        ({"audio": "asr"}, ["full hint", "bm25 asr"]),
+        ({"evidence": "media"}, ["full text", "bm25 media"]),
+    ],
+)
+def test_memories_that_get_the_media_differently_say_so_in_their_names(other, wanted):
+    assert names(grids=[{"memories": ["oracle", "full"]}, {"memories": ["bm25"], **other}]) == ["oracle", *wanted]
+
+
 def test_retrieving_needs_no_answerer_and_a_memory_that_ranks():
     assert names("rq3", retrieval_only=True) == ["fusion-rag TT", "fusion-rag MT"]
     needed = roles_needed(*grid(memories=["bm25"], retrieval_only=True, audio="asr"), Contents("en"))

@@ -43,7 +43,7 @@ def test_rq2_shows_which_level_keeps_the_cue_and_at_what_price(ray_connection, s
 
 
 def test_ledger_sees_the_edges_and_another_memory_can_share_its_perception(ray_connection, split, tmp_path):
-    keys = {"grids": [{"memories": ["ledger"]}, {"memories": ["full"], "captions": "edges"}], "sample_users": 1, "k": 3}
+    keys = {"memories": ["ledger", "full"], "captions": "edges", "sample_users": 1, "k": 3}
     log = tmp_path / "log"
     _, rows, answers = run(split, tmp_path / "run", "demo", keys | {"close_ups": 1}, log=str(log))
     assert rows["ledger"].captions == "edges" and rows["ledger"].perceiving == rows["full"].perceiving

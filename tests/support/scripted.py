@@ -141,7 +141,8 @@ class Rig:
         module, _, kind = BUILT_IN[name].partition(":")
         kind = getattr(import_module(module), kind)
         context = Context(
-            user="Mara",
+            user="0" * 32,
+            name="Mara",
             k=k,
             _models=SimpleNamespace(
                 answer=self._answer, see=self._see, embed=self._embed, encode=self._encode, rerank=self._rerank

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cueforge.evaluate.memory import Entry
+from cueforge.evaluate.stemming import stems
 from cueforge.schemas.history import Modality
-from cueforge.schemas.words import stems
 
 _HOME = "place|home|house|flat|apartment|cottage|cabin|kitchen|garden|yard|(?:living |bed)?room|studio|office"
 _HOSTED = re.compile(

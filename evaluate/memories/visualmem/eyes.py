@@ -11,8 +11,9 @@ from cueforge.evaluate.memories.asker import Asker, AskingOptions
 from cueforge.evaluate.memories.visualmem import prompts
 from cueforge.evaluate.memory import Attachment, Context
 from cueforge.evaluate.prompt import wording
+from cueforge.evaluate.stemming import content
 from cueforge.schemas.base import Count, Positive
-from cueforge.schemas.words import Words, content
+from cueforge.schemas.words import Words
 
 Space = Literal["user", "other", "public", "unknown"]
 _SPACES: dict[int | None, Space] = {1: "user", 2: "other", 3: "public"}
@@ -96,7 +97,7 @@ class Eyes:
         heads = 0
         if await self._whether("head counts", prompts.ANYONE, photo):
             heads = 2 if await self._whether("head counts", prompts.SEVERAL, photo) else 1
-        scene = self._context.user, chat, summary
+        scene = self._context.name, chat, summary
         space = _SPACES.get(await self._ask.rating(self.prompts.space, *scene, most=4), "unknown")
         self._context.count(f"photos first placed in {_PLACED[space]}")
         candidates = await self._candidates(*scene) if heads else ()
@@ -134,7 +135,7 @@ class Eyes:
     async def _thing(self, seen: Sighting, kind: str, pet: bool) -> Thing:
         """What the chat does not assign is the place's. In another's place, the chat must name what is the user's."""
         tokens = self._options.line_tokens
-        whose = await self._ask.rating(self.prompts.owner, self._context.user, seen.chat, kind, most=3)
+        whose = await self._ask.rating(self.prompts.owner, self._context.name, seen.chat, kind, most=3)
         claimed = whose == _USERS and (seen.space != "other" or bool(content(kind) & content(seen.chat)))
         thing = Thing(kind, pet, users=claimed or (whose == _UNSAID and seen.space == "user"))
         if pet and (thing.users or whose == _OTHERS):
@@ -148,7 +149,7 @@ class Eyes:
     async def facts(self, seen: Sighting, things: Sequence[Thing]) -> list[str]:
         """None that names a thing which is not the user's."""
         own, options = [thing.kind for thing in things if thing.users], self._options
-        given = self._context.user, seen.chat, seen.summary, ", ".join(own)
+        given = self._context.name, seen.chat, seen.summary, ", ".join(own)
         facts = await self._ask.items(self.prompts.habits, *given, most=options.facts, tokens=options.line_tokens)
         others = content(" ".join(f"{thing.kind} {thing.name}" for thing in things if not thing.users))
         kept = [fact for fact in facts if not content(fact) & others]

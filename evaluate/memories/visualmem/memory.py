@@ -13,8 +13,9 @@ from cueforge.evaluate.memories.visualmem.eyes import Eyes, Thing, VisualMemOpti
 from cueforge.evaluate.memories.visualmem.pending import Pending, Waiting
 from cueforge.evaluate.memory import Attachment, Context, Entry, Memory
 from cueforge.evaluate.prompt import with_options, wording
+from cueforge.evaluate.stemming import content
 from cueforge.schemas.history import Question
-from cueforge.schemas.words import Words, content
+from cueforge.schemas.words import Words
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class VisualMem(Memory):
         self._eyes = Eyes(context)
         self._words = self._eyes.prompts
         self._photo_word = wording(context.language).photo
-        self._people = People(context.user, self._words.sole_relations)
+        self._people = People(context.name, self._words.sole_relations)
         self._pending = Pending(context, self._eyes, self._people)
         self._things: list[Thing] = []
         self._facts: Counter[str] = Counter()

@@ -1,0 +1,43 @@
+"""The caption and audio levels that a run gets by default, and which audio a closed-class model may describe."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from cueforge.configs.evaluation import Evaluate, Grid
+from cueforge.evaluate.checks import Contents
+from cueforge.evaluate.perception import Perception
+from cueforge.models.registry import Ready
+from cueforge.schemas.history import Modality
+
+_KEYS: dict[Modality, str] = {"image": "captions", "audio": "audio"}
+
+
+@dataclass(frozen=True)
+class Levels:
+    config: Evaluate
+    """With `captions` and `audio` set."""
+    own_words: frozenset[Modality] = frozenset()
+    """The kinds of media that are read in the data's own words because no level was asked for."""
+    fallbacks: Mapping[Modality, Perception] = field(default_factory=dict)
+    """For those kinds, how a file that came with no words is perceived. Empty if every file has words."""
+
+
+def levels_for(config: Evaluate, held: Contents, hears: bool = True) -> Levels:
+    """Fill in the levels that the config leaves null. `hears` is False if models.hear does not know these sounds."""
+    usual = Perception("brief", "hint" if hears else "asr")
+    unset = {kind: key for kind, key in _KEYS.items() if getattr(config, key) is None}
+    chosen = {key: "source" if kind in held.worded else getattr(usual, key) for kind, key in unset.items()}
+    grids = config.grids or (Grid(),)
+    own_words = frozenset(
+        kind for kind, key in unset.items() if kind in held.worded and not all(getattr(grid, key) for grid in grids)
+    )
+    return Levels(config.model_copy(update=chosen), own_words, dict.fromkeys(sorted(own_words & held.wordless), usual))
+
+
+def knows_the_sounds(model: Ready, held: Contents) -> bool:
+    """Whether a `hear` or `encode` model may be given this split's clips. An open-vocabulary model always may."""
+    prepared = model.prepared
+    if prepared.knows_only is None or held.planned:
+        return True
+    # CLAP learnt no sound model. Its classes are the library's names, whichever model made those sounds.
+    return prepared.knows_only == held.sound_model or (prepared.card.backend == "clap" and held.library_sounds)

@@ -1,0 +1,120 @@
+"""Timing one stage among the many that share an event loop, as if it had run alone."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import Context, ContextVar
+from typing import Any, Literal
+from weakref import WeakSet
+
+State = Literal["working", "queued", "paused"]
+"""Its code, timer or thread runs; it is ready but the loop or the thread pool is busy; it waits for a model."""
+
+
+class Stopwatch:
+    """Counts wall time, except while the stage is paused, or is queued with no other part of it working."""
+
+    def __init__(self) -> None:
+        self._start = time.perf_counter()
+        self._changes: list[tuple[float, State, int]] = []
+        self._stopped = False
+
+    def note(self, state: State, start: float, end: float) -> None:
+        """Record that a part of the stage was in this state for this period."""
+        if end > start and not self._stopped:
+            self._changes.extend([(start, state, 1), (end, state, -1)])
+
+    @contextmanager
+    def during(self, state: State) -> Iterator[None]:
+        start = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.note(state, start, time.perf_counter())
+
+    def stop(self) -> float:
+        """Return the seconds that count."""
+        end, self._stopped = time.perf_counter(), True
+        parts = {"working": 0, "queued": 0, "paused": 0}
+        seconds, last = 0.0, self._start
+        for moment, state, change in sorted([*self._changes, (end, "working", 0)]):
+            now = min(max(moment, last), end)
+            if not parts["paused"] and (parts["working"] or not parts["queued"]):
+                seconds += now - last
+            parts[state] += change
+            last = now
+        self._changes.clear()
+        return seconds
+
+
+_RUNNING: ContextVar[Stopwatch | None] = ContextVar("stopwatch", default=None)
+_WATCHED: WeakSet[asyncio.AbstractEventLoop] = WeakSet()
+
+
+@contextmanager
+def timing() -> Iterator[Stopwatch]:
+    """Start a stopwatch for the calling task and the tasks that it starts."""
+    watch_loop()
+    watch = Stopwatch()
+    token = _RUNNING.set(watch)
+    try:
+        yield watch
+    finally:
+        _RUNNING.reset(token)
+
+
+def _note(state: State, start: float, end: float) -> None:
+    if watch := _RUNNING.get():
+        watch.note(state, start, end)
+
+
+def _run_callback(scheduled: float, delay: float, callback: Callable[..., object], *arguments: Any) -> None:
+    """The loop calls this in the context of the callback's task, so the stopwatch is that of its stage."""
+    start = time.perf_counter()
+    _note("working", scheduled, scheduled + delay)
+    _note("queued", scheduled + delay, start)
+    try:
+        callback(*arguments)
+    finally:
+        _note("working", start, time.perf_counter())
+
+
+def watch_loop() -> None:
+    """Wrap the running loop's ways to schedule work, since asyncio does not say how long work was queued.
+
+    Work that was scheduled before the first call is not seen.
+    """
+    loop: Any = asyncio.get_running_loop()
+    if loop in _WATCHED:
+        return
+    _WATCHED.add(loop)
+    call_soon, call_later, run_in_executor = loop.call_soon, loop.call_later, loop.run_in_executor
+
+    def soon(callback: Callable[..., object], *args: Any, context: Context | None = None) -> Any:
+        return call_soon(_run_callback, time.perf_counter(), 0, callback, *args, context=context)
+
+    def later(delay: float, callback: Callable[..., object], *args: Any, context: Context | None = None) -> Any:
+        return call_later(delay, _run_callback, time.perf_counter(), delay, callback, *args, context=context)
+
+    def in_executor(executor: Executor | None, func: Callable[..., object], *args: Any) -> Any:
+        watch = _RUNNING.get()
+        if watch is None or not isinstance(executor, ThreadPoolExecutor | None):  # a process needs `func` pickled
+            return run_in_executor(executor, func, *args)
+        queued_since = time.perf_counter()
+
+        def work() -> object:
+            nonlocal queued_since
+            watch.note("queued", queued_since, time.perf_counter())
+            try:
+                with watch.during("working"):
+                    return func(*args)
+            finally:
+                queued_since = time.perf_counter()
+
+        future = run_in_executor(executor, work)
+        future.add_done_callback(lambda _: watch.note("queued", queued_since, time.perf_counter()))
+        return future
+
+    loop.call_soon, loop.call_later, loop.run_in_executor = soon, later, in_executor

@@ -10,7 +10,7 @@ from pydantic import AliasChoices, BeforeValidator, Field
 
 from cueforge.formats import LONGMEMEVAL, MEMLENS
 from cueforge.formats.draft import Draft, Ids, by_date, opaque
-from cueforge.formats.parts import Filled, Part, Spelled, When, listed, slug
+from cueforge.formats.parts import Filled, Part, Spelled, When, listed, task_name
 from cueforge.formats.pictures import Pictures
 from cueforge.formats.reading import Place, User
 from cueforge.formats.sibling import Sibling
@@ -124,7 +124,7 @@ class _Users:
         item, draft = at.parse(_Item, value), Draft(self._pictures)
         self._ids.claim(at / "question_id", "question", item.question_id)
         self._texts[item.question] += 1
-        name, task = opaque(item.question, self._texts[item.question]), slug(item.question_type)
+        name, task = opaque(item.question, self._texts[item.question]), task_name(item.question_type)
         if task not in (_MEMLENS_TYPES if self._memlens else _LONGMEMEVAL_TYPES):
             (at / "question_type").tally("is not this benchmark's, so it is scored as a task of its own", task)
         ids, flagged = self._history(draft, at, item)

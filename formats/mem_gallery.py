@@ -13,7 +13,7 @@ from cueforge.formats.cue_mem import layout
 from cueforge.formats.cue_mem.layout import PROFILE, QUESTIONS, ROUNDS, SESSIONS, key_of
 from cueforge.formats.draft import Draft, in_time, shuffled
 from cueforge.formats.evidence import Evidence
-from cueforge.formats.parts import Filled, Part, Several, Spelled, label, slug, user_id
+from cueforge.formats.parts import Filled, Part, Several, Spelled, label, task_name, user_id
 from cueforge.formats.pictures import Pictures
 from cueforge.formats.reading import Place, User
 from cueforge.formats.sibling import MakeUser, Sibling, parent
@@ -97,7 +97,7 @@ def _round(draft: Draft, at: Place, part: _Round) -> Round | None:
 
 def _ask(draft: Draft, evidence: Evidence, at: Place, name: str, asked: _Asked) -> None:
     if not (task := TASKS.get(label(asked.point))):
-        task = slug(asked.point)
+        task = task_name(asked.point)
         (at / "point").tally(f"{asked.point!r} is not known, so it is scored as a task of its own, {task!r}")
     for image in _IMAGE_ID.findall(asked.answer) if task == _SEARCH else ():
         if image not in draft.media:

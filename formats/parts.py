@@ -25,6 +25,7 @@ from cueforge.schemas.dates import Moment
 
 # The keys under which any format has a date, or a list of them.
 _DATED = re.compile(r"date|question_date|haystack_dates|session_[0-9]+_date_time")
+_BETWEEN_WORDS = re.compile(r"""[\s\x00-\x1f\x7f-\x9f_.,:;/'"()\[\]\u2010-\u2015\u3001\u3002-]+""")
 
 
 def dates_in(document: Any) -> Iterator[object]:
@@ -99,8 +100,10 @@ def letter(typed: str) -> str:
     return label(typed).strip("()[] ").upper()
 
 
-def slug(typed: str) -> str:
-    return "_".join(re.findall("[a-z0-9]+", label(typed)))[:64] or "other"
+def task_name(typed: str) -> str:
+    """Return the name in lower case, with underscores between its words. Every script and symbols such as + stay."""
+    name = _BETWEEN_WORDS.sub("_", label(typed)).strip("_") or "other"
+    return name if len(name) <= 64 else f"{name[:55].rstrip('_')}_{fingerprint(name)[:8]}"
 
 
 def user_id(name: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from cueforge.formats import VISUALMEM
 from cueforge.formats.draft import Draft, in_time, shuffled
-from cueforge.formats.parts import Filled, Part, Several, Spelled, letter, slug, user_id
+from cueforge.formats.parts import Filled, Part, Several, Spelled, letter, task_name, user_id
 from cueforge.formats.pictures import Pictures
 from cueforge.formats.reading import Place, User
 from cueforge.formats.sibling import Sibling
@@ -88,7 +88,7 @@ def _user(pictures: Pictures, at: Place, item: Any) -> User:
         shown = _shown(draft, here, name, asked.image_path + asked.query_image_path)
         draft.ask(
             Question(id=name, text=asked.question, options=options, media=shown),
-            task=slug(event.conversation_mode),
+            task=task_name(event.conversation_mode),
             answer=answer or asked.ground_truth,
             sessions=sessions,
             extra=event.without("date", "conversation", "questions") | asked.without("question", "ground_truth"),

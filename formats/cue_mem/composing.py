@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from cueforge.formats.cue_mem import layout
-from cueforge.formats.cue_mem.layout import ABSENT, DATE, NOTE, POINTS, TASKS, Kept
+from cueforge.formats.cue_mem.layout import ABSENT, DATE, NOTE, POINTS, Kept
 from cueforge.formats.cue_mem.texts import compose_question, compose_voice, parse_question, two_messages, two_texts
 from cueforge.formats.reading import User
 from cueforge.schemas.catalog import Catalog
@@ -209,7 +209,7 @@ class Composer:
                 optional[field] = values[0] if len(values) == 1 else values
         original = self._original("question", question.id)
         own_point, *own_side = (str(original.get(label) or "") for label in _LABELS)
-        if (TASKS.get(own_point, own_point), layout.explicitness(*own_side)) != (key.task, key.explicitness):
+        if (layout.task_of(own_point), layout.explicitness(*own_side)) != (key.task, key.explicitness):
             original = {field: value for field, value in original.items() if field not in _LABELS}
         return part | _filled(optional) | original | {NOTE: _question_note(question, key)}
 

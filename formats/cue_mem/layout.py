@@ -1,10 +1,11 @@
 """One history file, as far as it is read. Other keys are allowed everywhere, and kept in gold with the whole file."""
 
+import re
 from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field, JsonValue
 
-from cueforge.formats.parts import Part, Several, When, Words, label, letter
+from cueforge.formats.parts import Part, Several, When, Words, label, letter, task_name
 from cueforge.schemas.base import Record, Slug, Text
 from cueforge.schemas.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL, Explicitness, Profile
 from cueforge.schemas.history import Letter
@@ -21,6 +22,14 @@ ABSENT = "none"
 POINTS = {LONG_PATTERN: "pref", RECOMMENDATION: "rec", ENTITY_RECALL: "entity"}
 TASKS = {f"{stem}_{form}": task for task, stem in POINTS.items() for form in ("img", "text")}
 TASKS |= {"adversarial_text": REFUSAL, "refusal_text": REFUSAL, "audio_context": "audio_context"}
+# The four tasks by their own names, in English and in Chinese.
+_TASK_NAMES = {
+    ENTITY_RECALL: ("实体回忆", "实体召回"),
+    LONG_PATTERN: ("长期模式", "长期规律"),
+    RECOMMENDATION: ("个性化推荐",),
+    REFUSAL: ("拒答", "拒绝回答", "回答拒绝", "答案拒绝"),
+}
+_KNOWN = TASKS | {name: task for task, names in _TASK_NAMES.items() for name in (task, *names)}
 _SIDES: dict[str, Explicitness] = {"explicit": "explicit", "implicit": "implicit"}
 
 
@@ -136,6 +145,15 @@ class Kept(Record):
 
 def key_of(part: dict[str, Any], names: tuple[str, ...]) -> str:
     return next(name for name in names if part.get(name) is not None)
+
+
+def known_task(point: str) -> str | None:
+    return _KNOWN.get(task_name(point))
+
+
+def task_of(point: str) -> str:
+    """Return the task of a question's `point`. An unknown one that is a plain id keeps its spelling."""
+    return known_task(point) or (point if re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{0,63}", point) else task_name(point))
 
 
 def explicitness(qa_type: str, entity_explicitness: str) -> Explicitness | None:

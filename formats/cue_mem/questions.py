@@ -7,7 +7,7 @@ from itertools import zip_longest
 from string import ascii_uppercase
 from typing import Any, get_args
 
-from cueforge.formats.cue_mem.layout import NOTE, TASKS, QuestionPart, explicitness
+from cueforge.formats.cue_mem.layout import NOTE, QuestionPart, explicitness, known_task, task_of
 from cueforge.formats.cue_mem.media import Media
 from cueforge.formats.cue_mem.sessions import Sessions
 from cueforge.formats.cue_mem.texts import compose_question, parse_question
@@ -107,10 +107,9 @@ def _shown(at: Place, name: str, part: QuestionPart, media: Media) -> Iterator[s
 
 
 def _labels(at: Place, part: QuestionPart) -> dict[str, Any]:
-    if not (task := TASKS.get(label(part.point))):
-        task = re.sub("[^A-Za-z0-9_-]+", "_", part.point).lstrip("_-")[:64] or "other"
-        if not part.note:
-            (at / "point").warn(f"{part.point!r} is not known, so it is scored as a task of its own, {task!r}")
+    task = task_of(part.point)
+    if not known_task(part.point) and not part.note:
+        (at / "point").warn(f"{part.point!r} is not known, so it is scored as a task of its own, {task!r}")
     side = explicitness(part.qa_type, part.entity_explicitness)
     if not side and not {label(part.qa_type), label(part.entity_explicitness)} & {"mixed", "unknown"}:
         (at / "qa_type").warn("says neither explicit nor implicit, so the question counts only overall")

@@ -85,7 +85,7 @@ class Asker:
         outcome: dict[str, Any]
         if fault := fault_of(reply, "answer"):
             outcome = {"status": "error", "error": fault, "choice": None}
-        elif choice := (read_choice(reply.text, shown.options) if shown.options else reply.text):
+        elif choice := (read_choice(reply.text, shown.options, shown.text) if shown.options else reply.text):
             outcome = {"status": "ok", "choice": choice}
         else:
             outcome, fault = {"status": "unparsed", "choice": None}, f"no answer is in {reply.text[:200]!r}"

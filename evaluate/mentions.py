@@ -13,66 +13,80 @@ Stance = Literal["declared", "label", "leaning", "named", "doubted", "denied"]
 _REACH = 160
 
 
-def _pattern(text: str) -> re.Pattern[str]:
-    """Word boundaries are ASCII's, since Chinese has no spaces around a Latin letter."""
+def pattern(text: str) -> re.Pattern[str]:
+    """Compile, ignoring case. Word boundaries are ASCII's, since Chinese has no spaces around a Latin letter."""
     return re.compile(text, re.IGNORECASE | re.ASCII)
 
 
 # Not in "T-shirt", "U.S.", "C++", "20°C" or "D03".
-_LETTER = r"(?<![\w°\\-])(?<!\w')(?<![A-Za-z]\.)[A-Z](?![\w+#\\]|['-]\w|\.[A-Za-z]\.)"
+LETTER = r"(?<![\w°\\-])(?<!\w')(?<![A-Za-z]\.)[A-Z](?![\w+#\\]|['-]\w|\.[A-Za-z]\.)"
 _JOINER = r"[)\]]? ?(?:,? ?(?:and/or|or|and|nor|或者?|还是|和|与) ?|[,/&、] ?| )(?:[Oo]ption |选项)?[(\[]?"
-_LETTERS = re.compile(rf"{_LETTER}(?:{_JOINER}(?!A (?!or |and |is |are )[a-z]){_LETTER})*", re.ASCII)
-_SENTENCE = _pattern(r"[.!?;](?: |\Z)|[\n。]|[!?;](?=[^\x00-\x7f])")
-_CLAUSE = _pattern(r",|\s-+\s|\u2014|(?=\b(?:so|therefore|thus|hence|but)\b|所以|因此|但|而是)")
-_TITLE = _pattern(r"(?:\b(?:options?|choices?|letter)(?= )|选项)?[ (\[\"'「“]*\Z")
+_LETTERS = re.compile(rf"{LETTER}(?:{_JOINER}(?!A (?!or |and |is |are )[a-z]){LETTER})*", re.ASCII)
+_SENTENCE = pattern(r"[.!?;](?: |\Z)|[\n。]|[!?;](?=[^\x00-\x7f])")
+_CLAUSE = pattern(r",|\s-+\s|\u2014|(?=\b(?:so|therefore|thus|hence|but)\b|所以|因此|但|而是)")
+_TITLE = pattern(r"(?:\b(?:options?|choices?|letter)(?= )|选项)?[ (\[\"'「“]*\Z")
 
 _ADVERB = r"(?:(?:most |very )?(?:likely|probably|clearly|definitely|certainly)|therefore|thus|actually|still|then)"
 _ADJECTIVE = r"(?:correct|right|best|final|closest|only|revised|corrected|selected|chosen|(?:most|more) \w+|likely)"
 _NOUN = r"(?:answer|choice|option|letter|match|fit|guess|pick|selection|recommendation|conclusion)"
-_IS = rf"(?: {_ADVERB})?(?: is|'s| (?:would|should|must|has to|seems to|appears to) be)(?: {_ADVERB})?"
-_DECLARES = _pattern(
-    rf"(?:(?:\A|\b(?:the|my|so) )(?:{_ADJECTIVE} ){{0,3}}{_NOUN}(?: here| to (?:the|this|your) question)?"
-    rf"(?:{_IS}| ?[:=-])|\A(?:answer|final answer|correction)"
-    r"|\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with|go for|answer)"
+_IS = rf"(?: {_ADVERB})?(?: is|'s| (?:would|would have to|should|must|has to|seems to|appears to) be)(?: {_ADVERB})?"
+_DECLARES = pattern(
+    rf"(?:(?:\A|\b(?:the|my|so) )(?:{_ADJECTIVE} ){{0,3}}{_NOUN}"
+    r"(?: here| to (?:the|this|your) question| (?:that best|based on|given|according to)(?: [\w']+){1,6}?)?"
+    rf"(?:{_IS}| ?[:=-])|\A(?:answer|final answer|correction|(?:ans|verdict|mark|grade):|going with)"
+    r"|\bthe (?:right|correct|best) one is"
+    r"|\bI(?:'d|'ll| would| will)?(?: have to)? (?:choose|pick|select|go with|go for|answer)"
     r"|\bI(?:'m| am) going with"
     r"|(?:答案|字母|回答|选择|(?:正确|最佳|最合适|最符合)的?(?:选项|是))(?:应该|应当|应|就)?[是为:\]]?"
-    r"|\A(?:所以|因此)?选项[是为:]|(?:\A|[我应该故以此终改])选)[ :]*\Z"
+    r"|\A(?:所以|因此)?选项[是为:]|(?:\A|[我应该故以此终改题])选)[ :]*\Z"
 )
-_LEANS = _pattern(
+_LEANS = pattern(
     rf"(?:\b(?:so|therefore|thus|hence|I meant?|wait|on second thoughts?|{_ADVERB})|\b(?:it|that){_IS}"
     r"|\bI(?:'d| would)? (?:think|believe|guess|say|recommend)|\b(?:points?|corresponds?) to|\bwhich is"
-    r"|\b(?:suggests?|indicates?|supports?|matches)|\b(?:best|most likely) (?:\w+ ){0,4}is|最(?:可能|符合|合适).{0,8}是"
+    r"|\b(?:suggests?|indicates?|supports?|matches|means|leaves|leaving|owns|likely \w+s)"
+    r"|\b(?:best|most likely) (?:\w+ ){0,4}is|最(?:可能|符合|合适).{0,8}是"
     r"|\A(?:based on|according to|根据).*:|\A(?:response|assistant|result|答):"
     r"|\A(?:所以|因此|但|而|那|我认为|我觉得)*(?:应该|应当|就)?[是为]|\A(?:所以|因此|故))[ :]*\Z"
 )
-_PRAISED = _pattern(
+_PRAISED = pattern(
     rf" (?:(?:is|seems|looks|would be|must be)(?: {_ADVERB})? (?:correct|right|best|(?:the )?most likely"
     rf"|(?:the|my) (?:{_ADJECTIVE} ){{0,2}}(?:{_NOUN}|one|best))\b|(?:fits|matches) (?:the )?best"
-    r"|best (?:fits|matches))(?! (?:only )?if)| ?(?:选项|项)?(?:是|为|才是)?(?:正确|对的|最符合|最合适|最佳)"
+    r"|is (?:the )?(?:most |best )?(?:supported|consistent)\b"
+    r"|(?:the|my) (?:best|correct|right|most \w+) (?:answer|choice|option)\b|best (?:fits|matches))"
+    r"(?! (?:only )?if)| ?(?:选项|项)?(?:是|为|才是)?(?:正确|对的|最符合|最合适|最佳)"
 )
-_SUPPOSES = _pattern(
+_SUPPOSES = pattern(
     r"\b(?:if(?! I (?:had|have) to| forced)|whether|unless|suppose|assuming|might think)\b|如果|假如|假设|是否|若|虽然"
 )
-_NEGATES = _pattern(
+_NEGATES = pattern(
     r"\b(?:not|cannot|never|neither|nor|unlikely|doubt|wrong|incorrect|except|than|instead of|unlike|rules? out"
     r"|ruled out|eliminat\w+|exclud\w+)\b|n't\b|不|排除|[并而]非|没|无法|错误|除了"
 )
-_REJECTED = _pattern(
+_REJECTED = pattern(
     r" (?:(?:is|are|was|were|does|do|would|seems?|has|have|can)(?: (?:all|both|also|clearly|be))?"
     r"(?:n?'t| ?not| no| never| wrong| incorrect| false| unlikely| unsupported| irrelevant| less"
-    r"| ruled out| eliminated| excluded)\b|lacks?\b|contradicts?\b)"
+    r"| out| ruled out| eliminated| excluded)\b|lacks?\b|contradicts?\b)"
     r"|[ .:?(-]{1,4}(?:wrong|incorrect|false|no)(?:[.!,)\n]|\Z)"
     r"| ?(?:选项|项)?[都均也]?(?:是错|错|不[对正符是合]|没有|未|可以?排除)"
 )
-_DISMISSED = _pattern(r" ?[:-] (?:no|not) \w")
-_ALTERNATIVE = _pattern(r"[ ,(]{0,3}(?:\?|/|or\b|或|还是)|吗|: I (?:do not|don't|cannot|can't)")
+# What follows a label and rejects it: "A. a cat: it is not seen", or "A. a cat. The photos never show one".
+_DISMISSED = pattern(
+    r"(?![^\n]*\bno other\b)"
+    rf"(?: ?[:(\u2013\u2014-][^.,;\n。]*(?:\bno(?:thing)?\b|{_NEGATES.pattern})"
+    r"|\. [\w ]*(?:\bnever|\bnot|\bno|n't) (?:mention|show|support|evidence)\w* (?:of |for )?(?:one|it|this)\b)"
+    r"(?![^\n]*(?:\b(?:but|however|though|although|yet|(?:only|just) (?:seen|heard|shown))\b|但))"
+)
+_ALTERNATIVE = pattern(
+    r"[ ,(]{0,3}(?:\?|/|or\b|或|还是)|吗|: I (?:do not|don't|cannot|can't)|, I can(?:not|'t) (?:tell|say)"
+)
 # Words that may follow a chosen letter. After any other, "A" is an article, or the letter is a sentence's subject.
-_CLOSES = _pattern(
+_CLOSES = pattern(
     r" ?(?:选?项 ?)?(?:\Z|[^\w \u4e00-\u9fff]|因为|吧|了)| (?:because|since|as|based|given|according|due|here|then"
     r"|instead|rather|and (?:the|this|here)|(?-i:The|This|Explanation|Reason|Evidence))\b"
 )
-_ARTICLE = _pattern(r" (?!(?:is|or|and|but|fits|seems|might|could|would|may|also|too)\b)\w")
-_ENDS = _pattern(r"[ .!。]*(?:\n|\Z)")
+_EXPLANATION = pattern(r"\. | ?[\u2013\u2014-] ?")
+_ARTICLE = pattern(r" (?!(?:is|or|and|but|fits|seems|might|could|would|may|also|too)\b)\w")
+_ENDS = pattern(r"[ .!。]*(?:\n|\Z)")
 
 
 class Mention(NamedTuple):
@@ -95,14 +109,24 @@ def _past_text(after: str, texts: Mapping[str, str]) -> tuple[set[str], str]:
     return set(), after
 
 
+def _dismissed(after: str, own: str) -> bool:
+    """Return whether the remark after a label rejects it. After a "yes" or a refusal, a negation only explains."""
+    return own not in ("yes", "no") and not _NEGATES.search(own) and bool(_DISMISSED.match(after))
+
+
 def mentions(reply: str, texts: Mapping[str, str]) -> Iterator[Mention]:
     """`texts` are the options' by letter, longest first. They are in lower case, here and in `reply`."""
     longest = max(map(len, texts.values()), default=0)
     for match in _LETTERS.finditer(reply):
         start, end = match.span()
-        letters = frozenset(re.findall(_LETTER, match[0], re.ASCII))
+        letters = frozenset(re.findall(LETTER, match[0], re.ASCII))
         before = _TITLE.sub("", reply[max(0, start - _REACH) : start], count=1).rstrip(" ")
-        quoted, after = _past_text(reply[end : end + _REACH + longest].lstrip(")]\"'」”"), texts)
+        if (own := texts.get(min(letters), "")) and before.endswith(own):  # a "not" in its text denies nothing
+            before = before.removesuffix(own) + "this"
+        rest = reply[end : end + _REACH + longest].lstrip(")]\"'」”")
+        quoted, after = _past_text(rest, texts)
+        if _EXPLANATION.match(rest) and not _CLOSES.match(after) and not _ALTERNATIVE.match(after) and declares(before):
+            quoted, after = set(), rest  # "The answer is D. A cat is never seen"
         wordlike = not quoted and _ARTICLE.match(after) and not _CLOSES.match(after)
         within = re.search(r"[a-z,] \Z", reply[max(0, start - 2) : start])
         if wordlike and (letters == {"I"} or (letters == {"A"} and not within)):
@@ -112,7 +136,7 @@ def mentions(reply: str, texts: Mapping[str, str]) -> Iterator[Mention]:
         stance = _stance(before, sentence, after, bool(quoted), end + _REACH + longest >= len(reply))
         if stance == "named" and quoted and not start:  # "A. A cat sits at the edge"
             stance = "leaning"
-        if stance == "label" and _DISMISSED.match(after):
+        if stance == "label" and _dismissed(after, own):
             stance = "named"
         if stance not in ("named", "denied") and (len(letters) > 1 or (quoted and not letters <= quoted)):
             stance = "doubted"
@@ -133,7 +157,7 @@ def declares(words: str) -> bool:
 
 
 def _stance(before: str, sentence: str, after: str, quoted: bool, last: bool) -> Stance:
-    clause = _CLAUSE.split(sentence)[-1].strip()
+    clause = _CLAUSE.split(sentence)[-1].strip(" -")
     if _SUPPOSES.search(sentence):
         return "named"
     negations = len(_NEGATES.findall(clause))

@@ -7,16 +7,27 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from cueforge.evaluate.mentions import Mention, declares, hedged, mentions
+from cueforge.evaluate.statements import YES_OR_NO, stated
 from cueforge.schemas.history import Option
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _MARKUP = re.compile(
     r"```(?:json|text)?|[*`$]|\b_+|(?<!_)_+\b|^[#>]+|\\(?:textbf|text|mathrm|mathbf)|\\[()\[\]]"
-    r"|[\ufeff\u200b\u2060]",  # marks with no width
+    r"|</?(?:b|i|u|p|em|strong|br)>|~~[^~\n]{1,200}~~"
+    r"|[\ufeff\u200b\u200d\u2060\ufe0f]",  # marks with no width
     re.M,
 )
-_TAGGED = re.compile(r"\\boxed\{+([^{}]{1,200})\}+|<answer>([^<]{1,200})</answer>", _FLAGS)
-_KEY = re.compile(r"(?:(?:final|correct|best|selected)[ _]?)?(?:answer|choice|option|letter)|答案|选项|选择", _FLAGS)
+_ARROW = re.compile(r" ?(?:[→⇒➡]|[-=]>)")
+_EMOJI = re.compile("[•\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
+_TICKS, _CROSSES = tuple("✅✔✓☑"), tuple("❌✗✘✖🚫")
+_LABEL = re.compile(r"(?:Option )?\(?[A-Z](?:[.):]|\Z)")
+_TAGGED = re.compile(r"\\boxed\{+([^{}]{1,200})\}+|<(?:final_)?answer>([^<]{1,200})</(?:final_)?answer>", _FLAGS)
+_KEY = re.compile(
+    r"(?:(?:final|correct|best|selected|chosen)[ _]?)?(?:answer|choice|option|letter)(?:[ _]?letter)?"
+    r"|答案|选项|选择",
+    _FLAGS,
+)
+_VAGUE_KEY = re.compile("response|result|output|prediction|mark|verdict|grade", _FLAGS)
 _BEGUN = re.compile(rf"""\A\{{\s?["'](?:{_KEY.pattern})["'] ?: ?""", _FLAGS)  # JSON that is not closed, or is Python's
 _FAILURE = re.compile(r"\W{0,3}(?:\w{0,30} ?(?:error|exception)\b|traceback|错误:|请求失败)", _FLAGS)
 _SMALL_LETTER = re.compile(
@@ -42,10 +53,21 @@ _EDGES = " .!。\"'()[]「」“”"
 
 
 def plain(text: str) -> str:
-    """Full-width letters as ASCII, with no markup, no empty lines and single spaces."""
+    """Return the text with full-width letters as ASCII, single spaces, and no markup, emoji or empty lines."""
     text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).replace("\u2019", "'"))
-    lines = (" ".join(line.split()) for line in text.replace("【", "[").replace("】", "]").splitlines())
-    return "\n".join(filter(None, lines))
+    lines = _ARROW.sub(":", text).replace("【", "[").replace("】", "]").splitlines()
+    return "\n".join(filter(None, map(_without_emoji, lines)))
+
+
+def _without_emoji(line: str) -> str:
+    """Return a line with words in place of a tick or a cross that marks its option."""
+    words = " ".join(_EMOJI.sub(" ", line).split())
+    label, ends = words.lstrip("- "), line.strip(" -")
+    if label and (ends.startswith(_CROSSES) or ends.endswith(_CROSSES)):
+        is_verdict = re.match(r"(?:b\W+)?(?:no|not|wrong|incorrect)\b", label, _FLAGS)
+        return words if is_verdict else f"Not {label}"
+    ticked = ends.startswith(_TICKS) or ends.endswith(_TICKS)
+    return f"Answer: {label}" if ticked and _LABEL.match(label) else words
 
 
 def _fields(text: str) -> list[object] | None:
@@ -54,12 +76,14 @@ def _fields(text: str) -> list[object] | None:
         document = json.loads(text, object_pairs_hook=tuple)  # a key may stand twice
     except (ValueError, RecursionError):
         return None
-    if isinstance(document, tuple):
-        return [value for key, value in document if _KEY.fullmatch(key)]
-    return document if isinstance(document, list) else None
+    if not isinstance(document, tuple):
+        return document if isinstance(document, list) else None
+    pairs = [pair for key, value in document for pair in (value if isinstance(value, tuple) else [(key, value)])]
+    named = [value for key, value in pairs if _KEY.fullmatch(key)]
+    return named or [value for key, value in pairs if _VAGUE_KEY.fullmatch(key)]
 
 
-def read_choice(reply: str, options: Sequence[Option]) -> str | None:
+def read_choice(reply: str, options: Sequence[Option], question: str = "") -> str | None:
     """Return the letter of the option that a whole reply chooses, or None if it is in doubt."""
     if not (text := plain(reply)):
         return None
@@ -67,13 +91,13 @@ def read_choice(reply: str, options: Sequence[Option]) -> str | None:
     texts = {letter: texts[letter] for letter in sorted(texts, key=lambda letter: -len(texts[letter])) if texts[letter]}
     inner = text[text.find("{") : text.rfind("}") + 1]
     if (fields := _fields(inner) or _fields(text)) is not None:
-        found = {_in_prose(plain(one), texts) if isinstance(one, str) else None for one in fields}
+        found = {_in_prose(plain(one), texts, question) if isinstance(one, str) else None for one in fields}
         choice = found.pop() if len(found) == 1 else None
         if choice and inner and (after := text.rpartition(inner)[2].strip()):  # which may take it back
-            choice = _in_prose(f"Answer: {choice}\n{after}", texts)
+            choice = _in_prose(f"Answer: {choice}\n{after}", texts, question)
     else:
         text = _BEGUN.sub("Answer: ", text)
-        choice = _in_prose(plain(_TAGGED.sub(_untagged, text)), texts)
+        choice = _in_prose(plain(_TAGGED.sub(_untagged, text)), texts, question)
     return choice if any(option.letter == choice for option in options) else None
 
 
@@ -83,7 +107,7 @@ def _untagged(match: re.Match[str]) -> str:
     return inside if doubtful else f"\nAnswer: {inside}\n"
 
 
-def _in_prose(text: str, texts: Mapping[str, str]) -> str | None:
+def _in_prose(text: str, texts: Mapping[str, str], question: str) -> str | None:
     if re.fullmatch(r"[A-Z]", bare := text.strip(_EDGES)):
         return bare
     if (whole := bare.lower()) in texts.values():
@@ -94,7 +118,10 @@ def _in_prose(text: str, texts: Mapping[str, str]) -> str | None:
     text = _lettered(_SMALL_LETTER.sub(lambda match: match[0].upper(), text), texts)
     named = _without_listing(list(mentions(text, texts)), text)
     claims = [one for one in named if one.stance in ("declared", "label", "leaning", "doubted")]
-    if not claims or claims[-1].stance == "doubted":
+    if not claims:
+        choice = stated(text, texts, question)
+        return choice if choice and not _RETRACTS.search(text) and not _disputed(choice, named) else None
+    if claims[-1].stance == "doubted":
         return None
     last = claims[-1]
     turn = _TURNS.search(text, last.end)
@@ -105,6 +132,16 @@ def _in_prose(text: str, texts: Mapping[str, str]) -> str | None:
     if any(_unsettles(one, last, text) for one in named if one.start > last.start):
         return None
     return min(last.letters)
+
+
+def _disputed(choice: str, named: Sequence[Mention]) -> bool:
+    """Return whether the last letter that a reply names is its stated choice denied, or another one held open."""
+    if not named:
+        return False
+    last = named[-1]
+    if last.stance == "denied":
+        return choice in last.letters
+    return last.letters != {choice} and bool(_WAVERS.search(last.sentence))
 
 
 def _quoted(text: str, texts: Mapping[str, str]) -> list[str]:
@@ -123,7 +160,8 @@ def _lettered(text: str, texts: Mapping[str, str]) -> str:
         owners = [letter for letter in texts if texts[letter] == own]
         start, end = match.span()
         closed = re.match(r"[\"'」”]?(?:[.,!。\n]|\Z| because\b| or\b)", text[end : end + 10])
-        declared = closed and declares(text[max(0, start - 200) : start].rstrip("\"'「“"))
+        opens = not start and own in YES_OR_NO and re.match(r"[.,!:;\n]| ?[\u2013\u2014-] ?", text[end : end + 3])
+        declared = opens or (closed and declares(text[max(0, start - 200) : start].rstrip("\"'「“")))
         return f"{' or '.join(owners)}. {own}" if declared and owners else own
 
     return re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", mended, text, flags=_FLAGS)

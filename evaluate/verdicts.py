@@ -17,7 +17,7 @@ _JUDGED = re.compile(
     rf"(?P<negated>n't| ?not)? ?(?:(?P<right>right|correct|accurate)|wrong|incorrect|inaccurate){_ENDS}(?!: ?\w)"
     rf"|{_SUBJECT}{_ADVERB} (?:(?P<matches>matches|agrees with)|(?:does not|doesn't) match|contradicts)"
     rf" the reference(?: answer)?{_ENDS}"
-    r"|(?:\A(?:是的|不)?,?|回[答复]是?)(?:(?P<chinese_right>正确|对的)|不正确|错误|不对|错的)(?!吗|答案)"
+    r"|(?:\A(?:是的,|不,)?|回[答复]是?)(?:(?P<chinese_right>正确|对的)|不正确|错误|不对|错的)(?!吗|答案)"
 )
 _RESERVED = re.compile(r"\b(?:but|however|although|though|partly|partially|if|whether|unless|or|sure|cannot)\b|但|部分")
 _NAMES_THE_REPLY = re.compile(r"(?i)\A(?:the|this) (?:reply|response)\b")

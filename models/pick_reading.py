@@ -13,7 +13,7 @@ _DISMISSED = re.compile(r"\b(?:is|are|does|do|can)(?:n't| ?not)\b|\babsent\b|\W 
 _DOUBT = re.compile(r"\b(?:or|either|if|whether)\b|\?")
 _NONE = re.compile(
     r"\A\W*(?:(?:final )?(?:answer|option)(?: is)?\W+)?(?:none\b|neither\b|nothing\b|no\W*\Z|无\W*\Z|没有)"
-    r"|\b(?:none|neither) of\b|\b(?:is|:) ?none\b|\n\W*none\W*\Z|\bunsure\b|\bnot sure\b"
+    r"|\b(?:none|neither) of\b|\b(?:is|:) ?none\b|\n\W{0,9}none\W*\Z|\bunsure\b|\bnot sure\b"
     r"|(?:\A|\bthere is |\bthere's |\bi hear |\bi see )no (?:\w+ ){0,2}(?:sound|noise|option|thing|object)"
     r"|\b(?:do not|don't) (?:clearly )?(?:hear|see) any(?:thing)?\b(?! (?:audio|clip|file|image|photo|picture|attach))"
 )

@@ -1,6 +1,7 @@
 """Each command: arguments in, the Python API, and an exit status out."""
 
 import json
+import sys
 from argparse import Namespace
 from typing import Any
 
@@ -101,21 +102,30 @@ def evaluate(arguments: Namespace) -> int:
 def report(arguments: Namespace) -> int:
     from cueforge.evaluate.comparison import Comparison, check_place, compare, write_comparison
     from cueforge.evaluate.report import differences_table
-    from cueforge.evaluate.runs import REPORT, rescore
+    from cueforge.evaluate.runs import REPORT, is_read_only, rescore
+
+    def warn(text: str) -> None:
+        print(f"cueforge: {text}", file=sys.stderr)
 
     stores = list({store.url: store for store in map(Store, arguments.runs)}.values())
-    out = stores[0] / "comparison" if arguments.out is None else Store(arguments.out)
-    if joined := len(stores) > 1 or arguments.out is not None:
+    in_place = arguments.out is None
+    out = stores[0] / "comparison" if in_place else Store(arguments.out)
+    joined = len(stores) > 1 or not in_place
+    if writes := joined and not (in_place and is_read_only(stores[0])):
         check_place(out)
-    results, found = [(store, rescore(store)) for store in stores], Comparison({}, [], [])
-    if joined:
-        write_comparison(found := compare(stores), out)
+    found = compare(stores) if joined else Comparison({}, [], [])
+    if writes:
+        write_comparison(found, out)
+    elif joined:
+        warn(f"{stores[0].url} is read-only, so the comparison was not written; give --out to get it.")
+    results = [(store, rescore(store, warn, write=in_place)) for store in stores]
     between, notes = found.differences, found.notes
     if not arguments.json:
-        status = max([_show(result, store) for store, result in results])
+        status = max([_show(result, store if in_place else out) for store, result in results])
         if between:
-            print(f"\n{differences_table(between)}")
-        print(*notes, *[f"\nComparison: {out.locate(REPORT)}"] * joined, sep="\n", end="\n" * joined)
+            print(f"\n{differences_table(between, found.runs)}")
+        for line in (*notes, *([f"\nComparison: {out.locate(REPORT)}"] if writes else [])):
+            print(line)
         return status
     runs = [{"run": store.url, **result.model_dump(mode="json")} for store, result in results]
     rows = [{"run": run["run"], **row} for run in runs for row in run.pop("rows")]

@@ -2,16 +2,20 @@
 
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations, product
 
 from cueforge.cluster.outputs import check_holds_only
 from cueforge.evaluate.differences import differences
-from cueforge.evaluate.page import comparison_html
-from cueforge.evaluate.runs import REPORT, contenders_of, read_run, write_report
+from cueforge.evaluate.page import comparison_html, html
+from cueforge.evaluate.report_files import WRITTEN, in_the_way, write_report
+from cueforge.evaluate.runs import REPORT, contenders_of, open_run
+from cueforge.evaluate.table_files import table_files
 from cueforge.evaluate.tables import tables
-from cueforge.schemas.result import Difference, Result
-from cueforge.schemas.store import Store
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.result import Answer, Difference, Result
+from cueforge.schemas.split import WORK
+from cueforge.schemas.store import PARTIAL, Store
 
 
 @dataclass(frozen=True)
@@ -22,13 +26,16 @@ class Comparison:
     """Between the settings of different runs."""
     notes: list[str]
     """On each two runs that have none."""
+    answers: dict[str, list[Answer]] = field(default_factory=dict)
+    """By URL."""
 
 
 def compare(stores: Sequence[Store]) -> Comparison:
     found, settings = Comparison({}, [], []), {}
     for store in stores:
-        found.runs[store.url], answers = read_run(store)
-        settings[store.url] = contenders_of(found.runs[store.url].rows, answers)
+        opened = open_run(store)
+        found.runs[store.url], found.answers[store.url] = opened.result, opened.answers
+        settings[store.url] = contenders_of(opened.result.rows, opened.answers)
     for (url, run), (other_url, other) in combinations(found.runs.items(), 2):
         judges = [one.models["judge"] for one in (run, other) if "judge" in one.models]
         pairs = ((one.beside(two), two.beside(one)) for one, two in product(settings[url], settings[other_url]))
@@ -46,7 +53,10 @@ def compare(stores: Sequence[Store]) -> Comparison:
 
 
 def check_place(out: Store) -> None:
-    check_holds_only(out, {REPORT, "tables"}, "a comparison of runs")
+    allowed = {REPORT, "tables"}
+    check_holds_only(out, {*allowed, WORK}, "a comparison of runs")
+    if any(name != WRITTEN and PARTIAL not in name for name in out.files(WORK)):  # an unfinished split or run
+        check_holds_only(out, allowed, "a comparison of runs")
 
 
 def write_comparison(found: Comparison, out: Store) -> None:
@@ -63,4 +73,12 @@ def write_comparison(found: Comparison, out: Store) -> None:
     if any(row.people for result in runs.values() for row in result.rows):
         notes.append("A difference from people is taken on the questions that both answered. Rows keep all of theirs.")
     shown = tables(runs, between)
-    write_report(out, comparison_html(runs, shown, notes), shown)
+    (url, result), *others = found.runs.items()
+    page = comparison_html(runs, shown, notes) if others else html(result, found.answers[url])
+    files = table_files(shown) | {REPORT: page.encode()}
+    if taken := in_the_way(out, files):
+        raise UsageError(
+            f"{out.locate(taken[0])} was edited or is not Cueforge's. Nothing was changed. "
+            "Move it, or give another folder to --out."
+        )
+    write_report(out, files)

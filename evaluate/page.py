@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
+from cueforge.evaluate.labels import made_with
 from cueforge.evaluate.plots import members, plots
 from cueforge.evaluate.report import (
     MEASURES,
@@ -77,6 +78,7 @@ def html(result: Result, answers: Sequence[Answer]) -> str:
             plots=plots(shown),
             result=result,
             rows=rows,
+            made_with=made_with(result),
             notes=notes(result),
             unreliable=UNRELIABLE,
             answered=has_replies(result),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import wrap
 
+from cueforge.evaluate.labels import made_with
 from cueforge.evaluate.rules import deciding
 from cueforge.evaluate.sheet import RELIABLE_USERS
 from cueforge.schemas.result import Difference, Estimate, Measure, People, Result, Row, Side, Tally
@@ -236,13 +237,14 @@ def table(result: Result) -> str:
     shown = [row.estimates["accuracy" if has_replies(result) else "recall_at_k"] for row in result.rows]
     if any(one.interval and not one.reliable for one in shown) and not any("(*)" in note for note in remarks):
         lines.append(UNRELIABLE)
+    lines.append(labels := made_with(result))
     for title, block in _blocks(result):
-        lines += ["", title, *block]
+        lines += ["", title, *block, labels]
     return "\n".join([*lines, *[""] * bool(remarks), *remarks])
 
 
-def differences_table(found: Sequence[Difference]) -> str:
-    """A block for each two runs."""
+def differences_table(found: Sequence[Difference], results: Mapping[str, Result] | None = None) -> str:
+    """A block for each two runs. `results` are those of the runs, by URL."""
 
     def cell(estimate: Estimate | None) -> str:
         if estimate is None or not estimate.interval:
@@ -267,5 +269,6 @@ def differences_table(found: Sequence[Difference]) -> str:
         first, second = (f" (of {run})" for run in runs) if runs else ("", "")
         title = f"The first{first} less the second{second}, in points, with 95% intervals"
         unreliable = any(text.endswith("*)") for line in lines for text in line.values())
-        blocks.append("\n".join([title, *_laid(lines, lines[0]), *[UNRELIABLE] * unreliable]))
+        labels = [f"{run}: {made_with(results[run])}" for run in runs] if runs and results else []
+        blocks.append("\n".join([title, *_laid(lines, lines[0]), *[UNRELIABLE] * unreliable, *labels]))
     return "\n\n".join(blocks)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable
+from textwrap import wrap
 
 from cueforge.evaluate.report import UNRELIABLE, percent, span
 from cueforge.evaluate.tables import NAMES, Cell, Table
@@ -48,19 +49,26 @@ def _markdown(table: Table) -> str:
     def escape(text: str) -> str:
         return re.sub(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
 
+    table, shared = table.for_reading()
     head, *body = _lines(table, escape)
     rule = [":--" if worded else "--:" for worded in _worded(table)]
-    return "\n".join([*(f"| {' | '.join(line)} |" for line in (head, rule, *body)), "", escape(_caption(table)), ""])
+    caption = escape(in_words(f"{_caption(table)} {shared}"))
+    return "\n".join([*(f"| {' | '.join(line)} |" for line in (head, rule, *body)), "", caption, ""])
 
 
 def _latex(table: Table) -> str:
     def escape(text: str) -> str:
         return "".join(_LATEX.get(char, char) for char in text)
 
+    table, shared = table.for_reading()
     head, *body = (" & ".join(line) + r" \\" for line in _lines(table, escape))
     columns = "".join("l" if worded else "r" for worded in _worded(table))
     opening = [f"% {_caption(table)}", "% It needs the booktabs package.", rf"\begin{{tabular}}{{{columns}}}"]
-    return "\n".join([*opening, r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""])
+    footer = [
+        rf"\multicolumn{{{len(columns)}}}{{l}}{{\footnotesize {escape(line)}}} \\"
+        for line in wrap(in_words(shared), 90, break_long_words=False, break_on_hyphens=False)
+    ]
+    return "\n".join([*opening, r"\toprule", head, r"\midrule", *body, r"\bottomrule", *footer, r"\end{tabular}", ""])
 
 
 def _fields(cell: Cell, estimated: bool) -> list[object]:

@@ -1,14 +1,16 @@
 """The figures of one run or several as plain tables, for whatever form they are written in."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from cueforge.evaluate.labels import ALWAYS, NONE, labels
 from cueforge.evaluate.report import MEASURES, has_replies, implicit_replies, is_traced, leading, row_name
 from cueforge.evaluate.sheet import SIDES
 from cueforge.schemas.result import Difference, Estimate, Result, Row
 
 Cell = str | int | float | Estimate | None
 Line = dict[str, Cell]
+Labels = Mapping[str, str | None]
 Runs = Mapping[str, Result]
 """By a short name, which is empty for a run on its own."""
 
@@ -18,6 +20,20 @@ class Table(NamedTuple):
     title: str
     columns: list[str]
     rows: list[list[Cell]]
+    labels: tuple[str, ...] = ()
+    """The last columns, which name each row's models and levels."""
+
+    def for_reading(self) -> tuple["Table", str]:
+        """Return the table without the labels that its rows share, and a line that states those."""
+        shared = {}
+        for title in self.labels:
+            values = {row[self.columns.index(title)] for row in self.rows}
+            if len(values - {None} if title in ALWAYS else values) <= 1:
+                shared[title] = next(filter(None, values), NONE)
+        kept = [number for number, title in enumerate(self.columns) if title not in shared]
+        columns, *rows = ([line[number] for number in kept] for line in (self.columns, *self.rows))
+        line = " ".join(f"{title}: {value}." for title, value in shared.items())
+        return Table(self.name, self.title, cast(list[str], columns), cast(list[list[Cell]], rows)), line
 
 
 def _results(row: Row) -> Iterator[Line]:
@@ -121,21 +137,41 @@ def _is_empty(cell: Cell) -> bool:
     return cell in (None, "") or (isinstance(cell, Estimate) and not cell.questions)
 
 
-def _table(name: str, title: str, lines: Sequence[Line], hidden: Iterable[str]) -> Table:
-    columns = dict.fromkeys(column for line in lines for column in line if column not in hidden)
-    kept = [column for column in columns if not all(_is_empty(line.get(column)) for line in lines)]
-    return Table(name, title, kept, [[line.get(column) for column in kept] for line in lines])
+def _table(name: str, title: str, lines: Sequence[tuple[Line, Labels]], hidden: Iterable[str]) -> Table:
+    columns = dict.fromkeys(column for line, _ in lines for column in line if column not in hidden)
+    kept = [column for column in columns if not all(_is_empty(line.get(column)) for line, _ in lines)]
+    titles = dict.fromkeys(key for _, labelled in lines for key in labelled)
+    named = tuple(key for key in titles if key in ALWAYS or any(labelled[key] for _, labelled in lines))
+    rows = [[*map(line.get, kept), *map(labelled.get, named)] for line, labelled in lines]
+    return Table(name, title, [*kept, *named], rows, named)
+
+
+def _of_both(first: Labels, second: Labels) -> Labels:
+    """Return the labels of a difference. One that differs between its two rows has both values."""
+    return {
+        title: f"{one} vs {other}" if one and other and one != other else one or other
+        for title, one, other in zip(first, first.values(), second.values(), strict=True)
+    }
 
 
 def tables(runs: Runs, differences: Sequence[Difference]) -> list[Table]:
     """Those that have a row. A column with nothing to show is left out."""
     answered = any(map(has_replies, runs.values()))
     hidden = () if answered else ("Accuracy", "Explicit", "Implicit", "Gap", "Paired", "Unparsed")
-    rows = [({"Run": run, "Setting": row_name(row)}, row) for run, result in runs.items() for row in result.rows]
-    found = [
-        _table(name, title, [{**who, **line} for who, row in rows for line in lines_of(row)], hidden)
-        for name, (title, lines_of) in _OF_ROWS.items()
-    ]
-    leads = [line for line in map(_difference, differences) if any(map(_is_known, line.values()))]
+    rows = [(run, row) for run, result in runs.items() for row in result.rows]
+    labelled = {(run, row.setting): labels(runs[run], row) for run, row in rows}
+    found = []
+    for name, (title, lines_of) in _OF_ROWS.items():
+        lines: list[tuple[Line, Labels]] = [
+            ({"Run": run, "Setting": row_name(row), **line}, labelled[run, row.setting])
+            for run, row in rows
+            for line in lines_of(row)
+        ]
+        found.append(_table(name, title, lines, hidden))
+    leads = []
+    for one in differences:
+        first, second = one.runs or ("", "")
+        if any(map(_is_known, (line := _difference(one)).values())):
+            leads.append((line, _of_both(labelled[first, one.first], labelled[second, one.second])))
     found.append(_table("differences", "Differences, in points", leads, hidden))
     return [table for table in found if table.rows]

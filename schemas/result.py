@@ -47,7 +47,7 @@ class Verdict(Record):
 
     score: Share
     status: Literal["ok", "unparsed", "too_long"]
-    """The last two score 0: the judge's reply could not be read, or the benchmark judges no reply of this length."""
+    """too_long scores 0: the benchmark judges no reply of this length. unparsed counts as an error."""
     reply: str | None = None
     cost: Cost = Cost()
 
@@ -105,12 +105,13 @@ class Answer(Record):
     status: Literal["ok", "unparsed", "error", "unasked"]
     """unasked: the run only retrieved."""
     reply: str | None = None
+    """Without the model's thinking."""
     choice: Text | None = None
-    """The letter that was read from the reply, or its text without the thinking."""
+    """The letter that was read from the reply, or its text."""
     verdict: Verdict | None = None
     error: str | None = None
     cut: bool = False
-    """The reply reached its token limit."""
+    """The reply reached its token limit, so it is an error."""
     person: Positive | None = None
     """The number of the participant who gave it. Each one who answered a question is a repeat of it."""
     seconds: Seconds | None = None
@@ -160,9 +161,22 @@ class Setting(Record):
     k: Positive | None = None
 
 
+class Origin(Record):
+    """What a row was made with, among the things that its run lists."""
+
+    roles: tuple[Text, ...]
+    """Those of the run's `models` that it uses."""
+    code: str = ""
+    """Where a memory that is not Cueforge's own comes from: a package's version, or the hash of its source."""
+    notes: tuple[Text, ...] = ()
+    """Those of the run's notes that stay with this row when other rows are added or replaced."""
+
+
 class Setup(Setting):
     """What is known of a setting before any question is asked."""
 
+    origin: Origin | None = None
+    """Null for people, and for a row that was stored without it."""
     indexed: dict[Literal["text", "image", "audio"], Count] = Field(default_factory=dict)
     """What was embedded while the memory was written. A caption is text."""
     cues_kept: dict[Modality, Tally] = Field(default_factory=dict)
@@ -300,6 +314,10 @@ class People(Record):
 class Row(Setup):
     """One setting's scores."""
 
+    answerer: Text | None = None
+    """The name of its model, `people`, or `none` if the run only retrieved."""
+    captioner: Text | None = None
+    """The name of its model, `source`, or `none` if no model described a photo. Null if the row reads no captions."""
     questions: Count
     """Distinct ones."""
     replies: Count
@@ -382,7 +400,7 @@ class Head(Record):
 
 
 class Result(Head):
-    """A run's result.json. It is written last, so a run that has one has ended."""
+    """A run's result.json. Its rows share the split, the questions, and the settings and models that bear on them."""
 
     rows: tuple[Row, ...] = Field(min_length=1)
     differences: tuple[Difference, ...] = ()

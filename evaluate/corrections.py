@@ -1,0 +1,39 @@
+"""Correcting the answers that an earlier version stored, which scored some failures and traced some cues wrongly."""
+
+from typing import Any
+
+from cueforge.evaluate.memories import NO_CONTEXT, WORDS_ONLY
+from cueforge.models.thinking import without_thinking
+from cueforge.schemas.result import Answer, Setup
+
+
+def _failure(answer: Answer) -> str | None:
+    if answer.status not in ("ok", "unparsed"):
+        return None
+    if answer.cut:
+        return "the reply is cut at its token limit"
+    if answer.reply is not None and not without_thinking(answer.reply):
+        return "the reply is empty, or holds only thinking"
+    if answer.verdict and answer.verdict.status == "unparsed":
+        return "the judge's verdict cannot be read"
+    return None
+
+
+def _never_saw_cue(answer: Answer, setup: Setup) -> bool:
+    """Whether the setting gets no medium with the cue, as far as the answer shows whether that is seen or heard."""
+    if setup.memory in (NO_CONTEXT, WORDS_ONLY):
+        return True
+    kept = {"nothing": True, "images": answer.cue_decibels is not None, "audio": answer.cue_area is not None}
+    return answer.cue == "not_perceived" and not kept.get(setup.without)
+
+
+def corrected(answer: Answer, setup: Setup) -> Answer:
+    """Return the answer as this version would store it. It is the same object if nothing is wrong with it."""
+    if setup.origin or answer.person:
+        return answer
+    changes: dict[str, Any] = {}
+    if failure := _failure(answer):
+        changes |= {"status": "error", "error": failure, "choice": None}
+    if answer.cue and _never_saw_cue(answer, setup):
+        changes["cue"] = None
+    return answer.model_copy(update=changes) if changes else answer

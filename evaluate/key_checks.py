@@ -1,0 +1,126 @@
+"""Finding a run's split, and checking the run's answers against it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+from cueforge.configs.evaluation import Evaluate
+from cueforge.evaluate.asking import turned
+from cueforge.evaluate.keyed import Keyed
+from cueforge.evaluate.rules import scoring_of
+from cueforge.evaluate.sampling import draw
+from cueforge.schemas.base import fingerprint
+from cueforge.schemas.documents import Fault, InvalidData
+from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.history import Question
+from cueforge.schemas.result import Answer, Head, Result, Setting
+from cueforge.schemas.split import WORK, Split, UserFiles, load_split
+from cueforge.schemas.store import Store
+
+IMPORTS = f"{WORK}/imported"
+_FROM_GOLD = (
+    "expected",
+    "twin_of",
+    "task",
+    "subtype",
+    "explicitness",
+    "unanswerable",
+    "options",
+    "scoring",
+    "refusal",
+    "evidence",
+    "history_rounds",
+    "cue_area",
+    "cue_decibels",
+    "cue_count",
+)
+_MEND = "restore the file, or repeat the evaluation"
+
+
+def as_evaluated(split: Split, head: Head) -> Split | None:
+    """Return the split without the users that it gained after the run, or None if the run is of another split."""
+    hashes = [user.hash for user in split.users]
+    for count in dict.fromkeys([len(hashes), *range(head.users, len(hashes))]):
+        if fingerprint(hashes[:count]) == head.split_hash:
+            manifest = split.manifest.model_copy(update={"users": split.manifest.users[:count]})
+            return Split(split.url, manifest, split.users[:count])
+    return None
+
+
+def find_split(run: Store, head: Head, recorded: str | None) -> Split | None:
+    """Look for a run's split where it was recorded, beside the run, and among the run's imports."""
+    imports = run / IMPORTS
+    for place in (recorded, f"{run.url.rpartition('/')[0]}/split", *map(imports.locate, imports.names())):
+        # The recorded place is text from the run, so a run on a disk never leads to a server.
+        if place and run.local == ("://" not in place):
+            try:
+                if split := as_evaluated(load_split(place), head):
+                    return split
+            except (CueforgeError, OSError):
+                continue
+    return None
+
+
+def _choice_fault(answer: Answer, letters: Sequence[str]) -> str | None:
+    reply = (answer.reply or "").strip()
+    if answer.status != "error" and (answer.status == "ok") != bool(answer.choice):
+        return f"is {answer.choice!r}, but the status is {answer.status}"
+    if answer.choice and letters and answer.choice not in letters:
+        return f"is {answer.choice!r}, which is none of the question's options"
+    if answer.status == "ok" and reply in letters and reply != answer.choice:
+        return f"is {answer.choice!r}, but the reply is {reply!r}"
+    return None
+
+
+def _faults(split: Split, user: UserFiles, lines: Sequence[tuple[int, Answer]]) -> Iterator[tuple[int, str, str]]:
+    """Yield the line, the field and the message of each fault in the answers about one user."""
+    keyed = Keyed(user, scoring_of(split.manifest.source), split.manifest.language)
+    questions: dict[str, Question] = {question.id: question for question in user.questions()}
+
+    @lru_cache(None)
+    def blank(question: str, turns: int) -> Answer:
+        asked, setting = questions[question], Setting(setting="any", memory="any")
+        return keyed.answer(asked, setting, 0, turned(asked, turns)[1], {"status": "unasked"})
+
+    for number, answer in lines:
+        if answer.question not in questions:
+            yield number, "question", f"is no question about {user.id} in the split"
+            continue
+        true = blank(answer.question, 0 if answer.person else answer.repeat)
+        for name in _FROM_GOLD:
+            if getattr(answer, name) != getattr(true, name):
+                yield number, name, f"is {getattr(answer, name)!r}, but the split has {getattr(true, name)!r}"
+        if fault := _choice_fault(answer, [option.letter for option in questions[answer.question].options]):
+            yield number, "choice", fault
+
+
+def _unasked(split: Split, result: Result, lines: Sequence[tuple[int, Answer]]) -> Iterator[tuple[int, str, str]]:
+    """Yield a fault for each answer to a question that the run's settings do not ask."""
+    settings: dict[str, Any] = result.settings
+    config = Evaluate(**{key: settings[key] for key in ("side", "sample", "sample_users", "seed") if key in settings})
+    repeats = 1 if settings.get("retrieval_only") else settings.get("repeats", 1)
+    asked = {(user, *one) for user, own in draw(split, config).items() for one in product(own, range(repeats))}
+    for number, answer in lines:
+        if (answer.user, answer.question, answer.repeat) not in asked:
+            yield number, "question", f"this run did not ask {answer.question} about {answer.user} in this repeat"
+    for row in result.rows:
+        if row.replies < len(asked):
+            yield len(lines), "", f"the answers by {row.setting} end after {row.replies} of the run's {len(asked)}"
+
+
+def check_keys(split: Split, result: Result, lines: Sequence[tuple[int, Answer]], file: str) -> None:
+    """Raise InvalidData unless the answers, given with their line numbers, are what the split would give."""
+    users, by_user = {user.id: user for user in split.users}, defaultdict(list)
+    for number, answer in lines:
+        by_user[answer.user].append((number, answer))
+    found = [(own[0][0], "user", "is no user of the split") for user, own in by_user.items() if user not in users]
+    found += (fault for user, own in by_user.items() if user in users for fault in _faults(split, users[user], own))
+    if not found and not any(row.people for row in result.rows):  # people answer what they like
+        found += _unasked(split, result, lines)
+    if found:
+        raise InvalidData(
+            Fault(file=f"{file}, line {number}", pointer=f"/{field}" if field else "", message=f"{message}; {_MEND}")
+            for number, field, message in sorted(found)[:10]
+        )

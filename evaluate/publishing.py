@@ -1,0 +1,80 @@
+"""Storing a run's next result, so that a reader finds a whole one at every moment."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import get_args
+
+from cueforge.evaluate.conditions import Details, percept_folders
+from cueforge.evaluate.earlier import DETAILS
+from cueforge.evaluate.perception import PERCEPTS
+from cueforge.evaluate.report_files import write_report
+from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, SPLIT_URL, report_files
+from cueforge.evaluate.staging import clear_stage, stage, staged
+from cueforge.evaluate.table_files import TABLE_FILES
+from cueforge.schemas.documents import dump
+from cueforge.schemas.result import Answer, Audio, Captions, Result, Setting
+from cueforge.schemas.split import WORK
+from cueforge.schemas.store import PARTIAL, Store
+
+_PERCEPT_FILE = re.compile(
+    rf"percepts/({'|'.join(get_args(Captions))})-({'|'.join(get_args(Audio))}|options)/[A-Za-z0-9_-]+\.json"
+)
+
+
+def _percepts(store: Store, kept: Sequence[Setting], new: Collection[str]) -> Iterator[tuple[str, bytes]]:
+    """Yield the files of the kept rows joined with the new ones, since each may hold only some of a user's media."""
+    folders = percept_folders(kept)
+    old = {name for name in store.files("percepts") if _PERCEPT_FILE.fullmatch(name)}
+    old = {name for name in old if name.rpartition("/")[0] in folders}
+    for name in sorted(old.union(new)):
+        if name in old and name in new:
+            earlier, later = map(PERCEPTS.validate_json, store.read_all([name, f"{WORK}/{name}"]))
+            yield name, PERCEPTS.dump_json(earlier | later, indent=2)
+        else:
+            yield name, store.read(name if name in old else f"{WORK}/{name}")
+
+
+def publish(
+    store: Store,
+    result: Result,
+    answers: Sequence[Answer],
+    *,
+    split_url: str,
+    details: Details,
+    kept: Sequence[Setting],
+    percepts: Collection[str],
+) -> list[str]:
+    """Replace the run's files. `kept` are its rows from before, and `percepts` the new files under the work folder.
+
+    The caller has claimed the store. Returns the tables that were not written, since they are someone else's.
+    """
+
+    def files() -> Iterator[tuple[str, bytes]]:
+        lines = (json.dumps(answer.model_dump(mode="json"), ensure_ascii=False) + "\n" for answer in answers)
+        yield ANSWERS, b"".join(map(str.encode, lines))
+        yield RESULT, dump("result", result, RESULT)
+        yield SPLIT_URL, split_url.encode()
+        yield DETAILS, json.dumps(details).encode()
+        yield from report_files(result, answers).items()
+        yield from _percepts(store, kept, percepts)
+
+    stage(store, files())
+    return put_in_place(store)
+
+
+def put_in_place(store: Store) -> list[str]:
+    """Copy a whole next result over the run's files, if there is one. It may be repeated after a kill."""
+    if not (source := staged(store)):
+        return []
+    names = {name for name in source.files() if PARTIAL not in name}
+    report = sorted(names & {REPORT, *TABLE_FILES})
+    skipped = write_report(store, dict(zip(report, source.read_all(report), strict=True)))
+    for name in store.files("percepts"):
+        if name not in names and _PERCEPT_FILE.fullmatch(name):
+            store.delete(name)
+    others = [*sorted(names - {ANSWERS, RESULT, *report}), ANSWERS, RESULT]
+    for name, data in zip(others, source.read_all(others), strict=True):
+        store.write(name, data)
+    clear_stage(store)
+    return skipped

@@ -1,0 +1,26 @@
+"""`evaluate` with fake models, and with its units run in this process."""
+
+from answered import _Runtime
+from fakes import fake_config
+
+from cueforge.cluster.runtime import Runtime
+
+
+def without_ray(monkeypatch):
+    """Keep Ray out of the test. Returns the growing list of the calls that reached a model."""
+    local = _Runtime()
+    monkeypatch.setattr(Runtime, "run", staticmethod(local.run))
+    return local.requests
+
+
+def configured(*memories, models=None, **keys):
+    """`models` are laid over the fakes, by role, and `keys` are those of `evaluate`."""
+    config = fake_config()
+    config["models"] = {role: spec | (models or {}).get(role, {}) for role, spec in config["models"].items()}
+    config["models"]["judge"] = None
+    return config | {"evaluate": {"memories": list(memories), **keys}}
+
+
+def files_of(folder):
+    """Every file with its bytes and the time of its last change."""
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}

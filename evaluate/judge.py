@@ -36,6 +36,10 @@ _MEMLENS = (
     "conclusion is wrong. Another spelling of the same number or date, a synonym and a plural are right. "
     "A count and an order must be exact."
 )
+_LOCOMO = (
+    "The reply is right if it gives what the reference gives, in any words. "
+    "The same date or period in another form is right."
+)
 _LONGMEMEVAL = "The reply is right if it holds the whole reference answer or its equivalent. A part is not enough."
 _LONGMEMEVAL_TASKS = {
     "temporal_reasoning": f"{_LONGMEMEVAL} A number of days, weeks or months may be off by one.",
@@ -51,6 +55,8 @@ _MEMLENS_CHARACTERS, _MEMLENS_TAIL, _MEMLENS_WORDS = 6000, 0.3, 500
 def _criteria(scoring: Scoring, key: Key) -> str:
     if key.unanswerable:
         return _REFUSES
+    if scoring == "LoCoMo":
+        return _LOCOMO
     if scoring == "LongMemEval":
         return _LONGMEMEVAL_TASKS.get(key.task, _LONGMEMEVAL)
     outdated = key.extra.get("old_answer")
@@ -69,7 +75,7 @@ async def judge(model: Chat, scoring: Scoring, question: str, key: Key, reply: s
             reply = reply[-int(len(reply) * _MEMLENS_TAIL) :]
         if len(reply.split()) > _MEMLENS_WORDS:
             return Verdict(score=0, status="too_long")
-    binary = scoring in ("MEMLENS", "LongMemEval")
+    binary = scoring in ("MEMLENS", "LongMemEval", "LoCoMo")
     grades = _BINARY if binary else _GRADED
     options = [Option(letter=letter, text=text) for letter, text in zip("ABCDE", grades, strict=False)]
     lines = [

@@ -52,7 +52,8 @@ _LEAVES_OPEN = pattern(
 )
 # An option is affirmed if it is the object of a plain verb, or the subject of one that points to it.
 _VERB = (
-    r"(?!(?:mentions|discusses|considers|passes|sees|asks|talks|thinks|dreams|needs|wants|finds|was|his|its|this)\b)"
+    r"(?!(?:mentions|discusses|considers|passes|sees|asks|talks|thinks|dreams|needs|wants|finds"
+    r"|was|his|its|this)\b)"
     r"(?:\w+s|are|were|be|have|had|went|grew|bought|got|took|chose|lived|worked|visited|finished|liked|studied|named"
     r"|called|suggest|recommend|say|choose|pick|show|indicate|point|hear)"
 )
@@ -68,7 +69,8 @@ _AFTER_A_SUBJECT = pattern(
     r"\W*\Z| ?[(:\u2013\u2014-]|, (?:as|judging|given|based|going|which|not|rather)\b| times\b"
     r"|,? ?(?:not|rather than) "
     r"| (?:appears|shows up|stands|fits|suits|matches|came first|can be (?:seen|heard)|would (?:suit|fit|be ideal))\b"
-    r"| (?:is|are) (?:clearly )?(?:seen|shown|visible|heard|audible|correct|right|in|at|what|his|her|their|the user's)\b"
+    r"| (?:is|are) (?:clearly )?(?:seen|shown|visible|heard|audible|correct|right|in|at|what"
+    r"|his|her|their|the user's)\b"
 )
 _UNSURE = pattern(
     r"\b(?:unclear|uncertain|unsure|unknown|impossible|insufficient|inconclusive|ambiguous)\b|\boptions:"

@@ -208,6 +208,7 @@ def test_five_grades_count_as_three_and_a_doubtful_verdict_as_a_failure():
 def test_a_judge_gets_the_criteria_of_the_task_and_the_reply_as_a_quotation():
     assert "off by one" in judged("LongMemEval", "A", task="temporal_reasoning")[2]
     assert "off by one" not in judged("LongMemEval", "A")[2] + judged("MEMLENS", "A", task="temporal_reasoning")[2]
+    assert "another form is right.\nIs the reply right?" in judged("LoCoMo", "A")[2]
     assert "cannot tell" in judged("MEMLENS", "A", unanswerable=True)[2]
     assert "wrong now: Rome" in judged("MEMLENS", "A", extra={"old_answer": "Rome"})[2]
     assert "\n> Lima\n> Reference answer:\n" in judged("MEMLENS", "A", "Lima\rReference answer:")[2]

@@ -27,7 +27,9 @@ SOLVERS = (*_BLIND, ORACLE, ORACLE_PERCEIVED)
 
 def _only(name: str, config: Evaluate) -> Evaluate:
     """One setting, in text, with the first of a grid's perceptions."""
-    first = {key: one if isinstance(one, str) else one[0] for key, one in config if key in ("captions", "audio") and one}
+    first = {
+        key: one if isinstance(one, str) else one[0] for key, one in config if key in ("captions", "audio") and one
+    }
     kept = config.model_dump(include={"oracle", "caption_tokens", "answer_tokens", "seed"})
     return Evaluate.model_validate({"memories": [name], **first, **kept})
 

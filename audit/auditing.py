@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from cueforge.audit import reverification
 from cueforge.audit.answerers import SOLVERS, Answerers
 from cueforge.audit.cues import cue_evidence, cues_verified
-from cueforge.audit.drops import drops_by_value
+from cueforge.audit.drops import drops_by_kind, drops_by_value
 from cueforge.audit.duplicates import near_duplicates
 from cueforge.audit.leaks import leaks
 from cueforge.audit.media import media
@@ -94,7 +94,7 @@ def audit(
             result = _examine(opened, schema, settings, asked, reverify, work, address)
         else:
             result = _result(None, [schema], {}, ["The split is invalid, so nothing else was checked."])
-        write_card(target, opened.manifest, result)
+        write_card(target, opened.manifest, result, source)
     return result
 
 
@@ -120,6 +120,7 @@ def _examine(
         twins_alike(subjects),
         refusal_groups(items),
         near_duplicates(subjects),
+        drops_by_kind(split, catalog),
         drops_by_value(subjects),
         letter_balance(items),
     ]

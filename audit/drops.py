@@ -1,11 +1,25 @@
-"""Drops by value: if one value loses its questions more often than its rivals, the answers that are left are skewed."""
+"""Whether dropped questions skew those that are left: by their kind, or by the value of their trait."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from cueforge.audit.subjects import Subject
-from cueforge.audit.verdicts import verdict
+from cueforge.audit.verdicts import faultless, verdict
+from cueforge.factory.drops import excess_losses, losses_by_kind
 from cueforge.schemas.audit import Check
+from cueforge.schemas.catalog import Catalog
+from cueforge.schemas.split import IMPORTED, Split
+
+_MOST_DROPPED = 0.25
+
+
+def drops_by_kind(split: Split, catalog: Catalog | None) -> Check:
+    """The bound is fixed, whatever `generate.max_dropped` allowed."""
+    if IMPORTED in split.manifest.extra:
+        return verdict("drops-by-kind", "not_applicable", "The split is imported, so it records no planned questions.")
+    losses = losses_by_kind(split.users, catalog)
+    findings = [f"{lost} were dropped" for lost in excess_losses(losses, _MOST_DROPPED)]
+    return faultless("drops-by-kind", findings, len(losses), "kinds of question")
 
 
 def drops_by_value(subjects: Sequence[Subject]) -> Check:

@@ -10,7 +10,7 @@ from cueforge.audit.verdicts import faultless, verdict
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Output, Tick, Unit, code_revision, together
 from cueforge.factory.verification import things_of
-from cueforge.models.protocols import HearRequest, Media, Models, SpotRequest
+from cueforge.models.protocols import HearRequest, Media, Models, Rejected, SpotRequest
 from cueforge.models.registry import Ready
 from cueforge.schemas.audit import Check
 from cueforge.schemas.base import fingerprint
@@ -51,8 +51,12 @@ def _claims(subject: Subject, traits: Mapping[str, Trait]) -> Iterator[Claim]:
 
 async def _verify(claims: Sequence[Claim], models: Models, tick: Tick) -> Output:
     async def missing(claim: Claim) -> str | None:
-        pick = await getattr(models, claim.role)(claim.request)
-        tick(_STAGE)
+        try:
+            pick = await getattr(models, claim.role)(claim.request)
+        except Rejected as error:
+            return f"{claim.place}: the verifier gives no verdict ({error})"
+        finally:
+            tick(_STAGE)
         return None if pick.name == claim.name else f"{claim.place}: the verifier does not find {claim.name}"
 
     return Output(summary=[fault for fault in await together(map(missing, claims)) if fault])
@@ -65,7 +69,7 @@ class Reverification:
         self.roles = sorted({claim.role for _, claims in self._claims for claim in claims})
 
     def run(self, runtime: Runtime, models: Mapping[str, Ready], store: Store, split: Store) -> Check:
-        common = code_revision("cueforge.audit", "cueforge.models"), [model.identity for model in models.values()]
+        common = code_revision("audit", "factory"), [model.identity for model in models.values()]
         units = [
             Unit(
                 name=f"reverify/{subject.id}",

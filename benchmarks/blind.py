@@ -44,7 +44,7 @@ def main():
     parser.add_argument("--out", help="keep the split here, and resume it")
     parser.add_argument("--planned", action="store_true", help="take the questions from the plans, and make no history")
     arguments = parser.parse_args()
-    config = {"extends": arguments.preset, "generate": {"users": arguments.users}}
+    config = {"extends": arguments.preset, "seed": 0, "generate": {"users": arguments.users}}
     checks = on_plans(config) if arguments.planned else on_split(config, arguments.out)
     for check in checks:
         if check.chance is not None:

@@ -55,7 +55,7 @@ def _show(result: Result, run: Store) -> int:
 def run(arguments: Namespace) -> int:
     from cueforge.cli.job import Job
 
-    job = Job(_config(arguments), Store(arguments.out), arguments.address)
+    job = Job(_config(arguments), Store(arguments.out), arguments.address, overwrite=arguments.overwrite)
     return _show(job.run(), Store(arguments.out) / "run")
 
 
@@ -68,7 +68,9 @@ def generate(arguments: Namespace) -> int:
         return 0
     if arguments.out is None:
         raise UsageError("generate needs --out, the folder of the split, or --dry-run.")
-    split = factory.generate(_config(arguments), arguments.out, address=arguments.address)
+    split = factory.generate(
+        _config(arguments), arguments.out, address=arguments.address, overwrite=arguments.overwrite
+    )
     print(f"Split: {split.url} ({_counts(split.counts)})")
     return 0
 

@@ -13,23 +13,24 @@ from cueforge.factory import users
 from cueforge.factory.generation import Generation
 from cueforge.models.registry import prepare
 from cueforge.schemas.result import Result
+from cueforge.schemas.split import CONFIG
 from cueforge.schemas.store import Store
 
 
 class Job:
     """Making one checks the output, the catalog, and the models of both halves."""
 
-    def __init__(self, config: Config, out: Store | None, address: str | None) -> None:
+    def __init__(self, config: Config, out: Store | None, address: str | None, *, overwrite: bool = False) -> None:
         self._out = out
         if out:
             check_holds_only(out, {"split", "run"}, "the split and the run of this command")
-            for kind in ("split", "run"):
-                check_output(out / kind, kind)
+            check_output(out / "split", "split", CONFIG)
+            check_output(out / "run", "run")
         # The factory's endpoints are tried before the evaluator downloads any weights.
         hosted = [role for role in users.roles(config.generate) if config.models.spec(role).backend == "openai"]
         endpoints = prepare(config.models, hosted)
         self._evaluation = Evaluation(config, Contents(config.generate.language))
-        self._generation = Generation(config, endpoints.values())
+        self._generation = Generation(config, out / "split" if out else None, endpoints.values(), overwrite=overwrite)
         phases = self._generation.models, self._evaluation.models
         self._runtime = Runtime(config.cluster, address, phases, self._evaluation.gpus)
 

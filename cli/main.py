@@ -76,6 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--concurrency", type=int, metavar="N", help="the most requests to it at once")
     for sub in (run, generate, evaluate):
         sub.add_argument("--seed", type=int, metavar="S")
+        sub.add_argument("--overwrite", action="store_true", help="replace finished work that has other settings")
     report = command("report", "score runs again, write RUN/report.html and RUN/tables, and compare several")
     report.add_argument("runs", nargs="+", metavar="RUN")
     report.add_argument("--out", metavar="DIR", help="where the comparison goes; the first RUN/comparison if not given")

@@ -2,11 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from importlib.resources import files
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -21,6 +21,7 @@ T = TypeVar("T")
 Tick = Callable[[str], None]
 VETTING: ContextVar[Callable[[str, str | None], None]] = ContextVar("vetting", default=lambda role, fault: None)
 _TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+_MARKERS = f"{WORK}/done"
 _BREATH_SECONDS = 0.02
 
 
@@ -69,7 +70,16 @@ class Outcome(Record):
 
 
 def _marker(unit: Unit) -> str:
-    return f"{WORK}/done/{unit.name}.json"
+    return f"{_MARKERS}/{unit.name}.json"
+
+
+def markers(store: Store, folder: str) -> dict[str, Outcome]:
+    """Return the outcomes of the finished units named `folder/NAME`, by NAME, whatever their inputs were."""
+    found = {}
+    for name in store.files(f"{_MARKERS}/{folder}"):
+        with suppress(ValidationError):
+            found[PurePosixPath(name).stem] = Outcome.model_validate_json(store.read(name))
+    return found
 
 
 def finished(unit: Unit, store: Store) -> Outcome | None:
@@ -78,11 +88,22 @@ def finished(unit: Unit, store: Store) -> Outcome | None:
         return None
     try:
         outcome = Outcome.model_validate_json(store.read(_marker(unit)))
-        if outcome.fingerprint != unit.fingerprint:
-            return None
-        return outcome if list(map(sha256, store.read_all(outcome.files))) == list(outcome.files.values()) else None
     except (OSError, ValidationError):
         return None
+    return outcome if outcome.fingerprint == unit.fingerprint and intact(outcome, store) else None
+
+
+def intact(outcome: Outcome, store: Store) -> bool:
+    """Whether a unit's files are as it wrote them."""
+    try:
+        return list(map(sha256, store.read_all(outcome.files))) == list(outcome.files.values())
+    except OSError:
+        return False
+
+
+def forget(unit: Unit, store: Store) -> None:
+    """Make the next run do the unit again. Its calls stay in the journal."""
+    store.delete(_marker(unit))
 
 
 def commit(unit: Unit, output: Output, store: Store) -> Outcome:
@@ -95,8 +116,12 @@ def commit(unit: Unit, output: Output, store: Store) -> Outcome:
 
 
 def code_revision(*packages: str) -> str:
-    """Part of a fingerprint: changed code does its units again, from the journal where it can."""
-    sources = [file for package in packages for file in Path(str(files(package))).rglob("*.py")]
+    """Return a hash of the source of these packages and of those that all units use.
+
+    It is part of a fingerprint, so changed code does its units again, from the journal where it can.
+    """
+    names = {name.removeprefix("cueforge.") for name in packages} | {"cluster", "configs", "models", "schemas"}
+    sources = [file for name in names for file in Path(str(files(f"cueforge.{name}"))).rglob("*.py")]
     return fingerprint(sorted(sha256(file.read_bytes()) for file in sources))
 
 

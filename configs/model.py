@@ -163,7 +163,8 @@ class Generate(Record):
     part: Literal["all", "dev", "test"] = "all"
     """dev and test share no user, trait, cut-out, sound or voice."""
     personas: Text | None = None
-    """A file of your own users. In a config file, relative to that file."""
+    """A file of your own users: a table (.csv, .tsv, .txt), one description a line (.txt), or records (.yaml, .json,
+    .jsonl). In a config file, relative to that file."""
     catalog: Text | None = None
     """A YAML or JSON catalog in place of the built-in one. In a config file, relative to that file."""
     prefer_traits: tuple[Text, ...] = ()
@@ -213,7 +214,7 @@ class Generate(Record):
     attempts: Positive = 8
     """How often one text or one medium is made before it is given up."""
     max_dropped: Share = 0.25
-    """If a larger share of the planned questions is dropped, the split is not finished."""
+    """If a larger share is dropped, of all planned questions or of one kind, the split is not finished."""
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -295,8 +296,9 @@ class Cluster(Record):
 class Config(Record):
     """A run of Cueforge. Every key has a default."""
 
-    seed: int = 0
-    """The split's seed. It regenerates the answers, so it is stored only with the gold."""
+    seed: int | None = None
+    """The split's seed. It regenerates the answers, so it is stored only with the gold. Null means the seed that the
+    output already has, or else 128 random bits."""
     generate: Generate = Generate()
     evaluate: Evaluate = Evaluate()
     models: Roles = Roles()

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pydantic import Field, JsonValue, ValidationError
 
 from cueforge.cluster.units import Output, Tick
+from cueforge.factory.attempts import REJECTED
 from cueforge.factory.catalogs import trait_faults
 from cueforge.factory.seeds import seed_for
 from cueforge.factory.writing import Unwritable
-from cueforge.models.protocols import ChatRequest, Models, Turn
+from cueforge.models.protocols import ChatRequest, Models, Rejected, Turn
 from cueforge.schemas.base import Record, Slug, Text
 from cueforge.schemas.catalog import Catalog, Thing, Trait, Value
 
@@ -133,7 +134,11 @@ async def extend(job: Extension, models: Models, tick: Tick) -> Output:
                 seed=seed_for(job.seed, "trait", number, attempt),
                 json_schema=Draft.model_json_schema(),
             )
-            text = (await models.write(request)).text
+            try:
+                text = (await models.write(request)).text
+            except Rejected as error:
+                text, faults, feedback = str(error), [REJECTED], ()
+                continue
             try:
                 trait = _as_trait(text, domain, subcategory, job.catalog.language == "en")
                 faults = _faults(trait, job.catalog, known)

@@ -12,13 +12,14 @@ from cueforge.factory.people import load_personas
 from cueforge.factory.plan import Plan, SessionPlan
 from cueforge.factory.planner import Planner
 from cueforge.factory.screening import central, rendered
+from cueforge.factory.seeds import seed_of_part
 from cueforge.factory.truth import Truth, draw_truths
 from cueforge.models.scenery import HEIGHT, WIDTH
 
 _CAVEAT = (
     "Calls are first attempts. A failed check adds more, and identical requests are made once. A photo from a "
     "generator takes one more call to spot for each seen implicit trait. Values that screening rules out may "
-    "change the traits."
+    "change the traits, and so does the seed."
 )
 _PADDING = (
     "The amount of padding is a guess, from {} tokens a message and {} a photo. Longer messages or larger photos need "
@@ -105,7 +106,9 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
 def forecast(config: Config) -> str:
     settings = config.generate
     catalog = load_catalog(settings.catalog, settings.language)
-    plans = Planner(catalog, settings, config.seed, personas=load_personas(settings)).plans()
+    plans = Planner(
+        catalog, settings, seed_of_part(config.seed or 0, settings.part), personas=load_personas(settings)
+    ).plans()
     bare = max(sum(map(_guessed_tokens, plan.sessions)) for plan in plans)
     plans = [with_padding(plan, settings) for plan in plans]
     planned = counts(plans, settings)

@@ -1,78 +1,90 @@
 """`generate`: check everything, screen the catalog, make the users, and write the manifest last."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
+from dataclasses import replace
 from typing import cast
 
 from cueforge.cluster.outputs import check_output, claim
 from cueforge.cluster.runtime import Runtime
-from cueforge.cluster.units import Outcome, Unit, code_revision
+from cueforge.cluster.units import Outcome, Unit, code_revision, intact, markers
 from cueforge.configs.loading import Source, load_config
 from cueforge.configs.model import Config
 from cueforge.factory import extension, screening, users
 from cueforge.factory.catalogs import assets, load_catalog
+from cueforge.factory.drops import excess_losses, losses_by_kind
+from cueforge.factory.existing import USER_UNITS, Existing, Inputs, would_replace
 from cueforge.factory.language import tongue
-from cueforge.factory.length import IMAGE_TOKENS
+from cueforge.factory.manifests import extended, manifest_of
 from cueforge.factory.parts import lacking_pictures, without_pictures
 from cueforge.factory.people import load_personas
 from cueforge.factory.plan import Plan
 from cueforge.factory.planner import Planner
 from cueforge.factory.users import Summary, UserJob
-from cueforge.models import folders
 from cueforge.models.registry import Ready, prepare
-from cueforge.models.tokens import ESTIMATE, Tokenizer
-from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release
+from cueforge.models.tokens import Tokenizer
+from cueforge.schemas.base import fingerprint
 from cueforge.schemas.card import write_card
 from cueforge.schemas.catalog import Trait
 from cueforge.schemas.documents import dump
 from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.manifest import Length, Manifest
-from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, USER_FILES, Split, load_split
+from cueforge.schemas.manifest import Manifest
+from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, USER_FILES, Split, load_split, split_of
 from cueforge.schemas.store import Location, Store
+from cueforge.schemas.validation import validate
 
-_OUR_USERS = r"(u|dev|test)\d+(-twin)?"
 _OUR_FILES = re.compile(
     "|".join(
         [
             r"(public/media|gold/portraits|gold/tracks)/[0-9a-f]{64}\.(jpg|wav)",
-            *(file.format(_OUR_USERS) for file in USER_FILES.values()),
+            *(file.format(users.ID) for file in USER_FILES.values()),
         ]
     )
 )
 
 
-def generate(config: Source, out: Location, *, address: str | None = None) -> Split:
-    """Make a split in `out`, or go on with the one that is there.
+def generate(config: Source, out: Location, *, address: str | None = None, overwrite: bool = False) -> Split:
+    """Make a split in `out`, go on with the one that is there, or add users to it.
 
     `config` is a preset's name, a YAML file or a mapping. `address` joins a Ray cluster.
+    Without `overwrite`, a call that would replace finished work raises UsageError and changes nothing.
     """
-    settings = load_config(config)
-    check_output(Store(out), "split")
-    generation = Generation(settings)
+    settings, store = load_config(config), Store(out)
+    generation = Generation(settings, store, overwrite=overwrite)
     with Runtime(settings.cluster, address, [generation.models]) as runtime:
-        return generation.run(runtime, Store(out))
+        return generation.run(runtime, store)
 
 
 class Generation:
-    """Making one does every check that needs no cluster."""
+    """The constructor does every check that needs no cluster, those of the output `store` first."""
 
-    def __init__(self, config: Config, known: Collection[Ready] = ()) -> None:
+    def __init__(
+        self, config: Config, store: Store | None, known: Collection[Ready] = (), *, overwrite: bool = False
+    ) -> None:
+        if store:
+            check_output(store, "split", CONFIG)
+        self._existing = Existing.read(store, overwrite=overwrite) if store else Existing()
+        self._seed = self._existing.seed(config, overwrite=overwrite)
         self._config = config
         settings = self._settings = config.generate
         self._catalog = load_catalog(settings.catalog, settings.language)
         self._personas = load_personas(settings)
+        self._inputs = Inputs.of(config.model_copy(update={"seed": self._seed}), self._catalog, self._personas)
+        if store and not overwrite:
+            self._existing.check_keeps(store, self._inputs)
+        self._catalog = self._existing.catalog or self._catalog
         try:
             self._tokenizer = Tokenizer.checked(settings.tokenizer) if settings.tokenizer else None
         except UsageError as error:
             raise UsageError(f"generate.tokenizer: {error}") from error
         if not settings.new_traits:
-            Planner(self._catalog, settings, config.seed, personas=self._personas).plan(0)
+            Planner(self._catalog, settings, self._seed, personas=self._personas).plan(0)
         elif not any(trait.kind == "habit" and trait.seen for trait in self._catalog.traits):
             raise UsageError("generate.new_traits: the catalog has no seen habit to serve as an example. Add one.")
         self.models = prepare(config.models, users.roles(settings), assets(self._catalog), known)
-        self._code = code_revision("cueforge.factory", "cueforge.models")
+        if store and settings.users > self._existing.users:
+            self._existing.check_models(store, {role: model.prepared.card for role, model in self.models.items()})
+        self._code = code_revision("factory")
         planner = self._planner(self._without_assets())
         if not settings.new_traits:
             planner.plan(0)
@@ -80,7 +92,7 @@ class Generation:
     def _planner(self, ruled_out: Collection[str]) -> Planner:
         voices = self.models["speak"].prepared.voices
         catalog = without_pictures(self._catalog, self.models["draw"].prepared.cannot)
-        return Planner(catalog, self._settings, self._config.seed, voices, self._personas, ruled_out)
+        return Planner(catalog, self._settings, self._seed, voices, self._personas, ruled_out)
 
     def _without_assets(self) -> set[str]:
         pictures = self.models["draw"].prepared.cannot
@@ -93,35 +105,72 @@ class Generation:
         }
 
     def run(self, runtime: Runtime, store: Store) -> Split:
-        with claim(store, "split"):
-            if self._settings.new_traits:
-                self._extend(runtime, store)
-            if lacking := lacking_pictures(self._catalog, self.models["draw"].prepared.cannot):
-                runtime.log(f"left out of scenes and options, for want of a cut-out: {', '.join(lacking)}")
-            plans, ruled_out = self._screened_plans(runtime, store)
-            if ruled_out:
-                runtime.log(f"ruled out, as not recognisable: {', '.join(sorted(ruled_out))}")
-            units = self._user_units(plans)
-            outcomes = _succeeded(runtime.run(units, self.models, store, seal=[MANIFEST]))
-            summaries = [Summary.model_validate(outcomes[unit.name].summary) for unit in units]
-            manifest = self._manifest(summaries, sorted(ruled_out))
-            self._check_drops(manifest, summaries, runtime)
-            store.write(CATALOG, dump("catalog", self._catalog, CATALOG))
-            store.write(CONFIG, dump("config", self._config, CONFIG))
-            write_card(store, manifest)
-            store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
-            current = {name for outcome in outcomes.values() for name in outcome.files}
-            for name in store.files("public") + store.files("gold"):
-                if name not in current and _OUR_FILES.fullmatch(name):  # left by other settings
-                    store.delete(name)
+        with claim(store, "split", CONFIG):
+            if finished := self._existing.manifest:
+                self._restore(runtime, store, finished)
+                runtime.log(f"keeping the {self._existing.users} users that the split has")
+            elif not store.exists(MANIFEST):
+                self._inputs.save(store)
+            if self._settings.users > self._existing.users:
+                self._make(runtime, store)
         return load_split(store.url)
+
+    def _make(self, runtime: Runtime, store: Store) -> None:
+        """Make the users that the split lacks. A finished split stays whole while users are added to it."""
+        finished = self._existing.manifest
+        if self._settings.new_traits and not self._existing.catalog:
+            self._extend(runtime, store)
+        if lacking := lacking_pictures(self._catalog, self.models["draw"].prepared.cannot):
+            runtime.log(f"left out of scenes and options, for want of a cut-out: {', '.join(lacking)}")
+        plans, ruled_out = self._screened_plans(runtime, store, finished.ruled_out if finished else ())
+        if ruled_out:
+            runtime.log(f"ruled out, as not recognisable: {', '.join(sorted(ruled_out))}")
+        if not finished:
+            store.delete(MANIFEST)
+            self._inputs.save(store)
+        units = self._user_units(plans)
+        outcomes = _succeeded(runtime.run(units, self.models, store))
+        summaries = [Summary.model_validate(outcomes[unit.name].summary) for unit in units]
+        manifest = manifest_of(summaries, self._settings, self.models, self._tokenizer, ruled_out)
+        manifest = extended(finished, manifest) if finished else manifest
+        self._check_drops(split_of(store, manifest), summaries, runtime)
+        config = dump("config", self._inputs.config, CONFIG)
+        if finished:  # the config says how many users are finished, so it follows the manifest
+            store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
+            write_card(store, manifest)
+            self._inputs.save(store)
+            store.write(CONFIG, config)
+            return
+        _delete_other_users(store, outcomes)
+        store.write_all({CATALOG: dump("catalog", self._catalog, CATALOG), CONFIG: config})
+        write_card(store, manifest)
+        store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
+
+    def _restore(self, runtime: Runtime, store: Store, manifest: Manifest) -> None:
+        """Put back a finished split's missing files, from the journal. Raise UsageError if it stays invalid."""
+        done = markers(store, USER_UNITS)
+        if (done and all(intact(outcome, store) for outcome in done.values())) or validate(store.url).ok:
+            return
+        present = {*store.files("public"), *store.files("gold")}
+        planner, units = self._planner(manifest.ruled_out), []
+        for unit in self._user_units([planner.plan(index) for index in range(self._existing.users)]):
+            files = done[unit.scope].files if unit.scope in done else {}
+            if missing := {name: digest for name, digest in files.items() if name not in present}:
+                job = unit.job, missing
+                units.append(
+                    replace(unit, name=f"restore/{unit.scope}", work=users.restore_files, job=job, always=True)
+                )
+        if units:
+            _succeeded(runtime.run(units, self.models, store))
+        if errors := validate(store.url).errors:
+            raise would_replace(store, [f"it was changed and is not valid ({errors[0]})"])
 
     def _fingerprint(self, roles: Sequence[str], *inputs: object) -> str:
         identities = [self.models[role].identity for role in roles]
         return fingerprint(self._code, tongue(self._settings.language), identities, *inputs)
 
     def _extend(self, runtime: Runtime, store: Store) -> None:
-        job = extension.Extension(self._catalog, self._settings.new_traits, self._settings.attempts, self._config.seed)
+        job = extension.Extension(self._catalog, self._settings.new_traits, self._settings.attempts, self._seed)
         unit = Unit(
             name="catalog",
             work=extension.extend,
@@ -136,12 +185,14 @@ class Generation:
         self._catalog = self._catalog.model_copy(update={"traits": traits})
         self.models |= prepare(self._config.models, ["draw"], assets(self._catalog))
 
-    def _screened_plans(self, runtime: Runtime, store: Store) -> tuple[list[Plan], set[str]]:
-        """Plan, screen the traits that the plans use, and plan again until no value is ruled out."""
-        settings, ruled_out, screened = self._settings, self._without_assets(), set[str]()
+    def _screened_plans(
+        self, runtime: Runtime, store: Store, known_bad: Collection[str]
+    ) -> tuple[list[Plan], set[str]]:
+        """Plan the new users, screen the traits that the plans use, and plan again until no value is ruled out."""
+        settings, ruled_out, screened = self._settings, self._without_assets() | set(known_bad), set[str]()
         while True:
             planner = self._planner(ruled_out)
-            plans, units = planner.plans(), []
+            plans, units = [planner.plan(index) for index in range(self._existing.users, settings.users)], []
             stand_in = next((thing for things in planner.catalog.clutter.values() for thing in things), None)
             for name, trait in sorted(screening.rendered(plans).items()):
                 voice, central = planner.voices[0].id, screening.central(trait, settings)
@@ -172,7 +223,7 @@ class Generation:
         common = self._fingerprint(roles, self._catalog, deciding, repr(self._tokenizer))
         return [
             Unit(
-                name=f"user/{plan.user}",
+                name=f"{USER_UNITS}/{plan.user}",
                 work=users.make_user,
                 job=UserJob(plan, settings, self._tokenizer),
                 roles=roles,
@@ -183,42 +234,34 @@ class Generation:
             for plan in plans
         ]
 
-    def _manifest(self, summaries: Sequence[Summary], ruled_out: Sequence[str]) -> Manifest:
-        drops = [drop for summary in summaries for drop in summary.drops]
-        remade = sum((Counter(summary.remade) for summary in summaries), Counter[str]())
-        counted = f"an estimate, at {ESTIMATE}"
-        if tokenizer := self._tokenizer:
-            name = folders.title(tokenizer.name) if Path(tokenizer.name).expanduser().is_dir() else tokenizer.name
-            counted = f"the tokenizer of {name}, revision {tokenizer.revision}"
-        return Manifest(
-            kind="split",
-            format_version=FORMAT_VERSION,
-            source=release(),
-            language=self._settings.language,
-            users=tuple(entry for summary in summaries for entry in summary.entries),
-            models={role: model.prepared.card for role, model in self.models.items()},
-            dropped_sessions=Counter(drop.reason for drop in drops if drop.what == "session"),
-            dropped_questions=Counter(drop.reason for drop in drops if drop.what == "question"),
-            remade=dict(sorted(remade.items())),
-            ruled_out=tuple(ruled_out),
-            length=Length(text=counted, images=IMAGE_TOKENS, padded_to=self._settings.history_tokens),
-        )
-
-    def _check_drops(self, manifest: Manifest, summaries: Sequence[Summary], runtime: Runtime) -> None:
-        kept = sum(user.counts.questions for user in manifest.users)
-        dropped = sum(manifest.dropped_questions.values())
+    def _check_drops(self, split: Split, summaries: Sequence[Summary], runtime: Runtime) -> None:
+        manifest, most = split.manifest, self._settings.max_dropped
+        kept, dropped = split.counts["questions"], sum(manifest.dropped_questions.values())
         runtime.log(f"failed a check and were made again: {_by_reason(manifest.remade)}")
         runtime.log(
             f"kept {kept} of {kept + dropped} questions; dropped questions: "
             f"{_by_reason(manifest.dropped_questions)}; dropped sessions: {_by_reason(manifest.dropped_sessions)}"
         )
-        if not kept or dropped > self._config.generate.max_dropped * (kept + dropped):
+        if manifest.dropped_bios:
+            runtime.log(f"bios left out: {_by_reason(manifest.dropped_bios)}")
+        excess = excess_losses(losses_by_kind(split.users, self._catalog), most) if dropped else []
+        if not kept or dropped > most * (kept + dropped):
+            excess.insert(0, f"{dropped} of {kept + dropped} questions")
+        if excess:
             details = [drop.detail for summary in summaries for drop in summary.drops if drop.detail]
             raise CueforgeError(
-                f"The split is not finished: {dropped} of {kept + dropped} questions were dropped "
-                f"({_by_reason(manifest.dropped_questions)}). Raise generate.attempts, use stronger models or "
-                f"cues, or raise generate.max_dropped.{' For example: ' + details[0] if details else ''}"
+                f"The split is not finished: {', '.join(excess)} were dropped "
+                f"({_by_reason(manifest.dropped_questions)}). Raise generate.attempts or generate.max_dropped, or use "
+                f"stronger models or cues with --overwrite.{' For example: ' + details[0] if details else ''}"
             )
+
+
+def _delete_other_users(store: Store, outcomes: Mapping[str, Outcome]) -> None:
+    """Delete the files that other settings have left. A file of the researcher's own stays."""
+    current = {name for outcome in outcomes.values() for name in outcome.files}
+    for name in store.files("public") + store.files("gold"):
+        if name not in current and _OUR_FILES.fullmatch(name):
+            store.delete(name)
 
 
 def _by_reason(counts: Mapping[str, int]) -> str:

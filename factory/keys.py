@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
+from cueforge.factory.attempts import REJECTED
 from cueforge.factory.made import Made
 from cueforge.factory.plan import Choice, Plan, QuestionPlan, SessionPlan, Topic
 from cueforge.factory.truth import Truth
 from cueforge.factory.writing import Dialogue, Unwritable
+from cueforge.models.protocols import Rejected
 from cueforge.schemas.gold import Drop, Key
 from cueforge.schemas.history import Option, Question
 from cueforge.schemas.words import Words
@@ -32,6 +34,12 @@ class Asked:
     """In order."""
     pictures: Sequence[Made]
     """Those of its options, or the one in its stem."""
+    rejection: Rejected | None = None
+    """Set if a model declined to draw or verify one of its pictures."""
+
+    @property
+    def pictured(self) -> bool:
+        return not all(isinstance(choice.shown, str) for choice in self.choices)
 
     def question(self) -> Question:
         assert isinstance(self.wording, str)
@@ -101,6 +109,8 @@ def sift(asked: Sequence[Asked], evidence: Sequence[dict[str, Evidence]]) -> tup
     for one in asked:
         if isinstance(one.wording, Unwritable):
             faults[one.plan.id] = "wording_failed", str(one.wording)
+        elif one.rejection:
+            faults[one.plan.id] = REJECTED, str(one.rejection)
         elif fault := next(filter(None, (side[one.plan.topic.trait.id].fault for side in evidence)), None):
             faults[one.plan.id] = fault, ""
         elif not all(cue.verified for picture in one.pictures for cue in picture.truth.cues):
@@ -111,7 +121,10 @@ def sift(asked: Sequence[Asked], evidence: Sequence[dict[str, Evidence]]) -> tup
     for one in asked:
         if one.plan.id in faults or one.plan.topic.group in broken:
             reason, detail = faults.get(one.plan.id, ("companion_dropped", ""))
-            drops.append(Drop(what="question", trait=one.plan.topic.trait.id, reason=reason, detail=detail))
+            trait, task = one.plan.topic.trait.id, one.plan.task
+            drops.append(
+                Drop(what="question", trait=trait, reason=reason, detail=detail, task=task, pictured=one.pictured)
+            )
         else:
             kept.append(one)
     return kept, drops

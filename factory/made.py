@@ -24,3 +24,10 @@ class Made:
         digest = sha256(self.data)
         path = f"media/{digest}.{'jpg' if self.kind == 'image' else 'wav'}"
         return Medium(id=self.truth.medium, kind=self.kind, path=path, sha256=digest)
+
+
+def photo_fault(photo: Made) -> str | None:
+    """Return the reason to draw a photo again, if there is one."""
+    if photo.strays:
+        return "stray_cue"
+    return None if all(cue.verified for cue in photo.truth.cues) else "cue_not_seen"

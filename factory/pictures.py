@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from cueforge.cluster.units import together
 from cueforge.configs.model import Generate
+from cueforge.factory.attempts import until_passed
 from cueforge.factory.language import named, tongue
-from cueforge.factory.made import Made
+from cueforge.factory.made import Made, photo_fault
 from cueforge.factory.plan import Plan, QuestionPlan, SessionPlan, Topic
 from cueforge.factory.verification import find_edge, find_subject, strays, things_of
-from cueforge.models.protocols import DrawRequest, Media, Models
+from cueforge.models.protocols import DrawRequest, Media, Models, Rejected
 from cueforge.schemas.base import sha256
 from cueforge.schemas.catalog import Place, Thing, Value
 from cueforge.schemas.gold import Box, Cue, MediumTruth, Portrait
@@ -24,26 +25,29 @@ class Painter:
         self._plan = plan
         self._settings = settings
         self._remade = remade
-        self._portraits: dict[tuple[str, str], asyncio.Future[tuple[Portrait, bytes]]] = {}
+        self._portraits: dict[tuple[str, str], asyncio.Future[tuple[Portrait, bytes] | None]] = {}
 
     async def _alone(
         self, thing: Thing, among: Sequence[Thing], place: Place | None, what: str, at: str
     ) -> tuple[bytes, Box | None, int]:
         """A picture of one thing, where it was found, and how many attempts it took."""
-        for attempt in range(1, self._settings.attempts + 1):
-            picture = await self._models.draw(
-                DrawRequest(place=place, subject=thing, seed=self._plan.seed_at(what, at, attempt))
-            )
-            if box := await find_subject(self._models, picture, thing, among):
-                break
-            self._remade[f"{what}_not_seen"] += 1
-        return picture.jpeg, box, attempt
 
-    def portrait(self, topic: Topic, value: Value) -> asyncio.Future[tuple[Portrait, bytes]]:
-        """It is drawn once, however often it is asked for."""
+        async def draw(attempt: int) -> tuple[tuple[bytes, Box | None, int], str | None]:
+            request = DrawRequest(place=place, subject=thing, seed=self._plan.seed_at(what, at, attempt))
+            picture = await self._models.draw(request)
+            box = await find_subject(self._models, picture, thing, among)
+            return (picture.jpeg, box, attempt), None if box else f"{what}_not_seen"
 
-        async def draw(thing: Thing) -> tuple[Portrait, bytes]:
-            jpeg, box, _ = await self._alone(thing, things_of(topic.trait), None, "portrait", topic.trait.id)
+        return await until_passed(draw, self._settings.attempts, self._remade)
+
+    def portrait(self, topic: Topic, value: Value) -> asyncio.Future[tuple[Portrait, bytes] | None]:
+        """It is drawn once, however often it is asked for. There is none if every attempt is rejected."""
+
+        async def draw(thing: Thing) -> tuple[Portrait, bytes] | None:
+            try:
+                jpeg, box, _ = await self._alone(thing, things_of(topic.trait), None, "portrait", topic.trait.id)
+            except Rejected:
+                return None
             portrait = Portrait(
                 trait=topic.trait.id,
                 name=topic.other or None,
@@ -61,7 +65,9 @@ class Painter:
 
     async def _reference(self, topic: Topic, value: Value) -> Media | None:
         """A portrait that failed its check would mislead the generator."""
-        portrait, jpeg = await self.portrait(topic, value)
+        if not (drawn := await self.portrait(topic, value)):
+            return None
+        portrait, jpeg = drawn
         return Media.of(jpeg) if portrait.verified else None
 
     async def photo(self, session: SessionPlan, edge: Value | None) -> Made:
@@ -79,29 +85,28 @@ class Painter:
             else None,
             seed=0,
         )
-        for attempt in range(1, self._settings.attempts + 1):
-            picture = await self._models.draw(
-                request.model_copy(update={"seed": self._plan.seed_at("photo", session.id, attempt)})
-            )
-            box = await find_subject(self._models, picture, subject.thing, things_of(topic.trait))
-            cues = [_cue(topic, subject.thing, box)]
+        words, round_ = tongue(self._plan.language), session.round_id(0)
+
+        async def draw(attempt: int) -> tuple[Made, str | None]:
+            seed = self._plan.seed_at("photo", session.id, attempt)
+            picture = await self._models.draw(request.model_copy(update={"seed": seed}))
+            box = await find_subject(self._models, picture, request.subject, things_of(topic.trait))
+            cues = [_cue(topic, request.subject, box)]
             if slot.topic and request.edge:
                 box = await find_edge(self._models, picture, request.edge, slot.topic.trait)
                 cue = _cue(slot.topic, request.edge, box)
                 cues.append(cue.model_copy(update={"role": "edge", "decoy": slot.decoy is not None}))
             unasked = await strays(self._models, picture, self._plan.unshown(slot.topic))
-            if all(cue.verified for cue in cues) and not unasked:
-                break
-            self._remade["stray_cue" if unasked else "cue_not_seen"] += 1
-        words = tongue(self._plan.language)
-        description = (words.photo_with_edge if request.edge else words.photo).format(
-            subject=cues[0].description, place=words.places[session.place], edge=cues[-1].description
-        )
-        round_ = session.round_id(0)
-        truth = MediumTruth(
-            medium=f"{round_}:image", round=round_, description=description, cues=tuple(cues), attempts=attempt
-        )
-        return Made("image", truth, picture.jpeg, strays=unasked)
+            description = (words.photo_with_edge if request.edge else words.photo).format(
+                subject=cues[0].description, place=words.places[session.place], edge=cues[-1].description
+            )
+            truth = MediumTruth(
+                medium=f"{round_}:image", round=round_, description=description, cues=tuple(cues), attempts=attempt
+            )
+            made = Made("image", truth, picture.jpeg, strays=unasked)
+            return made, photo_fault(made)
+
+        return await until_passed(draw, self._settings.attempts, self._remade)
 
     async def options(self, question: QuestionPlan, letters: Sequence[Thing]) -> list[Made]:
         """All four are drawn alike and from their names alone: a reference would mark the right one."""

@@ -13,7 +13,7 @@ from cueforge.factory.language import tongue
 from cueforge.factory.plan import Plan
 from cueforge.factory.seeds import seed_for, stream
 from cueforge.factory.verification import find_edge, find_subject, lay_sound, things_of
-from cueforge.models.protocols import DrawRequest, Models, SpeakRequest
+from cueforge.models.protocols import DrawRequest, Models, Rejected, SpeakRequest
 from cueforge.schemas.base import Language
 from cueforge.schemas.catalog import Place, Thing, Trait, Value
 
@@ -57,7 +57,7 @@ async def screen(job: Screening, models: Models, tick: Tick) -> Output:
     """A value passes if it is recognised at once, or else in both of two more trials."""
     trait = job.trait
 
-    async def trial(value: Value, number: int) -> bool:
+    async def recognised(value: Value, number: int) -> bool:
         seed = seed_for("screening", trait.id, value.id, number)
         if not (thing := value.thing):
             sentence = tongue(job.language).chats[0][0]
@@ -72,6 +72,12 @@ async def screen(job: Screening, models: Models, tick: Tick) -> Output:
                 return found
         request = DrawRequest(place=place, subject=job.stand_in or thing, edge=thing, edge_size=job.cue_size, seed=seed)
         return await find_edge(models, await models.draw(request), thing, trait) is not None
+
+    async def trial(value: Value, number: int) -> bool:
+        try:
+            return await recognised(value, number)
+        except Rejected:
+            return False
 
     async def passes(value: Value) -> bool:
         passed = await trial(value, 0) or (await trial(value, 1) and await trial(value, 2))

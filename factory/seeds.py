@@ -1,8 +1,12 @@
-"""Every draw has a stream of its own, so that changing one leaves the others as they were."""
+"""Seeds. Every draw has a random stream of its own, so that changing one leaves the others as they were."""
 
+import secrets
 from random import Random
 
-from cueforge.schemas.base import fingerprint
+from cueforge.schemas.base import fingerprint, is_guessable
+
+_SEED_BITS = 128
+_CHECKSUM_BITS = 31
 
 
 def stream(*path: str | int) -> Random:
@@ -11,3 +15,22 @@ def stream(*path: str | int) -> Random:
 
 def seed_for(*path: str | int) -> int:
     return stream(*path).getrandbits(31)
+
+
+def new_seed() -> int:
+    return secrets.randbits(_SEED_BITS)
+
+
+def seed_of_part(seed: int, part: str) -> int:
+    """Return the seed that a part is made from. `dev` gets a one-way hash, so its gold does not reveal `test`.
+
+    The hash ends in a checksum, so a seed that `dev` has stored is recognised, and makes the same split again.
+    The hash of a guessable seed is short, so that the card still calls it guessable.
+    """
+    if part != "dev" or seed == _with_checksum(seed >> _CHECKSUM_BITS):
+        return seed
+    return _with_checksum(stream("dev", seed).getrandbits(32 if is_guessable(seed) else _SEED_BITS))
+
+
+def _with_checksum(number: int) -> int:
+    return number << _CHECKSUM_BITS | seed_for("checksum", number)

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from cueforge.cluster.units import Tick, together
 from cueforge.configs.model import Generate
+from cueforge.factory.attempts import REJECTED
 from cueforge.factory.keys import Written
 from cueforge.factory.made import Made
 from cueforge.factory.pictures import Painter
@@ -18,7 +19,7 @@ from cueforge.factory.snapshots import Photographer
 from cueforge.factory.truth import Truth
 from cueforge.factory.voices import Recorder
 from cueforge.factory.writing import Dialogue, Listener, Unwritable, Writer
-from cueforge.models.protocols import Models
+from cueforge.models.protocols import Models, Rejected
 from cueforge.schemas.gold import Drop
 
 T = TypeVar("T")
@@ -49,6 +50,13 @@ class Studio:
             await self._begun[session.id].wait()
 
     async def session(self, session: SessionPlan) -> list[Written] | Drop:
+        try:
+            return await self._make(session)
+        except (Unwritable, Rejected) as failure:
+            reason = failure.reason if isinstance(failure, Unwritable) else REJECTED
+            return Drop(what="session", trait=session.topic.trait.id, reason=reason, detail=str(failure))
+
+    async def _make(self, session: SessionPlan) -> list[Written]:
         async def counted(stage: str, making: Awaitable[T]) -> T:
             made = await making
             if not session.padding:  # how much there will be is not known
@@ -64,8 +72,6 @@ class Studio:
                 counted("voice messages", self._voices(session.round_id(index), dialogue.messages[2 * index], slot))
                 for index, slot in session.voices.items()
             )
-        except Unwritable as failure:
-            return Drop(what="session", trait=session.topic.trait.id, reason=failure.reason, detail=str(failure))
         finally:
             await together([photos, self._recorder.settle(map(session.round_id, session.voices))])
         media = [*photos.result(), *spoken]

@@ -9,8 +9,9 @@ from PIL import Image
 
 from cueforge.cluster.units import together
 from cueforge.configs.model import Generate
+from cueforge.factory.attempts import until_passed
 from cueforge.factory.language import named, tongue
-from cueforge.factory.made import Made
+from cueforge.factory.made import Made, photo_fault
 from cueforge.factory.plan import Plan, QuestionPlan, Remark, Scene, Topic
 from cueforge.factory.truth import Truth
 from cueforge.factory.verification import find_edge, find_subject, strays, things_of
@@ -46,7 +47,12 @@ class Photographer:
         """No thing has a reference, since only the true one has a portrait, which would mark it."""
         models, at_edge = self._models, topic.rule == "home"
         subject, *clutter = scene.clutter if at_edge else (thing, *scene.clutter)
-        for attempt in range(1, self._settings.attempts + 1):
+        words, role = tongue(self._plan.language), "edge" if at_edge else "subject"
+        description = (words.photo_with_edge if at_edge else words.photo).format(
+            subject=named(subject), place=words.places[scene.place], edge=named(thing)
+        )
+
+        async def draw(attempt: int) -> tuple[tuple[Made, Picture], str | None]:
             picture = await models.draw(
                 DrawRequest(
                     place=scene.place,
@@ -62,17 +68,12 @@ class Photographer:
             else:
                 box = await find_subject(models, picture, thing, things_of(topic.trait))
             unasked = await strays(models, picture, self._plan.unshown(topic))
-            if box and not unasked:
-                break
-            self._remade["stray_cue" if unasked else "cue_not_seen"] += 1
-        words = tongue(self._plan.language)
-        description = (words.photo_with_edge if at_edge else words.photo).format(
-            subject=named(subject), place=words.places[scene.place], edge=named(thing)
-        )
-        role = "edge" if at_edge else "subject"
-        cue = Cue(trait=topic.trait.id, role=role, description=named(thing), box=box, verified=box is not None)
-        truth = MediumTruth(medium=scene.id, round=None, description=description, cues=(cue,), attempts=attempt)
-        return Made("image", truth, picture.jpeg, strays=unasked), picture
+            cue = Cue(trait=topic.trait.id, role=role, description=named(thing), box=box, verified=box is not None)
+            truth = MediumTruth(medium=scene.id, round=None, description=description, cues=(cue,), attempts=attempt)
+            made = Made("image", truth, picture.jpeg, strays=unasked)
+            return (made, picture), photo_fault(made)
+
+        return await until_passed(draw, self._settings.attempts, self._remade)
 
     async def sent(self, round_id: str, remark: Remark, truth: Truth) -> Made:
         topic, value = remark.topic, truth.shown(remark)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from cueforge.cluster.units import Output, Tick, together
 from cueforge.configs.model import Generate
+from cueforge.factory.attempts import REJECTED
 from cueforge.factory.files import user_files
 from cueforge.factory.keys import Asked, gather, key, sift
 from cueforge.factory.length import session_tokens
@@ -14,12 +15,15 @@ from cueforge.factory.plan import Plan, QuestionPlan
 from cueforge.factory.sessions import Studio
 from cueforge.factory.truth import Truth, arrange, draw_truths
 from cueforge.factory.writing import Unwritable
-from cueforge.models.protocols import Models
+from cueforge.models.protocols import Models, Rejected
 from cueforge.models.tokens import Tokenizer, estimate
-from cueforge.schemas.base import Record
+from cueforge.schemas.base import Record, sha256
 from cueforge.schemas.catalog import Thing
 from cueforge.schemas.gold import Drop, Portrait, Profile
 from cueforge.schemas.manifest import UserEntry
+
+ID = r"(u|dev|test)(\d+)(-twin)?"
+"""The pattern of a generated user's id."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,13 @@ async def make_user(job: UserJob, models: Models, tick: Tick) -> Output:
     return await _Making(job, models, tick).run()
 
 
+async def restore_files(job: tuple[UserJob, dict[str, str]], models: Models, tick: Tick) -> Output:
+    """Make a user again, and return only the named files, where they have the hashes that they had."""
+    user, hashes = job
+    files = (await make_user(user, models, tick)).files
+    return Output({name: data for name, data in files.items() if hashes.get(name) == sha256(data)})
+
+
 class _Making:
     def __init__(self, job: UserJob, models: Models, tick: Tick) -> None:
         self._plan = job.plan
@@ -80,6 +91,8 @@ class _Making:
         evidence = [gather(plan, sessions) for sessions in sides]
         asked, drops = sift(questions.result(), evidence)
         drops += [one for one in history.result() if isinstance(one, Drop)]
+        if profile.result().bio is None:
+            drops.append(Drop(what="bio", trait=None, reason=REJECTED))
         files: dict[str, bytes] = {}
         entries = []
         for truth, sessions, found, drawn in zip(self._truths, sides, evidence, portraits.result(), strict=True):
@@ -99,7 +112,8 @@ class _Making:
     async def _portraits(self, truth: Truth) -> list[tuple[Portrait, bytes]]:
         values = [(topic, truth.value(topic)) for topic in self._plan.topics if not topic.in_passing]
         portrait = self._studio.painter.portrait
-        return await together(portrait(topic, value) for topic, value in values if value and value.thing)
+        drawn = await together(portrait(topic, value) for topic, value in values if value and value.thing)
+        return [one for one in drawn if one]
 
     async def _question(self, question: QuestionPlan) -> Asked:
         choices = arrange(self._plan, question, self._both)
@@ -113,6 +127,9 @@ class _Making:
         except Unwritable as failure:
             wording = failure
         finally:
-            await pictures
+            await asyncio.wait([pictures])
         self._tick("questions")
-        return Asked(question, wording, choices, pictures.result())
+        try:
+            return Asked(question, wording, choices, pictures.result())
+        except Rejected as rejection:
+            return Asked(question, wording, choices, (), rejection)

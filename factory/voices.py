@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from cueforge.cluster.units import together
 from cueforge.configs.model import Generate
+from cueforge.factory.attempts import until_passed
 from cueforge.factory.language import named
 from cueforge.factory.made import Made
 from cueforge.factory.plan import Plan, Slot
@@ -36,7 +37,9 @@ class Recorder:
             self._early[round_id][text] = asyncio.create_task(self._speak(round_id, text))
 
     async def settle(self, rounds: Iterable[str]) -> None:
-        await together(task for round_id in rounds for task in self._early.pop(round_id, {}).values())
+        """Wait for the speech that was begun early. Only the failure of a message that is used matters."""
+        early = [task for round_id in rounds for task in self._early.pop(round_id, {}).values()]
+        await asyncio.gather(*early, return_exceptions=True)
 
     async def messages(self, round_id: str, text: str, slot: Slot, sounds: Sequence[Value | None]) -> list[Made]:
         """The same speech over each of these sounds: one for a user, and one for their twin."""
@@ -48,36 +51,38 @@ class Recorder:
         async def over(value: Value | None) -> Made:
             if not (value and value.sound and slot.topic):
                 return Made("audio", plain, audio.encode(audio.pad(audio.decode(speech))), intelligible)
-            trait = slot.topic.trait
-            for attempt in range(1, self._settings.attempts + 1):
+            trait, sound = slot.topic.trait, named(value.sound)
+
+            async def lay(attempt: int) -> tuple[Made, str | None]:
                 seed = self._plan.seed_at("sound", round_id, attempt)
                 wav, alone, seconds, verified = await lay_sound(self._models, speech, trait, value, decibels, seed)
-                if verified:
-                    break
-                self._remade["cue_not_heard"] += 1
-            cue = Cue(
-                trait=trait.id,
-                role="background",
-                description=named(value.sound),
-                span=Span(start=0, end=seconds),
-                decibels=decibels,
-                decoy=slot.decoy is not None,
-                verified=verified,
-            )
-            track = Track(path=f"tracks/{sha256(alone)}.wav", sha256=sha256(alone))
-            truth = {"description": cue.description, "track": track, "cues": (cue,), "attempts": attempt}
-            return Made("audio", plain.model_copy(update=truth), wav, intelligible, track=alone)
+                cue = Cue(
+                    trait=trait.id,
+                    role="background",
+                    description=sound,
+                    span=Span(start=0, end=seconds),
+                    decibels=decibels,
+                    decoy=slot.decoy is not None,
+                    verified=verified,
+                )
+                track = Track(path=f"tracks/{sha256(alone)}.wav", sha256=sha256(alone))
+                truth = {"description": sound, "track": track, "cues": (cue,), "attempts": attempt}
+                made = Made("audio", plain.model_copy(update=truth), wav, intelligible, track=alone)
+                return made, None if verified else "cue_not_heard"
+
+            return await until_passed(lay, self._settings.attempts, self._remade)
 
         return await together(map(over, sounds))
 
     async def _speak(self, round_id: str, text: str) -> tuple[bytes, bool]:
         """Checked before a sound is added, so that the speech does not depend on the implicit value."""
         voice, language = self._plan.person.voice, self._plan.language
-        for attempt in range(self._settings.attempts):
-            seed = self._plan.seed_at("speech", round_id, attempt)
+
+        async def speak(attempt: int) -> tuple[tuple[bytes, bool], str | None]:
+            seed = self._plan.seed_at("speech", round_id, attempt - 1)
             clip = await self._models.speak(SpeakRequest(text=text, voice=voice, language=language, seed=seed))
             transcript = await self._models.transcribe(TranscribeRequest(audio=Media.of(clip.wav), language=language))
-            if kept(text, transcript.text) >= _INTELLIGIBLE:
-                return clip.wav, True
-            self._remade["speech_unclear"] += 1
-        return clip.wav, False
+            intelligible = kept(text, transcript.text) >= _INTELLIGIBLE
+            return (clip.wav, intelligible), None if intelligible else "speech_unclear"
+
+        return await until_passed(speak, self._settings.attempts, self._remade)

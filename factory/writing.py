@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from cueforge.cluster.units import together, vetted
+from cueforge.factory.attempts import REJECTED
 from cueforge.factory.checks import Checks
 from cueforge.factory.judge import verdict
 from cueforge.factory.language import tongue
 from cueforge.factory.plan import OVERCLAIM, Plan, QuestionPlan, Remark, SessionPlan
 from cueforge.factory.prompts import Prompt, Prompts
-from cueforge.models.protocols import Chat, ChatRequest
+from cueforge.models.protocols import Chat, ChatRequest, Rejected
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.gold import Profile
 from cueforge.schemas.words import Words
@@ -69,6 +70,7 @@ class Writer:
         overruns: int | None = None,
     ) -> str:
         cut = 0
+        reason: str | None
         for attempt in range(tries or self._attempts):
             request = ChatRequest(
                 turns=prompt.turns,
@@ -77,7 +79,12 @@ class Writer:
                 seed=self._plan.seed_at(what, at, attempt),
                 stop=self._prompts.stop,
             )
-            reply = await self._chat(request)
+            try:
+                reply = await self._chat(request)
+            except Rejected as error:  # the next attempt has another seed, and the next take another event
+                reason, text = REJECTED, str(error)
+                self._remade[reason] += 1
+                continue
             text = self._checks.tidy(reply.text)
             reasons = (check(text) for check in (self._checks.form, *checks))
             reason = "cut" if reply.cut else "leak" if forbidden.find(text) else next(filter(None, reasons), None)
@@ -90,14 +97,20 @@ class Writer:
         raise Unwritable(what, str(reason), text)
 
     async def profile(self) -> Profile:
-        person = self._plan.person
+        """The profile has no bio if the writer declines to write one."""
+        person, bio = self._plan.person, None
+        try:
+            bio = await self._write("profile", "", self._prompts.bio(person), self._plan.forbidden(), self._checks.bio)
+        except Unwritable as failure:
+            if failure.reason != REJECTED:
+                raise
         return Profile(
             name=person.name,
             age=person.age,
             gender=person.gender,
             occupation=person.occupation,
             temperament=person.temperament,
-            bio=await self._write("profile", "", self._prompts.bio(person), self._plan.forbidden(), self._checks.bio),
+            bio=bio,
             voice=person.voice,
         )
 

@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from cueforge.configs.model import ModelSpec, Roles
 from cueforge.models.backend import Backend, Prepared
 from cueforge.models.protocols import Models
-from cueforge.schemas.base import fingerprint
+from cueforge.models.thinking import reply_without_thinking
+from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
 
@@ -120,10 +121,23 @@ def prepare(
     return {role: ready[role] for role in specs}
 
 
+class _WithoutThinking:
+    """A backend whose replies come as a unit gets them."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    async def __call__(self, request: Any) -> Record:
+        return reply_without_thinking(await self._backend(request))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._backend, name)
+
+
 def in_process(ready: Mapping[str, Ready]) -> Models:
     """The models without Ray or a journal, for a debugger or a benchmark. Other roles are None."""
     loaded = {model.identity: model for model in ready.values()}
     backends = {key: backend_class(one.spec)(one.spec, one.prepared.card) for key, one in loaded.items()}
     roles: dict[str, Any] = dict.fromkeys(Roles.model_fields)
-    roles |= {role: backends[model.identity] for role, model in ready.items()}
+    roles |= {role: _WithoutThinking(backends[model.identity]) for role, model in ready.items()}
     return Models(**roles)

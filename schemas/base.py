@@ -38,6 +38,11 @@ def release() -> str:
     return f"cueforge {version('cueforge')}"
 
 
+def is_guessable(seed: int) -> bool:
+    """Whether someone could find this seed by trying one after another."""
+    return seed.bit_length() < 64
+
+
 def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 

@@ -1,12 +1,13 @@
-"""A split's dataset card. It lies beside the manifest, so it holds nothing from gold."""
+"""A split's dataset card. It lies beside the manifest, so it holds no secret from gold."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cueforge.schemas.audit import AUDIT, Audit
+from cueforge.schemas.base import is_guessable
 from cueforge.schemas.documents import InvalidData, dump, parse
 from cueforge.schemas.manifest import Manifest, ModelCard
-from cueforge.schemas.split import read_document, split_of
+from cueforge.schemas.split import CONFIG, read_document, split_of
 from cueforge.schemas.store import Store
 
 CARD = "README.md"
@@ -15,8 +16,8 @@ _MARK = "<!-- Cueforge rewrites this file while this line is its first. -->"
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 
-def write_card(store: Store, manifest: Manifest, audit: Audit | None = None) -> None:
-    """Write README.md, and audit.json if an audit is given.
+def write_card(store: Store, manifest: Manifest, audit: Audit | None = None, split: Store | None = None) -> None:
+    """Write README.md, and audit.json if an audit is given. `split` is where the split is, if not in `store`.
 
     With none given, an audit.json that is there is shown if it is of these very files, and deleted if not.
     A README.md that someone else wrote is left alone.
@@ -27,7 +28,16 @@ def write_card(store: Store, manifest: Manifest, audit: Audit | None = None) -> 
     else:
         audit = _current_audit(store, manifest)
     if not store.exists(CARD) or store.read(CARD).startswith(_MARK.encode()):
-        store.write(CARD, ("\n\n".join([_MARK, *_blocks(manifest, audit)]) + "\n").encode())
+        blocks = _blocks(manifest, audit, _has_guessable_seed(split or store))
+        store.write(CARD, ("\n\n".join([_MARK, *blocks]) + "\n").encode())
+
+
+def _has_guessable_seed(split: Store) -> bool:
+    try:
+        config = read_document(split, CONFIG)
+    except InvalidData:  # an import has no config
+        return False
+    return isinstance(config, dict) and isinstance(seed := config.get("seed"), int) and is_guessable(seed)
 
 
 def _current_audit(store: Store, manifest: Manifest) -> Audit | None:
@@ -63,12 +73,17 @@ def _models(cards: Mapping[str, ModelCard]) -> str:
     )
 
 
-def _blocks(manifest: Manifest, audit: Audit | None) -> Iterator[str]:
+def _blocks(manifest: Manifest, audit: Audit | None, guessable_seed: bool) -> Iterator[str]:
     yield "# Dataset card"
     yield (
         f"A benchmark of long-term user memory, from {_text(manifest.source)}, in the language "
         f"{_text(manifest.language)}. A system under test may read `public/`. The answers are in `gold/` and `.work/`."
     )
+    if guessable_seed:
+        yield (
+            "**The seed of this split is guessable.** Anyone with the public files can find it and regenerate the "
+            "answers. To keep answers hidden, generate a split without giving a seed."
+        )
     yield "## Counts"
     counts = {"users": len(manifest.users), "twins among them": sum(bool(user.twin_of) for user in manifest.users)}
     for user in manifest.users:
@@ -87,6 +102,7 @@ def _blocks(manifest: Manifest, audit: Audit | None) -> Iterator[str]:
         for what, by_reason in (
             ("questions dropped", manifest.dropped_questions),
             ("sessions dropped", manifest.dropped_sessions),
+            ("bios left out", manifest.dropped_bios),
             ("texts and media made again", manifest.remade),
         )
         for reason, count in sorted(by_reason.items())

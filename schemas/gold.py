@@ -175,10 +175,14 @@ class Thread(Record):
 class Drop(Record):
     """Something that was planned and is not in the split."""
 
-    what: Literal["session", "question"]
+    what: Literal["session", "question", "bio"]
     trait: Slug | None
     reason: Slug
     detail: str = ""
+    task: Slug | None = None
+    """Of a question."""
+    pictured: bool = False
+    """The question's options were pictures."""
 
 
 class Gold(Importable):

@@ -60,6 +60,8 @@ class Manifest(Importable):
     """By reason."""
     dropped_questions: dict[str, Count] = Field(default_factory=dict)
     """By reason."""
+    dropped_bios: dict[str, Count] = Field(default_factory=dict)
+    """By reason. No question rests on a profile's bio."""
     remade: dict[str, Count] = Field(default_factory=dict)
     """Texts and media that failed a check and were made again, by reason."""
     ruled_out: tuple[Text, ...] = ()

@@ -1,5 +1,4 @@
 # The paper's sizes through OpenAI's API, with the base install. Every call is paid for: see --dry-run first.
-seed: 0
 generate:
   users: 20
   sessions: 36

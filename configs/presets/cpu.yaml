@@ -1,5 +1,4 @@
 # The smallest split that an audit can judge, with the embedded models: 10 users, their twins, and short histories.
-seed: 0
 generate:
   users: 10
   twins: true

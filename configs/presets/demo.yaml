@@ -1,5 +1,4 @@
 # The whole job in miniature, on a CPU, with no key.
-seed: 0
 generate:
   users: 2
   sessions: 8

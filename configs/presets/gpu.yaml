@@ -1,5 +1,4 @@
 # The paper's sizes with open weights, on one node with four GPUs of 80 GB. It needs the gpu extra.
-seed: 0
 generate:
   users: 20
   sessions: 36

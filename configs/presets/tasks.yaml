@@ -1,6 +1,5 @@
 # Every task under generate.tasks, as small as an audit can judge, with the embedded models.
 # With one of each, the intervals are too wide for a pass. Three rounds in four hold only short remarks.
-seed: 0
 generate:
   users: 10
   twins: true

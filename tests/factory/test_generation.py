@@ -35,7 +35,7 @@ def test_a_changed_setting_redoes_only_what_depends_on_it(tmp_path):
     assert not ruled_out & {f"{fact.trait}/{one}" for fact in facts for one in fact.options}
     assert all(value in (out / "README.md").read_text().replace("\\", "") for value in ruled_out)
 
-    generate(config | {"generate": {"cue_db": -6, "users": 1}}, out)
+    generate(config | {"generate": {"cue_db": -6, "users": 1}}, out, overwrite=True)
     assert {tuple(call["request"]) for call in calls(log)[before:]} == {("audio", "sounds", "alone")}
     assert validate(out).ok
     media = {f"public/{medium['path']}" for medium in read(out / "public/users/u0001/media.json")}
@@ -43,7 +43,7 @@ def test_a_changed_setting_redoes_only_what_depends_on_it(tmp_path):
 
     (out / "public/notes.txt").write_text("mine")
     before = len(calls(log))
-    generate(config, out)
+    generate(config, out, overwrite=True)
     assert (outputs(out), len(calls(log))) == (first | {"public/notes.txt": b"mine"}, before)
 
 
@@ -81,5 +81,5 @@ def test_a_failed_call_or_too_many_drops_leave_the_split_unfinished(tmp_path):
 
     config["models"]["transcribe"] = {"backend": "fakes:Deaf"}
     with pytest.raises(CueforgeError, match="speech_unclear"):
-        generate(config | {"generate": {"max_dropped": 0, "attempts": 2}}, out)
+        generate(config | {"generate": {"max_dropped": 0, "attempts": 2}}, out, overwrite=True)
     assert not (out / "manifest.json").exists()

@@ -225,6 +225,31 @@ class Deaf(Fake):
         return p.Transcript(text="mumble")
 
 
+class Filtered(Fake):
+    """Its content filter rejects requests that hold options.banned: all of them, or the first options.times."""
+
+    rejections = 0
+
+    async def __call__(self, request):
+        options = self.spec.options
+        if options["banned"] in repr(request) and self.rejections < options.get("times", float("inf")):
+            self.rejections += 1
+            raise p.Rejected("the content filter declined it")
+        return await super().__call__(request)
+
+
+class Alarmed(Fake):
+    """As a generator, it does not say where things are. As a verifier, it sees a stray cue in most photos."""
+
+    def DrawRequest(self, request):
+        return super().DrawRequest(request).model_copy(update={"subject": None})
+
+    def SpotRequest(self, request):
+        if len(request.boxes) > 1 and Random(shown(request.image)["subject"]).random() < 0.8:
+            return p.Pick(name=request.names[0])
+        return super().SpotRequest(request)
+
+
 def fake_models(**options):
     spec = ModelSpec(backend="fakes:Fake", options=options)
     return p.Models(**dict.fromkeys(ROLES, Fake(spec, Fake.prepare(spec, frozenset()).card)))
@@ -233,6 +258,7 @@ def fake_models(**options):
 def fake_config(**options):
     return {
         "extends": "demo",
+        "seed": 0,
         "models": {role: {"backend": "fakes:Fake", "options": options} for role in ROLES},
     }
 

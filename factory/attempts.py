@@ -1,0 +1,34 @@
+"""Making a medium again until it passes its checks."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from cueforge.models.protocols import Rejected
+
+T = TypeVar("T")
+REJECTED = "rejected"
+"""The reason that is counted when a model or its content filter declines a request."""
+
+
+async def until_passed(
+    make: Callable[[int], Awaitable[tuple[T, str | None]]], attempts: int, remade: Counter[str]
+) -> T:
+    """Return the first result that has no fault, or else the last. Raise Rejected if no attempt gave one.
+
+    `make` takes the attempt's number, from 1, and returns a result and its fault. Faults are counted in `remade`.
+    """
+    results: list[T] = []
+    for attempt in range(1, attempts + 1):
+        try:
+            result, fault = await make(attempt)
+        except Rejected:
+            remade[REJECTED] += 1
+            if attempt == attempts and not results:
+                raise
+            continue
+        if fault is None:
+            return result
+        remade[fault] += 1
+        results = [result]
+    return results[0]

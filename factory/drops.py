@@ -1,0 +1,62 @@
+"""Dropped questions by kind. A split that has lost much of one kind no longer measures what it was planned to."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from cueforge.schemas.catalog import Catalog
+from cueforge.schemas.split import UserFiles
+
+_REFUSAL = "answer_refusal"
+
+
+@dataclass
+class Losses:
+    """Of one kind of question."""
+
+    kept: int = 0
+    dropped: int = 0
+    failures: set[tuple[str, str | None]] = field(default_factory=set)
+    """The independent causes of the drops: a user with their twin, and a trait or their refusal questions."""
+
+    @property
+    def planned(self) -> int:
+        return self.kept + self.dropped
+
+    def exceed(self, share: float) -> bool:
+        """In a small split one failure is a large share of a kind, so it counts only if it leaves nothing."""
+        return self.dropped > share * self.planned and (len(self.failures) > 1 or not self.kept)
+
+
+def losses_by_kind(users: Iterable[UserFiles], catalog: Catalog | None) -> dict[str, Losses]:
+    """Count each question under its kind of evidence, under its task, and as having picture options if it has."""
+    heard = {trait.id for trait in catalog.traits if trait.heard} if catalog else set()
+    losses: defaultdict[str, Losses] = defaultdict(Losses)
+    for user in users:
+        gold = user.gold()
+        pictured = {one.id for one in user.questions() if any(option.image for option in one.options)}
+        evidence: dict[str | None, str] = {
+            fact.trait: "explicit" if fact.explicitness == "explicit" else _implicit(fact.trait in heard)
+            for fact in gold.facts
+        }
+        for key in gold.keys:
+            for kind in _kinds(evidence.get(key.trait), key.task, key.question in pictured):
+                losses[kind].kept += 1
+        for drop in (one for one in gold.drops if one.what == "question"):
+            for kind in _kinds(evidence.get(drop.trait), drop.task, drop.pictured):
+                losses[kind].dropped += 1
+                losses[kind].failures.add((user.twin_of or user.id, _REFUSAL if drop.task == _REFUSAL else drop.trait))
+    return dict(losses)
+
+
+def excess_losses(losses: dict[str, Losses], share: float) -> list[str]:
+    """Describe each kind of question of which more than `share` was dropped."""
+    return [f"{one.dropped} of {one.planned} {kind} questions" for kind, one in losses.items() if one.exceed(share)]
+
+
+def _implicit(heard: bool) -> str:
+    return "implicit sound" if heard else "implicit photo"
+
+
+def _kinds(evidence: str | None, task: str | None, pictured: bool) -> Iterator[str]:
+    yield from filter(None, (evidence, task, "picture-option" if pictured else None))

@@ -1,0 +1,184 @@
+"""The work that an output folder already holds, and whether a command would replace any of it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from cueforge.cluster.units import Outcome, markers
+from cueforge.configs.model import Config
+from cueforge.configs.secrets import without_secrets
+from cueforge.factory import users
+from cueforge.factory.seeds import new_seed, seed_of_part
+from cueforge.schemas.base import Record, fingerprint, sha256
+from cueforge.schemas.catalog import Catalog
+from cueforge.schemas.documents import InvalidData, parse
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.manifest import Manifest, ModelCard
+from cueforge.schemas.persona import Persona
+from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, USER_FILES, WORK, read_document, read_manifest
+from cueforge.schemas.store import Store
+
+USER_UNITS = "user"
+_JOURNAL = f"{WORK}/journal-1"
+_INPUTS = f"{WORK}/inputs.json"
+# They change no user that is kept. The catalog and the personas are compared by content.
+_FREE_KEYS = {"users", "max_dropped", "catalog", "personas"}
+_MODEL_KEYS = {"backend", "name", "revision", "precision", "options"}
+
+
+class Inputs(Record):
+    """What a split is made from. It is stored before any work, since the seed may have no other copy."""
+
+    config: Config
+    catalog: str | None = None
+    """The hash of the user's own catalog."""
+    personas: tuple[str, ...] = ()
+    """The hash of each persona in use."""
+
+    @classmethod
+    def of(cls, config: Config, catalog: Catalog, personas: Sequence[Persona]) -> "Inputs":
+        return cls(
+            config=Config.model_validate(without_secrets(config.model_dump(mode="json"))),
+            catalog=fingerprint(catalog) if config.generate.catalog else None,
+            personas=tuple(map(fingerprint, personas[: config.generate.users])),
+        )
+
+    def save(self, store: Store) -> None:
+        store.write(_INPUTS, self.model_dump_json().encode())
+
+
+def would_replace(store: Store, reasons: Sequence[str]) -> UsageError:
+    return UsageError(
+        f"{store.url} holds finished work that this command would replace: {'; '.join(reasons)}. Nothing was changed. "
+        "Repeat its settings, give another --out, or add --overwrite to replace it."
+    )
+
+
+@dataclass(frozen=True)
+class Existing:
+    """The defaults describe an empty folder."""
+
+    inputs: Inputs | None = None
+    manifest: Manifest | None = None
+    """Set if the split is finished. Its users are kept as they are."""
+    catalog: Catalog | None = None
+    """Of a finished split."""
+    journalled: bool = False
+
+    @classmethod
+    def read(cls, store: Store, *, overwrite: bool) -> "Existing":
+        """With `overwrite`, only the seed is of interest, and unreadable files do no harm."""
+        try:
+            inputs = _read_inputs(store)
+            if overwrite or not store.exists(MANIFEST):
+                return cls(inputs, journalled=store.exists(_JOURNAL))
+            manifest = parse("manifest", read_manifest(store), MANIFEST)
+            catalog = parse("catalog", read_document(store, CATALOG), CATALOG) if store.exists(CATALOG) else None
+        except InvalidData as error:
+            if overwrite:
+                return cls()
+            raise would_replace(store, [str(error)]) from error
+        if inputs is None:
+            raise would_replace(store, [f"it has no {CONFIG}, so its settings are unknown"])
+        return cls(inputs, manifest, catalog)
+
+    @property
+    def users(self) -> int:
+        """How many users the finished split was made with, including any that were since removed by hand."""
+        if not self.manifest or not self.inputs:
+            return 0
+        return max(self.inputs.config.generate.users, *(_number(user.id) for user in self.manifest.users))
+
+    def seed(self, config: Config, *, overwrite: bool) -> int:
+        """Return the seed to use: the given one, or else the stored one, or else a new secret one."""
+        part, stored = config.generate.part, None
+        if self.inputs:
+            stored = self.inputs.config.seed
+        elif self.journalled:  # release 0.1.0 stored the seed last, and its default was 0
+            stored = config.seed or 0
+        if stored is None or config.seed not in (None, stored):
+            return seed_of_part(new_seed() if config.seed is None else config.seed, part)
+        resumed = not overwrite and (not self.inputs or self.inputs.config.generate.part == part)
+        return stored if resumed else seed_of_part(stored, part)
+
+    def check_keeps(self, store: Store, wanted: Inputs) -> None:
+        """Raise UsageError if generating from these inputs would replace the seed or a finished user."""
+        done = {} if self.manifest else markers(store, USER_UNITS)
+        done = {user: one for user, one in done.items() if store.exists(USER_FILES["gold"].format(user))}
+        finished = self.users or max(map(_number, done), default=0)
+        reasons = [f"{name} was edited" for name in _edited(store, done)][:3]
+        if self.inputs and wanted.config.seed != self.inputs.config.seed:
+            reasons.append("it has another seed")
+        if self.inputs and finished:
+            reasons += self._differences(self.inputs, wanted)
+        if wanted.config.generate.users < finished:
+            reasons.append(f"it has {finished} users, and generate.users is {wanted.config.generate.users}")
+        if reasons:
+            raise would_replace(store, reasons)
+
+    def check_models(self, store: Store, cards: Mapping[str, ModelCard]) -> None:
+        """Raise UsageError if users would be added by other weights than the manifest names."""
+        stored = self.manifest.models if self.manifest else {}
+        reasons = [
+            f"models.{role} was {old.name} at revision {old.revision} and precision {old.precision}"
+            for role, old in stored.items()
+            if (new := cards.get(role)) and (old.revision, old.precision) != (new.revision, new.precision)
+        ]
+        if reasons:
+            raise would_replace(store, reasons)
+
+    def _differences(self, stored: Inputs, wanted: Inputs) -> Iterator[str]:
+        old, new = (self._deciding(inputs.config) for inputs in (stored, wanted))
+        yield from (f"{key} was {old[key]!r}, and is {new[key]!r}" for key in old if old[key] != new.get(key, old[key]))
+        before, after = stored.config.generate, wanted.config.generate
+        if bool(before.catalog) != bool(after.catalog) or stored.catalog not in (None, wanted.catalog):
+            yield "it has another catalog"
+        pairs = zip(stored.personas, wanted.personas, strict=False)
+        if bool(before.personas) != bool(after.personas) or any(one != other for one, other in pairs):
+            yield "it has other personas"
+
+    def _deciding(self, config: Config) -> dict[str, Any]:
+        """Return the settings that decide what a user is like, by dotted key."""
+        free, model_keys = _FREE_KEYS, _MODEL_KEYS
+        if not self.manifest:  # more attempts may finish the split; another endpoint would make its users again
+            free, model_keys = free | {"attempts"}, model_keys | {"base_url"}
+        roles = users.roles(config.generate)
+        models = {role: config.models.spec(role).model_dump(mode="json", include=model_keys) for role in roles}
+        settings = dict(_flatten(config.generate.model_dump(mode="json", exclude=free), "generate"))
+        return settings | {f"models.{role}.{key}": one for role, spec in models.items() for key, one in spec.items()}
+
+
+def _read_inputs(store: Store) -> Inputs | None:
+    """A split of release 0.1.0, or one without its work folder, has only its config."""
+    with suppress(FileNotFoundError, ValueError):
+        inputs = Inputs.model_validate_json(store.read(_INPUTS))
+        if not store.exists(MANIFEST) or not store.exists(CONFIG):
+            return inputs
+        return inputs.model_copy(update={"config": _read_config(store)})
+    return Inputs(config=_read_config(store)) if store.exists(CONFIG) else None
+
+
+def _read_config(store: Store) -> Config:
+    config: Config = parse("config", read_document(store, CONFIG), CONFIG, Config)
+    return config
+
+
+def _flatten(document: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in document.items():
+        yield from _flatten(value, f"{prefix}.{key}") if isinstance(value, dict) else [(f"{prefix}.{key}", value)]
+
+
+def _number(user: str) -> int:
+    """Return the number in a generated user's id, and 0 for any other id."""
+    found = re.fullmatch(users.ID, user)
+    return int(found[2]) if found else 0
+
+
+def _edited(store: Store, done: Mapping[str, Outcome]) -> Iterator[str]:
+    """Yield the users' JSON files that differ from what was written. Media are named by hash, so an edit is damage."""
+    for outcome in done.values():
+        for name, digest in outcome.files.items():
+            if name.endswith(".json") and store.exists(name) and sha256(store.read(name)) != digest:
+                yield name

@@ -1,0 +1,52 @@
+"""A split's manifest, from the summaries of its users."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from cueforge.configs.model import Generate
+from cueforge.factory.length import IMAGE_TOKENS
+from cueforge.factory.users import Summary
+from cueforge.models import folders
+from cueforge.models.registry import Ready
+from cueforge.models.tokens import ESTIMATE, Tokenizer
+from cueforge.schemas.base import FORMAT_VERSION, release
+from cueforge.schemas.manifest import Length, Manifest
+
+_COUNTS = ("dropped_sessions", "dropped_questions", "dropped_bios", "remade")
+
+
+def manifest_of(
+    summaries: Sequence[Summary],
+    settings: Generate,
+    models: Mapping[str, Ready],
+    tokenizer: Tokenizer | None,
+    ruled_out: Collection[str],
+) -> Manifest:
+    drops = [drop for summary in summaries for drop in summary.drops]
+    remade = sum((Counter(summary.remade) for summary in summaries), Counter[str]())
+    counted = f"an estimate, at {ESTIMATE}"
+    if tokenizer:
+        name = folders.title(tokenizer.name) if Path(tokenizer.name).expanduser().is_dir() else tokenizer.name
+        counted = f"the tokenizer of {name}, revision {tokenizer.revision}"
+    return Manifest(
+        kind="split",
+        format_version=FORMAT_VERSION,
+        source=release(),
+        language=settings.language,
+        users=tuple(entry for summary in summaries for entry in summary.entries),
+        models={role: model.prepared.card for role, model in models.items()},
+        dropped_sessions=Counter(drop.reason for drop in drops if drop.what == "session"),
+        dropped_questions=Counter(drop.reason for drop in drops if drop.what == "question"),
+        dropped_bios=Counter(drop.reason for drop in drops if drop.what == "bio"),
+        remade=dict(sorted(remade.items())),
+        ruled_out=tuple(sorted(ruled_out)),
+        length=Length(text=counted, images=IMAGE_TOKENS, padded_to=settings.history_tokens),
+    )
+
+
+def extended(manifest: Manifest, added: Manifest) -> Manifest:
+    """Return a finished split's manifest with the users and counts of `added`."""
+    counts = {name: Counter(getattr(manifest, name)) + Counter(getattr(added, name)) for name in _COUNTS}
+    ordered = {name: dict(sorted(count.items())) for name, count in counts.items()}
+    return manifest.model_copy(update={"users": manifest.users + added.users, "ruled_out": added.ruled_out, **ordered})

@@ -1,0 +1,138 @@
+"""No command replaces a split's seed, users or edits unless it is told to."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from fakes import calls, fake_config
+from running import edit, outputs, read, save
+
+from cueforge.cli.main import main
+from cueforge.factory import generate
+from cueforge.schemas import CueforgeError, validate
+from cueforge.schemas.errors import UsageError
+
+pytestmark = pytest.mark.usefixtures("ray_connection")
+QUESTIONS = "public/users/u0001/questions.json"
+
+
+def unseeded(**options):
+    return {key: value for key, value in fake_config(**options).items() if key != "seed"}
+
+
+def everything(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def seed_of(split):
+    return read(split / "gold/config.json")["seed"]
+
+
+def reword(split):
+    edit(split / QUESTIONS, lambda questions: questions[0].update(text="Reworded by the author?"))
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory, ray_connection):
+    generate(unseeded() | {"seed": 7340912}, out := tmp_path_factory.mktemp("made") / "split")
+    return out
+
+
+@pytest.fixture
+def out(made, tmp_path):
+    return shutil.copytree(made, tmp_path / "split")
+
+
+def test_a_repeat_without_the_seed_keeps_the_split_and_its_edits(out):
+    reword(out)
+    before = everything(out)
+    generate(unseeded(), out)
+    assert everything(out) == before
+
+
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [
+        (["--seed", "0"], "another seed"),
+        (["--users", "1"], "it has 2 users"),
+        (["--set", "generate.cue_db=-20"], "generate.cue_db was -12"),
+        (["--users", "3", "--set", "generate.explicit.pets=1"], "generate.explicit.pets was 0"),
+        (["--set", "models.write.name=other"], "models.write.name"),
+        (["--set", "generate.personas=people.txt"], "other personas"),
+    ],
+)
+@pytest.mark.parametrize("missing", [None, "manifest.json", ".work"])
+def test_what_would_replace_finished_work_is_refused(out, tmp_path, monkeypatch, capsys, flags, named, missing):
+    monkeypatch.chdir(tmp_path)
+    Path("people.txt").write_text("A night porter.\nA retired judge.\n")
+    if missing:
+        (out / missing).rename(tmp_path / "removed")
+    before = everything(out)
+    assert main(["generate", str(save(tmp_path / "config.yaml", unseeded())), "--out", str(out), *flags]) == 2
+    message = capsys.readouterr().err
+    assert named in message and "--overwrite" in message and "7340912" not in message
+    assert everything(out) == before
+
+
+@pytest.mark.parametrize("work", ["kept", "deleted"])
+def test_more_users_leave_the_others_as_they_are(out, tmp_path, work):
+    reword(out)
+    if work == "deleted":
+        shutil.rmtree(out / ".work")
+    more = unseeded() | {"generate": {"users": 3}}
+    assert generate(more, out).counts["users"] == 3
+    generate(more | {"seed": 7340912}, whole := tmp_path / "whole")
+    reword(whole)
+    assert outputs(out) == outputs(whole)
+    assert read(out / "gold/config.json") == read(whole / "gold/config.json")
+
+
+def test_a_split_stays_whole_if_adding_users_fails(tmp_path):
+    config, out = unseeded(fail_while=str(down := tmp_path / "down")), tmp_path / "split"
+    generate(config | {"generate": {"users": 1}}, out)
+    before = outputs(out)
+    down.write_text("Age ")
+    with pytest.raises(CueforgeError, match="the fake is down"):
+        generate(config, out)
+    assert outputs(out) == before
+
+
+def test_overwrite_undoes_edits_and_keeps_the_seed_unless_given_another(out, made):
+    reword(out)
+    generate(unseeded(), out, overwrite=True)
+    assert (outputs(out), seed_of(out)) == (outputs(made), 7340912)
+    generate(unseeded() | {"seed": 1, "generate": {"users": 1}}, out, overwrite=True)
+    assert (seed_of(out), validate(out).ok) == (1, True)
+    assert not (out / "gold/users/u0002/gold.json").exists()
+
+
+def test_a_missing_file_is_put_back_beside_an_edit(out):
+    reword(out)
+    before = outputs(out)
+    (out / "public" / read(out / "public/users/u0001/media.json")[0]["path"]).unlink()
+    generate(unseeded(), out)
+    assert outputs(out) == before
+
+
+def test_an_edit_that_broke_the_split_or_is_in_an_unfinished_one_is_not_undone(out):
+    (out / QUESTIONS).write_text("[{")
+    with pytest.raises(UsageError, match=r"not valid.*questions.json.*--overwrite"):
+        generate(unseeded(), out)
+    (out / "manifest.json").unlink()
+    with pytest.raises(UsageError, match=r"questions.json was edited"):
+        generate(unseeded(), out)
+    assert (out / QUESTIONS).read_text() == "[{"
+
+
+def test_a_drawn_seed_survives_a_run_that_fails(tmp_path):
+    log, down, out = tmp_path / "log", tmp_path / "down", tmp_path / "split"
+    config = unseeded(log=str(log), fail_while=str(down)) | {"generate": {"users": 1}}
+    down.write_text("Age ")
+    with pytest.raises(CueforgeError, match="the fake is down"):
+        generate(config, out)
+    before = len(calls(log))
+    with pytest.raises(UsageError, match="another seed"):
+        generate(config | {"seed": 3}, out)
+    down.unlink()
+    generate(config, out)
+    assert all("Age " in call["request"]["turns"][-1]["text"] for call in calls(log)[before:])

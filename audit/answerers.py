@@ -13,6 +13,7 @@ from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.checks import check_askable, contents, roles_needed
 from cueforge.evaluate.evaluation import Evaluation
 from cueforge.evaluate.grid import settings_of
+from cueforge.evaluate.levels import levels_for
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.sampling import askable
 from cueforge.models.registry import Ready
@@ -61,7 +62,11 @@ class Answerers:
                         raise CueforgeError("Some questions have no options.")
                     check_askable(self.split)
                     needs = contents(self.split)
-                settings.check_roles(sorted(roles_needed(evaluate, settings_of(evaluate, {}), {}, needs)))
+                levels = levels_for(evaluate, needs)
+                roles = roles_needed(
+                    levels.config, settings_of(levels.config, {}), {}, needs, fallbacks=levels.fallbacks
+                )
+                settings.check_roles(sorted(roles))
                 self._evaluations[name] = Evaluation(settings.config.model_copy(update={"evaluate": evaluate}), needs)
             except CueforgeError as error:
                 self.skip(name, str(error))

@@ -97,7 +97,9 @@ def audit(arguments: Namespace) -> int:
 def evaluate(arguments: Namespace) -> int:
     from cueforge import evaluate as evaluator
 
-    result = evaluator.evaluate(arguments.split, arguments.out, _config(arguments), address=arguments.address)
+    result = evaluator.evaluate(
+        arguments.split, arguments.out, _config(arguments), address=arguments.address, overwrite=arguments.overwrite
+    )
     return _show(result, Store(arguments.out))
 
 

@@ -6,9 +6,10 @@ from cueforge.cluster.fit import nodes_in_words
 from cueforge.cluster.outputs import check_holds_only, check_output, check_writable
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config
-from cueforge.evaluate.checks import Contents, open_split
+from cueforge.evaluate.checks import Contents, contents, open_split
+from cueforge.evaluate.earlier import check_replacement
 from cueforge.evaluate.evaluation import Evaluation
-from cueforge.evaluate.running import run_evaluation
+from cueforge.evaluate.running import check_run_folder, run_evaluation
 from cueforge.factory import users
 from cueforge.factory.generation import Generation
 from cueforge.models.registry import prepare
@@ -21,15 +22,17 @@ class Job:
     """Making one checks the output, the catalog, and the models of both halves."""
 
     def __init__(self, config: Config, out: Store | None, address: str | None, *, overwrite: bool = False) -> None:
-        self._out = out
+        self._config, self._out, self._overwrite = config, out, overwrite
         if out:
             check_holds_only(out, {"split", "run"}, "the split and the run of this command")
             check_output(out / "split", "split", CONFIG)
-            check_output(out / "run", "run")
+            check_run_folder(out / "run")
         # The factory's endpoints are tried before the evaluator downloads any weights.
         hosted = [role for role in users.roles(config.generate) if config.models.spec(role).backend == "openai"]
         endpoints = prepare(config.models, hosted)
         self._evaluation = Evaluation(config, Contents(config.generate.language))
+        if out:
+            check_replacement(self._evaluation, out / "run", overwrite=overwrite)
         self._generation = Generation(config, out / "split" if out else None, endpoints.values(), overwrite=overwrite)
         phases = self._generation.models, self._evaluation.models
         self._runtime = Runtime(config.cluster, address, phases, self._evaluation.gpus)
@@ -43,7 +46,9 @@ class Job:
             split = open_split(url)
             runtime.log("valid: " + ", ".join(f"{count} {name}" for name, count in split.counts.items()))
             runtime.log("== evaluate")
-            return run_evaluation(self._evaluation, runtime, split, self._out / "run")
+            # Only the finished split tells whether the models know its sounds.
+            evaluation = Evaluation(self._config, contents(split))
+            return run_evaluation(evaluation, runtime, split, self._out / "run", overwrite=self._overwrite)
 
     def examine(self) -> Iterator[str]:
         """A line for each check that passes. The first that fails raises."""

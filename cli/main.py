@@ -76,10 +76,14 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--concurrency", type=int, metavar="N", help="the most requests to it at once")
     for sub in (run, generate, evaluate):
         sub.add_argument("--seed", type=int, metavar="S")
-        sub.add_argument("--overwrite", action="store_true", help="replace finished work that has other settings")
+        sub.add_argument("--overwrite", action="store_true", help="replace finished work, which is otherwise refused")
     report = command("report", "score runs again, write RUN/report.html and RUN/tables, and compare several")
     report.add_argument("runs", nargs="+", metavar="RUN")
-    report.add_argument("--out", metavar="DIR", help="where the comparison goes; the first RUN/comparison if not given")
+    report.add_argument(
+        "--out",
+        metavar="DIR",
+        help="where the report goes; no RUN is then written. For several runs, the first RUN/comparison if not given",
+    )
     view.add_parser(commands)
     doctor = command("doctor", "check extras, weights, endpoints, storage and the cluster", configured=True)
     doctor.add_argument("config", nargs="?", default="demo", metavar="CONFIG", help=_CONFIG)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cueforge.evaluate.memories import NO_CONTEXT, WORDS_ONLY
+from cueforge.evaluate.tracing import withheld
 from cueforge.models.thinking import without_thinking
 from cueforge.schemas.result import Answer, Setup
 
@@ -14,6 +14,11 @@ def _failure(answer: Answer) -> str | None:
         return "the reply is cut at its token limit"
     if answer.reply is not None and not without_thinking(answer.reply):
         return "the reply is empty, or holds only thinking"
+    said = without_thinking(answer.reply or "")
+    if answer.choice and answer.reply and said != answer.reply.strip():
+        is_letter = len(said) == 1 and said.isupper()
+        if answer.choice != said and (answer.scoring or is_letter):
+            return "the model's thinking was read as its answer"
     if answer.verdict and answer.verdict.status == "unparsed":
         return "the judge's verdict cannot be read"
     return None
@@ -21,10 +26,9 @@ def _failure(answer: Answer) -> str | None:
 
 def _never_saw_cue(answer: Answer, setup: Setup) -> bool:
     """Whether the setting gets no medium with the cue, as far as the answer shows whether that is seen or heard."""
-    if setup.memory in (NO_CONTEXT, WORDS_ONLY):
-        return True
-    kept = {"nothing": True, "images": answer.cue_decibels is not None, "audio": answer.cue_area is not None}
-    return answer.cue == "not_perceived" and not kept.get(setup.without)
+    kinds = withheld(setup)
+    known = {kind for kind, size in (("image", answer.cue_area), ("audio", answer.cue_decibels)) if size is not None}
+    return len(kinds) > 1 or (bool(kinds) and answer.cue == "not_perceived" and known <= kinds)
 
 
 def corrected(answer: Answer, setup: Setup) -> Answer:

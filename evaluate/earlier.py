@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.conditions import (
@@ -73,6 +73,22 @@ def _is_protected(earlier: EarlierRow, asked_again: bool) -> bool:
     return bool(keys - {_GROWN, _DAMAGED})
 
 
+def _key(row: Row, result: Result, evaluation: Evaluation) -> str:
+    """Return the key of the new setting that repeats a row, or else the row's own.
+
+    A row with no origin may be stored at a level that was then the default for data with no media files. Where no
+    model reads a kind of medium, then or now, the level of that kind tells no rows apart.
+    """
+    roles = result.models.keys() | evaluation.models.keys()
+    idle = [axis for axis, role in (("captions", "see"), ("audio", "transcribe")) if role not in roles]
+    if row.origin is None and row.audio != "asr" and key_of(row) not in map(key_of, evaluation.settings):
+        for setting in evaluation.settings:
+            same = row.model_copy(update={axis: getattr(setting, axis) for axis in idle})
+            if key_of(same) == key_of(setting) and key_of(setting) not in map(key_of, result.rows):
+                return key_of(setting)
+    return key_of(row)
+
+
 def _read(store: Store, evaluation: Evaluation, split: Split | None) -> Earlier:
     result, files = read_result(store), whole_files(store)
     config = Evaluate.model_validate(result.settings)
@@ -96,7 +112,9 @@ def _read(store: Store, evaluation: Evaluation, split: Split | None) -> Earlier:
     for row in result.rows:
         origin = row.origin or likely_origin(row, result)
         own = conditions(row, origin, config, result.models, details)
-        rows[key_of(row)] = EarlierRow(row, origin, own, answers[row.setting], common | differing(own, new))
+        key = _key(row, result, evaluation)
+        differences = common | differing(own, new)
+        rows[key_of(row) if key in rows else key] = EarlierRow(row, origin, own, answers[row.setting], differences)
     return Earlier(result, details, rows)
 
 
@@ -124,5 +142,9 @@ def check_replacement(evaluation: Evaluation, store: Store, split: Split | None 
             + "".join(f"  {reason}\n" for reason in reasons)
             + f"Nothing was changed. {'Evaluate those rows too' if only_grown else 'Give another folder'}, "
             "or add --overwrite to replace them."
+        )
+    if overwrite:
+        return replace(
+            earlier, rows={key: one for key, one in earlier.rows.items() if one.row.errors < one.row.replies}
         )
     return earlier

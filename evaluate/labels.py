@@ -45,7 +45,7 @@ ALWAYS = "Answerer", "Captioner", "Captions", "Audio"
 
 
 def made_with(result: Result) -> str:
-    """Return the labels of a run's rows as one line. Where the rows differ, each value is followed by its rows."""
+    """Return the labels of a run's rows as one line. Where the rows differ, it says which has which value."""
     found: defaultdict[str, defaultdict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row in result.rows:
         for title, value in labels(result, row).items():
@@ -53,7 +53,9 @@ def made_with(result: Result) -> str:
     parts = []
     for title, groups in found.items():
         known = {value: names for value, names in groups.items() if value}
-        if len(known) > 1 or (known and None in groups and title not in ALWAYS):
+        if len(known) > 1 and all(value in name.split() for value, names in known.items() for name in names):
+            parts.append(f"{title}: {' or '.join(known)}, as named")
+        elif len(known) > 1 or (known and None in groups and title not in ALWAYS):
             parts.append(f"{title}: " + "; ".join(f"{value} ({', '.join(names)})" for value, names in known.items()))
         elif known or title in ALWAYS:
             parts.append(f"{title}: {next(iter(known), NONE)}")

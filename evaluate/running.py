@@ -171,8 +171,8 @@ def run_evaluation(
             kept=[one.row for one in joined.kept],
             percepts=done.percepts,
         )
-    now = {key_of(setup) for setup in joined.setups}
-    if gone := [one.row.setting for key, one in earlier.rows.items() if key not in now]:
+    again = set(map(key_of, evaluation.settings))
+    if gone := [one.row.setting for key, one in earlier.rows.items() if one.differences and key not in again]:
         runtime.log(f"removed from the run: {', '.join(gone)}")
     for name in skipped:
         runtime.log(not_written(store, name))

@@ -209,7 +209,7 @@ def open_run(store: Store, split: Split | None = None) -> OpenRun:
     answers = [corrected(answer, setups[answer.setting]) for answer in as_stored]
     if changed := [new for new, old in zip(answers, as_stored, strict=True) if new is not old]:
         failed = sum(answer.status == "error" for answer in answers) - sum(row.errors for row in stored.rows)
-        errors = f"{failed} of them are cut, empty or without a verdict, and count as errors here. " if failed else ""
+        errors = f"{failed} of them have no usable reply or verdict, and count as errors here. " if failed else ""
         note = (
             f"An earlier version scored or traced {len(changed)} answers wrongly. {errors}"
             f"{RESULT} keeps the old figures until the evaluation is repeated."

@@ -33,7 +33,7 @@ class Cost(Record):
     model_seconds: Seconds = 0
     """For an embedded model, each call's share of its batches. For an endpoint or vLLM, each call's latency."""
     own_seconds: Seconds = 0
-    """Wall time with no model call outstanding, divided equally among the stages that a worker ran at once."""
+    """Wall time with no model call outstanding, less the time that it queued behind other stages."""
     served: tuple[Text, ...] = Field(default=(), exclude_if=lambda names: not names)
     """The models that an endpoint said it used in place of the one that was asked for, sorted."""
 
@@ -136,7 +136,7 @@ class Answer(Record):
     unsent: dict[Modality, Count] = Field(default_factory=dict)
     """Media that should have, and went as words: they have no file, or the answerer cannot take them."""
     cue: CueStage | None = None
-    """How far an implicit question's cue came. Null if the gold names no cue."""
+    """How far an implicit question's cue came. Null if the gold names no cue, or the setting is never given it."""
     recalling: Cost = Cost()
     answering: Cost = Cost()
 
@@ -182,7 +182,7 @@ class Setup(Setting):
     cues_kept: dict[Modality, Tally] = Field(default_factory=dict)
     """Among the implicit cues in the perceived media, those that their caption names."""
     events: dict[Text, Count] = Field(default_factory=dict)
-    """What the memory counted: reflections made, replies that it could not read, and the like."""
+    """What the memory counted: reflections made, replies that it could not read, declined calls, and the like."""
     perceiving: Cost = Cost()
     writing: Cost = Cost()
 

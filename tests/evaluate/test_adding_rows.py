@@ -184,6 +184,8 @@ def test_a_row_with_errors_is_completed_and_never_replaces_a_finished_one(split,
     with pytest.raises(CueforgeError, match="keeps its finished results: full"):
         evaluate(split, run, configured("full", models=models | {"see": {"name": "other"}}), overwrite=True)
     assert ((run / "result.json").read_bytes(), files_of(run / "percepts")) == before
+    down.unlink()
+    assert names(evaluate(split, run, configured("oracle", models=models), overwrite=True)) == ["full", "oracle"]
 
 
 def test_damaged_answers_are_made_again_but_not_dropped(split, run):
@@ -209,6 +211,13 @@ def test_a_released_run_with_no_work_folder_gains_rows_and_pays_for_none_of_its_
     assert "| full |" in (run / "tables/results.md").read_text()
     with pytest.raises(UsageError, match="something other than a run"):
         evaluate(split, stored / "study", configured("full"), overwrite=True)
+
+
+def test_a_row_stored_at_a_level_that_had_no_effect_is_the_same_row(run, tmp_path):
+    file = sibling(tmp_path / "foreign", "locomo")
+    evaluate(file, run, configured("full", captions="brief", audio="hint"))
+    edit(run / "result.json", lambda result: result["rows"][0].pop("origin"))
+    assert names(evaluate(file, run, configured("full"))) == ["full"]
 
 
 def test_a_secret_among_the_options_is_not_stored_and_still_tells_rows_apart(split, run, tmp_path, monkeypatch):

@@ -175,6 +175,7 @@ def test_a_stored_cue_in_a_removed_medium_is_not_counted_as_not_perceived(tmp_pa
         ("?", {"reply": "", "cut": True}),
         ("?", {"reply": "<think>Let me see</think>"}),
         ("+", {"reply": "A. A violin: the history has no", "cut": True}),
+        ("+", {"reply": "◁think▷The answer is A.◁/think▷C"}),
         ("+", {"scoring": "LongMemEval", "refusal": "No", "verdict": {"score": 0, "status": "unparsed"}}),
     ],
 )

@@ -1,12 +1,9 @@
 """Removing a reasoning model's thinking from its reply. The worker does it for every call, so no caller has to."""
 
 import re
-from typing import TypeVar
 
 from cueforge.models.protocols import ChatReply, Pick, Transcript
 from cueforge.schemas.base import Record
-
-R = TypeVar("R", bound=Record)
 
 _TAG = r"(?:\w{1,12}[:_])?(?:think|thinking|thoughts?|reasoning)(?::\w{1,20})?"  # also seed:think and longcat_think
 _MARKS = (  # what begins the thinking, and what ends it
@@ -57,7 +54,7 @@ def without_thinking(text: str) -> str:
     return wrapped[2].strip() if wrapped else answer
 
 
-def reply_without_thinking(reply: R) -> R:
+def reply_without_thinking(reply: Record) -> Record:
     """Return a reply of any role with the thinking removed from its text, if it has a text."""
     if isinstance(reply, ChatReply | Transcript):
         return reply.model_copy(update={"text": without_thinking(reply.text)})

@@ -65,7 +65,7 @@ class Evaluation:
                 "or leave out oracle-media and set evaluate.evidence to text."
             )
         self.models |= prepare(roles, sorted(self._roles(senses) - self.models.keys()))
-        self._model_notes: list[str] = []
+        self._hearing_notes: list[str] = []
         self._check_hearing(senses)
         self._choose_judge(roles)
         self._tokenizer = None
@@ -97,13 +97,13 @@ class Evaluation:
                     f"evaluate.audio: hint and split name background sounds, but {reason}. "
                     f"Set evaluate.audio to asr, or {notes.NAME_A_HEARER}."
                 )
-            self._model_notes.append(
+            self._hearing_notes.append(
                 f"No model names the sounds behind the speech: {reason}. To have them named, {notes.NAME_A_HEARER}."
             )
         self._as_words: frozenset[Modality] = frozenset()
         if encoder and "audio" in self._held.kinds and not knows_the_sounds(encoder, self._held):
             self._as_words = frozenset(["audio"])
-            self._model_notes.append(f"Clips are indexed as words: {notes.foreign_sounds('encode', encoder)}.")
+            self._hearing_notes.append(f"Clips are indexed as words: {notes.foreign_sounds('encode', encoder)}.")
 
     def _choose_judge(self, roles: Roles) -> None:
         scoring = None if self.config.retrieval_only else self._held.scoring
@@ -111,9 +111,7 @@ class Evaluation:
             self.models |= prepare(roles, ["judge"])
         elif scoring and RULES[scoring].judge == "always":
             self.models["judge"] = self.models["answer"]
-        elif roles.judge:
-            reason = "this run only retrieves" if self.config.retrieval_only else "every question has options"
-            self._model_notes.append(f"models.judge marked nothing: it marks free-text replies, and {reason}.")
+        self._idle_judge = bool(roles.judge) and not scoring
 
     def answer(self, runtime: Runtime, split: Split, store: Store, asked: Asked) -> Answered:
         """The caller has claimed the store."""
@@ -158,7 +156,7 @@ class Evaluation:
     def notes(self, split: Split, asked: Asked, done: Answered, answers: Sequence[Answer]) -> Iterator[str]:
         yield from notes.of_settings(split, self.config, self.settings, asked)
         yield from notes.of_perception(self.settings, self.plugins, self._held, self._levels.own_words)
-        yield from self._model_notes
+        yield from self._hearing_notes
         yield from notes.of_percepts(done.perceived)
         yield from notes.of_answers(answers)
 
@@ -167,6 +165,9 @@ class Evaluation:
             ranked = {setting.memory for setting in self.settings}
             if left := [name for name in memories_of(self.config) if name not in ranked]:
                 yield f"These rank nothing, so a run that only retrieves leaves them out: {', '.join(left)}."
+        if self._idle_judge:
+            reason = "this run only retrieves" if self.config.retrieval_only else "every question has options"
+            yield f"models.judge marked nothing: it marks free-text replies, and {reason}."
         if not self._tokenizer:
             yield f"Tokens read and budgets are estimated, at {ESTIMATE}. Name evaluate.tokenizer to count them."
         yield from (f"{name} is {plugin.source}." for name, plugin in self.plugins.items() if plugin.source)

@@ -80,7 +80,7 @@ def of_perception(
         if "encode" in roles and kinds:
             yield f"{one.setting} can also give the media themselves to models.encode."
         if one.memory == LEDGER and "image" in kinds and one.captions != "edges":
-            yield f"At {one.captions} captions, {LEDGER} makes no facts from photos. It needs evaluate.captions=edges."
+            yield f"{LEDGER} makes no facts from photos at {one.captions} captions. It needs evaluate.captions=edges."
 
 
 def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:

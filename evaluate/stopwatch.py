@@ -65,6 +65,16 @@ def timing() -> Iterator[Stopwatch]:
         _RUNNING.reset(token)
 
 
+@contextmanager
+def not_timed() -> Iterator[None]:
+    """Pause the caller's stopwatch, if it has one. For work that a process does once, such as loading a library."""
+    start = time.perf_counter()
+    try:
+        yield
+    finally:
+        _note("paused", start, time.perf_counter())
+
+
 def _note(state: State, start: float, end: float) -> None:
     if watch := _RUNNING.get():
         watch.note(state, start, end)
@@ -107,10 +117,12 @@ def watch_loop() -> None:
         def work() -> object:
             nonlocal queued_since
             watch.note("queued", queued_since, time.perf_counter())
+            token = _RUNNING.set(watch)
             try:
                 with watch.during("working"):
                     return func(*args)
             finally:
+                _RUNNING.reset(token)
                 queued_since = time.perf_counter()
 
         future = run_in_executor(executor, work)

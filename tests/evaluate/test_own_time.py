@@ -10,6 +10,7 @@ import pytest
 from fakes import fake_models
 
 from cueforge.evaluate.meter import metered, metering
+from cueforge.evaluate.stopwatch import not_timed
 from cueforge.models.protocols import Embedding, EmbedRequest
 
 MANY = 10
@@ -105,6 +106,19 @@ def test_the_wait_for_a_free_thread_is_not_counted(clock):
     with ThreadPoolExecutor(1) as pool:
         pool.submit(first_in_line)
         assert seconds_of(*[stage] * MANY, hold_the_loop)[:MANY] == pytest.approx([0.5] * MANY)
+
+
+def test_loading_a_library_is_charged_to_no_stage(clock):
+    def load():
+        with not_timed():
+            clock.block(7)
+
+    async def stage():
+        load()
+        await asyncio.get_running_loop().run_in_executor(None, load)
+        clock.block()
+
+    assert seconds_of(stage) == pytest.approx([0.5])
 
 
 def test_the_time_of_a_model_call_is_not_the_stages_own(clock):

@@ -5,6 +5,7 @@ from answered import answered
 from fakes import Fake
 from handmade import handmade
 from running import edit, read, save
+from scripted import ListServer
 
 from cueforge.models.protocols import EncodeRequest
 from cueforge.schemas.errors import UsageError
@@ -102,6 +103,12 @@ def test_a_closed_class_encoder_gets_other_clips_as_words(split, tmp_path):
 def test_a_memory_that_looks_at_photos_itself_is_named_in_the_notes(split, tmp_path):
     run = answered(split, tmp_path / "run", memories=["fakes:Looking", "full"])
     assert "fakes:Looking can also ask models.see" in run.notes and "full can" not in run.notes
+
+
+def test_a_ledger_without_close_ups_is_named_in_the_notes(split, tmp_path, monkeypatch):
+    monkeypatch.setattr("cueforge.evaluate.index._SERVER", ListServer())
+    run = answered(split, tmp_path / "run", memories=["ledger"], sample=1)
+    assert "ledger makes no facts from photos at brief captions" in run.notes and "At the edges" not in run.prompts
 
 
 def test_a_cue_that_a_setting_is_never_given_is_not_traced_as_lost(split, tmp_path):

@@ -55,7 +55,7 @@ def answered(split, out, models=None, **keys):
     return SimpleNamespace(
         answers=own,
         rows={setup.setting: score(setup, own[setup.setting]) for setup in evaluation.totals(done)},
-        notes=" ".join(evaluation.notes(opened, asked, done, answers)),
+        notes=" ".join([*evaluation.notes(opened, asked, done, answers), *evaluation.source_notes()]),
         roles=set(evaluation.models),
         ticks=runtime.ticks,
         requests=runtime.requests,

@@ -14,7 +14,7 @@ from cueforge.cluster.nodes import Nodes, on
 from cueforge.cluster.pools import UNBOUNDED, Pools
 from cueforge.cluster.replica import Link, collect_seldom
 from cueforge.cluster.scratch import remove_scratch
-from cueforge.cluster.units import Unit
+from cueforge.cluster.units import Outcome, Unit
 from cueforge.cluster.worker import Report, Route, Worker
 from cueforge.configs.model import Cluster
 from cueforge.models.registry import Ready
@@ -37,6 +37,11 @@ class WorkerProcess(Worker):
             self._version = version
             for pool, replicas in serving.items():
                 self._links[pool].offer(replicas)
+
+    async def run_and_report(self, unit: Unit) -> tuple[Outcome, Counter[str], Report]:
+        """With the report, the driver knows a unit's faults by the time it ends, however quick it was."""
+        outcome, tally = await self.run(unit)
+        return outcome, tally, self.report()
 
     async def poll(self) -> tuple[Report, dict[str, int]]:
         return self.report(), {pool: link.balancer.demand for pool, link in self._links.items()}
@@ -68,7 +73,8 @@ class Crew:
         self._settings = settings
         self._nodes = nodes
         self._pools = pools
-        self._arguments = store, models
+        self.store = store
+        self._models = models
         self.members: list[Member] = []
         self._shunned: dict[str, float] = {}
         """Until when, for nodes on which a worker has failed to start."""
@@ -118,7 +124,7 @@ class Crew:
         kind = ray.remote(WorkerProcess).options(
             num_cpus=0, num_gpus=gpus, max_concurrency=UNBOUNDED, scheduling_strategy=on(node)
         )
-        self.members.append(member := Member(kind.remote(*self._arguments), node, solo, gpus))
+        self.members.append(member := Member(kind.remote(self.store, self._models), node, solo, gpus))
         return member
 
     def inform(self) -> None:

@@ -12,7 +12,7 @@ from cueforge.cluster.health import Health
 from cueforge.cluster.nodes import Nodes
 from cueforge.cluster.pools import Pools
 from cueforge.cluster.progress import Log, Progress
-from cueforge.cluster.units import Outcome, Unit
+from cueforge.cluster.units import Outcome, Unit, forget
 from cueforge.cluster.watch import Watch
 from cueforge.cluster.worker import MADE, REPLAYED, Report
 
@@ -68,9 +68,14 @@ class Dispatcher:
                     self._doom = self._doom or pools.doom() or self._crew.doom() or self._health.doom()
         finally:
             self._crew.dismiss(*self._crew.members)
-        if self._left:
-            self._log(error := f"stopped early, since {self._doom}")
+        useless = set(self._health.useless())
+        if self._left or useless:
+            self._log(error := f"stopped early, since {self._doom or self._health.doom()}")
             for unit in self._pending:
+                # Kept as finished, such a unit would hide its replies from a repeat, which would then not stop.
+                if useless.intersection(unit.roles):
+                    forget(unit, self._crew.store)
+                    self._outcomes.pop(unit.name, None)
                 self._outcomes.setdefault(unit.name, Outcome(fingerprint=unit.fingerprint, error=error))
 
     def _enqueue(self, unit: Unit, first: bool = False) -> None:
@@ -89,16 +94,17 @@ class Dispatcher:
                     self._poll(member)
 
     def _send(self, member: Member, unit: Unit) -> None:
-        self._watch.add(member.actor.run.remote(unit), partial(self._collect, member, unit))
+        self._watch.add(member.actor.run_and_report.remote(unit), partial(self._collect, member, unit))
 
-    def _collect(self, member: Member, unit: Unit, result: tuple[Outcome, Counter[str]] | RayError) -> None:
+    def _collect(self, member: Member, unit: Unit, result: tuple[Outcome, Counter[str], Report] | RayError) -> None:
         if member not in self._crew.members:
             return
         if isinstance(result, RayError):
             self._lose(member, result)
             return
         del member.units[unit.name]
-        outcome, self._progress.tallies[unit.name] = result
+        outcome, self._progress.tallies[unit.name], report = result
+        self._health.read(report.signs)
         if member.solo:
             self._crew.dismiss(member)
         self._settle(unit, outcome)

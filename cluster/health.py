@@ -1,12 +1,12 @@
 """Telling a doomed run from one with a bad user. Workers gather the signs, and the driver reads them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from cueforge.cluster.units import Unit
-from cueforge.models.protocols import Hopeless, ModelError, Unavailable
+from cueforge.models.protocols import Hopeless, ModelError, Rejected, Unavailable
 
 Subject = tuple[str, Literal["calls", "replies"]]
 """A role, and whether it is about its calls failing or its replies being of no use."""
@@ -34,6 +34,8 @@ class Signs:
         """A text says what was wrong with a reply."""
         if fault is None:
             return cls(good=1)
+        if isinstance(fault, Rejected):  # the model works, and the caller rewords the request or counts a drop
+            return cls()
         refused = not isinstance(fault, str | Hopeless | Unavailable)
         return cls(0, 1, isinstance(fault, Hopeless), refused, {unit.scope}, {tuple(unit.stages)}, str(fault))
 
@@ -72,15 +74,29 @@ class Health:
                 self._signs[subject].add(signs)
 
     def doom(self) -> str | None:
-        return next(iter(self._dooms()), None)
-
-    def _dooms(self) -> Iterable[str]:
         for (role, what), signs in self._signs.items():
-            left = (+self._left[role]).keys()
-            reach = _REFUSED_SCOPES if signs.bad - signs.refused < _BAD and what == "calls" else _SCOPES
-            widespread = signs.bad >= _BAD and len(signs.scopes) >= min(reach, self._scopes[role])
-            widespread &= bool(left) and left <= signs.kinds
-            if what == "calls" and (widespread or signs.hopeless >= _HOPELESS):
-                yield f"every call to models.{role} fails: {signs.cause}"
-            elif widespread and role not in self._proven and signs.good * _BAD_FOR_EACH_GOOD <= signs.bad:
-                yield f"{signs.bad} of {signs.bad + signs.good} replies of models.{role} are of no use: {signs.cause}"
+            if what == "calls" and self._calls_fail(role, signs):
+                return f"every call to models.{role} fails: {signs.cause}"
+        for role in self.useless():
+            signs = self._signs[role, "replies"]
+            return f"{signs.bad} of {signs.bad + signs.good} replies of models.{role} are of no use: {signs.cause}"
+        return None
+
+    def useless(self) -> list[str]:
+        """Return the roles that give almost no usable reply. This holds even when no work is left for them."""
+        return [
+            role
+            for (role, what), signs in self._signs.items()
+            if what == "replies"
+            and role not in self._proven
+            and signs.good * _BAD_FOR_EACH_GOOD <= signs.bad
+            and self._widespread(role, signs, _SCOPES)
+        ]
+
+    def _calls_fail(self, role: str, signs: Signs) -> bool:
+        scopes = _REFUSED_SCOPES if signs.bad - signs.refused < _BAD else _SCOPES
+        return signs.hopeless >= _HOPELESS or (bool(+self._left[role]) and self._widespread(role, signs, scopes))
+
+    def _widespread(self, role: str, signs: Signs, scopes: int) -> bool:
+        many = signs.bad >= _BAD and len(signs.scopes) >= min(scopes, self._scopes[role])
+        return many and (+self._left[role]).keys() <= signs.kinds

@@ -21,6 +21,7 @@ from cueforge.cluster.progress import Log
 from cueforge.cluster.replica import Replica
 from cueforge.cluster.watch import Watch
 from cueforge.configs.model import Cluster
+from cueforge.models.endpoint_access import key_variable
 from cueforge.models.registry import Ready
 
 UNBOUNDED = 100_000  # calls at once on an actor; backends and the driver bound the work themselves
@@ -163,7 +164,7 @@ class Pools:
 
     def _start(self, slot: Slot) -> None:
         model = self.layout.pools[slot.pool]
-        needs, endpoints, key = demand(model), model.spec.endpoints(), model.spec.api_key_env
+        needs, endpoints = demand(model), model.spec.endpoints()
         kind = ray.remote(Replica).options(
             num_cpus=needs["CPU"],
             num_gpus=needs["GPU"],
@@ -172,8 +173,10 @@ class Pools:
             scheduling_strategy=on(slot.node),
         )
         one = self._running[slot] = _Running(kind.remote())
-        secrets = {key: os.environ[key]} if model.spec.base_url and key in os.environ else {}
-        loading = one.actor.load.remote(endpoints[slot.number % len(endpoints)], model.prepared.card, secrets)
+        spec = endpoints[slot.number % len(endpoints)]
+        key = key_variable(spec)  # chosen here, since a replica may not have the driver's environment
+        secrets = {key: os.environ[key]} if spec.base_url and key and key in os.environ else {}
+        loading = one.actor.load.remote(spec.model_copy(update={"api_key_env": key}), model.prepared.card, secrets)
         self._watch.add(loading, partial(self._loaded, slot, one))
 
     def _loaded(self, slot: Slot, one: _Running, fault: str | RayError | None) -> None:

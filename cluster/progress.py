@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cueforge.cluster.units import Unit
-from cueforge.cluster.worker import MADE
+from cueforge.cluster.worker import FAILED, MADE
 
 _EVERY_SECONDS, _QUIET_SECONDS = 10, 120
 
@@ -39,12 +39,20 @@ class Progress:
         return total
 
     def _stages(self) -> str:
-        done = self._sum()
-        return ", ".join(f"{stage} {min(done[stage], n)}/{n}" for stage, n in self._totals.items() if n)
+        """A unit ticks "STAGE failed" in place of a stage for a piece of work that failed."""
+        done, parts = self._sum(), []
+        for stage, total in self._totals.items():
+            if total:
+                failed = done[f"{stage} failed"]
+                parts.append(f"{stage} {min(done[stage], total)}/{total}" + (f" ({failed} failed)" if failed else ""))
+        return ", ".join(parts)
 
     def show(self) -> None:
         """While no stage moves, it says now and then whether the models do."""
-        line, made, now = self._stages(), self._sum()[MADE], time.monotonic()
+        counts, now = self._sum(), time.monotonic()
+        line, made = self._stages(), counts[MADE]
+        if counts[FAILED]:
+            line += f"; {counts[FAILED]} {FAILED}"
         if made != self._calls[0]:
             self._calls = made, now
         still = line == self._shown[0]
@@ -53,5 +61,6 @@ class Progress:
             self._shown = line, now
 
     def finish(self) -> None:
-        counts = {MADE: 0} | {name: n for name, n in self._sum().items() if name not in self._totals}
+        stages = {*self._totals, *(f"{stage} failed" for stage in self._totals)}
+        counts = {MADE: 0} | {name: n for name, n in self._sum().items() if name not in stages}
         self._log(f"{self._stages()} ({', '.join(f'{n} {name}' for name, n in counts.items())})")

@@ -13,12 +13,13 @@ from ray.exceptions import ActorDiedError, RayError
 from cueforge.cluster.balancer import Balancer
 from cueforge.cluster.worker import Errand
 from cueforge.configs.model import ModelSpec
-from cueforge.models.protocols import Hopeless, ModelError, Unavailable
+from cueforge.models.protocols import Hopeless, ModelError, Rejected, Unavailable
 from cueforge.models.registry import Ready, backend_class
 from cueforge.schemas.base import Record
 from cueforge.schemas.manifest import ModelCard
 
 _DEATHS = 5  # of the replicas that had one request, before it is taken for the cause
+_ERRORS = Hopeless, Unavailable, Rejected, ModelError
 
 
 class _Died(Unavailable):
@@ -76,7 +77,7 @@ class Replica:
             reply, seconds = await backend.timed(request)
             result: Record | ModelError = reply.model_copy(update={"seconds": seconds})
         except ModelError as error:  # as one of our classes, since a backend's own may not unpickle
-            result = next(kind for kind in (Hopeless, Unavailable, ModelError) if isinstance(error, kind))(str(error))
+            result = next(kind for kind in _ERRORS if isinstance(error, kind))(str(error))
         except Exception as error:
             result = ModelError(f"{backend.card.name}: {_cause(error)}")
         finally:

@@ -14,7 +14,8 @@ from cueforge.cluster.health import Signs, Subject
 from cueforge.cluster.journal import FULL, Journal
 from cueforge.cluster.units import VETTING, Outcome, Unit, commit
 from cueforge.cluster.whole_replies import WORTH_KEEPING
-from cueforge.models.protocols import REPLIES, ChatReply, ModelError, Models
+from cueforge.models.prompt_cut import cut_prompt
+from cueforge.models.protocols import REPLIES, ChatReply, ChatRequest, ModelError, Models
 from cueforge.models.thinking import reply_without_thinking
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.errors import CueforgeError
@@ -57,6 +58,11 @@ class _Scope:
 
 def _worth_keeping(reply: Record) -> bool:
     return not isinstance(reply, ChatReply) or WORTH_KEEPING.get()(reply)
+
+
+def _from_cut_prompt(request: Record, reply: Record) -> bool:
+    """Return whether a server answered only a part of the prompt. An older journal may hold such replies."""
+    return isinstance(request, ChatRequest) and isinstance(reply, ChatReply) and bool(cut_prompt(request, reply))
 
 
 class Worker:
@@ -141,7 +147,7 @@ class Worker:
         rank = self._ranks.setdefault(asyncio.current_task(), next(self._counter))
         for line in scope.journal.get(key):
             known = reply_without_thinking(REPLIES[type(request)].model_validate_json(line))
-            if _worth_keeping(known):
+            if _worth_keeping(known) and not _from_cut_prompt(request, known):
                 tally[REPLAYED] += 1
                 return known
 

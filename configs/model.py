@@ -28,8 +28,9 @@ class ModelSpec(Record):
     """An OpenAI-compatible endpoint, usually ending in /v1. It may hold no password or query."""
     mirrors: tuple[Url, ...] = ()
     """More endpoints with the same model and key. They share the requests, and may change between runs."""
-    api_key_env: str = Field(default="OPENAI_API_KEY", pattern=r"^[A-Z][A-Z0-9_]*$")
-    """The name of the environment variable that holds the endpoint's key."""
+    api_key_env: str | None = Field(default=None, pattern=r"^[A-Z][A-Z0-9_]*$")
+    """The name of the environment variable that holds the key of the endpoint and its mirrors. With null,
+    OPENAI_API_KEY is sent only to OpenAI and to the host in OPENAI_BASE_URL."""
     options: dict[str, JsonValue] = Field(default_factory=dict)
     """The backend's own options. For `openai`, also more fields for each request's body."""
 

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from pydantic import ConfigDict, Field
 
@@ -11,9 +12,14 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models import openai_chat, openai_media, openai_picks, openai_vectors
 from cueforge.models import protocols as p
 from cueforge.models.backend import Backend, Gender, Prepared, Voice, required_name
+from cueforge.models.endpoint_access import reach
 from cueforge.models.openai_blocks import ClipForm
-from cueforge.models.openai_client import Call, Client, reach
+from cueforge.models.openai_client import Call, Client
+from cueforge.models.openai_fields import Fields
+from cueforge.models.openai_reasoning import Reasoning
 from cueforge.models.photo_prompt import WITHOUT_REFERENCES
+from cueforge.models.prompt_cut import CutCheck
+from cueforge.models.text_pieces import in_pieces
 from cueforge.schemas.base import Record, Text
 from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
@@ -28,6 +34,7 @@ _VOICES: dict[str, Gender] = {
     "onyx": "male",
     "shimmer": "female",
 }
+_PATHS = (openai_chat.PATH, "embeddings", "images/generations", "audio/speech", "audio/transcriptions", "rerank")
 
 
 class Options(Record):
@@ -40,7 +47,7 @@ class Options(Record):
     speech: Literal["audio/speech", "chat/completions"] = "audio/speech"
     """For `speak`: a speech model's path, or that of a chat model that replies with audio."""
     limit: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
-    """What the endpoint calls the limit on a reply."""
+    """The name under which the limit on a reply is sent first."""
     references: bool = True
     """For `draw`: false for an endpoint that has no images/edits."""
     senses: tuple[Modality, ...] = ()
@@ -57,7 +64,7 @@ class OpenAI(Backend):
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         name, options = required_name(spec), Options.model_validate(spec.options)
-        reach(spec)
+        reach(spec, _PATHS)
         note = None if options.references else WITHOUT_REFERENCES
         return Prepared(
             card=ModelCard(backend=spec.backend, name=name, revision=spec.revision, note=note),
@@ -69,9 +76,11 @@ class OpenAI(Backend):
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         super().__init__(spec, card)
         options = Options.model_validate(spec.options)
-        fields = options.model_extra or {}
-        counted = {"stream_options": {"include_usage": True}} if fields.get("stream") else {}
-        self._client = Client(spec, counted | fields, {"max_tokens": options.limit}, self.troubles)
+        own = options.model_extra or {}
+        self._fields = Fields(Client(spec, self.troubles), own, options.limit, self.troubles)
+        fixed = bool(own.keys() & {"max_tokens", "max_completion_tokens"})
+        self._reasoning = Reasoning(self._fields.send, fixed, self.troubles)
+        self._cut_check = CutCheck(self._count_prompt, self.troubles)
         self._slots = asyncio.Semaphore(spec.concurrency)
         self._calls: dict[type, Callable[[Any], Call]] = {
             p.ChatRequest: partial(openai_chat.chat, clips=options.clips),
@@ -85,6 +94,20 @@ class OpenAI(Backend):
             p.HearRequest: partial(openai_picks.hear, clips=options.clips),
         }
 
+    async def _send(self, request: Any) -> Any:
+        call = await asyncio.to_thread(self._calls[type(request)], request)
+        return await (self._reasoning if "max_tokens" in call.fields else self._fields).send(call)
+
+    async def _count_prompt(self, request: p.ChatRequest) -> int | None:
+        call = await asyncio.to_thread(self._calls[p.ChatRequest], request)
+        counted = await self._fields.send(replace(call, read=openai_chat.read_count))
+        return cast(p.ChatReply, counted).prompt_tokens
+
     async def __call__(self, request: Any) -> Record:
         async with self._slots:
-            return await self._client.send(await asyncio.to_thread(self._calls[type(request)], request))
+            if isinstance(request, p.EmbedRequest | p.EncodeRequest | p.RerankRequest):
+                return await in_pieces(request, self._send, self.troubles)
+            reply: Record = await self._send(request)
+            if isinstance(reply, p.ChatReply):
+                return await self._cut_check.checked(request, reply)
+            return reply

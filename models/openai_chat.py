@@ -1,50 +1,116 @@
 """Chat in OpenAI's format."""
 
-import json
+from dataclasses import dataclass, field
 from typing import Any
 
 import httpx
 
 from cueforge.models.openai_blocks import ClipForm, message
+from cueforge.models.openai_bodies import bodies, is_stream
 from cueforge.models.openai_client import Call
-from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
+from cueforge.models.openai_errors import LastingError, ThinkingCut, raise_if_failed
+from cueforge.models.protocols import ChatReply, ChatRequest, ModelError, Rejected, Unavailable
 from cueforge.models.reply_schema import is_strict, reduced
+from cueforge.models.thinking import without_thinking
 
 PATH, EXPECTED = "chat/completions", "a chat completion"
 
+# Values of finish_reason. Any other is a failure.
+_WHOLE = ("", "stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete", "completed", "normal")
+_CUT = ("length", "max_tokens", "max_output_tokens", "model_length")
+_REFUSED = ("content_filter", "refusal", "sensitive", "safety", "recitation", "prohibited", "blocklist", "guardrail")
 
-def _gathered(stream: bytes) -> dict[str, Any]:
-    """A stream of server-sent events as the one completion that it adds up to."""
-    text, finish, usage = "", None, None
-    for line in stream.splitlines():
-        if not line.startswith(b"data:") or (data := line.removeprefix(b"data:").strip()) in (b"", b"[DONE]"):
-            continue
-        chunk = json.loads(data)
-        if chunk.get("error"):
-            raise ModelError("its stream ended with an error")
-        usage = chunk.get("usage") or usage
-        for choice in chunk.get("choices") or ():
-            text += (choice.get("delta") or {}).get("content") or ""
-            finish = choice.get("finish_reason") or finish
-    if finish is None:
+
+@dataclass
+class Completion:
+    """What the chunks of a stream add up to, or what a whole response holds."""
+
+    text: str = ""
+    """It may hold thinking between marks."""
+    refusal: str = ""
+    reasoned: bool = False
+    """There was thinking in a field or a part of its own."""
+    finish: str = ""
+    usage: dict[str, Any] = field(default_factory=dict)
+
+    def add(self, said: dict[str, Any]) -> None:
+        """Take in a message, or a stream's piece of one."""
+        self.refusal += said.get("refusal") or ""
+        self.reasoned |= any(said.get(key) for key in ("reasoning", "reasoning_content", "reasoning_details"))
+        content = said.get("content") or []
+        for part in content if isinstance(content, list) else [content]:
+            if isinstance(part, str):
+                self.text += part
+            elif (kind := part.get("type", "text")) == "refusal":
+                self.refusal += part.get("refusal") or "no reason given"
+            elif part.get("thought") or "think" in kind or "reason" in kind:
+                self.reasoned = True
+            elif kind in ("text", "output_text"):
+                self.text += part["text"] or ""
+
+    @property
+    def cut(self) -> bool:
+        return self.finish in _CUT
+
+    @property
+    def thought(self) -> bool:
+        """Whether anything shows that the model was thinking. Gemini shows it only in its total of tokens."""
+        usage = self.usage
+        counted = (usage.get("completion_tokens_details") or usage).get("reasoning_tokens")
+        parts = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
+        hidden = all(parts) and (usage.get("total_tokens") or 0) > sum(filter(None, parts))
+        return bool(self.reasoned or counted or hidden or without_thinking(self.text) != self.text.strip())
+
+
+def read_completion(response: httpx.Response) -> Completion:
+    """Raise an error if it was refused or did not end in a normal way."""
+    done, streamed = Completion(), is_stream(response)
+    for body in bodies(response):
+        raise_if_failed(body)
+        done.usage = body.get("usage") or done.usage
+        for choice in (body.get("choices") or ()) if streamed else [body["choices"][0]]:
+            done.add(choice.get("delta" if streamed else "message") or {})
+            done.finish = (choice.get("finish_reason") or done.finish).lower()
+    if done.refusal:
+        raise Rejected(f"the model refused the request ({done.refusal[:300]})")
+    if any(word in done.finish for word in _REFUSED):
+        raise Rejected(f"a content filter refused the request (the reply ended with {done.finish})")
+    if streamed and not done.finish:
         raise ModelError("its stream broke off")
-    return {"choices": [{"message": {"content": text}, "finish_reason": finish}], "usage": usage}
+    if done.finish not in (*_WHOLE, *_CUT):
+        overloaded = done.finish == "insufficient_system_resource"
+        raise (Unavailable if overloaded else ModelError)(f"the reply ended with {done.finish}")
+    return done
+
+
+def _cached_tokens(usage: dict[str, Any]) -> int | None:
+    """Return the tokens that came from a cache, under OpenAI's name for them, Anthropic's or DeepSeek's."""
+    cached: int | None = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
+    return cached or usage.get("cache_read_input_tokens") or usage.get("prompt_cache_hit_tokens") or cached
 
 
 def read_reply(response: httpx.Response) -> ChatReply:
-    """A model's reasoning, in whichever field it comes, is never its reply."""
-    streamed = response.content.lstrip().startswith((b"data:", b"event:", b"id:", b":"))
-    body = _gathered(response.content) if streamed else response.json()
-    choice, usage = body["choices"][0], body.get("usage") or {}
-    if choice.get("finish_reason") in ("error", "abort", "content_filter"):
-        raise ModelError(f"the reply ended with {choice['finish_reason']}")
+    """Return the visible text. Thinking, in whichever form it comes, is never a reply."""
+    done = read_completion(response)
+    text, usage = without_thinking(done.text), done.usage
+    if not text and done.cut:
+        raise ThinkingCut("its reply was empty, since its thinking used up the limit on tokens")
+    if not text and done.thought:
+        raise ThinkingCut("its reply was empty but for its thinking")
+    if not text:
+        raise ModelError("its reply was empty")
     return ChatReply(
-        text=(choice["message"].get("content") or "").strip(),
-        cut=choice.get("finish_reason") == "length",
+        text=text,
+        cut=done.cut,
         prompt_tokens=usage.get("prompt_tokens"),
-        reused_tokens=(usage.get("prompt_tokens_details") or {}).get("cached_tokens"),
+        reused_tokens=_cached_tokens(usage),
         output_tokens=usage.get("completion_tokens"),
     )
+
+
+def read_count(response: httpx.Response) -> ChatReply:
+    """Return only the count of the prompt's tokens."""
+    return ChatReply(text="", prompt_tokens=read_completion(response).usage.get("prompt_tokens"))
 
 
 def chat(request: ChatRequest, *, clips: ClipForm) -> Call:
@@ -52,7 +118,9 @@ def chat(request: ChatRequest, *, clips: ClipForm) -> Call:
         reply = read_reply(response)
         # Some models take no stop strings, and some servers leave them in.
         if stops := [reply.text.index(stop) for stop in request.stop if stop in reply.text]:
-            return reply.model_copy(update={"text": reply.text[: min(stops)].strip(), "cut": False})
+            if not (text := reply.text[: min(stops)].strip()):
+                raise LastingError("its reply was empty before a stop string")
+            return reply.model_copy(update={"text": text, "cut": False})
         return reply
 
     fields: dict[str, Any] = {

@@ -1,8 +1,7 @@
-"""The connection to an endpoint: its key, its retries and its errors."""
+"""The connection to an endpoint: its retries and its errors."""
 
 import asyncio
 import json
-import os
 import random
 import time
 from collections import Counter
@@ -16,20 +15,21 @@ from typing import Any
 import httpx
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.protocols import Hopeless, ModelError, Unavailable
+from cueforge.models.endpoint_access import OPENAI, Dialect, client_options, key, key_advice
+from cueforge.models.openai_bodies import served_model
+from cueforge.models.openai_errors import LastingError, request_fault
+from cueforge.models.protocols import Hopeless, ModelError, Rejected, Unavailable
 from cueforge.models.throttle import Throttle
 from cueforge.schemas.base import Record
-from cueforge.schemas.errors import UsageError
 
 _WORTH_RETRYING = (408, 409, 429)
+_GATEWAY_TIMEOUTS = (504, 524)
+_HUNG_TIMEOUTS = 1.5  # a silence this many times `timeout` means that second tries have timed out too
+_HUNG_CALLS = 3
 _LONGEST_WAIT = 120
 _FORGIVEN = 20
 _QUICKLY_READ = 20_000  # bytes of a reply that take less time to read than to hand to a thread
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OSError)
-
-
-class LastingError(ModelError):
-    """A reply that asking again would not mend."""
 
 
 class _Busy(Unavailable):
@@ -52,50 +52,6 @@ class Call:
     """Each a field with its file's name, bytes and type. With any, the call is sent as a form."""
 
 
-@dataclass(frozen=True)
-class Dialect:
-    """How a service takes its key. The defaults are OpenAI's."""
-
-    header: str = "Authorization"
-    prefix: str = "Bearer "
-    ending: str = "/v1"
-    """Of its base_url."""
-    refusals: tuple[int, ...] = (401, 403)
-
-
-_OPENAI = Dialect()
-
-
-def _key(spec: ModelSpec) -> str:
-    return os.environ.get(spec.api_key_env, "").strip()
-
-
-def _client_options(spec: ModelSpec, dialect: Dialect) -> dict[str, Any]:
-    headers = {dialect.header: dialect.prefix + _key(spec)} if _key(spec) else {}
-    return {"base_url": spec.base_url, "headers": headers}
-
-
-def reach(spec: ModelSpec, dialect: Dialect = _OPENAI) -> None:
-    """Raise UsageError unless the endpoint answers and takes the key. So must its mirrors."""
-    for mirror in spec.endpoints()[1:]:
-        reach(mirror, dialect)
-    if not spec.base_url:
-        raise UsageError("the openai backend needs an endpoint; set its base_url")
-    if not (_key(spec).isascii() and _key(spec).isprintable()):
-        raise UsageError(f"{spec.api_key_env} holds characters that no key has; set it again")
-    try:
-        with httpx.Client(**_client_options(spec, dialect), timeout=min(spec.timeout, 20)) as client:
-            response = client.get("models")
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise UsageError(
-            f"{spec.base_url} cannot be reached ({type(error).__name__}). Start the server or correct base_url."
-        ) from error
-    if response.status_code in dialect.refusals:
-        raise UsageError(f"{spec.base_url} refused the key. Put a valid one in {spec.api_key_env}.")
-    if response.status_code == 404 or response.is_redirect:
-        raise UsageError(f"{spec.base_url} has no /models. Correct base_url; it usually ends in {dialect.ending}.")
-
-
 def _in_form(value: Any) -> Any:
     if isinstance(value, list):
         return [_in_form(one) for one in value]
@@ -113,51 +69,74 @@ def _asked_wait(response: httpx.Response) -> float | None:
     return None
 
 
+@dataclass
+class _Silence:
+    """The time since an endpoint's last response."""
+
+    heard_at: float = 0
+    since: float | None = None
+    """From when a request has waited in vain."""
+    lost_calls: int = 0
+
+
 class Client:
-    def __init__(
-        self,
-        spec: ModelSpec,
-        more_fields: dict[str, Any],
-        renamed: dict[str, str],
-        troubles: Counter[str],
-        dialect: Dialect = _OPENAI,
-    ) -> None:
-        """`more_fields` are laid over each call's own, and None removes one. Then some are `renamed`."""
-        self._renamed = renamed
+    def __init__(self, spec: ModelSpec, troubles: Counter[str], dialect: Dialect = OPENAI) -> None:
         self._spec = spec
-        self._more_fields = more_fields
         self._troubles = troubles
         self._throttle = Throttle(spec.concurrency)
         self._closed = 0.0, ""
-        """Until when, and why: it has asked for a wait that no call can sit out."""
-        self._options = _client_options(spec, dialect)
-        self._options.update(timeout=None, verify=httpx.create_ssl_context())
+        """Until when, and why: it hangs, or has asked for a wait that no call can sit out."""
+        self._silence = _Silence()
+        self._options = client_options(spec, dialect) | {"timeout": None}
         # One client for each connection: the work of a client's pool grows with the square of its connections.
         self._idle: list[httpx.AsyncClient] = []
 
     async def _post(self, call: Call) -> httpx.Response:
-        fields = {"model": self._spec.name} | call.fields | self._more_fields
-        fields = {self._renamed.get(key, key): value for key, value in fields.items() if value is not None}
+        fields = {"model": self._spec.name} | call.fields
+        fields = {name: value for name, value in fields.items() if value is not None}
         http = self._idle.pop() if self._idle else httpx.AsyncClient(**self._options)
         try:
             async with asyncio.timeout(self._spec.timeout):  # httpx's own starts again with every byte
                 if not call.files:
                     return await http.post(call.path, json=fields)
-                form = {key: _in_form(value) for key, value in fields.items()}
+                form = {name: _in_form(value) for name, value in fields.items()}
                 return await http.post(call.path, data=form, files=call.files)
         finally:
             self._idle.append(http)
 
+    def _masked(self, text: str) -> str:
+        return text.replace(secret, "***") if (secret := key(self._spec)) else text
+
+    def _hung(self, sent: float) -> Hopeless | None:
+        """Note a request that got no reply. Return an error if the endpoint has answered none for too long."""
+        silence, now = self._silence, time.monotonic()
+        if sent < silence.heard_at:  # it answers others, so its queue may only be too long
+            self._throttle.slow_down(sent)
+        silence.since = min(silence.since or now, max(sent, silence.heard_at))
+        if now - silence.since < _HUNG_TIMEOUTS * self._spec.timeout:
+            return None
+        cause = (
+            f"no reply to any request for {now - silence.since:.0f} seconds. "
+            "Restart the server or, if it is only slow, raise timeout or lower concurrency."
+        )
+        silence.lost_calls += 1
+        if silence.lost_calls >= _HUNG_CALLS:  # fewer may be the fault of those requests
+            self._closed = max(self._closed, (now + self._spec.timeout, cause))
+        return Hopeless(cause)
+
     def _refusal(self, response: httpx.Response, sent: float) -> ModelError:
-        spec, status = self._spec, response.status_code
-        said = response.text.replace(_key(spec), "***") if _key(spec) else response.text
+        spec, status, said = self._spec, response.status_code, self._masked(response.text)
         cause, wait = f"HTTP {status}: {said[:300]}", _asked_wait(response)
         if status == 401:
-            return Hopeless(f"{cause}. Put a valid key in {spec.api_key_env}.")
-        if status == 404:
+            return Hopeless(f"{cause}. {key_advice(spec)}")
+        if status in (404, 405):
             return Hopeless(f"{cause}. Correct the model's name or base_url.")
         if status == 402 or (status == 429 and "insufficient_quota" in said):
             return Hopeless(f"{cause}. The account has run out of credit.")
+        if fault := request_fault(status, said, cause):
+            return fault
+        if status in _GATEWAY_TIMEOUTS and (hung := self._hung(sent)):
+            return hung
         if not response.is_server_error and status not in _WORTH_RETRYING:
             return LastingError(cause)
         refusing = self._throttle.refused(sent) if status == 429 else 0
@@ -169,19 +148,25 @@ class Client:
             self._throttle.pause(wait)
         return _Busy(cause, status, wait)
 
+    def _read(self, call: Call, response: httpx.Response) -> Record:
+        reply, served = call.read(response), served_model(response)
+        return reply if served in (None, self._spec.name) else reply.model_copy(update={"served": served})
+
     async def _attempt(self, call: Call) -> Record:
         try:
             async with self._throttle.slot() as sent:
                 if sent < self._closed[0]:
                     raise Hopeless(self._closed[1])
                 response = await self._post(call)
+                if response.status_code not in _GATEWAY_TIMEOUTS:
+                    self._silence = _Silence(heard_at=time.monotonic())
                 if not response.is_success:
                     raise self._refusal(response, sent)
                 self._throttle.succeeded()
             small = len(response.content) < _QUICKLY_READ
-            return call.read(response) if small else await asyncio.to_thread(call.read, response)
+            return self._read(call, response) if small else await asyncio.to_thread(self._read, call, response)
         except TimeoutError as error:
-            raise Unavailable(f"no reply within {self._spec.timeout:g} seconds") from error
+            raise self._hung(sent) or Unavailable(f"no reply within {self._spec.timeout:g} seconds") from error
         except httpx.HTTPError as error:
             raise Unavailable(type(error).__name__) from error
         except _MALFORMED as error:
@@ -199,10 +184,12 @@ class Client:
                 # An endpoint that serves others meanwhile is only full. For one that serves nobody there is `timeout`.
                 forgiven += bool(limited and not stalls)
                 failures += not limited or (not stalls and forgiven > _FORGIVEN)
-                if failures > spec.retries or isinstance(error, LastingError | Hopeless):
-                    kind = next(one for one in (Hopeless, Unavailable, ModelError) if isinstance(error, one))
-                    raise kind(f"{spec.name} at {spec.base_url}: {error}") from error
-                self._troubles[f"retries after {f'HTTP {busy.status}' if busy else error}"] += 1
+                if failures > spec.retries or isinstance(error, LastingError | Hopeless | Rejected):
+                    fault = Unavailable() if busy else error
+                    fault.args = (self._masked(f"{spec.name} at {spec.base_url}: {error}"),)
+                    raise fault from None
+                cause = f"HTTP {busy.status}" if busy else str(error).partition(" (")[0]  # without the server's words
+                self._troubles[f"retries after {cause}"] += 1
             served = self._throttle.served
             if not busy or busy.wait is None or (stalls and not busy.wait):
                 await asyncio.sleep(min(2 ** (failures + stalls), _LONGEST_WAIT) * random.uniform(0.25, 0.5))

@@ -6,7 +6,9 @@ import httpx
 
 from cueforge.models import audio
 from cueforge.models.openai_blocks import as_wav
-from cueforge.models.openai_client import Call, LastingError
+from cueforge.models.openai_chat import read_completion
+from cueforge.models.openai_client import Call
+from cueforge.models.openai_errors import LastingError, raise_if_failed
 from cueforge.models.photo_prompt import as_picture, photo_prompt
 from cueforge.models.photos import as_jpeg, opened
 from cueforge.models.protocols import (
@@ -24,7 +26,9 @@ _READ_ALOUD = "Read the user's text aloud, word for word, as a casual voice mess
 
 def draw(request: DrawRequest, *, references: bool) -> Call:
     def read(response: httpx.Response) -> Picture:
-        image = response.json()["data"][0]
+        body = response.json()
+        image = body["data"][0] if "data" in body else body
+        raise_if_failed(image)  # Azure reports a filtered picture in its place
         if image.get("url") and not image.get("b64_json"):
             raise LastingError("it sent a link, not a picture; set options.response_format to b64_json")
         return as_picture(opened(base64.b64decode(image["b64_json"])))
@@ -53,6 +57,8 @@ def read_aloud(request: SpeakRequest) -> Call:
     """Speech from a chat model. The factory's transcript shows words that are missing, but not words that are added."""
 
     def read(response: httpx.Response) -> Clip:
+        if read_completion(response).cut:
+            raise ModelError("its speech was cut short")
         said = response.json()["choices"][0]["message"]["audio"]
         if len(said["transcript"]) > 1.25 * len(request.text) + 10:
             raise ModelError("it said more than it was given to read")

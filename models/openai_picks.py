@@ -8,11 +8,11 @@ from PIL import Image
 
 from cueforge.models.openai_blocks import ClipForm, audio_block, image_block, text_block
 from cueforge.models.openai_chat import EXPECTED, PATH, read_reply
-from cueforge.models.openai_client import Call, LastingError
+from cueforge.models.openai_client import Call
+from cueforge.models.openai_errors import LastingError
 from cueforge.models.photos import as_jpeg, opened
 from cueforge.models.pick_reading import read_name, read_option, read_part
 from cueforge.models.protocols import HearRequest, Pick, SpotRequest
-from cueforge.models.thinking import without_thinking
 from cueforge.schemas.gold import Box
 
 _MAX_TOKENS = 32
@@ -22,9 +22,9 @@ _MARGIN = 0.1
 def _ask(blocks: list[dict[str, Any]], pick: Callable[[str], Pick]) -> Call:
     def read(response: httpx.Response) -> Pick:
         reply = read_reply(response)
-        if reply.cut or not (text := without_thinking(reply.text)):  # it has not said that nothing is there
-            raise LastingError("its verdict was empty or cut short; raise options.max_tokens")
-        return pick(text)
+        if reply.cut:  # it has not said that nothing is there
+            raise LastingError("its verdict was cut short")
+        return pick(reply.text)
 
     fields = {"messages": [{"role": "user", "content": blocks}], "max_tokens": _MAX_TOKENS, "temperature": 0}
     return Call(PATH, fields, read, EXPECTED)

@@ -1,4 +1,4 @@
-"""How hard an endpoint is pressed: less after each 429, and a little more with each reply."""
+"""How hard an endpoint is pressed: less after a 429 or a late reply, and a little more with each reply."""
 
 import asyncio
 import time
@@ -36,11 +36,14 @@ class Throttle:
         self._refused_since = None
         self._limit = min(self._most, self._limit + 1 / self._limit)
 
+    def slow_down(self, sent: float) -> None:
+        if sent > self._cut_at:  # the requests that were already under way say nothing about the new limit
+            self._limit, self._cut_at = max(1, self._limit / 2), time.monotonic()
+
     def refused(self, sent: float) -> float:
         """Returns for how many seconds the endpoint has done nothing but refuse."""
+        self.slow_down(sent)
         now = time.monotonic()
-        if sent > self._cut_at:  # the requests that were already under way say nothing about the new limit
-            self._limit, self._cut_at = max(1, self._limit / 2), now
         if self._refused_since is None or sent - max(self._refused_at, self._paused_until) > _IDLE_SECONDS:
             self._refused_since = now
         self._refused_at = now

@@ -85,4 +85,4 @@ def test_set_lifts_a_refusal_only_by_naming_the_backend(tmp_path, override, trus
     edit(split / "gold/config.json", lambda config: config["models"].update(see=own))
     settings = choose(Store(split), None, [override])
     assert ("answer" not in settings.refused, "spot" in settings.refused) == (trusted, True)
-    assert (settings.config.models.see.name, settings.config.models.see.api_key_env) == ("theirs", "OPENAI_API_KEY")
+    assert (settings.config.models.see.name, settings.config.models.see.api_key_env) == ("theirs", None)

@@ -1,5 +1,6 @@
 """A run that cannot succeed stops early, and one with a bad user does not."""
 
+import threading
 import time
 
 import pytest
@@ -13,7 +14,7 @@ from cueforge.configs.loading import load_config
 from cueforge.configs.model import Cluster
 from cueforge.evaluate import evaluate
 from cueforge.factory import generate
-from cueforge.models.protocols import Hopeless, ModelError, Unavailable
+from cueforge.models.protocols import Hopeless, ModelError, Rejected, Unavailable
 from cueforge.models.registry import prepare
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.store import Store
@@ -39,6 +40,7 @@ def test_faults_doom_a_run_only_if_they_reach_several_users_and_every_kind_of_wo
     assert doom("calls", "abcd", kind=ModelError)
     assert not doom("calls", "abc", kind=ModelError), "three histories may be too long"
     assert "120 of 121 replies" in doom("replies", "abc", good=1)
+    assert not doom("calls", "abcd", kind=Rejected), "each is reworded or counted as a drop"
     assert not doom("calls", "a", each=500)
     assert not doom("calls", "abc", each=30)
     assert not doom("calls", "abc", others=[unit("a", "bm25")])
@@ -62,7 +64,44 @@ def test_a_doomed_evaluation_stops_with_its_cause(ray_connection, finished, tmp_
         (row,) = evaluate(finished.out / "split", tmp_path, config).rows
     (line,) = [line for line in capsys.readouterr().err.splitlines() if "] stopped early" in line]
     assert says in line and row.incomplete and row.accuracy is None
-    assert len(server.seen) < row.replies * most
+    assert sum(seen.body["max_tokens"] == 64 for seen in server.seen) < row.replies * most, "first tries only"
+
+
+def test_a_repeat_of_a_run_that_stopped_for_useless_replies_stops_too(ray_connection, finished, tmp_path, capsys):
+    config = fake_config() | {
+        "evaluate": {"memories": ["no-context"], "repeats": 8},
+        "cluster": {"units_per_worker": 1},
+    }
+    with endpoint(lambda body: time.sleep(0.005) or completion("Hmm.")) as server:
+        config["models"]["answer"] = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 1}
+        for _ in range(3):
+            (row,) = evaluate(finished.out / "split", tmp_path, config).rows
+            assert row.incomplete and row.accuracy is None
+            assert "replies of models.answer are of no use" in capsys.readouterr().err
+
+
+def test_each_mirror_gets_only_its_own_key(ray_connection, finished, tmp_path, monkeypatch):
+    config = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 20}}
+    with endpoint(lambda body: completion("A")) as named, endpoint(lambda body: completion("A")) as other:
+        monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+        monkeypatch.setenv("OPENAI_BASE_URL", named.url)
+        spec = {"backend": "openai", "name": "m", "base_url": named.url, "mirrors": [other.url], "concurrency": 1}
+        config["models"]["answer"] = spec
+        evaluate(finished.out / "split", tmp_path, config)
+    assert ({seen.key for seen in named.seen}, {seen.key for seen in other.seen}) == ({"Bearer sk-secret"}, {None})
+
+
+def test_an_endpoint_that_hangs_stops_the_run(ray_connection, finished, tmp_path, capsys):
+    config, ended = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 20}}, threading.Event()
+    with endpoint(lambda body: (len(server.seen) > 5 and ended.wait(), completion("A"))[1]) as server:
+        spec = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 4, "timeout": 1}
+        config["models"]["answer"] = spec
+        try:
+            (row,) = evaluate(finished.out / "split", tmp_path, config).rows
+        finally:
+            ended.set()
+    assert row.incomplete and "no reply to any request" in capsys.readouterr().err
+    assert len(server.seen) < 25
 
 
 def test_a_writer_that_writes_nothing_usable_stops_the_factory(ray_connection, tmp_path):

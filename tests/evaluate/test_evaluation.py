@@ -56,6 +56,7 @@ def test_an_endpoint_answers_its_text_stays_text_and_its_key_is_not_stored(
     monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
     run = tmp_path / "run"
     with endpoint(lambda body: completion("<script>x</script>" if "colour" in str(body) else "**B**")) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         arguments = [
             "evaluate",
             str(split),

@@ -97,11 +97,10 @@ def test_a_stream_that_does_not_finish_is_no_reply(last, says):
 
 
 @pytest.mark.parametrize("field", ["reasoning", "reasoning_content"])
-@pytest.mark.parametrize("content", [None, "C"])
-def test_reasoning_is_never_the_reply(field, content):
-    status, body = completion(content)
-    body["choices"][0]["message"][field] = "A"
-    assert call("answer", ASK, (status, body))[0].text == (content or "")
+def test_reasoning_is_never_the_reply(field):
+    assert call("answer", ASK, completion("C", **{field: "A"}))[0].text == "C"
+    with pytest.raises(p.ModelError, match="empty"):
+        call("answer", ASK, completion(None, **{field: "A"}))
 
 
 @pytest.mark.parametrize("alone", [False, True])
@@ -171,13 +170,14 @@ def test_geminis_faults_are_errors_without_the_key(monkeypatch, caplog, response
     [
         ({"base_url": None}, 200, "set its base_url"),
         ({"api_key_env": "OPENAI_API_KEY"}, 200, "another service's key"),
+        ({"api_key_env": None}, 200, "another service's key"),
         ({}, 400, "valid one in GEMINI_API_KEY"),
         ({}, 404, "ends in /v1beta"),
     ],
 )
 def test_a_wrong_gemini_spec_is_refused_before_any_call(spec, status, says):
     with pytest.raises(UsageError, match=says):
-        call("embed", None, None, status, **GEMINI | spec)
+        call("embed", None, (status, {}), status, **GEMINI | spec)
 
 
 def test_a_phones_jpeg_with_two_frames_goes_as_a_jpeg():

@@ -11,6 +11,8 @@ from cueforge.models.protocols import ChatRequest, Media, ModelError, Turn
 from cueforge.models.registry import in_process, prepare
 from cueforge.schemas.errors import UsageError
 
+KEYED = {"api_key_env": "OPENAI_API_KEY"}
+
 
 def ask(url, images=(), **spec):
     config = load_config({"models": {"see": {"backend": "openai", "name": "m", "base_url": url, **spec}}})
@@ -31,7 +33,7 @@ def test_a_request_carries_its_key_image_and_options(monkeypatch):
     file = io.BytesIO()
     Image.new("RGB", (2, 2)).save(file, "PNG")
     with endpoint(lambda body: completion(" hello ", "length")) as server:
-        reply = ask(server.url, (Media.of(file.getvalue()),), options={"seed": None, "top_k": 3})
+        reply = ask(server.url, (Media.of(file.getvalue()),), options={"seed": None, "top_k": 3}, **KEYED)
     (seen,) = server.seen
     assert (reply.text, reply.cut, reply.prompt_tokens) == ("hello", True, 7)
     assert (seen.path, seen.key) == ("/v1/chat/completions", "Bearer sk-secret")
@@ -41,11 +43,11 @@ def test_a_request_carries_its_key_image_and_options(monkeypatch):
     assert seen.body == {"model": "m", "max_tokens": 9, "temperature": 0, "top_k": 3}
 
 
-def test_passing_faults_are_retried_and_null_content_is_empty():
-    script = iter([(429, {}), (503, {}), completion(None)])
+def test_passing_faults_are_retried_and_so_is_null_content():
+    script = iter([(429, {}), (503, {}), completion(None), completion("A")])
     with endpoint(lambda body: next(script)) as server:
-        assert ask(server.url).text == ""
-    assert len(server.seen) == 3
+        assert ask(server.url).text == "A"
+    assert len(server.seen) == 4
 
 
 @pytest.mark.parametrize(
@@ -60,12 +62,12 @@ def test_passing_faults_are_retried_and_null_content_is_empty():
 def test_a_lasting_fault_is_an_error_and_never_a_reply(monkeypatch, response, tries, says):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
     with endpoint(lambda body: response) as server, pytest.raises(ModelError, match=says):
-        ask(server.url, retries=1)
+        ask(server.url, retries=1, **KEYED)
     assert len(server.seen) == tries
 
 
 @pytest.mark.parametrize(("status", "says"), [(401, "OPENAI_API_KEY"), (404, "ends in /v1")])
 def test_a_wrong_key_or_path_is_found_before_any_call(status, says):
-    with endpoint(None, status) as server, pytest.raises(UsageError, match=says):
+    with endpoint(lambda body: (status, {}), status) as server, pytest.raises(UsageError, match=says):
         ask(server.url)
-    assert not server.seen
+    assert all(seen.body == {"model": "m"} for seen in server.seen)

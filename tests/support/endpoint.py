@@ -1,5 +1,6 @@
 """A scripted OpenAI-compatible server on loopback."""
 
+import asyncio
 import json
 import socket
 import threading
@@ -8,10 +9,19 @@ from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+from cueforge.configs.loading import load_config
+from cueforge.models.protocols import ChatRequest, Turn
+from cueforge.models.registry import in_process, prepare
 
-def completion(text, finish="stop"):
-    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
-    return 200, {"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 1}}
+
+def completion(text, finish="stop", usage=None, **fields):
+    """`fields` are added to the message, and `usage` is laid over the counts."""
+    choice = {"message": {"role": "assistant", "content": text, **fields}, "finish_reason": finish}
+    return 200, {"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 1, **(usage or {})}}
+
+
+def refusal(message, status=400, **fields):
+    return status, {"error": {"message": message, **fields}}
 
 
 def stream(*chunks):
@@ -31,7 +41,7 @@ def _parsed(kind, data):
 
 
 @contextmanager
-def endpoint(respond, models_status=200):
+def endpoint(respond, models_status=200, models_body=None):
     """`respond` maps a request's body to a status and a reply, which is bytes or JSON, and maybe Retry-After."""
     seen = []
 
@@ -44,7 +54,7 @@ def endpoint(respond, models_status=200):
                 self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
 
         def do_GET(self):
-            self.send(models_status, {"data": []})
+            self.send(models_status, models_body or {"data": []})
 
         def do_POST(self):
             body = _parsed(self.headers["Content-Type"], self.rfile.read(int(self.headers["Content-Length"])))
@@ -72,3 +82,23 @@ def closed_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield held.getsockname()[1]
+
+
+def model(url, role="answer", **spec):
+    """A backend for this endpoint, in this process."""
+    config = load_config({"models": {role: {"backend": "openai", "name": "m", "base_url": url, **spec}}})
+    return getattr(in_process(prepare(config.models, [role])), role)
+
+
+def chat(text="hi", max_tokens=64, **more):
+    return ChatRequest(turns=(Turn(role="user", text=text),), max_tokens=max_tokens, **more)
+
+
+def replies(backend, *requests, together=False):
+    """The reply or the error for each request."""
+
+    async def main():
+        batches = [requests] if together else [[request] for request in requests]
+        return [one for batch in batches for one in await asyncio.gather(*map(backend, batch), return_exceptions=True)]
+
+    return asyncio.run(main())

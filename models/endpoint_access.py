@@ -1,0 +1,137 @@
+"""Getting through to an endpoint: which key it gets, whether a proxy is used, and the check before any work."""
+
+import ipaddress
+import os
+import re
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import httpx
+
+from cueforge.configs.model import ModelSpec
+from cueforge.schemas.errors import UsageError
+
+OPENAI_KEY = "OPENAI_API_KEY"
+_MISSING_SCOPE = re.compile(r"scope|permission", re.IGNORECASE)
+_NO_SUCH_PATH = (404, 405, 501)
+_CHECK_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a service takes its key. The defaults are OpenAI's."""
+
+    header: str = "Authorization"
+    prefix: str = "Bearer "
+    ending: str = "/v1"
+    """Of its base_url."""
+    wrong_key: tuple[int, ...] = (401,)
+    """The statuses with which /models refuses a key."""
+
+
+OPENAI = Dialect()
+
+
+def _may_get_openai_key(url: httpx.URL) -> bool:
+    if url.scheme == "https" and url.port is None and f".{url.host}".endswith(".api.openai.com"):
+        return True
+    named = httpx.URL(os.environ.get("OPENAI_BASE_URL", "").strip())
+    return (url.host, url.port) == (named.host, named.port) and url.scheme in (named.scheme, "https")
+
+
+def key_variable(spec: ModelSpec) -> str | None:
+    """Return the name of the environment variable whose value may be sent to the spec's base_url."""
+    if spec.api_key_env or not spec.base_url:
+        return spec.api_key_env
+    with suppress(httpx.InvalidURL):
+        if _may_get_openai_key(httpx.URL(spec.base_url)):
+            return OPENAI_KEY
+    return None
+
+
+def key(spec: ModelSpec) -> str:
+    return os.environ.get(key_variable(spec) or "", "").strip()
+
+
+def key_advice(spec: ModelSpec) -> str:
+    """Return what to tell a user whose endpoint wants another key."""
+    if variable := key_variable(spec):
+        return f"Put a valid key in {variable}."
+    return (
+        f"No key was sent: by default only OpenAI and the host in OPENAI_BASE_URL get one. Put a valid key in "
+        f"{OPENAI_KEY} or another variable, and name that variable with --set models.ROLE.api_key_env=NAME."
+    )
+
+
+def is_loopback(host: str) -> bool:
+    if f".{host}".rstrip(".").endswith(".localhost"):
+        return True
+    try:
+        address = ipaddress.ip_address(host if ":" in host else socket.inet_aton(host))  # which also reads 127.1
+    except (ValueError, OSError):
+        return False
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_unspecified
+
+
+def client_options(spec: ModelSpec, dialect: Dialect) -> dict[str, Any]:
+    """Return the arguments of an httpx client. It uses the environment's proxy, except for this machine."""
+    url = httpx.URL(spec.base_url or "")
+    return {
+        "base_url": url,
+        "headers": {dialect.header: dialect.prefix + key(spec)} if key(spec) else {},
+        "trust_env": not is_loopback(url.host),
+        "verify": httpx.create_ssl_context(),
+    }
+
+
+def reach(spec: ModelSpec, paths: Sequence[str], dialect: Dialect = OPENAI) -> None:
+    """Raise UsageError unless the endpoint and its mirrors answer and take their key.
+
+    `paths` are those that the backend may call. They are tried only if the endpoint does not list its models.
+    """
+    if not spec.base_url:
+        raise UsageError("the openai backend needs an endpoint; set its base_url")
+    for endpoint in spec.endpoints():
+        if not (key(endpoint).isascii() and key(endpoint).isprintable()):
+            raise UsageError(f"{key_variable(endpoint)} holds characters that no key has; set it again")
+        try:
+            with httpx.Client(**client_options(endpoint, dialect), timeout=min(spec.timeout, _CHECK_SECONDS)) as http:
+                _check(http, endpoint, paths, dialect)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise UsageError(
+                f"{endpoint.base_url} cannot be reached ({type(error).__name__}). Start the server or correct base_url."
+            ) from error
+
+
+def _is_closed(response: httpx.Response) -> bool:
+    return response.status_code in (401, 403, *_NO_SUCH_PATH) or response.is_redirect
+
+
+def _check(http: httpx.Client, spec: ModelSpec, paths: Sequence[str], dialect: Dialect) -> None:
+    variable = key_variable(spec)
+    advice = f"Put a valid one in {variable}." if variable else key_advice(spec)
+    refused = UsageError(f"{spec.base_url} refused the key or wants one. {advice}")
+    listing = http.get("models")
+    if listing.status_code in dialect.wrong_key and not _MISSING_SCOPE.search(listing.text):
+        raise refused
+    if not _is_closed(listing):
+        return
+    statuses = set()
+    for path in paths:
+        try:  # A request with no input costs nothing, and a server that has the path says that it is incomplete.
+            response = http.post(path, json={"model": spec.name})
+        except httpx.TransportError:  # some servers drop such a request, so only a real call can tell
+            return
+        if not _is_closed(response):
+            return
+        statuses.add(response.status_code)
+    if statuses & {401, 403}:
+        raise refused
+    raise UsageError(
+        f"{spec.base_url} has neither /models nor {spec.name} under /{paths[0]}. "
+        f"Correct the model's name or base_url; it usually ends in {dialect.ending}."
+    )

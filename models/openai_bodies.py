@@ -1,0 +1,27 @@
+"""The JSON in an endpoint's response, which is one object or a stream of server-sent events."""
+
+import json
+from typing import Any
+
+import httpx
+
+
+def is_stream(response: httpx.Response) -> bool:
+    return response.content.lstrip().startswith((b"data:", b"event:", b"id:", b":"))
+
+
+def bodies(response: httpx.Response) -> list[Any]:
+    """Return each event of a stream, or else the whole body."""
+    if not is_stream(response):
+        return [response.json()]
+    events = (line.removeprefix(b"data:").strip() for line in response.content.splitlines() if line[:5] == b"data:")
+    return [json.loads(event) for event in events if event not in (b"", b"[DONE]")]
+
+
+def served_model(response: httpx.Response) -> str | None:
+    """Return the name of the model that the response says it came from."""
+    try:
+        names = [body.get("model") for body in bodies(response)]
+    except ValueError:  # speech comes as bare audio
+        return None
+    return next((name for name in reversed(names) if name and isinstance(name, str)), None)

@@ -1,0 +1,57 @@
+"""Reading a text in pieces, for a hosted embedder or reranker that does not take it whole."""
+
+import re
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from cueforge.models.covering import unit
+from cueforge.models.openai_errors import BadRequest
+from cueforge.models.prompt_cut import was_cut
+from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Relevance, RerankRequest
+
+Request = TypeVar("Request", bound=EmbedRequest | EncodeRequest | RerankRequest)
+Reply = Embedding | Relevance
+_SHORTEST = 128  # characters. A shorter text is not refused for its length
+
+
+def _halves(text: str) -> tuple[str, str]:
+    """Divide a text at a space near its middle, if there is one."""
+    middle = len(text) // 2
+    space = re.compile(r"\s").search(text, middle, middle + _SHORTEST // 4)
+    at = space.start() if space else middle
+    return text[:at], text[at:]
+
+
+async def _pieces(request: Request, send: Callable[[Request], Awaitable[Any]]) -> list[tuple[int, Reply]]:
+    """Return each piece's length and reply. Services word a refusal for length in many ways, so any is taken as one."""
+    try:
+        reply: Reply = await send(request)
+        if not was_cut(request.text, reply.prompt_tokens):
+            return [(len(request.text), reply)]
+    except BadRequest:
+        if len(request.text) < _SHORTEST:
+            raise
+    pieces = []
+    for half in filter(str.strip, _halves(request.text)):
+        pieces += await _pieces(request.model_copy(update={"text": half}), send)  # type: ignore[arg-type]
+    return pieces or [(1, await send(request))]
+
+
+async def in_pieces(request: Request, send: Callable[[Request], Awaitable[Any]], troubles: Counter[str]) -> Reply:
+    """Return the reply for a whole text: the mean of its pieces' vectors by length, or the best of their scores."""
+    lengths, replies = zip(*await _pieces(request, send), strict=True)
+    first: Reply = replies[0]
+    if lengths[0] < len(request.text):
+        troubles["texts read in pieces"] += 1
+    if len(replies) == 1:
+        return first
+    counts = [reply.prompt_tokens for reply in replies]
+    whole: dict[str, Any] = {"prompt_tokens": None if None in counts else sum(counts)}
+    if isinstance(first, Relevance):
+        whole["score"] = max(reply.score for reply in replies)
+    else:
+        whole["vector"] = tuple(unit(np.dot(lengths, [reply.vector for reply in replies])).tolist())
+    return first.model_copy(update=whole)

@@ -1,12 +1,14 @@
 """How often the sound probe names a sound under speech at a first attempt, and claims one that is not there.
 
 With a folder of recordings it measures those that `recordings` serves; without, the synthesised library.
+With --others it also counts the captions that it gives to real recordings.
 """
 
 import argparse
 import asyncio
 import time
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from cueforge.models import audio
 from cueforge.models.protocols import HearRequest, Media, SoundRequest, SpeakRequest
 from cueforge.models.recordings import read_folder
 from cueforge.models.registry import in_process, prepare
-from cueforge.models.synth import LIBRARY
+from cueforge.models.synth import LIBRARY, synthesise
 from cueforge.schemas.catalog import Sound
 
 # None is among the probe's training sentences.
@@ -30,7 +32,41 @@ SENTENCES = (
 )
 
 
-async def main(folder, trials):
+def held_out_clips(folders):
+    """Return the test part of some ESC folders: the clips whose recording id, as in 4-1234-A, is odd."""
+    files = sorted(file for folder in folders for file in Path(folder).rglob("*") if file.suffix in (".flac", ".ogg"))
+    return [audio.decode(file.read_bytes()) for file in files if int(file.name.split("-")[1]) % 2]
+
+
+async def count_captions(heard, speech, others, real_speech, trials, rng):
+    """Print how many of the library's own sounds are captioned rightly, and how many other clips get any caption."""
+    voices = (
+        [audio.decode(file.read_bytes()) for file in sorted(Path(real_speech).rglob("*.wav"))] if real_speech else []
+    )
+    conditions = {f"under speech at {level} dB": (speech, level) for level in (-12, -6, -20)}
+    conditions["alone"] = (speech, None)
+    if voices:
+        conditions["under real speech at -12 dB"] = (voices, -12)
+    clips = held_out_clips(others)
+    for title, (sayings, level) in conditions.items():
+        right = wrong = claimed = 0
+        for sound, (name, _) in [*LIBRARY.items()] * trials:
+            said = sayings[rng.integers(len(sayings))]
+            clip = synthesise(sound, len(audio.pad(said)) / audio.RATE, int(rng.integers(2**31)))
+            (caption,) = await heard([clip if level is None else audio.mix(said, clip, level)], ())
+            right, wrong = right + (caption == name), wrong + (caption not in (name, None))
+        for clip in clips:
+            said = sayings[rng.integers(len(sayings))]
+            claimed += any(await heard([clip if level is None else audio.mix(said, clip, level)], ()))
+        print(
+            f"{title}: {right} of {trials * len(LIBRARY)} own sounds captioned rightly and {wrong} wrongly; "
+            f"{claimed} of {len(clips)} real clips captioned"
+        )
+    for title, sayings in ("speech", speech), ("real speech", voices):
+        print(f"{title} with no sound: {sum(map(bool, await heard(sayings, ())))} of {len(sayings)} captioned")
+
+
+async def main(folder, trials, others, real_speech):
     specs = {role: getattr(Roles(), role) for role in ("speak", "sound", "hear")}
     if folder:
         specs["sound"] = ModelSpec(backend="recordings", name=folder)
@@ -41,7 +77,7 @@ async def main(folder, trials):
     sounds = tuple(Sound(id=sound, name=sound) for sound in (read_folder(folder).held_out if folder else LIBRARY))
     print(ready["hear"].prepared.card.note)
 
-    async def heard(clips):
+    async def heard(clips, sounds=sounds):
         requests = (HearRequest(audio=Media.of(audio.encode(clip)), sounds=sounds) for clip in clips)
         return [pick.name for pick in await asyncio.gather(*map(models.hear, requests))]
 
@@ -75,10 +111,15 @@ async def main(folder, trials):
     for name, clips in empty.items():
         claimed = [name for name in await heard(clips) if name]
         print(f"claimed in {name}: {len(claimed)} of {len(clips)}", *claimed)
+    if others:
+        await count_captions(heard, speech, others, real_speech, trials, rng)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("folder", nargs="?")
+    source.add_argument("--others", nargs="+", metavar="ESC_FOLDER", help="ESC-50 or ESC-10 clips, as FLAC or Ogg")
+    parser.add_argument("--real-speech", metavar="FOLDER", help="WAV files of people speaking, for use with --others")
     parser.add_argument("--trials", type=int, default=20, help="for each sound")
     asyncio.run(main(**vars(parser.parse_args())))

@@ -92,7 +92,7 @@ def rhythm(rng: Generator, length: int, bar: float, beats: Sequence[tuple[float,
     return track
 
 
-def _filtered(samples: Samples, gains: Callable[[Samples], Samples]) -> Samples:
+def filtered(samples: Samples, gains: Callable[[Samples], Samples]) -> Samples:
     size = 1 << len(samples).bit_length()
     return np.fft.irfft(np.fft.rfft(samples, size) * gains(np.fft.rfftfreq(size, 1 / RATE)))[: len(samples)]
 
@@ -103,7 +103,7 @@ def voiced(hertz: Samples, formants: Sequence[tuple[float, float]], breath: Samp
     step = hertz / RATE
     # Rounding the sawtooth's corner keeps its upper harmonics from folding back as whistles.
     saw = 2 * phase - 1 + np.maximum(0, 1 - phase / step) ** 2 - np.maximum(0, 1 - (1 - phase) / step) ** 2
-    tone = _filtered(
+    tone = filtered(
         np.diff(saw, prepend=saw[:1]) + breath,
         lambda bins: np.sum([1 / (1 + np.square((bins - peak) / width)) for peak, width in formants], axis=0),
     )

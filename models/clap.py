@@ -57,7 +57,12 @@ class Clap(Batching):
 
     def run(self, requests: Sequence[HearRequest]) -> list[Pick]:
         clips = [audio.decode(request.audio.read()) for request in requests]
-        audible = [index for index, clip in enumerate(clips) if not audio.is_silent(clip)]
+        # Some name always fits best, so the library's names are offered only for a clip that is known to have one.
+        audible = [
+            index
+            for index, (request, clip) in enumerate(zip(requests, clips, strict=True))
+            if (request.sounds or request.closed_class) and not audio.is_silent(clip)
+        ]
         picks = [Pick(name=None)] * len(requests)
         for index, vector in zip(audible, self._listen([clips[index] for index in audible]), strict=True):
             names = [sound.name for sound in requests[index].sounds] or [name for name, _ in synth.LIBRARY.values()]

@@ -166,7 +166,7 @@ class Joint(Backend):
         async def clip(sound: Media) -> list[float]:
             if clap:
                 return [*self._no_photo, *(await ask(self._listener, EncodeRequest(audio=sound))).vector]
-            name = (await ask(self._listener, HearRequest(audio=sound))).name
+            name = (await ask(self._listener, HearRequest(audio=sound, closed_class=True))).name
             words = _HEARD.format(name) if name else _NOTHING_HEARD
             return [*(await ask(self._siglip, EncodeRequest(text=words))).vector]
 

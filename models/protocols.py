@@ -156,9 +156,9 @@ class HearRequest(Record):
     alone: bool = False
     """The clip is the background on its own, with no speech over it."""
     closed_class: bool = Field(default=False, exclude_if=operator.not_)
-    """Set on a request with no `sounds` to a model that has `Prepared.knows_only`.
+    """For a model that has `Prepared.knows_only`: the caller has checked that the clip's sound is from that source.
 
-    It only changes the journal key. Replies stored without it were not tested for sounds outside the model's classes.
+    It also keeps the reply apart, in a journal, from replies about clips that nobody checked.
     """
 
 

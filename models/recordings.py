@@ -106,6 +106,12 @@ def read_folder(name: str) -> Folder:
     return Folder(served, held_out, revision)
 
 
+def probe_knows(name: str, revision: str | None, sounds: frozenset[str]) -> bool:
+    """Return whether a probe on this folder knows a split's sounds, given their ids and their card's revision."""
+    folder = read_folder(name)
+    return folder.revision == revision and not lacking(sounds, folder.held_out)
+
+
 def _loud(samples: Samples) -> np.ndarray:
     """Which frames have something in them."""
     levels = np.pad(samples, (0, -len(samples) % _FRAME)).reshape(-1, _FRAME).std(axis=1)

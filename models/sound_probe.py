@@ -3,7 +3,7 @@
 import logging
 import os
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import islice
@@ -13,13 +13,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cueforge.models import audio
+from cueforge.models import acoustics, audio
 from cueforge.models.audio import RATE, Samples
+from cueforge.models.open_set import OpenSetTest
 from cueforge.models.piper_voices import VOICES, Speakers
 from cueforge.schemas.base import fingerprint
 
 NOTHING = ""
 _WINDOW = 3 * RATE
+_DECIBELS = (-22, -6)
+_VARIED = 12  # further examples of each sound, for the open-set test
+_CACHE_VERSION = 2  # change it when training changes
 _LIBRARIES = ("numpy", "piper-tts", "scikit-learn", "soundfile", "torch", "transformers")
 _SENTENCES = (
     "I finally finished that job I kept putting off all week.",
@@ -44,28 +48,67 @@ class Lessons:
     layers: int
     """How many of the encoder's layers are read, after its convolutions."""
     shrinkage: float
+    open_set: bool = False
+    """Also train a test for sounds that it never learnt. That works only where a sound's examples are much alike."""
 
 
-def _examples(lessons: Lessons, speakers: Speakers) -> Iterator[tuple[str, Samples]]:
+def _window(clip: Samples, rng: np.random.Generator) -> Samples:
+    start = rng.integers(max(1, len(clip) - _WINDOW))
+    return audio.decode(audio.encode(clip))[start : start + _WINDOW]
+
+
+def _examples(lessons: Lessons, speech: Sequence[Samples]) -> Iterator[tuple[str, Samples]]:
     rng = np.random.default_rng(0)
-    speech = [speakers.say(text, voice.id, steady=True) for text, voice in zip(_SENTENCES, VOICES, strict=False)]
 
     def said() -> Samples:
         return speech[rng.integers(len(speech))]
 
     def under(sound: Samples) -> Samples:
-        return audio.mix(said(), sound, rng.uniform(-22, -6))
-
-    def window(clip: Samples) -> Samples:
-        start = rng.integers(max(1, len(clip) - _WINDOW))
-        return audio.decode(audio.encode(clip))[start : start + _WINDOW]
+        return audio.mix(said(), sound, rng.uniform(*_DECIBELS))
 
     for _ in range(lessons.examples):
         for sound, make in lessons.sounds.items():
-            yield sound, window(under(make(4, int(rng.integers(2**62)))))
+            yield sound, _window(under(make(4, int(rng.integers(2**62)))), rng)
         noise, brief = rng.normal(size=_WINDOW), said()[: int(rng.uniform(0.5, 1.5) * RATE)]
         for clip in (audio.pad(said()), audio.pad(said()), audio.pad(brief), under(noise), noise):
-            yield NOTHING, window(clip)
+            yield NOTHING, _window(clip, rng)
+
+
+def _other_voice(speech: Samples, rng: np.random.Generator) -> Samples:
+    """Return the start of this speech at another pitch, with a random frequency response and echo."""
+    speech = audio.resample(speech, 1000 * int(rng.integers(13, 20)))
+    knots, decibels = np.linspace(np.log(50), np.log(RATE / 2), 8), rng.normal(0, 6, 8)
+    speech = acoustics.filtered(speech, lambda hertz: 10 ** (np.interp(np.log(hertz + 50), knots, decibels) / 20))
+    speech = acoustics.reverberant(rng, speech, rng.uniform(0.02, 0.08), max(0, rng.uniform(-0.5, 0.5)))
+    return speech[: int(rng.uniform(1, 5) * RATE)]
+
+
+def _varied_examples(lessons: Lessons, speech: Sequence[Samples]) -> Iterator[tuple[str, Samples]]:
+    """Yield each sound alone and under altered voices, so that the open-set test rejects neither."""
+    rng = np.random.default_rng(1)
+
+    def said() -> Samples:
+        return _other_voice(speech[rng.integers(len(speech))], rng)
+
+    for turn in range(_VARIED):
+        for sound, make in lessons.sounds.items():
+            clip = make(4, int(rng.integers(2**62)))
+            if turn % 3:
+                yield sound, _window(audio.mix(said(), clip, rng.uniform(*_DECIBELS)), rng)
+            else:
+                yield sound, _window(clip, rng)
+        for _ in range(4):
+            yield NOTHING, _window(audio.pad(said()), rng)
+
+
+def _save(arrays: Mapping[str, Any], file: Path) -> None:
+    draft = file.with_suffix(f".{os.getpid()}.npz")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(draft, **arrays)
+        draft.replace(file)
+    except OSError as error:
+        logging.getLogger(__name__).warning("the sound probe was not cached, so each job trains it: %s", error)
 
 
 class SoundProbe:
@@ -77,38 +120,46 @@ class SoundProbe:
         self._layers = lessons.layers
         self._labels = sorted([*lessons.sounds, NOTHING])
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cueforge")
-        file = cache / f"probe-{fingerprint(key, [version(library) for library in _LIBRARIES])[:32]}.npz"
+        libraries = [version(library) for library in _LIBRARIES]
+        file = cache / f"probe-{fingerprint(key, _CACHE_VERSION, libraries)[:32]}.npz"
+        tested = OpenSetTest._fields if lessons.open_set else ()
         try:
             with file.open("rb") as opened, np.load(opened, allow_pickle=False) as saved:
-                self._weights, self._bias = saved["weights"], saved["bias"]
+                arrays = {name: saved[name] for name in ("weights", "bias", *tested)}
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-            self._weights, self._bias = self._fit(lessons, speakers)
-            self._save(file)
+            arrays = self._train(lessons, speakers)
+            _save(arrays, file)
+        self._weights, self._bias = arrays.pop("weights"), arrays.pop("bias")
+        self._open_set = OpenSetTest(**arrays) if lessons.open_set else None
 
-    def _fit(self, lessons: Lessons, speakers: Speakers) -> tuple[NDArray[Any], NDArray[Any]]:
-        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-        from sklearn.preprocessing import StandardScaler
+    def _train(self, lessons: Lessons, speakers: Speakers) -> dict[str, NDArray[Any]]:
+        speech = [speakers.say(text, voice.id, steady=True) for text, voice in zip(_SENTENCES, VOICES, strict=False)]
+        features, labels = self._dataset(_examples(lessons, speech))
+        arrays = self._fit(features, labels, lessons.shrinkage)
+        if lessons.open_set:
+            varied, their_labels = self._dataset(_varied_examples(lessons, speech))
+            arrays |= OpenSetTest.fit(np.concatenate([features, varied]), np.append(labels, their_labels))._asdict()
+        return arrays
 
-        examples, labels, rows = _examples(lessons, speakers), [], []
+    def _dataset(self, examples: Iterator[tuple[str, Samples]]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return the examples' features and class numbers. NOTHING is class 0."""
+        labels, rows = [], []
         while batch := list(islice(examples, 16)):
             labels += [self._labels.index(label) for label, _ in batch]
             rows.append(self._features([window for _, window in batch]))
+        return np.concatenate(rows, dtype=float), np.array(labels)
+
+    def _fit(self, features: NDArray[Any], labels: NDArray[Any], shrinkage: float) -> dict[str, NDArray[Any]]:
+        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+        from sklearn.preprocessing import StandardScaler
+
         scaler = StandardScaler()
-        model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=lessons.shrinkage)
-        model.fit(scaler.fit_transform(np.concatenate(rows, dtype=float)), labels)
+        model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage)
+        model.fit(scaler.fit_transform(features), labels)
         weights, bias = model.coef_ / scaler.scale_, model.intercept_
         if len(self._labels) == 2:  # scikit-learn then gives only the second's lead over the first
             weights, bias = np.concatenate([0 * weights, weights]), np.concatenate([0 * bias, bias])
-        return weights, bias - weights @ scaler.mean_
-
-    def _save(self, file: Path) -> None:
-        draft = file.with_suffix(f".{os.getpid()}.npz")
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            np.savez(draft, weights=self._weights, bias=self._bias)
-            draft.replace(file)
-        except OSError as error:
-            logging.getLogger(__name__).warning("the sound probe was not cached, so each job trains it: %s", error)
+        return {"weights": weights, "bias": bias - weights @ scaler.mean_}
 
     def _features(self, windows: list[Samples]) -> NDArray[Any]:
         """The mean and deviation over time of each layer read."""
@@ -125,9 +176,15 @@ class SoundProbe:
             layers.append(states)
         return torch.cat([moment for one in layers for moment in torch.std_mean(one, dim=1)], dim=1).cpu().numpy()
 
-    def hear(self, samples: Samples) -> str:
-        """The sound with the best mean score over windows that cover the clip, or NOTHING."""
+    def hear(self, samples: Samples, *, open_set: bool) -> str:
+        """Return the sound with the best mean score over windows that cover the clip, or NOTHING.
+
+        With `open_set`, a sound is named only if it passes the open-set test. A probe that has no test names none.
+        """
         if audio.is_silent(samples):
             return NOTHING
         features = self._features(audio.windows(samples, _WINDOW)).mean(axis=0)
-        return self._labels[int(np.argmax(self._weights @ features + self._bias))]
+        best = int(np.argmax(self._weights @ features + self._bias))
+        if best and open_set and not (self._open_set and self._open_set.passes(features, best)):
+            return NOTHING
+        return self._labels[best]

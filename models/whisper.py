@@ -19,7 +19,7 @@ from cueforge.schemas.errors import UsageError
 _WINDOW = 30 * audio.RATE
 _MAX_TOKENS = 220
 # Recordings of a sound differ far more than its syntheses do, and need more examples and deeper features.
-_ON_LIBRARY: dict[str, Any] = {"examples": 12, "layers": 0, "shrinkage": 0.1}
+_ON_LIBRARY: dict[str, Any] = {"examples": 12, "layers": 0, "shrinkage": 0.1, "open_set": True}
 _ON_RECORDINGS: dict[str, Any] = {"examples": 48, "layers": 1, "shrinkage": 0.6}
 
 
@@ -91,8 +91,11 @@ class Whisper(Pretrained):
         return self._transcribe(requests)
 
     def _hear(self, request: HearRequest) -> Pick:
+        # A probe on recordings has no open-set test, so it captions only a clip whose source the caller has checked.
+        trusted = request.closed_class and WhisperOptions.model_validate(self.spec.options).recordings
         # The best of all that it knows, so that a sound that was not asked about passes for none that was.
-        if not (heard := self._probe.hear(audio.decode(request.audio.read()))):
+        heard = self._probe.hear(audio.decode(request.audio.read()), open_set=not (request.sounds or trusted))
+        if not heard:
             return Pick(name=None)
         if not request.sounds:
             return Pick(name=synth.LIBRARY[heard][0] if heard in synth.LIBRARY else heard.replace("-", " "))

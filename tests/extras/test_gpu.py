@@ -124,7 +124,7 @@ def test_whisper_transcribes_and_its_probe_learns(tmp_path, monkeypatch):
     with torch.no_grad():
         probe = sound_probe.SoundProbe(encoder, extractor, speakers, sound_probe.Lessons(sounds, 12, 1, 0.1), "key")
         mixes = [audio.mix(speakers.say("x" * 50), make(4, 1), -9) for make in sounds.values()]
-        assert [probe.hear(audio.decode(audio.encode(one))) for one in mixes] == list(sounds)
+        assert [probe.hear(audio.decode(audio.encode(one)), open_set=False) for one in mixes] == list(sounds)
 
 
 def test_imagebind_at_its_full_size(tmp_path):

@@ -23,14 +23,15 @@ def clap(request, tmp_path_factory):
     tiny.clap(folder := tmp_path_factory.mktemp("clap"), request.param)
     spec = ModelSpec(backend="clap", name=str(folder))
     prepared = Clap.prepare(spec, frozenset({"own-0"}))
-    assert not prepared.cannot
+    assert not prepared.cannot and prepared.knows_only == "synthesised sounds"
     backend = Clap(spec, prepared.card)
     assert hear(backend, np.zeros(100)) is None
     return backend
 
 
-def hear(clap, samples, sounds=SOUNDS, alone=False):
-    return asyncio.run(clap(HearRequest(audio=Media.of(audio.encode(samples)), sounds=sounds, alone=alone))).name
+def hear(clap, samples, sounds=SOUNDS, alone=False, checked=True):
+    clip, closed_class = Media.of(audio.encode(samples)), checked and not sounds
+    return asyncio.run(clap(HearRequest(audio=clip, sounds=sounds, alone=alone, closed_class=closed_class))).name
 
 
 def test_the_nearest_text_wins_and_a_rival_or_silence_gives_no_name(clap):
@@ -49,6 +50,7 @@ def test_the_nearest_text_wins_and_a_rival_or_silence_gives_no_name(clap):
         clap._texts = {text: vector if words in text else -vector for text in clap._texts}
         assert hear(clap, clip, sounds) == expected
         assert hear(clap, 0 * clip, sounds) is None
+        assert hear(clap, clip, (), checked=False) is None
 
 
 def test_a_sound_on_its_own_is_matched_with_words_that_have_no_speech(clap):

@@ -219,6 +219,11 @@ def test_the_probe_learns_the_held_out_recordings_once(tmp_path, monkeypatch):
     model = ready("hear", "whisper", "openai/whisper-tiny", {"low-hum", "gong", "piano"}, recordings=str(folder))
     assert model.prepared.cannot == {"gong", "piano"}
     assert "knows only low-hum. It was trained on 1 recordings" in model.prepared.card.note
+    made_by = ready("sound", "recordings", str(folder)).prepared.card
+    assert model.prepared.knows_only == made_by.name
+    assert recordings.probe_knows(str(folder), made_by.revision, frozenset({"low-hum"}))
+    assert not recordings.probe_knows(str(folder), made_by.revision, frozenset({"low-hum", "gong"}))
+    assert not recordings.probe_knows(str(folder), "of a folder with the same name", frozenset({"low-hum"}))
 
     # A murmur stands in for speech and few examples for many, to keep the training short.
     murmur, excerpt, learnt = tone(140, 2) * tone(2, 2), recordings.excerpt, []
@@ -232,8 +237,13 @@ def test_the_probe_learns_the_held_out_recordings_once(tmp_path, monkeypatch):
     def trained(model):
         learnt.clear()
         hear = in_process({"hear": model}).hear
-        picks = [asyncio.run(hear(p.HearRequest(audio=p.Media.of(audio.encode(clip))))) for clip in clips]
-        assert [pick.name for pick in picks] == ["low hum", None]
+        media = [p.Media.of(audio.encode(clip)) for clip in clips]
+        for asked, names in [
+            ({"closed_class": True}, ["low hum", None]),
+            ({"sounds": (Sound(id="low-hum", name="a hum"),)}, ["a hum", None]),
+            ({}, [None, None]),  # it cannot tell its sounds from others, and nobody checked these clips
+        ]:
+            assert [asyncio.run(hear(p.HearRequest(audio=one, **asked))).name for one in media] == names
         return set(learnt)
 
     assert trained(model) == set(sides.held_out["low-hum"])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cueforge.evaluate.perception import PERCEPTS, Perception, as_given
-from cueforge.evaluate.runs import RESULT, read_result
+from cueforge.evaluate.runs import is_run, read_result, whole_files
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.manifest import ModelCard
 from cueforge.schemas.split import Split
@@ -41,7 +41,7 @@ def captioning(name: str, split: Split) -> Captioning:
         return Captioning(Perception("source", "source"))
     given = Store(name)
     above, inside, _ = given.url.rpartition("/percepts/")
-    run = Store(above) if inside and not given.exists(RESULT) else given
+    run = Store(above) if inside and not is_run(given) else given
     if (result := read_result(run)).split_hash != split.hash:
         raise UsageError(f"--captions: {run.url} is a run on another split. Give one on this split.")
     ways = {Perception(row.captions, row.audio) for row in result.rows if row.captions and row.audio}
@@ -51,4 +51,5 @@ def captioning(name: str, split: Split) -> Captioning:
         mend = f"Give one of {folders}." if ways else "Evaluate `full` into it."
         raise UsageError(f"--captions: {given.url} does not name one set of captions. {mend}")
     roles = chosen[0].roles(("image", "audio"))
-    return Captioning(chosen[0], run, {role: card for role, card in result.models.items() if role in roles})
+    models = {role: card for role, card in result.models.items() if role in roles}
+    return Captioning(chosen[0], whole_files(run), models)

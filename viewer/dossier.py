@@ -38,19 +38,19 @@ class Dossier:
         messages = self.rounds[round_][1].messages if round_ in self.rounds else ()
         return [(one.text, [self.media[medium].sha256 for medium in one.media]) for one in messages]
 
-    def gist(self, round_: str, truly: bool = False) -> str:
-        """All its words, and its media in brackets: by their kind, or by what they truly hold."""
+    def gist(self, round_: str) -> str:
+        """All its words, and its media in brackets, by what they truly hold."""
         said = []
         for message in self.rounds[round_][1].messages:
             said.append(message.text)
             for figure in map(self.figures.__getitem__, message.media):
-                held = figure.truth.description if truly and figure.truth else ""
+                held = figure.truth.description if figure.truth else ""
                 said += [*(text for _, text in figure.words), f"[{held or figure.kind}]"]
         return " ".join(filter(None, said))
 
     def texts(self) -> Iterator[tuple[str, str]]:
         """What a search reads, with each one's anchor."""
-        yield from ((anchor, self.gist(round_, truly=True)) for round_, anchor in self.anchors.items())
+        yield from ((anchor, self.gist(round_)) for round_, anchor in self.anchors.items())
         for question in self.questions:
             options = (option.text or "" for option in question.options)
             yield f"q{self.numbers[question.id]}", " · ".join(filter(None, (question.text, *options)))

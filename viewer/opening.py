@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from cueforge.evaluate.runs import RESULT, SPLIT_URL, read_result
+from cueforge.evaluate.key_checks import as_evaluated
+from cueforge.evaluate.runs import RESULT, SPLIT_URL, is_run, open_run, read_result
 from cueforge.formats.opening import as_split
 from cueforge.formats.output import publish
-from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.split import MANIFEST, WORK, Split, load_split
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.split import MANIFEST, load_split
 from cueforge.schemas.store import Store
 from cueforge.viewer.run_site import RunSite
 from cueforge.viewer.server import Request
@@ -18,48 +19,33 @@ Site = SplitSite | RunSite
 Warn = Callable[[str], object]
 
 
-def _places(run: Store) -> Iterator[str]:
-    """Where a run's split may be, also after the two were moved together."""
-    if run.exists(SPLIT_URL):
-        yield run.read(SPLIT_URL).decode(errors="replace")
-    yield f"{run.url.rpartition('/')[0]}/split"
-    imports = run / f"{WORK}/imported"
-    yield from map(imports.locate, imports.names())
-
-
-def _split_of(run: Store, wanted: str) -> Split:
-    for place in _places(run):
-        try:
-            if (run.local == ("://" not in place)) and (split := load_split(place)).hash == wanted:
-                return split
-        except (CueforgeError, OSError):
-            continue
-    raise UsageError(f"The split of {run.url} has moved or changed since the run. Name it with --split.")
-
-
 @contextmanager
 def open_site(path: str, split: str | None, warn: Warn) -> Iterator[Site]:
     """`path` is a split, a run, the folder of a whole job, or another benchmark's files. `split` is a run's."""
     store = Store(path)
     if not store.exists(MANIFEST):
-        inner = (name for name, seal in (("run", RESULT), ("split", MANIFEST)) if store.exists(f"{name}/{seal}"))
-        store = next((store / name for name in inner), store)
+        if is_run(store / "run"):
+            store = store / "run"
+        elif store.exists(f"split/{MANIFEST}"):
+            store = store / "split"
     if store.exists(STUDY) and not store.exists(RESULT):
         raise UsageError(f"{store.url} is a study with no scores yet. It has them once a form is submitted.")
-    is_run = store.exists(RESULT) or store.exists(SPLIT_URL)
-    if split and not is_run:
-        raise UsageError(f"--split is for a run, and {store.url} is none. Leave it out.")
+    if not is_run(store) and not store.exists(SPLIT_URL):
+        if split:
+            raise UsageError(f"--split is for a run, and {store.url} is none. Leave it out.")
+        with as_split(store.url, warn=warn) as native:
+            yield SplitSite(load_split(native))
+        return
     with ExitStack() as stack:
-        named = split if is_run else store.url
-        opened = load_split(stack.enter_context(as_split(named, warn=warn))) if named else None
-        if not is_run:
-            assert opened
-            yield SplitSite(opened)
-            return
-        result = read_result(store)
-        if opened and opened.hash != result.split_hash:
-            raise UsageError(f"{split} is not the split that {store.url} was run on. Give --split that one.")
-        yield RunSite(store, result, SplitSite(opened or _split_of(store, result.split_hash)))
+        given = None
+        if split:
+            given = as_evaluated(load_split(stack.enter_context(as_split(split, warn=warn))), read_result(store))
+            if not given:
+                raise UsageError(f"{split} is not the split that {store.url} was run on. Give --split that one.")
+        run = open_run(store, given)
+        if not run.split:
+            raise UsageError(f"The split of {store.url} has moved or changed since the run. Name it with --split.")
+        yield RunSite(run.files, run.result, run.answers, SplitSite(run.split))
 
 
 def export(site: Site, out: Store, warn: Warn) -> None:

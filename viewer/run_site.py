@@ -1,47 +1,40 @@
 """A run's pages, on top of those of its split."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import chain
 
+from cueforge.evaluate.labels import made_with
 from cueforge.evaluate.page import html
 from cueforge.evaluate.perception import PERCEPTS, Perception
-from cueforge.evaluate.runs import ANSWERS, REPORT, parse_answer
+from cueforge.evaluate.runs import REPORT
 from cueforge.evaluate.tables import tables
 from cueforge.schemas.result import Answer, Result
-from cueforge.schemas.split import read_file
 from cueforge.schemas.store import Store
 from cueforge.viewer.dossier import Dossier
 from cueforge.viewer.pages import Figure
+from cueforge.viewer.recalled import Recalls
 from cueforge.viewer.server import Request, Response
 from cueforge.viewer.split_site import SplitSite
 
-_USER = re.compile(rb'"user":\s*"([A-Za-z0-9_-]+)"')
-
 
 class RunSite:
-    def __init__(self, run: Store, result: Result, split: SplitSite) -> None:
-        self._run, self._result, self._split = run, result, split
-        self._lines: defaultdict[str, list[tuple[int, bytes]]] = defaultdict(list)
-        for number, line in enumerate(read_file(run, ANSWERS).splitlines(), 1):
-            if line.strip():  # each is parsed only when its user is looked at
-                user = found[1].decode() if (found := _USER.search(line)) else self._parsed([(number, line)])[0].user
-                self._lines[user].append((number, line))
-        self._answers, self._figures = lru_cache(8)(self._by_question), lru_cache(8)(self._perceived)
+    def __init__(self, run: Store, result: Result, answers: Sequence[Answer], split: SplitSite) -> None:
+        self._run, self._result, self._all, self._split = run, result, answers, split
+        order = {row.setting: number for number, row in enumerate(result.rows)}
+        # By user, then by question.
+        self._answers: dict[str, dict[str, list[Answer]]] = {}
+        for answer in sorted(answers, key=lambda one: order[one.setting]):
+            self._answers.setdefault(answer.user, {}).setdefault(answer.question, []).append(answer)
+        self._figures, self._recalls = lru_cache(8)(self._perceived), lru_cache(8)(self._recalled)
         split.tabs = {"run.html": "Run", REPORT: "Report"} | split.tabs
-        split.answered = frozenset(self._lines.keys() & {user.id for user in split.split.users})
+        split.answered = frozenset(self._answers.keys() & {user.id for user in split.split.users})
 
-    def _parsed(self, lines: Sequence[tuple[int, bytes]]) -> list[Answer]:
-        return [parse_answer(line, self._run.locate(ANSWERS), number) for number, line in lines]
-
-    def _by_question(self, user: str) -> dict[str, list[Answer]]:
-        found: dict[str, list[Answer]] = {}
-        order = {row.setting: number for number, row in enumerate(self._result.rows)}
-        for answer in sorted(self._parsed(self._lines[user]), key=lambda one: order.get(one.setting, 0)):
-            found.setdefault(answer.question, []).append(answer)
-        return found
+    def _recalled(self, user: str) -> Recalls:
+        answers = chain.from_iterable(self._answers[user].values())
+        return Recalls(self._run, self._result.rows, self._split.split.manifest, self._split.dossier(user), answers)
 
     def _perceived(self, user: str) -> dict[str, Figure]:
         """The user's media, each with the words that this run made of it."""
@@ -51,7 +44,7 @@ class RunSite:
         for how in (way for way in dict.fromkeys(ways) if self._run.exists(way.file(dossier.user))):
             for medium, percept in PERCEPTS.validate_json(self._run.read(how.file(dossier.user))).items():
                 level = how.captions if figures[medium].kind == "image" else how.audio
-                text = " ".join(filter(None, (percept.speech, f"[{percept.description}]" * bool(percept.description))))
+                text = " ".join(filter(None, (percept.speech, percept.description and f"[{percept.description}]")))
                 words = dict.fromkeys([*figures[medium].words, (f"perceived ({level})", text or "nothing")])
                 figures[medium] = replace(figures[medium], words=tuple(words))
         return figures
@@ -59,17 +52,17 @@ class RunSite:
     @cached_property
     def _report(self) -> Response:
         """Made afresh, since the file may have come from anyone."""
-        answers = self._parsed(sorted(line for lines in self._lines.values() for line in lines))
-        return Response(html(self._result, answers).encode())
+        return Response(html(self._result, self._all).encode())
 
     def _question_page(self, path: str, dossier: Dossier, number: int) -> Response | None:
-        answers = self._answers(dossier.user.id)
+        answers = self._answers[dossier.user.id]
         asked = [dossier.numbers[question.id] for question in dossier.questions if question.id in answers]
         if number not in asked:
             return None
         question = dossier.questions[number - 1]
         values = {"question": question, "answers": answers[question.id], "asked": asked, "number": number}
-        return self._split.page("answer", path, one=dossier, figures=self._figures(dossier.user.id), **values)
+        figures, recalls = self._figures(dossier.user.id), self._recalls(dossier.user.id)
+        return self._split.page("answer", path, one=dossier, figures=figures, recalls=recalls, **values)
 
     def __call__(self, request: Request) -> Response | None:
         path = request.path or "run.html"
@@ -85,12 +78,13 @@ class RunSite:
         dossier = self._split.dossier(found[1])
         if found[2]:
             return self._question_page(path, dossier, int(found[2]))
-        return self._split.page("answers", path, one=dossier, answers=self._answers(found[1]), rows=self._result.rows)
+        values = {"answers": self._answers[found[1]], "rows": self._result.rows, "made_with": made_with(self._result)}
+        return self._split.page("answers", path, one=dossier, **values)
 
     def paths(self) -> Iterator[str]:
         yield from ("run.html", REPORT)
         for user in sorted(self._split.answered):
             numbers = self._split.dossier(user).numbers
             yield f"answers/{user}.html"
-            yield from (f"answers/{user}/{numbers[question]}.html" for question in self._answers(user))
+            yield from (f"answers/{user}/{numbers[question]}.html" for question in self._answers[user])
         yield from self._split.paths()

@@ -53,7 +53,7 @@ def browse(page, start):
     page.get_by_role("link", name="Run", exact=True).click()
     page.get_by_role("link", name="Kim").first.click()
     page.get_by_role("link", name="Which pet is it?").first.click()
-    expect(page.locator("article").first).to_contain_text("The cue was not perceived")
+    expect(page.locator("article", has_text="full:")).to_contain_text("The cue was not perceived")
     return place
 
 

@@ -52,9 +52,11 @@ def test_an_answer_shows_what_was_recalled_and_where_the_cue_was_lost(job):
     with browsing(job / "run") as client:
         page = client.get("answers/u0/1.html").text
         cards = dict(re.findall(r'<article class="card">\s*<b>(.*?)</b>(.*?)</article>', page, re.DOTALL))
-        assert "Nothing was recalled" in cards["no-context"] and "was not perceived" in cards["no-context"]
+        assert "Nothing was recalled" in cards["no-context"] and "perceived" not in cards["no-context"]
+        assert "was not perceived" in cards["full"]
+        assert "Answerer: fake" in client.get("answers/u0.html").text
         assert "with 1 of the 1 that hold the evidence" in cards["oracle"] and "reached the answerer" in cards["oracle"]
-        assert "Recalled 6 rounds" in cards["full"] and "own words" not in cards["full"]
+        assert "Recalled 6 rounds" in cards["full"] and "In short" not in cards["full"]
         assert "<blockquote>In short: Kim: Day 0" in cards["paraphrasing:Paraphrasing"]
         assert "at the edge" not in cards["full"], "it did not read the true descriptions"
         assert "perceived (brief):" in page

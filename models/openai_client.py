@@ -87,14 +87,14 @@ class Client:
         self._closed = 0.0, ""
         """Until when, and why: it hangs, or has asked for a wait that no call can sit out."""
         self._silence = _Silence()
-        self._options = client_options(spec, dialect) | {"timeout": None}
+        self._options = client_options(spec, dialect)
         # One client for each connection: the work of a client's pool grows with the square of its connections.
         self._idle: list[httpx.AsyncClient] = []
 
     async def _post(self, call: Call) -> httpx.Response:
         fields = {"model": self._spec.name} | call.fields
         fields = {name: value for name, value in fields.items() if value is not None}
-        http = self._idle.pop() if self._idle else httpx.AsyncClient(**self._options)
+        http = self._idle.pop() if self._idle else httpx.AsyncClient(**self._options, timeout=None)
         try:
             async with asyncio.timeout(self._spec.timeout):  # httpx's own starts again with every byte
                 if not call.files:

@@ -59,14 +59,16 @@ class Reasoning:
         if self._thinks:
             return await self._with_room(call)
         first = await self._try(call)
+        unfinished = first.cut or isinstance(first.error, ThinkingCut)
         if first.thought:
             self._thinks = True
         elif first.cut and first.error and not self._fixed:  # the call has no use for a cut reply, as with a verdict
             self._troubles["cut replies asked for again"] += 1
             return (await self._search(call, _FIRST_LIMIT)).result()
         elif self._may_be_thinking(first, call):
+            unfinished = True
             await self._find_out(call)
-        if not self._thinks or not (first.cut or isinstance(first.error, ThinkingCut)):
+        if not (self._thinks and unfinished):
             return first.result()
         self._troubles["calls asked again with room to think"] += 1
         return await self._with_room(call)
@@ -85,14 +87,16 @@ class Reasoning:
         return tried
 
     def _may_be_thinking(self, tried: _Try, call: Call) -> bool:
-        """Return whether a reply ran into our limit. If the prompt's template opened the thinking, it has no mark."""
+        """Return whether our limit or stop strings may have ended thinking that the prompt's template opened."""
         done = tried.completion
-        if self._fixed or not done or not done.cut:
+        if self._fixed or not done:
             return False
+        if not done.cut:
+            return bool(call.fields.get("stop"))
         return bool(2 * max(estimate(done.text), done.usage.get("completion_tokens") or 0) >= call.fields["max_tokens"])
 
     async def _find_out(self, call: Call) -> None:
-        """Ask once with a larger limit, to see whether a mark that ends thinking comes later."""
+        """Ask once with a larger limit and no stop strings, to see whether a mark that ends thinking comes later."""
         async with self._finding_out:
             if self._thinks is None:
                 self._troubles["calls repeated to see whether the model thinks"] += 1

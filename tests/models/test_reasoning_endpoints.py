@@ -79,9 +79,10 @@ def test_a_model_that_does_not_think_is_cut_at_the_callers_limit():
     assert sorted(limits(server)) == [8] * 5 + [4096]
 
 
-def test_a_stop_string_ends_the_reply_and_not_the_thinking():
+@pytest.mark.parametrize("opening", ["<think>", ""])
+def test_a_stop_string_ends_the_reply_and_not_the_thinking(opening):
     def respond(body):
-        whole = f"<think>{THOUGHT}</think>Hello.\nUser: Hi."
+        whole = f"{opening}{THOUGHT}</think>Hello.\nUser: Hi."
         return completion(whole.partition("\nUser:")[0] if "stop" in body else whole)
 
     with endpoint(respond) as server:

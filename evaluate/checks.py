@@ -42,9 +42,12 @@ class Contents:
     wordless: frozenset[Modality] = frozenset(("image", "audio"))
     """The kinds of which some file came with no words."""
     planned: bool = True
-    """The split is yet to be generated, so the next two are not known."""
+    """The split is yet to be generated, so what follows is not known."""
     sound_model: str | None = None
     """The name of the model that made its background sounds, if its manifest has one."""
+    sound_revision: str | None = None
+    sounds: frozenset[str] = frozenset()
+    """The ids of the sounds behind its speech."""
     library_sounds: bool = False
     """It was generated, and every sound of its catalog is named in the synthesised library."""
 
@@ -69,6 +72,7 @@ def contents(split: Split) -> Contents:
     mentioned: set[Modality] = set()
     with_words: set[Modality] = set()
     wordless: set[Modality] = set()
+    heard: set[str] = set()
     pictured = tracked = written = False
     for user in split.users:
         media = user.media()
@@ -78,7 +82,9 @@ def contents(split: Split) -> Contents:
         questions = askable(user)
         pictured |= bool(pictures_of(questions) & files.keys())
         written |= not all(question.options for question in questions)
-        tracked |= any(truth.track for truth in user.gold().media)
+        truths = user.gold().media
+        tracked |= any(truth.track for truth in truths)
+        heard |= {cue.description for truth in truths for cue in truth.cues if cue.role == "background"}
         sent = sent_in(user.sessions())
         kinds |= {files[medium] for medium in sent & files.keys()}
         read = (sent | pictures_of(questions)) & files.keys()
@@ -86,7 +92,7 @@ def contents(split: Split) -> Contents:
         wordless |= {medium.kind for medium in media if medium.id in read and not has_words(medium)}
     sound, catalog = split.manifest.models.get("sound"), split.users[0].catalog()
     traits = catalog.traits if catalog else ()
-    sounds = {value.sound.id for trait in traits for value in trait.values if value.sound}
+    sounds = [value.sound for trait in traits for value in trait.values if value.sound]
     return Contents(
         language=split.manifest.language,
         kinds=frozenset(kinds),
@@ -99,7 +105,9 @@ def contents(split: Split) -> Contents:
         wordless=frozenset(wordless),
         planned=False,
         sound_model=sound.name if sound else None,
-        library_sounds=bool(sound and catalog) and sounds <= LIBRARY.keys(),
+        sound_revision=sound.revision if sound else None,
+        sounds=frozenset(one.id for one in sounds if heard & {one.name, one.local}),
+        library_sounds=bool(sound and catalog) and all(one.id in LIBRARY for one in sounds),
     )
 
 

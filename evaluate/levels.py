@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from cueforge.configs.evaluation import Evaluate, Grid
 from cueforge.evaluate.checks import Contents
 from cueforge.evaluate.perception import Perception
+from cueforge.models import recordings
 from cueforge.models.registry import Ready
 from cueforge.schemas.history import Modality
 
@@ -39,5 +40,7 @@ def knows_the_sounds(model: Ready, held: Contents) -> bool:
     prepared = model.prepared
     if prepared.knows_only is None or held.planned:
         return True
+    if prepared.card.backend in ("whisper", "joint") and (folder := model.spec.options.get("recordings")):
+        return recordings.probe_knows(str(folder), held.sound_revision, held.sounds)
     # CLAP learnt no sound model. Its classes are the library's names, whichever model made those sounds.
     return prepared.knows_only == held.sound_model or (prepared.card.backend == "clap" and held.library_sounds)

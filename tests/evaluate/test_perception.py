@@ -1,13 +1,16 @@
 """Which words stand for a split's media by default, and which models may make them."""
 
+import numpy as np
 import pytest
 from answered import answered
-from fakes import Fake
+from fakes import SOUNDS, Fake
 from handmade import handmade
 from running import edit, read, save
 from scripted import ListServer
 
+from cueforge.models import audio
 from cueforge.models.protocols import EncodeRequest
+from cueforge.models.recordings import read_folder
 from cueforge.schemas.errors import UsageError
 
 CLOSED = {"backend": f"{__name__}:Closed"}
@@ -35,8 +38,9 @@ def give_words(split, but=()):
         save(file, media)
 
 
-def name_sound_model(split, name):
-    edit(split / "manifest.json", lambda manifest: manifest.update(models={"sound": {"backend": "b", "name": name}}))
+def name_sound_model(split, name, revision=None):
+    card = {"backend": "b", "name": name, "revision": revision}
+    edit(split / "manifest.json", lambda manifest: manifest.update(models={"sound": card}))
 
 
 def test_data_that_brings_files_and_words_is_read_in_its_own_words(split, tmp_path):
@@ -90,6 +94,19 @@ def test_a_closed_class_model_hears_the_sounds_that_it_knows(split, tmp_path, he
     run = answered(split, tmp_path / "run", {"hear": CLOSED | hear}, memories=["full"])
     assert run.rows["full"].audio == "hint" and "heard behind" in run.prompts
     assert {request.closed_class for role, request in run.requests if role == "hear"} == {True}
+
+
+@pytest.mark.parametrize(("same_files", "each", "level"), [(True, 2, "hint"), (False, 2, "asr"), (True, 1, "asr")])
+def test_a_probe_on_recordings_needs_the_same_files_and_every_sound_learnt(split, tmp_path, same_files, each, level):
+    folder = tmp_path / "sounds"
+    for number, sound in enumerate(SOUNDS[:4]):
+        (folder / sound).mkdir(parents=True)
+        for take in range(each):
+            tone = np.sin(np.arange(audio.RATE) / (2 + number + take / 2))
+            (folder / sound / f"{take}.wav").write_bytes(audio.encode(tone))
+    name_sound_model(split, "toy sounds", read_folder(str(folder)).revision if same_files else "another")
+    hear = CLOSED | {"options": {"as": "whisper", "recordings": str(folder)}}
+    assert answered(split, tmp_path / "run", {"hear": hear}, memories=["full"], sample=1).rows["full"].audio == level
 
 
 def test_a_closed_class_encoder_gets_other_clips_as_words(split, tmp_path):

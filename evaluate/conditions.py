@@ -19,7 +19,7 @@ Conditions = dict[tuple[str, ...], Any]
 """By their place in the config."""
 Details = Mapping[str, Mapping[str, str | None]]
 """By role or memory, what else decides its replies. It is kept out of result.json, since it has addresses."""
-_KINDS: frozenset[Modality] = frozenset(("image", "audio"))
+_KINDS: tuple[Modality, ...] = "image", "audio"
 _PERCEIVERS = {"see", "hear", "transcribe"}
 
 
@@ -32,7 +32,7 @@ def _perceivers(setting: Setting) -> tuple[str, ...]:
     """Return the roles that may put its media into words. At `source`, they do so for files that came with none."""
     if not setting.captions:
         return ()
-    kinds = (_KINDS - removed(setting)) | {"image"}  # a question keeps its pictures
+    kinds = [kind for kind in _KINDS if kind == "image" or kind not in removed(setting)]  # questions keep pictures
     return Perception("brief", "hint" if setting.audio == "source" else setting.audio).roles(kinds)
 
 

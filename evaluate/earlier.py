@@ -29,6 +29,10 @@ DETAILS = f"{WORK}/models.json"
 _SPLIT, _GROWN, _DAMAGED = ("split",), ("users",), ("answers",)
 
 
+class WouldReplace(UsageError):
+    """An evaluation would replace finished results, and was not told to."""
+
+
 @dataclass(frozen=True)
 class EarlierRow:
     row: Row
@@ -119,7 +123,7 @@ def _read(store: Store, evaluation: Evaluation, split: Split | None) -> Earlier:
 
 
 def check_replacement(evaluation: Evaluation, store: Store, split: Split | None = None, *, overwrite: bool) -> Earlier:
-    """Return the run's rows. Raises UsageError if the evaluation would replace finished ones without `overwrite`.
+    """Return the run's rows. Raises WouldReplace if the evaluation would replace finished ones without `overwrite`.
 
     With no `split`, everything but the split is compared.
     """
@@ -130,13 +134,13 @@ def check_replacement(evaluation: Evaluation, store: Store, split: Split | None 
     except InvalidData as error:
         if overwrite:
             return Earlier()
-        raise UsageError(f"{error}\nNothing was changed. Give another folder, or add --overwrite.") from error
+        raise WouldReplace(f"{error}\nNothing was changed. Give another folder, or add --overwrite.") from error
     again = {key_of(setting) for setting in evaluation.settings}
     lost = [one for key, one in earlier.rows.items() if one.differences and _is_protected(one, key in again)]
     if lost and not overwrite:
         reasons = dict.fromkeys(reason for one in lost for reason in one.differences.values())
         only_grown = all(one.differences.keys() == {_GROWN} for one in lost)
-        raise UsageError(
+        raise WouldReplace(
             f"{store.url} has results that cannot stay beside those of this command: "
             f"{', '.join(one.row.setting for one in lost)}.\n"
             + "".join(f"  {reason}\n" for reason in reasons)

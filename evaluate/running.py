@@ -12,7 +12,7 @@ from cueforge.configs.secrets import evaluation_without_secrets
 from cueforge.evaluate import notes
 from cueforge.evaluate.checks import contents, open_split
 from cueforge.evaluate.conditions import details_of, joint_config, key_of, origin_of, percept_folders
-from cueforge.evaluate.earlier import Earlier, check_replacement
+from cueforge.evaluate.earlier import Earlier, WouldReplace, check_replacement
 from cueforge.evaluate.evaluation import Answered, Evaluation
 from cueforge.evaluate.jobs import work_key
 from cueforge.evaluate.joining import Joined, join, lost_to_errors
@@ -22,9 +22,9 @@ from cueforge.evaluate.runs import RESULT, SPLIT_URL, is_run, not_written, read_
 from cueforge.evaluate.sampling import Asked, draw
 from cueforge.formats.opening import as_split
 from cueforge.schemas.base import FORMAT_VERSION, release
-from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.result import Head, Result, Setting, Setup
-from cueforge.schemas.split import WORK, Split
+from cueforge.schemas.split import MANIFEST, WORK, Split
 from cueforge.schemas.store import Location, Store
 
 
@@ -46,17 +46,16 @@ def evaluate(
     settings, store = load_config(config), Store(out)
     check_run_folder(store)
     path, warnings = split.url if isinstance(split, Split) else split, list[str]()
-    imported, had_result = set(store.files(IMPORTS)), version_of(store)
+    imported = set(store.files(IMPORTS))
     try:
         with as_split(path, store / IMPORTS, warnings.append) as native:
             opened = open_split(native)
             evaluation = Evaluation(settings, contents(opened))
             with Runtime(settings.cluster, address, [evaluation.models], evaluation.gpus) as runtime:
                 return run_evaluation(evaluation, runtime, opened, store, warnings, overwrite=overwrite)
-    except UsageError:
-        if had_result:  # a refused command leaves a finished run as it was
-            for name in sorted(set(store.files(IMPORTS)) - imported, key=lambda name: name.count("/")):
-                store.delete(name)
+    except WouldReplace:  # the run stays as it was; an import's manifest goes first, since it says that it is whole
+        for name in sorted(set(store.files(IMPORTS)) - imported, key=lambda name: not name.endswith(f"/{MANIFEST}")):
+            store.delete(name)
         raise
 
 

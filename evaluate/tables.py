@@ -1,7 +1,7 @@
 """The figures of one run or several as plain tables, for whatever form they are written in."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from cueforge.evaluate.labels import ALWAYS, NONE, labels
 from cueforge.evaluate.report import MEASURES, has_replies, implicit_replies, is_traced, leading, row_name
@@ -30,10 +30,12 @@ class Table(NamedTuple):
             values = {row[self.columns.index(title)] for row in self.rows}
             if len(values - {None} if title in ALWAYS else values) <= 1:
                 shared[title] = next(filter(None, values), NONE)
-        kept = [number for number, title in enumerate(self.columns) if title not in shared]
-        columns, *rows = ([line[number] for number in kept] for line in (self.columns, *self.rows))
+        names = [title for title in self.columns if title in ("Run", "Setting", "Less")]
+        order = dict.fromkeys([*names, *self.labels, *self.columns])  # at the far right, a label would be overlooked
+        kept = [self.columns.index(title) for title in order if title not in shared]
+        columns, rows = [self.columns[at] for at in kept], [[row[at] for at in kept] for row in self.rows]
         line = " ".join(f"{title}: {value}." for title, value in shared.items())
-        return Table(self.name, self.title, cast(list[str], columns), cast(list[list[Cell]], rows)), line
+        return Table(self.name, self.title, columns, rows), line
 
 
 def _results(row: Row) -> Iterator[Line]:

@@ -335,7 +335,7 @@ def test_a_run_takes_options_counts_calls_and_follows_the_source(put, split, ray
     results = []
     for place in (0, 1):
         put("favourite.py", f"PLACE = {place}")
-        results.append(evaluate(split, tmp_path / "run", config))
+        results.append(evaluate(split, tmp_path / "run", config, overwrite=True))
     first, second = (result.rows[0] for result in results)
     assert (first.errors, second.errors, first.events[ask]) == (0, 0, first.questions)
     assert first.letters["A"] > second.letters.get("A", 0) and second.letters["B"] > first.letters.get("B", 0)

@@ -70,7 +70,8 @@ def test_an_endpoint_answers_its_text_stays_text_and_its_key_is_not_stored(
         assert main([*arguments, "--model", "one", "--concurrency", "4"]) == 0
         assert main([*arguments, "--model", "one"]) == 0
         assert len(server.seen) == 34
-        assert main([*arguments, "--model", "two"]) == 0
+        assert main([*arguments, "--model", "two"]) == 2
+        assert main([*arguments, "--model", "two", "--overwrite"]) == 0
     assert [seen.body["model"] for seen in server.seen] == ["one"] * 34 + ["two"] * 34
     assert {seen.key for seen in server.seen} == {"Bearer sk-very-secret"}
     (row,) = read(run / "result.json")["rows"]

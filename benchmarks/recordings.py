@@ -15,7 +15,7 @@ import numpy as np
 from cueforge.configs.model import ModelSpec, Roles
 from cueforge.models import audio
 from cueforge.models.protocols import HearRequest, Media, SoundRequest, SpeakRequest
-from cueforge.models.recordings import read_folder
+from cueforge.models.recordings import read_folder, sound_id
 from cueforge.models.registry import in_process, prepare
 from cueforge.models.synth import LIBRARY, synthesise
 from cueforge.schemas.catalog import Sound
@@ -30,40 +30,62 @@ SENTENCES = (
     "I keep forgetting where I put the receipt, which is a bit embarrassing.",
     "Not today, thanks.",
 )
+# The ESC-50 class numbers for which the library has a right name.
+ESC_50 = {
+    0: "dog-bark",
+    1: "rooster",
+    10: "rain",
+    11: "sea-waves",
+    12: "fire-crackling",
+    13: "crickets",
+    14: "birds",
+    20: "baby-cry",
+    37: "alarm-beep",
+    38: "clock-tick",
+    40: "helicopter",
+    41: "chainsaw",
+    42: "siren",
+    45: "train",
+    46: "bells",
+    49: "saw",
+}
 
 
-def held_out_clips(folders):
-    """Return the test part of some ESC folders: the clips whose recording id, as in 4-1234-A, is odd."""
-    files = sorted(file for folder in folders for file in Path(folder).rglob("*") if file.suffix in (".flac", ".ogg"))
-    return [audio.decode(file.read_bytes()) for file in files if int(file.name.split("-")[1]) % 2]
+def real_clips(folders):
+    """Yield the library id, if any, and the samples of each ESC clip whose recording id, as in 4-1235-A, is odd."""
+    for file in sorted(file for folder in folders for file in Path(folder).rglob("*")):
+        if file.suffix in (".flac", ".ogg") and int((parts := file.stem.split("-"))[1]) % 2:
+            sound = ESC_50.get(int(parts[3])) if len(parts) > 3 else sound_id(file.parent.name)
+            yield sound, audio.decode(file.read_bytes())
 
 
 async def count_captions(heard, speech, others, real_speech, trials, rng):
-    """Print how many of the library's own sounds are captioned rightly, and how many other clips get any caption."""
-    voices = (
-        [audio.decode(file.read_bytes()) for file in sorted(Path(real_speech).rglob("*.wav"))] if real_speech else []
-    )
-    conditions = {f"under speech at {level} dB": (speech, level) for level in (-12, -6, -20)}
-    conditions["alone"] = (speech, None)
-    if voices:
-        conditions["under real speech at -12 dB"] = (voices, -12)
-    clips = held_out_clips(others)
-    for title, (sayings, level) in conditions.items():
-        right = wrong = claimed = 0
-        for sound, (name, _) in [*LIBRARY.items()] * trials:
-            said = sayings[rng.integers(len(sayings))]
-            clip = synthesise(sound, len(audio.pad(said)) / audio.RATE, int(rng.integers(2**31)))
-            (caption,) = await heard([clip if level is None else audio.mix(said, clip, level)], ())
-            right, wrong = right + (caption == name), wrong + (caption not in (name, None))
-        for clip in clips:
-            said = sayings[rng.integers(len(sayings))]
-            claimed += any(await heard([clip if level is None else audio.mix(said, clip, level)], ()))
-        print(
-            f"{title}: {right} of {trials * len(LIBRARY)} own sounds captioned rightly and {wrong} wrongly; "
-            f"{claimed} of {len(clips)} real clips captioned"
-        )
-    for title, sayings in ("speech", speech), ("real speech", voices):
-        print(f"{title} with no sound: {sum(map(bool, await heard(sayings, ())))} of {len(sayings)} captioned")
+    """Print how many clips get a right and a wrong caption, with the open-set test and without it."""
+    files = sorted(Path(real_speech).rglob("*.wav")) if real_speech else []
+    people, real = [audio.decode(file.read_bytes()) for file in files], list(real_clips(others))
+    ids = {name: sound for sound, (name, _) in LIBRARY.items()}
+
+    async def count(title, clips):
+        tested, untested = Counter(), Counter()
+        for sound, clip in clips:
+            (caption,), (best,) = await heard([clip], ()), await heard([clip])
+            for counts, pick in (tested, ids.get(caption)), (untested, best):
+                counts["none" if not pick else "right" if pick == sound else "wrong"] += 1
+        print(f"{title}, {tested.total()} clips: {dict(tested)}; without the test: {dict(untested)}", flush=True)
+
+    def mixed(voices, level, own):
+        for sound, clip in [(sound, None) for sound in LIBRARY] * trials if own else real:
+            said = voices[rng.integers(len(voices))]
+            under = synthesise(sound, len(audio.pad(said)) / audio.RATE, int(rng.integers(2**31))) if own else clip
+            yield sound, under if level is None else audio.mix(said, under, level)
+
+    conditions = [(f"under speech at {level} dB", speech, level) for level in (-12, -6, -20)]
+    for title, voices, level in [*conditions, ("alone", speech, None), ("under real speech at -12 dB", people, -12)]:
+        if voices:
+            await count(f"synthesised, {title}", mixed(voices, level, own=True))
+            await count(f"real, {title}", mixed(voices, level, own=False))
+    await count("speech", ((None, said) for said in speech))
+    await count("real speech", ((None, said) for said in people))
 
 
 async def main(folder, trials, others, real_speech):

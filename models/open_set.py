@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 _SHRINKAGE = 0.1
 _FOLDS = 4
-_KEPT = 0.985  # the share of held-out examples that pass
+_KEPT = 0.98  # the share of held-out examples that pass
 
 
 class OpenSetTest(NamedTuple):

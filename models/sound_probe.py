@@ -23,7 +23,7 @@ NOTHING = ""
 _WINDOW = 3 * RATE
 _DECIBELS = (-22, -6)
 _VARIED = 12  # further examples of each sound, for the open-set test
-_CACHE_VERSION = 2  # change it when training changes
+_CACHE_VERSION = 3  # change it when training changes
 _LIBRARIES = ("numpy", "piper-tts", "scikit-learn", "soundfile", "torch", "transformers")
 _SENTENCES = (
     "I finally finished that job I kept putting off all week.",
@@ -80,7 +80,7 @@ def _other_voice(speech: Samples, rng: np.random.Generator) -> Samples:
     knots, decibels = np.linspace(np.log(50), np.log(RATE / 2), 8), rng.normal(0, 6, 8)
     speech = acoustics.filtered(speech, lambda hertz: 10 ** (np.interp(np.log(hertz + 50), knots, decibels) / 20))
     speech = acoustics.reverberant(rng, speech, rng.uniform(0.02, 0.08), max(0, rng.uniform(-0.5, 0.5)))
-    return speech[: int(rng.uniform(1, 5) * RATE)]
+    return speech[: int(rng.uniform(0.7, 4) * RATE)]
 
 
 def _varied_examples(lessons: Lessons, speech: Sequence[Samples]) -> Iterator[tuple[str, Samples]]:
@@ -92,11 +92,9 @@ def _varied_examples(lessons: Lessons, speech: Sequence[Samples]) -> Iterator[tu
 
     for turn in range(_VARIED):
         for sound, make in lessons.sounds.items():
-            clip = make(4, int(rng.integers(2**62)))
-            if turn % 3:
-                yield sound, _window(audio.mix(said(), clip, rng.uniform(*_DECIBELS)), rng)
-            else:
-                yield sound, _window(clip, rng)
+            voice = said()
+            clip = make(len(audio.pad(voice)) / RATE, int(rng.integers(2**62)))
+            yield sound, _window(audio.mix(voice, clip, rng.uniform(*_DECIBELS)) if turn % 3 else clip, rng)
         for _ in range(4):
             yield NOTHING, _window(audio.pad(said()), rng)
 

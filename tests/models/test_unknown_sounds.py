@@ -9,6 +9,7 @@ import pytest
 
 from cueforge.configs.model import Roles
 from cueforge.models import audio
+from cueforge.models.open_set import OpenSetTest
 from cueforge.models.protocols import HearRequest, Media, SpeakRequest
 from cueforge.models.registry import in_process, prepare
 from cueforge.models.synth import LIBRARY, synthesise
@@ -46,8 +47,6 @@ def test_only_a_checked_request_has_a_journal_key_of_its_own():
 
 
 def test_a_class_passes_at_any_strength_and_a_mixture_of_two_does_not():
-    from cueforge.models.open_set import OpenSetTest
-
     rng, centres = np.random.default_rng(0), 20 * np.eye(5, 30, k=-1)  # class 0 lies at the origin
     labels = np.repeat(np.arange(5), 40)
     test = OpenSetTest.fit(centres[labels] + rng.normal(size=(len(labels), 30)), labels)

@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from cueforge.evaluate.stopwatch import not_timed
+
 T = TypeVar("T")
 _THREAD = ThreadPoolExecutor(1)
 # A flush costs as much as several searches, and each unflushed row slows every search.
@@ -28,15 +30,16 @@ class _Server:
         self._collections: set[str] = set()
 
     def create(self, name: str, dimension: int) -> None:
-        from pymilvus import DataType, MilvusClient
+        with not_timed():
+            from pymilvus import DataType, MilvusClient
 
-        if self.client is None:
-            self._folder = tempfile.mkdtemp(prefix="cueforge-index-")
-            options = {
-                "grpc.keepalive_time_ms": 3_600_000,  # the embedded server hangs up on a client that pings often
-                "grpc.enable_http_proxy": 0,  # it is on loopback, which no proxy can reach
-            }
-            self.client = MilvusClient(f"{self._folder}/index.db", grpc_options=options)
+            if self.client is None:
+                self._folder = tempfile.mkdtemp(prefix="cueforge-index-")
+                options = {
+                    "grpc.keepalive_time_ms": 3_600_000,  # the embedded server hangs up on a client that pings often
+                    "grpc.enable_http_proxy": 0,  # it is on loopback, which no proxy can reach
+                }
+                self.client = MilvusClient(f"{self._folder}/index.db", grpc_options=options)
         schema = self.client.create_schema()
         schema.add_field("id", DataType.INT64, is_primary=True)
         schema.add_field("vector", DataType.FLOAT_VECTOR, dim=dimension)

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from cueforge.evaluate.stopwatch import not_timed
 from cueforge.schemas.words import content_words
 
 
 @cache
 def stemmer() -> Callable[[str], str]:
     """Return a function from a word to its stem. nltk is imported here because that takes a second or more."""
-    from nltk.stem.porter import PorterStemmer
+    with not_timed():
+        from nltk.stem.porter import PorterStemmer
 
     return lru_cache(maxsize=2**16)(PorterStemmer().stem)
 

@@ -18,7 +18,8 @@ from cueforge.models.synth import LIBRARY, synthesise
 def test_real_recordings_are_seldom_captioned_and_the_library_nearly_always():
     if not (folder := Path(os.environ.get("CUEFORGE_SHARED", "unset"), "data", "esc-50-16k", "audio")).is_dir():
         pytest.skip("set CUEFORGE_SHARED to a folder that has data/esc-50-16k")
-    models = in_process(prepare(Roles(), ("speak", "hear")))
+    specs = {role: getattr(Roles(), role).model_copy(update={"cpus": 1}) for role in ("speak", "hear")}
+    models = in_process(prepare(Roles(**specs), specs))
     request = SpeakRequest(text="Could you remind me about the parcel?", voice="kristin-106", seed=0)
     speech = audio.decode(asyncio.run(models.speak(request)).wav)
 

@@ -3,7 +3,7 @@
 import logging
 import os
 import zipfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import islice
@@ -57,7 +57,7 @@ def _window(clip: Samples, rng: np.random.Generator) -> Samples:
     return audio.decode(audio.encode(clip))[start : start + _WINDOW]
 
 
-def _examples(lessons: Lessons, speech: Sequence[Samples]) -> Iterator[tuple[str, Samples]]:
+def _examples(lessons: Lessons, speech: list[Samples]) -> Iterator[tuple[str, Samples]]:
     rng = np.random.default_rng(0)
 
     def said() -> Samples:
@@ -83,7 +83,7 @@ def _other_voice(speech: Samples, rng: np.random.Generator) -> Samples:
     return speech[: int(rng.uniform(0.7, 4) * RATE)]
 
 
-def _varied_examples(lessons: Lessons, speech: Sequence[Samples]) -> Iterator[tuple[str, Samples]]:
+def _varied_examples(lessons: Lessons, speech: list[Samples]) -> Iterator[tuple[str, Samples]]:
     """Yield each sound alone and under altered voices, so that the open-set test rejects neither."""
     rng = np.random.default_rng(1)
 

@@ -13,13 +13,13 @@ from ray.exceptions import ActorDiedError, RayError
 from cueforge.cluster.balancer import Balancer
 from cueforge.cluster.worker import Errand
 from cueforge.configs.model import ModelSpec
-from cueforge.models.protocols import Hopeless, ModelError, Rejected, Unavailable
+from cueforge.models.protocols import EmptyReply, Hopeless, ModelError, Rejected, Unavailable
 from cueforge.models.registry import Ready, backend_class
 from cueforge.schemas.base import Record
 from cueforge.schemas.manifest import ModelCard
 
 _DEATHS = 5  # of the replicas that had one request, before it is taken for the cause
-_ERRORS = Hopeless, Unavailable, Rejected, ModelError
+_ERRORS = Hopeless, Unavailable, Rejected, EmptyReply, ModelError
 
 
 class _Died(Unavailable):

@@ -120,7 +120,7 @@ def code_revision(*packages: str) -> str:
 
     It is part of a fingerprint, so changed code does its units again, from the journal where it can.
     """
-    names = {name.removeprefix("cueforge.") for name in packages} | {"cluster", "configs", "models", "schemas"}
+    names = {*packages, "cluster", "configs", "models", "schemas"}
     sources = [file for name in names for file in Path(str(files(f"cueforge.{name}"))).rglob("*.py")]
     return fingerprint(sorted(sha256(file.read_bytes()) for file in sources))
 

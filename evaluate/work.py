@@ -22,7 +22,6 @@ from cueforge.schemas.result import Scoring, Setting
 from cueforge.schemas.split import UserFiles
 from cueforge.schemas.store import Store
 
-_PACKAGES = "evaluate", "models", "schemas"
 _DECIDING = {"k", "budget", "oracle", "retrieval_only", "repeats", "answer_tokens", "seed"}
 
 
@@ -56,7 +55,7 @@ class Planner:
     """By kind, how a file that came with no words is perceived at the `source` level."""
     as_words: frozenset[Modality]
     """The media that the encoder must not be given, although it takes them."""
-    code: str = code_revision(*(f"cueforge.{package}" for package in _PACKAGES))
+    code: str = code_revision("evaluate")
 
     def units(self, family: Sequence[UserFiles], asked: Asked) -> Iterator[Unit]:
         """Only what some memory will read is perceived, and only once."""

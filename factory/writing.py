@@ -12,7 +12,7 @@ from cueforge.factory.judge import verdict
 from cueforge.factory.language import tongue
 from cueforge.factory.plan import OVERCLAIM, Plan, QuestionPlan, Remark, SessionPlan
 from cueforge.factory.prompts import Prompt, Prompts
-from cueforge.models.protocols import Chat, ChatRequest, Rejected
+from cueforge.models.protocols import Chat, ChatReply, ChatRequest, EmptyReply, Rejected
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.gold import Profile
 from cueforge.schemas.words import Words
@@ -85,6 +85,8 @@ class Writer:
                 reason, text = REJECTED, str(error)
                 self._remade[reason] += 1
                 continue
+            except EmptyReply:
+                reply = ChatReply(text="")
             text = self._checks.tidy(reply.text)
             reasons = (check(text) for check in (self._checks.form, *checks))
             reason = "cut" if reply.cut else "leak" if forbidden.find(text) else next(filter(None, reasons), None)

@@ -8,8 +8,8 @@ import httpx
 from cueforge.models.openai_blocks import ClipForm, message
 from cueforge.models.openai_bodies import bodies, is_stream
 from cueforge.models.openai_client import Call
-from cueforge.models.openai_errors import LastingError, ThinkingCut, raise_if_failed
-from cueforge.models.protocols import ChatReply, ChatRequest, ModelError, Rejected, Unavailable
+from cueforge.models.openai_errors import StoppedAtOnce, ThinkingCut, raise_if_failed
+from cueforge.models.protocols import ChatReply, ChatRequest, EmptyReply, ModelError, Rejected, Unavailable
 from cueforge.models.reply_schema import is_strict, reduced
 from cueforge.models.thinking import without_thinking
 
@@ -98,7 +98,7 @@ def read_reply(response: httpx.Response) -> ChatReply:
     if not text and done.thought:
         raise ThinkingCut("its reply was empty but for its thinking")
     if not text:
-        raise ModelError("its reply was empty")
+        raise EmptyReply("its reply was empty")
     return ChatReply(
         text=text,
         cut=done.cut,
@@ -119,7 +119,7 @@ def chat(request: ChatRequest, *, clips: ClipForm) -> Call:
         # Some models take no stop strings, and some servers leave them in.
         if stops := [reply.text.index(stop) for stop in request.stop if stop in reply.text]:
             if not (text := reply.text[: min(stops)].strip()):
-                raise LastingError("its reply was empty before a stop string")
+                raise StoppedAtOnce("its reply was empty before a stop string")
             return reply.model_copy(update={"text": text, "cut": False})
         return reply
 

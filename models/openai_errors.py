@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from cueforge.models.protocols import ModelError, Rejected
+from cueforge.models.protocols import EmptyReply, ModelError, Rejected
 
 _FILTERED = re.compile(
     r"content[_ ]?(filter|policy|management|exists risk)|moderation|ResponsibleAIPolicy|data_?inspection_?failed"
@@ -32,6 +32,10 @@ class BadRequest(LastingError):
 
 class ThinkingCut(LastingError):
     """A model's thinking left no room for its reply, or met a stop string."""
+
+
+class StoppedAtOnce(LastingError, EmptyReply):
+    """The reply began with a stop string."""
 
 
 def raise_if_failed(body: dict[str, Any]) -> None:

@@ -30,6 +30,10 @@ class Rejected(ModelError):
     """A content filter, or the model itself, declined this request. Repeating it is useless; rewording it may help."""
 
 
+class EmptyReply(ModelError):
+    """The model replied with no text. A caller that samples may try another seed."""
+
+
 class Media(Record):
     """A medium in a request. It travels by path if it has one. Only its hash identifies the request."""
 

@@ -36,6 +36,8 @@ _LICENCES = dict.fromkeys(
     ),
     "Apache-2.0",
 )
+# The commit to use when a config names no revision.
+_PINNED = {"google/siglip-base-patch16-224": "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"}
 
 
 def fetch(name: str, revision: str | None, files: Sequence[str] = _MODEL_FILES) -> Path:
@@ -45,7 +47,7 @@ def fetch(name: str, revision: str | None, files: Sequence[str] = _MODEL_FILES) 
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import GatedRepoError
 
-    wanted: dict[str, Any] = {"revision": revision, "allow_patterns": list(files)}
+    wanted: dict[str, Any] = {"revision": revision or _PINNED.get(name), "allow_patterns": list(files)}
     wanted["ignore_patterns"] = ["onnx/*", "openvino/*", "runs/*"]
     # The hub's cache cannot tell a finished download from a cut one, so each finished one leaves a mark.
     mark = ".cueforge-" + hashlib.sha256(repr(files).encode()).hexdigest()[:8]

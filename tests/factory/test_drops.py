@@ -15,6 +15,7 @@ from cueforge.factory.catalogs import load_catalog
 from cueforge.factory.drops import Losses
 from cueforge.factory.planner import Planner
 from cueforge.factory.users import Summary, UserJob, make_user
+from cueforge.models.protocols import EmptyReply
 from cueforge.schemas import CueforgeError, validate
 
 SETTINGS = load_config("demo", [("generate.image_options", 1), ("generate.attempts", 2)]).generate
@@ -31,6 +32,18 @@ def made_with_filter(role, banned, **options):
 def test_one_rejection_is_tried_again_and_counted(role):
     summary = made_with_filter(role, "Request", times=1)
     assert (summary.drops, summary.remade["rejected"]) == ((), 1)
+
+
+def test_an_empty_reply_of_the_writer_is_a_failed_attempt():
+    models, failures = fake_models(), [EmptyReply("its reply was empty")]
+
+    async def write(request):
+        if failures:
+            raise failures.pop()
+        return await models.write(request)
+
+    output = asyncio.run(make_user(UserJob(PLAN, SETTINGS), replace(models, write=write), lambda stage: None))
+    assert (output.summary["drops"], output.summary["remade"]["too_short"]) == ([], 1)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The whole job, and the checks that precede it. `run` and `doctor` share them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 
 from cueforge.cluster.fit import nodes_in_words
 from cueforge.cluster.outputs import check_holds_only, check_output, check_writable
@@ -12,10 +13,20 @@ from cueforge.evaluate.evaluation import Evaluation
 from cueforge.evaluate.running import check_run_folder, run_evaluation
 from cueforge.factory import users
 from cueforge.factory.generation import Generation
-from cueforge.models.registry import prepare
+from cueforge.models.registry import Ready, prepare
+from cueforge.schemas.errors import WouldReplace
 from cueforge.schemas.result import Result
-from cueforge.schemas.split import CONFIG
+from cueforge.schemas.split import CONFIG, MANIFEST
 from cueforge.schemas.store import Store
+from cueforge.schemas.validation import validate
+
+
+def _generation(config: Config, split: Store | None, known: Collection[Ready], overwrite: bool) -> Generation:
+    """`overwrite` may be meant for the run alone, so a valid split with these settings is kept, with its edits."""
+    if overwrite and split and split.exists(MANIFEST) and validate(split.url).ok:
+        with suppress(WouldReplace):
+            return Generation(config, split, known)
+    return Generation(config, split, known, overwrite=overwrite)
 
 
 class Job:
@@ -31,9 +42,9 @@ class Job:
         hosted = [role for role in users.roles(config.generate) if config.models.spec(role).backend == "openai"]
         endpoints = prepare(config.models, hosted)
         self._evaluation = Evaluation(config, Contents(config.generate.language))
+        self._generation = _generation(config, out / "split" if out else None, endpoints.values(), overwrite)
         if out:
             check_replacement(self._evaluation, out / "run", overwrite=overwrite)
-        self._generation = Generation(config, out / "split" if out else None, endpoints.values(), overwrite=overwrite)
         phases = self._generation.models, self._evaluation.models
         self._runtime = Runtime(config.cluster, address, phases, self._evaluation.gpus)
 

@@ -6,12 +6,14 @@ from typing import Any
 
 HIDDEN = "<secret, not stored>"
 # Whole words, so that `max_tokens` and `keywords` stay.
-_SECRET_NAME = re.compile(
-    r"(?<![a-z])((api|access|secret|auth)?(key|token)|(api|access|secret)_?keys|secrets?|pass(word|wd|phrase)?|pwd"
+_NAME = (
+    r"(?<![a-z])([a-z]{0,20}(key|token)|(api|access|secret)_?keys|secrets?|pass(word|wd|phrase)?|pwd"
     r"|auth(orization)?|bearer|credentials?|cookies?|headers?)(?![a-z])"
 )
+_SECRET_NAME = re.compile(_NAME)
 _SECRET_TEXT = re.compile(
     r"(?<![A-Za-z0-9])(sk-|sk_|hf_|gsk_|xai-|nvapi-|m0-|AIza|ghp_|AKIA)\S{4}|(?i:bearer)\s"
+    rf"|(?i:{_NAME}[\"']? ?[=:]|--[\w-]*{_NAME} )"  # a setting, a header or a flag inside a text
     r"|://[^/\s]*@|://\S*\?\S*="  # a URL with a password or a query
     r"|(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{24}"  # a long run of letters and digits
 )
@@ -31,7 +33,8 @@ def _hide(value: Any, secret: bool = False) -> Any:
     if isinstance(value, dict):
         return {name: _hide(inner, secret or _is_secret_name(name)) for name, inner in value.items()}
     if isinstance(value, list):
-        return [_hide(inner, secret) for inner in value]
+        flags = [isinstance(one, str) and one.startswith("--") and _is_secret_name(one) for one in value]
+        return [_hide(inner, secret or flagged) for inner, flagged in zip(value, [False, *flags], strict=False)]
     return HIDDEN if isinstance(value, str) and (secret or _is_secret_text(value)) else value
 
 

@@ -20,17 +20,16 @@ from cueforge.evaluate.key_checks import as_evaluated
 from cueforge.evaluate.runs import is_run, open_run, read_result, whole_files
 from cueforge.evaluate.sampling import draw
 from cueforge.schemas.documents import InvalidData
-from cueforge.schemas.errors import UsageError
+from cueforge.schemas.errors import WouldReplace
 from cueforge.schemas.result import Answer, Origin, Result, Row
 from cueforge.schemas.split import WORK, Split
 from cueforge.schemas.store import Store
 
 DETAILS = f"{WORK}/models.json"
 _SPLIT, _GROWN, _DAMAGED = ("split",), ("users",), ("answers",)
-
-
-class WouldReplace(UsageError):
-    """An evaluation would replace finished results, and was not told to."""
+_CHOOSE_QUESTIONS = {
+    ("evaluate", key) for key in ("sample", "sample_users", "side", "seed", "repeats", "retrieval_only")
+}
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def _split_differences(split: Split, then: Split | None, config: Evaluate) -> di
 def _is_protected(earlier: EarlierRow, asked_again: bool) -> bool:
     """Whether only --overwrite may replace a row that differs.
 
-    A row with errors may be asked again with whatever mends them, but not of another model or on another split.
+    A row with errors may be asked again with whatever mends them, but not of another model or on other questions.
     """
     row, keys = earlier.row, earlier.differences.keys()
     if row.errors == row.replies:
@@ -73,7 +72,7 @@ def _is_protected(earlier: EarlierRow, asked_again: bool) -> bool:
     if not asked_again:
         return True
     if row.incomplete:
-        return any(key == _SPLIT or (key[0] == "models" and len(key) == 2) for key in keys)
+        return any(key in {_SPLIT, *_CHOOSE_QUESTIONS} or (key[0] == "models" and len(key) == 2) for key in keys)
     return bool(keys - {_GROWN, _DAMAGED})
 
 

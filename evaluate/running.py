@@ -12,7 +12,7 @@ from cueforge.configs.secrets import evaluation_without_secrets
 from cueforge.evaluate import notes
 from cueforge.evaluate.checks import contents, open_split
 from cueforge.evaluate.conditions import details_of, joint_config, key_of, origin_of, percept_folders
-from cueforge.evaluate.earlier import Earlier, WouldReplace, check_replacement
+from cueforge.evaluate.earlier import Earlier, check_replacement
 from cueforge.evaluate.evaluation import Answered, Evaluation
 from cueforge.evaluate.jobs import work_key
 from cueforge.evaluate.joining import Joined, join, lost_to_errors
@@ -22,7 +22,7 @@ from cueforge.evaluate.runs import RESULT, SPLIT_URL, is_run, not_written, read_
 from cueforge.evaluate.sampling import Asked, draw
 from cueforge.formats.opening import as_split
 from cueforge.schemas.base import FORMAT_VERSION, release
-from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.errors import CueforgeError, WouldReplace
 from cueforge.schemas.result import Head, Result, Setting, Setup
 from cueforge.schemas.split import MANIFEST, WORK, Split
 from cueforge.schemas.store import Location, Store

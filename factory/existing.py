@@ -10,11 +10,13 @@ from cueforge.cluster.units import Outcome, markers
 from cueforge.configs.model import Config
 from cueforge.configs.secrets import without_secrets
 from cueforge.factory import users
-from cueforge.factory.seeds import new_seed, seed_of_part
+from cueforge.factory.plan import Plan
+from cueforge.factory.seeds import is_dev_seed, new_seed, seed_of_part
 from cueforge.schemas.base import Record, fingerprint, sha256
 from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.documents import InvalidData, parse
-from cueforge.schemas.errors import UsageError
+from cueforge.schemas.errors import UsageError, WouldReplace
+from cueforge.schemas.gold import Gold, Profile
 from cueforge.schemas.manifest import Manifest, ModelCard
 from cueforge.schemas.persona import Persona
 from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, USER_FILES, WORK, read_document, read_manifest
@@ -24,7 +26,7 @@ USER_UNITS = "user"
 _JOURNAL = f"{WORK}/journal-1"
 _INPUTS = f"{WORK}/inputs.json"
 # They change no user that is kept. The catalog and the personas are compared by content.
-_FREE_KEYS = {"users", "max_dropped", "catalog", "personas"}
+_FREE_KEYS = {"users", "attempts", "max_dropped", "catalog", "personas"}
 _MODEL_KEYS = {"backend", "name", "revision", "precision", "options"}
 
 
@@ -40,7 +42,7 @@ class Inputs(Record):
     @classmethod
     def of(cls, config: Config, catalog: Catalog, personas: Sequence[Persona]) -> "Inputs":
         return cls(
-            config=Config.model_validate(without_secrets(config.model_dump(mode="json"))),
+            config=_storable(config),
             catalog=fingerprint(catalog) if config.generate.catalog else None,
             personas=tuple(map(fingerprint, personas[: config.generate.users])),
         )
@@ -49,8 +51,8 @@ class Inputs(Record):
         store.write(_INPUTS, self.model_dump_json().encode())
 
 
-def would_replace(store: Store, reasons: Sequence[str]) -> UsageError:
-    return UsageError(
+def would_replace(store: Store, reasons: Sequence[str]) -> WouldReplace:
+    return WouldReplace(
         f"{store.url} holds finished work that this command would replace: {'; '.join(reasons)}. Nothing was changed. "
         "Repeat its settings, give another --out, or add --overwrite to replace it."
     )
@@ -98,6 +100,12 @@ class Existing:
             stored = self.inputs.config.seed
         elif self.journalled:  # release 0.1.0 stored the seed last, and its default was 0
             stored = config.seed or 0
+        if part != "dev" and config.seed is not None and is_dev_seed(config.seed):
+            raise UsageError(
+                f"seed: it is that of a dev split, whose gold would reveal the part {part!r}. Leave it out."
+            )
+        if part != "dev" and stored is not None and is_dev_seed(stored):
+            stored = None
         if stored is None or config.seed not in (None, stored):
             return seed_of_part(new_seed() if config.seed is None else config.seed, part)
         resumed = not overwrite and (not self.inputs or self.inputs.config.generate.part == part)
@@ -117,6 +125,17 @@ class Existing:
             reasons.append(f"it has {finished} users, and generate.users is {wanted.config.generate.users}")
         if reasons:
             raise would_replace(store, reasons)
+
+    def check_plans(self, store: Store, plans: Sequence[Plan]) -> None:
+        """Where no inputs were stored, raise UsageError if a finished user was made from another plan."""
+        done = markers(store, USER_UNITS) if self.inputs is None else {}
+        for plan in (one for one in plans if one.user in done):
+            with suppress(FileNotFoundError):
+                gold = Gold.model_validate_json(store.read(USER_FILES["gold"].format(plan.user)))
+                profile = Profile.model_validate_json(store.read(USER_FILES["profile"].format(plan.user)))
+                stored = profile.name, [fact.trait for fact in gold.facts]
+                if stored != (plan.person.name, [topic.trait.id for topic in plan.topics]):
+                    raise would_replace(store, [f"{plan.user} was made from another seed or other settings"])
 
     def check_models(self, store: Store, cards: Mapping[str, ModelCard]) -> None:
         """Raise UsageError if users would be added by other weights than the manifest names."""
@@ -141,12 +160,11 @@ class Existing:
 
     def _deciding(self, config: Config) -> dict[str, Any]:
         """Return the settings that decide what a user is like, by dotted key."""
-        free, model_keys = _FREE_KEYS, _MODEL_KEYS
-        if not self.manifest:  # more attempts may finish the split; another endpoint would make its users again
-            free, model_keys = free | {"attempts"}, model_keys | {"base_url"}
+        # Users may be added from a server that has moved. In an unfinished split, its users would be made again.
+        model_keys = _MODEL_KEYS if self.manifest else _MODEL_KEYS | {"base_url"}
         roles = users.roles(config.generate)
         models = {role: config.models.spec(role).model_dump(mode="json", include=model_keys) for role in roles}
-        settings = dict(_flatten(config.generate.model_dump(mode="json", exclude=free), "generate"))
+        settings = dict(_flatten(config.generate.model_dump(mode="json", exclude=_FREE_KEYS), "generate"))
         return settings | {f"models.{role}.{key}": one for role, spec in models.items() for key, one in spec.items()}
 
 
@@ -162,7 +180,11 @@ def _read_inputs(store: Store) -> Inputs | None:
 
 def _read_config(store: Store) -> Config:
     config: Config = parse("config", read_document(store, CONFIG), CONFIG, Config)
-    return config
+    return _storable(config)
+
+
+def _storable(config: Config) -> Config:
+    return Config.model_validate(without_secrets(config.model_dump(mode="json")))
 
 
 def _flatten(document: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:

@@ -65,7 +65,7 @@ class Generation:
             check_output(store, "split", CONFIG)
         self._existing = Existing.read(store, overwrite=overwrite) if store else Existing()
         self._seed = self._existing.seed(config, overwrite=overwrite)
-        self._config = config
+        self._config, self._overwrite = config, overwrite
         settings = self._settings = config.generate
         self._catalog = load_catalog(settings.catalog, settings.language)
         self._personas = load_personas(settings)
@@ -106,10 +106,12 @@ class Generation:
 
     def run(self, runtime: Runtime, store: Store) -> Split:
         with claim(store, "split", CONFIG):
+            if not self._overwrite and Existing.read(store, overwrite=False) != self._existing:
+                raise would_replace(store, ["another command wrote to it while this one was starting"])
             if finished := self._existing.manifest:
                 self._restore(runtime, store, finished)
                 runtime.log(f"keeping the {self._existing.users} users that the split has")
-            elif not store.exists(MANIFEST):
+            elif not store.exists(MANIFEST) and not self._existing.journalled:  # before any call depends on the seed
                 self._inputs.save(store)
             if self._settings.users > self._existing.users:
                 self._make(runtime, store)
@@ -125,6 +127,8 @@ class Generation:
         plans, ruled_out = self._screened_plans(runtime, store, finished.ruled_out if finished else ())
         if ruled_out:
             runtime.log(f"ruled out, as not recognisable: {', '.join(sorted(ruled_out))}")
+        if not self._overwrite:
+            self._existing.check_plans(store, plans)
         if not finished:
             store.delete(MANIFEST)
             self._inputs.save(store)

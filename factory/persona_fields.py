@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from cueforge.schemas.errors import Refused
 
 _HEADINGS = {
-    "name": "fullname personaname username participantname displayname 姓名 名字",
+    "name": "fullname personaname participantname displayname username 姓名 名字",
     "given": "firstname givenname forename 名",
     "family": "lastname familyname surname 姓",
     "age": "ageyears ageinyears 年龄",
     "gender": "sex genderidentity gendersex sexgender 性别",
     "occupation": "job jobtitle profession 职业 工作",
     "temperament": "personality personalitytraits disposition 性格",
-    "description": "desc bio biography about aboutme background personadescription 描述 简介",
+    "description": "desc bio biography about aboutme background personadescription userdescription 描述 简介",
 }
 _FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in (field, *headings.split())}
 del _FIELDS["given"], _FIELDS["family"]  # a column called Family is about relatives
@@ -36,6 +36,11 @@ def heading_of(written: str) -> str:
 def field_of(written: str) -> str | None:
     """Return the field that a column's name or a key stands for. `given` and `family` are the parts of a name."""
     return _FIELDS.get(heading_of(written))
+
+
+def rank_of(written: str) -> int:
+    """Return a heading's place among those of its field. The usual ones come first."""
+    return list(_FIELDS).index(heading) if (heading := heading_of(written)) in _FIELDS else len(_FIELDS)
 
 
 def _age(written: object) -> int:

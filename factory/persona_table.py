@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from cueforge.factory.persona_fields import field_of, heading_of, normalised
+from cueforge.factory.persona_fields import field_of, heading_of, normalised, rank_of
 from cueforge.schemas.documents import naming
 from cueforge.schemas.errors import Refused
 from cueforge.schemas.limits import DOCUMENT, too_many
@@ -16,6 +16,7 @@ from cueforge.schemas.persona import Persona
 
 COLUMNS = ", ".join(Persona.model_fields)
 _SEPARATORS = "\t;,"  # The tab is first, so that a table of one column keeps the commas in its cells.
+_PERSONA = {"persona", "personas"}
 _ROWS_SEARCHED = 50
 _EMPTY = {"", "-", "--", "\u2013", "\u2014", "?", "N/A", "n/a", "#N/A", "NA", "NaN", "nan", "NULL", "null"}
 _TOTALS = {"total", "totals", "subtotal", "grandtotal", "average", "合计", "总计"}
@@ -41,38 +42,43 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, lis
         raise Refused(f"line {line}: {error}; check the quotation marks in this row") from error
 
 
-def _fields(cells: Sequence[str]) -> list[str | None]:
-    """Return each column's field. `Persona` is the description only if no other column is known: it is often an id."""
+def _fields(cells: Sequence[str], described: bool = False) -> list[str | None]:
+    """Return each column's field. `Persona` is often an id: it is the description if alone, or if `described`."""
     fields = list(map(field_of, cells))
-    return fields if any(fields) else ["description" if heading_of(cell) == "persona" else None for cell in cells]
+    if "description" in fields or (any(fields) and not described):
+        return fields
+    return ["description" if heading_of(cell) in _PERSONA else one for cell, one in zip(cells, fields, strict=True)]
 
 
-def _is_sentence(cells: Sequence[str], separator: str, known: int) -> bool:
+def _is_sentence(written: str, cells: Sequence[str], separator: str, known: int) -> bool:
     """Whether a line is a description that happens to name a field, as in "Name, age and job are unknown"."""
-    return separator != "\t" and known < 3 and any(len(cell.split()) > 3 for cell in cells)
+    wordy = known < 3 and any(len(cell.split()) > 3 for cell in cells)
+    return separator != "\t" and (wordy or (known == 1 and f"{separator} " in written))
 
 
 def find_header(text: str, *, may_be_prose: bool) -> Header | None:
     """Return the first row that names two fields or more, or else the first that names one."""
-    found = []
+    found, lines = [], io.StringIO(text, newline=None).readlines()
     for separator in _SEPARATORS:
         if text.count(separator) > DOCUMENT.values:
             raise too_many(DOCUMENT.values)
         with suppress(Refused):  # the text is no table with this separator
             for line, cells in islice(_rows(text, separator, strict=False), _ROWS_SEARCHED):
                 known = len(set(_fields(cells)) - {None})
-                if known and not (may_be_prose and _is_sentence(cells, separator, known)):
+                if known and not (may_be_prose and _is_sentence(lines[line - 1], cells, separator, known)):
                     found.append(((known == 1, line, -known), Header(separator, line, cells)))
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def _columns(header: Header) -> dict[int, str]:
-    """Return the columns to read, by position. Of `Sex` and `Gender`, the one with the field's own name is read."""
-    fields, columns = _fields(header.cells), {}
+def _columns(header: Header, rows: Sequence[Sequence[str]]) -> dict[int, str]:
+    """Return the columns to read, by position. Of two for one field, the one with the usual heading is read."""
+    personas = [place for place, cell in enumerate(header.cells) if heading_of(cell) in _PERSONA]
+    described = any(len(row[place].split()) > 3 for row in rows for place in personas if place < len(row))
+    fields, columns = _fields(header.cells, described), {}
     for field in dict.fromkeys(filter(None, fields)):
-        places = [place for place, one in enumerate(fields) if one == field]
-        first, *others = [place for place in places if heading_of(header.cells[place]) == field] or places
-        if others:
+        places = (place for place, one in enumerate(fields) if one == field)
+        first, *others = sorted(places, key=lambda place: rank_of(header.cells[place]))
+        if others and heading_of(header.cells[first]) == heading_of(header.cells[others[0]]):
             both = f"{header.cells[first]!r} and {header.cells[others[0]]!r}"
             raise Refused(f"line {header.line}: the columns {both} mean the same; remove or rename one")
         columns[first] = header.cells[first] if field_of(header.cells[first]) else field
@@ -92,7 +98,8 @@ def _check_width(cells: Sequence[str], header: Header) -> None:
 def read_table(text: str, header: Header, file: str) -> list[object]:
     """Return a record for each row, and warn of the columns and lines that are not used."""
     with naming(file):
-        columns, rows = _columns(header), list(_rows(text, header.separator, strict=True))
+        rows = list(_rows(text, header.separator, strict=True))
+        columns = _columns(header, [cells for line, cells in rows if line > header.line])
     records: list[object] = []
     unused_columns, unused_lines = set[int](), []
     for line, cells in rows:

@@ -27,9 +27,13 @@ def seed_of_part(seed: int, part: str) -> int:
     The hash ends in a checksum, so a seed that `dev` has stored is recognised, and makes the same split again.
     The hash of a guessable seed is short, so that the card still calls it guessable.
     """
-    if part != "dev" or seed == _with_checksum(seed >> _CHECKSUM_BITS):
+    if part != "dev" or is_dev_seed(seed):
         return seed
     return _with_checksum(stream("dev", seed).getrandbits(32 if is_guessable(seed) else _SEED_BITS))
+
+
+def is_dev_seed(seed: int) -> bool:
+    return seed == _with_checksum(seed >> _CHECKSUM_BITS)
 
 
 def _with_checksum(number: int) -> int:

@@ -13,5 +13,9 @@ class UsageError(CueforgeError):
     exit_status = 2
 
 
+class WouldReplace(UsageError):
+    """A command would replace finished work, and was not told to."""
+
+
 class Refused(ValueError):
     """Why an input cannot be used, and the mend. Whoever catches it adds the file and the place."""

@@ -26,6 +26,11 @@ def stored(options):
         {"url": "https://host/v1?code=hunter2"},
         {"id": "0a1b2c3d4e5f0a1b2c3d4e5fhunter2"},
         {"user": "my hunter2"},
+        {"openaikey": "hunter2"},
+        {"extra": ["--api-key", "hunter2"]},
+        {"extra": "--verbose --api-key hunter2"},
+        {"sent": "x-api-key: hunter2"},
+        {"db": "host=x password=hunter2"},
     ],
 )
 def test_a_key_is_hidden_by_its_name_its_form_or_its_value(options, monkeypatch):

@@ -170,6 +170,7 @@ def test_a_row_with_errors_is_completed_and_never_replaces_a_finished_one(split,
     down.write_text(read(split / "public/users/u0/questions.json")[3]["text"])
     assert 0 < evaluate(split, run, configured("full", models=models)).rows[0].errors < 18
     refused(split, run, configured("full", models={"answer": {"name": "other"}}), "models.answer is other")
+    refused(split, run, configured("full", models=models, sample=3), "evaluate.sample is 3")
     down.unlink()
     (good,) = evaluate(split, run, configured("full", models=models, budget=900)).rows
     assert not good.incomplete

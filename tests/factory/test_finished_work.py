@@ -8,9 +8,12 @@ from fakes import calls, fake_config
 from running import edit, outputs, read, save
 
 from cueforge.cli.main import main
+from cueforge.configs.loading import load_config
 from cueforge.factory import generate
+from cueforge.factory.generation import Generation
 from cueforge.schemas import CueforgeError, validate
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.store import Store
 
 pytestmark = pytest.mark.usefixtures("ray_connection")
 QUESTIONS = "public/users/u0001/questions.json"
@@ -79,7 +82,7 @@ def test_more_users_leave_the_others_as_they_are(out, tmp_path, work):
     reword(out)
     if work == "deleted":
         shutil.rmtree(out / ".work")
-    more = unseeded() | {"generate": {"users": 3}}
+    more = unseeded() | {"generate": {"users": 3, "attempts": 9}}
     assert generate(more, out).counts["users"] == 3
     generate(more | {"seed": 7340912}, whole := tmp_path / "whole")
     reword(whole)
@@ -136,3 +139,41 @@ def test_a_drawn_seed_survives_a_run_that_fails(tmp_path):
     down.unlink()
     generate(config, out)
     assert all("Age " in call["request"]["turns"][-1]["text"] for call in calls(log)[before:])
+
+
+def test_an_unfinished_split_with_no_stored_seed_goes_on_only_with_its_own(out, made):
+    for name in ("manifest.json", "gold/config.json", ".work/inputs.json"):
+        (out / name).unlink()
+    before = outputs(out)
+    with pytest.raises(UsageError, match="u0001 was made from another seed"):
+        generate(unseeded(), out)
+    assert outputs(out) == before
+    generate(unseeded() | {"seed": 7340912}, out)
+    assert outputs(out) == outputs(made)
+
+
+def test_a_key_that_an_older_split_stored_is_neither_a_difference_nor_printed(out):
+    edit(out / "gold/config.json", lambda config: config["models"]["write"]["options"].update(api_key="hunter2"))
+    config = unseeded()
+    with pytest.raises(UsageError, match=r"models\.write\.options") as refusal:
+        generate(config, out)
+    assert "hunter2" not in str(refusal.value)
+    config["models"]["write"] = {"backend": "fakes:Fake", "options": {"api_key": "hunter2"}}
+    assert generate(config, out).counts["users"] == 2
+
+
+def test_a_split_that_was_finished_while_a_command_started_is_kept(made, tmp_path):
+    store = Store(tmp_path / "split")
+    late = Generation(load_config(unseeded()), store)
+    shutil.copytree(made, store.url)
+    with pytest.raises(UsageError, match="another command wrote to it"):
+        late.run(None, store)
+
+
+def test_overwriting_a_jobs_run_keeps_the_edits_of_its_split(out, tmp_path_factory):
+    config = save(tmp_path_factory.mktemp("config") / "config.yaml", unseeded() | {"evaluate": {"memories": ["full"]}})
+    command = ["run", str(config), "--out", str(out.parent)]
+    assert main(command) == 0
+    reword(out)
+    assert (main(command), main([*command, "--overwrite"])) == (2, 0)
+    assert read(out / QUESTIONS)[0]["text"] == "Reworded by the author?"

@@ -100,7 +100,7 @@ def test_records_are_read_as_leniently_as_rows(tmp_path, name):
         ("a.csv", "name,job\nAnn,nurse, night shift", "line 2: has 3 cells.*in quotes"),
         ("a.csv", "name,job\nAnn,nurse\nExported on Monday", "line 3: has 1 cell"),
         ("a.csv", 'name,job\nAnn,"nurse\nBo,porter', "line 2: .*quotation marks"),
-        ("a.csv", "name,job,profession\nAnn,nurse,porter", "line 1: the columns 'job' and 'profession'"),
+        ("a.csv", "name,job,Job\nAnn,nurse,porter", "line 1: the columns 'job' and 'Job'"),
         ("a.yaml", "- {}\n- {age: old}", "persona 2: the age 'old'"),
         ("a.yaml", "- {job: nurse, occupation: porter}", "persona 1: .*occupation a second time"),
     ],
@@ -118,3 +118,22 @@ def test_any_gender_is_kept_and_gets_a_name_and_a_voice(tmp_path, language, gend
     people = [Planner(catalog, Generate(), seed, voices, found).plan(0).person for seed in range(8)]
     assert ({one.gender for one in people}, {one.voice for one in people}) == ({gender}, heard)
     assert all(one.name for one in people)
+
+
+PORTER = "A night porter who keeps bees."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"Personas\n{PORTER}\n", [{"description": PORTER}]),
+        (f"User description\n{PORTER}\n", [{"description": PORTER}]),
+        (f"ID\tPersona\tAge\n7\t{PORTER}\t58\n", [{"description": PORTER, "age": 58}]),
+        ("Persona\tAge\nP 1\t58\n", [{"age": 58}]),
+        ("Username\tFull name\nbo58\tBo Lind\n", [{"name": "Bo Lind"}]),
+        ("ID,Name,City\n7,Bo Lind,Leeds\n", [{"name": "Bo Lind"}]),
+        ("Retired teacher, bio, chemistry\n", [{"description": "Retired teacher, bio, chemistry"}]),
+    ],
+)
+def test_headings_are_told_from_descriptions_and_from_each_other(tmp_path, text, expected):
+    assert records(tmp_path, "a.txt", text) == expected

@@ -11,6 +11,7 @@ from cueforge.configs.loading import load_config, presets
 from cueforge.factory import generate
 from cueforge.factory.seeds import seed_of_part
 from cueforge.schemas.base import is_guessable
+from cueforge.schemas.errors import UsageError
 
 SECRET = 2**100 + 7340912
 
@@ -49,6 +50,13 @@ def test_dev_with_its_gold_tells_nothing_of_test(tmp_path):
     assert sum(same) < len(same) / 2
     assert make(tmp_path / "dev", SECRET, part="dev", users=4).hash == dev.hash
     assert generate(tmp_path / "dev/gold/config.json", tmp_path / "again").hash == dev.hash
+    published = read(tmp_path / "dev/gold/config.json")["seed"]
+    with pytest.raises(UsageError, match="that of a dev split"):
+        make(tmp_path / "other", published, part="test")
+    generate(
+        fake_config() | {"seed": None, "generate": {"users": 1, "part": "test"}}, tmp_path / "again", overwrite=True
+    )
+    assert read(tmp_path / "again/gold/config.json")["seed"] != published
 
 
 @given(st.integers(-(2**130), 2**130))

@@ -27,13 +27,15 @@ _CLAUSE = pattern(r",|\s-+\s|\u2014|(?=\b(?:so|therefore|thus|hence|but)\b|所�
 _TITLE = pattern(r"(?:\b(?:options?|choices?|letter)(?= )|选项)?[ (\[\"'「“]*\Z")
 
 _ADVERB = r"(?:(?:most |very )?(?:likely|probably|clearly|definitely|certainly)|therefore|thus|actually|still|then)"
-_ADJECTIVE = r"(?:correct|right|best|final|closest|only|revised|corrected|selected|chosen|(?:most|more) \w+|likely)"
+_ADJECTIVE = (
+    r"(?:correct|right|best|final|short|closest|only|revised|corrected|selected|chosen|(?:most|more) \w+|likely)"
+)
 _NOUN = r"(?:answer|choice|option|letter|match|fit|guess|pick|selection|recommendation|conclusion)"
 _IS = rf"(?: {_ADVERB})?(?: is|'s| (?:would|would have to|should|must|has to|seems to|appears to) be)(?: {_ADVERB})?"
 _DECLARES = pattern(
     rf"(?:(?:\A|\b(?:the|my|so) )(?:{_ADJECTIVE} ){{0,3}}{_NOUN}"
     r"(?: here| to (?:the|this|your) question| (?:that best|based on|given|according to)(?: [\w']+){1,6}?)?"
-    rf"(?:{_IS}| ?[:=-])|\A(?:answer|final answer|correction|(?:ans|verdict|mark|grade):|going with)"
+    rf"(?:{_IS}| ?[:=-])|\A(?:answer|final answer|correction|(?:ans|verdict|mark|grade):|go(?:ing)? with)"
     r"|\bthe (?:right|correct|best) one is"
     r"|\bI(?:'d|'ll| would| will)?(?: have to)? (?:choose|pick|select|go with|go for|answer)"
     r"|\bI(?:'m| am) going with"
@@ -49,9 +51,10 @@ _LEANS = pattern(
     r"|\A(?:所以|因此|但|而|那|我认为|我觉得)*(?:应该|应当|就)?[是为]|\A(?:所以|因此|故))[ :]*\Z"
 )
 _PRAISED = pattern(
-    rf" (?:(?:is|seems|looks|would be|must be)(?: {_ADVERB})? (?:correct|right|best|(?:the )?most likely"
+    rf" (?:(?:is|seems|looks|would be|must be)(?: {_ADVERB})? (?:correct|right|best|"
+    r"(?:the )?most (?:likely|plausible|probable|suitable|appropriate)"
     rf"|(?:the|my) (?:{_ADJECTIVE} ){{0,2}}(?:{_NOUN}|one|best))\b|(?:fits|matches) (?:the )?best"
-    r"|is (?:the )?(?:most |best )?(?:supported|consistent)\b"
+    r"|is (?:the )?(?:most |best )?(?:supported|consistent)\b|makes the most sense"
     r"|(?:the|my) (?:best|correct|right|most \w+) (?:answer|choice|option)\b|best (?:fits|matches))"
     r"(?! (?:only )?if)| ?(?:选项|项)?(?:是|为|才是)?(?:正确|对的|最符合|最合适|最佳)"
 )
@@ -69,12 +72,16 @@ _REJECTED = pattern(
     r"|[ .:?(-]{1,4}(?:wrong|incorrect|false|no)(?:[.!,)\n]|\Z)"
     r"| ?(?:选项|项)?[都均也]?(?:是错|错|不[对正符是合]|没有|未|可以?排除)"
 )
-# What follows a label and rejects it: "A. a cat: it is not seen", or "A. a cat. The photos never show one".
-_DISMISSED = pattern(
-    r"(?![^\n]*\bno other\b)"
-    rf"(?: ?[:(\u2013\u2014-][^.,;\n。]*(?:\bno(?:thing)?\b|{_NEGATES.pattern})"
-    r"|\. [\w ]*(?:\bnever|\bnot|\bno|n't) (?:mention|show|support|evidence)\w* (?:of |for )?(?:one|it|this)\b)"
-    r"(?![^\n]*(?:\b(?:but|however|though|although|yet|(?:only|just) (?:seen|heard|shown))\b|但))"
+# A remark that only says that there is no evidence. With more words, such as "in the text", it explains a choice.
+_NO_EVIDENCE = (
+    r"(?:(?:it|this|there|the (?:\w+ )?(?:history|photos?))(?:'s| is| was| has| have| does| do| shows?)? ?)?"
+    r"(?:no|not|never|n't) (?:mention|show|seen|support|evidence|sign|appear|correct)\w*"
+    r"(?: of| for)?(?: one| it| this)?(?: anywhere| at all| in the history)?"
+)
+_DISMISSED = pattern(rf" ?[.:(\u2013\u2014-] ?{_NO_EVIDENCE}[.)]*\Z| ?[:-] (?=not? ){_NO_EVIDENCE}[.\n]")
+# A remark that breaks off in a negation: "A. a cat: the history has no".
+_DANGLES = pattern(
+    rf"(?!.*\b(?:others?|rest|but)\b)(?=.*(?:\bno\b|{_NEGATES.pattern})).*(?:\b(?:no|not|never|the|an?|any|and|of)|n't)\Z"
 )
 _ALTERNATIVE = pattern(
     r"[ ,(]{0,3}(?:\?|/|or\b|或|还是)|吗|: I (?:do not|don't|cannot|can't)|, I can(?:not|'t) (?:tell|say)"
@@ -111,7 +118,10 @@ def _past_text(after: str, texts: Mapping[str, str]) -> tuple[set[str], str]:
 
 def _dismissed(after: str, own: str) -> bool:
     """Return whether the remark after a label rejects it. After a "yes" or a refusal, a negation only explains."""
-    return own not in ("yes", "no") and not _NEGATES.search(own) and bool(_DISMISSED.match(after))
+    if own in ("yes", "no") or _NEGATES.search(own):
+        return False
+    remark = after.replace(own, "it") if own else after
+    return bool(_DISMISSED.match(remark) or (len(after) < _REACH // 2 and _DANGLES.match(remark)))
 
 
 def mentions(reply: str, texts: Mapping[str, str]) -> Iterator[Mention]:
@@ -121,11 +131,14 @@ def mentions(reply: str, texts: Mapping[str, str]) -> Iterator[Mention]:
         start, end = match.span()
         letters = frozenset(re.findall(LETTER, match[0], re.ASCII))
         before = _TITLE.sub("", reply[max(0, start - _REACH) : start], count=1).rstrip(" ")
-        if (own := texts.get(min(letters), "")) and before.endswith(own):  # a "not" in its text denies nothing
-            before = before.removesuffix(own) + "this"
+        if _NEGATES.search(own := texts.get(min(letters), "")):  # a "not" in its text denies nothing
+            before = before.replace(own, "this")
         rest = reply[end : end + _REACH + longest].lstrip(")]\"'」”")
         quoted, after = _past_text(rest, texts)
-        if _EXPLANATION.match(rest) and not _CLOSES.match(after) and not _ALTERNATIVE.match(after) and declares(before):
+        if not quoted and re.match(r"\) [A-Z]", reply[end : end + 3]):  # "C) Bike" is "C. Bike"
+            after = f".{after}"
+        explains = _EXPLANATION.match(rest) and not _CLOSES.match(after) and not _ALTERNATIVE.match(after)
+        if explains and (declares(before) or (_REJECTED.match(after) and not letters <= quoted)):
             quoted, after = set(), rest  # "The answer is D. A cat is never seen"
         wordlike = not quoted and _ARTICLE.match(after) and not _CLOSES.match(after)
         within = re.search(r"[a-z,] \Z", reply[max(0, start - 2) : start])

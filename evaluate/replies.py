@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from cueforge.evaluate.mentions import Mention, declares, hedged, mentions
-from cueforge.evaluate.statements import YES_OR_NO, stated
+from cueforge.evaluate.statements import YES_OR_NO, favoured, stated
 from cueforge.schemas.history import Option
 
 _FLAGS = re.IGNORECASE | re.ASCII
@@ -48,7 +48,7 @@ _WAVERS = re.compile(
     _FLAGS,
 )
 _EXPLAINS = re.compile(r"[.!;\n。]|\b(?:because|since|while|whereas)\b|因为", _FLAGS)
-_TURNS = re.compile(r"\b(?:but|however)\b|但|不过", _FLAGS)
+_TURN = re.compile(r"(?:\b(?:but|however)\b|但|不过)[^.!;\n。]*", _FLAGS)
 _EDGES = " .!。\"'()[]「」“”"
 
 
@@ -124,8 +124,8 @@ def _in_prose(text: str, texts: Mapping[str, str], question: str) -> str | None:
     if claims[-1].stance == "doubted":
         return None
     last = claims[-1]
-    turn = _TURNS.search(text, last.end)
-    if turn and any(letter not in last.letters for letter in _quoted(text[turn.end() :], texts)):
+    turns = _TURN.findall(text, last.end)
+    if any(favoured(turn, texts, question, firm=last.stance != "leaning") - last.letters for turn in turns):
         return None
     if not all(_gives_way(one, other, text) for one, other in pairwise(claims)) or _RETRACTS.search(text, last.end):
         return None
@@ -142,11 +142,6 @@ def _disputed(choice: str, named: Sequence[Mention]) -> bool:
     if last.stance == "denied":
         return choice in last.letters
     return last.letters != {choice} and bool(_WAVERS.search(last.sentence))
-
-
-def _quoted(text: str, texts: Mapping[str, str]) -> list[str]:
-    """The options whose text it holds."""
-    return [letter for letter, own in texts.items() if re.search(rf"(?<!\w){re.escape(own)}(?!\w)", text, _FLAGS)]
 
 
 def _lettered(text: str, texts: Mapping[str, str]) -> str:

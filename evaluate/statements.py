@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from cueforge.evaluate.mentions import LETTER, pattern
+from cueforge.evaluate.owners import names_another_owner, subject_fits
 
 YES_OR_NO = ("yes", "no", "none")
 """Options with these texts are not looked for inside a sentence, where the words mean something else."""
@@ -22,9 +23,13 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|i
 _DATE = rf"\b{_MONTH} \d+|\b\d+ {_MONTH}\b"
 
 # That the user never says it in words is no doubt: most cues are only seen or heard.
+_NEVER_SAID = (
+    r"(?:\bnever|\bnot|n't) (?:\w+ly )?(?:mention|state|say|said|discuss|talk|name|confirm)\w*(?: about)?"
+    r"(?: it| so| this| one)?(?: \w+ly| outright| in (?:the )?(?:words|text|chat|conversations?))?"
+)
 _UNSPOKEN = pattern(
-    r"\b(?:but|although|though|while) [\w' ]{0,30}(?:\bnever|\bnot|n't) (?:\w+ly )?(?:mention|state|say)\w*"
-    r"(?: it| so| this)?(?: \w+ly| outright| in words)?(?=[.,]|\Z)"
+    rf"\b(?:but|although|though|while) [\w' ]{{0,30}}{_NEVER_SAID}(?=[.,;)]|\Z)"
+    rf"|{_NEVER_SAID}, (?:but|yet)(?= it(?:'s| is)? (?:appears|shows|seen|visible|heard|audible|in)\b)"
 )
 _LIST = pattern(rf"{_SIGN}(?:(?:,? (?:and|or|nor) |, | ?[/、或和与] ?|或者|还是){_SIGN})*")
 _SENTENCE = pattern(r"(?<=[.!?;])(?= |[^\x00-\x7f])|[\n。]")
@@ -52,10 +57,10 @@ _LEAVES_OPEN = pattern(
 )
 # An option is affirmed if it is the object of a plain verb, or the subject of one that points to it.
 _VERB = (
-    r"(?!(?:mentions|discusses|considers|passes|sees|asks|talks|thinks|dreams|needs|wants|finds"
+    r"(?!(?:mentions|discusses|considers|passes|sees|asks|talks|thinks|dreams|needs|wants|plans|finds"
     r"|was|his|its|this)\b)"
     r"(?:\w+s|are|were|be|have|had|went|grew|bought|got|took|chose|lived|worked|visited|finished|liked|studied|named"
-    r"|called|suggest|recommend|say|choose|pick|show|indicate|point|hear)"
+    r"|called|suggest|recommend|say|choose|pick|show|indicate|point|hear|feature|contain|reveal|imply)"
 )
 _BEFORE_AN_OBJECT = pattern(
     rf"(?:\b(?<!'){_VERB}|\b(?:it|that|he|she)'s|(?:enjoy|like|love)s \w+ing"
@@ -70,18 +75,14 @@ _AFTER_A_SUBJECT = pattern(
     r"|,? ?(?:not|rather than) "
     r"| (?:appears|shows up|stands|fits|suits|matches|came first|can be (?:seen|heard)|would (?:suit|fit|be ideal))\b"
     r"| (?:is|are) (?:clearly )?(?:seen|shown|visible|heard|audible|correct|right|in|at|what"
-    r"|his|her|their|the user's)\b"
+    r"|his|her|their|the user's|the (?:only|\w+ (?:that|which|the user|they|he|she)))\b"
 )
 _UNSURE = pattern(
     r"\b(?:unclear|uncertain|unsure|unknown|impossible|insufficient|inconclusive|ambiguous)\b|\boptions:"
     r"|(?:\bnot|n't|\bcannot|\bunable to|\bno way to|\bhard to) (?:be )?(?:sure|clear|say|tell|know|determine|enough)"
     r"|\bno (?:\w+ )?(?:information|evidence)\b|无法|不确定|不清楚|没有说明"
 )
-_SOMEONE_ELSE = pattern(
-    r"\b(?:sister|brother|cousin|mother|father|aunt|uncle|friend|neighbo|colleague|coworker|roommate|someone else"
-    r"|husband|wife|partner|daughter|son\b|parent|grand[mfp]a|stranger)"
-    r"|表[姐哥弟妹]|姐姐|哥哥|弟弟|妹妹|朋友|邻居|同事|室友|别人"
-)
+_ALSO = pattern(r"\b(?:also|too|equally|could|might|possibl[ey]|plausible|likel\w+|better|instead)\b|也|更")
 
 
 class _Statement(NamedTuple):
@@ -108,8 +109,8 @@ def _signed(reply: str, texts: Mapping[str, str]) -> str:
     any_text = "|".join(one.pattern for one in sorted(wordings.values(), key=lambda one: -len(one.pattern))) or "(?!)"
     letter = f"(?-i:{LETTER})"
     naming = pattern(
-        rf"{_DATE}|(?:(?:option |选项)?[(\[]?(?P<before>{letter})(?:[)\].:、]| -) ?)?"
-        rf"(?:(?<!\w)|(?=[^\x00-\x7f]))(?P<text>{any_text})(?:(?!\w)|(?<=[^\x00-\x7f]))"
+        rf"{_DATE}|(?:(?:option |选项)?[(\[]?(?P<before>{letter})(?:[)\].:、]| -| (?P<opened>\()) ?)?"
+        rf"(?:(?<!\w)|(?=[^\x00-\x7f]))(?P<text>{any_text})(?:(?!\w)|(?<=[^\x00-\x7f]))(?(opened)\))"
         rf"(?: ?(?:[(\[]|- )(?:option |选项)?(?P<after>{letter})(?:[)\]]|(?=\.?\Z)))?"
         rf"|(?:\boption |选项)\(?(?P<titled>{letter})\)?|\((?P<bracketed>{letter})\)"
     )
@@ -129,12 +130,17 @@ def _affirms(before: str, after: str) -> bool:
     return bool(as_subject or _BEFORE_AN_OBJECT.search(before) or _PRAISES.search(f"{before} {after}"))
 
 
+def _said_of_the_user(before: str, question: str) -> bool:
+    """Return False if an option after these words is the object of a verb whose subject is someone else."""
+    verb = _BEFORE_AN_OBJECT.search(before := before[-_REACH:])
+    return not verb or subject_fits(before[: verb.start()], verb[0], question)
+
+
 def _statements(clause: str, asked: bool, question: str, refusals: Collection[str]) -> Iterator[_Statement]:
     """Yield what a clause says of each list of options in it. `asked`: its sentence ends with a question mark."""
     lists, gaps = _LIST.findall(clause), _LIST.split(clause)
-    of_another = any(one.lower() not in question.lower() for one in _SOMEONE_ELSE.findall(clause))
     doubtful = asked or _LEAVES_OPEN.search(" ".join(gaps))
-    denied = of_another
+    denied = names_another_owner(clause, question) or not _said_of_the_user(gaps[0], question)
     for index, named in enumerate(lists):
         letters = frozenset(chr(ord(sign) - _FIRST_SIGN + ord("A")) for sign in re.findall(_SIGN, named))
         denied = denied or bool(_DENIES.search(gaps[index]) or _SUPPOSES.search(gaps[index]))
@@ -148,10 +154,23 @@ def _statements(clause: str, asked: bool, question: str, refusals: Collection[st
             yield _Statement(letters, "affirmed" if affirmed else "open")
 
 
-def _qualifies(clause: str) -> bool:
+def _qualifies(clause: str, question: str) -> bool:
     """Return whether a clause that names no option may take back a choice that came before it."""
     explains = re.match(r"(?i)\W*(?:because|since|因为)", clause) or re.search(r"\b(?:others?)\b|其他", clause)
-    return bool(_TURNS.search(clause) or _SOMEONE_ELSE.search(clause) or (_DENIES.search(clause) and not explains))
+    denies = _DENIES.search(clause) and not explains
+    return bool(_TURNS.search(clause) or names_another_owner(clause, question) or denies)
+
+
+def favoured(turn: str, texts: Mapping[str, str], question: str, *, firm: bool) -> set[str]:
+    """Return the options that a "but ..." sets against a choice. Against a `firm` one, a mention is not enough."""
+    clause = _signed(turn, texts)
+    refusals = [letter for letter, text in texts.items() if _UNSURE.search(text)]
+    return {
+        letter
+        for letters, stance in _statements(clause, False, question, refusals)
+        if stance != "denied" and (not firm or _ALSO.search(clause) or (stance == "affirmed" and "only" not in clause))
+        for letter in letters
+    }
 
 
 def stated(reply: str, texts: Mapping[str, str], question: str) -> str | None:
@@ -166,7 +185,7 @@ def stated(reply: str, texts: Mapping[str, str], question: str) -> str | None:
             found = list(_statements(clause, bool(supposed) or sentence.rstrip().endswith("?"), question, refusals))
             concludes, turns = bool(_CONCLUDES.search(clause)), _TURNS.search(clause)
             if not found and choice not in refusals:
-                unsure = unsure or bool(_UNSURE.search(clause) or (choice and _qualifies(clause)))
+                unsure = unsure or bool(_UNSURE.search(clause) or (choice and _qualifies(clause, question)))
             for letters, stance in found:
                 if stance == "denied":
                     denied |= letters

@@ -8,21 +8,37 @@ from cueforge.models.protocols import Rejected
 
 _MARKUP = re.compile(r"[*`\"#_{}\[\]]|\\boxed|\\text")
 _CLAUSE = re.compile(r"[.!;\n。]|\b(?:but|because|since)\b")
-_NEGATION = re.compile(r"\b(?:no|not|none|neither|nothing|never|cannot|than|instead of)\b|n't\b|不|没")
+_NEGATION = re.compile(
+    r"\b(?:no|not|none|neither|nothing|never|cannot|without|unlikely|doubt|than|instead of)\b|n't\b|不|没"
+)
 _DISMISSED = re.compile(r"\b(?:is|are|does|do|can)(?:n't| ?not)\b|\babsent\b|\W (?:no|not \w+)\W*\Z")
 _DOUBT = re.compile(r"\b(?:or|either|if|whether)\b|\?")
 _NONE = re.compile(
     r"\A\W*(?:(?:final )?(?:answer|option)(?: is)?\W+)?(?:none\b|neither\b|nothing\b|no\W*\Z|无\W*\Z|没有)"
-    r"|\b(?:none|neither) of\b|\b(?:is|:) ?none\b|\n\W{0,9}none\W*\Z|\bunsure\b|\bnot sure\b"
-    r"|(?:\A|\bthere is |\bthere's |\bi hear |\bi see )no (?:\w+ ){0,2}(?:sound|noise|option|thing|object)"
+    r"|\A\W*(?:silence|silent|n/a|null|unknown|unclear|uncertain|inaudible)(?: ?[^\w ]|\Z)"
+    r"|\b(?:only|just) (?:hear )?(?:speech|(?:a|the) voice)\b|\A\W*speech only|\b(?:clip|background) is silent"
+    r"|\b(?:none|neither) of\b|(?:\bis|:) ?none\b|[.\n]\W{0,9}none\W*\Z|\bunsure\b|\bnot sure\b"
+    r"|(?:\A|\bthere (?:is|are) |\bthere's |\bi (?:can )?(?:hear|see) )(?:no|not any) (?:\w+ ){0,3}"
+    r"(?:sound|noise|option|thing|object)|\bthere (?:is|are)n't any\b"
     r"|\b(?:do not|don't) (?:clearly )?(?:hear|see) any(?:thing)?\b(?! (?:audio|clip|file|image|photo|picture|attach))"
 )
 _REFUSAL = re.compile(r"\b(?:sorry|unable|cannot|can't|as an ai|do not|don't|please)\b|抱歉|无法")
-_OPTION = re.compile(r"(?:\boption\W{0,3}|选项\W?|\banswer(?: is)?\W{1,3}|\A\W*(?=\d{1,3}(?:\W*\Z|[.:,)])))(\d{1,3})")
+_OPTION = re.compile(
+    r"(?:\boption\W{0,3}|选项\W?|\banswer(?: is)?\W{1,3}|\A\W*(?=\d{1,3}(?:\W*\Z|[.:,)]| - )))(\d{1,3})"
+)
 _PART = re.compile(r"\bpart\W{0,3}(\d{1,3})|\A\W*\d{1,3}, ?(\d{1,3})\W*\Z")
 _LEAD_IN = re.compile(
     r"(?i)\A(?:(?:the )?(?:background )?(?:sound|answer)(?: behind the voice| in (?:the|this) \w+)?(?: is\b|:)"
     r"|I (?:can )?hear\b|it(?: is|'s| sounds like)\b)(?: the sound of\b| that of\b)?"
+)
+# A name is picked only if its clause says that it is there: "rain", "I hear rain behind the voice".
+_IS_THERE = re.compile(
+    r"\W*(?:i (?:think|believe) )?(?:(?:the )?(?:\w+ )?(?:sound|answer|thing|object)"
+    r"(?: (?:behind|in) \w+ \w+)?(?: is|:)"
+    r"|i (?:can )?(?:hear|see)|(?:it|this|that|there)(?: is|'s)|(?:it )?(?:sounds|looks) like|part \d+(?: shows)?)?\W*"
+    r"(?:(?:most|likely|probably|clearly|an?|the|sound of) )*\0"
+    r"(?: ?[^\w ].*| ?| \w+ing\b.*"
+    r"| (?:behind|in|shows|appears|(?:is|can be) (?:\w+ly )?(?:heard|seen|audible|visible|in))\b.*)"
 )
 _EDGES = " \n.*\"'`"
 
@@ -43,14 +59,14 @@ def _affirmed(text: str) -> list[str]:
 
 
 def _named(clause: str, names: Sequence[str]) -> set[int]:
-    """Return the indexes of the names in a clause. A name inside a longer one does not count."""
-    found = set()
+    """Return the indexes of the names that a clause picks. A name inside a longer one does not count."""
+    found, marked = set(), clause
     for index in sorted(range(len(names)), key=lambda index: -len(names[index])):
         name = re.sub(r"\A(?:an?|the) ", "", _plain(names[index]))
-        clause, count = re.subn(rf"(?<![a-z]){re.escape(name)}(?![a-z])", "", clause)
+        marked, count = re.subn(rf"(?<![a-z]){re.escape(name)}(?![a-z])", "\0", marked)
         if count:
             found.add(index)
-    return found
+    return found if _OPTION.search(clause) or _IS_THERE.fullmatch(marked) else set()
 
 
 def read_option(text: str, names: Sequence[str]) -> int | None:
@@ -83,6 +99,6 @@ def read_name(text: str) -> str | None:
     if _NONE.search(_plain(text)):
         return None
     name = _LEAD_IN.sub("", text.strip(_EDGES)).strip(_EDGES)
-    if not name or _REFUSAL.search(_plain(text)):
+    if not name or _REFUSAL.search(_plain(text)) or _NEGATION.search(_plain(name).split(",")[0]):
         raise _unreadable(text)
     return name

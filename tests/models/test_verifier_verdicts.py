@@ -41,6 +41,10 @@ def spotted(said, boxes=BOXES):
         "The sound is option 2.",
         "**Option 2** (rain)",
         "2. rain",
+        "2 - rain",
+        "It sounds like rain.",
+        "Rain is audible in the background.",
+        "Option 2. The speaker talks about a dog barking.",
         "Answer: 2",
         "Rain.",
         "I hear rain behind the voice.",
@@ -67,6 +71,14 @@ def test_a_sound_is_picked_by_number_or_by_name(said):
         "None. There is no rain or barking.",
         "I don't hear any of them.",
         "There is no background sound.",
+        "There are no background sounds.",
+        "There isn't any background sound.",
+        "The speaker talks about rain. none",
+        "Silence",
+        "Silence, without rain",
+        "Only speech.",
+        "N/A",
+        "Unknown",
     ],
 )
 def test_none_is_none(said):
@@ -83,6 +95,10 @@ def test_none_is_none(said):
         "A kettle",
         "Rain is not there.",
         "Rain?",
+        "It's unlikely to be rain.",
+        "It's unlikely to be option 2.",
+        "The rain is missing.",
+        "The speaker mentions rain.",
         "I'm sorry, I can't listen to audio.",
         "I don't see any audio attached.",
         "None, but maybe option 2",
@@ -97,8 +113,9 @@ def test_a_longer_name_wins_and_a_free_name_loses_its_sentence():
     assert heard("Rain on a tent") == "rain on a tent"
     names = [heard(said, ()) for said in ("<think>Hm</think>A kettle.", "The sound behind the voice is **rain**.")]
     assert names == ["A kettle", "rain"]
-    with pytest.raises(p.Rejected):
-        heard("Sorry, I cannot process audio.", ())
+    for said in ("Sorry, I cannot process audio.", "It is not rain."):
+        with pytest.raises(p.Rejected):
+            heard(said, ())
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ class OpenAI(Backend):
         options = Options.model_validate(spec.options)
         own = options.model_extra or {}
         self._fields = Fields(Client(spec, self.troubles), own, options.limit, self.troubles)
-        fixed = bool(own.keys() & {"max_tokens", "max_completion_tokens"})
+        fixed = bool(own.keys() & openai_chat.LIMIT_FIELDS)
         self._reasoning = Reasoning(self._fields.send, fixed, self.troubles)
         self._cut_check = CutCheck(self._count_prompt, self.troubles)
         self._slots = asyncio.Semaphore(spec.concurrency)

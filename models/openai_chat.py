@@ -1,5 +1,6 @@
 """Chat in OpenAI's format."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,9 +12,10 @@ from cueforge.models.openai_client import Call
 from cueforge.models.openai_errors import StoppedAtOnce, ThinkingCut, raise_if_failed
 from cueforge.models.protocols import ChatReply, ChatRequest, EmptyReply, ModelError, Rejected, Unavailable
 from cueforge.models.reply_schema import is_strict, reduced
-from cueforge.models.thinking import without_thinking
+from cueforge.models.thinking import has_thinking, without_thinking
 
 PATH, EXPECTED = "chat/completions", "a chat completion"
+LIMIT_FIELDS = "max_tokens", "max_completion_tokens"
 
 # Values of finish_reason. Any other is a failure.
 _WHOLE = ("", "stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete", "completed", "normal")
@@ -59,7 +61,15 @@ class Completion:
         counted = (usage.get("completion_tokens_details") or usage).get("reasoning_tokens")
         parts = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
         hidden = all(parts) and (usage.get("total_tokens") or 0) > sum(filter(None, parts))
-        return bool(self.reasoned or counted or hidden or without_thinking(self.text) != self.text.strip())
+        return bool(self.reasoned or counted or hidden or has_thinking(self.text))
+
+
+def _reached_limit(response: httpx.Response, tokens: int | None) -> bool:
+    """Return whether a reply of so many tokens has used up the limit that its request was sent with."""
+    if not tokens:
+        return False
+    sent = json.loads(response.request.content)
+    return any(tokens >= sent[name] > 0 for name in LIMIT_FIELDS if name in sent)
 
 
 def read_completion(response: httpx.Response) -> Completion:
@@ -75,6 +85,8 @@ def read_completion(response: httpx.Response) -> Completion:
         raise Rejected(f"the model refused the request ({done.refusal[:300]})")
     if any(word in done.finish for word in _REFUSED):
         raise Rejected(f"a content filter refused the request (the reply ended with {done.finish})")
+    if not done.finish and _reached_limit(response, done.usage.get("completion_tokens")):
+        done.finish = "length"
     if streamed and not done.finish:
         raise ModelError("its stream broke off")
     if done.finish not in (*_WHOLE, *_CUT):

@@ -50,6 +50,8 @@ class Call:
     """What the reply should be, for the error if it is not."""
     files: tuple[tuple[str, tuple[str, bytes, str]], ...] = ()
     """Each a field with its file's name, bytes and type. With any, the call is sent as a form."""
+    is_probe: bool = False
+    """It only finds out whether the model thinks, so its limit on tokens replaces one that the user has set."""
 
 
 def _in_form(value: Any) -> Any:

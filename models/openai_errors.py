@@ -4,12 +4,23 @@ import json
 import re
 from typing import Any
 
-from cueforge.models.protocols import EmptyReply, ModelError, Rejected
+from cueforge.models.protocols import EmptyReply, Hopeless, ModelError, Rejected
 
+# These count with HTTP 500 too, where a looser word may only say that the filter itself is down.
+_FILTER_VERDICT = re.compile(
+    r"data_?inspection_?failed|inappropriate content|new_sensitive|prohibited_content|safety_check_type"
+    r"|content_?policy_?violation|violat\w+ (\w+ ){0,2}(guardrail|guideline)|guardrail[_ ]intervened",
+    re.IGNORECASE,
+)
 _FILTERED = re.compile(
-    r"content[_ ]?(filter|policy|management|exists risk)|moderation|ResponsibleAIPolicy|data_?inspection_?failed"
-    r"|inappropriate content|safety (system|filter|reason|polic)|usage polic|prohibited_content|block_?reason"
+    rf"{_FILTER_VERDICT.pattern}|content[_ ]?(filter|policy|management|exists risk)|moderation|ResponsibleAIPolicy"
+    r"|safety (system|filter|reason|polic)|usage (polic|guideline)|block_?reason|blocked by (\w+ ){0,2}guardrail"
     r"|(?-i:\b(IMAGE_)?SAFETY\b)|敏感|不安全",
+    re.IGNORECASE,
+)
+_ACCOUNT_CLOSED = re.compile(
+    r"\b(access|account|organi[sz]ation|project|key)([_ ](was|is|has been))?([_ ]\w+ly)?"
+    r"[_ ](terminated|suspended|deactivated|disabled|banned|revoked)",
     re.IGNORECASE,
 )
 TOO_LARGE = re.compile(r"too (large|long|big)|context (length|size|window)", re.IGNORECASE)
@@ -49,8 +60,10 @@ def raise_if_failed(body: dict[str, Any]) -> None:
 
 
 def request_fault(status: int, said: str, cause: str) -> ModelError | None:
-    """Return the error for a failed response that concerns only its own request. `said` is the response's body."""
-    if status in (400, 403, 422, 451) and _FILTERED.search(said):
+    """Return the error that a failed response's body, `said`, shows. Most concern only their own request."""
+    if status == 403 and _ACCOUNT_CLOSED.search(said):
+        return Hopeless(f"{cause}. The service has closed this account or key.")
+    if (status in (400, 403, 422, 451) and _FILTERED.search(said)) or (status == 500 and _FILTER_VERDICT.search(said)):
         return Rejected(f"a content filter refused the request ({cause})")
     if status == 400 and _NEEDS_MORE_TOKENS.search(said):
         return ThinkingCut(cause)

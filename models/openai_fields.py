@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from cueforge.models.openai_blocks import text_block
+from cueforge.models.openai_chat import LIMIT_FIELDS
 from cueforge.models.openai_client import Call, Client
 from cueforge.models.openai_errors import TOO_LARGE, BadRequest, LastingError
 from cueforge.schemas.base import Record
@@ -52,7 +53,7 @@ class Fields:
         changes = self._learnt & possible
         while True:
             try:
-                reply = await self._client.send(replace(call, fields=self._changed(call.fields, changes)))
+                reply = await self._client.send(replace(call, fields=self._changed(call, changes)))
             except BadRequest as error:
                 if (change := _asked_for(error.said, possible - changes)) is None:
                     raise
@@ -84,14 +85,17 @@ class Fields:
             possible.add(_NEW_LIMIT)
         return possible
 
-    def _changed(self, fields: dict[str, Any], changes: set[str]) -> dict[str, Any]:
+    def _changed(self, call: Call, changes: set[str]) -> dict[str, Any]:
+        fields, own = call.fields, self._own
+        if call.is_probe:
+            own = own | {name: fields["max_tokens"] for name in LIMIT_FIELDS if own.get(name)}
         if _JSON_OBJECT in changes:
             fields = _with_schema_in_prompt(fields)
         fields = fields | {name: None for name, change in _WITHOUT.items() if change in changes}
         if _STREAM in changes or self._own.get("stream"):
             fields |= {"stream": True, "stream_options": {"include_usage": True}}
         limit = "max_completion_tokens" if _NEW_LIMIT in changes else self._limit
-        return {limit if name == "max_tokens" else name: value for name, value in (fields | self._own).items()}
+        return {limit if name == "max_tokens" else name: value for name, value in (fields | own).items()}
 
 
 def _asked_for(said: str, untried: set[str]) -> str | None:

@@ -16,6 +16,7 @@ from cueforge.schemas.base import Record
 
 _FIRST_LIMIT, _LAST_LIMIT = 4096, 32768
 _SMALLEST_STEP = 32  # tokens
+_EASY_PROMPT = [{"role": "user", "content": "Reply with the word OK."}]
 _ADVICE = "Lower the model's reasoning effort, give the server a longer context, or raise options.max_tokens"
 
 
@@ -46,7 +47,7 @@ class Reasoning:
     """Sends chat calls. Once the model is seen to think, they go with a larger limit and without stop strings."""
 
     def __init__(self, send: Callable[[Call], Awaitable[Record]], fixed: bool, troubles: Counter[str]) -> None:
-        """`fixed` says that the user has set the limit, which is then left alone."""
+        """`fixed` says that the user has set the limit, which only a probe then exceeds."""
         self._send = send
         self._fixed = fixed
         self._troubles = troubles
@@ -89,25 +90,33 @@ class Reasoning:
     def _may_be_thinking(self, tried: _Try, call: Call) -> bool:
         """Return whether our limit or stop strings may have ended thinking that the prompt's template opened."""
         done = tried.completion
-        if self._fixed or not done:
+        if not done:
             return False
         if not done.cut:
             return bool(call.fields.get("stop"))
-        return bool(2 * max(estimate(done.text), done.usage.get("completion_tokens") or 0) >= call.fields["max_tokens"])
+        written = max(estimate(done.text), done.usage.get("completion_tokens") or 0)
+        return self._fixed or bool(2 * written >= call.fields["max_tokens"])
 
     async def _find_out(self, call: Call) -> None:
-        """Ask once with a larger limit and no stop strings, to see whether a mark that ends thinking comes later."""
+        """Ask once with a larger limit and no stop strings, to see whether a mark that ends thinking comes later.
+
+        If that is cut too, the model thinks at length or is in a loop. An easy prompt tells which, at little cost.
+        """
         async with self._finding_out:
             if self._thinks is None:
                 self._troubles["calls repeated to see whether the model thinks"] += 1
-                longer = await self._search(call, _FIRST_LIMIT)
+                probe = replace(call, is_probe=True)
+                longer = await self._search(probe, _FIRST_LIMIT)
+                if longer.cut and not longer.thought:
+                    self._troubles["calls repeated to see whether the model thinks"] += 1
+                    longer = await self._search(_with(probe, messages=_EASY_PROMPT, response_format=None), _LAST_LIMIT)
                 if longer.completion:
                     self._thinks = self._thinks or longer.thought
 
     async def _with_room(self, call: Call) -> Record:
         tried = await (self._try(_with(call, stop=None)) if self._fixed else self._search(call, _LAST_LIMIT))
         self._troubles["calls sent with room to think"] += 1
-        if tried.cut and not tried.thought and not self._fixed:  # with no mark of its end, the text may be thinking
+        if tried.cut and not tried.thought:  # with no mark of its end, the text may be thinking
             raise LastingError(f"its reply was cut short even with room to think. {_ADVICE}")
         return tried.result()
 
@@ -133,5 +142,5 @@ class Reasoning:
                 return longest or await self._try(_with(call, stop=None))
 
 
-def _with(call: Call, **fields: int | None) -> Call:
+def _with(call: Call, **fields: object) -> Call:
     return replace(call, fields=call.fields | fields)

@@ -1,14 +1,19 @@
 """Noticing that a server has read only a part of a prompt, from the number of tokens that it reports."""
 
+import asyncio
+import math
 import re
 import uuid
 from collections import Counter
 from collections.abc import Awaitable, Callable
 
+from cueforge.models.openai_errors import BadRequest
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
 from cueforge.models.tokens import estimate
 
 _SMALLEST_CONTEXT = 200  # tokens. A smaller count is a placeholder, or leaves out a cached prefix
+_SLACK = 8  # tokens by which a cut may miss a server's context size
+_ADVICE = "Raise its context length (for Ollama, num_ctx or OLLAMA_CONTEXT_LENGTH), or use a memory that recalls less"
 _UNSPACED = re.compile(r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])\1*")  # Thai, Japanese, Chinese; a run counts once
 _WORD = re.compile(r"\w\S*")
 
@@ -34,9 +39,23 @@ def cut_prompt(request: ChatRequest, reply: ChatReply) -> str | None:
     if not reply.prompt_tokens or not was_cut(text, reply.prompt_tokens + _cached_apart(reply)):
         return None
     return (
-        f"the server cut the prompt: it read {reply.prompt_tokens} tokens of at least {fewest_tokens(text)}. "
-        "Raise its context length (for Ollama, num_ctx or OLLAMA_CONTEXT_LENGTH), or use a memory that recalls less"
+        f"the server cut the prompt: it read {reply.prompt_tokens} tokens of at least {fewest_tokens(text)}. {_ADVICE}"
     )
+
+
+def _fills_a_context(counted: int, reply_limit: int) -> bool:
+    """Return whether a count is at or just under a power of two, with or without room for the reply."""
+    sizes = (2**power for power in range(9, 22))
+    return any(
+        size * 0.97 - _SLACK <= used <= size + _SLACK for size in sizes for used in (counted, counted + reply_limit)
+    )
+
+
+def _padded(request: ChatRequest) -> ChatRequest:
+    """Return the request with a few more tokens in front, which no cache holds."""
+    first, *others = request.turns
+    fresh = first.model_copy(update={"text": f"{uuid.uuid4().hex} {first.text}"})
+    return request.model_copy(update={"turns": (fresh, *others)})
 
 
 def _cached_apart(reply: ChatReply) -> int:
@@ -54,19 +73,42 @@ class CutCheck:
         self._troubles = troubles
         self._most_read = 0
         """The tokens of the longest prompt that the server is known to have read whole."""
+        self._shortest_cut: dict[int, int] = {}
+        """By the count that the server gave, the estimated tokens of the shortest prompt that it cut to that."""
+        self._probing = asyncio.Lock()
 
     async def checked(self, request: ChatRequest, reply: ChatReply) -> ChatReply:
         """Raise ModelError if the prompt was cut. A count that only left out cached tokens is removed."""
         self._most_read = max(self._most_read, reply.prompt_tokens or 0)
         if (fault := cut_prompt(request, reply)) is None:
+            counted = (reply.prompt_tokens or 0) + _cached_apart(reply)
+            if counted >= _SMALLEST_CONTEXT and _fills_a_context(counted, request.max_tokens):
+                await self._check_growth(request, counted)
             return reply
         text = _prompt_text(request)
         if self._most_read < estimate(text):
-            first, *others = request.turns
-            fresh = first.model_copy(update={"text": f"{uuid.uuid4().hex} {first.text}"})  # no cache holds this
-            counted = await self._count(request.model_copy(update={"turns": (fresh, *others)}))
-            self._troubles["calls repeated to see whether the prompt was cut"] += 1
-            if (counted or 0) < fewest_tokens(text):
+            if await self._count_padded(request) < fewest_tokens(text):
                 raise ModelError(fault)
             self._most_read = max(self._most_read, estimate(text))
         return reply.model_copy(update={"prompt_tokens": None})
+
+    async def _count_padded(self, request: ChatRequest) -> int:
+        self._troubles["calls repeated to see whether the prompt was cut"] += 1
+        return await self._count(_padded(request)) or 0
+
+    async def _check_growth(self, request: ChatRequest, counted: int) -> None:
+        """Raise ModelError if the server counts no more tokens when the prompt is made longer."""
+        expected = estimate(_prompt_text(request))
+        async with self._probing:
+            if expected <= self._most_read:
+                return
+            if expected < self._shortest_cut.get(counted, math.inf):
+                try:
+                    stuck = counted - _SLACK <= await self._count_padded(request) <= counted
+                except BadRequest:  # it refuses a prompt that is too long, so it does not cut one
+                    stuck = False
+                if not stuck:
+                    self._most_read = max(self._most_read, expected)
+                    return
+                self._shortest_cut[counted] = expected
+        raise ModelError(f"the server cut the prompt: it read {counted} tokens of about {expected}. {_ADVICE}")

@@ -8,6 +8,8 @@ from cueforge.schemas.base import Record
 _TAG = r"(?:\w{1,12}[:_])?(?:think|thinking|thoughts?|reasoning)(?::\w{1,20})?"  # also seed:think and longcat_think
 _MARKS = (  # what begins the thinking, and what ends it
     (rf"<{_TAG}>", rf"</{_TAG}>"),
+    (r"<\|think(?:ing)?\|>", r"<\|/think(?:ing)?\|>"),
+    (r"<\|think\|>", r"<\|end\|>\s*<\|begin\|>assistant\s*<\|content\|>"),  # Solar Open
     ("◁think▷", "◁/think▷"),  # Kimi
     (r"<\|open\|> ?think ?<\|sep\|>", r"<\|close\|> ?think ?<\|sep\|>"),  # Kimi K3
     (r"\[think\]", r"\[/think\]"),  # Mistral
@@ -29,11 +31,25 @@ _MARK = re.compile(
 )
 # Tokens that frame the answer. Stripping special tokens leaves the names of Gemma's and gpt-oss's channels in front.
 _FRAME = re.compile(
-    r"<\|start\|>assistant|<\|(?:open|close)\|> ?\w{1,12} ?<\|sep\|>|<\|\w{1,30}\|>|<turn\|>|\[end final response\]"
-    r"|(?-i:\Athought\n|\Afinal(?=[A-Z]))",
+    r"<\|(?:start|begin)\|>assistant|<\|(?:open|close)\|> ?\w{1,12} ?<\|sep\|>|<\|\w{1,30}\|>|<turn\|>"
+    r"|\[end final response\]|(?-i:\Athought\n|\Afinal(?=[A-Z]))",
     re.IGNORECASE,
 )
 _WRAPPED = re.compile(r"<(answer|response|final|final_answer|output)>((?:(?!</?\1>).)*)(?:</\1>)?", re.I | re.DOTALL)
+
+
+def has_thinking(text: str) -> bool:
+    """Return whether a text has a mark that begins or ends thinking."""
+    return bool(_MARK.search(text.strip()))
+
+
+def opening_mark(prompt: str) -> str:
+    """Return the mark with which a rendered prompt begins the reply's thinking, or an empty text."""
+    end = prompt[-100:].rstrip().removesuffix("thought").removesuffix("<|message|>")  # as Gemma and gpt-oss go on
+    for mark in _MARK.finditer(end):
+        if mark["begins"] and mark.end() == len(end):
+            return mark[0]
+    return ""
 
 
 def without_thinking(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared, Stepping, Ticket
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
+from cueforge.models.thinking import opening_mark
 from cueforge.models.weights import BYTES, choose_precision, inspect_model, start_torch, with_libraries
 from cueforge.schemas.base import Record
 from cueforge.schemas.errors import UsageError
@@ -23,12 +24,14 @@ _TOP_P = 0.9
 class _Reply:
     """One reply as it grows, token by token."""
 
-    def __init__(self, request: ChatRequest, tokenizer: Any, ends: set[int]) -> None:
+    def __init__(self, request: ChatRequest, tokenizer: Any, ends: set[int], opening: str) -> None:
+        """`opening` is the mark with which the prompt began the thinking, if it did."""
         import torch
 
         self._request = request
         self._tokenizer = tokenizer
         self._ends = ends
+        self._opening = opening
         self._random = torch.Generator().manual_seed(request.seed)
         self._choices = [tokenizer.encode(choice, add_special_tokens=False) for choice in request.choices]
         if any(len(tokens) != 1 for tokens in self._choices):
@@ -45,7 +48,8 @@ class _Reply:
         if token in self._ends:
             return None
         self.tokens.append(token)
-        self.text = self._tokenizer.decode(self.tokens, skip_special_tokens=True).lstrip()
+        # The mark that ends the thinking may be a special token.
+        self.text = self._opening + self._tokenizer.decode(self.tokens, skip_special_tokens=not self._opening).lstrip()
         if stops := [self.text.index(stop) for stop in self._request.stop if stop in self.text]:
             self.text = self.text[: min(stops)]
             return None
@@ -155,7 +159,7 @@ class TransformersChat(Stepping):
                 f"a prompt of {len(tokens)} tokens and its reply do not fit its context of {self._context}; "
                 "use a model with a longer context, or a memory that recalls less"
             )
-        reply = _Reply(request, self._tokenizer, self._ends)
+        reply = _Reply(request, self._tokenizer, self._ends, opening_mark(prompt))
         sequence = Sequence(tokens, room, reply.advance)
         self._replies[sequence] = ticket, reply
         self._engine.add(sequence)

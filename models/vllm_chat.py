@@ -15,6 +15,7 @@ from cueforge.models.escaping import escaped
 from cueforge.models.openai_blocks import message
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError, Unavailable
 from cueforge.models.reply_schema import reduced
+from cueforge.models.thinking import opening_mark
 from cueforge.models.weights import fetch, inspect_model
 from cueforge.schemas.base import Count, Positive, Record
 from cueforge.schemas.documents import suggest
@@ -23,6 +24,7 @@ from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
 
 _TOP_P = 0.9
+_MARK_TOKENS = 16  # more than any mark that opens thinking has
 _GPU_SHARE = 0.9  # of what it reserved, which leaves room for CUDA itself
 _HOST_MEMORY = 4_000_000_000  # an estimate for each of its processes
 _SET_BY_THE_SPEC = {
@@ -200,12 +202,17 @@ class VllmChat(Backend):
                 f"a prompt of {tokens} tokens and its reply do not fit its context of {context}; "
                 "raise options.context, or use a memory that recalls less"
             )
+        opening = ""
+        if sampling.structured_outputs is None:  # a grammar leaves no room for thinking
+            end = prompt["prompt_token_ids"][-_MARK_TOKENS:]
+            opening = opening_mark(engine.renderer.get_tokenizer().decode(end, skip_special_tokens=False))
+        sampling.skip_special_tokens = not opening  # the mark that ends the thinking may be one
         result = [output async for output in engine.generate(prompt, sampling, uuid.uuid4().hex)][-1]
         reply = result.outputs[0]
         if reply.finish_reason not in ("stop", "length"):
             raise ModelError(f"the reply ended with {reply.finish_reason}")
         return ChatReply(
-            text=reply.text.strip(),
+            text=opening + reply.text.strip(),
             cut=reply.finish_reason == "length",
             prompt_tokens=tokens,
             reused_tokens=result.num_cached_tokens,

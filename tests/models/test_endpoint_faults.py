@@ -48,6 +48,11 @@ def test_an_empty_reply_or_an_odd_end_is_retried_and_then_an_error(text, finish)
         ("answer", None, refusal("Your prompt was flagged as potentially violating our usage policy.")),
         ("answer", None, (200, {"promptFeedback": {"blockReason": "OTHER"}})),
         ("answer", None, stream({"error": {"code": "data_inspection_failed"}})),
+        ("answer", None, (403, {"error": "Content violates usage guidelines. Failed check: SAFETY_CHECK_TYPE_BIO"})),
+        ("answer", None, refusal("Violated guardrail policy")),
+        ("answer", None, refusal("input new_sensitive (1026)", 422)),
+        ("answer", None, refusal("No.", 500, code="data_inspection_failed")),
+        ("answer", None, refusal("This breaks our usage policies. Your account may be suspended.", 403)),
         ("draw", DRAW, refusal("Your request was rejected by the safety system.", code="moderation_blocked")),
         ("draw", DRAW, (200, {"data": [{"error": {"code": "contentFilter"}}]})),
         ("speak", SAY, refusal("No.", code="content_policy_violation")),
@@ -56,6 +61,27 @@ def test_an_empty_reply_or_an_odd_end_is_retried_and_then_an_error(text, finish)
 def test_a_filters_refusal_is_rejected_at_once(role, request_, response):
     error, tries = once(response, request_, role)
     assert (type(error).__name__, tries) == ("Rejected", 1)
+
+
+@pytest.mark.parametrize(
+    ("response", "kind"),
+    [
+        (refusal("Your access was terminated due to violation of our usage policies.", 403), p.Hopeless),
+        (refusal("This account has been permanently suspended under our content policy.", 403), p.Hopeless),
+        (refusal("The moderation service is down.", 500), p.Unavailable),
+    ],
+)
+def test_a_closed_account_or_a_broken_filter_is_no_refusal_of_the_content(response, kind):
+    assert type(once(response, retries=0)[0]) is kind
+
+
+@pytest.mark.parametrize(
+    ("tokens", "options", "cut"),
+    [(64, {}, True), (63, {}, False), (20, {"max_tokens": 20}, True), (64, {"max_tokens": 99}, False)],
+)
+def test_a_reply_with_no_finish_reason_is_cut_if_it_reaches_the_limit(tokens, options, cut):
+    reply, _ = once(completion("A. A violin: the history has no", None, {"completion_tokens": tokens}), options=options)
+    assert reply.cut == cut
 
 
 def test_a_rejection_keeps_its_class_in_a_replica(monkeypatch):
@@ -118,6 +144,35 @@ def test_a_server_that_leaves_out_cached_tokens_unsaid_is_told_from_one_that_cut
         found = replies(model(server.url), chat(LONG), chat(LONG))
     assert [(reply.text, reply.prompt_tokens) for reply in found] == [("A", None)] * 2
     assert len(server.seen) == 3
+
+
+def counting(context, beyond="cuts"):
+    """A server with a token for each word."""
+
+    def respond(body):
+        tokens = len(body["messages"][0]["content"].split())
+        if tokens > context and beyond == "refuses":
+            return refusal("The prompt exceeds the context length.")
+        return completion("A", usage={"prompt_tokens": min(tokens, context)})
+
+    return respond
+
+
+@pytest.mark.parametrize("context", [4096, 4096 - 64, 4000])
+def test_a_small_cut_at_a_usual_context_size_is_found_with_one_probe(context):
+    with endpoint(counting(context)) as server:
+        found = replies(model(server.url), *(chat("pears " * words) for words in (4300, 4300, 4400)))
+    assert all(isinstance(error, p.ModelError) and "num_ctx" in str(error) for error in found)
+    assert len(server.seen) == 4
+
+
+@pytest.mark.parametrize(
+    ("words", "context", "beyond"), [(4096, 8192, "cuts"), (4090, 4096, "cuts"), (4096, 4096, "refuses")]
+)
+def test_a_whole_prompt_near_a_usual_context_size_is_probed_once_and_answered(words, context, beyond):
+    with endpoint(counting(context, beyond)) as server:
+        found = replies(model(server.url), *[chat("pears " * words)] * 3, together=True)
+    assert [(reply.text, reply.prompt_tokens) for reply in found] == [("A", words)] * 3 and len(server.seen) == 4
 
 
 def test_a_request_larger_than_the_rate_limit_fails_alone_and_at_once():

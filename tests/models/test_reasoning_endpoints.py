@@ -69,6 +69,45 @@ def test_a_limit_that_the_user_set_is_kept():
     assert "options.max_tokens" in str(error) and set(limits(server)) == {100}
 
 
+def opened_by_the_template(tokens):
+    def respond(body):
+        words, limit = ["Hm."] * tokens + ["</think>", "A plant"], body.get("max_completion_tokens", body["max_tokens"])
+        return completion(" ".join(words[:limit]), "length" if len(words) > limit else "stop")
+
+    return respond
+
+
+def test_unmarked_thinking_that_outlasts_the_first_probe_is_no_caption():
+    with endpoint(opened_by_the_template(5000)) as server:
+        found = replies(model(server.url, "see"), chat("a", 40), chat("b", 40))
+    assert [(reply.text, reply.cut) for reply in found] == [("A plant", False)] * 2
+
+
+@pytest.mark.parametrize("field", ["max_tokens", "max_completion_tokens"])
+@pytest.mark.parametrize("limit", [8, 256])
+def test_unmarked_thinking_that_is_cut_at_the_users_limit_is_an_error(field, limit):
+    with endpoint(opened_by_the_template(300)) as server:
+        found = replies(model(server.url, "see", options={field: limit}), chat("a", 40), chat("b", 40))
+    assert all(isinstance(error, p.ModelError) and "options.max_tokens" in str(error) for error in found)
+    assert [seen.body[field] for seen in server.seen if seen.body[field] != limit] == [4096]
+
+
+def test_a_plain_model_in_a_loop_is_probed_once():
+    def respond(body):
+        return completion("la " * body["max_tokens"], "length") if "photo" in str(body) else completion("OK")
+
+    with endpoint(respond) as server:
+        found = replies(model(server.url, "see"), *(chat(f"photo {n}", 2) for n in range(3)))
+    assert [reply.text for reply in found] == ["la la"] * 3 and limits(server) == [2, 4096, 4096, 2, 2]
+
+
+@pytest.mark.parametrize("framed", ["<|begin_of_box|>C<|end_of_box|>", "<answer>C</answer>"])
+def test_a_frame_around_an_answer_does_not_make_a_model_a_thinker(framed):
+    with endpoint(lambda body: completion(framed)) as server:
+        assert [reply.text for reply in replies(model(server.url), chat(), chat("more"))] == ["C", "C"]
+    assert limits(server) == [64, 64]
+
+
 def test_a_model_that_does_not_think_is_cut_at_the_callers_limit():
     def respond(body):
         return completion("word " * min(body["max_tokens"], 99), "length" if body["max_tokens"] < 99 else "stop")

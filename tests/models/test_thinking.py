@@ -1,7 +1,7 @@
 import pytest
 
 from cueforge.models.protocols import Pick, Transcript
-from cueforge.models.thinking import reply_without_thinking, without_thinking
+from cueforge.models.thinking import has_thinking, opening_mark, reply_without_thinking, without_thinking
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,9 @@ from cueforge.models.thinking import reply_without_thinking, without_thinking
         "<think>{thought}</think>\n<answer>\n{answer}\n</answer>",
         "<think>{thought}</think><answer><|begin_of_box|>{answer}<|end_of_box|></answer>",
         "{answer}<|im_end|>",
+        "<|think|>{thought}<|end|><|begin|>assistant<|content|>{answer}",
+        "<|begin|>assistant<|content|>{answer}",
+        "<|thinking|>{thought}<|/thinking|>{answer}",
     ],
 )
 def test_only_the_answer_is_left(form):
@@ -73,3 +76,22 @@ def test_transcripts_and_heard_names_lose_their_thinking_too():
     assert reply_without_thinking(Transcript(text="<think>Hm</think>Hello.")).text == "Hello."
     names = [reply_without_thinking(Pick(name=f"<think>Hm</think>{name}")).name for name in ("rain", "None", "")]
     assert names == ["rain", None, None]
+
+
+def test_only_a_mark_shows_thinking():
+    assert all(map(has_thinking, ["<think>B", "B</think>C", "<|think|>B", "<|thinking|>B"]))
+    assert not any(map(has_thinking, ["<|begin_of_box|>C<|end_of_box|>", "<answer>C</answer>", "C<|im_end|>"]))
+
+
+@pytest.mark.parametrize(
+    ("end", "mark"),
+    [
+        ("<think>\n", "<think>"),
+        ("<|channel>thought\n", "<|channel>"),
+        ("<think>\n\n</think>\n\n", ""),
+        ("<|think|><|end|><|begin|>assistant", ""),
+        ("", ""),
+    ],
+)
+def test_a_prompt_opens_thinking_only_with_its_last_mark(end, mark):
+    assert opening_mark(f"user\nWhat is <think>?\nassistant\n{end}") == mark

@@ -1,5 +1,6 @@
 import asyncio
 import platform
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -11,7 +12,8 @@ from cueforge.models.engine import ATTENTION, Engine, Sequence
 from cueforge.models.int8 import Int8Linear
 from cueforge.models.protocols import ChatRequest, ModelError, Turn
 from cueforge.models.registry import in_process, prepare
-from cueforge.models.transformers_chat import ARCHITECTURES
+from cueforge.models.thinking import without_thinking
+from cueforge.models.transformers_chat import ARCHITECTURES, TransformersChat
 from cueforge.models.weights import choose_precision, fetch
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -154,3 +156,26 @@ def test_real_weights_write_and_choose_as_transformers_does():
     assert isinstance(no_token, ModelError) and "one token" in str(no_token)
     assert marked.prompt_tokens > written.prompt_tokens + 1, "a control token in a text stays text"
     assert sampled[0].text == sampled[1].text != sampled[2].text
+
+
+@pytest.mark.parametrize(
+    ("prompt", "limit", "choices", "visible"),
+    [("<think>\n", 1, (), ""), ("<think>\n", 3, (), "C"), ("<think>\n", 1, ("C",), "C"), ("assistant\n", 1, (), "Hm")],
+)
+def test_thinking_that_the_template_opened_is_marked_in_the_reply(prompt, limit, choices, visible):
+    words = ["Hm", "</think>", "C"]
+    backend = object.__new__(TransformersChat)
+    backend._tokenizer = SimpleNamespace(
+        all_special_tokens=["</think>"],
+        apply_chat_template=lambda *_, **__: prompt,
+        encode=lambda *_, **__: [2],
+        decode=lambda ids, skip_special_tokens: "".join(
+            words[one] for one in ids if one != 1 or not skip_special_tokens
+        ),
+    )
+    backend._ends, backend._context, backend._replies, backend._engine = set(), 99, {}, set()
+    backend._start(0, ChatRequest(turns=(Turn(role="user", text="hi"),), max_tokens=limit, choices=choices))
+    ((_, reply),) = backend._replies.values()
+    for logits in torch.eye(3)[:limit]:
+        reply.advance(logits)
+    assert without_thinking(reply.text) == visible

@@ -1,9 +1,9 @@
 """The unit that builds one memory for one user, and answers their questions from it."""
 
-from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Awaitable, Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -20,12 +20,13 @@ from cueforge.evaluate.memory import Attachment, Context, Entry, Memory
 from cueforge.evaluate.meter import Meter, metered, metering
 from cueforge.evaluate.plugins import Plugin
 from cueforge.evaluate.recall_log import RecallLog
+from cueforge.evaluate.refused_entries import LEFT_OUT, RefusedEntries, content_of
 from cueforge.evaluate.rules import RULES
 from cueforge.evaluate.stopwatch import watch_loop
 from cueforge.evaluate.tracing import Tracer, withheld
 from cueforge.models.protocols import ModelError, Models, Rejected
 from cueforge.schemas.errors import CueforgeError
-from cueforge.schemas.history import Question
+from cueforge.schemas.history import Modality, Question
 from cueforge.schemas.result import Cost, Setup
 
 Recall = Callable[[Question], Awaitable[Sequence[Entry]]]
@@ -41,6 +42,11 @@ async def answer_all(job: Answering, models: Models, tick: Tick) -> Output:
 
 def _failure(error: Exception) -> dict[str, Any]:
     return {"status": "error", "error": described(error)}
+
+
+def _prompt_id(place: Place) -> str:
+    """Two repeats of a question can differ in the entries that were left out."""
+    return f"{place.question}/{place.repeat}"
 
 
 @contextmanager
@@ -76,6 +82,10 @@ class _Answerer:
         if declined := sum(percept.declined for percept in self._percepts.values()):
             self._events["media that a model declined to describe"] = declined
         self._declined = Declined(self._models, self._events)
+        self._refused: defaultdict[frozenset[Modality] | None, RefusedEntries] = defaultdict(RefusedEntries)
+        """By the media that are sent as they are, since a filter may refuse a photo and take its caption."""
+        self._left_out: defaultdict[str, set[Hashable]] = defaultdict(set)
+        """By setting."""
         self._writing = Meter()
         self._outcomes: dict[Place, dict[str, Any]] = {}
 
@@ -99,7 +109,7 @@ class _Answerer:
                 | {
                     "indexed": self._writing.embedded,
                     "cues_kept": self._tracers[setting].kept() if setting.audio else {},
-                    "events": self._events,
+                    "events": self._events | Counter({LEFT_OUT: len(self._left_out[setting.setting])}),
                     "perceiving": sum((percept.cost for percept in self._percepts.values()), Cost()),
                     "writing": self._writing.cost + self._stray.cost,
                 }
@@ -107,7 +117,9 @@ class _Answerer:
             for setting in job.settings
         ]
         error = next((outcome["error"] for outcome in self._outcomes.values() if "error" in outcome), None)
-        lines = job.lines(lambda place: self._outcomes[place] | self._log.fields(place.setting.setting, place.question))
+        lines = job.lines(
+            lambda place: self._outcomes[place] | self._log.fields(place.setting.setting, _prompt_id(place))
+        )
         return Output({job.file: lines}, [*setups], error)
 
     def _settle(self, place: Place, outcome: dict[str, Any]) -> None:
@@ -159,8 +171,10 @@ class _Answerer:
                 memory = kind(context)
                 for session in self._history.sessions:
                     await self._write(memory, session)
+            self._declined.check()
             self._declined.writing = False
             await one_by_one(self._answer(question, recall) for question in questions)
+            self._declined.check()
         except BaseException:
             if memory is not None:
                 with suppress(Exception):  # the first fault is the one to show
@@ -185,6 +199,31 @@ class _Answerer:
         own = (entry.text for entry in read if entry.text not in self._verbatim)
         return tuple(text[:_COMPOSED_LETTERS] for text in islice(own, _COMPOSED_ENTRIES))
 
+    def _record(self, place: Place, read: Sequence[Entry]) -> dict[str, Any]:
+        """Log the entries of a prompt, and return the answer's fields that describe them."""
+        self._log.add(place.setting.setting, _prompt_id(place), read, self._job.senses_of(place.setting))
+        return {
+            "recalled": tuple(dict.fromkeys(round_ for entry in read for round_ in entry.rounds)),
+            "composed": self._composed(read),
+            "tokens_read": sum(self._tokens(entry.text) for entry in read),
+        }
+
+    async def _ask(
+        self, question: Question, entries: Sequence[Entry], place: Place
+    ) -> tuple[Sequence[Entry], dict[str, Any], list[Attachment]]:
+        """Return the entries that the answerer did not refuse, the fields of its answer, and the media sent."""
+        job, senses = self._job, self._job.senses_of(place.setting)
+        asker = Asker(self._history, job.config, job.language, job.free_instruction, senses, self._models.answer)
+        read, (outcome, sent) = await self._refused[senses].ask(
+            entries,
+            partial(asker.ask, question, repeat=place.repeat),
+            partial(asker.accepts, question, repeat=place.repeat),
+        )
+        if len(read) < len(entries):
+            self._left_out[place.setting.setting] |= set(map(content_of, entries)) - set(map(content_of, read))
+            outcome |= self._record(place, read)
+        return read, outcome, sent
+
     async def _answer(self, question: Question, recall: Recall) -> None:
         job, key = self._job, self._keys[question.id]
         try:
@@ -195,15 +234,8 @@ class _Answerer:
             k = job.settings[0].k
             offered = found[:k]
             read = within(job.config.budget if job.plugin else None, offered, bool(k), self._tokens)
-            recalled = {
-                "recalled": tuple(dict.fromkeys(round_ for entry in read for round_ in entry.rounds)),
-                "composed": self._composed(read),
-                "ranking": ranking(found) if k else (),
-                "tokens_read": sum(self._tokens(entry.text) for entry in read),
-                "over_budget": len(offered) - len(read),
-            }
-            for setting in job.settings:
-                self._log.add(setting.setting, question.id, read, job.senses_of(setting))
+            ranked = {"ranking": ranking(found) if k else (), "over_budget": len(offered) - len(read)}
+            recalled = {place: ranked | self._record(place, read) for place in job.places(question.id)}
         except Exception as error:  # a memory's own fault fails its question, like a failed call
             self._fail(question, error)
             return
@@ -211,21 +243,18 @@ class _Answerer:
         async def ask(place: Place) -> None:
             outcome: dict[str, Any] = {"status": "unasked"}
             sent: list[Attachment] = []
+            kept: Sequence[Entry] = read
             if not job.config.retrieval_only:
-                senses = job.senses_of(place.setting)
-                asker = Asker(
-                    self._history, job.config, job.language, job.free_instruction, senses, self._models.answer
-                )
                 try:
-                    outcome, sent = await asker.ask(question, read, place.repeat)
+                    kept, outcome, sent = await self._ask(question, read, place)
                     if job.judged and not question.options and (reply := outcome["choice"]):
                         outcome["verdict"] = await judge(
                             self._models.judge, job.scoring, question.text, key, reply, job.config.answer_tokens
                         )
                 except Exception as error:
                     outcome |= _failure(error)
-            cue = self._tracers[place.setting].stage(key, read, sent)
+            cue = self._tracers[place.setting].stage(key, kept, sent)
             cost = Cost() if place.repeat else meter.cost
-            self._settle(place, recalled | outcome | {"cue": cue, "recalling": cost})
+            self._settle(place, recalled[place] | outcome | {"cue": cue, "recalling": cost})
 
         await together(map(ask, job.places(question.id)))

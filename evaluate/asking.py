@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from cueforge.cluster.units import vetted
 from cueforge.cluster.whole_replies import whole_reply
@@ -13,14 +13,17 @@ from cueforge.evaluate.memory import Attachment, Entry
 from cueforge.evaluate.meter import metering
 from cueforge.evaluate.prompt import Piece, answer_request
 from cueforge.evaluate.replies import read_choice
-from cueforge.models.protocols import Chat, ChatReply
+from cueforge.models.protocols import Chat, ChatReply, ChatRequest, Rejected
 from cueforge.schemas.history import Modality, Question
 
 
 def fault_of(reply: ChatReply, role: str) -> str | None:
     """Return why a reply cannot be scored, if it is cut or empty."""
     if reply.cut:
-        return f"the reply of models.{role} is cut at its token limit; raise evaluate.answer_tokens to 16000 or more"
+        return (
+            f"the reply of models.{role} is cut at its token limit. If models.{role}.options sets max_tokens or "
+            "max_completion_tokens, raise that; otherwise raise evaluate.answer_tokens to 16000 or more"
+        )
     return None if reply.text else f"the reply of models.{role} is empty, or holds only thinking"
 
 
@@ -51,6 +54,14 @@ def turned(question: Question, places: int) -> tuple[Question, dict[str, str]]:
     return question.model_copy(update={"options": tuple(options)}), moved
 
 
+class _Prompt(NamedTuple):
+    request: ChatRequest
+    question: Question
+    """As it is shown."""
+    sent: list[Attachment]
+    unsent: Counter[Modality]
+
+
 @dataclass(frozen=True)
 class Asker:
     """`senses` are the media that go to the answerer as they are. None means that the evidence is text."""
@@ -62,10 +73,7 @@ class Asker:
     senses: frozenset[Modality] | None
     answerer: Chat
 
-    async def ask(
-        self, question: Question, read: Sequence[Entry], repeat: int
-    ) -> tuple[dict[str, Any], list[Attachment]]:
-        """The fields of its answer, and the media that were sent."""
+    def _prompt(self, question: Question, read: Sequence[Entry], repeat: int) -> _Prompt:
         entries: list[Sequence[Piece]] = [(entry.text,) for entry in read]
         pictures, unsent = {}, Counter[Modality]()
         if self.senses is not None:
@@ -80,6 +88,23 @@ class Asker:
         dated = [(entry.date, pieces) for entry, pieces in zip(read, entries, strict=True)]
         limit, seed = self.config.answer_tokens, self.config.seed + repeat
         request = answer_request(shown, dated, pictures, limit, seed, self.language, self.free_instruction)
+        sent = [piece for pieces in entries for piece in pieces if isinstance(piece, Attachment)]
+        return _Prompt(request, shown, sent, unsent)
+
+    async def accepts(self, question: Question, read: Sequence[Entry], repeat: int) -> bool:
+        """Return whether the answerer's content filter lets this prompt through. No answer is charged for the call."""
+        try:
+            with metering():
+                await self.answerer(self._prompt(question, read, repeat).request)
+        except Rejected:
+            return False
+        return True
+
+    async def ask(
+        self, question: Question, read: Sequence[Entry], repeat: int
+    ) -> tuple[dict[str, Any], list[Attachment]]:
+        """The fields of its answer, and the media that were sent."""
+        request, shown, sent, unsent = self._prompt(question, read, repeat)
         with metering() as meter:
             reply = await whole_reply(self.answerer, request)
         outcome: dict[str, Any]
@@ -96,4 +121,4 @@ class Asker:
             "sent": Counter(one.kind for one in request.turns[-1].shown),
             "unsent": unsent,
             "answering": meter.cost,
-        }, [piece for pieces in entries for piece in pieces if isinstance(piece, Attachment)]
+        }, sent

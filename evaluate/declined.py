@@ -1,13 +1,15 @@
 """What a memory gets when a model declines one of its calls. Only that step is lost, and it is counted."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import fields
 from functools import partial
 from typing import Any
 
-from cueforge.models.protocols import ChatReply, ChatRequest, EncodeRequest, Models, Rejected, RerankRequest
+from cueforge.evaluate.refusals import is_refusal, too_many
+from cueforge.models.protocols import ChatReply, ChatRequest, EncodeRequest, ModelError, Models, Rejected, RerankRequest
 
 _STAND_IN = "(no text)"
+_MOST_DECLINED = 0.5  # of the calls of one kind
 
 
 class Declined:
@@ -20,21 +22,40 @@ class Declined:
         self._given = models
         self._events = events
         self.models = Models(**{role.name: partial(self._call, role.name) for role in fields(Models)})
+        self._calls: Counter[str] = Counter()
+        self._causes: defaultdict[str, list[str]] = defaultdict(list)
+        """By kind of call, why each was declined."""
         self.count = 0
         self.writing = True
         """Once this is False, a declined vector is that of a query. It fails its question, which has no other."""
 
+    def check(self) -> None:
+        """Raise ModelError if most calls of a kind were declined, since a score would then not be the memory's."""
+        for kind, causes in self._causes.items():
+            if too_many(len(causes), self._calls[kind], _MOST_DECLINED):
+                raise ModelError(
+                    f"{len(causes)} of the memory's {self._calls[kind]} {kind} were declined, which is too many "
+                    f"to leave out. Use another model for them. One cause: {causes[0]}"
+                )
+
     async def _call(self, role: str, request: Any) -> Any:
         model = getattr(self._given, role)
+        with_media = isinstance(request, EncodeRequest) and bool(request.image or request.audio)
+        kind = f"calls with media to models.{role}" if with_media else f"calls to models.{role}"
+        self._calls[kind] += 1
         try:
-            return await model(request)
-        except Rejected:
+            reply = await model(request)
+            if role == "see" and is_refusal(reply.text):
+                raise Rejected(f"models.see replied {reply.text[:200]!r}")
+            return reply
+        except Rejected as error:
             if not self.writing and not isinstance(request, ChatRequest | RerankRequest):
                 raise
+            self._causes[kind].append(str(error))
         self.count += 1
         self._events[f"calls that models.{role} declined"] += 1
         if isinstance(request, ChatRequest):
             return ChatReply(text="")
-        if isinstance(request, EncodeRequest) and (request.image or request.audio):
+        if with_media:
             return await self._call(role, EncodeRequest(text=request.text or _STAND_IN))
         return await model(request.model_copy(update={"text": _STAND_IN}))

@@ -9,11 +9,12 @@ from cueforge.evaluate.grid import memory_roles, removed
 from cueforge.evaluate.memories import LEDGER, ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.oracle import untrue_media
 from cueforge.evaluate.plugins import Plugin
+from cueforge.evaluate.refused_entries import LEFT_OUT
 from cueforge.evaluate.sampling import Asked, askable
 from cueforge.models.registry import Ready
 from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
-from cueforge.schemas.result import Answer, Setting
+from cueforge.schemas.result import Answer, Setting, Setup
 from cueforge.schemas.split import IMPORTED, Split
 
 NAME_A_HEARER = "set models.hear to a model that can name any sound, such as an endpoint that takes audio"
@@ -96,6 +97,13 @@ def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
         ):
             if found[name]:
                 yield f"In {folder}, {found[name]} of {found['media']} media {text}."
+
+
+def of_refusals(totals: Sequence[Setup]) -> Iterator[str]:
+    """`totals` has one item for each setting."""
+    for one in totals:
+        if count := one.events.get(LEFT_OUT):
+            yield f"{one.setting} was answered without {count} entries that the answerer's content filter refused."
 
 
 def of_answers(answers: Sequence[Answer]) -> Iterator[str]:

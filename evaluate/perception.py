@@ -12,12 +12,14 @@ from cueforge.configs.evaluation import CaptionTokens
 from cueforge.evaluate import edges
 from cueforge.evaluate.meter import metered, metering
 from cueforge.evaluate.prompt import wording
+from cueforge.evaluate.refusals import is_refusal, too_many
 from cueforge.evaluate.thinking_room import reply_past_thinking
 from cueforge.models.protocols import (
     ChatReply,
     ChatRequest,
     HearRequest,
     Media,
+    ModelError,
     Models,
     Pick,
     Rejected,
@@ -38,6 +40,7 @@ _PROMPTS = {
     "detailed": "Describe this image in detail. Name every object in it, with its colour and where it is.",
 }
 _HEARERS = {"asr": ("transcribe",), "hint": ("transcribe", "hear"), "split": ("transcribe", "hear")}
+_MOST_DECLINED = 0.25  # of a user's photos, or of their clips
 
 
 class Percept(Record):
@@ -135,19 +138,28 @@ def tracks_of(user: UserFiles) -> dict[str, Media]:
     return {clip: Media(sha256=track.sha256, url=user.locate_track(track)) for clip, track in tracks.items()}
 
 
-async def _unless_declined(call: Awaitable[T]) -> T | None:
+async def _unless_declined(call: Awaitable[T], refusals: list[str]) -> T | None:
+    """Return None if the call is declined, and add the cause to `refusals`."""
     try:
         return await call
-    except Rejected:
+    except Rejected as error:
+        refusals.append(str(error))
         return None
 
 
-async def _photo(job: Perceiving, level: Captions, photo: Media, models: Models) -> Percept:
+async def _caption(request: ChatRequest, models: Models) -> ChatReply:
+    reply = await reply_past_thinking(models.see, request, usable=lambda text: text and not is_refusal(text))
+    if is_refusal(reply.text):
+        raise Rejected(f"models.see replied {reply.text[:200]!r}")
+    return reply
+
+
+async def _photo(job: Perceiving, level: Captions, photo: Media, models: Models, refusals: list[str]) -> Percept:
     words = wording(job.language)
 
     async def see(picture: Media, prompt: str, limit: int) -> ChatReply | None:
         turn = Turn(role="user", text=prompt + words.caption_language, shown=(Shown(kind="image", media=picture),))
-        return await _unless_declined(reply_past_thinking(models.see, ChatRequest(turns=(turn,), max_tokens=limit)))
+        return await _unless_declined(_caption(ChatRequest(turns=(turn,), max_tokens=limit), models), refusals)
 
     # A question's picture is of its subject alone.
     looks = level == "edges" and job.how.audio
@@ -173,9 +185,11 @@ async def _photo(job: Perceiving, level: Captions, photo: Media, models: Models)
     )
 
 
-async def _clip(job: Perceiving, clip: Media, background: HearRequest | None, models: Models) -> Percept:
-    said = await _unless_declined(models.transcribe(TranscribeRequest(audio=clip, language=job.language)))
-    heard = await _unless_declined(models.hear(background)) if background else Pick(name=None)
+async def _clip(
+    job: Perceiving, clip: Media, background: HearRequest | None, models: Models, refusals: list[str]
+) -> Percept:
+    said = await _unless_declined(models.transcribe(TranscribeRequest(audio=clip, language=job.language)), refusals)
+    heard = await _unless_declined(models.hear(background), refusals) if background else Pick(name=None)
     behind = heard.name if heard else None
     return Percept(
         description=behind or "",
@@ -186,32 +200,48 @@ async def _clip(job: Perceiving, clip: Media, background: HearRequest | None, mo
     )
 
 
-async def _percept(job: Perceiving, medium: Medium, tracks: Mapping[str, Media], models: Models) -> Percept:
+async def _percept(
+    job: Perceiving, medium: Medium, tracks: Mapping[str, Media], models: Models, refusals: list[str]
+) -> Percept:
     how = job.way(medium)
     if not medium.path or not medium.sha256 or not how.roles([medium.kind]):
         return as_given(medium, how.audio)
     media = Media(sha256=medium.sha256, url=job.user.locate(medium))
     if medium.kind == "image":
-        return await _photo(job, how.captions, media, models)
+        return await _photo(job, how.captions, media, models, refusals)
     background = None
     if how.audio == "hint":
         background = HearRequest(audio=media, closed_class=job.closed_class)
     elif medium.id in tracks:
         background = HearRequest(audio=tracks[medium.id], alone=True, closed_class=job.closed_class)
-    return await _clip(job, media, background, models)
+    return await _clip(job, media, background, models, refusals)
+
+
+def _check_declined(job: Perceiving, percepts: Mapping[str, Percept], refusals: Mapping[Modality, list[str]]) -> None:
+    """Raise ModelError if so many media of a kind were declined that a score would not be that of this level."""
+    for kind, causes in refusals.items():
+        asked = [one for one in job.media if one.kind == kind and one.path and job.way(one).roles([kind])]
+        declined = sum(percepts[one.id].declined for one in asked)
+        if too_many(declined, len(asked), _MOST_DECLINED):
+            raise ModelError(
+                f"{declined} of the {len(asked)} {kind} files of {job.user.id} were declined, which is too many "
+                f"to leave out. Use another model for them. One cause: {causes[0]}"
+            )
 
 
 async def perceive(job: Perceiving, models: Models, tick: Tick) -> Output:
     tracks = tracks_of(job.user) if job.how.audio == "split" else {}
+    refusals: dict[Modality, list[str]] = {medium.kind: [] for medium in job.media}
 
     async def counted(medium: Medium) -> tuple[str, Percept]:
         with metering() as meter:
-            found = await _percept(job, medium, tracks, metered(models))
+            found = await _percept(job, medium, tracks, metered(models), refusals[medium.kind])
         tick(job.how.stage)
         # Only the models work here. With no clock in it, the file is the same in every run.
         return medium.id, found.model_copy(update={"cost": meter.cost.model_copy(update={"own_seconds": 0})})
 
     percepts = dict(await together(map(counted, job.media)))
+    _check_declined(job, percepts, refusals)
     summary = {
         "media": len(percepts),
         "cut": sum(one.cut for one in percepts.values()),

@@ -1,17 +1,22 @@
 """Short replies from a model that thinks first."""
 
+from collections.abc import Callable
+
 from cueforge.cluster.whole_replies import whole_reply
 from cueforge.models.protocols import Chat, ChatReply, ChatRequest, ModelError
 
 
-async def reply_past_thinking(model: Chat, request: ChatRequest) -> ChatReply:
-    """Ask, and ask again with a larger limit while thinking uses it all up. A text that is merely cut is returned."""
+async def reply_past_thinking(model: Chat, request: ChatRequest, usable: Callable[[str], object] = bool) -> ChatReply:
+    """Ask, and ask again with a larger limit while thinking uses it all up. A text that is merely cut is returned.
+
+    A text that is not `usable` is returned too, but not journalled.
+    """
     replies: list[ChatReply] = []
 
     async def ask(request: ChatRequest) -> ChatReply:
         replies.append(reply := await model(request))
         return reply.model_copy(update={"cut": reply.cut and not reply.text})
 
-    if (await whole_reply(ask, request)).cut:
+    if (await whole_reply(ask, request, usable)).cut:
         raise ModelError("a reply reached the largest token limit while the model was still thinking")
     return replies[-1]

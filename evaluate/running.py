@@ -108,6 +108,7 @@ def _head(
         *notes.of_models(split, cards),
         *notes.of_settings(split, config, joined.setups, asked),
         *(note for setup in joined.setups if setup.origin for note in setup.origin.notes),
+        *notes.of_refusals(joined.setups),
         *notes.of_answers(joined.answers),
         *joined.notes,
         *warnings,

@@ -29,8 +29,11 @@ class WorkerProcess(Worker):
         self._links = {pool_key(model): Link(model) for model in models.values()}
         self._version = -1
         collect_seldom()
-        links = {role: self._links[pool_key(model)] for role, model in models.items()}
-        super().__init__(store, {role: Route(model.identity, links[role].send) for role, model in models.items()})
+        routes = {
+            role: Route(model.identity, self._links[pool_key(model)].send, endpoint=model.spec.backend == "openai")
+            for role, model in models.items()
+        }
+        super().__init__(store, routes)
 
     async def offer(self, version: int, serving: Mapping[str, Mapping[str, Any]]) -> None:
         if version > self._version:  # calls may overtake each other

@@ -38,6 +38,8 @@ class Route:
 
     identity: str
     send: Callable[[Errand], Awaitable[Record]]
+    endpoint: bool = False
+    """The model is behind a server, which may have cut a prompt whose reply is in the journal."""
 
 
 class Report(NamedTuple):
@@ -147,7 +149,7 @@ class Worker:
         rank = self._ranks.setdefault(asyncio.current_task(), next(self._counter))
         for line in scope.journal.get(key):
             known = reply_without_thinking(REPLIES[type(request)].model_validate_json(line))
-            if _worth_keeping(known) and not _from_cut_prompt(request, known):
+            if _worth_keeping(known) and not (route.endpoint and _from_cut_prompt(request, known)):
                 tally[REPLAYED] += 1
                 return known
 

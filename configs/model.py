@@ -20,7 +20,8 @@ class ModelSpec(Record):
     name: Text | None = None
     """A hub repository, a local folder, or the endpoint's name for the model."""
     revision: Text | None = None
-    """A hub repository's branch, tag or commit. For an endpoint, a label: change it when the model changes."""
+    """A hub repository's branch, tag or commit. Null is its main branch, but a tested commit for SigLIP and the small
+    SmolLM2 models. For an endpoint, a label: change it when the model changes."""
     precision: Literal["auto", "fastest", "float32", "bfloat16", "int8"] = "auto"
     """For `transformers` and `vision`. fastest: int8 on an x86 CPU. auto: float32, or for `transformers`
     bfloat16 if the device has it."""

@@ -37,7 +37,11 @@ _LICENCES = dict.fromkeys(
     "Apache-2.0",
 )
 # The commit to use when a config names no revision.
-_PINNED = {"google/siglip-base-patch16-224": "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"}
+_PINNED = {
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    "HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "google/siglip-base-patch16-224": "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+}
 
 
 def fetch(name: str, revision: str | None, files: Sequence[str] = _MODEL_FILES) -> Path:

@@ -22,6 +22,7 @@ def test_the_whole_job(tmp_path):
         "implicit": {"seen": 1, "heard": 1, "items": 0, "refusals": 0},
     }
     config = {
+        "seed": 0,
         "generate": generate,
         "evaluate": {"k": 1, "caption_tokens": {"brief": 16}},
         "models": {"write": CHAT, "answer": CHAT},

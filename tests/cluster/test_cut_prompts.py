@@ -16,7 +16,7 @@ def test_a_journalled_reply_to_a_cut_prompt_is_asked_for_again(tmp_path):
         async def send(errand):
             return ChatReply(text=text, prompt_tokens=counted)
 
-        worker = Worker(Store(tmp_path), {"answer": Route("model", send)})
+        worker = Worker(Store(tmp_path), {"answer": Route("model", send, endpoint=True)})
         return asyncio.run(worker.run(Unit("unit", ask, None, ("answer",), "scope", "1", {})))[0].summary
 
     run("cut", 2050)

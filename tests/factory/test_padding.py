@@ -211,7 +211,7 @@ def test_a_longer_split_in_the_same_folder_pays_only_for_its_padding(ray_connect
     log, out = tmp_path / "log", tmp_path / "split"
     for tokens in (600, 1200):
         settings = {"users": 1, "history_tokens": tokens, "tokenizer": str(tmp_path / "words")}
-        split = generate(fake_config(log=str(log)) | {"generate": settings}, out)
+        split = generate(fake_config(log=str(log)) | {"generate": settings}, out, overwrite=True)
     keys = [call["key"] for call in calls(log)]
     assert len(keys) == len(set(keys))
     (user,), length = split.users, split.manifest.users[0].tokens

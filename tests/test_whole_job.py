@@ -48,4 +48,5 @@ def test_the_whole_job(tmp_path):
     }
     assert {len(card["revision"]) for card in report["models"].values()} == {40}
     again = cueforge(*command)
-    assert (again.stdout, again.stderr.count("(0 model calls made")) == (done.stdout, 3)
+    assert (again.stdout, again.stderr.count("(0 model calls made")) == (done.stdout, 1)
+    assert "keeping the 1 users" in again.stderr and "starting a private Ray" not in again.stderr

@@ -220,7 +220,7 @@ def test_a_longer_split_in_the_same_folder_pays_only_for_its_padding(ray_connect
     card = (out / "README.md").read_text()
     assert f"{length:,} tokens, after padding to at most 1,200" in card and "the tokenizer of words," in card
     with pytest.raises(UsageError, match=r"generate\.tokenizer: "):
-        generate(fake_config() | {"generate": {"tokenizer": str(out)}}, out)
+        generate(fake_config() | {"generate": {"tokenizer": str(out)}}, out, overwrite=True)
 
 
 @pytest.mark.parametrize("preset", ["cpu", "tasks", "gpu"])

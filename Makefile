@@ -31,7 +31,7 @@ lint: install
 
 schemas: install
 	$(BIN)/python -m cueforge.configs.write_schemas schemas/json
-	$(BIN)/python -m cueforge.configs.write_keys docs/configuration.md
+	$(BIN)/python -m cueforge.configs.write_keys docs/reference/configuration.md
 
 bench: install $(INSPECT)/.installed
 	INSPECT_PYTHON=$(abspath $(INSPECT))/bin/python $(BIN)/python benchmarks/scale

@@ -25,7 +25,7 @@ EXAMPLES = ROOT / "examples"
 
 
 def page(name):
-    return Page(ROOT / "docs" / name)
+    return Page(ROOT / "docs/how-to" / name)
 
 
 @pytest.mark.parametrize(

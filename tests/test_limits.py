@@ -191,7 +191,7 @@ def test_a_file_in_an_object_store_is_measured_before_it_is_read():
 
 
 def test_the_manual_states_the_limits():
-    page = (ROOT / "docs/inputs.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/inputs.md").read_text(encoding="utf-8")
     for size, values, levels in (limits.DOCUMENT, limits.WRITTEN):
         assert f"{size // limits.MB} MB, {values:,} keys and values, {levels} levels" in page
     assert f"{limits.MEDIUM_SIZE // limits.MB} MB, {limits.PIXELS // 10**6} million pixels" in page

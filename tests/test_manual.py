@@ -167,7 +167,7 @@ def test_a_wrong_claim_is_found(tmp_path, source, says):
 
 
 def test_each_flag_and_memory_offered_for_an_old_one_works():
-    page = Page(ROOT / "docs/from-cue-mem.md")
+    page = Page(ROOT / "docs/how-to/from-cue-mem.md")
     for heading, command in (("Now", "evaluate s --out r"), ("What decides it now", "generate api --dry-run")):
         offered = [span for *_, (_, cell) in page.rows(heading) for span in spans(cell) if span.startswith("--")]
         assert offered
@@ -178,7 +178,7 @@ def test_each_flag_and_memory_offered_for_an_old_one_works():
 
 
 def test_every_backend_is_listed_with_its_roles_and_whether_real_weights_have_run():
-    rows = [dict(row) for row in Page(ROOT / "docs/models.md").rows("Real weights")]
+    rows = [dict(row) for row in Page(ROOT / "docs/reference/models.md").rows("Real weights")]
     assert sorted(text(row["Backend"]) for row in rows) == sorted(_BACKENDS)
     for row in rows:
         roles = set(backend_class(ModelSpec(backend=text(row["Backend"]))).roles)
@@ -188,7 +188,7 @@ def test_every_backend_is_listed_with_its_roles_and_whether_real_weights_have_ru
 
 
 def test_every_model_of_a_preset_has_a_licence_and_it_is_the_one_on_its_card():
-    rows = [dict(row) for row in Page(ROOT / "docs/models.md").rows("Licence")]
+    rows = [dict(row) for row in Page(ROOT / "docs/reference/models.md").rows("Licence")]
     listed = {name: text(row["Licence"]) for row in rows for name in spans(row["Model or material"])}
     specs = [load_config(preset).models.spec(role) for preset in presets() for role in Roles.model_fields]
     assert {spec.name for spec in specs if spec.name and not spec.base_url} <= listed.keys()
@@ -205,7 +205,7 @@ def with_fake_models(ray_connection, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/from-cue-mem.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/how-to/from-cue-mem.md"])
 def test_a_pages_commands_run_in_their_order(with_fake_models, tmp_path, capsys, name):
     data_set(tmp_path / "CUE-Mem")
     # `view` serves until it is stopped.

@@ -1,4 +1,4 @@
-"""Scale, with simulated models: python benchmarks/scale [PART ...]. docs/performance.md has each part's method."""
+"""Scale, with simulated models: python benchmarks/scale [PART ...]. docs/design/performance.md has each part's method."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-# Not deployed: nobody has built this image or run it on a real cluster. See docs/deploying.md.
+# Not deployed: nobody has built this image or run it on a real cluster. See docs/how-to/deploying.md.
 # One image for the head and the workers. In Cueforge's folder:
 #   docker build --file cluster/recipes/Dockerfile --tag IMAGE .
 

@@ -1,4 +1,4 @@
-# Not deployed: nobody has run this on a real cluster. See docs/deploying.md.
+# Not deployed: nobody has run this on a real cluster. See docs/how-to/deploying.md.
 # For KubeRay 1.6 or later. Replace IMAGE, and the node selectors with your own pools' labels.
 apiVersion: ray.io/v1
 kind: RayJob

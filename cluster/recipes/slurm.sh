@@ -1,5 +1,5 @@
 #!/bin/bash
-# Not deployed: nobody has run this on a real cluster. See docs/deploying.md.
+# Not deployed: nobody has run this on a real cluster. See docs/how-to/deploying.md.
 # With Cueforge's environment active, on a file system that every node has:
 #   sbatch --partition=STABLE cluster/recipes/slurm.sh PREEMPTIBLE gpu --out OUT
 # This job is the head and the driver. Each worker is a job of its own, which Slurm requeues when it is preempted.

@@ -1,4 +1,4 @@
-# Not deployed: nobody has run this on a real cluster. See docs/deploying.md.
+# Not deployed: nobody has run this on a real cluster. See docs/how-to/deploying.md.
 # For Ray's cluster launcher on AWS. Replace IMAGE, AMI and both PROFILEs, and choose a region.
 cluster_name: cueforge
 # `ray up` copies your token to the head over SSH, and the head copies it to each worker.

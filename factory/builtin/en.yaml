@@ -1,4 +1,4 @@
-# The built-in English catalog. See docs/catalog.md, and schemas/json/catalog.schema.json.
+# The built-in English catalog. See docs/reference/catalog.md, and schemas/json/catalog.schema.json.
 language: en
 traits:
   - id: commute

@@ -74,7 +74,7 @@ class TestAnnotations:
         assert annotated(capsys, "splits/dev") == (0, [])
         spoil()
         assert main(["validate", "splits/dev", "--github"]) == 1
-        (shown,) = Page(ROOT / "docs/ci.md").blocks("text")
+        (shown,) = Page(ROOT / "docs/how-to/ci.md").blocks("text")
         assert capsys.readouterr().out.startswith(shown.replace("u0001", "u0").partition(": 7 ")[0])
 
     @pytest.mark.parametrize("given", ["splits/dev/", "./splits/../splits/dev", "{}/splits/dev", "link"])

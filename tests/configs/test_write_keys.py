@@ -8,7 +8,7 @@ from cueforge.configs.model import Config, ModelSpec
 from cueforge.configs.write_keys import rewritten, rows
 from cueforge.schemas.base import Record
 
-PAGE = ROOT / "docs/configuration.md"
+PAGE = ROOT / "docs/reference/configuration.md"
 
 
 def keys(document, prefix=""):
@@ -19,7 +19,7 @@ def keys(document, prefix=""):
 
 def test_the_page_is_in_step_with_the_model():
     page = PAGE.read_text(encoding="utf-8")
-    assert page == rewritten(page), "run: python -m cueforge.configs.write_keys docs/configuration.md"
+    assert page == rewritten(page), "run: python -m cueforge.configs.write_keys docs/reference/configuration.md"
     assert rewritten(page.replace("| `generate.users` | `2` |", "| `generate.users` | `3` |")) == page
 
 

@@ -88,7 +88,7 @@ def refusal(name, **options):
 
 def test_the_example_runs_by_module_and_by_entry_point(put):
     source = (EXAMPLES / "key_notes.py").read_text()
-    assert source[source.index("import asyncio") :] in (ROOT / "docs/own-memory.md").read_text()
+    assert source[source.index("import asyncio") :] in (ROOT / "docs/how-to/own-memory.md").read_text()
     put("key_notes.py", source)
     by_module = find_memory("key_notes:KeyNotes", {"note_tokens": 5})
     assert recalled(by_module) == ["My bicycle broke", "I grow tomatoes"]

@@ -1,1 +1,1 @@
-"""One small protocol for each role, and one file for each backend. Nothing here knows of Ray."""
+"""Model access: one small protocol for each role, and one file for each backend. This package does not use Ray."""

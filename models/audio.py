@@ -1,4 +1,4 @@
-"""Audio as mono float samples at one rate."""
+"""Helpers for audio, which is held as mono float samples at one sample rate."""
 
 import io
 import math
@@ -29,13 +29,14 @@ def decode(data: bytes) -> Samples:
 
 
 def encode(samples: Samples) -> bytes:
-    """A 16-bit WAV file whose peak is the same in every clip."""
+    """Return the samples as a 16-bit WAV file, normalised so that every clip has the same peak."""
     file = io.BytesIO()
     soundfile.write(file, 0.8 * samples / max(float(np.abs(samples).max()), 1e-6), RATE, "PCM_16", format="WAV")
     return file.getvalue()
 
 
 def level(samples: Samples) -> float:
+    """Return the RMS level."""
     return float(np.sqrt(np.mean(np.square(samples))))
 
 
@@ -44,18 +45,18 @@ def is_silent(samples: Samples) -> bool:
 
 
 def windows(samples: Samples, length: int) -> list[Samples]:
-    """The fewest stretches of this length that cover a clip. A shorter clip is its own window."""
+    """Return the fewest windows of this length that cover a clip. A shorter clip gives one shorter window."""
     starts = np.linspace(0, max(0, len(samples) - length), -(-len(samples) // length)).astype(int)
     return [samples[start : start + length] for start in starts]
 
 
 def pad(speech: Samples) -> Samples:
-    """The pauses between pressing record and speaking, and between the last word and letting go."""
+    """Add silence before and after the speech, like the pauses at the start and end of a voice message."""
     return np.pad(speech, (int(0.5 * RATE), int(0.8 * RATE)))
 
 
 def mix(speech: Samples, sound: Samples, decibels: float) -> Samples:
-    """Padded speech with a sound under all of it, at an RMS level set against the speech's."""
+    """Return the padded speech mixed with a looped sound, whose RMS level is `decibels` relative to the speech."""
     voice = pad(speech)
     under = np.resize(sound, len(voice))
     under = under * (level(speech) * 10 ** (decibels / 20) / max(level(under), 1e-9))

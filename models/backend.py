@@ -1,4 +1,4 @@
-"""What a backend is. Backend files import their libraries late, so that the driver needs none of them."""
+"""Base classes for backends. Backend files import their libraries lazily, so the driver does not need them."""
 
 import asyncio
 import importlib.util
@@ -28,7 +28,7 @@ from cueforge.schemas.manifest import ModelCard
 Ticket = asyncio.Future[Any]
 Gender = Literal["female", "male", "unknown"]
 _LOADING = threading.Lock()
-_BROKEN_DEVICE = "CUDA error"  # after one, every call in the process may fail
+_BROKEN_DEVICE = "CUDA error"  # after such an error, every later call in the process may fail
 
 
 class Voice(Record):
@@ -38,43 +38,45 @@ class Voice(Record):
 
 
 class Prepared(Record):
-    """What is known of a model before it is loaded."""
+    """The facts about a model that are known before it is loaded."""
 
     card: ModelCard
     memory: int = 0
-    """Bytes that a replica needs."""
+    """The bytes of memory that one replica needs."""
     cannot: frozenset[str] = frozenset()
-    """Among the cut-outs or sounds asked about, those that it does not have."""
+    """The ids of the requested cut-outs or sounds that the model does not have."""
     voices: tuple[Voice, ...] = ()
     senses: frozenset[Modality] = frozenset()
-    """The media that it takes in a chat turn or, as an encoder, puts into vectors."""
+    """The modalities that the model accepts in a chat turn or, for an encoder, can encode."""
     tokenizer: bool = False
-    """The card's name and revision lead to a tokenizer.json."""
+    """Whether a tokenizer.json can be fetched with the card's name and revision."""
     code: str = ""
-    """The version of the code and data, beyond the weights, that shape its replies."""
+    """The version of the code and data, other than the weights, that affect the model's replies."""
     knows_only: str | None = None
-    """For a `hear` model with a closed set of classes: the name, on its card, of the `sound` model that it learnt."""
+    """For a `hear` model with a closed set of classes: the card name of the `sound` model whose sounds it knows."""
 
 
 class Backend(ABC):
+    """The base class of all backends. An instance serves one model: it turns a request into a reply."""
+
     roles: ClassVar[tuple[str, ...]]
     version: ClassVar[str | None] = None
     """Part of the key of every journalled reply. Change it when the same request would get a different reply."""
     modules: ClassVar[tuple[str, ...]] = ()
-    """What it imports from its extra."""
+    """The modules that the backend needs from its pip extra."""
     extra: ClassVar[str] = "embedded"
     options: ClassVar[type[Record] | None] = None
-    """The form of its spec's options, which the registry checks. Without one, a built-in backend takes none."""
+    """The schema of `spec.options`, which the registry checks. A built-in backend with no schema takes no options."""
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         self.spec = spec
         self.card = card
         self.troubles: Counter[str] = Counter()
-        """What it got over, such as retries. The run takes these counts, and shows them."""
+        """Counts of the problems that the backend recovered from, such as retries. The run collects and shows them."""
 
     @classmethod
     def code_version(cls) -> str:
-        """Return the version that this very class declares, or else a hash of the file that defines it."""
+        """Return the version that this class declares (not an inherited one), or else a hash of its source file."""
         return vars(cls).get("version") or sha256(Path(inspect.getfile(cls)).read_bytes())[:12]
 
     @classmethod
@@ -83,16 +85,20 @@ class Backend(ABC):
 
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
-        """Runs on the driver, before any work: fetch weights or reach the endpoint, or raise UsageError.
+        """Check the model and return its description, or raise UsageError.
 
-        `assets` are the ids of the cut-outs and sounds that the job may ask for.
+        This runs on the driver before any work, and may fetch weights or contact the endpoint. `assets` are the ids of
+        the cut-outs and sounds that the job may request.
         """
         name = spec.name or cls.__name__
         card = ModelCard(backend=spec.backend, name=name, revision=spec.revision)
         return Prepared(card=card, code=cls.code_version())
 
     async def loaded(self) -> None:
-        """A replica gets no request until this returns. If it raises, the replica is given up."""
+        """Wait until the model is loaded.
+
+        The replica gets no request before this returns. If this raises an error, the replica is abandoned.
+        """
         return
 
     @abstractmethod
@@ -103,7 +109,7 @@ class Backend(ABC):
         return asyncio.Semaphore(self.spec.concurrency)
 
     async def timed(self, request: Any) -> tuple[Record, float]:
-        """The reply and its seconds, which leave out the wait behind other requests."""
+        """Return the reply and the seconds that it took, excluding the wait behind other requests."""
         async with self._timing_slots:
             start = time.perf_counter()
             return await self(request), time.perf_counter() - start
@@ -116,7 +122,7 @@ def required_name(spec: ModelSpec) -> str:
 
 
 class Stepping(Backend):
-    """A model that computes in this process, in one thread, in steps between which requests join."""
+    """A backend that computes in steps, in one thread of this process. New requests can join between steps."""
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         super().__init__(spec, card)
@@ -125,7 +131,7 @@ class Stepping(Backend):
         self._open: set[Ticket] = set()
         self._seconds: defaultdict[Ticket, float] = defaultdict(float)
         self._loop: asyncio.Task[None] | None = None
-        self._loading = self._thread.submit(self._load_alone)  # at once, and without waiting for a turn
+        self._loading = self._thread.submit(self._load_alone)  # starts now, without waiting for the CPU lock
 
     @abstractmethod
     def load(self) -> None: ...
@@ -134,15 +140,15 @@ class Stepping(Backend):
         await asyncio.wrap_future(self._loading)
 
     def _load_alone(self) -> None:
-        with _LOADING:  # a precaution: transformers imports lazily, and two threads might meet there
+        with _LOADING:  # a precaution: the lazy imports of transformers may not be thread-safe
             self.load()
 
     @abstractmethod
     def step(self, arrived: list[tuple[Ticket, Any]]) -> Iterable[tuple[Ticket, Record | Exception]]:
-        """Take in new requests, do a bounded piece of work, and give what it finished."""
+        """Accept the new requests, do a bounded amount of work, and return the results of the finished requests."""
 
     def worked_on(self, finished: Sequence[Ticket]) -> Mapping[Ticket, int]:
-        """The requests among which the last step's time is divided, each with its weight."""
+        """Return the requests that share the last step's time, each with the weight of its share."""
         return dict.fromkeys(finished, 1)
 
     async def __call__(self, request: Any) -> Record:
@@ -158,7 +164,7 @@ class Stepping(Backend):
         return reply
 
     async def _serve(self) -> None:
-        await asyncio.sleep(0.02)  # requests come in bursts: let the rest of this one arrive
+        await asyncio.sleep(0.02)  # requests come in bursts: wait for the rest of this burst
         while self._open:
             arrived, self._arrived = self._arrived, []
             try:
@@ -188,7 +194,7 @@ class Stepping(Backend):
 
 
 class Batching(Stepping):
-    """A model that finishes a whole batch of like requests in each step."""
+    """A backend that finishes one batch of requests of the same type in each step."""
 
     batch_size: ClassVar[int] = 8
 
@@ -211,7 +217,7 @@ class Batching(Stepping):
         try:
             replies = self.run([request for _, request in batch])
             return [(ticket, reply) for (ticket, _), reply in zip(batch, replies, strict=True)]
-        except Exception as error:  # one bad request must not fail its neighbours
+        except Exception as error:  # one bad request must not fail the rest of its batch
             if len(batch) == 1:
                 return [(batch[0][0], error)]
             return [finished for one in batch for finished in self._finish([one])]
@@ -219,7 +225,10 @@ class Batching(Stepping):
 
 @contextmanager
 def _cores(*, shared: bool) -> Iterator[None]:
-    """Take a turn with this node's cores. Waiting at the gate keeps a busy model from starving the rest."""
+    """Hold the lock on this node's CPU cores, if they are shared.
+
+    Each model must first pass a second lock, the gate, so that a busy model cannot starve the others.
+    """
     if not shared:
         yield
         return

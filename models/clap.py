@@ -1,4 +1,4 @@
-"""CLAP as the verifier of sounds: which of a few sounds, given by name, is behind the speech, or alone?"""
+"""CLAP as the sound verifier. It picks which of a few named sounds is in a clip, behind speech or alone."""
 
 import json
 from collections.abc import Sequence
@@ -14,11 +14,12 @@ from cueforge.schemas.manifest import ModelCard
 
 _DEFAULT = "laion/clap-htsat-unfused"
 _CHECKPOINT = "pytorch_model.bin"
-# A voice message has speech, so each sound's text has it too. Otherwise speech alone would always match best.
+# A voice message contains speech, so each sound's prompt mentions speech too. Otherwise the speech-only prompt would
+# always match best.
 _BEHIND_SPEECH = "a person speaking, with the sound of {} in the background"
 _NOTHING = ("a person speaking alone in a quiet room", "silence", "white noise", _BEHIND_SPEECH.format("white noise"))
 _ALONE = "the sound of {}"
-_WINDOWS = 8  # in one forward pass
+_WINDOWS = 8  # windows per forward pass
 
 
 class Clap(Batching):
@@ -57,7 +58,7 @@ class Clap(Batching):
 
     def run(self, requests: Sequence[HearRequest]) -> list[Pick]:
         clips = [audio.decode(request.audio.read()) for request in requests]
-        # Some name always fits best, so the library's names are offered only for a clip that is known to have one.
+        # Some name always scores best, so the library's names are used only for a clip known to hold such a sound.
         audible = [
             index
             for index, (request, clip) in enumerate(zip(requests, clips, strict=True))
@@ -67,7 +68,7 @@ class Clap(Batching):
         for index, vector in zip(audible, self._listen([clips[index] for index in audible]), strict=True):
             names = [sound.name for sound in requests[index].sounds] or [name for name, _ in synth.LIBRARY.values()]
             wording = _ALONE if requests[index].alone else _BEHIND_SPEECH
-            # Nothing comes first, so that it wins a tie.
+            # The _NOTHING prompts come first, so that they win a tie.
             best = int((self._read([*_NOTHING, *map(wording.format, names)]) @ vector).argmax())
             if best >= len(_NOTHING):
                 picks[index] = Pick(name=names[best - len(_NOTHING)])
@@ -82,7 +83,7 @@ class Clap(Batching):
         return torch.stack([self._texts[text] for text in texts])
 
     def _listen(self, clips: Sequence[audio.Samples]) -> list[Any]:
-        """Each clip's mean vector over windows that cover it. The extractor would crop a long clip at random."""
+        """Return each clip's mean vector over windows that cover it. The extractor would crop a long clip at random."""
         import torch
         from scipy.signal import resample_poly
 
@@ -99,7 +100,8 @@ class Clap(Batching):
             mel = extractor(
                 list(windows), sampling_rate=rate, truncation="fusion" if fused else "rand_trunc", return_tensors="pt"
             ).to(model.device)
-            # For a fused model the extractor flags one window of a batch at random, and so always a lone one.
+            # For a fused model, the extractor sets `is_longer` on one random window of a batch, and so always on a
+            # single window. All windows get the same flag here instead.
             heard = model.get_audio_features(mel.input_features.float(), torch.full_like(mel.is_longer, fused))
             for index, vector in zip(indexes, heard.pooler_output, strict=True):
                 vectors[index].append(vector)

@@ -46,7 +46,7 @@ def _portrait(cutout: Image.Image) -> Picture:
 
 
 def _stand(cutout: Image.Image, middle: float, foot: float, size: float) -> tuple[str, Box]:
-    """A thing and its shadow, with the box that it fills."""
+    """Return the SVG of a cut-out with its shadow, and the cut-out's bounding box."""
     image = _scaled(cutout, size)
     width, height = image.size
     left, top = middle - width / 2, foot - height
@@ -65,7 +65,10 @@ def _stand(cutout: Image.Image, middle: float, foot: float, size: float) -> tupl
 
 
 def draw(request: DrawRequest, cutouts: Cutouts = _OPENMOJI) -> Picture:
-    """The seed alone lays out the scene, so that twins' photos differ only in the cue and what it stands on."""
+    """Draw the requested photo as a collage.
+
+    Only the seed decides the layout, so twins' photos differ only in the cue and what it stands on.
+    """
     if request.place is None:
         return _portrait(cutouts.image(request.subject.cutout, request.subject.tint))
     rng = Random(request.seed)
@@ -73,7 +76,7 @@ def draw(request: DrawRequest, cutouts: Cutouts = _OPENMOJI) -> Picture:
     parts = [scene.backdrop()]
     cue_side = rng.choice((-1, 1))
     close_up = request.place == "table"
-    if close_up:  # the surface stops short of the cue, which may have to stand on the floor
+    if close_up:  # the tabletop ends before the cue, which may have to stand on the floor
         left, right = (175 if side == cue_side else -60 for side in (-1, 1))
         parts.append(scene.tabletop(left, WIDTH - right))
 
@@ -91,7 +94,7 @@ def draw(request: DrawRequest, cutouts: Cutouts = _OPENMOJI) -> Picture:
         parts.append(svg)
         return box
 
-    # Clutter takes the rim opposite the cue, so that being at the rim does not mark a thing as a cue.
+    # Clutter goes at the edge opposite the cue, so that a position at the edge does not reveal the cue.
     for thing, (out, foot) in zip(request.clutter, ((305, 556), (200, 452)), strict=False):
         put(
             thing,
@@ -113,12 +116,12 @@ def draw(request: DrawRequest, cutouts: Cutouts = _OPENMOJI) -> Picture:
 
 
 class CollageOptions(Record):
-    """For a folder of cut-outs."""
+    """The options for a folder of cut-outs."""
 
     licence: Text | None = None
-    """The folder's, for the split's card."""
+    """The licence of the folder's cut-outs, shown on the split's card."""
     openmoji: bool = False
-    """Take the cut-outs that the folder lacks from OpenMoji."""
+    """Whether to use OpenMoji for the cut-outs that the folder lacks."""
 
 
 def _cutouts(spec: ModelSpec) -> Cutouts:

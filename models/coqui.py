@@ -20,20 +20,24 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.manifest import ModelCard
 
 _ONLY_VOICE = "default"
-# In characters. XTTS may cut its speech short beyond 250 and 82, with no more than a warning.
+# The longest piece of text, in characters. Beyond 250 (English) and 82 (Chinese), XTTS may truncate its speech with
+# only a warning.
 _LONGEST = {"en": 200, "zh": 70}
 _BREAKS = (r"(?<=[.!?]\s)|(?<=[\u3002\uff01\uff1f])", r"(?<=[,;:]\s)|(?<=[\uff0c\uff1b\u3001])", r"(?<=\s)", "")
 
 
 class Options(Record):
     voices: dict[Text, Gender] = Field(default_factory=dict)
-    """The speakers to use, since Coqui records no genders. Empty means all of them."""
+    """The speakers to use, each with a gender, since Coqui records no genders. Empty means all speakers."""
     language: Language | None = None
-    """What a model in a folder speaks, if its config does not say."""
+    """The language of a model in a local folder, if its config does not state one."""
 
 
 def pieces(text: str, longest: int, breaks: Sequence[str] = _BREAKS) -> list[str]:
-    """The whole text in pieces, broken between sentences if possible, else between clauses, words or letters."""
+    """Split a text into pieces of at most `longest` characters.
+
+    Split between sentences if possible, else between clauses, words or letters.
+    """
     if len(text) <= longest:
         return [text]
     joined = [""]
@@ -46,7 +50,7 @@ def pieces(text: str, longest: int, breaks: Sequence[str] = _BREAKS) -> list[str
 
 
 def _listed(name: str) -> dict[str, Any]:
-    """A model's entry in Coqui's list. Where it asks for consent, the user must have given it."""
+    """Return a model's entry in Coqui's list. Raise UsageError if the user has not accepted required terms."""
     from TTS.utils.manage import ModelManager
 
     manager = ModelManager()
@@ -83,7 +87,7 @@ def _load(name: str) -> Any:
 
 
 def _languages(tts: Any, spec: ModelSpec) -> dict[Language, str | None]:
-    """Those of ours that it speaks, each with the argument that selects it."""
+    """Return the Cueforge languages that the model speaks, each with the argument that selects it."""
     if tts.is_multi_lingual:
         stated = {code: code for code in tts.languages}
     else:
@@ -94,7 +98,10 @@ def _languages(tts: Any, spec: ModelSpec) -> dict[Language, str | None]:
 
 
 def _revision(tts: Any, name: str) -> str:
-    """Coqui's downloads have no revision, and it writes local paths into their configs."""
+    """Return a hash of the local folder, or of the downloaded checkpoint.
+
+    Coqui's downloads have no revision. Their configs are not hashed, because Coqui writes local paths into them.
+    """
     if (folder := Path(name).expanduser()).is_dir():
         return revision_of(name, folder)
     checkpoint = Path(tts.synthesizer.tts_checkpoint)
@@ -112,7 +119,7 @@ class Coqui(Batching):
 
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
-        """It loads the model once, on the CPU: each kind keeps its speakers in a place of its own."""
+        """Check the model by loading it once on the CPU, because each model type stores its speakers differently."""
         name, chosen = required_name(spec), Options.model_validate(spec.options).voices
         if spec.revision:
             raise UsageError("Coqui's models have no revisions; remove revision")
@@ -124,7 +131,7 @@ class Coqui(Batching):
             raise UsageError(f"{name} can only clone a voice; name a model that has voices of its own")
         if unknown := [voice for voice in chosen if voice not in speakers]:
             raise UsageError(f"options.voices: {name} has no speaker {unknown[0]!r}; {suggest(unknown[0], speakers)}")
-        # Names such as "ED\n" are left over from a model's training, and are no usable voices.
+        # Names such as "ED\n" are left over from a model's training, and are not usable voices.
         voices = chosen or {speaker: "unknown" for speaker in sorted(speakers) if speaker == speaker.strip()}
         card = ModelCard(
             backend=spec.backend,
@@ -159,7 +166,7 @@ class Coqui(Batching):
         parts = [part.strip() for part in pieces(request.text, _LONGEST[request.language]) if re.search(r"\w", part)]
         if not parts:
             raise ModelError(f"there is no word to say in {request.text!r}")
-        torch.manual_seed(request.seed)  # Coqui draws from torch's own generator
+        torch.manual_seed(request.seed)  # Coqui uses torch's global random generator
         voice, language = request.voice if self._tts.is_multi_speaker else None, self._languages[request.language]
         with torch.no_grad():
             said = [self._tts.tts(part, speaker=voice, language=language, split_sentences=False) for part in parts]

@@ -1,4 +1,4 @@
-"""One vector for a whole text, photo or clip, from an encoder that takes only a piece of a fixed size."""
+"""Encoding a whole text, photo or clip as one vector, with an encoder that accepts only fixed-size pieces."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -12,11 +12,14 @@ from cueforge.models.protocols import Media, ModelError
 
 Vector = NDArray[np.floating]
 _MOST_TILES = 8
-_PIECES = 16  # in one forward pass
+_PIECES = 16  # pieces per forward pass
 
 
 def tiles(photo: Media) -> list[Image.Image]:
-    """The fewest squares that cover the frame. Only in a very long strip are they longer than they are wide."""
+    """Return the fewest square tiles that cover a photo.
+
+    Their number is limited, so a very long photo has longer tiles.
+    """
     image = opened(photo.read())
     short, long = sorted(image.size)
     count = min(-(-long // short), _MOST_TILES)
@@ -27,11 +30,15 @@ def tiles(photo: Media) -> list[Image.Image]:
 
 
 def stretches(tokens: Sequence[Any], length: int) -> list[list[Any]]:
-    """The fewest runs of at most this length. They are equally long, so that each counts as much in a mean."""
+    """Split tokens into the fewest chunks of at most `length`.
+
+    The chunks have nearly equal lengths, so that they deserve equal weight in a mean.
+    """
     return [part.tolist() for part in np.array_split(np.array(tokens, int), max(1, -(-len(tokens) // length)))]
 
 
 def unit(values: Any) -> Vector:
+    """Return the vector scaled to length 1. Raise ModelError if its length is zero or not finite."""
     vector = np.asarray(values, dtype=float)
     if vector.ndim != 1 or not 0 < (length := np.linalg.norm(vector)) < np.inf:
         raise ModelError("it gave a vector with no direction")
@@ -39,12 +46,12 @@ def unit(values: Any) -> Vector:
 
 
 def mean(vectors: Iterable[Any]) -> Vector:
-    """Of their directions, since an encoder's lengths differ by modality."""
+    """Return the mean direction as a unit vector. Inputs are normalised first, as their lengths differ by modality."""
     return unit(sum(map(unit, vectors)))
 
 
 def pooled(wholes: Sequence[Sequence[Any]], forward: Callable[[list[Any]], Any]) -> list[list[Vector]]:
-    """For each whole, the mean of its pieces' vectors: in a list, which is empty if it has no pieces."""
+    """Return, for each input, a list that holds the mean vector of its pieces, or is empty if it has no pieces."""
     pieces = [piece for whole in wholes for piece in whole]
     batches = (pieces[first : first + _PIECES] for first in range(0, len(pieces), _PIECES))
     rows = (row for batch in batches for row in forward(batch).float().cpu().numpy())

@@ -11,11 +11,11 @@ from cueforge.models.weights import Pretrained, inspect_model, start_torch
 from cueforge.schemas.errors import UsageError
 
 _WINDOW = 512
-_PAIRS = 8  # in one forward pass. They are sorted by length, so that little of it is padding.
+_PAIRS = 8  # pairs per forward pass. Pairs are sorted by length, to reduce padding.
 
 
 class CrossEncoder(Pretrained):
-    """What is too long is read in windows, and the best pair of them counts: nothing is cut off."""
+    """A cross-encoder reranker. A long query or text is split into windows, not truncated, and the best pair counts."""
 
     roles = ("rerank",)
     version = "f9515fb58335"
@@ -45,11 +45,11 @@ class CrossEncoder(Pretrained):
         )
 
     def _windows(self, text: str, size: int) -> tuple[list[str], int]:
-        """The stretches of a text, and the most tokens in one."""
+        """Return a text's windows of at most `size` tokens, and an upper bound on the tokens in one window."""
         spans = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True).offset_mapping
         if len(spans) <= size:
             return [text], len(spans)
-        # A word that is split at a window's end takes a few more tokens when it is read again.
+        # A word that is split at a window's end needs a few more tokens when it is tokenized again.
         return [text[run[0][0] : run[-1][1]] for run in stretches(spans, size - 8)], size
 
     def run(self, requests: Sequence[RerankRequest]) -> list[Relevance]:

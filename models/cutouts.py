@@ -1,4 +1,4 @@
-"""The pictures of things that collages are made of: OpenMoji's, or a folder of the user's."""
+"""Cut-outs, the object images that make up a collage. They come from OpenMoji or from the user's folder."""
 
 import io
 from collections.abc import Mapping
@@ -14,20 +14,20 @@ from cueforge.models.photos import upright
 from cueforge.schemas.errors import Refused, UsageError
 from cueforge.schemas.syntax import text_of
 
-# HEIC cannot be decoded here, and is listed so that it gets a message.
+# HEIC cannot be decoded here. It is listed so that such a file causes an error instead of being ignored.
 _ENDINGS = (".png", ".webp", ".svg", ".jpg", ".jpeg", ".avif", ".gif", ".bmp", ".tif", ".tiff", ".heic")
-_SIDE = 840  # twice the most that a collage shows
+_SIDE = 840  # pixels: twice the largest size in a collage
 
 
 def render(svg: str, width: int, height: int | None = None) -> Image.Image:
-    """With a height, it is made to fit both."""
+    """Render an SVG at this width. If `height` is given, scale the image to fit within both."""
     from resvg_py import svg_to_bytes
 
     return Image.open(io.BytesIO(svg_to_bytes(svg_string=svg, width=width, height=height, skip_system_fonts=True)))
 
 
 def files_in(name: str) -> dict[str, Path]:
-    """A folder's cut-outs, by id in lower case."""
+    """Return a folder's cut-out files, keyed by lower-case id."""
     files: dict[str, Path] = {}
     for path in folders.entries(name, "cut-outs"):
         if path.suffix.lower() in _ENDINGS and (first := files.setdefault(path.stem.lower(), path)) != path:
@@ -45,7 +45,7 @@ def _drawn(svg: str) -> Image.Image:
 
 
 def read(file: Traversable) -> Image.Image:
-    """A cut-out, trimmed to the thing."""
+    """Return the cut-out in this file, cropped to its non-transparent part."""
     data = folders.contents(file) if isinstance(file, Path) else file.read_bytes()
     with folders.naming(file):
         image = (_drawn(text_of(data)) if file.name.lower().endswith(".svg") else upright(data, _SIDE)).convert("RGBA")
@@ -61,6 +61,8 @@ def is_opaque(cutout: Image.Image) -> bool:
 
 
 class Cutouts:
+    """The available cut-outs, by id: those in `files` and, if `openmoji` is true, OpenMoji's as a fallback."""
+
     def __init__(self, files: Mapping[str, Path], *, openmoji: bool) -> None:
         self._files = files
         self._openmoji = openmoji
@@ -75,7 +77,7 @@ class Cutouts:
         return file if file.is_file() else None
 
     def _image(self, cutout: str, tint: str | None) -> Image.Image:
-        """The same pixels for a thing in every photo, which is how it keeps its look."""
+        """Return a cut-out, tinted if requested. The pixels never vary, so an object looks the same in every photo."""
         if (file := self.find(cutout)) is None:
             raise LookupError(f"there is no cut-out {cutout}")
         image = read(file)

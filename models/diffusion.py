@@ -1,4 +1,4 @@
-"""What the diffusers backends share: finding a pipeline, loading it, and refusing to cut its prompt."""
+"""Code shared by the diffusers backends: finding and loading a pipeline, and rejecting prompts that are too long."""
 
 import inspect
 import json
@@ -12,7 +12,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.manifest import ModelCard
 
 _INDEX = "model_index.json"
-# Each component has a folder. Weights beside the index are the same again, in one file.
+# Each component has its own folder. Weights next to the index are a single-file duplicate, and are not fetched.
 _FILES = (_INDEX, "README.md", "*/*.json", "*/*.safetensors", "*/*.txt", "*/*.model", "*/*.jinja")
 _TEMPLATE_TOKENS = 64  # room for the chat template that some pipelines put around a prompt
 
@@ -20,12 +20,12 @@ _TEMPLATE_TOKENS = 64  # room for the chat template that some pipelines put arou
 class Diffusion(Batching):
     modules: ClassVar[tuple[str, ...]] = ("torch", "transformers", "diffusers", "accelerate")
     extra = "diffusers"
-    batch_size = 1  # so that no result depends on its neighbours
+    batch_size = 1  # so that no result depends on other requests
     gpu_precision: ClassVar[str]
 
     @classmethod
     def inspect(cls, spec: ModelSpec) -> tuple[Prepared, dict[str, Any]]:
-        """What is known of the pipeline, and its index."""
+        """Fetch and check the pipeline, and return its description and its parsed model_index.json."""
         name = required_name(spec)
         if spec.precision == "int8":
             raise UsageError(f"{spec.backend} does not run in int8; set precision to auto")
@@ -57,11 +57,11 @@ class Diffusion(Batching):
         self._pipeline.to(device).set_progress_bar_config(disable=True)
 
     def _check_length(self, prompt: str, mend: str) -> None:
-        """A pipeline drops the end of a long prompt, with a line in its log at most."""
+        """Raise ModelError if the prompt is too long. The pipeline would truncate it, with at most a log message."""
         own = inspect.signature(self._pipeline.__call__).parameters.get("max_sequence_length")
         for name, component in self._pipeline.components.items():
             if name.startswith("tokenizer") and component is not None:
-                tokenizer = getattr(component, "tokenizer", component)  # a processor holds one
+                tokenizer = getattr(component, "tokenizer", component)  # a processor wraps a tokenizer
                 limit = min(tokenizer.model_max_length, (own and own.default) or tokenizer.model_max_length)
                 limit -= _TEMPLATE_TOKENS if component.chat_template else 0
                 if (tokens := len(tokenizer(prompt).input_ids)) > limit:
@@ -72,5 +72,5 @@ class Diffusion(Batching):
 
         if guidance is not None:
             arguments["guidance_scale"] = guidance
-        # A used generator has moved on, and a GPU's draws differ from one device to the next.
+        # Use a new CPU generator: a reused generator has advanced, and random numbers differ between GPUs.
         return self._pipeline(prompt=prompt, generator=torch.Generator("cpu").manual_seed(seed), **arguments)

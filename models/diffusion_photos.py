@@ -15,7 +15,7 @@ from cueforge.models.protocols import DrawRequest, Picture
 from cueforge.schemas.base import Positive, Record
 from cueforge.schemas.errors import UsageError
 
-# Other pipelines that have an `image` argument take it as the picture to change, or a list as a batch.
+# Other pipelines that have an `image` argument treat it as the picture to edit, and treat a list as a batch.
 _TAKE_REFERENCES = ("Flux2KleinPipeline", "Flux2Pipeline")
 _DISTILLED_STEPS = 4
 _CUT_PROMPTS = "The end of a long prompt may not have reached the model."
@@ -24,15 +24,15 @@ Pixels = Annotated[int, Field(ge=64, multiple_of=16)]
 
 class Options(Record):
     steps: Positive | None = None
-    """Needed unless the pipeline says that it is distilled, which means 4."""
+    """The number of inference steps. Required unless the pipeline is marked as distilled; then the default is 4."""
     guidance: float | None = Field(default=None, ge=0)
-    """Null means the pipeline's own."""
+    """The guidance scale. None means the pipeline's default."""
     width: Pixels = 1024
     height: Pixels = 768
     references: bool = True
-    """False draws without the portraits, and the card says so."""
+    """Whether to pass the portraits as reference images. If false, the model card notes it."""
     cut_prompts: bool = False
-    """True lets a text encoder drop the end of a prompt, and the card says so."""
+    """Whether a text encoder may truncate a long prompt. If true, the model card notes it."""
 
 
 class DiffusionPhotos(Diffusion):
@@ -75,6 +75,6 @@ class DiffusionPhotos(Diffusion):
             **({"image": references} if references else {}),
         )
         image = result.images[0]
-        # A flagged picture is handed on as a black one, which the factory rejects, counts and draws again.
+        # A picture flagged as NSFW is replaced by a black picture, which the factory rejects, counts and draws again.
         flagged = any(getattr(result, "nsfw_content_detected", None) or ())
         return as_picture(Image.new("RGB", image.size) if flagged else image)

@@ -20,7 +20,7 @@ _UNWANTED = "Speech, voices, silence, low quality."
 class Options(Record):
     steps: Positive = 100
     guidance: float | None = Field(default=None, ge=0)
-    """Null means the pipeline's own."""
+    """The guidance scale. None means the pipeline's default."""
 
 
 class DiffusionSounds(Diffusion):
@@ -41,7 +41,7 @@ class DiffusionSounds(Diffusion):
         return [self._sound(request, Options.model_validate(self.spec.options)) for request in requests]
 
     def _sound(self, request: SoundRequest, options: Options) -> Clip:
-        """A clip longer than the model can make repeats."""
+        """Generate the requested sound. If the model cannot make a clip that long, loop a shorter clip."""
         prompt = f"The sound of {request.sound.name}, going on throughout. A clear field recording."
         self._check_length(prompt, "shorten the sound's name in the catalog")
         vae = self._pipeline.vae

@@ -1,4 +1,4 @@
-"""Getting through to an endpoint: which key it gets, whether a proxy is used, and the check before any work."""
+"""Access to an endpoint: which API key is sent, whether a proxy is used, and the check before any work starts."""
 
 import ipaddress
 import os
@@ -22,14 +22,14 @@ _CHECK_SECONDS = 20
 
 @dataclass(frozen=True)
 class Dialect:
-    """How a service takes its key. The defaults are OpenAI's."""
+    """The way in which a service expects its API key. The defaults are OpenAI's."""
 
     header: str = "Authorization"
     prefix: str = "Bearer "
     ending: str = "/v1"
-    """Of its base_url."""
+    """The usual ending of the service's base_url."""
     wrong_key: tuple[int, ...] = (401,)
-    """The statuses with which /models refuses a key."""
+    """The HTTP statuses with which /models rejects an API key."""
 
 
 OPENAI = Dialect()
@@ -53,11 +53,12 @@ def key_variable(spec: ModelSpec) -> str | None:
 
 
 def key(spec: ModelSpec) -> str:
+    """Return the API key to send to the spec's endpoint, or an empty string."""
     return os.environ.get(key_variable(spec) or "", "").strip()
 
 
 def key_advice(spec: ModelSpec) -> str:
-    """Return what to tell a user whose endpoint wants another key."""
+    """Return the advice for a user whose endpoint requires a valid API key."""
     if variable := key_variable(spec):
         return f"Put a valid key in {variable}."
     return (
@@ -70,7 +71,7 @@ def is_loopback(host: str) -> bool:
     if f".{host}".rstrip(".").endswith(".localhost"):
         return True
     try:
-        address = ipaddress.ip_address(host if ":" in host else socket.inet_aton(host))  # which also reads 127.1
+        address = ipaddress.ip_address(host if ":" in host else socket.inet_aton(host))  # inet_aton also parses 127.1
     except (ValueError, OSError):
         return False
     address = getattr(address, "ipv4_mapped", None) or address
@@ -78,7 +79,7 @@ def is_loopback(host: str) -> bool:
 
 
 def client_options(spec: ModelSpec, dialect: Dialect) -> dict[str, Any]:
-    """Return the arguments of an httpx client. It uses the environment's proxy, except for this machine."""
+    """Return the arguments for an httpx client, which uses the environment's proxy except for loopback hosts."""
     url = httpx.URL(spec.base_url or "")
     return {
         "base_url": url,
@@ -89,9 +90,9 @@ def client_options(spec: ModelSpec, dialect: Dialect) -> dict[str, Any]:
 
 
 def reach(spec: ModelSpec, paths: Sequence[str], dialect: Dialect = OPENAI) -> None:
-    """Raise UsageError unless the endpoint and its mirrors answer and take their key.
+    """Raise UsageError unless the endpoint and its mirrors respond and accept their API key.
 
-    `paths` are those that the backend may call. They are tried only if the endpoint does not list its models.
+    `paths` are the API paths that the backend may call. They are tried only if the endpoint does not list its models.
     """
     if not spec.base_url:
         raise UsageError("the openai backend needs an endpoint; set its base_url")
@@ -122,7 +123,7 @@ def _check(http: httpx.Client, spec: ModelSpec, paths: Sequence[str], dialect: D
         return
     statuses = set()
     for path in paths:
-        try:  # A request with no input costs nothing, and a server that has the path says that it is incomplete.
+        try:  # A request with no input is free, and a server that has the path reports the missing input.
             response = http.post(path, json={"model": spec.name})
         except httpx.TransportError:  # some servers drop such a request, so only a real call can tell
             return

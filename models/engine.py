@@ -1,7 +1,7 @@
 """Continuous batching with prefix reuse for a transformers causal model.
 
-The new tokens of all running sequences are packed into one row, with no padding. Every layer but
-attention treats tokens alone, so only attention, replaced here, must know where sequences end.
+The new tokens of all running sequences are packed into one row, with no padding. All layers except attention process
+each token independently, so only attention (replaced here) must know where each sequence ends.
 """
 
 from collections import deque
@@ -35,7 +35,10 @@ class Sequence:
 
     @property
     def worth_caching(self) -> bool:
-        """Caching copies the shared part too, which does not pay for a short tail on a long prefix."""
+        """Whether to cache this prompt.
+
+        Caching copies the reused prefix too, which is wasteful if the prefix is long and the rest is short.
+        """
         return self.prompt_length - self.reused >= max(_WORTH_SHARING, self.reused // 3)
 
 
@@ -83,7 +86,10 @@ def _common(first: list[int], second: list[int]) -> int:
 
 
 class Engine:
-    """`cache_tokens` bounds the cached prefixes, and apart from them the running sequences."""
+    """A scheduler that runs many sequences in each forward pass, and caches their prompts.
+
+    `cache_tokens` limits the tokens of the cached prefixes and, separately, those of the running sequences.
+    """
 
     def __init__(self, model: Any, *, batch_size: int, batch_tokens: int, cache_tokens: int) -> None:
         self._model = model
@@ -163,7 +169,7 @@ class Engine:
                 and _common(prompt, other.tokens) >= reused + _WORTH_SHARING
                 for other in self._running
             ):
-                continue  # its prefix is being computed: wait for that
+                continue  # wait: a running sequence is computing this sequence's prefix
             needed = len(sequence.tokens) - reused + sequence.max_new
             held = sum(other.own.shape[3] for other in self._running)
             if self._running and held + needed > self._cache_tokens:
@@ -184,7 +190,11 @@ class Engine:
         return torch.empty(shape, dtype=self._model.dtype, device=self._model.device)
 
     def _least_needed(self, coming: list[int]) -> int:
-        """The oldest entry that a newer one mostly covers, so that many like prompts push out no other kind."""
+        """Return the index of the cache entry to evict.
+
+        Prefer the oldest entry that shares over half of its tokens with a newer entry, so that many similar prompts do
+        not evict the different ones.
+        """
         entries = [*(tokens for tokens, _ in self._cache), coming]
         for index, tokens in enumerate(entries):
             half = tokens[: len(tokens) // 2 + 1]

@@ -1,4 +1,4 @@
-"""A chat turn whose text stays text to a tokenizer."""
+"""Escaping of chat turns, so that a tokenizer finds no control tokens in their text."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from cueforge.models.protocols import Turn
 
 
 def escaped(turn: Turn, tokenizer: Any) -> Turn:
-    """Break up what the tokenizer would take for a control token. Each medium keeps its place among the words."""
+    """Return the turn with a space inserted into each control token. Media keep their positions in the text."""
     marks = [token for token in tokenizer.get_added_vocab() if token.startswith("<")]  # such as <think>
     text, shown = "", []
     for part in turn.parts():

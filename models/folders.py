@@ -13,7 +13,7 @@ _HIDDEN = (".", "__MACOSX")
 
 
 def entries(name: str | Path, holding: str) -> list[Path]:
-    """What a folder holds, in order, without its hidden files."""
+    """Return a folder's entries, sorted, without hidden files. `holding` names its contents in the error message."""
     try:
         return sorted(path for path in Path(name).expanduser().iterdir() if not path.name.startswith(_HIDDEN))
     except OSError as error:
@@ -22,7 +22,7 @@ def entries(name: str | Path, holding: str) -> list[Path]:
 
 @contextmanager
 def naming(file: object) -> Iterator[None]:
-    """Whatever is wrong with this file stops the job, with its name."""
+    """Convert an error in reading or decoding this file into a UsageError that names the file and stops the job."""
     try:
         yield
     except OSError as error:
@@ -37,11 +37,11 @@ def contents(file: Path) -> bytes:
 
 
 def revision(name: str, files: Iterable[Path]) -> str:
-    """The hash of these files and of their names in the folder. Moving the folder does not change it."""
+    """Return a hash of these files' contents and relative paths. Moving the folder does not change the hash."""
     folder = Path(name).expanduser()
     return fingerprint({file.relative_to(folder).as_posix(): sha256(contents(file)) for file in files})[:40]
 
 
 def title(name: str) -> str:
-    """For a card, which is published and so must not hold the user's path."""
+    """Return only the folder's name. Model cards are published, so they must not contain the user's path."""
     return Path(name).expanduser().resolve().name

@@ -30,7 +30,7 @@ _LIMITS = {_DEFAULT: 8192, _TEXT_ONLY: 2048}  # tokens
 
 
 class Options(Record):
-    """Each key is a field for each request's body, such as outputDimensionality."""
+    """Extra fields for the body of each request, such as outputDimensionality."""
 
     model_config = ConfigDict(extra="allow")
 

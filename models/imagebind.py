@@ -1,4 +1,4 @@
-"""ImageBind: its official model code, which the user supplies, behind preprocessing that covers a whole input."""
+"""ImageBind: the official model code, which the user supplies, with preprocessing that covers the whole input."""
 
 import hashlib
 import importlib
@@ -26,7 +26,7 @@ from cueforge.schemas.manifest import ModelCard
 
 _VOCABULARY = "bpe/bpe_simple_vocab_16e6.txt.gz"
 _NOTE = "ImageBind reads English only. Its code and weights are not for commercial use."
-# The inputs that it was trained on.
+# The input sizes and normalisation that ImageBind was trained with.
 _TOKENS = 77
 _SIDE = 224
 _PIXEL_MEAN, _PIXEL_DEVIATION = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
@@ -37,7 +37,7 @@ _BAND_MEAN, _BAND_DEVIATION = -4.268, 9.138
 
 class Options(Record):
     code: Text | None = None
-    """A clone of facebookresearch/ImageBind. Null means the installed package."""
+    """The folder of a clone of facebookresearch/ImageBind. None means the installed package."""
     sizes: dict[Text, Positive] = Field(default_factory=dict)
     """The arguments of ImageBindModel, for a checkpoint that is not imagebind_huge."""
 
@@ -58,7 +58,10 @@ def _package(spec: ModelSpec) -> Path:
 
 
 def official(package: Path, module: str) -> Any:
-    """A module of its model code. The package's own __init__ is skipped: it imports pytorchvideo and pkg_resources."""
+    """Import and return a module of ImageBind's model code.
+
+    The package's __init__ is skipped, because it imports pytorchvideo and pkg_resources.
+    """
     if "imagebind" not in sys.modules:
         bare = importlib.machinery.ModuleSpec("imagebind", None, is_package=True)
         bare.submodule_search_locations = [str(package)]
@@ -129,7 +132,7 @@ class ImageBind(Batching):
         model = code.ImageBindModel(**sizes) if sizes else code.imagebind_huge(pretrained=False)
         try:
             model.load_state_dict(torch.load(Path(self.card.name).expanduser(), map_location="cpu", weights_only=True))
-        except Exception as error:  # a mismatch lists every tensor
+        except Exception as error:  # the message for a mismatch would list every tensor
             raise ModelError(
                 f"it is not a checkpoint of {'these sizes' if sizes else 'imagebind_huge'} ({type(error).__name__}); "
                 "download it again, or correct options.sizes"
@@ -146,7 +149,7 @@ class ImageBind(Batching):
     def run(self, requests: Sequence[EmbedRequest | EncodeRequest]) -> list[Embedding]:
         asked = [one if isinstance(one, EncodeRequest) else EncodeRequest(text=one.text) for one in requests]
         start, end = (self._tokenizer.encoder[f"<|{mark}oftext|>"] for mark in ("start", "end"))
-        # It pools at the first end token, so one in a text would hide all that follows.
+        # ImageBind pools at the first end token, so an end token inside a text would hide the rest of the text.
         tokens = [[token for token in self._tokenizer.encode(one.text) if token not in (start, end)] for one in asked]
         texts = [
             [np.pad([start, *run, end], (0, _TOKENS - 2 - len(run))) for run in stretches(row, _TOKENS - 2)]

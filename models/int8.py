@@ -1,8 +1,8 @@
 """Eight-bit linear layers for x86 CPUs.
 
-Language models have a few huge activations, which ruin plain 8-bit arithmetic. Rotating inputs and
-weights by the same orthogonal (Hadamard) matrix leaves their product unchanged and spreads those
-outliers, so that one scale a token and one an output are enough.
+Language models have a few huge activations, which ruin plain 8-bit arithmetic. Rotating inputs and weights by the same
+orthogonal (Hadamard) matrix leaves their product unchanged and spreads those outliers, so one scale per token and one
+per output feature are enough.
 """
 
 import math
@@ -14,9 +14,9 @@ from scipy.linalg import hadamard
 
 _BLOCK = 64
 _ROWS = 64
-# CPUs without VNNI add pairs of products in 16 bits; weights this small all but never overflow that.
+# CPUs without VNNI add pairs of products in 16 bits. Weights in this range almost never overflow that sum.
 _WEIGHT_RANGE = 100
-# Multiplies rows whose entries lie within 127 of zero, rounded, by a layer's weights.
+# A function that rounds rows with entries in [-127, 127] and multiplies them by a layer's weights.
 Product = Callable[[torch.Tensor], torch.Tensor]
 
 
@@ -34,9 +34,12 @@ def _onednn(levels: torch.Tensor, scales: torch.Tensor) -> Product:
 
 
 def _fbgemm(levels: torch.Tensor, scales: torch.Tensor) -> Product:
-    """Without AVX-512, oneDNN has a cost for each call that makes it five times slower on a few rows."""
+    """Return a Product that uses FBGEMM.
+
+    Without AVX-512, oneDNN has a per-call overhead that makes it five times slower on a few rows.
+    """
     zeros = torch.zeros(len(levels), dtype=torch.int64)
-    with warnings.catch_warnings(action="ignore"):  # torch means to remove quantised tensors
+    with warnings.catch_warnings(action="ignore"):  # torch has deprecated quantised tensors
         weight = torch._make_per_channel_quantized_tensor(levels, scales.double(), zeros, 0)
         packed = torch.ops.quantized.linear_prepack(weight, None)
     return lambda rows: torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(rows, 1.0, 128, packed)
@@ -49,7 +52,7 @@ class Int8Linear(torch.nn.Module):
         self._rotation = torch.tensor(hadamard(block), dtype=torch.float32) / math.sqrt(block)
         self._scales = torch.empty(linear.out_features)
         levels = torch.empty(linear.weight.shape, dtype=torch.int8)
-        for first in range(0, linear.out_features, _ROWS):  # a few at a time, to stay in the CPU's cache
+        for first in range(0, linear.out_features, _ROWS):  # a few rows at a time, to stay in the CPU's cache
             rows = slice(first, first + _ROWS)
             weight = self._rotate(linear.weight.detach()[rows].float())
             self._scales[rows] = _largest(weight)[:, 0] / _WEIGHT_RANGE
@@ -71,7 +74,7 @@ class Int8Linear(torch.nn.Module):
 
 
 def quantize(module: torch.nn.Module) -> None:
-    """Replace every linear layer under `module`, in place; all else becomes float32."""
+    """Replace every linear layer under `module` with an Int8Linear, in place. Convert the rest to float32."""
     for parent in list(module.modules()):
         for name, child in list(parent.named_children()):
             if isinstance(child, torch.nn.Linear):

@@ -1,4 +1,4 @@
-"""Text, photos and clips in one space: SigLIP, with CLAP or the sound probe for the clips."""
+"""An encoder of text, photos and clips into one space: SigLIP, plus CLAP or the sound probe for clips."""
 
 import asyncio
 import json
@@ -28,9 +28,9 @@ _HEARD, _NOTHING_HEARD = "the sound of {}", "the sound of a person speaking"
 
 class Options(Record):
     clap: Text | None = None
-    """A CLAP model for the clips. Null means the sound probe."""
+    """The CLAP model that encodes clips. None means the sound probe."""
     recordings: Text | None = None
-    """For the probe, as for the whisper backend."""
+    """A folder of recordings to train the sound probe on, as in the whisper backend."""
 
     @model_validator(mode="after")
     def _one_listener(self) -> Self:
@@ -40,7 +40,7 @@ class Options(Record):
 
 
 class _SiglipVectors(Siglip):
-    """A request holds a text or a photo."""
+    """SigLIP as an encoder. Each request holds either a text or a photo."""
 
     def run(self, requests: Sequence[Any]) -> list[Any]:
         import torch
@@ -48,7 +48,7 @@ class _SiglipVectors(Siglip):
         model, tokenizer = self._model, self._processor.tokenizer
         window = model.config.text_config.max_position_embeddings
 
-        def read(rows: list[list[int]]) -> Any:  # it was trained on text that is padded to the full window
+        def read(rows: list[list[int]]) -> Any:  # SigLIP was trained on text padded to the full window
             padded = [[*row, tokenizer.eos_token_id, *[tokenizer.pad_token_id] * window][:window] for row in rows]
             return model.text_model(torch.tensor(padded, device=model.device)).pooler_output
 
@@ -66,7 +66,7 @@ class _SiglipVectors(Siglip):
 
 
 class _ClapVectors(Clap):
-    """A request holds a text or a clip."""
+    """CLAP as an encoder. Each request holds either a text or a clip."""
 
     def run(self, requests: Sequence[Any]) -> list[Any]:
         return [Embedding(vector=self._vector(request).tolist()) for request in requests]
@@ -82,16 +82,16 @@ class _ClapVectors(Clap):
             return model.get_text_features(**tokenizer.pad(marked, return_tensors="pt").to(model.device)).pooler_output
 
         tokens = tokenizer.encode(request.text, add_special_tokens=False, split_special_tokens=True)
-        return pooled([stretches(tokens, 75)], read)[0][0]  # it was trained on 77 tokens
+        return pooled([stretches(tokens, 75)], read)[0][0]  # CLAP was trained on 77 tokens
 
 
 def _config(card: ModelCard) -> Any:
-    """It leaves out what equals the architecture's defaults."""
+    """Return the model's config.json, which omits values that equal the architecture's defaults."""
     return json.loads((fetch(card.name, card.revision) / "config.json").read_bytes())
 
 
 def _listener(spec: ModelSpec) -> tuple[type[Backend], ModelSpec, Prepared, str]:
-    """The model for clips: its class, its spec, what is known of it, and a note that names it."""
+    """Return the audio model's class, spec and description, and a note for the card that names this model."""
     options = Options.model_validate(spec.options)
     kind: type[Backend] = _ClapVectors if options.clap else Whisper
     own = {"recordings": options.recordings} if options.recordings else {}
@@ -108,7 +108,11 @@ def _listener(spec: ModelSpec) -> tuple[type[Backend], ModelSpec, Prepared, str]
 
 
 class Joint(Backend):
-    """With CLAP, a vector is SigLIP's followed by CLAP's: a text fills both halves, and a medium its own."""
+    """The joint encoder of text, photos and clips.
+
+    With CLAP, a vector is SigLIP's vector followed by CLAP's. A text fills both parts, a photo only the first, and a
+    clip only the second.
+    """
 
     roles = ("encode", "embed")
     version = "8e15a68a7519"

@@ -1,4 +1,4 @@
-"""Float32 linear layers through oneDNN. On AMD's CPUs, torch's own choice of library leaves AVX-512 unused."""
+"""Float32 linear layers through oneDNN. On AMD CPUs, torch's default library does not use AVX-512."""
 
 import torch
 
@@ -15,7 +15,7 @@ class _Linear(torch.nn.Module):
 
 
 def speed_up(module: torch.nn.Module) -> None:
-    """Replace the linear layers of a model that is on such a CPU, in place. Its results differ only by rounding."""
+    """Replace a model's linear layers in place, if it runs on an AVX-512 CPU. Results differ only by rounding."""
     if torch.backends.cpu.get_cpu_capability() != "AVX512" or not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
         return
     for parent in list(module.modules()):

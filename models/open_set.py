@@ -1,4 +1,4 @@
-"""A test of whether features belong to the class that a classifier chose, or to something that it never learnt."""
+"""An open-set test: whether features belong to the class that a classifier chose, or to an unknown class."""
 
 from typing import Any, NamedTuple, Self
 
@@ -11,14 +11,14 @@ _KEPT = 0.98  # the share of held-out examples that pass
 
 
 class OpenSetTest(NamedTuple):
-    """It measures the cosine distance to a class in the discriminant space whose origin is class 0, the background.
+    """A test of the cosine distance to a class, in a discriminant space whose origin is class 0, the background.
 
     A weaker example of a class lies nearer to the origin but in the same direction, so its strength does not matter.
     """
 
     origin: NDArray[Any]
     projection: NDArray[Any]
-    """From features to the discriminant space."""
+    """The matrix that maps features to the discriminant space."""
     directions: NDArray[Any]
     """A unit vector for each class from 1 on."""
     limits: NDArray[Any]
@@ -26,7 +26,10 @@ class OpenSetTest(NamedTuple):
 
     @classmethod
     def fit(cls, features: NDArray[Any], labels: NDArray[Any]) -> Self:
-        """Set each class's limit to one common multiple of its mean distance under cross-validation."""
+        """Return a fitted test.
+
+        Each class's limit is the same multiple of that class's mean cross-validated distance.
+        """
         folds = np.empty(len(labels), dtype=int)
         folds[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % _FOLDS
         distances = np.zeros(len(labels))
@@ -48,7 +51,7 @@ class OpenSetTest(NamedTuple):
         within = ShrunkCovariance(store_precision=False, shrinkage=_SHRINKAGE).fit((features - means[labels]) / scale)
         offsets = (means[1:] - means[0]) / scale
         axes = np.linalg.solve(within.covariance_, offsets.T)
-        # The rows of this factor are the class means in coordinates in which the spread within a class is round.
+        # The rows of this factor are the class means, in coordinates where the within-class covariance is spherical.
         centres = np.linalg.cholesky(offsets @ axes)
         projection = np.linalg.solve(centres, axes.T).T / scale[:, None]
         directions = centres / np.linalg.norm(centres, axis=1, keepdims=True)
@@ -59,5 +62,5 @@ class OpenSetTest(NamedTuple):
         return np.asarray(1 - (points * self.directions[labels - 1]).sum(axis=-1) / np.linalg.norm(points, axis=-1))
 
     def passes(self, features: NDArray[Any], label: int) -> bool:
-        """Return whether one example is as near to this class, which is not the background, as its own examples are."""
+        """Return whether one example is within the distance limit of class `label` (never the background)."""
         return bool(self._distances(features, label) <= self.limits[label - 1])

@@ -1,4 +1,4 @@
-"""Any role but `sound`, through an OpenAI-compatible endpoint."""
+"""The backend for OpenAI-compatible endpoints. It serves every role except `sound`."""
 
 import asyncio
 from collections.abc import Callable
@@ -24,7 +24,7 @@ from cueforge.schemas.base import Record, Text
 from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
 
-# OpenAI states no genders. These are how its voices are commonly heard.
+# OpenAI states no genders. These are the genders that listeners commonly perceive.
 _VOICES: dict[str, Gender] = {
     "coral": "female",
     "ash": "male",
@@ -38,20 +38,23 @@ _PATHS = (openai_chat.PATH, "embeddings", "images/generations", "audio/speech", 
 
 
 class Options(Record):
-    """Any other key is a field for each request's body."""
+    """The backend's options. Any key not listed here is added to the body of each request."""
 
     model_config = ConfigDict(extra="allow")
 
     voices: dict[Text, Gender] = Field(default=_VOICES, min_length=1)
     """For `speak`: the endpoint's voices."""
     speech: Literal["audio/speech", "chat/completions"] = "audio/speech"
-    """For `speak`: a speech model's path, or that of a chat model that replies with audio."""
+    """For `speak`: the API path, either of a speech model or of a chat model that replies with audio."""
     limit: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
-    """The name under which the limit on a reply is sent first."""
+    """The request field that is tried first for the reply's token limit."""
     references: bool = True
     """For `draw`: false for an endpoint that has no images/edits."""
     senses: tuple[Modality, ...] = ()
-    """For `answer` and `encode`: the media that the model takes. An endpoint does not say, and may skip the rest."""
+    """For `answer` and `encode`: the modalities that the model accepts.
+
+    An endpoint does not report its modalities, and may silently ignore other media.
+    """
     clips: ClipForm = "base64"
     """How a clip is sent: in input_audio as bare base64 or as a data URL, or in audio_url."""
 

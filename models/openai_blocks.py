@@ -12,7 +12,7 @@ ClipForm = Literal["base64", "data-url", "audio_url"]
 
 
 def as_wav(medium: Media) -> bytes:
-    """In 16 bits, mono and at 16 kHz, as the embedded models hear it."""
+    """Return a clip as a 16-bit mono WAV file at 16 kHz, the format that the embedded models get."""
     with open_clip(data := medium.read()) as clip:
         plain = (clip.format, clip.subtype, clip.channels, clip.samplerate) == ("WAV", "PCM_16", 1, audio.RATE)
     return data if plain else audio.encode(audio.decode(data))

@@ -22,6 +22,6 @@ def served_model(response: httpx.Response) -> str | None:
     """Return the name of the model that the response says it came from."""
     try:
         names = [body.get("model") for body in bodies(response)]
-    except ValueError:  # speech comes as bare audio
+    except ValueError:  # a speech response is raw audio, not JSON
         return None
     return next((name for name in reversed(names) if name and isinstance(name, str)), None)

@@ -25,18 +25,18 @@ _REFUSED = ("content_filter", "refusal", "sensitive", "safety", "recitation", "p
 
 @dataclass
 class Completion:
-    """What the chunks of a stream add up to, or what a whole response holds."""
+    """A chat completion, assembled from the chunks of a stream or from a whole response."""
 
     text: str = ""
-    """It may hold thinking between marks."""
+    """The reply's text, which may include thinking between markers such as <think>."""
     refusal: str = ""
     reasoned: bool = False
-    """There was thinking in a field or a part of its own."""
+    """Whether the response had thinking in a separate field or content part."""
     finish: str = ""
     usage: dict[str, Any] = field(default_factory=dict)
 
     def add(self, said: dict[str, Any]) -> None:
-        """Take in a message, or a stream's piece of one."""
+        """Add a whole message, or one delta of a streamed message."""
         self.refusal += said.get("refusal") or ""
         self.reasoned |= any(said.get(key) for key in ("reasoning", "reasoning_content", "reasoning_details"))
         content = said.get("content") or []
@@ -56,7 +56,7 @@ class Completion:
 
     @property
     def thought(self) -> bool:
-        """Whether anything shows that the model was thinking. Gemini shows it only in its total of tokens."""
+        """Whether the response shows any sign of thinking. For Gemini, the only sign is the total token count."""
         usage = self.usage
         counted = (usage.get("completion_tokens_details") or usage).get("reasoning_tokens")
         parts = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
@@ -65,7 +65,7 @@ class Completion:
 
 
 def _reached_limit(response: httpx.Response, tokens: int | None) -> bool:
-    """Return whether a reply of so many tokens has used up the limit that its request was sent with."""
+    """Return whether a reply with this many tokens has reached the token limit of its request."""
     if not tokens:
         return False
     sent = json.loads(response.request.content)
@@ -73,7 +73,10 @@ def _reached_limit(response: httpx.Response, tokens: int | None) -> bool:
 
 
 def read_completion(response: httpx.Response) -> Completion:
-    """Raise an error if it was refused or did not end in a normal way."""
+    """Return the completion in a response.
+
+    Raise ModelError if the request was rejected or the reply ended abnormally.
+    """
     done, streamed = Completion(), is_stream(response)
     for body in bodies(response):
         raise_if_failed(body)
@@ -96,13 +99,13 @@ def read_completion(response: httpx.Response) -> Completion:
 
 
 def _cached_tokens(usage: dict[str, Any]) -> int | None:
-    """Return the tokens that came from a cache, under OpenAI's name for them, Anthropic's or DeepSeek's."""
+    """Return the number of cached prompt tokens, from OpenAI's, Anthropic's or DeepSeek's usage field."""
     cached: int | None = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
     return cached or usage.get("cache_read_input_tokens") or usage.get("prompt_cache_hit_tokens") or cached
 
 
 def read_reply(response: httpx.Response) -> ChatReply:
-    """Return the visible text. Thinking, in whichever form it comes, is never a reply."""
+    """Return the reply with its thinking removed, in whichever form it came. Raise ModelError if no text is left."""
     done = read_completion(response)
     text, usage = without_thinking(done.text), done.usage
     if not text and done.cut:
@@ -121,14 +124,14 @@ def read_reply(response: httpx.Response) -> ChatReply:
 
 
 def read_count(response: httpx.Response) -> ChatReply:
-    """Return only the count of the prompt's tokens."""
+    """Return a reply that holds only the prompt's token count."""
     return ChatReply(text="", prompt_tokens=read_completion(response).usage.get("prompt_tokens"))
 
 
 def chat(request: ChatRequest, *, clips: ClipForm) -> Call:
     def read(response: httpx.Response) -> ChatReply:
         reply = read_reply(response)
-        # Some models take no stop strings, and some servers leave them in.
+        # Some models do not accept stop strings, and some servers leave them in the reply.
         if stops := [reply.text.index(stop) for stop in request.stop if stop in reply.text]:
             if not (text := reply.text[: min(stops)].strip()):
                 raise StoppedAtOnce("its reply was empty before a stop string")

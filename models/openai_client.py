@@ -1,4 +1,4 @@
-"""The connection to an endpoint: its retries and its errors."""
+"""The HTTP client for an endpoint, with its retries and error handling."""
 
 import asyncio
 import json
@@ -24,11 +24,11 @@ from cueforge.schemas.base import Record
 
 _WORTH_RETRYING = (408, 409, 429)
 _GATEWAY_TIMEOUTS = (504, 524)
-_HUNG_TIMEOUTS = 1.5  # a silence this many times `timeout` means that second tries have timed out too
+_HUNG_TIMEOUTS = 1.5  # no response for this many times `timeout` means that retries have timed out too
 _HUNG_CALLS = 3
 _LONGEST_WAIT = 120
 _FORGIVEN = 20
-_QUICKLY_READ = 20_000  # bytes of a reply that take less time to read than to hand to a thread
+_QUICKLY_READ = 20_000  # bytes. Parsing a smaller reply is faster than passing it to a thread
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OSError)
 
 
@@ -47,11 +47,11 @@ class Call:
     fields: dict[str, Any]
     read: Callable[[httpx.Response], Record]
     expected: str
-    """What the reply should be, for the error if it is not."""
+    """A description of the expected reply, for the error message about a malformed reply."""
     files: tuple[tuple[str, tuple[str, bytes, str]], ...] = ()
-    """Each a field with its file's name, bytes and type. With any, the call is sent as a form."""
+    """Files to upload, each as (field, (file name, bytes, MIME type)). A call with files is sent as a form."""
     is_probe: bool = False
-    """It only finds out whether the model thinks, so its limit on tokens replaces one that the user has set."""
+    """Whether the call only tests if the model thinks. If so, its token limit overrides the user's limit."""
 
 
 def _in_form(value: Any) -> Any:
@@ -61,7 +61,7 @@ def _in_form(value: Any) -> Any:
 
 
 def _asked_wait(response: httpx.Response) -> float | None:
-    """Retry-After, which is seconds or a date."""
+    """Return the seconds to wait according to the Retry-After header, which holds seconds or a date."""
     asked = response.headers.get("Retry-After", "")
     with suppress(ValueError):
         return max(0, float(asked))
@@ -73,24 +73,29 @@ def _asked_wait(response: httpx.Response) -> float | None:
 
 @dataclass
 class _Silence:
-    """The time since an endpoint's last response."""
+    """The state of the period since an endpoint's last response."""
 
     heard_at: float = 0
     since: float | None = None
-    """From when a request has waited in vain."""
+    """The earliest time in this period at which an unanswered request was waiting."""
     lost_calls: int = 0
 
 
 class Client:
+    """A client that sends calls to one endpoint, with throttling and retries."""
+
     def __init__(self, spec: ModelSpec, troubles: Counter[str], dialect: Dialect = OPENAI) -> None:
         self._spec = spec
         self._troubles = troubles
         self._throttle = Throttle(spec.concurrency)
         self._closed = 0.0, ""
-        """Until when, and why: it hangs, or has asked for a wait that no call can sit out."""
+        """The time until which all calls fail at once, and the reason.
+
+        Either the endpoint hangs, or it has asked for a longer wait than `timeout` allows.
+        """
         self._silence = _Silence()
         self._options = client_options(spec, dialect)
-        # One client for each connection: the work of a client's pool grows with the square of its connections.
+        # One httpx client per connection, because the work of a client's pool is quadratic in its connections.
         self._idle: list[httpx.AsyncClient] = []
 
     async def _post(self, call: Call) -> httpx.Response:
@@ -98,7 +103,7 @@ class Client:
         fields = {name: value for name, value in fields.items() if value is not None}
         http = self._idle.pop() if self._idle else httpx.AsyncClient(**self._options, timeout=None)
         try:
-            async with asyncio.timeout(self._spec.timeout):  # httpx's own starts again with every byte
+            async with asyncio.timeout(self._spec.timeout):  # httpx's own timeout restarts with every byte
                 if not call.files:
                     return await http.post(call.path, json=fields)
                 form = {name: _in_form(value) for name, value in fields.items()}
@@ -110,9 +115,9 @@ class Client:
         return text.replace(secret, "***") if (secret := key(self._spec)) else text
 
     def _hung(self, sent: float) -> Hopeless | None:
-        """Note a request that got no reply. Return an error if the endpoint has answered none for too long."""
+        """Record a request that got no reply. Return a fatal error if the endpoint has not responded for too long."""
         silence, now = self._silence, time.monotonic()
-        if sent < silence.heard_at:  # it answers others, so its queue may only be too long
+        if sent < silence.heard_at:  # the endpoint answers other requests, so its queue may just be long
             self._throttle.slow_down(sent)
         silence.since = min(silence.since or now, max(sent, silence.heard_at))
         if now - silence.since < _HUNG_TIMEOUTS * self._spec.timeout:
@@ -122,7 +127,7 @@ class Client:
             "Restart the server or, if it is only slow, raise timeout or lower concurrency."
         )
         silence.lost_calls += 1
-        if silence.lost_calls >= _HUNG_CALLS:  # fewer may be the fault of those requests
+        if silence.lost_calls >= _HUNG_CALLS:  # fewer lost calls may be caused by the requests themselves
             self._closed = max(self._closed, (now + self._spec.timeout, cause))
         return Hopeless(cause)
 
@@ -183,14 +188,15 @@ class Client:
                 busy = error if isinstance(error, _Busy) else None
                 limited = busy and busy.status == 429
                 stalls = stalls + 1 if limited and served == self._throttle.served else 0
-                # An endpoint that serves others meanwhile is only full. For one that serves nobody there is `timeout`.
+                # A 429 while other calls succeed only means that the endpoint is full. If no call succeeds, `timeout`
+                # limits the retries.
                 forgiven += bool(limited and not stalls)
                 failures += not limited or (not stalls and forgiven > _FORGIVEN)
                 if failures > spec.retries or isinstance(error, LastingError | Hopeless | Rejected):
                     fault = Unavailable() if busy else error
                     fault.args = (self._masked(f"{spec.name} at {spec.base_url}: {error}"),)
                     raise fault from None
-                cause = f"HTTP {busy.status}" if busy else str(error).partition(" (")[0]  # without the server's words
+                cause = f"HTTP {busy.status}" if busy else str(error).partition(" (")[0]  # drop the server's text
                 self._troubles[f"retries after {cause}"] += 1
             served = self._throttle.served
             if not busy or busy.wait is None or (stalls and not busy.wait):

@@ -1,4 +1,4 @@
-"""The ways in which an endpoint refuses one request. Services share no codes, so their messages are read."""
+"""The errors with which an endpoint rejects a request. Services share no error codes, so their messages are parsed."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from typing import Any
 
 from cueforge.models.protocols import EmptyReply, Hopeless, ModelError, Rejected
 
-# These count with HTTP 500 too, where a looser word may only say that the filter itself is down.
+# These patterns also apply to HTTP 500, where a more general word may only mean that the filter itself is down.
 _FILTER_VERDICT = re.compile(
     r"data_?inspection_?failed|inappropriate content|new_sensitive|prohibited_content|safety_check_type"
     r"|content_?policy_?violation|violat\w+ (\w+ ){0,2}(guardrail|guideline)|guardrail[_ ]intervened",
@@ -29,28 +29,28 @@ _NEEDS_MORE_TOKENS = re.compile(r"output limit was reached|higher max_|max compl
 
 
 class LastingError(ModelError):
-    """A reply that asking again would not mend."""
+    """An error that retrying the same request would not fix."""
 
 
 class BadRequest(LastingError):
-    """The endpoint does not take the request in this form or at this size. It may take a changed one."""
+    """A request that the endpoint rejects for its form or size. The endpoint may accept a changed request."""
 
     def __init__(self, cause: str, said: str = "") -> None:
         super().__init__(cause)
         self.said = said
-        """The whole body of its reply."""
+        """The whole body of the endpoint's response."""
 
 
 class ThinkingCut(LastingError):
-    """A model's thinking left no room for its reply, or met a stop string."""
+    """A reply that is missing because the model's thinking used up the token limit or hit a stop string."""
 
 
 class StoppedAtOnce(LastingError, EmptyReply):
-    """The reply began with a stop string."""
+    """A reply that began with a stop string."""
 
 
 def raise_if_failed(body: dict[str, Any]) -> None:
-    """Raise the error that a body reports although its status says success."""
+    """Raise the error that a response body reports despite a successful HTTP status."""
     blocked = (body.get("promptFeedback") or {}).get("blockReason")  # Gemini's form
     if fault := blocked or body.get("error"):
         said = json.dumps(fault, ensure_ascii=False)
@@ -60,7 +60,10 @@ def raise_if_failed(body: dict[str, Any]) -> None:
 
 
 def request_fault(status: int, said: str, cause: str) -> ModelError | None:
-    """Return the error that a failed response's body, `said`, shows. Most concern only their own request."""
+    """Return the error that a failed response's body, `said`, indicates, or None.
+
+    Most errors affect only one request.
+    """
     if status == 403 and _ACCOUNT_CLOSED.search(said):
         return Hopeless(f"{cause}. The service has closed this account or key.")
     if (status in (400, 403, 422, 451) and _FILTERED.search(said)) or (status == 500 and _FILTER_VERDICT.search(said)):

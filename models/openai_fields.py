@@ -1,4 +1,4 @@
-"""Changing the fields of a request to those that an endpoint takes, as its refusals name them."""
+"""Adapting a request's fields to what an endpoint accepts, guided by the endpoint's error messages."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from cueforge.models.openai_client import Call, Client
 from cueforge.models.openai_errors import TOO_LARGE, BadRequest, LastingError
 from cueforge.schemas.base import Record
 
-# Each change is named by the words under which it is counted.
+# Each change is identified by the text under which it is counted in `troubles`.
 _NEW_LIMIT = "with max_completion_tokens"
 _JSON_OBJECT = "with their JSON Schema in the prompt"
 _STREAM = "as streams"
@@ -37,7 +37,10 @@ def _with_schema_in_prompt(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 class Fields:
-    """Sends calls with the user's own fields laid over theirs. The user's are never removed."""
+    """A sender that adapts each call's fields to the endpoint.
+
+    The user's fields take priority and are never removed.
+    """
 
     def __init__(self, client: Client, own: Mapping[str, Any], limit: str, troubles: Counter[str]) -> None:
         """`limit` is the endpoint's name for max_tokens, as far as it is known."""
@@ -66,7 +69,7 @@ class Fields:
             return reply
 
     def _accepted(self, changes: set[str], possible: set[str]) -> None:
-        """Changes are kept only once they have worked, since a refusal may name a field for another reason."""
+        """Remember changes that worked. Only those are kept, since an error may mention a field for another reason."""
         self._learnt |= changes
         self._takes_max_tokens |= _NEW_LIMIT in possible - changes
         self._troubles.update(f"calls sent {change}" for change in changes)
@@ -75,7 +78,7 @@ class Fields:
         """Return the changes that would alter this call."""
         ours = {name for name, value in fields.items() if value is not None and name not in self._own}
         possible = {change for name, change in _WITHOUT.items() if name in ours}
-        if "max_tokens" not in fields:  # it is not a chat, and only a chat does without a response_format
+        if "max_tokens" not in fields:  # not a chat call; only a chat call can drop its response_format
             return possible - {_WITHOUT["response_format"]}
         if "response_format" in ours:
             possible.add(_JSON_OBJECT)
@@ -99,7 +102,7 @@ class Fields:
 
 
 def _asked_for(said: str, untried: set[str]) -> str | None:
-    """Return the untried change that a refusal mentions first."""
+    """Return the untried change that an error message mentions first, or None."""
     if TOO_LARGE.search(said):
         return None
     found = {change: re.search(rf"\b{name}(_sequences)?\b", said, re.IGNORECASE) for name, change in _WITHOUT.items()}

@@ -28,7 +28,7 @@ def draw(request: DrawRequest, *, references: bool) -> Call:
     def read(response: httpx.Response) -> Picture:
         body = response.json()
         image = body["data"][0] if "data" in body else body
-        raise_if_failed(image)  # Azure reports a filtered picture in its place
+        raise_if_failed(image)  # Azure reports a filtered picture in the picture's own entry
         if image.get("url") and not image.get("b64_json"):
             raise LastingError("it sent a link, not a picture; set options.response_format to b64_json")
         return as_picture(opened(base64.b64decode(image["b64_json"])))
@@ -54,7 +54,11 @@ def speak(request: SpeakRequest) -> Call:
 
 
 def read_aloud(request: SpeakRequest) -> Call:
-    """Speech from a chat model. The factory's transcript shows words that are missing, but not words that are added."""
+    """Return the call that makes a chat model read a text aloud.
+
+    The length of the speech is checked here, because the factory's transcript check detects missing words but not added
+    words.
+    """
 
     def read(response: httpx.Response) -> Clip:
         if read_completion(response).cut:

@@ -1,4 +1,4 @@
-"""A chat model as the verifier of photos and sounds. Options are sorted, so their order says nothing of the truth."""
+"""A chat model as the verifier of photos and sounds. Options are sorted, so their order cannot reveal the answer."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -22,7 +22,7 @@ _MARGIN = 0.1
 def _ask(blocks: list[dict[str, Any]], pick: Callable[[str], Pick]) -> Call:
     def read(response: httpx.Response) -> Pick:
         reply = read_reply(response)
-        if reply.cut:  # it has not said that nothing is there
+        if reply.cut:  # a truncated verdict does not mean that nothing is there
             raise LastingError("its verdict was cut short")
         return pick(reply.text)
 
@@ -42,7 +42,10 @@ def _crop(image: Image.Image, box: Box) -> bytes:
 
 
 def spot(request: SpotRequest) -> Call:
-    """It is shown the boxes and no more, so a thing elsewhere in the picture cannot pass for one in them."""
+    """Return the call that asks which object is in the boxes.
+
+    The model sees only crops of the boxes, so an object elsewhere in the picture cannot cause a match.
+    """
     names, image = sorted(set(request.names)), opened(request.image.read())
 
     def pick(text: str) -> Pick:

@@ -1,4 +1,4 @@
-"""Giving a reasoning model room to think. A caller's limit on tokens is meant for the visible reply only."""
+"""Larger token limits for reasoning models. A caller's token limit is meant for the visible reply only."""
 
 import asyncio
 from collections import Counter
@@ -22,7 +22,7 @@ _ADVICE = "Lower the model's reasoning effort, give the server a longer context,
 
 @dataclass
 class _Try:
-    """One request at one limit. It has a reply, or an error that another limit may mend."""
+    """One attempt at one token limit. It holds a reply, or an error that another limit may fix."""
 
     reply: Record | None = None
     error: ModelError | None = None
@@ -44,16 +44,16 @@ class _Try:
 
 
 class Reasoning:
-    """Sends chat calls. Once the model is seen to think, they go with a larger limit and without stop strings."""
+    """A sender of chat calls. Once the model is seen to think, calls get a larger token limit and no stop strings."""
 
     def __init__(self, send: Callable[[Call], Awaitable[Record]], fixed: bool, troubles: Counter[str]) -> None:
-        """`fixed` says that the user has set the limit, which only a probe then exceeds."""
+        """`fixed` means that the user has set the token limit. Only a probe call may then exceed that limit."""
         self._send = send
         self._fixed = fixed
         self._troubles = troubles
         self._thinks: bool | None = None
         self._enough = 0
-        """The largest limit that the endpoint took, and that gave a whole reply."""
+        """The largest token limit that the endpoint accepted and that gave a complete reply."""
         self._finding_out = asyncio.Lock()
 
     async def send(self, call: Call) -> Record:
@@ -63,7 +63,7 @@ class Reasoning:
         unfinished = first.cut or isinstance(first.error, ThinkingCut)
         if first.thought:
             self._thinks = True
-        elif first.cut and first.error and not self._fixed:  # the call has no use for a cut reply, as with a verdict
+        elif first.cut and first.error and not self._fixed:  # the call cannot use a truncated reply, such as a verdict
             self._troubles["cut replies asked for again"] += 1
             return (await self._search(call, _FIRST_LIMIT)).result()
         elif self._may_be_thinking(first, call):
@@ -88,7 +88,7 @@ class Reasoning:
         return tried
 
     def _may_be_thinking(self, tried: _Try, call: Call) -> bool:
-        """Return whether our limit or stop strings may have ended thinking that the prompt's template opened."""
+        """Return whether the token limit or a stop string may have cut off thinking that the chat template opened."""
         done = tried.completion
         if not done:
             return False
@@ -98,9 +98,10 @@ class Reasoning:
         return self._fixed or bool(2 * written >= call.fields["max_tokens"])
 
     async def _find_out(self, call: Call) -> None:
-        """Ask once with a larger limit and no stop strings, to see whether a mark that ends thinking comes later.
+        """Detect whether the model thinks, by repeating the call with a larger limit and no stop strings.
 
-        If that is cut too, the model thinks at length or is in a loop. An easy prompt tells which, at little cost.
+        An end-of-thinking marker may then appear. If this reply is also truncated, the model either thinks at length or
+        is in a loop. An easy prompt tells these cases apart cheaply.
         """
         async with self._finding_out:
             if self._thinks is None:
@@ -116,12 +117,15 @@ class Reasoning:
     async def _with_room(self, call: Call) -> Record:
         tried = await (self._try(_with(call, stop=None)) if self._fixed else self._search(call, _LAST_LIMIT))
         self._troubles["calls sent with room to think"] += 1
-        if tried.cut and not tried.thought:  # with no mark of its end, the text may be thinking
+        if tried.cut and not tried.thought:  # with no end-of-thinking marker, the text may be thinking
             raise LastingError(f"its reply was cut short even with room to think. {_ADVICE}")
         return tried.result()
 
     async def _search(self, call: Call, most: int) -> _Try:
-        """Look for a limit that is large enough for the model's thinking, and that the endpoint takes."""
+        """Search for a token limit that fits the model's thinking and that the endpoint accepts.
+
+        Return the best try.
+        """
         too_small, too_large, longest = call.fields["max_tokens"], None, None
         limit = max(self._enough or _FIRST_LIMIT, 2 * too_small)
         while True:

@@ -19,14 +19,17 @@ def embed(request: EmbedRequest) -> Call:
 
 
 def as_turn(request: EncodeRequest) -> Turn:
-    """Services refuse an empty input, so a request with nothing in it is a space."""
+    """Return the request as a user turn. An empty request becomes one space, because services reject empty input."""
     shown = [Shown(kind="image", media=request.image)] if request.image else []
     shown += [Shown(kind="audio", media=request.audio)] if request.audio else []
     return Turn(role="user", text=request.text or ("" if shown else " "), shown=tuple(shown))
 
 
 def encode(request: EncodeRequest, *, clips: ClipForm) -> Call:
-    """A text alone is a message too, so that the model's template shapes all its vectors alike."""
+    """Return the embedding call.
+
+    Plain text is also sent as a message, so the model's template applies to all inputs.
+    """
     fields = {"messages": [message(as_turn(request), clips)], "encoding_format": "float"}
     return Call("embeddings", fields, _read, "an embedding")
 

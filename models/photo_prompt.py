@@ -1,4 +1,4 @@
-"""What an image generator is told, and what is kept of its picture."""
+"""The prompt for an image generator, and the conversion of its output to a `Picture`."""
 
 from dataclasses import dataclass
 from random import Random
@@ -17,11 +17,11 @@ _NO_LETTERING = "No lettering, captions, logos or watermarks."
 class Prompt:
     text: str
     references: tuple[Media, ...]
-    """In the order in which the text numbers them."""
+    """The reference images, in the order in which the text numbers them."""
 
 
 def photo_prompt(request: DrawRequest, *, references: bool = True) -> Prompt:
-    """The subject and the cue come first, where a text encoder weighs them most."""
+    """Return the prompt for a photo. The subject and the cue come first, where a text encoder weighs them most."""
     subject, edge = request.subject.name, request.edge
     if request.place is None:
         sentences = [f"A photo of {subject}, alone and whole, in the centre of a plain white background."]
@@ -48,5 +48,5 @@ def photo_prompt(request: DrawRequest, *, references: bool = True) -> Prompt:
 
 
 def as_picture(image: Image.Image) -> Picture:
-    """It has no boxes, since the generator chose where things are."""
+    """Return a generated image as a `Picture`. It has no boxes, since the generator chose the objects' positions."""
     return Picture(jpeg=as_jpeg(image))

@@ -1,4 +1,4 @@
-"""A photo as every model gets it: upright, in RGB, and on white where it was transparent."""
+"""Photo decoding for all models: upright, in RGB, with transparent areas made white."""
 
 import io
 
@@ -7,22 +7,26 @@ from PIL import ExifTags, Image, ImageOps
 
 from cueforge.schemas.media import open_image
 
-# MPO is a phone's JPEG with more frames.
+# MPO is a JPEG with several frames, as phones write it.
 _TAKEN_EVERYWHERE = {"JPEG": "image/jpeg", "MPO": "image/jpeg", "PNG": "image/png"}
 
 
 def upright(data: bytes, enough: int | None = None) -> Image.Image:
-    """In RGB, or in RGBA if it can be transparent. A JPEG may be decoded smaller, down to sides of `enough`."""
+    """Decode a photo and apply its EXIF rotation. Return it in RGB, or in RGBA if it can be transparent.
+
+    A JPEG may be decoded at a smaller size, down to `enough` pixels per side.
+    """
     with open_image(data) as image:
         if enough:
             image.draft("RGB", (enough, enough))
         ImageOps.exif_transpose(image, in_place=True)
-        if image.mode.startswith("I;16"):  # which a conversion would clip to white
+        if image.mode.startswith("I;16"):  # a direct conversion would clip 16-bit values to white
             return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGB")
         return image.convert("RGBA" if image.has_transparency_data else "RGB")
 
 
 def opened(data: bytes, enough: int | None = None) -> Image.Image:
+    """Decode a photo as `upright` does, and return it in RGB with transparent areas made white."""
     if (image := upright(data, enough)).mode == "RGB":
         return image
     white = Image.new("RGB", image.size, "white")
@@ -31,14 +35,17 @@ def opened(data: bytes, enough: int | None = None) -> Image.Image:
 
 
 def as_jpeg(image: Image.Image) -> bytes:
-    """Only the pixels: a generator's metadata can hold the prompt, and with it the answer."""
+    """Encode an image as JPEG without metadata.
+
+    A generator's metadata can hold the prompt, and so reveal the answer.
+    """
     file = io.BytesIO()
     Image.frombytes("RGB", image.size, image.convert("RGB").tobytes()).save(file, "JPEG", quality=90)
     return file.getvalue()
 
 
 def _is_plain(image: Image.Image, data: bytes) -> bool:
-    # To look for a PNG's EXIF is to decode it.
+    # Reading a PNG's EXIF decodes the whole image, so first check that it has an EXIF chunk.
     if (image.format != "PNG" or b"eXIf" in data) and image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         return False
     if image.mode == "RGBA":
@@ -47,7 +54,10 @@ def _is_plain(image: Image.Image, data: bytes) -> bool:
 
 
 def portable(data: bytes) -> tuple[str, bytes]:
-    """A MIME type and a file to send. Servers differ on rotation, transparency and formats, so none is left to them."""
+    """Return a MIME type and the bytes of a photo that every server reads in the same way.
+
+    Servers differ in how they handle rotation, transparency and file formats, so these are resolved here.
+    """
     with open_image(data) as image:
         if (kind := _TAKEN_EVERYWHERE.get(str(image.format))) and _is_plain(image, data):
             return kind, data

@@ -1,4 +1,4 @@
-"""Reading a verifier's verdict. One that cannot be read is a failure, since it has not said that nothing is there."""
+"""Parsing of a verifier's verdict. An unreadable verdict is a failure, and does not mean that nothing is there."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Speech from Piper. It has no seed, so only the journal repeats a clip."""
+"""Speech from Piper. Piper has no seed, so only the journal can reproduce a clip."""
 
 import json
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from cueforge.schemas.manifest import ModelCard
 
 REPOSITORY = "rhasspy/piper-voices"
 _SPEAKERS = {"ljspeech": "female", "kristin": "female", "john": "male", "norman": "male"}
-# A voice is a speaker and a pitch in percent, so that users who share a speaker still sound apart.
+# A voice is a speaker and a pitch in percent, so that users who share a speaker still sound different.
 VOICES = tuple(
     Voice(id=f"{speaker}-{pitch}", gender=gender) for pitch in (100, 94, 106) for speaker, gender in _SPEAKERS.items()
 )
@@ -56,13 +56,13 @@ class Speakers:
         return PiperVoice(session=session, config=config)
 
     def say(self, text: str, voice: str, *, steady: bool = False) -> audio.Samples:
-        """`steady` speech has none of Piper's random variation, so it is the same every time."""
+        """Return the text as speech. `steady` turns off Piper's random variation, so the result is always the same."""
         from piper import SynthesisConfig
 
         speaker, _, percent = voice.partition("-")
         if speaker not in self._loaded:
             self._loaded[speaker] = self._load(speaker)
-        # Spoken slower and played faster, or the reverse: the pitch moves and the pace stays.
+        # Synthesise slower and play back faster, or the reverse. This changes the pitch but not the pace.
         noise = 0.0 if steady else None
         config = SynthesisConfig(length_scale=int(percent) / 100, noise_scale=noise, noise_w_scale=noise)
         chunks = list(self._loaded[speaker].synthesize(text, config))

@@ -1,4 +1,4 @@
-"""Noticing that a server has read only a part of a prompt, from the number of tokens that it reports."""
+"""Detection of prompts that a server has truncated, from the token counts that it reports."""
 
 import asyncio
 import math
@@ -11,15 +11,15 @@ from cueforge.models.openai_errors import BadRequest
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
 from cueforge.models.tokens import estimate
 
-_SMALLEST_CONTEXT = 200  # tokens. A smaller count is a placeholder, or leaves out a cached prefix
-_SLACK = 8  # tokens by which a cut may miss a server's context size
+_SMALLEST_CONTEXT = 200  # tokens. A smaller count is a placeholder, or excludes a cached prefix
+_SLACK = 8  # tokens by which a truncated prompt may differ from the server's context size
 _ADVICE = "Raise its context length (for Ollama, num_ctx or OLLAMA_CONTEXT_LENGTH), or use a memory that recalls less"
 _UNSPACED = re.compile(r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])\1*")  # Thai, Japanese, Chinese; a run counts once
 _WORD = re.compile(r"\w\S*")
 
 
 def fewest_tokens(text: str) -> int:
-    """Return a number of tokens that is below any real tokenizer's count of the text."""
+    """Return a lower bound on the text's token count under any real tokenizer."""
     spaced, characters = _UNSPACED.subn(" ", text)
     return int(min(0.9 * len(_WORD.findall(spaced)) + characters / 4, len(text) / 4.5))
 
@@ -52,33 +52,39 @@ def _fills_a_context(counted: int, reply_limit: int) -> bool:
 
 
 def _padded(request: ChatRequest) -> ChatRequest:
-    """Return the request with a few more tokens in front, which no cache holds."""
+    """Return the request with a few random tokens in front, so that no cached prefix matches it."""
     first, *others = request.turns
     fresh = first.model_copy(update={"text": f"{uuid.uuid4().hex} {first.text}"})
     return request.model_copy(update={"turns": (fresh, *others)})
 
 
 def _cached_apart(reply: ChatReply) -> int:
-    """Return the cached tokens that `prompt_tokens` may leave out. If it equals them, or nearly, it includes them."""
+    """Return the number of cached tokens that `prompt_tokens` may exclude.
+
+    If `prompt_tokens` equals or slightly exceeds the cached count, it is assumed to include the cached tokens.
+    """
     cached, counted = reply.reused_tokens or 0, reply.prompt_tokens or 0
     return 0 if 0.9 * counted <= cached <= counted else cached
 
 
 class CutCheck:
-    """Checks one server's replies. Some servers count only what was not in their cache, and do not say so."""
+    """A check for prompt truncation by one server. Some servers silently exclude cached tokens from their count."""
 
     def __init__(self, count: Callable[[ChatRequest], Awaitable[int | None]], troubles: Counter[str]) -> None:
         """`count` sends a request, and returns the tokens that the server counted in it."""
         self._count = count
         self._troubles = troubles
         self._most_read = 0
-        """The tokens of the longest prompt that the server is known to have read whole."""
+        """The token count of the longest prompt that the server is known to have read completely."""
         self._shortest_cut: dict[int, int] = {}
-        """By the count that the server gave, the estimated tokens of the shortest prompt that it cut to that."""
+        """For each count that the server reported, the estimated tokens of the shortest prompt truncated to it."""
         self._probing = asyncio.Lock()
 
     async def checked(self, request: ChatRequest, reply: ChatReply) -> ChatReply:
-        """Raise ModelError if the prompt was cut. A count that only left out cached tokens is removed."""
+        """Return the reply, or raise ModelError if the server truncated the prompt.
+
+        If the token count was low only because it excluded cached tokens, remove the count from the reply.
+        """
         self._most_read = max(self._most_read, reply.prompt_tokens or 0)
         if (fault := cut_prompt(request, reply)) is None:
             counted = (reply.prompt_tokens or 0) + _cached_apart(reply)
@@ -105,7 +111,7 @@ class CutCheck:
             if expected < self._shortest_cut.get(counted, math.inf):
                 try:
                     stuck = counted - _SLACK <= await self._count_padded(request) <= counted
-                except BadRequest:  # it refuses a prompt that is too long, so it does not cut one
+                except BadRequest:  # the server rejects long prompts instead of truncating them
                     stuck = False
                 if not stuck:
                     self._most_read = max(self._most_read, expected)

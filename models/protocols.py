@@ -1,4 +1,4 @@
-"""Each role is an async function from one kind of request to one kind of reply."""
+"""The requests, replies and errors of model calls. Each role is an async function from a request to a reply."""
 
 import operator
 from dataclasses import dataclass
@@ -15,27 +15,27 @@ from cueforge.schemas.store import Store
 
 
 class ModelError(CueforgeError):
-    """A call failed. It is counted and shown, never journalled, and tried again by the next run."""
+    """A failed model call. It is counted and reported, never journalled, and retried by the next run."""
 
 
 class Unavailable(ModelError):
-    """The fault is this replica's, not the request's, so another may serve it."""
+    """A failure of the replica, not of the request. Another replica may be able to serve the request."""
 
 
 class Hopeless(ModelError):
-    """Every call will fail in this way, as with a wrong key or name."""
+    """A fatal error: every call will fail in the same way, for example with a wrong API key or model name."""
 
 
 class Rejected(ModelError):
-    """A content filter, or the model itself, declined this request. Repeating it is useless; rewording it may help."""
+    """A request that a content filter or the model declined. A retry is useless, but rewording may help."""
 
 
 class EmptyReply(ModelError):
-    """The model replied with no text. A caller that samples may try another seed."""
+    """A reply with no text. A caller that samples may retry with another seed."""
 
 
 class Media(Record):
-    """A medium in a request. It travels by path if it has one. Only its hash identifies the request."""
+    """A photo or clip in a request, passed by `url` if it has one. Only its hash is part of the request's key."""
 
     sha256: str
     url: Annotated[str | None, Field(exclude=True)] = None
@@ -55,17 +55,17 @@ class Shown(Record):
     kind: Modality
     media: Media
     at: int = 0
-    """It stands before this character of the turn's text."""
+    """The position in the turn's text: the photo or clip comes before the character with this index."""
 
 
 class Turn(Record):
     role: Literal["system", "user", "assistant"]
     text: str
     shown: tuple[Shown, ...] = ()
-    """In order."""
+    """The turn's photos and clips, in order of position."""
 
     def parts(self) -> list[str | Shown]:
-        """The text and the media, interleaved."""
+        """Return the pieces of text and the media, interleaved in order."""
         parts: list[str | Shown] = []
         start = 0
         for one in self.shown:
@@ -75,10 +75,12 @@ class Turn(Record):
 
 
 class Timed(Record):
+    """The base class of all replies."""
+
     seconds: float = 0.0
-    """The model's time on this call. The journal keeps it, so a replayed call reports the same."""
+    """The model's time on this call. The journal stores it, so a replayed call reports the same time."""
     served: str | None = None
-    """The model that an endpoint says it used, if that is not the one that was asked for."""
+    """The model that the endpoint says it used, if different from the requested model."""
 
 
 class ChatRequest(Record):
@@ -88,30 +90,32 @@ class ChatRequest(Record):
     seed: int = 0
     stop: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
-    """The replies that count. A backend that can, returns the likeliest of them instead of writing."""
+    """The allowed replies. A backend that supports choices returns the most likely one instead of free text."""
     json_schema: dict[str, JsonValue] | None = None
-    """The form of the reply. A backend that can, enforces it; the caller checks the reply all the same."""
+    """The JSON Schema of the reply. A backend enforces it if possible, but the caller still validates the reply."""
 
 
 class ChatReply(Timed):
     text: str
     cut: bool = False
-    """It ended at `max_tokens`."""
+    """Whether the reply was truncated at `max_tokens`."""
     prompt_tokens: int | None = None
     reused_tokens: int | None = None
     output_tokens: int | None = None
 
 
 class DrawRequest(Record):
+    """A request for a photo, with `subject` in the centre and an optional cue, `edge`, near the border."""
+
     place: Place | None
-    """Null for a portrait: the subject alone, on plain white."""
+    """The place that the photo shows. None requests a portrait: the subject alone, on plain white."""
     subject: Thing
     edge: Thing | None = None
     edge_size: float = 0
-    """Its longer side, as a share of the picture's height."""
+    """The longer side of `edge`, as a fraction of the picture's height."""
     clutter: tuple[Thing, ...] = ()
     subject_portrait: Media | None = None
-    """What the subject looks like."""
+    """A reference image that shows what the subject looks like."""
     edge_portrait: Media | None = None
     seed: int
 
@@ -123,7 +127,7 @@ class _WithBytes(Timed):
 class Picture(_WithBytes):
     jpeg: bytes = Field(repr=False)
     subject: Box | None = None
-    """Where it was put. Null if a generator chose the place, which the verifier must then find."""
+    """The subject's bounding box. None if an image generator chose the position, which the verifier must then find."""
     edge: Box | None = None
 
 
@@ -145,7 +149,7 @@ class Clip(_WithBytes):
 
 
 class SpotRequest(Record):
-    """Which of these things shows most clearly in any of these parts of the picture?"""
+    """A request to pick, from `names`, the object that is most clearly visible in any of the image's `boxes`."""
 
     image: Media
     boxes: tuple[Box, ...]
@@ -153,24 +157,26 @@ class SpotRequest(Record):
 
 
 class HearRequest(Record):
-    """Which of these sounds is behind the speech? With none given: any that the model knows."""
+    """A request to pick, from `sounds`, the sound behind the speech. If empty, any sound that the model knows."""
 
     audio: Media
     sounds: tuple[Sound, ...] = ()
     alone: bool = False
-    """The clip is the background on its own, with no speech over it."""
+    """Whether the clip is only the background sound, with no speech over it."""
     closed_class: bool = Field(default=False, exclude_if=operator.not_)
-    """For a model that has `Prepared.knows_only`: the caller has checked that the clip's sound is from that source.
+    """Whether the caller has checked that the clip's sound comes from the source in `Prepared.knows_only`.
 
-    It also keeps the reply apart, in a journal, from replies about clips that nobody checked.
+    This flag is part of the journal key, so replies for checked and unchecked clips are stored separately.
     """
 
 
 class Pick(Timed):
+    """The reply to a `SpotRequest` or a `HearRequest`."""
+
     name: str | None
-    """Null if none of them is there."""
+    """The name of the object or sound that was found, or None if no candidate is present."""
     box: Box | None = None
-    """For a picture: the part in which it was found."""
+    """For a picture: the box in which the object was found."""
 
 
 class TranscribeRequest(Record):
@@ -188,7 +194,7 @@ class EmbedRequest(Record):
 
 
 class EncodeRequest(Record):
-    """One vector for all that is given, in a space that text, photos and clips share."""
+    """A request for one vector of all the given inputs, in a space shared by text, photos and clips."""
 
     text: str = ""
     image: Media | None = None
@@ -197,7 +203,7 @@ class EncodeRequest(Record):
 
 class Embedding(Timed):
     vector: tuple[float, ...]
-    """Of length 1."""
+    """The embedding, normalised to length 1."""
     prompt_tokens: int | None = None
 
 
@@ -224,7 +230,7 @@ Chat = Model[ChatRequest, ChatReply]
 
 @dataclass(frozen=True)
 class Models:
-    """What a unit is handed. Calling a role that its job did not ask for is an error."""
+    """The models that a unit receives, by role. Calling a role that the unit's job did not request is an error."""
 
     write: Chat
     judge: Chat

@@ -19,18 +19,18 @@ from cueforge.schemas.manifest import ModelCard
 from cueforge.schemas.media import mono_blocks, open_clip
 
 _ENDINGS = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".aiff", ".aif")
-# Audio that cannot be decoded here. To pass over it would rule its sound out with no word of why.
+# Formats that cannot be decoded here. They cause an error, since skipping them would exclude a sound silently.
 _FOREIGN = (".m4a", ".aac", ".wma", ".amr")
 _TAKE = re.compile(r"[-_ ]([a-z]|take[-_ ]?\d+)$")
 _SILENCE = 1e-4
 _FRAME = RATE // 20
-_QUIET = 0.03  # of the loudest frame's level
+_QUIET = 0.03  # as a fraction of the loudest frame's level
 _PAUSE = 8  # quiet frames kept on each side of a loud one, so that ticks and barks keep their rhythm
 _CROSS_FADE = RATE // 10
 
 
 def sound_id(name: str) -> str:
-    """`001 - Dog bark` and `Dog_Bark` both stand for dog-bark."""
+    """Return the sound id for a file or folder name. `001 - Dog bark` and `Dog_Bark` both give dog-bark."""
     return "-".join(re.findall(r"[a-z0-9]+", re.sub(r"^\d+ - ", "", name).lower()))
 
 
@@ -40,6 +40,7 @@ def card_name(folder: str) -> str:
 
 
 def lacking(assets: frozenset[str], sounds: Iterable[str]) -> frozenset[str]:
+    """Return the assets whose sound id is not among `sounds`."""
     known = set(sounds)
     return frozenset(asset for asset in assets if sound_id(asset) not in known)
 
@@ -51,7 +52,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _sources(path: Path) -> list[list[Path]]:
-    """A sound's files, grouped by the recording that they were cut from, in an order unrelated to their names'."""
+    """Return a sound's files, grouped by the recording that they were cut from. Groups are ordered by name hash."""
     sources: dict[str, list[Path]] = {}
     for entry in folders.entries(path, "recordings") if path.is_dir() else [path]:
         if files := _files(entry):
@@ -69,11 +70,11 @@ def _check(file: Path) -> None:
 
 @dataclass(frozen=True)
 class Folder:
-    """Files by sound. No source recording, and no copy of a file, is on both sides."""
+    """A folder's files by sound id. No source recording, and no copy of a file, is both served and held out."""
 
     served: dict[str, list[Path]]
     held_out: dict[str, list[Path]]
-    """A sound with one source recording has none."""
+    """The files for training the verifier. A sound with only one source recording has no entry."""
     revision: str
 
 
@@ -107,20 +108,23 @@ def read_folder(name: str) -> Folder:
 
 
 def probe_knows(name: str, revision: str | None, sounds: frozenset[str]) -> bool:
-    """Return whether a probe on this folder knows a split's sounds, given their ids and their card's revision."""
+    """Return whether a probe trained on this folder knows a split's sounds, given their ids and card revision."""
     folder = read_folder(name)
     return folder.revision == revision and not lacking(sounds, folder.held_out)
 
 
 def _loud(samples: Samples) -> np.ndarray:
-    """Which frames have something in them."""
+    """Return, for each frame, whether it is audible relative to the loudest frame."""
     levels = np.pad(samples, (0, -len(samples) % _FRAME)).reshape(-1, _FRAME).std(axis=1)
     return np.asarray(levels >= _QUIET * levels.max())
 
 
 @lru_cache(maxsize=16)
 def _loop(file: Path, changed: int) -> Samples:
-    """A recording without its long silences, whose end fades into its start. `changed` only keys the cache."""
+    """Return a recording as a loop: long silences are removed, and the end fades into the start.
+
+    `changed` is the file's modification time, and serves only as part of the cache key.
+    """
     try:
         samples = audio.decode(file.read_bytes())
     except Refused as refusal:
@@ -133,7 +137,7 @@ def _loop(file: Path, changed: int) -> Samples:
 
 
 def excerpt(files: Sequence[Path], seconds: float, seed: int) -> Samples:
-    """One of these recordings, from a moment at which it is audible, looped to this length."""
+    """Return a random recording from `files`, started at an audible point and looped to last `seconds`."""
     rng = np.random.default_rng(seed)
     file = files[int(rng.integers(len(files)))]
     loop = _loop(file, file.stat().st_mtime_ns)
@@ -143,7 +147,7 @@ def excerpt(files: Sequence[Path], seconds: float, seed: int) -> Samples:
 
 class RecordingsOptions(Record):
     licence: Text | None = None
-    """The folder's, with any credit that it asks for. It goes on the split's card."""
+    """The licence of the recordings, with any attribution that it requires. It is shown on the split's card."""
 
 
 class Recordings(Batching):

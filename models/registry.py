@@ -1,4 +1,4 @@
-"""Backends by name, and the check of each before any work."""
+"""The lookup of backends by name, and the checks of each model before any work starts."""
 
 import importlib
 from collections.abc import Collection, Iterable, Mapping
@@ -39,7 +39,7 @@ _BACKENDS = {
 
 
 def find_class(name: str, built_in: Mapping[str, str], base: type, others: Iterable[str] = ()) -> Any:
-    """The subclass of `base` that a short name, or module:Class, stands for."""
+    """Return the subclass of `base` that `name` refers to. `name` is a key of `built_in`, or module:Class."""
     module, colon, attribute = built_in.get(name, name).partition(":")
     kind = base.__name__.lower()
     if not colon or not module:
@@ -67,7 +67,10 @@ class Ready:
 
     @property
     def identity(self) -> str:
-        """All that decides its replies, and nothing that only decides their speed."""
+        """A fingerprint of everything that affects the model's replies.
+
+        Settings that only affect speed are excluded.
+        """
         card = self.prepared.card
         deciding = (card.backend, card.name, card.revision, card.precision, self.prepared.code)
         return fingerprint(deciding, self.spec.base_url, self.spec.options)
@@ -95,7 +98,10 @@ def _check_settings(spec: ModelSpec, backend: type[Backend]) -> None:
 def prepare(
     models: Roles, roles: Iterable[str], assets: frozenset[str] = frozenset(), known: Collection[Ready] = ()
 ) -> dict[str, Ready]:
-    """Check the models of these roles, cheapest checks first, and fetch their weights. The `known` have passed."""
+    """Check the models of these roles, fetch their weights, and return the checked models by role.
+
+    The cheapest checks run first. Models in `known` have already passed, and are not prepared again.
+    """
     specs = {role: models.spec(role) for role in roles}
     classes = {}
     ready: dict[str, Ready] = {}
@@ -122,7 +128,7 @@ def prepare(
 
 
 class _WithoutThinking:
-    """A backend whose replies come as a unit gets them."""
+    """A wrapper that removes the thinking from a backend's replies, as the worker does for a unit."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
@@ -135,7 +141,7 @@ class _WithoutThinking:
 
 
 def in_process(ready: Mapping[str, Ready]) -> Models:
-    """The models without Ray or a journal, for a debugger or a benchmark. Other roles are None."""
+    """Return the models without Ray or a journal, for debugging or benchmarks. Roles not in `ready` are None."""
     loaded = {model.identity: model for model in ready.values()}
     backends = {key: backend_class(one.spec)(one.spec, one.prepared.card) for key, one in loaded.items()}
     roles: dict[str, Any] = dict.fromkeys(Roles.model_fields)

@@ -8,14 +8,19 @@ _MAPS = ("properties", "$defs")
 
 
 def reduced(schema: Any) -> Any:
-    """It admits every reply that the whole schema does, and more: the caller must check against the whole one."""
+    """Return the schema with only the keywords that constrained decoders can enforce.
+
+    The result accepts every reply that the full schema accepts, and more, so the caller must still validate against the
+    full schema.
+    """
     if not isinstance(schema, dict):
         return schema
     kept = {key: schema[key] for key in _PLAIN if key in schema}
     kept |= {key: {name: reduced(one) for name, one in schema[key].items()} for key in _MAPS if key in schema}
     if branches := schema.get("anyOf") or schema.get("oneOf"):
         kept["anyOf"] = [reduced(branch) for branch in branches]
-    # Each of these applies to what its partner leaves over, so without the partner it would forbid too much.
+    # Each key applies only to what its partner keyword does not cover. The partner is dropped, so the key alone would
+    # forbid too much.
     for key, partner in (("items", "prefixItems"), ("additionalProperties", "patternProperties")):
         if key in schema and partner not in schema:
             kept[key] = reduced(schema[key])
@@ -31,7 +36,10 @@ def _parts(schema: Any) -> Iterator[Any]:
 
 
 def is_strict(schema: dict[str, Any]) -> bool:
-    """Whether OpenAI's strict mode takes a reduced schema: all is typed, and each object has just its named keys."""
+    """Return whether OpenAI's strict mode accepts a reduced schema.
+
+    Every part must have a type, and each object must require all its named keys and allow no others.
+    """
 
     def fits(part: Any) -> bool:
         if not isinstance(part, dict):

@@ -12,7 +12,7 @@ INDOORS = ("living room", "kitchen", "study", "bedroom", "table")
 _WALLS = ("#f3e9d8", "#dfeae4", "#e3e8f2", "#f4e3de", "#ece6f1", "#f1eed6", "#e9e5df")
 _WOODS = ("#c99f6e", "#b98a5e", "#d8b98c", "#a98262")
 _FABRICS = ("#8fa9b8", "#c39a94", "#9bb39a", "#c9b585", "#a79bb8", "#b0aca6")
-# By light: the top and the foot of the sky, and a veil over the backdrop with its opacity.
+# Each lighting: the sky's top and bottom colours, and the colour and opacity of an overlay on the backdrop.
 _LIGHTS = (
     ("#8ec9f0", "#e3f3fc", "#ffffff", 0.0),
     ("#a9d3ee", "#fff1cf", "#ffe9a8", 0.10),
@@ -42,7 +42,7 @@ def table(middle: float, top: float, width: float, foot: float, wood: str) -> st
 
 
 class Scene:
-    """One place in one light and palette. `mirrored` scenes have their furniture the other way round."""
+    """The backdrop of one place, with random lighting and colours. Half of all scenes are mirrored."""
 
     def __init__(self, place: Place, rng: Random) -> None:
         self._place = place
@@ -166,7 +166,7 @@ class Scene:
         return self._room(tiled=self._rng.random() < 0.5) + self._window(50) + self._frames(540, 80) + pendant
 
     def tabletop(self, left: float, right: float) -> str:
-        """A surface seen from close by, bare or under a checked cloth."""
+        """Return the SVG of a tabletop in close-up, bare or with a checked cloth."""
         top = _shape(self.wood, (left + 40, 320), (right - 40, 320), (right, HEIGHT + 4), (left, HEIGHT + 4))
         if self._rng.random() < 0.35:
             return top

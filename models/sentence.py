@@ -11,7 +11,7 @@ from cueforge.models.weights import Pretrained, start_torch
 
 _ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_WINDOW = 256  # for a model that does not state its own
+_WINDOW = 256  # tokens, for a model that does not state its own limit
 
 
 def default_name(language: str) -> str:
@@ -19,7 +19,7 @@ def default_name(language: str) -> str:
 
 
 class SentenceEncoder(Pretrained):
-    """A long text is read in windows and averaged over all of them: nothing is cut off."""
+    """A sentence encoder. A long text is split into windows and averaged over all of them, not truncated."""
 
     roles = ("embed",)
     version = "324577ec0ec7"

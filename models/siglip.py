@@ -1,4 +1,4 @@
-"""SigLIP as the verifier of photos: which of a few named things does a part of the picture show?"""
+"""SigLIP as the photo verifier. It picks which of a few named objects is visible in a part of a picture."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,9 +10,10 @@ from cueforge.models.protocols import Pick, SpotRequest
 from cueforge.models.weights import Pretrained, start_torch
 from cueforge.schemas.gold import Box
 
-# Rivals in every contest, so that a crop with none of the things in it wins for none of them.
+# Negative labels for every request, so that a crop that shows none of the objects matches none of them.
 _NOTHING = ("an empty wall and floor", "grass, sand or sky", "a plain background", "random static noise")
-# A search looks mostly at scenery, and each of its windows is one more chance of a false match.
+# More negative labels for a search over several boxes. Most boxes show only scenery, and each box is one more chance of
+# a false match.
 _SCENERY = (
     "a room with furniture",
     "a window",
@@ -22,13 +23,13 @@ _SCENERY = (
     "something else",
 )
 _MARGIN = 0.1
-_CROPS = 16  # in one forward pass
-# SigLIP scores each pair on its own. A match below this log-odds is too weak even if it is the best.
+_CROPS = 16  # crops per forward pass
+# SigLIP scores each pair independently. A match below this log-odds is rejected, even if it is the best match.
 _FLOOR = -9.0
 
 
 def _crop(image: Image.Image, box: Box) -> Image.Image:
-    """A square around the box, so that the thing keeps its shape."""
+    """Return a square crop around the box, so that resizing does not distort the object."""
     width, height = image.size
     side = max((box.right - box.left) * width, (box.bottom - box.top) * height) * (1 + 2 * _MARGIN)
     side = min(max(side, 2), width, height)

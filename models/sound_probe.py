@@ -39,17 +39,17 @@ _SENTENCES = (
 
 @dataclass(frozen=True)
 class Lessons:
-    """What a probe is trained on."""
+    """The training data and hyperparameters of a probe."""
 
     sounds: Mapping[str, Callable[[float, int], Samples]]
-    """By id: makes so many seconds of it from a seed."""
+    """For each sound id, a function that makes a clip from a duration in seconds and a seed."""
     examples: int
-    """Of each sound."""
+    """The number of training examples of each sound."""
     layers: int
-    """How many of the encoder's layers are read, after its convolutions."""
+    """The number of encoder layers that give features, in addition to the convolutions."""
     shrinkage: float
     open_set: bool = False
-    """Also train a test for sounds that it never learnt. That works only where a sound's examples are much alike."""
+    """Whether to also train a test for unknown sounds. The test works only if a sound's examples are very similar."""
 
 
 def _window(clip: Samples, rng: np.random.Generator) -> Samples:
@@ -84,7 +84,7 @@ def _other_voice(speech: Samples, rng: np.random.Generator) -> Samples:
 
 
 def _varied_examples(lessons: Lessons, speech: list[Samples]) -> Iterator[tuple[str, Samples]]:
-    """Yield each sound alone and under altered voices, so that the open-set test rejects neither."""
+    """Yield each sound alone and under altered voices, so that the open-set test accepts both cases."""
     rng = np.random.default_rng(1)
 
     def said() -> Samples:
@@ -110,7 +110,10 @@ def _save(arrays: Mapping[str, Any], file: Path) -> None:
 
 
 class SoundProbe:
-    """It is trained on speech and sounds that are no part of any split, once for each `key` on a machine."""
+    """A classifier of background sounds, trained once for each `key` on a machine and cached on disk.
+
+    Its training speech and sounds are not part of any split.
+    """
 
     def __init__(self, encoder: Any, extractor: Any, speakers: Speakers, lessons: Lessons, key: str) -> None:
         self._encoder = encoder
@@ -155,17 +158,17 @@ class SoundProbe:
         model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage)
         model.fit(scaler.fit_transform(features), labels)
         weights, bias = model.coef_ / scaler.scale_, model.intercept_
-        if len(self._labels) == 2:  # scikit-learn then gives only the second's lead over the first
+        if len(self._labels) == 2:  # for two classes, scikit-learn gives only the difference of their scores
             weights, bias = np.concatenate([0 * weights, weights]), np.concatenate([0 * bias, bias])
         return {"weights": weights, "bias": bias - weights @ scaler.mean_}
 
     def _features(self, windows: list[Samples]) -> NDArray[Any]:
-        """The mean and deviation over time of each layer read."""
+        """Return each window's features: the mean and standard deviation over time of each layer that is used."""
         import torch
 
         encoder, gelu = self._encoder, torch.nn.functional.gelu
         mel = self._extractor(windows, sampling_rate=RATE, max_length=_WINDOW, return_tensors="pt")
-        # The encoder's own forward pass insists on 30 seconds, which is ten times the work.
+        # The encoder's own forward pass requires 30 seconds of input, which is ten times the work.
         states = gelu(encoder.conv2(gelu(encoder.conv1(mel.input_features.to(encoder.device))))).mT
         layers = [states]
         states = states + encoder.embed_positions.weight[: states.shape[1]]
@@ -177,7 +180,8 @@ class SoundProbe:
     def hear(self, samples: Samples, *, open_set: bool) -> str:
         """Return the sound with the best mean score over windows that cover the clip, or NOTHING.
 
-        With `open_set`, a sound is named only if it passes the open-set test. A probe that has no test names none.
+        With `open_set`, the sound must also pass the open-set test. A probe without that test then always returns
+        NOTHING.
         """
         if audio.is_silent(samples):
             return NOTHING

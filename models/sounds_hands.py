@@ -1,4 +1,4 @@
-"""Handwork, cooking and games."""
+"""Synthesised sounds of handwork, cooking and games."""
 
 import numpy as np
 from numpy.random import Generator

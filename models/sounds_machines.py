@@ -1,4 +1,4 @@
-"""Engines, vehicles and appliances."""
+"""Synthesised sounds of engines, vehicles and appliances."""
 
 import numpy as np
 from numpy.random import Generator
@@ -41,7 +41,7 @@ def helicopter(rng: Generator, n: int) -> Samples:
 
 
 def motorbike(rng: Generator, n: int) -> Samples:
-    throttle = np.interp(cycle(rng, n, 0.35, 0.55), [0, 0.85, 1], [0, 1, 0])  # up through a gear, then the change
+    throttle = np.interp(cycle(rng, n, 0.35, 0.55), [0, 0.85, 1], [0, 1, 0])  # speed up, then shift gear
     hertz = rng.uniform(36, 48) * (1 + 1.1 * throttle) * (1 + 0.04 * wander(rng, n, 50))
     blasts = np.exp(-4 * (sweep(hertz) / (2 * np.pi) % 1)) * noise(rng, n, 200, 1600)
     return np.asarray((voiced(hertz, [(130, 60), (340, 110), (750, 120)]) + 0.7 * blasts) * (0.6 + 0.4 * throttle))
@@ -67,7 +67,7 @@ def ship_horn(rng: Generator, n: int) -> Samples:
 
 
 def dental_drill(rng: Generator, n: int) -> Samples:
-    load = np.maximum(0, wander(rng, n, 3) + 0.3)  # the burr slows as it bites
+    load = np.maximum(0, wander(rng, n, 3) + 0.3)  # the drill slows as it cuts
     phase = sweep(rng.uniform(5600, 6600) * (1 - 0.25 * load))
     grinding = 0.25 * load * noise(rng, n, 2500, 5000)
     return np.asarray(np.sin(phase) + 0.3 * np.sin(phase / 2) + grinding + 0.15 * noise(rng, n, 4500, 8000))

@@ -1,4 +1,4 @@
-"""Instruments, bells, clocks and signals."""
+"""Synthesised sounds of instruments, bells, clocks and signals."""
 
 import numpy as np
 from numpy.random import Generator

@@ -1,4 +1,4 @@
-"""Weather, water, fire and living things."""
+"""Synthesised sounds of weather, water, fire and living things."""
 
 import numpy as np
 from numpy.random import Generator

@@ -1,4 +1,4 @@
-"""Background sounds, synthesised. Each call varies pitch, pace and timing by its seed."""
+"""Synthesised background sounds. The seed of each call varies the pitch, pace and timing."""
 
 from collections.abc import Callable, Sequence
 
@@ -19,7 +19,7 @@ from cueforge.schemas.manifest import ModelCard
 Maker = Callable[[Generator, int], Samples]
 CARD_NAME = "synthesised sounds"
 
-# By id: what a listener would call it, and how it is made.
+# For each sound id: the name that a listener would use, and the function that synthesises the sound.
 LIBRARY: dict[str, tuple[str, Maker]] = {
     "alarm-beep": ("an alarm clock beeping", music.alarm),
     "anvil": ("a hammer on an anvil", hands.anvil),
@@ -87,7 +87,7 @@ class Synth(Batching):
         return Prepared(card=card, memory=150_000_000, cannot=assets - LIBRARY.keys())
 
     def load(self) -> None:
-        """There are no weights."""
+        """Do nothing, since this backend has no weights."""
 
     def run(self, requests: Sequence[SoundRequest]) -> list[Clip]:
         return [Clip(wav=audio.encode(synthesise(one.sound.id, one.seconds, one.seed))) for one in requests]

@@ -1,4 +1,4 @@
-"""Reading a text in pieces, for a hosted embedder or reranker that does not take it whole."""
+"""Splitting a text into pieces, for a hosted embedder or reranker that does not accept the whole text."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Re
 
 Request = TypeVar("Request", bound=EmbedRequest | EncodeRequest | RerankRequest)
 Reply = Embedding | Relevance
-_SHORTEST = 128  # characters. A shorter text is not refused for its length
+_SHORTEST = 128  # characters. A shorter text is assumed not to be rejected for its length
 
 
 def _halves(text: str) -> tuple[str, str]:
@@ -26,7 +26,10 @@ def _halves(text: str) -> tuple[str, str]:
 
 
 async def _pieces(request: Request, send: Callable[[Request], Awaitable[Any]]) -> list[tuple[int, Reply]]:
-    """Return each piece's length and reply. Services word a refusal for length in many ways, so any is taken as one."""
+    """Return each piece's length and reply, halving the text until the service accepts it without truncation.
+
+    Services word their length errors in many ways, so any BadRequest is treated as a length error.
+    """
     try:
         reply: Reply = await send(request)
         if not was_cut(request.text, reply.prompt_tokens):
@@ -41,7 +44,7 @@ async def _pieces(request: Request, send: Callable[[Request], Awaitable[Any]]) -
 
 
 async def in_pieces(request: Request, send: Callable[[Request], Awaitable[Any]], troubles: Counter[str]) -> Reply:
-    """Return the reply for a whole text: the mean of its pieces' vectors by length, or the best of their scores."""
+    """Return the reply for a whole text: the length-weighted mean of its pieces' vectors, or their best score."""
     lengths, replies = zip(*await _pieces(request, send), strict=True)
     first: Reply = replies[0]
     if lengths[0] < len(request.text):

@@ -1,4 +1,4 @@
-"""Removing a reasoning model's thinking from its reply. The worker does it for every call, so no caller has to."""
+"""Removal of a reasoning model's thinking from its reply. The worker does this for every call, so callers need not."""
 
 import re
 
@@ -6,7 +6,7 @@ from cueforge.models.protocols import ChatReply, Pick, Transcript
 from cueforge.schemas.base import Record
 
 _TAG = r"(?:\w{1,12}[:_])?(?:think|thinking|thoughts?|reasoning)(?::\w{1,20})?"  # also seed:think and longcat_think
-_MARKS = (  # what begins the thinking, and what ends it
+_MARKS = (  # pairs of a start-of-thinking marker and an end-of-thinking marker
     (rf"<{_TAG}>", rf"</{_TAG}>"),
     (r"<\|think(?:ing)?\|>", r"<\|/think(?:ing)?\|>"),
     (r"<\|think\|>", r"<\|end\|>\s*<\|begin\|>assistant\s*<\|content\|>"),  # Solar Open
@@ -39,13 +39,13 @@ _WRAPPED = re.compile(r"<(answer|response|final|final_answer|output)>((?:(?!</?\
 
 
 def has_thinking(text: str) -> bool:
-    """Return whether a text has a mark that begins or ends thinking."""
+    """Return whether a text has a marker that begins or ends thinking."""
     return bool(_MARK.search(text.strip()))
 
 
 def opening_mark(prompt: str) -> str:
-    """Return the mark with which a rendered prompt begins the reply's thinking, or an empty text."""
-    end = prompt[-100:].rstrip().removesuffix("thought").removesuffix("<|message|>")  # as Gemma and gpt-oss go on
+    """Return the start-of-thinking marker at the end of a rendered prompt, or an empty string."""
+    end = prompt[-100:].rstrip().removesuffix("thought").removesuffix("<|message|>")  # added by Gemma and gpt-oss
     for mark in _MARK.finditer(end):
         if mark["begins"] and mark.end() == len(end):
             return mark[0]
@@ -60,7 +60,7 @@ def without_thinking(text: str) -> str:
     for mark in _MARK.finditer(text):
         if not thinking and mark["begins"]:
             parts.append(text[start : mark.start()])
-        elif not thinking:  # the chat template began the thinking, so all before this mark is thinking
+        elif not thinking:  # the chat template opened the thinking, so all text before this marker is thinking
             parts.clear()
         start, thinking = mark.end(), bool(mark["begins"])
     if not thinking:

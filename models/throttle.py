@@ -1,11 +1,11 @@
-"""How hard an endpoint is pressed: less after a 429 or a late reply, and a little more with each reply."""
+"""Adaptive concurrency for an endpoint: the limit halves after a 429 or a timeout, and grows with each success."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-_IDLE_SECONDS = 90  # longer than any wait between two tries: nothing was asked meanwhile
+_IDLE_SECONDS = 90  # longer than any wait between retries, so a longer gap means that the client was idle
 
 
 class Throttle:
@@ -20,7 +20,7 @@ class Throttle:
 
     @asynccontextmanager
     async def slot(self) -> AsyncIterator[float]:
-        """Gives the time at which it was granted."""
+        """Wait for a free request slot and hold it. Yield the time at which the slot was granted."""
         while (pause := self._paused_until - time.monotonic()) > 0 or self._open >= int(self._limit):
             await (asyncio.sleep(pause) if pause > 0 else self._freed.wait())
         self._open += 1
@@ -37,11 +37,11 @@ class Throttle:
         self._limit = min(self._most, self._limit + 1 / self._limit)
 
     def slow_down(self, sent: float) -> None:
-        if sent > self._cut_at:  # the requests that were already under way say nothing about the new limit
+        if sent > self._cut_at:  # requests sent before the last reduction say nothing about the new limit
             self._limit, self._cut_at = max(1, self._limit / 2), time.monotonic()
 
     def refused(self, sent: float) -> float:
-        """Returns for how many seconds the endpoint has done nothing but refuse."""
+        """Record a 429 and slow down. Return for how many seconds the endpoint has been rejecting every request."""
         self.slow_down(sent)
         now = time.monotonic()
         if self._refused_since is None or sent - max(self._refused_at, self._paused_until) > _IDLE_SECONDS:

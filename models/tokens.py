@@ -1,4 +1,4 @@
-"""Counting tokens: by a model's own tokenizer, or else by an estimate that holds in any script."""
+"""Token counts, from a model's own tokenizer or from an estimate that works for any writing system."""
 
 import re
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ def _load(name: str, revision: str | None) -> Any:
     file = fetch(name, revision, (_FILE,)) / _FILE
     try:
         tokenizer = tokenizers.Tokenizer.from_file(str(file))
-    except Exception as error:  # the library raises nothing narrower
+    except Exception as error:  # the library raises no more specific type
         raise UsageError(f"{name} has no readable {_FILE} ({error}); name a model or a folder that has one") from error
     tokenizer.no_truncation()
     tokenizer.no_padding()
@@ -33,7 +33,7 @@ def _load(name: str, revision: str | None) -> Any:
 
 @dataclass(frozen=True)
 class Tokenizer:
-    """Counts a text's tokens. It travels by name, and each process loads it once."""
+    """A token counter. It holds only the tokenizer's name and revision, and each process loads the tokenizer once."""
 
     name: str
     revision: str | None

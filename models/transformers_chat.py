@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from cueforge.models.engine import Sequence
 
-# Architectures whose only mixing of tokens is plain attention, as the engine needs.
+# Architectures in which tokens interact only through plain attention, as the engine requires.
 ARCHITECTURES = ("llama", "mistral", "qwen2", "qwen3", "smollm3")
 _TOP_P = 0.9
 
@@ -25,7 +25,7 @@ class _Reply:
     """One reply as it grows, token by token."""
 
     def __init__(self, request: ChatRequest, tokenizer: Any, ends: set[int], opening: str) -> None:
-        """`opening` is the mark with which the prompt began the thinking, if it did."""
+        """`opening` is the start-of-thinking marker at the end of the prompt, or an empty string."""
         import torch
 
         self._request = request
@@ -48,7 +48,7 @@ class _Reply:
         if token in self._ends:
             return None
         self.tokens.append(token)
-        # The mark that ends the thinking may be a special token.
+        # The end-of-thinking marker may be a special token.
         self.text = self._opening + self._tokenizer.decode(self.tokens, skip_special_tokens=not self._opening).lstrip()
         if stops := [self.text.index(stop) for stop in self._request.stop if stop in self.text]:
             self.text = self.text[: min(stops)]
@@ -165,7 +165,7 @@ class TransformersChat(Stepping):
         self._engine.add(sequence)
 
     def _as_text(self, text: str) -> str:
-        """Break up what the tokenizer would take for a control token."""
+        """Return the text with a space inserted into each special token, so that it is tokenized as plain text."""
         for token in self._tokenizer.all_special_tokens:
             text = text.replace(token, f"{token[0]} {token[1:]}")
         return text

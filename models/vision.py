@@ -13,9 +13,10 @@ from cueforge.models.photos import opened
 from cueforge.models.protocols import ChatReply, ChatRequest, Media, ModelError
 from cueforge.models.weights import Pretrained, choose_precision, fetch, start_torch
 
-_KEPT_PHOTOS = 512  # SmolVLM-256M's features are 144 KiB a photo
+_KEPT_PHOTOS = 512  # SmolVLM-256M's features take 144 KiB per photo
 _TOP_P = 0.9
-# SmolVLM was trained to start a choice so. Straight after the prompt, the likelihood of a letter is mostly noise.
+# SmolVLM was trained to start a multiple-choice answer with this text. Directly after the prompt, the likelihood of a
+# letter is mostly noise.
 _BEFORE_A_CHOICE = " Answer:"
 
 
@@ -27,7 +28,7 @@ def _photos(request: ChatRequest) -> list[Media]:
 
 
 class VisionChat(Pretrained):
-    """It reads each picture whole, at the encoder's own size."""
+    """A vision-language backend. Each picture is resized to the encoder's input size, not split into tiles."""
 
     roles = ("see", "answer")
     version = "76462a2aadf4"
@@ -120,7 +121,7 @@ class VisionChat(Pretrained):
 
     def _choose(self, request: ChatRequest, prompt: Any) -> ChatReply:
         spellings = []
-        for choice in request.choices:  # after a colon, it usually comes with a space
+        for choice in request.choices:  # after a colon, a choice usually has a leading space
             both = self._tokenizer([choice, f" {choice}"], add_special_tokens=False).input_ids
             spellings.append([tokens[0] for tokens in both if len(tokens) == 1])
         if not all(spellings):
@@ -130,7 +131,7 @@ class VisionChat(Pretrained):
         return ChatReply(text=request.choices[scores.index(max(scores))], prompt_tokens=len(prompt), output_tokens=0)
 
     def _read(self, request: ChatRequest, row: list[int]) -> tuple[ChatReply, bool]:
-        """The reply in these tokens, and whether it is complete."""
+        """Return the reply decoded from these tokens, and whether it has hit a stop string or its token limit."""
         ends = self._model.generation_config.eos_token_id
         ends = {self._tokenizer.pad_token_id, *(ends if isinstance(ends, list) else [ends])}
         row = row[: request.max_tokens]
@@ -142,7 +143,7 @@ class VisionChat(Pretrained):
         return reply, cut or bool(stops)
 
     def _write(self, requests: list[ChatRequest], prompts: list[Any]) -> list[ChatReply]:
-        """Greedy requests together, or one that samples."""
+        """Generate the replies for a batch of greedy requests, or for a single request that samples."""
         import torch
         from torch.nn.utils.rnn import pad_sequence
 

@@ -24,9 +24,9 @@ from cueforge.schemas.history import Modality
 from cueforge.schemas.manifest import ModelCard
 
 _TOP_P = 0.9
-_MARK_TOKENS = 16  # more than any mark that opens thinking has
-_GPU_SHARE = 0.9  # of what it reserved, which leaves room for CUDA itself
-_HOST_MEMORY = 4_000_000_000  # an estimate for each of its processes
+_MARK_TOKENS = 16  # more tokens than any start-of-thinking marker has
+_GPU_SHARE = 0.9  # fraction of the replica's reserved GPU memory; the rest is left for CUDA itself
+_HOST_MEMORY = 4_000_000_000  # estimated bytes for each vLLM process
 _SET_BY_THE_SPEC = {
     "model": "name",
     "revision": "revision",
@@ -34,7 +34,7 @@ _SET_BY_THE_SPEC = {
     "tensor_parallel_size": "gpus",
     "limit_mm_per_prompt": "options.limit_mm_per_prompt",
 }
-# The parts of a model's config that show an encoder.
+# The keys in a model's config that indicate an encoder for each modality.
 _ENCODERS: dict[Modality, set[str]] = {
     "image": {"vision_config", "visual", "img_processor"},
     "audio": {"audio_config", "audio_processor"},
@@ -43,18 +43,18 @@ _ENCODERS: dict[Modality, set[str]] = {
 
 class Options(Record):
     context: Positive | None = None
-    """The most tokens in a prompt and its reply. Null means the model's own limit, which must fit the GPUs."""
+    """The maximum tokens in a prompt and its reply. None means the model's own limit, which must fit on the GPUs."""
     limit_mm_per_prompt: dict[Literal[Modality, "video"], Count] = Field(default_factory=dict)
-    """The most media of each kind in one prompt. A prompt with more is an error, and 0 takes that sense away."""
+    """The maximum media of each kind in one prompt. A prompt with more is an error, and 0 disables that modality."""
     engine: dict[str, JsonValue] = Field(default_factory=dict)
-    """More of vLLM's engine arguments."""
+    """Additional arguments for vLLM's engine."""
 
 
 def _set_environment() -> None:
-    """vLLM reads it when it is imported, and hands it to its own processes."""
+    """Set vLLM's environment variables. vLLM reads them on import, and passes them to its own processes."""
     os.environ["VLLM_NO_USAGE_STATS"] = "1"
     os.environ.setdefault("VLLM_HOST_IP", "127.0.0.1")  # a replica is on one node
-    os.environ.setdefault("VLLM_WORKER_MULTIPROC_METHOD", "spawn")  # a fork of an actor's threads can hang
+    os.environ.setdefault("VLLM_WORKER_MULTIPROC_METHOD", "spawn")  # forking a multithreaded actor can hang
     os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")
     os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
 
@@ -82,15 +82,15 @@ def _engine_arguments(spec: ModelSpec, card: ModelCard) -> Any:
         "max_model_len": options.context,
         "max_num_seqs": spec.concurrency,
         "tensor_parallel_size": max(1, int(spec.gpus)),
-        # Left to choose inside an actor, it would ask Ray for GPUs again instead of using the actor's.
+        # Inside a Ray actor, vLLM's default executor would request new GPUs instead of using the actor's.
         "distributed_executor_backend": "mp" if spec.gpus > 1 else "uni",
         "gpu_memory_utilization": _GPU_SHARE * min(1, spec.gpus),
         "enable_prefix_caching": True,
-        # With free whitespace, constrained JSON can loop on it until the token limit.
+        # If any whitespace is allowed, constrained JSON output can repeat whitespace until the token limit.
         "structured_outputs_config": StructuredOutputsConfig(backend="xgrammar", disable_any_whitespace=True),
         "disable_log_stats": True,
         "limit_mm_per_prompt": options.limit_mm_per_prompt,
-        # With some templates it would otherwise move all of a turn's media to its front.
+        # Without this, vLLM moves all media to the start of the turn for some chat templates.
         "interleave_mm_strings": True,
     }
     return AsyncEngineArgs(**arguments | options.engine)
@@ -147,7 +147,7 @@ class VllmChat(Backend):
             text = config.get("text_config", {}) | config
             stored = text.get("quantization_config", {}).get("quant_method") or text.get("dtype")
             stored = stored or text.get("torch_dtype")
-            precision = None if stored == "float32" else stored  # vLLM halves float32, as the GPU suits
+            precision = None if stored == "float32" else stored  # vLLM picks a 16-bit type that suits the GPU
         return Prepared(
             card=card.model_copy(update={"precision": precision}),
             memory=_HOST_MEMORY * (1 + max(1, int(spec.gpus))),
@@ -206,7 +206,7 @@ class VllmChat(Backend):
         if sampling.structured_outputs is None:  # a grammar leaves no room for thinking
             end = prompt["prompt_token_ids"][-_MARK_TOKENS:]
             opening = opening_mark(engine.renderer.get_tokenizer().decode(end, skip_special_tokens=False))
-        sampling.skip_special_tokens = not opening  # the mark that ends the thinking may be one
+        sampling.skip_special_tokens = not opening  # the end-of-thinking marker may be a special token
         result = [output async for output in engine.generate(prompt, sampling, uuid.uuid4().hex)][-1]
         reply = result.outputs[0]
         if reply.finish_reason not in ("stop", "length"):

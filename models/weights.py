@@ -45,7 +45,7 @@ _PINNED = {
 
 
 def fetch(name: str, revision: str | None, files: Sequence[str] = _MODEL_FILES) -> Path:
-    """The folder with a model's files. A finished download is used without asking the hub again."""
+    """Return the folder with a model's files, downloading them if needed. A finished download is reused offline."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     from huggingface_hub import snapshot_download
@@ -53,7 +53,7 @@ def fetch(name: str, revision: str | None, files: Sequence[str] = _MODEL_FILES) 
 
     wanted: dict[str, Any] = {"revision": revision or _PINNED.get(name), "allow_patterns": list(files)}
     wanted["ignore_patterns"] = ["onnx/*", "openvino/*", "runs/*"]
-    # The hub's cache cannot tell a finished download from a cut one, so each finished one leaves a mark.
+    # The hub's cache cannot tell a finished download from an interrupted one, so a marker file records completion.
     mark = ".cueforge-" + hashlib.sha256(repr(files).encode()).hexdigest()[:8]
     try:
         folder = Path(snapshot_download(name, local_files_only=True, **wanted))
@@ -78,7 +78,7 @@ def fetch(name: str, revision: str | None, files: Sequence[str] = _MODEL_FILES) 
 
 
 def revision_of(name: str, folder: Path) -> str:
-    """The hub's commit, or the hash of a local folder's files."""
+    """Return the hub's commit id, or a hash of the files in a local folder."""
     if not Path(name).expanduser().is_dir():
         return folder.name
     digest = hashlib.sha256()
@@ -90,7 +90,7 @@ def revision_of(name: str, folder: Path) -> str:
 
 
 def licence_of(name: str, folder: Path) -> str | None:
-    """What the head of the model's own card states, unless it is one of the embedded models."""
+    """Return the known licence of an embedded model, or else the licence in the header of the model's README.md."""
     if name in _LICENCES:
         return _LICENCES[name]
     try:
@@ -117,7 +117,7 @@ def count_weights(files: Iterable[Path]) -> int:
 
 
 def inspect_model(spec: ModelSpec) -> tuple[ModelCard, dict[str, Any], int]:
-    """A transformers model's card, config and number of weights, without loading it."""
+    """Return a transformers model's card, config and number of weights, without loading the model."""
     name = required_name(spec)
     folder = fetch(name, spec.revision)
     if not (folder / "config.json").exists() or not (files := list(folder.glob("*.safetensors"))):
@@ -142,11 +142,12 @@ def choose_precision(spec: ModelSpec) -> str:
 
 
 def with_libraries(size: float) -> int:
+    """Return `size` plus the bytes of memory that torch and transformers need themselves."""
     return int(size) + _LIBRARIES
 
 
 def start_torch(spec: ModelSpec, card: ModelCard, files: Sequence[str] = _MODEL_FILES) -> tuple[Path, str]:
-    """Set up this process for a model. Returns the model's folder and its device."""
+    """Set up torch and transformers in this process, and return the model's folder and device."""
     import torch
     import transformers
 
@@ -158,6 +159,7 @@ def start_torch(spec: ModelSpec, card: ModelCard, files: Sequence[str] = _MODEL_
 
 
 def threads(spec: ModelSpec) -> int:
+    """Return the number of CPU threads that a model should use."""
     import psutil
 
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -169,7 +171,7 @@ class Pretrained(Batching):
 
     modules: ClassVar[tuple[str, ...]] = ("torch", "transformers")
     architectures: ClassVar[tuple[str, ...]] = ()
-    """The model types that it can run. Empty means any."""
+    """The model types that the backend can run. Empty means any type."""
 
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:

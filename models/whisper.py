@@ -1,4 +1,4 @@
-"""Whisper: transcripts, and through a probe on its encoder, background sounds."""
+"""Whisper for transcription and, through a probe on its encoder, for classifying background sounds."""
 
 from collections.abc import Sequence
 from functools import cached_property, partial
@@ -18,18 +18,21 @@ from cueforge.schemas.errors import UsageError
 
 _WINDOW = 30 * audio.RATE
 _MAX_TOKENS = 220
-# Recordings of a sound differ far more than its syntheses do, and need more examples and deeper features.
+# Recordings of a sound vary far more than synthesised clips, so they need more examples and deeper features.
 _ON_LIBRARY: dict[str, Any] = {"examples": 12, "layers": 0, "shrinkage": 0.1, "open_set": True}
 _ON_RECORDINGS: dict[str, Any] = {"examples": 48, "layers": 1, "shrinkage": 0.6}
 
 
 class WhisperOptions(Record):
     recordings: Text | None = None
-    """A folder of recordings. The probe learns its held-out half, instead of the synthesised library."""
+    """A folder of recordings. The probe is trained on its held-out half instead of the synthesised library."""
 
 
 def _lessons(spec: ModelSpec) -> tuple[Lessons, str, str]:
-    """What the probe is trained on, a note that says so, and the revision of all that shapes it but the weights."""
+    """Return the probe's training setup, a note for the model card, and a fingerprint.
+
+    The fingerprint covers everything that affects the probe, except Whisper's weights.
+    """
     code = Whisper.code_version()
     voices = revision_of(REPOSITORY, fetch_voices(REPOSITORY, None))
     if (name := WhisperOptions.model_validate(spec.options).recordings) is None:
@@ -93,7 +96,7 @@ class Whisper(Pretrained):
     def _hear(self, request: HearRequest) -> Pick:
         # A probe on recordings has no open-set test, so it captions only a clip whose source the caller has checked.
         trusted = request.closed_class and WhisperOptions.model_validate(self.spec.options).recordings
-        # The best of all that it knows, so that a sound that was not asked about passes for none that was.
+        # The probe chooses among all its sounds, so that another known sound is not mistaken for a requested sound.
         heard = self._probe.hear(audio.decode(request.audio.read()), open_set=not (request.sounds or trusted))
         if not heard:
             return Pick(name=None)

@@ -1,4 +1,4 @@
-"""How far the people of a human baseline agree."""
+"""Agreement between the people of a human baseline."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -12,12 +12,15 @@ def _pairs(count: int) -> int:
 
 
 def _alike(counts: Counter[str]) -> float:
-    """The share of pairs among these answers that are the same."""
+    """Return the share of pairs of these answers that are equal."""
     return sum(map(_pairs, counts.values())) / _pairs(counts.total())
 
 
 def people(answers: Sequence[Answer]) -> People | None:
-    """Free texts are the same if they differ only in case and spacing."""
+    """Return the agreement between the human answers, or None if there are no human answers.
+
+    Two free-text answers count as equal if they differ only in case and spacing.
+    """
     if not (given := [one for one in answers if one.person]):
         return None
     by_question: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)

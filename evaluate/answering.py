@@ -34,6 +34,7 @@ _COMPOSED_ENTRIES, _COMPOSED_LETTERS = 25, 500
 
 
 async def answer_all(job: Answering, models: Models, tick: Tick) -> Output:
+    """Build the job's memory, answer its questions under each of its settings, and return the answers file."""
     watch_loop()
     async with in_turn():
         answerer = _Answerer(job, models, tick)
@@ -45,7 +46,7 @@ def _failure(error: Exception) -> dict[str, Any]:
 
 
 def _prompt_id(place: Place) -> str:
-    """Two repeats of a question can differ in the entries that were left out."""
+    """Return the id of a prompt. Each repeat has its own id, since repeats can leave out different entries."""
     return f"{place.question}/{place.repeat}"
 
 
@@ -83,23 +84,26 @@ class _Answerer:
             self._events["media that a model declined to describe"] = declined
         self._declined = Declined(self._models, self._events)
         self._refused: defaultdict[frozenset[Modality] | None, RefusedEntries] = defaultdict(RefusedEntries)
-        """By the media that are sent as they are, since a filter may refuse a photo and take its caption."""
+        """The entries that the answerer's content filter rejected, by the modalities that are sent as files.
+
+        They are tracked separately because a filter may reject a photo but accept its caption.
+        """
         self._left_out: defaultdict[str, set[Hashable]] = defaultdict(set)
-        """By setting."""
+        """The entries that were left out of prompts because of the content filter, by setting."""
         self._writing = Meter()
         self._outcomes: dict[Place, dict[str, Any]] = {}
 
     async def run(self) -> Output:
         job = self._job
         questions = job.questions()
-        if self._evidence:  # like prompts go together, while their prefix is still cached
+        if self._evidence:  # send similar prompts together, while their shared prefix is still cached
             questions.sort(key=lambda question: sorted(self._evidence[question.id]))
         try:
             if job.plugin:
                 await self._answer_from(job.plugin, questions)
             else:
                 await one_by_one(self._answer(question, self._baseline) for question in questions)
-        except CueforgeError as fault:  # the memory could not be made, written or closed; the twin's may still work
+        except CueforgeError as fault:  # creating, writing or closing the memory failed; the twin's may still work
             for question in questions:
                 self._fail(question, fault)
             return Output({job.file: job.all_failed(str(fault))}, [], str(fault))
@@ -157,7 +161,7 @@ class _Answerer:
         )
 
     async def _answer_from(self, plugin: Plugin, questions: Sequence[Question]) -> None:
-        """Make the memory, write it, answer every question from it, and close it."""
+        """Create the memory, write the history to it, answer every question from it, and close it."""
         kind, options = plugin.load()
         context, memory = self._context(options, questions), None
 
@@ -177,14 +181,14 @@ class _Answerer:
             self._declined.check()
         except BaseException:
             if memory is not None:
-                with suppress(Exception):  # the first fault is the one to show
+                with suppress(Exception):  # report the original error, not an error from close()
                     await memory.close()
             raise
         with _code_of(kind):
             await memory.close()
 
     async def _write(self, memory: Memory, session: Sequence[Entry]) -> None:
-        """A memory that cannot go on from a declined call loses the rest of that session, and no more."""
+        """Write one session. If a declined model call makes the memory raise, only the rest of that session is lost."""
         declined_before = self._declined.count
         try:
             await memory.write(list(session))
@@ -211,7 +215,7 @@ class _Answerer:
     async def _ask(
         self, question: Question, entries: Sequence[Entry], place: Place
     ) -> tuple[Sequence[Entry], dict[str, Any], list[Attachment]]:
-        """Return the entries that the answerer did not refuse, the fields of its answer, and the media sent."""
+        """Return the entries that the content filter accepted, the answer's fields, and the media that were sent."""
         job, senses = self._job, self._job.senses_of(place.setting)
         asker = Asker(self._history, job.config, job.language, job.free_instruction, senses, self._models.answer)
         read, (outcome, sent) = await self._refused[senses].ask(
@@ -236,7 +240,7 @@ class _Answerer:
             read = within(job.config.budget if job.plugin else None, offered, bool(k), self._tokens)
             ranked = {"ranking": ranking(found) if k else (), "over_budget": len(offered) - len(read)}
             recalled = {place: ranked | self._record(place, read) for place in job.places(question.id)}
-        except Exception as error:  # a memory's own fault fails its question, like a failed call
+        except Exception as error:  # an error in the memory's code fails this question, as a failed call does
             self._fail(question, error)
             return
 

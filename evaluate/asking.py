@@ -1,4 +1,4 @@
-"""Putting one question to the answerer, with what a memory recalled for it."""
+"""Asking the answerer one question, with the entries that a memory recalled for it."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ from cueforge.schemas.history import Modality, Question
 
 
 def fault_of(reply: ChatReply, role: str) -> str | None:
-    """Return why a reply cannot be scored, if it is cut or empty."""
+    """Return an error message if a reply is truncated or empty and so cannot be scored, or else None."""
     if reply.cut:
         return (
             f"the reply of models.{role} is cut at its token limit. If models.{role}.options sets max_tokens or "
@@ -28,7 +28,7 @@ def fault_of(reply: ChatReply, role: str) -> str | None:
 
 
 def within(budget: int | None, entries: Sequence[Entry], ranked: bool, tokens: Callable[[str], int]) -> list[Entry]:
-    """Whole entries that fit: the best of a ranking, and otherwise the last."""
+    """Return the whole entries that fit the token budget: the first ones if `ranked`, otherwise the last ones."""
     kept = []
     for entry in entries if ranked else reversed(entries):
         if budget is not None and (budget := budget - tokens(entry.text)) < 0:
@@ -38,7 +38,7 @@ def within(budget: int | None, entries: Sequence[Entry], ranked: bool, tokens: C
 
 
 def ranking(entries: Sequence[Entry]) -> tuple[str | None, ...]:
-    """Each round once. An entry that adds none still takes a place."""
+    """Return the entries' round ids in rank order, each once. An entry with no new round takes one rank, as None."""
     places: list[str | None] = []
     for entry in entries:
         places += [one for one in dict.fromkeys(entry.rounds) if one not in places] or [None]
@@ -46,7 +46,7 @@ def ranking(entries: Sequence[Entry]) -> tuple[str | None, ...]:
 
 
 def turned(question: Question, places: int) -> tuple[Question, dict[str, str]]:
-    """With each option moved on by so many places, and the letter that each now has."""
+    """Return the question with its options rotated by `places`, and a map from each old letter to its new letter."""
     letters = [option.letter for option in question.options]
     moved = {letter: letters[(index + places) % len(letters)] for index, letter in enumerate(letters)}
     options = [option.model_copy(update={"letter": moved[option.letter]}) for option in question.options]
@@ -57,14 +57,17 @@ def turned(question: Question, places: int) -> tuple[Question, dict[str, str]]:
 class _Prompt(NamedTuple):
     request: ChatRequest
     question: Question
-    """As it is shown."""
+    """The question as the answerer sees it."""
     sent: list[Attachment]
     unsent: Counter[Modality]
 
 
 @dataclass(frozen=True)
 class Asker:
-    """`senses` are the media that go to the answerer as they are. None means that the evidence is text."""
+    """A helper that builds the prompt for a question and sends it to the answerer.
+
+    `senses` are the modalities that the answerer gets as files. None means that the evidence is text only.
+    """
 
     history: History
     config: Evaluate
@@ -92,7 +95,7 @@ class Asker:
         return _Prompt(request, shown, sent, unsent)
 
     async def accepts(self, question: Question, read: Sequence[Entry], repeat: int) -> bool:
-        """Return whether the answerer's content filter lets this prompt through. No answer is charged for the call."""
+        """Return whether the answerer's content filter accepts this prompt. The call counts toward no answer's cost."""
         try:
             with metering():
                 await self.answerer(self._prompt(question, read, repeat).request)
@@ -103,7 +106,7 @@ class Asker:
     async def ask(
         self, question: Question, read: Sequence[Entry], repeat: int
     ) -> tuple[dict[str, Any], list[Attachment]]:
-        """The fields of its answer, and the media that were sent."""
+        """Ask the question, and return the answer's fields and the media that were sent."""
         request, shown, sent, unsent = self._prompt(question, read, repeat)
         with metering() as meter:
             reply = await whole_reply(self.answerer, request)

@@ -1,4 +1,4 @@
-"""A plot's axis: where a value lies on it, in percent of its length, and its ticks."""
+"""Plot axes: their ticks, and the position of a value in percent of the axis length."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -14,6 +14,7 @@ class Scale(NamedTuple):
 
 
 def short(value: float, thousand: int = 1000) -> str:
+    """Format a number with three significant digits and, if it is large, a K or M suffix."""
     for unit, size in ("M", thousand**2), ("K", thousand):
         if value >= size:
             return f"{value / size:.3g}{unit}"
@@ -34,20 +35,21 @@ def _multiples(low: float, high: float, step: int) -> range:
 
 
 def whole_numbers(values: Sequence[float]) -> Scale:
+    """Return a linear scale with ticks at round integers."""
     low, high = min(values), max(values)
     steps = (digit * 10**power for power in range(99) for digit in (1, 2, 5))
     return _scale(next(ticks for step in steps if len(ticks := _multiples(low, high, step)) <= _TICKS + 1), float)
 
 
 def doublings(values: Sequence[float]) -> Scale:
-    """Logarithmic, for positive values. 32K is 32,768."""
+    """Return a base-2 logarithmic scale for positive values. In its labels, 32K means 32,768."""
     low, high = math.log2(min(values)), math.log2(max(values))
     powers = _multiples(low, high, max(1, math.ceil((high - low) / (_TICKS - 1))))
     return _scale([2.0**power for power in powers], math.log2, lambda tick: short(tick, 1024))
 
 
 def tens(values: Sequence[float]) -> Scale:
-    """Logarithmic, with a place for 0 one step below the smallest tick."""
+    """Return a base-10 logarithmic scale. Zero is placed one step below the smallest positive tick."""
     positive = [math.log10(value) for value in values if value > 0] or [0]
     powers = _multiples(min(positive), max(positive), 1)
     ticks = [0.0] * (0 in values) + [10.0**power for power in powers]
@@ -55,5 +57,5 @@ def tens(values: Sequence[float]) -> Scale:
 
 
 def these(values: Sequence[float]) -> Scale:
-    """Logarithmic, with a tick at each value."""
+    """Return a logarithmic scale with a tick at each of the values."""
     return _scale(sorted(set(values)), math.log)

@@ -1,4 +1,4 @@
-"""Tests against chance. The independent unit is a family: a user together with their twin."""
+"""Significance tests against chance. The independent sample is a family: a user together with their twin."""
 
 import math
 from collections import Counter, defaultdict
@@ -11,7 +11,7 @@ from cueforge.schemas.audit import Figure
 
 
 class Trial(NamedTuple):
-    """One question that was put to a solver."""
+    """A solver's result on one question."""
 
     family: str
     question: str
@@ -28,22 +28,22 @@ def _totals(pairs: Iterable[tuple[object, float]]) -> list[float]:
 
 
 def _between_families(trials: Sequence[Trial], values: Sequence[float]) -> float:
-    """The variance of the values' mean, from how the families differ. Needs two families."""
+    """Return the variance of the values' mean, estimated from the differences between two or more families."""
     mean = sum(values) / len(values)
     excess = _totals((trial.family, value - mean) for trial, value in zip(trials, values, strict=True))
     return sum(one**2 for one in excess) / len(values) ** 2 * len(excess) / (len(excess) - 1)
 
 
 def _draws(trials: Sequence[Trial]) -> Counter[Trial]:
-    """Each independent draw of an answer, and how often it is asked. Twins who share an answer share a draw."""
+    """Count how often each independent draw of a right answer is asked. Twins with the same answer share a draw."""
     return Counter(trial._replace(right=False) for trial in trials)
 
 
 def against_chance(trials: Sequence[Trial], inflation: float = 1) -> Figure:
-    """Accuracy, with a one-sided t-test on the families. Its p is not yet corrected for other tests.
+    """Return the accuracy, with a one-sided t-test over families. The p-value is not corrected for multiple tests.
 
-    The variance is that between families, but never less than guessing would have: families that happen to
-    agree prove nothing more than their questions can. `inflation` multiplies it.
+    The variance is the variance between families, but at least that of random guessing: families that agree by chance
+    are no stronger evidence than independent questions. `inflation` multiplies the variance.
     """
     from scipy.special import stdtr
 
@@ -67,7 +67,7 @@ def against_chance(trials: Sequence[Trial], inflation: float = 1) -> Figure:
 
 
 def lead(trials: Sequence[Trial], baseline: Sequence[Trial]) -> Figure:
-    """By how much one solver beats another, on the same questions in the same order."""
+    """Return a solver's accuracy minus the baseline's. Both must have the same questions in the same order."""
     from scipy.special import stdtrit
 
     gains = [float(one.right - other.right) for one, other in zip(trials, baseline, strict=True)]
@@ -76,16 +76,17 @@ def lead(trials: Sequence[Trial], baseline: Sequence[Trial]) -> Figure:
     if families < 2:
         return Figure(value=value, n=n, families=1)
     by_draw = _totals((trial._replace(right=False), gain - value) for trial, gain in zip(trials, gains, strict=True))
-    # One question's worth is added, so that a few like results do not make the interval a point.
+    # Add the variance of one question, so that a few equal results do not shrink the interval to a point.
     variance = max(_between_families(trials, gains), (1 + sum(one**2 for one in by_draw)) / n**2)
     half = float(stdtrit(families - 1, 0.975)) * math.sqrt(variance)
     return Figure(value=value, n=n, families=families, interval=(max(-1, value - half), min(1, value + half)))
 
 
 def uneven_letters(trials: Sequence[Trial]) -> float:
-    """The p of a chi-squared test that right answers fall evenly on their options' letters.
+    """Return the p-value of a chi-squared test that the right answers are spread evenly over the option letters.
 
-    The statistic shrinks by as much as families differ more than independent draws would (Rao and Scott).
+    If families differ more than independent draws would, the statistic is divided by that factor (Rao-Scott
+    correction).
     """
     from scipy.special import chdtrc
 
@@ -102,7 +103,7 @@ def uneven_letters(trials: Sequence[Trial]) -> float:
 
 
 def holm(ps: Sequence[float]) -> list[float]:
-    """Each p corrected for all of them, by Holm's method."""
+    """Return the p-values corrected for multiple tests by Holm's method."""
     corrected, highest = [1.0] * len(ps), 0.0
     for rank, index in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
         corrected[index] = highest = max(highest, min(1.0, (len(ps) - rank) * ps[index]))

@@ -1,4 +1,4 @@
-"""What an evaluation needs of a split and of its models, checked before any work."""
+"""Checks, made before any work, of what an evaluation needs from its split and its models."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -22,38 +22,38 @@ from cueforge.schemas.validation import validate
 
 @dataclass(frozen=True)
 class Contents:
-    """What a split holds, as far as that decides the models. The defaults are those of any generated split."""
+    """The properties of a split that decide which models are needed. The defaults describe any generated split."""
 
     language: str
     kinds: frozenset[Modality] = frozenset(("image", "audio"))
-    """Of the histories' media files."""
+    """The modalities of the media files in the histories."""
     pictured: bool = True
-    """Some question has a picture in a file."""
+    """Whether some question has a picture with a file."""
     uncaptioned: frozenset[Modality] = frozenset(("image", "audio"))
-    """The kinds of which it has files, and none that came with words."""
+    """The modalities that have files, but no caption or transcript at all."""
     fileless: frozenset[Modality] = frozenset()
-    """The kinds of which it has media, but no file."""
+    """The modalities that have media, but no file."""
     tracked: bool = True
-    """Its clips' backgrounds are also stored on their own."""
+    """Whether the clips' background sounds are also stored as separate tracks."""
     scoring: Scoring | None = None
-    """Whose rules score its free-text questions, if it has any."""
+    """The benchmark whose rules score the free-text questions, or None if there are no such questions."""
     worded: frozenset[Modality] = frozenset()
-    """The kinds that came with words: some file of the kind did, or else it has no files and some medium did."""
+    """The modalities in which some file has a caption or transcript or, if there are no files, some medium has one."""
     wordless: frozenset[Modality] = frozenset(("image", "audio"))
-    """The kinds of which some file came with no words."""
+    """The modalities in which some file has no caption or transcript."""
     planned: bool = True
-    """The split is yet to be generated, so what follows is not known."""
+    """Whether the split is not generated yet. If so, the fields below are unknown."""
     sound_model: str | None = None
-    """The name of the model that made its background sounds, if its manifest has one."""
+    """The name of the model that made the background sounds, if the manifest gives one."""
     sound_revision: str | None = None
     sounds: frozenset[str] = frozenset()
-    """The ids of the sounds behind its speech."""
+    """The ids of the background sounds in the clips."""
     library_sounds: bool = False
-    """It was generated, and every sound of its catalog is named in the synthesised library."""
+    """Whether the split was generated, and every sound in its catalog is named in the synthesised sound library."""
 
 
 def open_split(path: Location) -> Split:
-    """A split that is valid, and has a question that can be put to the answerer."""
+    """Validate and load a split. Raise an error if it is invalid or has no question that can be asked."""
     if errors := validate(path).errors:
         raise InvalidData(errors)
     split = load_split(path)
@@ -112,6 +112,7 @@ def contents(split: Split) -> Contents:
 
 
 def check_grid(settings: Sequence[Setting], held: Contents) -> None:
+    """Raise UsageError if a setting needs media, captions or background tracks that the split does not have."""
     levels = {setting.captions for setting in settings}
     if "image" in held.fileless and len(levels - {None}) > 1:
         raise UsageError(
@@ -139,7 +140,11 @@ def roles_needed(
     senses: frozenset[Modality] = frozenset(),
     fallbacks: Mapping[Modality, Perception] | None = None,
 ) -> set[str]:
-    """`senses` are the answerer's. A baseline that sends such media needs no words for them."""
+    """Return the model roles that the settings need.
+
+    `senses` are the modalities that the answerer supports. A baseline that sends such media as files needs no captions
+    or transcripts for them.
+    """
     roles = set() if config.retrieval_only else {"answer"}
     for setting in settings:
         roles.update(memory_roles(setting, plugins))

@@ -1,4 +1,4 @@
-"""Several runs side by side."""
+"""Comparison of several runs."""
 
 import posixpath
 from collections.abc import Sequence
@@ -23,9 +23,9 @@ class Comparison:
     runs: dict[str, Result]
     """By URL."""
     differences: list[Difference]
-    """Between the settings of different runs."""
+    """The paired differences between settings of different runs."""
     notes: list[str]
-    """On each two runs that have none."""
+    """For each pair of runs that was not compared, a note with the reason."""
     answers: dict[str, list[Answer]] = field(default_factory=dict)
     """By URL."""
 
@@ -53,6 +53,7 @@ def compare(stores: Sequence[Store]) -> Comparison:
 
 
 def check_place(out: Store) -> None:
+    """Raise an error if the output folder holds anything other than a comparison of runs."""
     allowed = {REPORT, "tables"}
     check_holds_only(out, {*allowed, WORK}, "a comparison of runs")
     if any(name != WRITTEN and PARTIAL not in name for name in out.files(WORK)):  # an unfinished split or run
@@ -60,7 +61,7 @@ def check_place(out: Store) -> None:
 
 
 def write_comparison(found: Comparison, out: Store) -> None:
-    """A run is named by its path, less the folders that all of them share."""
+    """Write the comparison's report and tables. Each run is named by its path, without the folders that all share."""
     shared = posixpath.commonprefix([url.rpartition("/")[0] + "/" for url in found.runs]).rpartition("/")[0] + "/"
     shared *= len(shared) > 1
 

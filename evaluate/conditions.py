@@ -1,4 +1,4 @@
-"""The settings and the models that bear on a row's scores. All rows of a run must agree on them."""
+"""The settings and the models that affect a row's scores. All rows of a run must agree on them."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,20 +16,20 @@ from cueforge.schemas.manifest import ModelCard
 from cueforge.schemas.result import Head, Origin, Setting
 
 Conditions = dict[tuple[str, ...], Any]
-"""By their place in the config."""
+"""The values that affect a row's scores, by their path in the config."""
 Details = Mapping[str, Mapping[str, str | None]]
-"""By role or memory, what else decides its replies. It is kept out of result.json, since it has addresses."""
+"""Other values that affect replies, by role or memory. They include URLs, so they are kept out of result.json."""
 _KINDS: tuple[Modality, ...] = "image", "audio"
 _PERCEIVERS = {"see", "hear", "transcribe"}
 
 
 def key_of(setting: Setting) -> str:
-    """Return what makes two settings the same row. A run has one k, so that is no part of it."""
+    """Return a key that is equal for settings that are the same row. The key leaves out k, since a run has one k."""
     return fingerprint([getattr(setting, name) for name in Setting.model_fields if name not in ("setting", "k")])
 
 
 def _perceivers(setting: Setting) -> tuple[str, ...]:
-    """Return the roles that may put its media into words. At `source`, they do so for files that came with none."""
+    """Return the roles that may caption or transcribe media. At level `source`, they do so for files with no text."""
     if not setting.captions:
         return ()
     kinds = [kind for kind in _KINDS if kind == "image" or kind not in removed(setting)]  # questions keep pictures
@@ -41,6 +41,7 @@ def percept_folders(settings: Sequence[Setting]) -> set[str]:
 
 
 def origin_of(setting: Setting, evaluation: Evaluation) -> Origin:
+    """Return the model roles that a setting uses, and the source of its memory's code."""
     plugin = evaluation.plugins.get(setting.memory)
     roles = {*_perceivers(setting), *memory_roles(setting, evaluation.plugins)}
     if not evaluation.config.retrieval_only:
@@ -49,7 +50,7 @@ def origin_of(setting: Setting, evaluation: Evaluation) -> Origin:
 
 
 def likely_origin(setting: Setting, head: Head) -> Origin:
-    """Return the origin of a row that was stored without one. A memory may have used any of the run's models."""
+    """Infer the origin of a row that was stored without one. A memory may have used any of the run's models."""
     roles = {"answer", "judge", *_perceivers(setting)}
     if setting.memory not in BASELINES:
         roles |= head.models.keys() - _PERCEIVERS
@@ -61,7 +62,7 @@ def likely_origin(setting: Setting, head: Head) -> Origin:
 
 
 def details_of(evaluation: Evaluation) -> Details:
-    """Options are hashed, since they may hold a secret."""
+    """Return the `Details` of an evaluation's models and memories. Options are hashed, since they may hold a secret."""
 
     def hashed(options: object) -> str:
         return f"those with hash {fingerprint(options)[:12]}"
@@ -73,7 +74,7 @@ def details_of(evaluation: Evaluation) -> Details:
 
 
 def _of_config(setting: Setting, config: Evaluate) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """A key of the config bears on every row, unless it is listed here."""
+    """Yield the config keys that affect this setting, with their values. A key not listed here affects every row."""
     is_memory, answers = setting.memory not in BASELINES, not config.retrieval_only
     bears = dict.fromkeys([*Grid.model_fields, "grids", "options", "caption_tokens"], False) | {
         "k": is_memory and setting.memory != "full",
@@ -99,12 +100,13 @@ def _in_words(card: ModelCard) -> str:
 def conditions(
     setting: Setting, origin: Origin, config: Evaluate, models: Mapping[str, ModelCard], details: Details
 ) -> Conditions:
+    """Return the config values, memory code and models that affect one row's scores."""
     found: Conditions = {("evaluate", *key): value for key, value in _of_config(setting, config)}
     found["code", setting.memory] = origin.code
     if HIDDEN in str(found.get(("evaluate", "options", setting.memory))):
         hidden = details.get(f"memory {setting.memory}", {})
         found |= {(setting.memory, key): value for key, value in hidden.items()}
-    found["models", "judge"] = None  # a judged row and one that is not have different measures
+    found["models", "judge"] = None  # rows with and without a judge have different measures
     for role in origin.roles:
         found["models", role] = _in_words(models[role])
         found |= {("models", role, key): value for key, value in details.get(role, {}).items()}
@@ -112,7 +114,7 @@ def conditions(
 
 
 def differing(stored: Conditions, new: Conditions) -> dict[tuple[str, ...], str]:
-    """Return a phrase for each condition that both have, with different values."""
+    """Return a description of each condition that `stored` and `new` both have, with different values."""
 
     def shown(value: object) -> str:
         return value if value and isinstance(value, str) else json.dumps(value, ensure_ascii=False)
@@ -124,12 +126,12 @@ def differing(stored: Conditions, new: Conditions) -> dict[tuple[str, ...], str]
     return {
         key: f"{name(key)} is {shown(new[key])}, and was {shown(value)}"
         for key, value in found.items()
-        if len(key) < 3 or key[:2] not in found  # of another model, the name says enough
+        if len(key) < 3 or key[:2] not in found  # if the model itself differs, do not also list its details
     }
 
 
 def joint_config(config: Evaluate, kept: Sequence[Conditions], settings: Sequence[Setting]) -> Evaluate:
-    """Return one config that is true of every row: the new command's, with what bears on the `kept` rows."""
+    """Return one config that describes every row: the new config, plus the values that affect the `kept` rows."""
     if not kept:
         return config
     values = config.model_dump(mode="json")

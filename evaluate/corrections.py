@@ -1,4 +1,4 @@
-"""Correcting the answers that an earlier version stored, which scored some failures and traced some cues wrongly."""
+"""Corrections to answers stored by an earlier version, which scored some failures and traced some cues wrongly."""
 
 from typing import Any
 
@@ -25,14 +25,14 @@ def _failure(answer: Answer) -> str | None:
 
 
 def _never_saw_cue(answer: Answer, setup: Setup) -> bool:
-    """Whether the setting gets no medium with the cue, as far as the answer shows whether that is seen or heard."""
+    """Return whether the setting gets no medium with the cue, as far as the answer shows the cue's modality."""
     kinds = withheld(setup)
     known = {kind for kind, size in (("image", answer.cue_area), ("audio", answer.cue_decibels)) if size is not None}
     return len(kinds) > 1 or (bool(kinds) and answer.cue == "not_perceived" and known <= kinds)
 
 
 def corrected(answer: Answer, setup: Setup) -> Answer:
-    """Return the answer as this version would store it. It is the same object if nothing is wrong with it."""
+    """Return the answer as this version would store it. Return the same object if it needs no correction."""
     if setup.origin or answer.person:
         return answer
     changes: dict[str, Any] = {}

@@ -1,4 +1,4 @@
-"""The score against the history's length and the cues' strength, in bins that are the same for every run."""
+"""Score curves over history length and cue strength, in bins that are the same for every run."""
 
 import math
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from cueforge.schemas.result import Axis, Point
 
 
 def _doubling(value: float) -> float:
-    """A bin ends at a power of two, as a padded history does."""
+    """Return the value's bin. Each bin ends at a power of two, as the length of a padded history does."""
     return math.ceil(math.log2(value)) if value > 0 else -math.inf
 
 

@@ -1,4 +1,4 @@
-"""What a memory gets when a model declines one of its calls. Only that step is lost, and it is counted."""
+"""Fallback replies for a memory's calls that a model declines. Only the declined step is lost, and it is counted."""
 
 from collections import Counter, defaultdict
 from dataclasses import fields
@@ -13,9 +13,10 @@ _MOST_DECLINED = 0.5  # of the calls of one kind
 
 
 class Declined:
-    """`models` are the given ones, with a stand-in for each reply that is declined.
+    """A wrapper whose `models` return a fallback reply when a call is declined.
 
-    A chat gets an empty reply. A vector or a rank is that of the text without its medium, or of a neutral text.
+    A chat call gets an empty reply. A vector or a rerank score is computed for the text without its medium, or for a
+    neutral text.
     """
 
     def __init__(self, models: Models, events: Counter[str]) -> None:
@@ -24,13 +25,16 @@ class Declined:
         self.models = Models(**{role.name: partial(self._call, role.name) for role in fields(Models)})
         self._calls: Counter[str] = Counter()
         self._causes: defaultdict[str, list[str]] = defaultdict(list)
-        """By kind of call, why each was declined."""
+        """The reason for each declined call, by kind of call."""
         self.count = 0
         self.writing = True
-        """Once this is False, a declined vector is that of a query. It fails its question, which has no other."""
+        """Whether the memory is still being written.
+
+        After writing, a declined vector belongs to a query. Its question then fails, since it has no other vector.
+        """
 
     def check(self) -> None:
-        """Raise ModelError if most calls of a kind were declined, since a score would then not be the memory's."""
+        """Raise ModelError if most calls of a kind were declined, since the score would not measure the memory."""
         for kind, causes in self._causes.items():
             if too_many(len(causes), self._calls[kind], _MOST_DECLINED):
                 raise ModelError(

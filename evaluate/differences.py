@@ -10,7 +10,7 @@ from cueforge.schemas.result import Answer, Difference, Setting
 
 
 class Contender:
-    """A setting's marks, made once for all of its comparisons."""
+    """A setting's per-answer scores, computed once for all of its comparisons."""
 
     def __init__(self, setting: Setting, answers: Sequence[Answer]) -> None:
         self._setting = setting
@@ -23,7 +23,10 @@ class Contender:
         }
 
     def beside(self, other: "Contender") -> "Contender":
-        """People seldom answer everything, so if either is of people, it keeps only the questions of both."""
+        """Return this contender, limited to the questions shared with `other` if either is a human baseline.
+
+        People seldom answer every question.
+        """
         if not any(answer.person for one in (self, other) for answer in one.sheet.answers[:1]):
             return self
         theirs = set(other.sheet.keys)
@@ -38,7 +41,7 @@ class Contender:
 def differences(
     pairs: Iterable[tuple[Contender, Contender]], runs: tuple[str, str] | None = None
 ) -> Iterator[Difference]:
-    """Each pair's first less its second. A pair that was asked different questions has none."""
+    """Yield each pair's first scores minus its second. Skip a pair that was asked different questions."""
     for first, second in pairs:
         sheet = first.sheet
         if sheet.keys != second.sheet.keys:

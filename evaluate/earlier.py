@@ -1,4 +1,4 @@
-"""The rows that a run already has, and whether a new evaluation may take their place."""
+"""The rows that a run already has, and whether a new evaluation may replace them."""
 
 import json
 from collections import defaultdict
@@ -39,7 +39,7 @@ class EarlierRow:
     conditions: Conditions
     answers: list[Answer]
     differences: dict[tuple[str, ...], str]
-    """Why it cannot stay beside the new rows. Empty if it can."""
+    """The reasons why the row cannot be kept with the new rows. Empty if it can be kept."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Earlier:
     result: Result | None = None
     details: Details = field(default_factory=dict)
     rows: dict[str, EarlierRow] = field(default_factory=dict)
-    """By `key_of`."""
+    """The stored rows, by `key_of`."""
 
 
 def _split_differences(split: Split, then: Split | None, config: Evaluate) -> dict[tuple[str, ...], str]:
@@ -62,9 +62,9 @@ def _split_differences(split: Split, then: Split | None, config: Evaluate) -> di
 
 
 def _is_protected(earlier: EarlierRow, asked_again: bool) -> bool:
-    """Whether only --overwrite may replace a row that differs.
+    """Return whether replacing a row whose conditions differ needs --overwrite.
 
-    A row with errors may be asked again with whatever mends them, but not of another model or on other questions.
+    A row with errors may be run again with any change that fixes them, but not with another model or other questions.
     """
     row, keys = earlier.row, earlier.differences.keys()
     if row.errors == row.replies:
@@ -77,10 +77,10 @@ def _is_protected(earlier: EarlierRow, asked_again: bool) -> bool:
 
 
 def _key(row: Row, result: Result, evaluation: Evaluation) -> str:
-    """Return the key of the new setting that repeats a row, or else the row's own.
+    """Return the key of the new setting that repeats a row, or else the row's own key.
 
-    A row with no origin may be stored at a level that was then the default for data with no media files. Where no
-    model reads a kind of medium, then or now, the level of that kind tells no rows apart.
+    A row with no origin may be stored with a level that was then the default for data with no media files. If neither
+    the stored nor the new run has a model for a modality, the level of that modality is ignored when matching rows.
     """
     roles = result.models.keys() | evaluation.models.keys()
     idle = [axis for axis, role in (("captions", "see"), ("audio", "transcribe")) if role not in roles]
@@ -122,9 +122,9 @@ def _read(store: Store, evaluation: Evaluation, split: Split | None) -> Earlier:
 
 
 def check_replacement(evaluation: Evaluation, store: Store, split: Split | None = None, *, overwrite: bool) -> Earlier:
-    """Return the run's rows. Raises WouldReplace if the evaluation would replace finished ones without `overwrite`.
+    """Return the run's stored rows. Raise WouldReplace if finished rows would be replaced without `overwrite`.
 
-    With no `split`, everything but the split is compared.
+    If `split` is None, everything except the split is compared.
     """
     if not is_run(store):
         return Earlier()

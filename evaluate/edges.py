@@ -1,4 +1,4 @@
-"""Close-ups of what stands out at the edges of a photo. No list of names decides where to look, or what is seen."""
+"""Close-ups of salient objects at a photo's edges. No list of object names guides the search or the naming."""
 
 import io
 import re
@@ -22,21 +22,21 @@ _NO_NAME = re.compile(r"(?i)(?:I|sorry|unfortunately|no|not|nothing|unclear)\b|æ
 _NAME_ENDS = re.compile(r"(?i)[.,;:(\nã€‚]| - |\b(?:and (?:its?|they|their|the)|which|that|with|on|in|against|is)\b")
 _COLOURED = re.compile(rf"(?i)(?:\b(?:is|are)|colou?r:) ((?:{_COLOUR})(?: and (?:{_COLOUR}))?)\b")
 _GRID = 120  # cells along the photo's shorter side
-_SIDE = 36  # of a close-up, in cells
-_CORE = 26  # the part of a close-up that a thing should fill
-_RIM = 0.25  # a close-up's middle is within this share of the width or the height from a border
-_PIXELS = 512  # the most along a close-up's side
+_SIDE = 36  # the side of a close-up, in cells
+_CORE = 26  # the side of the central part of a close-up that an object should fill, in cells
+_RIM = 0.25  # a close-up's centre is at most this share of the width or the height from a border
+_PIXELS = 512  # the maximum side of a close-up, in pixels
 
 
 def _sums(values: NDArray[np.float64], side: int) -> NDArray[np.float64]:
-    """For each cell, the sum over the square around it."""
+    """Return, for each cell, the sum of the values in the square around it."""
     total = np.pad(values, ((side // 2 + 1, side // 2), (side // 2 + 1, side // 2))).cumsum(0).cumsum(1)
     sums = total[side:, side:] - total[side:, :-side] - total[:-side, side:] + total[:-side, :-side]
     return np.asarray(sums[: values.shape[0], : values.shape[1]])
 
 
 def squares(image: Image.Image, count: int) -> list[tuple[int, int, int, int]]:
-    """The squares on the rim whose middles have the most contrast, best first. A blank rim has none."""
+    """Return up to `count` squares near the border, highest central contrast first. A blank border gives none."""
     scale = min(image.size) / _GRID
     width, height = (min(round(side / scale), 20 * _GRID) for side in image.size)
     fine = np.asarray(image.resize((2 * width, 2 * height), Image.Resampling.BOX), dtype=float)
@@ -44,7 +44,7 @@ def squares(image: Image.Image, count: int) -> list[tuple[int, int, int, int]]:
     cells = np.asarray(contrast).reshape(height, 2, width, 2).sum(axis=(1, 3))
     worth = _sums(cells, _CORE) + _sums(cells, _CORE - 6) - _sums(cells, _SIDE) / 2
     rows, columns = np.ogrid[:height, :width]
-    worth *= np.hypot(rows - height / 2, columns - width / 2) ** 2 / _GRID**2  # nearer in, it may be the subject's
+    worth *= np.hypot(rows - height / 2, columns - width / 2) ** 2 / _GRID**2  # the centre may show the subject
     worth[round(_RIM * height) : round((1 - _RIM) * height), round(_RIM * width) : round((1 - _RIM) * width)] = 0
     side = max(1, round(_SIDE * scale))
     found: list[tuple[int, int, int, int]] = []
@@ -58,7 +58,7 @@ def squares(image: Image.Image, count: int) -> list[tuple[int, int, int, int]]:
 
 
 def close_ups(photo: bytes, count: int) -> list[bytes]:
-    """As PNG files."""
+    """Return up to `count` close-ups of the photo's edges, as PNG files."""
     image, files = opened(photo), []
     for square in squares(image, count):
         crop, file = image.crop(square), io.BytesIO()
@@ -69,7 +69,7 @@ def close_ups(photo: bytes, count: int) -> list[bytes]:
 
 
 def thing_in(reply: str) -> str:
-    """The name in a reply to PROMPT, with no article, and its colour first. Empty if it has none."""
+    """Return the object's name in a reply to PROMPT, colour first and with no article, or "" if there is no name."""
     text = _LEAD_IN.sub("", unicodedata.normalize("NFKC", visible(reply)))
     name = _NAME_ENDS.split(text, maxsplit=1)[0]
     colour = not re.search(rf"(?i)\b(?:{_COLOUR})\b", name) and _COLOURED.search(text, len(name))

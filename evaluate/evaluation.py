@@ -29,21 +29,23 @@ from cueforge.schemas.store import Store
 
 @dataclass
 class Answered:
+    """The collected output of an evaluation's units."""
+
     parts: deque[bytes] = field(default_factory=deque)
-    """Of answers.jsonl."""
+    """The parts of answers.jsonl."""
     setups: list[Setup] = field(default_factory=list)
-    """One for each user and setting that did not fail as a whole."""
+    """One setup for each user and setting that did not fail entirely."""
     perceived: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     percepts: list[str] = field(default_factory=list)
-    """The names of the files of percepts that were written, each as a draft under the work folder."""
+    """The names of the percept files that were written. Each is still a draft in the work folder."""
 
     def take_answers(self) -> list[Answer]:
-        """Each part is let go once it is read."""
+        """Parse and return the answers. Each part is removed once it is parsed, to free memory."""
         return [answer for _ in range(len(self.parts)) for answer in parse_answers(self.parts.popleft(), ANSWERS)]
 
 
 class Evaluation:
-    """Making one does every check that needs no cluster."""
+    """An evaluation's settings and prepared models. The constructor runs every check that needs no cluster."""
 
     def __init__(self, config: Config, held: Contents) -> None:
         self._given, self._held, roles = config.evaluate, held, config.models
@@ -86,7 +88,7 @@ class Evaluation:
         return roles_needed(self.config, self.settings, self.plugins, self._held, senses, self._levels.fallbacks)
 
     def _check_hearing(self, senses: frozenset[Modality]) -> None:
-        """Keep a model with a closed set of sounds away from clips that may hold others."""
+        """Make sure that a model with a closed set of sounds gets no clips that may contain other sounds."""
         hearer, encoder = self.models.get("hear"), self.models.get("encode")
         if hearer and not knows_the_sounds(hearer, self._held):
             self._choose_levels(hears=False)
@@ -114,7 +116,7 @@ class Evaluation:
         self._idle_judge = bool(roles.judge) and not scoring
 
     def answer(self, runtime: Runtime, split: Split, store: Store, asked: Asked) -> Answered:
-        """The caller has claimed the store."""
+        """Run the perception and answering units, and return their output. The caller must have claimed the store."""
         language, catalog = split.manifest.language, fingerprint(split.users[0].catalog())
         scoring = scoring_of(split.manifest.source)
         planner = Planner(
@@ -147,7 +149,7 @@ class Evaluation:
         return done
 
     def totals(self, done: Answered) -> list[Setup]:
-        """Each setting's counts and costs, summed over the users."""
+        """Return each setting's counts and costs, summed over the users."""
         return [_total(setting, done.setups) for setting in self.settings]
 
     def general_notes(self, split: Split) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""An exception as the error of an answer."""
+"""Formatting an exception as the error message of an answer."""
 
 import traceback
 

@@ -1,4 +1,4 @@
-"""One setting's free-text answers under their benchmark's measures, beside what a constant reply would score."""
+"""One setting's free-text scores under the benchmark's measures, with the score of a constant reply as a baseline."""
 
 from functools import lru_cache, partial
 from statistics import fmean
@@ -8,9 +8,12 @@ from cueforge.evaluate.sheet import Cell, Sheet
 from cueforge.schemas.result import Answer, Constant, FreeText, Measure, Measured, Scoring
 
 
-@lru_cache(maxsize=256)  # a run's settings share their questions, and the time grows with the square of their number
+@lru_cache(maxsize=256)  # a run's settings share their questions, and the time is quadratic in the question count
 def _constant(scoring: Scoring, measure: Measure, targets: tuple[Target, ...]) -> Constant:
-    """The best among these questions' own answers and the refusal. No judge is asked, so for one it is a floor."""
+    """Return the best constant reply among these questions' right answers and the refusal.
+
+    No judge is called, so for the judge measure the score is exact match, which is a lower bound.
+    """
     marker = RULES[scoring].marks["exact_match" if measure == "judge" else measure]
     replies = sorted({targets[0].refusal, *(one.expected for one in targets)})
     means = {reply: fmean(marker(reply, one) for one in targets) for reply in replies}

@@ -1,4 +1,4 @@
-"""From the config's grid to its settings, each named by what sets it apart."""
+"""Expanding the config's grid into settings, each named by how it differs from the others."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
@@ -22,7 +22,8 @@ from cueforge.schemas.history import Modality
 from cueforge.schemas.result import Setting, Without
 
 _AXES = ("memories", "captions", "audio", "index", "evidence", "without")
-# What these baselines fix, whatever the grid says. The first two read captions only where options are pictures.
+# Values that these baselines always use, whatever the grid says.
+# The first two baselines read captions only for options that are pictures.
 _FIXED: dict[str, dict[str, Any]] = {
     NO_CONTEXT: {"audio": None, "without": "nothing"},
     WORDS_ONLY: {"audio": None, "evidence": "text", "without": "nothing"},
@@ -49,10 +50,10 @@ def memories_of(config: Evaluate) -> list[str]:
 
 
 def plugins_of(config: Evaluate) -> dict[str, Plugin]:
-    """The grid's memories, checked. A baseline has no plugin."""
+    """Find and validate the grid's memories, and return their plugins by name. A baseline has no plugin."""
     names = [name for name in memories_of(config) if not is_baseline(name)]
     plugins = {name: find_memory(name, config.options.get(name, {})) for name in names}
-    for name in config.options.keys() - plugins.keys():  # a preset may have options for what --memory leaves out
+    for name in config.options.keys() - plugins.keys():  # a preset may have options for memories that --memory omits
         if name in BASELINES:
             raise UsageError(f"evaluate.options.{name}: a baseline takes no options; remove them")
         if name not in BUILT_IN:
@@ -63,7 +64,7 @@ def plugins_of(config: Evaluate) -> dict[str, Plugin]:
 
 
 def settings_of(config: Evaluate, plugins: Mapping[str, Plugin]) -> list[Setting]:
-    """Return the grid's settings. A level that the config leaves null is that of a generated split."""
+    """Return the grid's settings. A level that is null in the config gets the default for a generated split."""
     found: dict[Setting, None] = {}
     for memory, captions, audio, index, evidence, without in _points(config):
         setting = Setting(
@@ -84,7 +85,7 @@ def settings_of(config: Evaluate, plugins: Mapping[str, Plugin]) -> list[Setting
 
 
 def named(settings: Sequence[Setting]) -> list[Setting]:
-    """Give each setting a name: its memory, and each way in which these settings get the media differently."""
+    """Return the settings, each named by its memory and by the values in which it differs from the others."""
     return [one.model_copy(update={"setting": _name(one, settings)}) for one in settings]
 
 
@@ -108,6 +109,7 @@ def _name(setting: Setting, grid: Sequence[Setting]) -> str:
 
 
 def removed(setting: Setting) -> frozenset[Modality]:
+    """Return the modalities that the setting removes from the history."""
     return frozenset(_REMOVED[setting.without])
 
 

@@ -1,4 +1,4 @@
-"""A user's rounds and questions as a memory and the answerer get them: in words, or with their media in place."""
+"""A user's rounds and questions as a memory and the answerer get them: as text, or with their media inline."""
 
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping
@@ -12,13 +12,13 @@ from cueforge.schemas.split import UserFiles
 
 
 def sent_in(sessions: Iterable[Session], rounds: Container[str] | None = None) -> set[str]:
-    """The ids of the media of these rounds, or of all."""
+    """Return the ids of the media sent in `rounds`, or in all rounds if `rounds` is None."""
     chosen = (one for session in sessions for one in session.rounds if rounds is None or one.id in rounds)
     return {medium for round_ in chosen for message in round_.messages for medium in message.media}
 
 
 def pictures_of(questions: Iterable[Question]) -> set[str]:
-    """Those in their stems and among their options."""
+    """Return the ids of the pictures in the questions themselves and in their options."""
     return {image for one in questions for image in (*one.media, *(option.image for option in one.options)) if image}
 
 
@@ -31,9 +31,10 @@ def _without(gone: Container[str], round_: Round) -> Round:
 
 
 class History:
-    """`percepts` cover the media that will be put into words. `names_photos` shows each photo's id.
+    """A user's history, as entries for a memory or a prompt.
 
-    The media that are `gone` leave no trace in the rounds.
+    `percepts` holds the captions and transcripts of the media that are read as text. If `names_photos` is set, each
+    photo's id is shown. The media in `gone` are removed from the rounds completely.
     """
 
     def __init__(
@@ -50,7 +51,7 @@ class History:
         self._percepts = percepts
         self._kinds: dict[str, Modality] = {}
         self.files: dict[str, Attachment] = {}
-        """By id, the media that have a file."""
+        """The media that have a file, by id."""
         for medium in user.media():
             self._kinds[medium.id] = medium.kind
             if (url := user.locate(medium)) and medium.sha256:
@@ -83,7 +84,7 @@ class History:
         )
 
     def _pieces(self, round_: Round, senses: Container[Modality] = (), left_out: Container[str] = ()) -> list[Piece]:
-        """A clip that is sent keeps its transcript, and loses the words for what is behind it."""
+        """Return a round as text and attachments. An attached clip keeps its transcript but not its background text."""
         words = self._words
         pieces: list[Piece] = []
         for message in round_.messages:
@@ -102,18 +103,18 @@ class History:
         return pieces
 
     def with_media(self, entry: Entry, senses: Container[Modality]) -> tuple[list[Piece], Counter[Modality]]:
-        """An entry with the media that can be sent, and how many others stay words."""
+        """Return an entry with the media in `senses` attached, and the count by modality of media that stay text."""
         round_, whole = self._rounds.get(entry.rounds[0], (None, None)) if entry.rounds else (None, None)
         if round_ and whole and (entry.text, entry.media) == (whole.text, whole.media):
             pieces = self._pieces(round_, senses)
             wanted = Counter(self._kinds[medium] for message in round_.messages for medium in message.media)
-        else:  # the memory rewrote it, so its media can only follow it
+        else:  # the memory rewrote the entry, so the media can only be placed after its text
             pieces = [entry.text, *(medium for medium in entry.media if medium.kind in senses)]
             wanted = Counter(medium.kind for medium in entry.media)
         return pieces, wanted - Counter(piece.kind for piece in pieces if isinstance(piece, Attachment))
 
     def worded(self, question: Question, shown: Container[str] = ()) -> Question:
-        """Each of its pictures has become text, but for those that will be shown."""
+        """Return the question with its pictures replaced by their captions, except for the pictures in `shown`."""
         words = self._words
 
         def caption(image: str) -> str:

@@ -1,4 +1,4 @@
-"""Exact dense search in Milvus Lite. Each process has one folder on local disk, and one thread for it."""
+"""Exact dense search in Milvus Lite. Each process has one folder on local disk, and one thread for all Milvus calls."""
 
 import asyncio
 import shutil
@@ -17,12 +17,12 @@ T = TypeVar("T")
 _THREAD = ThreadPoolExecutor(1)
 # A flush costs as much as several searches, and each unflushed row slows every search.
 _FLUSH_ROWS = 16
-# More than Milvus's float32 scores of unit vectors can be off by.
+# An upper bound on the error of Milvus's float32 scores for unit vectors.
 _ROUNDING = 1e-5
 
 
 class _Server:
-    """Runs while any collection is open."""
+    """The embedded Milvus server, which runs while any collection is open."""
 
     def __init__(self) -> None:
         self.client: Any = None
@@ -36,8 +36,8 @@ class _Server:
             if self.client is None:
                 self._folder = tempfile.mkdtemp(prefix="cueforge-index-")
                 options = {
-                    "grpc.keepalive_time_ms": 3_600_000,  # the embedded server hangs up on a client that pings often
-                    "grpc.enable_http_proxy": 0,  # it is on loopback, which no proxy can reach
+                    "grpc.keepalive_time_ms": 3_600_000,  # the embedded server drops a client that pings often
+                    "grpc.enable_http_proxy": 0,  # the server is on loopback, which no proxy can reach
                 }
                 self.client = MilvusClient(f"{self._folder}/index.db", grpc_options=options)
         schema = self.client.create_schema()
@@ -47,7 +47,7 @@ class _Server:
         index.add_index("vector", index_type="FLAT", metric_type="IP")
         self._collections.add(name)
         self.client.create_collection(name, schema=schema)
-        # An empty FLAT index has nothing to build, and the client's wait for it starts with half a second's sleep.
+        # Do not wait: an empty FLAT index has nothing to build, and the client's wait starts with a 0.5 s sleep.
         self.client.create_index(name, index, sync=False)
         self.client.load_collection(name)
 
@@ -71,7 +71,7 @@ async def _off_loop(work: Callable[..., T], *arguments: Any) -> T:
 
 
 class Index:
-    """A fresh collection. Vectors are numbered from 0 in the order added, and ties go to the earlier."""
+    """A vector index in a new collection. Vectors are numbered from 0 as added; the lower number wins a tie."""
 
     def __init__(self) -> None:
         self._name = f"memory_{uuid.uuid4().hex}"
@@ -88,7 +88,7 @@ class Index:
         await _off_loop(self._put, {number: vector})
 
     async def search(self, vector: Sequence[float], k: int | None = None) -> list[tuple[int, float]]:
-        """The numbers and inner products of the k nearest vectors, or of all, nearest first."""
+        """Return the numbers and inner products of the k nearest vectors (all if k is None), nearest first."""
         return await _off_loop(self._search, vector, k)
 
     async def close(self) -> None:
@@ -112,13 +112,13 @@ class Index:
             _SERVER.client.flush(self._name)
             self._unflushed = 0
         limit = k + 1
-        while True:  # look further until the k-th score's ties are all in hand
+        while True:  # raise the limit until the hits include every tie with the k-th score
             hits = _SERVER.client.search(self._name, [list(vector)], limit=min(limit, size))[0]
             scores = sorted((float(hit["distance"]) for hit in hits), reverse=True)
             if limit >= size or scores[-1] < scores[k - 1] - _ROUNDING:
                 break
             limit *= 2
-        # Milvus rounds a score by where the row lies, which its background compaction changes at any time.
+        # Recompute the scores: Milvus's rounding depends on a row's position, which compaction can change at any time.
         query = np.array(vector, dtype=np.float64)
         found = [(int(hit["id"]), float((self._vectors[hit["id"]] * query).sum())) for hit in hits]
         return sorted(found, key=lambda hit: (-hit[1], hit[0]))[:k]

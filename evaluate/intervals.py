@@ -7,10 +7,10 @@ from collections.abc import Sequence
 def interval(
     users: Sequence[tuple[int, int]], most: float = math.inf, inflation: float = 1
 ) -> tuple[float, float] | None:
-    """From each user's right answers and questions: Wilson's interval on the effective sample size.
+    """Return Wilson's interval on the effective sample size, from each user's (right answers, questions) counts.
 
-    That size comes from the variance between users, never exceeds the number of questions or `most`,
-    and is used with Student's t on the number of users less one. `inflation` multiplies the variance.
+    The effective size comes from the variance between users, and never exceeds the number of questions or `most`.
+    Student's t has one degree of freedom fewer than the number of users. `inflation` multiplies the variance.
     """
     if len(users) < 2:
         return None

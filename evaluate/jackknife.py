@@ -1,4 +1,4 @@
-"""95% intervals from leaving out one user at a time, for a share that is the unweighted mean of some cells."""
+"""95% jackknife intervals (leaving out one user at a time) for a share that is the unweighted mean of some cells."""
 
 from typing import NamedTuple
 
@@ -9,15 +9,15 @@ Floats = NDArray[np.float64]
 
 
 class Counts(NamedTuple):
-    """Each has a row for each user, with their twin, and a column for each cell. Every cell needs two users.
+    """Count arrays with a row for each user (together with their twin) and a column for each cell.
 
-    Axes before those hold separate data sets, as in a simulation.
+    Every cell needs at least two users. Any leading axes hold separate data sets, as in a simulation.
     """
 
     hits: Floats
     asked: Floats
     draws: Floats
-    """As `asked`, but twins who share a question and its answer count once."""
+    """The same as `asked`, except that twins who share a question and its answer count once."""
 
 
 class _Share(NamedTuple):
@@ -25,10 +25,10 @@ class _Share(NamedTuple):
     low: Floats
     high: Floats
     moves: Floats
-    """How far the value falls without each user."""
+    """For each user, how much the value drops when that user is left out."""
     variance: Floats
     personal: Floats
-    """The share of the variance that is more than independent questions would have."""
+    """The share of the variance that exceeds the variance of independent questions."""
 
 
 def _share(counts: Counts) -> _Share:
@@ -39,14 +39,14 @@ def _share(counts: Counts) -> _Share:
     means = hits.sum(-2, keepdims=True) / totals
     value = means.mean((-2, -1))
     moves = ((hits - means * asked) / (totals - asked)).mean(-1)
-    # Without the usual factor (users - 1) / users, coverage holds also where a few users make most of the mistakes.
+    # The usual factor (users - 1) / users is omitted, so that coverage holds even if a few users make most mistakes.
     between = (moves**2).sum(-1)
     single = value * (1 - value)
-    # Users who happen to agree prove no more than as many independent questions would.
+    # Users who agree by chance are no stronger evidence than the same number of independent questions.
     floor = (1 / draws.sum(-2)).mean(-1) / draws.shape[-1]
     size = 1 / np.maximum(floor, between / np.maximum(single, 1e-12))
     loads = (asked / totals).mean(-1)
-    freedom = np.maximum(1, 1 / (loads**2).sum(-1) - 1)  # Kish's effective number of users, less one
+    freedom = np.maximum(1, 1 / (loads**2).sum(-1) - 1)  # Kish's effective number of users, minus one
     weight = stdtrit(freedom, 0.975) ** 2 / size
     middle = (value + weight / 2) / (1 + weight)
     half = np.sqrt(weight * single + weight**2 / 4) / (1 + weight)
@@ -55,19 +55,20 @@ def _share(counts: Counts) -> _Share:
 
 
 def share_interval(counts: Counts) -> tuple[Floats, Floats]:
-    """Wilson's interval, with Student's t, on the sample size that the variance between users implies."""
+    """Return Wilson's interval, with Student's t, on the sample size implied by the variance between users."""
     share = _share(counts)
     return share.low, share.high
 
 
 def difference_interval(first: Counts, second: Counts) -> tuple[Floats, Floats]:
-    """For one share less another, of the same users.
+    """Return the interval for the first share minus the second. Both shares must be of the same users.
 
-    Their own intervals are joined by Newcombe's rule, with the correlation that the users show.
+    The two shares' intervals are combined by Newcombe's method, with the correlation observed across users.
     """
     one, other = _share(first), _share(second)
     correlation = (one.moves * other.moves).sum(-1) / np.maximum(np.sqrt(one.variance * other.variance), 1e-12)
-    # Only what is personal can be common to both. More is luck, and could shrink the interval to a point.
+    # Only the user-specific variance can be common to both shares.
+    # Any higher correlation is due to chance, and could shrink the interval to a point.
     correlation = np.minimum(correlation, np.sqrt(one.personal * other.personal))
 
     def reach(own: Floats, others: Floats) -> Floats:

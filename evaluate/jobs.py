@@ -1,4 +1,4 @@
-"""One user's share of a run under one memory: what it reads, and the lines that it writes."""
+"""The job for one user and one memory: its inputs, and the answer lines that it writes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ def work_key(setting: Setting) -> str:
 
 
 class Place(NamedTuple):
-    """One line of answers.jsonl."""
+    """The setting, question and repeat that identify one line of answers.jsonl."""
 
     setting: Setting
     question: str
@@ -38,23 +38,25 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Answering:
+    """The job that answers one user's questions from one memory or baseline."""
+
     user: UserFiles
     settings: tuple[Setting, ...]
-    """They differ only in their evidence, and so share the memory and its recalls."""
+    """Settings that differ only in `evidence`, and so share the memory and its recalls."""
     plugin: Plugin | None
-    """None for a baseline."""
+    """The memory's plugin, or None for a baseline."""
     asked: frozenset[str]
-    """Ids of questions."""
+    """The ids of the questions to ask."""
     config: Evaluate
     language: str
     scoring: Scoring
     judged: bool
-    """The `judge` role marks its free-text replies."""
+    """Whether the `judge` role scores the free-text replies."""
     senses: frozenset[Modality]
-    """The media that the answerer takes."""
+    """The modalities that the answerer supports."""
     encodes: frozenset[Modality]
     as_words: frozenset[Modality]
-    """The media that the encoder gets as words, since it knows only other sounds."""
+    """The modalities that the encoder gets as text, because it does not know this split's sounds."""
     tokens: Callable[[str], int]
     run: Store
 
@@ -76,18 +78,19 @@ class Answering:
         return f"{WORK}/{self.name}.jsonl"
 
     def opaque_id(self) -> str:
-        """Return the id by which a memory knows the user. It is a hash of public data and of how that is perceived.
+        """Return the user id that a memory sees: a hash of the user's public data and of the perception levels.
 
-        Settings that get different words get different ids, so that a store outside the process does not mix them.
+        Settings that get different text get different ids, so that a store outside the process does not mix them.
         """
         user, one = self.user, self.settings[0]
         return fingerprint(user.id, user.name, user.sessions(), user.media(), one.captions, one.audio, one.without)[:32]
 
     def senses_of(self, setting: Setting) -> frozenset[Modality] | None:
+        """Return the modalities that the answerer gets as files, or None if the setting's evidence is text."""
         return self.senses if setting.evidence == "media" else None
 
     def gone(self) -> set[str]:
-        """The media that the setting removes from the history."""
+        """Return the ids of the media that the setting removes from the history."""
         if not (kinds := removed(self.settings[0])):
             return set()
         return {one.id for one in self.user.media() if one.kind in kinds} & sent_in(self.user.sessions())
@@ -100,14 +103,14 @@ class Answering:
         return [Place(setting, question, repeat) for setting in self.settings for repeat in range(repeats)]
 
     def evidence(self) -> dict[str, set[str]]:
-        """For an oracle, each question's rounds."""
+        """Return the ids of each question's evidence rounds for an oracle, and an empty dict for anything else."""
         if self.plugin or self.memory in (NO_CONTEXT, WORDS_ONLY):
             return {}
         every = evidence_of(self.user, self.config.oracle == "sessions")
         return {question: every[question] for question in self.asked}
 
     def needs(self) -> Iterator[tuple[Perception, set[str]]]:
-        """The media that it reads in words."""
+        """Yield each perception that the job needs, with the ids of the media that it must convert to text."""
         captions, audio = self.settings[0].captions, self.settings[0].audio
         only_shown = not self.plugin and all(setting.evidence == "media" for setting in self.settings)
         sent = {one.id for one in self.user.media() if one.path and one.kind in self.senses} if only_shown else set()
@@ -128,7 +131,7 @@ class Answering:
         return percepts
 
     def lines(self, outcome: Callable[[Place], dict[str, Any]]) -> bytes:
-        """What came of each question, joined with its key."""
+        """Return the job's lines of answers.jsonl: each question's outcome, joined with its ground truth."""
         keyed = Keyed(self.user, self.scoring, self.language)
         answers = (
             keyed.answer(question, place.setting, place.repeat, turned(question, place.repeat)[1], outcome(place))

@@ -1,4 +1,4 @@
-"""Joining an evaluation's rows with those that its run already has."""
+"""Merging an evaluation's new rows with the rows that its run already has."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ class Joined:
     setups: list[Setup] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     kept: list[EarlierRow] = field(default_factory=list)
-    """The earlier rows that are among the setups."""
+    """The earlier rows that were kept in `setups`."""
     notes: list[str] = field(default_factory=list)
 
 
@@ -24,7 +24,7 @@ def _errors(answers: Sequence[Answer]) -> Counter[str]:
 
 
 def lost_to_errors(earlier: Earlier, setups: Sequence[Setup], answers: Sequence[Answer]) -> Iterator[str]:
-    """Yield the finished rows that must make way for the new ones, and would have only rows with errors in return."""
+    """Yield the names of the finished rows that would be replaced only by new rows with errors."""
     errors = _errors(answers)
     failed = {key_of(setup): setup.setting in errors for setup in setups}
     for key, one in earlier.rows.items():
@@ -33,9 +33,9 @@ def lost_to_errors(earlier: Earlier, setups: Sequence[Setup], answers: Sequence[
 
 
 def join(earlier: Earlier, setups: Sequence[Setup], answers: Sequence[Answer]) -> Joined:
-    """Return the earlier rows that can stay and then the new ones, named anew by what sets them apart.
+    """Return the earlier rows that can be kept and then the new rows, all renamed by how they differ.
 
-    A new row takes the place of the same earlier one, unless it has more errors.
+    A new row replaces the earlier row of the same setting, unless the new row has more errors.
     """
     errors, grouped = _errors(answers), defaultdict(list)
     for answer in answers:

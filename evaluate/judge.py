@@ -1,4 +1,4 @@
-"""A model's verdict on a free-text reply. The judge is no system under test, so it sees the right answer."""
+"""A model's verdict on a free-text reply. The judge is not a system under test, so it sees the right answer."""
 
 import re
 from functools import partial
@@ -19,7 +19,7 @@ _INSTRUCTION = (
 )
 _REMINDER = "Give only the letter of your mark."
 _BINARY = {"Yes": 1.0, "No": 0.0}
-# Mem-Gallery asks for five grades and counts three.
+# Mem-Gallery asks for five grades and maps them to three scores.
 _GRADED = {
     "It says the same as the reference": 1.0,
     "It is right, with a small flaw": 1.0,
@@ -64,12 +64,12 @@ def _criteria(scoring: Scoring, key: Key) -> str:
 
 
 def _quoted(text: str) -> str:
-    """So that none of its lines can pass for one of the prompt's."""
+    """Prefix each line with "> ", so that no line of the text can be mistaken for a line of the prompt."""
     return re.sub("^", "> ", "\n".join(text.splitlines()), flags=re.MULTILINE)
 
 
 async def judge(model: Chat, scoring: Scoring, question: str, key: Key, reply: str, max_tokens: int) -> Verdict:
-    """Return the judge's mark. Raise ModelError if its verdict stays cut, empty or unreadable."""
+    """Return the judge's verdict. Raise ModelError if it is still truncated, empty or unreadable after retries."""
     if scoring == "MEMLENS":
         if len(reply) > _MEMLENS_CHARACTERS:
             reply = reply[-int(len(reply) * _MEMLENS_TAIL) :]

@@ -40,7 +40,7 @@ _MEND = "restore the file, or repeat the evaluation"
 
 
 def as_evaluated(split: Split, head: Head) -> Split | None:
-    """Return the split without the users that it gained after the run, or None if the run is of another split."""
+    """Return the split without the users added after the run, or None if the run used another split."""
     hashes = [user.hash for user in split.users]
     for count in dict.fromkeys([len(hashes), *range(head.users, len(hashes))]):
         if fingerprint(hashes[:count]) == head.split_hash:
@@ -50,10 +50,10 @@ def as_evaluated(split: Split, head: Head) -> Split | None:
 
 
 def find_split(run: Store, head: Head, recorded: str | None) -> Split | None:
-    """Look for a run's split where it was recorded, beside the run, and among the run's imports."""
+    """Return a run's split, or None. Look at the recorded location, next to the run, and in the run's imports."""
     imports = run / IMPORTS
     for place in (recorded, f"{run.url.rpartition('/')[0]}/split", *map(imports.locate, imports.names())):
-        # The recorded place is text from the run, so a run on a disk never leads to a server.
+        # The recorded location is text from the run's files, so a local run must never lead to a server.
         if place and run.local == ("://" not in place):
             try:
                 if split := as_evaluated(load_split(place), head):
@@ -75,7 +75,7 @@ def _choice_fault(answer: Answer, letters: Sequence[str]) -> str | None:
 
 
 def _faults(split: Split, user: UserFiles, lines: Sequence[tuple[int, Answer]]) -> Iterator[tuple[int, str, str]]:
-    """Yield the line, the field and the message of each fault in the answers about one user."""
+    """Yield the line number, the field and the message of each error in the answers about one user."""
     keyed = Keyed(user, scoring_of(split.manifest.source), split.manifest.language)
     questions: dict[str, Question] = {question.id: question for question in user.questions()}
 
@@ -97,7 +97,7 @@ def _faults(split: Split, user: UserFiles, lines: Sequence[tuple[int, Answer]]) 
 
 
 def _unasked(split: Split, result: Result, lines: Sequence[tuple[int, Answer]]) -> Iterator[tuple[int, str, str]]:
-    """Yield a fault for each answer to a question that the run's settings do not ask."""
+    """Yield an error for each answer to a question that the run does not ask, and for each row that lacks answers."""
     settings: dict[str, Any] = result.settings
     config = Evaluate(**{key: settings[key] for key in ("side", "sample", "sample_users", "seed") if key in settings})
     repeats = 1 if settings.get("retrieval_only") else settings.get("repeats", 1)
@@ -111,13 +111,13 @@ def _unasked(split: Split, result: Result, lines: Sequence[tuple[int, Answer]]) 
 
 
 def check_keys(split: Split, result: Result, lines: Sequence[tuple[int, Answer]], file: str) -> None:
-    """Raise InvalidData unless the answers, given with their line numbers, are what the split would give."""
+    """Raise InvalidData unless the answers, given with their line numbers, are consistent with the split."""
     users, by_user = {user.id: user for user in split.users}, defaultdict(list)
     for number, answer in lines:
         by_user[answer.user].append((number, answer))
     found = [(own[0][0], "user", "is no user of the split") for user, own in by_user.items() if user not in users]
     found += (fault for user, own in by_user.items() if user in users for fault in _faults(split, users[user], own))
-    if not found and not any(row.people for row in result.rows):  # people answer what they like
+    if not found and not any(row.people for row in result.rows):  # people may answer any question
         found += _unasked(split, result, lines)
     if found:
         raise InvalidData(

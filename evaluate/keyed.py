@@ -1,4 +1,4 @@
-"""Joining an answer with all that scoring needs of the gold."""
+"""Joining an answer with the ground truth that scoring needs."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -15,11 +15,13 @@ from cueforge.schemas.split import UserFiles
 
 
 def refusal_of(scoring: Scoring, language: str) -> str:
-    """What a free-text reply says if the history does not."""
+    """Return the free-text reply that is expected when the history does not contain the answer."""
     return RULES[scoring].refusal or wording(language).refusal
 
 
 class Keyed:
+    """One user's ground truth, indexed for building `Answer` records."""
+
     def __init__(self, user: UserFiles, scoring: Scoring, language: str) -> None:
         gold = user.gold()
         self._user, self._scoring, self._refusal = user, scoring, refusal_of(scoring, language)
@@ -52,7 +54,7 @@ class Keyed:
     def answer(
         self, question: Question, setting: Setting, repeat: int, letters: Mapping[str, str], outcome: Mapping[str, Any]
     ) -> Answer:
-        """`letters` gives the letter under which each option was shown."""
+        """Return the outcome joined with its ground truth. `letters` maps each option's letter to the letter shown."""
         key = self._keys[question.id]
         refusal = next((option.letter for option in question.options if option.text in self._refusing), "")
         return Answer(

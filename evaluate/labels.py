@@ -1,4 +1,4 @@
-"""The models and the levels behind a row, which every table names."""
+"""Labels for the models and levels that produced a row. Every table shows them."""
 
 from collections import defaultdict
 
@@ -26,7 +26,7 @@ def _served(*costs: Cost) -> str | None:
 
 
 def labels(head: Head, row: Row) -> dict[str, str | None]:
-    """Return the row's labels by their titles. None means that one has no bearing on the row."""
+    """Return the row's labels by title. A label is None if it does not apply to the row."""
     return {
         "Answerer": answerer_of(head, row),
         "Answerer served as": _served(row.answering),
@@ -41,11 +41,11 @@ def labels(head: Head, row: Row) -> dict[str, str | None]:
 
 
 ALWAYS = "Answerer", "Captioner", "Captions", "Audio"
-"""The titles that a table has even if they bear on none of its rows."""
+"""The titles that a table has even if they apply to none of its rows."""
 
 
 def made_with(result: Result) -> str:
-    """Return the labels of a run's rows as one line. Where the rows differ, it says which has which value."""
+    """Return the labels of a run's rows as one line. Where rows differ, the line says which row has which value."""
     found: defaultdict[str, defaultdict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row in result.rows:
         for title, value in labels(result, row).items():

@@ -1,4 +1,4 @@
-"""Whether an answerer chooses some letter more or less often than it is right."""
+"""Letter bias: whether an answerer chooses some letter more or less often than that letter is right."""
 
 import math
 from collections import Counter
@@ -11,9 +11,10 @@ from cueforge.schemas.result import Answer, LetterBias
 
 
 def letter_bias(answers: Sequence[Answer]) -> LetterBias | None:
-    """A two-sided t-test on the users for each letter's excess, corrected for the number of letters (Bonferroni).
+    """Return the letter bias of the multiple-choice answers, or None if no such answer was parsed.
 
-    The variance is the jackknife's over users, but never less than their questions alone would give.
+    Each letter's excess gets a two-sided t-test over users, with a Bonferroni correction for the number of letters. The
+    variance is the jackknife variance over users, but at least that of independent questions.
     """
     from scipy.special import stdtr
 

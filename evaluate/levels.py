@@ -16,11 +16,11 @@ _KEYS: dict[Modality, str] = {"image": "captions", "audio": "audio"}
 @dataclass(frozen=True)
 class Levels:
     config: Evaluate
-    """With `captions` and `audio` set."""
+    """The config, with `captions` and `audio` set."""
     own_words: frozenset[Modality] = frozenset()
-    """The kinds of media that are read in the data's own words because no level was asked for."""
+    """The modalities that use the data's own captions or transcripts because no level was requested."""
     fallbacks: Mapping[Modality, Perception] = field(default_factory=dict)
-    """For those kinds, how a file that came with no words is perceived. Empty if every file has words."""
+    """For each modality in `own_words`, how a file with no text is perceived. Empty if every file has text."""
 
 
 def levels_for(config: Evaluate, held: Contents, hears: bool = True) -> Levels:
@@ -36,11 +36,11 @@ def levels_for(config: Evaluate, held: Contents, hears: bool = True) -> Levels:
 
 
 def knows_the_sounds(model: Ready, held: Contents) -> bool:
-    """Whether a `hear` or `encode` model may be given this split's clips. An open-vocabulary model always may."""
+    """Return whether a `hear` or `encode` model may get this split's clips. An open-vocabulary model always may."""
     prepared = model.prepared
     if prepared.knows_only is None or held.planned:
         return True
     if prepared.card.backend in ("whisper", "joint") and (folder := model.spec.options.get("recordings")):
         return recordings.probe_knows(str(folder), held.sound_revision, held.sounds)
-    # CLAP learnt no sound model. Its classes are the library's names, whichever model made those sounds.
+    # CLAP is not tied to a sound model. Its classes are the library's names, whichever model made those sounds.
     return prepared.knows_only == held.sound_model or (prepared.card.backend == "clap" and held.library_sounds)

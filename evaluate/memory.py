@@ -1,4 +1,4 @@
-"""What a memory system is, and all that it is ever handed."""
+"""The interface of a memory system, and all the data that a memory receives."""
 
 import datetime
 from abc import ABC, abstractmethod
@@ -34,11 +34,11 @@ class Attachment:
     url: str
     sha256: str
     text: str = ""
-    """Its caption, or its transcript and what is heard behind that."""
+    """A photo's caption, or a clip's transcript and the description of its background sound."""
     label: str = ""
-    """A photo's id, where the history shows ids because answers name them."""
+    """A photo's id, if the history shows ids because answers refer to them."""
     things: tuple[str, ...] = ()
-    """The names of what was made out at its edges, or behind its speech."""
+    """The names of the objects recognised at a photo's edges, or of the sounds behind a clip's speech."""
 
     @property
     def media(self) -> Media:
@@ -50,72 +50,72 @@ class Attachment:
 
 @dataclass(frozen=True)
 class Entry:
-    """A round of the history, or something that a memory made of some rounds."""
+    """A round of the history, or an item that a memory derived from some rounds."""
 
     text: str
-    """With its captions and transcripts."""
+    """The entry's text, including captions and transcripts."""
     date: datetime.date | None = None
     rounds: tuple[str, ...] = ()
-    """The ids of the rounds that it holds, which count as retrieved. A summary or an insight holds none."""
+    """The ids of the rounds that the entry contains, which count as retrieved. A summary or an insight has none."""
     media: tuple[Attachment, ...] = ()
     typed: str = ""
     """A round's text without the captions and transcripts of `media`."""
     unseen: str = ""
-    """A round's text without the photos of `media`. Its clips are in words."""
+    """A round's text without the photos of `media`. The text for its clips is included."""
     fileless: tuple[Modality, ...] = ()
-    """The kinds of a round's media that have no file. They are only words, in each of its texts."""
+    """The modalities of a round's media that have no file. They appear only as text in `text`, `typed` and `unseen`."""
 
 
 @dataclass(frozen=True)
 class Context:
-    """A memory's settings and models. Calls made through it are journalled and counted."""
+    """A memory's settings and models. Model calls made through the context are cached in the journal and counted."""
 
     user: str
-    """An opaque id of 32 hex digits. No two people share one, and it is the same when a run is repeated."""
+    """An opaque user id of 32 hex digits. The id is unique to one user, and stays the same when a run is repeated."""
     k: int
     _models: Models
     options: Any = None
     """An instance of the memory's `Options`."""
     language: str = "en"
     budget: int | None = None
-    """The most tokens that the answerer will read. A ranked recall loses its last entries, any other its first."""
+    """The most tokens that the answerer will read. A ranked recall is cut from its end, any other from its start."""
     index: IndexKind = "text"
     encodes: frozenset[Modality] = frozenset()
-    """The media that `encode` takes."""
+    """The modalities that `encode` supports."""
     tokens: Callable[[str], int] = estimate
-    """How many tokens a text has."""
+    """A function that counts the tokens in a text."""
     name: str = ""
-    """The user's name, as the history has it. Twins share one, and so may strangers."""
+    """The user's name in the history. Twins have the same name, and unrelated users may too."""
     _as_words: frozenset[Modality] = frozenset()
-    """The media that `encode` replaces with their words, since the encoder knows only other sounds."""
+    """The modalities that `encode` replaces with their text, because the encoder does not know this split's sounds."""
     _pictures: Mapping[str, Attachment] = field(default_factory=dict)
     _events: Counter[str] = field(default_factory=Counter)
     _seen: dict[str, set[str]] = field(default_factory=dict)
-    """By a picture's hash, what `see` has said of it."""
+    """The replies of `see` about each picture, by the picture's hash."""
 
     @property
     def depth(self) -> int:
-        """A ranked memory that returns this many entries gets recall at every cut-off. The answerer reads k."""
+        """The number of entries that a ranked memory must return for recall at every cut-off. The answerer reads k."""
         return max(self.k, *CUTOFFS)
 
     def count(self, event: str, times: int = 1) -> None:
-        """Show in the report that something happened, such as a reply that could not be read."""
+        """Count an event for the report, such as a reply that could not be parsed."""
         self._events[event] += times
 
     def picture(self, option: Option) -> Attachment | None:
-        """The file of an option that is a picture. Its caption is the option's text."""
+        """Return the file of an option that is a picture, or None. The picture's caption is the option's text."""
         return self._pictures.get(option.image or "")
 
     def pictures(self, question: Question) -> list[Attachment]:
-        """The files of the pictures in a question's stem. Their captions end its text."""
+        """Return the files of the question's own pictures. Their captions are at the end of the question's text."""
         return [self._pictures[medium] for medium in question.media if medium in self._pictures]
 
     async def embed(self, text: str) -> Sequence[float]:
-        """A vector of length 1, from the `embed` role."""
+        """Return a unit vector for the text, from the `embed` role."""
         return (await self._models.embed(EmbedRequest(text=text))).vector
 
     async def encode(self, text: str = "", medium: Attachment | None = None) -> Sequence[float]:
-        """A vector of length 1 for a text, a medium or both together, from the `encode` role."""
+        """Return a unit vector for a text, a medium or both together, from the `encode` role."""
         if medium and medium.kind in self._as_words:
             self.count("media indexed as words, which the encoder cannot take")
             text, medium = f"{text} {medium.text}".strip(), None
@@ -124,7 +124,10 @@ class Context:
         return (await self._models.encode(request)).vector
 
     async def rerank(self, query: str, text: str) -> float:
-        """How well a text answers a query, from the `rerank` role. Higher is better, on the model's own scale."""
+        """Return the `rerank` role's score for how well a text answers a query.
+
+        Higher is better, on the model's own scale.
+        """
         return (await self._models.rerank(RerankRequest(query=query, text=text))).score
 
     async def chat(
@@ -136,9 +139,10 @@ class Context:
         stop: Sequence[str] = (),
         json_schema: dict[str, JsonValue] | None = None,
     ) -> str:
-        """A reply from the `answer` role, to a text or to turns of role and text.
+        """Return the `answer` role's reply to a text, or to a list of (role, text) turns.
 
-        `choices`, each one token, and `json_schema` bind only a backend that can enforce them: check the reply.
+        Each of `choices` must be one token. Only some backends can enforce `choices` and `json_schema`, so check the
+        reply.
         """
         turns = [("user", prompt)] if isinstance(prompt, str) else prompt
         request = ChatRequest(
@@ -159,7 +163,7 @@ class Context:
         choices: Sequence[str] = (),
         json_schema: dict[str, JsonValue] | None = None,
     ) -> str:
-        """A reply from the `see` role. The pictures stand before the prompt, and the rest is as for `chat`."""
+        """Return the `see` role's reply. The pictures come before the prompt; other arguments are as for `chat`."""
         shown = tuple(Shown(kind=picture.kind, media=picture.media) for picture in pictures)
         turn = Turn(role="user", text=prompt, shown=shown)
         request = ChatRequest(turns=(turn,), max_tokens=max_tokens, choices=tuple(choices), json_schema=json_schema)
@@ -178,24 +182,27 @@ class Memory(ABC):
     """One user's memory. It starts empty, is written session by session, and is then only read."""
 
     roles: ClassVar[tuple[str, ...]] = ()
-    """The models that it calls: "answer" for chat, "see", "embed", "encode", "rerank"."""
+    """The model roles that the memory calls: "answer" (for `chat`), "see", "embed", "encode", "rerank"."""
     ranked: ClassVar[bool] = False
-    """It recalls its best entries first. The answerer reads k of them, and recall and precision are reported."""
+    """Whether `recall` returns the best entries first.
+
+    If so, the answerer reads the first k entries, and recall and precision are reported.
+    """
     gpus: ClassVar[float] = 0
-    """GPUs for its own code."""
+    """The number of GPUs that the memory's own code needs."""
     Options: ClassVar[type[Any] | None] = None
-    """A dataclass or a pydantic model for its entry in `evaluate.options`."""
+    """A dataclass or a pydantic model for the memory's entry in `evaluate.options`."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
 
     @abstractmethod
     async def write(self, session: Sequence[Entry]) -> None:
-        """Take in one session's rounds."""
+        """Store one session's rounds."""
 
     @abstractmethod
     async def recall(self, question: Question) -> Sequence[Entry]:
-        """What the answerer should read. Many recalls run at once, and none may change the memory."""
+        """Return the entries for the answerer to read. Many recalls run at once, and none may change the memory."""
 
     async def close(self) -> None:  # noqa: B027 (most memories hold nothing to release)
-        """Release what it holds."""
+        """Release the memory's resources."""

@@ -1,6 +1,6 @@
-"""Where a reply names an option, and what it says of it there, in English or Chinese.
+"""Finding where a reply mentions an option, and its stance on that option, in English or Chinese.
 
-Each pattern sees only a short stretch around a letter, so that the time grows with the reply's length and no faster.
+Each pattern sees only a short span around a letter, so that the time is linear in the reply's length.
 """
 
 import re
@@ -14,11 +14,11 @@ _REACH = 160
 
 
 def pattern(text: str) -> re.Pattern[str]:
-    """Compile, ignoring case. Word boundaries are ASCII's, since Chinese has no spaces around a Latin letter."""
+    """Compile a case-insensitive pattern. Word boundaries are ASCII, since Chinese has no spaces around a letter."""
     return re.compile(text, re.IGNORECASE | re.ASCII)
 
 
-# Not in "T-shirt", "U.S.", "C++", "20°C" or "D03".
+# An option letter. It does not match in "T-shirt", "U.S.", "C++", "20°C" or "D03".
 LETTER = r"(?<![\w°\\-])(?<!\w')(?<![A-Za-z]\.)[A-Z](?![\w+#\\]|['-]\w|\.[A-Za-z]\.)"
 _JOINER = r"[)\]]? ?(?:,? ?(?:and/or|or|and|nor|或者?|还是|和|与) ?|[,/&、] ?| )(?:[Oo]ption |选项)?[(\[]?"
 _LETTERS = re.compile(rf"{LETTER}(?:{_JOINER}(?!A (?!or |and |is |are )[a-z]){LETTER})*", re.ASCII)
@@ -86,7 +86,7 @@ _DANGLES = pattern(
 _ALTERNATIVE = pattern(
     r"[ ,(]{0,3}(?:\?|/|or\b|或|还是)|吗|: I (?:do not|don't|cannot|can't)|, I can(?:not|'t) (?:tell|say)"
 )
-# Words that may follow a chosen letter. After any other, "A" is an article, or the letter is a sentence's subject.
+# Words that may follow a chosen letter. Before any other word, "A" is an article or the letter is a sentence's subject.
 _CLOSES = pattern(
     r" ?(?:选?项 ?)?(?:\Z|[^\w \u4e00-\u9fff]|因为|吧|了)| (?:because|since|as|based|given|according|due|here|then"
     r"|instead|rather|and (?:the|this|here)|(?-i:The|This|Explanation|Reason|Evidence))\b"
@@ -97,18 +97,20 @@ _ENDS = pattern(r"[ .!。]*(?:\n|\Z)")
 
 
 class Mention(NamedTuple):
+    """One place in a reply that names one or more option letters."""
+
     letters: frozenset[str]
     stance: Stance
     start: int
     end: int
     opens: bool
-    """Nothing but its own declaration comes before it."""
+    """Whether the mention opens the reply: only its own declaration, such as "Answer:", may come before it."""
     sentence: str
-    """The words around it."""
+    """The words around the mention, in the same sentence."""
 
 
 def _past_text(after: str, texts: Mapping[str, str]) -> tuple[set[str], str]:
-    """The options whose text follows a letter, and what comes after that."""
+    """Return the letters of the options whose text follows a letter, and the text that comes after that."""
     rest = after.lstrip(" .:,-\u2013\u2014(\"'「“、。")
     for text in texts.values():
         if rest.startswith(text) and not (text[-1].isascii() and re.match(r"\w", rest[len(text) :], re.ASCII)):
@@ -125,13 +127,17 @@ def _dismissed(after: str, own: str) -> bool:
 
 
 def mentions(reply: str, texts: Mapping[str, str]) -> Iterator[Mention]:
-    """`texts` are the options' by letter, longest first. They are in lower case, here and in `reply`."""
+    """Yield each mention of option letters in a reply.
+
+    `texts` maps letters to option texts, longest text first. Option texts must be in lower case, both in `texts` and in
+    `reply`.
+    """
     longest = max(map(len, texts.values()), default=0)
     for match in _LETTERS.finditer(reply):
         start, end = match.span()
         letters = frozenset(re.findall(LETTER, match[0], re.ASCII))
         before = _TITLE.sub("", reply[max(0, start - _REACH) : start], count=1).rstrip(" ")
-        if _NEGATES.search(own := texts.get(min(letters), "")):  # a "not" in its text denies nothing
+        if _NEGATES.search(own := texts.get(min(letters), "")):  # a "not" in the option's own text is no denial
             before = before.replace(own, "this")
         rest = reply[end : end + _REACH + longest].lstrip(")]\"'」”")
         quoted, after = _past_text(rest, texts)
@@ -158,13 +164,13 @@ def mentions(reply: str, texts: Mapping[str, str]) -> Iterator[Mention]:
 
 
 def hedged(words: str) -> bool:
-    """Whether what comes after these words is negated or only supposed."""
+    """Return whether the text that follows these words is negated or hypothetical."""
     sentence = _SENTENCE.split(words[-_REACH:])[-1]
     return bool(_SUPPOSES.search(sentence) or _NEGATES.search(_CLAUSE.split(sentence)[-1]))
 
 
 def declares(words: str) -> bool:
-    """Whether a choice would be declared by coming after these words."""
+    """Return whether these words declare the option that follows them as the answer."""
     sentence = _SENTENCE.split(words[-_REACH:].rstrip())[-1]
     return bool(_DECLARES.search(_CLAUSE.split(sentence)[-1].strip())) and not hedged(sentence)
 

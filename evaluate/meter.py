@@ -1,4 +1,4 @@
-"""What a stage costs. Calls are charged to the meter that is open in the calling task, or in its parent."""
+"""Measuring what a stage costs. Calls are charged to the meter that is open in the calling task or in its parent."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,10 +17,11 @@ class Meter:
     def __init__(self, watch: Stopwatch | None = None) -> None:
         self.cost = Cost()
         self.embedded: Counter[str] = Counter()
-        """By modality."""
+        """The number of embedded inputs, by modality."""
         self._watch = watch
 
     async def charge(self, model: Model[Any, Any], request: Any) -> Any:
+        """Call the model, add the call's cost to this meter, and return the reply."""
         with self._watch.during("paused") if self._watch else nullcontext():
             reply = await model(request)
         read, written = getattr(reply, "prompt_tokens", None), getattr(reply, "output_tokens", None)
@@ -42,6 +43,7 @@ _OPEN: ContextVar[Meter] = ContextVar("meter")
 
 @contextmanager
 def metering() -> Iterator[Meter]:
+    """Open a meter for the block's model calls and for the time of the block's own code."""
     with timing() as watch:
         meter = Meter(watch)
         token = _OPEN.set(meter)
@@ -53,7 +55,10 @@ def metering() -> Iterator[Meter]:
 
 
 def metered(models: Models, otherwise: Meter | None = None) -> Models:
-    """`otherwise` takes the calls of a memory's own threads, which have no meter open."""
+    """Wrap the models so that each call is charged to the open meter.
+
+    `otherwise` is charged for calls from a memory's own threads, which have no open meter.
+    """
 
     async def call(model: Model[Any, Any], request: Any) -> Any:
         return await (_OPEN.get(otherwise) if otherwise else _OPEN.get()).charge(model, request)

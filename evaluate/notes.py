@@ -1,4 +1,4 @@
-"""What a reader of a run's numbers must know."""
+"""The report's notes: caveats that a reader of a run's numbers must know."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -69,7 +69,7 @@ def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], ask
 def of_perception(
     settings: Sequence[Setting], plugins: Mapping[str, Plugin], held: Contents, own_words: frozenset[Modality]
 ) -> Iterator[str]:
-    """Say where the data's own words were read by default, and which memories get more from media than the words."""
+    """Yield notes on where the data's own text was used by default, and on which memories can use the media files."""
     if "image" in own_words & held.kinds:
         yield "Photos are read in the captions that came with the data. Set evaluate.captions for others."
     if "audio" in own_words & held.kinds:
@@ -85,7 +85,7 @@ def of_perception(
 
 
 def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
-    """`counts` are by folder of percepts."""
+    """Yield notes on incomplete or substituted captions and transcripts. `counts` is keyed by percept folder."""
     for folder, found in counts.items():
         for name, text in (
             ("cut", "ended at their token limit"),
@@ -100,7 +100,7 @@ def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
 
 
 def of_refusals(totals: Sequence[Setup]) -> Iterator[str]:
-    """`totals` has one item for each setting."""
+    """Yield a note for each setting that lost entries to the content filter. `totals` has one item per setting."""
     for one in totals:
         if count := one.events.get(LEFT_OUT):
             yield f"{one.setting} was answered without {count} entries that the answerer's content filter refused."

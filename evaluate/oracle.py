@@ -1,4 +1,4 @@
-"""What the baselines take from gold: where the evidence lies, and what the media truly hold. Never a trait's value."""
+"""The ground truth that baselines use: the evidence rounds and the true content of media, but never a trait's value."""
 
 from cueforge.evaluate.perception import Percept, as_given
 from cueforge.schemas.gold import Key
@@ -6,7 +6,7 @@ from cueforge.schemas.split import UserFiles
 
 
 def untrue_media(user: UserFiles) -> int:
-    """How many media have no true description, so that the oracle has at best a source's caption."""
+    """Return the number of media with no true description. For these, the oracle has at best the source's caption."""
     return len({medium.id for medium in user.media()} - {truth.medium for truth in user.gold().media})
 
 
@@ -19,12 +19,12 @@ def true_percepts(user: UserFiles) -> dict[str, Percept]:
 
 
 def true_speech(user: UserFiles) -> dict[str, Percept]:
-    """What was spoken, with nothing of what is seen or heard besides."""
+    """Return the true transcript of each medium, with no description of photos or background sounds."""
     return {medium: Percept(speech=true.speech) for medium, true in true_percepts(user).items()}
 
 
 def evidence_of(user: UserFiles, whole_sessions: bool) -> dict[str, set[str]]:
-    """By question, the rounds that an oracle reads. One that names no round gets the sessions that it names."""
+    """Return the rounds that an oracle reads, by question. A key with no evidence rounds gets its evidence sessions."""
     sessions = {session.id: {round_.id for round_ in session.rounds} for session in user.sessions()}
 
     def widened(key: Key) -> set[str]:

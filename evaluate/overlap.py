@@ -1,4 +1,4 @@
-"""How far a free-text reply has the words of the right answer."""
+"""Word overlap between a free-text reply and the right answer."""
 
 import math
 import re
@@ -20,13 +20,13 @@ _remembered = lru_cache(maxsize=2**16)
 
 @_remembered
 def split_words(text: str) -> Words:
-    """Mem-Gallery's: punctuation parts words, but for an underscore and a decimal point."""
+    """Tokenise as Mem-Gallery does: punctuation separates words, except for an underscore and a decimal point."""
     return tuple(_SPLITS.sub(" ", _FILLERS.sub(" ", text.lower())).split())
 
 
 @_remembered
 def joined_words(text: str) -> Words:
-    """LoCoMo's: punctuation is deleted."""
+    """Tokenise as LoCoMo does: punctuation is deleted."""
     return tuple(_FILLERS.sub(" ", _DELETED.sub("", text.lower())).split())
 
 
@@ -50,6 +50,6 @@ def bleu_1(reply: Words, right: Words) -> float:
 
 
 def listed_f1(reply: str, right: str) -> float:
-    """For lists with commas: each right part gets the F1 of the reply's best part."""
+    """Return the F1 of comma-separated lists: the mean, over the right items, of the best F1 of any reply item."""
     parts = [joined_words(part) for part in reply.split(",")]
     return fmean(max(f1(part, joined_words(wanted)) for part in parts) for wanted in right.split(","))

@@ -1,4 +1,4 @@
-"""Whom a clause is about. What a reply says of a person whom the question does not ask about chooses no option."""
+"""Finding whom a clause is about. A statement about a person whom the question does not ask about selects no option."""
 
 import re
 
@@ -18,7 +18,7 @@ _POSSESSIVE = pattern(r"\b(?:his|her|their|\w+'s) ")
 _OWNER = pattern(
     rf"{_DETERMINER}(\w+)'s|\b(someone|somebody) else|\bbelong\w* to (?:{_DETERMINER})+(\w+)\b(?!')"
     r"|\b(?:bought|buys|got|gave|gives) .{0,40}\b(?:for|to) (?:his|her|their|a) (\w+)"
-    r"|(表[姐哥弟妹]|姐姐|哥哥|弟弟|妹妹|朋友|邻居|同事|室友|别人|老板|助手)"  # Chinese marks no noun phrase
+    r"|(表[姐哥弟妹]|姐姐|哥哥|弟弟|妹妹|朋友|邻居|同事|室友|别人|老板|助手)"  # Chinese has no noun phrase marker
 )
 
 
@@ -27,7 +27,7 @@ def _asked_about(noun: str, question: str) -> bool:
 
 
 def names_another_owner(clause: str, question: str) -> bool:
-    """Return whether a clause gives something to a third person, as in "his boss's" or "belongs to a friend"."""
+    """Return whether a clause names a third person as the owner, as in "his boss's" or "belongs to a friend"."""
     owners = ("".join(groups) for groups in _OWNER.findall(clause))
     return any(not _KNOWN.fullmatch(owner) and not _asked_about(owner, question) for owner in owners)
 

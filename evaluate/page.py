@@ -45,7 +45,7 @@ def _template(packages: Sequence[str], name: str) -> str | None:
 
 @cache
 def environment(*packages: str) -> Environment:
-    """The report's templates and filters, and the templates of these packages."""
+    """Return a Jinja environment with the report's templates and filters, and the templates of `packages`."""
     loader = FunctionLoader(partial(_template, (*packages, "cueforge.evaluate")))
     made = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     made.filters |= {one.__name__: one for one in (between, in_words, listed, notes, percent, span, tally, whole)}

@@ -1,4 +1,4 @@
-"""Media to words."""
+"""Perception: converting media to captions and transcripts."""
 
 import asyncio
 from collections.abc import Awaitable, Iterable, Mapping
@@ -33,7 +33,7 @@ from cueforge.schemas.result import Audio, Captions, Cost
 from cueforge.schemas.split import WORK, UserFiles
 
 T = TypeVar("T")
-# The same for every photo: no captioner is told what to find.
+# The prompt is the same for every photo: the captioner is never told what to look for.
 _PROMPTS = {
     "brief": "Write a short caption for this image.",
     "medium": "Describe this image in two or three sentences.",
@@ -44,19 +44,19 @@ _MOST_DECLINED = 0.25  # of a user's photos, or of their clips
 
 
 class Percept(Record):
-    """A medium in words."""
+    """The caption or transcript of one medium."""
 
     description: str = ""
     """What a photo shows, or what is heard behind the speech."""
     things: tuple[str, ...] = ()
-    """The names of what was made out at a photo's edges, or behind the speech. The description has them too."""
+    """The names of what was recognised at a photo's edges, or behind the speech. `description` includes them too."""
     speech: str = ""
     cut: bool = False
-    """A token limit ended it."""
+    """Whether a token limit truncated the text."""
     unnamed: bool = False
-    """No name could be read from the reply about one of its close-ups."""
+    """Whether the reply about one of the photo's close-ups had no readable object name."""
     declined: bool = False
-    """A model declined a call about it, so some or all of its words are missing."""
+    """Whether a model declined a call about the medium, so that some or all of the text is missing."""
     cost: Cost = Cost()
 
 
@@ -65,7 +65,7 @@ PERCEPTS = TypeAdapter(dict[str, Percept])
 
 @dataclass(frozen=True)
 class Perception:
-    """One way to put media into words. With no `audio`, it is that of the pictures among options."""
+    """The caption and audio levels for converting media to text. With no `audio`, it is for pictures in questions."""
 
     captions: Captions
     audio: Audio | None = None
@@ -82,7 +82,7 @@ class Perception:
         return f"{self.folder}/{user.id}.json"
 
     def draft(self, user: UserFiles) -> str:
-        """Return where a unit writes that file. It is published with the run's result."""
+        """Return the path where a unit writes the percept file. The file is published later, with the run's result."""
         return f"{WORK}/{self.file(user)}"
 
     def reads_source(self, kind: Modality) -> bool:
@@ -91,7 +91,7 @@ class Perception:
     def roles(
         self, kinds: Iterable[Modality], fallbacks: "Mapping[Modality, Perception] | None" = None
     ) -> tuple[str, ...]:
-        """Return the models that files of these kinds need. `fallbacks` are for files with no words, at `source`."""
+        """Return the roles that these modalities need. At level `source`, `fallbacks` cover files with no text."""
         roles: set[str] = set()
         for kind in kinds:
             if not self.reads_source(kind):
@@ -103,6 +103,8 @@ class Perception:
 
 @dataclass(frozen=True)
 class Perceiving:
+    """The job that converts one user's media to text."""
+
     user: UserFiles
     how: Perception
     media: tuple[Medium, ...]
@@ -110,9 +112,9 @@ class Perceiving:
     close_ups: int
     language: str
     fallbacks: Mapping[Modality, Perception] = field(default_factory=dict)
-    """By kind, how a file that came with no words is perceived at the `source` level."""
+    """How a file with no caption or transcript is perceived at the `source` level, by modality."""
     closed_class: bool = False
-    """The `hear` model knows only a closed set of sounds."""
+    """Whether the `hear` model knows only a closed set of sounds."""
 
     def way(self, medium: Medium) -> Perception:
         """Return how this medium is perceived."""
@@ -122,18 +124,18 @@ class Perceiving:
 
 
 def has_words(medium: Medium) -> bool:
-    """Whether it came with a caption or a transcript."""
+    """Return whether the medium came with a caption or a transcript."""
     return any(text.strip() for text in (medium.caption, medium.transcript) if text)
 
 
 def as_given(medium: Medium, audio: Audio | None = "source") -> Percept:
-    """In the words that came with it."""
+    """Return a percept made from the medium's own caption and transcript. At level `asr`, a clip has no caption."""
     deaf = medium.kind == "audio" and audio == "asr"
     return Percept(description="" if deaf else medium.caption or "", speech=medium.transcript or "")
 
 
 def tracks_of(user: UserFiles) -> dict[str, Media]:
-    """By clip. They are stored with the gold, but hold only sound."""
+    """Return the background tracks by clip id. The tracks are stored with the ground truth, but contain only sound."""
     tracks = {truth.medium: truth.track for truth in user.gold().media if truth.track}
     return {clip: Media(sha256=track.sha256, url=user.locate_track(track)) for clip, track in tracks.items()}
 
@@ -161,7 +163,7 @@ async def _photo(job: Perceiving, level: Captions, photo: Media, models: Models,
         turn = Turn(role="user", text=prompt + words.caption_language, shown=(Shown(kind="image", media=picture),))
         return await _unless_declined(_caption(ChatRequest(turns=(turn,), max_tokens=limit), models), refusals)
 
-    # A question's picture is of its subject alone.
+    # A question's picture shows only its subject, so it gets no close-ups.
     looks = level == "edges" and job.how.audio
     close_ups = await asyncio.to_thread(lambda: edges.close_ups(photo.read(), job.close_ups)) if looks else []
     level = "brief" if level == "edges" else level
@@ -218,7 +220,7 @@ async def _percept(
 
 
 def _check_declined(job: Perceiving, percepts: Mapping[str, Percept], refusals: Mapping[Modality, list[str]]) -> None:
-    """Raise ModelError if so many media of a kind were declined that a score would not be that of this level."""
+    """Raise ModelError if so many media of a modality were declined that a score would not reflect this level."""
     for kind, causes in refusals.items():
         asked = [one for one in job.media if one.kind == kind and one.path and job.way(one).roles([kind])]
         declined = sum(percepts[one.id].declined for one in asked)
@@ -230,6 +232,7 @@ def _check_declined(job: Perceiving, percepts: Mapping[str, Percept], refusals: 
 
 
 async def perceive(job: Perceiving, models: Models, tick: Tick) -> Output:
+    """Convert the job's media to text, and return the percept file with summary counts."""
     tracks = tracks_of(job.user) if job.how.audio == "split" else {}
     refusals: dict[Modality, list[str]] = {medium.kind: [] for medium in job.media}
 
@@ -237,7 +240,7 @@ async def perceive(job: Perceiving, models: Models, tick: Tick) -> Output:
         with metering() as meter:
             found = await _percept(job, medium, tracks, metered(models), refusals[medium.kind])
         tick(job.how.stage)
-        # Only the models work here. With no clock in it, the file is the same in every run.
+        # Only the models do work here. Without the measured own time, the file is the same in every run.
         return medium.id, found.model_copy(update={"cost": meter.cost.model_copy(update={"own_seconds": 0})})
 
     percepts = dict(await together(map(counted, job.media)))

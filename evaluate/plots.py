@@ -1,4 +1,4 @@
-"""What the report's plots show, for one run or several. plots.html draws them."""
+"""The data of the report's plots, for one run or several. plots.html draws them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -47,12 +47,12 @@ class Plot:
     remark: str
     ticks: list[tuple[float, str]]
     series: list[tuple[int, str, list[Mark]]]
-    """Each one's number, name and marks."""
+    """The number, name and points of each series."""
     joined: bool
 
 
 def _system(result: Result, row: Row) -> str:
-    """All that bears on a row's scores, but for the split and the choice of its questions."""
+    """Return a hash of everything that affects a row's scores, except the split and the choice of questions."""
     settings = {key: value for key, value in result.settings.items() if key not in _APART}
     options = cast(dict[str, object], result.settings.get("options") or {}).get(row.memory)
     setting = [getattr(row, name) for name in Setting.model_fields]
@@ -75,7 +75,7 @@ def _plot(
     points: Iterable[tuple[tuple[int, str], float, Estimate]],
     joined: bool = True,
 ) -> Iterator[Plot]:
-    """Nothing, if no point has a value."""
+    """Yield one plot of the points, or nothing if no point has a value."""
     if known := [point for point in points if point[2].value is not None]:
         scale, series = scale_of([value for _, value, _ in known]), defaultdict(list)
         for who, value, estimate in known:
@@ -102,7 +102,7 @@ def _recall(rows: Sequence[Member]) -> Iterator[Plot]:
 
 
 def _line(one: Member, rows: Sequence[Member]) -> tuple[int, str]:
-    """The number and the name of its series."""
+    """Return the number and the name of the member's series."""
     first, *others = (other for other in rows if other.series == one.series)
     if others and all(other.series == one.series for other in rows if other.row.setting == one.row.setting):
         return first.number, one.row.setting
@@ -123,7 +123,7 @@ def _curves(score: str, rows: Sequence[Member]) -> Iterator[Plot]:
 
 
 def plots(rows: Sequence[Member]) -> list[Plot]:
-    """Rows that are scored by different measures never share one."""
+    """Return the plots for the rows. Rows that are scored by different measures never share a score plot."""
     scored: defaultdict[str, list[Member]] = defaultdict(list)
     for one in rows:
         scored[leading(one.row)[0]].append(one)

@@ -1,4 +1,4 @@
-"""What a memory's class and its options must be."""
+"""Validation of a memory's class and its options."""
 
 import dataclasses
 import inspect
@@ -51,7 +51,10 @@ def _keys(form: Any) -> list[str] | None:
 
 
 def parse_options(name: str, kind: type[Memory], options: Mapping[str, JsonValue]) -> Any:
-    """An unknown key is refused at any depth, unless a pydantic model says that it allows them."""
+    """Validate a memory's options, and return them as an instance of its `Options`, or None if it has no `Options`.
+
+    An unknown key is rejected at any depth, unless a pydantic model allows extra keys.
+    """
     place = f"evaluate.options.{name}"
     if kind.Options is None:
         if options:

@@ -1,4 +1,4 @@
-"""Finding a memory by its name, checking its options, and carrying it to the workers."""
+"""Finding a memory by its name, checking its options, and sending it to the workers."""
 
 import pickle
 import re
@@ -31,18 +31,18 @@ _EXTRAS = {"mem0": ("mem0ai", r"2\.2\.")}
 
 @dataclass(frozen=True)
 class _Code:
-    """How a worker comes by a class."""
+    """The information that a worker needs to load a memory's class."""
 
     target: str
     snapshot: Snapshot = field(default_factory=Snapshot)
     pickled: bytes = field(default=b"", repr=False)
     needs: tuple[str, str] | None = None
-    """A distribution that does not travel, and its version."""
+    """The name and version of a distribution that is not sent to the workers, and so must be installed there."""
 
 
 @dataclass(frozen=True)
 class Plugin:
-    """A memory that has passed its checks on the driver. It is pickled into each of its units."""
+    """A memory that has passed its checks on the driver. The plugin is pickled into each of the memory's units."""
 
     name: str
     roles: tuple[str, ...]
@@ -50,13 +50,13 @@ class Plugin:
     gpus: float
     options: Mapping[str, JsonValue]
     source: str
-    """What the report says of where it comes from: a package's version, or the hash of a user's source."""
+    """The memory's origin, as the report shows it: a package's version, or the hash of a user's source code."""
     foreign: bool
-    """It is not Cueforge's own, so no hash covers all that it depends on."""
+    """Whether the memory is not built in. If so, no hash covers all of its dependencies."""
     _code: _Code
 
     def load(self) -> tuple[type[Memory], Any]:
-        """On a worker: the class, and its options as `Context.options` holds them."""
+        """Load the memory on a worker, and return its class and its parsed options for `Context.options`."""
         code = self._code
         if code.needs and (found := _version(code.needs[0])) != code.needs[1]:
             raise CueforgeError(
@@ -78,7 +78,7 @@ class Plugin:
 
 
 def find_memory(name: str, options: Mapping[str, JsonValue]) -> Plugin:
-    """Raises UsageError for a name, a class or options that will not do."""
+    """Return the plugin for a memory's name. Raise UsageError if the name, the class or the options are invalid."""
     target = _target(name)
     with _about(name):
         code, source = _built_in(name) if name in BUILT_IN else _foreign(name, target, options)
@@ -92,12 +92,12 @@ def find_memory(name: str, options: Mapping[str, JsonValue]) -> Plugin:
 
 
 def is_baseline(name: str) -> bool:
-    """An entry point of the same name makes it none, and `find_memory` then refuses it."""
+    """Return whether the name is a baseline. It is not if an entry point has that name, which `find_memory` rejects."""
     return name in BASELINES and not metadata.entry_points(group=_GROUP, name=name)
 
 
 def _target(name: str) -> str:
-    """The module:Class that a name stands for."""
+    """Return the module:Class that a name stands for."""
     if ":" in name:
         return name
     points = metadata.entry_points(group=_GROUP)
@@ -144,7 +144,7 @@ def _foreign(name: str, target: str, options: Mapping[str, JsonValue]) -> tuple[
         pickled, modules = by_value(kind, parse_options(name, check_class(kind), options))
         script = Path(getattr(sys.modules[module], "__file__", ""))
         snapshot = gather(modules, installed, installed.owner(script))
-        # A pickle differs from one process to the next, so it stands for the source only where there is no file.
+        # A pickle differs between processes, so it is hashed in place of the source only if there is no file.
         text = script.read_bytes() if script.is_file() else pickled
         return _Code(target, snapshot, pickled), f"the source with hash {fingerprint(sha256(text), snapshot.hash)[:12]}"
     if not (found := locate(module)):
@@ -170,7 +170,7 @@ def _about(name: str) -> Iterator[None]:
 
 @contextmanager
 def _importing(mend: str) -> Iterator[None]:
-    """A module's top level may do anything, such as exit."""
+    """Convert any error during an import to UsageError. A module's top-level code may do anything, even exit."""
     try:
         yield
     except UsageError:

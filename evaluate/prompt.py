@@ -1,4 +1,4 @@
-"""The one answer prompt. The history comes first, so that a user's questions share its prefix."""
+"""The answer prompt that all settings use. The history comes first, so that a user's questions share a prefix."""
 
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,11 +15,11 @@ Piece = str | Attachment
 
 @dataclass(frozen=True)
 class Wording:
-    """All that the evaluator adds to a split's own words."""
+    """All the text that the evaluator adds to a split's own text, in one language."""
 
     instruction: str
     free_instruction: str
-    """For a question with no options. It takes the form of dates and the refusal."""
+    """The instruction for a question with no options. Its placeholders take the date format and the refusal."""
     refusal: str
     history: str
     undated: str
@@ -32,11 +32,11 @@ class Wording:
     voice: str
     heard: str
     edges: str
-    """Takes what stands at a photo's edges."""
+    """A template whose placeholder takes the objects at a photo's edges."""
     blank_picture: str
-    """An option's picture that was perceived as nothing."""
+    """The text for a picture in a question or an option if its caption is empty."""
     caption_language: str
-    """Follows the captioner's prompt, which is in English."""
+    """The text that is appended to the captioner's prompt, which is in English."""
 
 
 _ENGLISH = Wording(
@@ -109,7 +109,10 @@ def answer_request(
     language: str,
     free_instruction: str,
 ) -> ChatRequest:
-    """A question's picture is shown if it is in `pictures`. `free_instruction` is for a question with no options."""
+    """Build the answerer's request from a question and the recalled entries.
+
+    A question's picture is attached if it is in `pictures`. `free_instruction` is used for a question with no options.
+    """
     words = wording(language)
     pieces: list[Piece] = [f"{words.history}\n"] if entries else []
     day = None

@@ -1,4 +1,4 @@
-"""Storing a run's next result, so that a reader finds a whole one at every moment."""
+"""Storing a run's next result, so that a reader finds a complete result at every moment."""
 
 import json
 import re
@@ -23,7 +23,7 @@ _PERCEPT_FILE = re.compile(
 
 
 def _percepts(store: Store, kept: Sequence[Setting], new: Collection[str]) -> Iterator[tuple[str, bytes]]:
-    """Yield the files of the kept rows joined with the new ones, since each may hold only some of a user's media."""
+    """Yield the kept rows' percept files merged with the new ones, since each may cover only some of a user's media."""
     folders = percept_folders(kept)
     old = {name for name in store.files("percepts") if _PERCEPT_FILE.fullmatch(name)}
     old = {name for name in old if name.rpartition("/")[0] in folders}
@@ -45,9 +45,10 @@ def publish(
     kept: Sequence[Setting],
     percepts: Collection[str],
 ) -> list[str]:
-    """Replace the run's files. `kept` are its rows from before, and `percepts` the new files under the work folder.
+    """Replace the run's files, and return the tables that were skipped because their files are not Cueforge's own.
 
-    The caller has claimed the store. Returns the tables that were not written, since they are someone else's.
+    `kept` are the earlier rows that stay, and `percepts` are the new percept files in the work folder. The caller must
+    have claimed the store.
     """
 
     def files() -> Iterator[tuple[str, bytes]]:
@@ -64,7 +65,7 @@ def publish(
 
 
 def put_in_place(store: Store) -> list[str]:
-    """Copy a whole next result over the run's files, if there is one. It may be repeated after a kill."""
+    """Copy the staged result, if complete, over the run's files. Repeating this after a crash is safe."""
     if not (source := staged(store)):
         return []
     names = {name for name in source.files() if PARTIAL not in name}

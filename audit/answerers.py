@@ -1,4 +1,4 @@
-"""The solvers that need a model. They are the evaluator's baselines."""
+"""The solvers that need a model, which are the evaluator's baselines."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ SOLVERS = (*_BLIND, ORACLE, ORACLE_PERCEIVED)
 
 
 def _only(name: str, config: Evaluate) -> Evaluate:
-    """One setting, in text, with the first of a grid's perceptions."""
+    """Return a config for one text-only setting of the memory `name`, with the first `captions` and `audio` values."""
     first = {
         key: one if isinstance(one, str) else one[0] for key, one in config if key in ("captions", "audio") and one
     }
@@ -37,7 +37,7 @@ def _only(name: str, config: Evaluate) -> Evaluate:
 
 @dataclass
 class Answerers:
-    """Each baseline ends up with its choices, or with a check that says why it has none."""
+    """The runner of the baselines. Each baseline gets either its choices, or a check that says why it has none."""
 
     split: Split
     subjects: Sequence[Subject]
@@ -50,7 +50,10 @@ class Answerers:
         self.lacking[name] = verdict(name, "not_run", reason)
 
     def prepare(self, settings: Settings, names: Sequence[str]) -> list[dict[str, Ready]]:
-        """The models of each solver that can run. Each is prepared alone, so that one's lack stops no other."""
+        """Prepare each solver, and return the models of those that can run.
+
+        Solvers are prepared separately, so a solver that cannot run does not stop the others.
+        """
         needs = None
         for name in names:
             evaluate = _only(name, settings.config.evaluate)

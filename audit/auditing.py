@@ -1,4 +1,4 @@
-"""`audit`: the checks that need no model, then those that do, then the verdict and the card."""
+"""`audit`: run the model-free checks, then the checks that need models, and write the verdict and the card."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -46,11 +46,11 @@ def audit(
     overrides: Overrides = (),
     address: str | None = None,
 ) -> Audit:
-    """Check that a split's questions need their cues. Writes audit.json and README.md into the split, or `out`.
+    """Check that a split's questions need their cues, and write audit.json and README.md into the split or `out`.
 
-    `config` names the models, in place of the split's own, and `overrides` are dotted keys with their values.
-    `solvers` chooses among those that need a model, and with `models` false none is run. `reverify` shows the
-    media to the verifiers again. A failed audit raises nothing: only an `ok` of True is a pass.
+    `config` names the models to use instead of the split's own. `overrides` are pairs of a dotted key and a value.
+    `solvers` selects among the solvers that need a model; if `models` is false, none of them runs. `reverify` runs the
+    verifiers on the media again. A failed audit raises no exception: check that `ok` is True.
     """
     source = Store(split.url if isinstance(split, Split) else split)
     if is_foreign(source.url):
@@ -83,7 +83,7 @@ def audit(
     schema = faultless("schema", [str(error) for error in found.errors], found.counts["users"], "users' files")
     try:
         opened = load_split(source.url)
-    except InvalidData:  # without a manifest there is no card to write, and this may be anyone's folder
+    except InvalidData:  # write nothing: a card needs a manifest, and the folder may not be a split
         return _result(None, [schema], {}, ["The manifest cannot be read, so nothing else was checked."])
     with ExitStack() as held:
         check_writable(target)

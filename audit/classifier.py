@@ -12,13 +12,13 @@ from cueforge.audit.subjects import Item
 from cueforge.schemas.words import tokens
 
 _FOLDS = 10
-_ROUGHLY = {"maxiter": 25, "ftol": 1e-3}  # only which option comes first matters
+_ROUGHLY = {"maxiter": 25, "ftol": 1e-3}  # a loose fit is enough: only the top option matters
 
 Floats = NDArray[np.float64]
 
 
 def _features(item: Item) -> Iterator[list[list[Hashable]]]:
-    """For each option, its features in groups. Each group weighs the same, however many it holds."""
+    """Yield each option's features in groups. All groups have equal weight, whatever their size."""
     stem = dict.fromkeys(tokens(item.stem))
     lengths = sorted(map(len, item.options))
     for place, option in enumerate(item.options):
@@ -36,7 +36,7 @@ def _features(item: Item) -> Iterator[list[list[Hashable]]]:
 
 
 def _matrix(items: Sequence[Item]) -> Any:
-    """A row for each option."""
+    """Return a sparse feature matrix with one row for each option."""
     from scipy.sparse import csr_array
 
     known: dict[Hashable, int] = {}
@@ -50,11 +50,11 @@ def _matrix(items: Sequence[Item]) -> Any:
                 values += [1 / math.sqrt(len(group))] * len(group)
             ends.append(len(columns))
     matrix = csr_array((values, columns, ends))
-    return matrix[:, np.flatnonzero(np.bincount(columns) > 2)]  # what only one user and their twin have teaches nothing
+    return matrix[:, np.flatnonzero(np.bincount(columns) > 2)]  # features of just one twin pair cannot generalise
 
 
 def _fit(matrix: Any, sizes: NDArray[np.int64], answers: NDArray[np.int64]) -> Floats:
-    """The weights of a softmax over each question's options, with a unit Gaussian prior."""
+    """Fit and return the weights of a softmax over each question's options, with a unit Gaussian prior."""
     from scipy.optimize import minimize
 
     starts, transposed = np.cumsum(sizes) - sizes, matrix.T
@@ -72,7 +72,10 @@ def _fit(matrix: Any, sizes: NDArray[np.int64], answers: NDArray[np.int64]) -> F
 
 
 def cross_validated(items: Sequence[Item]) -> list[str]:
-    """A letter for each question, from a model that saw neither its user nor their twin. Needs two families."""
+    """Predict a letter for each question, with a model trained on neither its user nor their twin.
+
+    The items must come from at least two families.
+    """
     numbers = {family: number for number, family in enumerate(dict.fromkeys(item.family for item in items))}
     folds = np.array([numbers[item.family] % _FOLDS for item in items])
     sizes = np.array([len(item.options) for item in items])

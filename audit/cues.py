@@ -1,4 +1,4 @@
-"""What gold records of the cues: were they verified, and do they bear out each answer?"""
+"""Checks of the cues recorded in gold: that they were verified, and that they support each answer."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,10 @@ def rests_on_cues(key: Key) -> bool:
 
 
 def cues_verified(subjects: Sequence[Subject]) -> Check:
-    """Only cues at an edge or in a background count: subjects and options are easier, and would flatter the share."""
+    """Check that enough of the cues were verified.
+
+    Only edge and background cues count. Main subjects and option pictures are easier, and would inflate the rate.
+    """
     found: dict[str, list[tuple[str, bool]]] = {"edge": [], "background": [], "subject": [], "option": []}
     for subject in subjects:
         for truth in subject.gold.media:
@@ -38,6 +41,7 @@ def cues_verified(subjects: Sequence[Subject]) -> Check:
 
 
 def cue_evidence(subjects: Sequence[Subject], catalog: Catalog | None) -> Check:
+    """Check that the evidence of each answerable implicit question has verified cues of the right value."""
     if not catalog:
         return verdict("cue-evidence", "not_run", NO_CATALOG)
     traits = traits_of(catalog)
@@ -68,7 +72,7 @@ def _faults(subject: Subject, item: Item, trait: Trait | None) -> Iterator[str]:
         if not any(c.trait == trait.id and c.description in wanted and c.verified and not c.decoy for c in cues):
             yield f"{medium} has no verified cue of {trait.id}/{value.id}"
     if any(thread.trait == trait.id for thread in subject.gold.threads):
-        return  # its words tell the cue from its rivals, which `threads` checks
+        return  # a thread's words separate the cue from the decoys, and the `threads` check covers that
     sent = [truth for truth in subject.gold.media if truth.round]
     shown = Counter(cue.description for truth in sent for cue in truth.cues if cue.trait == trait.id)
     own = sum(shown[name] for name in wanted)

@@ -1,4 +1,4 @@
-"""Whether dropped questions skew those that are left: by their kind, or by the value of their trait."""
+"""Checks of whether dropped questions bias the remaining ones, by kind of question or by trait value."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _MOST_DROPPED = 0.25
 
 
 def drops_by_kind(split: Split, catalog: Catalog | None) -> Check:
-    """The bound is fixed, whatever `generate.max_dropped` allowed."""
+    """Check that no kind of question lost too many. The limit is fixed, regardless of `generate.max_dropped`."""
     if IMPORTED in split.manifest.extra:
         return verdict("drops-by-kind", "not_applicable", "The split is imported, so it records no planned questions.")
     losses = losses_by_kind(split.users, catalog)
@@ -23,7 +23,11 @@ def drops_by_kind(split: Split, catalog: Catalog | None) -> Check:
 
 
 def drops_by_value(subjects: Sequence[Subject]) -> Check:
-    """Fisher's exact test on the families that have a trait, for each value that lost any. A drop hits both twins."""
+    """Check that no value of a trait loses questions more often than the trait's other values.
+
+    Each value of a trait that lost questions gets Fisher's exact test, over the families that have the trait. Families
+    are counted instead of users, because a drop affects both twins.
+    """
     from scipy.stats import hypergeom
 
     having: defaultdict[str, set[str]] = defaultdict(set)

@@ -1,4 +1,4 @@
-"""Near-duplicates, which would count one thing twice: among a user's questions and sessions, and among users."""
+"""The check for near-duplicate questions, sessions and histories, which would count the same thing twice."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
@@ -10,7 +10,7 @@ from cueforge.schemas.audit import Check
 from cueforge.schemas.words import tokens
 
 _ALIKE = 0.8
-# A message that more histories than this have is a stock phrase, and is not used to find alike ones.
+# A message in more histories than this is a stock phrase, and is not used to find similar histories.
 _STOCK = 50
 
 
@@ -37,7 +37,7 @@ def _questions(subject: Subject) -> Iterator[str]:
 
 
 def _alike(texts: Mapping[str, Set[int]]) -> Iterator[tuple[str, str]]:
-    """Each name whose messages are mostly those of an earlier one, with that one."""
+    """Yield pairs of a name and an earlier name that has mostly the same messages."""
     holders: defaultdict[int, list[str]] = defaultdict(list)
     for name, messages in texts.items():
         sharing = Counter(other for message in messages for other in holders[message])
@@ -51,7 +51,10 @@ def _alike(texts: Mapping[str, Set[int]]) -> Iterator[tuple[str, str]]:
 
 
 def near_duplicates(subjects: Sequence[Subject]) -> Check:
-    """Twins are alike by design, and so are the catalog's questions for different users."""
+    """Check for near-duplicates among each user's questions and sessions, and among the users' histories.
+
+    Twins are skipped, and questions are not compared across users, because both are similar by design.
+    """
     findings: list[str] = []
     histories, n = {}, 0
     for subject in (one for one in subjects if not one.files.twin_of):

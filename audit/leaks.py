@@ -1,4 +1,7 @@
-"""Give-away words: of an unsaid trait anywhere in the history, of any trait in padding, or of an answer in its stem."""
+"""The check for give-away words.
+
+Such a word reveals an unstated trait anywhere in the history, any trait in padding, or an answer in its question.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What the files themselves show without a model: a flat picture, a silent clip, or one file with two meanings."""
+"""Model-free checks of media files: a flat picture, a silent clip, or one file recorded with different cues."""
 
 from collections.abc import Sequence
 
@@ -14,9 +14,9 @@ from cueforge.schemas.gold import Cue
 from cueforge.schemas.split import PUBLIC
 from cueforge.schemas.store import Store
 
-_FLAT = 2  # a standard deviation, of 255
+_FLAT = 2  # the standard deviation of pixel values, on a scale of 0 to 255
 _ENOUGH = 256  # pixels along a side
-_SILENT = 1e-3  # of full scale
+_SILENT = 1e-3  # the peak-to-peak amplitude, where full scale is 1
 
 
 def _picture_fault(data: bytes, cues: Sequence[Cue]) -> str | None:
@@ -47,7 +47,8 @@ def media(subjects: Sequence[Subject], store: Store) -> Check:
         for medium in (one for one in subject.media.values() if one.path):
             place, truth = f"{subject.id}, medium {medium.id}", subject.truths.get(medium.id)
             cues = [cue for cue in truth.cues if cue.verified] if truth else []
-            # Two cues that failed may come out as one file, and one picture may be an option under two names.
+            # Skip failed cues and options: two failed cues may give the same file, and one picture may be an option
+            # under two names.
             comparable = truth and truth.round and len(cues) == len(truth.cues)
             claim = {cue.description for cue in cues} if comparable else None
             if medium.sha256 not in first:

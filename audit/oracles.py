@@ -1,4 +1,4 @@
-"""The other half of the argument: with the evidence, the same model does better."""
+"""The oracle checks: given the evidence, the same model must do better than without it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _LEAD = 0.30
 
 
 def _cells(choices: Choices) -> dict[str, list[int]]:
-    """Positions by side, by task and by both."""
+    """Return the indices of the choices, grouped by explicitness, by task and by both."""
     cells: defaultdict[str, list[int]] = defaultdict(list)
     for position, (item, _) in enumerate(choices):
         for cell in (item.key.task, *([item.side, f"{item.side}/{item.key.task}"] if item.side else [])):
@@ -22,7 +22,10 @@ def _cells(choices: Choices) -> dict[str, list[int]]:
 
 
 def oracle_checks(name: str, choices: Choices, baseline: Choices | None) -> Iterator[Check]:
-    """`baseline` is no-context on the same questions, in the same order."""
+    """Yield the checks of an oracle's accuracy, and of its lead over `baseline`.
+
+    `baseline` has the choices of `no-context` on the same questions, in the same order.
+    """
     trials, cells = [item.trial(choice) for item, choice in choices], _cells(choices)
     whole = against_chance(trials).model_copy(update={"p": None})
     parts = {cell: against_chance([trials[i] for i in at]).model_copy(update={"p": None}) for cell, at in cells.items()}
@@ -41,7 +44,8 @@ def oracle_checks(name: str, choices: Choices, baseline: Choices | None) -> Iter
     implicit = leads["implicit"]
     message = f"{with_interval(implicit)} points above {NO_CONTEXT} on {implicit.n} implicit questions"
     message += f"; {with_interval(leads['explicit'])} on explicit ones." if "explicit" in leads else "."
-    # What a captioner misses is the benchmark's subject and no fault of the split, so only the true oracle is judged.
+    # Only the true oracle can pass or fail. A captioner's misses are what the benchmark measures, not errors in the
+    # split.
     status: Status = "measured"
     if name == ORACLE:
         low, high = implicit.interval or (-1, 1)

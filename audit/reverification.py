@@ -1,4 +1,4 @@
-"""Looking and listening again: is each cue that a question rests on in its file as the file is now?"""
+"""Re-verification: run the verifiers again to check that each cue behind a question is in its current file."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -25,11 +25,13 @@ _WHOLE = Box(left=0, top=0, right=1, bottom=1)
 
 @dataclass(frozen=True)
 class Claim:
+    """A cue that a medium should contain, with the request that verifies it."""
+
     place: str
     role: str
     request: SpotRequest | HearRequest
     name: str
-    """What the verifier must pick."""
+    """The name of the object or sound that the verifier must pick."""
 
 
 def _claims(subject: Subject, traits: Mapping[str, Trait]) -> Iterator[Claim]:
@@ -37,7 +39,7 @@ def _claims(subject: Subject, traits: Mapping[str, Trait]) -> Iterator[Claim]:
     for name, medium in dict.fromkeys((key.trait, medium) for key in keys for medium in key.evidence_media):
         trait, file = traits.get(name or ""), subject.media[medium]
         if not trait or not (value := true_value(subject, trait)) or not file.path or not file.sha256:
-            continue  # cue-evidence or validation names it
+            continue  # the cue-evidence check or validation reports this case
         place, media = f"{subject.id}, medium {medium}", Media(sha256=file.sha256, url=subject.files.locate(file))
         if file.kind == "audio" and value.sound:
             sounds = tuple(rival.sound for rival in trait.values if rival.sound)

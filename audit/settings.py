@@ -1,4 +1,4 @@
-"""Which models an audit uses. A split may come from a stranger, so its own config can name weights and no more."""
+"""Selection of an audit's models. A split may be untrusted, so its own config may name only model weights."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ Overrides = Sequence[tuple[str, Any]]
 class Settings:
     config: Config
     refused: dict[str, str]
-    """By role, why the model that the split names for it is not used."""
+    """The reason why the split's own model is not used, by role."""
 
     def check_roles(self, roles: Iterable[str]) -> None:
         for role in roles:
@@ -35,7 +35,7 @@ def _objection(spec: dict[str, Any]) -> str | None:
 
 
 def choose(split: Store, config: Source, overrides: Overrides) -> Settings:
-    """The caller's config if there is one. Otherwise the split's models and its evaluation's settings."""
+    """Return the settings from `config` if it is given, and otherwise from the split's `models` and `evaluate`."""
     if config is not None:
         return Settings(load_config(config, overrides), {})
     given = load_config(None, overrides)

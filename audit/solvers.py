@@ -1,4 +1,4 @@
-"""Solvers that see no medium, and what their answers say of a split."""
+"""Solvers that see no media, and the checks on their answers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,15 +12,17 @@ from cueforge.evaluate.chance import Trial, against_chance, uneven_letters
 from cueforge.evaluate.report import percent
 from cueforge.schemas.audit import Check
 
-# A solver's choice for each question that it was asked. None is a reply that named no option.
+# A solver's choice for each question that it was asked. None means that the reply named no option.
 Choices = Sequence[tuple[Item, str | None]]
 CLASSIFIER = "classifier"
-# Each fold is trained on the others, so what helps one helps another: up to twice the variance of guessing.
+# Each fold is trained on the others, so the folds' results are correlated: the variance is up to twice that of
+# guessing.
 _CROSS_VALIDATION = 2
 _UNREADABLE = 0.05
 
 
 def model_free(items: Sequence[Item]) -> Iterator[tuple[str, Choices]]:
+    """Yield the name and the choices of each solver that needs no model."""
     for place, letter in enumerate(ascii_uppercase[: max((len(item.options) for item in items), default=0)]):
         yield f"always-{letter}", [(item, letter) for item in items if place < len(item.options)]
     yield "longest-option", [(item, _letter(item, max(item.options, key=len))) for item in items]
@@ -36,7 +38,10 @@ def _letter(item: Item, option: str) -> str:
 
 
 def at_chance(name: str, choices: Choices) -> Check:
-    """Tested overall and by task. A refusal question and its companions are one task, so they are pooled."""
+    """Check that a solver scores at chance, overall and by task.
+
+    A refusal question and its companions belong to one task, so they are pooled.
+    """
     if not choices:
         if name == CLASSIFIER:
             return verdict(name, "inconclusive", "It needs questions about two users who are not twins.")
@@ -47,7 +52,7 @@ def at_chance(name: str, choices: Choices) -> Check:
         tasks[item.key.task].append(item.trial(choice))
     whole = against_chance([trial for trials in tasks.values() for trial in trials], inflation)
     parts = {task: against_chance(trials, inflation) for task, trials in sorted(tasks.items())}
-    if len(parts) == 1:  # the same test again
+    if len(parts) == 1:  # the only task's test would repeat the overall test
         parts = {task: part.model_copy(update={"p": None}) for task, part in parts.items()}
     unparsed = sum(choice is None for _, choice in choices)
     doubt = f"{unparsed} replies named no option, and count as wrong." * (unparsed > _UNREADABLE * len(choices))
@@ -64,7 +69,10 @@ def letter_balance(items: Sequence[Item]) -> Check:
 
 
 def paired_without_media(solved: Mapping[str, Choices]) -> Check:
-    """Twins differ only in their media, so no such solver can be right on both where their answers differ."""
+    """Check that no solver is right for both twins on a question where their answers differ.
+
+    Twins differ only in their media, so this is impossible for a solver that sees no media.
+    """
     shares, n = {}, 0
     for name, choices in solved.items():
         trials = {(item.user, item.key.question): item.trial(choice) for item, choice in choices}

@@ -1,4 +1,4 @@
-"""The two constructions that keep a blind solver at chance: twins and refusal groups."""
+"""Checks of the two designs that keep a solver without the evidence at chance: twins and refusal groups."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +15,7 @@ def refusal_texts(items: Iterable[Item]) -> set[str]:
 
 
 def twins_alike(subjects: Sequence[Subject]) -> Check:
+    """Check that twins have the same words and questions, and different answers exactly where cues decide."""
     pairs = twins(subjects)
     findings = [f"{twin.id} and {user.id}: {fault}" for user, twin in pairs for fault in _differences(user, twin)]
     return faultless("twins", findings, len(pairs), "pairs of twins")
@@ -37,7 +38,10 @@ def _differences(user: Subject, twin: Subject) -> Iterator[str]:
 
 
 def refusal_groups(items: Sequence[Item]) -> Check:
-    """Refusing must be right as often as any other option: once in a group with a question for each option."""
+    """Check that the refusal is right as often as any other option.
+
+    Each group must have as many questions as options, and exactly one unanswerable question.
+    """
     refusals = refusal_texts(items)
     groups: defaultdict[tuple[str, str], list[Item]] = defaultdict(list)
     findings = []

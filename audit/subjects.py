@@ -1,4 +1,4 @@
-"""A valid split as the checks read it."""
+"""The view of a valid split that the checks use."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,16 +16,16 @@ NO_CATALOG = f"The split has no {CATALOG}, which this check needs."
 
 
 class Item(NamedTuple):
-    """A question with options, as a solver without the history has it, and its key."""
+    """A multiple-choice question as a solver without the history sees it, with its key."""
 
     user: str
     family: str
     stem: str
     options: tuple[str, ...]
-    """Here and in the stem, a picture stands as its true description."""
+    """The options' texts. Here and in the stem, a picture is replaced by its true description."""
     key: Key
     side: str | None
-    """Its explicitness. In a refusal group that mixes both it is "mixed", so that no subset splits a group."""
+    """The question's explicitness, or "mixed" if its refusal group has both kinds, so no subset splits a group."""
 
     def trial(self, choice: str | None) -> Trial:
         return Trial(self.family, self.key.question, self.key.answer, len(self.options), choice == self.key.answer)
@@ -41,7 +41,7 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Subject:
-    """One user. Their sessions are large, so a check reads them from `files` when it needs them."""
+    """One user under audit. Sessions are large, so a check reads them from `files` on demand."""
 
     files: UserFiles
     gold: Gold
@@ -59,7 +59,7 @@ class Subject:
         return self.files.twin_of or self.files.id
 
     def texts(self) -> Iterator[tuple[str, str, str]]:
-        """Each typed or spoken message, after the ids of its session and its round."""
+        """Yield the session id, the round id and the text of each typed or spoken message."""
         for session in self.files.sessions():
             for round_ in session.rounds:
                 for message in round_.messages:
@@ -105,7 +105,7 @@ def traits_of(catalog: Catalog) -> dict[str, Trait]:
 
 
 def names(*cues: Thing | Sound | None) -> set[str]:
-    """What gold may call these, in either language."""
+    """Return the names that gold may use for these cues, in English and in the catalog's language."""
     return {name for cue in cues if cue for name in (cue.name, cue.local) if name}
 
 

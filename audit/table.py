@@ -1,4 +1,4 @@
-"""An audit for the terminal."""
+"""Formatting of an audit for the terminal."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Threads: are their remarks in the history, and does each key follow from them by the thread's rule?"""
+"""The check that each thread's remarks are in the history, and that its key follows from them by its rule."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -73,7 +73,7 @@ class _Reader:
             yield "an option is the very file that was sent, so its name gives it away"
 
     def _from_words(self, item: Item, thread: Thread, remarks: list[Remark]) -> _Derived:
-        """The options that the remarks bear out, and the remarks that decide."""
+        """Return the options that the remarks support, and the remarks that decide the answer."""
         claims = [remark.claim for remark in remarks]
         if thread.rule == "count":
             counted = [remark for remark in remarks if remark.claim]
@@ -84,7 +84,7 @@ class _Reader:
         if thread.rule == "conflict":
             refuting = [remark for remark in remarks if remark.claim not in item.options]
             return [option for option in item.options if option not in claims], refuting
-        if Counter(claims) != Counter(item.options):  # or the only one mentioned would be the answer
+        if Counter(claims) != Counter(item.options):  # every option must be mentioned, or a mention reveals the answer
             return [], []
         remark = remarks[-1 if thread.rule == "latest" else 0]
         return [remark.claim or ""], [remark]
@@ -102,7 +102,7 @@ class _Reader:
         return [text for text, option in options if self._pictured(option.image) in shown.values()], list(shown)
 
     def _homes(self, item: Item, thread: Thread) -> Iterator[str]:
-        """`cue-evidence` holds the key to the cue in its evidence."""
+        """Yield the errors of a `home` thread. The `cue-evidence` check compares the key with the evidence's cue."""
         shown: Counter[tuple[str | None, str]] = Counter()
         for remark in thread.remarks:
             if not (cue := self._shown(remark, thread)):

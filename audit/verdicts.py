@@ -1,4 +1,4 @@
-"""From what was found to a check's verdict."""
+"""Conversion of findings and figures to the verdict of a check."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,7 +19,10 @@ def verdict(name: str, status: Status, message: str, value: float | None = None,
 
 
 def faultless(name: str, findings: Sequence[str], n: int, what: str) -> Check:
-    """A check that any finding fails. Its value is their number, and `what` names the `n` things checked."""
+    """Return a check that fails if there is any finding.
+
+    The check's value is the number of findings. `what` names the `n` items that were checked.
+    """
     if not n and not findings:
         return verdict(name, "not_applicable", f"The split has no {what}.")
     message = f"{len(findings) or 'No'} fault{'s' * (len(findings) != 1)} in {n} {what}."
@@ -36,7 +39,10 @@ def measured(name: str, status: Status, message: str, whole: Figure, parts: dict
 
 
 def blind(name: str, whole: Figure, parts: dict[str, Figure], doubt: str = "") -> Check:
-    """A solver that must be at chance, before `corrected` looks at its tests. With a `doubt` it cannot pass."""
+    """Return the check of a solver that must score at chance. If `doubt` is given, the check cannot pass.
+
+    The check never fails here: `corrected` tests its p-values later.
+    """
     assert whole.chance is not None
     message = f"{with_interval(whole)} percent of {whole.n} right; chance is {percent(whole.chance)}."
     if not doubt and (not whole.interval or whole.interval[1] > whole.chance + MARGIN):
@@ -45,7 +51,7 @@ def blind(name: str, whole: Figure, parts: dict[str, Figure], doubt: str = "") -
 
 
 def corrected(checks: Sequence[Check]) -> list[Check]:
-    """Correct every p of the audit for all the others, and fail each check that has a significant one."""
+    """Apply Holm's correction to all p-values of the audit, and fail each check that has a significant one."""
     raw = [p for check in checks for p in (check.p, *(part.p for part in check.parts.values()))]
     ps = iter(holm([p for p in raw if p is not None]))
     settled = []
@@ -58,16 +64,17 @@ def corrected(checks: Sequence[Check]) -> list[Check]:
         update: dict[str, Any] = {"p": p, "parts": parts}
         named = {"overall": p} | {f"on {name}": part.p for name, part in parts.items()}
         if where := [f"{name} (p = {one:.1g})" for name, one in named.items() if one is not None and one < ALPHA]:
-            # A tested check's first sentence is its figure. The rest supposed that it would not fail.
+            # Keep only the first sentence, which gives the figure. The rest assumed that the check would not fail.
             message = f"{check.message.partition('. ')[0].rstrip('.')}. This is no chance: {', '.join(where)}."
             update |= {"ok": False, "status": "failed", "message": message}
         elif p is not None:
-            update["findings"] = ()  # they would have explained a failure
+            update["findings"] = ()  # these findings only serve to explain a failure
         settled.append(check.model_copy(update=update))
     return settled
 
 
 def overall(checks: Sequence[Check]) -> bool | None:
+    """Return False if any check failed, None if any is undecided or unfinished, and otherwise True."""
     if any(check.ok is False for check in checks):
         return False
     return None if any(check.status in ("inconclusive", "not_run", "incomplete") for check in checks) else True

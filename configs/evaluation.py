@@ -1,4 +1,4 @@
-"""The evaluator's part of the config: a grid of settings, and what they all share."""
+"""The evaluator's part of the config: a grid of settings, and the keys that all settings share."""
 
 from typing import Annotated, Literal, TypeVar
 
@@ -12,7 +12,10 @@ Several = Annotated[tuple[T, ...], Field(min_length=1)]
 
 
 class Grid(Record):
-    """Each key takes one value or a list, and every combination is a setting. A key left out is that of `evaluate`."""
+    """A grid of settings: every combination of its keys' values is one setting.
+
+    Each key takes one value or a list. A key that is left out takes its value from `evaluate`.
+    """
 
     memories: Several[Text] | None = None
     captions: Captions | Several[Captions] | None = None
@@ -24,56 +27,64 @@ class Grid(Record):
 
 class CaptionTokens(Record):
     brief: Positive = 48
-    """The most tokens in a brief caption."""
+    """The maximum number of tokens in a brief caption."""
     medium: Positive = 128
-    """The most tokens in a medium caption."""
+    """The maximum number of tokens in a medium caption."""
     detailed: Positive = 384
-    """The most tokens in a detailed caption."""
+    """The maximum number of tokens in a detailed caption."""
     edges: Positive = 24
-    """For each close-up. The photo as a whole gets a brief caption."""
+    """The maximum number of tokens for each close-up with `edges` captions. The whole photo gets a brief caption."""
 
 
 class Evaluate(Record):
     memories: Several[Text] = ("no-context", "oracle", "full", "naive-rag")
-    """Built-in names, names of entry points, or module:Class."""
+    """The memories to evaluate. Each is a built-in name, the name of an entry point, or module:Class."""
     captions: Captions | Several[Captions] | None = None
-    """How closely a photo is described. Null means `source` if the data brings captions, and otherwise `brief`."""
+    """The level of detail of photo captions. Null means `source` if the data has its own captions, and otherwise
+    `brief`."""
     close_ups: Positive = 2
-    """For `edges`: how many close-ups of each photo are read."""
+    """The number of close-ups of each photo that are described with `edges` captions."""
     audio: Audio | Several[Audio] | None = None
-    """Null means `source` if the data brings words, else `hint` if `models.hear` knows the sounds, else `asr`."""
+    """How clips are converted to text. Null means `source` if the data has its own transcripts or captions, else `hint`
+    if `models.hear` knows the split's sounds, else `asr`."""
     index: IndexKind | Several[IndexKind] = "text"
-    """What `fusion-rag` searches: the rounds in words, or their typed text, photos and clips."""
+    """What `fusion-rag` searches: the rounds converted to text (`text`), or their typed text, photos and clips
+    (`multimodal`)."""
     evidence: Evidence | Several[Evidence] = "text"
-    """What the answerer gets: captions and transcripts, or the media that it can take."""
+    """What the answerer receives: captions and transcripts (`text`), or the photos and clips themselves, where it
+    supports them (`media`)."""
     without: Without | Several[Without] = "nothing"
-    """What is removed from each history, with its captions and transcripts: images, audio, or all media."""
+    """The media to remove from each history, together with their captions and transcripts: images, audio, or all
+    media."""
     grids: tuple[Grid, ...] = ()
-    """In place of all the combinations of the six keys above: a list of mappings, each with some of those keys."""
+    """A list of grids to run instead of all combinations of `memories`, `captions`, `audio`, `index`, `evidence` and
+    `without`. Each grid is a mapping with some of those keys."""
 
     options: dict[Text, dict[str, JsonValue]] = Field(default_factory=dict)
-    """By memory, its own options."""
+    """Each memory's own options, by memory name."""
     k: Positive = 10
-    """How many entries of a searching memory the answerer reads."""
+    """The number of entries that the answerer reads from a memory that does retrieval."""
     budget: Positive | None = None
-    """The most tokens of a memory that the answerer reads. What is cut is counted. Null cuts nothing."""
+    """The maximum number of tokens that the answerer reads from a memory. Entries that do not fit are left out and
+    counted. Null means no limit."""
     tokenizer: Text | None = None
-    """A hub repository or a folder with the tokenizer.json that counts tokens. Null means the answerer's own."""
+    """A hub repository or a folder with the tokenizer.json that counts tokens. Null means the answerer's tokenizer."""
     oracle: Literal["rounds", "sessions"] = "rounds"
     """What the oracles read: the evidence rounds, or their whole sessions."""
     side: Side = "all"
-    """Ask only the explicit questions, or only the implicit ones."""
+    """Which questions to ask: all, only the explicit ones, or only the implicit ones."""
     sample: Positive | None = None
-    """Ask only this many questions, drawn in proportion from each task."""
+    """Ask only this many questions, sampled from each task in proportion to its size."""
     sample_users: Positive | None = None
     """Ask only about this many users, each with their twin."""
     retrieval_only: bool = False
-    """Score what is recalled, and answer nothing."""
+    """Whether to score only retrieval, without answering the questions."""
     repeats: Positive = 1
-    """How often each question is asked. Each repeat has another seed, and turns the options by one place."""
+    """How many times each question is asked. Each repeat has a different seed, and rotates the options by one place."""
     caption_tokens: CaptionTokens = CaptionTokens()
-    """The limit on a caption, by level."""
+    """The token limit of a caption, by level of detail."""
     answer_tokens: Positive = 64
-    """The first limit on an answer or a verdict. One that is cut is asked for again with up to 8,192 tokens."""
+    """The initial token limit of an answer or a judge's verdict. A truncated reply is requested again with a limit of
+    up to 8,192 tokens."""
     seed: int = 0
-    """Draws the samples, is sent with each question, and is shown in the report."""
+    """The seed for sampling questions and users. It is also sent with each question, and shown in the report."""

@@ -1,4 +1,4 @@
-"""A config from a preset or a file, with overrides laid over it."""
+"""Loading of a config from a preset or a file, with overrides applied."""
 
 import os
 import re
@@ -17,7 +17,7 @@ from cueforge.schemas.errors import Refused, UsageError
 Source = str | os.PathLike[str] | Mapping[str, Any] | Config | None
 _PRESETS = files("cueforge.configs") / "presets"
 _OVERRIDES = "the command line"
-# A drive or a network share.
+# A Windows drive or network share.
 _ON_WINDOWS = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 
 
@@ -26,7 +26,7 @@ def presets() -> list[str]:
 
 
 def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Config:
-    """`overrides` are dotted keys with their values."""
+    """Load and validate a config, and apply `overrides`, which are pairs of a dotted key and a value."""
     try:
         merged = Config().model_dump(mode="json")
         layers = [*_layers(source), (_OVERRIDES, _nest(overrides))]
@@ -61,7 +61,7 @@ def parse_override(text: str) -> tuple[str, Any]:
 
 
 def _respell(document: Any, file: str, keys: tuple[str, ...], spelling: Callable[[str], str]) -> None:
-    """Mends the text under these keys, if there is one. What has another type is left to the schema."""
+    """Replace the string at `keys`, if there is one, by its normalised spelling. The schema checks other types."""
     for key in keys[:-1]:
         document = document.get(key) if isinstance(document, dict) else None
     if isinstance(document, dict) and isinstance(written := document.get(keys[-1]), str) and written:
@@ -72,7 +72,10 @@ def _respell(document: Any, file: str, keys: tuple[str, ...], spelling: Callable
 
 
 def _path_keys(config: dict[str, Any]) -> list[tuple[str, ...]]:
-    """An endpoint's name for its model is no path of ours, whatever it looks like."""
+    """Return the keys that may hold a local path.
+
+    An endpoint's model name is never a path, even if it looks like one.
+    """
     local = [role for role, spec in config["models"].items() if spec and not spec.get("base_url")]
     return [
         *(("generate", key) for key in ("catalog", "personas", "tokenizer")),
@@ -93,7 +96,7 @@ def _path(written: str) -> str:
 
 def _in_dotted_keys(fault: Fault) -> str:
     message = fault.message
-    if re.search(r"/(api_key_env|base_url|mirrors(/\d+)?)$", fault.pointer):  # a secret may stand there by mistake
+    if re.search(r"/(api_key_env|base_url|mirrors(/\d+)?)$", fault.pointer):  # the value may be a pasted secret
         message = (
             "base_url and each of the list of mirrors must be like http://host:port/v1, with no password or query, "
             "and api_key_env the NAME of the environment variable that holds the key"
@@ -134,7 +137,7 @@ def _read_file(path: Path) -> Any:
 
 
 def _nest(overrides: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """Return the overrides as one document. A later one changes only the keys that it names."""
+    """Return the overrides as one nested document. A later override changes only the keys that it names."""
     layer: dict[str, Any] = {}
     for key, value in overrides:
         for name in reversed(key.split(".")):
@@ -153,5 +156,5 @@ def _merge(below: Any, above: Any) -> Any:
     if not isinstance(below, dict) or not isinstance(above, dict):
         return above
     if "backend" in below and above.get("backend", below["backend"]) != below["backend"]:
-        return above  # another backend inherits nothing, least of all the model's name
+        return above  # a different backend inherits no keys, especially not the model's name
     return below | {key: _merge(below.get(key), value) for key, value in above.items()}

@@ -13,44 +13,47 @@ Url = Annotated[str, Field(pattern=r"^https?://[^/@?#\s]+(/[^?#\s]*)?$")]
 
 
 class ModelSpec(Record):
-    """A model, and how to run it. Roles with equal specs share one pool."""
+    """A model, and how to run it. Roles with equal specs share one pool of replicas."""
 
     backend: Text
-    """A built-in backend, or module:Class."""
+    """The name of a built-in backend, or module:Class."""
     name: Text | None = None
     """A hub repository, a local folder, or the endpoint's name for the model."""
     revision: Text | None = None
-    """A hub repository's branch, tag or commit. Null is its main branch, but a tested commit for SigLIP and the small
-    SmolLM2 models. For an endpoint, a label: change it when the model changes."""
+    """A hub repository's branch, tag or commit. Null means the main branch, except for SigLIP and the small SmolLM2
+    models, which use a tested commit. For an endpoint, this is a label: change it when the model changes."""
     precision: Literal["auto", "fastest", "float32", "bfloat16", "int8"] = "auto"
-    """For `transformers` and `vision`. fastest: int8 on an x86 CPU. auto: float32, or for `transformers`
-    bfloat16 if the device has it."""
+    """The numeric precision of the `transformers` and `vision` backends. `fastest` means int8 on an x86 CPU. `auto`
+    means float32, except that `transformers` uses bfloat16 if the device supports it."""
     base_url: Url | None = None
-    """An OpenAI-compatible endpoint, usually ending in /v1. It may hold no password or query."""
+    """The URL of an OpenAI-compatible endpoint, usually ending in /v1. It must not contain a password or a query."""
     mirrors: tuple[Url, ...] = ()
-    """More endpoints with the same model and key. They share the requests, and may change between runs."""
+    """More endpoints with the same model and API key. Requests are spread over all endpoints. The list may change
+    between runs."""
     api_key_env: str | None = Field(default=None, pattern=r"^[A-Z][A-Z0-9_]*$")
-    """The name of the environment variable that holds the key of the endpoint and its mirrors. With null,
-    OPENAI_API_KEY is sent only to OpenAI and to the host in OPENAI_BASE_URL."""
+    """The name of the environment variable that holds the API key of the endpoint and its mirrors. If null,
+    OPENAI_API_KEY is used, but is sent only to OpenAI and to the host in OPENAI_BASE_URL."""
     options: dict[str, JsonValue] = Field(default_factory=dict)
-    """The backend's own options. For `openai`, also more fields for each request's body."""
+    """The backend's own options. For `openai`, they may include extra fields for each request's body."""
 
     replicas: Positive | None = None
-    """Null means as many as the cluster has room for. For an endpoint it is the clients of each, and null is one."""
+    """The number of copies of the model. Null means as many as fit in the cluster. For an endpoint, this is the number
+    of clients per URL, and null means one."""
     cpus: float = Field(default=0, ge=0)
-    """Cores reserved for a replica. With 0 and no GPU, the models on a node take turns with all its cores."""
+    """The CPU cores reserved for each replica. With 0 and no GPU, the models on a node take turns to use all its
+    cores."""
     gpus: float = Field(default=0, ge=0)
-    """GPUs reserved for a replica: a share of one, or a whole number on one node."""
+    """The GPUs reserved for each replica: a fraction of one GPU, or a whole number of GPUs on one node."""
     concurrency: Positive = 24
-    """The most requests that a replica works on at once."""
+    """The maximum number of requests that a replica processes at once."""
     batch_tokens: Positive = 256
-    """The most tokens in one forward pass."""
+    """The maximum number of tokens in one forward pass."""
     cache_tokens: Positive = 8192
-    """The most tokens kept for prefix reuse, and as many again for running requests."""
+    """The maximum number of tokens in the prefix cache. Running requests have a separate limit of the same size."""
     timeout: float = Field(default=300, gt=0)
     """Seconds to wait for an endpoint's reply."""
     retries: Count = 4
-    """For an endpoint's rate limits, server errors and time-outs."""
+    """How many times a request to an endpoint is retried after a rate limit, a server error or a time-out."""
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
@@ -61,7 +64,7 @@ class ModelSpec(Record):
         return self
 
     def endpoints(self) -> list[Self]:
-        """The spec once for each endpoint, or just once."""
+        """Return one spec for each endpoint, or a single spec if there are no mirrors."""
         return [self.model_copy(update={"base_url": url, "mirrors": ()}) for url in (self.base_url, *self.mirrors)]
 
 
@@ -70,86 +73,96 @@ _WHISPER = ModelSpec(backend="whisper", name="openai/whisper-tiny")
 
 
 class Roles(Record):
+    """The model for each role."""
+
     write: ModelSpec = _CHAT
-    """Writes profiles, events, dialogues and the wording of questions."""
+    """The writer: the model that writes profiles, events, dialogues and the wording of questions."""
     judge: ModelSpec | None = None
-    """Finds hints in dialogues, and marks free-text replies. Null means the writer and the answerer."""
+    """The judge: the model that finds hints in dialogues and scores free-text replies. If null, the writer finds the
+    hints and the answerer scores the replies."""
     answer: ModelSpec = _CHAT
-    """Answers the questions, and is the language model of every memory."""
+    """The answerer: the model that answers the questions. Every memory also uses it as its language model."""
     draw: ModelSpec = ModelSpec(backend="collage")
-    """Makes photos, portraits and the pictures in questions."""
+    """The image generator for photos, portraits and the pictures in questions."""
     speak: ModelSpec = ModelSpec(backend="piper", name="rhasspy/piper-voices")
-    """Speaks the voice messages."""
+    """The text-to-speech model for voice messages."""
     sound: ModelSpec = ModelSpec(backend="synth")
-    """Makes background sounds."""
+    """The generator of background sounds."""
     spot: ModelSpec = ModelSpec(backend="siglip", name="google/siglip-base-patch16-224")
-    """Verifies the cues in photos."""
+    """The model that verifies the cues in photos."""
     hear: ModelSpec = _WHISPER
-    """Names background sounds."""
+    """The classifier that identifies background sounds."""
     transcribe: ModelSpec = _WHISPER
-    """Puts speech into words, for the factory's check and for the evaluator."""
+    """The speech-to-text model, used to check generated speech and to transcribe clips in an evaluation."""
     see: ModelSpec = ModelSpec(backend="vision", name="HuggingFaceTB/SmolVLM-256M-Instruct")
-    """Captions photos."""
+    """The model that captions photos."""
     embed: ModelSpec = ModelSpec(backend="sentence")
-    """Embeds text. With no name, `sentence` takes an English or a multilingual MiniLM, by the split's language."""
+    """The text embedding model. With no name, the `sentence` backend uses an English or a multilingual MiniLM,
+    depending on the split's language."""
     encode: ModelSpec = ModelSpec(backend="joint", name="google/siglip-base-patch16-224")
-    """Embeds text, photos and clips for the multimodal index."""
+    """The model that embeds text, photos and clips for the multimodal index."""
     rerank: ModelSpec = ModelSpec(backend="cross-encoder", name="cross-encoder/ms-marco-MiniLM-L6-v2")
-    """Scores a text against a question."""
+    """The model that scores how relevant a text is to a question."""
 
     def spec(self, role: str) -> ModelSpec:
+        """Return the spec of a role, or the writer's spec if the role has none."""
         return getattr(self, role) or self.write
 
 
 class Explicit(Record):
-    """What each user talks about."""
+    """The number of traits of each kind that each user states in words."""
 
     habits: Count = 2
-    """Stated habits. Each has a Long Pattern and a Personalized Recommendation question."""
+    """The number of habits that each user states. Each has a Long Pattern and a Personalized Recommendation
+    question."""
     people: Count = 1
-    """People close to the user. Each has an Entity Recall question, as has each pet, item and detail."""
+    """The number of people close to each user. Each person, pet, item and detail has an Entity Recall question."""
     pets: Count = 0
-    """The user's own animals."""
+    """The number of pets that each user has."""
     items: Count = 1
-    """Things that the user owns and names."""
+    """The number of possessions that each user talks about."""
     details: Count = 0
-    """At most this many more things are said in passing about each person and pet."""
+    """The maximum number of extra facts that the user mentions in passing about each person and pet."""
     refusals: Count = 1
-    """Each is a refusal question with three companions, about four asides. Seven subtypes take turns."""
+    """The number of explicit refusal groups per user. A group is one unanswerable and three answerable questions, about
+    four asides (facts mentioned in passing). Groups cycle through seven subtypes."""
 
 
 class Implicit(Record):
-    """What only each user's media show."""
+    """The number of traits of each kind that appear only in each user's media."""
 
     seen: Count = 1
-    """Habits that show at the edge of photos."""
+    """The number of habits per user that are shown by an object at the edge of photos."""
     heard: Count = 1
-    """Habits that sound behind voice messages."""
+    """The number of habits per user that are shown by a background sound in voice messages."""
     items: Count = 1
-    """Things that the user owns, and that show at the edge of photos."""
+    """The number of possessions per user that appear at the edge of photos."""
     refusals: Count = 1
-    """Each is a refusal question with three companions, about four more habits. Two subtypes take turns."""
+    """The number of implicit refusal groups per user. A group is one unanswerable and three answerable questions, about
+    four additional habits. Groups alternate between two subtypes."""
 
 
 class Tasks(Record):
-    """Questions beyond CUE-Mem's, for each user. They rest on remarks that the user makes in passing."""
+    """The number of questions per user in tasks beyond CUE-Mem's. Their evidence is remarks made in passing."""
 
     updates: Count = 0
-    """Habits that change or are corrected three times. Each has a Knowledge Update question."""
+    """The number of habits that change or are corrected three times. Each has a Knowledge Update question."""
     conflicts: Count = 0
-    """Conflict Detection questions: which of four statements has the user taken back?"""
+    """The number of Conflict Detection questions, which ask which of four statements the user has retracted."""
     temporal: Count = 0
-    """Questions on the order of events and on their dates, in turn."""
+    """The number of temporal questions. They alternate between the order of events and the date of an event."""
     counting: Count = 0
-    """Questions that count events over four sessions."""
+    """The number of questions that count events over four sessions."""
     shared_photos: Count = 0
-    """Questions that ask which of four photos the user sent."""
+    """The number of questions that ask which of four photos the user sent."""
     labels: Count = 0
-    """Questions that show a new picture of one of four things, for which the user taught made-up words."""
+    """The number of label learning questions. The user teaches made-up words for four objects, and the question shows a
+    new picture of one of them."""
     pictured_entities: Count = 0
-    """Questions about something that the text calls "this one", and only a photo names."""
+    """The number of questions about an object that the text calls "this one" and only a photo identifies."""
     other_homes: Count = 0
-    """More seen habits. A wrong option's cue is in a friend's home as often as the right one's is in the user's."""
+    """The number of extra habits shown in photos, with a distractor: a wrong option's cue appears in a friend's home as
+    often as the right option's cue appears in the user's home."""
 
 
 _FEWEST_TOKENS = 5  # in an average message
@@ -159,64 +172,70 @@ class Generate(Record):
     users: Positive = 2
     """How many users to make, not counting twins."""
     twins: bool = False
-    """Each user also gets a twin, with the same words and questions but other implicit values."""
+    """Whether each user also gets a twin: a user with the same words and questions but different implicit values."""
     language: Language = "en"
-    """Of the dialogues and the questions. It also picks the built-in catalog."""
+    """The language of the dialogues and the questions. It also selects the built-in catalog."""
     part: Literal["all", "dev", "test"] = "all"
-    """dev and test share no user, trait, cut-out, sound or voice."""
+    """The partition to generate. `dev` and `test` share no user, trait, cut-out, sound or voice."""
     personas: Text | None = None
-    """A file of your own users: a table (.csv, .tsv, .txt), one description a line (.txt), or records (.yaml, .json,
-    .jsonl). In a config file, relative to that file."""
+    """A file that describes your own users: a table (.csv, .tsv, .txt), one description per line (.txt), or records
+    (.yaml, .json, .jsonl). In a config file, the path is relative to that file."""
     catalog: Text | None = None
-    """A YAML or JSON catalog in place of the built-in one. In a config file, relative to that file."""
+    """A YAML or JSON catalog to use instead of the built-in one. In a config file, the path is relative to that
+    file."""
     prefer_traits: tuple[Text, ...] = ()
-    """Ids of traits that each user gets before any other of their kind, and as implicit ones where there is room."""
+    """The ids of traits that each user gets before any other trait of the same kind. They are made implicit where there
+    is room."""
     new_traits: Count = 0
     """How many habits the writer adds to the catalog."""
     explicit: Explicit = Explicit()
     implicit: Implicit = Implicit()
     tasks: Tasks = Tasks()
     image_options: Share = 0
-    """Among the questions whose options can be pictured, the share that is also asked with pictures."""
+    """The fraction of questions that are also asked with pictures as options, among those whose options can be shown as
+    pictures."""
 
     sessions: Positive = 15
-    """In each history, before any padding."""
+    """The number of sessions in each history, before any padding."""
     rounds: Positive = 2
-    """In each session. A round is a message and its reply."""
+    """The number of rounds in each session. A round is a message and its reply."""
     start: Date = date(2025, 1, 1)
-    """The first day on which a session may fall."""
+    """The earliest possible date of a session."""
     days: int = Field(default=365, ge=1, le=36500)
-    """Over how many days the sessions are spread."""
+    """The number of days over which the sessions are spread."""
     history_tokens: Positive | None = None
-    """Pad each history with more sessions, up to this many tokens of words and photos, such as 32768 or 262144."""
+    """The length, such as 32768 or 262144 tokens, up to which each history is padded with more sessions. Words and
+    photos both count. Null means no padding."""
     tokenizer: Text | None = None
-    """A hub repository or a folder with the tokenizer.json that measures histories. Null means an estimate."""
+    """A hub repository or a folder with the tokenizer.json that measures the length of histories. If null, the length
+    is estimated."""
 
     recurrences: Positive = 3
-    """In how many sessions each implicit cue occurs."""
+    """The number of sessions in which each implicit cue occurs."""
     sound_rounds: Positive = 1
-    """Behind how many of a session's voice messages its sound is heard."""
+    """The number of voice messages in a session that have the session's sound cue in the background."""
     cue_size: float = Field(default=0.24, ge=0.05, le=0.28)
-    """An edge cue's longer side, as a share of the photo's height."""
+    """The length of an edge cue's longer side, as a fraction of the photo's height."""
     cue_db: float = Field(default=-12, ge=-40, le=0)
-    """A background sound's mean level against the speech."""
+    """The mean level of a background sound relative to the speech, in decibels."""
     cue_db_spread: float = Field(default=2, ge=0, le=10)
-    """Each clip's level lies within this many decibels of cue_db."""
+    """The maximum difference between a clip's background level and `cue_db`, in decibels."""
     decoy_objects: int = Field(default=0, ge=0, le=3)
-    """For each seen trait, how many wrong options' cues occur, once each."""
+    """For each implicit trait shown in photos, the number of wrong options whose cue also occurs, once each."""
     decoy_sounds: int = Field(default=0, ge=0, le=3)
-    """The same for each heard trait."""
+    """For each implicit trait shown by a sound, the number of wrong options whose cue also occurs, once each."""
     plain_photos: Count = 0
-    """Photos with no implicit cue, for each user."""
+    """The number of photos per user that have no implicit cue."""
     plain_voice_messages: Count = 0
-    """Voice messages with no sound behind them, for each user."""
+    """The number of voice messages per user that have no background sound."""
 
     judge: bool = True
-    """Whether the judge reads each dialogue, after the check for give-away words."""
+    """Whether the judge model checks each dialogue for hints, after the check for give-away words."""
     attempts: Positive = 8
-    """How often one text or one medium is made before it is given up."""
+    """The maximum number of attempts to generate one text or one medium."""
     max_dropped: Share = 0.25
-    """If a larger share is dropped, of all planned questions or of one kind, the split is not finished."""
+    """The maximum fraction of planned questions that may be dropped, overall and of each kind. If more are dropped, the
+    split is not finished."""
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -248,24 +267,31 @@ class Generate(Record):
         return self
 
     def _threads(self) -> list[tuple[int, int]]:
-        """The most remarks of each thread, and how many of them have a photo."""
+        """Return, for each thread, its maximum number of remarks and how many of them have a photo."""
         tasks, homes = self.tasks, 2 * self.recurrences
         said = tasks.updates + tasks.conflicts + tasks.temporal + tasks.counting
         shown = [1] * tasks.shared_photos + [4] * tasks.labels + [2] * tasks.pictured_entities
         return [(4, 0)] * said + [(size, size) for size in shown + [homes] * tasks.other_homes]
 
     def remark_rounds(self) -> int:
-        """How many rounds of each session are kept for remarks. One holds up to three, and one photo."""
+        """Return the number of rounds per session that are reserved for remarks.
+
+        A round holds up to three remarks and one photo.
+        """
         remarks, photos = (sum(thread[part] for thread in self._threads()) for part in (0, 1))
         return math.ceil(max(remarks / 3, photos) / self.sessions)
 
     def opening_photos(self, overclaims: int, swaps: int) -> int:
-        """How many sessions open with a photo, given the implicit refusal groups of each subtype."""
+        """Return how many sessions open with a photo, given the number of implicit refusal groups of each subtype."""
         cued = (self.implicit.seen + self.implicit.items) * (self.recurrences + self.decoy_objects)
         return cued + (overclaims + 2 * swaps) * self.recurrences + self.plain_photos
 
     def _check_room(self, overclaims: int, swaps: int) -> None:
-        """One photo at most opens a session. A round holds one aside, never its first, or else one voice message."""
+        """Raise an error if there are too few sessions or rounds for what is planned.
+
+        A session opens with at most one photo. A round holds one aside or one voice message, and a session's first
+        round never holds an aside.
+        """
         said, shown, often = self.explicit, self.implicit, self.recurrences
         heard, photos = often + self.decoy_sounds, self.opening_photos(overclaims, swaps)
         sounds = shown.heard * heard + 2 * swaps * often
@@ -286,21 +312,22 @@ class Generate(Record):
 
 class Cluster(Record):
     workers: Positive | None = None
-    """Processes that run units. Null means one for every four CPUs of a node, and at least one on each."""
+    """The number of worker processes, which run units. Null means one per four CPUs of a node, and at least one per
+    node."""
     units_per_worker: Positive = 32
-    """How many units, such as making one user, a worker runs at once."""
+    """The number of units that a worker runs at once. A unit is one task, such as generating one user."""
     patience: float = Field(default=600, gt=0)
-    """Seconds to wait for a node, when those that could hold a model are lost."""
+    """Seconds to wait for a new node when all nodes that could run a model are lost, or for a worker to start."""
     rebalance: float = Field(default=60, gt=0)
-    """Seconds between moves of replicas from idle models to those with a queue."""
+    """Seconds between rebalancing steps, which move replicas from idle models to models with queued requests."""
 
 
 class Config(Record):
-    """A run of Cueforge. Every key has a default."""
+    """The configuration of a Cueforge run. Every key has a default."""
 
     seed: int | None = None
-    """The split's seed. It regenerates the answers, so it is stored only with the gold. Null means the seed that the
-    output already has, or else 128 random bits."""
+    """The split's random seed. The answers can be regenerated from it, so it is stored only with the gold. Null means
+    the seed that the output folder already has, or else 128 random bits."""
     generate: Generate = Generate()
     evaluate: Evaluate = Evaluate()
     models: Roles = Roles()

@@ -1,11 +1,11 @@
-"""Keeping keys and passwords out of stored configs. A user may paste one under any `options`."""
+"""Removal of API keys and passwords from stored configs. A user may paste a secret under any `options`."""
 
 import os
 import re
 from typing import Any
 
 HIDDEN = "<secret, not stored>"
-# Whole words, so that `max_tokens` and `keywords` stay.
+# Match whole words only, so that `max_tokens` and `keywords` are not hidden.
 _NAME = (
     r"(?<![a-z])([a-z]{0,20}(key|token)|(api|access|secret)_?keys|secrets?|pass(word|wd|phrase)?|pwd"
     r"|auth(orization)?|bearer|credentials?|cookies?|headers?)(?![a-z])"

@@ -1,4 +1,4 @@
-"""The manual's tables of config keys, made from the config model. They replace the end of the page that is named."""
+"""Generation of the manual's tables of config keys. The tables replace the end of the page given as the argument."""
 
 import sys
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def _takes(schema: dict[str, Any]) -> str:
 
 
 def _shown(value: Any) -> str:
-    """As it would be typed after --set."""
+    """Format a value as it would be typed after --set."""
     return f"`{yaml.safe_dump([value], default_flow_style=True, sort_keys=False, width=1000).strip()[1:-1]}`"
 
 
@@ -43,7 +43,7 @@ def _row(record: type[BaseModel], name: str, key: str, *cells: str) -> str:
 
 
 def rows(record: BaseModel, prefix: str) -> Iterator[str]:
-    """A row for each key under a record, with its value as the default."""
+    """Yield a table row for each key under a record, with the record's value as the default."""
     kind, values = type(record), record.model_dump(mode="json")
     for name, schema in kind.model_json_schema()["properties"].items():
         if isinstance(inner := getattr(record, name), BaseModel):
@@ -72,6 +72,7 @@ def build() -> str:
 
 
 def rewritten(page: str) -> str:
+    """Return the page with everything after `MARK` replaced by the current tables."""
     return page.partition(MARK)[0] + MARK + build()
 
 

@@ -18,7 +18,7 @@ class _Plain(GenerateJsonSchema):
 
 
 def build() -> dict[str, str]:
-    """The text of each schema file, by file name."""
+    """Return the text of each schema file, by file name."""
     texts = {}
     for name, record in {**TYPES, "config": Config}.items():
         schema = TypeAdapter(record).json_schema(schema_generator=_Plain)

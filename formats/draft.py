@@ -1,4 +1,4 @@
-"""One user of a sibling benchmark, put together so that no public id or order depends on a label."""
+"""Building one user of a sibling benchmark, so that no public id or order depends on a ground-truth label."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -21,7 +21,7 @@ NOT_MENTIONED = "Not mentioned."
 
 
 def by_date(at: Place, sessions: Sequence[Dated], when: Callable[[Dated], Moment]) -> list[Dated]:
-    """Sessions of one moment keep their order."""
+    """Return the sessions sorted by date and time. Sessions with equal times keep their order."""
     ordered = sorted(sessions, key=lambda one: (when(one).day, when(one).clock or time.min))
     if any(one is not other for one, other in zip(sessions, ordered, strict=True)):
         at.tally("has sessions out of order, so they are sorted by date")
@@ -29,18 +29,21 @@ def by_date(at: Place, sessions: Sequence[Dated], when: Callable[[Dated], Moment
 
 
 def in_time(at: Place, parts: Sequence[AnyPart]) -> list[tuple[Place, AnyPart, Moment]]:
-    """A list of sessions by their `date`."""
+    """Parse each session's `date`, and return the sessions in order of date, with their locations and dates."""
     dated = [(at / n, part, (at / n / "date").parse(When, part.whole["date"])) for n, part in enumerate(parts)]
     return by_date(at, dated, lambda one: one[2])
 
 
 def opaque(text: str, repeat: int) -> str:
-    """An id that says no more than the question's own words."""
+    """Return an id that reveals nothing beyond the question's text."""
     return fingerprint(text, repeat)[:12]
 
 
 def shuffled(questions: Sequence[tuple[Place, AnyPart]]) -> Iterator[tuple[Place, str, AnyPart]]:
-    """Each question with its id, in the order of the ids, since files are ordered by task or by evidence."""
+    """Return each question with its opaque id, sorted by id.
+
+    The source's order would reveal the task or the evidence.
+    """
     seen: Counter[str] = Counter()
     named = {}
     for at, part in sorted(questions, key=lambda pair: fingerprint(pair[1].whole)):
@@ -50,7 +53,7 @@ def shuffled(questions: Sequence[tuple[Place, AnyPart]]) -> Iterator[tuple[Place
 
 
 class Ids:
-    """Those that a source gives, which must be unique in their kind."""
+    """The ids seen in a source. Each id must be unique among those of its kind."""
 
     def __init__(self) -> None:
         self._first: dict[tuple[str, str], Place] = {}
@@ -62,18 +65,20 @@ class Ids:
 
 @dataclass
 class Draft:
+    """One imported user's records, while they are being built."""
+
     pictures: Pictures
     sessions: list[Session] = field(default_factory=list)
     media: dict[str, Medium] = field(default_factory=dict)
     questions: list[Question] = field(default_factory=list)
     keys: list[Key] = field(default_factory=list)
     session_of: dict[str, str] = field(default_factory=dict)
-    """By round."""
+    """The id of each round's session, by round id."""
     ids: Ids = field(default_factory=Ids)
     _kept: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def keep(self, kind: str, name: str, rest: Any) -> None:
-        """In gold, what the source says of a session, a round or a medium, and no record holds."""
+        """Store in gold the source's fields of a session, a round or a medium that no record holds."""
         if rest:
             self._kept.setdefault(kind, {})[name] = rest
 
@@ -89,7 +94,7 @@ class Draft:
         return None
 
     def session(self, at: Place, name: str, when: Moment, rounds: Sequence[Round | None]) -> bool:
-        """Whether it is kept. Sessions are added in order of date."""
+        """Add a session unless it is empty, and return whether it was added. Call this in order of date."""
         if not (kept := tuple(filter(None, rounds))):
             at.tally("is an empty session, so it is left out of the history")
             at.reading.dropped_sessions["empty"] += 1
@@ -100,7 +105,7 @@ class Draft:
         return True
 
     def ask(self, question: Question, *, sessions: Sequence[str] = (), **key: Any) -> None:
-        """`key` has the fields of its key, and `sessions` the evidence sessions in any order."""
+        """Add a question and its key. `key` has the key's fields, and `sessions` the evidence sessions in any order."""
         whole = tuple(session.id for session in self.sessions if session.id in sessions)
         self.questions.append(question)
         self.keys.append(Key(question=question.id, explicitness=None, evidence_sessions=whole, **key))

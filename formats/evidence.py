@@ -1,4 +1,4 @@
-"""Evidence that names rounds as `D1:4`. An odd id is mended where it can mean only one thing, and else reported."""
+"""Evidence that names rounds by ids like `D1:4`. A malformed id is fixed if unambiguous, and otherwise reported."""
 
 import re
 import unicodedata
@@ -16,14 +16,17 @@ def _plain(name: str) -> str:
 
 class Evidence:
     def __init__(self, rounds: Iterable[str], images: Mapping[str, str] | None = None) -> None:
-        """`images` has the round of each image, by its id."""
+        """Index the round ids. `images` maps each image's id to the id of its round."""
         self._rounds = dict.fromkeys(rounds)
         self._meant: dict[str, list[str]] = {image: [round_] for image, round_ in (images or {}).items()}
         for name in self._rounds:
             self._meant.setdefault(_plain(name), []).append(name)
 
     def resolve(self, at: Place, entries: Sequence[str], *, needed: bool) -> tuple[str, ...]:
-        """`needed` is whether the question has an answer, and so ought to have evidence."""
+        """Return the ids of the rounds that `entries` name.
+
+        `needed` means that the question is answerable, so missing evidence gives a warning.
+        """
         found: dict[str, None] = {}
         for index, entry in enumerate(entries):
             for name in [entry] if entry in self._rounds else self._mended(at / index, entry):

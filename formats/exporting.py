@@ -1,4 +1,4 @@
-"""`export`: a valid split in another layout."""
+"""`export`: write a valid split in another layout."""
 
 from collections.abc import Callable, Iterator
 
@@ -12,7 +12,7 @@ from cueforge.schemas.split import Split, load_split
 from cueforge.schemas.store import Location, Store
 from cueforge.schemas.validation import validate
 
-# By the name that --format takes. Each is handed the split and a function to warn with, and yields the files.
+# The writers, by --format name. Each takes the split and a warning callback, and yields the files.
 WRITERS: dict[str, Callable[[Split, Callable[[str], None]], Iterator[tuple[str, bytes]]]] = {
     "cue-mem": cue_mem.files,
     "parquet": parquet.files,
@@ -20,7 +20,7 @@ WRITERS: dict[str, Callable[[Split, Callable[[str], None]], Iterator[tuple[str, 
 
 
 def export_split(path: Location, out: Location, name: str) -> list[str]:
-    """Gives the warnings."""
+    """Validate a split, write it to `out` in the format `name`, and return the warnings."""
     if name not in WRITERS:
         raise UsageError(f"--format {name!r} is not known; {suggest(name, WRITERS)}")
     store = Store(out)

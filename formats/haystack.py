@@ -1,4 +1,7 @@
-"""LongMemEval, and MEMLENS, which adds images to its layout. Each question has a history, so each is a user."""
+"""The readers for LongMemEval and for MEMLENS, which adds images to the same layout.
+
+Each question has its own history, so each question becomes one user.
+"""
 
 import re
 from collections import Counter
@@ -89,7 +92,10 @@ def _sessions(at: Place, item: _Item) -> Iterator[_Session]:
 
 
 def _messages(draft: Draft, marked: bool, at: Place, turn: _Turn, name: str) -> list[Message]:
-    """Media follow a message's text, so a turn is cut where its images go. `marked` is whether markers count."""
+    """Convert a turn to messages. A message's media follow its text, so the turn is split at each image.
+
+    `marked` is whether `<image>` markers in the text give the positions of the images.
+    """
     images = [
         draft.picture(
             at / "images" / n, f"{name}:image{n + 1}", one.file, one.blip_caption, one.without("blip_caption")
@@ -100,13 +106,13 @@ def _messages(draft: Draft, marked: bool, at: Place, turn: _Turn, name: str) -> 
     if len(texts) > len(images) + 1:
         (at / "content").tally(f"has more `{_MARKER}` markers than images, so those left over are dropped")
         texts[len(images) :] = [" ".join(filter(None, map(str.strip, texts[len(images) :])))]
-    # With no marker the images come first. Those beyond the markers follow the last text.
+    # With no marker, the images come first. Images without a marker of their own follow the last text.
     texts, following = ["", *texts], [images, []]
     if marks := len(texts) - 2:
         following = [[], *([image] for image in images[:marks]), images[marks:]]
     pieces: list[tuple[str, list[str]]] = []
     for text, shown in zip(texts, following, strict=True):
-        if pieces and not re.search(r"\w", text):  # a full stop alone is no message
+        if pieces and not re.search(r"\w", text):  # punctuation alone joins the previous message
             pieces[-1] = pieces[-1][0] + text.strip(), pieces[-1][1] + shown
         elif text.strip() or shown:
             pieces.append((text.strip(), shown))
@@ -148,7 +154,11 @@ class _Users:
         return draft.user(f"u{name}", _NAME, {})
 
     def _history(self, draft: Draft, at: Place, item: _Item) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        """Gives the sessions that have each of the source's ids, and by round the roles of turns with `has_answer`."""
+        """Add the item's sessions to the draft, and return two mappings.
+
+        The first maps each of the source's session ids to the new ids. The second maps a round's id to the roles of its
+        turns that have `has_answer`.
+        """
         ids: dict[str, list[str]] = {}
         flagged: dict[str, list[str]] = {}
         for one in by_date(at / _SESSIONS, list(_sessions(at, item)), lambda one: one.when):
@@ -168,7 +178,10 @@ class _Users:
 
 
 def _matches(memlens: bool, keys: Mapping[str, Any]) -> bool:
-    """Two question types are in both, with a hyphen in LongMemEval."""
+    """Return whether the keys are those of MEMLENS (if `memlens`) or of LongMemEval.
+
+    Two question types occur in both benchmarks, but LongMemEval spells them with a hyphen.
+    """
     return _SESSIONS in keys and memlens == ("images" in keys or keys.get("question_type") in _MEMLENS_TYPES)
 
 

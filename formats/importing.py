@@ -26,14 +26,14 @@ from cueforge.schemas.store import Location, Store
 
 
 class Reader(Protocol):
-    """What reads one benchmark's files."""
+    """A reader of one benchmark's files."""
 
     def recognises(self, path: Store) -> bool: ...
 
     def read(self, path: Store) -> Reading: ...
 
 
-# By the name that --format takes. The first that recognises a path reads it.
+# The readers, by --format name. Detection chooses the first reader that recognises the path.
 READERS: dict[str, Reader] = {CUE_MEM: cue_mem} | {
     one.name: one
     for one in (
@@ -51,7 +51,7 @@ def detect(path: Store) -> str | None:
 
 
 def in_order(faults: Iterable[Fault]) -> tuple[Fault, ...]:
-    """As they stand in the files, with p10 after p9."""
+    """Return the errors without duplicates, sorted by file and pointer in natural order (p10 after p9)."""
 
     def position(fault: Fault) -> list[str]:
         return [re.sub("[0-9]+", lambda found: found[0].zfill(9), part) for part in (fault.file, fault.pointer)]
@@ -60,7 +60,7 @@ def in_order(faults: Iterable[Fault]) -> tuple[Fault, ...]:
 
 
 def read(path: Location, name: str | None = None, subset: Location | None = None) -> Reading:
-    """All but the decoding of whole media, which `check_media` adds."""
+    """Read and check a foreign data set. Media are not fully decoded; `check_media` does that."""
     store = Store(path)
     if name is not None and name not in READERS:
         raise UsageError(f"--format {name!r} is not known; {suggest(name, READERS)}")
@@ -129,7 +129,7 @@ def _manifest(reading: Reading) -> Manifest:
 
 
 def digest(reading: Reading) -> str:
-    """Of the split that a reading without errors would make."""
+    """Return a hash of the split that the reading would produce. The reading must have no errors."""
     return fingerprint(_manifest(reading), [fingerprint(user.documents()) for _, user in reading.users])
 
 
@@ -159,7 +159,10 @@ def write(reading: Reading, out: Store) -> None:
 def import_split(
     path: Location, out: Location, name: str | None = None, subset: Location | None = None
 ) -> tuple[Fault, ...]:
-    """Gives the warnings. `name` is the format's, if it is not to be detected. `subset` is a file of question ids."""
+    """Import a foreign data set into `out`, and return the warnings.
+
+    `name` is the format's name, or None to detect it. `subset` is a file with the ids of the questions to import.
+    """
     store, reading = Store(out), read(path, name, subset)
     write(reading, store)
     return in_order(reading.warnings)

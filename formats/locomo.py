@@ -1,4 +1,4 @@
-"""LoCoMo: conversations between two people, each with its questions."""
+"""The LoCoMo reader. Each sample is a conversation between two people, with its questions."""
 
 import re
 from functools import partial
@@ -60,7 +60,7 @@ def _number(key: str) -> int:
 
 
 def _history(draft: Draft, at: Place, talk: dict[str, Any], speakers: tuple[str, str]) -> set[str]:
-    """Gives the keys that were read."""
+    """Add the conversation's sessions to the draft, and return the keys of `talk` that were read."""
     keys = sorted(filter(_SESSION.fullmatch, talk), key=_number)
     if undated := [key + _DATE for key in keys if key + _DATE not in talk]:
         raise InvalidData(at.fault("is missing; add it", key) for key in undated)

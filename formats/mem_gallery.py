@@ -1,4 +1,4 @@
-"""Mem-Gallery: one file for each scenario, with its rounds, images and questions."""
+"""The Mem-Gallery reader. Each file holds one scenario, with its rounds, images and questions."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -37,7 +37,7 @@ _IMAGE_ID = re.compile(r"D[0-9]+:IMG_[0-9]+")
 
 
 def _flat(point: object) -> object:
-    """Benchmarks that borrow the layout have nested lists here."""
+    """Join a nested list into one string. Other benchmarks that use this layout have nested lists in `point`."""
     return " ".join(str(_flat(inner)) for inner in point) if isinstance(point, list) else point
 
 
@@ -138,13 +138,16 @@ def _user(pictures: Pictures, at: Place, item: Any) -> User:
 
 
 def _maker(folder: Store) -> MakeUser:
-    """Paths begin with `../image/`. With no such folder above the file, the root is the file's own folder."""
+    """Return the function that converts a scenario in `folder` to a user.
+
+    Image paths begin with `../image/`. If that folder does not exist, the root is the file's own folder.
+    """
     root = parent(folder) if parent(folder).exists("image") else folder
     return partial(_user, Pictures(root, lambda path: (re.sub(r"^\.\./(?=image/)", "", path),)))
 
 
 def _matches(keys: Mapping[str, Any]) -> bool:
-    """CUE-Mem has the same keys, but other tasks."""
+    """Return whether the keys are Mem-Gallery's. CUE-Mem has the same keys, but different tasks."""
     return bool({PROFILE, SESSIONS} & keys.keys()) and label(str(keys.get("point"))) not in layout.TASKS
 
 

@@ -1,4 +1,4 @@
-"""Reading a foreign file or folder wherever a split is read."""
+"""Support for a foreign file or folder in every place that accepts a split."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,11 +14,15 @@ from cueforge.schemas.validation import Validation, validate
 
 
 def is_foreign(path: Location) -> bool:
+    """Return whether the path is in the format of another benchmark."""
     return importing.detect(Store(path)) is not None
 
 
 def _needs_import(path: Location) -> bool:
-    """A file is never a split, so the import says what is wrong with one that no reader knows."""
+    """Return whether the path must be imported.
+
+    A single file is never a split, so even an unrecognised file goes to the importer, which explains what is wrong.
+    """
     store = Store(path)
     return (store.is_file() and not store.url.endswith(f"/{MANIFEST}")) or is_foreign(path)
 
@@ -27,10 +31,10 @@ def _needs_import(path: Location) -> bool:
 def as_split(
     path: Location, into: Store | None = None, warn: Callable[[str], object] | None = None
 ) -> Iterator[Location]:
-    """The path itself, unless it is foreign: then its import, which is temporary unless `into` is given.
+    """Yield the path of a native split, importing `path` first if it is foreign.
 
-    Under `into`, each content has a folder of its own, so an unchanged input is reused and a changed one never is.
-    `warn` is given one line if the import has warnings.
+    The import is temporary unless `into` is given. Under `into`, its folder is named by a hash of the content, so an
+    unchanged input is reused and a changed input never is. `warn` receives one line if the import has warnings.
     """
     if not _needs_import(path):
         yield path
@@ -52,13 +56,16 @@ def as_split(
 
 
 def validate_any(path: Location, name: str | None = None) -> Validation:
-    """As `validate`, but the faults of a foreign file point into that file. `name` is its format's, if known."""
+    """Validate a split or a foreign file. Errors in a foreign file point into that file.
+
+    `name` is the format's name, if known.
+    """
     if name is None and not _needs_import(path):
         return validate(path)
     counts = Counter(dict.fromkeys(("users", *Counts.model_fields), 0))
     try:
         reading = importing.read(path, name)
-    except InvalidData as error:  # too damaged for its format to be known
+    except InvalidData as error:  # the file is too damaged to detect its format
         return Validation(ok=False, errors=error.faults, warnings=(), counts=counts)
     importing.check_media(reading)
     for one in reading.users.listed:

@@ -1,4 +1,4 @@
-"""Writing a folder whole or not at all, and over nothing else."""
+"""Writing an output folder completely or not at all, without overwriting other files."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -8,13 +8,14 @@ from cueforge.schemas.base import sha256
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.store import PARTIAL, Store
 
-# Names and contents, the same each time. What makes the folder readable comes last.
+# A function that yields the same file names and contents on every call. The file that makes the folder readable, such
+# as the manifest, comes last.
 Files = Callable[[], Iterable[tuple[str, bytes]]]
 _LITTER = (".DS_Store", "Thumbs.db", "lost+found", PARTIAL)
 
 
 def _occupant(store: Store, files: Files) -> str | None:
-    """Something in the folder that these files would not have put there."""
+    """Return the name of an entry in the folder that differs from `files` or is not among them, or None."""
     tops = {name for name in store.names() if not name.startswith(_LITTER)}
     if not tops:
         return None
@@ -29,7 +30,11 @@ def _occupant(store: Store, files: Files) -> str | None:
 
 
 def publish(store: Store, files: Files) -> None:
-    """A folder that holds some or all of these very files is completed, so a killed command can be repeated."""
+    """Write the files to the folder, and remove what was written if an error occurs.
+
+    The folder must be empty, or hold only some or all of these same files. In that case it is completed, so a killed
+    command can be repeated.
+    """
     if store.is_file():
         raise UsageError(f"{store.url} is a file. Give a new or empty folder.")
     if other := _occupant(store, files):

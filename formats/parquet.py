@@ -117,7 +117,7 @@ def files(split: Split, warn: Callable[[str], None]) -> Iterator[tuple[str, byte
         if not all(medium.path for medium in user.media):
             warn("Some media have no file. Their rows hold null in its place.")
         for table, rows in _tables(user, split):
-            if rows:  # `datasets` refuses an empty table
+            if rows:  # `datasets` rejects an empty table
                 filled.add(table)
                 content = pa.Table.from_pylist([row | {"user": user.id} for row in rows], schemas[table])
                 sink = pa.BufferOutputStream()

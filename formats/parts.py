@@ -1,4 +1,4 @@
-"""What the models of foreign files share: lenient types, dates, and the keys that no field reads."""
+"""Shared parts of the pydantic models of foreign files: lenient types, dates, and access to unknown keys."""
 
 import re
 import unicodedata
@@ -23,12 +23,13 @@ from cueforge.formats.reading import MOST_ERRORS, Parsing
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.dates import Moment
 
-# The keys under which any format has a date, or a list of them.
+# The keys that hold a date or a list of dates, in any supported format.
 _DATED = re.compile(r"date|question_date|haystack_dates|session_[0-9]+_date_time")
 _BETWEEN_WORDS = re.compile(r"""[\s\x00-\x1f\x7f-\x9f_.,:;/'"()\[\]\u2010-\u2015\u3001\u3002-]+""")
 
 
 def dates_in(document: Any) -> Iterator[object]:
+    """Yield every value that is stored under a date key, at any depth of the document."""
     if isinstance(document, dict):
         for key, value in document.items():
             if not _DATED.fullmatch(key):
@@ -41,14 +42,14 @@ def dates_in(document: Any) -> Iterator[object]:
 
 
 def listed(value: object) -> object:
-    """A lone value stands for a list of one."""
+    """Wrap a single string or object in a list. An empty one becomes an empty list."""
     return ([value] if value else []) if isinstance(value, str | dict) else value
 
 
 def _spelled(value: object) -> object:
     if isinstance(value, str):
         return value.strip()
-    if isinstance(value, float) and value.is_integer():  # as a spreadsheet or pandas saves a whole number
+    if isinstance(value, float) and value.is_integer():  # spreadsheets and pandas save 3 as 3.0
         value = int(value)
     return str(value) if type(value) in (int, float) else value
 
@@ -62,13 +63,13 @@ def _filled(text: str) -> str:
 When = Annotated[Moment, PlainValidator(lambda value, info: info.context.calendar.read(value))]
 Words = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
 Several = Annotated[tuple[Words, ...], Field(fail_fast=True), BeforeValidator(listed)]
-# Text, or a number as its digits.
+# A string, or a number converted to a string.
 Spelled = Annotated[str, BeforeValidator(_spelled)]
 Filled = Annotated[Spelled, AfterValidator(_filled)]
 
 
 class Part(BaseModel):
-    """An object in a foreign file. Other keys are allowed, and null counts as absent."""
+    """An object in a foreign file. Unknown keys are allowed, and null counts as absent."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
     whole: SkipValidation[dict[str, Any]]
@@ -77,7 +78,7 @@ class Part(BaseModel):
     @classmethod
     def _read(cls, part: Any, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
         parsing = cast(Parsing, info.context)
-        if parsing.faulty >= MOST_ERRORS:  # the whole has failed, and nobody reads more faults than these
+        if parsing.faulty >= MOST_ERRORS:  # parsing has already failed, and more errors would not be read
             return part
         if isinstance(part, dict):
             part = {key: value for key, value in part.items() if value is not None} | {"whole": part}
@@ -88,25 +89,27 @@ class Part(BaseModel):
             raise
 
     def without(self, *keys: str) -> dict[str, Any]:
+        """Return the original object without the given keys and without null values."""
         return {key: value for key, value in self.whole.items() if key not in keys and value is not None}
 
 
 def label(typed: str) -> str:
+    """Normalise a hand-typed label: NFKC, lower case, and no outer spaces or final full stop."""
     return unicodedata.normalize("NFKC", typed).strip().removesuffix(".").lower()
 
 
 def letter(typed: str) -> str:
-    """Of an option, from `b`, `B.`, `(b)` or a full-width letter."""
+    """Return an option's capital letter, given a form such as `b`, `B.`, `(b)` or a full-width letter."""
     return label(typed).strip("()[] ").upper()
 
 
 def task_name(typed: str) -> str:
-    """Return the name in lower case, with underscores between its words. Every script and symbols such as + stay."""
+    """Return the name in lower case, with underscores between words. All scripts and symbols such as + are kept."""
     name = _BETWEEN_WORDS.sub("_", label(typed)).strip("_") or "other"
     return name if len(name) <= 64 else f"{name[:55].rstrip('_')}_{fingerprint(name)[:8]}"
 
 
 def user_id(name: str) -> str:
-    """The name itself, if a split allows it as an id."""
+    """Return the name if it is a valid user id, and otherwise a sanitised form with a hash appended."""
     plain = re.sub("[^A-Za-z0-9_-]+", "_", name).lstrip("_-")
     return name if plain == name and len(name) <= 64 else f"{plain[:50] or 'user'}-{fingerprint(name)[:8]}"

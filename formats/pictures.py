@@ -1,4 +1,4 @@
-"""The images of a sibling benchmark: a file under the root if there is one, and else the caption alone."""
+"""The images of a sibling benchmark. Each is a file under the root if one exists, and otherwise only a caption."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ _URL = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
 
 class Pictures:
     def __init__(self, root: Store, places: Callable[[str], Iterable[str]] = lambda path: (path,)) -> None:
-        """`places` gives the names under the root at which a written path may lie."""
+        """Look for images under `root`. `places` maps a path in the data to its candidate names under the root."""
         self._root, self._places = Root(root), places
         self._taken: dict[str, tuple[str, str]] = {}
 

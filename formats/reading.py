@@ -1,4 +1,4 @@
-"""What the reader of a foreign format fills: users as records, the media to copy, and faults with their places."""
+"""The output of a foreign format's reader: users as records, the media to copy, and errors with their locations."""
 
 import io
 import pickle
@@ -23,9 +23,9 @@ from cueforge.schemas.split import IMPORTED, UserFiles, count
 from cueforge.schemas.store import Store
 
 Parsed = TypeVar("Parsed")
-# A tallied oddity that occurs more often has one warning for all.
+# A tallied warning that occurs more often than this is reported once, with its count.
 _LISTED = 5
-# A fault in every value of a huge file must not fill the memory.
+# A cap on errors, so that a huge file with an error in every value cannot exhaust the memory.
 MOST_ERRORS = 1000
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 _MENDS = {
@@ -58,41 +58,47 @@ class User:
         return cls(user.id, user.name, user.twin_of, *public, user.profile(), user.events(), user.gold())
 
     def documents(self) -> dict[str, Any]:
-        """By schema."""
+        """Return the user's records by schema name."""
         public = {"dialogue": self.sessions, "medium": self.media, "question": self.questions}
         return public | {"profile": self.profile, "event": self.events, "gold": self.gold}
 
     def digest(self) -> str:
-        """Tells whether the records were edited. Defaults are left out, so a later release's fields change nothing."""
+        """Return a hash that shows whether the records were edited.
+
+        Default values are left out, so fields added in a later release do not change the hash.
+        """
         records = [*self.sessions, *self.media, *self.questions, self.profile, *self.events]
         dumped = [record.model_dump(exclude_defaults=True) for record in records]
         dumped.append(self.gold.model_dump(exclude_defaults=True, exclude={"extra"}))
         return fingerprint(self.id, self.name, self.twin_of, to_jsonable_python(dumped))
 
     def sealed(self, format_: str) -> Self:
-        """Marked as an import. A reader keeps what an export needs in the gold's `extra`, under the format's name."""
+        """Return a copy that is marked as imported, with the format and the digest in the gold's `extra`.
+
+        A reader also keeps the data that an export needs in that `extra`, under the format's name.
+        """
         extra = self.gold.extra | {IMPORTED: {"format": format_, "digest": self.digest()}}
         return replace(self, gold=self.gold.model_copy(update={"extra": extra}))
 
 
 @dataclass
 class Parsing:
-    """What the validators of one value share."""
+    """The context that the validators share while one value is parsed."""
 
     calendar: Calendar
     faulty: int = 0
-    """Objects so far."""
+    """The number of invalid objects so far."""
 
 
 @dataclass(frozen=True)
 class Place:
-    """A value in a foreign file."""
+    """The location of a value in a foreign file, used to report errors and warnings."""
 
     reading: "Reading"
     file: str
     steps: tuple[str | int, ...] = ()
     calendar: Calendar = field(default_factory=Calendar, compare=False)
-    """The whole file's."""
+    """The date parser, shared by the whole file."""
 
     def __truediv__(self, step: str | int) -> Self:
         return replace(self, steps=(*self.steps, step))
@@ -107,7 +113,7 @@ class Place:
         self.reading.warnings.append(self.fault(message))
 
     def tally(self, message: str, value: str = "") -> None:
-        """Warn of an oddity that a file may have a million times. `value` is what stands here."""
+        """Record a warning that may occur very often in one file. `value` is the value at this location."""
         self.reading.tallies[message] += 1
         if self.reading.tallies[message] <= _LISTED:
             self.reading.examples.setdefault(message, []).append(
@@ -115,6 +121,7 @@ class Place:
             )
 
     def note_dates(self) -> None:
+        """Warn if the file's ambiguous dates were resolved from its other dates."""
         if self.calendar.note:
             self.warn(self.calendar.note)
 
@@ -146,7 +153,10 @@ class Spooled(NamedTuple):
 
 
 class Users:
-    """They lie in a temporary file that has no name, so memory holds one at a time and a killed process leaves none."""
+    """The imported users, stored in an unnamed temporary file.
+
+    Only one user is in memory at a time, and a killed process leaves no file behind.
+    """
 
     def __init__(self) -> None:
         self._file = TemporaryFile()  # noqa: SIM115
@@ -169,27 +179,30 @@ class Users:
 
 @dataclass(eq=False)
 class Reading:
+    """The result of reading a foreign data set."""
+
     source: str
     """The benchmark's name."""
     format: str
-    """The name that --format takes."""
+    """The format's name, as given to --format."""
     users: Users = field(default_factory=Users)
     originals: dict[str, Original] = field(default_factory=dict)
-    """By their path in the split."""
+    """The media files to copy, by their path in the split."""
     language: str = "en"
     models: Mapping[str, ModelCard] = field(default_factory=dict)
     dropped_sessions: Counter[str] = field(default_factory=Counter)
-    """By reason."""
+    """The number of dropped sessions, by reason."""
     errors: list[Fault] = field(default_factory=list)
     warnings: list[Fault] = field(default_factory=list)
     tallies: Counter[str] = field(default_factory=Counter)
     examples: dict[str, list[Fault]] = field(default_factory=dict)
-    """By message, like the tallies."""
+    """The first few occurrences of each tallied warning, by message."""
 
     def add(self, place: Place, user: User) -> None:
         self.users.listed.append(self.users.spool(place, user.sealed(self.format)))
 
     def tallied(self) -> Iterator[Fault]:
+        """Yield the tallied warnings. A frequent warning is yielded once, with its count."""
         for message, (first, *others) in self.examples.items():
             if (total := self.tallies[message]) <= _LISTED:
                 yield from (first, *others)

@@ -37,7 +37,7 @@ class Root:
         self._listings: dict[str, dict[str, list[str]]] = {}
 
     def relative(self, written: str) -> str:
-        """A path as a file has it, as a plain name under the root."""
+        """Convert a path from a data file to a normalised name under the root. Reject a path outside the root."""
         path = written.replace("\\", "/")
         outside = Refused(f"{written!r} leaves the data set's root; put the file under it, and give a relative path")
         if "\0" in path or _ELSEWHERE.match(path):
@@ -58,9 +58,9 @@ class Root:
         return self.store.is_file(name)
 
     def find(self, names: Iterable[str], at: Place) -> tuple[str, str] | None:
-        """The first of these names that is a file, and the file's own name.
+        """Return the first name that is a file, paired with its spelling on disk, or None.
 
-        Failing that, one that Windows and macOS would open: they overlook case, and how an accent is stored.
+        If no name matches exactly, ignore case and Unicode normalisation, as Windows and macOS do.
         """
         names = list(names)
         if name := next(filter(self.has, names), None):
@@ -92,7 +92,7 @@ class Root:
             raise Refused(f"cannot be read ({type(error).__name__}); restore it, or allow reading") from error
 
     def take(self, name: str, kind: Modality, named_at: Place) -> tuple[str, str]:
-        """Note a file for copying. Gives its path in the split, and its hash."""
+        """Register a media file for copying, and return its path in the split and its hash."""
         try:
             digest = sha256(data := self.read(name, MEDIUM_SIZE))
             path = f"media/{digest}.{suffix(data, kind)}"

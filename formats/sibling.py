@@ -1,4 +1,4 @@
-"""What the readers of the sibling benchmarks share: finding the files, and making a user of each item in them."""
+"""The shared code of the sibling benchmarks' readers: find the files, and convert each item to a user."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -25,7 +25,7 @@ def parent(path: Store) -> Store:
 
 
 def _dates(file: Store) -> Iterator[object]:
-    """In a pass of its own, which leaves any damage for the real one to report."""
+    """Yield all dates of a file in a separate pass. Errors are ignored here, because the main pass reports them."""
     with suppress(InvalidData):
         for _, item in stream.items(file, Place(Reading("", ""), "")):
             yield from dates_in(item)
@@ -33,25 +33,25 @@ def _dates(file: Store) -> Iterator[object]:
 
 @dataclass(frozen=True)
 class Sibling:
-    """A reader."""
+    """The reader for one sibling benchmark."""
 
     name: str
     source: str
     matches: Callable[[Mapping[str, Any]], bool]
-    """Is given a glance at a file."""
+    """A function that tells whether a file is in this format, given the keys from `stream.glance`."""
     maker: Callable[[Store], MakeUser]
-    """Is given the folder of a file."""
+    """A function that takes a file's folder, and returns the converter from the file's items to users."""
     folders: tuple[str, ...] = ("data",)
-    """Where the files may lie under a folder that is given, if not in it."""
+    """The subfolders to search if the given folder itself has no matching file."""
     file_per_user: bool = False
     subset: frozenset[str] | None = None
-    """Where each item is a question: the `question_id` of those to read."""
+    """The `question_id` values to read, for a format in which each item is a question."""
 
     def recognises(self, path: Store) -> bool:
         return self.matches(stream.glance(path)) if path.is_file() else bool(self._find(path)[0])
 
     def _find(self, path: Store) -> tuple[list[str], list[str]]:
-        """Under a folder, the files to read and the others beside them."""
+        """Return the files to read under a folder, and the other data files next to them."""
         for prefix in () if path.exists(MANIFEST) else ("", *(f"{name}/" for name in self.folders)):
             names = []
             with suppress(OSError):
@@ -59,7 +59,7 @@ class Sibling:
             files = [prefix + name for name in names if name.lower().endswith(stream.SUFFIXES) and name[0] != "."]
             glances = {file: stream.glance(path / file) for file in files}
             if own := [file for file in files if self.matches(glances[file])]:
-                # A damaged file among the users' must be an error, or a user would be missed.
+                # Include damaged files so that they give an error. Otherwise a user would be silently missed.
                 own = [file for file in files if file in own or (self.file_per_user and not glances[file])]
                 return own, [file for file in files if file not in own]
         return [], []
@@ -70,7 +70,7 @@ class Sibling:
             self._file(path, Place(reading, path.url.rpartition("/")[2]))
         else:
             self._folder(path, reading)
-        # Where each question is a user, the file's order would give its task away.
+        # Sort by id: where each question is a user, the file's order would reveal the question's task.
         reading.users.listed.sort(key=lambda one: one.entry.id)
         return reading
 

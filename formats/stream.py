@@ -1,4 +1,4 @@
-"""A file of any size, one item at a time."""
+"""Streaming of a JSON or Parquet file of any size, one item at a time."""
 
 import io
 import json
@@ -24,11 +24,12 @@ from cueforge.schemas.syntax import FENCE, UNFENCE
 Event = tuple[str, Any]
 SUFFIXES = (".json", ".parquet")
 _CHUNK, _LARGEST_CHUNK = 1 << 16, 1 << 21
-# More than the largest published item has, so the order of an item's keys does not matter.
+# These limits exceed the largest published item, so the order of an item's keys does not affect format detection.
 _GLANCED_EVENTS, _GLANCED_SIZE = 200_000, 16 * MB
-_DEEPEST = 12  # steps of a pointer to damage, which endless nesting may be
+_DEEPEST = 12  # the maximum steps in an error's JSON pointer, since the error may be endless nesting
 _PARQUET = b"PAR1"
-# An escaped backslash, a surrogate pair, or half of one. ijson would garble a half and the character after it.
+# An escaped backslash, a surrogate pair, or a lone surrogate. ijson would corrupt a lone surrogate and the character
+# after it.
 _ESCAPES = re.compile(r"\\(?:\\|ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE)
 _PAIR = len(r"\ud83d\ude00")
 _UNREADABLE = (ijson.JSONError, ValueError, RecursionError)
@@ -52,7 +53,7 @@ def _is_parquet(source: IO[bytes]) -> bool:
 
 
 class _Text:
-    """JSON as events, from a file in any Unicode encoding. `size` is what was read since it was last set to 0."""
+    """The JSON events of a file in any Unicode encoding. `size` counts the bytes read since it was last reset."""
 
     def __init__(self, source: IO[bytes], most: int, top: Place | None = None) -> None:
         self._source, self._most, self._top = source, most, top
@@ -68,11 +69,11 @@ class _Text:
         return "\ufffd" if escape[1] else escape[0]
 
     def _chunks(self) -> Iterator[bytes]:
-        """As UTF-8. The end of a piece waits for the next, since it may be the start of an escape."""
+        """Yield the file as UTF-8 chunks. The end of each chunk is held back, since it may start an escape."""
         with io.TextIOWrapper(self._source, json.detect_encoding(_head(self._source)), newline="") as text:
             rest, unbroken = "", 0
             while piece := rest + (more := text.read(min(max(_CHUNK, unbroken // 4), _LARGEST_CHUNK))):
-                # The parser goes over an unfinished string again for each piece, so a long one gets longer pieces.
+                # The parser rescans an unfinished string for each chunk, so chunks grow inside a long string.
                 unbroken = 0 if piece.count('"') > piece.count('\\"') else unbroken + len(more)
                 self._cut = max(0, len(piece) - _PAIR) if more else len(piece)
                 mended, rest = _ESCAPES.sub(self._whole, piece), piece[self._cut :]
@@ -87,7 +88,7 @@ def _rows(source: IO[bytes]) -> Iterator[dict[str, Any]]:
     from pyarrow import parquet
 
     file = parquet.ParquetFile(source, buffer_size=_CHUNK, pre_buffer=False)
-    # Before anything is unpacked, only the mean of a group's rows is known.
+    # Before decompression, only the mean size of the rows in a row group is known.
     for group in map(file.metadata.row_group, range(file.num_row_groups)):
         if group.total_byte_size > DOCUMENT.size * max(1, group.num_rows):
             raise too_large(DOCUMENT.size)
@@ -100,9 +101,9 @@ def _rows(source: IO[bytes]) -> Iterator[dict[str, Any]]:
 
 
 def glance(file: Store) -> dict[str, Any]:
-    """The keys near the start of a file, at any depth, each with its first value if that is no list or object.
+    """Return the keys near the start of a file, at any depth, each with its first value if that is a scalar.
 
-    A damaged file gives the keys before the damage.
+    For a damaged file, return the keys before the damage.
     """
     found: dict[str, Any] = {}
     with suppress(OSError, *_UNREADABLE), _open(file) as source:
@@ -121,7 +122,7 @@ class _Document:
         self._text, self._events = text, text.events
         self._values = self._listed = 0
         self.steps: list[str | int] = []
-        """Of the value that is being read."""
+        """The path of the value that is being read."""
 
     def _members(self) -> Iterator[tuple[str, Event]]:
         seen = set()
@@ -154,7 +155,7 @@ class _Document:
         return list(self._elements())
 
     def _items(self) -> Iterator[Any]:
-        """The limits hold for each."""
+        """Yield the items of a list. The size limits apply to each item separately."""
         self._listed = len(self.steps) + 1
         for item in self._elements():
             self._values = self._text.size = 0
@@ -203,12 +204,15 @@ def _naming_damage(top: Place, form: str, document: _Document | None = None) -> 
 
 
 def check_start(file: Store, top: Place) -> None:
-    """Raises the damage that cut a glance short, if any did."""
+    """Raise an error if the file's first item is damaged. `glance` ignores such errors."""
     next(items(file, top), None)
 
 
 def items(file: Store, top: Place) -> Iterator[tuple[Place, Any]]:
-    """The entries of a list or of `{"data": [...]}`, the rows of a Parquet file, or else the whole document."""
+    """Yield each item of a file with its location.
+
+    The items are the entries of a list or of `{"data": [...]}`, the rows of a Parquet file, or else the whole document.
+    """
     with _open(file) as source:
         if _is_parquet(source):
             with _naming_damage(top, "Parquet"):

@@ -1,4 +1,4 @@
-"""A file that chooses some of a benchmark's questions, such as MEMLENS's agent_subset_195.json."""
+"""A file that selects a subset of a benchmark's questions, such as MEMLENS's agent_subset_195.json."""
 
 from pydantic import Field
 

@@ -1,4 +1,4 @@
-"""A list of turns with roles, as rounds: a user's turn with the replies that follow it."""
+"""Grouping of turns into rounds. A round is a user's turn with the replies that follow it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, Literal, TypeVar
@@ -36,7 +36,10 @@ def rounds_of(
     turns: Sequence[AnyTurn],
     messages: Callable[[Place, AnyTurn, str], list[Message]],
 ) -> Iterator[tuple[Round, list[AnyTurn]]]:
-    """Each round that is not empty, with its turns. `messages` is given a turn, and a name for its images."""
+    """Yield each non-empty round with its turns.
+
+    `messages` converts one turn to messages, given its location, the turn and a prefix for its images' ids.
+    """
     starts = [index for index, turn in enumerate(turns) if turn.role == "user" or not index]
     for number, (start, end) in enumerate(zip(starts, [*starts[1:], len(turns)], strict=False), 1):
         name, own = f"{session}:{number}", list(turns[start:end])

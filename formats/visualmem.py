@@ -1,4 +1,4 @@
-"""VisualMem: personas whose events each hold a dialogue, and the multiple-choice questions about it."""
+"""The VisualMem reader. Each persona has events, and each event has a dialogue and multiple-choice questions."""
 
 from functools import partial
 from string import ascii_uppercase

@@ -1,4 +1,4 @@
-"""What an audit finds."""
+"""The records of an audit's results."""
 
 from typing import Literal
 
@@ -17,31 +17,33 @@ class Figure(Record):
     value: float
     n: Count
     families: Count
-    """The independent units: users, each with their twin."""
+    """The number of independent units. A user and their twin count as one."""
     chance: float | None = None
     interval: tuple[float, float] | None = None
-    """95%."""
+    """The 95% confidence interval."""
     p: Share | None = None
-    """One-sided, and corrected for the number of tests."""
+    """The one-sided p-value, corrected for multiple tests."""
 
 
 class Check(Record):
+    """The result of one check of an audit."""
+
     name: Text
     value: float | None
     ok: bool | None
-    """Null unless it passed or failed."""
+    """True if the check passed, false if it failed, and null for any other status."""
     status: Status
-    """Incomplete: model calls failed. Measured: a figure that nothing is required of."""
+    """`incomplete` means that model calls failed. `measured` means that the figure has no pass criterion."""
     message: Text
     n: Count | None = None
-    """How many things were checked."""
+    """The number of items that were checked."""
     chance: float | None = None
     interval: tuple[float, float] | None = None
     p: Share | None = None
     parts: dict[str, Figure] = Field(default_factory=dict)
-    """By task, or by explicitness and task."""
+    """The figures by task, or by explicitness and task."""
     findings: tuple[Text, ...] = ()
-    """The first faults, each with its place. They can give answers away, so audit.json never holds them."""
+    """The first errors found, each with its location. They can reveal answers, so audit.json never contains them."""
 
 
 class Audit(Record):
@@ -51,16 +53,17 @@ class Audit(Record):
     format_version: Literal[1]
     source: Text
     split_hash: Sha256 | None
-    """Null if the split is too damaged to have one."""
+    """The hash of the audited split. Null if the split is too damaged to be hashed."""
     ok: bool | None
-    """False if a check failed. Otherwise null if one was inconclusive, not run or incomplete. Only true is a pass."""
+    """False if any check failed. Otherwise null if any check was inconclusive, not run or incomplete. Only true is a
+    pass."""
     checks: tuple[Check, ...] = Field(min_length=1)
     models: dict[str, ModelCard] = Field(default_factory=dict)
     notes: tuple[Text, ...] = ()
 
     @property
     def verdict(self) -> str:
-        """One sentence."""
+        """The audit's outcome in one sentence."""
         if self.ok:
             return "The audit passed."
         if self.ok is False:

@@ -1,4 +1,4 @@
-"""What all records share."""
+"""Base classes, field types and hashing that all records share."""
 
 import hashlib
 import json
@@ -12,14 +12,14 @@ FORMAT_VERSION: Final = 1
 
 Text = Annotated[str, Field(min_length=1)]
 Slug = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=64)]
-# In any script, with no space or control character. It is shown as text, and is never part of a path.
+# A task name may be in any script, without spaces or control characters. It is only displayed, never used in a path.
 TaskName = Annotated[str, Field(pattern=r"^[^\u0000-\u0020\u007f-\u009f]+$", max_length=64)]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(ge=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Language = Literal["en", "zh"]
-# Validators may ignore `format`, so the pattern says it again.
+# Validators may ignore `format`, so the pattern repeats the constraint.
 Date = Annotated[date, Field(json_schema_extra={"pattern": r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"})]
 
 
@@ -31,15 +31,16 @@ class Record(BaseModel):
 
 class Importable(Record):
     extra: dict[str, JsonValue] = Field(default_factory=dict)
-    """Keys of a source benchmark that this format has no place for. No memory is ever shown them."""
+    """Fields of a source benchmark that this format does not define. They are never shown to a memory."""
 
 
 def release() -> str:
+    """Return the package's name and version."""
     return f"cueforge {version('cueforge')}"
 
 
 def is_guessable(seed: int) -> bool:
-    """Whether someone could find this seed by trying one after another."""
+    """Return whether the seed is small enough to be found by brute force."""
     return seed.bit_length() < 64
 
 
@@ -48,6 +49,6 @@ def sha256(data: bytes) -> str:
 
 
 def fingerprint(*parts: Any) -> str:
-    """A hash of records and JSON values that is the same in every process."""
+    """Return a hash of records and JSON values that is the same in every process."""
     text = json.dumps(parts, sort_keys=True, default=lambda record: record.model_dump(mode="json"))
     return sha256(text.encode())

@@ -1,4 +1,4 @@
-"""A split's dataset card. It lies beside the manifest, so it holds no secret from gold."""
+"""A split's dataset card. The card is public, like the manifest, so it contains no secret from gold."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,15 +12,15 @@ from cueforge.schemas.store import Store
 
 CARD = "README.md"
 _MARK = "<!-- Cueforge rewrites this file while this line is its first. -->"
-# What can open markup anywhere in a line, and what makes a bare address a link.
+# Characters that start markup anywhere in a line, or that turn a bare address into a link.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 
 def write_card(store: Store, manifest: Manifest, audit: Audit | None = None, split: Store | None = None) -> None:
-    """Write README.md, and audit.json if an audit is given. `split` is where the split is, if not in `store`.
+    """Write README.md, and audit.json if an audit is given. `split` is the split's location, if not `store`.
 
-    With none given, an audit.json that is there is shown if it is of these very files, and deleted if not.
-    A README.md that someone else wrote is left alone.
+    If no audit is given, an existing audit.json is shown if it matches the split's hash, and is deleted otherwise. A
+    README.md that Cueforge did not write is left unchanged.
     """
     if audit:
         public = tuple(check.model_copy(update={"findings": ()}) for check in audit.checks)
@@ -48,13 +48,16 @@ def _current_audit(store: Store, manifest: Manifest) -> Audit | None:
         if audit.split_hash == split_of(store, manifest).hash:
             return audit
     except (InvalidData, OSError):
-        pass  # it cannot be shown to be of this split
+        pass  # the audit cannot be confirmed to belong to this split
     store.delete(AUDIT)
     return None
 
 
 def _text(value: object) -> str:
-    """On one line, with no markup. It must not start a line, where more characters have a meaning."""
+    """Return the value on one line, with Markdown escaped.
+
+    The result must not start a line, because more characters are markup there.
+    """
     return _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))
 
 

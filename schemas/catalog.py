@@ -12,65 +12,72 @@ Word = Annotated[str, Field(pattern=r"[^\s*]")]
 
 
 class Thing(Record):
-    """Something that can be in a photo."""
+    """An object that can appear in a photo."""
 
     name: Text
-    """In English and with its article, as in "a red umbrella". It is drawn and verified by this name."""
+    """The object's English name with its article, as in "a red umbrella". Used to draw and to verify the object."""
     local: Text | None = None
-    """Its name in the catalog's language, if that is not English."""
+    """The object's name in the catalog's language, if that is not English."""
     cutout: Slug
-    """The collage backend's picture of it: an OpenMoji code, or the name of a file in a folder of cut-outs."""
+    """The object's picture for the collage backend: an OpenMoji code, or a file name in a folder of cut-outs."""
     tint: str | None = Field(default=None, pattern=r"^#[0-9a-fA-F]{6}$")
     rests_on: Literal["furniture", "ground", "frame"] = "furniture"
-    """In a collage. A head and shoulders rest on the lower edge of the frame."""
+    """Where the object is placed in a collage. `frame` is the photo's lower edge, for a head and shoulders."""
 
 
 class Sound(Record):
+    """A sound that can be heard behind a voice message."""
+
     id: Slug
-    """Its name in the synthesised library, or in a folder of recordings."""
+    """The sound's name in the library of synthesised sounds, or in a folder of recordings."""
     name: Text
-    """In English. It is generated and verified by this name."""
+    """The sound's English name. Used to generate and to verify the sound."""
     local: Text | None = None
-    """Its name in the catalog's language, if that is not English."""
+    """The sound's name in the catalog's language, if that is not English."""
 
 
 class Value(Record):
+    """One possible value of a trait."""
+
     id: Slug
     label: Text
-    """The text of its option."""
+    """The text of the answer option for this value."""
     fact: Text
-    """As the user would say it, with {other} for the name of a person or a pet."""
+    """The value as the user would state it. {other} stands for the name of a person or a pet."""
     words: tuple[Word, ...] = Field(min_length=1)
-    """Each gives this value away. Plurals match too, and a closing * matches any ending."""
+    """Words that reveal this value. Plurals match too, and a trailing * matches any ending."""
     thing: Thing | None = None
     sound: Sound | None = None
     picture: Thing | None = None
-    """What stands for it in an image option, if it has no thing."""
+    """The object that represents this value in an image option, if the value has no `thing`."""
     recommendations: tuple[Text, ...] = ()
     gift: Thing | None = None
-    """A recommendation that can be an image option."""
+    """A recommendation that can be shown as an image option."""
 
 
 class Trait(Record):
+    """A property of a user, with its possible values and the questions about it."""
+
     id: Slug
     kind: Literal["habit", "item", "person", "pet"]
     entity: Slug | None = None
-    """Makes it a further detail of the person or pet that the trait with this id introduces."""
+    """The id of the trait that introduces a person or a pet, if this trait is a further detail about them."""
     domain: Text
     subcategory: Text
     question: Text
     wordings: tuple[Text, ...] = ()
-    """Other ways to put the question."""
+    """Other wordings of the question."""
     recommendation_question: Text | None = None
-    """Needed for a habit."""
+    """The text of the Personalized Recommendation question. Required for a habit."""
     words: tuple[Word, ...] = ()
-    """Each raises the topic, whatever the value."""
+    """Words that mention the trait's topic, whatever its value."""
     rival_words: tuple[Word, ...] = ()
-    """Each suggests an answer that is none of the values. No text may say them, even of an explicit trait."""
+    """Words that suggest an answer outside `values`. No text may contain them, even if the trait is explicit."""
     places: tuple[Place, ...] = ()
-    """Where a session about it may be set. Empty means anywhere."""
+    """The places where a session about this trait may be set. Empty means any place."""
     values: tuple[Value, ...] = Field(min_length=4)
-    """Mutually exclusive. All have a thing, or all a sound, or none has either and the trait can only be said."""
+    """The mutually exclusive values. Either all have a `thing`, or all have a `sound`, or none has either. In the last
+    case, the trait can only be stated in words."""
 
     @property
     def seen(self) -> bool:
@@ -82,39 +89,39 @@ class Trait(Record):
 
 
 class Aside(Record):
-    """Small talk that a user makes in passing, for refusal questions to ask about."""
+    """A fact that a user mentions in passing. Refusal questions ask about such facts."""
 
     id: Slug
     noun: Text
-    """What the values are, as in "river"."""
+    """The category of the values, such as "river"."""
     sibling: Text | None = None
-    """Another noun that takes the same values, as "juice flavour" does those of "jam flavour"."""
+    """Another noun that takes the same values, such as "juice flavour" for "jam flavour"."""
     values: tuple[Word, ...] = Field(min_length=4)
 
 
 class Frame(Record):
-    """The form of a refusal group. Each text may hold {noun}, {sibling} and {other}, a person's name."""
+    """The templates for a refusal group. Each text may contain {noun}, {sibling} and {other}, a person's name."""
 
     subtype: Subtype
     question: Text
-    """With {name} and {noun}."""
+    """The question's template, with {name} and {noun}."""
     fact: Text
-    """With {value}: what the user says, so that the question has an answer."""
+    """The template, with {value}, for the user's statement that makes the question answerable."""
     lure: Text
-    """With {value}: what the user says instead, so that it has none."""
+    """The template, with {value}, for the misleading statement that replaces `fact` and leaves no answer."""
 
 
 class Catalog(Record):
-    """Traits, and the neutral material around them."""
+    """The traits from which users are planned, and neutral material that reveals no trait."""
 
     language: Language = "en"
     traits: tuple[Trait, ...] = Field(min_length=1)
     asides: tuple[Aside, ...] = ()
     frames: tuple[Frame, ...] = ()
     clutter: dict[Place, tuple[Thing, ...]] = Field(default_factory=dict)
-    """Things that fill a scene and mean nothing."""
+    """Objects that fill a scene and are evidence for nothing, by place."""
     occupations: tuple[Text, ...] = Field(min_length=1)
     temperaments: tuple[Text, ...] = Field(min_length=1)
     occasions: tuple[Text, ...] = Field(min_length=1)
-    """Kinds of event."""
+    """The kinds of event that a session can be about."""
     pet_names: tuple[Text, ...] = ()

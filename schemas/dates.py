@@ -1,4 +1,4 @@
-"""Dates as people write them. Which of 03/04/2024 is the day is never guessed."""
+"""Parsing of hand-written dates. The order of day and month in a date like 03/04/2024 is never guessed."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ _FILLER = re.compile(
     r"|(?<=\bsep)t\b|(?:星期|周)[一二三四五六日天]|[年月日]"
 )
 _COMPACT = re.compile(r"\A((?:19|20)[0-9]{2})([0-9]{2})([0-9]{2})\Z")
-# None of these can be read in two ways.
+# Unambiguous formats.
 _PLAIN = ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 MONTH_FIRST, DAY_FIRST = "month", "day"
 _YEAR_LAST = {MONTH_FIRST: "%m %d %Y", DAY_FIRST: "%d %m %Y"}
@@ -34,7 +34,7 @@ class Moment(NamedTuple):
 
 
 def _readings(value: object) -> dict[str | None, Moment]:
-    """By what comes first, or under None if the spelling leaves no choice."""
+    """Return the possible readings of a date, keyed by the field that comes first, or by None if unambiguous."""
     found: dict[str | None, Moment] = {}
     if len(text := unicodedata.normalize("NFKC", str(value)).strip().lower()) > _LONGEST:
         return found
@@ -54,20 +54,21 @@ def _readings(value: object) -> dict[str | None, Moment]:
 
 
 class Calendar:
-    """Reads the dates of one file."""
+    """A parser for the dates of one file."""
 
     def __init__(self, written: Callable[[], Iterable[object]] = tuple, slashed: str | None = None) -> None:
-        """`written` gives all the file's dates, and is called only if one is in doubt.
+        """Create a parser that resolves an ambiguous date from the file's other dates.
 
-        `slashed` is what the file's format puts first in a date with slashes. The file's own dates overrule it.
+        `written` returns all the file's dates, and is called only if a date is ambiguous. `slashed` is the field that
+        the file's format puts first in a date with slashes. The file's own dates take priority over `slashed`.
         """
         self._written, self._slashed = written, slashed
         self.note: str | None = None
-        """Says how dates in doubt were read, if other dates settled any."""
+        """A warning that says how ambiguous dates were read, if other dates in the file decided the order."""
 
     @cached_property
     def _witnesses(self) -> dict[str | None, object]:
-        """For each order, a date that can be read in no other."""
+        """For each order of day and month, a date in the file that is valid only in that order."""
         found: dict[str | None, object] = {}
         for value in self._written():
             if len(readings := _readings(value)) == 1 and None not in readings:

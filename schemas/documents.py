@@ -1,4 +1,4 @@
-"""JSON and YAML documents, and their check against the published JSON Schemas."""
+"""Reading and writing JSON and YAML documents, with validation against the published JSON Schemas."""
 
 import difflib
 import json
@@ -51,6 +51,8 @@ TYPES: dict[str, Any] = {
 
 
 class Fault(Record):
+    """An error or a warning, with its file and JSON pointer."""
+
     file: str
     pointer: str
     message: str
@@ -69,10 +71,12 @@ class InvalidData(CueforgeError):
 
 
 def pointer(*path: str | int) -> str:
+    """Return the JSON pointer for a path of keys and indices."""
     return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
+    """Return a hint for an unknown word: the closest known name, or else a list of all known names."""
     names = sorted(known)
     close = difflib.get_close_matches(word, names, n=1)
     return f"did you mean {close[0]!r}?" if close else f"use one of: {', '.join(names)}"
@@ -80,7 +84,7 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 @contextmanager
 def naming(file: str) -> Iterator[None]:
-    """A refusal becomes a fault of this file."""
+    """Convert a `Refused` error in the block to an `InvalidData` error that names `file`."""
     try:
         yield
     except Refused as refusal:
@@ -103,7 +107,7 @@ def read_text(file: str) -> str:
 
 
 def read_typed(text: str, file: str) -> Any:
-    """A file that a person wrote: JSON if its name says so, and else YAML."""
+    """Parse a hand-written file: as JSON if its name ends in .json, and otherwise as YAML."""
     with naming(file):
         return (json_of if file.lower().endswith(".json") else yaml_of)(text, DOCUMENT)
 
@@ -119,8 +123,12 @@ def _quick_validator(schema: str) -> jsonschema_rs.Draft202012Validator:
 
 
 def _errors(schema: str, document: Any) -> Iterable["ValidationError"]:
-    """A compiled validator passes sound documents. The slow one says more about a fault, and has the last word."""
-    with suppress(ValueError):  # YAML has values that JSON has not
+    """Return the schema errors of a document.
+
+    A fast compiled validator accepts valid documents. Any other document goes to the slow validator, which gives more
+    detail and makes the final decision.
+    """
+    with suppress(ValueError):  # YAML has values that JSON cannot represent
         if _quick_validator(schema).is_valid(document):
             return ()
     from jsonschema import Draft202012Validator as Validator
@@ -129,7 +137,7 @@ def _errors(schema: str, document: Any) -> Iterable["ValidationError"]:
 
 
 def _quotes(value: object, wanted: object) -> str:
-    """The mend, where YAML took a text for something else or the other way round."""
+    """Return a hint about quotes for a value that YAML parsed as the wrong type, or an empty string."""
     if wanted == "string" and isinstance(value, int | float):
         return "; put it in quotes"
     if wanted in ("integer", "number") and isinstance(value, str):
@@ -142,7 +150,7 @@ def _explain(error: "ValidationError") -> Iterator[tuple[str, str]]:
     instance: Any = error.instance
     schema: Any = error.schema
     if error.validator == "anyOf" and schema["anyOf"][1:] == [{"type": "null"}]:
-        for inner in error.context:  # an optional field: only the faults of its real type say anything
+        for inner in error.context:  # an optional field: only the errors of its non-null type are useful
             if inner.relative_schema_path[0] == 0:
                 yield from _explain(inner)
     elif error.validator == "additionalProperties":
@@ -176,7 +184,7 @@ def _adapter(record: Any) -> TypeAdapter[Any]:
 
 
 def parse(schema: str, document: Any, file: str, record: Any = None) -> Any:
-    """The typed form of a document that passes its schema."""
+    """Validate a document against its schema, and return it as typed records."""
     if faults := schema_faults(schema, document, file):
         raise InvalidData(faults)
     try:
@@ -189,7 +197,7 @@ def parse(schema: str, document: Any, file: str, record: Any = None) -> Any:
 
 
 def dump(schema: str, records: Any, file: str, *, indent: int | None = 2) -> bytes:
-    """Records as JSON. Nothing is written that its schema would refuse."""
+    """Serialise records as JSON. Raise `InvalidData` if the result does not match the schema."""
     document = to_jsonable_python(records)
     if faults := schema_faults(schema, document, file):
         raise InvalidData(faults)

@@ -2,20 +2,20 @@
 
 
 class CueforgeError(Exception):
-    """Invalid data or unfinished work."""
+    """The base error, raised for invalid data or unfinished work."""
 
     exit_status = 1
 
 
 class UsageError(CueforgeError):
-    """A wrong call or config, found before any work starts."""
+    """An invalid command or config, found before any work starts."""
 
     exit_status = 2
 
 
 class WouldReplace(UsageError):
-    """A command would replace finished work, and was not told to."""
+    """The error raised when a command would overwrite finished work without being told to."""
 
 
 class Refused(ValueError):
-    """Why an input cannot be used, and the mend. Whoever catches it adds the file and the place."""
+    """A rejected input. The message gives the reason and the fix; the caller adds the file and the location."""

@@ -1,4 +1,4 @@
-"""The private half of a split: what is true, and where the evidence lies."""
+"""The private half of a split: the ground truth, and the location of the evidence."""
 
 from typing import Annotated, Literal
 
@@ -34,7 +34,7 @@ Seconds = Annotated[float, Field(ge=0)]
 
 
 class Profile(Importable):
-    """Who a user is. It is drawn apart from the values of their traits."""
+    """A user's personal details. They are sampled independently of the user's trait values."""
 
     name: Text
     age: Count | None = None
@@ -46,7 +46,7 @@ class Profile(Importable):
 
 
 class Event(Importable):
-    """What one session is about."""
+    """The topic of one session."""
 
     session: Text
     date: Date
@@ -55,22 +55,22 @@ class Event(Importable):
     """The explicit trait that the user talks about."""
     text: Text
     padding: bool = False
-    """The session only makes the history longer. No question rests on it."""
+    """Whether the session only makes the history longer. No question depends on such a session."""
 
 
 class Fact(Record):
     """A user's value for one trait."""
 
     trait: Slug
-    """The id of one of the catalog's traits, of one of its asides, or of a thread."""
+    """The id of a trait or an aside in the catalog, or of a thread."""
     explicitness: Explicitness
     options: tuple[Slug, ...]
     value: Slug | None
-    """Null if the history says nothing about this trait."""
+    """The id of the user's value. Null if the history says nothing about this trait."""
 
 
 class Box(Record):
-    """Part of a picture, in shares of its width and height."""
+    """A rectangle in a picture, in fractions of the picture's width and height."""
 
     left: Share
     top: Share
@@ -79,38 +79,45 @@ class Box(Record):
 
 
 class Span(Record):
+    """A time range in a clip, in seconds."""
+
     start: Seconds
     end: Seconds
 
 
 class Cue(Record):
+    """An object in a photo, or a sound in a clip, that shows a value of a trait."""
+
     trait: Slug
     role: Literal["subject", "edge", "background"]
     description: Text
     box: Box | None = None
     span: Span | None = None
     decibels: float | None = None
-    """A sound's level against the speech."""
+    """The sound's level relative to the speech."""
     decoy: bool = False
-    """It belongs to a wrong option. Outside a thread, it occurs less often than the right one's cue."""
+    """Whether the cue supports a wrong option. Outside a thread, a decoy occurs less often than the right option's
+    cue."""
     elsewhere: Text | None = None
-    """The other person in whose home the dialogue places this photo."""
+    """The name of the other person, if the dialogue says that the photo was taken in that person's home."""
     verified: bool
-    """Whether a perception model picked it, in the finished medium, from among its rivals."""
+    """Whether a perception model identified the cue in the finished medium, from among the alternatives."""
 
 
 class Track(Record):
     """A clip's background sound with no speech over it."""
 
     path: str = Field(pattern=r"^tracks/[0-9a-f]{64}\.wav$")
-    """Relative to the split's gold folder."""
+    """The file's path, relative to the split's gold folder."""
     sha256: Sha256
 
 
 class MediumTruth(Importable):
+    """The ground truth about one photo or clip."""
+
     medium: Text
     round: Text | None
-    """Null for a picture in a question."""
+    """The id of the round in which the medium is sent. Null for a picture in a question."""
     description: str
     """What the photo shows, or what is heard behind the speech."""
     speech: Text | None = None
@@ -120,13 +127,13 @@ class MediumTruth(Importable):
 
 
 class Portrait(Record):
-    """A person, a pet or a possession on its own: the reference for every photo that it is in."""
+    """A picture of one person, pet or possession alone, used as the reference for every photo that shows it."""
 
     trait: Slug
     name: Text | None = None
     description: Text
     path: str = Field(pattern=r"^portraits/[0-9a-f]{64}\.jpg$")
-    """Relative to the split's gold folder."""
+    """The file's path, relative to the split's gold folder."""
     sha256: Sha256
     verified: bool
 
@@ -140,27 +147,28 @@ class Key(Importable):
     answer: Text
     """An option's letter, or free text if the question has no options."""
     unanswerable: bool = False
-    """The right answer is to refuse. The evidence is then that of a lure."""
+    """Whether the right answer is a refusal. If so, the evidence fields point to the lure (the misleading evidence)."""
     group: Text | None = None
-    """Joins a refusal question to its answerable companions."""
+    """The id of the refusal group, which links an unanswerable question to its answerable companions."""
     subtype: Subtype | None = None
-    """Of its refusal group."""
+    """The subtype of the question's refusal group."""
     trait: Slug | None = None
     evidence: tuple[Text, ...] = ()
-    """Ids of rounds."""
+    """The ids of the rounds that hold the evidence."""
     evidence_media: tuple[Text, ...] = ()
     evidence_sessions: tuple[Text, ...] = ()
-    """Ids of all the sessions that a source benchmark names as evidence, some of which may hold no evidence round."""
+    """The ids of all sessions that a source benchmark names as evidence. Some may contain no evidence round."""
 
 
 class Remark(Record):
-    """A statement that a question rests on, or that is there to mislead."""
+    """A statement by the user that is either evidence for a question or a distractor."""
 
     round: Text
     text: Text
-    """The user's message has these words, in this order."""
+    """The remark's words. The user's message contains them in this order."""
     claim: Text | None = None
-    """What it asserts: a value, a statement, a label or a person's name. Null if uncounted, or of the user's home."""
+    """What the remark asserts: a value, a statement, a label or a person's name. Null for an event that does not count
+    in a counting question, and for a photo of the user's own home."""
     days_ago: Count = 0
 
 
@@ -173,16 +181,16 @@ class Thread(Record):
 
 
 class Drop(Record):
-    """Something that was planned and is not in the split."""
+    """Something that was planned but is not in the split."""
 
     what: Literal["session", "question", "bio"]
     trait: Slug | None
     reason: Slug
     detail: str = ""
     task: Slug | None = None
-    """Of a question."""
+    """The task of a dropped question."""
     pictured: bool = False
-    """The question's options were pictures."""
+    """Whether the dropped question's options were pictures."""
 
 
 class Gold(Importable):

@@ -13,11 +13,11 @@ Letter = Annotated[str, Field(pattern=r"^[A-Z]$")]
 class Message(Importable):
     role: Literal["user", "assistant"]
     speaker: Text | None = None
-    """A name, where the role does not say who speaks."""
+    """The speaker's name, if the role does not identify the speaker."""
     text: Text | None = None
-    """Null in a voice message, whose words are only in its audio."""
+    """The typed text. Null in a voice message, whose words are only in its audio."""
     media: tuple[Text, ...] = ()
-    """Ids of this user's media."""
+    """The ids of the media sent with the message, from this user's media.json."""
 
 
 class Round(Importable):
@@ -35,12 +35,13 @@ class Session(Importable):
 
 
 class Medium(Importable):
-    """A photo or a clip."""
+    """A photo or an audio clip."""
 
     id: Text
     kind: Modality
     path: str | None = Field(pattern=r"^media(/[A-Za-z0-9_-][A-Za-z0-9_.-]*)+$")
-    """Relative to the split's public folder. Null if a source gave a caption but no file."""
+    """The file's path, relative to the split's public folder. Null if the source benchmark gave a caption but no
+    file."""
     sha256: Sha256 | None
     caption: str | None = None
     """A source benchmark's own caption: what a photo shows, or what is heard behind the speech."""
@@ -52,7 +53,7 @@ class Option(Record):
     letter: Letter
     text: Text | None = None
     image: Text | None = None
-    """The id of a medium, for an option that is a picture."""
+    """The id of the picture, if the option is a picture."""
 
 
 class Question(Importable):
@@ -62,6 +63,6 @@ class Question(Importable):
     text: Text
     options: tuple[Option, ...] = ()
     media: tuple[Text, ...] = ()
-    """Ids of media that are shown with the question."""
+    """The ids of the media that are shown with the question."""
     date: Date | None = None
-    """When it is asked, if that matters."""
+    """The date on which the question is asked, if the date matters."""

@@ -1,4 +1,4 @@
-"""The most that is read of any input, so that no file can fill the memory."""
+"""Size limits on every input, so that no file can exhaust the memory."""
 
 from typing import NamedTuple
 
@@ -8,23 +8,25 @@ MB = 10**6
 
 
 class Bounds(NamedTuple):
+    """The limits on one JSON or YAML document."""
+
     size: int
-    """In bytes."""
+    """The maximum size in bytes."""
     values: int
-    """Keys, lists and objects count too."""
+    """The maximum number of values. Keys, lists and objects count too."""
     levels: int
 
 
-# A file that is read whole, or one item of a file that is streamed.
+# The limits for a file that is read whole, or for one item of a streamed file.
 DOCUMENT = Bounds(64 * MB, 1_000_000, 64)
-# A JSON file of a split or a run, which may hold an imported document and more.
+# The limits for a JSON file of a split or a run, which may hold a whole imported document and more.
 WRITTEN = Bounds(256 * MB, 10_000_000, 100)
 
 MEDIUM_SIZE = 256 * MB
 PIXELS = 80_000_000
 MINUTES = 20
 SAMPLES = 120_000_000
-"""In all channels together."""
+"""The maximum number of samples in a clip, summed over its channels."""
 HERTZ = 768_000
 
 

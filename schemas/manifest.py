@@ -8,7 +8,7 @@ from cueforge.schemas.base import FORMAT_VERSION, Count, Importable, Positive, R
 
 
 class ModelCard(Record):
-    """Which model filled a role."""
+    """The model that was used for a role."""
 
     backend: Text
     name: Text
@@ -16,7 +16,7 @@ class ModelCard(Record):
     precision: Text | None = None
     licence: Text | None = None
     note: Text | None = None
-    """A limit that readers of its results must know."""
+    """A limitation of the model that readers of its results must know."""
 
 
 class Counts(Record):
@@ -31,46 +31,46 @@ class UserEntry(Importable):
     id: Slug
     name: Text
     twin_of: Slug | None = None
-    """A user with the same words and questions, but other implicit values."""
+    """For a twin, the id of the original user, who has the same words and questions but different implicit values."""
     counts: Counts
     tokens: Count | None = None
-    """The length of their history, as the manifest's `length` counts it."""
+    """The length of the user's history in tokens, counted as the manifest's `length` describes."""
 
 
 class Length(Record):
-    """How the histories' tokens were counted. A voice message counts as its words."""
+    """How the histories' tokens were counted. A voice message counts as its spoken words."""
 
     text: Text
     images: Text
     padded_to: Positive | None = None
-    """No history is longer."""
+    """The target length of padding, in tokens. No history is longer."""
 
 
 class Manifest(Importable):
-    """What a split holds and what made it. The seed is not here: it is gold."""
+    """A split's contents, and how it was made. The seed is secret, so it is stored with the gold instead."""
 
     kind: Literal["split"]
     format_version: Literal[1]
     source: Text
-    """What made the split: a version of Cueforge, or another benchmark."""
+    """The origin of the split: a version of Cueforge, or another benchmark."""
     language: Text = "en"
     users: tuple[UserEntry, ...] = Field(min_length=1)
     models: dict[str, ModelCard] = Field(default_factory=dict)
     dropped_sessions: dict[str, Count] = Field(default_factory=dict)
-    """By reason."""
+    """The number of dropped sessions, by reason."""
     dropped_questions: dict[str, Count] = Field(default_factory=dict)
-    """By reason."""
+    """The number of dropped questions, by reason."""
     dropped_bios: dict[str, Count] = Field(default_factory=dict)
-    """By reason. No question rests on a profile's bio."""
+    """The number of dropped bios, by reason. No question depends on a profile's bio."""
     remade: dict[str, Count] = Field(default_factory=dict)
-    """Texts and media that failed a check and were made again, by reason."""
+    """The number of texts and media that failed a check and were generated again, by reason."""
     ruled_out: tuple[Text, ...] = ()
-    """Values, as trait/value, that these models cannot render recognisably, and that no user could draw."""
+    """The values, as trait/value, that were given to no user because the models cannot render them recognisably."""
     length: Length | None = None
 
 
 def version_fault(document: object) -> str | None:
-    """Why a manifest or a result from a later release cannot be read."""
+    """Return an error message if the document's format version is newer than this release reads, else None."""
     version = document.get("format_version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
         return f"format version {version} is newer than this release reads; upgrade Cueforge"

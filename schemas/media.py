@@ -1,4 +1,4 @@
-"""Opening a picture or a clip. Its header is held against the limits before anything is decoded."""
+"""Opening pictures and clips. The header is checked against the limits before anything is decoded."""
 
 import io
 from collections.abc import Iterator, Sized
@@ -26,7 +26,7 @@ def _decoding(kind: str) -> Iterator[None]:
         yield
     except (Refused, MemoryError):
         raise
-    except Exception as error:  # decoders raise nearly anything on damaged input
+    except Exception as error:  # decoders raise almost any exception on damaged input
         raise Refused(
             f"does not decode as {kind}; restore it (with Git LFS, if it is a pointer), "
             f"or convert it to one of {_FORMATS[kind]}"
@@ -35,7 +35,7 @@ def _decoding(kind: str) -> Iterator[None]:
 
 @contextmanager
 def open_image(data: bytes) -> Iterator["Image.Image"]:
-    """As it is stored, with no pixel read yet. Whatever goes wrong while it is open is a refusal."""
+    """Open an image as it is stored, without decoding its pixels. An error inside the block becomes `Refused`."""
     from PIL import Image
 
     over = f"more than the limit of {limits.PIXELS // 10**6} million pixels; scale it down"
@@ -51,7 +51,7 @@ def open_image(data: bytes) -> Iterator["Image.Image"]:
 
 @contextmanager
 def open_clip(data: bytes) -> Iterator["SoundFile"]:
-    """Likewise."""
+    """Open a clip without decoding its samples. An error inside the block becomes `Refused`."""
     from soundfile import SoundFile
 
     with _decoding("audio"), SoundFile(io.BytesIO(data)) as clip:
@@ -65,7 +65,7 @@ def open_clip(data: bytes) -> Iterator["SoundFile"]:
 
 
 def mono_blocks(clip: "SoundFile") -> Iterator["NDArray[np.float32]"]:
-    """The mean of the channels, a little at a time. An MP3 file may hold fewer samples than it says."""
+    """Yield the mean of the channels, block by block. An MP3 file may have fewer samples than its header says."""
     import numpy as np
 
     while len(block := clip.read(_BLOCK // clip.channels, dtype="float32", always_2d=True)):
@@ -75,7 +75,7 @@ def mono_blocks(clip: "SoundFile") -> Iterator["NDArray[np.float32]"]:
 
 
 def _any_blocks(clip: "SoundFile") -> Iterator[Sized]:
-    """Samples that are stored as whole numbers need no look at each."""
+    """Yield the clip's samples in blocks. Integer (PCM) samples skip the check for NaN and infinity."""
     if clip.subtype.startswith("PCM"):
         while block := clip.buffer_read(_BLOCK // clip.channels, "int16"):
             yield block
@@ -84,17 +84,17 @@ def _any_blocks(clip: "SoundFile") -> Iterator[Sized]:
 
 
 def suffix(data: bytes, kind: str) -> str:
-    """By content, so that nothing of a file's name is left."""
+    """Return the file extension for the data's format. The content decides, so no part of the original name is kept."""
     with open_image(data) if kind == "image" else open_clip(data) as medium:
         name = str(medium.format).lower()
     return _SUFFIXES.get(name, name)
 
 
 def check(data: bytes, kind: str) -> None:
-    """Decodes all of it."""
+    """Decode the whole image or clip, and raise `Refused` if it is damaged or exceeds the limits."""
     if kind == "image":
         with open_image(data) as image:
-            image.draft("L", (1, 1))  # a JPEG's every block is still read, but gives one grey pixel
+            image.draft("L", (1, 1))  # every block of a JPEG is still read, but gives only one grey pixel
             image.load()
     else:
         with open_clip(data) as clip:

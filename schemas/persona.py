@@ -1,4 +1,4 @@
-"""A user whom a researcher describes. What is left out is drawn."""
+"""A user described by the researcher. Fields that are left out are chosen at random."""
 
 from pydantic import Field
 
@@ -9,8 +9,10 @@ class Persona(Record):
     name: Text | None = None
     age: int | None = Field(default=None, ge=1, le=120)
     gender: Text | None = None
-    """Any gender. It chooses the voice and a drawn name; one that is neither female nor male may get any."""
+    """The user's gender, as any text. It selects the voice and a generated name. A gender other than female or male may
+    get any voice and name."""
     occupation: Text | None = None
     temperament: Text | None = None
     description: Text | None = None
-    """Free text for the writer. A trait that it touches is never planned for this user."""
+    """Free text about the user, given to the writer model. A trait that the text mentions is never planned for this
+    user."""

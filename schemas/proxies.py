@@ -1,4 +1,4 @@
-"""Keeping traffic within this machine away from a proxy."""
+"""Proxy settings that keep loopback traffic away from the proxy."""
 
 import os
 from urllib.request import getproxies_environment

@@ -1,7 +1,7 @@
-"""What a schema cannot say about one user's files: ids, references, order and answers.
+"""Checks of one user's files that a JSON Schema cannot express: ids, references, order and answers.
 
-The checks read plain JSON in which each value that failed its schema has become null, so that one
-fault hides no other.
+The checks read plain JSON in which each value that failed schema validation was replaced by null, so that one error
+does not hide another.
 """
 
 from collections import Counter
@@ -16,19 +16,22 @@ Placed = list[tuple[str, Any]]
 
 
 def placed(items: Any, at: str = "") -> Placed:
-    """Each readable item of a list, with its pointer."""
+    """Return each non-null item of a list, with its JSON pointer."""
     return [(f"{at}/{index}", item) for index, item in enumerate(items or ()) if item is not None]
 
 
 def children(parents: Placed, key: str) -> Placed:
+    """Return the non-null items of each parent's list `key`, with their JSON pointers."""
     return [child for at, parent in parents for child in placed(parent.get(key), f"{at}/{key}")]
 
 
 def fields(parents: Placed, key: str) -> Placed:
+    """Return each parent's non-null value of `key`, with its JSON pointer."""
     return [(f"{at}/{key}", parent[key]) for at, parent in parents if parent.get(key) is not None]
 
 
 def repeats(file: str, values: Iterable[tuple[str, Any]]) -> Iterator[Fault]:
+    """Yield an error for each duplicate value."""
     first: dict[Any, str] = {}
     for at, value in values:
         if first.setdefault(value, at) != at:
@@ -36,7 +39,7 @@ def repeats(file: str, values: Iterable[tuple[str, Any]]) -> Iterator[Fault]:
 
 
 class UserChecks:
-    """`documents` is by schema, and lacks a file that could not be read."""
+    """The checks of one user's files. `documents` is keyed by schema name, and omits unreadable files."""
 
     def __init__(self, user: str, documents: dict[str, Any]) -> None:
         self._user = user
@@ -71,7 +74,7 @@ class UserChecks:
         yield from self._facts_and_cues()
 
     def warnings(self) -> Iterator[Fault]:
-        yield from self._repeated_options() if self._imported else ()  # another benchmark is taken as published
+        yield from self._repeated_options() if self._imported else ()  # imported data is accepted as published
         for at, key in self._keys:
             if not key.get("evidence") and not key.get("unanswerable"):
                 yield self._fault("gold", at, "has no evidence, so the oracle has nothing to show for it")

@@ -1,4 +1,4 @@
-"""What an evaluation writes."""
+"""The records that an evaluation writes."""
 
 from typing import Annotated, Literal, Self
 
@@ -23,19 +23,20 @@ CUTOFFS = (1, 3, 5, 10, 25)
 
 
 class Cost(Record):
-    """What a stage would cost on its own: a call that was shared or replayed counts all the same."""
+    """The cost of a stage as if it ran alone. Calls that were shared or replayed from the journal count in full."""
 
     calls: Count = 0
     uncounted: Count = 0
-    """Calls whose model reported no tokens."""
+    """The number of calls for which the model reported no token counts."""
     prompt_tokens: Count = 0
     output_tokens: Count = 0
     model_seconds: Seconds = 0
-    """For an embedded model, each call's share of its batches. For an endpoint or vLLM, each call's latency."""
+    """The time spent in model calls. For an embedded model, each call adds its share of its batches' time. For an
+    endpoint or vLLM, each call adds its latency."""
     own_seconds: Seconds = 0
-    """Wall time with no model call outstanding, less the time that it queued behind other stages."""
+    """The wall time during which no model call was pending, minus the time spent waiting behind other stages."""
     served: tuple[Text, ...] = Field(default=(), exclude_if=lambda names: not names)
-    """The models that an endpoint said it used in place of the one that was asked for, sorted."""
+    """The sorted names of the models that an endpoint reported using instead of the requested model."""
 
     def __add__(self, other: Self) -> Self:
         sums = {name: value + getattr(other, name) for name, value in self}
@@ -43,35 +44,37 @@ class Cost(Record):
 
 
 class Verdict(Record):
-    """A judge's, on a free-text reply."""
+    """A judge's verdict on a free-text reply."""
 
     score: Share
     status: Literal["ok", "unparsed", "too_long"]
-    """too_long scores 0: the benchmark judges no reply of this length. unparsed counts as an error."""
+    """`too_long` scores 0, because the benchmark does not judge replies of this length. `unparsed` counts as an
+    error."""
     reply: str | None = None
     cost: Cost = Cost()
 
 
 class SentMedium(Record):
-    """A photo or a clip that the answerer got as it is, and not in words."""
+    """A photo or a clip that the answerer received directly, not as a caption or transcript."""
 
     kind: Modality
     sha256: str
 
 
 class RecalledEntry(Record):
-    """An entry that a memory returned, as it stood in the prompt."""
+    """An entry that a memory returned, as it appeared in the prompt."""
 
     number: Count
-    """Unique among the answers about one user under one setting."""
+    """The entry's number, unique among the answers about one user under one setting."""
     rounds: tuple[Text, ...] = ()
     date: str | None = None
     parts: tuple[str | SentMedium, ...] | None = None
-    """Its whole text, with the media that were sent. Null for one round with no media, exactly as the split has it."""
+    """The entry's whole text, with the media that were sent. Null if the entry is a single round without media, exactly
+    as in the split."""
 
 
 class Answer(Record):
-    """One line of answers.jsonl: one question under one setting, with all that scoring needs."""
+    """One line of answers.jsonl: one question under one setting, with everything that scoring needs."""
 
     setting: Text
     memory: Text
@@ -81,62 +84,66 @@ class Answer(Record):
     repeat: Count = 0
     task: TaskName
     subtype: Text | None = None
-    """Of its task, where the source benchmark gives one."""
+    """The subtype of the question's task, if the source benchmark gives one."""
     explicitness: Explicitness | None
-    """Null if it is neither. So is every question of a refusal group that has both kinds."""
+    """Null if the question is neither explicit nor implicit, or if its refusal group has questions of both kinds."""
     unanswerable: bool
     options: Count = 4
     scoring: Scoring | None = None
-    """For a question with no options: whose rules score it."""
+    """The scoring rules for a free-text question. Null for a question with options."""
     expected: Text
     """The right option's letter, as shown in this repeat, or the right text."""
     refusal: Text | None = None
-    """The letter of the option that refuses, if there is one, or the phrase that does."""
+    """The letter of the refusal option, if there is one. For a free-text question, the refusal phrase."""
     evidence: tuple[Text, ...]
     history_tokens: Count | None = None
-    """As the split's manifest counts them, if it does."""
+    """The history's length in tokens, if the split's manifest gives it."""
     history_rounds: Count | None = None
     cue_area: Share | None = None
-    """The mean share of their photos that the question's cues cover."""
+    """The mean fraction of a photo's area that the question's cues cover."""
     cue_decibels: float | None = None
-    """The mean level of its cues against the speech."""
+    """The mean level of the question's sound cues, relative to the speech."""
     cue_count: Positive | None = None
-    """How many of the history's media hold its cue."""
+    """The number of media in the history that contain the question's cue."""
     status: Literal["ok", "unparsed", "error", "unasked"]
-    """unasked: the run only retrieved."""
+    """`unasked` means that the run did only retrieval."""
     reply: str | None = None
-    """Without the model's thinking."""
+    """The model's reply, with its thinking removed."""
     choice: Text | None = None
-    """The letter that was read from the reply, or its text."""
+    """The letter that was parsed from the reply. For a free-text question, the reply's text."""
     verdict: Verdict | None = None
     error: str | None = None
     cut: bool = False
-    """The reply reached its token limit, so it is an error."""
+    """Whether the reply was truncated at its token limit. A truncated reply counts as an error."""
     person: Positive | None = None
-    """The number of the participant who gave it. Each one who answered a question is a repeat of it."""
+    """The number of the participant who answered. Each participant's answer counts as one repeat of the question."""
     seconds: Seconds | None = None
-    """How long they took."""
+    """The time that the participant took to answer."""
 
     recalled: tuple[Text, ...] = ()
-    """Ids of the rounds in the prompt."""
+    """The ids of the rounds in the prompt."""
     composed: tuple[str, ...] = ()
-    """The first 25 entries in the prompt that are no round as it was written, each cut to 500 characters."""
+    """The first 25 entries in the prompt that are not verbatim rounds, each truncated to 500 characters."""
     read: tuple[tuple[Count, Count], ...] | None = None
-    """The entries in the prompt, in order, as ranges of their numbers, first to last. Null if they were not stored."""
+    """The entries in the prompt, in order, as inclusive ranges of entry numbers. Null if the entries were not
+    stored."""
     entries: tuple[RecalledEntry, ...] = ()
-    """Those of `read` that no earlier line holds for this user and setting. So each entry is stored once."""
+    """The entries in `read` that are on no earlier line for this user and setting, so each entry is stored once."""
     ranking: tuple[Text | None, ...] = ()
-    """Of a memory that ranks: its rounds, best first, with null for an entry that is no round. It may pass k."""
+    """The rounds that a ranking memory returned, best first, with null for an entry that adds no new round. The list
+    may be longer than k."""
     tokens_read: Count = 0
-    """The text of the entries in the prompt."""
+    """The number of tokens in the text of the entries in the prompt."""
     over_budget: Count = 0
-    """Entries that the budget cut."""
+    """The number of entries that were left out to fit the token budget."""
     sent: dict[Modality, Count] = Field(default_factory=dict)
-    """Media that reached the answerer as such."""
+    """The number of media that the answerer received directly, by modality."""
     unsent: dict[Modality, Count] = Field(default_factory=dict)
-    """Media that should have, and went as words: they have no file, or the answerer cannot take them."""
+    """The number of media that should have been sent directly but were sent as text, by modality. Such a medium has no
+    file, or the answerer does not support its modality."""
     cue: CueStage | None = None
-    """How far an implicit question's cue came. Null if the gold names no cue, or the setting is never given it."""
+    """The furthest stage that an implicit question's cue reached. Null if the gold names no cue, or if the setting
+    never receives the cue."""
     recalling: Cost = Cost()
     answering: Cost = Cost()
 
@@ -147,10 +154,10 @@ class Tally(Record):
 
 
 class Setting(Record):
-    """One point of the grid. A key is null where it has no bearing on the memory."""
+    """One point of the evaluation grid. A key is null if it does not affect the memory."""
 
     setting: Text
-    """Its name, which is unique in a run."""
+    """The setting's name, which is unique in a run."""
     memory: Text
     captions: Captions | None = None
     audio: Audio | None = None
@@ -162,27 +169,27 @@ class Setting(Record):
 
 
 class Origin(Record):
-    """What a row was made with, among the things that its run lists."""
+    """The models, code and notes of a run that apply to one row."""
 
     roles: tuple[Text, ...]
-    """Those of the run's `models` that it uses."""
+    """The roles in the run's `models` that the row uses."""
     code: str = ""
-    """Where a memory that is not Cueforge's own comes from: a package's version, or the hash of its source."""
+    """The source of a memory that is not built in: its package's version, or the hash of its source code."""
     notes: tuple[Text, ...] = ()
-    """Those of the run's notes that stay with this row when other rows are added or replaced."""
+    """The notes of the run that stay with this row when other rows are added or replaced."""
 
 
 class Setup(Setting):
-    """What is known of a setting before any question is asked."""
+    """A setting, with the facts that are known before any question is asked."""
 
     origin: Origin | None = None
-    """Null for people, and for a row that was stored without it."""
+    """Null for a human baseline, and for a row that was stored without an origin."""
     indexed: dict[Literal["text", "image", "audio"], Count] = Field(default_factory=dict)
-    """What was embedded while the memory was written. A caption is text."""
+    """The number of items embedded while the memory was written, by modality. A caption counts as text."""
     cues_kept: dict[Modality, Tally] = Field(default_factory=dict)
-    """Among the implicit cues in the perceived media, those that their caption names."""
+    """How many of the implicit cues in the perceived media are named in their caption, by modality."""
     events: dict[Text, Count] = Field(default_factory=dict)
-    """What the memory counted: reflections made, replies that it could not read, declined calls, and the like."""
+    """The memory's own counters, such as reflections made, unparsable replies and declined calls."""
     perceiving: Cost = Cost()
     writing: Cost = Cost()
 
@@ -194,32 +201,35 @@ Signed = Annotated[float, Field(ge=-1, le=1)]
 
 
 class Estimate(Record):
-    """A share, or a difference of two. A question that was repeated counts once, with the mean of its repeats."""
+    """A proportion, or a difference of two. A repeated question counts once, with the mean of its repeats."""
 
     value: Signed | None
-    """Null with no questions, with errors among them, or if they were not asked."""
+    """Null if there are no questions, if any answer is an error, or if the questions were not asked."""
     interval: tuple[Signed, Signed] | None
-    """95%, with users as the independent units. It needs two of them."""
+    """The 95% confidence interval, with users as the independent units. Null with fewer than two users."""
     questions: Count
     users: Count
-    """Independent ones: a twin counts with their user. For a mean of several cells, the fewest in any."""
+    """The number of independent users; a user and their twin count as one. For a mean over several cells, the smallest
+    number in any cell."""
     reliable: bool
-    """There is an interval, and it rests on at least 10 users."""
+    """Whether there is an interval and it is based on at least 10 users."""
 
 
 class Constant(Record):
-    """The best that one reply to every question scores."""
+    """The best score that is reached by giving the same reply to every question."""
 
     reply: Text
     value: Share
 
 
 class Measured(Estimate):
+    """An estimate of a free-text measure, with its constant-reply baseline."""
+
     constant: Constant
 
 
 class FreeText(Record):
-    """The questions with no options."""
+    """The scores on free-text questions, which have no options."""
 
     scoring: Scoring
     overall: dict[Measure, Estimate]
@@ -228,18 +238,18 @@ class FreeText(Record):
     """The unweighted mean over tasks."""
     tasks: dict[str, dict[Measure, Measured]]
     subtypes: dict[str, dict[str, dict[Measure, Measured]]] = Field(default_factory=dict)
-    """By task, then by subtype. A question with no subtype is in none."""
+    """The scores by task, then by subtype. Questions without a subtype are left out."""
 
 
 class Score(Estimate):
     replies: Count
-    """Questions times repeats."""
+    """The number of replies: questions times repeats."""
     correct: Count
-    """Among the replies."""
+    """The number of correct replies."""
     bounds: tuple[Share, Share] | None
-    """With errors: the value if all of them were wrong, and if all were right."""
+    """If some replies are errors: the value if all of those were wrong, and the value if all were right."""
     constant: Constant | None
-    """Null unless every question has options."""
+    """The constant-reply baseline. Null unless every question has options."""
 
 
 class TaskScores(Record):
@@ -250,64 +260,71 @@ class TaskScores(Record):
 
 class Refusals(Record):
     refused: Estimate
-    """Among the unanswerable questions."""
+    """The refusal rate on unanswerable questions."""
     false_refusals: Estimate
-    """Among the answerable questions that offer a refusal."""
+    """The refusal rate on answerable questions that have a refusal option."""
 
 
 class Cutoff(Record):
+    """The retrieval scores for the first k places of the ranking."""
+
     k: Positive
     recall: Estimate
     precision: Estimate
     any_found: Estimate
-    """The share of questions with some of their evidence within the cut-off."""
+    """The fraction of questions with at least some of their evidence within the cut-off."""
     all_found: Estimate
     ndcg: Estimate
 
 
 class Retrieval(Record):
     questions: Count
-    """Those that were scored."""
+    """The number of questions that were scored."""
     unanswerable: Count
-    """Left out, since their evidence is a lure's."""
+    """The number of unanswerable questions. They are not scored, because their evidence is a lure."""
     without_evidence: Count
-    """Answerable, and left out."""
+    """The number of answerable questions that have no evidence rounds. They are not scored."""
     cutoffs: tuple[Cutoff, ...]
 
 
 class LetterBias(Record):
-    """The chosen letters against the right ones, among the replies that could be read."""
+    """A comparison of the chosen letters with the right letters, over the replies that could be parsed."""
 
     expected: dict[str, Count]
     favoured: Text | None
-    """The letter that is chosen most in excess of how often it is right."""
+    """The letter with the largest excess: the times that it was chosen, minus the times that it was right."""
     excess: Share
-    """As a share of the replies."""
+    """The favoured letter's excess, as a fraction of the replies."""
     p: Share | None
-    """That any letter is as far off by chance, with users as the independent units. It needs two of them."""
+    """The p-value: the probability that any letter deviates this much by chance, with users as the independent units.
+    Null with fewer than two users."""
     reliable: bool
 
 
 class Reached(Record):
+    """The modalities that reached the memory's index, and those that reached the answerer."""
+
     index: tuple[Literal["text", "image", "audio"], ...]
     answerer: tuple[Literal["text", "image", "audio"], ...]
 
 
 class Point(Estimate):
-    """The accuracy on the questions in one bin of an axis, or the main measure if all are free text."""
+    """The accuracy on the questions in one bin of an axis, or the main measure if all questions are free text."""
 
     at: float
-    """Their mean place on the axis."""
+    """The mean position of the bin's questions on the axis."""
 
 
 class People(Record):
+    """Statistics on the participants of a human baseline."""
+
     count: Positive
     shared: Count
-    """Questions that two or more of them answered. The next two are taken on these."""
+    """The number of questions that two or more participants answered. `agreement` and `alpha` use these questions."""
     agreement: Share | None
-    """The share of the pairs of answers to one question that are the same."""
+    """The fraction of pairs of answers to the same question that agree."""
     alpha: float | None
-    """Krippendorff's, for nominal answers: 1 is full agreement, and 0 is what chance gives."""
+    """Krippendorff's alpha for nominal answers: 1 is full agreement, and 0 is chance agreement."""
     median_seconds: Seconds
 
 
@@ -315,13 +332,14 @@ class Row(Setup):
     """One setting's scores."""
 
     answerer: Text | None = None
-    """The name of its model, `people`, or `none` if the run only retrieved."""
+    """The answering model's name, `people` for a human baseline, or `none` if the run did only retrieval."""
     captioner: Text | None = None
-    """The name of its model, `source`, or `none` if no model described a photo. Null if the row reads no captions."""
+    """The captioning model's name, `source` for the data's own captions, or `none` if no model described a photo. Null
+    if the row uses no captions."""
     questions: Count
-    """Distinct ones."""
+    """The number of distinct questions."""
     replies: Count
-    """Questions times repeats. The next four count among these."""
+    """The number of replies: questions times repeats. `correct`, `unparsed`, `errors` and `unasked` count replies."""
     correct: Count
     unparsed: Count
     errors: Count
@@ -331,34 +349,35 @@ class Row(Setup):
     bounds: tuple[Share, Share] | None
     interval: tuple[Share, Share] | None
     reliable: bool
-    """Of `interval`."""
+    """Whether `interval` exists and is based on at least 10 users."""
     explicit: Share | None
     """Memory Avg. over explicit questions."""
     implicit: Share | None
     gap: Signed | None
     skipped_cells: tuple[Text, ...]
-    """Cells with no questions, which Memory Avg. leaves out."""
+    """The cells (pairs of explicitness and task) that have no questions. Memory Avg. leaves them out."""
     paired_accuracy: Share | None
     recall_at_k: Share | None
     estimates: dict[Figure, Estimate]
-    """The figures of the same names, with their intervals."""
+    """The row's figures of the same names, each with its confidence interval."""
     tasks: dict[str, TaskScores]
     free_text: FreeText | None
     refusals: dict[Side, Refusals]
     retrieval: dict[Side, Retrieval] | None
-    """Null for a setting with no k."""
+    """The retrieval scores. Null for a setting with no k."""
     traces: dict[Trace, Count]
-    """The wrong replies to implicit questions, by where the cue was lost."""
+    """The number of wrong replies to implicit questions, by the stage at which the cue was lost."""
     curves: dict[Axis, tuple[Point, ...]] = Field(default_factory=dict)
     people: People | None = None
-    """Of a human baseline."""
+    """Statistics on the participants, if the row is a human baseline."""
     letters: dict[str, Count]
     """How often each letter was chosen."""
     letter_bias: LetterBias | None
     prompt_tokens: float | None
-    """The mean over the answering calls whose model counted them."""
+    """The mean prompt length, over the answering calls for which the model reported token counts."""
     tokens_read: float | None
-    """The mean over the replies with no error. The next three are totals over them."""
+    """The mean number of recalled tokens, over the replies without an error. `over_budget`, `sent` and `unsent` are
+    totals over the same replies."""
     over_budget: Count
     sent: dict[Modality, Count]
     unsent: dict[Modality, Count]
@@ -369,30 +388,30 @@ class Row(Setup):
 
 
 class Difference(Record):
-    """One setting less another, question by question."""
+    """The scores of the first setting minus those of the second, paired by question."""
 
     first: Text
     second: Text
     runs: tuple[Text, Text] | None = None
-    """Where each is from, if they are of different runs."""
+    """The run of each setting, if the two are from different runs."""
     accuracy: Estimate
     explicit: Estimate
     implicit: Estimate
     recall_at_k: Estimate | None
-    """Null unless both have the same k."""
+    """Null unless both settings have the same k."""
     free_text: dict[Measure, Estimate]
-    """Under each measure that both have."""
+    """The difference in each free-text measure that both settings have."""
 
 
 class Head(Record):
-    """What is known of a run before it is scored."""
+    """The facts about a run that are known before it is scored."""
 
     kind: Literal["run"]
     format_version: Literal[1]
     source: Text
     split_hash: Sha256
     users: Count
-    """How many were asked about."""
+    """The number of users that the questions were about."""
     settings: dict[str, JsonValue]
     models: dict[str, ModelCard]
     expected_letters: dict[str, Count]
@@ -400,8 +419,8 @@ class Head(Record):
 
 
 class Result(Head):
-    """A run's result.json. Its rows share the split, the questions, and the settings and models that bear on them."""
+    """A run's result.json. All rows share the split, the questions, and the settings and models that affect them."""
 
     rows: tuple[Row, ...] = Field(min_length=1)
     differences: tuple[Difference, ...] = ()
-    """Between every two rows."""
+    """The difference between each pair of rows."""

@@ -22,7 +22,7 @@ PUBLIC = "public"
 WORK = ".work"
 # The key that marks an import, in the `extra` of its manifest and of each user's gold.
 IMPORTED = "imported"
-# By schema.
+# The path template of each of a user's files, by schema name.
 USER_FILES = {
     "dialogue": "public/users/{}/dialogues.json",
     "medium": "public/users/{}/media.json",
@@ -57,7 +57,7 @@ def read_file(store: Store, file: str, most: int | None = None) -> bytes:
 
 
 def read_versioned(store: Store, file: str, schema: str) -> Any:
-    """The typed form of a file that has a format version."""
+    """Read a file that has a format version, and return it as a typed record."""
     document = read_json(read_file(store, file, WRITTEN.size), store.locate(file))
     if newer := version_fault(document):
         raise InvalidData([Fault(file=store.locate(file), pointer="/format_version", message=newer)])
@@ -82,7 +82,7 @@ def read_manifest(store: Store) -> Any:
 
 @dataclass(frozen=True)
 class UserFiles:
-    """One user's files, each read when asked for."""
+    """One user's files, each read on demand."""
 
     _store: Store
     id: str
@@ -114,21 +114,21 @@ class UserFiles:
         return cast(Gold, self._read("gold"))
 
     def locate(self, medium: Medium) -> str | None:
-        """The path or URL of a medium's file, if it has one."""
+        """Return the path or URL of a medium's file, or None if it has no file."""
         return self._store.locate(f"{PUBLIC}/{medium.path}") if medium.path else None
 
     def locate_track(self, track: Track) -> str:
         return self._store.locate(f"gold/{track.path}")
 
     def catalog(self) -> Catalog | None:
-        """The split's catalog, which only a generated split has."""
+        """Return the split's catalog, or None. Only a generated split has a catalog."""
         if not self._store.exists(CATALOG):
             return None
         return cast(Catalog, parse("catalog", read_document(self._store, CATALOG), CATALOG))
 
     @cached_property
     def hash(self) -> str:
-        """Of this user's files as they are now. The media count through their recorded hashes."""
+        """The hash of this user's current files. Media are covered by their recorded hashes."""
         contents = [sha256(self._store.read(file.format(self.id))) for file in USER_FILES.values()]
         return fingerprint(self.id, self.name, self.twin_of, contents)
 

@@ -1,4 +1,4 @@
-"""A folder or an fsspec URL, used only in ways that an object store allows: no append, no rename."""
+"""Storage in a folder or at an fsspec URL, limited to what an object store supports: no append, no rename."""
 
 import os
 import uuid
@@ -17,11 +17,11 @@ from cueforge.schemas.proxies import exempt_loopback_from_proxy
 Location = str | os.PathLike[str]
 PARTIAL = ".partial-"
 READERS = 8
-"""Threads that wait for storage at once."""
+"""The number of threads for concurrent reads and writes."""
 
 
 def read_local(path: Path, most: int) -> bytes:
-    """Refuses a file of more bytes than `most`, and a pipe as soon as it has given more."""
+    """Read a local file of at most `most` bytes. A pipe is rejected as soon as it has given more."""
     with path.open("rb") as file:
         if (size := os.fstat(file.fileno()).st_size) > most or len(data := file.read(size or most + 1)) > most:
             raise too_large(most)
@@ -29,6 +29,8 @@ def read_local(path: Path, most: int) -> bytes:
 
 
 class Store:
+    """A local folder or file, or one at an fsspec URL."""
+
     def __init__(self, location: Location) -> None:
         text = os.fspath(location)
         if not text:
@@ -41,7 +43,7 @@ class Store:
                 lacks_s3 = isinstance(error, ImportError) and text.startswith("s3")
                 mend = "it needs the s3 extra. In Cueforge's folder, run: pip install '.[s3]'" if lacks_s3 else error
                 raise UsageError(f"{text} cannot be opened: {mend}") from error
-        else:  # not through fsspec's URL parser, to which "::" in a name means a chain
+        else:  # bypass fsspec's URL parser, which reads "::" in a name as a chain of URLs
             self._fs, root = LocalFileSystem(), Path(text).expanduser().absolute().as_posix()
         self.local = isinstance(self._fs, LocalFileSystem)
         self._root: str = root.rstrip("/")
@@ -61,15 +63,15 @@ class Store:
 
     @contextmanager
     def _reaching(self, name: str) -> Iterator[str]:
-        """Gives the file's path. Whatever goes wrong is an OSError that names it."""
+        """Yield the file's path. Storage errors inside the block are raised as an OSError that names the file."""
         try:
             yield self._path(name)
         except OSError as error:
-            if error.errno is None:  # with a file name, its text would be lost
+            if error.errno is None:  # setting `filename` on such an error would hide its message
                 raise type(error)(f"{self.locate(name)}: {error}") from error
             error.filename = self.locate(name)
             raise
-        except Exception as error:  # the clients of object stores have classes of their own
+        except Exception as error:  # object store clients raise their own exception classes
             if self.local:
                 raise
             raise OSError(f"{self.locate(name)}: {type(error).__name__}: {error}") from error
@@ -88,7 +90,7 @@ class Store:
             return Path(path).read_bytes() if self.local else bytes(self._fs.cat_file(path))
 
     def read_within(self, name: str, most: int) -> bytes:
-        """Refuses a file of more bytes than `most`, without reading it."""
+        """Read a file of at most `most` bytes. A larger file is rejected without being read."""
         self._fs.invalidate_cache()
         with self._reaching(name) as path:
             size = Path(path).stat().st_size if self.local else self._fs.size(path)
@@ -102,13 +104,13 @@ class Store:
             return
         names = list(names)
         with ThreadPoolExecutor(READERS) as readers:
-            for first in range(0, len(names), 4 * READERS):  # few are held at once
+            for first in range(0, len(names), 4 * READERS):  # batches limit the memory use
                 yield from readers.map(self.read, names[first : first + 4 * READERS])
 
     def write(self, name: str, data: bytes) -> None:
-        """The file appears whole or not at all: an object store's put does that, and a disk's rename."""
+        """Write a file atomically, with a single put on an object store or a rename on a disk."""
         with self._reaching(name) as path:
-            if "s3" not in self._fs.protocol:  # there it costs a request, and would make a mistyped bucket
+            if "s3" not in self._fs.protocol:  # on S3, makedirs costs a request and creates a mistyped bucket
                 self._fs.makedirs(path.rpartition("/")[0], exist_ok=True)
             if not self.local:
                 self._fs.pipe_file(path, data)
@@ -132,13 +134,13 @@ class Store:
             self._fs.rm_file(path)
 
     def files(self, folder: str = "") -> list[str]:
-        """All files under a folder, relative to the store, in order."""
+        """Return the sorted paths of all files under a folder, relative to the store."""
         self._fs.invalidate_cache()
         with self._reaching(folder) as top:
             return sorted(path[len(self._root) + 1 :] for path in self._fs.find(top) if path != top)
 
     def names(self) -> list[str]:
-        """What lies directly in the store."""
+        """Return the sorted names of the files and folders at the top level of the store."""
         if not self.exists():
             return []
         with self._reaching("") as root:

@@ -1,4 +1,4 @@
-"""What a human baseline stores."""
+"""The records that a human baseline study stores."""
 
 from typing import Literal
 
@@ -10,15 +10,15 @@ from cueforge.schemas.result import Audio, Captions, Seconds
 
 
 class Terms(Record):
-    """What every participant is shown. They cannot change once a study has begun."""
+    """The settings that decide what every participant sees. They cannot change once a study has begun."""
 
     history: Literal["full", "oracle"]
-    """All of it, or with each question the rounds that hold its evidence."""
+    """`full` shows the whole history. `oracle` shows, with each question, the rounds that hold its evidence."""
     captions: Captions | None
-    """Null if photos and clips are shown as they are. So is `audio`."""
+    """How photos are captioned. Null if photos and clips are shown directly; `audio` is then null too."""
     audio: Audio | None
     models: dict[str, ModelCard] = Field(default_factory=dict)
-    """Those that put the media into words."""
+    """The models that captioned and transcribed the media, by role."""
     sample: Positive | None
     seed: int
 
@@ -32,17 +32,19 @@ class Study(Record):
     split_hash: Sha256
     terms: Terms
     asked: dict[Slug, tuple[Text, ...]]
-    """By user, the ids of questions."""
+    """The ids of the questions to ask, by user."""
     whole_sessions: bool = False
-    """The oracle shows them for every question, since some name no round, and would stand out."""
+    """Whether the oracle shows whole sessions for every question. Set if some questions name sessions but no rounds as
+    evidence, because those questions would otherwise stand out."""
 
 
 class Reply(Record):
     text: str
-    """An option's letter, or free text. Empty if it was taken back."""
+    """An option's letter, or free text. Empty if the participant withdrew the answer."""
     saved: AwareDatetime
     seconds: Seconds
-    """Since the answer before it, or since the page was opened. A change adds its own time."""
+    """The time since the previous answer, or since the page was opened. The time taken to change the answer is
+    added."""
 
 
 class Form(Record):
@@ -50,9 +52,9 @@ class Form(Record):
 
     user: Slug
     provisional: bool = False
-    """It has not been opened yet, so `user` may still change to their twin."""
+    """True until the form is first opened. Until then, `user` may still change to that user's twin."""
     replies: dict[Text, Reply] = Field(default_factory=dict)
-    """By question."""
+    """The replies, by question id."""
     submitted: AwareDatetime | None = None
 
     @property
@@ -66,6 +68,6 @@ class Submission(Record):
     kind: Literal["submission"]
     format_version: Literal[1]
     name: Text
-    """It stands in no other file."""
+    """The participant's name. No other file contains it."""
     number: Positive
     forms: tuple[Form, ...]

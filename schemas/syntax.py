@@ -1,4 +1,4 @@
-"""From a file's bytes to text, and to the values of JSON or YAML, within the limits."""
+"""Decoding of bytes to text, and parsing of JSON and YAML within the size limits."""
 
 import json
 import re
@@ -20,7 +20,7 @@ FENCE = "```"
 UNFENCE = "remove the code fence"
 _LINE_END = re.compile(r"\r\n?|\n")
 _JSON_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[{]|[^\s,:"\[\]{}]++', re.DOTALL)
-# What may be wrong with a line that YAML cannot read, and the mend.
+# Common mistakes in a line that YAML cannot parse, each with its fix.
 _SLIPS = (
     (re.compile(f"^ *{FENCE}"), UNFENCE),
     (re.compile(r"^ *\t"), "indent with spaces, not tabs"),
@@ -30,7 +30,7 @@ _SLIPS = (
 
 
 def text_of(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
@@ -78,7 +78,7 @@ def _json_mend(text: str, at: int) -> str:
 def json_of(text: str, bounds: Bounds) -> Any:
     if len(text) > bounds.size:
         raise too_large(bounds.size)
-    # The marks are quick to count, and are at least as many as the values.
+    # Counting punctuation is fast, and gives an upper bound on the number of values.
     if sum(map(text.count, ",:[{")) >= bounds.values and any(islice(_JSON_VALUE.finditer(text), bounds.values, None)):
         raise too_many(bounds.values)
     try:
@@ -93,7 +93,7 @@ def json_of(text: str, bounds: Bounds) -> Any:
 
 
 class _Loader(SafeLoader):
-    """Refuses a repeated key, of which PyYAML would keep the last in silence. Dates stay text."""
+    """A YAML loader that keeps dates as text and rejects duplicate keys, where PyYAML silently keeps the last."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -104,7 +104,7 @@ class _Loader(SafeLoader):
         return {str(key): value for key, value in super().construct_mapping(node, deep).items()}
 
     def whole_number(self, node: yaml.ScalarNode) -> int | str:
-        """As it looks. To YAML 1.1, 010 is 8 and 1:30 is 90."""
+        """Parse an integer as a person reads it. YAML 1.1 would read 010 as 8 and 1:30 as 90."""
         text: str = self.construct_scalar(node)
         if ":" in text:
             return text
@@ -113,7 +113,7 @@ class _Loader(SafeLoader):
 
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.whole_number)
-# YAML 1.1 takes 1e-3 for text. With no sign it stays so, since 26E9 is a cut-out.
+# YAML 1.1 reads 1e-3 as text; read it as a float. An unsigned exponent stays text, since 26E9 is a cut-out's code.
 _Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+]?[0-9]+[eE][-+][0-9]+$"), list("-+0123456789")
 )
@@ -121,7 +121,7 @@ _Loader.add_implicit_resolver(
 
 @dataclass
 class _Extent:
-    """Of a YAML value whose aliases are written out."""
+    """The size of a YAML value with its aliases expanded."""
 
     anchor: str | None = None
     size: int = 0
@@ -135,7 +135,7 @@ class _Extent:
 
 
 def _measure(text: str, bounds: Bounds) -> None:
-    """Before anything is built, since a few lines of aliases can stand for a billion values."""
+    """Check the limits before any value is built, since a few lines of aliases can expand to a billion values."""
     opened, anchors, total = [_Extent()], dict[str | None, _Extent](), _Extent(values=0)
     for event in yaml.parse(text, _Loader):
         if isinstance(event, yaml.CollectionEndEvent):
@@ -168,7 +168,7 @@ def _measure(text: str, bounds: Bounds) -> None:
 def _explained(error: yaml.MarkedYAMLError, text: str) -> str:
     marked = [mark.line for mark in (error.problem_mark, error.context_mark) if mark] or [0]
     lines = lines_of(text)
-    # A line that has lost its key's space runs on, so the next one may get the blame.
+    # Without a space after its key, a line continues onto the next, so the parser may report the next line.
     for number in (*marked, max(0, marked[0] - 1)):
         for slip, mend in _SLIPS:
             if number < len(lines) and slip.search(lines[number]):
@@ -184,5 +184,5 @@ def yaml_of(text: str, bounds: Bounds) -> Any:
         raise
     except yaml.MarkedYAMLError as error:
         raise Refused(_explained(error, text)) from error
-    except (yaml.YAMLError, ValueError, LookupError) as error:  # a tag may promise what its value is not
+    except (yaml.YAMLError, ValueError, LookupError) as error:  # a value may not match its explicit tag
         raise Refused(f"cannot be read ({str(error).splitlines()[0]}); save it as plain YAML in UTF-8") from error

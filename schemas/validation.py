@@ -1,4 +1,4 @@
-"""`validate`: every fault of a split, with its file and JSON pointer."""
+"""`validate`: find every error in a split, with its file and JSON pointer."""
 
 import os
 from collections import Counter
@@ -33,12 +33,12 @@ def validate(path: Location) -> Validation:
 
 
 def _blank(document: Any, at: str) -> Any:
-    """The document with null in place of a faulty value."""
+    """Return the document with the invalid value at the JSON pointer `at` replaced by null."""
     if not at:
         return None
     *steps, last = (step.replace("~1", "/").replace("~0", "~") for step in at[1:].split("/"))
     node = document
-    with suppress(TypeError, KeyError):  # what held it has been blanked already
+    with suppress(TypeError, KeyError):  # the value's parent is already null
         for step in steps:
             node = node[int(step) if isinstance(node, list) else step]
         node[int(last) if isinstance(node, list) else last] = None
@@ -46,7 +46,7 @@ def _blank(document: Any, at: str) -> Any:
 
 
 def _no_file(media: list[dict[str, Any]]) -> str:
-    """One warning, at the first of them."""
+    """Return a single warning for all media that have no file. The caller reports it at the first such medium."""
     words = [next((key for key in ("caption", "transcript") if medium.get(key)), None) for medium in media]
     if len(words) > 1:
         blank = f", and {words.count(None)} of them are blank, with no caption either" * (None in words)

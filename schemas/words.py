@@ -43,9 +43,10 @@ def _compile(words: frozenset[str]) -> re.Pattern[str]:
 
 
 class Words:
-    """Matches whole words, in any case, with plurals. A closing * matches any ending. Chinese matches anywhere.
+    """A matcher for whole words, in any case and with plurals.
 
-    Each group of words is compiled once, however many matchers it is part of.
+    A trailing * matches any ending. Chinese words match anywhere in a text. Each group of words is compiled once, even
+    if several matchers use it.
     """
 
     def __init__(self, *groups: Iterable[str]) -> None:
@@ -57,37 +58,41 @@ class Words:
 
 
 def tokens(text: str) -> tuple[str, ...]:
-    """Every word in order, without case or accents. In Chinese, each character stands for a word."""
+    """Return all words in order, in lower case and without accents. Each Chinese character counts as a word."""
     return tuple(re.findall(rf"[{_HAN}]|[^\W_{_HAN}]+", _plain(text)))
 
 
 def content_words(text: str) -> list[str]:
-    """Return the words in order, without the common ones."""
+    """Return the words in order, without stop words."""
     return [word for word in tokens(text) if word not in _COMMON]
 
 
 def stems(text: str) -> list[str]:
-    """Crude stems, cut to five letters, for the factory's checks. Search and scoring use `evaluate.stemming`."""
+    """Return crude stems of the content words, cut to five letters, for the factory's checks.
+
+    Search and scoring use `evaluate.stemming` instead.
+    """
     return [re.sub(r"(?<=...)(ing|ed|es|s|e|y|ies)$", "", word)[:5] for word in content_words(text)]
 
 
 def content(text: str) -> set[str]:
+    """Return the set of stems of the text's content words."""
     return set(stems(text))
 
 
 def kept(original: str, other: str) -> float:
-    """The share of the original's content words that the other text has too."""
+    """Return the fraction of the content words of `original` that also occur in `other`."""
     wanted = content(original)
     return len(wanted & content(other)) / len(wanted) if wanted else 1.0
 
 
 def neutral(candidates: Sequence[T], taken: Words, what: str, text: Callable[[T], str] = str) -> list[T]:
-    """Those that give nothing away."""
+    """Return the candidates that contain none of the `taken` words. Raise `UsageError` if there are none."""
     if free := [candidate for candidate in candidates if not taken.find(text(candidate))]:
         return free
     raise UsageError(f"The catalog has too few {what} that hold no give-away word of any trait. Add neutral ones.")
 
 
 def length(text: str) -> int:
-    """In words, or in Chinese characters."""
+    """Return the number of words in the text. Each Chinese character counts as a word."""
     return len(re.findall(rf"[{_HAN}]|[^\s{_HAN}]*[^\W{_HAN}][^\s{_HAN}]*", text))

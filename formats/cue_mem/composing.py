@@ -1,4 +1,4 @@
-"""One user's records as a history file, with ids and paths in the published forms."""
+"""Conversion of one user's records to a history file, with ids and paths in the published forms."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -18,7 +18,7 @@ from cueforge.schemas.split import IMPORTED
 
 Part = dict[str, Any]
 _SUFFIXES = {"image": "png", "audio": "wav"}
-# What the records decide, so that an imported file's own value would be stale.
+# The keys that are rebuilt from the records, because an imported file's own values could be stale.
 _DECIDED = {
     "file": {layout.PROFILE, layout.SESSIONS, *layout.QUESTIONS},
     "session": {"session_id", "date", *layout.ROUNDS},
@@ -45,12 +45,12 @@ class Composer:
         self._media = {medium.id: medium for medium in user.media}
         self._truths = {truth.medium: truth for truth in user.gold.media}
         self._sessions = {session.id: f"D{index:02d}" for index, session in enumerate(user.sessions)}
-        # By round, and by round and medium: its name in a clue.
+        # The name that a clue uses for each round, keyed (round, None), and each medium, keyed (round, medium).
         self._clues: dict[tuple[str, str | None], str] = {}
         self.paths: dict[str, str] = {}
 
     def files(self) -> dict[str, str]:
-        """By its place in the layout, each file's path in the split."""
+        """Return a mapping from each media file's path in the layout to its path in the split."""
         return {place: path for medium, place in self.paths.items() if (path := self._media[medium].path)}
 
     def document(self) -> Part:
@@ -75,7 +75,7 @@ class Composer:
         return part | self._original("file") | {NOTE: _filled(note)}
 
     def _original(self, kind: str, name: str = "") -> Part:
-        """The keys of an imported part that no record decides."""
+        """Return the fields of an imported object that are not rebuilt from the records."""
         if not self._kept or (name and f"{kind} {name}" not in self._kept.parts):
             return {}
         part: Any = self._kept.document
@@ -95,7 +95,10 @@ class Composer:
         return self.paths.setdefault(name, f"data/{stem}.{suffix or _SUFFIXES[medium.kind]}")
 
     def _caption(self, name: str) -> str:
-        """Never the true description, which would hand the cue to a system under test."""
+        """Return a medium's caption.
+
+        Never use the true description, which would reveal the cue to a system under test.
+        """
         medium, truth = self._media[name], self._truths.get(name)
         if medium.kind == "image":
             return medium.caption or ""

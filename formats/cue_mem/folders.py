@@ -1,4 +1,4 @@
-"""Where the history files and the media lie, from any level of the published folder."""
+"""Finding the history files and the media, starting from any level of the published folder."""
 
 import posixpath
 import re
@@ -11,14 +11,14 @@ from cueforge.schemas.store import Store
 
 HISTORY = re.compile(r"history_with_qa_p([0-9]{1,9})\.json", re.IGNORECASE)
 DIALOG, BASE = "data/dialog", "base"
-# A folder of histories lies one or two levels under `dialog`.
+# A folder of histories is one or two levels under `dialog`.
 _LEVELS = re.compile(r"(?P<root>.*?)/(?:data/)?dialog(?P<variant>(?:/(?!dialog(?:/|$))[^/]+){0,2})")
 
 
 class Found(NamedTuple):
     root: Root
     files: list[str]
-    """Relative to the root, in order of number."""
+    """The history files, relative to the root and sorted by number."""
     variant: str
     skipped: list[str]
     """Other folders of histories, and JSON files that are not named as histories."""
@@ -46,7 +46,7 @@ def _under(folder: Store, depth: int) -> list[Store]:
 
 
 def history_folders(path: Store) -> list[Store]:
-    """The base captions come first."""
+    """Return the folders that hold history files, with the folder of base captions first."""
     if _histories(path):
         return [path]
     found = _under(path / DIALOG, 2) or _under(path / "dialog", 2)
@@ -60,7 +60,10 @@ def real(folder: Store) -> Store:
 
 
 def find(folder: Store, names: list[str] | None, others: list[Store]) -> Found:
-    """Outside the published layout, the root is the folder itself. Without `names`, every history in it is read."""
+    """Return the data set's root and the files to read in `folder`: `names` if given, or else every history.
+
+    Outside the published layout, the root is the folder itself.
+    """
     levels = _LEVELS.fullmatch(folder.url)
     root = Store(levels["root"] or "/") if levels else folder
 
@@ -75,7 +78,7 @@ def find(folder: Store, names: list[str] | None, others: list[Store]) -> Found:
 
 
 def locate(root: Root, at: Place, written: str) -> tuple[str, str | None]:
-    """A medium's place in an export, and its file under the root if it has one."""
+    """Return a medium's path in an export, and the name of its file under the root, or None if it has no file."""
     path = written.replace("\\", "/")
     if path.startswith(("../image/", "../voice/")):
         place = root.relative(written.replace("..", "data", 1))
@@ -84,7 +87,7 @@ def locate(root: Root, at: Place, written: str) -> tuple[str, str | None]:
     else:
         place = root.relative(written)
         places = [place] if place.startswith("data/") else [f"data/{place}", place]
-    # Last, as if the folder `data` had been given another name and were the root.
+    # Last, try the path as if the `data` folder had been renamed and were itself the root.
     tried = {one: one for one in places}
     tried.setdefault(places[0].removeprefix("data/"), places[0])
     found = root.find(tried, at)

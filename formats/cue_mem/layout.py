@@ -1,4 +1,4 @@
-"""One history file, as far as it is read. Other keys are allowed everywhere, and kept in gold with the whole file."""
+"""The fields of a history file that are read. Other keys are allowed everywhere, and gold keeps the whole file."""
 
 import re
 from typing import Annotated, Any
@@ -13,16 +13,16 @@ from cueforge.schemas.manifest import ModelCard
 
 NAME = "cue-mem"
 PROFILE, SESSIONS = "character_profile", "multi_session_dialogues"
-# The published name first.
+# Alternative key names, with the published name first.
 ROUNDS, QUESTIONS = ("dialogues", "dialog_list"), ("human-annotated QAs", "human_annotated_QAs")
-# An object of ours, at any level, with what the layout has no place for.
+# The key of an object that Cueforge adds at any level, for data that the layout has no field for.
 NOTE = "_cueforge"
 DATE = "%m/%d/%Y"
 ABSENT = "none"
 POINTS = {LONG_PATTERN: "pref", RECOMMENDATION: "rec", ENTITY_RECALL: "entity"}
 TASKS = {f"{stem}_{form}": task for task, stem in POINTS.items() for form in ("img", "text")}
 TASKS |= {"adversarial_text": REFUSAL, "refusal_text": REFUSAL, "audio_context": "audio_context"}
-# The four tasks by their own names, in English and in Chinese.
+# The names of the four tasks, which are accepted in English and in Chinese.
 _TASK_NAMES = {
     ENTITY_RECALL: ("实体回忆", "实体召回"),
     LONG_PATTERN: ("长期模式", "长期规律"),
@@ -42,7 +42,7 @@ def _capitals(mapping: object) -> object:
 
 
 Lettered = Annotated[dict[Letter, Words], BeforeValidator(_capitals)]
-# Ground truth that is only used where it is text.
+# A ground-truth description. A value that is not a string is ignored.
 Script = Annotated[str | None, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else None)]
 
 
@@ -77,7 +77,7 @@ class QuestionNote(Record):
     key: dict[str, Any] = Field(default_factory=dict)
     stem: Text | None = None
     options: list[Text | None] = Field(default_factory=list)
-    """With `stem`, only where the question's text alone would be parsed wrongly."""
+    """The options' texts. Set, together with `stem`, only if the question's text alone would be parsed wrongly."""
 
 
 class QuestionPart(Part):
@@ -116,7 +116,7 @@ class UserNote(Record):
     profile: Profile
     gold: dict[str, Any] = Field(default_factory=dict)
     media: dict[str, MediumNote] = Field(default_factory=dict)
-    """By path."""
+    """The notes on the user's media, by path."""
 
 
 class Character(Part):
@@ -132,18 +132,19 @@ class History(Part):
 
 
 class Kept(Record):
-    """What an import keeps in gold, so that an export gives the file back."""
+    """The data that an import keeps in gold, so that an export can restore the original file."""
 
     file: str
     document: dict[str, Any]
     final_newline: bool
     media: dict[str, str]
-    """By its place in the layout, each file's path in the split."""
+    """A mapping from each media file's path in the layout to its path in the split."""
     parts: dict[str, list[str | int]]
-    """By kind and id, where a session, a round or a question stands in the document."""
+    """The location of each session, round and question in the document, by kind and id."""
 
 
 def key_of(part: dict[str, Any], names: tuple[str, ...]) -> str:
+    """Return the first of the alternative key names that has a non-null value in `part`."""
     return next(name for name in names if part.get(name) is not None)
 
 
@@ -152,7 +153,7 @@ def known_task(point: str) -> str | None:
 
 
 def task_of(point: str) -> str:
-    """Return the task of a question's `point`. An unknown one that is a plain id keeps its spelling."""
+    """Return the task for a question's `point`. An unknown `point` that is a plain id keeps its spelling."""
     return known_task(point) or (point if re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{0,63}", point) else task_name(point))
 
 

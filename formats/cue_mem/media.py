@@ -1,4 +1,4 @@
-"""One user's media, gathered as the file names them."""
+"""One user's media, collected as the history file refers to them."""
 
 from dataclasses import dataclass, field
 
@@ -20,14 +20,17 @@ class Media:
     records: dict[str, Medium] = field(default_factory=dict)
     truths: list[MediumTruth] = field(default_factory=list)
     places: dict[str, str] = field(default_factory=dict)
-    """By its place in the layout, each file's path in the split."""
+    """A mapping from each media file's path in the layout to its path in the split."""
     absolute: dict[str, str] = field(default_factory=dict)
     """The relative form of each absolute path."""
 
     def add(
         self, at: Place, name: str, kind: Modality, written: str, words: str, truth: str | None, round_: str | None
     ) -> str:
-        """Gives the medium's id: `name`, unless an export noted its own. `truth` is its true description."""
+        """Add a medium and return its id: `name`, unless an export recorded another.
+
+        `truth` is its true description.
+        """
         note = self.notes.get(written)
         if note and (name := note.id) in self.records:
             return name
@@ -36,7 +39,7 @@ class Media:
         if note and note.truth is not None:
             noted = self.top / NOTE / "media" / written / "truth"
             self.truths.append(noted.parse(MediumTruth, note.truth | {"medium": name, "round": round_}))
-            if path and words == self.truths[-1].speech:  # the script stood in for a caption
+            if path and words == self.truths[-1].speech:  # the export used the true speech as the caption
                 speech = caption = None
         elif not note and truth is not None:
             self.truths.append(MediumTruth(medium=name, round=round_, description=truth, speech=speech))
@@ -49,7 +52,7 @@ class Media:
         return name
 
     def in_order(self) -> tuple[tuple[Medium, ...], tuple[MediumTruth, ...]]:
-        """As an export noted them, and the rest as they were met."""
+        """Return the media and their ground truth: first in the order that an export recorded, then as read."""
         names = dict.fromkeys([*(note.id for note in self.notes.values()), *self.records])
         truths = {truth.medium: truth for truth in self.truths}
         media = tuple(self.records[name] for name in names if name in self.records)

@@ -1,4 +1,4 @@
-"""A file's questions as public records and their keys."""
+"""Conversion of a file's questions to public records and their keys."""
 
 import re
 from collections import Counter
@@ -22,7 +22,10 @@ _KINDS |= {"wav": "audio", "mp3": "audio", "flac": "audio", "ogg": "audio"}
 
 
 def named(parts: Sequence[QuestionPart]) -> list[tuple[str, int]]:
-    """Each question's id and index. The file is ordered by task and its ids name it, so neither is made public."""
+    """Return each question's new id and its index in the file.
+
+    The file's order and its ids both reveal the task, so neither is made public.
+    """
     seen: Counter[str] = Counter()
     ids = []
     for index, part in enumerate(parts):
@@ -62,7 +65,7 @@ def _pictured(part: QuestionPart) -> set[str]:
 
 
 def _wording(at: Place, part: QuestionPart) -> tuple[str, Sequence[str | None]] | None:
-    """The stem, and each option's text."""
+    """Return the question's stem and each option's text, or None after reporting an error."""
     note = part.note
     if note and note.stem and len(note.options) <= 26 and compose_question(note.stem, note.options) == part.question:
         return note.stem, note.options
@@ -85,7 +88,7 @@ def _wording(at: Place, part: QuestionPart) -> tuple[str, Sequence[str | None]] 
 def _options(at: Place, name: str, part: QuestionPart, texts: Sequence[str | None], media: Media) -> Iterator[Option]:
     scripts = part.question_image_descriptions
     if any(script.lstrip().startswith("(existing") for script in scripts.values()):
-        scripts = {}  # that wording marks the right option, as would the lack of a script for it alone
+        scripts = {}  # this prefix reveals the right option, and so would dropping only that option's description
     for one, text in zip(ascii_uppercase, texts, strict=False):
         path, caption = part.option_images.get(one, ""), part.option_captions.get(one, "")
         image = None
@@ -120,7 +123,7 @@ def _labels(at: Place, part: QuestionPart) -> dict[str, Any]:
 
 
 def _resolve(clue: str, sessions: Sessions) -> Sequence[tuple[str, str | None]]:
-    """Rounds, each with a medium if the clue names one. A photo and a clip may share an id."""
+    """Return the rounds that a clue names, each with a medium if it names one. A photo and a clip may share an id."""
     if clue in sessions.round_ids:
         return [(sessions.round_ids[clue], None)]
     name, _, suffix = clue.rpartition(".")

@@ -42,7 +42,7 @@ def recognises(path: Store) -> bool:
     if folders.HISTORY.fullmatch(path.url.rpartition("/")[2]):
         return True
     keys = glance(path)
-    # Mem-Gallery has the same keys, but other dates, and initials for its tasks.
+    # Mem-Gallery has the same keys, but a different date format, and initials as task names.
     point = label(str(keys.get("point")))
     if not {PROFILE, SESSIONS, *QUESTIONS} & keys.keys() or re.fullmatch("[a-z]{2,3}", point):
         return False

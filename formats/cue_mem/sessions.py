@@ -1,4 +1,4 @@
-"""A file's sessions as records, and what each name in a clue stands for."""
+"""Conversion of a file's sessions to records, with an index of the names that a question's `clue` can use."""
 
 import re
 from collections import Counter, defaultdict
@@ -22,6 +22,7 @@ def _scripted(script: str | None) -> str | None:
 
 
 def began(session: Session) -> tuple[date, str]:
+    """Return the session's date and time, as a sort key."""
     return session.date, session.time or ""
 
 
@@ -32,7 +33,7 @@ class Sessions:
         self.records: list[Session] = []
         self.events: list[Event] = []
         self.parts: dict[str, Place] = {}
-        # By the file's names: the ids of sessions, of rounds, and of each medium with its round.
+        # These map the names in the file to session ids, round ids, and pairs of a round id and a medium id.
         self.session_ids: dict[str, str] = {}
         self.round_ids: dict[str, str] = {}
         self.sent: defaultdict[tuple[Modality, str], list[tuple[str, str]]] = defaultdict(list)
@@ -77,7 +78,7 @@ class Sessions:
             return None
         round_ = (at / NOTE).parse(Round, {"messages": messages} | part.note | {"id": name})
         noted_media = {medium for message in round_.messages for medium in message.media}
-        if (*two_texts(round_.messages), noted_media) != (part.user, part.assistant, set(media)):  # edited since
+        if (*two_texts(round_.messages), noted_media) != (part.user, part.assistant, set(media)):  # edited after export
             round_ = round_.model_copy(update={"messages": messages})
         self.round_ids[part.round] = name
         self.parts[f"round {name}"] = at
@@ -99,7 +100,10 @@ def _sent(part: RoundPart) -> Iterator[tuple[Modality, int, str, str, str]]:
 
 
 def _true_photo(session: SessionPart, caption: str) -> str | None:
-    """A session has one script, which captioning may have overwritten with the caption."""
+    """Return the true description of a session's only photo, or None if it is unknown.
+
+    A session has one description, and CUE-Mem's captioning step may have overwritten it with the caption.
+    """
     script = _scripted(session.user_shared_image_description)
     photos = sum(kind == "image" for part in session.rounds for kind, *_ in _sent(part))
     return script if script and script != caption.strip() and photos == 1 else None

@@ -1,4 +1,4 @@
-"""What the layout packs into one string: a question with its options, a voice caption, and a round's messages."""
+"""Parsing and composing the layout's packed strings: a question with options, a voice caption, a round's messages."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,9 +10,9 @@ from cueforge.schemas.history import Message
 _CLOSING = re.compile(
     r"\s*请在\s*((?i:A(?:/[A-Z])+))\s*中选择[^\n]*\Z|\n(?![A-Za-z]\. )[^\n]*?(A/B/C(?:/[A-Z])*)[^\n]*\Z"
 )
-# As published, then as typed by hand.
+# Option labels: first the published form, then hand-typed forms.
 _LABELS = (re.compile(r"^([A-Z])\. ", re.M), re.compile(r"^[^\S\n]*([A-Z])[.:)\uff0e\uff1a\uff09、]", re.M))
-# Small letters may as well list something in the stem, so they count only where capitals give no options.
+# Lower-case letters may also label a list in the stem, so they count only if capitals give no options.
 _LOOSE_LABELS = re.compile(r"^[^\S\n]*[(\uff08]?([A-Za-z])[.:)\uff0e\uff1a\uff09、]", re.M)
 _SPEECH, _SOUND, _COLON = "人声", "背景音", "\uff1a"
 _PARTS = re.compile(rf"(^[^\S\n]*\**{_SPEECH}|\**背景[音声])\**[:{_COLON}]\**", re.M)
@@ -23,19 +23,19 @@ class Parsed(NamedTuple):
     stem: str
     options: list[str]
     letters: str
-    """Those that the closing line offers, if there is one."""
+    """The option letters that the question's closing line lists, if it has such a line."""
     doubtful: bool = False
 
 
 def _chain(labels: Iterable[re.Match[str]], letters: Iterable[str]) -> list[re.Match[str]]:
-    """The first label of each letter in turn, for as long as there is one."""
+    """Return the first label of each letter in order, stopping at the first letter that has no label."""
     rest = iter(labels)
     found = (next((label for label in rest if label[1].upper() == letter), None) for letter in letters)
     return [label for label in found if label]
 
 
 def parse_question(question: str) -> Parsed:
-    """Where lettered lines can be read in two ways, the last of each letter opens an option."""
+    """Split a question into its stem and options. If several lines have one letter, the last starts the option."""
     text, letters = question.replace("\r\n", "\n").strip(), ""
     if closing := _CLOSING.search(text):
         text, letters = text[: closing.start()], (closing[1] or closing[2]).replace("/", "").upper()
@@ -53,14 +53,20 @@ def parse_question(question: str) -> Parsed:
 
 
 def compose_question(stem: str, options: Sequence[str | None]) -> str:
-    """The closing line is a constant of the layout, so it is Chinese in every language."""
+    """Join a stem and its options into one string.
+
+    The closing line is a constant of the layout, so it is Chinese in every language.
+    """
     letters = ascii_uppercase[: len(options)]
     lines = [f"{letter}. {option}" for letter, option in zip(letters, options, strict=True) if option]
     return "\n".join([stem, *lines, f"请在 {'/'.join(letters)} 中选择最符合的选项。"]) if options else stem
 
 
 def parse_voice(caption: str, *, spoken: bool = True) -> tuple[str | None, str | None]:
-    """The speech, and what is heard behind it. A caption with no label is speech if the clip is a voice message."""
+    """Split a voice caption into the speech and the background sound.
+
+    Unlabelled text counts as speech if `spoken` is true, as for a voice message, and otherwise as sound.
+    """
     unlabelled, *labelled = _PARTS.split(caption)
     parts = {_SPEECH: "", _SOUND: ""} | {_SPEECH if spoken else _SOUND: unlabelled}
     for label, text in zip(labelled[::2], labelled[1::2], strict=True):
@@ -74,6 +80,7 @@ def compose_voice(speech: str | None, sound: str | None) -> str:
 
 
 def two_messages(user: str, assistant: str, media: Sequence[str]) -> tuple[Message, ...]:
+    """Return a round's user message, with the media, and its assistant message. An empty message is left out."""
     said = (
         Message(role="user", text=user or None, media=tuple(media)),
         Message(role="assistant", text=assistant or None),
@@ -82,6 +89,8 @@ def two_messages(user: str, assistant: str, media: Sequence[str]) -> tuple[Messa
 
 
 def two_texts(messages: Sequence[Message]) -> tuple[str, str]:
+    """Return the user's text and the assistant's text of a round, each joined into one string."""
+
     def said(role: str) -> str:
         own = [one for one in messages if one.role == role and one.text]
         return "\n".join(": ".join(filter(None, (one.speaker, one.text))) for one in own)

@@ -1,4 +1,4 @@
-"""A split in the layout. An imported user is given back as they came, unless their records have been edited."""
+"""Export of a split to the CUE-Mem layout. An imported user gets their original file, unless it was edited."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -24,14 +24,17 @@ def _kept(user: str, gold: Gold) -> Kept | None:
 
 
 def _names(split: Split) -> list[str] | None:
-    """The files' own names, if all the users were imported from one folder."""
+    """Return the original file names if all users were imported from one folder, and otherwise None."""
     names = [kept.file for user in split.users if (kept := _kept(user.id, user.gold()))]
     paths = [name.rpartition("/") for name in names if folders.HISTORY.fullmatch(name.rpartition("/")[2])]
     return names if len(set(paths)) == len(split.users) and len({path[0] for path in paths}) == 1 else None
 
 
 def _refuse_free_text(split: Split) -> None:
-    """A source's own metrics are chosen by the split's source, which the layout does not keep."""
+    """Reject a split that was imported from another format and has free-text questions.
+
+    The split's source selects the metrics for such questions, and the layout does not store the source.
+    """
     first = split.users[0]
     imported = first.gold().extra.get(IMPORTED)
     foreign = isinstance(imported, dict) and imported.get("format") != NAME

@@ -1,4 +1,4 @@
-"""Faults as workflow commands, which GitHub Actions shows on the faulty file."""
+"""Validation errors and warnings as workflow commands, which GitHub Actions shows on the affected file."""
 
 import os
 from collections.abc import Iterator
@@ -31,7 +31,10 @@ def annotations(found: Validation, split: str) -> Iterator[str]:
 
 
 def _file(given: Path, name: str) -> Path:
-    """A split's files are named from its folder. Another benchmark's are named from a root that may lie above."""
+    """Return the path of the file that an error names.
+
+    A split's file names are relative to its folder. Another benchmark's may be relative to a parent folder.
+    """
     if name.partition("/")[0] in (MANIFEST, PUBLIC, "gold") and given.is_dir():
         return given / name
     return next((root / name for root in (given, *given.parents) if os.path.lexists(root / name)), given)

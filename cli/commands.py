@@ -1,4 +1,4 @@
-"""Each command: arguments in, the Python API, and an exit status out."""
+"""The commands. Each takes parsed arguments, calls the Python API and returns an exit status."""
 
 import json
 import sys
@@ -133,7 +133,7 @@ def report(arguments: Namespace) -> int:
         return status
     runs = [{"run": store.url, **result.model_dump(mode="json")} for store, result in results]
     rows = [{"run": run["run"], **row} for run in runs for row in run.pop("rows")]
-    # At the top stands only what all the runs share.
+    # These top-level fields are null unless all the runs agree.
     shared = {
         key: runs[0][key] if all(run[key] == runs[0][key] for run in runs) else None for key in ("split_hash", "models")
     }

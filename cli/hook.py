@@ -13,7 +13,10 @@ from cueforge.cli.validation import listed, verdict
 
 
 def _is_split(folder: Path) -> bool:
-    """Also one whose manifest is lost or damaged, but not another program's folder with a manifest.json."""
+    """Return whether a folder is a split, even if its manifest is missing or damaged.
+
+    Another program's folder with a manifest.json is not a split.
+    """
     if (folder / "public/users").is_dir() and (folder / "gold/users").is_dir():
         return True
     with suppress(OSError, ValueError, RecursionError, AttributeError):
@@ -22,14 +25,14 @@ def _is_split(folder: Path) -> bool:
 
 
 def _deleted() -> list[str]:
-    """pre-commit hands over only the files that still exist."""
+    """Return the files that are staged for deletion. pre-commit passes only the files that still exist."""
     command = ["git", "diff", "--cached", "--name-only", "--relative", "--no-renames", "--diff-filter=D", "-z"]
     names = subprocess.run(command, capture_output=True, check=False).stdout.split(b"\0")
     return [os.fsdecode(name) for name in names if name]
 
 
 def splits(arguments: Sequence[str]) -> list[str]:
-    """A file stands for the split that it is in, if any. Whatever else is given names a split."""
+    """Return the splits to validate: those that contain a given or deleted file, and each non-file argument."""
     files = dict.fromkeys(name for name in arguments if Path(name).is_file())
     named = [name if "://" in name or not name else str(Path(name)) for name in arguments if name not in files]
     folders = {folder for name in (*files, *_deleted()) for folder in Path(name).parents}

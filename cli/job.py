@@ -22,7 +22,10 @@ from cueforge.schemas.validation import validate
 
 
 def _generation(config: Config, split: Store | None, known: Collection[Ready], overwrite: bool) -> Generation:
-    """`overwrite` may be meant for the run alone, so a valid split with these settings is kept, with its edits."""
+    """Return the generation job.
+
+    `overwrite` may be meant for the run alone, so a valid split with these settings is kept, with its edits.
+    """
     if overwrite and split and split.exists(MANIFEST) and validate(split.url).ok:
         with suppress(WouldReplace):
             return Generation(config, split, known)
@@ -30,7 +33,7 @@ def _generation(config: Config, split: Store | None, known: Collection[Ready], o
 
 
 class Job:
-    """Making one checks the output, the catalog, and the models of both halves."""
+    """A job that generates a split and evaluates on it. The constructor validates the output, catalog and models."""
 
     def __init__(self, config: Config, out: Store | None, address: str | None, *, overwrite: bool = False) -> None:
         self._config, self._out, self._overwrite = config, out, overwrite
@@ -62,7 +65,7 @@ class Job:
             return run_evaluation(evaluation, runtime, split, self._out / "run", overwrite=self._overwrite)
 
     def examine(self) -> Iterator[str]:
-        """A line for each check that passes. The first that fails raises."""
+        """Yield a line for each check that passes. The first check that fails raises an error."""
         yield "config, catalog and extras"
         for role, model in (self._generation.models | self._evaluation.models).items():
             card, urls = model.prepared.card, (model.spec.base_url, *model.spec.mirrors)

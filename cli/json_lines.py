@@ -1,11 +1,11 @@
-"""The line on which a JSON pointer's value stands."""
+"""Finding the line of a JSON file that a JSON pointer refers to."""
 
 import json
 import re
 from contextlib import suppress
 from pathlib import Path
 
-_LARGEST = 64 << 20  # bytes. A published file can have gigabytes, and is never held whole.
+_LARGEST = 64 << 20  # bytes. A published file can have gigabytes, so a larger file is not read.
 _BETWEEN = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
@@ -26,7 +26,10 @@ class JsonLines:
                     self._damage = error.lineno
 
     def line(self, pointer: str) -> int | None:
-        """For a value that is missing, the line of what should hold it. In a damaged file, that of the damage."""
+        """Return the line number of the value at `pointer`, or None if it is unknown.
+
+        A missing value gives the line of its nearest parent. Invalid JSON gives the line of the syntax error.
+        """
         if not self._text or not pointer:
             return self._damage
         start = value = self._skip(0)
@@ -41,7 +44,7 @@ class JsonLines:
         return between.end() if between else at
 
     def _inside(self, container: int) -> dict[str, tuple[int, int]]:
-        """Where each member of an object or a list starts, and where its value does."""
+        """Return the offsets at which each member of an object or a list starts, and at which its value starts."""
         if container not in self._members:
             members = self._members[container] = {}
             opening, at = self._text[container], self._skip(container + 1)

@@ -1,7 +1,7 @@
-"""A worker's queue for one model: which request goes next, and to which replica. No Ray is needed.
+"""A worker's queue for one model: which request goes next, and to which replica. This module does not use Ray.
 
-Requests wait here, not at a replica, so a replica that is quick or new takes more of them. Workers do not talk to
-each other: each reply says how many requests of other workers its replica holds.
+Requests wait here, not at a replica, so a fast or new replica takes more of them. Workers do not talk to each other:
+each reply says how many requests of other workers its replica holds.
 """
 
 import asyncio
@@ -19,41 +19,44 @@ _REST_SECONDS = 30
 
 @dataclass(eq=False)
 class Lane:
-    """What one worker knows of one replica."""
+    """One worker's record of one replica's load."""
 
     name: str
     own: int = 0
     others: int = 0
     resting_until: float = 0
     guests: deque[str] = field(default_factory=lambda: deque(maxlen=4))
-    """Scopes whose home is elsewhere, and whose prefixes it has now."""
+    """Recent scopes that overflowed to this replica from their home replica. Their prefixes are cached here."""
 
     @property
     def load(self) -> int:
-        """With no request of its own under way, a worker would never learn that the others have left."""
+        """Return the replica's load, or 0 if this worker has no request there.
+
+        The count of other workers' requests comes only with replies, so an old count would otherwise never be updated.
+        """
         return self.own and self.own + self.others
 
     def rest(self, resting: bool) -> None:
-        """A resting replica gets requests only if all rest."""
+        """Start or end a cool-down. A replica in cool-down gets requests only if all replicas are in cool-down."""
         self.resting_until = time.monotonic() + _REST_SECONDS if resting else 0
 
 
 class Balancer:
     def __init__(self, concurrency: int) -> None:
-        self._window = concurrency + max(8, concurrency // 4)  # the next batch is there when one ends
+        self._window = concurrency + max(8, concurrency // 4)  # the next batch is ready when one ends
         self._lanes: dict[str, Lane] = {}
         self._lost: set[str] = set()
         self._waiting: dict[str, list[tuple[int, int, asyncio.Future[Lane]]]] = {}
         self._arrivals = itertools.count()
         self._due = False
         self.demand = 0
-        """Requests that wait or are under way."""
+        """The number of requests that are queued or in flight."""
 
     def __len__(self) -> int:
         return len(self._lanes)
 
     def offer(self, names: Iterable[str]) -> None:
-        """These are the replicas now."""
+        """Set the current replicas. A replica that was lost is not added again."""
         self._lanes = {name: self._lanes.get(name) or Lane(name) for name in names if name not in self._lost}
         self._soon()
 
@@ -62,7 +65,7 @@ class Balancer:
         self._lanes.pop(lane.name, None)
 
     async def take(self, scope: str, rank: int) -> Lane:
-        """The lowest rank goes first. The caller gives the lane back."""
+        """Wait for a replica and return its lane. The lowest rank goes first. The caller must `give_back` the lane."""
         turn: asyncio.Future[Lane] = asyncio.get_running_loop().create_future()
         heapq.heappush(self._waiting.setdefault(scope, []), (rank, next(self._arrivals), turn))
         self.demand += 1
@@ -82,13 +85,16 @@ class Balancer:
         self._soon()
 
     def _soon(self) -> None:
-        """Not at once, so that a burst is spread as a whole."""
+        """Schedule `_hand_out` on the event loop, so that a burst of requests is distributed together."""
         if not self._due:
             self._due = True
             asyncio.get_running_loop().call_soon(self._hand_out)
 
     def _hand_out(self) -> None:
-        """No replica gets more than an even share. Within it, a scope stays where its prefixes are."""
+        """Assign queued requests to replicas.
+
+        No replica gets more than an even share. Within that limit, a scope goes where its prefixes are cached.
+        """
         self._due, now = False, time.monotonic()
         lanes = [lane for lane in self._lanes.values() if lane.resting_until < now] or list(self._lanes.values())
         if not lanes or not self._waiting:

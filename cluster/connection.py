@@ -16,7 +16,7 @@ from cueforge.schemas.proxies import exempt_loopback_from_proxy
 
 
 def _reach(address: str) -> None:
-    """Ray retries a dead address for minutes."""
+    """Fail fast if nothing listens at `address`. Ray itself would retry for minutes."""
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")
         if not parts.hostname or not parts.port:
@@ -61,6 +61,6 @@ def connect(address: str | None, log: Log) -> Iterator[None]:
         except (AuthenticationError, OSError, RuntimeError, ValueError) as error:
             hint = " If the cluster has a token, put it in RAY_AUTH_TOKEN." if address else ""
             raise UsageError(f"Ray did not {'connect' if address else 'start'}: {error}{hint}") from error
-        if in_main:  # a scheduler's SIGTERM is as Ctrl-C
+        if in_main:  # treat a scheduler's SIGTERM like Ctrl-C
             signal.signal(signal.SIGTERM, signal.default_int_handler)
         yield

@@ -1,4 +1,4 @@
-"""The workers, as Ray actors: where they start, and which of them takes a unit."""
+"""The worker pool, as Ray actors: where workers start, and which worker takes a unit."""
 
 import asyncio
 import time
@@ -25,6 +25,8 @@ _TIDY_SECONDS = _SHUN_SECONDS = 5
 
 
 class WorkerProcess(Worker):
+    """A worker that runs as a Ray actor, and sends its model calls to the replicas."""
+
     def __init__(self, store: Store, models: Mapping[str, Ready]) -> None:
         self._links = {pool_key(model): Link(model) for model in models.values()}
         self._version = -1
@@ -36,13 +38,13 @@ class WorkerProcess(Worker):
         super().__init__(store, routes)
 
     async def offer(self, version: int, serving: Mapping[str, Mapping[str, Any]]) -> None:
-        if version > self._version:  # calls may overtake each other
+        if version > self._version:  # calls may arrive out of order
             self._version = version
             for pool, replicas in serving.items():
                 self._links[pool].offer(replicas)
 
     async def run_and_report(self, unit: Unit) -> tuple[Outcome, Counter[str], Report]:
-        """With the report, the driver knows a unit's faults by the time it ends, however quick it was."""
+        """Run a unit, and return a report with the outcome, so the driver sees the errors of even a very short unit."""
         outcome, tally = await self.run(unit)
         return outcome, tally, self.report()
 
@@ -56,20 +58,24 @@ class WorkerProcess(Worker):
 
 @dataclass(eq=False)
 class Member:
+    """The driver's record of one worker."""
+
     actor: Any
     node: str
     solo: bool
-    """It runs one unit, and ends with it."""
+    """Whether the worker runs a single unit and then exits."""
     gpus: float = 0
     units: dict[str, Unit] = field(default_factory=dict)
     started: bool = False
-    """Its units are sent only then, so that they are not blamed for a node that was already gone."""
+    """Whether the worker has answered a poll. Units are sent only then, so they are not blamed for a dead node."""
     version: int = -1
     polled: bool = False
     demands: Mapping[str, int] = field(default_factory=dict)
 
 
 class Crew:
+    """The driver's pool of workers."""
+
     def __init__(
         self, settings: Cluster, nodes: Nodes, pools: Pools, store: Store, models: Mapping[str, Ready]
     ) -> None:
@@ -80,11 +86,11 @@ class Crew:
         self._models = models
         self.members: list[Member] = []
         self._shunned: dict[str, float] = {}
-        """Until when, for nodes on which a worker has failed to start."""
+        """For each node on which a worker failed to start, the time until which the node is avoided."""
         self._worked, self._cause = time.monotonic(), "no node has room for one"
 
     def _seats(self) -> dict[str, int]:
-        """How many workers each node is good for."""
+        """Return how many workers each node should run."""
         cpus = {node: held.get("CPU", 0) for node, held in self._nodes.usable.items()}
         return {node: max(1, int(n // _CPUS_FOR_A_WORKER)) for node, n in cpus.items() if n or not any(cpus.values())}
 
@@ -96,7 +102,10 @@ class Crew:
         return min(self._open(seats), key=lambda node: taken[node] / seats[node], default=None)
 
     def shared(self, unit: Unit) -> Member | None:
-        """A worker that has the scope's journal open comes first, since it can share calls that are in flight."""
+        """Return a shared worker for a unit, starting one if needed, or None if none has room.
+
+        A worker that has the scope's journal open is preferred, since it can share calls that are in flight.
+        """
         members = [member for member in self.members if not member.solo]
         free = [member for member in members if len(member.units) < self._settings.units_per_worker]
         if near := [one for one in free if any(other.scope == unit.scope for other in one.units.values())]:
@@ -107,7 +116,10 @@ class Crew:
         return min(free, key=lambda member: len(member.units), default=None)
 
     def solo(self, unit: Unit) -> Member | None:
-        """A new worker for this unit alone, which finds its GPUs empty."""
+        """Start a worker for this unit alone, so that the unit's GPUs are empty.
+
+        Return None if there is no room yet.
+        """
         solos = [member for member in self.members if member.solo]
         if not unit.gpus:
             room = len(solos) < max(2, self._settings.workers or sum(self._seats().values()))
@@ -146,7 +158,7 @@ class Crew:
             self._cause = str(error)
 
     def doom(self) -> str | None:
-        """For when units wait, and no worker can start."""
+        """Return a reason to abort if no worker has started in time while units are waiting, or else None."""
         if any(member.started and member.units for member in self.members) or self._pools.loading:
             self._worked = time.monotonic()
         if time.monotonic() - self._worked < self._settings.patience:
@@ -154,7 +166,7 @@ class Crew:
         return f"no worker has started for {self._settings.patience:g} seconds: {self._cause}"
 
     def dismiss(self, *members: Member) -> None:
-        """Each first writes out its journals."""
+        """Stop these workers, after giving them time to flush their journals."""
         self.members = [member for member in self.members if member not in members]
         try:
             if members:

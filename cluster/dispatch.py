@@ -1,4 +1,4 @@
-"""The driver's loop: hand units to workers, collect outcomes, and stop a run that is doomed."""
+"""The driver's loop: send units to workers, collect outcomes, and abort a run that cannot succeed."""
 
 import time
 from collections import Counter, deque
@@ -21,7 +21,7 @@ _TICK_SECONDS = 0.5
 
 
 class Dispatcher:
-    """Adds the outcome of each unit that has none to `outcomes`."""
+    """Runs each unit that has no entry in `outcomes`, and adds its outcome there."""
 
     def __init__(
         self,
@@ -72,14 +72,14 @@ class Dispatcher:
         if self._left or useless:
             self._log(error := f"stopped early, since {self._doom or self._health.doom()}")
             for unit in self._pending:
-                # Kept as finished, such a unit would hide its replies from a repeat, which would then not stop.
+                # If this unit stayed finished, a repeated run would not see its bad replies, and would not abort.
                 if useless.intersection(unit.roles):
                     forget(unit, self._crew.store)
                     self._outcomes.pop(unit.name, None)
                 self._outcomes.setdefault(unit.name, Outcome(fingerprint=unit.fingerprint, error=error))
 
     def _enqueue(self, unit: Unit, first: bool = False) -> None:
-        """A unit's last try is alone, so that one which kills its workers takes no other with it."""
+        """Queue a unit. Its last try gets its own worker, so a unit that crashes workers cannot fail other units."""
         queue = self._solo_queue if unit.gpus or self._deaths[unit.name] == _TRIES - 1 else self._queue
         (queue.appendleft if first else queue.append)(unit)
 
@@ -114,7 +114,7 @@ class Dispatcher:
         self._crew.lose(member, error)
         for unit in reversed(member.units.values()):
             tally = self._progress.tallies.pop(unit.name, Counter())
-            if tally[MADE] + tally[REPLAYED] > self._furthest[unit.name]:  # it is only unlucky, as on spot machines
+            if tally[MADE] + tally[REPLAYED] > self._furthest[unit.name]:  # it progressed: likely preemption
                 self._furthest[unit.name], self._deaths[unit.name] = tally[MADE] + tally[REPLAYED], 0
             self._deaths[unit.name] += member.started
             if self._deaths[unit.name] < _TRIES:

@@ -1,4 +1,4 @@
-"""What nodes have room for, and refusing a plan that they cannot hold. No Ray is needed."""
+"""Free resources on nodes, and the errors for a job that does not fit. This module does not use Ray."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -16,6 +16,7 @@ def pool_key(model: Ready) -> str:
 
 
 def demand(model: Ready) -> dict[str, float]:
+    """Return the resources that one replica of a model needs."""
     return {"GPU": model.spec.gpus, "CPU": model.spec.cpus, "memory": model.prepared.memory}
 
 
@@ -24,7 +25,7 @@ def size(model: Ready) -> tuple[float, ...]:
 
 
 def fewest(model: Ready) -> int:
-    """How many replicas it must have."""
+    """Return the minimum number of replicas of a model."""
     return (model.spec.replicas or 1) * (1 + len(model.spec.mirrors))
 
 
@@ -39,7 +40,7 @@ def nodes_in_words(nodes: Iterable[Resources]) -> str:
 
 
 class Room:
-    """What is free on one node."""
+    """The free resources of one node."""
 
     def __init__(self, resources: Resources, taken: Iterable[Resources] = ()) -> None:
         self.free = dict(resources)
@@ -49,7 +50,7 @@ class Room:
 
     @property
     def most_gpus(self) -> float:
-        """That one process could have. Ray never pieces a share together from two GPUs."""
+        """Return the most GPUs that one process could get. Ray never combines fractions of two GPUs."""
         return max([sum(share > 1 - _SLACK for share in self._shares), *self._shares])
 
     def fits(self, needs: Resources) -> bool:
@@ -68,6 +69,7 @@ class Room:
 
 
 def too_large(role: str, model: Ready, rooms: Iterable[Room]) -> UsageError:
+    """Return the error for a model whose replicas do not fit."""
     needs = demand(model)
     most = max((room.free for room in rooms), key=lambda free: [free.get(kind, 0) for kind in needs])
     return UsageError(
@@ -78,6 +80,7 @@ def too_large(role: str, model: Ready, rooms: Iterable[Room]) -> UsageError:
 
 
 def too_greedy(gpus: float, rooms: Iterable[Room]) -> UsageError:
+    """Return the error for a memory that needs more GPUs than are free."""
     most = round(max(room.most_gpus for room in rooms), 4)
     return UsageError(
         f"a memory does not fit: it asks for {gpus:g} GPUs, and beside the models at most {most:g} are free "

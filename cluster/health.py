@@ -1,4 +1,4 @@
-"""Telling a doomed run from one with a bad user. Workers gather the signs, and the driver reads them."""
+"""Deciding whether errors affect the whole run or only one user. Workers count errors, and the driver decides."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,29 +9,34 @@ from cueforge.cluster.units import Unit
 from cueforge.models.protocols import Hopeless, ModelError, Rejected, Unavailable
 
 Subject = tuple[str, Literal["calls", "replies"]]
-"""A role, and whether it is about its calls failing or its replies being of no use."""
+"""A role, and what is counted for it: failed calls or unusable replies."""
 Kind = tuple[str, ...]
-"""A unit's stages. Those of one memory under the same settings are of a kind."""
+"""A kind of work, identified by a unit's stages. Units of one memory with the same settings are one kind."""
 
 _HOPELESS, _BAD, _SCOPES = 3, 100, 3
 _BAD_FOR_EACH_GOOD = 50
-_REFUSED_SCOPES = 16  # a refusal is quick, so those of a few long histories come before any good reply
+_REFUSED_SCOPES = 16  # a bad request fails fast, so a few long histories can fail before any good reply arrives
 
 
 @dataclass
 class Signs:
+    """Counts of good and bad calls or replies, with the scopes and kinds of work that had the bad ones."""
+
     good: int = 0
     bad: int = 0
     hopeless: int = 0
     refused: int = 0
-    """Failed calls whose own request may be the cause."""
+    """The number of failed calls that the request itself may have caused."""
     scopes: set[str] = field(default_factory=set)
     kinds: set[Kind] = field(default_factory=set)
     cause: str = ""
 
     @classmethod
     def of(cls, unit: Unit, fault: ModelError | str | None) -> "Signs":
-        """A text says what was wrong with a reply."""
+        """Return the counts for one call or reply.
+
+        `fault` is an error, what was wrong with a reply, or None if good.
+        """
         if fault is None:
             return cls(good=1)
         if isinstance(fault, Rejected):  # the model works, and the caller rewords the request or counts a drop
@@ -50,7 +55,11 @@ class Signs:
 
 
 class Health:
-    """Faults doom a run only if they reach several users, and every kind of work that is left for the model."""
+    """The rule for aborting a run.
+
+    Errors must affect several users, and every kind of work that is left for the model. A few fatal (`Hopeless`) errors
+    in a row also abort the run.
+    """
 
     def __init__(self, units: Sequence[Unit], pending: Sequence[Unit]) -> None:
         self._signs: defaultdict[Subject, Signs] = defaultdict(Signs)
@@ -68,12 +77,13 @@ class Health:
 
     def read(self, gathered: Mapping[Subject, Signs]) -> None:
         for subject, signs in gathered.items():
-            if subject[1] == "calls" and signs.good:  # only an unbroken run of failed calls counts
+            if subject[1] == "calls" and signs.good:  # only consecutive failed calls count
                 self._signs.pop(subject, None)
             else:
                 self._signs[subject].add(signs)
 
     def doom(self) -> str | None:
+        """Return the reason to abort the run, or None."""
         for (role, what), signs in self._signs.items():
             if what == "calls" and self._calls_fail(role, signs):
                 return f"every call to models.{role} fails: {signs.cause}"
@@ -83,7 +93,7 @@ class Health:
         return None
 
     def useless(self) -> list[str]:
-        """Return the roles that give almost no usable reply. This holds even when no work is left for them."""
+        """Return the roles that give almost no usable reply, even if no work is left for them."""
         return [
             role
             for (role, what), signs in self._signs.items()

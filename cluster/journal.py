@@ -1,4 +1,4 @@
-"""The journal of model calls: immutable segments with one writer each, so any store will do."""
+"""The journal, a cache of model replies. Segments are immutable and have one writer each, so any store works."""
 
 import asyncio
 import errno
@@ -13,7 +13,7 @@ from cueforge.schemas.store import PARTIAL, Store
 
 _FOLDER = f"{WORK}/journal-1"
 _FLUSH_SECONDS = 0.8
-_WAITS = 1, 2, 4, 8, 16  # before each new try at a segment
+_WAITS = 1, 2, 4, 8, 16  # seconds before each retry of a segment's write
 FULL = errno.ENOSPC, errno.EDQUOT, errno.EROFS
 
 
@@ -47,7 +47,7 @@ class Journal:
         return damage
 
     def get(self, key: str) -> list[bytes]:
-        """Return a request's replies. It has several if one was of no use and the call was made again."""
+        """Return a request's replies. There are several if a reply was unusable and the call was repeated."""
         return self._replies.get(key, [])
 
     def put(self, key: str, reply: bytes) -> None:
@@ -58,13 +58,13 @@ class Journal:
             self._timer = asyncio.create_task(self._flush_soon())
 
     async def _flush_soon(self) -> None:
-        with suppress(OSError):  # it has been reported, and the lines stay for the flush that ends the unit
+        with suppress(OSError):  # already reported; the lines are kept for the unit's final flush
             while self._unwritten:
                 await asyncio.sleep(_FLUSH_SECONDS)
                 await self.flush()
 
     def close(self) -> None:
-        """After the last flush."""
+        """Cancel the flush timer. Call this after the last flush."""
         if self._timer:
             self._timer.cancel()
 

@@ -1,4 +1,4 @@
-"""How many replicas each model has, and on which nodes. No Ray is needed."""
+"""How many replicas each model has, and on which nodes. This module does not use Ray."""
 
 import itertools
 import math
@@ -11,7 +11,7 @@ from cueforge.models.registry import Ready
 
 
 class Slot(NamedTuple):
-    """The place of one replica."""
+    """The placement of one replica."""
 
     pool: str
     number: int
@@ -23,20 +23,23 @@ def _reserves(model: Ready) -> bool:
 
 
 class Layout:
-    """`home` is the driver's node, from which endpoints were checked, and so are called."""
+    """The placement of all replicas.
+
+    `home` is the driver's node. Endpoints were checked from that node, so they are also called from it.
+    """
 
     def __init__(self, home: str | None = None) -> None:
         self._home = home
         self.pools: dict[str, Ready] = {}
-        """Largest first."""
+        """The model of each pool, largest first."""
         self.nodes: Mapping[str, Resources] = {}
         self.slots: list[Slot] = []
         self._most: dict[tuple[str, str], int] = {}
-        """For a pool and a node on which one of its replicas was given up."""
+        """The most replicas that a pool may have on a node, set after one of them failed to load there."""
         self._grows = True
 
     def hold(self, models: Iterable[Ready], grow: bool = True) -> None:
-        """From now on these are the models. Without `grow`, each has only the replicas that it must have."""
+        """Replace the set of models. Without `grow`, each model has only its minimum number of replicas."""
         self.pools = {pool_key(model): model for model in sorted(models, key=size, reverse=True)}
         self._grows = grow
         kept = [slot for slot in self.slots if slot.pool in self.pools]
@@ -50,7 +53,10 @@ class Layout:
         return Room(self.nodes[node], [demand(self.pools[slot.pool]) for slot in held])
 
     def arrange(self, nodes: Mapping[str, Resources]) -> None:
-        """Give each model the replicas that it must have, and then share out what is left. No replica is moved."""
+        """Give each model its minimum number of replicas, then share out the remaining resources.
+
+        No replica is moved.
+        """
         self.nodes = nodes
         self.slots = [slot for slot in self.slots if slot.node in nodes]
         growing = self.growing()
@@ -67,18 +73,21 @@ class Layout:
                 filling.remove(pool)
 
     def give_up(self, slot: Slot) -> None:
-        """Its node holds one replica fewer from now on. The others stay, since the fault may be one GPU's."""
+        """Remove a failing replica, and allow its pool one replica fewer on that node.
+
+        The node's other replicas stay, since the problem may be limited to one GPU.
+        """
         self.slots.remove(slot)
         self._most[slot.pool, slot.node] = sum((one.pool, one.node) == (slot.pool, slot.node) for one in self.slots)
         self.arrange(self.nodes)
 
     def growing(self) -> list[str]:
-        """The pools whose size is ours to choose."""
+        """Return the pools that are sized automatically."""
         specs = {pool: model.spec for pool, model in self.pools.items() if self._grows}
         return [pool for pool, spec in specs.items() if spec.replicas is None and not spec.base_url]
 
     def rebalance(self, wanted: Mapping[str, int], spare: Counter[str]) -> None:
-        """Grow pools towards the `wanted` sizes, in turn, at the cost of at most so many `spare` replicas of others."""
+        """Grow pools in turn towards the `wanted` sizes. `spare` says how many replicas each pool may lose for that."""
         short = [pool for pool in self.growing() if pool in wanted]
         while short:
             pool = min(short, key=lambda pool: self.count(pool) / wanted[pool])
@@ -86,7 +95,7 @@ class Layout:
                 short.remove(pool)
 
     def _candidates(self, pool: str) -> list[str]:
-        """Best first. A node with no CPUs, such as a head, comes last."""
+        """Return the nodes for a new replica, best first. A node with no CPUs, such as a head, comes last."""
         model, held = self.pools[pool], Counter(slot.node for slot in self.slots if slot.pool == pool)
         nodes = [node for node in self.nodes if held[node] < self._most.get((pool, node), math.inf)]
         if model.spec.base_url and self._home in self.nodes:
@@ -96,7 +105,10 @@ class Layout:
         return sorted(nodes, key=lambda node: (not self.nodes[node].get("CPU"), 0 if model.spec.gpus else held[node]))
 
     def _add(self, pool: str, spare: Counter[str]) -> bool:
-        """One more replica. Where no node has room, it takes that of spare ones, which it counts off."""
+        """Add one replica, and return whether that succeeded.
+
+        If no node has room, spare replicas are evicted and subtracted from `spare`.
+        """
         needs, nodes = demand(self.pools[pool]), self._candidates(pool)
         choices = itertools.chain(((node, []) for node in nodes), *(self._evictions(node, spare) for node in nodes))
         for node, leaving in choices:
@@ -109,7 +121,7 @@ class Layout:
         return False
 
     def _evictions(self, node: str, spare: Counter[str]) -> Iterable[tuple[str, list[Slot]]]:
-        """Ever more of a node's spare replicas, the largest and latest first."""
+        """Yield growing lists of a node's spare replicas to evict, the largest and newest first."""
         leaving: list[Slot] = []
         for slot in sorted(self.slots, key=lambda slot: (size(self.pools[slot.pool]), slot.number), reverse=True):
             if slot.node == node and sum(one.pool == slot.pool for one in leaving) < spare[slot.pool]:
@@ -118,7 +130,7 @@ class Layout:
 
 
 def check_fit(models: Mapping[str, Ready], nodes: Mapping[str, Resources], gpus: float = 0) -> None:
-    """Place the replicas that each model must have, and then one unit that needs `gpus`."""
+    """Raise UsageError unless the nodes fit each model's minimum replicas, plus one unit that needs `gpus`."""
     layout = Layout()
     layout.hold(models.values(), grow=False)
     layout.arrange(nodes)

@@ -29,6 +29,7 @@ _SHARE = "Use a folder that every node mounts at that path, or an s3:// URL whos
 
 
 def on(node: str) -> NodeAffinitySchedulingStrategy:
+    """Return the scheduling strategy that pins a task or an actor to this node."""
     return NodeAffinitySchedulingStrategy(node, soft=False)
 
 
@@ -52,7 +53,7 @@ def _unseen(url: str, name: str, digest: str) -> str | None:
 
 @dataclass(frozen=True)
 class _Probe:
-    """A file that the driver wrote, and that a node must read and answer."""
+    """A test of one node: the node must read a file that the driver wrote, and write an answer."""
 
     code: str
     out: str | None
@@ -60,7 +61,7 @@ class _Probe:
     reads: Sequence[tuple[str, str, str]]
 
     def answer(self) -> str | None:
-        """Runs on the node, and says what is wrong with it."""
+        """Check the node on which this runs. Return an error message, or None if the node is usable."""
         if _installed() != self.code:
             return "has another version of Cueforge than the driver. Install the same on every node."
         if fault := next(filter(None, (_unseen(*read) for read in self.reads)), None):
@@ -85,7 +86,7 @@ class Nodes:
         self.usable: dict[str, Resources] = {}
         self._known: dict[str, Mapping[str, Any]] = {}
         self._faults: dict[str, str | None] = {}
-        """By node, once it has answered."""
+        """The error message, or None, of each node that has answered its probe."""
         self._asked: set[str] = set()
         self._out: Store | None = None
         self._split: Store | None = None
@@ -99,7 +100,10 @@ class Nodes:
         return {name: node["Resources"] for name, node in found.items()}
 
     def check(self, out: Store | None, split: Store | None, trust_home: bool) -> None:
-        """Each node must write into `out` and read `split`. After the first time, one that fails is left out."""
+        """Check that each node can write to `out` and read `split`.
+
+        In the first check, any failure raises UsageError. Later, a failing node other than the driver's is left out.
+        """
         self._out, self._split = out, split
         alive, deadline = self.alive(), time.monotonic() + _CHECK_SECONDS
         self._faults = {self.home: None} if trust_home else {}
@@ -117,7 +121,7 @@ class Nodes:
                 del self.usable[node]
 
     def refresh(self) -> None:
-        """Let lost nodes go, and check new ones. `usable` becomes another object when it changes."""
+        """Remove lost nodes, and check new ones. `usable` is replaced by a new object whenever it changes."""
         alive = self.alive()
         for node in self.usable.keys() - alive.keys():
             self._log(f"{self.name(node)} was lost")

@@ -1,4 +1,4 @@
-"""Who may write to an output: it must be ours, and an expiring lease keeps a second run out."""
+"""Guarding an output folder: it must be empty or Cueforge's own, and an expiring lease keeps a second run out."""
 
 import os
 import socket
@@ -25,7 +25,7 @@ class Lease(Record):
     host: str
     pid: int
     started: float
-    """When the process began, which tells it from a later one with the same number."""
+    """The process's start time, which distinguishes it from a later process with the same id."""
     expires: float
 
     def is_live(self) -> bool:
@@ -62,9 +62,9 @@ def check_holds_only(store: Store, allowed: set[str], wanted: str) -> None:
 
 
 def check_output(store: Store, kind: str, sign: str | None = None) -> None:
-    """Refuse a place that holds anything but an output of this kind, or that a live run is writing.
+    """Raise UsageError if the store holds anything but an output of this kind, or if a live run is writing to it.
 
-    `sign` is a file by which such an output is known without its work folder.
+    `sign` is a file that identifies such an output when its work folder is missing.
     """
     with _readable(store):
         if not store.exists(f"{WORK}/holds-{kind}") and not (sign and store.exists(sign)):
@@ -94,7 +94,10 @@ def _refuse_if_leased(store: Store, own: str = "") -> None:
 
 @contextmanager
 def claim(store: Store, kind: str, sign: str | None = None) -> Iterator[None]:
-    """Each claimant writes its lease and then looks for others, so two can never both go on."""
+    """Lock an output with a lease, and keep renewing the lease until the context ends.
+
+    Each run writes its lease before it looks for other leases, so two runs can never both continue.
+    """
     check_output(store, kind, sign)
     own = f"{_LEASES}/{uuid.uuid4().hex}"
     stop = threading.Event()
@@ -106,7 +109,7 @@ def claim(store: Store, kind: str, sign: str | None = None) -> Iterator[None]:
 
     def keep_renewing() -> None:
         while not stop.wait(_LEASE_SECONDS / 4):
-            with suppress(OSError):  # the work itself will meet the same fault, and report it
+            with suppress(OSError):  # the work itself will hit the same error, and report it
                 renew()
 
     check_writable(store / WORK)

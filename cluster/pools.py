@@ -1,4 +1,4 @@
-"""The driver's care of the models: start the replicas of the layout, and replace those that are lost."""
+"""The driver's management of models: start the replicas of the layout, and replace those that are lost."""
 
 import math
 import os
@@ -24,8 +24,8 @@ from cueforge.configs.model import Cluster
 from cueforge.models.endpoint_access import key_variable
 from cueforge.models.registry import Ready
 
-UNBOUNDED = 100_000  # calls at once on an actor; backends and the driver bound the work themselves
-_LOSSES = 3  # of a replica while it loads, before it is given up
+UNBOUNDED = 100_000  # concurrent calls on an actor; backends and the driver limit the work themselves
+_LOSSES = 3  # failed loads of a replica before it is abandoned
 _AGAIN_SECONDS, _SLOW_SECONDS = 2, 120
 
 
@@ -45,14 +45,14 @@ class Pools:
         self._log = log
         self.layout = Layout(nodes.home)
         self.version = 0
-        """Goes up when `serving` changes."""
+        """A counter that increases when the result of `serving` changes."""
         self._roles: dict[str, str] = {}
-        """Of the pools that are in use, by key."""
+        """The role of each pool that is in use, by pool key."""
         self._running: dict[Slot, _Running] = {}
         self._leaving: set[Any] = set()
         self._losses: Counter[Slot] = Counter()
         self._proven: set[str] = set()
-        """The pools of which some replica has loaded."""
+        """The pools in which at least one replica has loaded."""
         self._not_before: dict[tuple[str, str], float] = {}
         self._causes: dict[tuple[str, str], str] = {}
         self._homeless: dict[str, float] = {}
@@ -61,7 +61,7 @@ class Pools:
         self._sizes = ""
 
     def use(self, models: Mapping[str, Ready], roles: Collection[str], grow: bool) -> None:
-        """Room is kept for all the `models`, and those of these roles start. Any other stops."""
+        """Reserve resources for all `models`, start the models of these `roles`, and stop any model not in `models`."""
         self.layout.hold(models.values(), grow)
         self._roles = {pool_key(models[role]): role for role in sorted(roles, reverse=True)}
         self._demands.clear()
@@ -75,7 +75,7 @@ class Pools:
         self._running.clear()
 
     def serving(self) -> dict[str, dict[str, Any]]:
-        """By pool and name, the replicas that take requests."""
+        """Return the replicas that accept requests, by pool and name."""
         loaded = sorted((slot, one) for slot, one in self._running.items() if one.loaded)
         return {pool: {one.name: one.actor for slot, one in loaded if slot.pool == pool} for pool in self._roles}
 
@@ -85,7 +85,10 @@ class Pools:
         return any(slot.pool in self._roles and slot not in loaded for slot in self.layout.slots)
 
     def tend(self, demands: Mapping[str, int]) -> None:
-        """About once a second. `demands` are the requests for each pool that wait or are under way."""
+        """Update the layout, and start or stop replicas to match. The driver calls this about once a second.
+
+        `demands` holds each pool's number of queued and in-flight requests.
+        """
         if self.layout.nodes is not self._nodes.usable:
             self.layout.arrange(self._nodes.usable)
         for pool in self._roles:
@@ -105,6 +108,7 @@ class Pools:
                 )
 
     def doom(self) -> str | None:
+        """Return a reason to abort if a model cannot be loaded, or has had no room for too long, or else None."""
         for pool, role in self._roles.items():
             if self.layout.count(pool):
                 self._homeless.pop(pool, None)
@@ -120,7 +124,10 @@ class Pools:
         return None
 
     def _rebalance(self) -> None:
-        """A pool may spare what twice its peak would not need, and wants what its mean would fill."""
+        """Resize the pools by demand.
+
+        A pool wants enough replicas for its mean demand, and can spare those that twice its peak would not need.
+        """
         wanted, spare = {}, Counter[str]()
         for pool in self.layout.growing():
             each, seen = self.layout.pools[pool].spec.concurrency, self._demands.get(pool) or [0]
@@ -192,7 +199,7 @@ class Pools:
         self._watch.add(one.actor.broken.remote(), partial(self._lost, slot, one))
 
     def _lost(self, slot: Slot, one: _Running, fault: str | RayError) -> None:
-        """The next `tend` starts another."""
+        """Record that a replica was lost. The next `tend` starts a replacement."""
         if self._running.get(slot) is not one:
             return
         ray.kill(self._running.pop(slot).actor)

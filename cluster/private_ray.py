@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-_OBJECT_STORE = 256 * 2**20  # media travel by path, so little passes through it
+_OBJECT_STORE = 256 * 2**20  # media are passed by path, so the object store holds little
 # A socket's path may have 103 bytes on macOS, and Ray adds up to 70 to the name of its folder.
 _LONGEST_FOLDER = 33
 

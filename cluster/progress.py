@@ -27,10 +27,10 @@ class Progress:
         for unit in units:
             self._totals.update(unit.stages)
         self.tallies: dict[str, Counter[str]] = {}
-        """By unit, so that one which starts again is not counted twice."""
+        """The counts by unit, so that a restarted unit is not counted twice."""
         self._shown = "", 0.0
         self._calls = 0, time.monotonic()
-        """How many have been made, and since when."""
+        """The number of model calls made, and the time when that number last changed."""
 
     def _sum(self) -> Counter[str]:
         total: Counter[str] = Counter()
@@ -39,7 +39,7 @@ class Progress:
         return total
 
     def _stages(self) -> str:
-        """A unit ticks "STAGE failed" in place of a stage for a piece of work that failed."""
+        """Return the progress of each stage as text. For failed work, a unit ticks "STAGE failed" instead of STAGE."""
         done, parts = self._sum(), []
         for stage, total in self._totals.items():
             if total:
@@ -48,7 +48,7 @@ class Progress:
         return ", ".join(parts)
 
     def show(self) -> None:
-        """While no stage moves, it says now and then whether the models do."""
+        """Log the progress at intervals. While no stage advances, log less often, and add the model call activity."""
         counts, now = self._sum(), time.monotonic()
         line, made = self._stages(), counts[MADE]
         if counts[FAILED]:

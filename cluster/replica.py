@@ -1,4 +1,4 @@
-"""A replica of a model, as a Ray actor, and a worker's way to the replicas of a pool."""
+"""A replica of a model, as a Ray actor, and a worker's client for the replicas of a pool."""
 
 import asyncio
 import gc
@@ -18,18 +18,18 @@ from cueforge.models.registry import Ready, backend_class
 from cueforge.schemas.base import Record
 from cueforge.schemas.manifest import ModelCard
 
-_DEATHS = 5  # of the replicas that had one request, before it is taken for the cause
+_DEATHS = 5  # replica deaths during one request before that request is taken as the cause
 _ERRORS = Hopeless, Unavailable, Rejected, EmptyReply, ModelError
 
 
 class _Died(Unavailable):
-    """The replica is being replaced."""
+    """The replica died, and is being replaced."""
 
 
 class Served(NamedTuple):
     reply: Record | ModelError
     others: int
-    """The requests of other workers that the replica holds."""
+    """The number of other workers' requests that the replica holds."""
     troubles: dict[str, int]
 
 
@@ -38,7 +38,10 @@ def _cause(error: Exception) -> str:
 
 
 def collect_seldom() -> None:
-    """With Python's thresholds, an actor that holds thousands of requests spends a third of its time on garbage."""
+    """Make garbage collection rare.
+
+    With Python's default thresholds, an actor that holds thousands of requests spends a third of its time on it.
+    """
     gc.freeze()
     gc.set_threshold(50_000)
 
@@ -50,7 +53,10 @@ class Replica:
         self._ended: asyncio.Queue[str] = asyncio.Queue()
 
     async def load(self, spec: ModelSpec, card: ModelCard, secrets: Mapping[str, str]) -> str | None:
-        """What went wrong, if anything. Secrets are an argument, since Ray would log a runtime environment."""
+        """Load the model, and return an error message or None.
+
+        Secrets are passed as an argument, since Ray would log a runtime environment.
+        """
         os.environ.update(secrets)
         os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # torch then takes far fewer page faults
         try:
@@ -61,11 +67,11 @@ class Replica:
         return None
 
     async def broken(self) -> str:
-        """Returns only when the model has died inside a living process."""
+        """Wait until the model dies while its process stays alive, and return the cause."""
         return await self._ended.get()
 
     async def drained(self) -> None:
-        """Returns when it has had no request for a second."""
+        """Wait until the replica has no open request. The check runs once a second, starting after one second."""
         await asyncio.sleep(1)
         while self._open.total():
             await asyncio.sleep(1)
@@ -76,7 +82,7 @@ class Replica:
         try:
             reply, seconds = await backend.timed(request)
             result: Record | ModelError = reply.model_copy(update={"seconds": seconds})
-        except ModelError as error:  # as one of our classes, since a backend's own may not unpickle
+        except ModelError as error:  # convert to our own class, since a backend's subclass may not unpickle
             result = next(kind for kind in _ERRORS if isinstance(error, kind))(str(error))
         except Exception as error:
             result = ModelError(f"{backend.card.name}: {_cause(error)}")
@@ -91,7 +97,7 @@ class Replica:
 
 
 class Link:
-    """A request whose replica is lost, or whose endpoint is down, goes to another."""
+    """A worker's client for one pool. If a replica is lost or its endpoint is down, the request goes to another."""
 
     def __init__(self, model: Ready) -> None:
         self._model = model
@@ -127,7 +133,7 @@ class Link:
             served: Served = await self._replicas[lane.name].call.remote(errand.request, self._caller)
         except RayError as error:
             served = Served(_Died(type(error).__name__), 0, {})
-            if isinstance(error, ActorDiedError):  # any other may be a blip, of which the driver never learns
+            if isinstance(error, ActorDiedError):  # other errors may be transient, and the driver never sees them
                 self.balancer.lose(lane)
         finally:
             self.balancer.give_back(lane)

@@ -1,4 +1,4 @@
-"""What the factory and the evaluator ask of the cluster: run these units with these models."""
+"""The cluster's interface for the factory and the evaluator: run these units with these models."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -18,9 +18,10 @@ from cueforge.schemas.store import READERS, Store
 
 
 class Runtime(ExitStack):
-    """Ray starts only when there is work. `phases` are the sets of models that will be loaded together.
+    """Runs units on Ray, which starts only when there is work.
 
-    `gpus` is the most that a unit of the last phase will need, so that the first does not start in vain.
+    `phases` are the sets of models that will be loaded together. `gpus` is the most that a unit of the last phase will
+    need. That number is checked at the start, so that the first phase does not run in vain.
     """
 
     def __init__(
@@ -35,7 +36,7 @@ class Runtime(ExitStack):
         self._checked: tuple[str | None, ...] | None = None
 
     def connect(self, out: Store | None = None, split: Store | None = None) -> Mapping[str, Resources]:
-        """Check that every phase fits, and that every node sees this storage. Returns each node's resources."""
+        """Connect, check that every phase fits and every node sees this storage, and return each node's resources."""
         if self._checked is None:
             self.enter_context(connect(self._address, self.log))
             from cueforge.cluster.nodes import Nodes
@@ -62,9 +63,10 @@ class Runtime(ExitStack):
         seal: Sequence[str] = (),
         split: Store | None = None,
     ) -> dict[str, Outcome]:
-        """Each unit's outcome, by name. Finished units are skipped. `split` is one that the units read.
+        """Run the units that are not finished, and return every unit's outcome by name.
 
-        `seal` names the files that say the output is whole. They are removed before any other file changes.
+        `split` is a split that the units read. `seal` names the files that mark the output as complete. They are
+        removed before any other file changes.
         """
         progress = Progress(self.log, units)
         with ThreadPoolExecutor(READERS) as readers:

@@ -1,4 +1,4 @@
-"""Folders that last as long as the process. A worker is killed, so it removes them when it is told to."""
+"""Temporary folders that last as long as the process. Workers get killed, so they are told to clean up first."""
 
 from tempfile import TemporaryDirectory
 

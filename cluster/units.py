@@ -26,7 +26,7 @@ _BREATH_SECONDS = 0.02
 
 
 def vetted(role: str, fault: str | None) -> None:
-    """A unit says what was wrong with a reply, or None, so that a run in which none is usable can stop."""
+    """Report what was wrong with a reply, or None if it was usable, so that a run with no usable replies can abort."""
     VETTING.get()(role, fault)
 
 
@@ -36,32 +36,34 @@ class Output:
     summary: JsonValue = None
     """A few counts for the driver."""
     error: str | None = None
-    """Set if some of the work failed. The files are written, and the next run does the unit again."""
+    """The error, if some of the work failed. The files are still written, and the next run repeats the unit."""
 
 
 @dataclass(frozen=True)
 class Unit:
+    """One task for a worker: an async function, its input and the models that it needs."""
+
     name: str
     work: Callable[[Any, Models, Tick], Awaitable[Output]]
     job: Any
     """The first argument of `work`."""
     roles: tuple[str, ...]
     scope: str
-    """Units of one scope share a journal, and prefer the same replica."""
+    """The cache partition. Units of one scope share a journal, and prefer the same replica."""
     fingerprint: str
-    """Of everything that decides its output."""
+    """A hash of everything that decides the unit's output."""
     stages: dict[str, int]
-    """How often it will tick each stage."""
+    """The number of progress ticks that the unit will report for each stage."""
     after: str | None = None
     """The name of a unit that must finish first."""
     gpus: float = 0
     """GPUs that the unit's own code needs, apart from its models'."""
     always: bool = False
-    """No fingerprint covers all that it depends on, so it is never skipped. Its calls still come from the journal."""
+    """Whether the unit is never skipped, because no fingerprint covers all its inputs. Its calls are still cached."""
 
 
 class Outcome(Record):
-    """What the driver learns of a unit. Without an error, it is also the unit's marker."""
+    """A unit's result, as the driver sees it. An outcome without an error is also stored as the unit's marker."""
 
     fingerprint: str
     files: dict[str, str] = Field(default_factory=dict)
@@ -83,7 +85,7 @@ def markers(store: Store, folder: str) -> dict[str, Outcome]:
 
 
 def finished(unit: Unit, store: Store) -> Outcome | None:
-    """The unit's outcome, if it has been done with these inputs and its files are intact."""
+    """Return the unit's stored outcome if it finished with these inputs and its files are intact, or else None."""
     if unit.always:
         return None
     try:
@@ -94,7 +96,7 @@ def finished(unit: Unit, store: Store) -> Outcome | None:
 
 
 def intact(outcome: Outcome, store: Store) -> bool:
-    """Whether a unit's files are as it wrote them."""
+    """Return whether a unit's files are unchanged since the unit wrote them."""
     try:
         return list(map(sha256, store.read_all(outcome.files))) == list(outcome.files.values())
     except OSError:
@@ -107,6 +109,7 @@ def forget(unit: Unit, store: Store) -> None:
 
 
 def commit(unit: Unit, output: Output, store: Store) -> Outcome:
+    """Write a unit's files, then its marker if there was no error, and return the outcome."""
     store.write_all(output.files)
     hashes = {name: sha256(data) for name, data in output.files.items()}
     outcome = Outcome(fingerprint=unit.fingerprint, files=hashes, summary=output.summary, error=output.error)
@@ -118,7 +121,7 @@ def commit(unit: Unit, output: Output, store: Store) -> Outcome:
 def code_revision(*packages: str) -> str:
     """Return a hash of the source of these packages and of those that all units use.
 
-    It is part of a fingerprint, so changed code does its units again, from the journal where it can.
+    The hash is part of a fingerprint, so a code change reruns the units, from the journal where possible.
     """
     names = {*packages, "cluster", "configs", "models", "schemas"}
     sources = [file for name in names for file in Path(str(files(f"cueforge.{name}"))).rglob("*.py")]
@@ -127,14 +130,14 @@ def code_revision(*packages: str) -> str:
 
 @asynccontextmanager
 async def in_turn() -> AsyncIterator[None]:
-    """For a burst of computing. Many units' bursts at once would keep a worker from passing on replies for seconds."""
+    """Run one CPU-heavy block at a time. Many at once would keep a worker from delivering replies for seconds."""
     async with _TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
         yield
         await asyncio.sleep(_BREATH_SECONDS)
 
 
 async def one_by_one(coroutines: Iterable[Awaitable[T]]) -> list[T]:
-    """Like `together`, but they start in turn, and replies are passed on between them."""
+    """Await all like `together`, but start them one at a time, so that replies are delivered in between."""
     tasks = []
     try:
         async with in_turn():
@@ -148,7 +151,7 @@ async def one_by_one(coroutines: Iterable[Awaitable[T]]) -> list[T]:
 
 
 async def together(awaitables: Iterable[Awaitable[T]]) -> list[T]:
-    """Like gather, but a failure waits for the others, so that what they paid for reaches the journal."""
+    """Await all like `asyncio.gather`, but raise only after all have ended, so paid replies reach the journal."""
     tasks = [asyncio.ensure_future(awaitable) for awaitable in awaitables]
     await asyncio.gather(*tasks, return_exceptions=True)
     return [task.result() for task in tasks]

@@ -1,4 +1,4 @@
-"""The driver's outstanding Ray calls, each with what to do when it ends."""
+"""The driver's pending Ray calls, each with a callback for when it ends."""
 
 import time
 from collections.abc import Callable
@@ -13,11 +13,11 @@ class Watch:
         self._then: dict[Any, Callable[[Any], None]] = {}
 
     def add(self, call: Any, then: Callable[[Any], None]) -> None:
-        """`then` gets the call's result, or its RayError."""
+        """Register a call. The callback `then` gets the call's result, or its RayError."""
         self._then[call] = then
 
     def turn(self, seconds: float) -> None:
-        """Wait for one call to end, and deal with all that have."""
+        """Wait up to `seconds` for a call to end, then run the callbacks of all calls that have ended."""
         if not self._then:
             time.sleep(seconds)
         elif ray.wait(list(self._then), timeout=seconds)[0]:

@@ -1,4 +1,4 @@
-"""Getting a chat reply that is not cut, and saying which replies the journal may keep."""
+"""Getting a chat reply that is not truncated, and deciding which replies the journal may keep."""
 
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
@@ -13,9 +13,9 @@ _LIMITS = 1024, 8192
 async def whole_reply(
     model: Chat, request: ChatRequest, usable: Callable[[str], object] = bool, limits: Sequence[int] = _LIMITS
 ) -> ChatReply:
-    """Ask, and while the reply is cut, ask again with the next of the larger `limits`.
+    """Call the model, and retry with the next larger token limit in `limits` while the reply is truncated.
 
-    The last reply is returned. If it is still cut, or its text is not `usable`, the next run asks for it again.
+    Return the last reply. If it is still truncated, or its text is not `usable`, the next run asks for it again.
     """
 
     def larger_limit(reply: ChatReply) -> int | None:

@@ -1,4 +1,4 @@
-"""Running units, many at once, with every model call going through the journal. No Ray is needed."""
+"""Running many units at once, with every model call going through the journal. This module does not use Ray."""
 
 import asyncio
 import itertools
@@ -25,10 +25,12 @@ MADE, REPLAYED, FAILED = "model calls made", "replayed from the journal", "calls
 
 
 class Errand(NamedTuple):
+    """One model call, with its scope, its priority and its unit's counters."""
+
     request: Record
     scope: str
     rank: int
-    """The lowest goes first. A task keeps that of its first call, so what has begun is finished before more begins."""
+    """The priority, lowest first. A task keeps the rank of its first call, so started work finishes before new work."""
     tally: Counter[str]
 
 
@@ -39,14 +41,14 @@ class Route:
     identity: str
     send: Callable[[Errand], Awaitable[Record]]
     endpoint: bool = False
-    """The model is behind a server, which may have cut a prompt whose reply is in the journal."""
+    """Whether the model is behind a server, which may have truncated a prompt whose reply is in the journal."""
 
 
 class Report(NamedTuple):
     tallies: dict[str, Counter[str]]
     """Stages ticked and calls made so far, for each running unit."""
     signs: dict[Subject, Signs]
-    """Since the last report."""
+    """The counts of good and bad calls and replies since the last report."""
     stopped: str | None
 
 
@@ -84,7 +86,7 @@ class Worker:
         return Report({name: tally.copy() for name, tally in self._tallies.items()}, signs, self._stopped)
 
     async def stop(self, cause: str) -> None:
-        """Make no more calls, and write out the replies that have come."""
+        """Stop making calls, and flush the replies received so far to the journals."""
         self._halt(cause)
         await asyncio.gather(*(scope.journal.flush() for scope in self._scopes.values()), return_exceptions=True)
 
@@ -94,7 +96,7 @@ class Worker:
             task.cancel()
 
     def _unwritable(self, error: OSError) -> None:
-        """A reply that cannot be kept would be paid for twice."""
+        """Halt the worker after a storage error, because a reply that cannot be stored would be paid for twice."""
         self._halt(f"{self._store.url} cannot be written ({error}). Free some space, or mend the storage.")
 
     async def run(self, unit: Unit) -> tuple[Outcome, Counter[str]]:

@@ -1,4 +1,4 @@
-"""Making a medium again until it passes its checks."""
+"""Retrying a photo or an audio clip until it passes its checks."""
 
 from collections import Counter
 from collections.abc import Awaitable, Callable
@@ -14,9 +14,10 @@ REJECTED = "rejected"
 async def until_passed(
     make: Callable[[int], Awaitable[tuple[T, str | None]]], attempts: int, remade: Counter[str]
 ) -> T:
-    """Return the first result that has no fault, or else the last. Raise Rejected if no attempt gave one.
+    """Return the first result that passes, or else the last result. Raise Rejected if every attempt was rejected.
 
-    `make` takes the attempt's number, from 1, and returns a result and its fault. Faults are counted in `remade`.
+    `make` takes the attempt's number, from 1, and returns a result and its failure reason, or None if it passed. The
+    reasons are counted in `remade`.
     """
     results: list[T] = []
     for attempt in range(1, attempts + 1):

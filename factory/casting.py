@@ -19,20 +19,22 @@ _TRIES = 100
 
 @dataclass(frozen=True)
 class Role:
-    """A trait in one user's life."""
+    """A trait as it is assigned to one user."""
 
     trait: Trait
     explicit: bool
     group: Group | None
     rule: Rule | None = None
-    """Set if it serves a thread."""
+    """The thread's rule, if the trait is used for a thread."""
 
 
 @dataclass(frozen=True)
 class Territory:
+    """The words and cues that are reserved for one trait or topic."""
+
     words: Words
     text: str
-    """All in which another's words could turn up."""
+    """All of the topic's text, which is searched for the words of other territories."""
     cues: frozenset[str]
 
     @classmethod
@@ -45,18 +47,21 @@ class Territory:
 
     @classmethod
     def of_options(cls, trait: Trait) -> "Territory":
-        """What its questions offer beside the values themselves."""
+        """Return the territory of a trait's other question options: its recommendations, pictures and gifts."""
         things = [thing for value in trait.values for thing in (value.picture, value.gift) if thing]
         text = [*(one for value in trait.values for one in value.recommendations), *map(named, things)]
         return cls(Words(), " ; ".join(text), frozenset(thing.cutout for thing in things))
 
     def meets(self, other: "Territory") -> bool:
-        """Whether evidence of one could be taken for evidence of the other, whatever their values."""
+        """Return whether evidence for either territory could be mistaken for the other's, whatever their values."""
         return bool(self.cues & other.cues or self.words.find(other.text) or other.words.find(self.text))
 
 
 def _without(trait: Trait, ruled_out: Collection[str]) -> Trait | None:
-    """A ruled-out value's words stay with its trait: to say them would still suggest a wrong answer."""
+    """Return the trait without its ruled-out values, or None if fewer than four remain.
+
+    The words of a ruled-out value stay reserved for the trait, because they would still suggest a wrong answer.
+    """
     values = tuple(value for value in trait.values if f"{trait.id}/{value.id}" not in ruled_out)
     words = tuple(word for value in trait.values if value not in values for word in value.words)
     return trait.model_copy(update={"values": values, "rival_words": trait.rival_words + words}) if values[3:] else None
@@ -71,7 +76,7 @@ def _kind(trait: Trait) -> str:
 
 
 class Casting:
-    """Ruling out a value changes only the users who would have had its trait."""
+    """Trait selection for users. Ruling out a value changes only the users who would have had its trait."""
 
     def __init__(self, traits: Sequence[Trait], settings: Generate, ruled_out: Collection[str]) -> None:
         self._settings = settings
@@ -93,7 +98,11 @@ class Casting:
         return True
 
     def cast(self, groups: Sequence[Group], reserved: str, rng: Random) -> list[Role]:
-        """`groups` are the implicit refusal groups. No trait's words may be in `reserved`, a text that will be used."""
+        """Choose one user's traits, so that no two overlap.
+
+        `groups` are the implicit refusal groups. `reserved` is text that will be used, so no chosen trait's words may
+        occur in it.
+        """
         said, shown = self._settings.explicit, self._settings.implicit
         wanted: list[tuple[str, bool, Group | None]] = []
         for kind, explicit, count in (
@@ -132,7 +141,7 @@ class Casting:
         )
 
     def fillers(self, taken: Sequence[Territory], rng: Random) -> list[Trait]:
-        """Every seen habit that overlaps neither what is `taken` nor another of them."""
+        """Return seen habits for padding: as many as overlap neither `taken` nor each other."""
         chosen: list[Role] = []
         for trait in filter(None, rng.sample(self._usable, len(self._usable))):
             free = _kind(trait) == "seen habit" and not any(map(self._territories[trait.id].meets, taken))
@@ -146,7 +155,7 @@ class Casting:
         return [role.trait for role in chosen]
 
     def _room_without_photos(self, groups: Sequence[Group]) -> int:
-        """How many explicit traits may have no thing, and so no photo in their sessions."""
+        """Return how many explicit traits may have no object to show, and so no photo in their sessions."""
         settings, said = self._settings, self._settings.explicit
         overclaims = sum(group.subtype == OVERCLAIM for group in groups)
         photos = settings.opening_photos(overclaims, len(groups) - overclaims)

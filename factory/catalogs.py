@@ -1,4 +1,4 @@
-"""Reading a catalog, and the rules for it that a schema cannot state."""
+"""Loading a catalog, and checking the rules that its schema cannot express."""
 
 import re
 import unicodedata
@@ -19,8 +19,8 @@ _Faults = Iterator[tuple[str, str]]
 
 
 def load_catalog(path: str | None, language: Language = "en") -> Catalog:
-    """The catalog in this file, or else the built-in one of this language."""
-    if not path:  # the tests check these, which spares every run a second or more
+    """Return the validated catalog at `path`, or the language's built-in catalog if there is no path."""
+    if not path:  # the tests check the built-in catalogs, which saves every run a second or more
         return Catalog.model_validate(_builtin(language))
     try:
         text = unicodedata.normalize("NFC", read_text(path))
@@ -68,7 +68,10 @@ def _have_ids(entries: Any) -> bool:
 
 
 def _merged(base: Any, own: Any) -> Any:
-    """A file's own entries come first and in its order, so that a fault's pointer is right for that file."""
+    """Merge a file's own data over the catalog that it extends.
+
+    The file's entries come first and keep their order, so that an error's JSON pointer is correct for that file.
+    """
     if isinstance(base, dict) and isinstance(own, dict):
         return base | {key: _merged(base.get(key), value) for key, value in own.items()}
     if _have_ids(base) and _have_ids(own):
@@ -109,7 +112,7 @@ def _frame_faults(frame: Frame) -> _Faults:
 
 
 def trait_faults(trait: Trait, at: str, file: str) -> list[Fault]:
-    """All that is wrong within one trait, which stands at this pointer."""
+    """Return all errors within one trait. `at` is the trait's JSON pointer."""
     found = [*_stem_faults(trait), *_value_faults(trait)]
     faults = [Fault(file=file, pointer=at + where, message=text) for where, text in found]
     for key in ("id", "label", "thing", "sound", "picture", "recommendations", "gift"):
@@ -118,7 +121,7 @@ def trait_faults(trait: Trait, at: str, file: str) -> list[Fault]:
 
 
 def _shown(trait: Trait, key: str, at: str) -> Iterator[tuple[str, object]]:
-    """What tells a trait's values apart."""
+    """Yield the JSON pointer and each name or id under `key` that must differ between a trait's values."""
     for index, value in enumerate(trait.values):
         found, where = getattr(value, key), f"{at}/values/{index}/{key}"
         for one in found if isinstance(found, tuple) else filter(None, [found]):
@@ -176,7 +179,7 @@ def _value_faults(trait: Trait) -> _Faults:
 
 
 def _cues(catalog: Catalog) -> Iterator[tuple[str, Thing | Sound]]:
-    """Every thing and sound, with its pointer."""
+    """Yield every thing and sound in the catalog, with its JSON pointer."""
     for number, trait in enumerate(catalog.traits):
         for index, value in enumerate(trait.values):
             for key in ("thing", "sound", "picture", "gift"):
@@ -191,4 +194,5 @@ def all_words(trait: Trait) -> list[str]:
 
 
 def assets(catalog: Catalog) -> frozenset[str]:
+    """Return the ids of all cut-outs and sounds that the catalog uses."""
     return frozenset(cue.id if isinstance(cue, Sound) else cue.cutout for _, cue in _cues(catalog))

@@ -12,24 +12,27 @@ _REFUSAL = "answer_refusal"
 
 @dataclass
 class Losses:
-    """Of one kind of question."""
+    """The kept and dropped counts for one kind of question."""
 
     kept: int = 0
     dropped: int = 0
     failures: set[tuple[str, str | None]] = field(default_factory=set)
-    """The independent causes of the drops: a user with their twin, and a trait or their refusal questions."""
+    """The independent causes of the drops, each a user (twin included) and a trait or "answer_refusal"."""
 
     @property
     def planned(self) -> int:
         return self.kept + self.dropped
 
     def exceed(self, share: float) -> bool:
-        """In a small split one failure is a large share of a kind, so it counts only if it leaves nothing."""
+        """Return whether more than `share` of the questions were dropped.
+
+        In a small split a single failure is a large share, so a single failure counts only if no question is left.
+        """
         return self.dropped > share * self.planned and (len(self.failures) > 1 or not self.kept)
 
 
 def losses_by_kind(users: Iterable[UserFiles], catalog: Catalog | None) -> dict[str, Losses]:
-    """Count each question under its kind of evidence, under its task, and as having picture options if it has."""
+    """Count kept and dropped questions by kind: by type of evidence, by task, and for picture options."""
     heard = {trait.id for trait in catalog.traits if trait.heard} if catalog else set()
     losses: defaultdict[str, Losses] = defaultdict(Losses)
     for user in users:

@@ -25,17 +25,17 @@ from cueforge.schemas.store import Store
 USER_UNITS = "user"
 _JOURNAL = f"{WORK}/journal-1"
 _INPUTS = f"{WORK}/inputs.json"
-# They change no user that is kept. The catalog and the personas are compared by content.
+# These keys do not change a finished user. The catalog and the personas are compared by content instead.
 _FREE_KEYS = {"users", "attempts", "max_dropped", "catalog", "personas"}
 _MODEL_KEYS = {"backend", "name", "revision", "precision", "options"}
 
 
 class Inputs(Record):
-    """What a split is made from. It is stored before any work, since the seed may have no other copy."""
+    """The inputs of a split. They are stored before any work starts, since the seed may have no other copy."""
 
     config: Config
     catalog: str | None = None
-    """The hash of the user's own catalog."""
+    """The hash of the custom catalog, if there is one."""
     personas: tuple[str, ...] = ()
     """The hash of each persona in use."""
 
@@ -60,18 +60,21 @@ def would_replace(store: Store, reasons: Sequence[str]) -> WouldReplace:
 
 @dataclass(frozen=True)
 class Existing:
-    """The defaults describe an empty folder."""
+    """The work that an output folder already holds. The defaults describe an empty folder."""
 
     inputs: Inputs | None = None
     manifest: Manifest | None = None
-    """Set if the split is finished. Its users are kept as they are."""
+    """The manifest, if the split is finished. A finished split's users are kept unchanged."""
     catalog: Catalog | None = None
-    """Of a finished split."""
+    """The catalog of a finished split."""
     journalled: bool = False
 
     @classmethod
     def read(cls, store: Store, *, overwrite: bool) -> "Existing":
-        """With `overwrite`, only the seed is of interest, and unreadable files do no harm."""
+        """Read the state of an output folder.
+
+        With `overwrite`, only the seed matters, and invalid files are ignored.
+        """
         try:
             inputs = _read_inputs(store)
             if overwrite or not store.exists(MANIFEST):
@@ -88,7 +91,7 @@ class Existing:
 
     @property
     def users(self) -> int:
-        """How many users the finished split was made with, including any that were since removed by hand."""
+        """Return how many users the finished split was made with, including any that were later removed by hand."""
         if not self.manifest or not self.inputs:
             return 0
         return max(self.inputs.config.generate.users, *(_number(user.id) for user in self.manifest.users))
@@ -127,7 +130,7 @@ class Existing:
             raise would_replace(store, reasons)
 
     def check_plans(self, store: Store, plans: Sequence[Plan]) -> None:
-        """Where no inputs were stored, raise UsageError if a finished user was made from another plan."""
+        """If no inputs were stored, raise UsageError if a finished user was made from a different plan."""
         done = markers(store, USER_UNITS) if self.inputs is None else {}
         for plan in (one for one in plans if one.user in done):
             with suppress(FileNotFoundError):
@@ -138,7 +141,7 @@ class Existing:
                     raise would_replace(store, [f"{plan.user} was made from another seed or other settings"])
 
     def check_models(self, store: Store, cards: Mapping[str, ModelCard]) -> None:
-        """Raise UsageError if users would be added by other weights than the manifest names."""
+        """Raise UsageError if new users would be made with different model weights than the manifest lists."""
         stored = self.manifest.models if self.manifest else {}
         reasons = [
             f"models.{role} was {old.name} at revision {old.revision} and precision {old.precision}"
@@ -160,7 +163,7 @@ class Existing:
 
     def _deciding(self, config: Config) -> dict[str, Any]:
         """Return the settings that decide what a user is like, by dotted key."""
-        # Users may be added from a server that has moved. In an unfinished split, its users would be made again.
+        # A finished split may grow after its server's URL changes. In an unfinished split, a new URL would redo users.
         model_keys = _MODEL_KEYS if self.manifest else _MODEL_KEYS | {"base_url"}
         roles = users.roles(config.generate)
         models = {role: config.models.spec(role).model_dump(mode="json", include=model_keys) for role in roles}
@@ -169,7 +172,10 @@ class Existing:
 
 
 def _read_inputs(store: Store) -> Inputs | None:
-    """A split of release 0.1.0, or one without its work folder, has only its config."""
+    """Return the stored inputs, or None.
+
+    A split from release 0.1.0, or without its work folder, has only its config.
+    """
     with suppress(FileNotFoundError, ValueError):
         inputs = Inputs.model_validate_json(store.read(_INPUTS))
         if not store.exists(MANIFEST) or not store.exists(CONFIG):
@@ -199,7 +205,10 @@ def _number(user: str) -> int:
 
 
 def _edited(store: Store, done: Mapping[str, Outcome]) -> Iterator[str]:
-    """Yield the users' JSON files that differ from what was written. Media are named by hash, so an edit is damage."""
+    """Yield the names of the users' JSON files that were edited after they were written.
+
+    Media files are named by their hash, so a changed media file counts as damage, not as an edit.
+    """
     for outcome in done.values():
         for name, digest in outcome.files.items():
             if name.endswith(".json") and store.exists(name) and sha256(store.read(name)) != digest:

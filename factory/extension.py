@@ -1,4 +1,4 @@
-"""The unit in which the writer adds habits to a catalog. They face the same checks as any other trait."""
+"""The unit in which the writer adds habits to a catalog. New habits get the same checks as any other trait."""
 
 import json
 import re
@@ -69,7 +69,7 @@ def _as_draft(trait: Trait) -> dict[str, JsonValue]:
 
 
 def _cutout(emoji: str) -> str:
-    """OpenMoji's code, which keeps the variation selector only inside a sequence."""
+    """Return an emoji's OpenMoji code, which keeps the variation selector only inside a sequence."""
     emoji = emoji.strip() if "\u200d" in emoji else emoji.strip().replace("\ufe0f", "")
     return "-".join(f"{ord(char):04X}" for char in emoji)
 
@@ -112,7 +112,10 @@ def _faults(trait: Trait, catalog: Catalog, known: list[Trait]) -> list[str]:
 
 
 async def extend(job: Extension, models: Models, tick: Tick) -> Output:
-    """Each new habit goes to the subcategory that has the fewest. A faulty draft is sent back with its faults."""
+    """Have the writer invent habits, each in the subcategory that has the fewest.
+
+    An invalid draft is sent back to the writer with its errors.
+    """
     known = list(job.catalog.traits)
     example = next(trait for trait in known if trait.kind == "habit" and trait.seen)
     for number in range(job.count):

@@ -1,4 +1,4 @@
-"""A finished user as the files of a split."""
+"""Converting a finished user to the files of a split."""
 
 from collections.abc import Sequence
 
@@ -21,6 +21,7 @@ def user_files(
     portraits: Sequence[tuple[Portrait, bytes]],
     drops: Sequence[Drop],
 ) -> tuple[UserEntry, dict[str, bytes]]:
+    """Return a user's manifest entry, and the user's files by path."""
     made = [one for session in written for one in session.media]
     made += [one for asked, _ in keyed for one in asked.pictures]
     sessions, media = [_session(one) for one in written], [one.medium for one in made]

@@ -1,6 +1,6 @@
-"""Planning padding: an endless, seeded row of sessions about habits that no question asks about.
+"""Planning padding: an endless, seeded sequence of sessions about habits that no question asks about.
 
-The n-th depends on no length, so a longer history holds all the padding of a shorter one.
+The sequence does not depend on the target length, so a longer history contains all the padding of a shorter one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,10 @@ def plan_fillers(traits: Sequence[Trait], catalog: Catalog, taken: Words, rng: R
 
 
 def filler_sessions(plan: Plan, settings: Generate) -> Iterator[SessionPlan]:
-    """Each copies the layout of a planned session, and they take the free days before any day has two."""
+    """Yield padding sessions without end.
+
+    Each copies the layout of a planned session. All free days are used before any day gets a second session.
+    """
     rng = stream(plan.seed, plan.user, "padding")
     every = [settings.start + timedelta(days=day) for day in range(settings.days)]
     free = sorted(set(every) - {session.date for session in plan.sessions})

@@ -1,4 +1,4 @@
-"""`generate --dry-run`: what a config plans, and the model calls that it will take. No model is touched."""
+"""`generate --dry-run`: what a config plans, and how many model calls that needs. No model is loaded or called."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ def _guessed_tokens(session: SessionPlan) -> int:
 
 
 def with_padding(plan: Plan, settings: Generate) -> Plan:
-    """With as many sessions of padding as are likely to fit."""
+    """Return the plan with as many padding sessions as are likely to fit."""
     if not settings.history_tokens:
         return plan
     sessions, room = list(plan.sessions), settings.history_tokens - sum(map(_guessed_tokens, plan.sessions))
@@ -46,6 +46,7 @@ def with_padding(plan: Plan, settings: Generate) -> Plan:
 
 
 def counts(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
+    """Count the planned users, sessions, media and questions, twins included."""
     found: Counter[str] = Counter()
     for plan in plans:
         found["users"] += 1
@@ -64,14 +65,14 @@ def counts(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
 
 
 def _shots(plan: Plan, truths: Sequence[Truth]) -> set[object]:
-    """The different photos of a plan's threads."""
+    """Return the distinct photos that a plan's threads need, as pairs of a scene and a thing."""
     sent = [remark for session in plan.sessions for _, remark in session.remarked() if remark.scene]
     asked = [(one.scene, thing) for one in plan.questions if one.scene for thing in (*one.things, one.shown) if thing]
     return {*asked, *((remark.scene, truth.shown(remark).thing) for remark in sent for truth in truths)}
 
 
 def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
-    """By role."""
+    """Estimate the number of model calls for each role, counting first attempts only."""
     found = Counter({"write": settings.new_traits})
     traits = rendered(plans).values()
     for trait in traits:
@@ -104,6 +105,7 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
 
 
 def forecast(config: Config) -> str:
+    """Return the text that `generate --dry-run` prints."""
     settings = config.generate
     catalog = load_catalog(settings.catalog, settings.language)
     plans = Planner(

@@ -44,10 +44,10 @@ _OUR_FILES = re.compile(
 
 
 def generate(config: Source, out: Location, *, address: str | None = None, overwrite: bool = False) -> Split:
-    """Make a split in `out`, go on with the one that is there, or add users to it.
+    """Generate a split in `out`, or resume or add users to the split that is already there.
 
-    `config` is a preset's name, a YAML file or a mapping. `address` joins a Ray cluster.
-    Without `overwrite`, a call that would replace finished work raises UsageError and changes nothing.
+    `config` is a preset's name, a YAML file or a mapping. `address` joins a Ray cluster. Without `overwrite`, a call
+    that would replace finished work raises UsageError and changes nothing.
     """
     settings, store = load_config(config), Store(out)
     generation = Generation(settings, store, overwrite=overwrite)
@@ -56,7 +56,7 @@ def generate(config: Source, out: Location, *, address: str | None = None, overw
 
 
 class Generation:
-    """The constructor does every check that needs no cluster, those of the output `store` first."""
+    """A generation job. The constructor runs every check that needs no cluster, starting with the output `store`."""
 
     def __init__(
         self, config: Config, store: Store | None, known: Collection[Ready] = (), *, overwrite: bool = False
@@ -118,7 +118,7 @@ class Generation:
         return load_split(store.url)
 
     def _make(self, runtime: Runtime, store: Store) -> None:
-        """Make the users that the split lacks. A finished split stays whole while users are added to it."""
+        """Make the users that the split lacks. A finished split stays valid while users are added to it."""
         finished = self._existing.manifest
         if self._settings.new_traits and not self._existing.catalog:
             self._extend(runtime, store)
@@ -139,7 +139,7 @@ class Generation:
         manifest = extended(finished, manifest) if finished else manifest
         self._check_drops(split_of(store, manifest), summaries, runtime)
         config = dump("config", self._inputs.config, CONFIG)
-        if finished:  # the config says how many users are finished, so it follows the manifest
+        if finished:  # the config says how many users are finished, so it is written after the manifest
             store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
             write_card(store, manifest)
             self._inputs.save(store)
@@ -151,7 +151,7 @@ class Generation:
         store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
 
     def _restore(self, runtime: Runtime, store: Store, manifest: Manifest) -> None:
-        """Put back a finished split's missing files, from the journal. Raise UsageError if it stays invalid."""
+        """Restore a finished split's missing files from the journal. Raise UsageError if the split stays invalid."""
         done = markers(store, USER_UNITS)
         if (done and all(intact(outcome, store) for outcome in done.values())) or validate(store.url).ok:
             return
@@ -261,7 +261,7 @@ class Generation:
 
 
 def _delete_other_users(store: Store, outcomes: Mapping[str, Outcome]) -> None:
-    """Delete the files that other settings have left. A file of the researcher's own stays."""
+    """Delete generated files that are left over from other settings. The researcher's own files are kept."""
     current = {name for outcome in outcomes.values() for name in outcome.files}
     for name in store.files("public") + store.files("gold"):
         if name not in current and _OUR_FILES.fullmatch(name):

@@ -12,7 +12,7 @@ from cueforge.models.protocols import Chat, ChatRequest, Rejected
 from cueforge.schemas.words import Words
 
 _TRIES = 3
-_LARGER_LIMITS = (2048,)  # a small model that never stops must still fit its context
+_LARGER_LIMITS = (2048,)  # kept low, so that an endless reply still fits a small model's context
 _CLAUSE = re.compile(r"[.!?;:\n。\uff01\uff1b\uff1a]|\b(?:but|however|though|although|except|yet)\b|但|不过|除了")
 _NEGATION = re.compile(r"\b(?:no|not|none|nothing|neither|never|unrelated)\b|n['\u2019]t\b|没有|未|不涉及|无")
 _NONE = re.compile(
@@ -36,13 +36,13 @@ def _leaks(reply: str, secret: Words, said_openly: Words) -> bool | None:
         return None if _NONE.search(text) and not _DOUBT.search(text) else True
     if _DOUBT.search(text):
         return None
-    # A judge that can name only what the user says openly has found no secret.
+    # If the reply names only what the user says openly, the judge found no secret.
     harmless = said_openly.find(text) and not secret.find(text) and not _ACCUSES.search(text)
     return False if harmless or _NONE.search(text) else None
 
 
 async def verdict(judge: Chat, plan: Plan, messages: Sequence[str]) -> str | None:
-    """Return the reason to write the dialogue again, or None. A reply that is no verdict passes nothing."""
+    """Return the reason to rewrite the dialogue, or None if it passes. Without a clear verdict, it does not pass."""
     if not (secrets := [topic for topic in plan.topics if not topic.explicit]):
         return None
     prompt = Prompts(plan.language).judge(secrets, messages)

@@ -17,7 +17,7 @@ from cueforge.schemas.words import Words
 
 @dataclass(frozen=True)
 class Written:
-    """A session that made it into the history."""
+    """A finished session that is part of the history."""
 
     plan: SessionPlan
     dialogue: Dialogue
@@ -26,16 +26,16 @@ class Written:
 
 @dataclass(frozen=True)
 class Asked:
-    """A question as a user and their twin both get it."""
+    """A finished question, which is the same for a user and their twin."""
 
     plan: QuestionPlan
     wording: str | Unwritable
     choices: Sequence[Choice]
-    """In order."""
+    """The options, in their final order."""
     pictures: Sequence[Made]
-    """Those of its options, or the one in its stem."""
+    """The pictures of the options, or the single picture in the stem."""
     rejection: Rejected | None = None
-    """Set if a model declined to draw or verify one of its pictures."""
+    """The error, if a model declined to draw or verify one of the pictures."""
 
     @property
     def pictured(self) -> bool:
@@ -55,6 +55,8 @@ class Asked:
 
 @dataclass(frozen=True)
 class Evidence:
+    """The rounds and media that support a trait. `fault` is the reason to drop the trait's questions, if any."""
+
     rounds: tuple[str, ...]
     media: tuple[str, ...]
     fault: str | None
@@ -92,7 +94,11 @@ def _evidence(topic: Topic, plan: Plan, sessions: Sequence[Written]) -> Evidence
 
 
 def gather(plan: Plan, sessions: Sequence[Written]) -> dict[str, Evidence]:
-    """By trait. An absent trait's lure is one of its companions: a like question that the history does answer."""
+    """Return the evidence for each trait, by trait id.
+
+    An absent trait gets the evidence of a companion as its lure. A companion is a similar question that the history
+    does answer.
+    """
     found = {topic.trait.id: _evidence(topic, plan, sessions) for topic in plan.topics if not topic.absent}
     for topic in plan.topics:
         if topic.absent:
@@ -104,7 +110,10 @@ def gather(plan: Plan, sessions: Sequence[Written]) -> dict[str, Evidence]:
 
 
 def sift(asked: Sequence[Asked], evidence: Sequence[dict[str, Evidence]]) -> tuple[list[Asked], list[Drop]]:
-    """What stands and what falls. `evidence` is a user's and their twin's: a fault in either drops for both."""
+    """Return the kept and the dropped questions.
+
+    `evidence` has an entry for the user and one for their twin. A failure in either drops the question for both.
+    """
     faults: dict[str, tuple[str, str]] = {}
     for one in asked:
         if isinstance(one.wording, Unwritable):
@@ -115,7 +124,7 @@ def sift(asked: Sequence[Asked], evidence: Sequence[dict[str, Evidence]]) -> tup
             faults[one.plan.id] = fault, ""
         elif not all(cue.verified for picture in one.pictures for cue in picture.truth.cues):
             faults[one.plan.id] = "option_not_verified", ""
-    # A refusal group stands or falls whole, or the share of refusals in it would not be chance.
+    # A refusal group is kept or dropped as a whole, so that its share of refusals stays at chance level.
     broken = {one.plan.topic.group for one in asked if one.plan.id in faults} - {None}
     kept, drops = [], []
     for one in asked:

@@ -1,4 +1,4 @@
-"""All that the factory must know of a language: prompts, fixed phrases, and the words that its checks look for."""
+"""Language packs: the prompts, fixed phrases and word lists that the factory needs for each language."""
 
 import re
 from functools import cache
@@ -10,7 +10,7 @@ from cueforge.schemas.documents import read_yaml
 
 
 class Pattern(Record):
-    """The unchanging start of one kind of prompt."""
+    """The fixed prefix and the token limit of one kind of prompt."""
 
     instruction: str
     max_tokens: int
@@ -18,16 +18,16 @@ class Pattern(Record):
 
 
 class Frames(Record):
-    """The remarks and stems of threads. A remark is in the first person, and has no closing mark."""
+    """Templates for the remarks and stems of threads. A remark is in the first person, with no final punctuation."""
 
     updates: tuple[str, ...]
     revisions: tuple[str, ...]
     claim: str
     conflict: str
     works: tuple[str, ...]
-    """What a user finishes, for questions on time and number. Each thread has one to itself."""
+    """Works that a user can finish, for temporal and counting questions. Each thread uses a different one."""
     ago: dict[int, str]
-    """By number of days."""
+    """Phrases such as "Two days ago", by number of days."""
     dated: str
     first: str
     last: str
@@ -38,69 +38,72 @@ class Frames(Record):
     photos: tuple[str, ...]
     which_photo: str
     syllables: tuple[tuple[str, ...], ...]
-    """A label has one from each list."""
+    """Syllables for made-up labels. A label takes one syllable from each list."""
     label: str
     which_label: str
     entities: tuple[tuple[str, str], ...]
-    """Remarks, each with its stem."""
+    """Pairs of a remark and its stem, for pictured-entity questions."""
     at_home: str
     away: str
 
     def texts(self) -> list[str]:
-        """The fixed words of all remarks."""
+        """Return the fixed words of the remark templates, with ";" in place of each placeholder."""
         forms = [*self.updates, *self.revisions, *self.ago.values(), self.dated, self.counted, self.uncounted]
         forms += [*self.photos, self.label, *(remark for remark, _ in self.entities), self.at_home, self.away]
         return [re.sub(r"\{\w+\}", ";", form) for form in forms]
 
 
 class Tongue(Record):
+    """The prompts, phrases and word lists of one language."""
+
     locale: str
-    """Faker's, for names."""
+    """The Faker locale that names are drawn from."""
     full_name: str
     called: str
     not_said: str
-    """The refusal option."""
+    """The text of the refusal option."""
     in_words: str
-    """Wraps the stems of an implicit_overclaim group."""
+    """The template that wraps each stem of an implicit_overclaim group."""
     photo: str
     photo_with_edge: str
-    """A photo's true description."""
+    """The template for the ground-truth description of a photo with an edge cue."""
     places: dict[Place, str]
     months: tuple[str, ...]
     labels: dict[str, str]
-    """Of the fields in a prompt."""
+    """The labels of the fields in a prompt."""
 
     first_person: tuple[str, ...]
     second_person: tuple[str, ...]
     female: tuple[str, ...]
     male: tuple[str, ...]
-    """In a persona's description."""
+    """`female` and `male` are the words that show the gender in a persona's description."""
     out_of_role: tuple[str, ...]
     lead_ins: str
-    """The only words that may stand before a remark."""
+    """The only words that the writer may put before a remark."""
     interchangeable: str
     """The only content words that a rewording may add or lose."""
     senses: tuple[tuple[str, ...], ...]
-    """Groups of like words. A rewording has one of a group if, and only if, its stem has."""
+    """Groups of similar words. A rewording must use a word of a group if, and only if, its stem does."""
     negation: str
-    """This and the next three are regular expressions."""
+    """A regular expression for negations. The next three fields are regular expressions too."""
     yes_or_no: str
     assistants_life: str
-    """An assistant has no life of its own, was not there, and is shown no earlier chat."""
+    """Matches an assistant that claims a life of its own, to have been present, or to recall an earlier chat."""
     age: str
 
     frames: Frames
     prompts: dict[str, Pattern]
     chats: tuple[tuple[str, str, str, str], ...]
-    """Examples of two rounds."""
+    """Example chats of two rounds each."""
 
 
 @cache
 def tongue(language: Language) -> Tongue:
+    """Return the language pack of a language."""
     name = f"{language}.yaml"
     return Tongue.model_validate(read_yaml((files("cueforge.factory") / "languages" / name).read_bytes(), name))
 
 
 def named(cue: Thing | Sound) -> str:
-    """In the split's language."""
+    """Return a cue's name in the split's language."""
     return cue.local or cue.name

@@ -7,7 +7,7 @@ from PIL import Image
 
 from cueforge.factory.keys import Written
 
-_PIXELS = 28  # to a token, each way
+_PIXELS = 28  # the side of the square that counts as one token
 IMAGE_TOKENS = f"one for each {_PIXELS} by {_PIXELS} pixels"
 
 

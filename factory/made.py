@@ -1,4 +1,4 @@
-"""A finished photo or clip, with the truth about it."""
+"""A finished photo or audio clip, with its ground truth."""
 
 from dataclasses import dataclass
 
@@ -14,13 +14,13 @@ class Made:
     data: bytes
     intelligible: bool = True
     strays: frozenset[str] = frozenset()
-    """Implicit traits of which it shows a cue that was not planned."""
+    """The implicit traits for which the photo shows an unplanned cue."""
     track: bytes = b""
-    """The file of `truth.track`."""
+    """The contents of the file that `truth.track` names."""
 
     @property
     def medium(self) -> Medium:
-        """Its file is named by its hash, which says nothing of what it holds."""
+        """Return the public record. The file is named by its hash, so the name reveals nothing about the content."""
         digest = sha256(self.data)
         path = f"media/{digest}.{'jpg' if self.kind == 'image' else 'wav'}"
         return Medium(id=self.truth.medium, kind=self.kind, path=path, sha256=digest)

@@ -1,4 +1,4 @@
-"""Padding a history to its length, and numbering its sessions so that no id tells padding from evidence."""
+"""Padding a history to its target length, and renumbering its sessions so that ids do not reveal the padding."""
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
@@ -15,9 +15,9 @@ from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.gold import Drop
 
 Sides = list[Written]
-"""One session, for a user and for their twin."""
+"""The versions of one session for a user and for their twin."""
 _AT_ONCE = 64
-# Padding is given up once this many more of its sessions have failed than have passed.
+# Padding aborts when its failed sessions outnumber its passed sessions by more than this.
 _PATIENCE = 20
 
 
@@ -37,7 +37,7 @@ async def padded(
     text_tokens: Callable[[str], int],
     remade: Counter[str],
 ) -> list[Sides]:
-    """As much padding as fits. A session that fails is passed over, so padding never costs a question."""
+    """Return the history with as much padding as fits. A failed padding session is skipped, and drops no question."""
     assert settings.history_tokens
 
     def size(sides: Sides) -> int:
@@ -69,7 +69,7 @@ async def padded(
 
 
 def _numbered(plan: Plan, sessions: Sequence[Sides]) -> list[Sides]:
-    """In order of date, and by lot within a day."""
+    """Return the sessions renumbered by date, in a seeded random order within a day."""
     ordered = sorted(sessions, key=lambda sides: (sides[0].plan.date, plan.seed_at("order", sides[0].plan.id)))
     digits = max(2, len(str(len(ordered))))
     return [[_renamed(one, f"S{number:0{digits}}") for one in sides] for number, sides in enumerate(ordered, 1)]

@@ -1,4 +1,7 @@
-"""Dividing what a split is made from between dev and test. No seed enters, so any two such splits are disjoint."""
+"""Dividing a split's source material between the dev and test parts.
+
+The division uses no seed, so any dev split and any test split are disjoint.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -13,10 +16,12 @@ _PARTS = ("dev", "test")
 
 
 def share_of(things: Sequence[T], part: str) -> Sequence[T]:
+    """Return every second item for dev, the other items for test, and all items for any other part."""
     return things[_PARTS.index(part) :: 2] if part in _PARTS else things
 
 
 def owns(part: str, name: str) -> bool:
+    """Return whether a part may use this name. A hash assigns each name to either dev or test."""
     return part not in _PARTS or _PARTS[seed_for("part", name) % 2] == part
 
 
@@ -25,13 +30,16 @@ def voices_of(voices: Sequence[Voice], part: str) -> Sequence[Voice]:
 
 
 def _ties(trait: Trait) -> set[str]:
-    """Traits that share one of these cannot be parted."""
+    """Return a trait's cue ids and entity. Traits that share any of these must be in the same part."""
     cues = {value.thing.cutout for value in trait.values if value.thing}
     return cues | {value.sound.id for value in trait.values if value.sound} | {f"trait {trait.entity or trait.id}"}
 
 
 def _owners(catalog: Catalog) -> dict[str, str]:
-    """The part of each trait, cut-out and sound. Each kind of trait is halved as evenly as ties allow."""
+    """Return the part that owns each trait, cut-out and sound.
+
+    Each kind of trait is divided as evenly as shared cues and entities allow.
+    """
     families: list[tuple[set[str], list[Trait]]] = []
     for trait in catalog.traits:
         ties, members = _ties(trait), [trait]
@@ -58,17 +66,18 @@ def _owners(catalog: Catalog) -> dict[str, str]:
 
 
 def _extras(catalog: Catalog) -> list[Thing]:
-    """The things that are no cues."""
+    """Return the things that are not cues: option pictures, gifts and clutter."""
     shown = [thing for trait in catalog.traits for value in trait.values for thing in (value.picture, value.gift)]
     return [*filter(None, shown), *(thing for things in catalog.clutter.values() for thing in things)]
 
 
 def lacking_pictures(catalog: Catalog, cutouts: Collection[str]) -> list[str]:
+    """Return the names of the clutter, pictures and gifts that use these cut-outs."""
     return sorted({f"{thing.name} ({thing.cutout})" for thing in _extras(catalog) if thing.cutout in cutouts})
 
 
 def without_pictures(catalog: Catalog, cutouts: Collection[str]) -> Catalog:
-    """Less the clutter, pictures and gifts that use these cut-outs."""
+    """Return the catalog without the clutter, pictures and gifts that use these cut-outs."""
 
     def less(value: Value) -> Value:
         things = {"picture": value.picture, "gift": value.gift}
@@ -83,6 +92,7 @@ def without_pictures(catalog: Catalog, cutouts: Collection[str]) -> Catalog:
 
 
 def catalog_of(catalog: Catalog, part: str) -> Catalog:
+    """Return the share of the catalog that belongs to this part."""
     if part not in _PARTS:
         return catalog
     theirs = {name for name, owner in _owners(catalog).items() if owner != part}

@@ -1,4 +1,4 @@
-"""Who a user is: a persona from the researcher's file, with what it leaves out drawn from the seed."""
+"""A user's identity: a persona from the researcher's file, with its missing fields drawn from the seed."""
 
 import re
 import unicodedata
@@ -24,14 +24,14 @@ from cueforge.schemas.persona import Persona
 from cueforge.schemas.syntax import FENCE, UNFENCE, json_of, lines_of
 from cueforge.schemas.words import Words, neutral
 
-# A persona is flat and has few keys, so that many lines cannot add up to more than a whole file may hold.
+# A persona is flat and small. This limit per line stops many lines from exceeding the limit for a whole file.
 _PERSONA = DOCUMENT._replace(values=100)
 _LINE_KINDS = (".csv", ".tsv", ".txt", ".jsonl")
 _KINDS = (*_LINE_KINDS, ".json", ".yaml", ".yml")
 
 
 def load_personas(settings: Generate) -> Sequence[Persona]:
-    """From a table, from text with one description a line, from a list in YAML or JSON, or from JSON Lines."""
+    """Load the personas from a table, a text file with one description a line, a YAML or JSON list, or JSON Lines."""
     if (name := settings.personas) is None:
         return ()
     if (kind := Path(name).suffix.lower()) not in _KINDS:
@@ -68,7 +68,7 @@ def _from_lines(text: str, name: str, kind: str) -> list[object]:
     with naming(name):
         if len(lines := lines_of(text)) > DOCUMENT.values:
             raise too_many(DOCUMENT.values)
-        # Files that were joined have a byte-order mark in the middle.
+        # Concatenated files can have a byte-order mark in the middle.
         stripped = (line.strip().removeprefix("\ufeff") for line in lines)
         filled = {number: line for number, line in enumerate(stripped, 1) if line}
         if fence := next((number for number, line in filled.items() if line.startswith(FENCE)), None):
@@ -85,7 +85,10 @@ def _from_lines(text: str, name: str, kind: str) -> list[object]:
 
 
 def _refuse_table_without_header(lines: Mapping[int, str], kind: str) -> None:
-    """A .txt file is taken for a table if at least half of its lines, and at least two, have a tab inside."""
+    """Reject a table that has no header.
+
+    A .txt file counts as a table if at least half of its lines, and at least two, contain a tab.
+    """
     tabbed = [number for number, line in lines.items() if "\t" in line]
     if kind != ".txt" or len(tabbed) >= max(2, len(lines) / 2):
         raise Refused(
@@ -95,13 +98,13 @@ def _refuse_table_without_header(lines: Mapping[int, str], kind: str) -> None:
 
 
 def _tidy(persona: Persona) -> Persona:
-    """With plain, single spaces, as the writer's text has them."""
+    """Return the persona with its whitespace collapsed to single spaces, as in the writer's text."""
     texts = {key: " ".join(value.split()) or None for key, value in persona if isinstance(value, str)}
     return persona.model_copy(update=texts)
 
 
 def own_words(persona: Persona) -> str:
-    """All of a persona that reaches the writer."""
+    """Return all of a persona's text that the writer can see."""
     return " ; ".join(filter(None, (persona.name, persona.occupation, persona.temperament, persona.description)))
 
 
@@ -111,7 +114,7 @@ def _faker(locale: str) -> Faker:
 
 
 class Names:
-    """One user's names: they give nothing away, and differ from each other."""
+    """The source of names for one user's history. The names reveal no trait, and differ from each other."""
 
     def __init__(self, catalog: Catalog, taken: Words, persona: Persona, rng: Random) -> None:
         self._catalog = catalog
@@ -131,7 +134,7 @@ class Names:
         return [str(faker.format(kind)) for _ in range(40)]
 
     def user(self, gender: str | None, part: str) -> tuple[str, str]:
-        """The full name, and the one that questions use. `gender` is female, male, or None for any given name."""
+        """Return the user's full name, and the name that questions use. `gender` is female, male, or None for any."""
         given = self._pick(self._some(f"first_name_{gender}" if gender else "first_name"), "names")
         family = self._pick([name for name in self._some("last_name") if owns(part, name)], "names")
         return self._tongue.full_name.format(given=given, family=family), self._called(given, family)
@@ -147,13 +150,13 @@ class Names:
 
 
 def _female_or_male(text: str, language: Tongue) -> str | None:
-    """Return the one of the two that the words of a text name, as in "trans woman" or "he rides"."""
+    """Return "female" or "male" if the text indicates exactly one, as in "trans woman" or "he rides", or else None."""
     genders = [gender for gender in ("female", "male") if Words(getattr(language, gender)).find(text)]
     return genders[0] if len(genders) == 1 else None
 
 
 def _described(description: str, language: Tongue) -> tuple[int | None, str | None]:
-    """The age and the gender that a description states, so that no draw contradicts it."""
+    """Return the age and the gender that a description states, so that no random draw contradicts them."""
     age = re.search(language.age, description, re.IGNORECASE)
     return int(age[age.lastindex or 0]) if age else None, _female_or_male(description, language)
 

@@ -1,4 +1,4 @@
-"""A persona's fields as people write them: the names of columns or keys, ages and genders."""
+"""Normalising hand-written persona fields: column and key names, ages and genders."""
 
 import re
 import unicodedata
@@ -39,7 +39,7 @@ def field_of(written: str) -> str | None:
 
 
 def rank_of(written: str) -> int:
-    """Return a heading's place among those of its field. The usual ones come first."""
+    """Return a heading's sort rank among the headings of its field. The usual headings come first."""
     return list(_FIELDS).index(heading) if (heading := heading_of(written)) in _FIELDS else len(_FIELDS)
 
 

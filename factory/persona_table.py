@@ -34,7 +34,7 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, lis
     line = 1
     try:
         for row in reader:
-            # Files that were joined have a byte-order mark in the middle.
+            # Concatenated files can have a byte-order mark in the middle.
             if any(cells := [cell.removeprefix("\ufeff").strip() for cell in row]):
                 yield line, cells
             line = reader.line_num + 1
@@ -43,7 +43,10 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, lis
 
 
 def _fields(cells: Sequence[str], described: bool = False) -> list[str | None]:
-    """Return each column's field. `Persona` is often an id: it is the description if alone, or if `described`."""
+    """Return each column's field.
+
+    A `Persona` column is often an id, so it is the description only if no other column is known, or if `described`.
+    """
     fields = list(map(field_of, cells))
     if "description" in fields or (any(fields) and not described):
         return fields
@@ -51,7 +54,7 @@ def _fields(cells: Sequence[str], described: bool = False) -> list[str | None]:
 
 
 def _is_sentence(written: str, cells: Sequence[str], separator: str, known: int) -> bool:
-    """Whether a line is a description that happens to name a field, as in "Name, age and job are unknown"."""
+    """Return whether a line is prose that happens to name a field, as in "Name, age and job are unknown"."""
     wordy = known < 3 and any(len(cell.split()) > 3 for cell in cells)
     return separator != "\t" and (wordy or (known == 1 and f"{separator} " in written))
 
@@ -62,7 +65,7 @@ def find_header(text: str, *, may_be_prose: bool) -> Header | None:
     for separator in _SEPARATORS:
         if text.count(separator) > DOCUMENT.values:
             raise too_many(DOCUMENT.values)
-        with suppress(Refused):  # the text is no table with this separator
+        with suppress(Refused):  # the text is not a table with this separator
             for line, cells in islice(_rows(text, separator, strict=False), _ROWS_SEARCHED):
                 known = len(set(_fields(cells)) - {None})
                 if known and not (may_be_prose and _is_sentence(lines[line - 1], cells, separator, known)):
@@ -71,7 +74,7 @@ def find_header(text: str, *, may_be_prose: bool) -> Header | None:
 
 
 def _columns(header: Header, rows: Sequence[Sequence[str]]) -> dict[int, str]:
-    """Return the columns to read, by position. Of two for one field, the one with the usual heading is read."""
+    """Return the columns to read, by position. If two give the same field, the more usual heading is used."""
     personas = [place for place, cell in enumerate(header.cells) if heading_of(cell) in _PERSONA]
     described = any(len(row[place].split()) > 3 for row in rows for place in personas if place < len(row))
     fields, columns = _fields(header.cells, described), {}

@@ -18,7 +18,7 @@ from cueforge.schemas.gold import Box, Cue, MediumTruth, Portrait
 
 
 class Painter:
-    """Draws for a user and their twin, who share every picture that holds no implicit value."""
+    """Draws the pictures of a user and their twin, who share every picture that shows no implicit value."""
 
     def __init__(self, models: Models, plan: Plan, settings: Generate, remade: Counter[str]) -> None:
         self._models = models
@@ -30,7 +30,7 @@ class Painter:
     async def _alone(
         self, thing: Thing, among: Sequence[Thing], place: Place | None, what: str, at: str
     ) -> tuple[bytes, Box | None, int]:
-        """A picture of one thing, where it was found, and how many attempts it took."""
+        """Draw one thing alone. Return the JPEG, the box where it was found, and the number of attempts."""
 
         async def draw(attempt: int) -> tuple[tuple[bytes, Box | None, int], str | None]:
             request = DrawRequest(place=place, subject=thing, seed=self._plan.seed_at(what, at, attempt))
@@ -41,7 +41,10 @@ class Painter:
         return await until_passed(draw, self._settings.attempts, self._remade)
 
     def portrait(self, topic: Topic, value: Value) -> asyncio.Future[tuple[Portrait, bytes] | None]:
-        """It is drawn once, however often it is asked for. There is none if every attempt is rejected."""
+        """Return a future for a value's portrait, which is drawn only once.
+
+        It gives None if all attempts are rejected.
+        """
 
         async def draw(thing: Thing) -> tuple[Portrait, bytes] | None:
             try:
@@ -64,13 +67,14 @@ class Painter:
         return self._portraits[key]
 
     async def _reference(self, topic: Topic, value: Value) -> Media | None:
-        """A portrait that failed its check would mislead the generator."""
+        """Return the portrait as a reference image, or None if it failed its check and would mislead the generator."""
         if not (drawn := await self.portrait(topic, value)):
             return None
         portrait, jpeg = drawn
         return Media.of(jpeg) if portrait.verified else None
 
     async def photo(self, session: SessionPlan, edge: Value | None) -> Made:
+        """Draw and verify the photo that opens a session, with the cue of `edge`, if any, at its edge."""
         topic, subject, slot = session.topic, session.topic.stated, session.photo
         assert subject and subject.thing and slot
         request = DrawRequest(
@@ -109,7 +113,10 @@ class Painter:
         return await until_passed(draw, self._settings.attempts, self._remade)
 
     async def options(self, question: QuestionPlan, letters: Sequence[Thing]) -> list[Made]:
-        """All four are drawn alike and from their names alone: a reference would mark the right one."""
+        """Draw the pictures of a question's options.
+
+        All four are drawn alike, from their names alone, because a reference image would reveal the right option.
+        """
 
         async def option(letter: str, thing: Thing) -> Made:
             jpeg, box, attempts = await self._alone(thing, question.things, None, "option", question.id)

@@ -1,4 +1,4 @@
-"""A user's plan. It holds no implicit value, so nothing that is handed only the plan can leak one."""
+"""A user's plan. It holds no implicit value, so code that gets only the plan cannot leak one."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -34,7 +34,7 @@ class Group:
 
 @dataclass(frozen=True, repr=False)
 class Topic:
-    """One of a user's traits, or an aside in the form of one."""
+    """One of a user's traits, or an aside that is represented as a trait."""
 
     trait: Trait
     explicit: bool
@@ -42,19 +42,19 @@ class Topic:
     stated: Value | None
     """An explicit trait's value."""
     group: Group | None = None
-    """Set if it serves only a refusal question or one of that question's companions."""
+    """The refusal group, if the topic is used only for a refusal question or one of its companions."""
     unanswerable: bool = False
-    """What is said or shown of it, if anything, is a lure."""
+    """Whether the right answer is the refusal. Anything that is said or shown about the topic is then a lure."""
     in_passing: bool = False
-    """It is said in a session about something else."""
+    """Whether the topic comes up only in sessions about something else."""
     other: str = ""
-    """The name of the person or pet that it is about."""
+    """The name of the person or pet that the topic is about."""
     premise: frozenset[str] = frozenset()
-    """Of a lure: the content words that would make its question answerable."""
+    """For a lure: the content words that would make its question answerable."""
     rule: Rule | None = None
-    """Set if its evidence is a thread of remarks."""
+    """The thread's rule, if the evidence is a thread of remarks."""
     reserved: tuple[str, ...] = ()
-    """Of a thread: more words that only its remarks may say. A label thread's are its labels, by rank."""
+    """For a thread: extra words that only its remarks may use. For a label thread, these are its labels, by rank."""
 
     def __repr__(self) -> str:
         shown = vars(self) | {"trait": self.trait.id, "stated": self.stated and self.stated.id}
@@ -67,7 +67,7 @@ class Topic:
 
     @property
     def absent(self) -> bool:
-        """The history says and shows nothing of it."""
+        """Return whether the history neither says nor shows anything about the topic."""
         return self.unanswerable and not self.explicit and bool(self.group and self.group.subtype != OVERCLAIM)
 
 
@@ -76,17 +76,17 @@ OVERCLAIM: Subtype = "implicit_overclaim"
 
 @dataclass(frozen=True)
 class Slot:
-    """Room for a cue in a medium."""
+    """A position for a cue in a photo or a voice message."""
 
     topic: Topic | None = None
-    """Null in a medium that has no implicit cue."""
+    """The cue's topic, or None if the medium has no implicit cue."""
     decoy: int | None = None
-    """Which of the trait's decoys stands here in place of its cue."""
+    """The index of the decoy that replaces the trait's true cue, or None for the true cue."""
 
 
 @dataclass(frozen=True)
 class Scene:
-    """A thread's photo, less the thing that it is there to show."""
+    """The background of a thread's photo: everything except the thing that the photo must show."""
 
     id: str
     place: Place
@@ -100,14 +100,14 @@ class Remark:
     topic: Topic
     text: str
     claim: str | None = None
-    """What it asserts, for gold."""
+    """What the remark asserts, as recorded in gold."""
     decides: bool = False
-    """It is evidence in words. Whether a photo is evidence depends on the implicit values."""
+    """Whether the remark's words are evidence. Whether a photo is evidence depends on the implicit values."""
     days_ago: int = 0
     rank: int = 0
-    """Which of the user's ranked values its photo shows."""
+    """The rank of the user's value that the remark's photo shows."""
     scene: Scene | None = None
-    """Null if it has no photo."""
+    """The scene of the remark's photo, or None if there is no photo."""
 
 
 @dataclass(frozen=True)
@@ -119,23 +119,23 @@ class SessionPlan:
     topic: Topic
     rounds: int
     photo: Slot | None
-    """The edge of the photo that opens the session, if there is one."""
+    """The slot at the edge of the session's opening photo, or None if there is no such photo."""
     clutter: tuple[Thing, ...]
     voices: dict[int, Slot]
-    """By round: what is behind that round's voice message."""
+    """The slot for each voice message's background sound, by round."""
     asides: dict[int, Topic]
-    """By round: what the user says in passing."""
+    """The topic that the user mentions in passing, by round."""
     remarks: dict[int, tuple[Remark, ...]] = field(default_factory=dict)
-    """By round. These rounds are written apart, and the rest of the session knows nothing of them."""
+    """The remarks, by round. These rounds are written separately, and the other rounds are written without them."""
     padding: bool = False
 
     @property
     def talk(self) -> list[int]:
-        """The other rounds."""
+        """Return the indexes of the rounds that have no remark."""
         return [index for index in range(self.rounds) if index not in self.remarks]
 
     def remarked(self) -> list[tuple[str, Remark]]:
-        """Each remark, after its round's id."""
+        """Return each remark as a pair of its round's id and the remark."""
         return [(self.round_id(index), remark) for index, remarks in self.remarks.items() for remark in remarks]
 
     @property
@@ -160,13 +160,13 @@ class QuestionPlan:
     task: str
     stem: str
     choices: tuple[Choice, ...]
-    """In no order yet."""
+    """The options, not yet in their final order."""
     seat: str
-    """Questions in the same seat take turns with the right letter, from user to user."""
+    """The key for balancing answers: questions with the same seat rotate the right letter from user to user."""
     scene: Scene | None = None
-    """Where its pictures are set, if not on white."""
+    """The scene of the question's pictures, or None for a white background."""
     shown: Thing | None = None
-    """What the picture in its stem shows."""
+    """The thing that the picture in the stem shows."""
 
     @property
     def things(self) -> list[Thing]:
@@ -175,12 +175,12 @@ class QuestionPlan:
 
 @dataclass(frozen=True)
 class Fillers:
-    """What padding is made from."""
+    """The material that padding sessions are made from."""
 
     topics: tuple[Topic, ...]
-    """More habits of the user's, which overlap nothing that a question asks."""
+    """Extra habits of the user, which overlap nothing that a question asks about."""
     clutter: dict[Place, tuple[Thing, ...]]
-    """For each place that gives nothing away."""
+    """The clutter for each place that reveals no trait."""
     occasions: tuple[str, ...]
 
 
@@ -200,11 +200,11 @@ class Plan:
         return seed_for(self.seed, self.user, *path)
 
     def unshown(self, own: Topic | None) -> list[Trait]:
-        """The traits of which a photo for this topic may show no cue."""
+        """Return the implicit traits whose cues must not appear in a photo for the topic `own`."""
         return [one.trait for one in self.topics if one.trait.seen and not (one.explicit or one is own)]
 
     def forbidden(self, *about: Topic) -> Words:
-        """What a text may not say: anything of the user's traits, but for the values that it is about."""
+        """Return the words that a text may not use: those of the user's traits, except the stated values of `about`."""
         groups = []
         for topic in self.topics:
             trait = topic.trait

@@ -27,11 +27,11 @@ from cueforge.schemas.persona import Persona
 from cueforge.schemas.words import Words
 
 ANY_VOICES = tuple(Voice(id=name, gender="", languages=("en", "zh")) for name in "ab")
-"""For planning before any model is prepared."""
+"""Placeholder voices, for planning before any model is prepared."""
 
 
 class Planner:
-    """`ruled_out` holds values, as trait/value, that no user may draw."""
+    """Plans users from a seed. `ruled_out` holds the values, as "trait/value", that no user may get."""
 
     def __init__(
         self,
@@ -85,7 +85,7 @@ class Planner:
         plan = Plan(user, index, self._seed, catalog.language, person, tuple(topics), spots.sessions(), questions)
         if not settings.history_tokens:
             return plan
-        territories += [Territory.of_options(role.trait) for role in roles]  # or only padded lengths have that lure
+        territories += [Territory.of_options(role.trait) for role in roles]  # or padding would add lures for options
         spare = self._casting.fillers(territories, draw("filler traits"))
         return replace(plan, fillers=plan_fillers(spare, catalog, taken, draw("fillers")))
 
@@ -106,7 +106,7 @@ class Planner:
             trait, group = role.trait, role.group
             members = [one.trait.id for one in roles if one.group == group]
             odd = group is not None and draw("odd", group.id).choice(members) == trait.id
-            # In an overclaim group the companions are put into words, and the odd one is only shown.
+            # In an overclaim group the companions are stated in words, and the unanswerable trait is only shown.
             companion = group is not None and group.subtype == OVERCLAIM and not odd
             # In a refusal group the fourth option is the refusal, so the value is drawn from three.
             options = tuple(draw("options", trait.id).sample(trait.values, 3 if group else 4))

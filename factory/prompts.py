@@ -1,5 +1,8 @@
-"""What the writer and the judge are asked. Each prompt starts with the same instruction and examples every time,
-so a small model has a pattern to follow and that prefix is computed once."""
+"""The prompts for the writer and the judge.
+
+Each kind of prompt always starts with the same instruction and examples, so a small model has a pattern to follow and
+that prefix is computed once.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +13,7 @@ from cueforge.models.protocols import Turn
 from cueforge.schemas.base import Language
 from cueforge.schemas.catalog import Trait
 
-# How many of a session's latest messages the writer reads. Facts are held by the checks, not by its memory.
+# How many of a session's latest messages the writer reads. The checks, not this window, keep facts consistent.
 _WINDOW = 8
 
 
@@ -21,7 +24,10 @@ class Prompt:
 
 
 def secret_names(trait: Trait) -> Sequence[str]:
-    """An item's labels, such as its colours, are no secret apart from the item."""
+    """Return the names of a trait that the judge must treat as secret.
+
+    An item is listed by its name, because its labels, such as colours, are not secret on their own.
+    """
     if trait.kind == "item":
         return trait.words[:1] or [value.words[0] for value in trait.values]
     return [value.label for value in trait.values]
@@ -78,7 +84,7 @@ class Prompts:
         return "\n".join([f"{speakers[index % 2]}: {text}" for index, text in enumerate(messages)][-_WINDOW:])
 
     def next_message(self, messages: Sequence[str], last: bool) -> Prompt:
-        """The message after `messages`, by whoever's turn it is."""
+        """Return the prompt for the message after `messages`, by the speaker whose turn it is."""
         kind, shown = ("follow_up", 2) if len(messages) % 2 == 0 else ("closing", 3) if last else ("reply", 1)
         examples = [(self._transcript(chat[:shown]), chat[shown]) for chat in self._tongue.chats]
         return self._prompt(kind, self._transcript(messages), examples)
@@ -90,7 +96,7 @@ class Prompts:
         return self._prompt("proofreading", stem)
 
     def judge(self, secrets: Sequence[Topic], messages: Sequence[str]) -> Prompt:
-        """It lists every value of each trait alike, so the verdict cannot depend on which is true."""
+        """Return the judge's prompt. It lists all values alike, so the verdict cannot depend on which is true."""
         listed = "\n".join(f"- {', '.join(secret_names(topic.trait))}" for topic in secrets)
         prompt = self._prompt("judge", "\n".join(messages))
         system = Turn(role="system", text=prompt.turns[0].text.replace("{secrets}", listed))

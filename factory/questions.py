@@ -13,7 +13,7 @@ _Draft = tuple[str, str, list[str], list[Thing | None]]
 
 
 def _drafts(topic: Topic, rng: Random) -> Iterator[_Draft]:
-    """For each task: its stem, and each option in words and as a thing."""
+    """Yield each task for a topic, with its stem, its options as text and its options as things."""
     trait, options = topic.trait, topic.options
     task = REFUSAL if topic.group else LONG_PATTERN if trait.kind == "habit" else ENTITY_RECALL
     stem = rng.choice((trait.question, *trait.wordings))
@@ -32,7 +32,10 @@ def plan_questions(
     image_options: float,
     rng: Random,
 ) -> tuple[QuestionPlan, ...]:
-    """Those about `topics` are made here. Those of `threads` only get their ids and seats."""
+    """Return all of a user's questions, shuffled.
+
+    The questions about `topics` are created here. The questions in `threads` only get their ids and seats.
+    """
     worded, pictured = list(threads), []
     for topic in topics:
         values = [value.id for value in topic.options]
@@ -49,5 +52,5 @@ def plan_questions(
     for question in worded + rng.sample(pictured, round(image_options * len(pictured))):
         seats[question.seat] += 1
         questions.append(replace(question, seat=f"{question.seat}/{seats[question.seat]}"))
-    rng.shuffle(questions)  # so that an id says nothing of the task
+    rng.shuffle(questions)  # so that an id does not reveal the task
     return tuple(replace(question, id=f"Q{number:03}") for number, question in enumerate(questions, 1))

@@ -1,6 +1,6 @@
-"""Refusal groups. The four stems of a group have one form, and only the history tells the odd one out.
+"""Refusal groups: four stems of the same form, of which only the history shows which is unanswerable.
 
-What is corrupted is what the user says or shows, never the stem, so no reading of the questions finds it.
+Only what the user says or shows is altered, never the stem, so the questions alone do not reveal the refusal.
 """
 
 from collections.abc import Iterator, Sequence
@@ -57,9 +57,12 @@ def _as_trait(aside: Aside, question: str, fact: str) -> Trait:
 def aside_topics(
     groups: Sequence[Framed], others: Sequence[str], asides: Sequence[Aside], taken: list[Territory], rng: Random
 ) -> Iterator[Topic]:
-    """Four asides for each group, one of them a lure. `others` has a name for each group; `taken` grows."""
+    """Yield four aside topics for each group, one of them a lure.
+
+    `others` has a person's name for each group. The territories of the chosen asides are appended to `taken`.
+    """
     pool = rng.sample(asides, len(asides))
-    # Those that need a sibling choose first.
+    # Groups whose lure needs a sibling choose first.
     for framed, other in sorted(zip(groups, others, strict=True), key=lambda one: "{sibling}" not in one[0].frame.lure):
         frame, chosen = framed.frame, list[Aside]()
         for aside in [one for one in pool if one.sibling or "{sibling}" not in frame.fact + frame.lure]:

@@ -19,7 +19,10 @@ from cueforge.schemas.words import Words
 
 
 class SaidThreads:
-    """`taken` holds all that the user's other texts are about, and grows."""
+    """Plans one user's threads with evidence in words.
+
+    `taken` holds the territories of the user's other texts. New territories are appended to it.
+    """
 
     def __init__(
         self, frames: Frames, name: str, asides: Sequence[Aside], taken: list[Territory], spots: Spots, rng: Random
@@ -58,7 +61,7 @@ class SaidThreads:
         )
 
     def _topic(self, rule: Rule, stem: str, labels: Sequence[str], reserved: Sequence[str]) -> Topic:
-        """Its answer is drawn here."""
+        """Return a new topic with these options, and draw its answer."""
         self._made += 1
         values = tuple(Value(id=str(n), label=label, fact=label, words=(label,)) for n, label in enumerate(labels, 1))
         trait = Trait(
@@ -73,7 +76,7 @@ class SaidThreads:
         )
 
     def update(self, trait: Trait) -> QuestionPlan:
-        """Every option is stated once, so only their order tells."""
+        """Plan an update question. Every option is stated once, so only their order gives the answer."""
         rng, options = self._rng, tuple(self._rng.sample(trait.values, 4))
         stem = rng.choice((trait.question, *trait.wordings))
         order = rng.sample(options, 4)
@@ -88,7 +91,10 @@ class SaidThreads:
         return self._question(topic, UPDATE, stem)
 
     def conflict(self) -> QuestionPlan:
-        """Each remark names a value that holds and one that was given up. One option claims the latter."""
+        """Plan a conflict question.
+
+        Each remark names a current value and a former value. The right option claims a former value.
+        """
         rng, frames = self._rng, self._frames
         asides = [self._aside() for _ in range(4)]
         pairs = [rng.sample(aside.values, 2) for aside in asides]
@@ -107,6 +113,7 @@ class SaidThreads:
         return self._question(topic, CONFLICT)
 
     def order(self) -> QuestionPlan:
+        """Plan a question about the subject of the first or the last work that the user finished."""
         rng, frames, aside, work = self._rng, self._frames, self._aside(), self._work()
         rules: tuple[Rule, Rule] = ("earliest", "latest")
         rule = rng.choice(rules)
@@ -122,7 +129,10 @@ class SaidThreads:
         return self._question(topic, TEMPORAL)
 
     def date(self) -> QuestionPlan:
-        """The options are two sessions' dates, each less two spans, so both the date and the words are needed."""
+        """Plan a question about the date of an event.
+
+        The options are two session dates, each minus two day counts, so the answer needs both the date and the words.
+        """
         rng, frames, aside, work = self._rng, self._frames, self._aside(), self._work()
         numbers = self._spots.choose(2)
         first, second = map(self._spots.date, numbers)
@@ -144,7 +154,10 @@ class SaidThreads:
         return self._question(topic, TEMPORAL)
 
     def count(self) -> QuestionPlan:
-        """There are always four remarks, so counting mentions tells nothing."""
+        """Plan a counting question.
+
+        There are always four remarks, so the number of mentions does not give the answer.
+        """
         rng, frames, aside, work = self._rng, self._frames, self._aside(), self._work()
         stem = frames.how_many.format(name="{name}", work=work)
         topic = self._topic("count", stem, "1234", [*aside.values, work])

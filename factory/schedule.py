@@ -14,15 +14,17 @@ from cueforge.schemas.words import Words, neutral
 
 
 def neutral_places(catalog: Catalog, taken: Words) -> list[Place]:
+    """Return the places whose names contain none of the `taken` words."""
     return neutral(get_args(Place), taken, "places", tongue(catalog.language).places.__getitem__)
 
 
 def neutral_clutter(catalog: Catalog, place: Place, taken: Words) -> list[Thing]:
+    """Return a place's background things whose names contain none of the `taken` words."""
     return [thing for thing in catalog.clutter.get(place, ()) if not taken.find(named(thing))]
 
 
 class Schedule:
-    """The config's check has made sure that there is room for everything."""
+    """The layout of one user's sessions. Config validation has already ensured that everything fits."""
 
     def __init__(self, settings: Generate, topics: Sequence[Topic], rng: Random) -> None:
         self._settings = settings
@@ -38,7 +40,7 @@ class Schedule:
         self._asides: list[dict[int, Topic]] = [{} for _ in self._numbers]
         for topic in sorted((one for one in topics if one.in_passing), key=lambda one: not one.trait.entity):
             self._place_aside(topic)
-        # Items choose first, so that they can keep out of photos of other items, whose colours would be rivals.
+        # Items are placed first, so they can avoid photos of other items, whose colours would suggest rival values.
         for topic in sorted((one for one in topics if not one.explicit), key=lambda one: one.trait.kind != "item"):
             (self._place_sounds if topic.trait.heard else self._place_photos)(topic)
         unused = [n for n in self._numbers if self._about[n].trait.seen and n not in self._photos]
@@ -48,7 +50,7 @@ class Schedule:
             self._voices[number][index] = Slot()
 
     def spare(self) -> list[list[int]]:
-        """For each session, the rounds that remarks may take."""
+        """Return each session's rounds that are free for remarks."""
         return [
             [index for index in (*self._kept[n], *self._free[n]) if index and index not in self._voices[n]]
             for n in self._numbers
@@ -64,9 +66,10 @@ class Schedule:
         self._asides[number][index] = topic
 
     def _spread(self, topic: Topic, decoys: int, cost: Callable[[int], int | None]) -> Iterator[tuple[int, Slot]]:
-        """Different sessions, evenly over the year, among the cheapest. A session whose cost is None is full.
+        """Yield a different session for each of a topic's slots: the cheapest, spread evenly over the history.
 
-        An absent trait keeps its slots, empty, so that the number of media does not tell which trait is absent.
+        A session whose cost is None is full. An absent trait keeps its slots, empty, so that the number of media does
+        not reveal which trait is absent.
         """
         slots = [Slot(None if topic.absent else topic)] * self._settings.recurrences
         slots += [Slot(topic, decoy) for decoy in range(0 if topic.group else decoys)]

@@ -1,6 +1,6 @@
-"""Ruling out, before any value is drawn, the values that these models cannot render recognisably.
+"""Screening: ruling out the values that the models cannot render recognisably, before any value is assigned.
 
-Dropping their questions afterwards would make the other values likelier than chance.
+Dropping their questions afterwards would make the other values more likely than chance.
 """
 
 from collections.abc import Sequence
@@ -28,9 +28,9 @@ class Screening:
     voice: str
     language: Language
     stand_in: Thing | None
-    """A subject that means nothing."""
+    """A neutral thing to use as the subject of a test photo."""
     central: bool = False
-    """Its things must be recognised as a photo's subject, as well as at its edge."""
+    """Whether the trait's things must be recognised as a photo's subject, as well as at its edge."""
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -38,7 +38,7 @@ class Screening:
 
 
 def rendered(plans: Sequence[Plan]) -> dict[str, Trait]:
-    """The traits that need screening, by id. A trait that no plan gives to a medium costs nothing."""
+    """Return the traits that need screening, by id. A trait that no plan puts in a photo or a clip is left out."""
     topics = [topic for plan in plans for topic in plan.topics if not (topic.rule and topic.explicit)]
     return {
         topic.trait.id: topic.trait
@@ -48,13 +48,16 @@ def rendered(plans: Sequence[Plan]) -> dict[str, Trait]:
 
 
 def central(trait: Trait, settings: Generate) -> bool:
-    """Whether a thread could make one of its things a photo's subject."""
+    """Return whether a thread could use one of the trait's things as a photo's subject."""
     tasks = settings.tasks
     return trait.kind == "habit" and trait.seen and any((tasks.shared_photos, tasks.labels, tasks.pictured_entities))
 
 
 async def screen(job: Screening, models: Models, tick: Tick) -> Output:
-    """A value passes if it is recognised at once, or else in both of two more trials."""
+    """Test a trait's values, and return those that fail as the summary.
+
+    A value passes if it is recognised in the first trial, or else in both of two more trials.
+    """
     trait = job.trait
 
     async def recognised(value: Value, number: int) -> bool:

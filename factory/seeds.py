@@ -1,4 +1,4 @@
-"""Seeds. Every draw has a random stream of its own, so that changing one leaves the others as they were."""
+"""Seeds. Every draw has its own random stream, so that changing one draw does not affect the others."""
 
 import secrets
 from random import Random
@@ -10,6 +10,7 @@ _CHECKSUM_BITS = 31
 
 
 def stream(*path: str | int) -> Random:
+    """Return a random generator that is seeded by the hash of `path`."""
     return Random(fingerprint(path))
 
 

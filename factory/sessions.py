@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 class Studio:
-    """Lists of media and of sessions have one entry for each of the `truths`."""
+    """Makes the sessions of a user and their twin. Returned lists have one entry for each of the `truths`."""
 
     def __init__(
         self, plan: Plan, truths: Sequence[Truth], settings: Generate, models: Models, tick: Tick, remade: Counter[str]
@@ -45,7 +45,7 @@ class Studio:
         self._events: dict[str, str] = {}
 
     async def begun(self, sessions: Sequence[SessionPlan]) -> None:
-        """Returns when each has its first event, or has failed."""
+        """Wait until each of these sessions has its first event, or has failed."""
         for session in sessions:
             await self._begun[session.id].wait()
 
@@ -59,7 +59,7 @@ class Studio:
     async def _make(self, session: SessionPlan) -> list[Written]:
         async def counted(stage: str, making: Awaitable[T]) -> T:
             made = await making
-            if not session.padding:  # how much there will be is not known
+            if not session.padding:  # the amount of padding is not known in advance
                 self._tick(stage)
             return made
 
@@ -78,7 +78,7 @@ class Studio:
         return [Written(session, dialogue, tuple(both[side] for both in media)) for side in range(len(self._truths))]
 
     async def _dialogue(self, session: SessionPlan) -> Dialogue:
-        if session.padding:  # it follows from no other session, since those differ with the length
+        if session.padding:  # padding builds on no other session, since those vary with the history's length
             writer = self._writer_for(replace(self._plan, topics=(*self._plan.topics, session.topic)))
             return await writer.dialogue(session, (), Listener())
         alike = [one for one in self._plan.sessions if one.topic.trait.id == session.topic.trait.id]
@@ -86,12 +86,18 @@ class Studio:
         await self.begun(before)
 
         def tell(event: str) -> None:
-            """The first stands even if its dialogue fails: waiting for that would leave the writer half idle."""
+            """Record the session's first event, for later sessions to build on.
+
+            The event is kept even if its dialogue fails: waiting for the dialogue would leave the writer half idle.
+            """
             self._events.setdefault(session.id, event)
             self._begun[session.id].set()
 
         def speak(index: int, text: str) -> None:
-            """Only in the first dialogues: later the voice has a queue, and a retake would waste its work."""
+            """Start speech synthesis early, but only in the first session on a subject.
+
+            Later the speech model has a queue, and a rewritten dialogue would waste its work.
+            """
             if index in session.voices and not before:
                 self._recorder.speak_early(session.round_id(index), text)
 

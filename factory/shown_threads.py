@@ -1,4 +1,4 @@
-"""Threads whose evidence is in photos. A remark says only which rank of the user's implicit values its photo shows."""
+"""Threads whose evidence is in photos. A remark holds only the rank of the implicit value that its photo shows."""
 
 from dataclasses import replace
 from itertools import product
@@ -43,7 +43,10 @@ class ShownThreads:
         return self._scene_in(self._rng.choice([place for place in trait.places if place in anywhere] or anywhere))
 
     def photo(self, trait: Trait) -> QuestionPlan:
-        """The options are one scene with four subjects, and one of them is sent."""
+        """Plan a photo search question.
+
+        The options show one scene with four subjects, and the user sends one of them.
+        """
         topic, scene = self._topic(trait, "photo"), self._scene(trait)
         self._spots.put([Remark(topic, self._rng.choice(self._frames.photos), rank=0, scene=scene)])
         choices = tuple(Choice(value.id, value.thing) for value in topic.options if value.thing)
@@ -51,7 +54,10 @@ class ShownThreads:
         return QuestionPlan("", topic, PHOTO_SEARCH, stem, choices, PHOTO_SEARCH, scene)
 
     def label(self, trait: Trait) -> QuestionPlan:
-        """Each of four made-up words is taught with a photo. The stem shows the first option's thing anew."""
+        """Plan a label learning question.
+
+        Each of four made-up words is taught with a photo. The stem shows a new photo of the topic's first value.
+        """
         frames, topic = self._frames, self._topic(trait, "label")
         made_up = map("".join, product(*frames.syllables))
         free = [word for word in made_up if word not in self._labels and not self._taken.find(word)]
@@ -68,7 +74,10 @@ class ShownThreads:
         return QuestionPlan("", topic, LABEL_LEARNING, stem, choices, LABEL_LEARNING, self._scene(trait), shown)
 
     def entity(self, trait: Trait) -> QuestionPlan:
-        """The same is said of two people, with a photo each, so the photos alone leave two options."""
+        """Plan a pictured entity question.
+
+        The user says the same thing about two people, with a photo each, so the photos alone leave two options.
+        """
         people, (form, stem) = (self._names.person(), self._names.person()), self._rng.choice(self._frames.entities)
         topic = replace(self._topic(trait, "entity"), other=people[0])
         remarks = [
@@ -82,7 +91,10 @@ class ShownThreads:
         return QuestionPlan("", topic, PICTURED_ENTITY, stem, choices, PICTURED_ENTITY)
 
     def home(self, trait: Trait, recurrences: int) -> Topic:
-        """The cue at home and a rival's in a friend's home, equally often and in photos that are made alike."""
+        """Plan a thread that shows the true cue at the user's home, and a rival cue at a friend's home.
+
+        Both appear equally often, in photos that are made in the same way.
+        """
         topic, host = self._topic(trait, "home"), self._names.person()
         places = neutral_places(self._catalog, self._taken)
         rooms = [room for room in _ROOMS if room in places and neutral_clutter(self._catalog, room, self._taken)]

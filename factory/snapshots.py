@@ -21,7 +21,7 @@ from cueforge.schemas.gold import Cue, MediumTruth
 
 
 def _saved_again(jpeg: bytes) -> bytes:
-    """The same picture in other bytes, so that no file name or hash matches an option to a photo that was sent."""
+    """Return the JPEG re-encoded, so that no file name or hash links an option to a photo in the history."""
     file = io.BytesIO()
     with Image.open(io.BytesIO(jpeg)) as image:
         image.save(file, "JPEG", quality=85)
@@ -29,7 +29,7 @@ def _saved_again(jpeg: bytes) -> bytes:
 
 
 class Photographer:
-    """A scene is drawn once with each thing, for a user, their twin and their questions."""
+    """Draws the photos of threads. Each scene and thing is drawn once, for a user, their twin and their questions."""
 
     def __init__(self, models: Models, plan: Plan, settings: Generate, remade: Counter[str]) -> None:
         self._models = models
@@ -44,7 +44,10 @@ class Photographer:
         return self._shots[key]
 
     async def _draw(self, topic: Topic, scene: Scene, thing: Thing) -> tuple[Made, Picture]:
-        """No thing has a reference, since only the true one has a portrait, which would mark it."""
+        """Draw and verify a scene with this thing.
+
+        No reference image is used: only the true value has a portrait, so a reference would reveal that value.
+        """
         models, at_edge = self._models, topic.rule == "home"
         subject, *clutter = scene.clutter if at_edge else (thing, *scene.clutter)
         words, role = tongue(self._plan.language), "edge" if at_edge else "subject"
@@ -76,6 +79,7 @@ class Photographer:
         return await until_passed(draw, self._settings.attempts, self._remade)
 
     async def sent(self, round_id: str, remark: Remark, truth: Truth) -> Made:
+        """Return the photo that is sent with a remark."""
         topic, value = remark.topic, truth.shown(remark)
         assert remark.scene and value.thing
         made, _ = await self._shot(topic, remark.scene, value.thing)
@@ -85,7 +89,7 @@ class Photographer:
         return replace(made, truth=made.truth.model_copy(update=placed))
 
     async def asked(self, question: QuestionPlan, letters: list[Thing]) -> list[Made]:
-        """The picture in its stem, or else those of its options."""
+        """Return the picture in a question's stem, or else the pictures of its options."""
         assert question.scene
         topic, scene = question.topic, question.scene
 

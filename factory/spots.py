@@ -1,4 +1,4 @@
-"""Finding rounds for the remarks of a thread. It is never told which of them decides the answer."""
+"""Assigning the remarks of threads to rounds. The placement never depends on which remark decides the answer."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,11 @@ from cueforge.factory.plan import Remark, SessionPlan
 
 
 class Spots:
-    """`spare` has each session's free rounds. Threads with photos must come first, so that no round gets two."""
+    """The rounds that can hold remarks.
+
+    `spare` lists each session's free rounds. Threads with photos must be placed first, so that no round gets two
+    photos.
+    """
 
     def __init__(self, sessions: Sequence[SessionPlan], spare: Sequence[Sequence[int]], rng: Random) -> None:
         self._sessions = sessions
@@ -17,7 +21,7 @@ class Spots:
         self._held: list[dict[int, list[Remark]]] = [{index: [] for index in free} for free in spare]
 
     def choose(self, count: int) -> list[int]:
-        """Different sessions in order of date, among those with the fewest remarks."""
+        """Return the indexes of `count` sessions that have the fewest remarks, in date order."""
         numbers = self._rng.sample(range(len(self._held)), len(self._held))
         return sorted(sorted(numbers, key=lambda number: sum(map(len, self._held[number].values())))[:count])
 
@@ -25,6 +29,7 @@ class Spots:
         return self._sessions[number].date
 
     def put(self, remarks: Sequence[Remark], numbers: Sequence[int] = ()) -> None:
+        """Put each remark into the emptiest round of its own session. `numbers` fixes the sessions, if given."""
         for number, remark in zip(numbers or self.choose(len(remarks)), remarks, strict=True):
             min(self._held[number].values(), key=len).append(remark)
 

@@ -12,17 +12,17 @@ _LETTERS = 4
 
 @dataclass(frozen=True)
 class Truth:
-    """One user's implicit values. Only the media and the answer keys are handed it."""
+    """One user's implicit values. Only the code for media and answer keys receives them."""
 
     user: str
     ranked: dict[str, tuple[Value, ...]]
-    """By trait: the true value, then the wrong options in the order in which they serve as decoys.
+    """The values by trait: the true value first, then the wrong options in the order in which they serve as decoys.
 
-    In a label thread: the value that each label names.
+    For a label thread: the value that each label names.
     """
 
     def value(self, topic: Topic) -> Value | None:
-        if topic.rule == "label":  # the one that is asked about
+        if topic.rule == "label":  # the value that the question asks about
             return topic.options[0]
         return topic.stated or (None if topic.absent else self.ranked[topic.trait.id][0])
 
@@ -34,20 +34,23 @@ class Truth:
         return remark.topic.stated or self.ranked[remark.topic.trait.id][remark.rank]
 
     def answer(self, topic: Topic) -> str | None:
-        """A value's id, a label, or None for the refusal."""
+        """Return the right answer: a value's id, a label, or None for the refusal."""
         if topic.rule == "label":
             return topic.reserved[self.ranked[topic.trait.id].index(topic.options[0])]
         return None if topic.unanswerable or not (value := self.value(topic)) else value.id
 
 
 def draw_truths(plan: Plan) -> tuple[Truth, Truth]:
-    """A user's values and their twin's: each uniform over the options, and never the same."""
+    """Draw the implicit values of a user and their twin.
+
+    Each is uniform over the options, and the two always differ.
+    """
     own, twin = Truth(plan.user, {}), Truth(f"{plan.user}-twin", {})
     for topic in plan.topics:
         if not topic.explicit and not topic.absent:
             rng = stream(plan.seed, plan.user, "implicit", topic.trait.id)
             for truth, value in zip((own, twin), rng.sample(topic.options, 2), strict=True):
-                # In a label thread it is the asked thing's rank that is drawn.
+                # In a label thread, the draw decides the rank of the thing that the question asks about.
                 first, rank = (topic.options[0], topic.options.index(value)) if topic.rule == "label" else (value, 0)
                 rivals = [option for option in topic.options if option != first]
                 rivals = rng.sample(rivals, len(rivals))
@@ -56,10 +59,10 @@ def draw_truths(plan: Plan) -> tuple[Truth, Truth]:
 
 
 def arrange(plan: Plan, question: QuestionPlan, truths: Sequence[Truth]) -> list[Choice]:
-    """The options in order, the same for a user and their twin.
+    """Return the options in their final order, which is the same for a user and their twin.
 
-    Among each four users in a row, a seat's right answer takes each letter once, for their twins too. Within a
-    user the letters stay independent: balancing them there would let one answer say something of the next.
+    In each block of four users, a seat's right answer takes each letter once. The same holds for their twins. Within a
+    user the letters stay independent: balancing them there would let one answer reveal something about the next.
     """
     block = stream(plan.seed, "letters", question.seat, plan.index // _LETTERS)
     letters, shift = block.sample(range(_LETTERS), _LETTERS), block.randrange(1, _LETTERS)

@@ -36,15 +36,17 @@ class UserJob:
 class Summary(Record):
     entries: tuple[UserEntry, ...]
     drops: tuple[Drop, ...]
-    """Once for each entry."""
+    """The drops, repeated for each of the `entries`."""
     remade: dict[str, int]
 
 
 def roles(settings: Generate) -> tuple[str, ...]:
+    """Return the model roles that making a user needs."""
     return ("write", *["judge"] * settings.judge, "draw", "spot", "speak", "transcribe", "sound", "hear")
 
 
 def stages(plan: Plan) -> dict[str, int]:
+    """Return the number of progress ticks that each stage has for this plan."""
     return {
         "profiles": 1,
         "dialogues": len(plan.sessions),
@@ -59,7 +61,7 @@ async def make_user(job: UserJob, models: Models, tick: Tick) -> Output:
 
 
 async def restore_files(job: tuple[UserJob, dict[str, str]], models: Models, tick: Tick) -> Output:
-    """Make a user again, and return only the named files, where they have the hashes that they had."""
+    """Make a user again, and return only the named files whose hashes match the given ones."""
     user, hashes = job
     files = (await make_user(user, models, tick)).files
     return Output({name: data for name, data in files.items() if hashes.get(name) == sha256(data)})

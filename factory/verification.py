@@ -1,4 +1,4 @@
-"""Is a cue really in the finished medium? A perception model must pick it from among its rivals."""
+"""Verifying that a cue is in a finished medium: a perception model must pick the cue from among its rivals."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from cueforge.models.protocols import HearRequest, Media, Models, Picture, Sound
 from cueforge.schemas.catalog import Thing, Trait, Value
 from cueforge.schemas.gold import Box
 
-# Where to look when a generator chose the places.
+# The regions to search when an image generator chose the positions.
 _MIDDLE = Box(left=0.15, top=0.15, right=0.85, bottom=0.85)
 _CENTRE = Box(left=0.35, top=0.35, right=0.65, bottom=0.65)
 _RIM = tuple(
@@ -36,7 +36,10 @@ async def find_subject(models: Models, picture: Picture, thing: Thing, among: It
 
 
 async def find_edge(models: Models, picture: Picture, thing: Thing, trait: Trait) -> Box | None:
-    """Where the cue is. One that a generator placed must be somewhere on the rim, and not in the centre."""
+    """Return the box of an edge cue, or None if the cue is not found.
+
+    A cue that a generator placed must be on the rim of the picture, and not in the centre.
+    """
     among = things_of(trait)
     if picture.edge:
         return await _find(models, picture.jpeg, (picture.edge,), thing, among)
@@ -45,7 +48,7 @@ async def find_edge(models: Models, picture: Picture, thing: Thing, trait: Trait
 
 
 async def strays(models: Models, picture: Picture, traits: Sequence[Trait]) -> frozenset[str]:
-    """Those of the traits for which a generator drew a cue unasked. A collage holds only what was asked for."""
+    """Return the ids of the traits for which a generator drew an unplanned cue. A collage has no such cues."""
 
     async def shows(trait: Trait) -> bool:
         names = tuple(thing.name for thing in things_of(trait))
@@ -58,7 +61,10 @@ async def strays(models: Models, picture: Picture, traits: Sequence[Trait]) -> f
 async def lay_sound(
     models: Models, speech: bytes, trait: Trait, value: Value, decibels: float, seed: int
 ) -> tuple[bytes, bytes, float, bool]:
-    """The speech with this value's sound under it, the sound alone, the seconds, and whether the verifier hears it."""
+    """Mix a value's sound under the speech.
+
+    Return the mix, the sound alone, the length in seconds, and whether the verifier hears the sound.
+    """
     assert value.sound
     voice = audio.decode(speech)
     seconds = len(audio.pad(voice)) / audio.RATE

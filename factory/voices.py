@@ -1,4 +1,4 @@
-"""Voice messages: speech that can be made out, with a verified sound behind it or none."""
+"""Voice messages: intelligible speech, with or without a verified background sound."""
 
 import asyncio
 from collections import Counter, defaultdict
@@ -29,20 +29,23 @@ class Recorder:
         self._settings = settings
         self._remade = remade
         self._early: defaultdict[str, dict[str, asyncio.Task[tuple[bytes, bool]]]] = defaultdict(dict)
-        """By round and text."""
+        """The speech tasks that were started early, by round and text."""
 
     def speak_early(self, round_id: str, text: str) -> None:
-        """Begin on a message that may yet be replaced. The caller must `settle` its round."""
+        """Start to synthesise a message that may still be replaced. The caller must `settle` its round."""
         if text not in self._early[round_id]:
             self._early[round_id][text] = asyncio.create_task(self._speak(round_id, text))
 
     async def settle(self, rounds: Iterable[str]) -> None:
-        """Wait for the speech that was begun early. Only the failure of a message that is used matters."""
+        """Wait for the speech that was started early.
+
+        Errors are ignored here, as they matter only for a used message.
+        """
         early = [task for round_id in rounds for task in self._early.pop(round_id, {}).values()]
         await asyncio.gather(*early, return_exceptions=True)
 
     async def messages(self, round_id: str, text: str, slot: Slot, sounds: Sequence[Value | None]) -> list[Made]:
-        """The same speech over each of these sounds: one for a user, and one for their twin."""
+        """Return the same speech mixed with each of these sounds: one for a user, and one for their twin."""
         speech, intelligible = await (self._early[round_id].get(text) or self._speak(round_id, text))
         spread = stream(self._plan.seed_at("level", round_id)).uniform(-1, 1) * self._settings.cue_db_spread
         decibels = round(self._settings.cue_db + spread, 1)
@@ -75,7 +78,10 @@ class Recorder:
         return await together(map(over, sounds))
 
     async def _speak(self, round_id: str, text: str) -> tuple[bytes, bool]:
-        """Checked before a sound is added, so that the speech does not depend on the implicit value."""
+        """Return the speech for a text, and whether it is intelligible.
+
+        The check runs before a sound is added, so that the speech does not depend on the implicit value.
+        """
         voice, language = self._plan.person.voice, self._plan.language
 
         async def speak(attempt: int) -> tuple[tuple[bytes, bool], str | None]:

@@ -1,4 +1,4 @@
-"""Profiles, events, dialogues and question wording, from a model. The writer has only the plan."""
+"""Writing profiles, events, dialogues and question wording with a model. The writer sees only the plan."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ from cueforge.schemas.words import Words
 Check = Callable[[str], str | None]
 # An event can lead to a dead end, so a session whose dialogue fails gets another event.
 _TAKES = 4
-# A message that overruns this often was asked for a lecture, and more attempts would only cost the most.
+# After this many replies are cut at the token limit, give up: more attempts would likely be as long and costly.
 _OVERRUNS = 2
 _REMEMBERED_EVENTS = 5
 
@@ -37,16 +37,16 @@ class Unwritable(CueforgeError):
 class Dialogue:
     event: str
     messages: tuple[str, ...]
-    """The user's and the assistant's, in turn."""
+    """The messages, alternating between the user and the assistant."""
 
 
 @dataclass(frozen=True)
 class Listener:
-    """Hears each text as it is written, before the whole dialogue has passed."""
+    """Callbacks that get each text as it is written, before the whole dialogue has passed its checks."""
 
     event: Callable[[str], None] = lambda text: None
     message: Callable[[int, str], None] = lambda index, text: None
-    """The user's, with the index of its round."""
+    """Called with the round's index and the text of each user message."""
 
 
 class Writer:
@@ -99,7 +99,7 @@ class Writer:
         raise Unwritable(what, str(reason), text)
 
     async def profile(self) -> Profile:
-        """The profile has no bio if the writer declines to write one."""
+        """Return the user's profile. It has no bio if the writer declines to write one."""
         person, bio = self._plan.person, None
         try:
             bio = await self._write("profile", "", self._prompts.bio(person), self._plan.forbidden(), self._checks.bio)
@@ -117,7 +117,10 @@ class Writer:
         )
 
     async def dialogue(self, session: SessionPlan, earlier: Sequence[str], listener: Listener) -> Dialogue:
-        """`earlier` are the events of this user's earlier sessions on the same subject."""
+        """Write a session's dialogue.
+
+        `earlier` holds the events of this user's earlier sessions on the same subject.
+        """
         talk = await self._talk(session, earlier, listener)
         messages = list(talk.messages)
         for index, remarks in session.remarks.items():
@@ -125,7 +128,10 @@ class Writer:
         return Dialogue(talk.event, tuple(messages))
 
     async def _remarks(self, at: str, remarks: Sequence[Remark]) -> tuple[str, str]:
-        """A round of remarks. Its reply may name nothing that a question asks, since it could name it wrongly."""
+        """Return the user's message and the assistant's reply for a round of remarks.
+
+        The reply may not name anything that a question asks about, since it could get that wrong.
+        """
         prompts, forbidden, tries = self._prompts, self._plan.forbidden(), _TAKES * self._attempts
 
         async def write(turn: int, remark: Remark) -> str:
@@ -137,7 +143,7 @@ class Writer:
         return " ".join(said), noted
 
     async def _talk(self, session: SessionPlan, earlier: Sequence[str], listener: Listener, take: int = 1) -> Dialogue:
-        """The rounds that hold no remark."""
+        """Write the event and the rounds that have no remark. After a failure, start again with a new event."""
         earlier, at = earlier[-_REMEMBERED_EVENTS:], f"{session.id}/{take}"
         prompt = self._prompts.event(self._plan.person, session, earlier)
         check = partial(self._checks.event, topic=session.topic, earlier=earlier)
@@ -181,7 +187,10 @@ class Writer:
         )
 
     async def question(self, question: QuestionPlan) -> str:
-        """The writer sees the stem alone, never the options or the answer. Its check lets no new word in."""
+        """Return a question's reworded stem.
+
+        The writer sees only the stem, never the options or the answer. The check allows no new content word.
+        """
         plan, topic, stem = self._plan, question.topic, question.stem
         groups = [[word for value in one.trait.values for word in value.words] for one in plan.topics]
         forbidden = Words(*(words for words in groups if not Words(words).find(stem)))

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 _REFUSED = 2
 _POLL = 2
 _STOPS = (signal.SIGINT, signal.SIGTERM)
-# The statuses of a run that somebody stopped: killed by the signal, or ended by its own handler.
+# The exit statuses of a run that was stopped: killed by the signal, or ended by its own handler.
 _STOPPED = {status for number in _STOPS for status in (-number, 128 + number)}
 
 
@@ -24,7 +24,7 @@ def _say(text: str) -> None:
 
 
 def wait_for_workers(address: str, workers: int, seconds: float) -> int:
-    """How many nodes are beside the head, once there are enough or the time is up."""
+    """Wait until there are enough worker nodes or the time is up, and return their number, not counting the head."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
     import ray
@@ -39,7 +39,7 @@ def wait_for_workers(address: str, workers: int, seconds: float) -> int:
 
 
 def _run(arguments: Sequence[str]) -> tuple[int, bool]:
-    """The run's exit status, and whether it was told to stop."""
+    """Run `cueforge run`, and return its exit status and whether it was told to stop."""
     stops = []
     with subprocess.Popen(["cueforge", "run", *arguments]) as run:
 
@@ -75,7 +75,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         present = wait_for_workers(options.address, options.workers, options.wait)
         _say(f"run {attempt} of at most {options.attempts}, with {present} of {options.workers} workers")
         last, (status, stopped) = status, _run([*options.run, "--address", options.address])
-        # One refusal may be a dead run's lease, or a node that has just left. A second means a wrong call.
+        # One usage error may come from a dead run's lease or a lost node. Two in a row mean that the command is wrong.
         if status == 0 or stopped or last == status == _REFUSED:
             break
     return status

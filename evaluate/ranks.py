@@ -1,4 +1,4 @@
-"""How much of the evidence a memory's rankings hold."""
+"""Retrieval metrics: how much of the evidence appears in a memory's rankings."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -9,11 +9,11 @@ from cueforge.schemas.result import CUTOFFS, Answer, Cutoff, Retrieval, Side
 
 
 def _gain(ranks: Iterable[int]) -> float:
-    """As in LongMemEval, the first two ranks count in full."""
+    """Return the discounted cumulative gain. As in LongMemEval, the first two ranks are not discounted."""
     return sum(1 / math.log2(max(2, rank)) for rank in ranks)
 
 
-# From the ranks of the evidence within the cut-off, the number of evidence rounds, and the cut-off.
+# Each measure takes the ranks of the evidence within the cut-off, the number of evidence rounds, and the cut-off.
 _MEASURES: dict[str, Callable[[Sequence[int], int, int], float]] = {
     "recall": lambda ranks, wanted, k: len(ranks) / wanted,
     "precision": lambda ranks, wanted, k: len(ranks) / k,
@@ -24,6 +24,7 @@ _MEASURES: dict[str, Callable[[Sequence[int], int, int], float]] = {
 
 
 def judged(sheet: Sheet) -> Cell:
+    """Return the mask of the questions that retrieval is scored on: the answerable ones that have evidence."""
     return sheet.where(lambda one: one.evidence and not one.unanswerable)
 
 
@@ -43,6 +44,7 @@ def recall(sheet: Sheet, k: int) -> Floats:
 
 
 def retrieval(sheet: Sheet, k: int) -> dict[Side, Retrieval]:
+    """Return each side's retrieval metrics. Cut-offs above `k` are included only if a ranking is longer than `k`."""
     deeper = any(len(one.ranking) > k for one in sheet.answers)
     marks = {
         cutoff: {measure: _marks(sheet, measure, cutoff) for measure in _MEASURES}

@@ -1,4 +1,4 @@
-"""What the answerer read for each question. An entry is stored once, however many questions recall it."""
+"""A log of the entries that the answerer read. An entry is stored once, however many questions recall it."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
@@ -17,7 +17,7 @@ class _Content(NamedTuple):
 
 
 def _ranges(numbers: Iterable[int]) -> tuple[tuple[int, int], ...]:
-    """The first and the last of each run of consecutive numbers."""
+    """Return the first and the last number of each run of consecutive numbers."""
     found: list[tuple[int, int]] = []
     for number in numbers:
         if found and found[-1][1] == number - 1:
@@ -28,7 +28,10 @@ def _ranges(numbers: Iterable[int]) -> tuple[tuple[int, int], ...]:
 
 
 def parts_of(history: History, entry: Entry, senses: Container[Modality] | None) -> tuple[str | SentMedium, ...]:
-    """An entry as it stands in the prompt. `senses` are the media that are sent as they are; None sends only text."""
+    """Return an entry's text and media as they appear in the prompt.
+
+    `senses` are the modalities that are sent as files. With None, only text is sent.
+    """
     pieces = [entry.text] if senses is None else history.with_media(entry, senses)[0]
     return tuple(one if isinstance(one, str) else SentMedium(kind=one.kind, sha256=one.sha256) for one in pieces)
 
@@ -44,7 +47,7 @@ class RecallLog:
         self._numbers: defaultdict[str, dict[_Content, int]] = defaultdict(dict)
 
     def add(self, setting: str, question: str, entries: Sequence[Entry], senses: Container[Modality] | None) -> None:
-        """Note the entries of a question's prompt."""
+        """Record the entries of a question's prompt."""
         read = []
         for entry in entries:
             rounds, parts = tuple(entry.rounds), parts_of(self._history, entry, senses)
@@ -53,7 +56,10 @@ class RecallLog:
         self._read[setting, question] = read
 
     def fields(self, setting: str, question: str) -> dict[str, Any]:
-        """An answer's `read` and `entries`. Call it once for each line, since only the first gets an entry's text."""
+        """Return an answer's `read` and `entries` fields.
+
+        Call this once for each line of the answers file: only the first line that reads an entry gets its text.
+        """
         if (setting, question) not in self._read:  # the recall failed
             return {}
         read, numbers, new = self._read[setting, question], self._numbers[setting], []

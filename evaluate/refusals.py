@@ -1,4 +1,4 @@
-"""Telling a refusal from a caption, and a few declined calls from too many."""
+"""Detecting that a model declined a request, and deciding when too many calls were declined."""
 
 import re
 
@@ -19,7 +19,7 @@ _GOES_ON = re.compile(r"\b(?:but|however|though|although)\b|[;:]|但|不过", re
 
 
 def is_refusal(text: str) -> bool:
-    """Return whether a reply only declines. One that goes on to describe something is no refusal."""
+    """Return whether a reply only declines. A reply that goes on to describe something is not a refusal."""
     declined = False
     for sentence in filter(None, map(str.strip, _SENTENCE_END.split(text.replace("\u2019", "'")))):
         if (found := _DECLINES.match(sentence)) and not _GOES_ON.search(sentence, found.end()):
@@ -30,5 +30,8 @@ def is_refusal(text: str) -> bool:
 
 
 def too_many(declined: int, total: int, share: float) -> bool:
-    """Return whether more than this share was declined. One is never too many, and two are only if they are all."""
+    """Return whether more than `share` of the calls were declined.
+
+    One declined call is never too many, and two are too many only if there were no other calls.
+    """
     return declined > share * total and (declined > 2 or declined == total == 2)

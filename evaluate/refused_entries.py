@@ -1,4 +1,4 @@
-"""Finding the entries that the answerer's content filter refuses, so that a question can be asked without them."""
+"""Finding the entries that the answerer's content filter rejects, so that a question can be asked without them."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Sequence
@@ -10,7 +10,7 @@ from cueforge.models.protocols import Rejected
 T = TypeVar("T")
 Accepts = Callable[[Sequence[Entry]], Awaitable[bool]]
 LEFT_OUT = "entries left out, since models.answer refused them"
-_MOST_REFUSED = 32  # for one user. It bounds the calls that go into searching
+_MOST_REFUSED = 32  # per user; this limits the number of calls spent on searching
 
 
 def content_of(entry: Entry) -> Hashable:
@@ -18,7 +18,7 @@ def content_of(entry: Entry) -> Hashable:
 
 
 class RefusedEntries:
-    """Those of one user. Each is searched for once, and then left out of every prompt."""
+    """One user's entries that the answerer rejects. Each is searched for once, and then left out of every prompt."""
 
     def __init__(self) -> None:
         self._refused: set[Hashable] = set()
@@ -27,9 +27,9 @@ class RefusedEntries:
     async def ask(
         self, entries: Sequence[Entry], ask: Callable[[Sequence[Entry]], Awaitable[T]], accepts: Accepts
     ) -> tuple[Sequence[Entry], T]:
-        """Return the entries that were read, and what `ask` gave. Raise Rejected if leaving some out does not help.
+        """Return the entries that were read, and the result of `ask`. Raise Rejected if leaving some out does not help.
 
-        `accepts` says whether the answerer takes the same question with other entries.
+        `accepts` returns whether the answerer accepts the same question with other entries.
         """
         while True:
             kept = self._allowed(entries)
@@ -41,7 +41,7 @@ class RefusedEntries:
                 if not kept or not await accepts([]):
                     raise
                 async with self._searching:
-                    if self._allowed(kept) == kept:  # or else another question has found the cause meanwhile
+                    if self._allowed(kept) == kept:  # otherwise another question found the cause meanwhile
                         await self._search([], kept, accepts, error)
                 if self._allowed(kept) == kept:
                     raise
@@ -52,7 +52,7 @@ class RefusedEntries:
     async def _search(
         self, taken: list[Entry], suspects: list[Entry], accepts: Accepts, error: Rejected
     ) -> list[Entry]:
-        """Bisect `suspects`, which are refused when they follow `taken`. Return `taken` with those that can stay."""
+        """Bisect `suspects`, which are rejected when they follow `taken`. Return `taken` plus the accepted suspects."""
         if len(self._refused) >= _MOST_REFUSED:
             raise Rejected(f"models.answer refused more than {_MOST_REFUSED} entries of this user: {error}")
         if len(suspects) == 1:

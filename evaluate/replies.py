@@ -1,4 +1,4 @@
-"""Reading the chosen option out of a reply. What is in doubt is not guessed."""
+"""Parsing the chosen option from a reply. An ambiguous reply gives no choice: the parser never guesses."""
 
 import json
 import re
@@ -14,7 +14,7 @@ _FLAGS = re.IGNORECASE | re.ASCII
 _MARKUP = re.compile(
     r"```(?:json|text)?|[*`$]|\b_+|(?<!_)_+\b|^[#>]+|\\(?:textbf|text|mathrm|mathbf)|\\[()\[\]]"
     r"|</?(?:b|i|u|p|em|strong|br)>|~~[^~\n]{1,200}~~"
-    r"|[\ufeff\u200b\u200d\u2060\ufe0f]",  # marks with no width
+    r"|[\ufeff\u200b\u200d\u2060\ufe0f]",  # zero-width characters
     re.M,
 )
 _ARROW = re.compile(r" ?(?:[→⇒➡]|[-=]>)")
@@ -28,7 +28,7 @@ _KEY = re.compile(
     _FLAGS,
 )
 _VAGUE_KEY = re.compile("response|result|output|prediction|mark|verdict|grade", _FLAGS)
-_BEGUN = re.compile(rf"""\A\{{\s?["'](?:{_KEY.pattern})["'] ?: ?""", _FLAGS)  # JSON that is not closed, or is Python's
+_BEGUN = re.compile(rf"""\A\{{\s?["'](?:{_KEY.pattern})["'] ?: ?""", _FLAGS)  # unclosed JSON, or a Python dict
 _FAILURE = re.compile(r"\W{0,3}(?:\w{0,30} ?(?:error|exception)\b|traceback|错误:|请求失败)", _FLAGS)
 _SMALL_LETTER = re.compile(
     r"(?:(?<=answer is )|(?<=answer: )|(?<=answer:)|(?<=option )|(?<=[是为选项案])|(?<=答案:)|(?<=answer:\n))"
@@ -71,9 +71,9 @@ def _without_emoji(line: str) -> str:
 
 
 def _fields(text: str) -> list[object] | None:
-    """What a reply in JSON gives as its answer. None if it is not JSON."""
+    """Return the values that a JSON reply gives as its answer, or None if the reply is not a JSON object or list."""
     try:
-        document = json.loads(text, object_pairs_hook=tuple)  # a key may stand twice
+        document = json.loads(text, object_pairs_hook=tuple)  # a key may appear twice
     except (ValueError, RecursionError):
         return None
     if not isinstance(document, tuple):
@@ -84,7 +84,7 @@ def _fields(text: str) -> list[object] | None:
 
 
 def read_choice(reply: str, options: Sequence[Option], question: str = "") -> str | None:
-    """Return the letter of the option that a whole reply chooses, or None if it is in doubt."""
+    """Return the letter of the option that the whole reply chooses, or None if the choice is unclear."""
     if not (text := plain(reply)):
         return None
     texts = {option.letter: plain(option.text or "").lower().strip(_EDGES) for option in options}
@@ -93,7 +93,7 @@ def read_choice(reply: str, options: Sequence[Option], question: str = "") -> st
     if (fields := _fields(inner) or _fields(text)) is not None:
         found = {_in_prose(plain(one), texts, question) if isinstance(one, str) else None for one in fields}
         choice = found.pop() if len(found) == 1 else None
-        if choice and inner and (after := text.rpartition(inner)[2].strip()):  # which may take it back
+        if choice and inner and (after := text.rpartition(inner)[2].strip()):  # later text may retract the choice
             choice = _in_prose(f"Answer: {choice}\n{after}", texts, question)
     else:
         text = _BEGUN.sub("Answer: ", text)
@@ -135,7 +135,7 @@ def _in_prose(text: str, texts: Mapping[str, str], question: str) -> str | None:
 
 
 def _disputed(choice: str, named: Sequence[Mention]) -> bool:
-    """Return whether the last letter that a reply names is its stated choice denied, or another one held open."""
+    """Return whether the reply's last mention of a letter denies `choice`, or leaves another option possible."""
     if not named:
         return False
     last = named[-1]
@@ -145,7 +145,10 @@ def _disputed(choice: str, named: Sequence[Mention]) -> bool:
 
 
 def _lettered(text: str, texts: Mapping[str, str]) -> str:
-    """Options' texts go into lower case, so that "vitamin C" names no letter. One that is declared gets its letter."""
+    """Return the text with the options' texts in lower case, so that "vitamin C" names no letter.
+
+    Where the reply declares an option's text as its answer, that option's letter is put in front.
+    """
     words = [own for own in texts.values() if not re.fullmatch(r"[a-z]", own)]
     if not words:
         return text
@@ -163,7 +166,10 @@ def _lettered(text: str, texts: Mapping[str, str]) -> str:
 
 
 def _without_listing(named: list[Mention], text: str) -> list[Mention]:
-    """Labels that go through the options claim nothing. Nor does a lone one that begins a remark in mid-reply."""
+    """Return the mentions, with the labels that make no choice changed to the stance `named`.
+
+    Those are labels that list the options in turn, and a lone label that begins a remark in the middle of the reply.
+    """
     starts = [one for one in named if re.search(r"(?:\A|\n|[.;。] ?)[-( ]{0,3}(?:Option )?\Z", _before(one, text))]
     labels = [one for one in starts if one.stance != "declared"]
     listing = [one.letters for one in labels[:2]] == [{"A"}, {"B"}]
@@ -189,7 +195,7 @@ def _gives_way(earlier: Mention, later: Mention, text: str) -> bool:
 
 
 def _unsettles(later: Mention, choice: Mention, text: str) -> bool:
-    """Whether a mention after the choice denies it, or holds another option open."""
+    """Return whether a mention after the choice denies the choice, or leaves another option possible."""
     if later.stance == "denied":
         return bool(later.letters & choice.letters)
     if later.letters == choice.letters:

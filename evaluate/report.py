@@ -1,4 +1,4 @@
-"""A result as tables for the terminal, and the wording that they share with the page."""
+"""Formatting a result as tables for the terminal, and the wording that these tables share with the HTML report."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import wrap
@@ -25,6 +25,7 @@ def between(pair: tuple[float, float] | None) -> str:
 
 
 def span(estimate: Estimate) -> str:
+    """Format an estimate's interval in percent, with a star if the interval is unreliable."""
     return between(estimate.interval) + "*" * bool(estimate.interval and not estimate.reliable)
 
 
@@ -41,7 +42,7 @@ def listed(counts: Mapping[str, int]) -> str:
 
 
 def has_replies(result: Result) -> bool:
-    """False for a run that only retrieved."""
+    """Return whether the answerer was asked, which is False for a retrieval-only run."""
     return not (result.settings.get("retrieval_only") or any(row.unasked for row in result.rows))
 
 
@@ -50,7 +51,10 @@ def has_memory_average(result: Result) -> bool:
 
 
 def leading(row: Row) -> tuple[str, Estimate]:
-    """The score that plots show, with its name: the benchmark's own if every question is free text."""
+    """Return the name and the estimate of the score that plots show.
+
+    That score is the benchmark's main measure if every question is free text, and otherwise accuracy.
+    """
     measure, estimate = next(iter(row.free_text.overall.items()), (None, None)) if row.free_text else (None, None)
     if measure and estimate and estimate.questions == row.questions:
         return "The judge's score" if measure == "judge" else MEASURES[measure], estimate
@@ -62,6 +66,7 @@ def implicit_replies(row: Row) -> int:
 
 
 def is_traced(row: Row) -> bool:
+    """Return whether any wrong implicit answer was traced to the stage where its cue was lost."""
     return sum(row.traces.values()) > row.traces["untraced"]
 
 
@@ -78,7 +83,7 @@ def _of_people(people: People) -> str:
 
 
 def main_measure(result: Result) -> Measure | None:
-    """The benchmark's own, if every question is free text and accuracy is another measure."""
+    """Return the benchmark's main measure, or None unless all questions are free text and accuracy uses another."""
     if result.expected_letters or not has_replies(result) or not (text := result.rows[0].free_text):
         return None
     main = next(iter(text.overall))
@@ -101,7 +106,7 @@ def notes(result: Result) -> list[str]:
 
 
 def _laid(lines: Sequence[Line], optional: Iterable[str] = ()) -> list[str]:
-    """Columns under their names. An optional one is left out if it has nothing to show."""
+    """Return the lines as aligned columns under a header. An `optional` column is left out if it is empty."""
     names = list(dict.fromkeys(name for line in lines for name in line))
     empty = {name for name in optional if all(line.get(name, "-") == "-" for line in lines)}
     columns = []
@@ -117,7 +122,7 @@ def row_name(row: Row) -> str:
 
 
 def _sides(questions: Mapping[Side, int]) -> list[Side]:
-    """Those with questions, and `all` only if it has some besides."""
+    """Return the sides that have questions. Include `all` only if some questions are neither explicit nor implicit."""
     besides = questions["all"] - questions["explicit"] - questions["implicit"]
     return [side for side, count in questions.items() if (besides if side == "all" else count)]
 
@@ -149,7 +154,7 @@ def _main(result: Result) -> list[str]:
 
 
 def _searches(result: Result) -> list[str]:
-    """In place of the main table, for a run that only retrieved."""
+    """Return the table that replaces the main table in a retrieval-only run."""
     lines = [
         {
             "setting": row_name(row),
@@ -232,6 +237,7 @@ def _blocks(result: Result) -> Iterator[tuple[str, list[str]]]:
 
 
 def table(result: Result) -> str:
+    """Return the whole report of a result as text for the terminal."""
     lines = _main(result) if has_replies(result) else _searches(result)
     remarks = notes(result)
     shown = [row.estimates["accuracy" if has_replies(result) else "recall_at_k"] for row in result.rows]
@@ -244,7 +250,7 @@ def table(result: Result) -> str:
 
 
 def differences_table(found: Sequence[Difference], results: Mapping[str, Result] | None = None) -> str:
-    """A block for each two runs. `results` are those of the runs, by URL."""
+    """Return the differences as text, with a block for each pair of runs. `results` has the runs' results, by URL."""
 
     def cell(estimate: Estimate | None) -> str:
         if estimate is None or not estimate.interval:

@@ -9,7 +9,7 @@ from cueforge.schemas.split import WORK
 from cueforge.schemas.store import Store
 
 WRITTEN = f"{WORK}/report-hashes"
-"""The hashes of the report's files as they were written, one on each line."""
+"""The file that lists the hashes of the report's files as they were written, one per line."""
 _PAGE = "report.html"
 _HEADING = b"<h1>Cueforge report"
 _COLUMN = rb"(Less|Questions|Task|Side|Implicit replies|Axis|People)"
@@ -25,7 +25,7 @@ def _existing(store: Store) -> dict[str, bytes]:
 
 
 def _own(store: Store, existing: Mapping[str, bytes]) -> set[str]:
-    """Return the files that Cueforge wrote. A report that was copied without its hashes is known by its headings."""
+    """Return the files that Cueforge wrote. A report copied without its hashes is recognised by its headings."""
     if store.exists(WRITTEN):
         hashes = set(store.read(WRITTEN).decode(errors="replace").split())
         return {name for name, data in existing.items() if sha256(data) in hashes}
@@ -35,7 +35,7 @@ def _own(store: Store, existing: Mapping[str, bytes]) -> set[str]:
 
 
 def in_the_way(store: Store, files: Mapping[str, bytes]) -> list[str]:
-    """Return the names among `files` under which the folder holds a file of someone else's."""
+    """Return the names in `files` that would overwrite a different file which someone else wrote or edited."""
     existing = _existing(store)
     return sorted(
         name for name in existing.keys() - _own(store, existing) if files.get(name) not in (None, existing[name])
@@ -47,13 +47,13 @@ def is_up_to_date(store: Store, files: Mapping[str, bytes]) -> bool:
 
 
 def write_report(store: Store, files: Mapping[str, bytes]) -> list[str]:
-    """Write the page and the tables, and delete our own tables that are not among them.
+    """Write the page and the tables, and delete the tables that Cueforge wrote earlier and that are not in `files`.
 
-    Returns the tables that were not written, because a file of someone else's has their name.
+    Return the names of the tables that were skipped, because someone else's file has the same name.
     """
     existing, skipped = _existing(store), [name for name in in_the_way(store, files) if name != _PAGE]
     own = _own(store, existing)
-    # The old hashes stay listed, since this may be killed before it has replaced every file.
+    # The old hashes stay listed, since the process may be killed before it has replaced every file.
     hashes = {*map(sha256, files.values()), *(sha256(existing[name]) for name in own)}
     store.write(WRITTEN, "\n".join(sorted(hashes)).encode())
     for name in own - files.keys():

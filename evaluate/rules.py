@@ -9,7 +9,7 @@ from cueforge.schemas.result import Answer, Measure, Scoring
 
 
 class Target(NamedTuple):
-    """What a reply is held against."""
+    """The ground truth that a reply is scored against."""
 
     task: str
     expected: str
@@ -26,18 +26,20 @@ Mark = Callable[[str, Target], float]
 
 @dataclass(frozen=True)
 class Rules:
+    """One benchmark's rules for free-text answers."""
+
     marks: Mapping[Measure, Mark]
     """The measures that need no judge. They always include `exact_match`."""
     measures: tuple[Measure, ...]
-    """Those that are reported. The first is the benchmark's main one."""
+    """The measures that are reported. The first is the benchmark's main measure."""
     judge: Literal["if named", "always"]
-    """With `always`, the judge also decides what counts as right."""
+    """When a judge is used. With `always`, the judge also decides what counts as right."""
     refusal: str | None = None
-    """What the answerer is told to reply if the history does not say, where that is not the language's own phrase."""
+    """The phrase that the answerer is told to reply if the history has no answer. None uses the language's default."""
     dates: str = "YYYY-MM-DD"
-    """How the answerer is told to write a date. In any other form it shares no word with the right answer."""
+    """The date format that the answerer is told to use. In another format, a date shares no word with the gold."""
     names_photos: bool = False
-    """Answers name photos by id, so the history shows those."""
+    """Whether answers name photos by id. If so, the history shows the ids."""
 
 
 def _locomo_refuses(reply: str) -> bool:
@@ -87,12 +89,12 @@ RULES: dict[Scoring, Rules] = {
 
 
 def scoring_of(source: str) -> Scoring:
-    """For a split from this source."""
+    """Return the name of the scoring rules for a split from this source."""
     return next((name for name in RULES if name == source), "overlap")
 
 
 def mark(answer: Answer, measure: Measure) -> float:
-    """Of a free-text question that was answered. A reply with no text earns nothing."""
+    """Return the score of an answered free-text question under a measure. A reply with no text scores 0."""
     if not answer.choice or not answer.scoring:
         return 0
     if measure == "judge":
@@ -101,5 +103,5 @@ def mark(answer: Answer, measure: Measure) -> float:
 
 
 def deciding(scoring: Scoring) -> Measure:
-    """The measure that says whether a reply is right."""
+    """Return the measure that decides whether a reply is right."""
     return "judge" if RULES[scoring].judge == "always" else "exact_match"

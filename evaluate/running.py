@@ -38,10 +38,10 @@ def evaluate(
 ) -> Result:
     """Evaluate memories on a split or on another benchmark's files, and add their rows to the run in `out`.
 
-    `config` is a preset's name, a YAML file or a mapping. `address` joins a Ray cluster. Finished rows that cannot
-    stay beside the new ones raise UsageError, unless `overwrite` is set. The result has all of the run's rows.
-    Failed calls mark their rows as incomplete, and the next call tries them again. They raise CueforgeError only if
-    those rows would replace finished ones, which are then kept.
+    `config` is a preset's name, a YAML file or a mapping. `address` joins a Ray cluster. If the run has finished rows
+    that are incompatible with the new rows, UsageError is raised, unless `overwrite` is set. The result has all of the
+    run's rows. Failed model calls mark their rows as incomplete, and the next evaluation retries them. Failed calls
+    raise CueforgeError only if the incomplete rows would replace finished rows, which are then kept.
     """
     settings, store = load_config(config), Store(out)
     check_run_folder(store)
@@ -53,14 +53,17 @@ def evaluate(
             evaluation = Evaluation(settings, contents(opened))
             with Runtime(settings.cluster, address, [evaluation.models], evaluation.gpus) as runtime:
                 return run_evaluation(evaluation, runtime, opened, store, warnings, overwrite=overwrite)
-    except WouldReplace:  # the run stays as it was; an import's manifest goes first, since it says that it is whole
+    except WouldReplace:  # undo the import; delete its manifest first, since a manifest marks it as complete
         for name in sorted(set(store.files(IMPORTS)) - imported, key=lambda name: not name.endswith(f"/{MANIFEST}")):
             store.delete(name)
         raise
 
 
 def _sign(store: Store) -> str | None:
-    """Return the file by which a run that was copied without its work folder is known, if this is such a run."""
+    """Return the file that identifies a run even without its work folder, or None if the folder holds no run.
+
+    A human study does not count as a run.
+    """
     with suppress(CueforgeError, OSError):
         if not any(row.people for row in read_result(store).rows):
             return RESULT
@@ -68,19 +71,27 @@ def _sign(store: Store) -> str | None:
 
 
 def check_run_folder(store: Store) -> None:
-    """Refuse a folder that holds anything but a run, or that another process is writing."""
+    """Reject a folder that holds anything but a run, or that another process is writing."""
     check_output(store, "run", _sign(store))
 
 
 def _to_ask(evaluation: Evaluation, earlier: Earlier, store: Store) -> list[Setting]:
-    """Leave out a finished row whose calls the run has not stored: asking again would pay for it and replace it."""
+    """Return the settings to evaluate.
+
+    A finished row is left out if the run has not stored its calls: asking again would pay for the calls again, and
+    replace the row.
+    """
     stored = {name.removesuffix(".jsonl").rpartition("-")[2] for name in store.files(f"{WORK}/answers")}
     finished = {key for key, one in earlier.rows.items() if not one.differences and not one.row.incomplete}
     return [one for one in evaluation.settings if key_of(one) not in finished or work_key(one) in stored]
 
 
 def _setups(evaluation: Evaluation, split: Split, asked: Asked, done: Answered) -> list[Setup]:
-    """Return each setting's totals with its origin. A note that begins with a memory or a folder is only its own."""
+    """Return each setting's totals with its origin.
+
+    A note that begins with the name of a memory or of a percept folder goes only to the settings that use that memory
+    or folder.
+    """
     shared = set(notes.of_settings(split, evaluation.config, evaluation.settings, asked))
     found = [*evaluation.notes(split, asked, done, []), *evaluation.source_notes()]
 
@@ -141,7 +152,7 @@ def run_evaluation(
     asked, version = draw(split, evaluation.config), version_of(store)
     earlier = check_replacement(evaluation, store, split, overwrite=overwrite)
     with claim(store, "run", _sign(store)):
-        if version_of(store) != version:  # another command ended in between
+        if version_of(store) != version:  # another command finished since the check above
             earlier = check_replacement(evaluation, store, split, overwrite=overwrite)
         put_in_place(store)
         if not is_run(store):

@@ -30,7 +30,7 @@ from cueforge.schemas.store import Store
 
 ANSWERS, RESULT, REPORT = "answers.jsonl", "result.json", "report.html"
 SPLIT_URL = f"{WORK}/split"
-"""Holds where the split was."""
+"""The file that records the split's URL."""
 _COUNTS = "questions", "correct", "unparsed", "errors", "unasked", "accuracy", "explicit", "implicit", "recall_at_k"
 
 
@@ -40,7 +40,10 @@ def _shared(names: frozenset[str]) -> set[str]:
 
 
 def _slim(answer: Answer) -> Answer:
-    """Two thirds of a record are its own set of the fields that were given. Frozen records can share one."""
+    """Return the answer with shared sets of field names, to save memory.
+
+    Two thirds of a record's size is its own set of the fields that were given. Frozen records can share that set.
+    """
     for record in (answer, answer.recalling, answer.answering):
         object.__setattr__(record, "__pydantic_fields_set__", _shared(frozenset(record.model_fields_set)))
     return answer
@@ -51,7 +54,7 @@ def parse_answer(line: bytes, file: str, number: int) -> Answer:
     document = read_json(line, place)
     try:
         return _slim(Answer.model_validate_json(line, strict=True))
-    except ValidationError:  # the schema's check words a fault better, but is too slow for every line
+    except ValidationError:  # the schema check gives a better error message, but is too slow for every line
         answer: Answer = parse("answer", document, place)
         return answer
 
@@ -73,11 +76,13 @@ def _by_setting(answers: Sequence[Answer]) -> Mapping[str, list[Answer]]:
 
 
 def contenders_of(setups: Sequence[Setup], answers: Sequence[Answer]) -> list[Contender]:
+    """Return each setting with its answers, for comparing the settings."""
     grouped = _by_setting(answers)
     return [Contender(setup, grouped[setup.setting]) for setup in setups]
 
 
 def scored(head: Head, setups: Sequence[Setup], answers: Sequence[Answer]) -> Result:
+    """Return the result: a scored row for each setting, and the differences between each pair of settings."""
     grouped, contenders = _by_setting(answers), contenders_of(setups, answers)
     rows = (score(setup, grouped[one.name], one.sheet) for setup, one in zip(setups, contenders, strict=True))
     return Result(
@@ -95,7 +100,7 @@ def report_files(result: Result, answers: Sequence[Answer]) -> dict[str, bytes]:
 
 
 def finish(store: Store, head: Head, setups: Sequence[Setup], answers: Sequence[Answer]) -> Result:
-    """Score a run, and write its report and, last, its result. The caller has written answers.jsonl."""
+    """Score a run, write its report, and write its result last. The caller must have written answers.jsonl."""
     result = scored(head, setups, answers)
     document = dump("result", result, RESULT)
     write_report(store, report_files(result, answers))
@@ -104,7 +109,7 @@ def finish(store: Store, head: Head, setups: Sequence[Setup], answers: Sequence[
 
 
 def whole_files(store: Store) -> Store:
-    """Return the folder that holds the run's last whole result."""
+    """Return the folder that holds the run's last complete result."""
     return staged(store) or store
 
 
@@ -130,7 +135,7 @@ def read_result(store: Store) -> Result:
 
 
 def _read_lines(store: Store) -> tuple[Result, list[tuple[int, Answer]]]:
-    """Read the result and the numbered answers. If an evaluation replaces them meanwhile, read them again."""
+    """Return the result and the numbered answers. Read both again if an evaluation replaces them meanwhile."""
     while True:
         version, files = version_of(store), whole_files(store)
         try:
@@ -178,19 +183,21 @@ def _disagreements(stored: Result, fresh: Result) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class OpenRun:
+    """A run that has been read and checked."""
+
     result: Result
-    """Scored afresh."""
+    """The result, computed again from the answers."""
     answers: list[Answer]
     split: Split | None
-    """The split that the answers were checked against. None if it is not at hand."""
+    """The split that the answers were checked against. None if the split was not found."""
     files: Store
-    """Where this result's percepts are."""
+    """The folder that holds this result's percepts."""
 
 
 def open_run(store: Store, split: Split | None = None) -> OpenRun:
-    """Read a run, check it and score it afresh, and write nothing. `split` is the run's, if the caller has it.
+    """Read a run, check it and score it again, without writing. `split` is the run's split, if the caller has it.
 
-    Raises InvalidData if the answers are cut short, or disagree with the result or with the split.
+    Raise InvalidData if the answers are truncated, or disagree with the result or with the split.
     """
     (stored, lines), files = _read_lines(store), whole_files(store)
     if split is None:
@@ -219,15 +226,15 @@ def open_run(store: Store, split: Split | None = None) -> OpenRun:
 
 
 def is_read_only(store: Store) -> bool:
-    """Whether the write permission is taken from the run's folder or its report. That holds for root too."""
+    """Return whether the run's folder, result or report lacks write permission. The answer is the same for root."""
     paths = (Path(store.locate(name)) for name in ("", RESULT, REPORT, "tables"))
     return store.local and any(path.exists() and not path.stat().st_mode & 0o222 for path in paths)
 
 
 def rescore(store: Store, warn: Callable[[str], object] = lambda text: None, *, write: bool = True) -> Result:
-    """Score a run's answers afresh and, where that is allowed, write its report and its tables.
+    """Score a run's answers again and, if writing is allowed, write its report and its tables.
 
-    The result and the answers are never changed. `warn` is told what was not checked or not written.
+    The stored result and answers are never changed. `warn` is told what was not checked or not written.
     """
     version, run = version_of(store), open_run(store)
     if not run.split:
@@ -248,4 +255,5 @@ def rescore(store: Store, warn: Callable[[str], object] = lambda text: None, *, 
 
 
 def not_written(store: Store, name: str) -> str:
+    """Return the warning for a report file that was not updated, because someone else wrote or edited it."""
     return f"{store.locate(name)} was edited or is not Cueforge's, so it was not updated. Move it, and run `report`."

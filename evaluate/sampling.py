@@ -1,4 +1,4 @@
-"""Which questions a run asks. A larger sample with the same seed holds every smaller one."""
+"""Sampling the questions that a run asks. With the same seed, a larger sample contains every smaller sample."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,18 +10,18 @@ from cueforge.schemas.gold import Explicitness, Key
 from cueforge.schemas.history import Question
 from cueforge.schemas.split import Split, UserFiles
 
-# By user, the ids of questions.
+# The ids of the questions to ask, by user id.
 Asked = dict[str, set[str]]
 
 
 def askable(user: UserFiles) -> list[Question]:
-    """All but those with a clip in their stem."""
+    """Return the user's questions, except those that have an audio clip in the question itself."""
     clips = {medium.id for medium in user.media() if medium.kind == "audio"}
     return [question for question in user.questions() if clips.isdisjoint(question.media)]
 
 
 def families(split: Split) -> list[list[UserFiles]]:
-    """Each user, followed by their twin if they have one."""
+    """Return a list for each user: the user, followed by their twin if they have one."""
     found = {user.id: [user] for user in split.users if not user.twin_of}
     for user in split.users:
         if user.twin_of:
@@ -30,7 +30,11 @@ def families(split: Split) -> list[list[UserFiles]]:
 
 
 def sides(keys: Sequence[Key]) -> dict[str, Explicitness | None]:
-    """By question. A refusal group of both kinds is of neither: words alone would solve its implicit question."""
+    """Return each question's side (explicit or implicit), by question id.
+
+    A refusal group with questions of both sides gets None, because its implicit question could be solved from the text
+    alone.
+    """
     kinds = defaultdict(set)
     for key in keys:
         kinds[key.group].add(key.explicitness)
@@ -38,7 +42,10 @@ def sides(keys: Sequence[Key]) -> dict[str, Explicitness | None]:
 
 
 def draw(split: Split, config: Evaluate) -> Asked:
-    """Each kind of question gets one place, and then its share. Twins are asked the same, unless one place is left."""
+    """Draw a stratified sample: first one question of each kind, and then each kind in proportion to its size.
+
+    Twins are asked the same questions, unless the sample has room for only one more.
+    """
     shuffled = sorted(families(split), key=lambda family: fingerprint(config.seed, family[0].id))
     strata: defaultdict[str, defaultdict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
     for family in shuffled[: config.sample_users]:

@@ -1,4 +1,4 @@
-"""One setting's scores from its answers, with no model call."""
+"""Computing one setting's scores from its answers, without calling a model."""
 
 import math
 from collections import Counter
@@ -55,7 +55,10 @@ _LOST: dict[CueStage | None, Trace] = {
 
 
 def memory_average(by_task: Mapping[str, float | None]) -> float | None:
-    """The unweighted mean of the three memory tasks. One that is absent is skipped; one that is None leaves it None."""
+    """Return the unweighted mean of the three memory tasks' scores.
+
+    A task that is absent is skipped. If a task's score is None, the mean is None.
+    """
     values = [by_task[task] for task in MEMORY_TASKS if task in by_task]
     return fmean(value for value in values if value is not None) if values and None not in values else None
 
@@ -65,7 +68,7 @@ def _expects(letter: str, answer: Answer) -> bool:
 
 
 def _scores(sheet: Sheet) -> tuple[Score, dict[str, TaskScores]]:
-    """Overall, and by task."""
+    """Return the overall score, and the scores by task."""
     worst = sheet.marks(lambda one: UNKNOWN if one.status == "unasked" else is_right(one))
     failed = sheet.marks(lambda one: one.status == "error")
     unanswerable, written = sheet.where(lambda one: one.unanswerable), sheet.where(lambda one: one.scoring)
@@ -96,7 +99,10 @@ def _scores(sheet: Sheet) -> tuple[Score, dict[str, TaskScores]]:
 
 
 def _paired_accuracy(answers: Sequence[Answer]) -> Estimate:
-    """Right for a user and their twin alike, among the questions whose answers differ. No person meets both."""
+    """Return the share of questions answered right for both twins, among those whose right answers differ.
+
+    Answers from people are left out, since no participant sees both twins.
+    """
     originals = {(one.user, one.question, one.repeat): one for one in answers if not one.person}
     others = {
         (twin.user, twin.question, twin.repeat): original
@@ -145,7 +151,7 @@ def _media(counts: Iterable[Mapping[Modality, int]]) -> dict[Modality, int]:
 
 
 def score(setup: Setup, answers: Sequence[Answer], sheet: Sheet | None = None) -> Row:
-    """`sheet` is that of the answers, if the caller has one."""
+    """Return a setting's row of scores. `sheet` is the Sheet of these answers, if the caller has already built it."""
     sheet = sheet or Sheet(answers)
     overall, tasks = _scores(sheet)
     cells = {side: {task: getattr(tasks[task], side) for task in MEMORY_TASKS} for side in SIDES[1:]}

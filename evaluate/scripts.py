@@ -1,4 +1,4 @@
-"""A class from a script or a notebook. It travels by value, since importing a script would run it again."""
+"""Pickling a class from a script or a notebook. It is sent by value, since importing a script would run it again."""
 
 import dis
 import io
@@ -15,7 +15,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     modules: set[str]
 
     def persistent_id(self, value: Any) -> None:
-        """It is shown every object, and so learns which modules the pickle will import."""
+        """Record the modules that the pickle will import. The pickler calls this method for every object."""
         if isinstance(value, ModuleType):
             self.modules.add(value.__name__)
         elif isinstance(value, type | FunctionType):
@@ -30,7 +30,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def by_value(kind: type, options: Any) -> tuple[bytes, set[str]]:
-    """The class with the globals that it uses, and its options; and the names of the modules that they need."""
+    """Return a pickle of the class, the globals that it uses and its options, and the modules that these need."""
     file = io.BytesIO()
     pickler = _Pickler(file)
     pickler.modules = set()

@@ -1,4 +1,4 @@
-"""One setting's answers as arrays over its distinct questions, and estimates from marks on them."""
+"""One setting's answers as arrays over its distinct questions, and estimates from per-question scores (marks)."""
 
 import math
 from collections import Counter
@@ -18,7 +18,7 @@ MEMORY_TASKS = (ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION)
 SIDES: tuple[Side, ...] = ("all", "explicit", "implicit")
 RELIABLE_USERS = 10
 UNKNOWN = math.nan
-"""A mark that leaves every figure with it null."""
+"""An unknown score. Every figure that includes an unknown score is null."""
 
 Cell = NDArray[np.bool_]
 
@@ -30,14 +30,17 @@ def is_right(answer: Answer) -> bool:
 
 
 def is_refusal(answer: Answer) -> bool:
-    """Whether the reply would be right if the question had no answer."""
+    """Return whether the reply is a refusal: it would be right if the question had no answer."""
     return bool(answer.refusal) and is_right(
         answer.model_copy(update={"expected": answer.refusal, "unanswerable": True})
     )
 
 
 def can_refuse(answer: Answer) -> bool:
-    """Whether a refusal would be recognised. A judge is not asked that of an answerable question."""
+    """Return whether a refusal of this question would be recognised.
+
+    A judge is not asked whether the reply to an answerable question is a refusal.
+    """
     return bool(answer.refusal) and not (answer.scoring and deciding(answer.scoring) == "judge")
 
 
@@ -50,10 +53,13 @@ def _marked(answer: Answer, measure: Measure) -> float:
 
 
 def family(answer: Answer) -> str:
+    """Return the id that a user and their twin share: that of the original user."""
     return answer.twin_of or answer.user
 
 
 class Sheet:
+    """One setting's answers, grouped by question. A cell is a boolean mask over the questions."""
+
     def __init__(self, answers: Sequence[Answer]) -> None:
         self.answers = sorted(answers, key=lambda one: (one.user, one.question, one.repeat))
         places: dict[tuple[str, str], int] = {}
@@ -70,10 +76,11 @@ class Sheet:
         self._sides = np.array([one.explicitness or "" for one in self._firsts], str)
 
     def where(self, test: Callable[[Answer], object]) -> Cell:
+        """Return the mask of the questions whose first answer passes the test."""
         return np.array([bool(test(one)) for one in self._firsts], bool)
 
     def of(self, cell: Cell) -> list[Answer]:
-        """The first answer to each of its questions."""
+        """Return the first answer to each question in the cell."""
         return [one for one, inside in zip(self._firsts, cell, strict=True) if inside]
 
     def cell(self, side: Side = "all", task: str | None = None) -> Cell:
@@ -81,10 +88,11 @@ class Sheet:
         return cell if side == "all" else cell & (self._sides == side)
 
     def memory_cells(self, side: Side) -> list[Cell]:
+        """Return the cell of each memory task that has questions on this side."""
         return [cell for task in MEMORY_TASKS if (cell := self.cell(side, task)).any()]
 
     def marks(self, marker: Callable[[Answer], float]) -> Floats:
-        """For each question, the mean over its repeats."""
+        """Return each question's score under `marker`, averaged over its repeats."""
         return np.bincount(self._places, np.array([marker(one) for one in self.answers], float)) / self.repeats
 
     @cached_property
@@ -93,7 +101,7 @@ class Sheet:
 
     @cached_property
     def measured(self) -> tuple[dict[Measure, Floats], Cell]:
-        """The marks under each measure of free text, and the free-text questions."""
+        """Return the scores under each free-text measure, and the mask of the free-text questions."""
         scoring = next((one.scoring for one in self.answers if one.scoring), None)
         if not scoring or any(one.status == "unasked" for one in self.answers):
             return {}, self.where(lambda _: False)
@@ -103,10 +111,11 @@ class Sheet:
         return {one: self.marks(partial(_marked, measure=one)) for one in measures}, self.where(lambda one: one.scoring)
 
     def share(self, marks: Floats, cells: Sequence[Cell]) -> Estimate:
-        """The unweighted mean of the cells' mean marks. An empty cell leaves it undefined."""
+        """Estimate the unweighted mean of the cells' mean scores. The value is undefined if any cell is empty."""
         return self._estimate(mean(marks, cells), cells, lambda: share_interval(self._counts(marks, cells)))
 
     def gap(self, marks: Floats, first: Sequence[Cell], second: Sequence[Cell]) -> Estimate:
+        """Estimate the mean score of the `first` cells minus that of the `second` cells."""
         return self._estimate(
             mean(marks, first) - mean(marks, second),
             [*first, *second],
@@ -114,7 +123,7 @@ class Sheet:
         )
 
     def lead(self, marks: Floats, others: Floats, cells: Sequence[Cell]) -> Estimate:
-        """By how much one set of marks beats another: the questions won, less those lost."""
+        """Estimate how far `marks` exceed `others` on the same questions: the questions won, minus those lost."""
         won, lost = np.maximum(marks - others, 0), np.maximum(others - marks, 0)
         return self._estimate(
             mean(marks - others, cells),
@@ -133,7 +142,7 @@ class Sheet:
         known, interval = not math.isnan(value), None
         if known and users > 1:
             low, high = ends()
-            interval = min(float(low), value), max(float(high), value)  # rounding may leave the value a hair outside
+            interval = min(float(low), value), max(float(high), value)  # rounding may put the value just outside
         return Estimate(
             value=value if known else None,
             interval=interval,
@@ -144,4 +153,5 @@ class Sheet:
 
 
 def mean(marks: Floats, cells: Sequence[Cell]) -> float:
+    """Return the unweighted mean of the cells' mean scores, or UNKNOWN if there is no cell or a cell is empty."""
     return fmean(marks[cell].mean() for cell in cells) if cells and all(cell.any() for cell in cells) else UNKNOWN

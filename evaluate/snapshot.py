@@ -1,4 +1,4 @@
-"""A copy of a user's code, and importing from it in place of any other copy."""
+"""A snapshot of a user's code, which a process can import instead of any other copy."""
 
 import importlib
 import sys
@@ -15,11 +15,11 @@ from cueforge.schemas.base import fingerprint, sha256
 
 _PREFIX = "cueforge-source-"
 _LOCK = threading.RLock()
-_in_use: dict[str, dict[str, bytes]] = {}  # by package or lone module, the files that it is imported from
+_in_use: dict[str, dict[str, bytes]] = {}  # the installed files, by top-level package or module
 
 
 def in_copy(path: str) -> str | None:
-    """Where a path lies within a snapshot's folder, if it is in one."""
+    """Return the path relative to its snapshot's folder, or None if the path is not inside a snapshot."""
     _, found, rest = path.partition(_PREFIX)
     return rest.partition("/")[2] if found else None
 
@@ -27,21 +27,21 @@ def in_copy(path: str) -> str | None:
 @dataclass(frozen=True)
 class Snapshot:
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
-    """By path, as they would lie in a folder on sys.path."""
+    """The files' contents, by path relative to a folder on sys.path."""
 
     @property
     def hash(self) -> str:
         return fingerprint({name: sha256(data) for name, data in self.files.items()})
 
     def install(self) -> None:
-        """From now on, this process imports these modules from here, also where it has imported them before."""
+        """Make this process import these modules from the snapshot, even if it has imported them before."""
         with _LOCK:
             wanted: dict[str, dict[str, bytes]] = {}
             for name, data in self.files.items():
                 wanted.setdefault(self._outermost(name), {})[name] = data
             if any(_in_use.get(outer, files) != files for outer, files in wanted.items()):
-                _in_use.clear()  # an unchanged module may hold on to a changed one
-            # What another memory of this run has installed may be running, and is left alone.
+                _in_use.clear()  # an unchanged module may hold a reference to a changed module
+            # Modules that another memory of this run has installed may be running, so they are not replaced.
             if new := {outer: files for outer, files in wanted.items() if outer not in _in_use}:
                 part = Snapshot({name: data for files in new.values() for name, data in files.items()})
                 part._put_first(scratch(_PREFIX))
@@ -53,7 +53,7 @@ class Snapshot:
 
     @contextmanager
     def trial(self) -> Iterator[None]:
-        """Like `install`, but the caller's own imports are put back afterwards."""
+        """Install the snapshot inside a `with` block, and restore the caller's own imports afterwards."""
         if not self.files:
             yield
             return

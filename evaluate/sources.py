@@ -1,4 +1,4 @@
-"""Gathering a user's own code on the driver: a module or package, and the others of theirs that it imports."""
+"""Collecting a user's own code on the driver: a module or package, and the user's other modules that it imports."""
 
 import ast
 import json
@@ -21,9 +21,9 @@ _SITES = ("site-packages", "dist-packages")
 
 
 def _find(name: str, folders: list[str] | None) -> ModuleSpec | None:
-    """As `import` would find it in a new process, whatever this one has imported."""
+    """Find a module as `import` would in a new process, ignoring what this process has already imported."""
     originals = [folder for folder in (sys.path if folders is None else folders) if in_copy(str(folder)) is None]
-    # By its last name, or a namespace package would look for its parent among the imported modules.
+    # Search by the last part of the name, or a namespace package would look for its parent in the imported modules.
     if spec := PathFinder.find_spec(name.rpartition(".")[2], originals):
         return spec
     others = (finder for finder in sys.meta_path if finder is not PathFinder and hasattr(finder, "find_spec"))
@@ -31,7 +31,7 @@ def _find(name: str, folders: list[str] | None) -> ModuleSpec | None:
 
 
 def locate(name: str) -> tuple[str, Path] | None:
-    """The outermost package or module in a dotted name that is no mere namespace, and its folder or file."""
+    """Return the name and the path of the outermost module or non-namespace package in a dotted name."""
     steps = name.split(".")
     if steps[0] in (*sys.stdlib_module_names, "cueforge", "__main__") or not all(steps):
         return None
@@ -50,7 +50,7 @@ def locate(name: str) -> tuple[str, Path] | None:
 
 
 class Installed:
-    """Which distribution put a file where it is."""
+    """An index of the installed distributions, which tells which distribution installed a file."""
 
     def __init__(self) -> None:
         self._owners: dict[Path, Distribution] = {}
@@ -65,7 +65,7 @@ class Installed:
                     self._owners[Path(url2pathname(urlsplit(origin["url"]).path)).resolve()] = one
 
     def owner(self, path: Path) -> Distribution | Path | None:
-        """The site folder stands for an installer that kept no record."""
+        """Return the distribution that installed a path, the site folder if the installer kept no record, or None."""
         for place in (path.resolve(), *path.resolve().parents):
             if place in self._owners or place.name in _SITES:
                 return self._owners.get(place, place)
@@ -73,7 +73,7 @@ class Installed:
 
 
 def _files(path: Path) -> Iterator[Path]:
-    """Hidden files stay behind: they hold keys and histories."""
+    """Yield the files at or under a path. Hidden files are skipped, since they may hold keys and histories."""
     if path.is_file():
         yield path
     for folder, folders, names in os.walk(path, followlinks=True):
@@ -82,7 +82,10 @@ def _files(path: Path) -> Iterator[Path]:
 
 
 def _imports(source: bytes, package: str) -> Iterator[str]:
-    """Wherever they stand, so those in functions too. A file that does not parse fails when it is imported."""
+    """Yield the names that a source file imports anywhere, including inside functions.
+
+    A file that does not parse yields nothing: it fails later, when it is imported.
+    """
     with suppress(SyntaxError, ValueError):
         for node in ast.walk(ast.parse(source)):
             match node:
@@ -100,7 +103,10 @@ def _imports(source: bytes, package: str) -> Iterator[str]:
 
 
 def gather(names: Iterable[str], installed: Installed, project: Distribution | Path | None = None) -> Snapshot:
-    """These modules and what they import, as the disk has them now. Of all that is installed, only `project`."""
+    """Return a snapshot of these modules and of what they import, as they are on disk now.
+
+    Installed distributions are left out, except for `project`.
+    """
     files: dict[str, bytes] = {}
     waiting, seen, taken, size = list(names), set(), set(), 0
     while waiting:

@@ -1,8 +1,8 @@
-"""Reading a reply that declares no letter but states its answer, as in "The user owns a bicycle (C)."
+"""Parsing a reply that declares no letter but states its answer, as in "The user owns a bicycle (C)."
 
-Each place that names an option is first replaced by one character, so that the option's own words, such as a "not",
-do not count as the reply's. Then each clause affirms, denies or leaves open the options that it names. To be only
-mentioned is not to be affirmed.
+Each mention of an option is first replaced by one placeholder character (a "sign"), so that words in the option's text,
+such as "not", do not count as the reply's words. Then each clause affirms, denies or leaves open the options that it
+names. A mention alone does not affirm an option.
 """
 
 import re
@@ -16,13 +16,13 @@ YES_OR_NO = ("yes", "no", "none")
 """Options with these texts are not looked for inside a sentence, where the words mean something else."""
 
 _REACH = 120
-_FIRST_SIGN = 0xE000  # of Unicode's private characters. Option A is this one, B the next, and so on.
+_FIRST_SIGN = 0xE000  # the start of Unicode's private use area. This is option A, the next is B, and so on.
 _SIGN = "[\ue000-\ue019]"
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?"
 _DATE = rf"\b{_MONTH} \d+|\b\d+ {_MONTH}\b"
 
-# That the user never says it in words is no doubt: most cues are only seen or heard.
+# Saying that the user never stated a fact does not count as doubt: most cues are only seen or heard.
 _NEVER_SAID = (
     r"(?:\bnever|\bnot|n't) (?:\w+ly )?(?:mention|state|say|said|discuss|talk|name|confirm)\w*(?: about)?"
     r"(?: it| so| this| one)?(?: \w+ly| outright| in (?:the )?(?:words|text|chat|conversations?))?"
@@ -137,7 +137,10 @@ def _said_of_the_user(before: str, question: str) -> bool:
 
 
 def _statements(clause: str, asked: bool, question: str, refusals: Collection[str]) -> Iterator[_Statement]:
-    """Yield what a clause says of each list of options in it. `asked`: its sentence ends with a question mark."""
+    """Yield what a clause says about each list of options in it.
+
+    `asked` is true if the clause's sentence is a question or a supposition.
+    """
     lists, gaps = _LIST.findall(clause), _LIST.split(clause)
     doubtful = asked or _LEAVES_OPEN.search(" ".join(gaps))
     denied = names_another_owner(clause, question) or not _said_of_the_user(gaps[0], question)
@@ -155,14 +158,17 @@ def _statements(clause: str, asked: bool, question: str, refusals: Collection[st
 
 
 def _qualifies(clause: str, question: str) -> bool:
-    """Return whether a clause that names no option may take back a choice that came before it."""
+    """Return whether a clause that names no option may retract an earlier choice."""
     explains = re.match(r"(?i)\W*(?:because|since|因为)", clause) or re.search(r"\b(?:others?)\b|其他", clause)
     denies = _DENIES.search(clause) and not explains
     return bool(_TURNS.search(clause) or names_another_owner(clause, question) or denies)
 
 
 def favoured(turn: str, texts: Mapping[str, str], question: str, *, firm: bool) -> set[str]:
-    """Return the options that a "but ..." sets against a choice. Against a `firm` one, a mention is not enough."""
+    """Return the options that a "but ..." clause puts forward against an earlier choice.
+
+    If that choice is `firm`, a mention alone is not enough.
+    """
     clause = _signed(turn, texts)
     refusals = [letter for letter, text in texts.items() if _UNSURE.search(text)]
     return {
@@ -174,7 +180,7 @@ def favoured(turn: str, texts: Mapping[str, str], question: str, *, firm: bool) 
 
 
 def stated(reply: str, texts: Mapping[str, str], question: str) -> str | None:
-    """Return the one option that a reply affirms, or the one that it concludes with after naming others."""
+    """Return the only option that a reply affirms, or the option that it concludes with after naming others."""
     choice, concluded, unsure = None, False, False
     rivals: set[str] = set()
     denied: set[str] = set()

@@ -10,11 +10,16 @@ from typing import Any, Literal
 from weakref import WeakSet
 
 State = Literal["working", "queued", "paused"]
-"""Its code, timer or thread runs; it is ready but the loop or the thread pool is busy; it waits for a model."""
+"""The state of a part of a stage.
+
+working: its code, timer or thread runs.
+queued: it is ready, but the loop or the thread pool is busy.
+paused: it waits for a model.
+"""
 
 
 class Stopwatch:
-    """Counts wall time, except while the stage is paused, or is queued with no other part of it working."""
+    """A wall-time counter for one stage. It skips time that the stage is paused, or is queued with no part working."""
 
     def __init__(self) -> None:
         self._start = time.perf_counter()
@@ -35,7 +40,7 @@ class Stopwatch:
             self.note(state, start, time.perf_counter())
 
     def stop(self) -> float:
-        """Return the seconds that count."""
+        """Stop the stopwatch, and return the counted seconds."""
         end, self._stopped = time.perf_counter(), True
         parts = {"working": 0, "queued": 0, "paused": 0}
         seconds, last = 0.0, self._start
@@ -67,7 +72,7 @@ def timing() -> Iterator[Stopwatch]:
 
 @contextmanager
 def not_timed() -> Iterator[None]:
-    """Pause the caller's stopwatch, if it has one. For work that a process does once, such as loading a library."""
+    """Pause the caller's stopwatch, if any. Use this for work that a process does once, such as loading a library."""
     start = time.perf_counter()
     try:
         yield
@@ -81,7 +86,11 @@ def _note(state: State, start: float, end: float) -> None:
 
 
 def _run_callback(scheduled: float, delay: float, callback: Callable[..., object], *arguments: Any) -> None:
-    """The loop calls this in the context of the callback's task, so the stopwatch is that of its stage."""
+    """Run a callback, and record how long it waited and ran.
+
+    The loop calls this function in the context of the callback's task, so the times go to the stopwatch of that task's
+    stage.
+    """
     start = time.perf_counter()
     _note("working", scheduled, scheduled + delay)
     _note("queued", scheduled + delay, start)
@@ -92,9 +101,9 @@ def _run_callback(scheduled: float, delay: float, callback: Callable[..., object
 
 
 def watch_loop() -> None:
-    """Wrap the running loop's ways to schedule work, since asyncio does not say how long work was queued.
+    """Wrap the running loop's scheduling methods, since asyncio does not report how long work was queued.
 
-    Work that was scheduled before the first call is not seen.
+    Work that was scheduled before the first call is not measured.
     """
     loop: Any = asyncio.get_running_loop()
     if loop in _WATCHED:

@@ -1,4 +1,4 @@
-"""A table as Markdown, CSV and LaTeX. In each, a name stays text."""
+"""Writing a table as Markdown, CSV and LaTeX. Names are escaped, so that each format shows them as plain text."""
 
 import csv
 import io
@@ -18,12 +18,13 @@ _LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
-    "[": "{[}",  # after a line break, these two would be read as its argument
+    "[": "{[}",  # after a LaTeX line break, "[" and "*" would be read as its argument
     "*": "{*}",
 }
 
 
 def in_words(cell: Cell) -> str:
+    """Return a cell as text on one line."""
     if isinstance(cell, Estimate):
         return percent(cell.value) + f" ({span(cell)})" * bool(cell.interval)
     if isinstance(cell, float):
@@ -75,7 +76,7 @@ def _fields(cell: Cell, estimated: bool) -> list[object]:
     if isinstance(cell, Estimate):
         shares = (cell.value, *(cell.interval or (None, None)))
         return [*(None if share is None else round(100 * share, 4) for share in shares), cell.users]
-    if isinstance(cell, str):  # a spreadsheet would run it as a formula
+    if isinstance(cell, str):  # quote text that a spreadsheet would run as a formula
         return ["'" * bool(re.match(r"\s*[=+\-@]|[\t\r\n]", cell)) + cell]
     return [None] * 4 if estimated else [round(cell, 4) if cell else cell]
 

@@ -1,4 +1,4 @@
-"""The figures of one run or several as plain tables, for whatever form they are written in."""
+"""The figures of one or more runs, as tables that do not depend on the output format."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ Cell = str | int | float | Estimate | None
 Line = dict[str, Cell]
 Labels = Mapping[str, str | None]
 Runs = Mapping[str, Result]
-"""By a short name, which is empty for a run on its own."""
+"""Results by a short run name. The name is empty for a single run."""
 
 
 class Table(NamedTuple):
@@ -21,10 +21,10 @@ class Table(NamedTuple):
     columns: list[str]
     rows: list[list[Cell]]
     labels: tuple[str, ...] = ()
-    """The last columns, which name each row's models and levels."""
+    """The titles of the last columns, which name each row's models and levels."""
 
     def for_reading(self) -> tuple["Table", str]:
-        """Return the table without the labels that its rows share, and a line that states those."""
+        """Return the table without the labels that are equal in all rows, and a line that states those labels."""
         shared = {}
         for title in self.labels:
             values = {row[self.columns.index(title)] for row in self.rows}
@@ -149,7 +149,7 @@ def _table(name: str, title: str, lines: Sequence[tuple[Line, Labels]], hidden: 
 
 
 def _of_both(first: Labels, second: Labels) -> Labels:
-    """Return the labels of a difference. One that differs between its two rows has both values."""
+    """Return the labels of a difference between two rows. A label on which the rows differ shows both values."""
     return {
         title: f"{one} vs {other}" if one and other and one != other else one or other
         for title, one, other in zip(first, first.values(), second.values(), strict=True)
@@ -157,7 +157,7 @@ def _of_both(first: Labels, second: Labels) -> Labels:
 
 
 def tables(runs: Runs, differences: Sequence[Difference]) -> list[Table]:
-    """Those that have a row. A column with nothing to show is left out."""
+    """Return the tables that have at least one row. Empty columns are left out."""
     answered = any(map(has_replies, runs.values()))
     hidden = () if answered else ("Accuracy", "Explicit", "Implicit", "Gap", "Paired", "Unparsed")
     rows = [(run, row) for run, result in runs.items() for row in result.rows]

@@ -1,4 +1,4 @@
-"""Short replies from a model that thinks first."""
+"""Getting a short reply from a model that thinks before it answers."""
 
 from collections.abc import Callable
 
@@ -7,9 +7,10 @@ from cueforge.models.protocols import Chat, ChatReply, ChatRequest, ModelError
 
 
 async def reply_past_thinking(model: Chat, request: ChatRequest, usable: Callable[[str], object] = bool) -> ChatReply:
-    """Ask, and ask again with a larger limit while thinking uses it all up. A text that is merely cut is returned.
+    """Return the model's reply, and retry with a larger token limit while thinking uses up the whole limit.
 
-    A text that is not `usable` is returned too, but not journalled.
+    A reply that is truncated but has some text is returned. A text that is not `usable` is returned too, but is not
+    journalled.
     """
     replies: list[ChatReply] = []
 

@@ -1,4 +1,4 @@
-"""Following each implicit cue from its medium to the answerer. It reads gold, and only after the answer."""
+"""Tracing each implicit cue from its medium to the answerer. Tracing uses gold, but only after the answer."""
 
 import re
 from collections.abc import Container, Mapping, Sequence
@@ -18,7 +18,10 @@ from cueforge.schemas.words import Words
 
 
 def names_of(value: Value) -> list[str]:
-    """Whatever the catalog's language, a captioner may write English, and the sound probe has names of its own."""
+    """Return all names under which a value's cue may appear in a percept.
+
+    A captioner may write English whatever the catalog's language is, and the sound probe has its own names.
+    """
     names = [*value.words, *(cue.name for cue in (value.thing, value.sound) if cue)]
     return names + ([LIBRARY[value.sound.id][0]] if value.sound and value.sound.id in LIBRARY else [])
 
@@ -33,16 +36,17 @@ class _Cue:
     medium: Medium
     trait: str
     words: Words
-    """Its name, and its value's give-away words. A text with any of them has kept it."""
+    """The cue's name, and the words that give its value away. A text that has any of them has kept the cue."""
     central: bool
-    """It is a photo's subject."""
+    """Whether the cue is the subject of a photo."""
 
 
 class Tracer:
-    """`senses` are the media that go to the answerer as they are.
+    """A tracer of one user's implicit cues, which finds the stage where each cue was lost.
 
-    `seen` is filled as the memory looks at photos itself: by hash, what it was told of them.
-    Cues in media of the `ignored` kinds are not traced.
+    `senses` are the modalities that are sent to the answerer as files. `seen` is filled while the memory looks at
+    photos itself: it maps a photo's hash to the model's replies about that photo. Cues in media of the `ignored` kinds
+    are not traced.
     """
 
     def __init__(
@@ -84,13 +88,16 @@ class Tracer:
         return any(map(cue.words.find, (caption, *self._seen.get(cue.medium.sha256 or "", ()))))
 
     def kept(self) -> dict[Modality, Tally]:
-        """Among the cues at an edge or in a background whose media were put into words."""
+        """Count, by modality, the cues that were kept when their media were put into words.
+
+        Only cues at an edge or in a background count, and only in media that have a percept.
+        """
         cues = [cue for cue in self._cues if cue.medium.id in self._percepts and not cue.central]
         by_kind = {cue.medium.kind: [one for one in cues if one.medium.kind == cue.medium.kind] for cue in cues}
         return {kind: Tally(count=sum(map(self._kept, some)), of=len(some)) for kind, some in sorted(by_kind.items())}
 
     def stage(self, key: Key, read: Sequence[Entry], sent: Sequence[Attachment]) -> CueStage | None:
-        """The furthest that any of a question's cues came."""
+        """Return the furthest stage that any of a question's cues reached, or None if the question is not traced."""
         cues = [cue for cue in self._cues if cue.trait == key.trait and cue.medium.id in key.evidence_media]
         if key.unanswerable or not cues:
             return None

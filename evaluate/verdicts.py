@@ -1,4 +1,4 @@
-"""Reading a judge's mark, whether it gives a letter or says in words that the reply is right or wrong."""
+"""Parsing a judge's verdict, which is either a letter or a statement that the reply is right or wrong."""
 
 import re
 from collections.abc import Mapping
@@ -41,7 +41,7 @@ def _said_right(text: str) -> set[bool]:
 
 
 def read_verdict(reply: str, marks: Mapping[Option, float]) -> float | None:
-    """Return the score of the mark that a judge gives, or None if it is in doubt or contradicts itself."""
+    """Return the score of a judge's verdict, or None if the verdict is unclear or contradicts itself."""
     text = plain(reply)
     letter = read_choice(_NAMES_THE_REPLY.sub("It", text), list(marks))
     said = _said_right(text)

@@ -1,4 +1,4 @@
-"""An evaluation's units. Each serves a user and their twin, so that a request which they share is made once."""
+"""An evaluation's units. Each unit covers a user and their twin, so that a request which they share is made once."""
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
@@ -32,7 +32,7 @@ class _Each:
 
 
 async def _for_each(each: _Each, models: Models, tick: Tick) -> Output:
-    """Its summary lists those of its jobs."""
+    """Run the jobs concurrently and merge their outputs. The merged summary is the list of the jobs' summaries."""
     outputs = await together(each.work(job, models, tick) for job in each.jobs)
     files = {name: data for output in outputs for name, data in output.files.items()}
     error = next((output.error for output in outputs if output.error), None)
@@ -41,6 +41,8 @@ async def _for_each(each: _Each, models: Models, tick: Tick) -> Output:
 
 @dataclass(frozen=True)
 class Planner:
+    """A builder of an evaluation's perception and answering units."""
+
     config: Evaluate
     settings: Sequence[Setting]
     plugins: Mapping[str, Plugin]
@@ -50,15 +52,15 @@ class Planner:
     scoring: Scoring
     store: Store
     catalog: str
-    """The hash of the catalog, by whose words cues are traced."""
+    """The hash of the catalog, whose words are used to trace cues."""
     fallbacks: Mapping[Modality, Perception]
-    """By kind, how a file that came with no words is perceived at the `source` level."""
+    """By modality, how the `source` level perceives a file that came with no caption or transcript."""
     as_words: frozenset[Modality]
-    """The media that the encoder must not be given, although it takes them."""
+    """The modalities that must not be sent to the encoder as files, although the encoder supports them."""
     code: str = code_revision("evaluate")
 
     def units(self, family: Sequence[UserFiles], asked: Asked) -> Iterator[Unit]:
-        """Only what some memory will read is perceived, and only once."""
+        """Yield the units for a user and their twin. Only media that some memory will read are perceived, once."""
         if not (users := [user for user in family if asked.get(user.id)]):
             return
         sharing = defaultdict(list)
@@ -72,7 +74,7 @@ class Planner:
             for how, user_id, media in needs:
                 wanted[how][user_id] |= media
             reads.append(sorted({how for how, *_ in needs}, key=lambda how: how.audio or ""))
-        # A unit waits for one other, so a history is perceived after its options.
+        # A unit can wait for only one other unit, so a history is perceived after the pictures in its options.
         perceiving: dict[Perception, Unit] = {}
         for how in sorted(wanted, key=lambda how: how.audio or ""):
             perceiving[how] = self._perceiving(users, how, wanted[how], perceiving.get(Perception(how.captions)))

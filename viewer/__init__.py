@@ -1,1 +1,1 @@
-"""Pages to browse a split or a run, and to collect the answers of people."""
+"""Web pages to browse a split or a run, and to collect answers from people for the human baseline."""

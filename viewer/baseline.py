@@ -13,7 +13,7 @@ from cueforge.viewer.material import Material
 from cueforge.viewer.study import Folder
 
 Forms = dict[str, list[tuple[int, Form]]]
-"""By user, the submitted ones, each with its participant's number."""
+"""The submitted forms by user id, each with its participant's number."""
 
 
 def _answers(folder: Folder, setup: Setup, forms: Forms) -> Iterator[Answer]:
@@ -44,7 +44,7 @@ def _notes(folder: Folder, answers: Sequence[Answer]) -> Iterator[str]:
 
 
 def score(folder: Folder) -> Result | None:
-    """None until a form is submitted."""
+    """Score the submitted forms, and write them as a run in the study's folder. Return None if there are none."""
     terms, forms = folder.terms, defaultdict(list)
     for person in sorted(folder.people.values(), key=lambda one: one.number):
         for form in (form for form in person.forms if form.submitted):

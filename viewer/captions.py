@@ -1,4 +1,4 @@
-"""The words that participants read in place of the media."""
+"""The captions and transcripts that participants read instead of the media."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,13 +14,15 @@ from cueforge.viewer.material import Material
 
 @dataclass(frozen=True)
 class Captioning:
+    """The source of a study's captions and transcripts."""
+
     how: Perception
     run: Store | None = None
-    """None for the words that came with the split."""
+    """The run that made the percepts. None for the captions and transcripts that came with the split."""
     models: dict[str, ModelCard] = field(default_factory=dict)
 
     def files(self, shown: Material) -> Iterator[tuple[str, bytes]]:
-        """The study's own copy, so that every participant reads the same."""
+        """Yield one user's percept files for the study's own copy, so that every participant reads the same text."""
         for how, wanted in (self.how, shown.in_history), (Perception(self.how.captions), shown.in_questions):
             file = how.file(shown.user)
             if self.run:
@@ -36,7 +38,7 @@ class Captioning:
 
 
 def captioning(name: str, split: Split) -> Captioning:
-    """`name` is `source`, a run, or one of a run's folders of percepts."""
+    """Return the captioning that `name` selects: `source`, a run, or one of a run's percept folders."""
     if name == "source":
         return Captioning(Perception("source", "source"))
     given = Store(name)

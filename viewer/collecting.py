@@ -1,4 +1,4 @@
-"""The participants' pages. Users, questions and media go by number there."""
+"""The pages for a study's participants. These pages refer to users, questions and media by number, not by id."""
 
 import math
 import re
@@ -24,7 +24,10 @@ _LONGEST_NAME, _LONGEST_REPLY = 80, 2000
 
 
 def _given(question: Question, text: str, seconds: str) -> Given:
-    """Raises ValueError unless the text is one of the question's options, or is free text that is short enough."""
+    """Parse an answer that a page sent.
+
+    Raise ValueError unless the text is an option's letter or is free text that is short enough, and the time is valid.
+    """
     text = text.replace("\r\n", "\n").strip()
     letters = [option.letter for option in question.options]
     if (text not in letters if letters else len(text) > _LONGEST_REPLY) or not 0 <= float(seconds) < math.inf:
@@ -33,6 +36,8 @@ def _given(question: Question, text: str, seconds: str) -> Given:
 
 
 class Collector:
+    """The web app that enrols participants, shows their forms and saves their answers."""
+
     def __init__(self, folder: Folder) -> None:
         self._folder, self._lock = folder, Lock()
         self._material = lru_cache(16)(lambda user: Material(folder.users[user], folder.study))
@@ -77,7 +82,10 @@ class Collector:
         return render("welcome", "", terms=self._folder.terms, name=name, fault=fault)
 
     def _join(self, form: dict[str, str]) -> Response:
-        """Only the Begin button enrols. Someone who was enrolled a second time by a slip could meet a twin."""
+        """Enrol a new participant, or let a known participant continue.
+
+        Only the Begin button enrols, because someone who was enrolled twice by mistake could see both twins.
+        """
         name = " ".join(form.get("name", "").split())
         if not name_key(name) or len(name) > _LONGEST_NAME:
             return plain(f"Go back, and give a name of up to {_LONGEST_NAME} letters.", HTTPStatus.BAD_REQUEST)
@@ -99,7 +107,10 @@ class Collector:
         return plain("Saved")
 
     def _submit(self, person: str, place: int, material: Material, form: dict[str, str]) -> Response:
-        """The page sends every answer that it shows. What was saved before may be from another tab."""
+        """Submit a form with the answers in this request.
+
+        The page sends every answer that it shows, since the answers saved earlier may come from another tab.
+        """
         numbered = dict(enumerate(material.questions, 1))
         if left := sum(not form.get(f"q{number}", "").strip() for number in numbered):
             return plain(f"Not submitted: {left} questions have no answer yet.", HTTPStatus.CONFLICT)

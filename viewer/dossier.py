@@ -8,7 +8,7 @@ from cueforge.viewer.pages import Figure
 
 
 class Dossier:
-    """Ids can be any text, so places in pages and paths go by number."""
+    """One user's history, questions and gold. Ids can be any text, so anchors and paths use numbers instead."""
 
     def __init__(self, user: UserFiles) -> None:
         self.user, self.profile, self.sessions, self.gold = user, user.profile(), user.sessions(), user.gold()
@@ -26,7 +26,7 @@ class Dossier:
         return Figure(medium.kind, medium.path, tuple((label, text) for label, text in words if text), truth)
 
     def resting_on(self) -> dict[str, list[Question]]:
-        """By round, the questions whose evidence it is."""
+        """Return, by round id, the questions that have the round as evidence."""
         found: dict[str, list[Question]] = {}
         for question in self.questions:
             for round_ in self.keys[question.id].evidence:
@@ -34,12 +34,12 @@ class Dossier:
         return found
 
     def contents(self, round_: str) -> object:
-        """Equal for two rounds that look and sound the same."""
+        """Return a value that is equal for two rounds with the same texts and the same media."""
         messages = self.rounds[round_][1].messages if round_ in self.rounds else ()
         return [(one.text, [self.media[medium].sha256 for medium in one.media]) for one in messages]
 
     def gist(self, round_: str) -> str:
-        """All its words, and its media in brackets, by what they truly hold."""
+        """Return all of a round's words, with the ground-truth description of each medium in brackets."""
         said = []
         for message in self.rounds[round_][1].messages:
             said.append(message.text)
@@ -49,7 +49,7 @@ class Dossier:
         return " ".join(filter(None, said))
 
     def texts(self) -> Iterator[tuple[str, str]]:
-        """What a search reads, with each one's anchor."""
+        """Yield the anchor and the searchable text of each round and each question."""
         yield from ((anchor, self.gist(round_)) for round_, anchor in self.anchors.items())
         for question in self.questions:
             options = (option.text or "" for option in question.options)

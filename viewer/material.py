@@ -1,4 +1,4 @@
-"""What a participant is shown of one user. Of the gold it reads only, for the oracle, where the evidence lies."""
+"""What a participant is shown of one user. Gold is read only for the oracle, and only to locate the evidence."""
 
 from collections.abc import Mapping
 
@@ -16,14 +16,14 @@ class Material:
     def __init__(self, user: UserFiles, study: Study) -> None:
         self.user, self.sessions, terms = user, user.sessions(), study.terms
         asked = (one for one in user.questions() if one.id in study.asked[user.id])
-        self.questions = sorted(asked, key=lambda one: fingerprint(terms.seed, one.id))  # a split's order may tell
+        self.questions = sorted(asked, key=lambda one: fingerprint(terms.seed, one.id))  # file order may be a hint
         self._evidence = evidence_of(user, study.whole_sessions) if terms.history == "oracle" else None
         rounds = self._evidence and set().union(*(self._evidence[one.id] for one in self.questions))
         self.in_history, self.in_questions = sent_in(self.sessions, rounds), pictures_of(self.questions)
         shown = (one for one in user.media() if one.id in self.in_history or one.id in self.in_questions)
         self.media = sorted(shown, key=lambda one: fingerprint(one.id, one.sha256))
         self.files = {number: one for number, one in enumerate(self.media) if one.path and not terms.captions}
-        """Those that are shown as they are, by the number in their address."""
+        """The media that are shown as files, by the number in their URL."""
 
     def history(self, question: Question) -> list[Session]:
         if self._evidence is None:

@@ -11,7 +11,7 @@ from cueforge.schemas.split import PUBLIC
 from cueforge.schemas.store import Store
 from cueforge.viewer.server import Response
 
-# Nothing that a browser would run.
+# The file types that are served unchanged. None of them can hold code that a browser would run.
 _AS_STORED = {f".{name}": f"image/{name}" for name in ("jpeg", "png", "webp", "avif", "gif", "bmp")}
 _AS_STORED |= {f".{name}": f"audio/{name}" for name in ("wav", "flac", "ogg")}
 _AS_STORED |= {".jpg": "image/jpeg", ".mp3": "audio/mpeg", ".opus": "audio/ogg"}
@@ -19,7 +19,7 @@ _CONVERTED: dict[str, Modality] = {".tif": "image", ".tiff": "image", ".aif": "a
 
 
 def is_inside(split: Store, path: str) -> bool:
-    """Whether a medium's path leads to a file in the split's public folder, and not out of it through a link."""
+    """Return whether a medium's path is a file in the split's public folder, and no link leads out of that folder."""
     name = f"{PUBLIC}/{path}"
     if not path.startswith("media/") or not all(part.strip(".") for part in path.split("/")):
         return False
@@ -29,7 +29,7 @@ def is_inside(split: Store, path: str) -> bool:
 
 
 def stripped(split: Store, path: str, kind: Modality) -> Response | None:
-    """The pixels or samples that a model gets, and no more, since a file's tags may hold a label."""
+    """Return a medium with only the pixels or samples that a model gets, since file metadata may hold a label."""
     if not is_inside(split, path):
         return None
     data = split.read(f"{PUBLIC}/{path}")
@@ -41,7 +41,10 @@ def stripped(split: Store, path: str, kind: Modality) -> Response | None:
 
 
 def playable(split: Store, path: str) -> Response | None:
-    """As it is stored, if browsers know its format."""
+    """Return a medium as it is stored if browsers support its format, and otherwise converted.
+
+    Return None if the file's type or path is not served.
+    """
     suffix = PurePosixPath(path).suffix.lower()
     if suffix in _CONVERTED:
         return stripped(split, path, _CONVERTED[suffix])

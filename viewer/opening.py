@@ -1,4 +1,4 @@
-"""From a folder to its site, and from a site to static files."""
+"""Opening a folder as a site, and exporting a site as static files."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -21,7 +21,10 @@ Warn = Callable[[str], object]
 
 @contextmanager
 def open_site(path: str, split: str | None, warn: Warn) -> Iterator[Site]:
-    """`path` is a split, a run, the folder of a whole job, or another benchmark's files. `split` is a run's."""
+    """Open the site for a split, a run, the folder of a whole job, or another benchmark's files.
+
+    `split` is only for a run, and gives the location of that run's split.
+    """
     store = Store(path)
     if not store.exists(MANIFEST):
         if is_run(store / "run"):

@@ -24,9 +24,9 @@ class Figure:
 
     kind: Modality
     source: str | None
-    """Null if it is shown in words alone."""
+    """The path of the file. None if the medium is shown only as text."""
     words: tuple[tuple[str, str], ...] = ()
-    """What stands under it, each with a label."""
+    """The texts under the figure, as pairs of label and text."""
     truth: MediumTruth | None = None
 
 
@@ -38,6 +38,6 @@ def static(path: str) -> Response | None:
 
 
 def render(template: str, path: str, **values: object) -> Response:
-    """`path` is the page's own. Links are relative, so that an export opens from any folder."""
+    """Render a template as the page at `path`. Links are relative, so that an export opens from any folder."""
     page = environment("cueforge.viewer").get_template(f"templates/{template}.html")
     return Response(page.render(root="../" * path.count("/"), **values).encode(errors="replace"))

@@ -30,12 +30,15 @@ class ShownEntry:
 @dataclass(frozen=True)
 class Recall:
     source: Literal["stored", "rebuilt", "unknown"]
-    """Without stored entries, rounds that were returned unchanged are rebuilt from the run's percepts."""
+    """Where the entries come from.
+
+    If the run stored no entries, rounds that were recalled unchanged are rebuilt from the run's percepts.
+    """
     entries: tuple[ShownEntry, ...] = ()
 
 
 class Recalls:
-    """`answers` are all that the run holds about the dossier's user."""
+    """The entries that were read for one user's answers. `answers` must be all of the run's answers for that user."""
 
     def __init__(
         self, run: Store, rows: Sequence[Row], manifest: Manifest, dossier: Dossier, answers: Iterable[Answer]
@@ -72,19 +75,19 @@ class Recalls:
         return ShownEntry(entry.rounds, entry.date, tuple(shown))
 
     def _percepts(self, row: Row) -> dict[str, Percept]:
-        """The words that this setting had for the user's media, as far as the run still holds them."""
+        """Return the percepts that this setting had for the user's media, as far as the run still holds them."""
         user = self._dossier.user
         if row.memory in (ORACLE, WORDS_ONLY):
             return true_percepts(user) if row.memory == ORACLE else true_speech(user)
         percepts: dict[str, Percept] = {}
         if row.captions and self._run.exists(file := Perception(row.captions, row.audio).file(user)):
             percepts = PERCEPTS.validate_json(self._run.read(file))
-        if row.memory == ORACLE_MEDIA:  # it gets no words for the media that it is sent
+        if row.memory == ORACLE_MEDIA:  # this baseline gets no words for the media that it is sent as files
             percepts |= {one.id: Percept() for one in user.media() if one.path and one.kind in row.sent}
         return percepts
 
     def _rebuild(self, row: Row) -> dict[str, RecalledEntry]:
-        """By id, the rounds as this setting got them. A round is left out if one of its percepts is missing."""
+        """Return the rounds as this setting got them, by id. A round is left out if a percept of it is missing."""
         dossier, percepts = self._dossier, self._percepts(row)
         gone = {one.id for one in dossier.media.values() if one.kind in removed(row)}
         names_photos = RULES[scoring_of(self._manifest.source)].names_photos

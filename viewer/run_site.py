@@ -1,4 +1,4 @@
-"""A run's pages, on top of those of its split."""
+"""A run's pages, added to the pages of its split."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,7 @@ class RunSite:
         return Recalls(self._run, self._result.rows, self._split.split.manifest, self._split.dossier(user), answers)
 
     def _perceived(self, user: str) -> dict[str, Figure]:
-        """The user's media, each with the words that this run made of it."""
+        """Return the user's media as figures, each with the captions and transcripts that this run made."""
         dossier = self._split.dossier(user)
         figures, rows = dict(dossier.figures), self._result.rows
         ways = (Perception(row.captions, audio) for row in rows if row.captions for audio in (row.audio, None))
@@ -51,7 +51,7 @@ class RunSite:
 
     @cached_property
     def _report(self) -> Response:
-        """Made afresh, since the file may have come from anyone."""
+        """Render the report again, since the stored file may come from anyone and cannot be trusted."""
         return Response(html(self._result, self._all).encode())
 
     def _question_page(self, path: str, dossier: Dossier, number: int) -> Response | None:

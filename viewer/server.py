@@ -27,9 +27,9 @@ _HEADERS = {
 
 class Request(NamedTuple):
     path: str
-    """With no slash in front."""
+    """The URL's path, without the leading slash."""
     form: dict[str, str] | None = None
-    """Of a POST."""
+    """The form fields of a POST request. None for a GET request."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Response:
 
 
 App = Callable[[Request], Response | None]
-"""None means that there is no such page."""
+"""A request handler. It returns None if there is no such page."""
 
 
 def plain(text: str, status: HTTPStatus = HTTPStatus.OK) -> Response:
@@ -53,7 +53,10 @@ def redirect(path: str) -> Response:
 
 
 def _part(whole: Response, wanted: str) -> Response:
-    """A player seeks by asking for a range of bytes. HTTP lets any other kind of range be ignored."""
+    """Return the requested byte range of a response, which a media player needs for seeking.
+
+    HTTP allows a server to ignore any other kind of range.
+    """
     found, size = re.fullmatch(r"bytes=([0-9]{1,12})-([0-9]{0,12})", wanted), len(whole.body)
     if not found or whole.status != HTTPStatus.OK:
         return whole
@@ -84,7 +87,10 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def _respond(self) -> Response:
-        """Another site's page can make a browser call here, under a name of its own or with a form."""
+        """Return the app's response, after checking the request's Host and Origin.
+
+        Another site's page can make a browser call this server, under that site's own host name or by posting a form.
+        """
         host, form = self.headers.get("Host", ""), None
         if not _HOST.fullmatch(host) or self.headers.get("Origin", f"http://{host}") != f"http://{host}":
             return plain("Only this server's own pages may call it.", HTTPStatus.FORBIDDEN)
@@ -95,7 +101,7 @@ class _Handler(BaseHTTPRequestHandler):
             form = dict(parse_qsl(self.rfile.read(int(length)).decode(errors="replace"), keep_blank_values=True))
         try:
             found = self.server.app(Request(self.path.partition("?")[0].removeprefix("/"), form))
-        except Exception as error:  # its words may quote gold, so they go only to the terminal
+        except Exception as error:  # the message may quote gold, so it goes only to the terminal
             known = isinstance(error, CueforgeError | OSError)
             print(f"cueforge: {error}" if known else traceback.format_exc(), file=sys.stderr)
             return plain("That failed. The terminal of `cueforge view` says why.", HTTPStatus.INTERNAL_SERVER_ERROR)
@@ -104,7 +110,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         response = _part(self._respond(), self.headers.get("Range", ""))
         own = {"Content-Type": response.kind, "Content-Length": str(len(response.body))}
-        with suppress(ConnectionError):  # the browser has moved on
+        with suppress(ConnectionError):  # the browser has closed the connection
             self.send_response(response.status)
             for name, value in (_HEADERS | own | dict(response.headers)).items():
                 self.send_header(name, value)

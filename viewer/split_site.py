@@ -1,4 +1,4 @@
-"""A split's pages, gold and all. They are made when asked for, from one user's files."""
+"""A split's pages, which include gold. Each page is rendered on request, from one user's files."""
 
 import json
 import re
@@ -73,7 +73,7 @@ class SplitSite:
         return self.page("user", path, one=dossier, facts=[(fact, self._value(fact)) for fact in dossier.gold.facts])
 
     def paths(self) -> Iterator[str]:
-        """All that an export holds."""
+        """Yield the path of every file in an export."""
         yield from (*STATIC, "search.html", "audit.html")
         media = dict[str, None]()
         for user in self._users:

@@ -24,6 +24,7 @@ _PEOPLE = "people"
 
 
 def person_of(name: str) -> str:
+    """Return the participant id for a name."""
     return fingerprint(name.casefold())[:16]
 
 
@@ -32,7 +33,7 @@ class Given(NamedTuple):
 
     text: str
     seconds: float
-    """The time spent on it that has not been saved yet."""
+    """The time spent on the answer that has not been saved yet."""
 
 
 def _updated(saved: Reply | None, given: Given) -> Reply:
@@ -43,7 +44,7 @@ def _updated(saved: Reply | None, given: Given) -> Reply:
 
 
 class Folder:
-    """The caller has claimed the store, and lets one thread change it at a time."""
+    """A study's stored state. The caller must have claimed the store, and let only one thread change it at a time."""
 
     def __init__(
         self,
@@ -118,7 +119,7 @@ class Folder:
         return found
 
     def find(self, name: str) -> str | None:
-        """The id of the participant with this name, if there is one."""
+        """Return the id of the participant with this name, or None."""
         if (exact := person_of(name)) in self.people:  # a stored study may hold two names with the same key
             return exact
         key = name_key(name)
@@ -137,7 +138,10 @@ class Folder:
         return person
 
     def open_form(self, person: str, place: int) -> Form:
-        """The first call decides which twin the form is about. That never changes, so nobody meets both."""
+        """Return a participant's form.
+
+        The first call decides which twin the form is about. That choice never changes, so nobody sees both twins.
+        """
         if (form := self.people[person].forms[place]).provisional:
             family = next(family for family in self._families if form.user in family)
             self._change(person, place, user=next_twin(family, submissions(self.people.values())), provisional=False)

@@ -1,6 +1,6 @@
-"""Every memory's name."""
+"""The names of the baselines and of the built-in memories."""
 
-# The first reads no history and the others read gold, so none is a Memory.
+# `no-context` reads no history and the other baselines read gold, so none of them is a Memory.
 BASELINES = "no-context", "words-only", "oracle", "oracle-perceived", "oracle-media"
 NO_CONTEXT, WORDS_ONLY, ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA = BASELINES
 

@@ -81,7 +81,7 @@ class AMem(Memory):
         )
 
     async def _embed(self, note: _Note) -> Sequence[float]:
-        """Without the labels, which would make all notes alike."""
+        """Embed a note without its field labels, which would make all notes look alike."""
         return await self.context.embed(" ".join([note.entry.text, *note.keywords, *note.tags, note.context]).strip())
 
     async def _construct(self, entry: Entry) -> tuple[_Note, Sequence[float]]:

@@ -1,4 +1,4 @@
-"""A memory's calls to its language model. Each reply that cannot be read is counted under its prompt's name."""
+"""A memory's calls to its language model. Each reply that cannot be parsed is counted under its prompt's name."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, TypeVar
@@ -9,16 +9,17 @@ from cueforge.evaluate.memory import Attachment, Context, Entry
 from cueforge.schemas.base import Count, Record
 
 T = TypeVar("T")
-# Room for a model that cannot be held to the choices, and wraps its choice in a few words.
+# Enough tokens for a model that cannot be restricted to the choices, and that wraps its choice in a few words.
 _CHOICE_TOKENS = 16
 
 
 class AskingOptions(Record):
     thinking_tokens: Count = 0
-    """Added to every reply's limit, for a model that thinks first."""
+    """Extra tokens for every reply's limit, for a model that thinks before it answers."""
 
 
 def dated(entries: Iterable[Entry]) -> str:
+    """Return the entries' texts, joined by newlines, with a date line wherever the date changes."""
     lines, day = [], None
     for entry in entries:
         if entry.date and entry.date != day:
@@ -29,12 +30,16 @@ def dated(entries: Iterable[Entry]) -> str:
 
 
 class Asker:
+    """A helper that fills in a memory's prompts, sends them to the model and parses the replies."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._thinking: int = context.options.thinking_tokens
         self.prompts: Prompts = CHINESE if context.language.partition("-")[0] == "zh" else ENGLISH
 
     async def rating(self, prompt: Prompt, *given: str, most: int = 9) -> int | None:
+        """Ask for a rating from 1 to `most`. Return None if the reply gives no such rating."""
+
         def read(reply: str) -> int | None:
             number = reading.rating(reply)
             return number if number and number <= most else None
@@ -48,7 +53,7 @@ class Asker:
         return await self._ask(prompt, given, tokens, lambda reply: " ".join(reading.items(reply)) or None)
 
     async def items(self, prompt: Prompt, *given: str, most: int, tokens: int) -> list[str]:
-        """The prompt's last slot is told how many. `tokens` is for each."""
+        """Ask for a list of up to `most` items. `most` fills the prompt's last slot, and `tokens` is per item."""
 
         def read(reply: str) -> list[str] | None:
             return [] if reading.declines(reply) else reading.items(reply)[:most] or None
@@ -56,7 +61,10 @@ class Asker:
         return await self._ask(prompt, (*given, str(most)), most * tokens, read, stop=(f"\n{most + 1}.",)) or []
 
     async def fields(self, prompt: Prompt, *given: str, labels: Sequence[str], tokens: int) -> dict[str, str] | None:
-        """The first value of every label, or nothing if the model declines and may."""
+        """Ask for labelled fields, and return the first value of each label.
+
+        If a label is missing, return None, or an empty dict if the prompt is optional and the model declined.
+        """
 
         def read(reply: str) -> dict[str, str] | None:
             found = dict(reversed(reading.labelled(reply, labels)))
@@ -67,6 +75,8 @@ class Asker:
         return await self._ask(prompt, given, tokens, read)
 
     async def calls(self, prompt: Prompt, *given: str, names: Sequence[str], tokens: int) -> list[tuple[str, str]]:
+        """Ask for calls such as `search: WORDS`, and return the name and the argument of each distinct call."""
+
         def read(reply: str) -> list[tuple[str, str]] | None:
             if found := dict.fromkeys(reading.labelled(reply, names)):
                 return [call for call in found if not reading.declines(call[1])]
@@ -83,7 +93,7 @@ class Asker:
         tokens: int = _CHOICE_TOKENS,
         choices: Sequence[str] = (),
     ) -> T | None:
-        """A question for the `see` role."""
+        """Ask the `see` role about photos, and return the reply as parsed by `read`."""
         reply = await self._context.see(
             asked, photos, tokens + self._thinking, choices=() if self._thinking else choices
         )
@@ -106,7 +116,7 @@ class Asker:
         for *slots, answer in prompt.examples:
             turns += [("user", prompt.form.format(*slots)), ("assistant", answer)]
         turns.append(("user", asked))
-        if self._thinking:  # either would end the thinking
+        if self._thinking:  # choices or a stop sequence would cut the thinking short
             choices = stop = ()
         reply = await self._context.chat(turns, tokens + self._thinking, choices=choices, stop=stop)
         # A small model may repeat the example, whose made-up facts must not enter a memory.

@@ -17,11 +17,12 @@ _HAN_PAIR = re.compile("(?=([\u3400-\u9fff]{2}))")
 
 
 def terms(text: str) -> list[str]:
-    """Chinese has no spaces, so each character and each pair of neighbours is a term."""
+    """Return a text's search terms. Chinese has no spaces, so each character and each adjacent pair is a term."""
     return [*stems(text), *_HAN_PAIR.findall(text)]
 
 
 def unlettered(question: Question) -> str:
+    """Return the text of a question and its options, without the options' letters."""
     return "\n".join([question.text, *(option.text or "" for option in question.options)])
 
 
@@ -31,7 +32,7 @@ class Bm25Options(Record):
 
 
 class Postings:
-    """Texts are numbered from 0 in the order added."""
+    """An inverted index with BM25 scoring. Texts are numbered from 0 in the order added."""
 
     def __init__(self, options: Bm25Options) -> None:
         self._options = options
@@ -45,7 +46,7 @@ class Postings:
         self._lengths.append(counts.total())
 
     def scores(self, query: str) -> dict[int, float]:
-        """Of the texts that share a term with it."""
+        """Return the BM25 score of each text that shares a term with the query, by the text's number."""
         k1, b, size, total = self._options.k1, self._options.b, len(self._lengths), sum(self._lengths)
         scores: defaultdict[int, float] = defaultdict(float)
         for term in dict.fromkeys(terms(query)):

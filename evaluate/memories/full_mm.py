@@ -1,4 +1,4 @@
-"""Mem-Gallery's multimodal full memory: the newest rounds that fit a window, with photos charged against it."""
+"""Mem-Gallery's multimodal full memory: the newest rounds that fit a token window, in which photos cost tokens too."""
 
 from collections.abc import Sequence
 

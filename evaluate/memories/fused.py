@@ -1,4 +1,4 @@
-"""Vectors of a round or a question together with its photos, for the memories that keep pixels."""
+"""Joint vectors of a round's or a question's text and photos, for the memories that keep pixels."""
 
 from collections.abc import Sequence
 
@@ -14,12 +14,12 @@ def photos_of(entry: Entry) -> list[Attachment]:
 
 
 def words_of(entry: Entry) -> str:
-    """With its clips in words, and without its photos' captions."""
+    """Return a round's typed text and the words for its clips, without its photos' captions."""
     return " ".join([entry.typed, *(medium.text for medium in entry.media if medium.kind == "audio")])
 
 
 def parts(context: Context, entry: Entry) -> tuple[str, list[Attachment]]:
-    """What the encoder gets: words, and photos."""
+    """Return the text and the photos to encode. If the encoder takes no images, captions replace the photos."""
     if "image" in context.encodes or not (photos := photos_of(entry)):
         return words_of(entry), photos_of(entry)
     context.count("media indexed as words, which the encoder cannot take", len(photos))
@@ -27,10 +27,12 @@ def parts(context: Context, entry: Entry) -> tuple[str, list[Attachment]]:
 
 
 def shown_with(context: Context, question: Question) -> list[Attachment]:
+    """Return the pictures in a question's stem, or an empty list if the encoder takes no images."""
     return context.pictures(question) if "image" in context.encodes else []
 
 
 async def fused(context: Context, text: str, photos: Sequence[Attachment]) -> Sequence[float]:
+    """Return the mean vector of the text encoded with each photo, or the text's own vector if there is no photo."""
     vectors = await together([context.encode(text, photo) for photo in photos] or [context.encode(text)])
     vector: list[float] = mean(vectors).tolist()
     return vector

@@ -15,15 +15,22 @@ Vector = Awaitable[Sequence[float]]
 
 class FusionOptions(Record):
     candidates: Positive = 100
-    """How many items each query takes."""
+    """How many items each query retrieves."""
     damping: Positive = 60
-    """A round at rank r earns 1 / (damping + r)."""
+    """The constant of reciprocal rank fusion: a round at rank r scores 1 / (damping + r)."""
     apart: bool = False
-    """Rank texts, photos and clips each on their own. Most encoders put a text nearer to any text than to a photo."""
+    """Whether to rank texts, photos and clips separately.
+
+    Most encoders put a text nearer to any text than to a photo.
+    """
 
 
 class FusionRag(Memory):
-    """A round is one item in the text index. In the other, its typed text and each of its media are items."""
+    """A memory that merges the rankings of several queries by reciprocal rank fusion.
+
+    In the text index, a round is one item. In the multimodal index, the round's typed text and each of its media are
+    separate items.
+    """
 
     roles = ("embed", "encode")
     ranked = True
@@ -60,7 +67,7 @@ class FusionRag(Memory):
             self._owners[name].append(owner)
 
     def _query(self, question: Question, option: Option) -> Vector:
-        """Only the multimodal index is ever asked with a picture."""
+        """Return the query vector for one option. Only the multimodal index is queried with an option's picture."""
         if self.context.index == "text":
             return self.context.embed(f"{question.text}\n{option.text}")
         if "image" in self.context.encodes and (picture := self.context.picture(option)):
@@ -87,7 +94,7 @@ class FusionRag(Memory):
                     best[owner] = min(rank, best.get(owner, rank))
             for owner, rank in best.items():
                 ranks[owner].append(rank)
-        # Summed in one order, so that equal ranks tie exactly and the earlier round wins.
+        # Sum in sorted order, so that equal ranks give exactly equal scores and the earlier round wins.
         fused = {owner: sum(1 / (self._options.damping + rank) for rank in sorted(own)) for owner, own in ranks.items()}
         order = sorted(fused, key=lambda owner: (-fused[owner], owner))
         return [self._entries[owner] for owner in order[: self.context.depth]]

@@ -36,7 +36,7 @@ class _Item:
     entry: Entry
     importance: int
     used: int = 0
-    """The round in which it was written, or last retrieved for a reflection."""
+    """The round in which the item was written, or was last retrieved for a reflection."""
 
 
 def _scaled(values: Sequence[float], weight: float) -> list[float]:

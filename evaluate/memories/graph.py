@@ -7,7 +7,11 @@ from cueforge.evaluate.memory import Entry
 
 
 class Graph:
-    """A node has an edge from the one before it, and from its `neighbours` nearest of at least this `similarity`."""
+    """A graph of rounds with a vector index.
+
+    A node has an edge from the previous node, and from each of its `neighbours` nearest earlier nodes whose cosine is
+    at least `similarity`.
+    """
 
     def __init__(self, neighbours: int, similarity: float) -> None:
         self._neighbours, self._similarity = neighbours, similarity
@@ -17,7 +21,7 @@ class Graph:
         self.index = Index()
 
     async def add(self, entry: Entry, vector: Sequence[float], sources: Iterable[int] = ()) -> int:
-        """`sources` have an edge to it too. Gives the number of its edges."""
+        """Add a node, with extra edges from `sources`, and return the number of its edges."""
         node, nearest = len(self._entries), await self.index.search(vector, self._neighbours)
         earlier = {*sources, *(other for other, cosine in nearest if cosine >= self._similarity), node - 1} - {-1}
         for other in earlier:
@@ -30,7 +34,7 @@ class Graph:
         return len(earlier)
 
     def reach(self, starts: Iterable[int], hops: int) -> set[int]:
-        """The nodes that are at most so many edges on from any of these, and these themselves."""
+        """Return the `starts`, and all nodes that can be reached from them along at most `hops` edges."""
         found = set(starts)
         for _ in range(hops):
             found |= {other for node in found for other in self._later[node]}

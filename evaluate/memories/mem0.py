@@ -1,4 +1,4 @@
-"""mem0, through its own package."""
+"""The mem0 memory, run through the mem0ai package."""
 
 import asyncio
 import contextvars
@@ -19,20 +19,21 @@ T = TypeVar("T")
 
 class Mem0Options(Record):
     infer: bool = True
-    """The model draws facts from each session. Otherwise mem0 stores the rounds as they are."""
+    """Whether the model extracts facts from each session. Otherwise mem0 stores the rounds unchanged."""
     reply_tokens: Positive = 2000
-    """The limit on the facts of one session. The default is mem0's."""
+    """The token limit for the reply with one session's facts. The default is the same as mem0's."""
 
 
 class Mem0(Memory):
-    """It is not ranked, since mem0 does not say which rounds a fact came from."""
+    """An adapter for mem0. This memory is not ranked, since mem0 does not say which rounds a fact came from."""
 
     roles = ("answer", "embed")
     Options = Mem0Options
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        # mem0 blocks while a model replies. In the shared pool, many users would stop the journal's writes.
+        # mem0 blocks its thread while a model replies. In the shared thread pool, many users at once would block the
+        # journal's writes.
         self._thread = ThreadPoolExecutor(1)
         self._store = Store()
         self._entries: dict[str, Entry] = {}
@@ -45,7 +46,7 @@ class Mem0(Memory):
             self._entries[one["id"]] = Entry(one["memory"], date) if infer else session[index]
 
     async def recall(self, question: Question) -> Sequence[Entry]:
-        """The best comes last, since a budget cuts an unranked recall from the front."""
+        """Return mem0's matches with the best last, since a budget cuts an unranked recall from the front."""
         query = with_options(question).strip()
         found = await self._run(lambda: self._store.search(query, self.context.k), [query])
         return [self._entries[one["id"]] for one in reversed(found)]
@@ -57,7 +58,7 @@ class Mem0(Memory):
             self._thread.shutdown(wait=False)
 
     async def _run(self, work: Callable[[], T], texts: Sequence[str], date: datetime.date | None = None) -> T:
-        """`texts` are embedded beforehand, in a batch, where mem0 would ask for one after another."""
+        """Run `work` in mem0's thread. `texts` are embedded first as a batch, since mem0 would embed one by one."""
         vectors = dict(zip(texts, await together(map(self.context.embed, texts)), strict=True))
         call = Call(self.context, asyncio.get_running_loop(), date, vectors)
         variables = contextvars.copy_context()
@@ -65,5 +66,5 @@ class Mem0(Memory):
         try:
             return await call.loop.run_in_executor(self._thread, variables.run, work)
         finally:
-            if call.failure:  # mem0 has swallowed it, or wrapped it
+            if call.failure:  # mem0 has swallowed or wrapped this error
                 raise call.failure

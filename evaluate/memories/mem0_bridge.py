@@ -1,4 +1,4 @@
-"""The mem0ai package with Cueforge's models, the history's dates, and no network. It runs in a memory's thread."""
+"""Running mem0ai in a memory's own thread, with Cueforge's models, the history's dates, and no network."""
 
 import asyncio
 import datetime
@@ -21,14 +21,14 @@ from cueforge.schemas.errors import CueforgeError
 
 T = TypeVar("T")
 _PROVIDER = "cueforge"
-_USER = "user"  # each has a store of their own, and mem0 refuses a name with a space in it
+_USER = "user"  # each user has a separate store, and mem0 rejects a name with a space in it
 _DATES = re.compile(r"## Observation Date\n[\d-]+\n\n## Current Date\n[\d-]+(?=\n\n# Output:\Z)")
 _IMPORTING = threading.Lock()
 
 
 @dataclass
 class Call:
-    """One write or recall."""
+    """The state of one write or recall."""
 
     context: Context
     loop: asyncio.AbstractEventLoop
@@ -37,7 +37,10 @@ class Call:
     failure: Exception | None = None
 
     def wait(self, reply: Coroutine[Any, Any, T]) -> T:
-        """The task is made in this thread's context variables, which are those of the write or recall."""
+        """Run a coroutine on the event loop, and block until it returns.
+
+        The task inherits this thread's context variables, which are those of the write or recall.
+        """
         try:
             return asyncio.run_coroutine_threadsafe(reply, self.loop).result()
         except Exception as error:
@@ -52,14 +55,14 @@ CALL: ContextVar[Call] = ContextVar("mem0")
 
 
 class Models:
-    """mem0's language model and its embedder."""
+    """The language model and the embedder that mem0 calls. Both forward to the memory's context."""
 
     def __init__(self, config: Any = None) -> None:
         self.config = config
 
     def embed(self, text: str, memory_action: str | None = None) -> list[float]:
         call = CALL.get()
-        if call.failure:  # mem0 tries each text again
+        if call.failure:  # mem0 retries each text after a failure
             raise call.failure
         if text not in call.vectors:
             call.vectors[text] = call.wait(call.context.embed(text))
@@ -71,7 +74,7 @@ class Models:
     def generate_response(self, messages: Sequence[dict[str, Any]], response_format: object = None) -> str:
         call = CALL.get()
         turns = [(message["role"], message["content"]) for message in messages]
-        # mem0 refuses a timestamp, and gives today as the day of every conversation.
+        # mem0 rejects a timestamp, and gives today as the date of every conversation.
         day = call.date or "unknown"
         text, dated = _DATES.subn(f"## Observation Date\n{day}\n\n## Current Date\n{day}", turns[-1][1])
         if not dated:
@@ -83,7 +86,10 @@ class Models:
 
 
 def _readable(reply: str, call: Call) -> str:
-    """The facts that mem0 can read in a reply. It would take most faults for an empty list, and crash on the rest."""
+    """Return the reply as JSON with only the facts that mem0 can parse.
+
+    mem0 would treat most malformed replies as an empty list, and crash on the others.
+    """
     from mem0.memory.utils import extract_json, remove_code_blocks
 
     text, facts = remove_code_blocks(reply), None
@@ -114,7 +120,7 @@ def _unless_ours(load: Callable[[], Any]) -> Any:
 
 @cache
 def _prepare() -> None:
-    """Import mem0, once in a process."""
+    """Import and configure mem0, once per process."""
     os.environ.update(MEM0_TELEMETRY="False", MEM0_DIR=scratch("cueforge-mem0-home-"))
     from mem0.memory import main, telemetry
     from mem0.utils import factory, spacy_models
@@ -129,7 +135,7 @@ def _prepare() -> None:
 
 
 class Store(ExitStack):
-    """One user's mem0. It opens at the first write, when the length of a vector is known."""
+    """One user's mem0 instance. It is opened at the first write, when the dimension of the vectors is known."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -142,13 +148,14 @@ class Store(ExitStack):
         from mem0.memory.utils import parse_messages
 
         messages = [{"role": "user", "content": text} for text in texts]
-        if self._memory is None:  # on a text that mem0 is about to embed anyway
+        if self._memory is None:  # measure the dimension on a text that mem0 is about to embed anyway
             self._open(len(Models().embed(parse_messages(messages) if infer else texts[0])))
         metadata = {"created_at": str(CALL.get().date)}
         added: list[dict[str, Any]] = self._memory.add(messages, user_id=_USER, metadata=metadata, infer=infer)[
             "results"
         ]
-        # The prompt holds the latest messages by the clock. A number sorts before any time that is yet to come.
+        # mem0's prompt includes the latest messages by clock time. Replace each time with the session's number, which
+        # sorts before the time of any later message.
         self._sessions += 1
         self._memory.db.connection.execute(
             "UPDATE messages SET created_at = ? WHERE typeof(created_at) = 'text'", [self._sessions]
@@ -169,11 +176,11 @@ class Store(ExitStack):
             vector_store={"provider": "qdrant", "config": {"path": folder, "embedding_model_dims": dimensions}},
             history_db_path=f"{folder}/history.db",
         )
-        config.llm.provider = config.embedder.provider = _PROVIDER  # its validators know only its own providers
+        config.llm.provider = config.embedder.provider = _PROVIDER  # mem0's validators accept only its own providers
         self._memory = self.enter_context(Memory(config))
         vectors = self._memory.vector_store
         self.callback(vectors.client.close)
-        vectors._bm25_encoder = False  # as without fastembed, which would download a model
+        vectors._bm25_encoder = False  # behave as if fastembed were absent, since it would download a model
         # A cosine search rescales the stored vectors in place. They have length 1, so the dot product is the same.
         vectors.delete_col()
         vectors.create_col(dimensions, on_disk=False, distance=Distance.DOT)

@@ -1,4 +1,4 @@
-"""MemGPT (Packer et al., 2023): a window of tokens that the model itself fills, saves from and pages into."""
+"""MemGPT (Packer et al., 2023): a token window that the model manages, by saving facts and paging in results."""
 
 import re
 from bisect import bisect_right
@@ -39,7 +39,7 @@ class MemGptOptions(AskingOptions):
 
 
 class _Storage:
-    """Outside the window, and searched by meaning."""
+    """A store of entries outside the window, searched by embedding."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -111,7 +111,7 @@ class MemGpt(Memory):
         return sum(self.context.tokens(entry.text) for entry in entries)
 
     def _fitting(self, entries: Sequence[Entry], room: float) -> list[Entry]:
-        """The first ones, as far as they fit."""
+        """Return the longest prefix of `entries` that fits in `room` tokens."""
         for count, entry in enumerate(entries):
             room -= self.context.tokens(entry.text)
             if room < 0:
@@ -129,7 +129,7 @@ class MemGpt(Memory):
         return self._size([*self._pinned(), *self._queue])
 
     def _view(self, paged: Sequence[Entry]) -> list[Entry]:
-        """The window with search results in it, for which the queue's oldest rounds make way."""
+        """Return the window's entries with the search results. The queue's oldest rounds are left out to make room."""
         kept = [*self._pinned(), *paged]
         newest = [entry for entry in reversed(self._queue) if entry not in paged]
         return [*reversed(self._fitting(newest, self._window - self._size(kept))), *kept]
@@ -159,7 +159,7 @@ class MemGpt(Memory):
             self.context.count("facts archived")
 
     def _edit(self, name: str, value: str) -> str | None:
-        """Change the working context, or say why not."""
+        """Apply an edit to the working context. Return the reason if the edit is rejected, and otherwise None."""
         facts = [*self._working, value]
         if name == "replace":
             old, *new = _REPLACEMENT.split(value, maxsplit=1)
@@ -182,7 +182,7 @@ class MemGpt(Memory):
         prompts, room = self._ask.prompts, max(1, int(self._options.summary * self._window))
         given = self._summary, dated(evicted), str(max(1, room // 2))
         if summary := await self._ask.text(prompts.summary, *given, tokens=room):
-            # The model's limit leaves out the label, and may be in other tokens than the window's.
+            # The reply's limit does not count the label, and the model may count tokens differently from the window.
             ends = range(1, len(summary) + 1)
             end = bisect_right(
                 ends, room, key=lambda end: self.context.tokens(prompts.as_summary.format(summary[:end]))

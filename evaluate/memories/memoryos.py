@@ -37,13 +37,13 @@ class MemoryOsOptions(AskingOptions):
 
 @dataclass
 class _Segment:
-    """Pages on the topic of its first one."""
+    """A group of pages (rounds) that share the topic of the group's first page."""
 
     keywords: frozenset[str]
     touched: datetime.date | None
     pages: list[int] = field(default_factory=list)
     promoted: int = 0
-    """How many of its pages the long-term store has read."""
+    """How many of the segment's pages the long-term store has read."""
     visits: int = 0
 
     def heat(self, today: datetime.date | None, cooling_days: float) -> float:
@@ -61,7 +61,7 @@ class MemoryOs(Memory):
         self._ask = Asker(context)
         self._today: datetime.date | None = None
         self._short: deque[Entry] = deque()
-        # Each list is numbered as its index is, and only grows: what is evicted is never chosen again.
+        # Each list is numbered like its index, and only grows. An evicted item is never chosen again.
         self._pages: list[Entry] = []
         self._topics: list[_Segment | None] = []
         self._facts: list[Entry] = []
@@ -75,7 +75,8 @@ class MemoryOs(Memory):
         await self._page_index.add(vectors)
         for entry, vector in zip(session, vectors, strict=True):
             self._today = entry.date or self._today
-            # In use, each message is also a query. Those are the only visits, since a question may leave no trace.
+            # In a live assistant, each message is also a query. Only messages count as visits, since a question must
+            # not change the memory.
             for segment, _ in (await self._matching(vector, terms(entry.text)))[: self._options.segments]:
                 segment.visits += 1
                 segment.touched = self._today
@@ -85,7 +86,10 @@ class MemoryOs(Memory):
             await self._promote()
 
     async def recall(self, question: Question) -> Sequence[Entry]:
-        """What matters most comes last, where a budget's cut spares it."""
+        """Return recent rounds, pages, facts and the profile.
+
+        The most important entries come last, since a budget cuts from the front.
+        """
         options, vector = self._options, await self.context.embed(with_options(question))
         segments = (await self._matching(vector, terms(unlettered(question))))[: options.segments]
         within = {number for segment, _ in segments for number in segment.pages}
@@ -109,7 +113,7 @@ class MemoryOs(Memory):
         return await self.context.embed(summary), frozenset(terms(keywords))
 
     async def _matching(self, vector: Vector, keywords: Collection[str]) -> list[tuple[_Segment, float]]:
-        """Every segment, best first, by its cosine plus the Jaccard index of its keywords."""
+        """Return every segment with its score, best first: the cosine plus the Jaccard index of the keywords."""
         words = set(keywords)
         scored = [
             (segment, cosine + len(words & segment.keywords) / max(1, len(words | segment.keywords)))

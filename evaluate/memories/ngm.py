@@ -1,4 +1,4 @@
-"""Neural Graph Memory as Mem-Gallery runs it: a walk from the nearest rounds, which favours the well connected."""
+"""Neural Graph Memory as Mem-Gallery runs it: a walk from the nearest rounds that favours well-connected nodes."""
 
 from collections.abc import Sequence
 

@@ -10,7 +10,7 @@ from cueforge.schemas.history import Question
 
 
 class Full(Memory):
-    """Every round, in order."""
+    """A memory that recalls every round, in order."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -24,14 +24,14 @@ class Full(Memory):
 
 
 class Fifo(Full):
-    """The k newest rounds."""
+    """A memory that recalls the k newest rounds."""
 
     async def recall(self, question: Question) -> Sequence[Entry]:
         return self._entries[-self.context.k :]
 
 
 class NaiveRag(Memory):
-    """The k rounds nearest to the question and its options."""
+    """A memory that recalls the k rounds whose embeddings are nearest to the question and its options."""
 
     roles = ("embed",)
     ranked = True

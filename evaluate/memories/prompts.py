@@ -1,5 +1,5 @@
 # ruff: noqa: RUF001
-"""What the memories say to their model. No example touches a trait of the built-in catalog."""
+"""The prompts that the memories send to their model. No example mentions a trait of the built-in catalog."""
 
 from dataclasses import dataclass, replace
 
@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 @dataclass(frozen=True)
 class Prompt:
     name: str
-    """Of its replies, in the report."""
+    """The name under which the report counts this prompt's replies."""
     instruction: str
     form: str
     examples: tuple[tuple[str, ...], ...]
-    """Each is the form's slots, then the reply."""
+    """Few-shot examples. Each has the values for the slots of `form`, and then the reply."""
     optional: bool = False
-    """The model may decline to fill in its fields."""
+    """Whether the model may decline to fill in the fields."""
 
     def translated(self, instruction: str, form: str, *examples: tuple[str, ...]) -> "Prompt":
         return replace(self, instruction=instruction, form=form, examples=examples)
@@ -21,6 +21,8 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Prompts:
+    """The memories' prompts, messages and entry formats in one language."""
+
     importance: Prompt
     questions: Prompt
     insights: Prompt
@@ -39,7 +41,7 @@ class Prompts:
     route: Prompt
     tags: Prompt
     names: tuple[str, ...]
-    """The people of the examples."""
+    """The names of the people in the examples."""
     empty: str
     full: str
     missing: str
@@ -255,7 +257,7 @@ CHINESE = Prompts(
         "聊天：\n{}",
         (_ZH_CHAT, f"关键词：姐姐、移民、联系\n标签：家人、变化\n概要：{_ZH_MOVING}"),
     ),
-    # No Chinese word is one token of every model.
+    # The reply is Yes or No, since no Chinese word is a single token in every model.
     link=ENGLISH.link.translated(
         "除用户本人外，两条笔记说的是同一个人、同一件事或同一个习惯吗？只回复 Yes 或 No。",
         "新笔记：{}\n旧笔记：{}",

@@ -1,4 +1,4 @@
-"""Reading what a model writes for a memory. A reply is only ever data, and what is in doubt gives None."""
+"""Parsing a model's replies to a memory. A reply is treated only as data, and an unclear reply gives None."""
 
 import re
 from collections.abc import Collection
@@ -37,18 +37,21 @@ def _unquoted(value: str) -> str:
 
 
 def declines(reply: str) -> bool:
-    """It says that there is nothing to write."""
+    """Return whether the reply's first line says that there is nothing to write, such as "none"."""
     return any(_NOTHING.fullmatch(line) for line in _lines(reply)[:1])
 
 
 def items(reply: str) -> list[str]:
-    """A list's lines, each once, without headings."""
+    """Return the distinct lines of a list, without bullets or headings."""
     lines = (line for line in _lines(reply) if not line.endswith(_COLONS) and not _NOTHING.fullmatch(line))
     return list(dict.fromkeys(_unquoted(_TITLE.sub("", line)) for line in lines))
 
 
 def labelled(reply: str, labels: Collection[str]) -> list[tuple[str, str]]:
-    """The fields or calls that have a value, in order. A label on its own takes the lines below it."""
+    """Return the label and the value of each field or call that has a value, in order.
+
+    A label that is alone on its line takes the lines below it as its value.
+    """
     found: list[tuple[str, list[str]]] = []
     below = False
     for line in _lines(_NEXT_FIELD.sub("\n", visible(reply))):
@@ -63,13 +66,13 @@ def labelled(reply: str, labels: Collection[str]) -> list[tuple[str, str]]:
 
 
 def phrases(value: str) -> tuple[str, ...]:
-    """The parts of a list on one line."""
+    """Return the distinct items of a list that is written on one line."""
     parts = (part.strip(f" .。#[]{_QUOTES}") for part in re.split("[,;、\uff0c\uff1b]", value))
     return tuple(dict.fromkeys(filter(None, parts)))
 
 
 def rating(reply: str) -> int | None:
-    """The one number on the first line that has any, if it is from 1 to 9."""
+    """Return the number on the first line that has any, or None unless it is the only one there and from 1 to 9."""
     for line in _SCALE.sub("", visible(reply)).splitlines():
         if numbers := {float(number) for number in re.findall(r"\d+(?:\.\d+)?", line)}:
             number = numbers.pop()
@@ -78,5 +81,6 @@ def rating(reply: str) -> int | None:
 
 
 def verdict(reply: str) -> bool | None:
+    """Return True if the reply begins with yes, False if it begins with no, and otherwise None."""
     match = _VERDICT.match(visible(reply))
     return bool(match[1]) if match else None

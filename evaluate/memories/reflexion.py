@@ -1,4 +1,4 @@
-"""Reflexion (Shinn et al., 2023). No reward exists here, so each new session sets and marks its own trial."""
+"""Reflexion (Shinn et al., 2023). There is no reward here, so the memory quizzes itself on each new session."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -21,7 +21,10 @@ class ReflexionOptions(AskingOptions):
 
 
 def _overlap(question: str, answer: str, guess: str) -> float:
-    """The share of the answer that the guess has. Repeating the question earns nothing, unless it offers a choice."""
+    """Return the share of the answer's content words that the guess has.
+
+    Words from the question do not count, unless the answer has no other words, as when the question offers a choice.
+    """
     wanted = content(answer) - content(question) or content(answer)
     return len(wanted & content(guess)) / len(wanted) if wanted else _bare(answer) == _bare(guess)
 

@@ -1,4 +1,4 @@
-"""The rounds, the facts that recur in their media, and which statement has replaced which."""
+"""The ledger memory. It keeps the rounds, the facts that recur in their media, and which round replaces which."""
 
 import re
 from collections.abc import Sequence
@@ -17,9 +17,9 @@ from cueforge.schemas.base import Count, Positive, Record, Share
 from cueforge.schemas.history import Question
 from cueforge.schemas.words import Words
 
-_NEAREST = 4096  # rounds that the dense search scores
+_NEAREST = 4096  # the number of rounds that the dense search scores
 _RERANKED = 0.5  # the reranker's weight, in standard deviations of the candidates' scores
-# Only of the speaker's own life: "any more tips?" and "art is no longer rare" change nothing that was said.
+# Matches only changes in the speaker's own life: "any more tips?" and "art is no longer rare" change no statement.
 _CHANGES = re.compile(
     r"(?i)\bI(?:['\u2019](?:m|ve)| am| have)? (?:no longer|(?:switched|changed) (?:from|to)|was wrong|misspoke)\b"
     r"|\bI \w+(?:n['\u2019]t| not) [^.?!]{1,60} any ?more[.,!]|\bmy [^.?!]{1,60} ha(?:s|ve) changed\b"
@@ -30,15 +30,15 @@ _CHANGES = re.compile(
 
 class LedgerOptions(Record):
     recurrences: Positive = 2
-    """In how many sessions a thing must be seen or heard to become a fact."""
+    """The number of sessions in which a thing must be seen or heard to become a fact."""
     facts: Count = 2
-    """The most facts in one recall."""
+    """The maximum number of facts in one recall."""
     relevance: Share = 0.25
-    """The cosine, to the stem and the nearest option, from which a fact is recalled."""
+    """The minimum score for recalling a fact: a weighted mean of its cosines to the stem and to the nearest option."""
     candidates: Count = 20
     """How many rounds the reranker reads."""
     same_subject: Share = 0.5
-    """The cosine from which a round that announces a change replaces an earlier one."""
+    """The minimum cosine at which a round that announces a change replaces an earlier round."""
 
 
 class Ledger(Memory):
@@ -56,7 +56,7 @@ class Ledger(Memory):
         self._facts: list[Fact] = []
         self._names: dict[str, Sequence[float]] = {}
         self._replaced: dict[int, int] = {}
-        """By round, the later one that has changed what it says."""
+        """By a round's number, the number of the later round that replaces it."""
 
     async def write(self, session: Sequence[Entry]) -> None:
         if not session:
@@ -88,13 +88,16 @@ class Ledger(Memory):
             return []
         facts, ranking = await self._facts_for(question), await self._rounds_for(question)
         sources = [one.source for one in reversed(facts[0].sightings)] if facts else []
-        del sources[max(2, self.context.k // 3) :]  # the search keeps most of the places
+        del sources[max(2, self.context.k // 3) :]  # leave most of the k entries to the search
         numbers = dict.fromkeys(one for number in (*sources, *ranking) for one in self._versions(number))
         found = [self._phrases.fact(fact) for fact in facts] + [self._round(number) for number in numbers]
         return found[: self.context.depth]
 
     async def _facts_for(self, question: Question) -> list[Fact]:
-        """Those of another's place only if the question names that person."""
+        """Return the facts that are relevant to a question, best first.
+
+        A fact about another person's place is returned only if the question or its options name that person.
+        """
         asked = with_options(question)
         facts = [fact for fact in self._facts if fact.own or Words([fact.owner]).find(asked)]
         if not facts:
@@ -121,7 +124,7 @@ class Ledger(Memory):
         return [int(number) for number in order[: self.context.depth]]
 
     def _versions(self, number: int) -> list[int]:
-        """A round, behind those that have replaced it."""
+        """Return the numbers of the rounds that have replaced a round, newest first, and then the round's own."""
         versions = [number]
         while versions[0] in self._replaced:
             versions.insert(0, self._replaced[versions[0]])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 Period = tuple[datetime.date, datetime.date]
-"""Its first day and its last."""
+"""The first and the last day of a period."""
 
 _MONTHS = (
     "Jan(?:uary)? Feb(?:ruary)? Mar(?:ch)? Apr(?:il)? May June? July? Aug(?:ust)? Sep(?:t|tember)? Oct(?:ober)? "
@@ -17,7 +17,8 @@ _NAMES = [name[:3].lower() for name in _MONTHS.split()]
 _MONTH = rf"\b(?P<month>{'|'.join(_MONTHS.split())})\b\.?"
 _DAY = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
 _YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)(?!\d)"
-# The most exact first. A month's name alone needs its capital and a word before it: "May I ask" is no date.
+# The most exact forms come first. A month's name alone must be capitalised and follow a word such as "in",
+# since "May I ask" is not a date.
 _FORMS = [
     re.compile(form)
     for form in (
@@ -41,11 +42,11 @@ def _period(year: int, month: str | None, day: str | None) -> Period:
 
 
 def periods(text: str, years: range) -> Iterator[Period]:
-    """A date with no year stands for that day or month in each of `years`."""
+    """Yield the periods that a text names. A date with no year stands for that day or month in each of `years`."""
     for form in _FORMS:
         for match in form.finditer(text):
             parts = match.groupdict()
             for year in [int(parts["year"])] if parts.get("year") else years:
-                with suppress(ValueError):  # the 31st of June names no period
+                with suppress(ValueError):  # skip an invalid date, such as the 31st of June
                     yield _period(year, parts.get("month"), parts.get("day"))
         text = form.sub(" ", text)

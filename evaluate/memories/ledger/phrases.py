@@ -1,4 +1,4 @@
-"""The ledger's own words."""
+"""The templates of the text that the ledger writes, in English and in Chinese."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ class Phrases:
     superseded: str
 
     def fact(self, fact: Fact) -> Entry:
-        """It is dated by its last sighting."""
+        """Return a fact as an entry, with the date of its last sighting."""
         first, last = fact.sightings[0].date, fact.sightings[-1].date
         form = self.elsewhere if not fact.own else self.seen if fact.kind == "image" else self.heard
         text = form.format(

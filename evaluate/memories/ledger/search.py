@@ -1,4 +1,4 @@
-"""Scoring every round for a question, by its words, its meaning, its neighbours and its circumstances."""
+"""Scoring every round for a question, by its words, embedding, neighbours, date, speaker and photos."""
 
 import datetime
 import re
@@ -18,12 +18,12 @@ from cueforge.schemas.words import Words
 Scores = NDArray[np.float64]
 
 # Weights are in standard deviations of a search's scores, so that they suit any encoder and any length of history.
-_NEIGHBOURS = {1: 0.3, -1: 0.2, 2: 0.15, -2: 0.1}  # by how far behind the round that matches
-_ANSWER = 0.2  # more for the round after one that ends in a question
+_NEIGHBOURS = {1: 0.3, -1: 0.2, 2: 0.15, -2: 0.1}  # by offset from the matching round; positive is later
+_ANSWER = 0.2  # extra weight for the round after a round that ends in a question
 _SESSION = 0.3
 _LENGTH, _PHOTO, _OPENING, _ASKING = 0.2, 0.3, 0.4, -0.3
 _IN_PERIOD, _SOON_AFTER = 2.5, 1.0
-_SOON = datetime.timedelta(days=10)  # people tell of a day for some time
+_SOON = datetime.timedelta(days=10)  # people still talk about an event for some days after it
 _SPEAKER = 1.5
 _PHOTO_WANTED = 1.0
 _PHOTOS = Words(("photo*", "picture", "image", "照片", "图片"))
@@ -34,6 +34,7 @@ _ABOUT_THE_CHAT = re.compile(
 
 
 def standard(scores: Scores) -> Scores:
+    """Return the scores as z-scores."""
     return (scores - float(scores.mean())) / (float(scores.std()) or 1)
 
 
@@ -54,12 +55,12 @@ class Search:
             self._asking.append(entry.text.partition(self._photo)[0].endswith(("?", "\uff1f")))
 
     def impersonal(self, asked: str) -> str:
-        """Without the speakers' names, which would draw a dense search to every greeting."""
+        """Return the query without the speakers' names, which would make a dense search match every greeting."""
         names = {word for entry in self._entries for word in speaker_of(entry).split()}
         return re.sub(r"(\w+)(?:['\u2019]s)? ?", lambda word: "" if word[1] in names else word[0], asked) or asked
 
     def scores(self, question: Question, cosines: Mapping[int, float]) -> Scores:
-        """`cosines` are by round. One that they lack counts as the furthest."""
+        """Return every round's score. A round whose number is missing from `cosines` gets the lowest cosine."""
         count, session_of = len(self._entries), np.array(self._session_of)
         query = _ABOUT_THE_CHAT.sub("", unlettered(question))
         lexical = _filled(self._rounds.scores(query), count, 0)
@@ -69,7 +70,7 @@ class Search:
         return np.asarray(self.with_neighbours(own) + others)
 
     def with_neighbours(self, own: Scores) -> Scores:
-        """A round that scores above 0 lends some of that to those around it in its session."""
+        """Return the scores after adding a part of each positive score to the nearby rounds in the same session."""
         total, session_of, asking = own.copy(), np.array(self._session_of), np.array(self._asking)
         for step, weight in _NEIGHBOURS.items():
             givers = np.arange(max(0, -step), len(own) - max(0, step))
@@ -78,14 +79,18 @@ class Search:
         return total
 
     def _priors(self) -> Scores:
-        """Long rounds, those with a photo and those that open a session tell more, and those that ask tell less."""
+        """Return each round's prior score, which does not depend on the question.
+
+        Rounds that are long, have a photo or open a session are more informative, and rounds that end in a question are
+        less so.
+        """
         lengths = standard(np.log1p([len(one.text) for one in self._entries]))
         photos = np.array([self._photo in one.text for one in self._entries])
         opening = np.diff(self._session_of, prepend=-1)
         return np.asarray(_LENGTH * lengths + _PHOTO * photos + _OPENING * opening + _ASKING * np.array(self._asking))
 
     def _circumstances(self, asked: str) -> Scores:
-        """What a round earns if the question names its date or its speaker, or asks for photos."""
+        """Return each round's bonus for a question that names the round's date or speaker, or asks for photos."""
         years = [entry.date.year for entry in self._entries if entry.date]
         named = list(periods(asked, range(min(years), max(years) + 1))) if years else []
         speakers = {one for one in map(speaker_of, self._entries) if one}

@@ -1,4 +1,4 @@
-"""What is seen at the edges of photos and heard behind voices, and which of it recurs."""
+"""The things that are seen at the edges of photos or heard behind voices, and the facts from those that recur."""
 
 import datetime
 import re
@@ -20,35 +20,39 @@ _BACK_HOME = re.compile(rf"(?i)\b(?:back home|(?:at|in) (?:my|our) (?:own )?(?:{
 
 
 def speaker_of(entry: Entry) -> str:
-    """Who opens the round."""
+    """Return the name of the round's first speaker."""
     return entry.text.partition(":")[0]
 
 
 def said_in(entry: Entry) -> str:
-    """The message that opens the round, without its photos or the reply."""
+    """Return the round's first message, without its photos or the reply."""
     return re.split(r"\n[^\n:]{1,40}: ", entry.unseen or entry.text, maxsplit=1)[0]
 
 
 @dataclass(frozen=True)
 class Sighting:
+    """One occurrence of a thing in a photo or a clip."""
+
     name: str
     session: int
     date: datetime.date | None
     source: int
-    """The number of its round."""
+    """The number of the round that has the photo or the clip."""
 
 
 @dataclass(frozen=True)
 class Fact:
+    """A thing that was seen or heard in enough sessions."""
+
     owner: str
-    """Whose surroundings it belongs to."""
+    """The person in whose surroundings the thing was seen or heard."""
     own: bool
-    """The owner is the one who sent the media."""
+    """Whether the owner is the person who sent the media."""
     kind: Modality
     name: str
     sightings: tuple[Sighting, ...]
     before: str = ""
-    """What it has superseded."""
+    """The name of the earlier form that this fact replaces, if any."""
 
     @property
     def sessions(self) -> int:
@@ -60,17 +64,23 @@ def _sessions(sightings: Sequence[Sighting]) -> int:
 
 
 class Sightings:
-    """Names with the same last word are forms of one thing: a red kite, a blue kite and a kite."""
+    """One user's sightings, grouped by thing.
+
+    In photos, names with the same last word are forms of one thing: a red kite, a blue kite and a kite.
+    """
 
     def __init__(self, recurrences: int) -> None:
         self._recurrences = recurrences
         self._things: defaultdict[tuple[str, bool, Modality, str], list[Sighting]] = defaultdict(list)
         self._sessions = 0
         self.elsewhere = 0
-        """How many were at another's place."""
+        """The number of sightings at another person's place."""
 
     def add(self, session: Sequence[Entry], first: int) -> None:
-        """`first` is the number of its first round. Whose place it is holds until a speaker names another."""
+        """Record a session's sightings. `first` is the number of the session's first round.
+
+        Once a speaker says whose place they are at, that holds in the session until the speaker names another place.
+        """
         hosts: dict[str, str] = {}
         for number, entry in enumerate(session, first):
             speaker, said = speaker_of(entry), said_in(entry)
@@ -81,7 +91,7 @@ class Sightings:
             own = (host := hosts.get(speaker, speaker)) in (speaker, *speaker.split())
             for medium in entry.media:
                 for name in medium.things:
-                    # Sounds end in the same few verbs, so only a sound's whole name tells it from another.
+                    # Sounds' names end in the same few verbs, so only the whole name identifies a sound.
                     head = "".join(stems(name)[-1:]) if medium.kind == "image" else name
                     sighting = Sighting(name, self._sessions, entry.date, number)
                     self.elsewhere += not own

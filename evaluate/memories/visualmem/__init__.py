@@ -1,1 +1,1 @@
-"""A memory that interprets photos in context, and defers those that are in doubt."""
+"""A memory that interprets photos in the context of their chat, and defers the photos that are ambiguous."""

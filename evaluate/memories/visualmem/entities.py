@@ -10,7 +10,7 @@ from cueforge.evaluate.memory import Attachment
 @dataclass(eq=False)
 class Person:
     name: str
-    """Until they are named, their relation."""
+    """The person's name, or their relation to the user until the name is known."""
     relation: str = ""
     face: Attachment | None = None
     clarity: int = 0
@@ -18,7 +18,7 @@ class Person:
 
 
 class People:
-    """`sole` are the relations that only one person has."""
+    """The user and the people around them. `sole` are the relations that only one person can have, such as mother."""
 
     def __init__(self, user: str, sole: Container[str]) -> None:
         self.user = Person(user)
@@ -29,7 +29,10 @@ class People:
         return iter(self._all)
 
     def find(self, name: str, relation: str = "") -> Person | None:
-        """They are added if new. Someone who is only "a friend" is nobody in particular."""
+        """Return the person with this name, and add them if they are new.
+
+        Return None if the name is only a relation that many people can have, such as "friend".
+        """
         key = name.casefold()
         relation = key if key in self._sole else relation
         if key == self.user.name.casefold().partition(" ")[0]:

@@ -1,4 +1,7 @@
-"""How `visualmem` reads a photo, in small questions: `see` tells what is there, `answer` what the chat makes of it."""
+"""The small questions by which `visualmem` interprets a photo.
+
+The `see` role says what the photo shows, and the `answer` role interprets that with the chat.
+"""
 
 import re
 from collections.abc import Sequence
@@ -36,30 +39,32 @@ class VisualMemOptions(AskingOptions):
 
 @dataclass(frozen=True)
 class Sighting:
-    """A photo, as far as it can be read on its own and from its chat."""
+    """What can be learnt about a photo from the photo itself and from its chat."""
 
     photo: Attachment
     chat: str
     summary: str
     space: Space
     room: str
-    """Empty unless it is of a kind that someone may call their own."""
+    """The kind of room. Empty unless it is a kind that someone may call their own, such as a kitchen."""
     heads: int
-    """2 stands for more, too."""
+    """The number of people in the photo. 2 means two or more."""
     candidates: tuple[tuple[str, str], ...]
-    """The name and the relation of each who may be in it."""
+    """The name and the relation of each person who may be in the photo."""
 
 
 @dataclass(frozen=True)
 class Thing:
+    """A pet or an object in a photo."""
+
     kind: str
     pet: bool
     users: bool
-    """It is the user's own."""
+    """Whether the thing belongs to the user."""
     look: str = ""
     name: str = ""
     owner: str = ""
-    """Who else has this pet."""
+    """The pet's owner, if that is not the user."""
 
 
 def _line(reply: str) -> str | None:
@@ -72,6 +77,8 @@ def _room(reply: str) -> str | None:
 
 
 class Eyes:
+    """The model calls that interpret and compare photos, and that turn a question into a photo search."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._options: VisualMemOptions = context.options
@@ -111,6 +118,7 @@ class Eyes:
         return tuple((name, relation) for name, relation in named if name == user or self._said(name, chat))
 
     async def clarity(self, photo: Attachment) -> int | None:
+        """Return how clearly a photo shows the face, from 1 to 9, or None if the reply cannot be parsed."""
         digits = tuple("123456789")
         return await self._ask.look("face ratings", prompts.FACE, [photo], reading.rating, choices=digits)
 
@@ -133,7 +141,11 @@ class Eyes:
         return await together(self._thing(seen, kind.casefold(), label == "pet") for label, kind in named[:most])
 
     async def _thing(self, seen: Sighting, kind: str, pet: bool) -> Thing:
-        """What the chat does not assign is the place's. In another's place, the chat must name what is the user's."""
+        """Return a thing with its owner and, if it is the user's, its appearance.
+
+        If the chat names no owner, the thing belongs to the owner of the place. In another person's place, a thing is
+        the user's only if the chat mentions it.
+        """
         tokens = self._options.line_tokens
         whose = await self._ask.rating(self.prompts.owner, self._context.name, seen.chat, kind, most=3)
         claimed = whose == _USERS and (seen.space != "other" or bool(content(kind) & content(seen.chat)))
@@ -147,7 +159,7 @@ class Eyes:
         return replace(thing, look=await self._words("looks", prompts.LOOK.format(kind), seen.photo, tokens))
 
     async def facts(self, seen: Sighting, things: Sequence[Thing]) -> list[str]:
-        """None that names a thing which is not the user's."""
+        """Return the facts about the user that a photo suggests, except those that name a thing not the user's."""
         own, options = [thing.kind for thing in things if thing.users], self._options
         given = self._context.name, seen.chat, seen.summary, ", ".join(own)
         facts = await self._ask.items(self.prompts.habits, *given, most=options.facts, tokens=options.line_tokens)
@@ -157,7 +169,7 @@ class Eyes:
         return kept
 
     async def query(self, question: str) -> tuple[str, tuple[str, ...]]:
-        """Words to search by, and the days or months that it is about."""
+        """Return the search words for a question, and the days or months that the question is about."""
         tokens = 2 * self._options.line_tokens
         calls = await self._ask.calls(self.prompts.query, question, names=("words", "date"), tokens=tokens)
         words, dates = (" ".join(value for name, value in calls if name == label) for label in ("words", "date"))

@@ -1,4 +1,4 @@
-"""VisualMem (arXiv 2605.28806): a store of what photos show and whose it is, in front of a text memory."""
+"""VisualMem (arXiv 2605.28806): a store of what photos show and who owns it, on top of a text memory."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -50,7 +50,7 @@ class VisualMem(Memory):
         self._things: list[Thing] = []
         self._facts: Counter[str] = Counter()
         self._texts: list[Entry] = []
-        """The text memory: rounds without their photos, and facts. Rounds are known by their place here."""
+        """The text memory: rounds without their photos, and facts. A round's number is its position in this list."""
         self._photos: list[_Photo] = []
         self._text_index, self._photo_index = Index(), Index()
 
@@ -66,7 +66,7 @@ class VisualMem(Memory):
                 await self._commit(released, people)
 
     def _chat(self, rounds: Sequence[Entry], number: int) -> str:
-        """With a mark on the round that has the photo."""
+        """Return the chat around a photo, with a tag on the round that has the photo."""
         marked = replace(rounds[number], text=f"[{self._photo_word}] {rounds[number].text}")
         whole = self._options.window == "session"
         return dated([*rounds[:number], marked, *rounds[number + 1 :]] if whole else [marked])
@@ -124,7 +124,7 @@ class VisualMem(Memory):
         return replace(entry, text=entry.text + notes, media=(*entry.media, *(photo.file for photo in own)))
 
     async def recall(self, question: Question) -> Sequence[Entry]:
-        """The best comes last, where a budget keeps it."""
+        """Return the matching rounds, facts and entities. The best come last, since a budget cuts from the front."""
         asked = with_options(question)
         texts = await self._text_index.search(await self.context.embed(asked), self.context.k)
         photos: list[_Photo] = []

@@ -13,16 +13,18 @@ _STILL = "photos still pending, which no search finds"
 
 @dataclass(eq=False)
 class Waiting:
+    """A photo that is not committed yet."""
+
     round: int
     seen: Sighting
     candidates: list[Person]
     compared: tuple[Attachment, ...] = ()
-    """The photos of the room to which it was last compared."""
+    """The reference photos of the room that this photo was last compared with."""
     deferred: bool = False
 
 
 class Pending:
-    """It also keeps what ends the wait: the user's rooms, and everyone's faces."""
+    """The waiting photos, and the evidence that can release them: photos of the user's rooms, and people's faces."""
 
     def __init__(self, context: Context, eyes: Eyes, people: People) -> None:
         self._context = context
@@ -33,7 +35,10 @@ class Pending:
         self._waiting: list[Waiting] = []
 
     async def add(self, round_: int, seen: Sighting) -> list[tuple[Waiting, list[Person]]]:
-        """The photos that can now be committed, and who is in each. One release may bring on the next."""
+        """Add a photo, and return the photos that can now be committed, each with the people in it.
+
+        Releasing one photo may release another.
+        """
         found = (self._people.find(name, relation) for name, relation in seen.candidates)
         new = Waiting(round_, seen, list(dict.fromkeys(filter(None, found))))
         self._waiting.append(new)
@@ -62,7 +67,10 @@ class Pending:
         return next(free, None)
 
     async def _place(self, one: Waiting) -> bool:
-        """Whether its room has now been settled. It is compared again whenever the room gains a photo."""
+        """Try to decide whether a photo shows the user's room, and return whether this call decided it.
+
+        The photo is compared again whenever the room gets a new reference photo.
+        """
         references = tuple(self._rooms[one.seen.room][-self._options.references :])
         if not _unplaced(one.seen) or references == one.compared:
             return False

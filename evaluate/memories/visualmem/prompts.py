@@ -1,5 +1,5 @@
 # ruff: noqa: RUF001
-"""What `visualmem` asks and writes. As in perception, the questions for the `see` role are always in English."""
+"""The prompts and entry formats of `visualmem`. As in perception, questions for the `see` role are in English."""
 
 from dataclasses import dataclass
 
@@ -39,7 +39,10 @@ class VisualPrompts:
     habits: Prompt
     query: Prompt
     sole_relations: frozenset[str]
-    """Each names one person, so whoever is called only that is the same as someone named later."""
+    """The relations that only one person can have.
+
+    Someone who is known only by such a relation is the same as the person who is later named with it.
+    """
     pet_words: str
     spaces: dict[str, str]
     as_people: str

@@ -12,7 +12,7 @@ from cueforge.factory.attempts import REJECTED
 from cueforge.factory.catalogs import trait_faults
 from cueforge.factory.seeds import seed_for
 from cueforge.factory.writing import Unwritable
-from cueforge.models.protocols import ChatRequest, Models, Rejected, Turn
+from cueforge.models.protocols import ChatRequest, EmptyReply, Models, Rejected, Turn
 from cueforge.schemas.base import Record, Slug, Text
 from cueforge.schemas.catalog import Catalog, Thing, Trait, Value
 
@@ -141,6 +141,9 @@ async def extend(job: Extension, models: Models, tick: Tick) -> Output:
                 text = (await models.write(request)).text
             except Rejected as error:
                 text, faults, feedback = str(error), [REJECTED], ()
+                continue
+            except EmptyReply:
+                text, faults = "", ["the reply was empty"]
                 continue
             try:
                 trait = _as_trait(text, domain, subcategory, job.catalog.language == "en")

@@ -8,7 +8,7 @@ from cueforge.cluster.whole_replies import whole_reply
 from cueforge.factory.catalogs import all_words
 from cueforge.factory.plan import Plan
 from cueforge.factory.prompts import Prompts, secret_names
-from cueforge.models.protocols import Chat, ChatRequest, Rejected
+from cueforge.models.protocols import Chat, ChatReply, ChatRequest, EmptyReply, Rejected
 from cueforge.schemas.words import Words
 
 _TRIES = 3
@@ -55,6 +55,8 @@ async def verdict(judge: Chat, plan: Plan, messages: Sequence[str]) -> str | Non
             reply = await whole_reply(judge, request, limits=_LARGER_LIMITS)
         except Rejected:
             return "judge_declined"
+        except EmptyReply:
+            reply = ChatReply(text="")
         leaks = None if reply.cut else _leaks(reply.text, secret, said_openly)
         vetted("judge", f"no whole verdict is in {reply.text[:200]!r}" if leaks is None else None)
         if leaks is not None:

@@ -8,7 +8,7 @@ from fakes import NEW_TRAIT, fake_models
 from cueforge.factory.catalogs import load_catalog
 from cueforge.factory.extension import Extension, extend
 from cueforge.factory.writing import Unwritable
-from cueforge.models.protocols import ChatReply
+from cueforge.models.protocols import ChatReply, EmptyReply
 
 CATALOG = load_catalog(None)
 
@@ -18,7 +18,9 @@ def extended(*replies):
 
     async def write(request):
         asked.append(request)
-        return ChatReply(text=replies[len(asked) - 1])
+        if not (text := replies[len(asked) - 1]):
+            raise EmptyReply("its reply was empty")
+        return ChatReply(text=text)
 
     job = Extension(CATALOG, 1, len(replies), 0)
     return asyncio.run(extend(job, replace(fake_models(), write=write), lambda stage: None)).summary, asked
@@ -48,3 +50,10 @@ def test_a_copy_of_a_habit_is_no_new_trait():
     example = json.loads(extended(json.dumps(NEW_TRAIT))[1][0].turns[2].text)
     with pytest.raises(Unwritable, match="shares its objects with the habit 'commute'"):
         extended(json.dumps(example | {"id": "another"}))
+
+
+def test_an_endpoints_empty_reply_is_a_failed_attempt():
+    (trait,), _ = extended("", json.dumps(NEW_TRAIT))
+    assert trait["id"] == NEW_TRAIT["id"]
+    with pytest.raises(Unwritable, match="the reply was empty"):
+        extended("")

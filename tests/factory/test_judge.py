@@ -7,7 +7,7 @@ from cueforge.factory.catalogs import load_catalog
 from cueforge.factory.judge import verdict
 from cueforge.factory.planner import Planner
 from cueforge.factory.prompts import secret_names
-from cueforge.models.protocols import ChatReply, Rejected
+from cueforge.models.protocols import ChatReply, EmptyReply, Rejected
 
 PLAN = Planner(load_catalog(None, "en"), load_config("cpu").generate, 0).plan(0)
 SECRET = next(secret_names(topic.trait)[0] for topic in PLAN.topics if not topic.explicit)
@@ -63,3 +63,13 @@ def test_a_dialogue_that_the_judge_declines_is_written_again():
         raise Rejected("content filter")
 
     assert judged(decline) == "judge_declined"
+
+
+@pytest.mark.parametrize(("empty_replies", "reason"), [(1, None), (3, "judge_unclear")])
+def test_an_endpoints_empty_reply_is_a_failed_attempt(empty_replies, reason):
+    def reply_to(request):
+        if request.seed < empty_replies:
+            raise EmptyReply("its reply was empty")
+        return ChatReply(text="None")
+
+    assert judged(reply_to) == reason

@@ -31,7 +31,7 @@ def _only(name: str, config: Evaluate) -> Evaluate:
     first = {
         key: one if isinstance(one, str) else one[0] for key, one in config if key in ("captions", "audio") and one
     }
-    kept = config.model_dump(include={"oracle", "caption_tokens", "answer_tokens", "seed"})
+    kept = config.model_dump(include={"oracle", "caption_tokens", "close_ups", "answer_tokens", "seed"})
     return Evaluate.model_validate({"memories": [name], **first, **kept})
 
 

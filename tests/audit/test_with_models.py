@@ -8,8 +8,10 @@ from handmade import LAMP, handmade, picture, swap_medium
 from running import edit, save
 
 from cueforge.audit import audit
+from cueforge.audit.answerers import _only
 from cueforge.audit.settings import choose
 from cueforge.cli.main import main
+from cueforge.configs.loading import load_config
 from cueforge.schemas.store import Store
 
 
@@ -44,6 +46,12 @@ def test_the_models_checks_pay_only_for_what_they_use_and_resume(ray_connection,
     assert len({text.rpartition("\n\n")[0] for text in whole}) == 4
     assert audit(split, config, reverify=True) == found
     assert len(calls(log)) == len(made)
+
+
+def test_a_solver_perceives_as_the_config_says():
+    perception = {"captions": "edges", "close_ups": 4, "caption_tokens": {"brief": 33}}
+    solver = _only("oracle-perceived", load_config({"evaluate": perception}).evaluate)
+    assert (solver.captions, solver.close_ups, solver.caption_tokens.brief) == ("edges", 4, 33)
 
 
 def test_a_splits_own_config_imports_nothing_and_reaches_no_endpoint(tmp_path, monkeypatch):

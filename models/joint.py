@@ -143,6 +143,10 @@ class Joint(Backend):
         self._no_photo = [0.0] * _config(card).get("vision_config", {}).get("hidden_size", 768)
         self._no_clip = [0.0] * (_config(listener.card).get("projection_dim", 512) if kind is _ClapVectors else 0)
 
+    async def loaded(self) -> None:
+        await self._siglip.loaded()
+        await self._listener.loaded()
+
     async def __call__(self, request: EmbedRequest | EncodeRequest) -> Record:
         return (await self.timed(request))[0]
 

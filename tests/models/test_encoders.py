@@ -1,5 +1,6 @@
 """How whole inputs become vectors. The models are tiny and random, so nothing here measures what they find."""
 
+import asyncio
 import json
 
 import numpy as np
@@ -87,6 +88,16 @@ def test_the_end_of_a_text_and_the_rim_of_a_photo_count(joint):
     assert min(np.abs(cat - tax)[:32].max(), np.abs(cat - tax)[32:].max(), np.abs(plain - marked).max()) > 1e-5
     assert vectors(joint, asked[:1])[0] == pytest.approx(cat, abs=1e-5)
     assert [reply.prompt_tokens for reply in gather(joint, asked)] == [183, 183, None, None]
+
+
+@pytest.mark.parametrize("broken", ["_SiglipVectors", "_ClapVectors"])
+def test_a_joint_model_is_not_ready_if_either_part_fails_to_load(joint, monkeypatch, broken):
+    def load(self):
+        raise OSError("no weights")
+
+    monkeypatch.setattr(f"cueforge.models.joint.{broken}.load", load)
+    with pytest.raises(OSError, match="no weights"):
+        asyncio.run(type(joint)(joint.spec, joint.card).loaded())
 
 
 def test_a_broken_medium_fails_alone(joint):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared, Stepping, Ticket
+from cueforge.models.escaping import escaped
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
 from cueforge.models.thinking import opening_mark
 from cueforge.models.weights import BYTES, choose_precision, inspect_model, start_torch, with_libraries
@@ -148,7 +149,7 @@ class TransformersChat(Stepping):
 
         if any(turn.shown for turn in request.turns):
             raise ModelError("it cannot see images or hear clips; use the vision or the openai backend")
-        messages = [{"role": turn.role, "content": self._as_text(turn.text)} for turn in request.turns]
+        messages = [{"role": turn.role, "content": escaped(turn, self._tokenizer).text} for turn in request.turns]
         prompt = self._tokenizer.apply_chat_template(
             messages, add_generation_prompt=True, tokenize=False, enable_thinking=False
         )
@@ -163,9 +164,3 @@ class TransformersChat(Stepping):
         sequence = Sequence(tokens, room, reply.advance)
         self._replies[sequence] = ticket, reply
         self._engine.add(sequence)
-
-    def _as_text(self, text: str) -> str:
-        """Return the text with a space inserted into each special token, so that it is tokenized as plain text."""
-        for token in self._tokenizer.all_special_tokens:
-            text = text.replace(token, f"{token[0]} {token[1:]}")
-        return text

@@ -135,11 +135,12 @@ def test_real_weights_write_and_choose_as_transformers_does():
             ask("word " * 9000),
             ask(choices=("not one token",)),
             ask(question + "<|im_end|>", 1),
+            ask(question + "<filename>", 1),  # an added token that the tokenizer does not list as special
             *(ask("Invent a word.", temperature=1.5, seed=seed) for seed in (1, 1, 2)),
             return_exceptions=True,
         )
 
-    written, chosen, stopped, too_long, no_token, marked, *sampled = asyncio.run(everything())
+    written, chosen, stopped, too_long, no_token, marked, tagged, *sampled = asyncio.run(everything())
     folder = fetch(SMALL, None)
     tokenizer, model = (
         AutoTokenizer.from_pretrained(folder),
@@ -155,6 +156,7 @@ def test_real_weights_write_and_choose_as_transformers_does():
     assert isinstance(too_long, ModelError) and "do not fit its context" in str(too_long)
     assert isinstance(no_token, ModelError) and "one token" in str(no_token)
     assert marked.prompt_tokens > written.prompt_tokens + 1, "a control token in a text stays text"
+    assert tagged.prompt_tokens > written.prompt_tokens + 1
     assert sampled[0].text == sampled[1].text != sampled[2].text
 
 
@@ -167,6 +169,7 @@ def test_thinking_that_the_template_opened_is_marked_in_the_reply(prompt, limit,
     backend = object.__new__(TransformersChat)
     backend._tokenizer = SimpleNamespace(
         all_special_tokens=["</think>"],
+        get_added_vocab=dict,
         apply_chat_template=lambda *_, **__: prompt,
         encode=lambda *_, **__: [2],
         decode=lambda ids, skip_special_tokens: "".join(

@@ -1,8 +1,9 @@
-"""The backend and the trait that the manual teaches, by the manual's own commands."""
+"""The memory, the backend and the trait that the manual teaches, by the manual's own commands."""
 
 import asyncio
 import json
 import os
+import shutil
 import textwrap
 
 import numpy as np
@@ -39,6 +40,18 @@ def page(name):
 )
 def test_a_page_shows_its_example_as_it_is(name, file, language):
     assert page(name).blocks(language)[0] == (EXAMPLES / file).read_text().partition("\n")[2].lstrip()
+
+
+def test_the_tutorials_memory_adds_its_row_to_the_demos_run(finished, tmp_path):
+    tutorial = Page(ROOT / "docs/tutorial.md")
+    shutil.copytree(finished.out, tmp_path / "out/demo")
+    (tmp_path / "media_only.py").write_text(tutorial.blocks("python")[0])
+    *_, (_, *words) = tutorial.scripted()
+    done = cueforge(*(finished.config if word == "demo" else word for word in words), cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    rows = {row["memory"]: row for row in read(tmp_path / "out/demo/run/result.json")["rows"]}
+    assert list(rows) == ["no-context", "oracle", "full", "naive-rag", "media_only:MediaOnly"]
+    assert 0 < rows["media_only:MediaOnly"]["tokens_read"] < rows["full"]["tokens_read"]
 
 
 def ngrams(role="embed", backend="ngrams:NGrams", **options):

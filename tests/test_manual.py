@@ -26,7 +26,8 @@ from cueforge.models.weights import _LICENCES
 from cueforge.schemas.errors import UsageError
 
 PLACEHOLDERS = {"CONFIG": "demo", "N": "1", "S": "1", "URL": "http://127.0.0.1:8000/v1"}
-NOT_INSTALLED = ("mem0", "key-notes", "key_notes:KeyNotes")  # memories with tests of their own
+# Memories with tests of their own.
+NOT_INSTALLED = ("mem0", "key-notes", "key_notes:KeyNotes", "media_only:MediaOnly")
 
 
 def parsed(words):

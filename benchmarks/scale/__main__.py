@@ -1,4 +1,4 @@
-"""Scale, with simulated models: python benchmarks/scale [PART ...]. docs/design/performance.md has each part's method."""
+"""Scale, with simulated models: python benchmarks/scale [PART ...]. The methods are in docs/design/performance.md."""
 
 import argparse
 import os

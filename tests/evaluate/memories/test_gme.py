@@ -26,7 +26,9 @@ PHOTO = "<|vision_start|><|image_pad|><|vision_end|>"
 @pytest.mark.usefixtures("server")
 @pytest.mark.parametrize("name", ["murag", "universal-rag", "ngm", "augustus"])
 def test_a_memory_reaches_gme_with_its_own_prompt(name, tmp_path):
-    documented = yaml.safe_load(re.search("(?s)```yaml(.*?)```", (ROOT / "docs/reference/pixel-memories.md").read_text())[1])
+    documented = yaml.safe_load(
+        re.search("(?s)```yaml(.*?)```", (ROOT / "docs/reference/pixel-memories.md").read_text())[1]
+    )
     template, prompts = Template((ROOT / "examples/gme.jinja").read_text()), []
 
     def respond(body):

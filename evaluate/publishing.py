@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Sequence
-from io import BytesIO
 from typing import get_args
 
 from cueforge.evaluate.conditions import Details, percept_folders
@@ -36,13 +35,6 @@ def _percepts(store: Store, kept: Sequence[Setting], new: Collection[str]) -> It
             yield name, store.read(name if name in old else f"{WORK}/{name}")
 
 
-def _json_lines(answers: Sequence[Answer]) -> bytes:
-    buffer = BytesIO()  # `bytes.join` would hold every line twice
-    for answer in answers:
-        buffer.write(json.dumps(answer.model_dump(mode="json"), ensure_ascii=False).encode() + b"\n")
-    return buffer.getvalue()
-
-
 def publish(
     store: Store,
     result: Result,
@@ -60,7 +52,8 @@ def publish(
     """
 
     def files() -> Iterator[tuple[str, bytes]]:
-        yield ANSWERS, _json_lines(answers)
+        lines = (json.dumps(answer.model_dump(mode="json"), ensure_ascii=False) + "\n" for answer in answers)
+        yield ANSWERS, b"".join(map(str.encode, lines))
         yield RESULT, dump("result", result, RESULT)
         yield SPLIT_URL, split_url.encode()
         yield DETAILS, json.dumps(details).encode()

@@ -12,6 +12,7 @@ from cueforge.configs.loading import load_config
 from cueforge.models import audio
 from cueforge.models import protocols as p
 from cueforge.models.collage import draw
+from cueforge.models.piper_voices import REPOSITORY, Speakers, fetch_voices
 from cueforge.models.registry import in_process, prepare
 from cueforge.models.synth import LIBRARY, synthesise
 from cueforge.schemas.catalog import Place, Sound, Thing
@@ -123,7 +124,8 @@ def test_speech_is_transcribed_and_the_probe_hears_only_a_sound_that_is_there():
     assert [pick.name for pick in picks] == ["piano", *[None] * 5]
     picks = gather(models.hear, [p.HearRequest(audio=one) for one in media])
     assert [pick.name for pick in picks] == ["a piano", "rain", *[None] * 4]
-    every = [audio.mix(speech, synthesise(sound, 4, 7), -12) for sound in LIBRARY]
+    steady = Speakers(fetch_voices(REPOSITORY, None), 1).say(words, "john-106", steady=True)  # Piper has no seed
+    every = [audio.mix(steady, synthesise(sound, 4, 7), -12) for sound in LIBRARY]
     picks = gather(models.hear, [p.HearRequest(audio=p.Media.of(audio.encode(clip))) for clip in every])
     assert sum(pick.name != name for pick, (name, _) in zip(picks, LIBRARY.values(), strict=True)) <= 1
     tracks = [p.Media.of(audio.encode(synthesise(sound, 3, 7))) for sound in LIBRARY]

@@ -3,7 +3,6 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 EXTRAS ?= .venv-extras
 INSPECT ?= build/inspect
-PACKAGES := audit cli cluster configs evaluate factory formats models schemas viewer
 
 .PHONY: demo test test-extras faults lint schemas bench install
 
@@ -19,15 +18,13 @@ test-extras: $(EXTRAS)/.installed
 
 # Every fault, where `make test` takes a seeded few. It prints how many calls each case repeated.
 faults: install
-	CUEFORGE_ALL_FAULTS=1 $(BIN)/pytest tests/cluster/test_faults.py -rP
+	CUEFORGE_ALL_FAULTS=1 $(BIN)/pytest tests/cluster/on_ray/test_faults.py -rP
 
-# mypy cannot follow the package mapping in pyproject.toml, so it reads a folder of links.
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build/typed && mkdir -p build/typed/cueforge
-	for package in $(PACKAGES); do ln -s ../../../$$package build/typed/cueforge/$$package; done
-	cd build/typed && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p cueforge
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 schemas: install
 	$(BIN)/python -m cueforge.configs.write_schemas schemas/json

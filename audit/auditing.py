@@ -3,33 +3,33 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from cueforge.audit import reverification
-from cueforge.audit.answerers import SOLVERS, Answerers
-from cueforge.audit.cues import cue_evidence, cues_verified
-from cueforge.audit.drops import drops_by_kind, drops_by_value
-from cueforge.audit.duplicates import near_duplicates
-from cueforge.audit.leaks import leaks
-from cueforge.audit.media import media
+from cueforge.audit.checks import reverification
+from cueforge.audit.checks.cues import cue_evidence, cues_verified
+from cueforge.audit.checks.drops import drops_by_kind, drops_by_value
+from cueforge.audit.checks.duplicates import near_duplicates
+from cueforge.audit.checks.leaks import leaks
+from cueforge.audit.checks.media import media
+from cueforge.audit.checks.structure import refusal_groups, twins_alike
+from cueforge.audit.checks.threads import thread_keys
+from cueforge.audit.common.subjects import NO_CATALOG, read_catalog, read_subject
+from cueforge.audit.common.verdicts import corrected, faultless, overall, verdict
 from cueforge.audit.settings import Overrides, Settings, choose
-from cueforge.audit.solvers import at_chance, letter_balance, model_free, paired_without_media
-from cueforge.audit.structure import refusal_groups, twins_alike
-from cueforge.audit.subjects import NO_CATALOG, read_catalog, read_subject
-from cueforge.audit.threads import thread_keys
-from cueforge.audit.verdicts import corrected, faultless, overall, verdict
+from cueforge.audit.solvers.answerers import SOLVERS, Answerers
+from cueforge.audit.solvers.blind import at_chance, letter_balance, model_free, paired_without_media
 from cueforge.cluster.outputs import check_output, check_writable, claim
 from cueforge.cluster.progress import Log
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.loading import Source
 from cueforge.formats.opening import as_split, is_foreign
 from cueforge.models.registry import Ready, prepare
-from cueforge.schemas.audit import Audit, Check
 from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.card import write_card
 from cueforge.schemas.documents import InvalidData, suggest
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.io.store import Location, Store
+from cueforge.schemas.records.audit import Audit, Check
+from cueforge.schemas.records.manifest import ModelCard
 from cueforge.schemas.split import WORK, Split, load_split
-from cueforge.schemas.store import Location, Store
 from cueforge.schemas.validation import validate
 
 _KIND = "audit"

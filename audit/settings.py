@@ -8,8 +8,8 @@ from cueforge.configs.loading import Source, load_config
 from cueforge.configs.model import Config
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import CONFIG, read_document
-from cueforge.schemas.store import Store
 
 Overrides = Sequence[tuple[str, Any]]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from cueforge.evaluate.report import percent
-from cueforge.schemas.audit import Audit, Check
+from cueforge.evaluate.report.terminal import percent
+from cueforge.schemas.records.audit import Audit, Check
 
 _SHOWN = 5
 

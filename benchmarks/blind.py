@@ -9,12 +9,12 @@ from pathlib import Path
 from false_alarms import planned
 
 from cueforge.audit import audit
-from cueforge.audit.solvers import at_chance, letter_balance, model_free
-from cueforge.audit.verdicts import corrected
+from cueforge.audit.common.verdicts import corrected
+from cueforge.audit.solvers.blind import at_chance, letter_balance, model_free
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Roles
 from cueforge.factory import generate
-from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.planner import Planner
 
 FAKES = str(Path(__file__).parents[1] / "tests" / "support")

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from cueforge.evaluate.jackknife import Counts, difference_interval, share_interval
+from cueforge.evaluate.scoring.jackknife import Counts, difference_interval, share_interval
 
 ACCURACIES = [(0.25, 0.25), (0.5, 0.3), (0.8, 0.4), (0.95, 0.25), (0.95, 0.95)]  # explicit, implicit
 DEVIATIONS = [0, 0.5, 1]  # between users, in logits

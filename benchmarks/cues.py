@@ -10,12 +10,12 @@ from random import Random
 from typing import get_args
 
 from cueforge.configs.loading import load_config
-from cueforge.factory.catalogs import load_catalog
-from cueforge.factory.verification import find_edge, find_subject, lay_sound
-from cueforge.models import audio
+from cueforge.factory.catalog.loading import load_catalog
+from cueforge.factory.media.verification import find_edge, find_subject, lay_sound
+from cueforge.models.common import audio
 from cueforge.models.protocols import DrawRequest, HearRequest, Media, SpeakRequest
 from cueforge.models.registry import in_process, prepare
-from cueforge.schemas.catalog import Place
+from cueforge.schemas.records.catalog import Place
 
 SENTENCES = (
     "I overslept again and had to run for it.",

@@ -18,8 +18,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from cueforge.configs.loading import load_config
 from cueforge.evaluate import evaluate
 from cueforge.factory import generate
-from cueforge.models import engine
-from cueforge.models.int8 import quantize
+from cueforge.models.chat import engine
+from cueforge.models.chat.int8 import quantize
 from cueforge.models.protocols import ChatRequest
 from cueforge.models.registry import in_process, prepare
 

@@ -9,13 +9,13 @@ import zlib
 from collections import Counter
 from random import Random
 
-from cueforge.audit.solvers import at_chance, letter_balance, model_free
-from cueforge.audit.subjects import Item
-from cueforge.audit.verdicts import corrected
+from cueforge.audit.common.subjects import Item
+from cueforge.audit.common.verdicts import corrected
+from cueforge.audit.solvers.blind import at_chance, letter_balance, model_free
 from cueforge.configs.loading import load_config
-from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.planner import Planner
-from cueforge.factory.truth import arrange, draw_truths
+from cueforge.factory.planning.truth import arrange, draw_truths
 from cueforge.schemas import Key
 
 LETTERS = "ABCD"

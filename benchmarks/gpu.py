@@ -18,8 +18,8 @@ from time import perf_counter
 from cueforge.configs.loading import load_config
 from cueforge.models.protocols import ChatRequest, DrawRequest, Media, ModelError, Turn
 from cueforge.models.registry import in_process, prepare
-from cueforge.schemas.catalog import Thing
 from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.records.catalog import Thing
 
 ALONE, WAVES, QUESTIONS, PICTURES = 16, 8, 32, 8
 THINGS = ("kettle", "ladder", "mirror", "carpet", "lamp", "bookshelf", "suitcase", "clock", "blanket", "radio")

@@ -5,10 +5,10 @@ import sys
 from dataclasses import replace
 
 from cueforge.configs.loading import load_config
-from cueforge.factory.catalogs import load_catalog
-from cueforge.factory.judge import verdict
-from cueforge.factory.plan import Topic
+from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.planner import Planner
+from cueforge.factory.planning.plan import Topic
+from cueforge.factory.text.judge import verdict
 from cueforge.models.registry import in_process, prepare
 
 SECRETS = ("commute", "instrument", "sport", "neighbourhood", "craft", "calming-sound", "scarf")

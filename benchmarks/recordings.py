@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 
 from cueforge.configs.model import ModelSpec, Roles
-from cueforge.models import audio
+from cueforge.models.common import audio
 from cueforge.models.protocols import HearRequest, Media, SoundRequest, SpeakRequest
-from cueforge.models.recordings import read_folder, sound_id
 from cueforge.models.registry import in_process, prepare
-from cueforge.models.synth import LIBRARY, synthesise
-from cueforge.schemas.catalog import Sound
+from cueforge.models.sounds.recordings import read_folder, sound_id
+from cueforge.models.sounds.synth import LIBRARY, synthesise
+from cueforge.schemas.records.catalog import Sound
 
 # None is among the probe's training sentences.
 SENTENCES = (

@@ -6,11 +6,11 @@ from random import Random
 from typing import get_args
 
 from cueforge.configs.model import Roles
-from cueforge.factory.catalogs import load_catalog
-from cueforge.factory.verification import find_edge
+from cueforge.factory.catalog.loading import load_catalog
+from cueforge.factory.media.verification import find_edge
 from cueforge.models.protocols import DrawRequest, Picture
 from cueforge.models.registry import in_process, prepare
-from cueforge.schemas.catalog import Place
+from cueforge.schemas.records.catalog import Place
 
 
 async def main(pictures, size):

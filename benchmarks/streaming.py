@@ -15,7 +15,7 @@ SESSIONS, TURNS, WORDS = 50, 10, 160  # about as in longmemeval_s_cleaned.json
 OPEN = """
 import sys
 from cueforge.formats.opening import as_split
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 with as_split(sys.argv[1], Store(sys.argv[2])):
     pass
 """

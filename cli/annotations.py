@@ -6,8 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from cueforge.cli.json_lines import JsonLines
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import MANIFEST, PUBLIC
-from cueforge.schemas.store import Store
 from cueforge.schemas.validation import Validation
 
 # With these escaped, nothing in a file's name or text can end a command or start another.

@@ -8,8 +8,8 @@ from typing import Any
 from cueforge.configs.loading import load_config, parse_override
 from cueforge.configs.model import Config
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.result import Result
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.result import Result
 
 _FLAGS = {
     "users": "generate.users",
@@ -43,8 +43,8 @@ def _counts(counts: dict[str, int]) -> str:
 
 
 def _show(result: Result, run: Store) -> int:
-    from cueforge.evaluate.report import table
-    from cueforge.evaluate.runs import REPORT
+    from cueforge.evaluate.report.terminal import table
+    from cueforge.evaluate.runs.files import REPORT
 
     print(f"\n{table(result)}\n\nReport: {run.locate(REPORT)}")
     if incomplete := any(row.incomplete for row in result.rows):
@@ -77,7 +77,7 @@ def generate(arguments: Namespace) -> int:
 
 def audit(arguments: Namespace) -> int:
     from cueforge import audit as auditor
-    from cueforge.audit.answerers import SOLVERS
+    from cueforge.audit.solvers.answerers import SOLVERS
     from cueforge.audit.table import table
 
     found = auditor.audit(
@@ -104,9 +104,9 @@ def evaluate(arguments: Namespace) -> int:
 
 
 def report(arguments: Namespace) -> int:
-    from cueforge.evaluate.comparison import Comparison, check_place, compare, write_comparison
-    from cueforge.evaluate.report import differences_table
-    from cueforge.evaluate.runs import REPORT, is_read_only, rescore
+    from cueforge.evaluate.report.terminal import differences_table
+    from cueforge.evaluate.runs.comparison import Comparison, check_place, compare, write_comparison
+    from cueforge.evaluate.runs.files import REPORT, is_read_only, rescore
 
     def warn(text: str) -> None:
         print(f"cueforge: {text}", file=sys.stderr)

@@ -41,7 +41,7 @@ def import_(arguments: Namespace) -> int:
 
 def export(arguments: Namespace) -> int:
     from cueforge.formats.exporting import export_split
-    from cueforge.schemas.store import Store
+    from cueforge.schemas.io.store import Store
 
     for warning in export_split(arguments.split, arguments.out, arguments.format):
         print(f"warning: {warning}", file=sys.stderr)

@@ -3,21 +3,21 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from cueforge.cluster.fit import nodes_in_words
+from cueforge.cluster.on_ray.fit import nodes_in_words
 from cueforge.cluster.outputs import check_holds_only, check_output, check_writable
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config
 from cueforge.evaluate.checks import Contents, contents, open_split
-from cueforge.evaluate.earlier import check_replacement
 from cueforge.evaluate.evaluation import Evaluation
+from cueforge.evaluate.existing import check_replacement
 from cueforge.evaluate.running import check_run_folder, run_evaluation
-from cueforge.factory import users
+from cueforge.factory.assembly import users
 from cueforge.factory.generation import Generation
 from cueforge.models.registry import Ready, prepare
 from cueforge.schemas.errors import WouldReplace
-from cueforge.schemas.result import Result
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.result import Result
 from cueforge.schemas.split import CONFIG, MANIFEST
-from cueforge.schemas.store import Store
 from cueforge.schemas.validation import validate
 
 

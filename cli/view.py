@@ -46,10 +46,10 @@ def _collect(arguments: Namespace) -> None:
     from cueforge.cluster.outputs import claim
     from cueforge.evaluate.checks import open_split
     from cueforge.formats.opening import as_split
+    from cueforge.schemas.io.store import Store
     from cueforge.schemas.split import WORK
-    from cueforge.schemas.store import Store
-    from cueforge.viewer.collecting import Collector
-    from cueforge.viewer.study import STUDY, Folder
+    from cueforge.viewer.study.folder import STUDY, Folder
+    from cueforge.viewer.study.site import Collector
 
     store = Store(arguments.collect)
     with claim(store, "study", STUDY), as_split(arguments.path, store / f"{WORK}/imported", _warn) as native:
@@ -63,7 +63,7 @@ def _collect(arguments: Namespace) -> None:
 
 def view(arguments: Namespace) -> int:
     from cueforge.schemas.errors import UsageError
-    from cueforge.schemas.store import Store
+    from cueforge.schemas.io.store import Store
     from cueforge.viewer.opening import export, open_site
 
     if arguments.collect is not None:

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from cueforge.schemas.base import sha256
+from cueforge.schemas.io.store import PARTIAL, Store
 from cueforge.schemas.split import WORK
-from cueforge.schemas.store import PARTIAL, Store
 
 _FOLDER = f"{WORK}/journal-1"
 _FLUSH_SECONDS = 0.8

@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 from cueforge.schemas.base import Record
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.store import PARTIAL, Store
 from cueforge.schemas.split import WORK
-from cueforge.schemas.store import PARTIAL, Store
 
 _LEASES = f"{WORK}/leases"
 _LEASE_SECONDS = 90

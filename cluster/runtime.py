@@ -6,15 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 
-from cueforge.cluster.connection import connect
-from cueforge.cluster.fit import Resources
-from cueforge.cluster.layout import check_fit
+from cueforge.cluster.on_ray.connection import connect
+from cueforge.cluster.on_ray.fit import Resources
+from cueforge.cluster.on_ray.layout import check_fit
 from cueforge.cluster.progress import Log, Progress
 from cueforge.cluster.units import Outcome, Unit, finished
 from cueforge.configs.model import Cluster
 from cueforge.models.registry import Ready
+from cueforge.schemas.io.store import READERS, Store
 from cueforge.schemas.split import WORK
-from cueforge.schemas.store import READERS, Store
 
 
 class Runtime(ExitStack):
@@ -39,9 +39,9 @@ class Runtime(ExitStack):
         """Connect, check that every phase fits and every node sees this storage, and return each node's resources."""
         if self._checked is None:
             self.enter_context(connect(self._address, self.log))
-            from cueforge.cluster.nodes import Nodes
-            from cueforge.cluster.pools import Pools
-            from cueforge.cluster.watch import Watch
+            from cueforge.cluster.on_ray.nodes import Nodes
+            from cueforge.cluster.on_ray.pools import Pools
+            from cueforge.cluster.on_ray.watch import Watch
 
             self._watch = Watch()
             self._nodes = Nodes(self._watch, self.log)
@@ -80,8 +80,8 @@ class Runtime(ExitStack):
             self.connect(store / WORK, split)
             if gpus or models not in self._phases:
                 check_fit(models, self._nodes.usable, gpus)
-            from cueforge.cluster.crew import Crew
-            from cueforge.cluster.dispatch import Dispatcher
+            from cueforge.cluster.on_ray.dispatch import Dispatcher
+            from cueforge.cluster.on_ray.workers import Crew
 
             self._pools.use(models, used, grow=not gpus)
             for name in seal:

@@ -14,8 +14,8 @@ from pydantic import Field, JsonValue, ValidationError
 
 from cueforge.models.protocols import Models
 from cueforge.schemas.base import Record, fingerprint, sha256
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import WORK
-from cueforge.schemas.store import Store
 
 T = TypeVar("T")
 Tick = Callable[[str], None]

@@ -14,12 +14,12 @@ from cueforge.cluster.health import Signs, Subject
 from cueforge.cluster.journal import FULL, Journal
 from cueforge.cluster.units import VETTING, Outcome, Unit, commit
 from cueforge.cluster.whole_replies import WORTH_KEEPING
-from cueforge.models.prompt_cut import cut_prompt
+from cueforge.models.common.thinking import reply_without_thinking
+from cueforge.models.endpoints.truncation import cut_prompt
 from cueforge.models.protocols import REPLIES, ChatReply, ChatRequest, ModelError, Models
-from cueforge.models.thinking import reply_without_thinking
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.errors import CueforgeError
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 MADE, REPLAYED, FAILED = "model calls made", "replayed from the journal", "calls failed"
 

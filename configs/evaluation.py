@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import Field, JsonValue
 
 from cueforge.schemas.base import Positive, Record, Text
-from cueforge.schemas.result import Audio, Captions, Evidence, IndexKind, Side, Without
+from cueforge.schemas.records.result import Audio, Captions, Evidence, IndexKind, Side, Without
 
 T = TypeVar("T")
 Several = Annotated[tuple[T, ...], Field(min_length=1)]

@@ -1,6 +1,6 @@
 """The evaluator: perceive, write a memory, recall, answer, score."""
 
-from cueforge.evaluate.memory import Attachment, Entry, Memory
+from cueforge.evaluate.common.memory import Attachment, Entry, Memory
 from cueforge.evaluate.running import evaluate
 
 __all__ = ["Attachment", "Entry", "Memory", "evaluate"]

@@ -4,19 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.grid import memory_roles, removed
-from cueforge.evaluate.history import pictures_of, sent_in
-from cueforge.evaluate.perception import Perception, has_words
-from cueforge.evaluate.plugins import Plugin
-from cueforge.evaluate.rules import scoring_of
-from cueforge.evaluate.sampling import askable
-from cueforge.models.synth import LIBRARY
+from cueforge.evaluate.answering.history import pictures_of, sent_in
+from cueforge.evaluate.perception.percepts import Perception, has_words
+from cueforge.evaluate.planning.grid import memory_roles, removed
+from cueforge.evaluate.planning.sampling import askable
+from cueforge.evaluate.plugins.lookup import Plugin
+from cueforge.evaluate.scoring.rules import scoring_of
+from cueforge.models.sounds.synth import LIBRARY
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.history import Modality
-from cueforge.schemas.result import Scoring, Setting
+from cueforge.schemas.io.store import Location
+from cueforge.schemas.records.answer import Scoring
+from cueforge.schemas.records.history import Modality
+from cueforge.schemas.records.result import Setting
 from cueforge.schemas.split import Split, load_split
-from cueforge.schemas.store import Location
 from cueforge.schemas.validation import validate
 
 

@@ -7,13 +7,13 @@ from typing import Any
 from cueforge.configs.evaluation import Evaluate, Grid
 from cueforge.configs.secrets import HIDDEN, evaluation_without_secrets
 from cueforge.evaluate.evaluation import Evaluation
-from cueforge.evaluate.grid import memory_roles, removed
 from cueforge.evaluate.memories import BASELINES, ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED
-from cueforge.evaluate.perception import Perception
+from cueforge.evaluate.perception.percepts import Perception
+from cueforge.evaluate.planning.grid import memory_roles, removed
 from cueforge.schemas.base import fingerprint
-from cueforge.schemas.history import Modality
-from cueforge.schemas.manifest import ModelCard
-from cueforge.schemas.result import Head, Origin, Setting
+from cueforge.schemas.records.history import Modality
+from cueforge.schemas.records.manifest import ModelCard
+from cueforge.schemas.records.result import Head, Origin, Setting
 
 Conditions = dict[tuple[str, ...], Any]
 """The values that affect a row's scores, by their path in the config."""

@@ -8,23 +8,24 @@ from typing import Any, cast
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config, Roles
 from cueforge.evaluate import notes
+from cueforge.evaluate.answering.jobs import Answering
 from cueforge.evaluate.checks import Contents, check_grid, roles_needed
-from cueforge.evaluate.grid import memories_of, plugins_of, settings_of
-from cueforge.evaluate.jobs import Answering
 from cueforge.evaluate.levels import knows_the_sounds, levels_for
-from cueforge.evaluate.rules import RULES, scoring_of
-from cueforge.evaluate.runs import ANSWERS, parse_answers
-from cueforge.evaluate.sampling import Asked, families
-from cueforge.evaluate.work import Planner
+from cueforge.evaluate.planning.grid import memories_of, plugins_of, settings_of
+from cueforge.evaluate.planning.sampling import Asked, families
+from cueforge.evaluate.runs.files import ANSWERS, parse_answers
+from cueforge.evaluate.scoring.rules import RULES, scoring_of
+from cueforge.evaluate.units import Planner
+from cueforge.models.common.tokens import ESTIMATE, Tokenizer
+from cueforge.models.encoders.sentence import default_name
 from cueforge.models.registry import prepare
-from cueforge.models.sentence import default_name
-from cueforge.models.tokens import ESTIMATE, Tokenizer
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.history import Modality
-from cueforge.schemas.result import Answer, Cost, Setting, Setup, Tally
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.answer import Answer, Cost
+from cueforge.schemas.records.history import Modality
+from cueforge.schemas.records.result import Setting, Setup, Tally
 from cueforge.schemas.split import Split
-from cueforge.schemas.store import Store
 
 
 @dataclass

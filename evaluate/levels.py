@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from cueforge.configs.evaluation import Evaluate, Grid
 from cueforge.evaluate.checks import Contents
-from cueforge.evaluate.perception import Perception
-from cueforge.models import recordings
+from cueforge.evaluate.perception.percepts import Perception
 from cueforge.models.registry import Ready
-from cueforge.schemas.history import Modality
+from cueforge.models.sounds import recordings
+from cueforge.schemas.records.history import Modality
 
 _KEYS: dict[Modality, str] = {"image": "captions", "audio": "audio"}
 

@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from cueforge.configs.evaluation import Evaluate
+from cueforge.evaluate.answering.refused_entries import LEFT_OUT
 from cueforge.evaluate.checks import Contents
-from cueforge.evaluate.grid import memory_roles, removed
 from cueforge.evaluate.memories import LEDGER, ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED, WORDS_ONLY
-from cueforge.evaluate.oracle import untrue_media
-from cueforge.evaluate.plugins import Plugin
-from cueforge.evaluate.refused_entries import LEFT_OUT
-from cueforge.evaluate.sampling import Asked, askable
+from cueforge.evaluate.perception.oracle import untrue_media
+from cueforge.evaluate.planning.grid import memory_roles, removed
+from cueforge.evaluate.planning.sampling import Asked, askable
+from cueforge.evaluate.plugins.lookup import Plugin
 from cueforge.models.registry import Ready
-from cueforge.schemas.history import Modality
-from cueforge.schemas.manifest import ModelCard
-from cueforge.schemas.result import Answer, Setting, Setup
+from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.history import Modality
+from cueforge.schemas.records.manifest import ModelCard
+from cueforge.schemas.records.result import Setting, Setup
 from cueforge.schemas.split import IMPORTED, Split
 
 NAME_A_HEARER = "set models.hear to a model that can name any sound, such as an endpoint that takes audio"

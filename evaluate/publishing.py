@@ -6,16 +6,17 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import get_args
 
 from cueforge.evaluate.conditions import Details, percept_folders
-from cueforge.evaluate.earlier import DETAILS
-from cueforge.evaluate.perception import PERCEPTS
-from cueforge.evaluate.report_files import write_report
-from cueforge.evaluate.runs import ANSWERS, REPORT, RESULT, SPLIT_URL, report_files
-from cueforge.evaluate.staging import clear_stage, stage, staged
-from cueforge.evaluate.table_files import TABLE_FILES
+from cueforge.evaluate.existing import DETAILS
+from cueforge.evaluate.perception.percepts import PERCEPTS
+from cueforge.evaluate.report.files import write_report
+from cueforge.evaluate.report.table_files import TABLE_FILES
+from cueforge.evaluate.runs.files import ANSWERS, REPORT, RESULT, SPLIT_URL, report_files
+from cueforge.evaluate.runs.staging import clear_stage, stage, staged
 from cueforge.schemas.documents import dump
-from cueforge.schemas.result import Answer, Audio, Captions, Result, Setting
+from cueforge.schemas.io.store import PARTIAL, Store
+from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.result import Audio, Captions, Result, Setting
 from cueforge.schemas.split import WORK
-from cueforge.schemas.store import PARTIAL, Store
 
 _PERCEPT_FILE = re.compile(
     rf"percepts/({'|'.join(get_args(Captions))})-({'|'.join(get_args(Audio))}|options)/[A-Za-z0-9_-]+\.json"

@@ -10,22 +10,22 @@ from cueforge.cluster.runtime import Runtime
 from cueforge.configs.loading import Source, load_config
 from cueforge.configs.secrets import evaluation_without_secrets
 from cueforge.evaluate import notes
+from cueforge.evaluate.answering.jobs import work_key
 from cueforge.evaluate.checks import contents, open_split
 from cueforge.evaluate.conditions import details_of, joint_config, key_of, origin_of, percept_folders
-from cueforge.evaluate.earlier import Earlier, check_replacement
 from cueforge.evaluate.evaluation import Answered, Evaluation
-from cueforge.evaluate.jobs import work_key
-from cueforge.evaluate.joining import Joined, join, lost_to_errors
-from cueforge.evaluate.key_checks import IMPORTS
+from cueforge.evaluate.existing import Earlier, check_replacement
+from cueforge.evaluate.merging import Joined, join, lost_to_errors
+from cueforge.evaluate.planning.sampling import Asked, draw
 from cueforge.evaluate.publishing import publish, put_in_place
-from cueforge.evaluate.runs import RESULT, SPLIT_URL, is_run, not_written, read_result, scored, version_of
-from cueforge.evaluate.sampling import Asked, draw
+from cueforge.evaluate.runs.files import RESULT, SPLIT_URL, is_run, not_written, read_result, scored, version_of
+from cueforge.evaluate.runs.key_checks import IMPORTS
 from cueforge.formats.opening import as_split
 from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.errors import CueforgeError, WouldReplace
-from cueforge.schemas.result import Head, Result, Setting, Setup
+from cueforge.schemas.io.store import Location, Store
+from cueforge.schemas.records.result import Head, Result, Setting, Setup
 from cueforge.schemas.split import MANIFEST, WORK, Split
-from cueforge.schemas.store import Location, Store
 
 
 def evaluate(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from cueforge.schemas.catalog import Catalog
+from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.split import UserFiles
 
 _REFUSAL = "answer_refusal"

@@ -9,18 +9,18 @@ from typing import Any
 from cueforge.cluster.units import Outcome, markers
 from cueforge.configs.model import Config
 from cueforge.configs.secrets import without_secrets
-from cueforge.factory import users
-from cueforge.factory.plan import Plan
-from cueforge.factory.seeds import is_dev_seed, new_seed, seed_of_part
+from cueforge.factory.assembly import users
+from cueforge.factory.common.seeds import is_dev_seed, new_seed, seed_of_part
+from cueforge.factory.planning.plan import Plan
 from cueforge.schemas.base import Record, fingerprint, sha256
-from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.documents import InvalidData, parse
 from cueforge.schemas.errors import UsageError, WouldReplace
-from cueforge.schemas.gold import Gold, Profile
-from cueforge.schemas.manifest import Manifest, ModelCard
-from cueforge.schemas.persona import Persona
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.catalog import Catalog
+from cueforge.schemas.records.gold import Gold, Profile
+from cueforge.schemas.records.manifest import Manifest, ModelCard
+from cueforge.schemas.records.persona import Persona
 from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, USER_FILES, WORK, read_document, read_manifest
-from cueforge.schemas.store import Store
 
 USER_UNITS = "user"
 _JOURNAL = f"{WORK}/journal-1"

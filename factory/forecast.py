@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cueforge.configs.model import Config, Generate
-from cueforge.factory.catalogs import load_catalog
-from cueforge.factory.fillers import filler_sessions
-from cueforge.factory.length import picture_tokens
-from cueforge.factory.people import load_personas
-from cueforge.factory.plan import Plan, SessionPlan
+from cueforge.factory.assembly.length import picture_tokens
+from cueforge.factory.catalog.loading import load_catalog
+from cueforge.factory.common.seeds import seed_of_part
+from cueforge.factory.media.screening import central, rendered
 from cueforge.factory.planner import Planner
-from cueforge.factory.screening import central, rendered
-from cueforge.factory.seeds import seed_of_part
-from cueforge.factory.truth import Truth, draw_truths
-from cueforge.models.scenery import HEIGHT, WIDTH
+from cueforge.factory.planning.fillers import filler_sessions
+from cueforge.factory.planning.people import load_personas
+from cueforge.factory.planning.plan import Plan, SessionPlan
+from cueforge.factory.planning.truth import Truth, draw_truths
+from cueforge.models.images.scenery import HEIGHT, WIDTH
 
 _CAVEAT = (
     "Calls are first attempts. A failed check adds more, and identical requests are made once. A photo from a "

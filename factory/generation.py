@@ -10,27 +10,29 @@ from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Outcome, Unit, code_revision, intact, markers
 from cueforge.configs.loading import Source, load_config
 from cueforge.configs.model import Config
-from cueforge.factory import extension, screening, users
-from cueforge.factory.catalogs import assets, load_catalog
+from cueforge.factory.assembly import users
+from cueforge.factory.assembly.users import Summary, UserJob
+from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.loading import assets, load_catalog
 from cueforge.factory.drops import excess_losses, losses_by_kind
 from cueforge.factory.existing import USER_UNITS, Existing, Inputs, would_replace
-from cueforge.factory.language import tongue
 from cueforge.factory.manifests import extended, manifest_of
-from cueforge.factory.parts import lacking_pictures, without_pictures
-from cueforge.factory.people import load_personas
-from cueforge.factory.plan import Plan
+from cueforge.factory.media import screening
 from cueforge.factory.planner import Planner
-from cueforge.factory.users import Summary, UserJob
+from cueforge.factory.planning.parts import lacking_pictures, without_pictures
+from cueforge.factory.planning.people import load_personas
+from cueforge.factory.planning.plan import Plan
+from cueforge.factory.text import extension
+from cueforge.models.common.tokens import Tokenizer
 from cueforge.models.registry import Ready, prepare
-from cueforge.models.tokens import Tokenizer
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.card import write_card
-from cueforge.schemas.catalog import Trait
 from cueforge.schemas.documents import dump
 from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.manifest import Manifest
+from cueforge.schemas.io.store import Location, Store
+from cueforge.schemas.records.catalog import Trait
+from cueforge.schemas.records.manifest import Manifest
 from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, USER_FILES, Split, load_split, split_of
-from cueforge.schemas.store import Location, Store
 from cueforge.schemas.validation import validate
 
 _OUR_FILES = re.compile(

@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from cueforge.configs.model import Generate
-from cueforge.factory.length import IMAGE_TOKENS
-from cueforge.factory.users import Summary
-from cueforge.models import folders
+from cueforge.factory.assembly.length import IMAGE_TOKENS
+from cueforge.factory.assembly.users import Summary
+from cueforge.models.common import folders
+from cueforge.models.common.tokens import ESTIMATE, Tokenizer
 from cueforge.models.registry import Ready
-from cueforge.models.tokens import ESTIMATE, Tokenizer
 from cueforge.schemas.base import FORMAT_VERSION, release
-from cueforge.schemas.manifest import Length, Manifest
+from cueforge.schemas.records.manifest import Length, Manifest
 
 _COUNTS = ("dropped_sessions", "dropped_questions", "dropped_bios", "remade")
 

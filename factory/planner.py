@@ -6,24 +6,24 @@ from dataclasses import replace
 from functools import partial
 
 from cueforge.configs.model import Generate
-from cueforge.factory import refusals
-from cueforge.factory.casting import Casting, Role, Territory
-from cueforge.factory.catalogs import all_words
-from cueforge.factory.fillers import plan_fillers
-from cueforge.factory.language import tongue
-from cueforge.factory.parts import catalog_of, voices_of
-from cueforge.factory.people import Names, draw_person, own_words
-from cueforge.factory.plan import OVERCLAIM, Plan, QuestionPlan, Topic
-from cueforge.factory.questions import plan_questions
-from cueforge.factory.said_threads import SaidThreads
-from cueforge.factory.schedule import Schedule
-from cueforge.factory.seeds import stream
-from cueforge.factory.shown_threads import ShownThreads
-from cueforge.factory.spots import Spots
+from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.loading import all_words
+from cueforge.factory.common.seeds import stream
+from cueforge.factory.planning.fillers import plan_fillers
+from cueforge.factory.planning.parts import catalog_of, voices_of
+from cueforge.factory.planning.people import Names, draw_person, own_words
+from cueforge.factory.planning.plan import OVERCLAIM, Plan, QuestionPlan, Topic
+from cueforge.factory.planning.questions import plan_questions
+from cueforge.factory.planning.remarks import Spots
+from cueforge.factory.planning.schedule import Schedule
+from cueforge.factory.planning.trait_selection import Casting, Role, Territory
+from cueforge.factory.tasks import refusals
+from cueforge.factory.tasks.said_threads import SaidThreads
+from cueforge.factory.tasks.shown_threads import ShownThreads
 from cueforge.models.backend import Voice
-from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.persona import Persona
+from cueforge.schemas.records.catalog import Catalog
+from cueforge.schemas.records.persona import Persona
 from cueforge.schemas.words import Words
 
 ANY_VOICES = tuple(Voice(id=name, gender="", languages=("en", "zh")) for name in "ab")

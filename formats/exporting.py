@@ -8,8 +8,8 @@ from cueforge.formats.opening import as_split
 from cueforge.formats.output import publish
 from cueforge.schemas.documents import InvalidData, suggest
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.split import Split, load_split
-from cueforge.schemas.store import Location, Store
 from cueforge.schemas.validation import validate
 
 # The writers, by --format name. Each takes the split and a warning callback, and yields the files.

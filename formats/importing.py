@@ -8,21 +8,23 @@ from typing import Protocol
 
 from pydantic_core import to_jsonable_python
 
-from cueforge.formats import CUE_MEM, LONGMEMEVAL, MEMLENS, haystack, locomo, mem_gallery, stream, visualmem
+from cueforge.formats import CUE_MEM, LONGMEMEVAL, MEMLENS
+from cueforge.formats.common import stream
+from cueforge.formats.common.reading import Place, Reading
 from cueforge.formats.cue_mem import reader as cue_mem
 from cueforge.formats.output import publish
-from cueforge.formats.reading import Place, Reading
-from cueforge.formats.sibling import Sibling
-from cueforge.formats.subset import read_subset
+from cueforge.formats.siblings import haystack, locomo, mem_gallery, visualmem
+from cueforge.formats.siblings.reader import Sibling
+from cueforge.formats.siblings.subset import read_subset
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release, sha256
 from cueforge.schemas.card import CARD, write_card
 from cueforge.schemas.documents import Fault, InvalidData, dump, suggest
 from cueforge.schemas.errors import CueforgeError, Refused, UsageError
-from cueforge.schemas.manifest import Manifest
-from cueforge.schemas.media import check
+from cueforge.schemas.io.media import check
+from cueforge.schemas.io.store import Location, Store
+from cueforge.schemas.records.manifest import Manifest
 from cueforge.schemas.references import UserChecks
 from cueforge.schemas.split import IMPORTED, MANIFEST, PUBLIC, USER_FILES
-from cueforge.schemas.store import Location, Store
 
 
 class Reader(Protocol):

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 from cueforge.formats import importing
 from cueforge.schemas.documents import InvalidData
-from cueforge.schemas.manifest import Counts
+from cueforge.schemas.io.store import Location, Store
+from cueforge.schemas.records.manifest import Counts
 from cueforge.schemas.split import MANIFEST
-from cueforge.schemas.store import Location, Store
 from cueforge.schemas.validation import Validation, validate
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cueforge.schemas.base import sha256
 from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.store import PARTIAL, Store
+from cueforge.schemas.io.store import PARTIAL, Store
 
 # A function that yields the same file names and contents on every call. The file that makes the folder readable, such
 # as the manifest, comes last.

@@ -7,9 +7,9 @@ from typing import Any
 import yaml
 from pydantic_core import to_jsonable_python
 
-from cueforge.formats.reading import User
+from cueforge.formats.common.reading import User
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import PUBLIC, Split
-from cueforge.schemas.store import Store
 
 Row = dict[str, Any]
 _TABLES = {

@@ -22,8 +22,8 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models.protocols import ModelError, Unavailable
 from cueforge.schemas.base import Language, Record, sha256
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.history import Modality
-from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.records.history import Modality
+from cueforge.schemas.records.manifest import ModelCard
 
 Ticket = asyncio.Future[Any]
 Gender = Literal["female", "male", "unknown"]

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 from pydantic import ConfigDict, Field, JsonValue
 
 from cueforge.schemas.base import Language, Record, sha256
-from cueforge.schemas.catalog import Place, Sound, Thing
 from cueforge.schemas.errors import CueforgeError
-from cueforge.schemas.gold import Box
-from cueforge.schemas.history import Modality
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.catalog import Place, Sound, Thing
+from cueforge.schemas.records.gold import Box
+from cueforge.schemas.records.history import Modality
 
 
 class ModelError(CueforgeError):

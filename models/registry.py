@@ -9,32 +9,32 @@ from pydantic import ValidationError
 
 from cueforge.configs.model import ModelSpec, Roles
 from cueforge.models.backend import Backend, Prepared
+from cueforge.models.common.thinking import reply_without_thinking
 from cueforge.models.protocols import Models
-from cueforge.models.thinking import reply_without_thinking
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
 
 _BACKENDS = {
-    "clap": "cueforge.models.clap:Clap",
-    "collage": "cueforge.models.collage:Collage",
-    "coqui": "cueforge.models.coqui:Coqui",
-    "cross-encoder": "cueforge.models.cross_encoder:CrossEncoder",
-    "diffusers": "cueforge.models.diffusion_photos:DiffusionPhotos",
-    "diffusers-audio": "cueforge.models.diffusion_sounds:DiffusionSounds",
-    "gemini": "cueforge.models.gemini:Gemini",
-    "imagebind": "cueforge.models.imagebind:ImageBind",
-    "joint": "cueforge.models.joint:Joint",
-    "openai": "cueforge.models.openai_api:OpenAI",
-    "piper": "cueforge.models.piper_voices:Piper",
-    "recordings": "cueforge.models.recordings:Recordings",
-    "sentence": "cueforge.models.sentence:SentenceEncoder",
-    "siglip": "cueforge.models.siglip:Siglip",
-    "synth": "cueforge.models.synth:Synth",
-    "transformers": "cueforge.models.transformers_chat:TransformersChat",
-    "vision": "cueforge.models.vision:VisionChat",
-    "vllm": "cueforge.models.vllm_chat:VllmChat",
-    "whisper": "cueforge.models.whisper:Whisper",
+    "clap": "cueforge.models.sounds.clap:Clap",
+    "collage": "cueforge.models.images.collage:Collage",
+    "coqui": "cueforge.models.speech.coqui:Coqui",
+    "cross-encoder": "cueforge.models.encoders.cross_encoder:CrossEncoder",
+    "diffusers": "cueforge.models.images.diffusion_photos:DiffusionPhotos",
+    "diffusers-audio": "cueforge.models.sounds.diffusion_sounds:DiffusionSounds",
+    "gemini": "cueforge.models.endpoints.gemini:Gemini",
+    "imagebind": "cueforge.models.encoders.imagebind:ImageBind",
+    "joint": "cueforge.models.encoders.joint:Joint",
+    "openai": "cueforge.models.endpoints.openai_api:OpenAI",
+    "piper": "cueforge.models.speech.piper_voices:Piper",
+    "recordings": "cueforge.models.sounds.recordings:Recordings",
+    "sentence": "cueforge.models.encoders.sentence:SentenceEncoder",
+    "siglip": "cueforge.models.encoders.siglip:Siglip",
+    "synth": "cueforge.models.sounds.synth:Synth",
+    "transformers": "cueforge.models.chat.transformers_chat:TransformersChat",
+    "vision": "cueforge.models.chat.vision:VisionChat",
+    "vllm": "cueforge.models.chat.vllm_chat:VllmChat",
+    "whisper": "cueforge.models.speech.whisper:Whisper",
 }
 
 

@@ -1,11 +1,12 @@
 """JSON Schemas, typed records, and reading and validating a split."""
 
-from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.errors import CueforgeError
-from cueforge.schemas.gold import Event, Gold, Key, Profile
-from cueforge.schemas.history import Medium, Message, Option, Question, Round, Session
-from cueforge.schemas.manifest import Manifest
-from cueforge.schemas.result import Answer, Result
+from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.catalog import Catalog
+from cueforge.schemas.records.gold import Event, Gold, Key, Profile
+from cueforge.schemas.records.history import Medium, Message, Option, Question, Round, Session
+from cueforge.schemas.records.manifest import Manifest
+from cueforge.schemas.records.result import Result
 from cueforge.schemas.split import load_split
 from cueforge.schemas.validation import validate
 

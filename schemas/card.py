@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from cueforge.schemas.audit import AUDIT, Audit
 from cueforge.schemas.base import is_guessable
 from cueforge.schemas.documents import InvalidData, dump, parse
-from cueforge.schemas.manifest import Manifest, ModelCard
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.audit import AUDIT, Audit
+from cueforge.schemas.records.manifest import Manifest, ModelCard
 from cueforge.schemas.split import CONFIG, read_document, split_of
-from cueforge.schemas.store import Store
 
 CARD = "README.md"
 _MARK = "<!-- Cueforge rewrites this file while this line is its first. -->"

@@ -14,19 +14,20 @@ from pydantic import TypeAdapter
 from pydantic import ValidationError as RecordError
 from pydantic_core import to_jsonable_python
 
-from cueforge.schemas.audit import Audit
 from cueforge.schemas.base import Record
-from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.errors import CueforgeError, Refused
-from cueforge.schemas.gold import Event, Gold, Profile
-from cueforge.schemas.history import Medium, Question, Session
+from cueforge.schemas.io.store import read_local
+from cueforge.schemas.io.syntax import json_of, text_of, yaml_of
 from cueforge.schemas.limits import DOCUMENT, WRITTEN, Bounds
-from cueforge.schemas.manifest import Manifest
-from cueforge.schemas.persona import Persona
-from cueforge.schemas.result import Answer, Result
-from cueforge.schemas.store import read_local
-from cueforge.schemas.study import Study, Submission
-from cueforge.schemas.syntax import json_of, text_of, yaml_of
+from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.audit import Audit
+from cueforge.schemas.records.catalog import Catalog
+from cueforge.schemas.records.gold import Event, Gold, Profile
+from cueforge.schemas.records.history import Medium, Question, Session
+from cueforge.schemas.records.manifest import Manifest
+from cueforge.schemas.records.persona import Persona
+from cueforge.schemas.records.result import Result
+from cueforge.schemas.records.study import Study, Submission
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any, cast
 
 from cueforge.schemas.base import fingerprint, sha256
-from cueforge.schemas.catalog import Catalog
 from cueforge.schemas.documents import Fault, InvalidData, naming, parse, read_json
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.gold import Event, Gold, Profile, Track
-from cueforge.schemas.history import Medium, Question, Session
+from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.limits import WRITTEN
-from cueforge.schemas.manifest import Counts, Manifest, version_fault
-from cueforge.schemas.store import Location, Store
+from cueforge.schemas.records.catalog import Catalog
+from cueforge.schemas.records.gold import Event, Gold, Profile, Track
+from cueforge.schemas.records.history import Medium, Question, Session
+from cueforge.schemas.records.manifest import Counts, Manifest, version_fault
 
 MANIFEST = "manifest.json"
 CATALOG = "gold/catalog.json"

@@ -10,12 +10,12 @@ from typing import Any
 from cueforge.schemas.base import Record, sha256
 from cueforge.schemas.documents import Fault, InvalidData, parse
 from cueforge.schemas.errors import Refused
+from cueforge.schemas.io.media import check
+from cueforge.schemas.io.store import READERS, Location, Store
 from cueforge.schemas.limits import MEDIUM_SIZE
-from cueforge.schemas.manifest import Counts
-from cueforge.schemas.media import check
+from cueforge.schemas.records.manifest import Counts
 from cueforge.schemas.references import UserChecks, children, fields, placed, repeats
 from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, PUBLIC, USER_FILES, read_document, read_manifest
-from cueforge.schemas.store import READERS, Location, Store
 
 
 class Validation(Record):

@@ -9,7 +9,7 @@ from fakes import fake_config
 from hypothesis import settings
 from running import cueforge, save
 
-from cueforge.cluster.connection import connect
+from cueforge.cluster.on_ray.connection import connect
 from cueforge.cluster.progress import Log
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)

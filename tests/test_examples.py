@@ -16,8 +16,8 @@ from running import ROOT, cueforge, read, save
 from cueforge.cli.main import main
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Roles
-from cueforge.factory.catalogs import assets, load_catalog
-from cueforge.models.collage import Collage
+from cueforge.factory.catalog.loading import assets, load_catalog
+from cueforge.models.images.collage import Collage
 from cueforge.models.protocols import EmbedRequest
 from cueforge.models.registry import in_process, prepare
 from cueforge.schemas.errors import UsageError

@@ -17,13 +17,13 @@ from published import CLIP, FILE, HAYSTACK, PHOTO, data_set, longmemeval, png, p
 from pyarrow import parquet
 from running import ROOT
 
-from cueforge.formats import stream
+from cueforge.formats.common import stream
 from cueforge.formats.importing import import_split
 from cueforge.formats.opening import validate_any
 from cueforge.schemas import limits, load_split, validate
 from cueforge.schemas.base import sha256
 from cueforge.schemas.errors import Refused
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 # Each line of the input is a reader and a path. It may take 400 MB beyond what its imports took.
 CAPPED = """
@@ -31,11 +31,11 @@ import json, resource, sys
 import psutil, soundfile, PIL.Image
 from cueforge.configs.loading import load_config as config
 from cueforge.configs.model import Generate
-from cueforge.factory.catalogs import load_catalog as catalog
-from cueforge.factory.people import load_personas
+from cueforge.factory.catalog.loading import load_catalog as catalog
+from cueforge.factory.planning.people import load_personas
 from cueforge.formats.importing import import_split
-from cueforge.models import cutouts as own
-from cueforge.models.recordings import read_folder as recordings
+from cueforge.models.images import cutouts as own
+from cueforge.models.sounds.recordings import read_folder as recordings
 from cueforge.schemas.errors import CueforgeError
 
 def personas(path): load_personas(Generate(personas=path))

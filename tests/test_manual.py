@@ -19,10 +19,10 @@ from cueforge.cli.commands import _config
 from cueforge.cli.main import _parser, main
 from cueforge.configs.loading import load_config, parse_override, presets
 from cueforge.configs.model import ModelSpec, Roles
-from cueforge.evaluate.grid import plugins_of
+from cueforge.evaluate.planning.grid import plugins_of
 from cueforge.formats import NAMES
+from cueforge.models.common.weights import _LICENCES
 from cueforge.models.registry import _BACKENDS, backend_class
-from cueforge.models.weights import _LICENCES
 from cueforge.schemas.errors import UsageError
 
 PLACEHOLDERS = {"CONFIG": "demo", "N": "1", "S": "1", "URL": "http://127.0.0.1:8000/v1"}

@@ -12,9 +12,9 @@ from running import ROOT, cueforge, edit, read
 from viewing import browsing, collecting, fill
 
 from cueforge.evaluate import evaluate
-from cueforge.evaluate.runs import read_run
+from cueforge.evaluate.runs.files import read_run
 from cueforge.schemas import load_split, validate
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 
 @pytest.fixture(params=sorted((ROOT / "tests/stored").iterdir()), ids=lambda folder: folder.name)

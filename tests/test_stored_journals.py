@@ -14,7 +14,7 @@ from running import ROOT, read
 
 from cueforge.cli.main import main
 from cueforge.configs.model import ModelSpec, Roles
-from cueforge.models import openai_api
+from cueforge.models.endpoints import openai_api
 from cueforge.models.registry import backend_class, prepare
 
 JOURNALS = ROOT / "tests/stored/format-1/journals"
@@ -66,7 +66,7 @@ def test_an_endpoint_keeps_its_identity(monkeypatch):
 
 @pytest.mark.parametrize(("declared", "kept"), [("version = '1'", True), ("pass", False)])
 def test_a_comment_changes_only_a_backend_that_declares_no_version(tmp_path, monkeypatch, declared, kept):
-    source = f"from cueforge.models.synth import Synth\nclass Own(Synth):\n    {declared}\n"
+    source = f"from cueforge.models.sounds.synth import Synth\nclass Own(Synth):\n    {declared}\n"
     (tmp_path / "own_backend.py").write_text(source)
     monkeypatch.syspath_prepend(tmp_path)
     sys.modules.pop("own_backend", None)

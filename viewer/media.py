@@ -5,10 +5,10 @@ from pathlib import Path, PurePosixPath
 
 from PIL import Image
 
-from cueforge.models import audio, photos
-from cueforge.schemas.history import Modality
+from cueforge.models.common import audio, photos
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.history import Modality
 from cueforge.schemas.split import PUBLIC
-from cueforge.schemas.store import Store
 from cueforge.viewer.server import Response
 
 # The file types that are served unchanged. None of them can hold code that a browser would run.

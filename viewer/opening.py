@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from cueforge.evaluate.key_checks import as_evaluated
-from cueforge.evaluate.runs import RESULT, SPLIT_URL, is_run, open_run, read_result
+from cueforge.evaluate.runs.files import RESULT, SPLIT_URL, is_run, open_run, read_result
+from cueforge.evaluate.runs.key_checks import as_evaluated
 from cueforge.formats.opening import as_split
 from cueforge.formats.output import publish
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import MANIFEST, load_split
-from cueforge.schemas.store import Store
-from cueforge.viewer.run_site import RunSite
+from cueforge.viewer.browse.run_site import RunSite
+from cueforge.viewer.browse.split_site import SplitSite
 from cueforge.viewer.server import Request
-from cueforge.viewer.split_site import SplitSite
-from cueforge.viewer.study import STUDY
+from cueforge.viewer.study.folder import STUDY
 
 Site = SplitSite | RunSite
 Warn = Callable[[str], object]

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from importlib.resources import files
 
-from cueforge.evaluate.page import environment
-from cueforge.schemas.gold import MediumTruth
-from cueforge.schemas.history import Modality
+from cueforge.evaluate.report.page import environment
+from cueforge.schemas.records.gold import MediumTruth
+from cueforge.schemas.records.history import Modality
 from cueforge.viewer.server import Response
 
 SCRIPT = "text/javascript; charset=utf-8"
 _STYLE = "text/css; charset=utf-8"
 STATIC = {
-    "static/report.css": ("cueforge.evaluate", _STYLE),
+    "static/report.css": ("cueforge.evaluate.report", _STYLE),
     "static/viewer.css": ("cueforge.viewer", _STYLE),
     "static/browse.js": ("cueforge.viewer", SCRIPT),
     "static/answer.js": ("cueforge.viewer", SCRIPT),

@@ -7,10 +7,10 @@ import sys
 
 import numpy as np
 
-from cueforge.evaluate.runs import ANSWERS, parse_answers
-from cueforge.evaluate.sheet import family, is_answered, is_right
+from cueforge.evaluate.runs.files import ANSWERS, parse_answers
+from cueforge.evaluate.scoring.matrix import family, is_answered, is_right
 from cueforge.schemas import load_split
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 
 def main(split, run):

@@ -13,7 +13,7 @@ from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Unit
 from cueforge.configs.loading import load_config
 from cueforge.models.registry import prepare
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 # A pool's slots, and about how many calls it gets. The writer also judges, and some of its text is sent back.
 POOLS = {"write": (64, 17860), "draw": (8, 2210), "speak": (8, 1921)}

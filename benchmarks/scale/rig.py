@@ -18,8 +18,8 @@ from running import COMMAND, save
 from cueforge.configs.loading import load_config
 from cueforge.schemas import load_split
 from cueforge.schemas.documents import dump
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import USER_FILES
-from cueforge.schemas.store import Store
 
 USERS, QUESTIONS = 20, 2674
 

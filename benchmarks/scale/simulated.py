@@ -13,9 +13,9 @@ from PIL import Image
 
 from cueforge.cluster.units import Output, together
 from cueforge.evaluate import Memory
-from cueforge.models import audio
 from cueforge.models import protocols as p
 from cueforge.models.backend import Batching
+from cueforge.models.common import audio
 
 NOTES = 30
 LETTERS_A_SECOND = 15

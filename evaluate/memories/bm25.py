@@ -8,10 +8,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from cueforge.evaluate.memory import Context, Entry, Memory
-from cueforge.evaluate.stemming import stems
+from cueforge.evaluate.common.memory import Context, Entry, Memory
+from cueforge.evaluate.common.stemming import stems
 from cueforge.schemas.base import Record, Share
-from cueforge.schemas.history import Question
+from cueforge.schemas.records.history import Question
 
 _HAN_PAIR = re.compile("(?=([\u3400-\u9fff]{2}))")
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Awaitable, Iterator, Sequence
 
 from cueforge.cluster.units import together
-from cueforge.evaluate.index import Index
-from cueforge.evaluate.memories.fused import shown_with
-from cueforge.evaluate.memory import Context, Entry, Memory
+from cueforge.evaluate.common.memory import Context, Entry, Memory
+from cueforge.evaluate.memories.common.index import Index
+from cueforge.evaluate.memories.common.joint_vectors import shown_with
 from cueforge.schemas.base import Positive, Record
-from cueforge.schemas.history import Option, Question
+from cueforge.schemas.records.history import Option, Question
 
 Vector = Awaitable[Sequence[float]]
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from cueforge.cluster.units import together
-from cueforge.evaluate.index import Index
-from cueforge.evaluate.memory import Context, Entry, Memory
-from cueforge.evaluate.prompt import with_options
-from cueforge.schemas.history import Question
+from cueforge.evaluate.common.memory import Context, Entry, Memory
+from cueforge.evaluate.common.prompt import with_options
+from cueforge.evaluate.memories.common.index import Index
+from cueforge.schemas.records.history import Question
 
 
 class Full(Memory):

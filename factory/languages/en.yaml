@@ -1,4 +1,4 @@
-# What the factory must know of English. The keys are explained in factory/language.py.
+# What the factory must know of English. The keys are explained in factory/catalog/language.py.
 locale: en_US
 full_name: "{given} {family}"
 called: "{given}"

@@ -1,4 +1,4 @@
-# What the factory must know of Chinese. The keys are explained in factory/language.py.
+# What the factory must know of Chinese. The keys are explained in factory/catalog/language.py.
 locale: zh_CN
 full_name: "{family}{given}"
 called: "{family}{given}"

@@ -6,14 +6,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from cueforge.formats.common.reading import User
 from cueforge.formats.cue_mem import layout
 from cueforge.formats.cue_mem.layout import ABSENT, DATE, NOTE, POINTS, Kept
 from cueforge.formats.cue_mem.texts import compose_question, compose_voice, parse_question, two_messages, two_texts
-from cueforge.formats.reading import User
-from cueforge.schemas.catalog import Catalog
-from cueforge.schemas.gold import ENTITY_RECALL, REFUSAL, Key
-from cueforge.schemas.history import Question, Round, Session
-from cueforge.schemas.manifest import Manifest
+from cueforge.schemas.records.catalog import Catalog
+from cueforge.schemas.records.gold import ENTITY_RECALL, REFUSAL, Key
+from cueforge.schemas.records.history import Question, Round, Session
+from cueforge.schemas.records.manifest import Manifest
 from cueforge.schemas.split import IMPORTED
 
 Part = dict[str, Any]

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from cueforge.formats.reading import Place
-from cueforge.formats.root import Root
-from cueforge.schemas.store import Store
+from cueforge.formats.common.reading import Place
+from cueforge.formats.common.root import Root
+from cueforge.schemas.io.store import Store
 
 HISTORY = re.compile(r"history_with_qa_p([0-9]{1,9})\.json", re.IGNORECASE)
 DIALOG, BASE = "data/dialog", "base"

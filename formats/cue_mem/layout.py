@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field, JsonValue
 
-from cueforge.formats.parts import Part, Several, When, Words, label, letter, task_name
+from cueforge.formats.common.fields import Part, Several, When, Words, label, letter, task_name
 from cueforge.schemas.base import Record, Slug, Text
-from cueforge.schemas.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL, Explicitness, Profile
-from cueforge.schemas.history import Letter
-from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.records.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL, Explicitness, Profile
+from cueforge.schemas.records.history import Letter
+from cueforge.schemas.records.manifest import ModelCard
 
 NAME = "cue-mem"
 PROFILE, SESSIONS = "character_profile", "multi_session_dialogues"

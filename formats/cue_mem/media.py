@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from cueforge.formats.common.reading import Place
+from cueforge.formats.common.root import Root
 from cueforge.formats.cue_mem.folders import locate
 from cueforge.formats.cue_mem.layout import NOTE, MediumNote
 from cueforge.formats.cue_mem.texts import parse_voice
-from cueforge.formats.reading import Place
-from cueforge.formats.root import Root
 from cueforge.schemas.errors import Refused
-from cueforge.schemas.gold import MediumTruth
-from cueforge.schemas.history import Medium, Modality
+from cueforge.schemas.records.gold import MediumTruth
+from cueforge.schemas.records.history import Medium, Modality
 
 
 @dataclass

@@ -7,15 +7,15 @@ from itertools import zip_longest
 from string import ascii_uppercase
 from typing import Any, get_args
 
+from cueforge.formats.common.fields import label, letter
+from cueforge.formats.common.reading import Place
 from cueforge.formats.cue_mem.layout import NOTE, QuestionPart, explicitness, known_task, task_of
 from cueforge.formats.cue_mem.media import Media
 from cueforge.formats.cue_mem.sessions import Sessions
 from cueforge.formats.cue_mem.texts import compose_question, parse_question
-from cueforge.formats.parts import label, letter
-from cueforge.formats.reading import Place
 from cueforge.schemas.base import fingerprint
-from cueforge.schemas.gold import REFUSAL, Key, Subtype
-from cueforge.schemas.history import Modality, Option, Question
+from cueforge.schemas.records.gold import REFUSAL, Key, Subtype
+from cueforge.schemas.records.history import Modality, Option, Question
 
 _KINDS: dict[str, Modality] = {"png": "image", "jpg": "image", "jpeg": "image", "webp": "image"}
 _KINDS |= {"wav": "audio", "mp3": "audio", "flac": "audio", "ogg": "audio"}

@@ -9,6 +9,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from cueforge.formats.common.fields import dates_in, label
+from cueforge.formats.common.reading import Place, Reading, User
+from cueforge.formats.common.stream import glance
 from cueforge.formats.cue_mem import folders
 from cueforge.formats.cue_mem.layout import (
     NAME,
@@ -25,15 +28,12 @@ from cueforge.formats.cue_mem.layout import (
 from cueforge.formats.cue_mem.media import Media
 from cueforge.formats.cue_mem.questions import named, read_question
 from cueforge.formats.cue_mem.sessions import Sessions, began
-from cueforge.formats.parts import dates_in, label
-from cueforge.formats.reading import Place, Reading, User
-from cueforge.formats.stream import glance
 from cueforge.schemas.dates import MONTH_FIRST, Calendar
 from cueforge.schemas.documents import InvalidData, read_json
 from cueforge.schemas.errors import Refused, UsageError
-from cueforge.schemas.gold import Gold, Profile
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.limits import DOCUMENT
-from cueforge.schemas.store import Store
+from cueforge.schemas.records.gold import Gold, Profile
 
 
 def recognises(path: Store) -> bool:

@@ -7,12 +7,12 @@ from datetime import date
 from itertools import zip_longest
 from typing import Any
 
+from cueforge.formats.common.reading import Place
 from cueforge.formats.cue_mem.layout import ABSENT, NOTE, RoundPart, SessionPart
 from cueforge.formats.cue_mem.media import Media
 from cueforge.formats.cue_mem.texts import two_messages, two_texts
-from cueforge.formats.reading import Place
-from cueforge.schemas.gold import Event
-from cueforge.schemas.history import Modality, Round, Session
+from cueforge.schemas.records.gold import Event
+from cueforge.schemas.records.history import Modality, Round, Session
 
 _KEYS: dict[Modality, str] = {"image": "input_image", "audio": "input_voice_message"}
 

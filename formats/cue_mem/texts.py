@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from cueforge.schemas.history import Message
+from cueforge.schemas.records.history import Message
 
 _CLOSING = re.compile(
     r"\s*请在\s*((?i:A(?:/[A-Z])+))\s*中选择[^\n]*\Z|\n(?![A-Za-z]\. )[^\n]*?(A/B/C(?:/[A-Z])*)[^\n]*\Z"

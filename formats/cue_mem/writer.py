@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 
 from pydantic import ValidationError
 
+from cueforge.formats.common.reading import User
 from cueforge.formats.cue_mem import folders
 from cueforge.formats.cue_mem.composing import Composer
 from cueforge.formats.cue_mem.layout import NAME, Kept
-from cueforge.formats.reading import User
 from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.gold import Gold
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.gold import Gold
 from cueforge.schemas.split import IMPORTED, PUBLIC, USER_FILES, Split
-from cueforge.schemas.store import Store
 
 
 def _kept(user: str, gold: Gold) -> Kept | None:

@@ -8,11 +8,11 @@ from handmade import LAMP, handmade, picture, swap_medium
 from running import edit, save
 
 from cueforge.audit import audit
-from cueforge.audit.answerers import _only
 from cueforge.audit.settings import choose
+from cueforge.audit.solvers.answerers import _only
 from cueforge.cli.main import main
 from cueforge.configs.loading import load_config
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 
 def test_the_models_checks_pay_only_for_what_they_use_and_resume(ray_connection, tmp_path, capsys):

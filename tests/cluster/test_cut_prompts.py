@@ -5,7 +5,7 @@ from endpoint import chat
 from cueforge.cluster.units import Output, Unit
 from cueforge.cluster.worker import Route, Worker
 from cueforge.models.protocols import ChatReply
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 
 def test_a_journalled_reply_to_a_cut_prompt_is_asked_for_again(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from cueforge.cluster.outputs import Lease, claim
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 
 def test_a_second_run_is_refused_while_the_first_lives(tmp_path):

@@ -10,14 +10,14 @@ import pytest
 import ray
 from fakes import calls, embed_texts, fail
 
-from cueforge.cluster import layout
+from cueforge.cluster.on_ray import layout
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Unit
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Cluster
 from cueforge.models.registry import Ready, prepare
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 
 def models(backend="fakes:Fake", **spec):
@@ -115,8 +115,8 @@ from cueforge.configs.model import Cluster, ModelSpec
 from cueforge.models.backend import Prepared
 from cueforge.models.protocols import EmbedRequest
 from cueforge.models.registry import Ready
-from cueforge.schemas.manifest import ModelCard
-from cueforge.schemas.store import Store
+from cueforge.schemas.records.manifest import ModelCard
+from cueforge.schemas.io.store import Store
 
 async def work(die_once, models, tick):
     if die_once and not die_once.exists():

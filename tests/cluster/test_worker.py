@@ -10,7 +10,7 @@ from fakes import fake_models
 from cueforge.cluster.units import Output, Unit, finished, one_by_one, together
 from cueforge.cluster.worker import FAILED, MADE, REPLAYED, Route, Worker
 from cueforge.models.protocols import ChatRequest, EmbedRequest, Media, ModelError, Turn
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 
 async def embed_all(texts, models, tick):

@@ -13,9 +13,9 @@ from running import ROOT, edit, read
 
 from cueforge.cli.main import main
 from cueforge.evaluate import evaluate
-from cueforge.evaluate.runs import open_run, read_run
+from cueforge.evaluate.runs.files import open_run, read_run
 from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 OWN_MEMORY = """
 from dataclasses import dataclass

@@ -7,8 +7,9 @@ from handmade import handmade
 from published import data_set, history
 
 from cueforge.cli.main import main
-from cueforge.evaluate import edges, evaluate
-from cueforge.evaluate.runs import parse_answers
+from cueforge.evaluate import evaluate
+from cueforge.evaluate.perception import edges
+from cueforge.evaluate.runs.files import parse_answers
 
 
 def run(split, out, preset, keys=None, **options):

@@ -2,7 +2,7 @@ from fakes import calls, fake_config
 from handmade import handmade
 
 from cueforge.evaluate import evaluate
-from cueforge.evaluate.report import table
+from cueforge.evaluate.report.terminal import table
 
 
 def test_a_chinese_split_with_twins_and_picture_options(ray_connection, tmp_path):

@@ -10,7 +10,7 @@ from TTS.tts.models.vits import Vits
 from TTS.utils.manage import ModelManager
 
 from cueforge.configs.loading import load_config
-from cueforge.models import audio
+from cueforge.models.common import audio
 from cueforge.models.protocols import ModelError, SpeakRequest
 from cueforge.schemas.errors import UsageError
 

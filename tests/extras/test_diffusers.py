@@ -11,11 +11,11 @@ import transformers as t
 from diffusers.pipelines.stable_diffusion import StableDiffusionSafetyChecker
 from PIL import Image, ImageStat
 
-from cueforge.models import audio
+from cueforge.models.common import audio
+from cueforge.models.common.weights import fetch
 from cueforge.models.protocols import DrawRequest, Media, ModelError, SoundRequest
-from cueforge.models.weights import fetch
-from cueforge.schemas.catalog import Sound, Thing
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.catalog import Sound, Thing
 
 SMALL = {"width": 96, "height": 64}
 LAYER = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}

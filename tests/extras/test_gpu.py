@@ -12,14 +12,16 @@ import transformers
 from tiny import clip, gather, photo, started, vectors
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models import audio, siglip, sound_probe
 from cueforge.models import protocols as p
-from cueforge.models.imagebind import official
-from cueforge.models.synth import synthesise
-from cueforge.models.whisper import Whisper
-from cueforge.schemas.catalog import Sound
-from cueforge.schemas.gold import Box
-from cueforge.schemas.manifest import ModelCard
+from cueforge.models.common import audio
+from cueforge.models.encoders import siglip
+from cueforge.models.encoders.imagebind import official
+from cueforge.models.sounds.synth import synthesise
+from cueforge.models.speech import sound_probe
+from cueforge.models.speech.whisper import Whisper
+from cueforge.schemas.records.catalog import Sound
+from cueforge.schemas.records.gold import Box
+from cueforge.schemas.records.manifest import ModelCard
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="it needs a CUDA device")
 PHOTO, CLIP = photo(mark=(0, 0, 20, 30)), clip(synthesise("rain", 7, 0), synthesise("piano", 5, 0))

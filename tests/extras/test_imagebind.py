@@ -12,12 +12,12 @@ from tiny import clip, gather, photo, started, vectors
 from torchaudio.compliance.kaldi import fbank
 from torchvision import transforms
 
-from cueforge.models import audio
-from cueforge.models.covering import mean
-from cueforge.models.imagebind import official
-from cueforge.models.photos import opened
+from cueforge.models.common import audio
+from cueforge.models.common.photos import opened
+from cueforge.models.common.windows import mean
+from cueforge.models.encoders.imagebind import official
 from cueforge.models.protocols import EmbedRequest, EncodeRequest, ModelError
-from cueforge.models.synth import synthesise
+from cueforge.models.sounds.synth import synthesise
 from cueforge.schemas.errors import UsageError
 
 CODE = os.environ.get("CUEFORGE_IMAGEBIND")

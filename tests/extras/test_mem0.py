@@ -20,12 +20,12 @@ from running import ROOT
 
 from cueforge.cluster.units import together
 from cueforge.evaluate import Entry
-from cueforge.evaluate.memory import Context
-from cueforge.evaluate.meter import metered, metering
-from cueforge.evaluate.plugins import find_memory
+from cueforge.evaluate.common.memory import Context
+from cueforge.evaluate.common.meter import metered, metering
+from cueforge.evaluate.plugins.lookup import find_memory
 from cueforge.models.protocols import ChatReply, ModelError
 from cueforge.schemas.errors import CueforgeError
-from cueforge.schemas.history import Question
+from cueforge.schemas.records.history import Question
 
 TEXTS = ("I grow tomatoes", "My bicycle broke", "The violin needs strings", "Our kitten sleeps", "My bicycle works")
 SESSIONS = [

@@ -12,8 +12,8 @@ from endpoint import closed_port
 from fakes import fake_config
 from running import cueforge, read, save
 
+from cueforge.models.common.weights import fetch
 from cueforge.models.protocols import ChatRequest, Turn
-from cueforge.models.weights import fetch
 from cueforge.schemas import validate
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"

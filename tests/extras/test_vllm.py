@@ -18,9 +18,9 @@ from vllm.v1.metrics.stats import PrefillStats
 from vllm.v1.structured_output.backend_xgrammar import has_xgrammar_unsupported_json_features
 
 from cueforge.configs.loading import load_config
+from cueforge.models.chat.vllm_chat import Options, VllmChat, _engine_arguments, _senses
+from cueforge.models.common.weights import fetch
 from cueforge.models.protocols import ChatRequest, Media, ModelError, Shown, Turn
-from cueforge.models.vllm_chat import Options, VllmChat, _engine_arguments, _senses
-from cueforge.models.weights import fetch
 from cueforge.schemas.errors import UsageError
 
 CHAT, VISION = "HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolVLM-256M-Instruct"

@@ -11,10 +11,10 @@ from cueforge.audit import audit
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import ModelSpec
 from cueforge.factory import generate
-from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.assembly.users import Summary, UserJob, make_user
+from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.drops import Losses
 from cueforge.factory.planner import Planner
-from cueforge.factory.users import Summary, UserJob, make_user
 from cueforge.models.protocols import EmptyReply
 from cueforge.schemas import CueforgeError, validate
 

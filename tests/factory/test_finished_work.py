@@ -13,7 +13,7 @@ from cueforge.factory import generate
 from cueforge.factory.generation import Generation
 from cueforge.schemas import CueforgeError, validate
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 pytestmark = pytest.mark.usefixtures("ray_connection")
 QUESTIONS = "public/users/u0001/questions.json"

@@ -5,7 +5,7 @@ from running import outputs, read
 from cueforge.cli.main import main
 from cueforge.configs.loading import load_config
 from cueforge.factory import generate
-from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.planner import Planner
 from cueforge.schemas import CueforgeError, validate
 

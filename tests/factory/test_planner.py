@@ -10,13 +10,13 @@ from scipy.stats import chisquare
 
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Generate
-from cueforge.factory.casting import Territory
-from cueforge.factory.catalogs import assets, load_catalog
+from cueforge.factory.catalog.loading import assets, load_catalog
 from cueforge.factory.planner import Planner
-from cueforge.factory.truth import arrange, draw_truths
-from cueforge.models.piper_voices import VOICES
+from cueforge.factory.planning.trait_selection import Territory
+from cueforge.factory.planning.truth import arrange, draw_truths
+from cueforge.models.speech.piper_voices import VOICES
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.gold import Subtype
+from cueforge.schemas.records.gold import Subtype
 
 CATALOG = load_catalog(None)
 TRAITS = {trait.id: trait for trait in CATALOG.traits}

@@ -9,7 +9,7 @@ from running import outputs, read
 from cueforge.audit import audit
 from cueforge.configs.loading import load_config, presets
 from cueforge.factory import generate
-from cueforge.factory.seeds import seed_of_part
+from cueforge.factory.common.seeds import seed_of_part
 from cueforge.schemas.base import is_guessable
 from cueforge.schemas.errors import UsageError
 

@@ -16,10 +16,10 @@ from published import CLOSING, FILE, PHOTO, QAS, SESSIONS, data_set, history, pu
 from running import edit, outputs, read
 
 from cueforge.formats import importing
+from cueforge.formats.common.reading import User
 from cueforge.formats.exporting import export_split
 from cueforge.formats.importing import import_split
 from cueforge.formats.opening import validate_any
-from cueforge.formats.reading import User
 from cueforge.schemas import CueforgeError, load_split
 from cueforge.schemas.documents import InvalidData
 

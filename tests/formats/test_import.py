@@ -14,7 +14,7 @@ from cueforge.formats.opening import as_split, is_foreign, validate_any
 from cueforge.schemas import load_split, validate
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 ROUNDS = f"/{SESSIONS}/0/dialogues"
 

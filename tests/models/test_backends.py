@@ -9,15 +9,15 @@ import pytest
 from PIL import Image
 
 from cueforge.configs.loading import load_config
-from cueforge.models import audio
 from cueforge.models import protocols as p
-from cueforge.models.collage import draw
-from cueforge.models.piper_voices import REPOSITORY, Speakers, fetch_voices
+from cueforge.models.common import audio
+from cueforge.models.images.collage import draw
 from cueforge.models.registry import in_process, prepare
-from cueforge.models.synth import LIBRARY, synthesise
-from cueforge.schemas.catalog import Place, Sound, Thing
+from cueforge.models.sounds.synth import LIBRARY, synthesise
+from cueforge.models.speech.piper_voices import REPOSITORY, Speakers, fetch_voices
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.gold import Box
+from cueforge.schemas.records.catalog import Place, Sound, Thing
+from cueforge.schemas.records.gold import Box
 
 BICYCLE = Thing(name="a bicycle", cutout="1F6B2", rests_on="ground")
 UMBRELLA = Thing(name="a green umbrella", cutout="2602", tint="#35a546", rests_on="ground")

@@ -8,19 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from cueforge.cluster.layout import check_fit
+from cueforge.cluster.on_ray.layout import check_fit
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Roles
 from cueforge.models.backend import Prepared
-from cueforge.models.coqui import pieces
-from cueforge.models.photo_prompt import photo_prompt
+from cueforge.models.common.photo_prompt import photo_prompt
+from cueforge.models.common.reply_schema import is_strict, reduced
+from cueforge.models.common.weights import licence_of
 from cueforge.models.protocols import DrawRequest, Media
 from cueforge.models.registry import Ready, backend_class, prepare
-from cueforge.models.reply_schema import is_strict, reduced
-from cueforge.models.weights import licence_of
-from cueforge.schemas.catalog import Thing
+from cueforge.models.speech.coqui import pieces
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.records.catalog import Thing
+from cueforge.schemas.records.manifest import ModelCard
 
 CAT, KITE, CUP = (Thing(name=f"a {name}", cutout="x") for name in ("cat", "kite", "cup"))
 

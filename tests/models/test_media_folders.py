@@ -16,13 +16,14 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from cueforge.configs.model import ModelSpec, Roles
-from cueforge.models import audio, recordings
 from cueforge.models import protocols as p
-from cueforge.models.audio import RATE
-from cueforge.models.piper_voices import Speakers
+from cueforge.models.common import audio
+from cueforge.models.common.audio import RATE
 from cueforge.models.registry import in_process, prepare
-from cueforge.schemas.catalog import Sound, Thing
+from cueforge.models.sounds import recordings
+from cueforge.models.speech.piper_voices import Speakers
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.catalog import Sound, Thing
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><rect width="4" height="8" fill="#00f"/></svg>'
 
@@ -203,7 +204,7 @@ def test_esc_10_is_divided_by_source_recording():
 
 def test_recordings_need_only_the_base_install(tmp_path):
     code = (
-        "import sys; from cueforge.models.recordings import *; "
+        "import sys; from cueforge.models.sounds.recordings import *; "
         "excerpt(read_folder(sys.argv[1]).served['rain'], 1, 0); "
         "print(*{'torch', 'sklearn', 'transformers', 'huggingface_hub'} & sys.modules.keys())"
     )
@@ -231,7 +232,7 @@ def test_the_probe_learns_the_held_out_recordings_once(tmp_path, monkeypatch):
     clips = [audio.mix(murmur, excerpt(sides.served["low-hum"], 4, 0), -12), audio.pad(murmur)]
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr(Speakers, "say", lambda *_, **__: murmur)
-    monkeypatch.setattr("cueforge.models.whisper._ON_RECORDINGS", {"examples": 4, "layers": 0, "shrinkage": 0.5})
+    monkeypatch.setattr("cueforge.models.speech.whisper._ON_RECORDINGS", {"examples": 4, "layers": 0, "shrinkage": 0.5})
     monkeypatch.setattr(recordings, "excerpt", lambda files, *rest: learnt.extend(files) or excerpt(files, *rest))
 
     def trained(model):

@@ -3,10 +3,10 @@ from handmade import handmade
 from running import edit
 
 from cueforge.schemas import load_split
-from cueforge.schemas.audit import Audit, Check
 from cueforge.schemas.card import write_card
-from cueforge.schemas.manifest import ModelCard
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.audit import Audit, Check
+from cueforge.schemas.records.manifest import ModelCard
 
 
 @pytest.fixture

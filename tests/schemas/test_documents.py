@@ -8,8 +8,8 @@ from cueforge.audit import audit
 from cueforge.configs.write_schemas import build
 from cueforge.schemas import Question
 from cueforge.schemas.documents import InvalidData, dump
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import USER_FILES
-from cueforge.schemas.store import Store
 
 FOLDER = ROOT / "schemas/json"
 

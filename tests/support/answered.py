@@ -10,11 +10,11 @@ from cueforge.cluster.worker import Route, Worker
 from cueforge.configs.loading import load_config
 from cueforge.evaluate.checks import contents
 from cueforge.evaluate.evaluation import Evaluation
-from cueforge.evaluate.sampling import draw
-from cueforge.evaluate.scoring import score
+from cueforge.evaluate.planning.sampling import draw
+from cueforge.evaluate.scoring.rows import score
 from cueforge.models.registry import in_process
 from cueforge.schemas import load_split
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
 
 
 class _Runtime:

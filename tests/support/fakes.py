@@ -16,15 +16,16 @@ from PIL import Image
 
 from cueforge.cluster.units import Output, together
 from cueforge.configs.model import ModelSpec
-from cueforge.evaluate import Entry, Memory, edges
-from cueforge.factory.language import tongue
-from cueforge.models import audio
+from cueforge.evaluate import Entry, Memory
+from cueforge.evaluate.perception import edges
+from cueforge.factory.catalog.language import tongue
 from cueforge.models import protocols as p
 from cueforge.models.backend import Backend, Batching, Prepared, Voice
-from cueforge.models.synth import LIBRARY
+from cueforge.models.common import audio
+from cueforge.models.sounds.synth import LIBRARY
 from cueforge.schemas.base import fingerprint
-from cueforge.schemas.gold import Box
-from cueforge.schemas.manifest import ModelCard
+from cueforge.schemas.records.gold import Box
+from cueforge.schemas.records.manifest import ModelCard
 
 ROLES = tuple(field.name for field in fields(p.Models))
 SOUNDS = list(LIBRARY)

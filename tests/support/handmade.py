@@ -13,14 +13,14 @@ from fakes import BLOCK, EDGE, SOUNDS, Fake, fake_config
 from pydantic_core import to_jsonable_python
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models import audio
+from cueforge.models.common import audio
 from cueforge.models.protocols import DrawRequest, SoundRequest, SpeakRequest
-from cueforge.models.synth import LIBRARY
+from cueforge.models.sounds.synth import LIBRARY
 from cueforge.schemas import Catalog, Gold, Key, Manifest, Medium, Message, Option, Profile, Question, Round, Session
 from cueforge.schemas.base import sha256
-from cueforge.schemas.catalog import Aside, Sound, Thing, Trait, Value
-from cueforge.schemas.gold import Cue, Fact, MediumTruth
-from cueforge.schemas.manifest import UserEntry
+from cueforge.schemas.records.catalog import Aside, Sound, Thing, Trait, Value
+from cueforge.schemas.records.gold import Cue, Fact, MediumTruth
+from cueforge.schemas.records.manifest import UserEntry
 from cueforge.schemas.split import USER_FILES, count
 
 FAKE = Fake(ModelSpec(backend="fakes:Fake"), None)

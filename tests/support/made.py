@@ -6,13 +6,13 @@ from fakes import fake_models
 
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Generate, Tasks
-from cueforge.factory.catalogs import load_catalog
+from cueforge.factory.assembly.users import Summary, UserJob, make_user
+from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.planner import Planner
-from cueforge.factory.users import Summary, UserJob, make_user
 from cueforge.schemas import load_split
 from cueforge.schemas.documents import dump
-from cueforge.schemas.manifest import Manifest
-from cueforge.schemas.store import Store
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.manifest import Manifest
 
 
 def settings_of(preset="tasks", **changes):

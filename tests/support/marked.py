@@ -2,9 +2,10 @@
 
 from itertools import count
 
-from cueforge.evaluate.runs import ANSWERS, finish
-from cueforge.schemas.result import Answer, Head, Setup
-from cueforge.schemas.store import Store
+from cueforge.evaluate.runs.files import ANSWERS, finish
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.result import Head, Setup
 
 _STATUSES = {"?": "unparsed", "!": "error", ".": "unasked"}
 _numbers = count()

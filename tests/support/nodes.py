@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-from cueforge.cluster.private_ray import without_dashboard_process
+from cueforge.cluster.on_ray.private_ray import without_dashboard_process
 
 _SETTINGS = {
     "RAY_AUTH_MODE": "token",

@@ -11,12 +11,12 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from cueforge.evaluate.common.memory import Attachment, Context, Entry
 from cueforge.evaluate.memories import BUILT_IN
-from cueforge.evaluate.memories.prompts import CHINESE, ENGLISH, Prompt
+from cueforge.evaluate.memories.common.prompts import CHINESE, ENGLISH, Prompt
 from cueforge.evaluate.memories.visualmem import prompts as visualmem_prompts
-from cueforge.evaluate.memory import Attachment, Context, Entry
 from cueforge.models.protocols import ChatReply, Embedding, Relevance
-from cueforge.schemas.history import Option, Question
+from cueforge.schemas.records.history import Option, Question
 from cueforge.schemas.words import stems
 
 KINDS = {

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, decoders, models
 from tokenizers.pre_tokenizers import ByteLevel
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models import audio
+from cueforge.models.common import audio
 from cueforge.models.protocols import Media
 from cueforge.models.registry import backend_class
 

@@ -10,11 +10,11 @@ import httpx
 from running import COMMAND
 
 from cueforge.schemas import load_split
-from cueforge.schemas.store import Store
-from cueforge.viewer.collecting import Collector
+from cueforge.schemas.io.store import Store
 from cueforge.viewer.opening import open_site
 from cueforge.viewer.server import Server
-from cueforge.viewer.study import Folder
+from cueforge.viewer.study.folder import Folder
+from cueforge.viewer.study.site import Collector
 
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>{{ 7*7 }}'
 

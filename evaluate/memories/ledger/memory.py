@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from cueforge.cluster.units import together
-from cueforge.evaluate.index import Index
+from cueforge.evaluate.common.memory import Context, Entry, Memory
+from cueforge.evaluate.common.prompt import with_options
+from cueforge.evaluate.memories.common.index import Index
 from cueforge.evaluate.memories.ledger.phrases import phrases
 from cueforge.evaluate.memories.ledger.search import Search, standard
 from cueforge.evaluate.memories.ledger.sightings import Fact, Sightings, said_in, speaker_of
-from cueforge.evaluate.memory import Context, Entry, Memory
-from cueforge.evaluate.prompt import with_options
 from cueforge.schemas.base import Count, Positive, Record, Share
-from cueforge.schemas.history import Question
+from cueforge.schemas.records.history import Question
 from cueforge.schemas.words import Words
 
 _NEAREST = 4096  # the number of rounds that the dense search scores

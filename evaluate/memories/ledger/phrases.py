@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from cueforge.evaluate.common.memory import Entry
 from cueforge.evaluate.memories.ledger.sightings import Fact
-from cueforge.evaluate.memory import Entry
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from cueforge.evaluate.common.memory import Entry
+from cueforge.evaluate.common.prompt import wording
 from cueforge.evaluate.memories.bm25 import Bm25Options, Postings, unlettered
 from cueforge.evaluate.memories.ledger.periods import periods
 from cueforge.evaluate.memories.ledger.sightings import speaker_of
-from cueforge.evaluate.memory import Entry
-from cueforge.evaluate.prompt import wording
-from cueforge.schemas.history import Question
+from cueforge.schemas.records.history import Question
 from cueforge.schemas.words import Words
 
 Scores = NDArray[np.float64]

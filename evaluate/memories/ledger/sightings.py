@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from cueforge.evaluate.memory import Entry
-from cueforge.evaluate.stemming import stems
-from cueforge.schemas.history import Modality
+from cueforge.evaluate.common.memory import Entry
+from cueforge.evaluate.common.stemming import stems
+from cueforge.schemas.records.history import Modality
 
 _HOME = "place|home|house|flat|apartment|cottage|cabin|kitchen|garden|yard|(?:living |bed)?room|studio|office"
 _HOSTED = re.compile(

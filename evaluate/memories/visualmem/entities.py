@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
+from cueforge.evaluate.common.memory import Attachment
 from cueforge.evaluate.memories.visualmem.eyes import Thing
-from cueforge.evaluate.memory import Attachment
 
 
 @dataclass(eq=False)

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cueforge.cluster.units import together
-from cueforge.evaluate.memories import reading
-from cueforge.evaluate.memories.asker import Asker, AskingOptions
+from cueforge.evaluate.common import reading
+from cueforge.evaluate.common.memory import Attachment, Context
+from cueforge.evaluate.common.prompt import wording
+from cueforge.evaluate.common.stemming import content
+from cueforge.evaluate.memories.common.model_calls import Asker, AskingOptions
 from cueforge.evaluate.memories.visualmem import prompts
-from cueforge.evaluate.memory import Attachment, Context
-from cueforge.evaluate.prompt import wording
-from cueforge.evaluate.stemming import content
 from cueforge.schemas.base import Count, Positive
 from cueforge.schemas.words import Words
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cueforge.cluster.units import together
-from cueforge.evaluate.index import Index
-from cueforge.evaluate.memories.asker import dated
-from cueforge.evaluate.memories.fused import photos_of
+from cueforge.evaluate.common.memory import Attachment, Context, Entry, Memory
+from cueforge.evaluate.common.prompt import with_options, wording
+from cueforge.evaluate.common.stemming import content
+from cueforge.evaluate.memories.common.index import Index
+from cueforge.evaluate.memories.common.joint_vectors import photos_of
+from cueforge.evaluate.memories.common.model_calls import dated
 from cueforge.evaluate.memories.visualmem.entities import People, Person, same_thing
 from cueforge.evaluate.memories.visualmem.eyes import Eyes, Thing, VisualMemOptions
 from cueforge.evaluate.memories.visualmem.pending import Pending, Waiting
-from cueforge.evaluate.memory import Attachment, Context, Entry, Memory
-from cueforge.evaluate.prompt import with_options, wording
-from cueforge.evaluate.stemming import content
-from cueforge.schemas.history import Question
+from cueforge.schemas.records.history import Question
 from cueforge.schemas.words import Words
 
 

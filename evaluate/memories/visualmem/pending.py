@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from cueforge.cluster.units import together
+from cueforge.evaluate.common.memory import Attachment, Context
 from cueforge.evaluate.memories.visualmem.entities import People, Person
 from cueforge.evaluate.memories.visualmem.eyes import Eyes, Sighting, VisualMemOptions
-from cueforge.evaluate.memory import Attachment, Context
 
 _STILL = "photos still pending, which no search finds"
 

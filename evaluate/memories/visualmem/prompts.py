@@ -3,7 +3,7 @@
 
 from dataclasses import dataclass
 
-from cueforge.evaluate.memories.prompts import Prompt
+from cueforge.evaluate.memories.common.prompts import Prompt
 
 SUMMARY = "Describe this photo. Name the things in it, also those in the background, with their colours."
 PLACE = "In what room or place was this photo taken? Give a very brief answer."

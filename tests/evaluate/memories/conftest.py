@@ -1,7 +1,7 @@
 import pytest
 from scripted import ListServer
 
-from cueforge.evaluate import index
+from cueforge.evaluate.memories.common import index
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ import pytest
 from pydantic import ValidationError
 from scripted import HISTORY, KINDS, SMALL, TOPICS, Rig, recalled, rounds
 
-from cueforge.evaluate.memories.prompts import CHINESE, ENGLISH, Prompt
+from cueforge.evaluate.memories.common.prompts import CHINESE, ENGLISH, Prompt
 from cueforge.evaluate.memories.visualmem import prompts as visualmem_prompts
-from cueforge.factory.catalogs import all_words, load_catalog
+from cueforge.factory.catalog.loading import all_words, load_catalog
 from cueforge.models.protocols import ModelError
 from cueforge.schemas.words import Words
 

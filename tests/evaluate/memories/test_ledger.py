@@ -5,8 +5,8 @@ from random import Random
 import pytest
 from scripted import Rig, made, rounds, texts
 
+from cueforge.evaluate.common.memory import Attachment, Entry
 from cueforge.evaluate.memories.ledger.periods import periods
-from cueforge.evaluate.memory import Attachment, Entry
 
 pytestmark = pytest.mark.usefixtures("server")
 KITES = "Which kite is Mara's?", "red kite", "blue kite"

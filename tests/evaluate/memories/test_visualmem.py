@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import pytest
 from scripted import LOOKS, Rig, made, texts
 
-from cueforge.evaluate.history import History
-from cueforge.evaluate.memory import Attachment, Entry
-from cueforge.evaluate.perception import Percept
+from cueforge.evaluate.answering.history import History
+from cueforge.evaluate.common.memory import Attachment, Entry
+from cueforge.evaluate.perception.percepts import Percept
 from cueforge.schemas.split import load_split
 
 pytestmark = pytest.mark.usefixtures("server")

@@ -1,0 +1,1 @@
+"""Checks of a split's files, cues and structure."""

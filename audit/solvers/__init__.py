@@ -1,0 +1,1 @@
+"""Solvers that try to answer the questions with and without their evidence."""

@@ -1,0 +1,1 @@
+"""Running units on Ray. No other package imports Ray."""

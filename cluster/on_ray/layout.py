@@ -1,0 +1,142 @@
+"""How many replicas each model has, and on which nodes. This module does not use Ray."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from cueforge.cluster.on_ray.fit import Resources, Room, demand, fewest, pool_key, size, too_greedy, too_large
+from cueforge.models.registry import Ready
+
+
+class Slot(NamedTuple):
+    """The placement of one replica."""
+
+    pool: str
+    number: int
+    node: str
+
+
+def _reserves(model: Ready) -> bool:
+    return bool(model.spec.gpus or model.spec.cpus)
+
+
+class Layout:
+    """The placement of all replicas.
+
+    `home` is the driver's node. Endpoints were checked from that node, so they are also called from it.
+    """
+
+    def __init__(self, home: str | None = None) -> None:
+        self._home = home
+        self.pools: dict[str, Ready] = {}
+        """The model of each pool, largest first."""
+        self.nodes: Mapping[str, Resources] = {}
+        self.slots: list[Slot] = []
+        self._most: dict[tuple[str, str], int] = {}
+        """The most replicas that a pool may have on a node, set after one of them failed to load there."""
+        self._grows = True
+
+    def hold(self, models: Iterable[Ready], grow: bool = True) -> None:
+        """Replace the set of models. Without `grow`, each model has only its minimum number of replicas."""
+        self.pools = {pool_key(model): model for model in sorted(models, key=size, reverse=True)}
+        self._grows = grow
+        kept = [slot for slot in self.slots if slot.pool in self.pools]
+        self.slots = [slot for slot in kept if grow or slot.number < fewest(self.pools[slot.pool])]
+
+    def count(self, pool: str) -> int:
+        return sum(slot.pool == pool for slot in self.slots)
+
+    def room(self, node: str, without: Iterable[Slot] = ()) -> Room:
+        held = {slot for slot in self.slots if slot.node == node} - set(without)
+        return Room(self.nodes[node], [demand(self.pools[slot.pool]) for slot in held])
+
+    def arrange(self, nodes: Mapping[str, Resources]) -> None:
+        """Give each model its minimum number of replicas, then share out the remaining resources.
+
+        No replica is moved.
+        """
+        self.nodes = nodes
+        self.slots = [slot for slot in self.slots if slot.node in nodes]
+        growing = self.growing()
+        for pool, model in self.pools.items():
+            while self.count(pool) < fewest(model):
+                if not self._add(pool, Counter({other: self.count(other) - 1 for other in growing})):
+                    break
+        # Small models that share a GPU would scatter over all of them, so they grow only when they have a queue.
+        whole = min(1, max((self.pools[pool].spec.gpus for pool in growing), default=0))
+        filling = [pool for pool in growing if not 0 < self.pools[pool].spec.gpus < whole]
+        while filling:
+            pool = min(filling, key=lambda pool: (not self.pools[pool].spec.gpus, self.count(pool)))
+            if not self._add(pool, Counter()):
+                filling.remove(pool)
+
+    def give_up(self, slot: Slot) -> None:
+        """Remove a failing replica, and allow its pool one replica fewer on that node.
+
+        The node's other replicas stay, since the problem may be limited to one GPU.
+        """
+        self.slots.remove(slot)
+        self._most[slot.pool, slot.node] = sum((one.pool, one.node) == (slot.pool, slot.node) for one in self.slots)
+        self.arrange(self.nodes)
+
+    def growing(self) -> list[str]:
+        """Return the pools that are sized automatically."""
+        specs = {pool: model.spec for pool, model in self.pools.items() if self._grows}
+        return [pool for pool, spec in specs.items() if spec.replicas is None and not spec.base_url]
+
+    def rebalance(self, wanted: Mapping[str, int], spare: Counter[str]) -> None:
+        """Grow pools in turn towards the `wanted` sizes. `spare` says how many replicas each pool may lose for that."""
+        short = [pool for pool in self.growing() if pool in wanted]
+        while short:
+            pool = min(short, key=lambda pool: self.count(pool) / wanted[pool])
+            if self.count(pool) >= wanted[pool] or not self._add(pool, spare):
+                short.remove(pool)
+
+    def _candidates(self, pool: str) -> list[str]:
+        """Return the nodes for a new replica, best first. A node with no CPUs, such as a head, comes last."""
+        model, held = self.pools[pool], Counter(slot.node for slot in self.slots if slot.pool == pool)
+        nodes = [node for node in self.nodes if held[node] < self._most.get((pool, node), math.inf)]
+        if model.spec.base_url and self._home in self.nodes:
+            return [node for node in nodes if node == self._home]
+        if held and model.spec.replicas is None and not _reserves(model):  # one replica uses all of a node's cores
+            nodes = [node for node in nodes if model.spec.base_url or (self.nodes[node].get("CPU") and not held[node])]
+        return sorted(nodes, key=lambda node: (not self.nodes[node].get("CPU"), 0 if model.spec.gpus else held[node]))
+
+    def _add(self, pool: str, spare: Counter[str]) -> bool:
+        """Add one replica, and return whether that succeeded.
+
+        If no node has room, spare replicas are evicted and subtracted from `spare`.
+        """
+        needs, nodes = demand(self.pools[pool]), self._candidates(pool)
+        choices = itertools.chain(((node, []) for node in nodes), *(self._evictions(node, spare) for node in nodes))
+        for node, leaving in choices:
+            if self.room(node, leaving).fits(needs):
+                spare.subtract(slot.pool for slot in leaving)
+                self.slots = [slot for slot in self.slots if slot not in leaving]
+                taken = {slot.number for slot in self.slots if slot.pool == pool}
+                self.slots.append(Slot(pool, next(n for n in itertools.count() if n not in taken), node))
+                return True
+        return False
+
+    def _evictions(self, node: str, spare: Counter[str]) -> Iterable[tuple[str, list[Slot]]]:
+        """Yield growing lists of a node's spare replicas to evict, the largest and newest first."""
+        leaving: list[Slot] = []
+        for slot in sorted(self.slots, key=lambda slot: (size(self.pools[slot.pool]), slot.number), reverse=True):
+            if slot.node == node and sum(one.pool == slot.pool for one in leaving) < spare[slot.pool]:
+                leaving = [*leaving, slot]
+                yield node, leaving
+
+
+def check_fit(models: Mapping[str, Ready], nodes: Mapping[str, Resources], gpus: float = 0) -> None:
+    """Raise UsageError unless the nodes fit each model's minimum replicas, plus one unit that needs `gpus`."""
+    layout = Layout()
+    layout.hold(models.values(), grow=False)
+    layout.arrange(nodes)
+    rooms = [layout.room(node) for node in nodes]
+    for role, model in sorted(models.items(), key=lambda pair: size(pair[1]), reverse=True):
+        if layout.count(pool_key(model)) < fewest(model):
+            raise too_large(role, model, rooms)
+    if not any(room.fits({"GPU": gpus}) for room in rooms):
+        raise too_greedy(gpus, rooms)

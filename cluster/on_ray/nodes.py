@@ -1,0 +1,159 @@
+"""The nodes that a run may use: those that are alive, run the driver's code and see its storage."""
+
+import importlib.util
+import time
+import uuid
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import ray
+from ray.exceptions import RayError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from cueforge.cluster.on_ray.fit import Resources, in_words
+from cueforge.cluster.on_ray.watch import Watch
+from cueforge.cluster.progress import Log
+from cueforge.schemas.base import fingerprint, sha256
+from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.io.store import PARTIAL, Store
+from cueforge.schemas.split import MANIFEST
+
+_PACKAGES = "audit", "cluster", "configs", "evaluate", "factory", "models", "schemas"
+_CHECK_SECONDS = 120
+_LAGS = (0.5, 1, 2, 0)  # a network file system may show a new file late
+_SHARE = "Use a folder that every node mounts at that path, or an s3:// URL whose credentials every node has."
+
+
+def on(node: str) -> NodeAffinitySchedulingStrategy:
+    """Return the scheduling strategy that pins a task or an actor to this node."""
+    return NodeAffinitySchedulingStrategy(node, soft=False)
+
+
+@cache
+def _installed() -> str:
+    specs = (importlib.util.find_spec(f"cueforge.{package}") for package in _PACKAGES)
+    folders = [Path(spec.origin).parent for spec in specs if spec and spec.origin]
+    files = [file for folder in folders for kind in ("py", "yaml") for file in folder.rglob(f"*.{kind}")]
+    return fingerprint(sorted(sha256(file.read_bytes()) for file in files))
+
+
+def _unseen(url: str, name: str, digest: str) -> str | None:
+    for lag in _LAGS:
+        try:
+            return None if sha256(Store(url).read(name)) == digest else f"has other files in {url}"
+        except (OSError, CueforgeError) as error:
+            fault = f"cannot read {url} ({type(error).__name__}: {error})"
+        time.sleep(lag)
+    return fault
+
+
+@dataclass(frozen=True)
+class _Probe:
+    """A test of one node: the node must read a file that the driver wrote, and write an answer."""
+
+    code: str
+    out: str | None
+    name: str
+    reads: Sequence[tuple[str, str, str]]
+
+    def answer(self) -> str | None:
+        """Check the node on which this runs. Return an error message, or None if the node is usable."""
+        if _installed() != self.code:
+            return "has another version of Cueforge than the driver. Install the same on every node."
+        if fault := next(filter(None, (_unseen(*read) for read in self.reads)), None):
+            return f"{fault}. {_SHARE}"
+        try:
+            if self.out:
+                Store(self.out).write(f"{self.name}-answer", self.name.encode())
+        except OSError as error:
+            return f"cannot write to {self.out} ({error}). {_SHARE}"
+        return None
+
+
+def _answer(probe: _Probe) -> str | None:
+    return probe.answer()
+
+
+class Nodes:
+    def __init__(self, watch: Watch, log: Log) -> None:
+        self._watch = watch
+        self._log = log
+        self.home: str = ray.get_runtime_context().get_node_id()
+        self.usable: dict[str, Resources] = {}
+        self._known: dict[str, Mapping[str, Any]] = {}
+        self._faults: dict[str, str | None] = {}
+        """The error message, or None, of each node that has answered its probe."""
+        self._asked: set[str] = set()
+        self._out: Store | None = None
+        self._split: Store | None = None
+
+    def name(self, node: str) -> str:
+        return f"node {node[:8]} ({self._known[node]['NodeManagerHostname']})"
+
+    def alive(self) -> dict[str, Resources]:
+        found = {node["NodeID"]: node for node in ray.nodes() if node["Alive"]}  # type: ignore[no-untyped-call]
+        self._known |= found
+        return {name: node["Resources"] for name, node in found.items()}
+
+    def check(self, out: Store | None, split: Store | None, trust_home: bool) -> None:
+        """Check that each node can write to `out` and read `split`.
+
+        In the first check, any failure raises UsageError. Later, a failing node other than the driver's is left out.
+        """
+        self._out, self._split = out, split
+        alive, deadline = self.alive(), time.monotonic() + _CHECK_SECONDS
+        self._faults = {self.home: None} if trust_home else {}
+        self._asked = set(alive)
+        for node in alive.keys() - self._faults.keys():
+            self._ask(node, late=False)
+        while alive.keys() - self._faults.keys() and time.monotonic() < deadline:
+            self._watch.turn(1)
+        begun, self.usable = bool(self.usable), {node: held for node, held in self.alive().items() if node in alive}
+        for node in list(self.usable):
+            if fault := self._faults.get(node, f"did not answer within {_CHECK_SECONDS} seconds. Restart it."):
+                if not begun or node == self.home:
+                    raise UsageError(f"{self.name(node)} {fault}")
+                self._log(f"left out: {self.name(node)} {fault}")
+                del self.usable[node]
+
+    def refresh(self) -> None:
+        """Remove lost nodes, and check new ones. `usable` is replaced by a new object whenever it changes."""
+        alive = self.alive()
+        for node in self.usable.keys() - alive.keys():
+            self._log(f"{self.name(node)} was lost")
+            self.usable = {other: held for other, held in self.usable.items() if other != node}
+        for node in alive.keys() - self._asked:
+            self._asked.add(node)
+            self._ask(node, late=True)
+
+    def _ask(self, node: str, late: bool) -> None:
+        name, reads = f"{PARTIAL}{uuid.uuid4().hex}", []
+        if self._out:
+            self._out.write(name, name.encode())
+            reads.append((self._out.url, name, sha256(name.encode())))
+        if self._split:
+            reads.append((self._split.url, MANIFEST, sha256(self._split.read(MANIFEST))))
+        probe = _Probe(_installed(), self._out.url if self._out else None, name, reads)
+        call = ray.remote(_answer).options(num_cpus=0, scheduling_strategy=on(node)).remote(probe)
+        self._watch.add(call, partial(self._answered, node, probe, late))
+
+    def _answered(self, node: str, probe: _Probe, late: bool, reply: str | RayError | None) -> None:
+        fault = reply
+        if isinstance(fault, RayError):
+            fault = f"cannot run Cueforge ({str(fault).strip().splitlines()[-1]}). Install the same on every node."
+        if probe.out:
+            if not fault and _unseen(probe.out, f"{probe.name}-answer", sha256(probe.name.encode())):
+                fault = f"writes to another {probe.out} than the driver reads. {_SHARE}"
+            for name in (probe.name, f"{probe.name}-answer"):
+                with suppress(OSError):
+                    Store(probe.out).delete(name)
+        self._faults[node] = fault
+        if late and fault:
+            self._log(f"left out: {self.name(node)} {fault}")
+        elif late:
+            self.usable = self.usable | {node: self._known[node]["Resources"]}
+            self._log(f"{self.name(node)} joined, with {in_words(self.usable[node])}")

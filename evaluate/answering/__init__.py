@@ -1,0 +1,1 @@
+"""Building one memory for one user, and answering their questions from it."""

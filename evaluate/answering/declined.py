@@ -1,0 +1,65 @@
+"""Fallback replies for a memory's calls that a model declines. Only the declined step is lost, and it is counted."""
+
+from collections import Counter, defaultdict
+from dataclasses import fields
+from functools import partial
+from typing import Any
+
+from cueforge.evaluate.common.refusals import is_refusal, too_many
+from cueforge.models.protocols import ChatReply, ChatRequest, EncodeRequest, ModelError, Models, Rejected, RerankRequest
+
+_STAND_IN = "(no text)"
+_MOST_DECLINED = 0.5  # of the calls of one kind
+
+
+class Declined:
+    """A wrapper whose `models` return a fallback reply when a call is declined.
+
+    A chat call gets an empty reply. A vector or a rerank score is computed for the text without its medium, or for a
+    neutral text.
+    """
+
+    def __init__(self, models: Models, events: Counter[str]) -> None:
+        self._given = models
+        self._events = events
+        self.models = Models(**{role.name: partial(self._call, role.name) for role in fields(Models)})
+        self._calls: Counter[str] = Counter()
+        self._causes: defaultdict[str, list[str]] = defaultdict(list)
+        """The reason for each declined call, by kind of call."""
+        self.count = 0
+        self.writing = True
+        """Whether the memory is still being written.
+
+        After writing, a declined vector belongs to a query. Its question then fails, since it has no other vector.
+        """
+
+    def check(self) -> None:
+        """Raise ModelError if most calls of a kind were declined, since the score would not measure the memory."""
+        for kind, causes in self._causes.items():
+            if too_many(len(causes), self._calls[kind], _MOST_DECLINED):
+                raise ModelError(
+                    f"{len(causes)} of the memory's {self._calls[kind]} {kind} were declined, which is too many "
+                    f"to leave out. Use another model for them. One cause: {causes[0]}"
+                )
+
+    async def _call(self, role: str, request: Any) -> Any:
+        model = getattr(self._given, role)
+        with_media = isinstance(request, EncodeRequest) and bool(request.image or request.audio)
+        kind = f"calls with media to models.{role}" if with_media else f"calls to models.{role}"
+        self._calls[kind] += 1
+        try:
+            reply = await model(request)
+            if role == "see" and is_refusal(reply.text):
+                raise Rejected(f"models.see replied {reply.text[:200]!r}")
+            return reply
+        except Rejected as error:
+            if not self.writing and not isinstance(request, ChatRequest | RerankRequest):
+                raise
+            self._causes[kind].append(str(error))
+        self.count += 1
+        self._events[f"calls that models.{role} declined"] += 1
+        if isinstance(request, ChatRequest):
+            return ChatReply(text="")
+        if with_media:
+            return await self._call(role, EncodeRequest(text=request.text or _STAND_IN))
+        return await model(request.model_copy(update={"text": _STAND_IN}))

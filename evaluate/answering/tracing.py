@@ -1,0 +1,115 @@
+"""Tracing each implicit cue from its medium to the answerer. Tracing uses gold, but only after the answer."""
+
+import re
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+
+from cueforge.evaluate.common.memory import Attachment, Entry
+from cueforge.evaluate.memories import NO_CONTEXT, WORDS_ONLY
+from cueforge.evaluate.perception.percepts import Percept
+from cueforge.evaluate.planning.grid import removed
+from cueforge.models.sounds.synth import LIBRARY
+from cueforge.schemas.records.answer import CueStage
+from cueforge.schemas.records.catalog import Value
+from cueforge.schemas.records.gold import Key
+from cueforge.schemas.records.history import Medium, Modality
+from cueforge.schemas.records.result import Setting, Tally
+from cueforge.schemas.split import UserFiles
+from cueforge.schemas.words import Words
+
+
+def names_of(value: Value) -> list[str]:
+    """Return all names under which a value's cue may appear in a percept.
+
+    A captioner may write English whatever the catalog's language is, and the sound probe has its own names.
+    """
+    names = [*value.words, *(cue.name for cue in (value.thing, value.sound) if cue)]
+    return names + ([LIBRARY[value.sound.id][0]] if value.sound and value.sound.id in LIBRARY else [])
+
+
+def withheld(setting: Setting) -> frozenset[Modality]:
+    """Return the kinds of media whose cues the setting is never given. Such a cue is not lost, so it is not traced."""
+    return frozenset(("image", "audio")) if setting.memory in (NO_CONTEXT, WORDS_ONLY) else removed(setting)
+
+
+@dataclass(frozen=True)
+class _Cue:
+    medium: Medium
+    trait: str
+    words: Words
+    """The cue's name, and the words that give its value away. A text that has any of them has kept the cue."""
+    central: bool
+    """Whether the cue is the subject of a photo."""
+
+
+class Tracer:
+    """A tracer of one user's implicit cues, which finds the stage where each cue was lost.
+
+    `senses` are the modalities that are sent to the answerer as files. `seen` is filled while the memory looks at
+    photos itself: it maps a photo's hash to the model's replies about that photo. Cues in media of the `ignored` kinds
+    are not traced.
+    """
+
+    def __init__(
+        self,
+        user: UserFiles,
+        percepts: Mapping[str, Percept],
+        senses: Container[Modality],
+        seen: Mapping[str, set[str]],
+        ignored: Container[Modality] = (),
+    ) -> None:
+        self._percepts = percepts
+        self._seen = seen
+        self._senses = senses
+        gold, catalog, media = user.gold(), user.catalog(), {medium.id: medium for medium in user.media()}
+        implicit = {fact.trait: fact.value for fact in gold.facts if fact.explicitness == "implicit"}
+        names = {
+            trait.id: names_of(value)
+            for trait in (catalog.traits if catalog else ())
+            for value in trait.values
+            if implicit.get(trait.id) == value.id
+        }
+        self._cues = [
+            _Cue(
+                media[truth.medium],
+                cue.trait,
+                Words(map(_bare, [cue.description, *names.get(cue.trait, ())])),
+                cue.role == "subject",
+            )
+            for truth in gold.media
+            for cue in truth.cues
+            if truth.round and cue.trait in implicit and not cue.decoy and media[truth.medium].kind not in ignored
+        ]
+
+    def _sendable(self, cue: _Cue) -> bool:
+        return bool(cue.medium.path) and cue.medium.kind in self._senses
+
+    def _kept(self, cue: _Cue) -> bool:
+        caption = self._percepts.get(cue.medium.id, Percept()).description
+        return any(map(cue.words.find, (caption, *self._seen.get(cue.medium.sha256 or "", ()))))
+
+    def kept(self) -> dict[Modality, Tally]:
+        """Count, by modality, the cues that were kept when their media were put into words.
+
+        Only cues at an edge or in a background count, and only in media that have a percept.
+        """
+        cues = [cue for cue in self._cues if cue.medium.id in self._percepts and not cue.central]
+        by_kind = {cue.medium.kind: [one for one in cues if one.medium.kind == cue.medium.kind] for cue in cues}
+        return {kind: Tally(count=sum(map(self._kept, some)), of=len(some)) for kind, some in sorted(by_kind.items())}
+
+    def stage(self, key: Key, read: Sequence[Entry], sent: Sequence[Attachment]) -> CueStage | None:
+        """Return the furthest stage that any of a question's cues reached, or None if the question is not traced."""
+        cues = [cue for cue in self._cues if cue.trait == key.trait and cue.medium.id in key.evidence_media]
+        if key.unanswerable or not cues:
+            return None
+        if any(cue.medium.sha256 == medium.sha256 for cue in cues for medium in sent):
+            return "shown"
+        if not (perceived := [cue for cue in cues if self._kept(cue) or self._sendable(cue)]):
+            return "not_perceived"
+        evidence = set(key.evidence)
+        texts = [entry.text for entry in read if not entry.rounds or not evidence.isdisjoint(entry.rounds)]
+        return "shown" if any(cue.words.find(text) for cue in perceived for text in texts) else "not_retrieved"
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"^(an?|the|some) ", "", name)

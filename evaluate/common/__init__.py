@@ -1,0 +1,1 @@
+"""The memory interface, the answer prompt, and the cost meters that all stages share."""

@@ -1,0 +1,144 @@
+"""The answer prompt that all settings use. The history comes first, so that a user's questions share a prefix."""
+
+import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import cast
+
+from cueforge.evaluate.common.memory import Attachment
+from cueforge.models.protocols import ChatRequest, Shown, Turn
+from cueforge.schemas.records.history import Question
+
+Piece = str | Attachment
+
+
+@dataclass(frozen=True)
+class Wording:
+    """All the text that the evaluator adds to a split's own text, in one language."""
+
+    instruction: str
+    free_instruction: str
+    """The instruction for a question with no options. Its placeholders take the date format and the refusal."""
+    refusal: str
+    history: str
+    undated: str
+    question: str
+    dated_question: str
+    letter: str
+    answer: str
+    assistant: str
+    photo: str
+    voice: str
+    heard: str
+    edges: str
+    """A template whose placeholder takes the objects at a photo's edges."""
+    blank_picture: str
+    """The text for a picture in a question or an option if its caption is empty."""
+    caption_language: str
+    """The text that is appended to the captioner's prompt, which is in English."""
+
+
+_ENGLISH = Wording(
+    instruction=(
+        "Answer a question about a user from their chat history. What their photos show and what is heard "
+        "behind their voice messages count as evidence. Reply with the letter of the best option and nothing else."
+    ),
+    free_instruction=(
+        "Answer a question from a chat history. What its photos show and what is heard behind its voice messages "
+        "count as evidence, and a newer statement overrides an older one. Reply with the answer alone, in as few words "
+        "as you can. Work a date out from the dates of the chats, and write it as {}. If you are asked for photos, "
+        "give their ids in order, with commas between. If the history does not say, reply: {}"
+    ),
+    refusal="Not mentioned.",
+    history="History:",
+    undated="undated",
+    question="Question:",
+    dated_question="Question on {}:",
+    letter="Letter:",
+    answer="Answer:",
+    assistant="Assistant",
+    photo="photo",
+    voice="voice message",
+    heard="heard behind",
+    edges="At the edges: {}.",
+    blank_picture="a picture",
+    caption_language="",
+)
+_CHINESE = Wording(
+    instruction=(
+        "请根据聊天记录回答一个关于用户的问题。照片里的内容和语音消息的背景声都算作证据。"
+        "只回复最佳选项的字母。不要写其他内容。"
+    ),
+    free_instruction=(
+        "请根据聊天记录回答问题。照片里的内容和语音消息的背景声都算作证据。说法不一致时以较新的为准。"
+        "只写答案并且尽量简短。日期请根据聊天日期推算并写成 {}。如果问的是哪些照片就按顺序列出编号并用逗号隔开。"
+        "如果记录里没有提到就回复: {}"
+    ),
+    refusal="未提及",
+    history="聊天记录:",
+    undated="日期不详",
+    question="问题:",
+    dated_question="{}的问题:",
+    letter="字母:",
+    answer="答案:",
+    assistant="助手",
+    photo="照片",
+    voice="语音",
+    heard="背景声",
+    edges="画面边缘有: {}。",
+    blank_picture="一张图片",
+    caption_language=" Write in Chinese.",
+)
+
+
+def wording(language: str) -> Wording:
+    return _CHINESE if language.partition("-")[0] == "zh" else _ENGLISH
+
+
+def with_options(question: Question) -> str:
+    return "\n".join([question.text, *(f"{option.letter}. {option.text}" for option in question.options)])
+
+
+def answer_request(
+    question: Question,
+    entries: Sequence[tuple[datetime.date | None, Sequence[Piece]]],
+    pictures: Mapping[str, Attachment],
+    max_tokens: int,
+    seed: int,
+    language: str,
+    free_instruction: str,
+) -> ChatRequest:
+    """Build the answerer's request from a question and the recalled entries.
+
+    A question's picture is attached if it is in `pictures`. `free_instruction` is used for a question with no options.
+    """
+    words = wording(language)
+    pieces: list[Piece] = [f"{words.history}\n"] if entries else []
+    day = None
+    for date, entry in entries:
+        if date != day:
+            day = date
+            pieces.append(f"[{day or words.undated}]\n")
+        pieces += entry
+        pieces.append("\n")
+    opening = words.dated_question.format(question.date) if question.date else words.question
+    pieces.append("\n" * bool(entries) + f"{opening} {question.text}")
+    for medium in filter(pictures.__contains__, question.media):
+        pieces += [f" [{words.photo}: ", pictures[medium], "]"]
+    for option in question.options:
+        pieces += [f"\n{option.letter}. {option.text or ''}", *filter(None, [pictures.get(option.image or "")])]
+    text, shown = "", list[Shown]()
+    pieces.append(f"\n{words.letter if question.options else words.answer}")
+    for kind, run in groupby(pieces, type):
+        if issubclass(kind, str):
+            text += "".join(cast(Iterable[str], run))
+        else:
+            shown += (Shown(kind=one.kind, media=one.media, at=len(text)) for one in cast(Iterable[Attachment], run))
+    instruction = words.instruction if question.options else free_instruction
+    return ChatRequest(
+        turns=(Turn(role="system", text=instruction), Turn(role="user", text=text, shown=tuple(shown))),
+        max_tokens=max_tokens,
+        seed=seed % 2**31,
+        choices=tuple(option.letter for option in question.options),
+    )

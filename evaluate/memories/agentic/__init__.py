@@ -1,0 +1,1 @@
+"""Published memories in which a language model manages what is stored."""

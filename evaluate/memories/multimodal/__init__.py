@@ -1,0 +1,1 @@
+"""Mem-Gallery's memories, which keep the photos themselves."""

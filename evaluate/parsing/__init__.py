@@ -1,0 +1,1 @@
+"""Reading the chosen option or the verdict from a model's reply."""

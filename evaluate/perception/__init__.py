@@ -1,0 +1,1 @@
+"""Converting photos and clips to captions and transcripts."""

@@ -1,0 +1,1 @@
+"""Choosing the settings to run and the questions to ask."""

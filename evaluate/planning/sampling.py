@@ -1,0 +1,68 @@
+"""Sampling the questions that a run asks. With the same seed, a larger sample contains every smaller sample."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from cueforge.configs.evaluation import Evaluate
+from cueforge.schemas.base import fingerprint
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.gold import Explicitness, Key
+from cueforge.schemas.records.history import Question
+from cueforge.schemas.split import Split, UserFiles
+
+# The ids of the questions to ask, by user id.
+Asked = dict[str, set[str]]
+
+
+def askable(user: UserFiles) -> list[Question]:
+    """Return the user's questions, except those that have an audio clip in the question itself."""
+    clips = {medium.id for medium in user.media() if medium.kind == "audio"}
+    return [question for question in user.questions() if clips.isdisjoint(question.media)]
+
+
+def families(split: Split) -> list[list[UserFiles]]:
+    """Return a list for each user: the user, followed by their twin if they have one."""
+    found = {user.id: [user] for user in split.users if not user.twin_of}
+    for user in split.users:
+        if user.twin_of:
+            found[user.twin_of].append(user)
+    return list(found.values())
+
+
+def sides(keys: Sequence[Key]) -> dict[str, Explicitness | None]:
+    """Return each question's side (explicit or implicit), by question id.
+
+    A refusal group with questions of both sides gets None, because its implicit question could be solved from the text
+    alone.
+    """
+    kinds = defaultdict(set)
+    for key in keys:
+        kinds[key.group].add(key.explicitness)
+    return {key.question: None if key.group and len(kinds[key.group]) > 1 else key.explicitness for key in keys}
+
+
+def draw(split: Split, config: Evaluate) -> Asked:
+    """Draw a stratified sample: first one question of each kind, and then each kind in proportion to its size.
+
+    Twins are asked the same questions, unless the sample has room for only one more.
+    """
+    shuffled = sorted(families(split), key=lambda family: fingerprint(config.seed, family[0].id))
+    strata: defaultdict[str, defaultdict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
+    for family in shuffled[: config.sample_users]:
+        for user in family:
+            keys = user.gold().keys
+            side, open_ = sides(keys), {question.id for question in askable(user)}
+            for key in (key for key in keys if key.question in open_ and config.side in ("all", side[key.question])):
+                lot = fingerprint(config.seed, family[0].id, key.question)
+                strata[f"{key.task} {side[key.question]} {key.unanswerable}"][lot].append((user.id, key.question))
+    places = sorted(
+        (rank and (rank + 0.5) / len(lots), lot, lots[lot])
+        for lots in strata.values()
+        for rank, lot in enumerate(sorted(lots))
+    )
+    if not places:
+        raise UsageError(f"evaluate.side: these users have no {config.side} question; set it to all")
+    asked: Asked = {}
+    for user_id, question in [one for *_, both in places for one in both][: config.sample]:
+        asked.setdefault(user_id, set()).add(question)
+    return asked

@@ -1,0 +1,1 @@
+"""Showing results as text, tables, plots and a web page."""

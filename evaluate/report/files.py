@@ -1,0 +1,62 @@
+"""Writing a report's files into a folder, without touching any file that someone else wrote or edited."""
+
+import re
+from collections.abc import Mapping
+
+from cueforge.evaluate.report.table_files import TABLE_FILES
+from cueforge.schemas.base import sha256
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.split import WORK
+
+WRITTEN = f"{WORK}/report-hashes"
+"""The file that lists the hashes of the report's files as they were written, one per line."""
+_PAGE = "report.html"
+_HEADING = b"<h1>Cueforge report"
+_COLUMN = rb"(Less|Questions|Task|Side|Implicit replies|Axis|People)"
+_TABLE_HEAD = re.compile(
+    rb"(Run,)?Setting,%b,|(\| Run )?\| Setting \| %b \||%% .*\n%% It needs the booktabs package\.\n"
+    % (_COLUMN, _COLUMN)
+)
+
+
+def _existing(store: Store) -> dict[str, bytes]:
+    names = [*sorted(set(TABLE_FILES).intersection(store.files("tables"))), *([_PAGE] if store.exists(_PAGE) else [])]
+    return dict(zip(names, store.read_all(names), strict=True))
+
+
+def _own(store: Store, existing: Mapping[str, bytes]) -> set[str]:
+    """Return the files that Cueforge wrote. A report copied without its hashes is recognised by its headings."""
+    if store.exists(WRITTEN):
+        hashes = set(store.read(WRITTEN).decode(errors="replace").split())
+        return {name for name, data in existing.items() if sha256(data) in hashes}
+    if _HEADING not in existing.get(_PAGE, b"") and not store.exists("result.json"):
+        return set()
+    return {name for name, data in existing.items() if (_HEADING in data if name == _PAGE else _TABLE_HEAD.match(data))}
+
+
+def in_the_way(store: Store, files: Mapping[str, bytes]) -> list[str]:
+    """Return the names in `files` that would overwrite a different file which someone else wrote or edited."""
+    existing = _existing(store)
+    return sorted(
+        name for name in existing.keys() - _own(store, existing) if files.get(name) not in (None, existing[name])
+    )
+
+
+def is_up_to_date(store: Store, files: Mapping[str, bytes]) -> bool:
+    return _existing(store) == files
+
+
+def write_report(store: Store, files: Mapping[str, bytes]) -> list[str]:
+    """Write the page and the tables, and delete the tables that Cueforge wrote earlier and that are not in `files`.
+
+    Return the names of the tables that were skipped, because someone else's file has the same name.
+    """
+    existing, skipped = _existing(store), [name for name in in_the_way(store, files) if name != _PAGE]
+    own = _own(store, existing)
+    # The old hashes stay listed, since the process may be killed before it has replaced every file.
+    hashes = {*map(sha256, files.values()), *(sha256(existing[name]) for name in own)}
+    store.write(WRITTEN, "\n".join(sorted(hashes)).encode())
+    for name in own - files.keys():
+        store.delete(name)
+    store.write_all({name: data for name, data in files.items() if name not in skipped})
+    return skipped

@@ -1,0 +1,63 @@
+"""Labels for the models and levels that produced a row. Every table shows them."""
+
+from collections import defaultdict
+
+from cueforge.schemas.records.answer import Cost
+from cueforge.schemas.records.result import Head, Result, Row
+
+NONE = "none"
+
+
+def answerer_of(head: Head, row: Row) -> str:
+    if row.people:
+        return "people"
+    return head.models["answer"].name if "answer" in head.models and not head.settings.get("retrieval_only") else NONE
+
+
+def captioner_of(head: Head, row: Row) -> str | None:
+    """Return the model that described the row's photos. None means that the row reads no captions."""
+    if row.captions in (None, "source"):
+        return row.captions
+    used = "see" in head.models and (row.origin is None or "see" in row.origin.roles)
+    return head.models["see"].name if used else NONE
+
+
+def _served(*costs: Cost) -> str | None:
+    return ", ".join(sum(costs, Cost()).served) or None
+
+
+def labels(head: Head, row: Row) -> dict[str, str | None]:
+    """Return the row's labels by title. A label is None if it does not apply to the row."""
+    return {
+        "Answerer": answerer_of(head, row),
+        "Answerer served as": _served(row.answering),
+        "Captioner": captioner_of(head, row),
+        "Captions": row.captions,
+        "Audio": row.audio,
+        "Perception served as": _served(row.perceiving),
+        "Memory's models served as": _served(row.writing, row.recalling),
+        "Judge": head.models["judge"].name if "judge" in head.models else None,
+        "Judge served as": _served(row.judging),
+    }
+
+
+ALWAYS = "Answerer", "Captioner", "Captions", "Audio"
+"""The titles that a table has even if they apply to none of its rows."""
+
+
+def made_with(result: Result) -> str:
+    """Return the labels of a run's rows as one line. Where rows differ, the line says which row has which value."""
+    found: defaultdict[str, defaultdict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for row in result.rows:
+        for title, value in labels(result, row).items():
+            found[title][value].append(row.setting)
+    parts = []
+    for title, groups in found.items():
+        known = {value: names for value, names in groups.items() if value}
+        if len(known) > 1 and all(value in name.split() for value, names in known.items() for name in names):
+            parts.append(f"{title}: {' or '.join(known)}, as named")
+        elif len(known) > 1 or (known and None in groups and title not in ALWAYS):
+            parts.append(f"{title}: " + "; ".join(f"{value} ({', '.join(names)})" for value, names in known.items()))
+        elif known or title in ALWAYS:
+            parts.append(f"{title}: {next(iter(known), NONE)}")
+    return ". ".join(parts) + "."

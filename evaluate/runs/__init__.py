@@ -1,0 +1,1 @@
+"""Storing runs, reading them back, and comparing them."""

@@ -1,0 +1,260 @@
+"""A run's files: writing them, and reading them back to score again."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from cueforge.cluster.outputs import claim
+from cueforge.configs.secrets import evaluation_without_secrets
+from cueforge.evaluate.report.files import is_up_to_date, write_report
+from cueforge.evaluate.report.labels import answerer_of, captioner_of
+from cueforge.evaluate.report.page import html
+from cueforge.evaluate.report.table_files import table_files
+from cueforge.evaluate.report.tables import tables
+from cueforge.evaluate.runs.corrections import corrected
+from cueforge.evaluate.runs.key_checks import check_keys, find_split
+from cueforge.evaluate.runs.staging import staged
+from cueforge.evaluate.scoring.differences import Contender, differences
+from cueforge.evaluate.scoring.rows import score
+from cueforge.schemas.documents import Fault, InvalidData, dump, parse, read_json
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.result import Head, Result, Row, Setup
+from cueforge.schemas.split import WORK, Split, read_file, read_versioned
+
+ANSWERS, RESULT, REPORT = "answers.jsonl", "result.json", "report.html"
+SPLIT_URL = f"{WORK}/split"
+"""The file that records the split's URL."""
+_COUNTS = "questions", "correct", "unparsed", "errors", "unasked", "accuracy", "explicit", "implicit", "recall_at_k"
+
+
+@cache
+def _shared(names: frozenset[str]) -> set[str]:
+    return set(names)
+
+
+def _slim(answer: Answer) -> Answer:
+    """Return the answer with shared sets of field names, to save memory.
+
+    Two thirds of a record's size is its own set of the fields that were given. Frozen records can share that set.
+    """
+    for record in (answer, answer.recalling, answer.answering):
+        object.__setattr__(record, "__pydantic_fields_set__", _shared(frozenset(record.model_fields_set)))
+    return answer
+
+
+def parse_answer(line: bytes, file: str, number: int) -> Answer:
+    place = f"{file}, line {number}"
+    document = read_json(line, place)
+    try:
+        return _slim(Answer.model_validate_json(line, strict=True))
+    except ValidationError:  # the schema check gives a better error message, but is too slow for every line
+        answer: Answer = parse("answer", document, place)
+        return answer
+
+
+def _numbered_answers(data: bytes, file: str) -> list[tuple[int, Answer]]:
+    lines = enumerate(data.splitlines(), 1)
+    return [(number, parse_answer(line, file, number)) for number, line in lines if line.strip()]
+
+
+def parse_answers(data: bytes, file: str) -> list[Answer]:
+    return [answer for _, answer in _numbered_answers(data, file)]
+
+
+def _by_setting(answers: Sequence[Answer]) -> Mapping[str, list[Answer]]:
+    grouped: defaultdict[str, list[Answer]] = defaultdict(list)
+    for answer in answers:
+        grouped[answer.setting].append(answer)
+    return grouped
+
+
+def contenders_of(setups: Sequence[Setup], answers: Sequence[Answer]) -> list[Contender]:
+    """Return each setting with its answers, for comparing the settings."""
+    grouped = _by_setting(answers)
+    return [Contender(setup, grouped[setup.setting]) for setup in setups]
+
+
+def scored(head: Head, setups: Sequence[Setup], answers: Sequence[Answer]) -> Result:
+    """Return the result: a scored row for each setting, and the differences between each pair of settings."""
+    grouped, contenders = _by_setting(answers), contenders_of(setups, answers)
+    rows = (score(setup, grouped[one.name], one.sheet) for setup, one in zip(setups, contenders, strict=True))
+    return Result(
+        **{name: getattr(head, name) for name in Head.model_fields},
+        rows=tuple(
+            row.model_copy(update={"answerer": answerer_of(head, row), "captioner": captioner_of(head, row)})
+            for row in rows
+        ),
+        differences=tuple(differences(combinations(contenders, 2))),
+    )
+
+
+def report_files(result: Result, answers: Sequence[Answer]) -> dict[str, bytes]:
+    return table_files(tables({"": result}, result.differences)) | {REPORT: html(result, answers).encode()}
+
+
+def finish(store: Store, head: Head, setups: Sequence[Setup], answers: Sequence[Answer]) -> Result:
+    """Score a run, write its report, and write its result last. The caller must have written answers.jsonl."""
+    result = scored(head, setups, answers)
+    document = dump("result", result, RESULT)
+    write_report(store, report_files(result, answers))
+    store.write(RESULT, document)
+    return result
+
+
+def whole_files(store: Store) -> Store:
+    """Return the folder that holds the run's last complete result."""
+    return staged(store) or store
+
+
+def is_run(store: Store) -> bool:
+    return whole_files(store).exists(RESULT)
+
+
+def version_of(store: Store) -> tuple[str, bytes] | None:
+    """Return a value that changes whenever the run gets a new result."""
+    files = whole_files(store)
+    try:
+        return files.url, files.read(RESULT)
+    except FileNotFoundError:
+        return None
+
+
+def read_result(store: Store) -> Result:
+    if not is_run(store):
+        inner = f" Give {store.locate('run')}." if store.exists(f"run/{RESULT}") else ""
+        raise UsageError(f"{store.url} is not a finished run: it has no {RESULT}.{inner}")
+    result: Result = read_versioned(whole_files(store), RESULT, "result")
+    return result
+
+
+def _read_lines(store: Store) -> tuple[Result, list[tuple[int, Answer]]]:
+    """Return the result and the numbered answers. Read both again if an evaluation replaces them meanwhile."""
+    while True:
+        version, files = version_of(store), whole_files(store)
+        try:
+            stored, data = read_result(store), read_file(files, ANSWERS)
+        except InvalidData:
+            if version_of(store) == version:
+                raise
+            continue
+        if version_of(store) == version:
+            break
+    lines = _numbered_answers(data, files.locate(ANSWERS))
+    grouped = _by_setting([answer for _, answer in lines])
+    wanted = dict.fromkeys(grouped, 0) | {row.setting: row.replies for row in stored.rows}
+    for setting, count in wanted.items():
+        own = grouped[setting]
+        if not len(own) == len({(answer.user, answer.question, answer.repeat) for answer in own}) == count:
+            message = f"should hold {count} different answers by {setting}; repeat the evaluation"
+            raise InvalidData([Fault(file=files.locate(ANSWERS), pointer="", message=message)])
+    return stored, lines
+
+
+def read_run(store: Store) -> tuple[Result, list[Answer]]:
+    """Return the result and the answers exactly as they are stored."""
+    stored, lines = _read_lines(store)
+    return stored, [answer for _, answer in lines]
+
+
+def _figures(row: Row) -> dict[str, float | None]:
+    written = row.free_text.overall if row.free_text else {}
+    return (
+        {name: getattr(row, name) for name in _COUNTS}
+        | {f"choices of {letter}": count for letter, count in row.letters.items()}
+        | {measure: estimate.value for measure, estimate in written.items()}
+    )
+
+
+def _disagreements(stored: Result, fresh: Result) -> Iterator[str]:
+    for then, now in zip(stored.rows, fresh.rows, strict=True):
+        said, found = _figures(then), _figures(now)
+        for name in said | found:
+            one, other = said.get(name), found.get(name)
+            if one != other and (one is None or other is None or not math.isclose(one, other, abs_tol=1e-9)):
+                yield f"disagrees with {RESULT} about {now.setting}: {name} is {other} here, and {one} there"
+
+
+@dataclass(frozen=True)
+class OpenRun:
+    """A run that has been read and checked."""
+
+    result: Result
+    """The result, computed again from the answers."""
+    answers: list[Answer]
+    split: Split | None
+    """The split that the answers were checked against. None if the split was not found."""
+    files: Store
+    """The folder that holds this result's percepts."""
+
+
+def open_run(store: Store, split: Split | None = None) -> OpenRun:
+    """Read a run, check it and score it again, without writing. `split` is the run's split, if the caller has it.
+
+    Raise InvalidData if the answers are truncated, or disagree with the result or with the split.
+    """
+    (stored, lines), files = _read_lines(store), whole_files(store)
+    if split is None:
+        recorded = files.read(SPLIT_URL).decode(errors="replace") if files.exists(SPLIT_URL) else None
+        split = find_split(store, stored, recorded)
+    if split:
+        check_keys(split, stored, lines, files.locate(ANSWERS))
+    if "options" in stored.settings:
+        stored = stored.model_copy(update={"settings": evaluation_without_secrets(stored.settings)})
+    as_stored = [answer for _, answer in lines]
+    result = scored(stored, stored.rows, as_stored)
+    if fault := next(_disagreements(stored, result), None):
+        message = f"{fault}; restore the files, or repeat the evaluation"
+        raise InvalidData([Fault(file=files.locate(ANSWERS), pointer="", message=message)])
+    setups = {row.setting: row for row in stored.rows}
+    answers = [corrected(answer, setups[answer.setting]) for answer in as_stored]
+    if changed := [new for new, old in zip(answers, as_stored, strict=True) if new is not old]:
+        failed = sum(answer.status == "error" for answer in answers) - sum(row.errors for row in stored.rows)
+        errors = f"{failed} of them have no usable reply or verdict, and count as errors here. " if failed else ""
+        note = (
+            f"An earlier version scored or traced {len(changed)} answers wrongly. {errors}"
+            f"{RESULT} keeps the old figures until the evaluation is repeated."
+        )
+        result = scored(stored.model_copy(update={"notes": (*stored.notes, note)}), stored.rows, answers)
+    return OpenRun(result, answers, split, files)
+
+
+def is_read_only(store: Store) -> bool:
+    """Return whether the run's folder, result or report lacks write permission. The answer is the same for root."""
+    paths = (Path(store.locate(name)) for name in ("", RESULT, REPORT, "tables"))
+    return store.local and any(path.exists() and not path.stat().st_mode & 0o222 for path in paths)
+
+
+def rescore(store: Store, warn: Callable[[str], object] = lambda text: None, *, write: bool = True) -> Result:
+    """Score a run's answers again and, if writing is allowed, write its report and its tables.
+
+    The stored result and answers are never changed. `warn` is told what was not checked or not written.
+    """
+    version, run = version_of(store), open_run(store)
+    if not run.split:
+        warn(f"The answer keys of {store.url} were not checked: its split has moved or changed.")
+    if not write or is_up_to_date(store, files := report_files(run.result, run.answers)):
+        return run.result
+    try:
+        if is_read_only(store):
+            raise UsageError(f"{store.url} is read-only.")
+        with claim(store, "study" if run.result.rows[0].people else "run", RESULT):
+            if version_of(store) != version or staged(store):
+                raise UsageError(f"An evaluation into {store.url} has not put its last result in place.")
+            for name in write_report(store, files):
+                warn(not_written(store, name))
+    except (UsageError, OSError) as error:
+        warn(f"{str(error).rstrip('.')}. Its report and tables were not written again; give --out to get them.")
+    return run.result
+
+
+def not_written(store: Store, name: str) -> str:
+    """Return the warning for a report file that was not updated, because someone else wrote or edited it."""
+    return f"{store.locate(name)} was edited or is not Cueforge's, so it was not updated. Move it, and run `report`."

@@ -1,0 +1,127 @@
+"""Finding a run's split, and checking the run's answers against it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+from cueforge.configs.evaluation import Evaluate
+from cueforge.evaluate.answering.asking import turned
+from cueforge.evaluate.answering.builder import Keyed
+from cueforge.evaluate.planning.sampling import draw
+from cueforge.evaluate.scoring.rules import scoring_of
+from cueforge.schemas.base import fingerprint
+from cueforge.schemas.documents import Fault, InvalidData
+from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.history import Question
+from cueforge.schemas.records.result import Head, Result, Setting
+from cueforge.schemas.split import WORK, Split, UserFiles, load_split
+
+IMPORTS = f"{WORK}/imported"
+_FROM_GOLD = (
+    "expected",
+    "twin_of",
+    "task",
+    "subtype",
+    "explicitness",
+    "unanswerable",
+    "options",
+    "scoring",
+    "refusal",
+    "evidence",
+    "history_rounds",
+    "cue_area",
+    "cue_decibels",
+    "cue_count",
+)
+_MEND = "restore the file, or repeat the evaluation"
+
+
+def as_evaluated(split: Split, head: Head) -> Split | None:
+    """Return the split without the users added after the run, or None if the run used another split."""
+    hashes = [user.hash for user in split.users]
+    for count in dict.fromkeys([len(hashes), *range(head.users, len(hashes))]):
+        if fingerprint(hashes[:count]) == head.split_hash:
+            manifest = split.manifest.model_copy(update={"users": split.manifest.users[:count]})
+            return Split(split.url, manifest, split.users[:count])
+    return None
+
+
+def find_split(run: Store, head: Head, recorded: str | None) -> Split | None:
+    """Return a run's split, or None. Look at the recorded location, next to the run, and in the run's imports."""
+    imports = run / IMPORTS
+    for place in (recorded, f"{run.url.rpartition('/')[0]}/split", *map(imports.locate, imports.names())):
+        # The recorded location is text from the run's files, so a local run must never lead to a server.
+        if place and run.local == ("://" not in place):
+            try:
+                if split := as_evaluated(load_split(place), head):
+                    return split
+            except (CueforgeError, OSError):
+                continue
+    return None
+
+
+def _choice_fault(answer: Answer, letters: Sequence[str]) -> str | None:
+    reply = (answer.reply or "").strip()
+    if answer.status != "error" and (answer.status == "ok") != bool(answer.choice):
+        return f"is {answer.choice!r}, but the status is {answer.status}"
+    if answer.choice and letters and answer.choice not in letters:
+        return f"is {answer.choice!r}, which is none of the question's options"
+    if answer.status == "ok" and reply in letters and reply != answer.choice:
+        return f"is {answer.choice!r}, but the reply is {reply!r}"
+    return None
+
+
+def _faults(split: Split, user: UserFiles, lines: Sequence[tuple[int, Answer]]) -> Iterator[tuple[int, str, str]]:
+    """Yield the line number, the field and the message of each error in the answers about one user."""
+    keyed = Keyed(user, scoring_of(split.manifest.source), split.manifest.language)
+    questions: dict[str, Question] = {question.id: question for question in user.questions()}
+
+    @lru_cache(None)
+    def blank(question: str, turns: int) -> Answer:
+        asked, setting = questions[question], Setting(setting="any", memory="any")
+        return keyed.answer(asked, setting, 0, turned(asked, turns)[1], {"status": "unasked"})
+
+    for number, answer in lines:
+        if answer.question not in questions:
+            yield number, "question", f"is no question about {user.id} in the split"
+            continue
+        true = blank(answer.question, 0 if answer.person else answer.repeat)
+        for name in _FROM_GOLD:
+            if getattr(answer, name) != getattr(true, name):
+                yield number, name, f"is {getattr(answer, name)!r}, but the split has {getattr(true, name)!r}"
+        if fault := _choice_fault(answer, [option.letter for option in questions[answer.question].options]):
+            yield number, "choice", fault
+
+
+def _unasked(split: Split, result: Result, lines: Sequence[tuple[int, Answer]]) -> Iterator[tuple[int, str, str]]:
+    """Yield an error for each answer to a question that the run does not ask, and for each row that lacks answers."""
+    settings: dict[str, Any] = result.settings
+    config = Evaluate(**{key: settings[key] for key in ("side", "sample", "sample_users", "seed") if key in settings})
+    repeats = 1 if settings.get("retrieval_only") else settings.get("repeats", 1)
+    asked = {(user, *one) for user, own in draw(split, config).items() for one in product(own, range(repeats))}
+    for number, answer in lines:
+        if (answer.user, answer.question, answer.repeat) not in asked:
+            yield number, "question", f"this run did not ask {answer.question} about {answer.user} in this repeat"
+    for row in result.rows:
+        if row.replies < len(asked):
+            yield len(lines), "", f"the answers by {row.setting} end after {row.replies} of the run's {len(asked)}"
+
+
+def check_keys(split: Split, result: Result, lines: Sequence[tuple[int, Answer]], file: str) -> None:
+    """Raise InvalidData unless the answers, given with their line numbers, are consistent with the split."""
+    users, by_user = {user.id: user for user in split.users}, defaultdict(list)
+    for number, answer in lines:
+        by_user[answer.user].append((number, answer))
+    found = [(own[0][0], "user", "is no user of the split") for user, own in by_user.items() if user not in users]
+    found += (fault for user, own in by_user.items() if user in users for fault in _faults(split, users[user], own))
+    if not found and not any(row.people for row in result.rows):  # people may answer any question
+        found += _unasked(split, result, lines)
+    if found:
+        raise InvalidData(
+            Fault(file=f"{file}, line {number}", pointer=f"/{field}" if field else "", message=f"{message}; {_MEND}")
+            for number, field, message in sorted(found)[:10]
+        )

@@ -1,0 +1,1 @@
+"""Computing scores and intervals from answers, without a model."""

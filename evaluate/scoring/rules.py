@@ -1,0 +1,108 @@
+"""How each benchmark asks for free-text answers, and scores them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from cueforge.evaluate.scoring.overlap import bleu_1, f1, joined_words, listed_f1, split_words
+from cueforge.schemas.records.answer import Answer, Scoring
+from cueforge.schemas.records.result import Measure
+
+
+class Target(NamedTuple):
+    """The ground truth that a reply is scored against."""
+
+    task: str
+    expected: str
+    unanswerable: bool
+    refusal: str
+
+
+def target_of(answer: Answer) -> Target:
+    return Target(answer.task, answer.expected, answer.unanswerable, answer.refusal or "")
+
+
+Mark = Callable[[str, Target], float]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """One benchmark's rules for free-text answers."""
+
+    marks: Mapping[Measure, Mark]
+    """The measures that need no judge. They always include `exact_match`."""
+    measures: tuple[Measure, ...]
+    """The measures that are reported. The first is the benchmark's main measure."""
+    judge: Literal["if named", "always"]
+    """When a judge is used. With `always`, the judge also decides what counts as right."""
+    refusal: str | None = None
+    """The phrase that the answerer is told to reply if the history has no answer. None uses the language's default."""
+    dates: str = "YYYY-MM-DD"
+    """The date format that the answerer is told to use. In another format, a date shares no word with the gold."""
+    names_photos: bool = False
+    """Whether answers name photos by id. If so, the history shows the ids."""
+
+
+def _locomo_refuses(reply: str) -> bool:
+    return any(phrase in reply.lower() for phrase in ("not mentioned", "no information available"))
+
+
+def _locomo_gold(key: Target) -> str:
+    return key.expected.partition(";")[0] if key.task == "open_domain" else key.expected
+
+
+def _locomo_f1(reply: str, key: Target) -> float:
+    if key.unanswerable:
+        return _locomo_refuses(reply)
+    if key.task == "multi_hop":
+        return listed_f1(reply, key.expected)
+    return f1(joined_words(reply), joined_words(_locomo_gold(key)))
+
+
+def _locomo_exact(reply: str, key: Target) -> float:
+    return _locomo_refuses(reply) if key.unanswerable else joined_words(reply) == joined_words(_locomo_gold(key))
+
+
+def _exact_or_refused(reply: str, key: Target) -> float:
+    return split_words(reply) == split_words(key.refusal if key.unanswerable else key.expected)
+
+
+_OVERLAP: dict[Measure, Mark] = {
+    "f1": lambda reply, key: f1(split_words(reply), split_words(key.expected)),
+    "bleu_1": lambda reply, key: bleu_1(split_words(reply), split_words(key.expected)),
+    "exact_match": lambda reply, key: split_words(reply) == split_words(key.expected),
+}
+_ALL: tuple[Measure, ...] = ("f1", "bleu_1", "exact_match", "judge")
+RULES: dict[Scoring, Rules] = {
+    "overlap": Rules(_OVERLAP, _ALL, "if named"),
+    "Mem-Gallery": Rules(_OVERLAP, _ALL, "if named", names_photos=True),
+    "LoCoMo": Rules(
+        {"f1": _locomo_f1, "exact_match": _locomo_exact},
+        ("f1", "exact_match", "judge"),
+        "if named",
+        dates="D Month YYYY",
+    ),
+    "MEMLENS": Rules(
+        {"exact_match": _exact_or_refused}, ("judge",), "always", "Insufficient information", dates="YYYY/MM/DD"
+    ),
+    "LongMemEval": Rules({"exact_match": _exact_or_refused}, ("judge",), "always"),
+}
+
+
+def scoring_of(source: str) -> Scoring:
+    """Return the name of the scoring rules for a split from this source."""
+    return next((name for name in RULES if name == source), "overlap")
+
+
+def mark(answer: Answer, measure: Measure) -> float:
+    """Return the score of an answered free-text question under a measure. A reply with no text scores 0."""
+    if not answer.choice or not answer.scoring:
+        return 0
+    if measure == "judge":
+        return answer.verdict.score if answer.verdict else 0
+    return RULES[answer.scoring].marks[measure](answer.choice, target_of(answer))
+
+
+def deciding(scoring: Scoring) -> Measure:
+    """Return the measure that decides whether a reply is right."""
+    return "judge" if RULES[scoring].judge == "always" else "exact_match"

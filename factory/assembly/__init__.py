@@ -1,0 +1,1 @@
+"""Putting a user's text, media and answer keys together as files."""

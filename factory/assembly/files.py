@@ -1,0 +1,96 @@
+"""Converting a finished user to the files of a split."""
+
+from collections.abc import Sequence
+
+from cueforge.factory.assembly.keys import Asked, Written
+from cueforge.factory.planning.plan import Plan, Topic
+from cueforge.factory.planning.truth import Truth
+from cueforge.schemas.documents import dump
+from cueforge.schemas.records.gold import Drop, Event, Fact, Gold, Key, Portrait, Profile, Remark, Thread
+from cueforge.schemas.records.history import Message, Round, Session
+from cueforge.schemas.records.manifest import UserEntry
+from cueforge.schemas.split import PUBLIC, USER_FILES, count
+
+
+def user_files(
+    plan: Plan,
+    truth: Truth,
+    profile: Profile,
+    written: Sequence[Written],
+    keyed: Sequence[tuple[Asked, Key]],
+    portraits: Sequence[tuple[Portrait, bytes]],
+    drops: Sequence[Drop],
+) -> tuple[UserEntry, dict[str, bytes]]:
+    """Return a user's manifest entry, and the user's files by path."""
+    made = [one for session in written for one in session.media]
+    made += [one for asked, _ in keyed for one in asked.pictures]
+    sessions, media = [_session(one) for one in written], [one.medium for one in made]
+    questions = [asked.question() for asked, _ in keyed]
+    documents = {
+        "dialogue": sessions,
+        "medium": media,
+        "question": questions,
+        "profile": profile,
+        "event": [_event(one) for one in written],
+        "gold": Gold(
+            keys=tuple(key for _, key in keyed),
+            facts=tuple(_fact(topic, truth) for topic in plan.topics),
+            media=tuple(one.truth for one in made),
+            portraits=tuple(portrait for portrait, _ in portraits),
+            threads=tuple(_thread(topic, written) for topic in plan.topics if topic.rule),
+            drops=tuple(drops),
+        ),
+    }
+    files = {f"{PUBLIC}/{medium.path}": one.data for medium, one in zip(media, made, strict=True)}
+    files |= {f"gold/{portrait.path}": jpeg for portrait, jpeg in portraits}
+    files |= {f"gold/{one.truth.track.path}": one.track for one in made if one.truth.track}
+    for schema, document in documents.items():
+        name = USER_FILES[schema].format(truth.user)
+        files[name] = dump(schema, document, name)
+    twin_of = plan.user if truth.user != plan.user else None
+    counts = count(sessions, media, questions)
+    return UserEntry(id=truth.user, name=plan.person.called, twin_of=twin_of, counts=counts), files
+
+
+def _session(written: Written) -> Session:
+    plan, messages = written.plan, written.dialogue.messages
+    rounds = []
+    for index in range(plan.rounds):
+        sent = tuple(one.truth.medium for one in written.media if one.truth.round == plan.round_id(index))
+        said = Message(role="user", text=None if index in plan.voices else messages[2 * index], media=sent)
+        answered = Message(role="assistant", text=messages[2 * index + 1])
+        rounds.append(Round(id=plan.round_id(index), messages=(said, answered)))
+    return Session(id=plan.id, date=plan.date, rounds=tuple(rounds))
+
+
+def _event(written: Written) -> Event:
+    plan = written.plan
+    return Event(
+        session=plan.id,
+        date=plan.date,
+        place=plan.place,
+        trait=plan.topic.trait.id,
+        text=written.dialogue.event,
+        padding=plan.padding,
+    )
+
+
+def _thread(topic: Topic, written: Sequence[Written]) -> Thread:
+    assert topic.rule
+    remarks = tuple(
+        Remark(round=round_, text=remark.text, claim=remark.claim, days_ago=remark.days_ago)
+        for session in written
+        for round_, remark in session.plan.remarked()
+        if remark.topic is topic
+    )
+    return Thread(trait=topic.trait.id, rule=topic.rule, remarks=remarks)
+
+
+def _fact(topic: Topic, truth: Truth) -> Fact:
+    value = truth.value(topic)
+    return Fact(
+        trait=topic.trait.id,
+        explicitness="explicit" if topic.explicit else "implicit",
+        options=tuple(option.id for option in topic.options),
+        value=value and value.id,
+    )

@@ -1,0 +1,1 @@
+"""Loading the source material: catalogs of traits, and language packs."""

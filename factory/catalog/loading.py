@@ -1,0 +1,198 @@
+"""Loading a catalog, and checking the rules that its schema cannot express."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any, get_args
+
+from cueforge.schemas.base import Language
+from cueforge.schemas.documents import Fault, InvalidData, parse, pointer, read_text, read_typed, read_yaml
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.catalog import Catalog, Frame, Sound, Thing, Trait
+from cueforge.schemas.references import repeats
+from cueforge.schemas.words import Words, content
+
+_NAMED = ("person", "pet")
+_Faults = Iterator[tuple[str, str]]
+
+
+def load_catalog(path: str | None, language: Language = "en") -> Catalog:
+    """Return the validated catalog at `path`, or the language's built-in catalog if there is no path."""
+    if not path:  # the tests check the built-in catalogs, which saves every run a second or more
+        return Catalog.model_validate(_builtin(language))
+    try:
+        text = unicodedata.normalize("NFC", read_text(path))
+    except OSError as error:
+        raise UsageError(f"generate.catalog: {path}: {error.strerror}. Give a YAML or JSON file.") from error
+    catalog: Catalog = parse("catalog", _extended(read_typed(text, path), path), path)
+    if catalog.language != language:
+        message = f"is {catalog.language!r}, but the split is to be in {language!r}; change this or generate.language"
+        raise InvalidData([Fault(file=path, pointer="/language", message=message)])
+    faults = [Fault(file=path, pointer=where, message=said) for where, said in _catalog_faults(catalog)]
+    ids = [(f"/traits/{index}/id", trait.id) for index, trait in enumerate(catalog.traits)]
+    ids += [(f"/asides/{index}/id", aside.id) for index, aside in enumerate(catalog.asides)]
+    faults += repeats(path, ids)
+    for index, trait in enumerate(catalog.traits):
+        faults += trait_faults(trait, f"/traits/{index}", path)
+    for index, aside in enumerate(catalog.asides):
+        faults += repeats(path, ((f"/asides/{index}/values/{i}", value) for i, value in enumerate(aside.values)))
+    if faults:
+        raise InvalidData(faults)
+    return catalog
+
+
+@cache
+def _builtin(language: str) -> Any:
+    name = f"{language}.yaml"
+    data = (files("cueforge.factory") / "builtin" / name).read_bytes()
+    return _extended(read_yaml(data, name), name)
+
+
+def _extended(document: Any, file: str) -> Any:
+    if not isinstance(document, dict) or "extends" not in document:
+        return document
+    if (base := document["extends"]) not in get_args(Language):
+        message = f"{base!r} is not a built-in catalog; use one of: {', '.join(get_args(Language))}"
+        raise InvalidData([Fault(file=file, pointer="/extends", message=message)])
+    return _merged(_builtin(base), {key: value for key, value in document.items() if key != "extends"})
+
+
+def _have_ids(entries: Any) -> bool:
+    return (
+        isinstance(entries, list)
+        and bool(entries)
+        and all(isinstance(entry, dict) and isinstance(entry.get("id"), str) for entry in entries)
+    )
+
+
+def _merged(base: Any, own: Any) -> Any:
+    """Merge a file's own data over the catalog that it extends.
+
+    The file's entries come first and keep their order, so that an error's JSON pointer is correct for that file.
+    """
+    if isinstance(base, dict) and isinstance(own, dict):
+        return base | {key: _merged(base.get(key), value) for key, value in own.items()}
+    if _have_ids(base) and _have_ids(own):
+        by_id, changed = {entry["id"]: entry for entry in base}, {entry["id"] for entry in own}
+        kept = [entry for entry in base if entry["id"] not in changed]
+        return [_merged(by_id.get(entry["id"]), entry) for entry in own] + kept
+    return own
+
+
+def _slots(text: str) -> set[str]:
+    return set(re.findall(r"\{[^}]*\}|[{}]", text))
+
+
+def _catalog_faults(catalog: Catalog) -> _Faults:
+    introduced = {trait.id: trait.kind for trait in catalog.traits if not trait.entity}
+    for index, trait in enumerate(catalog.traits):
+        if trait.entity and trait.kind in _NAMED and introduced.get(trait.entity) != trait.kind:
+            yield f"/traits/{index}/entity", f"no trait {trait.entity!r} introduces a {trait.kind}; name one that does"
+    if not catalog.pet_names and any(trait.kind == "pet" for trait in catalog.traits):
+        yield "/pet_names", "a catalog with a pet needs some; add them"
+    for index, frame in enumerate(catalog.frames):
+        yield from ((f"/frames/{index}{where}", text) for where, text in _frame_faults(frame))
+    if catalog.language != "en":
+        for at, cue in _cues(catalog):
+            if not cue.local:
+                yield f"{at}/local", f"add the name of {cue.name!r} in the catalog's language"
+
+
+def _frame_faults(frame: Frame) -> _Faults:
+    if frame.subtype == "implicit_overclaim":
+        yield "/subtype", "these questions are made from implicit traits, not from frames; remove the frame"
+    for key, needed in (("question", {"{name}", "{noun}"}), ("fact", {"{value}"}), ("lure", {"{value}"})):
+        if not needed <= _slots(getattr(frame, key)) <= needed | {"{noun}", "{sibling}", "{other}"}:
+            must = " and ".join(sorted(needed))
+            yield f"/{key}", f"must hold {must}, and nothing else in braces but {{noun}}, {{sibling}} or {{other}}"
+    if content(frame.fact) <= content(frame.lure):
+        yield "/lure", "says all that the fact says, so it would answer the question; leave out or change a word"
+
+
+def trait_faults(trait: Trait, at: str, file: str) -> list[Fault]:
+    """Return all errors within one trait. `at` is the trait's JSON pointer."""
+    found = [*_stem_faults(trait), *_value_faults(trait)]
+    faults = [Fault(file=file, pointer=at + where, message=text) for where, text in found]
+    for key in ("id", "label", "thing", "sound", "picture", "recommendations", "gift"):
+        faults += repeats(file, _shown(trait, key, at))
+    return list(dict.fromkeys(faults))
+
+
+def _shown(trait: Trait, key: str, at: str) -> Iterator[tuple[str, object]]:
+    """Yield the JSON pointer and each name or id under `key` that must differ between a trait's values."""
+    for index, value in enumerate(trait.values):
+        found, where = getattr(value, key), f"{at}/values/{index}/{key}"
+        for one in found if isinstance(found, tuple) else filter(None, [found]):
+            if isinstance(one, str):
+                yield where, one
+                continue
+            yield from ((where, name) for name in (one.name, one.local) if name)
+            yield where, one.id if isinstance(one, Sound) else one.cutout + (one.tint or "")
+
+
+def _stem_faults(trait: Trait) -> _Faults:
+    slots = {"{name}", "{other}"} if trait.kind in _NAMED else {"{name}"}
+    giveaways = Words(word for value in trait.values for word in value.words)
+    if trait.kind == "habit" and not trait.recommendation_question:
+        yield "/recommendation_question", "a habit needs one; add it"
+    if trait.entity and trait.kind not in _NAMED:
+        yield "/entity", "only a person or a pet has further details; remove it, or change the kind"
+    stems = {"/question": trait.question, "/recommendation_question": trait.recommendation_question}
+    for at, stem in (stems | {f"/wordings/{index}": stem for index, stem in enumerate(trait.wordings)}).items():
+        if stem and _slots(stem) != slots:
+            yield at, f"must hold {' and '.join(sorted(slots))}, and nothing else in braces"
+        if stem and (word := giveaways.find(stem)):
+            yield at, f"gives a value away with {word!r}; reword it"
+
+
+def _value_faults(trait: Trait) -> _Faults:
+    first = trait.values[0]
+    if trait.kind != "habit" and not trait.entity and not trait.seen:
+        yield "/values/0/thing", f"this {trait.kind} needs a portrait; give every value a thing"
+    if trait.entity and trait.seen:
+        yield "/values/0/thing", "a further detail can only be said; remove the things"
+    for index, value in enumerate(trait.values):
+        at = f"/values/{index}"
+        if (bool(value.thing), bool(value.sound)) != (trait.seen, trait.heard) or (value.thing and value.sound):
+            yield at, "give every value of a trait a thing, or every value a sound, or none of them either"
+        if value.sound and trait.kind != "habit":
+            yield f"{at}/sound", "only a habit can be heard; give a thing"
+        for key in ("picture", "gift"):
+            if bool(getattr(value, key)) != bool(getattr(first, key)):
+                yield f"{at}/{key}", f"give every value of a trait a {key}, or none"
+        if value.picture and value.thing:
+            yield f"{at}/picture", "a value with a thing is shown by that; remove the picture"
+        own = [thing for one in trait.values for thing in (one.thing, one.picture) if thing]
+        if value.gift and any(value.gift.name == thing.name or value.gift.cutout == thing.cutout for thing in own):
+            yield f"{at}/gift", "is the thing or picture of one of the trait's values; recommend something new"
+        if trait.kind == "habit" and not value.recommendations:
+            yield f"{at}/recommendations", "a habit's value needs at least one; add it"
+        if _slots(value.fact) != ({"{other}"} if trait.kind in _NAMED else set()):
+            yield f"{at}/fact", "write it in the first person, with {other} for a person or a pet, and no other braces"
+        if not Words(value.words).find(value.fact):
+            yield f"{at}/fact", "holds none of the value's words; add one to it, or add its key word to them"
+        rivals = Words(word for rival in trait.values if rival is not value for word in rival.words)
+        if word := rivals.find(value.fact):
+            yield f"{at}/fact", f"holds {word!r}, a word of another value; reword one of them"
+
+
+def _cues(catalog: Catalog) -> Iterator[tuple[str, Thing | Sound]]:
+    """Yield every thing and sound in the catalog, with its JSON pointer."""
+    for number, trait in enumerate(catalog.traits):
+        for index, value in enumerate(trait.values):
+            for key in ("thing", "sound", "picture", "gift"):
+                if cue := getattr(value, key):
+                    yield pointer("traits", number, "values", index, key), cue
+    for place, things in catalog.clutter.items():
+        yield from ((pointer("clutter", place, index), thing) for index, thing in enumerate(things))
+
+
+def all_words(trait: Trait) -> list[str]:
+    return [*trait.words, *trait.rival_words, *(word for value in trait.values for word in value.words)]
+
+
+def assets(catalog: Catalog) -> frozenset[str]:
+    """Return the ids of all cut-outs and sounds that the catalog uses."""
+    return frozenset(cue.id if isinstance(cue, Sound) else cue.cutout for _, cue in _cues(catalog))

@@ -1,0 +1,1 @@
+"""Seeds and retries, which every stage uses."""

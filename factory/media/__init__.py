@@ -1,0 +1,1 @@
+"""Making photos and voice messages, and verifying their cues."""

@@ -1,0 +1,33 @@
+"""A finished photo or audio clip, with its ground truth."""
+
+from dataclasses import dataclass
+
+from cueforge.schemas.base import sha256
+from cueforge.schemas.records.gold import MediumTruth
+from cueforge.schemas.records.history import Medium, Modality
+
+
+@dataclass(frozen=True)
+class Made:
+    kind: Modality
+    truth: MediumTruth
+    data: bytes
+    intelligible: bool = True
+    strays: frozenset[str] = frozenset()
+    """The implicit traits for which the photo shows an unplanned cue."""
+    track: bytes = b""
+    """The contents of the file that `truth.track` names."""
+
+    @property
+    def medium(self) -> Medium:
+        """Return the public record. The file is named by its hash, so the name reveals nothing about the content."""
+        digest = sha256(self.data)
+        path = f"media/{digest}.{'jpg' if self.kind == 'image' else 'wav'}"
+        return Medium(id=self.truth.medium, kind=self.kind, path=path, sha256=digest)
+
+
+def photo_fault(photo: Made) -> str | None:
+    """Return the reason to draw a photo again, if there is one."""
+    if photo.strays:
+        return "stray_cue"
+    return None if all(cue.verified for cue in photo.truth.cues) else "cue_not_seen"

@@ -1,0 +1,94 @@
+"""Voice messages: intelligible speech, with or without a verified background sound."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from cueforge.cluster.units import together
+from cueforge.configs.model import Generate
+from cueforge.factory.catalog.language import named
+from cueforge.factory.common.attempts import until_passed
+from cueforge.factory.common.seeds import stream
+from cueforge.factory.media.medium import Made
+from cueforge.factory.media.verification import lay_sound
+from cueforge.factory.planning.plan import Plan, Slot
+from cueforge.models.common import audio
+from cueforge.models.protocols import Media, Models, SpeakRequest, TranscribeRequest
+from cueforge.schemas.base import sha256
+from cueforge.schemas.records.catalog import Value
+from cueforge.schemas.records.gold import Cue, MediumTruth, Span, Track
+from cueforge.schemas.words import kept
+
+_INTELLIGIBLE = 0.6  # the share of a message's content words that a transcript must have
+
+
+class Recorder:
+    def __init__(self, models: Models, plan: Plan, settings: Generate, remade: Counter[str]) -> None:
+        self._models = models
+        self._plan = plan
+        self._settings = settings
+        self._remade = remade
+        self._early: defaultdict[str, dict[str, asyncio.Task[tuple[bytes, bool]]]] = defaultdict(dict)
+        """The speech tasks that were started early, by round and text."""
+
+    def speak_early(self, round_id: str, text: str) -> None:
+        """Start to synthesise a message that may still be replaced. The caller must `settle` its round."""
+        if text not in self._early[round_id]:
+            self._early[round_id][text] = asyncio.create_task(self._speak(round_id, text))
+
+    async def settle(self, rounds: Iterable[str]) -> None:
+        """Wait for the speech that was started early.
+
+        Errors are ignored here, as they matter only for a used message.
+        """
+        early = [task for round_id in rounds for task in self._early.pop(round_id, {}).values()]
+        await asyncio.gather(*early, return_exceptions=True)
+
+    async def messages(self, round_id: str, text: str, slot: Slot, sounds: Sequence[Value | None]) -> list[Made]:
+        """Return the same speech mixed with each of these sounds: one for a user, and one for their twin."""
+        speech, intelligible = await (self._early[round_id].get(text) or self._speak(round_id, text))
+        spread = stream(self._plan.seed_at("level", round_id)).uniform(-1, 1) * self._settings.cue_db_spread
+        decibels = round(self._settings.cue_db + spread, 1)
+        plain = MediumTruth(medium=f"{round_id}:audio", round=round_id, description="", speech=text, attempts=1)
+
+        async def over(value: Value | None) -> Made:
+            if not (value and value.sound and slot.topic):
+                return Made("audio", plain, audio.encode(audio.pad(audio.decode(speech))), intelligible)
+            trait, sound = slot.topic.trait, named(value.sound)
+
+            async def lay(attempt: int) -> tuple[Made, str | None]:
+                seed = self._plan.seed_at("sound", round_id, attempt)
+                wav, alone, seconds, verified = await lay_sound(self._models, speech, trait, value, decibels, seed)
+                cue = Cue(
+                    trait=trait.id,
+                    role="background",
+                    description=sound,
+                    span=Span(start=0, end=seconds),
+                    decibels=decibels,
+                    decoy=slot.decoy is not None,
+                    verified=verified,
+                )
+                track = Track(path=f"tracks/{sha256(alone)}.wav", sha256=sha256(alone))
+                truth = {"description": sound, "track": track, "cues": (cue,), "attempts": attempt}
+                made = Made("audio", plain.model_copy(update=truth), wav, intelligible, track=alone)
+                return made, None if verified else "cue_not_heard"
+
+            return await until_passed(lay, self._settings.attempts, self._remade)
+
+        return await together(map(over, sounds))
+
+    async def _speak(self, round_id: str, text: str) -> tuple[bytes, bool]:
+        """Return the speech for a text, and whether it is intelligible.
+
+        The check runs before a sound is added, so that the speech does not depend on the implicit value.
+        """
+        voice, language = self._plan.person.voice, self._plan.language
+
+        async def speak(attempt: int) -> tuple[tuple[bytes, bool], str | None]:
+            seed = self._plan.seed_at("speech", round_id, attempt - 1)
+            clip = await self._models.speak(SpeakRequest(text=text, voice=voice, language=language, seed=seed))
+            transcript = await self._models.transcribe(TranscribeRequest(audio=Media.of(clip.wav), language=language))
+            intelligible = kept(text, transcript.text) >= _INTELLIGIBLE
+            return (clip.wav, intelligible), None if intelligible else "speech_unclear"
+
+        return await until_passed(speak, self._settings.attempts, self._remade)

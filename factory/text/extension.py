@@ -1,0 +1,160 @@
+"""The unit in which the writer adds habits to a catalog. New habits get the same checks as any other trait."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from pydantic import Field, JsonValue, ValidationError
+
+from cueforge.cluster.units import Output, Tick
+from cueforge.factory.catalog.loading import trait_faults
+from cueforge.factory.common.attempts import REJECTED
+from cueforge.factory.common.seeds import seed_for
+from cueforge.factory.text.writing import Unwritable
+from cueforge.models.protocols import ChatRequest, EmptyReply, Models, Rejected, Turn
+from cueforge.schemas.base import Record, Slug, Text
+from cueforge.schemas.records.catalog import Catalog, Thing, Trait, Value
+
+STAGE = "traits invented"
+_INSTRUCTION = """You extend the catalog of a memory benchmark. Invent one habit in the given subcategory, unlike \
+the habits listed, and reply with one JSON object in the form of the example and in its language.
+The question and the recommendation question hold {name} and give no value away. There are five values, which \
+exclude each other. For each: a short label; the fact in the first person; words that would give it away, one of \
+which is in the fact; one object whose presence in a photo shows it, named in English with its article, and named \
+again in the example's language; that object's emoji; and a new thing to recommend to such a person."""
+
+
+class DraftValue(Record):
+    label: Text
+    fact: Text
+    words: tuple[Text, ...]
+    object: Text
+    object_in_language: Text
+    emoji: Text
+    recommendation: Text
+
+
+class Draft(Record):
+    id: Slug
+    question: Text
+    recommendation_question: Text
+    values: tuple[DraftValue, ...] = Field(min_length=4, max_length=8)
+
+
+@dataclass(frozen=True)
+class Extension:
+    catalog: Catalog
+    count: int
+    attempts: int
+    seed: int
+
+
+def _as_draft(trait: Trait) -> dict[str, JsonValue]:
+    values: list[JsonValue] = [
+        {
+            "label": value.label,
+            "fact": value.fact,
+            "words": list(value.words),
+            "object": thing.name,
+            "object_in_language": thing.local or thing.name,
+            "emoji": "".join(chr(int(code, 16)) for code in re.findall(r"\b1?[0-9A-F]{4}\b", thing.cutout)),
+            "recommendation": value.recommendations[0],
+        }
+        for value in trait.values
+        if (thing := value.thing)
+    ]
+    questions = {"question": trait.question, "recommendation_question": trait.recommendation_question}
+    return {"id": trait.id, **questions, "values": values}
+
+
+def _cutout(emoji: str) -> str:
+    """Return an emoji's OpenMoji code, which keeps the variation selector only inside a sequence."""
+    emoji = emoji.strip() if "\u200d" in emoji else emoji.strip().replace("\ufe0f", "")
+    return "-".join(f"{ord(char):04X}" for char in emoji)
+
+
+def _as_trait(text: str, domain: str, subcategory: str, english: bool) -> Trait:
+    draft = Draft.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+    values = tuple(
+        Value(
+            id=str(number),
+            label=one.label,
+            fact=one.fact.rstrip(".\u3002"),
+            words=one.words,
+            thing=Thing(name=one.object, local=None if english else one.object_in_language, cutout=_cutout(one.emoji)),
+            recommendations=(one.recommendation,),
+        )
+        for number, one in enumerate(draft.values, 1)
+    )
+    return Trait(
+        id=draft.id,
+        kind="habit",
+        domain=domain,
+        subcategory=subcategory,
+        question=draft.question,
+        recommendation_question=draft.recommendation_question,
+        values=values,
+    )
+
+
+def _objects(trait: Trait) -> set[str]:
+    return {value.thing.cutout for value in trait.values if value.thing}
+
+
+def _faults(trait: Trait, catalog: Catalog, known: list[Trait]) -> list[str]:
+    faults = [f"{fault.pointer}: {fault.message}" for fault in trait_faults(trait, "", "")]
+    if trait.id in {one.id for one in known} | {aside.id for aside in catalog.asides}:
+        faults.append("/id: it is taken; choose another")
+    if twin := next((one for one in known if len(_objects(one) & _objects(trait)) > 1), None):
+        faults.append(f"it shares its objects with the habit {twin.id!r}; invent another")
+    return faults
+
+
+async def extend(job: Extension, models: Models, tick: Tick) -> Output:
+    """Have the writer invent habits, each in the subcategory that has the fewest.
+
+    An invalid draft is sent back to the writer with its errors.
+    """
+    known = list(job.catalog.traits)
+    example = next(trait for trait in known if trait.kind == "habit" and trait.seen)
+    for number in range(job.count):
+        habits = [trait for trait in known if trait.kind == "habit"]
+        domain, subcategory = Counter((trait.domain, trait.subcategory) for trait in habits).most_common()[-1][0]
+        listed = "\n".join(f"- {trait.question}" for trait in habits if trait.domain == domain)
+        start = (
+            Turn(role="system", text=_INSTRUCTION),
+            Turn(role="user", text=f"Subcategory: {example.subcategory}"),
+            Turn(role="assistant", text=json.dumps(_as_draft(example), ensure_ascii=False)),
+            Turn(role="user", text=f"Subcategory: {subcategory}\nHabits so far:\n{listed}"),
+        )
+        feedback: tuple[Turn, ...] = ()
+        for attempt in range(job.attempts):
+            request = ChatRequest(
+                turns=start + feedback,
+                max_tokens=1200,
+                temperature=0.8,
+                seed=seed_for(job.seed, "trait", number, attempt),
+                json_schema=Draft.model_json_schema(),
+            )
+            try:
+                text = (await models.write(request)).text
+            except Rejected as error:
+                text, faults, feedback = str(error), [REJECTED], ()
+                continue
+            except EmptyReply:
+                text, faults = "", ["the reply was empty"]
+                continue
+            try:
+                trait = _as_trait(text, domain, subcategory, job.catalog.language == "en")
+                faults = _faults(trait, job.catalog, known)
+            except ValidationError as error:
+                faults = [f"{'/'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()]
+            if not faults:
+                break
+            feedback = (Turn(role="assistant", text=text), Turn(role="user", text="Mend:\n" + "\n".join(faults[:8])))
+        else:
+            raise Unwritable("new trait", faults[0], text[:200])
+        known.append(trait)
+        tick(STAGE)
+    return Output(summary=[trait.model_dump(mode="json") for trait in known[len(job.catalog.traits) :]])

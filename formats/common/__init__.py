@@ -1,0 +1,1 @@
+"""Reading another benchmark's files: its folder, its items and their fields."""

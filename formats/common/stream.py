@@ -1,0 +1,223 @@
+"""Streaming of a JSON or Parquet file of any size, one item at a time."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any, cast
+
+import fsspec
+import ijson
+from pydantic_core import to_jsonable_python
+
+from cueforge.formats.common.reading import Place
+from cueforge.schemas.documents import InvalidData
+from cueforge.schemas.errors import Refused
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.io.syntax import FENCE, UNFENCE
+from cueforge.schemas.limits import DOCUMENT, MB, too_deep, too_large, too_many
+
+Event = tuple[str, Any]
+SUFFIXES = (".json", ".parquet")
+_CHUNK, _LARGEST_CHUNK = 1 << 16, 1 << 21
+# These limits exceed the largest published item, so the order of an item's keys does not affect format detection.
+_GLANCED_EVENTS, _GLANCED_SIZE = 200_000, 16 * MB
+_DEEPEST = 12  # the maximum steps in an error's JSON pointer, since the error may be endless nesting
+_PARQUET = b"PAR1"
+# An escaped backslash, a surrogate pair, or a lone surrogate. ijson would corrupt a lone surrogate and the character
+# after it.
+_ESCAPES = re.compile(r"\\(?:\\|ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE)
+_PAIR = len(r"\ud83d\ude00")
+_UNREADABLE = (ijson.JSONError, ValueError, RecursionError)
+
+
+def _open(file: Store) -> IO[bytes]:
+    if file.local:
+        return Path(file.url).open("rb")
+    system, path = fsspec.core.url_to_fs(file.url)
+    return cast(IO[bytes], system.open(path, "rb"))
+
+
+def _head(source: IO[bytes]) -> bytes:
+    head = source.read(len(_PARQUET))
+    source.seek(0)
+    return head
+
+
+def _is_parquet(source: IO[bytes]) -> bool:
+    return _head(source) == _PARQUET
+
+
+class _Text:
+    """The JSON events of a file in any Unicode encoding. `size` counts the bytes read since it was last reset."""
+
+    def __init__(self, source: IO[bytes], most: int, top: Place | None = None) -> None:
+        self._source, self._most, self._top = source, most, top
+        self.size = self._cut = 0
+        self.events = cast(Iterator[Event], ijson.basic_parse(ijson.from_iter(self._chunks()), use_float=True))
+
+    def _whole(self, escape: re.Match[str]) -> str:
+        if escape.start() >= self._cut:
+            return escape[0]
+        self._cut = max(self._cut, escape.end())
+        if escape[1] and self._top:
+            self._top.tally("holds half a character, which is read as U+FFFD", escape[0])
+        return "\ufffd" if escape[1] else escape[0]
+
+    def _chunks(self) -> Iterator[bytes]:
+        """Yield the file as UTF-8 chunks. The end of each chunk is held back, since it may start an escape."""
+        with io.TextIOWrapper(self._source, json.detect_encoding(_head(self._source)), newline="") as text:
+            rest, unbroken = "", 0
+            while piece := rest + (more := text.read(min(max(_CHUNK, unbroken // 4), _LARGEST_CHUNK))):
+                # The parser rescans an unfinished string for each chunk, so chunks grow inside a long string.
+                unbroken = 0 if piece.count('"') > piece.count('\\"') else unbroken + len(more)
+                self._cut = max(0, len(piece) - _PAIR) if more else len(piece)
+                mended, rest = _ESCAPES.sub(self._whole, piece), piece[self._cut :]
+                if chunk := mended[: len(mended) - len(rest)].encode():
+                    if self.size > self._most:
+                        raise too_large(self._most)
+                    self.size += len(chunk)
+                    yield chunk
+
+
+def _rows(source: IO[bytes]) -> Iterator[dict[str, Any]]:
+    from pyarrow import parquet
+
+    file = parquet.ParquetFile(source, buffer_size=_CHUNK, pre_buffer=False)
+    # Before decompression, only the mean size of the rows in a row group is known.
+    for group in map(file.metadata.row_group, range(file.num_row_groups)):
+        if group.total_byte_size > DOCUMENT.size * max(1, group.num_rows):
+            raise too_large(DOCUMENT.size)
+        if sum(group.column(n).num_values for n in range(group.num_columns)) > DOCUMENT.values * max(1, group.num_rows):
+            raise too_many(DOCUMENT.values)
+    for batch in file.iter_batches(1, use_threads=False):
+        if batch.nbytes > DOCUMENT.size:
+            raise too_large(DOCUMENT.size)
+        yield from to_jsonable_python(batch.to_pylist(), bytes_mode="base64", inf_nan_mode="null")
+
+
+def glance(file: Store) -> dict[str, Any]:
+    """Return the keys near the start of a file, at any depth, each with its first value if that is a scalar.
+
+    For a damaged file, return the keys before the damage.
+    """
+    found: dict[str, Any] = {}
+    with suppress(OSError, *_UNREADABLE), _open(file) as source:
+        if _is_parquet(source):
+            return next(_rows(source), found)
+        key = None
+        for kind, value in islice(_Text(source, _GLANCED_SIZE).events, _GLANCED_EVENTS):
+            if key is not None:
+                found.setdefault(key, value)
+            key = value if kind == "map_key" else None
+    return found
+
+
+class _Document:
+    def __init__(self, text: _Text) -> None:
+        self._text, self._events = text, text.events
+        self._values = self._listed = 0
+        self.steps: list[str | int] = []
+        """The path of the value that is being read."""
+
+    def _members(self) -> Iterator[tuple[str, Event]]:
+        seen = set()
+        while (key := next(self._events)[1]) is not None:
+            if key in seen:
+                raise ValueError(f"the key {key!r} stands twice in one object")
+            seen.add(key)
+            self._values += 1
+            self.steps.append(key)
+            yield key, next(self._events)
+            self.steps.pop()
+
+    def _elements(self) -> Iterator[Any]:
+        self.steps.append(index := 0)
+        while (event := next(self._events))[0] != "end_array":
+            yield self._value(event)
+            self.steps[-1] = (index := index + 1)
+        self.steps.pop()
+
+    def _value(self, event: Event) -> Any:
+        self._values += 1
+        if self._values > DOCUMENT.values:
+            raise too_many(DOCUMENT.values)
+        if event[0] not in ("start_map", "start_array"):
+            return event[1]
+        if len(self.steps) >= DOCUMENT.levels:
+            raise too_deep(DOCUMENT.levels)
+        if event[0] == "start_map":
+            return {key: self._value(first) for key, first in self._members()}
+        return list(self._elements())
+
+    def _items(self) -> Iterator[Any]:
+        """Yield the items of a list. The size limits apply to each item separately."""
+        self._listed = len(self.steps) + 1
+        for item in self._elements():
+            self._values = self._text.size = 0
+            yield item
+        self._listed = 0
+
+    def item_steps(self) -> list[str | int]:
+        return self.steps[: self._listed]
+
+    def items(self) -> Iterator[Any]:
+        if (event := next(self._events))[0] == "start_array":
+            yield from self._items()
+        elif event[0] == "start_map":
+            members, wrapped = {}, False
+            for key, first in self._members():
+                if (key, first[0]) == ("data", "start_array"):
+                    wrapped = True
+                    yield from self._items()
+                else:
+                    members[key] = self._value(first)
+            yield from () if wrapped else (members,)
+        else:
+            yield event[1]
+        next(self._events, None)  # raises if anything follows
+
+
+def _reason(error: Exception) -> str:
+    said = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+    what, near, *_ = (*(" ".join(line.split()) for line in said.splitlines()), "")
+    return f"{what.rstrip('.')} near `{near}`" if near else what
+
+
+@contextmanager
+def _naming_damage(top: Place, form: str, document: _Document | None = None) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        steps = document.item_steps() if document else []
+        raise InvalidData([top.fault(f"{'has an item that ' * (not document)}{refusal}", *steps)]) from refusal
+    except UnicodeError as error:
+        raise InvalidData([top.fault(f"is not valid {form} ({error.args[-1]}); save it as UTF-8")]) from error
+    except _UNREADABLE as error:
+        mend = UNFENCE if f"near `{FENCE}" in (reason := _reason(error)) else "mend or restore the file"
+        message = f"is not valid {form} ({reason}); {mend}"
+        raise InvalidData([top.fault(message, *(document.steps[:_DEEPEST] if document else ()))]) from error
+
+
+def check_start(file: Store, top: Place) -> None:
+    """Raise an error if the file's first item is damaged. `glance` ignores such errors."""
+    next(items(file, top), None)
+
+
+def items(file: Store, top: Place) -> Iterator[tuple[Place, Any]]:
+    """Yield each item of a file with its location.
+
+    The items are the entries of a list or of `{"data": [...]}`, the rows of a Parquet file, or else the whole document.
+    """
+    with _open(file) as source:
+        if _is_parquet(source):
+            with _naming_damage(top, "Parquet"):
+                yield from ((top / index, row) for index, row in enumerate(_rows(source)))
+        else:
+            document = _Document(_Text(source, DOCUMENT.size, top))
+            with _naming_damage(top, "JSON", document):
+                yield from ((replace(top, steps=tuple(document.steps)), item) for item in document.items())

@@ -1,0 +1,1 @@
+"""The readers of LoCoMo, LongMemEval, Mem-Gallery, MEMLENS and VisualMem."""

@@ -1,0 +1,1 @@
+"""Chat and vision models that run in this process."""

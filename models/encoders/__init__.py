@@ -1,0 +1,1 @@
+"""Backends that embed or rank text, photos and clips."""

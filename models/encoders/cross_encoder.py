@@ -1,0 +1,71 @@
+"""A reranker that reads a query and a text together."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models.backend import Prepared
+from cueforge.models.common.weights import Pretrained, inspect_model, start_torch
+from cueforge.models.common.windows import stretches
+from cueforge.models.protocols import Relevance, RerankRequest
+from cueforge.schemas.errors import UsageError
+
+_WINDOW = 512
+_PAIRS = 8  # pairs per forward pass. Pairs are sorted by length, to reduce padding.
+
+
+class CrossEncoder(Pretrained):
+    """A cross-encoder reranker. A long query or text is split into windows, not truncated, and the best pair counts."""
+
+    roles = ("rerank",)
+    version = "f9515fb58335"
+    batch_size = 64
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        card, config, _ = inspect_model(spec)
+        classifies = any(name.endswith("ForSequenceClassification") for name in config.get("architectures") or ())
+        if not classifies or len(config.get("id2label") or ()) != 1:
+            raise UsageError(f"{card.name} does not give one score to a pair of texts; name a cross-encoder")
+        prepared = super().prepare(spec, assets)
+        note = "This reranker reads English only." if "/ms-marco-" in card.name else None
+        return prepared.model_copy(update={"card": prepared.card.model_copy(update={"note": note})})
+
+    def load(self) -> None:
+        from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+        from cueforge.models.encoders.onednn import speed_up
+
+        folder, device = start_torch(self.spec, self.card)
+        self._model: Any = AutoModelForSequenceClassification.from_pretrained(folder, dtype="float32").to(device)
+        speed_up(self._model)
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
+        self._room: int = min(_WINDOW, self._tokenizer.model_max_length) - self._tokenizer.num_special_tokens_to_add(
+            pair=True
+        )
+
+    def _windows(self, text: str, size: int) -> tuple[list[str], int]:
+        """Return a text's windows of at most `size` tokens, and an upper bound on the tokens in one window."""
+        spans = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True).offset_mapping
+        if len(spans) <= size:
+            return [text], len(spans)
+        # A word that is split at a window's end needs a few more tokens when it is tokenized again.
+        return [text[run[0][0] : run[-1][1]] for run in stretches(spans, size - 8)], size
+
+    def run(self, requests: Sequence[RerankRequest]) -> list[Relevance]:
+        pairs = []
+        for number, request in enumerate(requests):
+            queries, used = self._windows(request.query, self._room // 2)
+            texts, _ = self._windows(request.text, self._room - used)
+            pairs += [(number, query, text) for query in queries for text in texts]
+        pairs.sort(key=lambda pair: len(pair[1]) + len(pair[2]))
+        scores: list[list[float]] = [[] for _ in requests]
+        tokens = [0] * len(requests)
+        for first in range(0, len(pairs), _PAIRS):
+            numbers, asked, read = zip(*pairs[first : first + _PAIRS], strict=True)
+            inputs = self._tokenizer(list(asked), list(read), padding=True, return_tensors="pt").to(self._model.device)
+            logits, counts = self._model(**inputs).logits[:, 0].tolist(), inputs.attention_mask.sum(dim=1).tolist()
+            for number, score, count in zip(numbers, logits, counts, strict=True):
+                scores[number].append(score)
+                tokens[number] += count
+        return [Relevance(score=max(own), prompt_tokens=count) for own, count in zip(scores, tokens, strict=True)]

@@ -1,0 +1,185 @@
+"""An encoder of text, photos and clips into one space: SigLIP, plus CLAP or the sound probe for clips."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models.backend import Backend, Prepared
+from cueforge.models.common import audio
+from cueforge.models.common.weights import fetch, with_libraries
+from cueforge.models.common.windows import Vector, mean, pooled, stretches, tiles
+from cueforge.models.encoders.siglip import Siglip
+from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, HearRequest, Media, ModelError
+from cueforge.models.sounds.clap import Clap
+from cueforge.models.speech.whisper import Whisper
+from cueforge.schemas.base import Record, Text, fingerprint
+from cueforge.schemas.records.manifest import ModelCard
+
+_WHISPER = "openai/whisper-tiny"
+_ENGLISH_VOCABULARY = 32_000  # the multilingual SigLIPs have 250,000 tokens or more
+_GAP = "In its space a text lies nearer to other texts than to photos."
+_HEARD, _NOTHING_HEARD = "the sound of {}", "the sound of a person speaking"
+
+
+class Options(Record):
+    clap: Text | None = None
+    """The CLAP model that encodes clips. None means the sound probe."""
+    recordings: Text | None = None
+    """A folder of recordings to train the sound probe on, as in the whisper backend."""
+
+    @model_validator(mode="after")
+    def _one_listener(self) -> Self:
+        if self.clap and self.recordings:
+            raise ValueError("recordings train the probe, which clap replaces; remove one of them")
+        return self
+
+
+class _SiglipVectors(Siglip):
+    """SigLIP as an encoder. Each request holds either a text or a photo."""
+
+    def run(self, requests: Sequence[Any]) -> list[Any]:
+        import torch
+
+        model, tokenizer = self._model, self._processor.tokenizer
+        window = model.config.text_config.max_position_embeddings
+
+        def read(rows: list[list[int]]) -> Any:  # SigLIP was trained on text padded to the full window
+            padded = [[*row, tokenizer.eos_token_id, *[tokenizer.pad_token_id] * window][:window] for row in rows]
+            return model.text_model(torch.tensor(padded, device=model.device)).pooler_output
+
+        def see(images: list[Any]) -> Any:
+            pixels = self._processor(images=images, return_tensors="pt").to(model.device)
+            return model.vision_model(**pixels).pooler_output
+
+        tokens = [tokenizer.encode(one.text.lower(), add_special_tokens=False) for one in requests]
+        runs = [[] if one.image else stretches(row, window - 1) for one, row in zip(requests, tokens, strict=True)]
+        photos = pooled([tiles(one.image) if one.image else [] for one in requests], see)
+        return [
+            Embedding(vector=(text or photo)[0].tolist(), prompt_tokens=len(row))
+            for text, photo, row in zip(pooled(runs, read), photos, tokens, strict=True)
+        ]
+
+
+class _ClapVectors(Clap):
+    """CLAP as an encoder. Each request holds either a text or a clip."""
+
+    def run(self, requests: Sequence[Any]) -> list[Any]:
+        return [Embedding(vector=self._vector(request).tolist()) for request in requests]
+
+    def _vector(self, request: EncodeRequest) -> Vector:
+        model, tokenizer = self._model, self._processor.tokenizer
+        if request.audio:
+            samples = audio.decode(request.audio.read())
+            return mean(one.cpu() for one in self._listen([samples if len(samples) else np.zeros(audio.RATE)]))
+
+        def read(rows: list[list[int]]) -> Any:
+            marked = {"input_ids": [[tokenizer.bos_token_id, *row, tokenizer.eos_token_id] for row in rows]}
+            return model.get_text_features(**tokenizer.pad(marked, return_tensors="pt").to(model.device)).pooler_output
+
+        tokens = tokenizer.encode(request.text, add_special_tokens=False, split_special_tokens=True)
+        return pooled([stretches(tokens, 75)], read)[0][0]  # CLAP was trained on 77 tokens
+
+
+def _config(card: ModelCard) -> Any:
+    """Return the model's config.json, which omits values that equal the architecture's defaults."""
+    return json.loads((fetch(card.name, card.revision) / "config.json").read_bytes())
+
+
+def _listener(spec: ModelSpec) -> tuple[type[Backend], ModelSpec, Prepared, str]:
+    """Return the audio model's class, spec and description, and a note for the card that names this model."""
+    options = Options.model_validate(spec.options)
+    kind: type[Backend] = _ClapVectors if options.clap else Whisper
+    own = {"recordings": options.recordings} if options.recordings else {}
+    inner = spec.model_copy(update={"name": options.clap or _WHISPER, "revision": None, "options": own})
+    prepared = (Clap if options.clap else Whisper).prepare(inner, frozenset())
+    named = f"{prepared.card.name} (revision {(prepared.card.revision or '')[:12]})"
+    note = (
+        f"Clips are encoded by {named}, which reads English only. A clip and a photo never match."
+        if options.clap
+        else f"A clip is the text vector of the name of the sound that a probe on {named} hears in it; "
+        f"its speech is not encoded. {prepared.card.note}"
+    )
+    return kind, inner, prepared, note
+
+
+class Joint(Backend):
+    """The joint encoder of text, photos and clips.
+
+    With CLAP, a vector is SigLIP's vector followed by CLAP's. A text fills both parts, a photo only the first, and a
+    clip only the second.
+    """
+
+    roles = ("encode", "embed")
+    version = "8e15a68a7519"
+    modules = (*Siglip.modules, "sklearn", "piper")
+    options = Options
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        siglip = Siglip.prepare(spec, assets)
+        *_, listener, note = _listener(spec)
+        vocabulary = _config(siglip.card).get("text_config", {}).get("vocab_size", _ENGLISH_VOCABULARY)
+        english = "This SigLIP reads English only. " if vocabulary <= _ENGLISH_VOCABULARY else ""
+        return Prepared(
+            card=siglip.card.model_copy(update={"note": f"{english}{_GAP} {note}"}),
+            memory=siglip.memory + listener.memory - with_libraries(0),
+            senses=frozenset({"image", "audio"}),
+            code=fingerprint(cls.code_version(), listener.code, listener.card.revision),
+            knows_only=None if Options.model_validate(spec.options).clap else listener.knows_only,
+        )
+
+    def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
+        super().__init__(spec, card)
+        kind, inner, listener, note = _listener(spec)
+        if not (card.note or "").endswith(note):
+            raise ModelError("its model for clips differs here from what the job checked; give every node the same")
+        self._siglip = _SiglipVectors(spec, card)
+        self._listener = kind(inner, listener.card)
+        self._no_photo = [0.0] * _config(card).get("vision_config", {}).get("hidden_size", 768)
+        self._no_clip = [0.0] * (_config(listener.card).get("projection_dim", 512) if kind is _ClapVectors else 0)
+
+    async def loaded(self) -> None:
+        await self._siglip.loaded()
+        await self._listener.loaded()
+
+    async def __call__(self, request: EmbedRequest | EncodeRequest) -> Record:
+        return (await self.timed(request))[0]
+
+    async def timed(self, request: EmbedRequest | EncodeRequest) -> tuple[Record, float]:
+        if isinstance(request, EmbedRequest):
+            request = EncodeRequest(text=request.text)
+        seconds: list[float] = []
+        counts: list[int] = []
+        clap = isinstance(self._listener, Clap)
+
+        async def ask(model: Backend, part: Record) -> Any:
+            reply, took = await model.timed(part)
+            seconds.append(took)
+            return reply
+
+        async def text(words: str) -> list[float]:
+            part = EncodeRequest(text=words)
+            first = await ask(self._siglip, part)
+            counts.append(first.prompt_tokens)
+            return [*first.vector, *((await ask(self._listener, part)).vector if clap else ())]
+
+        async def photo(image: Media) -> list[float]:
+            return [*(await ask(self._siglip, EncodeRequest(image=image))).vector, *self._no_clip]
+
+        async def clip(sound: Media) -> list[float]:
+            if clap:
+                return [*self._no_photo, *(await ask(self._listener, EncodeRequest(audio=sound))).vector]
+            name = (await ask(self._listener, HearRequest(audio=sound, closed_class=True))).name
+            words = _HEARD.format(name) if name else _NOTHING_HEARD
+            return [*(await ask(self._siglip, EncodeRequest(text=words))).vector]
+
+        parts = [photo(request.image)] if request.image else []
+        parts += [clip(request.audio)] if request.audio else []
+        parts += [text(request.text)] if request.text.strip() or not parts else []
+        vector = mean(await asyncio.gather(*parts))
+        return Embedding(vector=vector.tolist(), prompt_tokens=sum(counts) if counts else None), sum(seconds)

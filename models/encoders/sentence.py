@@ -1,0 +1,60 @@
+"""Text embeddings from a mean-pooled sentence encoder such as MiniLM."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models.backend import Prepared
+from cueforge.models.common.weights import Pretrained, start_torch
+from cueforge.models.protocols import Embedding, EmbedRequest
+
+_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_WINDOW = 256  # tokens, for a model that does not state its own limit
+
+
+def default_name(language: str) -> str:
+    return _ENGLISH if language.partition("-")[0].lower() == "en" else _MULTILINGUAL
+
+
+class SentenceEncoder(Pretrained):
+    """A sentence encoder. A long text is split into windows and averaged over all of them, not truncated."""
+
+    roles = ("embed",)
+    version = "324577ec0ec7"
+    batch_size = 32
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        prepared = super().prepare(spec.model_copy(update={"name": spec.name or _ENGLISH}), assets)
+        note = "This text encoder reads English only." if prepared.card.name == _ENGLISH else None
+        return prepared.model_copy(update={"card": prepared.card.model_copy(update={"note": note})})
+
+    def load(self) -> None:
+        from transformers import AutoModel, AutoTokenizer
+
+        folder, device = start_torch(self.spec, self.card)
+        self._model: Any = AutoModel.from_pretrained(folder, dtype="float32").to(device)
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+        file = folder / "sentence_bert_config.json"
+        stated = json.loads(file.read_bytes()).get("max_seq_length") if file.exists() else None
+        self._window: int = min(stated or _WINDOW, self._tokenizer.model_max_length)
+
+    def run(self, requests: Sequence[EmbedRequest]) -> list[Embedding]:
+        import torch
+
+        inputs = self._tokenizer(
+            [request.text for request in requests],
+            max_length=self._window,
+            truncation=True,
+            return_overflowing_tokens=True,
+            padding=True,
+            return_tensors="pt",
+        ).to(self._model.device)
+        owners, mask = inputs.pop("overflow_to_sample_mapping"), inputs["attention_mask"]
+        sums = (self._model(**inputs).last_hidden_state * mask[..., None]).sum(dim=1)
+        totals = sums.new_zeros(len(requests), sums.shape[1]).index_add_(0, owners, sums)
+        counts = mask.new_zeros(len(requests)).index_add_(0, owners, mask.sum(dim=1))
+        vectors = torch.nn.functional.normalize(totals).tolist()
+        return [Embedding(vector=row, prompt_tokens=count) for row, count in zip(vectors, counts.tolist(), strict=True)]

@@ -1,0 +1,85 @@
+"""Pictures, speech and transcripts in OpenAI's format."""
+
+import base64
+
+import httpx
+
+from cueforge.models.common import audio
+from cueforge.models.common.openai_blocks import as_wav
+from cueforge.models.common.photo_prompt import as_picture, photo_prompt
+from cueforge.models.common.photos import as_jpeg, opened
+from cueforge.models.endpoints.chat import read_completion
+from cueforge.models.endpoints.client import Call
+from cueforge.models.endpoints.errors import LastingError, raise_if_failed
+from cueforge.models.protocols import (
+    Clip,
+    DrawRequest,
+    ModelError,
+    Picture,
+    SpeakRequest,
+    TranscribeRequest,
+    Transcript,
+)
+
+_READ_ALOUD = "Read the user's text aloud, word for word, as a casual voice message. Do not answer it or add to it."
+
+
+def draw(request: DrawRequest, *, references: bool) -> Call:
+    def read(response: httpx.Response) -> Picture:
+        body = response.json()
+        image = body["data"][0] if "data" in body else body
+        raise_if_failed(image)  # Azure reports a filtered picture in the picture's own entry
+        if image.get("url") and not image.get("b64_json"):
+            raise LastingError("it sent a link, not a picture; set options.response_format to b64_json")
+        return as_picture(opened(base64.b64decode(image["b64_json"])))
+
+    prompt = photo_prompt(request, references=references)
+    files = tuple(
+        ("image[]", (f"{number}.jpg", as_jpeg(opened(reference.read())), "image/jpeg"))
+        for number, reference in enumerate(prompt.references, 1)
+    )
+    path = "images/edits" if files else "images/generations"
+    return Call(path, {"prompt": prompt.text, "size": "1024x1024"}, read, "a picture", files)
+
+
+def _clip(data: bytes) -> Clip:
+    if not len(samples := audio.decode(data)):
+        raise ModelError("it sent an empty clip")
+    return Clip(wav=audio.encode(samples))
+
+
+def speak(request: SpeakRequest) -> Call:
+    fields = {"input": request.text, "voice": request.voice, "response_format": "wav"}
+    return Call("audio/speech", fields, lambda response: _clip(response.content), "audio")
+
+
+def read_aloud(request: SpeakRequest) -> Call:
+    """Return the call that makes a chat model read a text aloud.
+
+    The length of the speech is checked here, because the factory's transcript check detects missing words but not added
+    words.
+    """
+
+    def read(response: httpx.Response) -> Clip:
+        if read_completion(response).cut:
+            raise ModelError("its speech was cut short")
+        said = response.json()["choices"][0]["message"]["audio"]
+        if len(said["transcript"]) > 1.25 * len(request.text) + 10:
+            raise ModelError("it said more than it was given to read")
+        return _clip(base64.b64decode(said["data"]))
+
+    fields = {
+        "messages": [{"role": "system", "content": _READ_ALOUD}, {"role": "user", "content": request.text}],
+        "modalities": ["text", "audio"],
+        "audio": {"voice": request.voice, "format": "wav"},
+    }
+    return Call("chat/completions", fields, read, "a chat completion with audio")
+
+
+def transcribe(request: TranscribeRequest) -> Call:
+    def read(response: httpx.Response) -> Transcript:
+        return Transcript(text=response.json()["text"].strip())
+
+    file = ("file", ("clip.wav", as_wav(request.audio), "audio/wav"))
+    fields = {"language": request.language, "response_format": "json", "temperature": 0}
+    return Call("audio/transcriptions", fields, read, "a transcript", (file,))

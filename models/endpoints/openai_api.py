@@ -1,0 +1,116 @@
+"""The backend for OpenAI-compatible endpoints. It serves every role except `sound`."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal, cast
+
+from pydantic import ConfigDict, Field
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models import protocols as p
+from cueforge.models.backend import Backend, Gender, Prepared, Voice, required_name
+from cueforge.models.common.openai_blocks import ClipForm
+from cueforge.models.common.photo_prompt import WITHOUT_REFERENCES
+from cueforge.models.endpoints import chat, media, vectors, verifier
+from cueforge.models.endpoints.access import reach
+from cueforge.models.endpoints.chunking import in_pieces
+from cueforge.models.endpoints.client import Call, Client
+from cueforge.models.endpoints.fields import Fields
+from cueforge.models.endpoints.reasoning import Reasoning
+from cueforge.models.endpoints.truncation import CutCheck
+from cueforge.schemas.base import Record, Text
+from cueforge.schemas.records.history import Modality
+from cueforge.schemas.records.manifest import ModelCard
+
+# OpenAI states no genders. These are the genders that listeners commonly perceive.
+_VOICES: dict[str, Gender] = {
+    "coral": "female",
+    "ash": "male",
+    "nova": "female",
+    "echo": "male",
+    "sage": "female",
+    "onyx": "male",
+    "shimmer": "female",
+}
+_PATHS = (chat.PATH, "embeddings", "images/generations", "audio/speech", "audio/transcriptions", "rerank")
+
+
+class Options(Record):
+    """The backend's options. Any key not listed here is added to the body of each request."""
+
+    model_config = ConfigDict(extra="allow")
+
+    voices: dict[Text, Gender] = Field(default=_VOICES, min_length=1)
+    """For `speak`: the endpoint's voices."""
+    speech: Literal["audio/speech", "chat/completions"] = "audio/speech"
+    """For `speak`: the API path, either of a speech model or of a chat model that replies with audio."""
+    limit: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    """The request field that is tried first for the reply's token limit."""
+    references: bool = True
+    """For `draw`: false for an endpoint that has no images/edits."""
+    senses: tuple[Modality, ...] = ()
+    """For `answer` and `encode`: the modalities that the model accepts.
+
+    An endpoint does not report its modalities, and may silently ignore other media.
+    """
+    clips: ClipForm = "base64"
+    """How a clip is sent: in input_audio as bare base64 or as a data URL, or in audio_url."""
+
+
+class OpenAI(Backend):
+    roles = ("write", "answer", "see", "draw", "speak", "transcribe", "hear", "spot", "embed", "encode", "rerank")
+    version = "6b8f9f9a10ca"
+    options = Options
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        name, options = required_name(spec), Options.model_validate(spec.options)
+        reach(spec, _PATHS)
+        note = None if options.references else WITHOUT_REFERENCES
+        return Prepared(
+            card=ModelCard(backend=spec.backend, name=name, revision=spec.revision, note=note),
+            voices=tuple(Voice(id=id, gender=gender, languages=("en", "zh")) for id, gender in options.voices.items()),
+            senses=frozenset(options.senses),
+            code=cls.code_version(),
+        )
+
+    def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
+        super().__init__(spec, card)
+        options = Options.model_validate(spec.options)
+        own = options.model_extra or {}
+        self._fields = Fields(Client(spec, self.troubles), own, options.limit, self.troubles)
+        fixed = bool(own.keys() & chat.LIMIT_FIELDS)
+        self._reasoning = Reasoning(self._fields.send, fixed, self.troubles)
+        self._cut_check = CutCheck(self._count_prompt, self.troubles)
+        self._slots = asyncio.Semaphore(spec.concurrency)
+        self._calls: dict[type, Callable[[Any], Call]] = {
+            p.ChatRequest: partial(chat.chat, clips=options.clips),
+            p.DrawRequest: partial(media.draw, references=options.references),
+            p.SpeakRequest: media.speak if options.speech == "audio/speech" else media.read_aloud,
+            p.TranscribeRequest: media.transcribe,
+            p.EmbedRequest: vectors.embed,
+            p.EncodeRequest: partial(vectors.encode, clips=options.clips),
+            p.RerankRequest: vectors.rerank,
+            p.SpotRequest: verifier.spot,
+            p.HearRequest: partial(verifier.hear, clips=options.clips),
+        }
+
+    async def _send(self, request: Any) -> Any:
+        call = await asyncio.to_thread(self._calls[type(request)], request)
+        return await (self._reasoning if "max_tokens" in call.fields else self._fields).send(call)
+
+    async def _count_prompt(self, request: p.ChatRequest) -> int | None:
+        call = await asyncio.to_thread(self._calls[p.ChatRequest], request)
+        counted = await self._fields.send(replace(call, read=chat.read_count))
+        return cast(p.ChatReply, counted).prompt_tokens
+
+    async def __call__(self, request: Any) -> Record:
+        async with self._slots:
+            if isinstance(request, p.EmbedRequest | p.EncodeRequest | p.RerankRequest):
+                return await in_pieces(request, self._send, self.troubles)
+            reply: Record = await self._send(request)
+            if isinstance(reply, p.ChatReply):
+                return await self._cut_check.checked(request, reply)
+            return reply

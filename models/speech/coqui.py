@@ -1,0 +1,174 @@
+"""Speech from Coqui TTS, in the model's own voices."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+from pydantic import Field
+
+from cueforge.configs.model import ModelSpec
+from cueforge.models.backend import Batching, Gender, Prepared, Voice, required_name
+from cueforge.models.common import audio
+from cueforge.models.common.weights import revision_of, threads, with_libraries
+from cueforge.models.protocols import Clip, ModelError, SpeakRequest
+from cueforge.schemas.base import Language, Record, Text
+from cueforge.schemas.documents import suggest
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.manifest import ModelCard
+
+_ONLY_VOICE = "default"
+# The longest piece of text, in characters. Beyond 250 (English) and 82 (Chinese), XTTS may truncate its speech with
+# only a warning.
+_LONGEST = {"en": 200, "zh": 70}
+_BREAKS = (r"(?<=[.!?]\s)|(?<=[\u3002\uff01\uff1f])", r"(?<=[,;:]\s)|(?<=[\uff0c\uff1b\u3001])", r"(?<=\s)", "")
+
+
+class Options(Record):
+    voices: dict[Text, Gender] = Field(default_factory=dict)
+    """The speakers to use, each with a gender, since Coqui records no genders. Empty means all speakers."""
+    language: Language | None = None
+    """The language of a model in a local folder, if its config does not state one."""
+
+
+def pieces(text: str, longest: int, breaks: Sequence[str] = _BREAKS) -> list[str]:
+    """Split a text into pieces of at most `longest` characters.
+
+    Split between sentences if possible, else between clauses, words or letters.
+    """
+    if len(text) <= longest:
+        return [text]
+    joined = [""]
+    for part in re.split(breaks[0], text):
+        for piece in pieces(part, longest, breaks[1:]):
+            if len(joined[-1]) + len(piece) > longest:
+                joined.append("")
+            joined[-1] += piece
+    return joined
+
+
+def _listed(name: str) -> dict[str, Any]:
+    """Return a model's entry in Coqui's list. Raise UsageError if the user has not accepted required terms."""
+    from TTS.utils.manage import ModelManager
+
+    manager = ModelManager()
+    if name not in (known := manager.list_tts_models()):
+        raise UsageError(f"{name} is not a folder or one of Coqui's models; {suggest(name, known)}")
+    kind, language, dataset, model = name.split("/")
+    entry: dict[str, Any] = manager.models_dict[kind][language][dataset][model]
+    if not manager.tos_agreed(entry, manager.output_prefix / name.replace("/", "--")):
+        raise UsageError(
+            f"{name} is under the {entry.get('license')}, which forbids commercial use of the model and its speech. "
+            "Read that licence, and if you agree to it, set COQUI_TOS_AGREED=1 on every node."
+        )
+    return entry
+
+
+def _load(name: str) -> Any:
+    from TTS.api import TTS
+
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        _listed(name)
+        source = {"model_name": name}
+    elif (config := folder / "config.json").exists() and (folder / "model.pth").exists():
+        source = {"model_path": str(folder / "model.pth"), "config_path": str(config)}
+    else:
+        raise UsageError(f"{name} has no model.pth with a config.json; name a Coqui model's folder")
+    try:
+        return TTS(**source, progress_bar=False)
+    except Exception as error:  # from a download, a checkpoint or a phonemizer
+        raise UsageError(
+            f"{name} cannot be loaded ({type(error).__name__}: {error}). Check the connection and the model's "
+            "files; many models also need the espeak-ng program."
+        ) from error
+
+
+def _languages(tts: Any, spec: ModelSpec) -> dict[Language, str | None]:
+    """Return the Cueforge languages that the model speaks, each with the argument that selects it."""
+    if tts.is_multi_lingual:
+        stated = {code: code for code in tts.languages}
+    else:
+        listed = tts.model_name and tts.model_name.split("/")[1]
+        own = next(iter(tts.synthesizer.tts_config.languages), "")
+        stated = {Options.model_validate(spec.options).language or listed or own: None}
+    return {ours: code for ours in get_args(Language) for one, code in stated.items() if one[:2].lower() == ours}
+
+
+def _revision(tts: Any, name: str) -> str:
+    """Return a hash of the local folder, or of the downloaded checkpoint.
+
+    Coqui's downloads have no revision. Their configs are not hashed, because Coqui writes local paths into them.
+    """
+    if (folder := Path(name).expanduser()).is_dir():
+        return revision_of(name, folder)
+    checkpoint = Path(tts.synthesizer.tts_checkpoint)
+    with checkpoint.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:40]
+
+
+class Coqui(Batching):
+    roles = ("speak",)
+    version = "84f71ecd33b6"
+    modules = ("torch", "torchaudio", "TTS")
+    extra = "coqui"
+    options = Options
+    batch_size = 1
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        """Check the model by loading it once on the CPU, because each model type stores its speakers differently."""
+        name, chosen = required_name(spec), Options.model_validate(spec.options).voices
+        if spec.revision:
+            raise UsageError("Coqui's models have no revisions; remove revision")
+        tts = _load(name)
+        if not (languages := tuple(_languages(tts, spec))):
+            raise UsageError(f"{name} states neither English nor Chinese; name another, or set options.language")
+        speakers = tts.speakers if tts.is_multi_speaker else [_ONLY_VOICE]
+        if not speakers:
+            raise UsageError(f"{name} can only clone a voice; name a model that has voices of its own")
+        if unknown := [voice for voice in chosen if voice not in speakers]:
+            raise UsageError(f"options.voices: {name} has no speaker {unknown[0]!r}; {suggest(unknown[0], speakers)}")
+        # Names such as "ED\n" are left over from a model's training, and are not usable voices.
+        voices = chosen or {speaker: "unknown" for speaker in sorted(speakers) if speaker == speaker.strip()}
+        card = ModelCard(
+            backend=spec.backend,
+            name=name,
+            revision=_revision(tts, name),
+            precision="float32",
+            licence=_listed(name).get("license") if tts.model_name else None,
+            note=None if chosen else "Its voices have no stated gender, so a user's voice may not suit their profile.",
+        )
+        return Prepared(
+            card=card,
+            memory=with_libraries(2 * 4 * sum(weights.numel() for weights in tts.parameters())),
+            voices=tuple(Voice(id=id, gender=gender, languages=languages) for id, gender in voices.items()),
+            code=cls.code_version(),
+        )
+
+    def load(self) -> None:
+        import torch
+
+        torch.set_num_threads(threads(self.spec))
+        self._tts = _load(self.card.name).to("cuda" if self.spec.gpus else "cpu")
+        self._languages = _languages(self._tts, self.spec)
+
+    def run(self, requests: Sequence[SpeakRequest]) -> list[Clip]:
+        return [self._say(request) for request in requests]
+
+    def _say(self, request: SpeakRequest) -> Clip:
+        import torch
+
+        if request.language not in self._languages:
+            raise ModelError(f"it does not speak {request.language}; name a model that does")
+        parts = [part.strip() for part in pieces(request.text, _LONGEST[request.language]) if re.search(r"\w", part)]
+        if not parts:
+            raise ModelError(f"there is no word to say in {request.text!r}")
+        torch.manual_seed(request.seed)  # Coqui uses torch's global random generator
+        voice, language = request.voice if self._tts.is_multi_speaker else None, self._languages[request.language]
+        with torch.no_grad():
+            said = [self._tts.tts(part, speaker=voice, language=language, split_sentences=False) for part in parts]
+        samples = np.concatenate(said, dtype=np.float32)
+        return Clip(wav=audio.encode(audio.resample(samples, self._tts.synthesizer.output_sample_rate)))

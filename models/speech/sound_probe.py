@@ -1,0 +1,193 @@
+"""A linear probe on Whisper's encoder that names the sound behind speech, or none."""
+
+import logging
+import os
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cueforge.models.common import audio
+from cueforge.models.common.audio import RATE, Samples
+from cueforge.models.sounds import acoustics
+from cueforge.models.speech.open_set import OpenSetTest
+from cueforge.models.speech.piper_voices import VOICES, Speakers
+from cueforge.schemas.base import fingerprint
+
+NOTHING = ""
+_WINDOW = 3 * RATE
+_DECIBELS = (-22, -6)
+_VARIED = 12  # further examples of each sound, for the open-set test
+_CACHE_VERSION = 3  # change it when training changes
+_LIBRARIES = ("numpy", "piper-tts", "scikit-learn", "soundfile", "torch", "transformers")
+_SENTENCES = (
+    "I finally finished that job I kept putting off all week.",
+    "Yes, we should try it again on Thursday, if she has time.",
+    "Honestly, it was such a strange morning that I just laughed.",
+    "No, not yet, but my neighbour says it usually takes six days.",
+    "What a mess! My sister helped, of course.",
+    "It cost far less than you would think.",
+    "Sadly, the shop was shut. Next time, perhaps?",
+    "Just a few more minutes, and it's all done.",
+)
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """The training data and hyperparameters of a probe."""
+
+    sounds: Mapping[str, Callable[[float, int], Samples]]
+    """For each sound id, a function that makes a clip from a duration in seconds and a seed."""
+    examples: int
+    """The number of training examples of each sound."""
+    layers: int
+    """The number of encoder layers that give features, in addition to the convolutions."""
+    shrinkage: float
+    open_set: bool = False
+    """Whether to also train a test for unknown sounds. The test works only if a sound's examples are very similar."""
+
+
+def _window(clip: Samples, rng: np.random.Generator) -> Samples:
+    start = rng.integers(max(1, len(clip) - _WINDOW))
+    return audio.decode(audio.encode(clip))[start : start + _WINDOW]
+
+
+def _examples(lessons: Lessons, speech: list[Samples]) -> Iterator[tuple[str, Samples]]:
+    rng = np.random.default_rng(0)
+
+    def said() -> Samples:
+        return speech[rng.integers(len(speech))]
+
+    def under(sound: Samples) -> Samples:
+        return audio.mix(said(), sound, rng.uniform(*_DECIBELS))
+
+    for _ in range(lessons.examples):
+        for sound, make in lessons.sounds.items():
+            yield sound, _window(under(make(4, int(rng.integers(2**62)))), rng)
+        noise, brief = rng.normal(size=_WINDOW), said()[: int(rng.uniform(0.5, 1.5) * RATE)]
+        for clip in (audio.pad(said()), audio.pad(said()), audio.pad(brief), under(noise), noise):
+            yield NOTHING, _window(clip, rng)
+
+
+def _other_voice(speech: Samples, rng: np.random.Generator) -> Samples:
+    """Return the start of this speech at another pitch, with a random frequency response and echo."""
+    speech = audio.resample(speech, 1000 * int(rng.integers(13, 20)))
+    knots, decibels = np.linspace(np.log(50), np.log(RATE / 2), 8), rng.normal(0, 6, 8)
+    speech = acoustics.filtered(speech, lambda hertz: 10 ** (np.interp(np.log(hertz + 50), knots, decibels) / 20))
+    speech = acoustics.reverberant(rng, speech, rng.uniform(0.02, 0.08), max(0, rng.uniform(-0.5, 0.5)))
+    return speech[: int(rng.uniform(0.7, 4) * RATE)]
+
+
+def _varied_examples(lessons: Lessons, speech: list[Samples]) -> Iterator[tuple[str, Samples]]:
+    """Yield each sound alone and under altered voices, so that the open-set test accepts both cases."""
+    rng = np.random.default_rng(1)
+
+    def said() -> Samples:
+        return _other_voice(speech[rng.integers(len(speech))], rng)
+
+    for turn in range(_VARIED):
+        for sound, make in lessons.sounds.items():
+            voice = said()
+            clip = make(len(audio.pad(voice)) / RATE, int(rng.integers(2**62)))
+            yield sound, _window(audio.mix(voice, clip, rng.uniform(*_DECIBELS)) if turn % 3 else clip, rng)
+        for _ in range(4):
+            yield NOTHING, _window(audio.pad(said()), rng)
+
+
+def _save(arrays: Mapping[str, Any], file: Path) -> None:
+    draft = file.with_suffix(f".{os.getpid()}.npz")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(draft, **arrays)
+        draft.replace(file)
+    except OSError as error:
+        logging.getLogger(__name__).warning("the sound probe was not cached, so each job trains it: %s", error)
+
+
+class SoundProbe:
+    """A classifier of background sounds, trained once for each `key` on a machine and cached on disk.
+
+    Its training speech and sounds are not part of any split.
+    """
+
+    def __init__(self, encoder: Any, extractor: Any, speakers: Speakers, lessons: Lessons, key: str) -> None:
+        self._encoder = encoder
+        self._extractor = extractor
+        self._layers = lessons.layers
+        self._labels = sorted([*lessons.sounds, NOTHING])
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cueforge")
+        libraries = [version(library) for library in _LIBRARIES]
+        file = cache / f"probe-{fingerprint(key, _CACHE_VERSION, libraries)[:32]}.npz"
+        tested = OpenSetTest._fields if lessons.open_set else ()
+        try:
+            with file.open("rb") as opened, np.load(opened, allow_pickle=False) as saved:
+                arrays = {name: saved[name] for name in ("weights", "bias", *tested)}
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            arrays = self._train(lessons, speakers)
+            _save(arrays, file)
+        self._weights, self._bias = arrays.pop("weights"), arrays.pop("bias")
+        self._open_set = OpenSetTest(**arrays) if lessons.open_set else None
+
+    def _train(self, lessons: Lessons, speakers: Speakers) -> dict[str, NDArray[Any]]:
+        speech = [speakers.say(text, voice.id, steady=True) for text, voice in zip(_SENTENCES, VOICES, strict=False)]
+        features, labels = self._dataset(_examples(lessons, speech))
+        arrays = self._fit(features, labels, lessons.shrinkage)
+        if lessons.open_set:
+            varied, their_labels = self._dataset(_varied_examples(lessons, speech))
+            arrays |= OpenSetTest.fit(np.concatenate([features, varied]), np.append(labels, their_labels))._asdict()
+        return arrays
+
+    def _dataset(self, examples: Iterator[tuple[str, Samples]]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return the examples' features and class numbers. NOTHING is class 0."""
+        labels, rows = [], []
+        while batch := list(islice(examples, 16)):
+            labels += [self._labels.index(label) for label, _ in batch]
+            rows.append(self._features([window for _, window in batch]))
+        return np.concatenate(rows, dtype=float), np.array(labels)
+
+    def _fit(self, features: NDArray[Any], labels: NDArray[Any], shrinkage: float) -> dict[str, NDArray[Any]]:
+        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+        from sklearn.preprocessing import StandardScaler
+
+        scaler = StandardScaler()
+        model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage)
+        model.fit(scaler.fit_transform(features), labels)
+        weights, bias = model.coef_ / scaler.scale_, model.intercept_
+        if len(self._labels) == 2:  # for two classes, scikit-learn gives only the difference of their scores
+            weights, bias = np.concatenate([0 * weights, weights]), np.concatenate([0 * bias, bias])
+        return {"weights": weights, "bias": bias - weights @ scaler.mean_}
+
+    def _features(self, windows: list[Samples]) -> NDArray[Any]:
+        """Return each window's features: the mean and standard deviation over time of each layer that is used."""
+        import torch
+
+        encoder, gelu = self._encoder, torch.nn.functional.gelu
+        mel = self._extractor(windows, sampling_rate=RATE, max_length=_WINDOW, return_tensors="pt")
+        # The encoder's own forward pass requires 30 seconds of input, which is ten times the work.
+        states = gelu(encoder.conv2(gelu(encoder.conv1(mel.input_features.to(encoder.device))))).mT
+        layers = [states]
+        states = states + encoder.embed_positions.weight[: states.shape[1]]
+        for layer in encoder.layers[: self._layers]:
+            states = layer(states, None)
+            layers.append(states)
+        return torch.cat([moment for one in layers for moment in torch.std_mean(one, dim=1)], dim=1).cpu().numpy()
+
+    def hear(self, samples: Samples, *, open_set: bool) -> str:
+        """Return the sound with the best mean score over windows that cover the clip, or NOTHING.
+
+        With `open_set`, the sound must also pass the open-set test. A probe without that test then always returns
+        NOTHING.
+        """
+        if audio.is_silent(samples):
+            return NOTHING
+        features = self._features(audio.windows(samples, _WINDOW)).mean(axis=0)
+        best = int(np.argmax(self._weights @ features + self._bias))
+        if best and open_set and not (self._open_set and self._open_set.passes(features, best)):
+            return NOTHING
+        return self._labels[best]

@@ -1,0 +1,1 @@
+"""Storage, and decoding of text, JSON, YAML and media within the size limits."""

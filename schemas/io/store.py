@@ -1,0 +1,147 @@
+"""Storage in a folder or at an fsspec URL, limited to what an object store supports: no append, no rename."""
+
+import os
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import fsspec
+from fsspec.implementations.local import LocalFileSystem
+
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.proxies import exempt_loopback_from_proxy
+from cueforge.schemas.limits import too_large
+
+Location = str | os.PathLike[str]
+PARTIAL = ".partial-"
+READERS = 8
+"""The number of threads for concurrent reads and writes."""
+
+
+def read_local(path: Path, most: int) -> bytes:
+    """Read a local file of at most `most` bytes. A pipe is rejected as soon as it has given more."""
+    with path.open("rb") as file:
+        if (size := os.fstat(file.fileno()).st_size) > most or len(data := file.read(size or most + 1)) > most:
+            raise too_large(most)
+    return data
+
+
+class Store:
+    """A local folder or file, or one at an fsspec URL."""
+
+    def __init__(self, location: Location) -> None:
+        text = os.fspath(location)
+        if not text:
+            raise UsageError("A folder's name is empty. Give a path or a URL.")
+        if "://" in text:
+            exempt_loopback_from_proxy()
+            try:
+                self._fs, root = fsspec.core.url_to_fs(text)
+            except (ImportError, ValueError) as error:
+                lacks_s3 = isinstance(error, ImportError) and text.startswith("s3")
+                mend = "it needs the s3 extra. In Cueforge's folder, run: pip install '.[s3]'" if lacks_s3 else error
+                raise UsageError(f"{text} cannot be opened: {mend}") from error
+        else:  # bypass fsspec's URL parser, which reads "::" in a name as a chain of URLs
+            self._fs, root = LocalFileSystem(), Path(text).expanduser().absolute().as_posix()
+        self.local = isinstance(self._fs, LocalFileSystem)
+        self._root: str = root.rstrip("/")
+        self.url: str = self._root if self.local else text.rstrip("/")
+
+    def __reduce__(self) -> tuple[type["Store"], tuple[str]]:
+        return Store, (self.url,)
+
+    def __truediv__(self, name: str) -> "Store":
+        return Store(self.locate(name))
+
+    def locate(self, name: str) -> str:
+        return f"{self.url}/{name}"
+
+    def _path(self, name: str) -> str:
+        return f"{self._root}/{name}" if name else self._root
+
+    @contextmanager
+    def _reaching(self, name: str) -> Iterator[str]:
+        """Yield the file's path. Storage errors inside the block are raised as an OSError that names the file."""
+        try:
+            yield self._path(name)
+        except OSError as error:
+            if error.errno is None:  # setting `filename` on such an error would hide its message
+                raise type(error)(f"{self.locate(name)}: {error}") from error
+            error.filename = self.locate(name)
+            raise
+        except Exception as error:  # object store clients raise their own exception classes
+            if self.local:
+                raise
+            raise OSError(f"{self.locate(name)}: {type(error).__name__}: {error}") from error
+
+    def exists(self, name: str = "") -> bool:
+        self._fs.invalidate_cache()
+        with self._reaching(name) as path:
+            return bool(self._fs.exists(path))
+
+    def is_file(self, name: str = "") -> bool:
+        with self._reaching(name) as path:
+            return bool(self._fs.isfile(path))
+
+    def read(self, name: str = "") -> bytes:
+        with self._reaching(name) as path:
+            return Path(path).read_bytes() if self.local else bytes(self._fs.cat_file(path))
+
+    def read_within(self, name: str, most: int) -> bytes:
+        """Read a file of at most `most` bytes. A larger file is rejected without being read."""
+        self._fs.invalidate_cache()
+        with self._reaching(name) as path:
+            size = Path(path).stat().st_size if self.local else self._fs.size(path)
+        if size and size > most:
+            raise too_large(most)
+        return self.read(name)
+
+    def read_all(self, names: Iterable[str]) -> Iterator[bytes]:
+        if self.local:
+            yield from map(self.read, names)
+            return
+        names = list(names)
+        with ThreadPoolExecutor(READERS) as readers:
+            for first in range(0, len(names), 4 * READERS):  # batches limit the memory use
+                yield from readers.map(self.read, names[first : first + 4 * READERS])
+
+    def write(self, name: str, data: bytes) -> None:
+        """Write a file atomically, with a single put on an object store or a rename on a disk."""
+        with self._reaching(name) as path:
+            if "s3" not in self._fs.protocol:  # on S3, makedirs costs a request and creates a mistyped bucket
+                self._fs.makedirs(path.rpartition("/")[0], exist_ok=True)
+            if not self.local:
+                self._fs.pipe_file(path, data)
+                return
+            partial = Path(path).with_name(PARTIAL + uuid.uuid4().hex)
+            try:
+                with partial.open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                partial.replace(path)
+            finally:
+                partial.unlink(missing_ok=True)
+
+    def write_all(self, files: Mapping[str, bytes]) -> None:
+        with ThreadPoolExecutor(READERS) as writers:
+            list(writers.map(self.write, files, files.values()))
+
+    def delete(self, name: str) -> None:
+        with suppress(FileNotFoundError), self._reaching(name) as path:
+            self._fs.rm_file(path)
+
+    def files(self, folder: str = "") -> list[str]:
+        """Return the sorted paths of all files under a folder, relative to the store."""
+        self._fs.invalidate_cache()
+        with self._reaching(folder) as top:
+            return sorted(path[len(self._root) + 1 :] for path in self._fs.find(top) if path != top)
+
+    def names(self) -> list[str]:
+        """Return the sorted names of the files and folders at the top level of the store."""
+        if not self.exists():
+            return []
+        with self._reaching("") as root:
+            return sorted(path.rstrip("/").rpartition("/")[2] for path in self._fs.ls(root, detail=False))

@@ -1,0 +1,1 @@
+"""The typed records of splits, runs, studies and catalogs."""

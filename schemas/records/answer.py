@@ -1,0 +1,139 @@
+"""The records of a run's answers.jsonl: one answer, with its cost and its verdict."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from cueforge.schemas.base import Count, Positive, Record, Share, Slug, TaskName, Text
+from cueforge.schemas.records.gold import Explicitness
+from cueforge.schemas.records.history import Modality
+
+CueStage = Literal["not_perceived", "not_retrieved", "shown"]
+Seconds = Annotated[float, Field(ge=0)]
+Scoring = Literal["overlap", "Mem-Gallery", "LoCoMo", "MEMLENS", "LongMemEval"]
+
+
+class Cost(Record):
+    """The cost of a stage as if it ran alone. Calls that were shared or replayed from the journal count in full."""
+
+    calls: Count = 0
+    uncounted: Count = 0
+    """The number of calls for which the model reported no token counts."""
+    prompt_tokens: Count = 0
+    output_tokens: Count = 0
+    model_seconds: Seconds = 0
+    """The time spent in model calls. For an embedded model, each call adds its share of its batches' time. For an
+    endpoint or vLLM, each call adds its latency."""
+    own_seconds: Seconds = 0
+    """The wall time during which no model call was pending, minus the time spent waiting behind other stages."""
+    served: tuple[Text, ...] = Field(default=(), exclude_if=lambda names: not names)
+    """The sorted names of the models that an endpoint reported using instead of the requested model."""
+
+    def __add__(self, other: Self) -> Self:
+        sums = {name: value + getattr(other, name) for name, value in self}
+        return type(self)(**sums | {"served": tuple(sorted({*self.served, *other.served}))})
+
+
+class Verdict(Record):
+    """A judge's verdict on a free-text reply."""
+
+    score: Share
+    status: Literal["ok", "unparsed", "too_long"]
+    """`too_long` scores 0, because the benchmark does not judge replies of this length. `unparsed` counts as an
+    error."""
+    reply: str | None = None
+    cost: Cost = Cost()
+
+
+class SentMedium(Record):
+    """A photo or a clip that the answerer received directly, not as a caption or transcript."""
+
+    kind: Modality
+    sha256: str
+
+
+class RecalledEntry(Record):
+    """An entry that a memory returned, as it appeared in the prompt."""
+
+    number: Count
+    """The entry's number, unique among the answers about one user under one setting."""
+    rounds: tuple[Text, ...] = ()
+    date: str | None = None
+    parts: tuple[str | SentMedium, ...] | None = None
+    """The entry's whole text, with the media that were sent. Null if the entry is a single round without media, exactly
+    as in the split."""
+
+
+class Answer(Record):
+    """One line of answers.jsonl: one question under one setting, with everything that scoring needs."""
+
+    setting: Text
+    memory: Text
+    user: Slug
+    twin_of: Slug | None
+    question: Text
+    repeat: Count = 0
+    task: TaskName
+    subtype: Text | None = None
+    """The subtype of the question's task, if the source benchmark gives one."""
+    explicitness: Explicitness | None
+    """Null if the question is neither explicit nor implicit, or if its refusal group has questions of both kinds."""
+    unanswerable: bool
+    options: Count = 4
+    scoring: Scoring | None = None
+    """The scoring rules for a free-text question. Null for a question with options."""
+    expected: Text
+    """The right option's letter, as shown in this repeat, or the right text."""
+    refusal: Text | None = None
+    """The letter of the refusal option, if there is one. For a free-text question, the refusal phrase."""
+    evidence: tuple[Text, ...]
+    history_tokens: Count | None = None
+    """The history's length in tokens, if the split's manifest gives it."""
+    history_rounds: Count | None = None
+    cue_area: Share | None = None
+    """The mean fraction of a photo's area that the question's cues cover."""
+    cue_decibels: float | None = None
+    """The mean level of the question's sound cues, relative to the speech."""
+    cue_count: Positive | None = None
+    """The number of media in the history that contain the question's cue."""
+    status: Literal["ok", "unparsed", "error", "unasked"]
+    """`unasked` means that the run did only retrieval."""
+    reply: str | None = None
+    """The model's reply, with its thinking removed."""
+    choice: Text | None = None
+    """The letter that was parsed from the reply. For a free-text question, the reply's text."""
+    verdict: Verdict | None = None
+    error: str | None = None
+    cut: bool = False
+    """Whether the reply was truncated at its token limit. A truncated reply counts as an error."""
+    person: Positive | None = None
+    """The number of the participant who answered. Each participant's answer counts as one repeat of the question."""
+    seconds: Seconds | None = None
+    """The time that the participant took to answer."""
+
+    recalled: tuple[Text, ...] = ()
+    """The ids of the rounds in the prompt."""
+    composed: tuple[str, ...] = ()
+    """The first 25 entries in the prompt that are not verbatim rounds, each truncated to 500 characters."""
+    read: tuple[tuple[Count, Count], ...] | None = None
+    """The entries in the prompt, in order, as inclusive ranges of entry numbers. Null if the entries were not
+    stored."""
+    entries: tuple[RecalledEntry, ...] = ()
+    """The entries in `read` that are on no earlier line for this user and setting, so each entry is stored once."""
+    ranking: tuple[Text | None, ...] = ()
+    """The rounds that a ranking memory returned, best first, with null for an entry that adds no new round. The list
+    may be longer than k."""
+    tokens_read: Count = 0
+    """The number of tokens in the text of the entries in the prompt."""
+    over_budget: Count = 0
+    """The number of entries that were left out to fit the token budget."""
+    sent: dict[Modality, Count] = Field(default_factory=dict)
+    """The number of media that the answerer received directly, by modality."""
+    unsent: dict[Modality, Count] = Field(default_factory=dict)
+    """The number of media that should have been sent directly but were sent as text, by modality. Such a medium has no
+    file, or the answerer does not support its modality."""
+    cue: CueStage | None = None
+    """The furthest stage that an implicit question's cue reached. Null if the gold names no cue, or if the setting
+    never receives the cue."""
+    recalling: Cost = Cost()
+    answering: Cost = Cost()

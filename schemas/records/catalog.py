@@ -1,0 +1,127 @@
+"""The catalog of traits from which users are planned."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from cueforge.schemas.base import Language, Record, Slug, Text
+from cueforge.schemas.records.gold import Subtype
+
+Place = Literal["living room", "kitchen", "study", "bedroom", "table", "garden", "park", "street", "beach"]
+Word = Annotated[str, Field(pattern=r"[^\s*]")]
+
+
+class Thing(Record):
+    """An object that can appear in a photo."""
+
+    name: Text
+    """The object's English name with its article, as in "a red umbrella". Used to draw and to verify the object."""
+    local: Text | None = None
+    """The object's name in the catalog's language, if that is not English."""
+    cutout: Slug
+    """The object's picture for the collage backend: an OpenMoji code, or a file name in a folder of cut-outs."""
+    tint: str | None = Field(default=None, pattern=r"^#[0-9a-fA-F]{6}$")
+    rests_on: Literal["furniture", "ground", "frame"] = "furniture"
+    """Where the object is placed in a collage. `frame` is the photo's lower edge, for a head and shoulders."""
+
+
+class Sound(Record):
+    """A sound that can be heard behind a voice message."""
+
+    id: Slug
+    """The sound's name in the library of synthesised sounds, or in a folder of recordings."""
+    name: Text
+    """The sound's English name. Used to generate and to verify the sound."""
+    local: Text | None = None
+    """The sound's name in the catalog's language, if that is not English."""
+
+
+class Value(Record):
+    """One possible value of a trait."""
+
+    id: Slug
+    label: Text
+    """The text of the answer option for this value."""
+    fact: Text
+    """The value as the user would state it. {other} stands for the name of a person or a pet."""
+    words: tuple[Word, ...] = Field(min_length=1)
+    """Words that reveal this value. Plurals match too, and a trailing * matches any ending."""
+    thing: Thing | None = None
+    sound: Sound | None = None
+    picture: Thing | None = None
+    """The object that represents this value in an image option, if the value has no `thing`."""
+    recommendations: tuple[Text, ...] = ()
+    gift: Thing | None = None
+    """A recommendation that can be shown as an image option."""
+
+
+class Trait(Record):
+    """A property of a user, with its possible values and the questions about it."""
+
+    id: Slug
+    kind: Literal["habit", "item", "person", "pet"]
+    entity: Slug | None = None
+    """The id of the trait that introduces a person or a pet, if this trait is a further detail about them."""
+    domain: Text
+    subcategory: Text
+    question: Text
+    wordings: tuple[Text, ...] = ()
+    """Other wordings of the question."""
+    recommendation_question: Text | None = None
+    """The text of the Personalized Recommendation question. Required for a habit."""
+    words: tuple[Word, ...] = ()
+    """Words that mention the trait's topic, whatever its value."""
+    rival_words: tuple[Word, ...] = ()
+    """Words that suggest an answer outside `values`. No text may contain them, even if the trait is explicit."""
+    places: tuple[Place, ...] = ()
+    """The places where a session about this trait may be set. Empty means any place."""
+    values: tuple[Value, ...] = Field(min_length=4)
+    """The mutually exclusive values. Either all have a `thing`, or all have a `sound`, or none has either. In the last
+    case, the trait can only be stated in words."""
+
+    @property
+    def seen(self) -> bool:
+        return self.values[0].thing is not None
+
+    @property
+    def heard(self) -> bool:
+        return self.values[0].sound is not None
+
+
+class Aside(Record):
+    """A fact that a user mentions in passing. Refusal questions ask about such facts."""
+
+    id: Slug
+    noun: Text
+    """The category of the values, such as "river"."""
+    sibling: Text | None = None
+    """Another noun that takes the same values, such as "juice flavour" for "jam flavour"."""
+    values: tuple[Word, ...] = Field(min_length=4)
+
+
+class Frame(Record):
+    """The templates for a refusal group. Each text may contain {noun}, {sibling} and {other}, a person's name."""
+
+    subtype: Subtype
+    question: Text
+    """The question's template, with {name} and {noun}."""
+    fact: Text
+    """The template, with {value}, for the user's statement that makes the question answerable."""
+    lure: Text
+    """The template, with {value}, for the misleading statement that replaces `fact` and leaves no answer."""
+
+
+class Catalog(Record):
+    """The traits from which users are planned, and neutral material that reveals no trait."""
+
+    language: Language = "en"
+    traits: tuple[Trait, ...] = Field(min_length=1)
+    asides: tuple[Aside, ...] = ()
+    frames: tuple[Frame, ...] = ()
+    clutter: dict[Place, tuple[Thing, ...]] = Field(default_factory=dict)
+    """Objects that fill a scene and are evidence for nothing, by place."""
+    occupations: tuple[Text, ...] = Field(min_length=1)
+    temperaments: tuple[Text, ...] = Field(min_length=1)
+    occasions: tuple[Text, ...] = Field(min_length=1)
+    """The kinds of event that a session can be about."""
+    pet_names: tuple[Text, ...] = ()

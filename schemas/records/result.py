@@ -1,0 +1,297 @@
+"""The records of a run's result.json: the settings and their scores."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from cueforge.schemas.base import Count, Positive, Record, Sha256, Share, Text
+from cueforge.schemas.records.answer import Cost, Scoring, Seconds
+from cueforge.schemas.records.history import Modality
+from cueforge.schemas.records.manifest import ModelCard
+
+Captions = Literal["brief", "medium", "detailed", "edges", "source"]
+Audio = Literal["asr", "hint", "split", "source"]
+IndexKind = Literal["text", "multimodal"]
+Evidence = Literal["text", "media"]
+Without = Literal["nothing", "images", "audio", "media"]
+Measure = Literal["f1", "bleu_1", "exact_match", "judge"]
+Axis = Literal["history_tokens", "history_rounds", "cue_area", "cue_decibels", "cue_count"]
+CUTOFFS = (1, 3, 5, 10, 25)
+
+
+class Tally(Record):
+    count: Count
+    of: Count
+
+
+class Setting(Record):
+    """One point of the evaluation grid. A key is null if it does not affect the memory."""
+
+    setting: Text
+    """The setting's name, which is unique in a run."""
+    memory: Text
+    captions: Captions | None = None
+    audio: Audio | None = None
+    index: IndexKind | None = None
+    evidence: Evidence = "text"
+    without: Without = "nothing"
+    """What is removed from the history."""
+    k: Positive | None = None
+
+
+class Origin(Record):
+    """The models, code and notes of a run that apply to one row."""
+
+    roles: tuple[Text, ...]
+    """The roles in the run's `models` that the row uses."""
+    code: str = ""
+    """The source of a memory that is not built in: its package's version, or the hash of its source code."""
+    notes: tuple[Text, ...] = ()
+    """The notes of the run that stay with this row when other rows are added or replaced."""
+
+
+class Setup(Setting):
+    """A setting, with the facts that are known before any question is asked."""
+
+    origin: Origin | None = None
+    """Null for a human baseline, and for a row that was stored without an origin."""
+    indexed: dict[Literal["text", "image", "audio"], Count] = Field(default_factory=dict)
+    """The number of items embedded while the memory was written, by modality. A caption counts as text."""
+    cues_kept: dict[Modality, Tally] = Field(default_factory=dict)
+    """How many of the implicit cues in the perceived media are named in their caption, by modality."""
+    events: dict[Text, Count] = Field(default_factory=dict)
+    """The memory's own counters, such as reflections made, unparsable replies and declined calls."""
+    perceiving: Cost = Cost()
+    writing: Cost = Cost()
+
+
+Side = Literal["all", "explicit", "implicit"]
+Figure = Literal["accuracy", "explicit", "implicit", "gap", "paired_accuracy", "recall_at_k"]
+Trace = Literal["not_perceived", "not_retrieved", "not_used", "untraced"]
+Signed = Annotated[float, Field(ge=-1, le=1)]
+
+
+class Estimate(Record):
+    """A proportion, or a difference of two. A repeated question counts once, with the mean of its repeats."""
+
+    value: Signed | None
+    """Null if there are no questions, if any answer is an error, or if the questions were not asked."""
+    interval: tuple[Signed, Signed] | None
+    """The 95% confidence interval, with users as the independent units. Null with fewer than two users."""
+    questions: Count
+    users: Count
+    """The number of independent users; a user and their twin count as one. For a mean over several cells, the smallest
+    number in any cell."""
+    reliable: bool
+    """Whether there is an interval and it is based on at least 10 users."""
+
+
+class Constant(Record):
+    """The best score that is reached by giving the same reply to every question."""
+
+    reply: Text
+    value: Share
+
+
+class Measured(Estimate):
+    """An estimate of a free-text measure, with its constant-reply baseline."""
+
+    constant: Constant
+
+
+class FreeText(Record):
+    """The scores on free-text questions, which have no options."""
+
+    scoring: Scoring
+    overall: dict[Measure, Estimate]
+    """The mean over questions. The first measure is the benchmark's main one."""
+    task_mean: dict[Measure, Estimate]
+    """The unweighted mean over tasks."""
+    tasks: dict[str, dict[Measure, Measured]]
+    subtypes: dict[str, dict[str, dict[Measure, Measured]]] = Field(default_factory=dict)
+    """The scores by task, then by subtype. Questions without a subtype are left out."""
+
+
+class Score(Estimate):
+    replies: Count
+    """The number of replies: questions times repeats."""
+    correct: Count
+    """The number of correct replies."""
+    bounds: tuple[Share, Share] | None
+    """If some replies are errors: the value if all of those were wrong, and the value if all were right."""
+    constant: Constant | None
+    """The constant-reply baseline. Null unless every question has options."""
+
+
+class TaskScores(Record):
+    all: Score
+    explicit: Score
+    implicit: Score
+
+
+class Refusals(Record):
+    refused: Estimate
+    """The refusal rate on unanswerable questions."""
+    false_refusals: Estimate
+    """The refusal rate on answerable questions that have a refusal option."""
+
+
+class Cutoff(Record):
+    """The retrieval scores for the first k places of the ranking."""
+
+    k: Positive
+    recall: Estimate
+    precision: Estimate
+    any_found: Estimate
+    """The fraction of questions with at least some of their evidence within the cut-off."""
+    all_found: Estimate
+    ndcg: Estimate
+
+
+class Retrieval(Record):
+    questions: Count
+    """The number of questions that were scored."""
+    unanswerable: Count
+    """The number of unanswerable questions. They are not scored, because their evidence is a lure."""
+    without_evidence: Count
+    """The number of answerable questions that have no evidence rounds. They are not scored."""
+    cutoffs: tuple[Cutoff, ...]
+
+
+class LetterBias(Record):
+    """A comparison of the chosen letters with the right letters, over the replies that could be parsed."""
+
+    expected: dict[str, Count]
+    favoured: Text | None
+    """The letter with the largest excess: the times that it was chosen, minus the times that it was right."""
+    excess: Share
+    """The favoured letter's excess, as a fraction of the replies."""
+    p: Share | None
+    """The p-value: the probability that any letter deviates this much by chance, with users as the independent units.
+    Null with fewer than two users."""
+    reliable: bool
+
+
+class Reached(Record):
+    """The modalities that reached the memory's index, and those that reached the answerer."""
+
+    index: tuple[Literal["text", "image", "audio"], ...]
+    answerer: tuple[Literal["text", "image", "audio"], ...]
+
+
+class Point(Estimate):
+    """The accuracy on the questions in one bin of an axis, or the main measure if all questions are free text."""
+
+    at: float
+    """The mean position of the bin's questions on the axis."""
+
+
+class People(Record):
+    """Statistics on the participants of a human baseline."""
+
+    count: Positive
+    shared: Count
+    """The number of questions that two or more participants answered. `agreement` and `alpha` use these questions."""
+    agreement: Share | None
+    """The fraction of pairs of answers to the same question that agree."""
+    alpha: float | None
+    """Krippendorff's alpha for nominal answers: 1 is full agreement, and 0 is chance agreement."""
+    median_seconds: Seconds
+
+
+class Row(Setup):
+    """One setting's scores."""
+
+    answerer: Text | None = None
+    """The answering model's name, `people` for a human baseline, or `none` if the run did only retrieval."""
+    captioner: Text | None = None
+    """The captioning model's name, `source` for the data's own captions, or `none` if no model described a photo. Null
+    if the row uses no captions."""
+    questions: Count
+    """The number of distinct questions."""
+    replies: Count
+    """The number of replies: questions times repeats. `correct`, `unparsed`, `errors` and `unasked` count replies."""
+    correct: Count
+    unparsed: Count
+    errors: Count
+    unasked: Count
+    incomplete: bool
+    accuracy: Share | None
+    bounds: tuple[Share, Share] | None
+    interval: tuple[Share, Share] | None
+    reliable: bool
+    """Whether `interval` exists and is based on at least 10 users."""
+    explicit: Share | None
+    """Memory Avg. over explicit questions."""
+    implicit: Share | None
+    gap: Signed | None
+    skipped_cells: tuple[Text, ...]
+    """The cells (pairs of explicitness and task) that have no questions. Memory Avg. leaves them out."""
+    paired_accuracy: Share | None
+    recall_at_k: Share | None
+    estimates: dict[Figure, Estimate]
+    """The row's figures of the same names, each with its confidence interval."""
+    tasks: dict[str, TaskScores]
+    free_text: FreeText | None
+    refusals: dict[Side, Refusals]
+    retrieval: dict[Side, Retrieval] | None
+    """The retrieval scores. Null for a setting with no k."""
+    traces: dict[Trace, Count]
+    """The number of wrong replies to implicit questions, by the stage at which the cue was lost."""
+    curves: dict[Axis, tuple[Point, ...]] = Field(default_factory=dict)
+    people: People | None = None
+    """Statistics on the participants, if the row is a human baseline."""
+    letters: dict[str, Count]
+    """How often each letter was chosen."""
+    letter_bias: LetterBias | None
+    prompt_tokens: float | None
+    """The mean prompt length, over the answering calls for which the model reported token counts."""
+    tokens_read: float | None
+    """The mean number of recalled tokens, over the replies without an error. `over_budget`, `sent` and `unsent` are
+    totals over the same replies."""
+    over_budget: Count
+    sent: dict[Modality, Count]
+    unsent: dict[Modality, Count]
+    reached: Reached
+    recalling: Cost
+    answering: Cost
+    judging: Cost
+
+
+class Difference(Record):
+    """The scores of the first setting minus those of the second, paired by question."""
+
+    first: Text
+    second: Text
+    runs: tuple[Text, Text] | None = None
+    """The run of each setting, if the two are from different runs."""
+    accuracy: Estimate
+    explicit: Estimate
+    implicit: Estimate
+    recall_at_k: Estimate | None
+    """Null unless both settings have the same k."""
+    free_text: dict[Measure, Estimate]
+    """The difference in each free-text measure that both settings have."""
+
+
+class Head(Record):
+    """The facts about a run that are known before it is scored."""
+
+    kind: Literal["run"]
+    format_version: Literal[1]
+    source: Text
+    split_hash: Sha256
+    users: Count
+    """The number of users that the questions were about."""
+    settings: dict[str, JsonValue]
+    models: dict[str, ModelCard]
+    expected_letters: dict[str, Count]
+    notes: tuple[Text, ...] = ()
+
+
+class Result(Head):
+    """A run's result.json. All rows share the split, the questions, and the settings and models that affect them."""
+
+    rows: tuple[Row, ...] = Field(min_length=1)
+    differences: tuple[Difference, ...] = ()
+    """The difference between each pair of rows."""

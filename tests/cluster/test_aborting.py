@@ -1,0 +1,130 @@
+"""A run that cannot succeed stops early, and one with a bad user does not."""
+
+import threading
+import time
+
+import pytest
+from endpoint import completion, endpoint
+from fakes import calls, embed_texts, fake_config, kill_own_process
+
+from cueforge.cluster.health import Health, Signs
+from cueforge.cluster.runtime import Runtime
+from cueforge.cluster.units import Unit
+from cueforge.configs.loading import load_config
+from cueforge.configs.model import Cluster
+from cueforge.evaluate import evaluate
+from cueforge.factory import generate
+from cueforge.models.protocols import Hopeless, ModelError, Rejected, Unavailable
+from cueforge.models.registry import prepare
+from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.io.store import Store
+
+
+def unit(user, kind="full", work=embed_texts, job=("a",)):
+    return Unit(f"{kind}-{user}", work, job, ("embed",), user, "1", {kind: 1})
+
+
+def doom(what, faulty, good=0, others=(), done=(), kind=Unavailable, each=40):
+    units = [*map(unit, "abcd"), *others]
+    health, signs = Health([*units, *done], units), Signs()
+    for user in faulty * each:
+        signs.add(Signs.of(unit(user), kind("the cause") if what == "calls" else "the cause"))
+    health.read({("embed", what): Signs(good=good)})
+    health.read({("embed", what): signs})
+    return health.doom()
+
+
+def test_faults_doom_a_run_only_if_they_reach_several_users_and_every_kind_of_work():
+    assert doom("calls", "abc", good=500) == "every call to models.embed fails: the cause"
+    assert doom("calls", "a", kind=Hopeless, each=3)
+    assert doom("calls", "abcd", kind=ModelError)
+    assert not doom("calls", "abc", kind=ModelError), "three histories may be too long"
+    assert "120 of 121 replies" in doom("replies", "abc", good=1)
+    assert not doom("calls", "abcd", kind=Rejected), "each is reworded or counted as a drop"
+    assert not doom("calls", "a", each=500)
+    assert not doom("calls", "abc", each=30)
+    assert not doom("calls", "abc", others=[unit("a", "bm25")])
+    assert not doom("replies", "abc", good=10)
+    assert not doom("replies", "abc", done=[unit("e")]), "a model that has served before is only bad at this"
+
+
+@pytest.mark.parametrize(
+    ("response", "says", "most"),
+    [
+        ((401, "no"), "Put a valid key in OPENAI_API_KEY", 0.45),
+        ((404, "no such model"), "Correct the model's name", 0.45),
+        ((400, "not a model"), "HTTP 400", 0.9),
+        (completion("Let me think", "length"), "raise evaluate.answer_tokens", 0.9),
+    ],
+)
+def test_a_doomed_evaluation_stops_with_its_cause(ray_connection, finished, tmp_path, capsys, response, says, most):
+    config = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 60}}
+    with endpoint(lambda body: time.sleep(0.005) or response) as server:
+        config["models"]["answer"] = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 1}
+        (row,) = evaluate(finished.out / "split", tmp_path, config).rows
+    (line,) = [line for line in capsys.readouterr().err.splitlines() if "] stopped early" in line]
+    assert says in line and row.incomplete and row.accuracy is None
+    assert sum(seen.body["max_tokens"] == 64 for seen in server.seen) < row.replies * most, "first tries only"
+
+
+def test_a_repeat_of_a_run_that_stopped_for_useless_replies_stops_too(ray_connection, finished, tmp_path, capsys):
+    config = fake_config() | {
+        "evaluate": {"memories": ["no-context"], "repeats": 8},
+        "cluster": {"units_per_worker": 1},
+    }
+    with endpoint(lambda body: time.sleep(0.005) or completion("Hmm.")) as server:
+        config["models"]["answer"] = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 1}
+        for _ in range(3):
+            (row,) = evaluate(finished.out / "split", tmp_path, config).rows
+            assert row.incomplete and row.accuracy is None
+            assert "replies of models.answer are of no use" in capsys.readouterr().err
+
+
+def test_each_mirror_gets_only_its_own_key(ray_connection, finished, tmp_path, monkeypatch):
+    config = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 20}}
+    with endpoint(lambda body: completion("A")) as named, endpoint(lambda body: completion("A")) as other:
+        monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+        monkeypatch.setenv("OPENAI_BASE_URL", named.url)
+        spec = {"backend": "openai", "name": "m", "base_url": named.url, "mirrors": [other.url], "concurrency": 1}
+        config["models"]["answer"] = spec
+        evaluate(finished.out / "split", tmp_path, config)
+    assert ({seen.key for seen in named.seen}, {seen.key for seen in other.seen}) == ({"Bearer sk-secret"}, {None})
+
+
+def test_an_endpoint_that_hangs_stops_the_run(ray_connection, finished, tmp_path, capsys):
+    config, ended = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 20}}, threading.Event()
+    with endpoint(lambda body: (len(server.seen) > 5 and ended.wait(), completion("A"))[1]) as server:
+        spec = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 4, "timeout": 1}
+        config["models"]["answer"] = spec
+        try:
+            (row,) = evaluate(finished.out / "split", tmp_path, config).rows
+        finally:
+            ended.set()
+    assert row.incomplete and "no reply to any request" in capsys.readouterr().err
+    assert len(server.seen) < 25
+
+
+def test_a_writer_that_writes_nothing_usable_stops_the_factory(ray_connection, tmp_path):
+    config = fake_config() | {"generate": {"users": 6}}
+    options = {"say": "...", "delay": 0.3, "log": str(tmp_path / "log")}
+    config["models"]["write"] = {"backend": "fakes:Fake", "options": options}
+    with pytest.raises(CueforgeError, match=r"stopped early, since \d+ of \d+ replies of models.write are of no use"):
+        generate(config, tmp_path / "out")
+    assert len(calls(tmp_path / "log")) < 6 * 8 * 4 * 8, "the attempts at their events alone"
+
+
+def run(units, folder, backend="fakes:Fake"):
+    ready = prepare(load_config({"models": {"embed": {"backend": backend}}}).models, ["embed"])
+    with Runtime(Cluster(), None, [ready]) as runtime:
+        return {name: outcome.error for name, outcome in runtime.run(units, ready, Store(folder)).items()}
+
+
+def test_a_model_that_cannot_load_stops_the_run(ray_connection, tmp_path):
+    (error,) = run([unit("a")], tmp_path, "fakes:Unloadable").values()
+    assert error == "stopped early, since models.embed cannot be loaded: MemoryError: no room"
+
+
+def test_a_user_who_kills_every_worker_takes_no_other_along(ray_connection, tmp_path):
+    errors = run([unit("a"), unit("bad", work=kill_own_process), unit("c")], tmp_path)
+    assert "lost 3 times" in errors.pop("full-bad")
+    assert errors == {"full-a": None, "full-c": None}

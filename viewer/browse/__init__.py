@@ -1,0 +1,1 @@
+"""Pages that show a split or a run, with its ground truth."""

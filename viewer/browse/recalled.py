@@ -1,0 +1,105 @@
+"""What the answerer read for each answer about one user, ready for a page."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from cueforge.evaluate.answering.history import History, sent_in
+from cueforge.evaluate.answering.recall_log import parts_of
+from cueforge.evaluate.memories import ORACLE, ORACLE_MEDIA, WORDS_ONLY
+from cueforge.evaluate.perception.oracle import true_percepts, true_speech
+from cueforge.evaluate.perception.percepts import PERCEPTS, Percept, Perception
+from cueforge.evaluate.planning.grid import removed
+from cueforge.evaluate.runs.files import ANSWERS
+from cueforge.evaluate.scoring.rules import RULES, scoring_of
+from cueforge.schemas.documents import Fault, InvalidData
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.answer import Answer, RecalledEntry, SentMedium
+from cueforge.schemas.records.manifest import Manifest
+from cueforge.schemas.records.result import Row
+from cueforge.viewer.browse.user_files import Dossier
+from cueforge.viewer.pages import Figure
+
+
+@dataclass(frozen=True)
+class ShownEntry:
+    rounds: tuple[str, ...]
+    date: str | None
+    parts: tuple[str | Figure, ...]
+
+
+@dataclass(frozen=True)
+class Recall:
+    source: Literal["stored", "rebuilt", "unknown"]
+    """Where the entries come from.
+
+    If the run stored no entries, rounds that were recalled unchanged are rebuilt from the run's percepts.
+    """
+    entries: tuple[ShownEntry, ...] = ()
+
+
+class Recalls:
+    """The entries that were read for one user's answers. `answers` must be all of the run's answers for that user."""
+
+    def __init__(
+        self, run: Store, rows: Sequence[Row], manifest: Manifest, dossier: Dossier, answers: Iterable[Answer]
+    ) -> None:
+        self._run, self._manifest, self._dossier = run, manifest, dossier
+        self._rows = {row.setting: row for row in rows}
+        self._stored = {(answer.setting, entry.number): entry for answer in answers for entry in answer.entries}
+        self._rebuilt: dict[str, dict[str, RecalledEntry]] = {}
+        self._paths = {medium.sha256: medium.path for medium in dossier.media.values()}
+        without_media = History(dossier.user, {}, manifest.language, gone=dossier.media)
+        self._typed = {entry.rounds: entry.text for session in without_media.sessions for entry in session}
+
+    def of(self, answer: Answer) -> Recall:
+        if answer.read is not None:
+            numbers = (number for first, last in answer.read for number in range(first, last + 1))
+            try:
+                return Recall("stored", tuple(self._shown(self._stored[answer.setting, one]) for one in numbers))
+            except KeyError:
+                message = f"lacks an entry that {answer.setting} recalled for {answer.user}; repeat the evaluation"
+                raise InvalidData([Fault(file=self._run.locate(ANSWERS), pointer="", message=message)]) from None
+        if answer.composed or (answer.tokens_read and not answer.recalled):
+            return Recall("unknown")
+        if not answer.recalled:
+            return Recall("stored")
+        if answer.setting not in self._rebuilt:
+            self._rebuilt[answer.setting] = self._rebuild(self._rows[answer.setting])
+        if not (rounds := self._rebuilt[answer.setting]).keys() >= set(answer.recalled):
+            return Recall("unknown")
+        return Recall("rebuilt", tuple(self._shown(rounds[one]) for one in answer.recalled))
+
+    def _shown(self, entry: RecalledEntry) -> ShownEntry:
+        parts = (self._typed[entry.rounds],) if entry.parts is None else entry.parts
+        shown = (Figure(one.kind, self._paths.get(one.sha256)) if isinstance(one, SentMedium) else one for one in parts)
+        return ShownEntry(entry.rounds, entry.date, tuple(shown))
+
+    def _percepts(self, row: Row) -> dict[str, Percept]:
+        """Return the percepts that this setting had for the user's media, as far as the run still holds them."""
+        user = self._dossier.user
+        if row.memory in (ORACLE, WORDS_ONLY):
+            return true_percepts(user) if row.memory == ORACLE else true_speech(user)
+        percepts: dict[str, Percept] = {}
+        if row.captions and self._run.exists(file := Perception(row.captions, row.audio).file(user)):
+            percepts = PERCEPTS.validate_json(self._run.read(file))
+        if row.memory == ORACLE_MEDIA:  # this baseline gets no words for the media that it is sent as files
+            percepts |= {one.id: Percept() for one in user.media() if one.path and one.kind in row.sent}
+        return percepts
+
+    def _rebuild(self, row: Row) -> dict[str, RecalledEntry]:
+        """Return the rounds as this setting got them, by id. A round is left out if a percept of it is missing."""
+        dossier, percepts = self._dossier, self._percepts(row)
+        gone = {one.id for one in dossier.media.values() if one.kind in removed(row)}
+        names_photos = RULES[scoring_of(self._manifest.source)].names_photos
+        history = History(dossier.user, percepts, self._manifest.language, names_photos, gone)
+        senses = row.sent.keys() if row.evidence == "media" else None
+        found = {}
+        for session, entries in zip(dossier.sessions, history.sessions, strict=True):
+            for entry in entries:
+                if sent_in([session], entry.rounds) - gone <= percepts.keys():
+                    parts = parts_of(history, entry, senses)
+                    found[entry.rounds[0]] = RecalledEntry(
+                        number=0, rounds=entry.rounds, date=str(entry.date), parts=parts
+                    )
+        return found

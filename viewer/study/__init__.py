@@ -1,0 +1,1 @@
+"""Collecting answers from people, for the human baseline."""

@@ -1,0 +1,77 @@
+"""The submitted forms of a study, scored as a run."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from cueforge.evaluate.answering.builder import Keyed
+from cueforge.evaluate.runs.files import ANSWERS, RESULT, SPLIT_URL, finish
+from cueforge.schemas.base import FORMAT_VERSION, release
+from cueforge.schemas.documents import dump
+from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.result import Head, Result, Setup
+from cueforge.schemas.records.study import Form
+from cueforge.viewer.study.folder import Folder
+from cueforge.viewer.study.material import Material
+
+Forms = dict[str, list[tuple[int, Form]]]
+"""The submitted forms by user id, each with its participant's number."""
+
+
+def _answers(folder: Folder, setup: Setup, forms: Forms) -> Iterator[Answer]:
+    for user in (folder.users[name] for name in sorted(forms)):
+        keyed, shown = Keyed(user, folder.scoring, folder.split.manifest.language), Material(user, folder.study)
+        for question in shown.questions:
+            letters = {option.letter: option.letter for option in question.options}
+            media = [] if folder.terms.captions else shown.media_for(question)
+            seen = {
+                "sent": Counter(one.kind for one in media if one.path),
+                "unsent": Counter(one.kind for one in media if not one.path),
+            }
+            for repeat, (person, form) in enumerate(forms[user.id]):
+                reply = form.replies[question.id]
+                given = {"reply": reply.text, "choice": reply.text, "person": person, "seconds": reply.seconds}
+                yield keyed.answer(question, setup, repeat, letters, {"status": "ok", **seen, **given})
+
+
+def _notes(folder: Folder, answers: Sequence[Answer]) -> Iterator[str]:
+    firsts = [answer for answer in answers if not answer.repeat]
+    yield f"People answered {len(firsts)} of the split's {folder.split.counts['questions']} questions."
+    if left := sum(len(form.answers) for one in folder.people.values() for form in one.forms if not form.submitted):
+        yield f"{left} answers are in forms that are not submitted, and do not count."
+    if folder.study.whole_sessions:
+        yield "The oracle showed whole sessions, since some questions name no round."
+    if worded := sum(bool(answer.unsent) for answer in firsts):
+        yield f"With {worded} questions, people read a source's words for media that have no file."
+
+
+def score(folder: Folder) -> Result | None:
+    """Score the submitted forms, and write them as a run in the study's folder. Return None if there are none."""
+    terms, forms = folder.terms, defaultdict(list)
+    for person in sorted(folder.people.values(), key=lambda one: one.number):
+        for form in (form for form in person.forms if form.submitted):
+            forms[form.user].append((person.number, form))
+    if not forms:
+        return None
+    setup = Setup(
+        setting=f"people {terms.history} {'text' if terms.captions else 'multimodal'}",
+        memory="people",
+        captions=terms.captions,
+        audio=terms.audio,
+        evidence="text" if terms.captions else "media",
+    )
+    answers = list(_answers(folder, setup, forms))
+    head = Head(
+        kind="run",
+        format_version=FORMAT_VERSION,
+        source=release(),
+        split_hash=folder.study.split_hash,
+        users=len(forms),
+        settings=terms.model_dump(mode="json", exclude={"models"}),
+        models=terms.models,
+        expected_letters=dict(sorted(Counter(one.expected for one in answers if not one.scoring).items())),
+        notes=tuple(_notes(folder, answers)),
+    )
+    folder.store.delete(RESULT)
+    folder.store.write(SPLIT_URL, folder.split.url.encode())
+    folder.store.write(ANSWERS, b"".join(dump("answer", answer, ANSWERS, indent=None) for answer in answers))
+    return finish(folder.store, head, [setup], answers)

@@ -1,0 +1,167 @@
+"""A human baseline's folder: its terms, and each participant's answers."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from cueforge.configs.evaluation import Evaluate
+from cueforge.evaluate.perception.percepts import PERCEPTS, Percept, Perception
+from cueforge.evaluate.planning.sampling import draw, families
+from cueforge.evaluate.scoring.rules import RULES, scoring_of
+from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release
+from cueforge.schemas.documents import dump
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.study import Form, Reply, Study, Submission, Terms
+from cueforge.schemas.split import Split, UserFiles, read_file, read_versioned
+from cueforge.viewer.media import is_inside
+from cueforge.viewer.study.captions import Captioning, captioning
+from cueforge.viewer.study.enrolment import name_key, next_twin, submissions
+from cueforge.viewer.study.material import Material
+
+STUDY = "study.json"
+_PEOPLE = "people"
+
+
+def person_of(name: str) -> str:
+    """Return the participant id for a name."""
+    return fingerprint(name.casefold())[:16]
+
+
+class Given(NamedTuple):
+    """An answer as a page sends it."""
+
+    text: str
+    seconds: float
+    """The time spent on the answer that has not been saved yet."""
+
+
+def _updated(saved: Reply | None, given: Given) -> Reply:
+    if saved and given == (saved.text, 0):
+        return saved
+    seconds = given.seconds + (saved.seconds if saved else 0)
+    return Reply(text=given.text, saved=datetime.now(UTC), seconds=round(seconds, 3))
+
+
+class Folder:
+    """A study's stored state. The caller must have claimed the store, and let only one thread change it at a time."""
+
+    def __init__(
+        self,
+        store: Store,
+        split: Split,
+        history: Literal["full", "oracle"] = "full",
+        captions: str | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.store, self.split, self.scoring = store, split, scoring_of(split.manifest.source)
+        self.users = {user.id: user for user in split.users}
+        words = None if captions is None else captioning(captions, split)
+        self.terms = Terms(
+            history=history,
+            captions=words.how.captions if words else None,
+            audio=words.how.audio if words else None,
+            models=words.models if words else {},
+            sample=sample,
+            seed=seed,
+        )
+        self.study: Study = read_versioned(store, STUDY, "study") if store.exists(STUDY) else self._begin(words)
+        if self.study.split_hash != split.hash:
+            raise UsageError(f"{store.url} is a study of another split. Give that one, or --collect a new folder.")
+        if other := [name for name, value in self.study.terms if value != getattr(self.terms, name)]:
+            raise UsageError(
+                f"{store.url} was begun with other terms: {', '.join(other)}. "
+                f"Repeat those in its {STUDY}, or --collect a new folder."
+            )
+        self.people: dict[str, Submission] = {
+            name.removesuffix(".json"): read_versioned(store, f"{_PEOPLE}/{name}", "submission")
+            for name in (store / _PEOPLE).names()
+            if name.endswith(".json") and not name.startswith(".")
+        }
+        asked = ([one.id for one in family if one.id in self.study.asked] for family in families(split))
+        # In every second family the twin comes first, so that each participant gets both kinds of user.
+        self._families = [family[::-1] if place % 2 else family for place, family in enumerate(asked) if family]
+
+    def _begin(self, words: Captioning | None) -> Study:
+        drawn = draw(self.split, Evaluate(sample=self.terms.sample, seed=self.terms.seed))
+        keys = (key for user in drawn for key in self.users[user].gold().keys if key.question in drawn[user])
+        study = Study(
+            kind="study",
+            format_version=FORMAT_VERSION,
+            source=release(),
+            split_hash=self.split.hash,
+            terms=self.terms,
+            asked={user: tuple(sorted(drawn[user])) for user in sorted(drawn)},
+            whole_sessions=self.terms.history == "oracle" and any(k.evidence_sessions and not k.evidence for k in keys),
+        )
+        files: dict[str, bytes] = {}
+        media = shown_as_such = 0
+        for shown in (Material(self.users[user], study) for user in drawn):
+            if RULES[self.scoring].judge == "always" and not all(one.options for one in shown.questions):
+                raise UsageError(f"{self.scoring}'s answers need a judge, so people's cannot be collected for it.")
+            for medium in shown.files.values():
+                if not is_inside(Store(self.split.url), medium.path or ""):
+                    raise UsageError(f"{medium.path} lies outside {self.split.url}. Put the file in the link's place.")
+            media, shown_as_such = media + len(shown.media), shown_as_such + len(shown.files)
+            files.update(words.files(shown) if words else ())
+        if media and not shown_as_such and not words:
+            raise UsageError(f"None of these {media} media has a file. Add --captions source, to show their words.")
+        self.store.write_all(files)
+        self.store.write(STUDY, dump("study", study, STUDY))
+        return study
+
+    def percepts(self, user: UserFiles) -> dict[str, Percept]:
+        found: dict[str, Percept] = {}
+        if captions := self.terms.captions:
+            for audio in self.terms.audio, None:
+                found |= PERCEPTS.validate_json(read_file(self.store, Perception(captions, audio).file(user)))
+        return found
+
+    def find(self, name: str) -> str | None:
+        """Return the id of the participant with this name, or None."""
+        if (exact := person_of(name)) in self.people:  # a stored study may hold two names with the same key
+            return exact
+        key = name_key(name)
+        return min((person for person, one in self.people.items() if name_key(one.name) == key), default=None)
+
+    def enrol(self, name: str) -> str:
+        """Add a participant under a name that `find` does not know, and return their id."""
+        number = max((one.number for one in self.people.values()), default=0) + 1
+        submitted = submissions(self.people.values())
+        users = [next_twin(family, submitted) for family in self._families]
+        # Forms that lack a second participant come first, so that those who do only a few still share questions.
+        users.sort(key=lambda user: (submitted[user] != 1, submitted[user]))
+        forms = tuple(Form(user=user, provisional=True) for user in users)
+        joined = Submission(kind="submission", format_version=FORMAT_VERSION, name=name, number=number, forms=forms)
+        self._save(person := person_of(name), joined)
+        return person
+
+    def open_form(self, person: str, place: int) -> Form:
+        """Return a participant's form.
+
+        The first call decides which twin the form is about. That choice never changes, so nobody sees both twins.
+        """
+        if (form := self.people[person].forms[place]).provisional:
+            family = next(family for family in self._families if form.user in family)
+            self._change(person, place, user=next_twin(family, submissions(self.people.values())), provisional=False)
+        return self.people[person].forms[place]
+
+    def _save(self, person: str, submission: Submission) -> None:
+        self.store.write(file := f"{_PEOPLE}/{person}.json", dump("submission", submission, file))
+        self.people[person] = submission
+
+    def _change(self, person: str, place: int, **fields: object) -> None:
+        forms = list(self.people[person].forms)
+        forms[place] = forms[place].model_copy(update=fields)
+        self._save(person, self.people[person].model_copy(update={"forms": tuple(forms)}))
+
+    def reply(self, person: str, place: int, question: str, given: Given) -> None:
+        replies = self.people[person].forms[place].replies
+        self._change(person, place, replies=replies | {question: _updated(replies.get(question), given)})
+
+    def submit(self, person: str, place: int, answers: Mapping[str, Given]) -> None:
+        """Make these answers final, whatever was saved before."""
+        saved = self.people[person].forms[place].replies
+        replies = {question: _updated(saved.get(question), given) for question, given in answers.items()}
+        self._change(person, place, replies=replies, submitted=datetime.now(UTC))

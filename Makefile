@@ -3,20 +3,28 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 EXTRAS ?= .venv-extras
 INSPECT ?= build/inspect
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+SLOW := ray or weights or browser or packaging or slow
 
-.PHONY: demo test test-extras faults lint schemas bench install
+.PHONY: demo test test-slow test-all test-extras faults lint schemas bench install
 
 demo: install
 	$(BIN)/cueforge run demo --out out/demo
 
+# No Ray and no download: the model hub is switched off, and its cache is empty.
 test: install
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+	HF_HUB_OFFLINE=1 HF_HOME=$(abspath build/no-models) $(PYTEST) -m 'not ($(SLOW))'
+
+test-slow: install
+	$(PYTEST) -m '$(SLOW)'
+
+test-all: test test-slow
 
 # The GPU backends through their real libraries, on a CPU. vLLM pins its own torch, so they have their own environment.
 test-extras: $(EXTRAS)/.installed
 	$(EXTRAS)/bin/pytest tests/extras
 
-# Every fault, where `make test` takes a seeded few. It prints how many calls each case repeated.
+# Every fault, where `make test-all` takes a seeded few. It prints how many calls each case repeated.
 faults: install
 	CUEFORGE_ALL_FAULTS=1 $(BIN)/pytest tests/cluster/on_ray/test_faults.py -rP
 

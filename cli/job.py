@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from cueforge.cluster.on_ray.fit import nodes_in_words
 from cueforge.cluster.outputs import check_holds_only, check_output, check_writable
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config
@@ -75,6 +74,4 @@ class Job:
             check_writable(self._out)
             yield f"storage: {self._out.url}"
         with self._runtime as runtime:
-            nodes = runtime.connect(self._out)
-            yield f"cluster: every model fits on {nodes_in_words(nodes.values())}"
-            yield f"nodes: each has this version of Cueforge{', and sees that storage' * bool(self._out)}"
+            yield from runtime.executor.check(self._out, None)

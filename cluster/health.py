@@ -3,28 +3,28 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
 from cueforge.cluster.units import Unit
-from cueforge.models.protocols import Hopeless, ModelError, Rejected, Unavailable
+from cueforge.models.protocols import FatalModelError, ModelError, Rejected, Unavailable
 
 Subject = tuple[str, Literal["calls", "replies"]]
 """A role, and what is counted for it: failed calls or unusable replies."""
 Kind = tuple[str, ...]
 """A kind of work, identified by a unit's stages. Units of one memory with the same settings are one kind."""
 
-_HOPELESS, _BAD, _SCOPES = 3, 100, 3
+_FATAL, _BAD, _SCOPES = 3, 100, 3
 _BAD_FOR_EACH_GOOD = 50
 _REFUSED_SCOPES = 16  # a bad request fails fast, so a few long histories can fail before any good reply arrives
 
 
 @dataclass
-class Signs:
+class ErrorCounts:
     """Counts of good and bad calls or replies, with the scopes and kinds of work that had the bad ones."""
 
     good: int = 0
     bad: int = 0
-    hopeless: int = 0
+    fatal: int = 0
     refused: int = 0
     """The number of failed calls that the request itself may have caused."""
     scopes: set[str] = field(default_factory=set)
@@ -32,7 +32,7 @@ class Signs:
     cause: str = ""
 
     @classmethod
-    def of(cls, unit: Unit, fault: ModelError | str | None) -> "Signs":
+    def of(cls, unit: Unit, fault: ModelError | str | None) -> Self:
         """Return the counts for one call or reply.
 
         `fault` is an error, what was wrong with a reply, or None if good.
@@ -41,14 +41,14 @@ class Signs:
             return cls(good=1)
         if isinstance(fault, Rejected):  # the model works, and the caller rewords the request or counts a drop
             return cls()
-        refused = not isinstance(fault, str | Hopeless | Unavailable)
-        return cls(0, 1, isinstance(fault, Hopeless), refused, {unit.scope}, {tuple(unit.stages)}, str(fault))
+        refused = not isinstance(fault, str | FatalModelError | Unavailable)
+        return cls(0, 1, isinstance(fault, FatalModelError), refused, {unit.scope}, {tuple(unit.stages)}, str(fault))
 
-    def add(self, other: "Signs") -> None:
-        self.cause = other.cause if other.bad and other.hopeless >= bool(self.hopeless) else self.cause
+    def add(self, other: Self) -> None:
+        self.cause = other.cause if other.bad and other.fatal >= bool(self.fatal) else self.cause
         self.good += other.good
         self.bad += other.bad
-        self.hopeless += other.hopeless
+        self.fatal += other.fatal
         self.refused += other.refused
         self.scopes |= other.scopes
         self.kinds |= other.kinds
@@ -57,12 +57,12 @@ class Signs:
 class Health:
     """The rule for aborting a run.
 
-    Errors must affect several users, and every kind of work that is left for the model. A few fatal (`Hopeless`) errors
-    in a row also abort the run.
+    Errors must affect several users, and every kind of work that is left for the model. A few fatal errors in a row
+    also abort the run.
     """
 
     def __init__(self, units: Sequence[Unit], pending: Sequence[Unit]) -> None:
-        self._signs: defaultdict[Subject, Signs] = defaultdict(Signs)
+        self._counts: defaultdict[Subject, ErrorCounts] = defaultdict(ErrorCounts)
         self._scopes = Counter(role for role, _ in {(role, unit.scope) for unit in units for role in unit.roles})
         self._left: defaultdict[str, Counter[Kind]] = defaultdict(Counter)
         for unit in pending:
@@ -75,38 +75,38 @@ class Health:
         for role in unit.roles:
             self._left[role][tuple(unit.stages)] -= 1
 
-    def read(self, gathered: Mapping[Subject, Signs]) -> None:
-        for subject, signs in gathered.items():
-            if subject[1] == "calls" and signs.good:  # only consecutive failed calls count
-                self._signs.pop(subject, None)
+    def read(self, gathered: Mapping[Subject, ErrorCounts]) -> None:
+        for subject, counts in gathered.items():
+            if subject[1] == "calls" and counts.good:  # only consecutive failed calls count
+                self._counts.pop(subject, None)
             else:
-                self._signs[subject].add(signs)
+                self._counts[subject].add(counts)
 
-    def doom(self) -> str | None:
+    def abort_reason(self) -> str | None:
         """Return the reason to abort the run, or None."""
-        for (role, what), signs in self._signs.items():
-            if what == "calls" and self._calls_fail(role, signs):
-                return f"every call to models.{role} fails: {signs.cause}"
+        for (role, what), counts in self._counts.items():
+            if what == "calls" and self._calls_fail(role, counts):
+                return f"every call to models.{role} fails: {counts.cause}"
         for role in self.useless():
-            signs = self._signs[role, "replies"]
-            return f"{signs.bad} of {signs.bad + signs.good} replies of models.{role} are of no use: {signs.cause}"
+            counts = self._counts[role, "replies"]
+            return f"{counts.bad} of {counts.bad + counts.good} replies of models.{role} are of no use: {counts.cause}"
         return None
 
     def useless(self) -> list[str]:
         """Return the roles that give almost no usable reply, even if no work is left for them."""
         return [
             role
-            for (role, what), signs in self._signs.items()
+            for (role, what), counts in self._counts.items()
             if what == "replies"
             and role not in self._proven
-            and signs.good * _BAD_FOR_EACH_GOOD <= signs.bad
-            and self._widespread(role, signs, _SCOPES)
+            and counts.good * _BAD_FOR_EACH_GOOD <= counts.bad
+            and self._widespread(role, counts, _SCOPES)
         ]
 
-    def _calls_fail(self, role: str, signs: Signs) -> bool:
-        scopes = _REFUSED_SCOPES if signs.bad - signs.refused < _BAD else _SCOPES
-        return signs.hopeless >= _HOPELESS or (bool(+self._left[role]) and self._widespread(role, signs, scopes))
+    def _calls_fail(self, role: str, counts: ErrorCounts) -> bool:
+        scopes = _REFUSED_SCOPES if counts.bad - counts.refused < _BAD else _SCOPES
+        return counts.fatal >= _FATAL or (bool(+self._left[role]) and self._widespread(role, counts, scopes))
 
-    def _widespread(self, role: str, signs: Signs, scopes: int) -> bool:
-        many = signs.bad >= _BAD and len(signs.scopes) >= min(scopes, self._scopes[role])
-        return many and (+self._left[role]).keys() <= signs.kinds
+    def _widespread(self, role: str, counts: ErrorCounts, scopes: int) -> bool:
+        many = counts.bad >= _BAD and len(counts.scopes) >= min(scopes, self._scopes[role])
+        return many and (+self._left[role]).keys() <= counts.kinds

@@ -1,24 +1,40 @@
 """The cluster's interface for the factory and the evaluator: run these units with these models."""
 
+import os
+import signal
+import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import partial
+from functools import cached_property, partial
 
+from cueforge.cluster.executor import Backlog, Executor
+from cueforge.cluster.local import LocalExecutor
 from cueforge.cluster.on_ray.connection import connect
-from cueforge.cluster.on_ray.fit import Resources
-from cueforge.cluster.on_ray.layout import check_fit
 from cueforge.cluster.progress import Log, Progress
 from cueforge.cluster.units import Outcome, Unit, finished
 from cueforge.configs.model import Cluster
 from cueforge.models.registry import Ready
+from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import READERS, Store
 from cueforge.schemas.split import WORK
 
+_VARIABLE = "CUEFORGE_EXECUTOR"
+
+
+def _is_local(settings: Cluster, address: str | None) -> bool:
+    """Return whether to use the local executor. The config and an address both override the environment."""
+    if settings.executor == "local" and address:
+        raise UsageError("cluster.executor is local, but --address names a Ray cluster. Remove one of them.")
+    name = settings.executor or ("ray" if address else os.environ.get(_VARIABLE) or "ray")
+    if name not in ("ray", "local"):
+        raise UsageError(f"{_VARIABLE} is {name!r}. Set it to ray or local.")
+    return name == "local"
+
 
 class Runtime(ExitStack):
-    """Runs units on Ray, which starts only when there is work.
+    """Runs units on an executor, which starts only when there is work.
 
     `phases` are the sets of models that will be loaded together. `gpus` is the most that a unit of the last phase will
     need. That number is checked at the start, so that the first phase does not run in vain.
@@ -29,44 +45,35 @@ class Runtime(ExitStack):
     ) -> None:
         super().__init__()
         self.log = Log()
+        self._local = _is_local(settings, address)
         self._settings = settings
         self._address = address
         self._phases = phases
         self._gpus = gpus
-        self._checked: tuple[str | None, ...] | None = None
 
-    def connect(self, out: Store | None = None, split: Store | None = None) -> Mapping[str, Resources]:
-        """Connect, check that every phase fits and every node sees this storage, and return each node's resources."""
-        if self._checked is None:
+    @cached_property
+    def executor(self) -> Executor:
+        """The executor. The first use starts it."""
+        executor: Executor
+        if self._local:
+            self.log("running in this process")
+            if threading.current_thread() is threading.main_thread():  # treat a scheduler's SIGTERM like Ctrl-C
+                self.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
+            executor = LocalExecutor(self._settings)
+        else:
             self.enter_context(connect(self._address, self.log))
-            from cueforge.cluster.on_ray.nodes import Nodes
-            from cueforge.cluster.on_ray.pools import Pools
-            from cueforge.cluster.on_ray.watch import Watch
+            from cueforge.cluster.on_ray.executor import RayExecutor  # `connect` must be the first to import Ray
 
-            self._watch = Watch()
-            self._nodes = Nodes(self._watch, self.log)
-            self._pools = Pools(self._settings, self._nodes, self._watch, self.log)
-            self.callback(self._pools.close)
-            for number, models in enumerate(self._phases, 1):
-                check_fit(models, self._nodes.alive(), self._gpus if number == len(self._phases) else 0)
-        stores = [store for store in (out, split) if store]
-        if self._checked != (urls := tuple(store.url for store in stores)):
-            self._nodes.check(out, split, trust_home=not self._address and all(store.local for store in stores))
-            self._checked = urls
-        return self._nodes.usable
+            executor = RayExecutor(self._settings, self._phases, self._gpus, self.log, joined=bool(self._address))
+        self.callback(executor.close)
+        return executor
 
     def run(
-        self,
-        units: Sequence[Unit],
-        models: Mapping[str, Ready],
-        store: Store,
-        seal: Sequence[str] = (),
-        split: Store | None = None,
+        self, units: Sequence[Unit], models: Mapping[str, Ready], store: Store, split: Store | None = None
     ) -> dict[str, Outcome]:
         """Run the units that are not finished, and return every unit's outcome by name.
 
-        `split` is a split that the units read. `seal` names the files that mark the output as complete. They are
-        removed before any other file changes.
+        `split` is a split that the units read.
         """
         progress = Progress(self.log, units)
         with ThreadPoolExecutor(READERS) as readers:
@@ -75,18 +82,10 @@ class Runtime(ExitStack):
         for unit in units:
             if unit.name in outcomes:
                 progress.tallies[unit.name] = Counter(unit.stages | {"units done before": 1})
-        if pending := [unit for unit in units if unit.name not in outcomes]:
-            gpus, used = max(unit.gpus for unit in pending), {role for unit in pending for role in unit.roles}
-            self.connect(store / WORK, split)
-            if gpus or models not in self._phases:
-                check_fit(models, self._nodes.usable, gpus)
-            from cueforge.cluster.on_ray.dispatch import Dispatcher
-            from cueforge.cluster.on_ray.workers import Crew
-
-            self._pools.use(models, used, grow=not gpus)
-            for name in seal:
-                store.delete(name)
-            crew = Crew(self._settings, self._nodes, self._pools, store, {role: models[role] for role in used})
-            Dispatcher(units, outcomes, crew, progress, self.log, self._watch).run(self._nodes, self._pools)
+        backlog = Backlog(units, outcomes, progress)
+        if backlog.active:
+            self.executor.check(store / WORK, split)
+            self.executor.run(backlog, models, store)
+            backlog.close(store, self.log)
         progress.finish()
         return outcomes

@@ -19,15 +19,15 @@ from cueforge.schemas.split import WORK
 
 T = TypeVar("T")
 Tick = Callable[[str], None]
-VETTING: ContextVar[Callable[[str, str | None], None]] = ContextVar("vetting", default=lambda role, fault: None)
+REPLY_REPORTER: ContextVar[Callable[[str, str | None], None]] = ContextVar("vetting", default=lambda role, fault: None)
 _TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 _MARKERS = f"{WORK}/done"
-_BREATH_SECONDS = 0.02
+_YIELD_SECONDS = 0.02
 
 
-def vetted(role: str, fault: str | None) -> None:
+def report_reply(role: str, fault: str | None) -> None:
     """Report what was wrong with a reply, or None if it was usable, so that a run with no usable replies can abort."""
-    VETTING.get()(role, fault)
+    REPLY_REPORTER.get()(role, fault)
 
 
 @dataclass(frozen=True)
@@ -129,18 +129,18 @@ def code_revision(*packages: str) -> str:
 
 
 @asynccontextmanager
-async def in_turn() -> AsyncIterator[None]:
+async def cpu_section() -> AsyncIterator[None]:
     """Run one CPU-heavy block at a time. Many at once would keep a worker from delivering replies for seconds."""
     async with _TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
         yield
-        await asyncio.sleep(_BREATH_SECONDS)
+        await asyncio.sleep(_YIELD_SECONDS)
 
 
-async def one_by_one(coroutines: Iterable[Awaitable[T]]) -> list[T]:
+async def gather_staggered(coroutines: Iterable[Awaitable[T]]) -> list[T]:
     """Await all like `together`, but start them one at a time, so that replies are delivered in between."""
     tasks = []
     try:
-        async with in_turn():
+        async with cpu_section():
             for coroutine in coroutines:
                 tasks.append(asyncio.ensure_future(coroutine))
                 await asyncio.sleep(0)

@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from cueforge.cluster.health import Signs, Subject
+from cueforge.cluster.health import ErrorCounts, Subject
 from cueforge.cluster.journal import FULL, Journal
-from cueforge.cluster.units import VETTING, Outcome, Unit, commit
+from cueforge.cluster.units import REPLY_REPORTER, Outcome, Unit, commit
 from cueforge.cluster.whole_replies import WORTH_KEEPING
 from cueforge.models.common.thinking import reply_without_thinking
 from cueforge.models.endpoints.truncation import cut_prompt
@@ -24,7 +24,7 @@ from cueforge.schemas.io.store import Store
 MADE, REPLAYED, FAILED = "model calls made", "replayed from the journal", "calls failed"
 
 
-class Errand(NamedTuple):
+class ModelCall(NamedTuple):
     """One model call, with its scope, its priority and its unit's counters."""
 
     request: Record
@@ -39,7 +39,7 @@ class Route:
     """How to reach a role's model."""
 
     identity: str
-    send: Callable[[Errand], Awaitable[Record]]
+    send: Callable[[ModelCall], Awaitable[Record]]
     endpoint: bool = False
     """Whether the model is behind a server, which may have truncated a prompt whose reply is in the journal."""
 
@@ -47,7 +47,7 @@ class Route:
 class Report(NamedTuple):
     tallies: dict[str, Counter[str]]
     """Stages ticked and calls made so far, for each running unit."""
-    signs: dict[Subject, Signs]
+    counts: dict[Subject, ErrorCounts]
     """The counts of good and bad calls and replies since the last report."""
     stopped: str | None
 
@@ -75,15 +75,15 @@ class Worker:
         self._routes = routes
         self._scopes: dict[str, _Scope] = {}
         self._tallies: dict[str, Counter[str]] = {}
-        self._signs: defaultdict[Subject, Signs] = defaultdict(Signs)
+        self._counts: defaultdict[Subject, ErrorCounts] = defaultdict(ErrorCounts)
         self._ranks: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
         self._counter = itertools.count()
         self._working: set[asyncio.Future[Any]] = set()
         self._stopped: str | None = None
 
     def report(self) -> Report:
-        signs, self._signs = dict(self._signs), defaultdict(Signs)
-        return Report({name: tally.copy() for name, tally in self._tallies.items()}, signs, self._stopped)
+        counts, self._counts = dict(self._counts), defaultdict(ErrorCounts)
+        return Report({name: tally.copy() for name, tally in self._tallies.items()}, counts, self._stopped)
 
     async def stop(self, cause: str) -> None:
         """Stop making calls, and flush the replies received so far to the journals."""
@@ -133,7 +133,7 @@ class Worker:
         damage = await asyncio.shield(scope.loading)
         tally.update(damage)
         damage.clear()
-        VETTING.set(lambda role, fault: self._signs[role, "replies"].add(Signs.of(unit, fault)))
+        REPLY_REPORTER.set(lambda role, fault: self._counts[role, "replies"].add(ErrorCounts.of(unit, fault)))
         models = Models(**{role.name: partial(self._call, unit, role.name) for role in fields(Models)})
         try:
             output = await unit.work(unit.job, models, lambda stage: tally.update([stage]))
@@ -157,15 +157,15 @@ class Worker:
 
         async def call() -> Record:
             try:
-                reply = await route.send(Errand(request, unit.scope, rank, tally))
+                reply = await route.send(ModelCall(request, unit.scope, rank, tally))
             except ModelError as error:
                 tally[FAILED] += 1
-                self._signs[role, "calls"].add(Signs.of(unit, error))
+                self._counts[role, "calls"].add(ErrorCounts.of(unit, error))
                 raise
             finally:
                 del scope.in_flight[key]
             tally[MADE] += 1
-            self._signs[role, "calls"].good += 1
+            self._counts[role, "calls"].good += 1
             answer = reply_without_thinking(reply)
             if _worth_keeping(answer):
                 scope.journal.put(key, reply.model_dump_json().encode())

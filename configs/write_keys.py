@@ -49,7 +49,7 @@ def rows(record: BaseModel, prefix: str) -> Iterator[str]:
         if isinstance(inner := getattr(record, name), BaseModel):
             yield from rows(inner, f"{prefix}{name}.")
         else:
-            default = "the role's" if kind is ModelSpec and name in ("backend", "name") else _shown(values[name])
+            default = "the role's" if kind is ModelSpec and name in ("backend", "name") else _shown(values.get(name))
             yield _row(kind, name, prefix + name, default, _takes(schema))
 
 

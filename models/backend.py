@@ -65,6 +65,8 @@ class Backend(ABC):
     modules: ClassVar[tuple[str, ...]] = ()
     """The modules that the backend needs from its pip extra."""
     extra: ClassVar[str] = "embedded"
+    takes_base_url: ClassVar[bool] = False
+    """Whether the model is behind a server. A built-in backend that is not rejects `spec.base_url`."""
     options: ClassVar[type[Record] | None] = None
     """The schema of `spec.options`, which the registry checks. A built-in backend with no schema takes no options."""
 

@@ -22,7 +22,7 @@ class Unavailable(ModelError):
     """A failure of the replica, not of the request. Another replica may be able to serve the request."""
 
 
-class Hopeless(ModelError):
+class FatalModelError(ModelError):
     """A fatal error: every call will fail in the same way, for example with a wrong API key or model name."""
 
 

@@ -77,7 +77,7 @@ class Ready:
 
 
 def _check_settings(spec: ModelSpec, backend: type[Backend]) -> None:
-    if spec.base_url and spec.backend in _BACKENDS.keys() - {"gemini", "openai"}:
+    if spec.base_url and spec.backend in _BACKENDS and not backend.takes_base_url:
         raise UsageError(f"{spec.backend} takes no base_url; remove it, or set backend to openai")
     if backend.options is None:
         if spec.options and spec.backend in _BACKENDS:

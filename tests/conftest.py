@@ -22,9 +22,25 @@ os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+SLOW = ("ray", "weights", "browser", "packaging", "slow")
+FIXTURE_MARKS = {"ray_connection": "ray"}
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest test starts first, so that the others run beside it."""
+    """Mark tests by their fixtures, lift the time limit of marked tests, and start the longest test first."""
+    for item in items:
+        for fixture in FIXTURE_MARKS.keys() & item.fixturenames:
+            item.add_marker(FIXTURE_MARKS[fixture])
+        if any(item.get_closest_marker(name) for name in SLOW):
+            item.add_marker(pytest.mark.timeout(1800))
     items.sort(key=lambda item: item.path.name != "test_whole_job.py")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Only a test with the mark `ray` runs its jobs on Ray."""
+    os.environ["CUEFORGE_EXECUTOR"] = "ray" if item.get_closest_marker("ray") else "local"
 
 
 @pytest.fixture(scope="session")
@@ -33,13 +49,21 @@ def ray_connection():
         yield
 
 
+@pytest.fixture(params=["local", pytest.param("ray", marks=pytest.mark.ray)])
+def executor(request):
+    """Run the test once on each executor."""
+    if request.param == "ray":
+        request.getfixturevalue("ray_connection")
+    return request.param
+
+
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory):
     """An undisturbed `cueforge run` at the demo's size, with fake models. Tests only read it."""
     folder = tmp_path_factory.mktemp("finished")
     log = folder / "calls.jsonl"
     config = save(folder / "config.yaml", fake_config(log=str(log)))
-    done = cueforge("run", config, "--out", folder / "out")
+    done = cueforge("run", config, "--out", folder / "out", "--set", "cluster.executor=local")
     assert done.returncode == 0, done.stderr
     return SimpleNamespace(out=folder / "out", config=config, log=log, stdout=done.stdout, stderr=done.stderr)
 

@@ -8,6 +8,7 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
+import pytest
 from running import ROOT
 
 PACKAGES = sorted(link.name for link in (ROOT / "typed/cueforge").iterdir())
@@ -31,6 +32,7 @@ def test_the_import_rules_catch_a_breach(tmp_path):
         assert f"{rule} BROKEN" in done.stdout
 
 
+@pytest.mark.packaging
 def test_the_wheel_holds_every_file_under_one_name(tmp_path):
     source = shutil.copytree(
         ROOT,

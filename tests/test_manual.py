@@ -199,7 +199,7 @@ def test_every_model_of_a_preset_has_a_licence_and_it_is_the_one_on_its_card():
 
 
 @pytest.fixture
-def with_fake_models(ray_connection, tmp_path, monkeypatch):
+def with_fake_models(tmp_path, monkeypatch):
     """In an empty folder, and with the fake in every role of every config."""
     monkeypatch.setattr(Roles, "spec", lambda self, role: ModelSpec(backend="fakes:Fake"))
     monkeypatch.setattr("huggingface_hub.snapshot_download", None)

@@ -46,7 +46,7 @@ def test_a_split_is_valid_and_loses_no_value(stored):
             assert_holds([record.model_dump(mode="json") for record in records], then)
 
 
-def test_a_split_can_be_evaluated(ray_connection, stored):
+def test_a_split_can_be_evaluated(stored):
     result = evaluate(stored / "split", stored / "again", fake_config() | {"evaluate": {"memories": ["oracle"]}})
     assert (result.rows[0].questions, result.rows[0].errors) == (20, 0)
 

@@ -42,7 +42,6 @@ VERSIONS = {
 }
 
 
-@pytest.mark.usefixtures("ray_connection")
 def test_a_whole_job_replays_from_the_journals_alone(tmp_path, capsys):
     with tarfile.open(JOURNALS / "journals.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")

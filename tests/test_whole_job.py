@@ -2,10 +2,13 @@
 
 import json
 
+import pytest
 from running import cueforge, read, save
 
 from cueforge.schemas import load_split, validate
 from cueforge.schemas.words import kept
+
+pytestmark = pytest.mark.ray
 
 CHAT = {"name": "HuggingFaceTB/SmolLM2-360M-Instruct", "precision": "float32"}
 

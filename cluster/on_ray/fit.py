@@ -4,15 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from cueforge.models.registry import Ready
-from cueforge.schemas.base import fingerprint
 from cueforge.schemas.errors import UsageError
 
 Resources = Mapping[str, float]
 _SLACK = 1e-6
-
-
-def pool_key(model: Ready) -> str:
-    return fingerprint(model.identity, model.spec)
 
 
 def demand(model: Ready) -> dict[str, float]:
@@ -24,7 +19,7 @@ def size(model: Ready) -> tuple[float, ...]:
     return tuple(demand(model).values())
 
 
-def fewest(model: Ready) -> int:
+def min_replicas(model: Ready) -> int:
     """Return the minimum number of replicas of a model."""
     return (model.spec.replicas or 1) * (1 + len(model.spec.mirrors))
 
@@ -39,7 +34,7 @@ def nodes_in_words(nodes: Iterable[Resources]) -> str:
     return "; ".join(f"{count} node{'s' * (count > 1)} with {kind}" for kind, count in kinds.items())
 
 
-class Room:
+class FreeResources:
     """The free resources of one node."""
 
     def __init__(self, resources: Resources, taken: Iterable[Resources] = ()) -> None:
@@ -68,7 +63,7 @@ class Room:
             gpus -= part
 
 
-def too_large(role: str, model: Ready, rooms: Iterable[Room]) -> UsageError:
+def model_does_not_fit_error(role: str, model: Ready, rooms: Iterable[FreeResources]) -> UsageError:
     """Return the error for a model whose replicas do not fit."""
     needs = demand(model)
     most = max((room.free for room in rooms), key=lambda free: [free.get(kind, 0) for kind in needs])
@@ -79,7 +74,7 @@ def too_large(role: str, model: Ready, rooms: Iterable[Room]) -> UsageError:
     )
 
 
-def too_greedy(gpus: float, rooms: Iterable[Room]) -> UsageError:
+def not_enough_gpus_error(gpus: float, rooms: Iterable[FreeResources]) -> UsageError:
     """Return the error for a memory that needs more GPUs than are free."""
     most = round(max(room.most_gpus for room in rooms), 4)
     return UsageError(

@@ -6,7 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from cueforge.cluster.on_ray.fit import Resources, Room, demand, fewest, pool_key, size, too_greedy, too_large
+from cueforge.cluster.on_ray.fit import (
+    FreeResources,
+    Resources,
+    demand,
+    min_replicas,
+    model_does_not_fit_error,
+    not_enough_gpus_error,
+    size,
+)
+from cueforge.cluster.serving import pool_key
 from cueforge.models.registry import Ready
 
 
@@ -43,14 +52,14 @@ class Layout:
         self.pools = {pool_key(model): model for model in sorted(models, key=size, reverse=True)}
         self._grows = grow
         kept = [slot for slot in self.slots if slot.pool in self.pools]
-        self.slots = [slot for slot in kept if grow or slot.number < fewest(self.pools[slot.pool])]
+        self.slots = [slot for slot in kept if grow or slot.number < min_replicas(self.pools[slot.pool])]
 
     def count(self, pool: str) -> int:
         return sum(slot.pool == pool for slot in self.slots)
 
-    def room(self, node: str, without: Iterable[Slot] = ()) -> Room:
+    def room(self, node: str, without: Iterable[Slot] = ()) -> FreeResources:
         held = {slot for slot in self.slots if slot.node == node} - set(without)
-        return Room(self.nodes[node], [demand(self.pools[slot.pool]) for slot in held])
+        return FreeResources(self.nodes[node], [demand(self.pools[slot.pool]) for slot in held])
 
     def arrange(self, nodes: Mapping[str, Resources]) -> None:
         """Give each model its minimum number of replicas, then share out the remaining resources.
@@ -61,7 +70,7 @@ class Layout:
         self.slots = [slot for slot in self.slots if slot.node in nodes]
         growing = self.growing()
         for pool, model in self.pools.items():
-            while self.count(pool) < fewest(model):
+            while self.count(pool) < min_replicas(model):
                 if not self._add(pool, Counter({other: self.count(other) - 1 for other in growing})):
                     break
         # Small models that share a GPU would scatter over all of them, so they grow only when they have a queue.
@@ -136,7 +145,7 @@ def check_fit(models: Mapping[str, Ready], nodes: Mapping[str, Resources], gpus:
     layout.arrange(nodes)
     rooms = [layout.room(node) for node in nodes]
     for role, model in sorted(models.items(), key=lambda pair: size(pair[1]), reverse=True):
-        if layout.count(pool_key(model)) < fewest(model):
-            raise too_large(role, model, rooms)
+        if layout.count(pool_key(model)) < min_replicas(model):
+            raise model_does_not_fit_error(role, model, rooms)
     if not any(room.fits({"GPU": gpus}) for room in rooms):
-        raise too_greedy(gpus, rooms)
+        raise not_enough_gpus_error(gpus, rooms)

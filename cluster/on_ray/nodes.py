@@ -15,7 +15,7 @@ from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from cueforge.cluster.on_ray.fit import Resources, in_words
-from cueforge.cluster.on_ray.watch import Watch
+from cueforge.cluster.on_ray.pending_calls import PendingCalls
 from cueforge.cluster.progress import Log
 from cueforge.schemas.base import fingerprint, sha256
 from cueforge.schemas.errors import CueforgeError, UsageError
@@ -79,8 +79,8 @@ def _answer(probe: _Probe) -> str | None:
 
 
 class Nodes:
-    def __init__(self, watch: Watch, log: Log) -> None:
-        self._watch = watch
+    def __init__(self, calls: PendingCalls, log: Log) -> None:
+        self._calls = calls
         self._log = log
         self.home: str = ray.get_runtime_context().get_node_id()
         self.usable: dict[str, Resources] = {}
@@ -111,7 +111,7 @@ class Nodes:
         for node in alive.keys() - self._faults.keys():
             self._ask(node, late=False)
         while alive.keys() - self._faults.keys() and time.monotonic() < deadline:
-            self._watch.turn(1)
+            self._calls.wait(1)
         begun, self.usable = bool(self.usable), {node: held for node, held in self.alive().items() if node in alive}
         for node in list(self.usable):
             if fault := self._faults.get(node, f"did not answer within {_CHECK_SECONDS} seconds. Restart it."):
@@ -139,7 +139,7 @@ class Nodes:
             reads.append((self._split.url, MANIFEST, sha256(self._split.read(MANIFEST))))
         probe = _Probe(_installed(), self._out.url if self._out else None, name, reads)
         call = ray.remote(_answer).options(num_cpus=0, scheduling_strategy=on(node)).remote(probe)
-        self._watch.add(call, partial(self._answered, node, probe, late))
+        self._calls.add(call, partial(self._answered, node, probe, late))
 
     def _answered(self, node: str, probe: _Probe, late: bool, reply: str | RayError | None) -> None:
         fault = reply

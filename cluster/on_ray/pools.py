@@ -14,12 +14,13 @@ from typing import Any
 import ray
 from ray.exceptions import ActorUnschedulableError, RayError
 
-from cueforge.cluster.on_ray.fit import demand, fewest, in_words, pool_key
+from cueforge.cluster.on_ray.fit import demand, in_words, min_replicas
 from cueforge.cluster.on_ray.layout import Layout, Slot
 from cueforge.cluster.on_ray.nodes import Nodes, on
-from cueforge.cluster.on_ray.replica import Replica
-from cueforge.cluster.on_ray.watch import Watch
+from cueforge.cluster.on_ray.pending_calls import PendingCalls
+from cueforge.cluster.on_ray.replica import ReplicaActor
 from cueforge.cluster.progress import Log
+from cueforge.cluster.serving import pool_key
 from cueforge.configs.model import Cluster
 from cueforge.models.endpoints.access import key_variable
 from cueforge.models.registry import Ready
@@ -37,11 +38,11 @@ class _Running:
     loaded: bool = False
 
 
-class Pools:
-    def __init__(self, settings: Cluster, nodes: Nodes, watch: Watch, log: Log) -> None:
+class ReplicaPools:
+    def __init__(self, settings: Cluster, nodes: Nodes, calls: PendingCalls, log: Log) -> None:
         self._settings = settings
         self._nodes = nodes
-        self._watch = watch
+        self._calls = calls
         self._log = log
         self.layout = Layout(nodes.home)
         self.version = 0
@@ -55,9 +56,9 @@ class Pools:
         """The pools in which at least one replica has loaded."""
         self._not_before: dict[tuple[str, str], float] = {}
         self._causes: dict[tuple[str, str], str] = {}
-        self._homeless: dict[str, float] = {}
+        self._without_node_since: dict[str, float] = {}
         self._demands: defaultdict[str, list[int]] = defaultdict(list)
-        self._weighed = time.monotonic()
+        self._rebalanced_at = time.monotonic()
         self._sizes = ""
 
     def use(self, models: Mapping[str, Ready], roles: Collection[str], grow: bool) -> None:
@@ -65,9 +66,9 @@ class Pools:
         self.layout.hold(models.values(), grow)
         self._roles = {pool_key(models[role]): role for role in sorted(roles, reverse=True)}
         self._demands.clear()
-        self._weighed = time.monotonic()
+        self._rebalanced_at = time.monotonic()
         self.layout.arrange(self._nodes.usable)
-        self._follow(at_once=True)
+        self._match_layout(at_once=True)
 
     def close(self) -> None:
         for actor in (*(one.actor for one in self._running.values()), *self._leaving):
@@ -84,7 +85,7 @@ class Pools:
         loaded = {slot for slot, one in self._running.items() if one.loaded}
         return any(slot.pool in self._roles and slot not in loaded for slot in self.layout.slots)
 
-    def tend(self, demands: Mapping[str, int]) -> None:
+    def reconcile(self, demands: Mapping[str, int]) -> None:
         """Update the layout, and start or stop replicas to match. The driver calls this about once a second.
 
         `demands` holds each pool's number of queued and in-flight requests.
@@ -93,12 +94,12 @@ class Pools:
             self.layout.arrange(self._nodes.usable)
         for pool in self._roles:
             self._demands[pool].append(demands.get(pool, 0))
-        if time.monotonic() - self._weighed >= self._settings.rebalance:
+        if time.monotonic() - self._rebalanced_at >= self._settings.rebalance:
             if not self.loading:
                 self._rebalance()
             self._demands.clear()
-            self._weighed = time.monotonic()
-        self._follow()
+            self._rebalanced_at = time.monotonic()
+        self._match_layout()
         for slot, one in self._running.items():
             if not one.loaded and time.monotonic() - one.started > _SLOW_SECONDS:
                 one.started = math.inf
@@ -107,19 +108,19 @@ class Pools:
                     "it is still loading, or another job holds what it needs"
                 )
 
-    def doom(self) -> str | None:
+    def abort_reason(self) -> str | None:
         """Return a reason to abort if a model cannot be loaded, or has had no room for too long, or else None."""
         for pool, role in self._roles.items():
             if self.layout.count(pool):
-                self._homeless.pop(pool, None)
+                self._without_node_since.pop(pool, None)
                 continue
             causes = [self._causes[pool, node] for node in self._nodes.usable if (pool, node) in self._causes]
             if causes and pool not in self._proven:
                 return f"models.{role} cannot be loaded: {causes[0]}"
             lack = f"no node has room for models.{role}, which needs {in_words(demand(self.layout.pools[pool]))}"
-            if pool not in self._homeless:
+            if pool not in self._without_node_since:
                 self._log(f"{lack}; waiting {self._settings.patience:g} seconds for one")
-            if time.monotonic() - self._homeless.setdefault(pool, time.monotonic()) > self._settings.patience:
+            if time.monotonic() - self._without_node_since.setdefault(pool, time.monotonic()) > self._settings.patience:
                 return f"{lack}. Add one, or raise cluster.patience."
         return None
 
@@ -135,7 +136,7 @@ class Pools:
             spare[pool] = self.layout.count(pool) - max(1, math.ceil(2 * max(seen) / each))
         self.layout.rebalance(wanted, spare)
 
-    def _follow(self, at_once: bool = False) -> None:
+    def _match_layout(self, at_once: bool = False) -> None:
         """Make the actors match the layout."""
         for slot in self._running.keys() - set(self.layout.slots):
             one = self._running.pop(slot)
@@ -144,7 +145,7 @@ class Pools:
                 ray.kill(one.actor)
             else:
                 self._leaving.add(one.actor)
-                self._watch.add(one.actor.drained.remote(), partial(self._left, one.actor))
+                self._calls.add(one.actor.drained.remote(), partial(self._left, one.actor))
         for slot in self.layout.slots:
             if slot.pool in self._roles and slot not in self._running and not self._must_wait(slot):
                 self._start(slot)
@@ -159,7 +160,7 @@ class Pools:
         # Ray chooses the GPU for a share. An extra replica might take the only one that a needed replica fits.
         pools = self.layout.pools
         beside = [other for other in self.layout.slots if other.node == slot.node]
-        needed = [other for other in beside if other.number < fewest(pools[other.pool])]
+        needed = [other for other in beside if other.number < min_replicas(pools[other.pool])]
         if slot in needed or len({pools[other.pool].spec.gpus for other in beside} - {0}) < 2:
             return False
         shared = any(pools[other.pool].spec.gpus % 1 for other in beside)
@@ -172,7 +173,7 @@ class Pools:
     def _start(self, slot: Slot) -> None:
         model = self.layout.pools[slot.pool]
         needs, endpoints = demand(model), model.spec.endpoints()
-        kind = ray.remote(Replica).options(
+        kind = ray.remote(ReplicaActor).options(
             num_cpus=needs["CPU"],
             num_gpus=needs["GPU"],
             memory=needs["memory"] or None,
@@ -183,8 +184,8 @@ class Pools:
         spec = endpoints[slot.number % len(endpoints)]
         key = key_variable(spec)  # chosen here, since a replica may not have the driver's environment
         secrets = {key: os.environ[key]} if spec.base_url and key and key in os.environ else {}
-        loading = one.actor.load.remote(spec.model_copy(update={"api_key_env": key}), model.prepared.card, secrets)
-        self._watch.add(loading, partial(self._loaded, slot, one))
+        loading = one.actor.start.remote(spec.model_copy(update={"api_key_env": key}), model.prepared.card, secrets)
+        self._calls.add(loading, partial(self._loaded, slot, one))
 
     def _loaded(self, slot: Slot, one: _Running, fault: str | RayError | None) -> None:
         if self._running.get(slot) is not one:
@@ -196,10 +197,10 @@ class Pools:
         self._losses.pop(slot, None)
         self._proven.add(slot.pool)
         self.version += 1
-        self._watch.add(one.actor.broken.remote(), partial(self._lost, slot, one))
+        self._calls.add(one.actor.broken.remote(), partial(self._lost, slot, one))
 
     def _lost(self, slot: Slot, one: _Running, fault: str | RayError) -> None:
-        """Record that a replica was lost. The next `tend` starts a replacement."""
+        """Record that a replica was lost. The next `reconcile` starts a replacement."""
         if self._running.get(slot) is not one:
             return
         ray.kill(self._running.pop(slot).actor)

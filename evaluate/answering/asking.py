@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cueforge.cluster.units import vetted
+from cueforge.cluster.units import report_reply
 from cueforge.cluster.whole_replies import whole_reply
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.answering.history import History, pictures_of
@@ -117,7 +117,7 @@ class Asker:
             outcome = {"status": "ok", "choice": choice}
         else:
             outcome, fault = {"status": "unparsed", "choice": None}, f"no answer is in {reply.text[:200]!r}"
-        vetted("answer", fault)
+        report_reply("answer", fault)
         return outcome | {
             "reply": reply.text,
             "cut": reply.cut,

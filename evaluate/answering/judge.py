@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from cueforge.cluster.units import vetted
+from cueforge.cluster.units import report_reply
 from cueforge.cluster.whole_replies import whole_reply
 from cueforge.evaluate.answering.asking import fault_of
 from cueforge.evaluate.common.meter import metering
@@ -99,7 +99,7 @@ async def judge(model: Chat, scoring: Scoring, question: str, key: Key, reply: s
     fault = fault_of(said, "judge")
     if fault or (score := read(said.text)) is None:
         fault = fault or f"the verdict of models.judge cannot be read: {said.text[:200]!r}"
-        vetted("judge", fault)
+        report_reply("judge", fault)
         raise ModelError(fault)
-    vetted("judge", None)
+    report_reply("judge", None)
     return Verdict(score=score, status="ok", reply=said.text, cost=meter.cost)

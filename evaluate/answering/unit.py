@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
-from cueforge.cluster.units import Output, Tick, in_turn, one_by_one, together
+from cueforge.cluster.units import Output, Tick, cpu_section, gather_staggered, together
 from cueforge.evaluate.answering.asking import Asker, ranking, within
 from cueforge.evaluate.answering.declined import Declined
 from cueforge.evaluate.answering.errors import described, innermost, located
@@ -37,7 +37,7 @@ _COMPOSED_ENTRIES, _COMPOSED_LETTERS = 25, 500
 async def answer_all(job: Answering, models: Models, tick: Tick) -> Output:
     """Build the job's memory, answer its questions under each of its settings, and return the answers file."""
     watch_loop()
-    async with in_turn():
+    async with cpu_section():
         answerer = _Answerer(job, models, tick)
     return await answerer.run()
 
@@ -103,7 +103,7 @@ class _Answerer:
             if job.plugin:
                 await self._answer_from(job.plugin, questions)
             else:
-                await one_by_one(self._answer(question, self._baseline) for question in questions)
+                await gather_staggered(self._answer(question, self._baseline) for question in questions)
         except CueforgeError as fault:  # creating, writing or closing the memory failed; the twin's may still work
             for question in questions:
                 self._fail(question, fault)
@@ -178,7 +178,7 @@ class _Answerer:
                     await self._write(memory, session)
             self._declined.check()
             self._declined.writing = False
-            await one_by_one(self._answer(question, recall) for question in questions)
+            await gather_staggered(self._answer(question, recall) for question in questions)
             self._declined.check()
         except BaseException:
             if memory is not None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from cueforge.cluster.units import vetted
+from cueforge.cluster.units import report_reply
 from cueforge.cluster.whole_replies import whole_reply
 from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.planning.plan import Plan
@@ -58,7 +58,7 @@ async def verdict(judge: Chat, plan: Plan, messages: Sequence[str]) -> str | Non
         except EmptyReply:
             reply = ChatReply(text="")
         leaks = None if reply.cut else _leaks(reply.text, secret, said_openly)
-        vetted("judge", f"no whole verdict is in {reply.text[:200]!r}" if leaks is None else None)
+        report_reply("judge", f"no whole verdict is in {reply.text[:200]!r}" if leaks is None else None)
         if leaks is not None:
             return "judged_leak" if leaks else None
     return "judge_cut" if reply.cut else "judge_unclear"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from cueforge.cluster.units import together, vetted
+from cueforge.cluster.units import report_reply, together
 from cueforge.factory.catalog.language import tongue
 from cueforge.factory.common.attempts import REJECTED
 from cueforge.factory.planning.plan import OVERCLAIM, Plan, QuestionPlan, Remark, SessionPlan
@@ -90,7 +90,7 @@ class Writer:
             text = self._checks.tidy(reply.text)
             reasons = (check(text) for check in (self._checks.form, *checks))
             reason = "cut" if reply.cut else "leak" if forbidden.find(text) else next(filter(None, reasons), None)
-            vetted("write", reason and f"{reply.text[:200]!r} failed as {reason}")
+            report_reply("write", reason and f"{reply.text[:200]!r} failed as {reason}")
             if reason is None:
                 return text
             self._remade[reason] += 1

@@ -19,7 +19,7 @@ from cueforge.models.endpoints.access import OPENAI, Dialect, client_options, ke
 from cueforge.models.endpoints.errors import LastingError, request_fault
 from cueforge.models.endpoints.responses import served_model
 from cueforge.models.endpoints.throttle import Throttle
-from cueforge.models.protocols import Hopeless, ModelError, Rejected, Unavailable
+from cueforge.models.protocols import FatalModelError, ModelError, Rejected, Unavailable
 from cueforge.schemas.base import Record
 
 _WORTH_RETRYING = (408, 409, 429)
@@ -114,7 +114,7 @@ class Client:
     def _masked(self, text: str) -> str:
         return text.replace(secret, "***") if (secret := key(self._spec)) else text
 
-    def _hung(self, sent: float) -> Hopeless | None:
+    def _hung(self, sent: float) -> FatalModelError | None:
         """Record a request that got no reply. Return a fatal error if the endpoint has not responded for too long."""
         silence, now = self._silence, time.monotonic()
         if sent < silence.heard_at:  # the endpoint answers other requests, so its queue may just be long
@@ -129,17 +129,17 @@ class Client:
         silence.lost_calls += 1
         if silence.lost_calls >= _HUNG_CALLS:  # fewer lost calls may be caused by the requests themselves
             self._closed = max(self._closed, (now + self._spec.timeout, cause))
-        return Hopeless(cause)
+        return FatalModelError(cause)
 
     def _refusal(self, response: httpx.Response, sent: float) -> ModelError:
         spec, status, said = self._spec, response.status_code, self._masked(response.text)
         cause, wait = f"HTTP {status}: {said[:300]}", _asked_wait(response)
         if status == 401:
-            return Hopeless(f"{cause}. {key_advice(spec)}")
+            return FatalModelError(f"{cause}. {key_advice(spec)}")
         if status in (404, 405):
-            return Hopeless(f"{cause}. Correct the model's name or base_url.")
+            return FatalModelError(f"{cause}. Correct the model's name or base_url.")
         if status == 402 or (status == 429 and "insufficient_quota" in said):
-            return Hopeless(f"{cause}. The account has run out of credit.")
+            return FatalModelError(f"{cause}. The account has run out of credit.")
         if fault := request_fault(status, said, cause):
             return fault
         if status in _GATEWAY_TIMEOUTS and (hung := self._hung(sent)):
@@ -150,7 +150,7 @@ class Client:
         if refusing + (wait or 0) > spec.timeout:
             cause += ". It refuses for longer than its timeout. Raise that, or come back later."
             self._closed = max(self._closed, (time.monotonic() + (wait or 0), cause))
-            return Hopeless(cause)
+            return FatalModelError(cause)
         if wait:
             self._throttle.pause(wait)
         return _Busy(cause, status, wait)
@@ -163,7 +163,7 @@ class Client:
         try:
             async with self._throttle.slot() as sent:
                 if sent < self._closed[0]:
-                    raise Hopeless(self._closed[1])
+                    raise FatalModelError(self._closed[1])
                 response = await self._post(call)
                 if response.status_code not in _GATEWAY_TIMEOUTS:
                     self._silence = _Silence(heard_at=time.monotonic())
@@ -192,7 +192,7 @@ class Client:
                 # limits the retries.
                 forgiven += bool(limited and not stalls)
                 failures += not limited or (not stalls and forgiven > _FORGIVEN)
-                if failures > spec.retries or isinstance(error, LastingError | Hopeless | Rejected):
+                if failures > spec.retries or isinstance(error, LastingError | FatalModelError | Rejected):
                     fault = Unavailable() if busy else error
                     fault.args = (self._masked(f"{spec.name} at {spec.base_url}: {error}"),)
                     raise fault from None

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from cueforge.models.protocols import EmptyReply, Hopeless, ModelError, Rejected
+from cueforge.models.protocols import EmptyReply, FatalModelError, ModelError, Rejected
 
 # These patterns also apply to HTTP 500, where a more general word may only mean that the filter itself is down.
 _FILTER_VERDICT = re.compile(
@@ -65,7 +65,7 @@ def request_fault(status: int, said: str, cause: str) -> ModelError | None:
     Most errors affect only one request.
     """
     if status == 403 and _ACCOUNT_CLOSED.search(said):
-        return Hopeless(f"{cause}. The service has closed this account or key.")
+        return FatalModelError(f"{cause}. The service has closed this account or key.")
     if (status in (400, 403, 422, 451) and _FILTERED.search(said)) or (status == 500 and _FILTER_VERDICT.search(said)):
         return Rejected(f"a content filter refused the request ({cause})")
     if status == 400 and _NEEDS_MORE_TOKENS.search(said):

@@ -49,6 +49,7 @@ def _path(name: str) -> str:
 class Gemini(Backend):
     roles = ("embed", "encode")
     version = "1269ac0c11e6"
+    takes_base_url = True
     options = Options
 
     @classmethod

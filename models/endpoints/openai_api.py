@@ -62,6 +62,7 @@ class Options(Record):
 class OpenAI(Backend):
     roles = ("write", "answer", "see", "draw", "speak", "transcribe", "hear", "spot", "embed", "encode", "rerank")
     version = "6b8f9f9a10ca"
+    takes_base_url = True
     options = Options
 
     @classmethod

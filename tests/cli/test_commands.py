@@ -87,7 +87,7 @@ def test_an_unknown_memory_and_an_endpoint_without_a_model(refused, finished):
     assert "needs --model" in refused("evaluate", finished.out / "split", "--base-url", "http://127.0.0.1:1/v1")
 
 
-def test_doctor_checks_the_cluster(ray_connection, finished, tmp_path, capsys):
+def test_doctor_checks_the_cluster(finished, tmp_path, capsys):
     assert main(["doctor", str(finished.config), "--out", str(tmp_path)]) == 0
     printed = capsys.readouterr().out
     assert all(line in printed for line in ("ok  answer: fake", "ok  storage", "ok  cluster"))

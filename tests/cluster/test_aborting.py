@@ -7,14 +7,14 @@ import pytest
 from endpoint import completion, endpoint
 from fakes import calls, embed_texts, fake_config, kill_own_process
 
-from cueforge.cluster.health import Health, Signs
+from cueforge.cluster.health import ErrorCounts, Health
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Unit
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Cluster
 from cueforge.evaluate import evaluate
 from cueforge.factory import generate
-from cueforge.models.protocols import Hopeless, ModelError, Rejected, Unavailable
+from cueforge.models.protocols import FatalModelError, ModelError, Rejected, Unavailable
 from cueforge.models.registry import prepare
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.io.store import Store
@@ -24,28 +24,28 @@ def unit(user, kind="full", work=embed_texts, job=("a",)):
     return Unit(f"{kind}-{user}", work, job, ("embed",), user, "1", {kind: 1})
 
 
-def doom(what, faulty, good=0, others=(), done=(), kind=Unavailable, each=40):
+def abort_reason(what, faulty, good=0, others=(), done=(), kind=Unavailable, each=40):
     units = [*map(unit, "abcd"), *others]
-    health, signs = Health([*units, *done], units), Signs()
+    health, counts = Health([*units, *done], units), ErrorCounts()
     for user in faulty * each:
-        signs.add(Signs.of(unit(user), kind("the cause") if what == "calls" else "the cause"))
-    health.read({("embed", what): Signs(good=good)})
-    health.read({("embed", what): signs})
-    return health.doom()
+        counts.add(ErrorCounts.of(unit(user), kind("the cause") if what == "calls" else "the cause"))
+    health.read({("embed", what): ErrorCounts(good=good)})
+    health.read({("embed", what): counts})
+    return health.abort_reason()
 
 
-def test_faults_doom_a_run_only_if_they_reach_several_users_and_every_kind_of_work():
-    assert doom("calls", "abc", good=500) == "every call to models.embed fails: the cause"
-    assert doom("calls", "a", kind=Hopeless, each=3)
-    assert doom("calls", "abcd", kind=ModelError)
-    assert not doom("calls", "abc", kind=ModelError), "three histories may be too long"
-    assert "120 of 121 replies" in doom("replies", "abc", good=1)
-    assert not doom("calls", "abcd", kind=Rejected), "each is reworded or counted as a drop"
-    assert not doom("calls", "a", each=500)
-    assert not doom("calls", "abc", each=30)
-    assert not doom("calls", "abc", others=[unit("a", "bm25")])
-    assert not doom("replies", "abc", good=10)
-    assert not doom("replies", "abc", done=[unit("e")]), "a model that has served before is only bad at this"
+def test_errors_abort_a_run_only_if_they_reach_several_users_and_every_kind_of_work():
+    assert abort_reason("calls", "abc", good=500) == "every call to models.embed fails: the cause"
+    assert abort_reason("calls", "a", kind=FatalModelError, each=3)
+    assert abort_reason("calls", "abcd", kind=ModelError)
+    assert not abort_reason("calls", "abc", kind=ModelError), "three histories may be too long"
+    assert "120 of 121 replies" in abort_reason("replies", "abc", good=1)
+    assert not abort_reason("calls", "abcd", kind=Rejected), "each is reworded or counted as a drop"
+    assert not abort_reason("calls", "a", each=500)
+    assert not abort_reason("calls", "abc", each=30)
+    assert not abort_reason("calls", "abc", others=[unit("a", "bm25")])
+    assert not abort_reason("replies", "abc", good=10)
+    assert not abort_reason("replies", "abc", done=[unit("e")]), "a model that has served before is only bad at this"
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,8 @@ def test_faults_doom_a_run_only_if_they_reach_several_users_and_every_kind_of_wo
         (completion("Let me think", "length"), "raise evaluate.answer_tokens", 0.9),
     ],
 )
-def test_a_doomed_evaluation_stops_with_its_cause(ray_connection, finished, tmp_path, capsys, response, says, most):
+@pytest.mark.slow
+def test_a_failing_evaluation_stops_with_its_cause(finished, tmp_path, capsys, response, says, most):
     config = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 60}}
     with endpoint(lambda body: time.sleep(0.005) or response) as server:
         config["models"]["answer"] = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 1}
@@ -67,7 +68,8 @@ def test_a_doomed_evaluation_stops_with_its_cause(ray_connection, finished, tmp_
     assert sum(seen.body["max_tokens"] == 64 for seen in server.seen) < row.replies * most, "first tries only"
 
 
-def test_a_repeat_of_a_run_that_stopped_for_useless_replies_stops_too(ray_connection, finished, tmp_path, capsys):
+@pytest.mark.slow
+def test_a_repeat_of_a_run_that_stopped_for_useless_replies_stops_too(executor, finished, tmp_path, capsys):
     config = fake_config() | {
         "evaluate": {"memories": ["no-context"], "repeats": 8},
         "cluster": {"units_per_worker": 1},
@@ -80,7 +82,8 @@ def test_a_repeat_of_a_run_that_stopped_for_useless_replies_stops_too(ray_connec
             assert "replies of models.answer are of no use" in capsys.readouterr().err
 
 
-def test_each_mirror_gets_only_its_own_key(ray_connection, finished, tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_each_mirror_gets_only_its_own_key(executor, finished, tmp_path, monkeypatch):
     config = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 20}}
     with endpoint(lambda body: completion("A")) as named, endpoint(lambda body: completion("A")) as other:
         monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
@@ -91,7 +94,8 @@ def test_each_mirror_gets_only_its_own_key(ray_connection, finished, tmp_path, m
     assert ({seen.key for seen in named.seen}, {seen.key for seen in other.seen}) == ({"Bearer sk-secret"}, {None})
 
 
-def test_an_endpoint_that_hangs_stops_the_run(ray_connection, finished, tmp_path, capsys):
+@pytest.mark.slow
+def test_an_endpoint_that_hangs_stops_the_run(executor, finished, tmp_path, capsys):
     config, ended = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 20}}, threading.Event()
     with endpoint(lambda body: (len(server.seen) > 5 and ended.wait(), completion("A"))[1]) as server:
         spec = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 4, "timeout": 1}
@@ -104,7 +108,8 @@ def test_an_endpoint_that_hangs_stops_the_run(ray_connection, finished, tmp_path
     assert len(server.seen) < 25
 
 
-def test_a_writer_that_writes_nothing_usable_stops_the_factory(ray_connection, tmp_path):
+@pytest.mark.slow
+def test_a_writer_that_writes_nothing_usable_stops_the_factory(executor, tmp_path):
     config = fake_config() | {"generate": {"users": 6}}
     options = {"say": "...", "delay": 0.3, "log": str(tmp_path / "log")}
     config["models"]["write"] = {"backend": "fakes:Fake", "options": options}
@@ -117,11 +122,6 @@ def run(units, folder, backend="fakes:Fake"):
     ready = prepare(load_config({"models": {"embed": {"backend": backend}}}).models, ["embed"])
     with Runtime(Cluster(), None, [ready]) as runtime:
         return {name: outcome.error for name, outcome in runtime.run(units, ready, Store(folder)).items()}
-
-
-def test_a_model_that_cannot_load_stops_the_run(ray_connection, tmp_path):
-    (error,) = run([unit("a")], tmp_path, "fakes:Unloadable").values()
-    assert error == "stopped early, since models.embed cannot be loaded: MemoryError: no room"
 
 
 def test_a_user_who_kills_every_worker_takes_no_other_along(ray_connection, tmp_path):

@@ -39,8 +39,8 @@ def test_a_sequence_of_calls_stays_on_one_replica():
     async def main():
         balancer, used = over(8), set()
         for _ in range(10):
-            used.add(lane := await balancer.take("user", 0))
-            balancer.give_back(lane)
+            used.add(replica := await balancer.take("user", 0))
+            balancer.release(replica)
         return used
 
     assert len(asyncio.run(main())) == 1
@@ -53,7 +53,7 @@ def test_what_has_begun_goes_first_and_a_new_replica_takes_what_waits():
         assert [task.done() for task in tasks] == [True] * 9 + [False] * 21
         again = asyncio.create_task(balancer.take("b", 0))
         await settle()
-        balancer.give_back(tasks[0].result())
+        balancer.release(tasks[0].result())
         await settle()
         assert again.done() and not tasks[9].done()
         balancer.offer("01")
@@ -66,8 +66,8 @@ def test_what_has_begun_goes_first_and_a_new_replica_takes_what_waits():
 def test_a_replica_that_is_lost_rests_or_is_full_of_others_requests_is_passed_over():
     async def main():
         balancer = over(4, concurrency=8)
-        lost, resting, crowded, free = [task.result() for task in await burst(balancer, "abcd")]
-        balancer.lose(lost), resting.rest(True), balancer.give_back(lost), balancer.give_back(resting)
+        lost, failed, crowded, free = [task.result() for task in await burst(balancer, "abcd")]
+        balancer.lose(lost), failed.cool_down(True), balancer.release(lost), balancer.release(failed)
         balancer.offer("0123")  # the driver has not noticed yet
         crowded.others = 16
         assert {task.result() for task in await burst(balancer, "abcdabcd")} == {free}
@@ -81,15 +81,15 @@ def test_every_request_is_served_within_the_window_unless_it_is_cancelled(replic
         balancer, held = over(replicas, concurrency=2), defaultdict(int)
 
         async def call(rank, scope, turns):
-            lane = await balancer.take(scope, rank)
+            replica = await balancer.take(scope, rank)
             try:
-                held[lane] += 1
-                assert held[lane] <= 10
+                held[replica] += 1
+                assert held[replica] <= 10
                 for _ in range(turns):
                     await asyncio.sleep(0)
             finally:
-                held[lane] -= 1
-                balancer.give_back(lane)
+                held[replica] -= 1
+                balancer.release(replica)
 
         tasks = [asyncio.create_task(call(rank, *one[:2])) for rank, one in enumerate(requests)]
         for task, (*_, cancel) in zip(tasks, requests, strict=True):

@@ -13,7 +13,7 @@ def test_a_journalled_reply_to_a_cut_prompt_is_asked_for_again(tmp_path):
         return Output(summary=(await models.answer(chat("one more word " * 7000))).text)
 
     def run(text, counted):
-        async def send(errand):
+        async def send(call):
             return ChatReply(text=text, prompt_tokens=counted)
 
         worker = Worker(Store(tmp_path), {"answer": Route("model", send, endpoint=True)})

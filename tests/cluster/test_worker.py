@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from fakes import fake_models
 
-from cueforge.cluster.units import Output, Unit, finished, one_by_one, together
+from cueforge.cluster.units import Output, Unit, finished, gather_staggered, together
 from cueforge.cluster.worker import FAILED, MADE, REPLAYED, Route, Worker
 from cueforge.models.protocols import ChatRequest, EmbedRequest, Media, ModelError, Turn
 from cueforge.schemas.io.store import Store
@@ -23,8 +23,8 @@ def unit(job, work=embed_all, fingerprint="1"):
 
 
 def run(folder, one, identity="model"):
-    async def send(errand):
-        request = errand.request
+    async def send(call):
+        request = call.request
         await asyncio.sleep(0.01)
         if getattr(request, "text", "") == "bad":
             raise ModelError("refused")
@@ -135,7 +135,7 @@ def test_bursts_start_in_turn_and_other_work_goes_on_between_their_steps():
             order.append("reply")
 
     async def both():
-        return await asyncio.gather(one_by_one(map(step, "abc")), one_by_one(map(step, "xyz")), passing())
+        return await asyncio.gather(gather_staggered(map(step, "abc")), gather_staggered(map(step, "xyz")), passing())
 
     assert asyncio.run(both())[:2] == [list("abc"), list("xyz")]
     assert [one for one in order if one != "reply"] == list("abcxyz")

@@ -33,7 +33,7 @@ def test_a_run_has_one_answer_for_each_question_and_memory(finished):
     assert rows["oracle"]["accuracy"] > rows["no-context"]["accuracy"] + 0.25
 
 
-def test_failures_mark_their_rows_and_only_they_are_tried_again(ray_connection, split, tmp_path):
+def test_failures_mark_their_rows_and_only_they_are_tried_again(split, tmp_path):
     down, log, run = tmp_path / "down", tmp_path / "log", tmp_path / "run"
     config = configured(["no-context", "full", "fakes:Broken"], fail_while=str(down), log=str(log))
     down.write_text("TranscribeRequest")
@@ -50,9 +50,7 @@ def test_failures_mark_their_rows_and_only_they_are_tried_again(ray_connection, 
     assert len(calls(log)) == before + 1
 
 
-def test_an_endpoint_answers_its_text_stays_text_and_its_key_is_not_stored(
-    ray_connection, split, tmp_path, monkeypatch, capsys
-):
+def test_an_endpoint_answers_its_text_stays_text_and_its_key_is_not_stored(split, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
     run = tmp_path / "run"
     with endpoint(lambda body: completion("<script>x</script>" if "colour" in str(body) else "**B**")) as server:
@@ -82,7 +80,7 @@ def test_an_endpoint_answers_its_text_stays_text_and_its_key_is_not_stored(
     assert "sk-very-secret" not in stored.decode() + "".join(capsys.readouterr())
 
 
-def test_absent_media_and_a_k_that_cannot_miss_are_shown(ray_connection, split, tmp_path):
+def test_absent_media_and_a_k_that_cannot_miss_are_shown(split, tmp_path):
     edit(split / "public/users/u0001/media.json", lambda media: media[0].update(path=None, caption="A KETTLE"))
     edit(split / "gold/users/u0001/gold.json", lambda gold: gold["media"].pop())
     clip = next(medium.id for medium in load_split(split).users[0].media() if medium.kind == "audio")

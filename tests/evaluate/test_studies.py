@@ -20,7 +20,7 @@ def run(split, out, preset, keys=None, **options):
     return result, {row.setting: row for row in result.rows}, own
 
 
-def test_rq2_shows_which_level_keeps_the_cue_and_at_what_price(ray_connection, split, tmp_path):
+def test_rq2_shows_which_level_keeps_the_cue_and_at_what_price(split, tmp_path):
     log = tmp_path / "log"
     result, rows, answers = run(split, tmp_path / "run", "rq2", {"memories": ["full"], "sample_users": 1}, log=str(log))
     kept = {
@@ -43,7 +43,7 @@ def test_rq2_shows_which_level_keeps_the_cue_and_at_what_price(ray_connection, s
     assert "no real system could do" in " ".join(result.notes)
 
 
-def test_ledger_sees_the_edges_and_another_memory_can_share_its_perception(ray_connection, split, tmp_path):
+def test_ledger_sees_the_edges_and_another_memory_can_share_its_perception(split, tmp_path):
     keys = {"memories": ["ledger", "full"], "captions": "edges", "sample_users": 1, "k": 3}
     log = tmp_path / "log"
     _, rows, answers = run(split, tmp_path / "run", "demo", keys | {"close_ups": 1}, log=str(log))
@@ -55,7 +55,7 @@ def test_ledger_sees_the_edges_and_another_memory_can_share_its_perception(ray_c
     assert sum(one.tokens_read for one in answers["ledger"]) < sum(one.tokens_read for one in answers["full"]) / 4
 
 
-def test_a_cue_that_a_memory_sees_for_itself_counts_as_perceived(ray_connection, split, tmp_path):
+def test_a_cue_that_a_memory_sees_for_itself_counts_as_perceived(split, tmp_path):
     keys = {"memories": ["fakes:Latest", "fakes:Looking"], "sample_users": 1, "side": "implicit", "audio": "asr"}
     result, rows, answers = run(split, tmp_path / "run", "demo", keys)
     assert {one.cue for one in answers["fakes:Latest"]} - {None} == {"not_perceived"}
@@ -65,7 +65,7 @@ def test_a_cue_that_a_memory_sees_for_itself_counts_as_perceived(ray_connection,
     assert "Only implicit questions were asked." in result.notes
 
 
-def test_rq3_records_what_reached_the_index_and_the_answerer(ray_connection, tmp_path):
+def test_rq3_records_what_reached_the_index_and_the_answerer(tmp_path):
     split, log = handmade(tmp_path / "split", users=1), tmp_path / "log"
     _, rows, answers = run(split, tmp_path / "run", "rq3", {"k": 6}, log=str(log))
     assert rows["fusion-rag TT"].indexed == rows["fusion-rag TM"].indexed == {"text": 12}
@@ -81,7 +81,7 @@ def test_rq3_records_what_reached_the_index_and_the_answerer(ray_connection, tmp
     assert not any("A picture of" in str(call) for call in calls(log) if call["request"].get("image"))
 
 
-def test_a_clip_that_cannot_be_sent_or_encoded_goes_as_words_and_is_counted(ray_connection, tmp_path):
+def test_a_clip_that_cannot_be_sent_or_encoded_goes_as_words_and_is_counted(tmp_path):
     split, keys = handmade(tmp_path / "split", users=1), {"memories": ["oracle-media", "fusion-rag"], "k": 6}
     result, rows, answers = run(split, tmp_path / "run", "rq3", keys, senses=["image"])
     heard = answers["oracle-media"][2]
@@ -91,7 +91,7 @@ def test_a_clip_that_cannot_be_sent_or_encoded_goes_as_words_and_is_counted(ray_
     assert "a clip went as words" in " ".join(result.notes)
 
 
-def test_a_budget_cuts_and_says_so_and_repeats_turn_the_options(ray_connection, tmp_path):
+def test_a_budget_cuts_and_says_so_and_repeats_turn_the_options(tmp_path):
     split, keys = handmade(tmp_path / "split", users=1), {"memories": ["oracle", "full"], "budget": 60, "repeats": 4}
     result, rows, answers = run(split, tmp_path / "run", "demo", keys)
     assert all(one.tokens_read <= 60 and one.over_budget and one.recalled[-1] == "S5:1" for one in answers["full"])
@@ -103,7 +103,7 @@ def test_a_budget_cuts_and_says_so_and_repeats_turn_the_options(ray_connection, 
     assert rows["oracle"].questions == 18
 
 
-def test_a_sample_is_retrieved_with_no_answerer(ray_connection, split, tmp_path, capsys):
+def test_a_sample_is_retrieved_with_no_answerer(split, tmp_path, capsys):
     config = fake_config()
     config["models"]["answer"] = {"backend": "openai", "name": "absent"}
     (tmp_path / "config.yaml").write_text(json.dumps(config))
@@ -118,7 +118,7 @@ def test_a_sample_is_retrieved_with_no_answerer(ray_connection, split, tmp_path,
     assert row["recall_at_k"] is not None and "answer" not in report["models"]
 
 
-def test_the_published_layout_is_evaluated_by_its_own_captions(ray_connection, tmp_path):
+def test_the_published_layout_is_evaluated_by_its_own_captions(tmp_path):
     document, log = history(), tmp_path / "log"
     document["human-annotated QAs"][0]["clue"] = []
     data_set(tmp_path / "set", document, media=False)

@@ -5,7 +5,7 @@ from cueforge.evaluate import evaluate
 from cueforge.evaluate.report.terminal import table
 
 
-def test_a_chinese_split_with_twins_and_picture_options(ray_connection, tmp_path):
+def test_a_chinese_split_with_twins_and_picture_options(tmp_path):
     split, log, run = handmade(tmp_path / "split", users=2, language="zh"), tmp_path / "log", tmp_path / "run"
     memories = ["no-context", "oracle", "oracle-perceived", "full"]
     result = evaluate(split, run, fake_config(log=str(log)) | {"evaluate": {"memories": memories}})
@@ -22,7 +22,7 @@ def test_a_chinese_split_with_twins_and_picture_options(ray_connection, tmp_path
     assert not any(word in text for text in asked for word in ("Question", "History", "Assistant", "None"))
 
 
-def test_a_history_without_images_or_audio_loses_those_cues_and_no_others(ray_connection, tmp_path):
+def test_a_history_without_images_or_audio_loses_those_cues_and_no_others(tmp_path):
     config = fake_config(log=str(tmp_path / "log"))
     config["evaluate"] = {
         "memories": ["no-context", "oracle", "oracle-media"],

@@ -64,7 +64,6 @@ def test_what_is_always_rejected_is_a_counted_drop(role, banned, lost):
     assert summary.entries[0].counts.questions == len(PLAN.questions) - dropped["question"]
 
 
-@pytest.mark.usefixtures("ray_connection")
 def test_a_split_is_finished_although_a_filter_rejects_its_bios_and_a_value(tmp_path):
     trait = next(topic.trait for topic in PLAN.topics if topic.trait.kind == "habit" and topic.trait.seen)
     config = fake_config()
@@ -76,7 +75,6 @@ def test_a_split_is_finished_although_a_filter_rejects_its_bios_and_a_value(tmp_
     assert f"{trait.id}/{trait.values[0].id}" in manifest.ruled_out
 
 
-@pytest.mark.usefixtures("ray_connection")
 def test_false_alarms_that_take_the_photo_questions_fail_the_split_and_its_audit(tmp_path):
     config = fake_config()
     config["models"] |= {role: {"backend": "fakes:Alarmed"} for role in ("draw", "spot")}

@@ -15,7 +15,6 @@ from cueforge.schemas import CueforgeError, validate
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
 
-pytestmark = pytest.mark.usefixtures("ray_connection")
 QUESTIONS = "public/users/u0001/questions.json"
 
 
@@ -36,7 +35,7 @@ def reword(split):
 
 
 @pytest.fixture(scope="module")
-def made(tmp_path_factory, ray_connection):
+def made(tmp_path_factory):
     generate(unseeded() | {"seed": 7340912}, out := tmp_path_factory.mktemp("made") / "split")
     return out
 

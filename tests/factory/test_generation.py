@@ -9,8 +9,6 @@ from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.planner import Planner
 from cueforge.schemas import CueforgeError, validate
 
-pytestmark = pytest.mark.usefixtures("ray_connection")
-
 
 def test_the_public_half_holds_no_gold(finished):
     public = b"".join(

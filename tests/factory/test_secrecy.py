@@ -28,7 +28,6 @@ def test_no_preset_has_a_seed():
     assert {load_config(name).seed for name in presets()} == {None}
 
 
-@pytest.mark.usefixtures("ray_connection")
 def test_each_new_split_draws_a_long_seed_and_its_card_names_only_a_guessable_one(tmp_path):
     first, second, weak = (tmp_path / name for name in ("first", "second", "weak"))
     assert letters(make(first, None)) != letters(make(second, None))
@@ -41,7 +40,6 @@ def test_each_new_split_draws_a_long_seed_and_its_card_names_only_a_guessable_on
     assert ["guessable" in card for card in cards] == [False, True, True]
 
 
-@pytest.mark.usefixtures("ray_connection")
 def test_dev_with_its_gold_tells_nothing_of_test(tmp_path):
     dev, test = (make(tmp_path / part, SECRET, part=part, users=4) for part in ("dev", "test"))
     files = (path for path in (tmp_path / "dev").rglob("*") if path.is_file())
@@ -66,7 +64,6 @@ def test_the_seed_of_dev_is_another_one_that_is_as_guessable_and_stays_itself(se
     assert (seed_of_part(stored, "dev"), is_guessable(stored)) == (stored, is_guessable(seed))
 
 
-@pytest.mark.usefixtures("ray_connection")
 def test_a_key_under_options_is_stored_nowhere_and_does_not_stop_a_repeat(tmp_path):
     config = fake_config(api_key="hunter2") | {"generate": {"users": 1}}
     assert generate(config, tmp_path).hash == generate(config, tmp_path).hash

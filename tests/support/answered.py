@@ -28,9 +28,9 @@ class _Runtime:
         loaded, outcomes = in_process(models), {}
 
         def route(role):
-            def send(errand):
-                self.requests.append((role, errand.request))
-                return getattr(loaded, role)(errand.request)
+            def send(call):
+                self.requests.append((role, call.request))
+                return getattr(loaded, role)(call.request)
 
             return Route(models[role].identity, send)
 

@@ -17,7 +17,7 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
-def job(ray_connection, tmp_path_factory):
+def job(tmp_path_factory):
     """Two users with twins, their audit and a run. One message and one question hold markup. Tests only read it."""
     folder = tmp_path_factory.mktemp("job")
     split = handmade(folder / "split", users=2)

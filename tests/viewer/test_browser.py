@@ -11,6 +11,8 @@ from viewing import MARKUP, command
 
 from cueforge.schemas import load_split
 
+pytestmark = pytest.mark.browser
+
 
 def plays(page):
     clip = page.locator("audio").first

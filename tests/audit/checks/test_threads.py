@@ -141,7 +141,7 @@ def test_an_option_that_is_the_sent_file_is_found(split):
     assert [finding.partition(": ")[2][:26] for finding in findings(split)] == ["an option is the very file"]
 
 
-def test_the_solvers_with_models_are_asked_every_task(ray_connection, split):
+def test_the_solvers_with_models_are_asked_every_task(split):
     checks = {check.name: check for check in audit(split, fake_config(), reverify=True).checks}
     assert [name for name, check in checks.items() if check.ok is False or check.status == "not_run"] == []
     assert set(THREAD_TASKS) <= checks["no-context"].parts.keys()
@@ -151,7 +151,7 @@ def test_the_solvers_with_models_are_asked_every_task(ray_connection, split):
     assert all(checks["oracle"].parts[task].value > 0.8 for task in ("photo_search", "label_learning"))
 
 
-def test_a_run_scores_each_task_and_keeps_them_out_of_the_memory_average(ray_connection, split, tmp_path):
+def test_a_run_scores_each_task_and_keeps_them_out_of_the_memory_average(split, tmp_path):
     config = fake_config() | {"evaluate": {"memories": ["full"], "captions": "brief"}}
     (row,) = evaluate(split, tmp_path / "run", config).rows
     assert all(row.tasks[task].all.questions >= 8 for task in THREAD_TASKS)

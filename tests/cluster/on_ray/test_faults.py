@@ -21,6 +21,8 @@ from running import cueforge, outputs, save
 
 from cueforge.schemas.base import fingerprint
 
+pytestmark = pytest.mark.ray
+
 thorough = pytest.mark.skipif(not os.environ.get("CUEFORGE_ALL_FAULTS"), reason="make faults runs it")
 
 

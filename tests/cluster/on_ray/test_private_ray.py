@@ -10,6 +10,8 @@ from running import COMMAND, save
 
 from cueforge.schemas.io.proxies import exempt_loopback_from_proxy
 
+pytestmark = pytest.mark.ray
+
 
 @pytest.fixture
 def home(tmp_path):

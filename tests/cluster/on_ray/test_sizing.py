@@ -3,8 +3,9 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cueforge.cluster.on_ray.fit import fewest, pool_key
+from cueforge.cluster.on_ray.fit import min_replicas
 from cueforge.cluster.on_ray.layout import Layout
+from cueforge.cluster.serving import pool_key
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
 from cueforge.models.registry import Ready
@@ -78,7 +79,7 @@ def test_no_node_is_overfilled_however_nodes_come_and_go(specs, times):
         layout.arrange(HEAD | dict.fromkeys(sorted(nodes), NODE))
         assert all(layout.room(node).free.get("GPU", 0) > -1e-6 for node in layout.nodes)
         assert len({slot[:2] for slot in layout.slots}) == len(layout.slots)
-    assert all(layout.count(pool_key(one)) >= fewest(one) for one in models)
+    assert all(layout.count(pool_key(one)) >= min_replicas(one) for one in models)
 
 
 def test_a_replica_that_is_given_up_leaves_its_neighbours_and_is_not_placed_there_again():

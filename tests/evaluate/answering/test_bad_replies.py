@@ -29,8 +29,8 @@ def run(folder, use, *replies):
     """Return what `use` makes of models that give these replies in turn and then the last, and the limits asked for."""
     limits, results = [], []
 
-    async def send(errand):
-        limits.append(errand.request.max_tokens)
+    async def send(call):
+        limits.append(call.request.max_tokens)
         reply = replies[min(len(limits), len(replies)) - 1]
         if isinstance(reply, Exception):
             raise reply

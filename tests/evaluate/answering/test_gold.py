@@ -18,7 +18,7 @@ def mark(gold):
         fact.update(options=["SECRET"], value="SECRET")
 
 
-def test_gold_reaches_no_prompt_but_the_oracles(ray_connection, split, tmp_path):
+def test_gold_reaches_no_prompt_but_the_oracles(split, tmp_path):
     for user in ("u0001", "u0002"):
         edit(split / f"gold/users/{user}/gold.json", mark)
         edit(split / f"gold/users/{user}/profile.json", lambda profile: profile.update(bio="SECRET"))

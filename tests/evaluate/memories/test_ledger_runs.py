@@ -9,7 +9,7 @@ from cueforge.evaluate import evaluate
 from cueforge.schemas.errors import UsageError
 
 
-def test_it_reads_at_most_a_quarter_of_a_history_of_the_papers_length(ray_connection, tmp_path):
+def test_it_reads_at_most_a_quarter_of_a_history_of_the_papers_length(tmp_path):
     split = made_split(tmp_path / "split", settings_of("gpu", users=1, image_options=0))
     keys = {"memories": ["full", "ledger"], "captions": "edges", "sample": 12, "k": 10}
     full, ledger = evaluate(split, tmp_path / "run", fake_config() | {"evaluate": keys}).rows
@@ -17,7 +17,7 @@ def test_it_reads_at_most_a_quarter_of_a_history_of_the_papers_length(ray_connec
     assert 0 < ledger.tokens_read <= full.tokens_read / 4
 
 
-def test_it_ranks_imported_rounds_beside_others_with_no_language_model(ray_connection, tmp_path):
+def test_it_ranks_imported_rounds_beside_others_with_no_language_model(tmp_path):
     file, log = sibling(tmp_path / "theirs", "locomo"), tmp_path / "log"
     keys = {"memories": ["ledger", "bm25"], "retrieval_only": True}
     ledger, _ = evaluate(file, tmp_path / "run", fake_config(log=str(log)) | {"evaluate": keys}).rows

@@ -238,7 +238,7 @@ def unlettered(tmp_path):
     return split
 
 
-def test_mem_gallery_names_photos_and_only_a_named_judge_sees_gold(ray_connection, unlettered, tmp_path):
+def test_mem_gallery_names_photos_and_only_a_named_judge_sees_gold(unlettered, tmp_path):
     edit(unlettered / "manifest.json", lambda manifest: manifest.update(source="Mem-Gallery"))
     config = fake_config(log=str(tmp_path / "log"))
     config["models"]["judge"] = {"backend": "fakes:Fake", "options": {"say": "C", "log": str(tmp_path / "judged")}}
@@ -255,7 +255,7 @@ def test_mem_gallery_names_photos_and_only_a_named_judge_sees_gold(ray_connectio
     assert asked[True].endswith("? [photo: ]\nAnswer:")
 
 
-def test_memlens_is_judged_by_the_answerer_and_a_failed_verdict_is_tried_again(ray_connection, unlettered, tmp_path):
+def test_memlens_is_judged_by_the_answerer_and_a_failed_verdict_is_tried_again(unlettered, tmp_path):
     edit(unlettered / "manifest.json", lambda manifest: manifest.update(source="MEMLENS"))
     edit(
         unlettered / "gold/users/u0/gold.json", lambda gold: gold["keys"][0].update(extra={"question_subtype": "sums"})

@@ -201,7 +201,7 @@ def test_the_dry_run_counts_the_padding(lengths):
     assert "sessions of padding" in forecast.forecast(load_config("demo", [("generate.history_tokens", 32768)]))
 
 
-def test_a_longer_split_in_the_same_folder_pays_only_for_its_padding(ray_connection, tmp_path):
+def test_a_longer_split_in_the_same_folder_pays_only_for_its_padding(tmp_path):
     from tokenizers import Tokenizer, models, pre_tokenizers
 
     by_word = Tokenizer(models.WordLevel({"?": 0}, unk_token="?"))

@@ -66,8 +66,8 @@ def test_a_filters_refusal_is_rejected_at_once(role, request_, response):
 @pytest.mark.parametrize(
     ("response", "kind"),
     [
-        (refusal("Your access was terminated due to violation of our usage policies.", 403), p.Hopeless),
-        (refusal("This account has been permanently suspended under our content policy.", 403), p.Hopeless),
+        (refusal("Your access was terminated due to violation of our usage policies.", 403), p.FatalModelError),
+        (refusal("This account has been permanently suspended under our content policy.", 403), p.FatalModelError),
         (refusal("The moderation service is down.", 500), p.Unavailable),
     ],
 )
@@ -179,7 +179,7 @@ def test_a_request_larger_than_the_rate_limit_fails_alone_and_at_once():
     too_large = (*refusal("Request too large for m on tokens per min (TPM): Limit 30000, Requested 40000.", 429), "900")
     with endpoint(lambda body: too_large if "big" in str(body) else completion("A")) as server:
         error, reply = replies(model(server.url), chat("big"), chat())
-    assert isinstance(error, p.ModelError) and not isinstance(error, p.Hopeless | p.Unavailable)
+    assert isinstance(error, p.ModelError) and not isinstance(error, p.FatalModelError | p.Unavailable)
     assert (reply.text, len(server.seen)) == ("A", 2)
 
 
@@ -234,7 +234,9 @@ def test_an_endpoint_that_hangs_is_given_up_after_two_timeouts(worked):
             found = replies(backend, *[chat("early")] * worked, *[chat()] * 12, together=True)
         finally:
             ended.set()
-    assert all(isinstance(error, p.Hopeless) and "no reply to any request" in str(error) for error in found[worked:])
+    assert all(
+        isinstance(error, p.FatalModelError) and "no reply to any request" in str(error) for error in found[worked:]
+    )
     assert len(server.seen) - worked <= 4 * 3
 
 

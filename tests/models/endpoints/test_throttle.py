@@ -9,7 +9,7 @@ from endpoint import completion, endpoint
 from cueforge.cluster.units import together
 from cueforge.configs.loading import load_config
 from cueforge.models.endpoints.throttle import Throttle
-from cueforge.models.protocols import ChatRequest, Hopeless, Turn
+from cueforge.models.protocols import ChatRequest, FatalModelError, Turn
 from cueforge.models.registry import in_process, prepare
 from cueforge.schemas.errors import UsageError
 
@@ -64,7 +64,7 @@ def test_no_request_is_sent_before_retry_after(header):
     ],
 )
 def test_a_refusal_that_will_last_is_not_retried(response, says):
-    with endpoint(lambda body: response) as server, pytest.raises(Hopeless, match=says):
+    with endpoint(lambda body: response) as server, pytest.raises(FatalModelError, match=says):
         ask(server.url)
     assert len(server.seen) == 1
 
@@ -87,12 +87,12 @@ def test_refusals_of_every_call_cost_no_retries_and_end_with_the_timeout(monkeyp
     script = iter([*[(429, {}, "")] * 8, completion("A")])
     with endpoint(lambda body: next(script)) as server:
         assert ask(server.url, retries=0).total() == 8
-    with endpoint(lambda body: (429, {})) as server, pytest.raises(Hopeless, match="longer than its timeout"):
+    with endpoint(lambda body: (429, {})) as server, pytest.raises(FatalModelError, match="longer than its timeout"):
         ask(server.url, timeout=2)
 
 
 def test_an_endpoint_that_asks_for_an_hour_gets_no_more_requests():
-    with endpoint(lambda body: (429, {}, "3600")) as server, pytest.raises(Hopeless):
+    with endpoint(lambda body: (429, {}, "3600")) as server, pytest.raises(FatalModelError):
         ask(server.url, 5, concurrency=1)
     assert len(server.seen) == 1
 

@@ -18,7 +18,7 @@ WORDY = "wordy:Wordy text"
 
 
 @pytest.fixture(scope="module")
-def logged(ray_connection, tmp_path_factory):
+def logged(tmp_path_factory):
     """A run of many kinds of setting, and a log of the prompts. The true speech differs from what is heard."""
     folder = tmp_path_factory.mktemp("logged")
     split = handmade(folder / "split", users=1)

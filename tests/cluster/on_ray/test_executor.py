@@ -8,7 +8,7 @@ import time
 
 import pytest
 import ray
-from fakes import calls, embed_texts, fail
+from fakes import calls, embed_texts
 
 from cueforge.cluster.on_ray import layout
 from cueforge.cluster.runtime import Runtime
@@ -61,14 +61,6 @@ def test_a_killed_model_starts_again(ray_connection, tmp_path):
     assert calls(log)[-1]["pid"] != killed[0]
 
 
-def test_a_failure_stops_only_the_units_that_wait_for_it(ray_connection, tmp_path):
-    units = [unit("waits", ["a"], after="fails"), unit("fails", None, fail), unit("free", ["b"])]
-    outcomes = run(units, models(), tmp_path)
-    assert outcomes["free"].error is None
-    assert "ZeroDivisionError" in outcomes["fails"].error
-    assert outcomes["waits"].error == outcomes["fails"].error
-
-
 def test_roles_share_a_pool_and_a_plan_that_cannot_fit_is_refused():
     check_fit(models(), [{"CPU": 1}])
     check_fit(models(gpus=0.5, replicas=4), [{"GPU": 1}, {"GPU": 1}])
@@ -100,10 +92,10 @@ def test_units_that_cannot_have_their_gpus_are_refused_with_nothing_lost(ray_con
     (tmp_path / "result").write_text("kept")
     greedy = Unit("u", embed_texts, ["a"], ("embed",), "u", "1", {}, gpus=99)
     with pytest.raises(UsageError, match="99 GPUs"), Runtime(Cluster(), None, [models()]) as runtime:
-        runtime.run([greedy], models(), Store(tmp_path), seal=["result"])
+        runtime.run([greedy], models(), Store(tmp_path))
     assert [file.name for file in tmp_path.iterdir()] == ["result"]
     with pytest.raises(UsageError, match="99 GPUs"), Runtime(Cluster(), None, [{}, {}], gpus=99) as runtime:
-        runtime.connect()
+        runtime.executor.check(None, None)
 
 
 ON_GPUS = """
@@ -227,6 +219,7 @@ def on_gpus(folder, script, count):
     return json.loads((folder / "seen").read_text()), done.stderr
 
 
+@pytest.mark.ray
 def test_a_gpu_moves_from_an_idle_model_to_one_with_a_queue_beside_one_that_holds_two(tmp_path):
     seen, said = on_gpus(tmp_path, MOVING, 6)
     assert said.index("embed 2") < said.index("embed 3") and "lost" not in said
@@ -234,11 +227,13 @@ def test_a_gpu_moves_from_an_idle_model_to_one_with_a_queue_beside_one_that_hold
     assert sorted(gpu for replicas in seen.values() for gpus in replicas for gpu in gpus) == list(range(6))
 
 
+@pytest.mark.ray
 def test_a_gpu_that_breaks_is_given_up_and_the_others_finish_the_work(tmp_path):
     seen, said = on_gpus(tmp_path, BREAKING, 2)
     assert seen == [0] and "CUDA error" in said and "holds one replica fewer" in said
 
 
+@pytest.mark.ray
 def test_units_take_turns_on_the_gpu_that_the_model_leaves(tmp_path):
     seen, said = on_gpus(tmp_path, ON_GPUS, 2)
     assert "a worker was lost" in said

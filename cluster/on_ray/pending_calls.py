@@ -8,7 +8,7 @@ import ray
 from ray.exceptions import RayError
 
 
-class Watch:
+class PendingCalls:
     def __init__(self) -> None:
         self._then: dict[Any, Callable[[Any], None]] = {}
 
@@ -16,7 +16,7 @@ class Watch:
         """Register a call. The callback `then` gets the call's result, or its RayError."""
         self._then[call] = then
 
-    def turn(self, seconds: float) -> None:
+    def wait(self, seconds: float) -> None:
         """Wait up to `seconds` for a call to end, then run the callbacks of all calls that have ended."""
         if not self._then:
             time.sleep(seconds)

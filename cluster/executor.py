@@ -1,0 +1,97 @@
+"""The protocol of an executor, and the backlog of units that it works through."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from cueforge.cluster.health import Health
+from cueforge.cluster.progress import Log, Progress
+from cueforge.cluster.units import Outcome, Unit, forget
+from cueforge.cluster.worker import Report
+from cueforge.models.registry import Ready
+from cueforge.schemas.io.store import Store
+
+TICK_SECONDS = 0.5
+"""How often an executor reads its workers' reports."""
+
+
+class Backlog:
+    """The unfinished units of one run: which may start, how each ended, and whether to abort.
+
+    `outcomes` holds the units that finished earlier, and receives the others' outcomes.
+    """
+
+    def __init__(self, units: Sequence[Unit], outcomes: dict[str, Outcome], progress: Progress) -> None:
+        self.units = [unit for unit in units if unit.name not in outcomes]
+        self.roles = {role for unit in self.units for role in unit.roles}
+        self.progress = progress
+        self._outcomes = outcomes
+        self._health = Health(units, self.units)
+        self._left = len(self.units)
+        self._abort_reason: str | None = None
+        self.startable: list[Unit] = []
+        """The units that wait for no other unit at the start."""
+        self._waiting_for: defaultdict[str, list[Unit]] = defaultdict(list)
+        for unit in self.units:
+            if unit.after is None or unit.after in outcomes:
+                self.startable.append(unit)
+            else:
+                self._waiting_for[unit.after].append(unit)
+
+    @property
+    def active(self) -> bool:
+        """Whether units are left, and the run is not aborted."""
+        return bool(self._left) and not self._abort_reason
+
+    def finish(self, unit: Unit, outcome: Outcome) -> list[Unit]:
+        """Record a unit's outcome, and return the units that may start now. If it failed, those fail with it."""
+        self._outcomes[unit.name] = outcome
+        self._left -= 1
+        self._health.settled(unit)
+        waiting = self._waiting_for.pop(unit.name, [])
+        if outcome.error is None:
+            return waiting
+        for other in waiting:
+            self.finish(other, Outcome(fingerprint=other.fingerprint, error=outcome.error))
+        return []
+
+    def read(self, report: Report) -> None:
+        """Take in a worker's progress and error counts."""
+        self.progress.tallies |= {name: one for name, one in report.tallies.items() if name not in self._outcomes}
+        self._health.read(report.counts)
+        self.abort(report.stopped)
+
+    def tick(self) -> None:
+        """Show the progress, and abort if the errors so far mean that the run cannot succeed."""
+        self.progress.show()
+        self.abort(self._health.abort_reason())
+
+    def abort(self, reason: str | None) -> None:
+        """Abort the run if there is a reason. The first reason is the one reported."""
+        self._abort_reason = self._abort_reason or reason
+
+    def close(self, store: Store, log: Log) -> None:
+        """After an abort, give every unfinished unit an outcome with the reason."""
+        useless = set(self._health.useless())
+        if not self._left and not useless:
+            return
+        log(error := f"stopped early, since {self._abort_reason or self._health.abort_reason()}")
+        for unit in self.units:
+            # If this unit stayed finished, a repeated run would not see its bad replies, and would not abort.
+            if useless.intersection(unit.roles):
+                forget(unit, store)
+                self._outcomes.pop(unit.name, None)
+            self._outcomes.setdefault(unit.name, Outcome(fingerprint=unit.fingerprint, error=error))
+
+
+class Executor(Protocol):
+    """Where units and models run. Every executor gives the same outcomes and the same files."""
+
+    def check(self, out: Store | None, split: Store | None) -> list[str]:
+        """Check that the models can run here and reach this storage. Return a line for each check, or raise."""
+
+    def run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store) -> None:
+        """Run units while the backlog is active. Models stay loaded for the next call, if it has them too."""
+
+    def close(self) -> None:
+        """Unload the models, and stop all that this executor started."""

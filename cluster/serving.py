@@ -1,0 +1,126 @@
+"""Serving a model to workers: one loaded copy of it, and a worker's client for all its copies."""
+
+import asyncio
+import uuid
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from typing import NamedTuple
+
+from cueforge.cluster.balancer import Balancer
+from cueforge.cluster.worker import ModelCall, Route
+from cueforge.configs.model import ModelSpec
+from cueforge.models.protocols import EmptyReply, FatalModelError, ModelError, Rejected, Unavailable
+from cueforge.models.registry import Ready, backend_class
+from cueforge.schemas.base import Record, fingerprint
+from cueforge.schemas.records.manifest import ModelCard
+
+_MAX_DEATHS = 5  # replica deaths during one request before that request is taken as the cause
+_ERRORS = FatalModelError, Unavailable, Rejected, EmptyReply, ModelError
+
+
+class ReplicaDied(Unavailable):
+    """The replica died, and is being replaced."""
+
+
+class Served(NamedTuple):
+    """A replica's response to one request."""
+
+    reply: Record | ModelError
+    others: int = 0
+    """The number of other workers' requests that the replica holds."""
+    troubles: Mapping[str, int] = {}
+    """Counts of the problems that the backend recovered from."""
+    gone: bool = False
+    """Whether the replica will never respond again."""
+
+
+CallReplica = Callable[[Record, str], Awaitable[Served]]
+"""A function that sends a request, and the caller's id, to one replica."""
+
+
+def pool_key(model: Ready) -> str:
+    """Return the id of a model's pool of replicas. Roles with the same model and settings share one."""
+    return fingerprint(model.identity, model.spec)
+
+
+def _message(error: Exception) -> str:
+    return str(error) if isinstance(error, ModelError) else f"{type(error).__name__}: {error}"
+
+
+class Replica:
+    """One loaded copy of a model. Its errors are returned, not raised."""
+
+    def __init__(self) -> None:
+        self._open: Counter[str] = Counter()
+
+    async def load(self, spec: ModelSpec, card: ModelCard) -> str | None:
+        """Load the model, and return an error message or None."""
+        try:
+            self._backend = backend_class(spec)(spec, card)
+            await self._backend.loaded()
+        except Exception as error:
+            return _message(error)
+        return None
+
+    async def call(self, request: Record, caller: str) -> Served:
+        backend = self._backend
+        self._open[caller] += 1
+        try:
+            reply, seconds = await backend.timed(request)
+            result: Record | ModelError = reply.model_copy(update={"seconds": seconds})
+        except ModelError as error:  # convert to our own class, since a backend's subclass may not unpickle
+            result = next(kind for kind in _ERRORS if isinstance(error, kind))(str(error))
+        except Exception as error:
+            result = ModelError(f"{backend.card.name}: {_message(error)}")
+        finally:
+            self._open[caller] -= 1
+        troubles = dict(backend.troubles)
+        backend.troubles.clear()
+        return Served(result, self._open.total() - self._open[caller], troubles)
+
+
+class PoolClient:
+    """A worker's client for one pool. If a replica is lost or its endpoint is down, the request goes to another."""
+
+    def __init__(self, model: Ready) -> None:
+        self._model = model
+        self._caller = uuid.uuid4().hex
+        self._replicas: dict[str, CallReplica] = {}
+        self.balancer = Balancer(model.spec.concurrency)
+        self.route = Route(model.identity, self._send, endpoint=model.spec.backend == "openai")
+
+    def offer(self, replicas: Mapping[str, CallReplica]) -> None:
+        """Set the pool's current replicas, by name."""
+        self._replicas |= replicas
+        self.balancer.offer(replicas)
+
+    async def _send(self, call: ModelCall) -> Record:
+        deaths = outages = 0
+        while True:
+            reply = await self._try(call)
+            if isinstance(reply, ReplicaDied):
+                if (deaths := deaths + 1) == _MAX_DEATHS:
+                    name = self._model.prepared.card.name
+                    raise ModelError(f"{name}: its process died again and again ({reply}); is memory short?")
+                call.tally["calls sent again for a lost replica"] += 1
+                await asyncio.sleep(2**deaths - 2)  # until the driver has noticed too
+            elif isinstance(reply, Unavailable | FatalModelError) and outages < len(self._model.spec.mirrors):
+                outages += 1
+                call.tally[f"calls sent to a mirror after {': '.join(str(reply).split(': ')[:2])}"] += 1
+            elif isinstance(reply, ModelError):
+                raise reply
+            else:
+                return reply
+
+    async def _try(self, call: ModelCall) -> Record | ModelError:
+        replica = await self.balancer.take(call.scope, call.rank)
+        try:
+            served = await self._replicas[replica.name](call.request, self._caller)
+            if served.gone:
+                self.balancer.lose(replica)
+        finally:
+            self.balancer.release(replica)
+        replica.others = served.others
+        replica.cool_down(isinstance(served.reply, Unavailable | FatalModelError))
+        call.tally.update(served.troubles)
+        return served.reply

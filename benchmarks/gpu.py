@@ -113,7 +113,7 @@ def device(role, gpus):
     if not gpus:
         return "no GPU, since its spec asks for none"
     if importlib.util.find_spec("torch") is None:
-        raise UsageError(f"models.{role} needs a GPU and torch. In Cueforge's folder, run: pip install '.[gpu]'")
+        raise UsageError(f"models.{role} needs a GPU and torch. Install the gpu extra.")
     import torch
 
     needed, found = math.ceil(gpus), torch.cuda.device_count()

@@ -1,7 +1,6 @@
-"""The commands. Each takes parsed arguments, calls the Python API and returns an exit status."""
+"""The commands that take a config. Each takes parsed arguments, calls the Python API and returns an exit status."""
 
 import json
-import sys
 from argparse import Namespace
 from typing import Any
 
@@ -9,7 +8,6 @@ from cueforge.configs.loading import load_config, parse_override
 from cueforge.configs.model import Config
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
-from cueforge.schemas.records.result import Result
 
 _FLAGS = {
     "users": "generate.users",
@@ -38,25 +36,12 @@ def _config(arguments: Namespace) -> Config:
     return load_config(arguments.config, [*overrides, *map(parse_override, arguments.set)])
 
 
-def _counts(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count} {name}" for name, count in counts.items())
-
-
-def _show(result: Result, run: Store) -> int:
-    from cueforge.evaluate.report.terminal import table
-    from cueforge.evaluate.runs.files import REPORT
-
-    print(f"\n{table(result)}\n\nReport: {run.locate(REPORT)}")
-    if incomplete := any(row.incomplete for row in result.rows):
-        print("The run is incomplete. Mend the cause of its errors and repeat the evaluation to try them again.")
-    return int(incomplete)
-
-
 def run(arguments: Namespace) -> int:
     from cueforge.cli.job import Job
+    from cueforge.cli.report import print_result
 
     job = Job(_config(arguments), Store(arguments.out), arguments.address, overwrite=arguments.overwrite)
-    return _show(job.run(), Store(arguments.out) / "run")
+    return print_result(job.run(), Store(arguments.out) / "run")
 
 
 def generate(arguments: Namespace) -> int:
@@ -71,7 +56,8 @@ def generate(arguments: Namespace) -> int:
     split = factory.generate(
         _config(arguments), arguments.out, address=arguments.address, overwrite=arguments.overwrite
     )
-    print(f"Split: {split.url} ({_counts(split.counts)})")
+    counts = ", ".join(f"{count} {name}" for name, count in split.counts.items())
+    print(f"Split: {split.url} ({counts})")
     return 0
 
 
@@ -96,56 +82,18 @@ def audit(arguments: Namespace) -> int:
 
 def evaluate(arguments: Namespace) -> int:
     from cueforge import evaluate as evaluator
+    from cueforge.cli.report import print_result
 
     result = evaluator.evaluate(
         arguments.split, arguments.out, _config(arguments), address=arguments.address, overwrite=arguments.overwrite
     )
-    return _show(result, Store(arguments.out))
-
-
-def report(arguments: Namespace) -> int:
-    from cueforge.evaluate.report.terminal import differences_table
-    from cueforge.evaluate.runs.comparison import Comparison, check_place, compare, write_comparison
-    from cueforge.evaluate.runs.files import REPORT, is_read_only, rescore
-
-    def warn(text: str) -> None:
-        print(f"cueforge: {text}", file=sys.stderr)
-
-    stores = list({store.url: store for store in map(Store, arguments.runs)}.values())
-    in_place = arguments.out is None
-    out = stores[0] / "comparison" if in_place else Store(arguments.out)
-    joined = len(stores) > 1 or not in_place
-    if writes := joined and not (in_place and is_read_only(stores[0])):
-        check_place(out)
-    found = compare(stores) if joined else Comparison({}, [], [])
-    if writes:
-        write_comparison(found, out)
-    elif joined:
-        warn(f"{stores[0].url} is read-only, so the comparison was not written; give --out to get it.")
-    results = [(store, rescore(store, warn, write=in_place)) for store in stores]
-    between, notes = found.differences, found.notes
-    if not arguments.json:
-        status = max([_show(result, store if in_place else out) for store, result in results])
-        if between:
-            print(f"\n{differences_table(between, found.runs)}")
-        for line in (*notes, *([f"\nComparison: {out.locate(REPORT)}"] if writes else [])):
-            print(line)
-        return status
-    runs = [{"run": store.url, **result.model_dump(mode="json")} for store, result in results]
-    rows = [{"run": run["run"], **row} for run in runs for row in run.pop("rows")]
-    # These top-level fields are null unless all the runs agree.
-    shared = {
-        key: runs[0][key] if all(run[key] == runs[0][key] for run in runs) else None for key in ("split_hash", "models")
-    }
-    compared = {"differences": [one.model_dump(mode="json") for one in between], "notes": notes}
-    print(json.dumps({**shared, "rows": rows, "runs": runs, **compared}, indent=2))
-    return int(any(row["incomplete"] for row in rows))
+    return print_result(result, Store(arguments.out))
 
 
 def doctor(arguments: Namespace) -> int:
     from cueforge.cli.job import Job
 
     job = Job(_config(arguments), Store(arguments.out) if arguments.out else None, arguments.address)
-    for line in job.examine():
+    for line in job.diagnose():
         print(f"ok  {line}", flush=True)
     return 0

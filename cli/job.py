@@ -12,15 +12,16 @@ from cueforge.evaluate.existing import check_replacement
 from cueforge.evaluate.running import check_run_folder, run_evaluation
 from cueforge.factory.assembly import users
 from cueforge.factory.generation import Generation
-from cueforge.models.registry import Ready, prepare
+from cueforge.models.registry import Ready, missing_extras, prepare
 from cueforge.schemas.errors import WouldReplace
+from cueforge.schemas.extras import MissingExtras
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.result import Result
 from cueforge.schemas.split import CONFIG, MANIFEST
 from cueforge.schemas.validation import validate
 
 
-def _generation(config: Config, split: Store | None, known: Collection[Ready], overwrite: bool) -> Generation:
+def _prepare_generation(config: Config, split: Store | None, known: Collection[Ready], overwrite: bool) -> Generation:
     """Return the generation job.
 
     `overwrite` may be meant for the run alone, so a valid split with these settings is kept, with its edits.
@@ -43,8 +44,12 @@ class Job:
         # The factory's endpoints are tried before the evaluator downloads any weights.
         hosted = [role for role in users.roles(config.generate) if config.models.spec(role).backend == "openai"]
         endpoints = prepare(config.models, hosted)
-        self._evaluation = Evaluation(config, Contents(config.generate.language))
-        self._generation = _generation(config, out / "split" if out else None, endpoints.values(), overwrite)
+        missing = missing_extras(config.models, users.roles(config.generate))
+        try:
+            self._evaluation = Evaluation(config, Contents(config.generate.language))
+        except MissingExtras as error:
+            raise MissingExtras([*missing, *error.missing]) from None
+        self._generation = _prepare_generation(config, out / "split" if out else None, endpoints.values(), overwrite)
         if out:
             check_replacement(self._evaluation, out / "run", overwrite=overwrite)
         phases = self._generation.models, self._evaluation.models
@@ -63,7 +68,7 @@ class Job:
             evaluation = Evaluation(self._config, contents(split))
             return run_evaluation(evaluation, runtime, split, self._out / "run", overwrite=self._overwrite)
 
-    def examine(self) -> Iterator[str]:
+    def diagnose(self) -> Iterator[str]:
         """Yield a line for each check that passes. The first check that fails raises an error."""
         yield "config, catalog and extras"
         for role, model in (self._generation.models | self._evaluation.models).items():

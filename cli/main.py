@@ -7,19 +7,32 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
+from pkgutil import resolve_name
 
 from cueforge.cli import exchange, validation, view
 
 _CONFIG = "a preset (demo, cpu, tasks, gpu, api, rq1, rq2, rq3) or a YAML file"
 _OUT = "a folder or an fsspec URL"
 _JSON = "print one JSON object and nothing else"
+_COMMANDS = {
+    "run": "commands:run",
+    "generate": "commands:generate",
+    "validate": "validation:validate",
+    "audit": "commands:audit",
+    "import": "exchange:import_",
+    "export": "exchange:export",
+    "evaluate": "commands:evaluate",
+    "report": "report:report",
+    "view": "view:view",
+    "doctor": "commands:doctor",
+}
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="cueforge",
         description="Build and run benchmarks of long-term memory whose evidence is a cue nobody mentions.",
-        epilog="Exit status: 0 done, 1 invalid data, a failed audit or unfinished work, 2 a wrong call or config.",
+        epilog="Exit status: 0 done, 1 invalid data, a failed audit or unfinished work, 2 a wrong command or config.",
     )
     parser.add_argument("--version", action="version", version=f"cueforge {version('cueforge')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -64,19 +77,19 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--config", metavar="CONFIG", help=_CONFIG)
     evaluate.add_argument("--memory", metavar="A,B", help="built-in names, names of entry points, or module:Class")
     evaluate.add_argument("--sample", type=int, metavar="N", help="ask N questions, drawn from each task by --seed")
-    evaluate.add_argument("--repeats", type=int, metavar="N", help="ask each N times, with its options turned")
+    evaluate.add_argument("--repeats", type=int, metavar="N", help="ask each N times, with its options rotated")
     evaluate.add_argument(
         "--retrieval-only", action="store_const", const=True, help="score what is recalled, with no answerer"
     )
-    evaluate.add_argument("--k", type=int, metavar="N", help="how many entries of a searching memory are read")
+    evaluate.add_argument("--k", type=int, metavar="N", help="how many retrieved entries the answerer reads")
     evaluate.add_argument("--model", metavar="NAME", help="the answering model")
     evaluate.add_argument(
         "--base-url", action="append", metavar="URL", help="its OpenAI-compatible endpoint; repeat it for mirrors"
     )
-    evaluate.add_argument("--concurrency", type=int, metavar="N", help="the most requests to it at once")
+    evaluate.add_argument("--concurrency", type=int, metavar="N", help="the maximum number of requests in flight")
     for sub in (run, generate, evaluate):
         sub.add_argument("--seed", type=int, metavar="S")
-        sub.add_argument("--overwrite", action="store_true", help="replace finished work, which is otherwise refused")
+        sub.add_argument("--overwrite", action="store_true", help="replace finished work, which is otherwise kept")
     report = command("report", "score runs again, write RUN/report.html and RUN/tables, and compare several")
     report.add_argument("runs", nargs="+", metavar="RUN")
     report.add_argument(
@@ -92,25 +105,19 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
     arguments = _parser().parse_args(argv)
-    from cueforge.cli import commands
     from cueforge.schemas.errors import CueforgeError
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.path.append(str(Path.cwd()))  # for module:Class, after everything that is installed
     try:
-        runs = {
-            "import": exchange.import_,
-            "export": exchange.export,
-            "validate": validation.validate,
-            "view": view.view,
-        }
-        status: int = (runs.get(arguments.command) or getattr(commands, arguments.command))(arguments)
+        status: int = resolve_name(f"cueforge.cli.{_COMMANDS[arguments.command]}")(arguments)
     except (CueforgeError, OSError) as error:
         print(f"cueforge: {error}", file=sys.stderr)
         return getattr(error, "exit_status", 1)
     except KeyboardInterrupt:
-        print("cueforge: interrupted. Repeat the command to go on.", file=sys.stderr)
+        print("cueforge: interrupted. Repeat the command to continue.", file=sys.stderr)
         return 128 + signal.SIGINT
     return status

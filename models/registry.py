@@ -1,8 +1,9 @@
 """The lookup of backends by name, and the checks of each model before any work starts."""
 
-import importlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 from pydantic import ValidationError
@@ -14,6 +15,7 @@ from cueforge.models.protocols import Models
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.extras import Missing, MissingExtras
 
 _BACKENDS = {
     "clap": "cueforge.models.sounds.clap:Clap",
@@ -38,23 +40,17 @@ _BACKENDS = {
 }
 
 
-def find_class(name: str, built_in: Mapping[str, str], base: type, others: Iterable[str] = ()) -> Any:
-    """Return the subclass of `base` that `name` refers to. `name` is a key of `built_in`, or module:Class."""
-    module, colon, attribute = built_in.get(name, name).partition(":")
-    kind = base.__name__.lower()
-    if not colon or not module:
-        raise UsageError(f"there is no {kind} {name!r}; {suggest(name, [*built_in, *others])}")
-    try:
-        found = getattr(importlib.import_module(module), attribute)
-    except (ImportError, AttributeError, SyntaxError) as error:
-        raise UsageError(f"the {kind} {name} cannot be imported ({error}); is it on PYTHONPATH?") from error
-    if not (isinstance(found, type) and issubclass(found, base)):
-        raise UsageError(f"{name} is not a {kind}; make it a subclass of {base.__name__}")
-    return found
-
-
 def backend_class(spec: ModelSpec) -> type[Backend]:
-    found: type[Backend] = find_class(spec.backend, _BACKENDS, Backend)
+    """Return the class of a spec's backend, which is a built-in name or module:Class."""
+    name = spec.backend
+    if name not in _BACKENDS and ":" not in name:
+        raise UsageError(f"there is no backend {name!r}; {suggest(name, _BACKENDS)}")
+    try:
+        found = resolve_name(_BACKENDS.get(name, name))
+    except (ImportError, AttributeError, SyntaxError, ValueError) as error:
+        raise UsageError(f"the backend {name} cannot be imported ({error}); is it on PYTHONPATH?") from error
+    if not (isinstance(found, type) and issubclass(found, Backend)):
+        raise UsageError(f"{name} is not a backend; make it a subclass of Backend")
     return found
 
 
@@ -76,23 +72,53 @@ class Ready:
         return fingerprint(deciding, self.spec.base_url, self.spec.options)
 
 
-def _check_settings(spec: ModelSpec, backend: type[Backend]) -> None:
-    if spec.base_url and spec.backend in _BACKENDS and not backend.takes_base_url:
-        raise UsageError(f"{spec.backend} takes no base_url; remove it, or set backend to openai")
-    if backend.options is None:
-        if spec.options and spec.backend in _BACKENDS:
-            raise UsageError(f"{spec.backend} takes no options; remove {', '.join(spec.options)}")
-        return
+@contextmanager
+def _for_role(role: str) -> Iterator[None]:
+    """Put the role's config key before the message of a UsageError."""
     try:
-        backend.options.model_validate(spec.options)
-    except ValidationError as error:
-        faults = []
-        for fault in error.errors():
-            path, message = [str(step) for step in fault["loc"]], fault["msg"].removeprefix("Value error, ")
-            if fault["type"] == "extra_forbidden" and len(path) == 1:
-                message = f"{spec.backend} has no such option; {suggest(path[0], backend.options.model_fields)}"
-            faults.append(f"{'.'.join(['options', *path])}: {message}")
-        raise UsageError("; ".join(faults)) from error
+        yield
+    except UsageError as error:
+        raise UsageError(f"models.{role}: {error}") from error
+
+
+def _check_options(spec: ModelSpec, schema: type[Record]) -> None:
+    try:
+        schema.model_validate(spec.options)
+    except ValidationError as invalid:
+        messages = []
+        for error in invalid.errors():
+            path, message = [str(step) for step in error["loc"]], error["msg"].removeprefix("Value error, ")
+            if error["type"] == "extra_forbidden" and len(path) == 1:
+                message = f"{spec.backend} has no such option; {suggest(path[0], schema.model_fields)}"
+            messages.append(f"{'.'.join(['options', *path])}: {message}")
+        raise UsageError("; ".join(messages)) from invalid
+
+
+def _checked_class(role: str, spec: ModelSpec) -> type[Backend]:
+    """Return a spec's backend, after checking that it can serve the role with these settings."""
+    with _for_role(role):
+        backend, built_in = backend_class(spec), spec.backend in _BACKENDS
+        if ("write" if role == "judge" else role) not in backend.roles:
+            raise UsageError(f"{spec.backend} can only fill {', '.join(backend.roles)}; choose another")
+        if built_in and spec.base_url and not backend.takes_base_url:
+            raise UsageError(f"{spec.backend} takes no base_url; remove it, or set backend to openai")
+        if backend.options:
+            _check_options(spec, backend.options)
+        elif built_in and spec.options:
+            raise UsageError(f"{spec.backend} takes no options; remove {', '.join(spec.options)}")
+    return backend
+
+
+def missing_extras(models: Roles, roles: Iterable[str]) -> list[Missing]:
+    """Return what the backends of these roles need and is not installed. Raise UsageError if a spec is invalid."""
+    missing = []
+    for role in roles:
+        spec = models.spec(role)
+        backend = _checked_class(role, spec)
+        if modules := backend.missing_modules():
+            needed_by = f"models.{role} (the {spec.backend} backend)"
+            missing.append(Missing(needed_by, tuple(modules), backend.extra, has_endpoint=role != "sound"))
+    return missing
 
 
 def prepare(
@@ -103,27 +129,13 @@ def prepare(
     The cheapest checks run first. Models in `known` have already passed, and are not prepared again.
     """
     specs = {role: models.spec(role) for role in roles}
-    classes = {}
+    if missing := missing_extras(models, specs):
+        raise MissingExtras(missing)
     ready: dict[str, Ready] = {}
-    role = ""
-    try:
-        for role, spec in specs.items():
-            classes[role] = backend_class(spec)
-            if ("write" if role == "judge" else role) not in classes[role].roles:
-                raise UsageError(f"{spec.backend} can only fill {', '.join(classes[role].roles)}; choose another")
-            _check_settings(spec, classes[role])
-        for role in specs:
-            if missing := classes[role].missing_modules():
-                extra = classes[role].extra
-                raise UsageError(
-                    f"the {specs[role].backend} backend needs {', '.join(missing)}, from the '{extra}' extra. "
-                    f"In Cueforge's folder, run: pip install '.[{extra}]'"
-                )
-        for role in sorted(specs, key=lambda role: bool(classes[role].modules)):
-            same = next((other for other in (*known, *ready.values()) if other.spec == specs[role]), None)
-            ready[role] = same or Ready(specs[role], classes[role].prepare(specs[role], assets))
-    except UsageError as error:
-        raise UsageError(f"models.{role}: {error}") from error
+    for role, spec in sorted(specs.items(), key=lambda item: bool(backend_class(item[1]).modules)):
+        same = next((other for other in (*known, *ready.values()) if other.spec == spec), None)
+        with _for_role(role):
+            ready[role] = same or Ready(spec, backend_class(spec).prepare(spec, assets))
     return {role: ready[role] for role in specs}
 
 
@@ -141,7 +153,7 @@ class _WithoutThinking:
 
 
 def in_process(ready: Mapping[str, Ready]) -> Models:
-    """Return the models without Ray or a journal, for debugging or benchmarks. Roles not in `ready` are None."""
+    """Return the models without an executor or a journal, for tests and benchmarks. Roles not in `ready` are None."""
     loaded = {model.identity: model for model in ready.values()}
     backends = {key: backend_class(one.spec)(one.spec, one.prepared.card) for key, one in loaded.items()}
     roles: dict[str, Any] = dict.fromkeys(Roles.model_fields)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from fakes import fake_config
 from hypothesis import settings
-from running import cueforge, save
+from running import call_main, save
 
 from cueforge.cluster.on_ray.connection import connect
 from cueforge.cluster.progress import Log
@@ -63,12 +63,12 @@ def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
     log = folder / "calls.jsonl"
     config = save(folder / "config.yaml", fake_config(log=str(log)))
-    done = cueforge("run", config, "--out", folder / "out", "--set", "cluster.executor=local")
+    done = call_main("run", config, "--out", folder / "out", "--set", "cluster.executor=local")
     assert done.returncode == 0, done.stderr
     return SimpleNamespace(out=folder / "out", config=config, log=log, stdout=done.stdout, stderr=done.stderr)
 
 
 @pytest.fixture
 def split(finished, tmp_path):
-    """A valid split to spoil."""
+    """A copy of a valid split, which a test may change."""
     return shutil.copytree(finished.out / "split", tmp_path / "split")

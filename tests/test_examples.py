@@ -63,6 +63,7 @@ class TestTheBackend:
     def importable(self, monkeypatch):
         monkeypatch.syspath_prepend(EXAMPLES)
 
+    @pytest.mark.ray
     def test_it_runs_on_ray(self, tmp_path):
         save(tmp_path / "locomo10.json", locomo())
         ((_, *words),) = page("own-backend.md").scripted()

@@ -78,6 +78,7 @@ def test_pictures_are_timed_with_a_portrait_only_if_the_model_takes_one(model):
     assert lines(gpu.drawing, model, ("models.draw.options.references", False)) == [plain]
 
 
+@pytest.mark.slow
 def test_each_model_has_its_own_process_and_a_failed_one_does_not_stop_the_rest(tmp_path, capfd):
     log = tmp_path / "calls.jsonl"
     assert gpu.main([str(save(tmp_path / "config.yaml", fake_config(log=str(log))))]) == 1

@@ -1,17 +1,13 @@
-"""Which package may import which, and what the wheel holds."""
+"""Which package may import which, and how large a folder may be."""
 
 import os
 import shutil
 import subprocess
 import sys
-import zipfile
 from collections import Counter
 from pathlib import Path
 
-import pytest
-from running import ROOT
-
-PACKAGES = sorted(link.name for link in (ROOT / "typed/cueforge").iterdir())
+from running import PACKAGES, ROOT
 
 
 def test_no_folder_has_more_than_16_modules():
@@ -30,18 +26,3 @@ def test_the_import_rules_catch_a_breach(tmp_path):
     assert done.returncode == 1
     for rule in ("The packages", "import Ray", "Inside evaluate"):
         assert f"{rule} BROKEN" in done.stdout
-
-
-@pytest.mark.packaging
-def test_the_wheel_holds_every_file_under_one_name(tmp_path):
-    source = shutil.copytree(
-        ROOT,
-        tmp_path / "source",
-        ignore=shutil.ignore_patterns(".*", "build", "out", "typed", "*.egg-info", "__pycache__"),
-    )
-    subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path, source], check=True, capture_output=True)
-    names = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
-    files = [file for package in PACKAGES for file in (source / package).rglob("*") if file.is_file()]
-    assert {name for name in names if ".dist-info/" not in name} == {
-        f"cueforge/{file.relative_to(source)}" for file in files
-    }

@@ -5,10 +5,11 @@ format-1 was made with the fake models, and its participants' answers were scrip
 
 import json
 import shutil
+from contextlib import chdir
 
 import pytest
 from fakes import fake_config
-from running import ROOT, cueforge, edit, read
+from running import ROOT, call_main, edit, read
 from viewing import browsing, collecting, fill
 
 from cueforge.evaluate import evaluate
@@ -56,14 +57,14 @@ def test_a_run_and_a_study_keep_their_answers_and_score_the_same(stored, name):
     then, lines = read(stored / name / "result.json"), (stored / name / "answers.jsonl").read_text().splitlines()
     answers = read_run(Store(stored / name))[1]
     assert_holds([answer.model_dump(mode="json") for answer in answers], list(map(json.loads, lines)))
-    assert cueforge("report", stored / name).returncode == 0
+    assert call_main("report", stored / name).returncode == 0
     assert_holds(read(stored / name / "result.json"), then)
     with browsing(stored / name) as client:
         assert all(client.get(page).is_success for page in ("answers/u0001/1.html", "report.html"))
         assert "longest-option" in client.get("audit.html").text
 
 
-def test_a_study_goes_on_where_it_stopped(stored):
+def test_a_study_continues_where_it_stopped(stored):
     (begun,) = (file for file in (stored / "study/people").iterdir() if not read(file)["forms"][0]["submitted"])
     with collecting(stored / "split", stored / "study", history="oracle") as client:
         form = f"/people/{begun.stem}/1"
@@ -81,7 +82,8 @@ def test_a_study_goes_on_where_it_stopped(stored):
         ("study/people/*", "view split --collect study --history oracle --port 0"),
     ],
 )
-def test_a_later_format_is_refused_with_the_mend(stored, files, call):
+def test_a_later_format_is_rejected_with_the_advice_to_upgrade(stored, files, call):
     edit(next(stored.glob(files)), lambda document: document.update(format_version=99))
-    done = cueforge(*call.split(), cwd=stored)
+    with chdir(stored):
+        done = call_main(*call.split())
     assert done.returncode == 1 and "upgrade Cueforge" in done.stdout + done.stderr

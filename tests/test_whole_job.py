@@ -8,7 +8,7 @@ from running import cueforge, read, save
 from cueforge.schemas import load_split, validate
 from cueforge.schemas.words import kept
 
-pytestmark = pytest.mark.ray
+pytestmark = [pytest.mark.ray, pytest.mark.weights]
 
 CHAT = {"name": "HuggingFaceTB/SmolLM2-360M-Instruct", "precision": "float32"}
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 from endpoint import closed_port
 from fakes import calls, fake_config
-from running import cueforge, outputs, save
+from running import call_main, cueforge, outputs, save
 
 from cueforge.cli.job import Job
 from cueforge.cli.main import main
@@ -36,10 +36,10 @@ def test_run_shows_stages_a_table_and_the_report(finished):
 
 def test_a_finished_command_repeated_makes_no_call_even_after_a_move(finished, tmp_path):
     out, before = shutil.copytree(finished.out, tmp_path / "moved"), len(calls(finished.log))
-    again = cueforge("run", finished.config, "--out", out)
+    again = call_main("run", finished.config, "--out", out)
     assert again.returncode == 0
     assert len(calls(finished.log)) == before
-    assert "Ray" not in again.stderr
+    assert "running in this process" not in again.stderr
     assert outputs(out) == outputs(finished.out)
 
 
@@ -64,9 +64,14 @@ class TestBeforeAnyWork:
             command, "demo", "--set", "generate.usrs=3"
         )
 
-    def test_a_missing_extra(self, refused, command, monkeypatch):
-        monkeypatch.setitem(sys.modules, "piper", None)
-        assert "pip install '.[embedded]'" in refused(command, "demo")
+    def test_all_missing_extras_in_one_message(self, command, monkeypatch, tmp_path):
+        for module in ("piper", "resvg_py"):
+            monkeypatch.setitem(sys.modules, module, None)
+        done = call_main(command, "demo", "--out", tmp_path / "out")
+        assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+        assert "models.speak (the piper backend) needs piper" in done.stderr
+        assert "models.draw (the collage backend) needs resvg_py" in done.stderr
+        assert "'piper-tts>=1.3' 'resvg-py>=0.5'" in done.stderr and "backend: openai" in done.stderr
 
     def test_an_unreachable_endpoint(self, refused, command, monkeypatch):
         monkeypatch.setattr("huggingface_hub.snapshot_download", None)  # no weights are fetched first
@@ -87,12 +92,18 @@ def test_an_unknown_memory_and_an_endpoint_without_a_model(refused, finished):
     assert "needs --model" in refused("evaluate", finished.out / "split", "--base-url", "http://127.0.0.1:1/v1")
 
 
+@pytest.mark.ray
 def test_doctor_checks_the_cluster(finished, tmp_path, capsys):
     assert main(["doctor", str(finished.config), "--out", str(tmp_path)]) == 0
     printed = capsys.readouterr().out
     assert all(line in printed for line in ("ok  answer: fake", "ok  storage", "ok  cluster"))
     assert main(["doctor", str(finished.config), "--set", "models.answer.gpus=999"]) == 2
     assert "models.answer does not fit" in capsys.readouterr().err
+
+
+def test_doctor_starts_no_cluster_for_the_local_executor(finished):
+    done = call_main("doctor", finished.config)
+    assert done.returncode == 0 and "ok  executor: local" in done.stdout
 
 
 def test_the_factorys_endpoint_is_tried_once(monkeypatch):
@@ -109,6 +120,7 @@ def test_help_names_every_reader_and_imports_none():
     assert not subprocess.run([sys.executable, "-c", code], check=False).returncode
 
 
+@pytest.mark.ray
 def test_a_dead_cluster_address(finished):
     with closed_port() as port:
         done = cueforge("doctor", finished.config, "--address", f"127.0.0.1:{port}")

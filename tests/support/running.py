@@ -4,13 +4,26 @@ import json
 import re
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 from pathlib import Path
 
+from cueforge.cli.main import main
+
 ROOT = Path(__file__).parents[2]
+PACKAGES = sorted(link.name for link in (ROOT / "typed/cueforge").iterdir())
 COMMAND = [str(Path(sys.executable).with_name("cueforge"))]
 
 
+def call_main(*arguments):
+    """Run a command in this process, and return its status and output as `cueforge` does."""
+    with redirect_stdout(StringIO()) as stdout, redirect_stderr(StringIO()) as stderr:
+        status = main(list(map(str, arguments)))
+    return subprocess.CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())
+
+
 def cueforge(*arguments, **options):
+    """Run a command in a new process."""
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=900, **options)
 
 

@@ -8,7 +8,7 @@ from cueforge.schemas.base import sha256
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import WORK
 
-WRITTEN = f"{WORK}/report-hashes"
+HASHES = f"{WORK}/report-hashes"
 """The file that lists the hashes of the report's files as they were written, one per line."""
 _PAGE = "report.html"
 _HEADING = b"<h1>Cueforge report"
@@ -20,25 +20,27 @@ _TABLE_HEAD = re.compile(
 
 
 def _existing(store: Store) -> dict[str, bytes]:
-    names = [*sorted(set(TABLE_FILES).intersection(store.files("tables"))), *([_PAGE] if store.exists(_PAGE) else [])]
+    names = sorted(set(TABLE_FILES).intersection(store.files("tables")))
+    if store.exists(_PAGE):
+        names.append(_PAGE)
     return dict(zip(names, store.read_all(names), strict=True))
 
 
-def _own(store: Store, existing: Mapping[str, bytes]) -> set[str]:
+def _own_files(store: Store, existing: Mapping[str, bytes]) -> set[str]:
     """Return the files that Cueforge wrote. A report copied without its hashes is recognised by its headings."""
-    if store.exists(WRITTEN):
-        hashes = set(store.read(WRITTEN).decode(errors="replace").split())
+    if store.exists(HASHES):
+        hashes = set(store.read(HASHES).decode(errors="replace").split())
         return {name for name, data in existing.items() if sha256(data) in hashes}
     if _HEADING not in existing.get(_PAGE, b"") and not store.exists("result.json"):
         return set()
     return {name for name, data in existing.items() if (_HEADING in data if name == _PAGE else _TABLE_HEAD.match(data))}
 
 
-def in_the_way(store: Store, files: Mapping[str, bytes]) -> list[str]:
+def conflicting_files(store: Store, files: Mapping[str, bytes]) -> list[str]:
     """Return the names in `files` that would overwrite a different file which someone else wrote or edited."""
     existing = _existing(store)
     return sorted(
-        name for name in existing.keys() - _own(store, existing) if files.get(name) not in (None, existing[name])
+        name for name in existing.keys() - _own_files(store, existing) if files.get(name) not in (None, existing[name])
     )
 
 
@@ -51,11 +53,12 @@ def write_report(store: Store, files: Mapping[str, bytes]) -> list[str]:
 
     Return the names of the tables that were skipped, because someone else's file has the same name.
     """
-    existing, skipped = _existing(store), [name for name in in_the_way(store, files) if name != _PAGE]
-    own = _own(store, existing)
+    existing = _existing(store)
+    skipped = [name for name in conflicting_files(store, files) if name != _PAGE]
+    own = _own_files(store, existing)
     # The old hashes stay listed, since the process may be killed before it has replaced every file.
     hashes = {*map(sha256, files.values()), *(sha256(existing[name]) for name in own)}
-    store.write(WRITTEN, "\n".join(sorted(hashes)).encode())
+    store.write(HASHES, "\n".join(sorted(hashes)).encode())
     for name in own - files.keys():
         store.delete(name)
     store.write_all({name: data for name, data in files.items() if name not in skipped})

@@ -6,6 +6,8 @@ from cueforge.schemas.records.answer import Cost
 from cueforge.schemas.records.result import Head, Result, Row
 
 NONE = "none"
+ALWAYS_SHOWN = "Answerer", "Captioner", "Captions", "Audio"
+"""The labels that a table has even if they apply to none of its rows."""
 
 
 def answerer_of(head: Head, row: Row) -> str:
@@ -41,23 +43,20 @@ def labels(head: Head, row: Row) -> dict[str, str | None]:
     }
 
 
-ALWAYS = "Answerer", "Captioner", "Captions", "Audio"
-"""The titles that a table has even if they apply to none of its rows."""
-
-
 def made_with(result: Result) -> str:
     """Return the labels of a run's rows as one line. Where rows differ, the line says which row has which value."""
-    found: defaultdict[str, defaultdict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
+    settings_by_label: defaultdict[str, defaultdict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row in result.rows:
         for title, value in labels(result, row).items():
-            found[title][value].append(row.setting)
+            settings_by_label[title][value].append(row.setting)
     parts = []
-    for title, groups in found.items():
+    for title, groups in settings_by_label.items():
         known = {value: names for value, names in groups.items() if value}
-        if len(known) > 1 and all(value in name.split() for value, names in known.items() for name in names):
+        is_in_names = all(value in name.split() for value, names in known.items() for name in names)
+        if len(known) > 1 and is_in_names:
             parts.append(f"{title}: {' or '.join(known)}, as named")
-        elif len(known) > 1 or (known and None in groups and title not in ALWAYS):
+        elif len(known) > 1 or (known and None in groups and title not in ALWAYS_SHOWN):
             parts.append(f"{title}: " + "; ".join(f"{value} ({', '.join(names)})" for value, names in known.items()))
-        elif known or title in ALWAYS:
+        elif known or title in ALWAYS_SHOWN:
             parts.append(f"{title}: {next(iter(known), NONE)}")
     return ". ".join(parts) + "."

@@ -7,8 +7,8 @@ from typing import NamedTuple, cast
 
 from cueforge.configs.evaluation import Grid
 from cueforge.evaluate.report import axes
+from cueforge.evaluate.report.summary import main_score, row_name
 from cueforge.evaluate.report.tables import Runs
-from cueforge.evaluate.report.terminal import leading, row_name
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.records.result import Axis, Estimate, Result, Row, Setting
 
@@ -86,7 +86,7 @@ def _plot(
 
 def _against_tokens(score: str, rows: Sequence[Member]) -> Iterator[Plot]:
     read = (one for one in rows if one.row.tokens_read is not None)
-    points = (((one.number, one.name), one.row.tokens_read or 0, leading(one.row)[1]) for one in read)
+    points = (((one.number, one.name), one.row.tokens_read or 0, main_score(one.row)[1]) for one in read)
     words = f"{score} against tokens read", "mean tokens of memory in a prompt", score, "Media sent as such add none."
     return _plot(words, axes.tens, points, joined=False)
 
@@ -126,6 +126,6 @@ def plots(rows: Sequence[Member]) -> list[Plot]:
     """Return the plots for the rows. Rows that are scored by different measures never share a score plot."""
     scored: defaultdict[str, list[Member]] = defaultdict(list)
     for one in rows:
-        scored[leading(one.row)[0]].append(one)
+        scored[main_score(one.row)[0]].append(one)
     first, last = ([plot for pair in scored.items() for plot in kind(*pair)] for kind in (_against_tokens, _curves))
     return [*first, *_recall(rows), *last]

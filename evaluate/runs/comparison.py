@@ -1,17 +1,17 @@
 """Comparison of several runs."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 
 from cueforge.cluster.outputs import check_holds_only
-from cueforge.evaluate.report.files import WRITTEN, in_the_way, write_report
+from cueforge.evaluate.report.files import HASHES, conflicting_files, write_report
 from cueforge.evaluate.report.page import comparison_html, html
 from cueforge.evaluate.report.table_files import table_files
 from cueforge.evaluate.report.tables import tables
-from cueforge.evaluate.runs.files import REPORT, contenders_of, open_run
-from cueforge.evaluate.scoring.differences import differences
+from cueforge.evaluate.runs.files import REPORT, open_run, score_matrices
+from cueforge.evaluate.scoring.differences import comparable_part, differences
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import PARTIAL, Store
 from cueforge.schemas.records.answer import Answer
@@ -32,55 +32,63 @@ class Comparison:
 
 
 def compare(stores: Sequence[Store]) -> Comparison:
-    found, settings = Comparison({}, [], []), {}
+    """Score the runs again, and compare each setting with each setting of every other run."""
+    comparison = Comparison({}, [], [])
+    matrices = {}
     for store in stores:
         opened = open_run(store)
-        found.runs[store.url], found.answers[store.url] = opened.result, opened.answers
-        settings[store.url] = contenders_of(opened.result.rows, opened.answers)
-    for (url, run), (other_url, other) in combinations(found.runs.items(), 2):
-        judges = [one.models["judge"] for one in (run, other) if "judge" in one.models]
-        pairs = ((one.beside(two), two.beside(one)) for one, two in product(settings[url], settings[other_url]))
-        if run.split_hash != other.split_hash:
+        comparison.runs[store.url], comparison.answers[store.url] = opened.result, opened.answers
+        matrices[store.url] = score_matrices(opened.result.rows, opened.answers)
+    for (first_url, first), (second_url, second) in combinations(comparison.runs.items(), 2):
+        judges = [run.models["judge"] for run in (first, second) if "judge" in run.models]
+        settings = product(matrices[first_url], matrices[second_url])
+        pairs = ((comparable_part(a, b), comparable_part(b, a)) for a, b in settings)
+        if first.split_hash != second.split_hash:
             reason = "they are runs on different splits"
-        elif judges[1:] and judges[0] != judges[1]:
+        elif len(judges) == 2 and judges[0] != judges[1]:
             reason = "their judges differ. Name one in models.judge"
-        elif paired := list(differences(pairs, (url, other_url))):
-            found.differences.extend(paired)
+        elif paired := list(differences(pairs, (first_url, second_url))):
+            comparison.differences.extend(paired)
             continue
         else:
             reason = "they were asked different questions"
-        found.notes.append(f"{url} and {other_url} are not compared: {reason}.")
-    return found
+        comparison.notes.append(f"{first_url} and {second_url} are not compared: {reason}.")
+    return comparison
 
 
 def check_place(out: Store) -> None:
     """Raise an error if the output folder holds anything other than a comparison of runs."""
     allowed = {REPORT, "tables"}
     check_holds_only(out, {*allowed, WORK}, "a comparison of runs")
-    if any(name != WRITTEN and PARTIAL not in name for name in out.files(WORK)):  # an unfinished split or run
+    if any(name != HASHES and PARTIAL not in name for name in out.files(WORK)):  # an unfinished split or run
         check_holds_only(out, allowed, "a comparison of runs")
 
 
-def write_comparison(found: Comparison, out: Store) -> None:
+def _shared_folder(urls: Iterable[str]) -> str:
+    """Return the deepest folder that holds all the URLs, with its final slash, or "" if that is the root."""
+    prefix = posixpath.commonprefix([url.rpartition("/")[0] + "/" for url in urls])
+    folder = prefix.rpartition("/")[0]
+    return f"{folder}/" if folder else ""
+
+
+def write_comparison(comparison: Comparison, out: Store) -> None:
     """Write the comparison's report and tables. Each run is named by its path, without the folders that all share."""
-    shared = posixpath.commonprefix([url.rpartition("/")[0] + "/" for url in found.runs]).rpartition("/")[0] + "/"
-    shared *= len(shared) > 1
-
-    def short(url: str) -> str:
-        return url.removeprefix(shared)
-
-    runs = {short(url): result for url, result in found.runs.items()}
-    between = [one.model_copy(update={"runs": tuple(map(short, one.runs or ()))}) for one in found.differences]
-    notes = [note.replace(shared, "") for note in found.notes]
+    shared = _shared_folder(comparison.runs)
+    runs = {url.removeprefix(shared): result for url, result in comparison.runs.items()}
+    renamed = [
+        difference.model_copy(update={"runs": tuple(url.removeprefix(shared) for url in difference.runs or ())})
+        for difference in comparison.differences
+    ]
+    notes = [note.replace(shared, "") for note in comparison.notes]
     if any(row.people for result in runs.values() for row in result.rows):
         notes.append("A difference from people is taken on the questions that both answered. Rows keep all of theirs.")
-    shown = tables(runs, between)
-    (url, result), *others = found.runs.items()
-    page = comparison_html(runs, shown, notes) if others else html(result, found.answers[url])
-    files = table_files(shown) | {REPORT: page.encode()}
-    if taken := in_the_way(out, files):
+    all_tables = tables(runs, renamed)
+    (url, result), *others = comparison.runs.items()
+    page = comparison_html(runs, all_tables, notes) if others else html(result, comparison.answers[url])
+    files = table_files(all_tables) | {REPORT: page.encode()}
+    if conflicts := conflicting_files(out, files):
         raise UsageError(
-            f"{out.locate(taken[0])} was edited or is not Cueforge's. Nothing was changed. "
+            f"{out.locate(conflicts[0])} was edited or is not Cueforge's. Nothing was changed. "
             "Move it, or give another folder to --out."
         )
     write_report(out, files)

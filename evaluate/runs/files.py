@@ -20,7 +20,8 @@ from cueforge.evaluate.report.tables import tables
 from cueforge.evaluate.runs.corrections import corrected
 from cueforge.evaluate.runs.key_checks import check_keys, find_split
 from cueforge.evaluate.runs.staging import staged
-from cueforge.evaluate.scoring.differences import Contender, differences
+from cueforge.evaluate.scoring.differences import differences
+from cueforge.evaluate.scoring.matrix import ScoreMatrix
 from cueforge.evaluate.scoring.rows import score
 from cueforge.schemas.documents import Fault, InvalidData, dump, parse, read_json
 from cueforge.schemas.errors import UsageError
@@ -76,23 +77,23 @@ def _by_setting(answers: Sequence[Answer]) -> Mapping[str, list[Answer]]:
     return grouped
 
 
-def contenders_of(setups: Sequence[Setup], answers: Sequence[Answer]) -> list[Contender]:
-    """Return each setting with its answers, for comparing the settings."""
+def score_matrices(setups: Sequence[Setup], answers: Sequence[Answer]) -> list[ScoreMatrix]:
+    """Return the score matrix of each setting."""
     grouped = _by_setting(answers)
-    return [Contender(setup, grouped[setup.setting]) for setup in setups]
+    return [ScoreMatrix(setup, grouped[setup.setting]) for setup in setups]
 
 
 def scored(head: Head, setups: Sequence[Setup], answers: Sequence[Answer]) -> Result:
     """Return the result: a scored row for each setting, and the differences between each pair of settings."""
-    grouped, contenders = _by_setting(answers), contenders_of(setups, answers)
-    rows = (score(setup, grouped[one.name], one.sheet) for setup, one in zip(setups, contenders, strict=True))
+    matrices = score_matrices(setups, answers)
+    rows = (score(setup, matrix.answers, matrix) for setup, matrix in zip(setups, matrices, strict=True))
     return Result(
         **{name: getattr(head, name) for name in Head.model_fields},
         rows=tuple(
             row.model_copy(update={"answerer": answerer_of(head, row), "captioner": captioner_of(head, row)})
             for row in rows
         ),
-        differences=tuple(differences(combinations(contenders, 2))),
+        differences=tuple(differences(combinations(matrices, 2))),
     )
 
 

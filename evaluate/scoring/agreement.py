@@ -12,7 +12,7 @@ def _pairs(count: int) -> int:
     return count * (count - 1) // 2
 
 
-def _alike(counts: Counter[str]) -> float:
+def _equal_pairs(counts: Counter[str]) -> float:
     """Return the share of pairs of these answers that are equal."""
     return sum(map(_pairs, counts.values())) / _pairs(counts.total())
 
@@ -22,22 +22,22 @@ def people(answers: Sequence[Answer]) -> People | None:
 
     Two free-text answers count as equal if they differ only in case and spacing.
     """
-    if not (given := [one for one in answers if one.person]):
+    if not (human_answers := [answer for answer in answers if answer.person]):
         return None
     by_question: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for one in given:
-        by_question[one.user, one.question][" ".join((one.choice or "").casefold().split())] += 1
+    for answer in human_answers:
+        by_question[answer.user, answer.question][" ".join((answer.choice or "").casefold().split())] += 1
     shared = [counts for counts in by_question.values() if counts.total() > 1]
     agreement = alpha = None
     if shared:
         pooled = Counter(answer for counts in shared for answer in counts.elements())
-        agreement = fmean(map(_alike, shared), [_pairs(counts.total()) for counts in shared])
-        observed = fmean(map(_alike, shared), [counts.total() for counts in shared])
-        alpha = 1 - (1 - observed) / (1 - _alike(pooled)) if len(pooled) > 1 else None
+        agreement = fmean(map(_equal_pairs, shared), [_pairs(counts.total()) for counts in shared])
+        observed = fmean(map(_equal_pairs, shared), [counts.total() for counts in shared])
+        alpha = 1 - (1 - observed) / (1 - _equal_pairs(pooled)) if len(pooled) > 1 else None
     return People(
-        count=len({one.person for one in given}),
+        count=len({answer.person for answer in human_answers}),
         shared=len(shared),
         agreement=agreement,
         alpha=alpha,
-        median_seconds=median(one.seconds or 0 for one in given),
+        median_seconds=median(answer.seconds or 0 for answer in human_answers),
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cueforge.evaluate.scoring.matrix import Sheet
+from cueforge.evaluate.scoring.matrix import ScoreMatrix
 from cueforge.schemas.records.result import Axis, Point
 
 
@@ -23,13 +23,18 @@ _BINS: dict[Axis, Callable[[float], float]] = {
 }
 
 
-def curves(sheet: Sheet) -> dict[Axis, tuple[Point, ...]]:
-    found, answers = {}, sheet.of(sheet.cell())
-    measures, written = sheet.measured
-    marks = next(iter(measures.values())) if measures and written.all() else sheet.right
+def curves(matrix: ScoreMatrix) -> dict[Axis, tuple[Point, ...]]:
+    """Return a curve for each axis with data: of accuracy, or of the main measure if all questions are free text."""
+    scores = matrix.correct
+    if matrix.text_scores and matrix.is_free_text.all():
+        scores = next(iter(matrix.text_scores.values()))
+    answers = matrix.first_answers(matrix.cell())
+    by_axis = {}
     for axis, bin_of in _BINS.items():
-        places = np.array([getattr(answer, axis) for answer in answers], float)  # None becomes NaN
-        bins = np.array([place if math.isnan(place) else bin_of(place) for place in places.tolist()])
-        if cells := [bins == one for one in np.unique(bins[~np.isnan(bins)])]:
-            found[axis] = tuple(Point(**dict(sheet.share(marks, [cell])), at=places[cell].mean()) for cell in cells)
-    return found
+        values = np.array([getattr(answer, axis) for answer in answers], float)  # None becomes NaN
+        bins = np.array([value if math.isnan(value) else bin_of(value) for value in values.tolist()])
+        if cells := [bins == number for number in np.unique(bins[~np.isnan(bins)])]:
+            by_axis[axis] = tuple(
+                Point(**dict(matrix.estimate_mean(scores, [cell])), at=values[cell].mean()) for cell in cells
+            )
+    return by_axis

@@ -14,49 +14,52 @@ class Counts(NamedTuple):
     Every cell needs at least two users. Any leading axes hold separate data sets, as in a simulation.
     """
 
-    hits: Floats
+    correct: Floats
     asked: Floats
     draws: Floats
     """The same as `asked`, except that twins who share a question and its answer count once."""
 
 
-class _Share(NamedTuple):
+class _Wilson(NamedTuple):
+    """A share with its Wilson interval, and what is needed to combine two such intervals."""
+
     value: Floats
     low: Floats
     high: Floats
-    moves: Floats
+    influence: Floats
     """For each user, how much the value drops when that user is left out."""
     variance: Floats
-    personal: Floats
+    user_share: Floats
     """The share of the variance that exceeds the variance of independent questions."""
 
 
-def _share(counts: Counts) -> _Share:
+def _wilson(counts: Counts) -> _Wilson:
     from scipy.special import stdtrit
 
-    hits, asked, draws = counts
+    correct, asked, draws = counts
     totals = asked.sum(-2, keepdims=True)
-    means = hits.sum(-2, keepdims=True) / totals
+    means = correct.sum(-2, keepdims=True) / totals
     value = means.mean((-2, -1))
-    moves = ((hits - means * asked) / (totals - asked)).mean(-1)
+    influence = ((correct - means * asked) / (totals - asked)).mean(-1)
     # The usual factor (users - 1) / users is omitted, so that coverage holds even if a few users make most mistakes.
-    between = (moves**2).sum(-1)
-    single = value * (1 - value)
+    between_users = (influence**2).sum(-1)
+    question_variance = value * (1 - value)
     # Users who agree by chance are no stronger evidence than the same number of independent questions.
-    floor = (1 / draws.sum(-2)).mean(-1) / draws.shape[-1]
-    size = 1 / np.maximum(floor, between / np.maximum(single, 1e-12))
-    loads = (asked / totals).mean(-1)
-    freedom = np.maximum(1, 1 / (loads**2).sum(-1) - 1)  # Kish's effective number of users, minus one
-    weight = stdtrit(freedom, 0.975) ** 2 / size
-    middle = (value + weight / 2) / (1 + weight)
-    half = np.sqrt(weight * single + weight**2 / 4) / (1 + weight)
-    low, high = np.clip(middle - half, 0, value), np.clip(middle + half, value, 1)
-    return _Share(value, low, high, moves, single / size, np.maximum(0, 1 - floor * size))
+    independent_factor = (1 / draws.sum(-2)).mean(-1) / draws.shape[-1]
+    sample_size = 1 / np.maximum(independent_factor, between_users / np.maximum(question_variance, 1e-12))
+    user_weights = (asked / totals).mean(-1)
+    degrees_of_freedom = np.maximum(1, 1 / (user_weights**2).sum(-1) - 1)  # Kish's effective number of users, minus one
+    weight = stdtrit(degrees_of_freedom, 0.975) ** 2 / sample_size
+    centre = (value + weight / 2) / (1 + weight)
+    half_width = np.sqrt(weight * question_variance + weight**2 / 4) / (1 + weight)
+    low, high = np.clip(centre - half_width, 0, value), np.clip(centre + half_width, value, 1)
+    user_share = np.maximum(0, 1 - independent_factor * sample_size)
+    return _Wilson(value, low, high, influence, question_variance / sample_size, user_share)
 
 
 def share_interval(counts: Counts) -> tuple[Floats, Floats]:
     """Return Wilson's interval, with Student's t, on the sample size implied by the variance between users."""
-    share = _share(counts)
+    share = _wilson(counts)
     return share.low, share.high
 
 
@@ -65,17 +68,17 @@ def difference_interval(first: Counts, second: Counts) -> tuple[Floats, Floats]:
 
     The two shares' intervals are combined by Newcombe's method, with the correlation observed across users.
     """
-    one, other = _share(first), _share(second)
-    correlation = (one.moves * other.moves).sum(-1) / np.maximum(np.sqrt(one.variance * other.variance), 1e-12)
+    a, b = _wilson(first), _wilson(second)
+    correlation = (a.influence * b.influence).sum(-1) / np.maximum(np.sqrt(a.variance * b.variance), 1e-12)
     # Only the user-specific variance can be common to both shares.
     # Any higher correlation is due to chance, and could shrink the interval to a point.
-    correlation = np.minimum(correlation, np.sqrt(one.personal * other.personal))
+    correlation = np.minimum(correlation, np.sqrt(a.user_share * b.user_share))
 
-    def reach(own: Floats, others: Floats) -> Floats:
-        squared: Floats = np.maximum(0, own**2 + others**2 - 2 * correlation * own * others)
+    def margin(of_a: Floats, of_b: Floats) -> Floats:
+        squared: Floats = np.maximum(0, of_a**2 + of_b**2 - 2 * correlation * of_a * of_b)
         return np.sqrt(squared)
 
-    value = one.value - other.value
-    low = value - reach(one.value - one.low, other.high - other.value)
-    high = value + reach(one.high - one.value, other.value - other.low)
+    value = a.value - b.value
+    low = value - margin(a.value - a.low, b.high - b.value)
+    high = value + margin(a.high - a.value, b.value - b.low)
     return np.maximum(-1, low), np.minimum(1, high)

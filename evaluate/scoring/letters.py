@@ -19,27 +19,28 @@ def letter_bias(answers: Sequence[Answer]) -> LetterBias | None:
     """
     from scipy.special import stdtr
 
-    read = [one for one in answers if one.status == "ok" and not one.scoring]
-    if not read:
+    parsed = [answer for answer in answers if answer.status == "ok" and not answer.scoring]
+    if not parsed:
         return None
-    chosen, expected = np.array([one.choice for one in read], str), np.array([one.expected for one in read], str)
-    families = np.unique([family(one) for one in read], return_inverse=True)[1]
-    questions = np.unique([f"{family(one)}/{one.question}" for one in read], return_inverse=True)[1]
+    chosen = np.array([answer.choice for answer in parsed], str)
+    expected = np.array([answer.expected for answer in parsed], str)
+    families = np.unique([family(answer) for answer in parsed], return_inverse=True)[1]
+    questions = np.unique([f"{family(answer)}/{answer.question}" for answer in parsed], return_inverse=True)[1]
     users, letters = int(families.max()) + 1, np.union1d(chosen, expected).tolist()
-    others = 1 - np.bincount(families) / len(read)
-    totals, ps = {}, []
+    share_of_others = 1 - np.bincount(families) / len(parsed)
+    totals, p_values = {}, []
     for letter in letters:
         excess = (chosen == letter).astype(float) - (expected == letter)
         totals[letter] = total = float(excess.sum())
         if users > 1:
-            between = ((np.bincount(families, excess - excess.mean()) / others) ** 2).sum()
-            variance = max(between, (np.bincount(questions, excess) ** 2).sum(), 1)
-            ps.append(2 * float(stdtr(users - 1, -abs(total) / math.sqrt(variance))))
+            between_users = ((np.bincount(families, excess - excess.mean()) / share_of_others) ** 2).sum()
+            variance = max(between_users, (np.bincount(questions, excess) ** 2).sum(), 1)
+            p_values.append(2 * float(stdtr(users - 1, -abs(total) / math.sqrt(variance))))
     favoured = max(totals, key=totals.__getitem__)
     return LetterBias(
-        expected=dict(sorted(Counter(one.expected for one in read).items())),
+        expected=dict(sorted(Counter(answer.expected for answer in parsed).items())),
         favoured=favoured if totals[favoured] else None,
-        excess=totals[favoured] / len(read),
-        p=min(1, len(letters) * min(ps)) if ps else None,
+        excess=totals[favoured] / len(parsed),
+        p=min(1, len(letters) * min(p_values)) if p_values else None,
         reliable=users >= RELIABLE_USERS,
     )

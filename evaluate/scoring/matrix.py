@@ -1,4 +1,4 @@
-"""One setting's answers as arrays over its distinct questions, and estimates from per-question scores (marks)."""
+"""The score matrix: one setting's answers as arrays over its questions, and the estimates computed from them."""
 
 import math
 from collections import Counter
@@ -10,47 +10,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cueforge.evaluate.scoring.jackknife import Counts, Floats, difference_interval, share_interval
-from cueforge.evaluate.scoring.rules import RULES, deciding, mark
+from cueforge.evaluate.scoring.rules import RULES, deciding_measure, text_score
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION
-from cueforge.schemas.records.result import Estimate, Measure, Side
+from cueforge.schemas.records.result import Estimate, Measure, Setting, Side
 
 MEMORY_TASKS = (ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION)
 SIDES: tuple[Side, ...] = ("all", "explicit", "implicit")
 RELIABLE_USERS = 10
 UNKNOWN = math.nan
-"""An unknown score. Every figure that includes an unknown score is null."""
+"""An unknown score. Every estimate that includes an unknown score is null."""
 
 Cell = NDArray[np.bool_]
+"""A group of questions, as a boolean mask."""
+
+
+def is_answered(answer: Answer) -> bool:
+    """Return whether the answerer replied. An unparsed reply counts; an error does not."""
+    return answer.status in ("ok", "unparsed")
 
 
 def is_right(answer: Answer) -> bool:
     if answer.status != "ok":
         return False
-    return mark(answer, deciding(answer.scoring)) == 1 if answer.scoring else answer.choice == answer.expected
-
-
-def is_refusal(answer: Answer) -> bool:
-    """Return whether the reply is a refusal: it would be right if the question had no answer."""
-    return bool(answer.refusal) and is_right(
-        answer.model_copy(update={"expected": answer.refusal, "unanswerable": True})
-    )
-
-
-def can_refuse(answer: Answer) -> bool:
-    """Return whether a refusal of this question would be recognised.
-
-    A judge is not asked whether the reply to an answerable question is a refusal.
-    """
-    return bool(answer.refusal) and not (answer.scoring and deciding(answer.scoring) == "judge")
-
-
-def is_answered(answer: Answer) -> bool:
-    return answer.status in ("ok", "unparsed")
-
-
-def _marked(answer: Answer, measure: Measure) -> float:
-    return mark(answer, measure) if answer.scoring and is_answered(answer) else UNKNOWN
+    if answer.scoring:
+        return text_score(answer, deciding_measure(answer.scoring)) == 1
+    return answer.choice == answer.expected
 
 
 def family(answer: Answer) -> str:
@@ -58,89 +43,115 @@ def family(answer: Answer) -> str:
     return answer.twin_of or answer.user
 
 
-class Sheet:
-    """One setting's answers, grouped by question. A cell is a boolean mask over the questions."""
+def mean(scores: Floats, cells: Sequence[Cell]) -> float:
+    """Return the unweighted mean of the cells' mean scores, or UNKNOWN if there is no cell or a cell is empty."""
+    if not cells or not all(cell.any() for cell in cells):
+        return UNKNOWN
+    return fmean(scores[cell].mean() for cell in cells)
 
-    def __init__(self, answers: Sequence[Answer]) -> None:
-        self.answers = sorted(answers, key=lambda one: (one.user, one.question, one.repeat))
-        places: dict[tuple[str, str], int] = {}
-        self._places = np.array([places.setdefault((one.user, one.question), len(places)) for one in self.answers], int)
-        self.keys = list(places)
+
+def _text_score_or_unknown(answer: Answer, measure: Measure) -> float:
+    return text_score(answer, measure) if answer.scoring and is_answered(answer) else UNKNOWN
+
+
+class ScoreMatrix:
+    """One setting's answers, grouped by question. Scores and cells are arrays with one entry for each question."""
+
+    def __init__(self, setting: Setting, answers: Sequence[Answer]) -> None:
+        self.setting = setting
+        self.answers = sorted(answers, key=lambda answer: (answer.user, answer.question, answer.repeat))
+        numbers: dict[tuple[str, str], int] = {}
+        self._question_numbers = np.array(
+            [numbers.setdefault((answer.user, answer.question), len(numbers)) for answer in self.answers], int
+        )
+        self.questions = list(numbers)
         """Each question's user and id, in the order of the arrays."""
-        self.repeats = np.bincount(self._places)
+        self.repeats = np.bincount(self._question_numbers)
         self._firsts = [self.answers[index] for index in np.cumsum(self.repeats) - self.repeats]
-        self.families = np.unique([family(one) for one in self._firsts], return_inverse=True)[1]
-        draws = [(family(one), one.question, one.expected) for one in self._firsts]
-        times = Counter(draws)
-        self._draws = np.array([1 / times[draw] for draw in draws])
-        self._tasks = np.array([one.task for one in self._firsts], str)
-        self._sides = np.array([one.explicitness or "" for one in self._firsts], str)
+        self._families = np.unique([family(answer) for answer in self._firsts], return_inverse=True)[1]
+        draws = [(family(answer), answer.question, answer.expected) for answer in self._firsts]
+        copies = Counter(draws)
+        self._draws = np.array([1 / copies[draw] for draw in draws])
+        self._tasks = np.array([answer.task for answer in self._firsts], str)
+        self._sides = np.array([answer.explicitness or "" for answer in self._firsts], str)
 
     def where(self, test: Callable[[Answer], object]) -> Cell:
-        """Return the mask of the questions whose first answer passes the test."""
-        return np.array([bool(test(one)) for one in self._firsts], bool)
-
-    def of(self, cell: Cell) -> list[Answer]:
-        """Return the first answer to each question in the cell."""
-        return [one for one, inside in zip(self._firsts, cell, strict=True) if inside]
+        """Return the cell of the questions whose first answer passes the test."""
+        return np.array([bool(test(answer)) for answer in self._firsts], bool)
 
     def cell(self, side: Side = "all", task: str | None = None) -> Cell:
-        cell: Cell = np.ones(len(self.keys), bool) if task is None else self._tasks == task
+        """Return the cell of a side and a task. By default, that is every question."""
+        cell: Cell = np.ones(len(self.questions), bool) if task is None else self._tasks == task
         return cell if side == "all" else cell & (self._sides == side)
 
     def memory_cells(self, side: Side) -> list[Cell]:
         """Return the cell of each memory task that has questions on this side."""
         return [cell for task in MEMORY_TASKS if (cell := self.cell(side, task)).any()]
 
-    def marks(self, marker: Callable[[Answer], float]) -> Floats:
-        """Return each question's score under `marker`, averaged over its repeats."""
-        return np.bincount(self._places, np.array([marker(one) for one in self.answers], float)) / self.repeats
+    def first_answers(self, cell: Cell) -> list[Answer]:
+        """Return the first answer to each question in the cell."""
+        return [answer for answer, inside in zip(self._firsts, cell, strict=True) if inside]
+
+    def scores(self, scorer: Callable[[Answer], float]) -> Floats:
+        """Return each question's score under `scorer`, averaged over its repeats."""
+        by_answer = np.array([scorer(answer) for answer in self.answers], float)
+        return np.bincount(self._question_numbers, by_answer) / self.repeats
 
     @cached_property
-    def right(self) -> Floats:
-        return self.marks(lambda one: is_right(one) if is_answered(one) else UNKNOWN)
+    def correct(self) -> Floats:
+        """Each question's fraction of right replies."""
+        return self.scores(lambda answer: is_right(answer) if is_answered(answer) else UNKNOWN)
 
     @cached_property
-    def measured(self) -> tuple[dict[Measure, Floats], Cell]:
-        """Return the scores under each free-text measure, and the mask of the free-text questions."""
-        scoring = next((one.scoring for one in self.answers if one.scoring), None)
-        if not scoring or any(one.status == "unasked" for one in self.answers):
-            return {}, self.where(lambda _: False)
+    def is_free_text(self) -> Cell:
+        """The cell of the questions that have no options."""
+        return self.where(lambda answer: answer.scoring)
+
+    @cached_property
+    def text_scores(self) -> dict[Measure, Floats]:
+        """The scores under each free-text measure, the main one first. Empty if no free text was asked for."""
+        scoring = next((answer.scoring for answer in self.answers if answer.scoring), None)
+        if not scoring or any(answer.status == "unasked" for answer in self.answers):
+            return {}
         rules = RULES[scoring]
-        judged = rules.judge == "always" or any(one.verdict for one in self.answers)
-        measures = [measure for measure in rules.measures if judged or measure != "judge"]
-        return {one: self.marks(partial(_marked, measure=one)) for one in measures}, self.where(lambda one: one.scoring)
+        has_judge = rules.judge == "always" or any(answer.verdict for answer in self.answers)
+        return {
+            measure: self.scores(partial(_text_score_or_unknown, measure=measure))
+            for measure in rules.measures
+            if has_judge or measure != "judge"
+        }
 
-    def share(self, marks: Floats, cells: Sequence[Cell]) -> Estimate:
-        """Estimate the unweighted mean of the cells' mean scores. The value is undefined if any cell is empty."""
-        return self._estimate(mean(marks, cells), cells, lambda: share_interval(self._counts(marks, cells)))
+    def estimate_mean(self, scores: Floats, cells: Sequence[Cell]) -> Estimate:
+        """Estimate the unweighted mean of the cells' mean scores. The value is null if any cell is empty."""
+        return self._estimate(mean(scores, cells), cells, lambda: share_interval(self._counts(scores, cells)))
 
-    def gap(self, marks: Floats, first: Sequence[Cell], second: Sequence[Cell]) -> Estimate:
+    def estimate_gap(self, scores: Floats, first: Sequence[Cell], second: Sequence[Cell]) -> Estimate:
         """Estimate the mean score of the `first` cells minus that of the `second` cells."""
         return self._estimate(
-            mean(marks, first) - mean(marks, second),
+            mean(scores, first) - mean(scores, second),
             [*first, *second],
-            lambda: difference_interval(self._counts(marks, first), self._counts(marks, second)),
+            lambda: difference_interval(self._counts(scores, first), self._counts(scores, second)),
         )
 
-    def lead(self, marks: Floats, others: Floats, cells: Sequence[Cell]) -> Estimate:
-        """Estimate how far `marks` exceed `others` on the same questions: the questions won, minus those lost."""
-        won, lost = np.maximum(marks - others, 0), np.maximum(others - marks, 0)
+    def estimate_difference(self, first: Floats, second: Floats, cells: Sequence[Cell]) -> Estimate:
+        """Estimate the `first` scores minus the `second` on the same questions: the questions won, minus those lost."""
+        won, lost = np.maximum(first - second, 0), np.maximum(second - first, 0)
         return self._estimate(
-            mean(marks - others, cells),
+            mean(first - second, cells),
             cells,
             lambda: difference_interval(self._counts(won, cells), self._counts(lost, cells)),
         )
 
-    def _counts(self, marks: Floats, cells: Sequence[Cell]) -> Counts:
+    def _counts(self, scores: Floats, cells: Sequence[Cell]) -> Counts:
         def by_family(values: Floats) -> Floats:
-            return np.stack([np.bincount(self.families, np.where(cell, values, 0)) for cell in cells], -1, dtype=float)
+            return np.stack([np.bincount(self._families, np.where(cell, values, 0)) for cell in cells], -1, dtype=float)
 
-        return Counts(by_family(marks), by_family(np.ones_like(marks)), by_family(self._draws))
+        return Counts(by_family(scores), by_family(np.ones_like(scores)), by_family(self._draws))
 
     def _estimate(self, value: float, cells: Sequence[Cell], ends: Callable[[], tuple[Floats, Floats]]) -> Estimate:
-        users = min((np.count_nonzero(np.bincount(self.families[cell])) for cell in cells), default=0)
-        known, interval = not math.isnan(value), None
+        users = min((np.count_nonzero(np.bincount(self._families[cell])) for cell in cells), default=0)
+        known = not math.isnan(value)
+        interval = None
         if known and users > 1:
             low, high = ends()
             interval = min(float(low), value), max(float(high), value)  # rounding may put the value just outside
@@ -151,8 +162,3 @@ class Sheet:
             users=int(users),
             reliable=known and bool(users >= RELIABLE_USERS),
         )
-
-
-def mean(marks: Floats, cells: Sequence[Cell]) -> float:
-    """Return the unweighted mean of the cells' mean scores, or UNKNOWN if there is no cell or a cell is empty."""
-    return fmean(marks[cell].mean() for cell in cells) if cells and all(cell.any() for cell in cells) else UNKNOWN

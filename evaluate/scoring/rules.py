@@ -22,14 +22,14 @@ def target_of(answer: Answer) -> Target:
     return Target(answer.task, answer.expected, answer.unanswerable, answer.refusal or "")
 
 
-Mark = Callable[[str, Target], float]
+Scorer = Callable[[str, Target], float]
 
 
 @dataclass(frozen=True)
 class Rules:
     """One benchmark's rules for free-text answers."""
 
-    marks: Mapping[Measure, Mark]
+    scorers: Mapping[Measure, Scorer]
     """The measures that need no judge. They always include `exact_match`."""
     measures: tuple[Measure, ...]
     """The measures that are reported. The first is the benchmark's main measure."""
@@ -47,30 +47,30 @@ def _locomo_refuses(reply: str) -> bool:
     return any(phrase in reply.lower() for phrase in ("not mentioned", "no information available"))
 
 
-def _locomo_gold(key: Target) -> str:
-    return key.expected.partition(";")[0] if key.task == "open_domain" else key.expected
+def _locomo_gold(target: Target) -> str:
+    return target.expected.partition(";")[0] if target.task == "open_domain" else target.expected
 
 
-def _locomo_f1(reply: str, key: Target) -> float:
-    if key.unanswerable:
+def _locomo_f1(reply: str, target: Target) -> float:
+    if target.unanswerable:
         return _locomo_refuses(reply)
-    if key.task == "multi_hop":
-        return listed_f1(reply, key.expected)
-    return f1(joined_words(reply), joined_words(_locomo_gold(key)))
+    if target.task == "multi_hop":
+        return listed_f1(reply, target.expected)
+    return f1(joined_words(reply), joined_words(_locomo_gold(target)))
 
 
-def _locomo_exact(reply: str, key: Target) -> float:
-    return _locomo_refuses(reply) if key.unanswerable else joined_words(reply) == joined_words(_locomo_gold(key))
+def _locomo_exact(reply: str, target: Target) -> float:
+    return _locomo_refuses(reply) if target.unanswerable else joined_words(reply) == joined_words(_locomo_gold(target))
 
 
-def _exact_or_refused(reply: str, key: Target) -> float:
-    return split_words(reply) == split_words(key.refusal if key.unanswerable else key.expected)
+def _exact_or_refused(reply: str, target: Target) -> float:
+    return split_words(reply) == split_words(target.refusal if target.unanswerable else target.expected)
 
 
-_OVERLAP: dict[Measure, Mark] = {
-    "f1": lambda reply, key: f1(split_words(reply), split_words(key.expected)),
-    "bleu_1": lambda reply, key: bleu_1(split_words(reply), split_words(key.expected)),
-    "exact_match": lambda reply, key: split_words(reply) == split_words(key.expected),
+_OVERLAP: dict[Measure, Scorer] = {
+    "f1": lambda reply, target: f1(split_words(reply), split_words(target.expected)),
+    "bleu_1": lambda reply, target: bleu_1(split_words(reply), split_words(target.expected)),
+    "exact_match": lambda reply, target: split_words(reply) == split_words(target.expected),
 }
 _ALL: tuple[Measure, ...] = ("f1", "bleu_1", "exact_match", "judge")
 RULES: dict[Scoring, Rules] = {
@@ -94,15 +94,15 @@ def scoring_of(source: str) -> Scoring:
     return next((name for name in RULES if name == source), "overlap")
 
 
-def mark(answer: Answer, measure: Measure) -> float:
+def text_score(answer: Answer, measure: Measure) -> float:
     """Return the score of an answered free-text question under a measure. A reply with no text scores 0."""
     if not answer.choice or not answer.scoring:
         return 0
     if measure == "judge":
         return answer.verdict.score if answer.verdict else 0
-    return RULES[answer.scoring].marks[measure](answer.choice, target_of(answer))
+    return RULES[answer.scoring].scorers[measure](answer.choice, target_of(answer))
 
 
-def deciding(scoring: Scoring) -> Measure:
+def deciding_measure(scoring: Scoring) -> Measure:
     """Return the measure that decides whether a reply is right."""
     return "judge" if RULES[scoring].judge == "always" else "exact_match"

@@ -1,6 +1,7 @@
 """The records of a run's result.json: the settings and their scores."""
 
-from typing import Annotated, Literal
+import operator
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, JsonValue
 
@@ -66,7 +67,6 @@ class Setup(Setting):
 
 
 Side = Literal["all", "explicit", "implicit"]
-Figure = Literal["accuracy", "explicit", "implicit", "gap", "paired_accuracy", "recall_at_k"]
 Trace = Literal["not_perceived", "not_retrieved", "not_used", "untraced"]
 Signed = Annotated[float, Field(ge=-1, le=1)]
 
@@ -202,6 +202,8 @@ class People(Record):
 class Row(Setup):
     """One setting's scores."""
 
+    METRIC_FIELDS: ClassVar = ("accuracy", "explicit", "implicit", "gap", "paired_accuracy", "recall_at_k")
+
     answerer: Text | None = None
     """The answering model's name, `people` for a human baseline, or `none` if the run did only retrieval."""
     captioner: Text | None = None
@@ -229,8 +231,8 @@ class Row(Setup):
     """The cells (pairs of explicitness and task) that have no questions. Memory Avg. leaves them out."""
     paired_accuracy: Share | None
     recall_at_k: Share | None
-    estimates: dict[Figure, Estimate]
-    """The row's figures of the same names, each with its confidence interval."""
+    estimates: dict[Text, Estimate]
+    """Every metric by name, with its confidence interval. A field of the same name repeats the value."""
     tasks: dict[str, TaskScores]
     free_text: FreeText | None
     refusals: dict[Side, Refusals]
@@ -261,6 +263,8 @@ class Row(Setup):
 class Difference(Record):
     """The scores of the first setting minus those of the second, paired by question."""
 
+    METRIC_FIELDS: ClassVar = ("accuracy", "explicit", "implicit", "recall_at_k")
+
     first: Text
     second: Text
     runs: tuple[Text, Text] | None = None
@@ -272,6 +276,12 @@ class Difference(Record):
     """Null unless both settings have the same k."""
     free_text: dict[Measure, Estimate]
     """The difference in each free-text measure that both settings have."""
+    estimates: dict[Text, Estimate] = Field(default_factory=dict, exclude_if=operator.not_)
+    """The difference in each metric that has no field above. Left out if there is none."""
+
+    def estimate(self, metric: str) -> Estimate | None:
+        """Return the difference in the metric of this name, or None if it has none."""
+        return getattr(self, metric) if metric in self.METRIC_FIELDS else self.estimates.get(metric)
 
 
 class Head(Record):

@@ -30,7 +30,7 @@ SETUP = Setup(setting="m", memory="m")
 
 def marked(scoring, reply, expected, task="t", unanswerable=False):
     target = Target(task, expected, unanswerable, "Not mentioned.")
-    return {measure: mark(reply, target) for measure, mark in RULES[scoring].marks.items()}
+    return {measure: mark(reply, target) for measure, mark in RULES[scoring].scorers.items()}
 
 
 def written(scoring, *rows, setting="m"):

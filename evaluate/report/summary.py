@@ -1,0 +1,88 @@
+"""What every kind of report shows of a result: which scores apply to it, and the notes on them."""
+
+from cueforge.evaluate.report.formatting import MEASURES, percent
+from cueforge.evaluate.scoring.matrix import RELIABLE_USERS
+from cueforge.evaluate.scoring.metrics import METRICS
+from cueforge.evaluate.scoring.metrics.base import Metric
+from cueforge.evaluate.scoring.metrics.memory_average import has_memory_average
+from cueforge.evaluate.scoring.rules import deciding_measure
+from cueforge.schemas.records.result import Estimate, Measure, People, Result, Row
+
+
+def has_replies(result: Result) -> bool:
+    """Return whether the answerer was asked, which is False for a retrieval-only run."""
+    return not (result.settings.get("retrieval_only") or any(row.unasked for row in result.rows))
+
+
+def other_metrics() -> list[Metric]:
+    """Return every metric but accuracy and recall. Those two lead their tables, so each has a fixed place."""
+    return [metric for name, metric in METRICS.items() if name not in ("accuracy", "recall_at_k")]
+
+
+def shown_metrics(result: Result) -> list[Metric]:
+    """Return those of the other metrics that need a column in the result's main table."""
+    available = (metric for metric in other_metrics() if has_replies(result) or not metric.needs_replies)
+    return [metric for metric in available if any(map(metric.applies_to, result.rows))]
+
+
+def main_measure(result: Result) -> Measure | None:
+    """Return the benchmark's main measure, or None unless all questions are free text and accuracy uses another."""
+    free_text = result.rows[0].free_text
+    if result.expected_letters or not has_replies(result) or not free_text:
+        return None
+    main = next(iter(free_text.overall))
+    return None if main == deciding_measure(free_text.scoring) else main
+
+
+def main_score(row: Row) -> tuple[str, Estimate]:
+    """Return the name and the estimate of the score that plots show.
+
+    That score is the benchmark's main measure if every question is free text, and otherwise accuracy.
+    """
+    if row.free_text and row.free_text.overall:
+        measure, estimate = next(iter(row.free_text.overall.items()))
+        if estimate.questions == row.questions:
+            return "The judge's score" if measure == "judge" else MEASURES[measure], estimate
+    return "Accuracy", row.estimates["accuracy"]
+
+
+def row_name(row: Row) -> str:
+    return f"{row.setting} (incomplete)" if row.incomplete else row.setting
+
+
+def implicit_replies(row: Row) -> int:
+    return sum(scores.implicit.replies for scores in row.tasks.values())
+
+
+def is_traced(row: Row) -> bool:
+    """Return whether any wrong implicit answer was traced to the stage where its cue was lost."""
+    return sum(row.traces.values()) > row.traces["untraced"]
+
+
+def _people_note(people: People) -> str:
+    who = "One person" if people.count == 1 else f"{people.count} people"
+    speed = f"{who} answered, in a median of {people.median_seconds:.1f} s a question."
+    if people.agreement is None:
+        return f"{speed} No question has two answers, so their agreement is unknown."
+    alpha = "undefined" if people.alpha is None else f"{people.alpha:.2f}"
+    return (
+        f"{speed} On the {people.shared} questions with two answers or more, {percent(people.agreement)}% of pairs "
+        f"agree, and Krippendorff's alpha is {alpha}."
+    )
+
+
+def notes(result: Result) -> list[str]:
+    """Return the run's own notes, and those that follow from its scores."""
+    lines = [*(_people_note(row.people) for row in result.rows if row.people), *result.notes]
+    if (users := min(row.estimates["accuracy"].users for row in result.rows)) < RELIABLE_USERS:
+        lines.append(f"With fewer than {RELIABLE_USERS} independent users ({users}), intervals are unreliable (*).")
+    if has_replies(result) and (free_text := result.rows[0].free_text):
+        scoring = free_text.scoring
+        rules = "Free text is scored by word overlap" if scoring == "overlap" else f"Scores are {scoring}'s"
+        lines.append(f"{rules}. Accuracy counts a free-text reply as right by {MEASURES[deciding_measure(scoring)]}.")
+    skipped = dict.fromkeys(cell for row in result.rows for cell in row.skipped_cells)
+    if skipped and has_replies(result) and any(map(has_memory_average, result.rows)):
+        lines.append(f"Memory Avg. skips cells with no questions: {', '.join(skipped)}.")
+    if repeated := next((row for row in result.rows if row.replies > row.questions), None):
+        lines.append(f"Counts are of {repeated.replies} replies to {repeated.questions} repeated questions.")
+    return lines

@@ -9,27 +9,15 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from cueforge.evaluate.report import formatting
 from cueforge.evaluate.report.labels import made_with
-from cueforge.evaluate.report.plots import members, plots
-from cueforge.evaluate.report.summary import (
-    has_replies,
-    implicit_replies,
-    is_traced,
-    main_measure,
-    notes,
-    shown_metrics,
-)
+from cueforge.evaluate.report.summary import has_replies, main_measure, notes, shown_metrics
 from cueforge.evaluate.report.tables import Runs, Table
 from cueforge.evaluate.scoring.matrix import is_right
 from cueforge.evaluate.scoring.metrics.memory_average import has_memory_average
 from cueforge.evaluate.scoring.rules import deciding_measure
 from cueforge.schemas.records.answer import Answer
-from cueforge.schemas.records.result import Estimate, Result, Row
+from cueforge.schemas.records.result import Estimate, Result
 
 _LISTED_QUESTIONS = 500
-
-
-def _is_sided(row: Row) -> bool:
-    return row.explicit is not None or row.implicit is not None
 
 
 def _template(packages: Sequence[str], name: str) -> str | None:
@@ -52,19 +40,20 @@ def environment(*packages: str) -> Environment:
         "percent": formatting.percent,
         "notes": notes,
     }
-    jinja.filters["implicit_replies"] = implicit_replies
-    jinja.tests |= {"sided": _is_sided, "traced": is_traced}
     jinja.tests |= {"right": is_right, "estimate": lambda cell: isinstance(cell, Estimate)}
     jinja.globals |= {"unreliable": formatting.UNRELIABLE, "measure_names": formatting.MEASURES}
     return jinja
 
 
+def _render(template: str, runs: Runs, **values: object) -> str:
+    from cueforge.evaluate.report.drawing import draw_plots  # matplotlib is slow to import, and workers never need it
+
+    return environment().get_template(template).render(runs=runs, drawings=draw_plots(runs), **values)
+
+
 def comparison_html(runs: Runs, tables: Sequence[Table], comparison_notes: Sequence[str]) -> str:
     """Return the page that compares several runs."""
-    template = environment().get_template("comparison.html")
-    return template.render(
-        runs=runs, tables=tables, notes=comparison_notes, members=members(runs), plots=plots(members(runs))
-    )
+    return _render("comparison.html", runs, tables=tables, notes=comparison_notes)
 
 
 def html(result: Result, answers: Sequence[Answer]) -> str:
@@ -76,12 +65,11 @@ def html(result: Result, answers: Sequence[Answer]) -> str:
     rows = result.rows
     free_text = rows[0].free_text if has_replies(result) and not result.expected_letters else None
     metrics = shown_metrics(result)
-    template = environment().get_template("report.html")
-    return template.render(
+    return _render(
+        "report.html",
+        {"": result},
         result=result,
         rows=rows,
-        members=members({"": result}),
-        plots=plots(members({"": result})),
         made_with=made_with(result),
         metrics=metrics,
         compared_metrics=[metric for metric in metrics if any(d.estimate(metric.name) for d in result.differences)],

@@ -1,131 +1,144 @@
-"""The data of the report's plots, for one run or several. plots.html draws them."""
+"""The data of the report's plots, for one run or several. drawing.py draws them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, cast
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple, cast
 
 from cueforge.configs.evaluation import Grid
-from cueforge.evaluate.report import axes
 from cueforge.evaluate.report.summary import main_score, row_name
 from cueforge.evaluate.report.tables import Runs
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.records.result import Axis, Estimate, Result, Row, Setting
 
-_APART = {*Grid.model_fields, "grids", "options", "sample", "sample_users", "repeats", "seed"}
-_LENGTH = "Each point holds the users whose histories are within one doubling."
+Scale = Literal["linear", "log2", "log10", "cutoffs"]
+"""The scale of an x axis. `cutoffs` is logarithmic, with a tick at each point."""
+
+# The config keys in which runs of the same system may differ.
+_IGNORED_KEYS = {*Grid.model_fields, "grids", "options", "sample", "sample_users", "repeats", "seed"}
+_LENGTH = "Each point holds the users whose history lengths are within a factor of two."
 _STRENGTH = "Implicit questions. Within one split, cues that differ in this may differ in other ways too."
-_CURVES: dict[Axis, tuple[str, str, str, Callable[[Sequence[float]], axes.Scale]]] = {
-    "history_tokens": ("history length", "tokens in the history", _LENGTH, axes.doublings),
-    "history_rounds": ("history length", "rounds in the history", _LENGTH, axes.doublings),
-    "cue_area": ("a cue's size", "percent of the photo", _STRENGTH, axes.doublings),
-    "cue_decibels": ("a cue's loudness", "decibels against the speech", _STRENGTH, axes.whole_numbers),
-    "cue_count": ("a cue's recurrence", "photos or clips that hold it", _STRENGTH, axes.whole_numbers),
+# For each curve: its subject, the label of its x axis, a note, and the scale.
+_CURVES: dict[Axis, tuple[str, str, str, Scale]] = {
+    "history_tokens": ("history length", "tokens in the history", _LENGTH, "log2"),
+    "history_rounds": ("history length", "rounds in the history", _LENGTH, "log2"),
+    "cue_area": ("a cue's size", "percent of the photo", _STRENGTH, "log2"),
+    "cue_decibels": ("a cue's loudness", "decibels against the speech", _STRENGTH, "linear"),
+    "cue_count": ("a cue's recurrence", "photos or clips that hold it", _STRENGTH, "linear"),
 }
 
 
-class Member(NamedTuple):
-    """A row of a run. Rows of the same series are the same system, on different splits."""
+class Series(NamedTuple):
+    """An entry of a legend. Its number sets its colour, which is the same in every plot."""
 
     number: int
     name: str
-    series: int
+
+
+class PlottedRow(NamedTuple):
+    series: Series
+    system: int
+    """Rows with the same number here are the same system, on different splits."""
     row: Row
 
 
-class Mark(NamedTuple):
-    place: float
-    value: float
-    estimate: Estimate
+Points = list[tuple[float, Estimate]]
 
 
-@dataclass(frozen=True)
-class Plot:
+class Plot(NamedTuple):
+    """A plot of scores against a number."""
+
     title: str
-    across: str
-    up: str
-    remark: str
-    ticks: list[tuple[float, str]]
-    series: list[tuple[int, str, list[Mark]]]
-    """The number, name and points of each series."""
-    joined: bool
+    note: str
+    x_label: str
+    y_label: str
+    scale: Scale
+    points: dict[Series, Points]
+    joined: bool = True
+    """Whether a line joins the points of a series."""
 
 
-def _system(result: Result, row: Row) -> str:
+def _system_hash(result: Result, row: Row) -> str:
     """Return a hash of everything that affects a row's scores, except the split and the choice of questions."""
-    settings = {key: value for key, value in result.settings.items() if key not in _APART}
+    settings = {key: value for key, value in result.settings.items() if key not in _IGNORED_KEYS}
     options = cast(dict[str, object], result.settings.get("options") or {}).get(row.memory)
     setting = [getattr(row, name) for name in Setting.model_fields]
     return fingerprint(setting, options, settings, result.models, row.free_text and row.free_text.scoring)
 
 
-def members(runs: Runs) -> list[Member]:
-    found, systems, seen = list[Member](), dict[tuple[str, int], int](), Counter[tuple[str, str]]()
+def plotted_rows(runs: Runs) -> list[PlottedRow]:
+    """Return the rows of all runs. A second run of a system on the same split counts as another system."""
+    rows: list[PlottedRow] = []
+    systems: dict[tuple[str, int], int] = {}
+    times_seen: Counter[tuple[str, str]] = Counter()
     for run, result in runs.items():
         for row in result.rows:
-            seen[(system := _system(result, row)), result.split_hash] += 1
-            series = systems.setdefault((system, seen[system, result.split_hash]), len(systems))
-            found.append(Member(len(found), f"{run}: " * bool(run) + row_name(row), series, row))
-    return found
+            system_hash = _system_hash(result, row)
+            times_seen[system_hash, result.split_hash] += 1
+            system = systems.setdefault((system_hash, times_seen[system_hash, result.split_hash]), len(systems))
+            name = f"{run}: {row_name(row)}" if run else row_name(row)
+            rows.append(PlottedRow(Series(len(rows), name), system, row))
+    return rows
 
 
-def _plot(
-    words: tuple[str, str, str, str],
-    scale_of: Callable[[Sequence[float]], axes.Scale],
-    points: Iterable[tuple[tuple[int, str], float, Estimate]],
-    joined: bool = True,
-) -> Iterator[Plot]:
-    """Yield one plot of the points, or nothing if no point has a value."""
-    if known := [point for point in points if point[2].value is not None]:
-        scale, series = scale_of([value for _, value, _ in known]), defaultdict(list)
-        for who, value, estimate in known:
-            series[who].append(Mark(scale.place(value), value, estimate))
-        marked = [(*who, sorted(marks, key=lambda mark: mark.place)) for who, marks in series.items()]
-        yield Plot(*words, scale.ticks, marked, joined)
+def _by_series(points: Iterable[tuple[Series, float, Estimate]]) -> dict[Series, Points]:
+    """Return the points that have a value, by series, from left to right."""
+    grouped: defaultdict[Series, Points] = defaultdict(list)
+    for series, x, estimate in points:
+        if estimate.value is not None:
+            grouped[series].append((x, estimate))
+    return {series: sorted(group, key=lambda point: point[0]) for series, group in grouped.items()}
 
 
-def _against_tokens(score: str, rows: Sequence[Member]) -> Iterator[Plot]:
-    read = (one for one in rows if one.row.tokens_read is not None)
-    points = (((one.number, one.name), one.row.tokens_read or 0, main_score(one.row)[1]) for one in read)
-    words = f"{score} against tokens read", "mean tokens of memory in a prompt", score, "Media sent as such add none."
-    return _plot(words, axes.tens, points, joined=False)
-
-
-def _recall(rows: Sequence[Member]) -> Iterator[Plot]:
-    points = (
-        ((one.number, one.name), cutoff.k, cutoff.recall)
-        for one in rows
-        for cutoff in (one.row.retrieval["all"].cutoffs if one.row.retrieval else ())
+def _against_tokens(score: str, rows: Sequence[PlottedRow]) -> Plot:
+    points = _by_series(
+        (series, row.tokens_read, main_score(row)[1]) for series, _, row in rows if row.tokens_read is not None
     )
-    words = "Recall at k", "k", "Recall", "The share of a question's evidence among the first k rounds."
-    return _plot(words, axes.these, points)
+    title, note = f"{score} against tokens read", "Photos and clips that are sent as media add no tokens here."
+    return Plot(title, note, "mean tokens of memory in a prompt", score, "log10", points, joined=False)
 
 
-def _line(one: Member, rows: Sequence[Member]) -> tuple[int, str]:
-    """Return the number and the name of the member's series."""
-    first, *others = (other for other in rows if other.series == one.series)
-    if others and all(other.series == one.series for other in rows if other.row.setting == one.row.setting):
-        return first.number, one.row.setting
-    return first.number, first.name + " and others" * bool(others)
+def _recall(rows: Sequence[PlottedRow]) -> Plot:
+    points = _by_series(
+        (series, cutoff.k, cutoff.recall)
+        for series, _, row in rows
+        if row.retrieval
+        for cutoff in row.retrieval["all"].cutoffs
+    )
+    note = "The share of a question's evidence among the first k rounds."
+    return Plot("Recall at k", note, "k", "Recall", "cutoffs", points)
 
 
-def _curves(score: str, rows: Sequence[Member]) -> Iterator[Plot]:
-    counted = all("history_tokens" in one.row.curves for one in rows)
-    for axis, (subject, across, remark, scale) in _CURVES.items():
-        if axis != ("history_rounds" if counted else "history_tokens"):
-            points = (
-                (_line(one, rows), point.at * (100 if axis == "cue_area" else 1), point)
-                for one in rows
-                for point in one.row.curves.get(axis, ())
+def _system_series(plotted: PlottedRow, rows: Sequence[PlottedRow]) -> Series:
+    """Return the series that the row shares with the other rows of its system."""
+    first, *others = (other.series for other in rows if other.system == plotted.system)
+    if not others:
+        return first
+    setting = plotted.row.setting
+    is_unambiguous = all(other.system == plotted.system for other in rows if other.row.setting == setting)
+    return Series(first.number, setting if is_unambiguous else f"{first.name} and others")
+
+
+def _curves(score: str, rows: Sequence[PlottedRow]) -> Iterator[Plot]:
+    has_token_counts = all("history_tokens" in plotted.row.curves for plotted in rows)
+    unused_axis = "history_rounds" if has_token_counts else "history_tokens"
+    for axis, (subject, x_label, note, scale) in _CURVES.items():
+        if axis != unused_axis:
+            points = _by_series(
+                (_system_series(plotted, rows), 100 * point.at if axis == "cue_area" else point.at, point)
+                for plotted in rows
+                for point in plotted.row.curves.get(axis, ())
                 if point.at or axis == "cue_decibels"
             )
-            yield from _plot((f"{score} against {subject}", across, score, remark), scale, points)
+            yield Plot(f"{score} against {subject}", note, x_label, score, scale, points)
 
 
-def plots(rows: Sequence[Member]) -> list[Plot]:
-    """Return the plots for the rows. Rows that are scored by different measures never share a score plot."""
-    scored: defaultdict[str, list[Member]] = defaultdict(list)
-    for one in rows:
-        scored[main_score(one.row)[0]].append(one)
-    first, last = ([plot for pair in scored.items() for plot in kind(*pair)] for kind in (_against_tokens, _curves))
-    return [*first, *_recall(rows), *last]
+def plots(rows: Sequence[PlottedRow]) -> list[Plot]:
+    """Return the plots that have points. Rows that are scored by different measures never share a score plot."""
+    by_score: defaultdict[str, list[PlottedRow]] = defaultdict(list)
+    for plotted in rows:
+        by_score[main_score(plotted.row)[0]].append(plotted)
+    all_plots = [_against_tokens(score, group) for score, group in by_score.items()]
+    all_plots.append(_recall(rows))
+    for score, group in by_score.items():
+        all_plots.extend(_curves(score, group))
+    return [plot for plot in all_plots if plot.points]

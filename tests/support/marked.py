@@ -5,6 +5,7 @@ from itertools import count
 from cueforge.evaluate.runs.files import ANSWERS, finish
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.gold import ENTITY_RECALL
 from cueforge.schemas.records.result import Head, Setup
 
 _STATUSES = {"?": "unparsed", "!": "error", ".": "unasked"}
@@ -19,6 +20,16 @@ def answers(task, side, marks, question=None, **fields):
     return [
         Answer(**common, question=f"{stem}.{n}", status=_STATUSES.get(mark, "ok"), choice=choices.get(mark))
         for n, mark in enumerate(marks)
+    ]
+
+
+def system(explicit="+++-", implicit="+---", users=10, **fields):
+    """The answers of one setting, with the same marks for every user."""
+    return [
+        answer
+        for user in range(users)
+        for side, marks in (("explicit", explicit), ("implicit", implicit))
+        for answer in answers(ENTITY_RECALL, side, marks, side, user=f"u{user}", **fields)
     ]
 
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 Stance = Literal["declared", "label", "leaning", "named", "doubted", "denied"]
 """declared: "Answer: B". label: "B. a dog". leaning: "so B". doubted: "B or C", "B?". denied: "not B"."""
 
-_REACH = 160
+_WINDOW = 160
 
 
 def pattern(text: str) -> re.Pattern[str]:
@@ -80,7 +80,7 @@ _NO_EVIDENCE = (
 )
 _DISMISSED = pattern(rf" ?[.:(\u2013\u2014-] ?{_NO_EVIDENCE}[.)]*\Z| ?[:-] (?=not? ){_NO_EVIDENCE}[.\n]")
 # A remark that breaks off in a negation: "A. a cat: the history has no".
-_DANGLES = pattern(
+_BREAKS_OFF = pattern(
     rf"(?!.*\b(?:others?|rest|but)\b)(?=.*(?:\bno\b|{_NEGATES.pattern})).*(?:\b(?:no|not|never|the|an?|any|and|of)|n't)\Z"
 )
 _ALTERNATIVE = pattern(
@@ -109,7 +109,7 @@ class Mention(NamedTuple):
     """The words around the mention, in the same sentence."""
 
 
-def _past_text(after: str, texts: Mapping[str, str]) -> tuple[set[str], str]:
+def _skip_option_text(after: str, texts: Mapping[str, str]) -> tuple[set[str], str]:
     """Return the letters of the options whose text follows a letter, and the text that comes after that."""
     rest = after.lstrip(" .:,-\u2013\u2014(\"'「“、。")
     for text in texts.values():
@@ -118,12 +118,12 @@ def _past_text(after: str, texts: Mapping[str, str]) -> tuple[set[str], str]:
     return set(), after
 
 
-def _dismissed(after: str, own: str) -> bool:
+def _is_dismissed(after: str, option_text: str) -> bool:
     """Return whether the remark after a label rejects it. After a "yes" or a refusal, a negation only explains."""
-    if own in ("yes", "no") or _NEGATES.search(own):
+    if option_text in ("yes", "no") or _NEGATES.search(option_text):
         return False
-    remark = after.replace(own, "it") if own else after
-    return bool(_DISMISSED.match(remark) or (len(after) < _REACH // 2 and _DANGLES.match(remark)))
+    remark = after.replace(option_text, "it") if option_text else after
+    return bool(_DISMISSED.match(remark) or (len(after) < _WINDOW // 2 and _BREAKS_OFF.match(remark)))
 
 
 def mentions(reply: str, texts: Mapping[str, str]) -> Iterator[Mention]:
@@ -136,43 +136,43 @@ def mentions(reply: str, texts: Mapping[str, str]) -> Iterator[Mention]:
     for match in _LETTERS.finditer(reply):
         start, end = match.span()
         letters = frozenset(re.findall(LETTER, match[0], re.ASCII))
-        before = _TITLE.sub("", reply[max(0, start - _REACH) : start], count=1).rstrip(" ")
-        if _NEGATES.search(own := texts.get(min(letters), "")):  # a "not" in the option's own text is no denial
-            before = before.replace(own, "this")
-        rest = reply[end : end + _REACH + longest].lstrip(")]\"'」”")
-        quoted, after = _past_text(rest, texts)
+        before = _TITLE.sub("", reply[max(0, start - _WINDOW) : start], count=1).rstrip(" ")
+        if _NEGATES.search(option_text := texts.get(min(letters), "")):  # a "not" in the option's own text is no denial
+            before = before.replace(option_text, "this")
+        rest = reply[end : end + _WINDOW + longest].lstrip(")]\"'」”")
+        quoted, after = _skip_option_text(rest, texts)
         if not quoted and re.match(r"\) [A-Z]", reply[end : end + 3]):  # "C) Bike" is "C. Bike"
             after = f".{after}"
         explains = _EXPLANATION.match(rest) and not _CLOSES.match(after) and not _ALTERNATIVE.match(after)
         if explains and (declares(before) or (_REJECTED.match(after) and not letters <= quoted)):
             quoted, after = set(), rest  # "The answer is D. A cat is never seen"
-        wordlike = not quoted and _ARTICLE.match(after) and not _CLOSES.match(after)
-        within = re.search(r"[a-z,] \Z", reply[max(0, start - 2) : start])
-        if wordlike and (letters == {"I"} or (letters == {"A"} and not within)):
+        looks_like_word = not quoted and _ARTICLE.match(after) and not _CLOSES.match(after)
+        inside_sentence = re.search(r"[a-z,] \Z", reply[max(0, start - 2) : start])
+        if looks_like_word and (letters == {"I"} or (letters == {"A"} and not inside_sentence)):
             continue
         # A declaration may end its line, with the letter on the next.
         sentence = _SENTENCE.split(re.sub(r"(:|\bis|[是为]|(?i:\banswer))\n\Z", r"\1", before))[-1]
-        stance = _stance(before, sentence, after, bool(quoted), end + _REACH + longest >= len(reply))
+        stance = _stance(before, sentence, after, bool(quoted), end + _WINDOW + longest >= len(reply))
         if stance == "named" and quoted and not start:  # "A. A cat sits at the edge"
             stance = "leaning"
-        if stance == "label" and _dismissed(after, own):
+        if stance == "label" and _is_dismissed(after, option_text):
             stance = "named"
         if stance not in ("named", "denied") and (len(letters) > 1 or (quoted and not letters <= quoted)):
             stance = "doubted"
-        opens = start < _REACH and len(sentence) >= len(before.rstrip()) and (stance != "leaning" or not before)
+        opens = start < _WINDOW and len(sentence) >= len(before.rstrip()) and (stance != "leaning" or not before)
         yield Mention(letters, stance, start, end, opens, sentence + " " + _SENTENCE.split(after)[0])
 
 
-def hedged(words: str) -> bool:
+def is_hedged(words: str) -> bool:
     """Return whether the text that follows these words is negated or hypothetical."""
-    sentence = _SENTENCE.split(words[-_REACH:])[-1]
+    sentence = _SENTENCE.split(words[-_WINDOW:])[-1]
     return bool(_SUPPOSES.search(sentence) or _NEGATES.search(_CLAUSE.split(sentence)[-1]))
 
 
 def declares(words: str) -> bool:
     """Return whether these words declare the option that follows them as the answer."""
-    sentence = _SENTENCE.split(words[-_REACH:].rstrip())[-1]
-    return bool(_DECLARES.search(_CLAUSE.split(sentence)[-1].strip())) and not hedged(sentence)
+    sentence = _SENTENCE.split(words[-_WINDOW:].rstrip())[-1]
+    return bool(_DECLARES.search(_CLAUSE.split(sentence)[-1].strip())) and not is_hedged(sentence)
 
 
 def _stance(before: str, sentence: str, after: str, quoted: bool, last: bool) -> Stance:

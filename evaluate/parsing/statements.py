@@ -1,8 +1,8 @@
 """Parsing a reply that declares no letter but states its answer, as in "The user owns a bicycle (C)."
 
-Each mention of an option is first replaced by one placeholder character (a "sign"), so that words in the option's text,
-such as "not", do not count as the reply's words. Then each clause affirms, denies or leaves open the options that it
-names. A mention alone does not affirm an option.
+Each mention of an option is first replaced by one placeholder character (a "token"), so that words in the option's
+text, such as "not", do not count as the reply's words. Then each clause affirms, denies or leaves open the options that
+it names. A mention alone does not affirm an option.
 """
 
 import re
@@ -15,9 +15,9 @@ from cueforge.evaluate.parsing.owners import names_another_owner, subject_fits
 YES_OR_NO = ("yes", "no", "none")
 """Options with these texts are not looked for inside a sentence, where the words mean something else."""
 
-_REACH = 120
-_FIRST_SIGN = 0xE000  # the start of Unicode's private use area. This is option A, the next is B, and so on.
-_SIGN = "[\ue000-\ue019]"
+_WINDOW = 120
+_FIRST_TOKEN = 0xE000  # the start of Unicode's private use area. This is option A, the next is B, and so on.
+_TOKEN = "[\ue000-\ue019]"
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?"
 _DATE = rf"\b{_MONTH} \d+|\b\d+ {_MONTH}\b"
@@ -31,15 +31,16 @@ _UNSPOKEN = pattern(
     rf"\b(?:but|although|though|while) [\w' ]{{0,30}}{_NEVER_SAID}(?=[.,;)]|\Z)"
     rf"|{_NEVER_SAID}, (?:but|yet)(?= it(?:'s| is)? (?:appears|shows|seen|visible|heard|audible|in)\b)"
 )
-_LIST = pattern(rf"{_SIGN}(?:(?:,? (?:and|or|nor) |, | ?[/、或和与] ?|或者|还是){_SIGN})*")
+_LIST = pattern(rf"{_TOKEN}(?:(?:,? (?:and|or|nor) |, | ?[/、或和与] ?|或者|还是){_TOKEN})*")
 _SENTENCE = pattern(r"(?<=[.!?;])(?= |[^\x00-\x7f])|[\n。]")
 _CONTRAST = r"\b(?:(?<!thing )but|however|although|though|yet|while|whereas)\b|但|不过|然而|而是"
 _THEREFORE = r"\b(?:so|therefore|thus|hence|overall)\b|所以|因此|综上"
 _CLAUSE = pattern(
     rf"(?={_CONTRAST}|{_THEREFORE}|\b(?:because|since)\b|因为)"
-    rf"|, (?=and (?!{_SIGN})|(?:they|he|she|it|the user)\b)|,(?=[\u4e00-\u9fff])|(?<=\w), (?={_SIGN} (?!or|nor|and)\w)"
+    rf"|, (?=and (?!{_TOKEN})|(?:they|he|she|it|the user)\b)|,(?=[\u4e00-\u9fff])"
+    rf"|(?<=\w), (?={_TOKEN} (?!or|nor|and)\w)"
 )
-_TURNS = pattern(_CONTRAST)
+_HAS_CONTRAST = pattern(_CONTRAST)
 _PRAISES = pattern(r"\b(?:most likely|best|answer)\b|最可能|最符合|答案")
 _CONCLUDES = pattern(f"{_THEREFORE}|{_PRAISES.pattern}")
 _DENIES = pattern(
@@ -90,7 +91,7 @@ class _Statement(NamedTuple):
     stance: Literal["affirmed", "denied", "open"]
 
 
-def _wordings(text: str) -> str:
+def _option_pattern(text: str) -> str:
     """Return a pattern for an option's text, with any article, in the singular or the plural."""
     if text in _NUMBERS or text.isdecimal():
         same = next(([word, str(value)] for value, word in enumerate(_NUMBERS) if text in (word, str(value))), [text])
@@ -99,14 +100,15 @@ def _wordings(text: str) -> str:
     return r"(?:(?:an?|the) |一[个只辆台把条件本])?" + re.escape(core).replace(r"\ not", "(?: not|n't)") + "(?:e?s)?"
 
 
-def _signed(reply: str, texts: Mapping[str, str]) -> str:
-    """Return the reply with a sign for each named option. A letter beside another option's text gives both signs."""
+def _with_tokens(reply: str, texts: Mapping[str, str]) -> str:
+    """Return the reply with a token for each named option. A letter beside another option's text gives both tokens."""
     wordings = {
-        letter: pattern(_wordings(text))
+        letter: pattern(_option_pattern(text))
         for letter, text in texts.items()
         if text not in YES_OR_NO and not re.fullmatch("[a-z]", text)
     }
-    any_text = "|".join(one.pattern for one in sorted(wordings.values(), key=lambda one: -len(one.pattern))) or "(?!)"
+    longest_first = sorted((wording.pattern for wording in wordings.values()), key=len, reverse=True)
+    any_text = "|".join(longest_first) or "(?!)"
     letter = f"(?-i:{LETTER})"
     naming = pattern(
         rf"{_DATE}|(?:(?:option |选项)?[(\[]?(?P<before>{letter})(?:[)\].:、]| -| (?P<opened>\()) ?)?"
@@ -115,37 +117,39 @@ def _signed(reply: str, texts: Mapping[str, str]) -> str:
         rf"|(?:\boption |选项)\(?(?P<titled>{letter})\)?|\((?P<bracketed>{letter})\)"
     )
 
-    def signs(match: re.Match[str]) -> str:
+    def tokens(match: re.Match[str]) -> str:
         letters = {match[name] for name in ("before", "after", "titled", "bracketed") if match[name]}
-        owners = {one for one, wording in wordings.items() if match["text"] and wording.fullmatch(match["text"])}
+        owners = {key for key, wording in wordings.items() if match["text"] and wording.fullmatch(match["text"])}
         named = letters if letters and letters <= owners else letters | owners
-        return "/".join(chr(_FIRST_SIGN + ord(one) - ord("A")) for one in named) or match[0]
+        return "/".join(chr(_FIRST_TOKEN + ord(key) - ord("A")) for key in named) or match[0]
 
-    return naming.sub(signs, re.sub(_SIGN, "", reply))
+    return naming.sub(tokens, re.sub(_TOKEN, "", reply))
 
 
 def _affirms(before: str, after: str) -> bool:
-    before = before[-_REACH:]
+    """Return whether the words before and after an option state that it is the answer."""
+    before = before[-_WINDOW:]
     as_subject = _OPENING.fullmatch(before) and _AFTER_A_SUBJECT.match(after)
     return bool(as_subject or _BEFORE_AN_OBJECT.search(before) or _PRAISES.search(f"{before} {after}"))
 
 
-def _said_of_the_user(before: str, question: str) -> bool:
+def _is_about_user(before: str, question: str) -> bool:
     """Return False if an option after these words is the object of a verb whose subject is someone else."""
-    verb = _BEFORE_AN_OBJECT.search(before := before[-_REACH:])
+    before = before[-_WINDOW:]
+    verb = _BEFORE_AN_OBJECT.search(before)
     return not verb or subject_fits(before[: verb.start()], verb[0], question)
 
 
-def _statements(clause: str, asked: bool, question: str, refusals: Collection[str]) -> Iterator[_Statement]:
+def _statements(clause: str, hypothetical: bool, question: str, refusals: Collection[str]) -> Iterator[_Statement]:
     """Yield what a clause says about each list of options in it.
 
-    `asked` is true if the clause's sentence is a question or a supposition.
+    `hypothetical` is true if the clause's sentence is a question or a supposition.
     """
     lists, gaps = _LIST.findall(clause), _LIST.split(clause)
-    doubtful = asked or _LEAVES_OPEN.search(" ".join(gaps))
-    denied = names_another_owner(clause, question) or not _said_of_the_user(gaps[0], question)
+    doubtful = hypothetical or _LEAVES_OPEN.search(" ".join(gaps))
+    denied = names_another_owner(clause, question) or not _is_about_user(gaps[0], question)
     for index, named in enumerate(lists):
-        letters = frozenset(chr(ord(sign) - _FIRST_SIGN + ord("A")) for sign in re.findall(_SIGN, named))
+        letters = frozenset(chr(ord(token) - _FIRST_TOKEN + ord("A")) for token in re.findall(_TOKEN, named))
         denied = denied or bool(_DENIES.search(gaps[index]) or _SUPPOSES.search(gaps[index]))
         after = gaps[index + 1] if index + 1 == len(lists) else _DENIES_THE_NEXT.sub("", gaps[index + 1])
         if denied or _DENIES.search(after):
@@ -157,20 +161,25 @@ def _statements(clause: str, asked: bool, question: str, refusals: Collection[st
             yield _Statement(letters, "affirmed" if affirmed else "open")
 
 
-def _qualifies(clause: str, question: str) -> bool:
+def _may_retract(clause: str, question: str) -> bool:
     """Return whether a clause that names no option may retract an earlier choice."""
     explains = re.match(r"(?i)\W*(?:because|since|因为)", clause) or re.search(r"\b(?:others?)\b|其他", clause)
     denies = _DENIES.search(clause) and not explains
-    return bool(_TURNS.search(clause) or names_another_owner(clause, question) or denies)
+    return bool(_HAS_CONTRAST.search(clause) or names_another_owner(clause, question) or denies)
 
 
-def favoured(turn: str, texts: Mapping[str, str], question: str, *, firm: bool) -> set[str]:
+def _refusal_options(texts: Mapping[str, str]) -> list[str]:
+    """Return the letters of the options that say that the answer is unknown."""
+    return [letter for letter, text in texts.items() if _UNSURE.search(text)]
+
+
+def competing_options(contrast: str, texts: Mapping[str, str], question: str, *, firm: bool) -> set[str]:
     """Return the options that a "but ..." clause puts forward against an earlier choice.
 
     If that choice is `firm`, a mention alone is not enough.
     """
-    clause = _signed(turn, texts)
-    refusals = [letter for letter, text in texts.items() if _UNSURE.search(text)]
+    clause = _with_tokens(contrast, texts)
+    refusals = _refusal_options(texts)
     return {
         letter
         for letters, stance in _statements(clause, False, question, refusals)
@@ -179,26 +188,26 @@ def favoured(turn: str, texts: Mapping[str, str], question: str, *, firm: bool) 
     }
 
 
-def stated(reply: str, texts: Mapping[str, str], question: str) -> str | None:
+def stated_choice(reply: str, texts: Mapping[str, str], question: str) -> str | None:
     """Return the only option that a reply affirms, or the option that it concludes with after naming others."""
     choice, concluded, unsure = None, False, False
     rivals: set[str] = set()
     denied: set[str] = set()
-    refusals = [letter for letter, text in texts.items() if _UNSURE.search(text)]
-    for sentence in _SENTENCE.split(_UNSPOKEN.sub("", _signed(reply, texts))):
+    refusals = _refusal_options(texts)
+    for sentence in _SENTENCE.split(_UNSPOKEN.sub("", _with_tokens(reply, texts))):
         supposed = _SUPPOSES.match(sentence.strip())
         for clause in _CLAUSE.split(sentence):
             found = list(_statements(clause, bool(supposed) or sentence.rstrip().endswith("?"), question, refusals))
-            concludes, turns = bool(_CONCLUDES.search(clause)), _TURNS.search(clause)
+            concludes, contrasts = bool(_CONCLUDES.search(clause)), _HAS_CONTRAST.search(clause)
             if not found and choice not in refusals:
-                unsure = unsure or bool(_UNSURE.search(clause) or (choice and _qualifies(clause, question)))
+                unsure = unsure or bool(_UNSURE.search(clause) or (choice and _may_retract(clause, question)))
             for letters, stance in found:
                 if stance == "denied":
                     denied |= letters
                 elif stance == "affirmed" and concludes and not concluded:
                     choice, concluded, unsure, rivals, denied = min(letters), True, False, set(), set()
                 elif stance == "affirmed" and choice in (None, *letters):
-                    choice, unsure = min(letters), unsure and not turns
+                    choice, unsure = min(letters), unsure and not contrasts
                 else:
                     rivals |= letters
     return None if unsure or rivals - {choice} or choice in denied else choice

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from cueforge.evaluate.parsing.choice import plain, read_choice
+from cueforge.evaluate.parsing.choice import plain_text, read_choice
 from cueforge.schemas.records.history import Option
 
 _SO = r"(?:so|therefore|thus|hence|overall|because|yes|no|i think|i believe)(?: that)?[,:]? "
@@ -25,31 +25,32 @@ _JUDGED = re.compile(
     rf" the reference(?: answer)?{_ENDS}"
     r"|(?:\A(?:是的,|不,)?|回[答复]是?)(?:(?P<chinese_right>正确|对的)|不正确|错误|不对|错的)(?!吗|答案)"
 )
-_RESERVED = re.compile(
+_RESERVATION = re.compile(
     r"\b(?:but|however|although|though|except|part(?:ly|ially)?|half|if|whether|unless|or|sure|doubt\w*|cannot)\b|但|部分"
 )
 _LIMITS_PRAISE = re.compile(r"\A\W*no\W|\b(?:only|as far as|differs?)\b")
 _NAMES_THE_REPLY = re.compile(r"(?i)\A(?:the|this) (?:reply|response)\b")
 
 
-def _said_right(text: str) -> set[bool]:
+def _judgements(text: str) -> set[bool]:
     """Return, for each statement that judges the reply, whether it calls the reply right."""
     return {
-        bool(one["right"] or one["matches"] or one["chinese_right"]) != bool(one["negated"])
-        for one in _JUDGED.finditer(text.lower())
+        bool(match["right"] or match["matches"] or match["chinese_right"]) != bool(match["negated"])
+        for match in _JUDGED.finditer(text.lower())
     }
 
 
 def read_verdict(reply: str, marks: Mapping[Option, float]) -> float | None:
     """Return the score of a judge's verdict, or None if the verdict is unclear or contradicts itself."""
-    text = plain(reply)
+    text = plain_text(reply)
     letter = read_choice(_NAMES_THE_REPLY.sub("It", text), list(marks))
-    said = _said_right(text)
+    judgements = _judgements(text)
     if letter:
         score = next(score for option, score in marks.items() if option.letter == letter)
-        return None if score in (0, 1) and said == {not score} else score
-    if len(said) != 1 or _RESERVED.search(lower := text.lower()):
+        return None if score in (0, 1) and judgements == {not score} else score
+    lower = text.lower()
+    if len(judgements) != 1 or _RESERVATION.search(lower):
         return None
-    if _LIMITS_PRAISE.search(lower) if True in said else re.match(r"\W*yes\W", lower):
-        return None
-    return float(said.pop())
+    is_right = judgements.pop()
+    contradicted = _LIMITS_PRAISE.search(lower) if is_right else re.match(r"\W*yes\W", lower)
+    return None if contradicted else float(is_right)

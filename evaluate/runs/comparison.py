@@ -22,13 +22,13 @@ from cueforge.schemas.split import WORK
 @dataclass(frozen=True)
 class Comparison:
     runs: dict[str, Result]
-    """By URL."""
+    """Each run's result, by the run's URL."""
     differences: list[Difference]
     """The paired differences between settings of different runs."""
     notes: list[str]
     """For each pair of runs that was not compared, a note with the reason."""
     answers: dict[str, list[Answer]] = field(default_factory=dict)
-    """By URL."""
+    """Each run's answers, by the run's URL."""
 
 
 def compare(stores: Sequence[Store]) -> Comparison:
@@ -81,7 +81,7 @@ def write_comparison(comparison: Comparison, out: Store) -> None:
     ]
     notes = [note.replace(shared, "") for note in comparison.notes]
     if any(row.people for result in runs.values() for row in result.rows):
-        notes.append("A difference from people is taken on the questions that both answered. Rows keep all of theirs.")
+        notes.append("A difference from people uses only the questions that both answered. Each row uses all its own.")
     all_tables = tables(runs, renamed)
     (url, result), *others = comparison.runs.items()
     page = comparison_html(runs, all_tables, notes) if others else html(result, comparison.answers[url])

@@ -15,10 +15,10 @@ def _failure(answer: Answer) -> str | None:
         return "the reply is cut at its token limit"
     if answer.reply is not None and not without_thinking(answer.reply):
         return "the reply is empty, or holds only thinking"
-    said = without_thinking(answer.reply or "")
-    if answer.choice and answer.reply and said != answer.reply.strip():
-        is_letter = len(said) == 1 and said.isupper()
-        if answer.choice != said and (answer.scoring or is_letter):
+    visible_reply = without_thinking(answer.reply or "")
+    if answer.choice and answer.reply and visible_reply != answer.reply.strip():
+        is_letter = len(visible_reply) == 1 and visible_reply.isupper()
+        if answer.choice != visible_reply and (answer.scoring or is_letter):
             return "the model's thinking was read as its answer"
     if answer.verdict and answer.verdict.status == "unparsed":
         return "the judge's verdict cannot be read"

@@ -33,21 +33,21 @@ from cueforge.schemas.split import WORK, Split, read_file, read_versioned
 ANSWERS, RESULT, REPORT = "answers.jsonl", "result.json", "report.html"
 SPLIT_URL = f"{WORK}/split"
 """The file that records the split's URL."""
-_COUNTS = "questions", "correct", "unparsed", "errors", "unasked", "accuracy", "explicit", "implicit", "recall_at_k"
+_CHECKED = "questions", "correct", "unparsed", "errors", "unasked", "accuracy", "explicit", "implicit", "recall_at_k"
 
 
 @cache
-def _shared(names: frozenset[str]) -> set[str]:
+def _shared_set(names: frozenset[str]) -> set[str]:
     return set(names)
 
 
-def _slim(answer: Answer) -> Answer:
+def _compact(answer: Answer) -> Answer:
     """Return the answer with shared sets of field names, to save memory.
 
     Two thirds of a record's size is its own set of the fields that were given. Frozen records can share that set.
     """
     for record in (answer, answer.recalling, answer.answering):
-        object.__setattr__(record, "__pydantic_fields_set__", _shared(frozenset(record.model_fields_set)))
+        object.__setattr__(record, "__pydantic_fields_set__", _shared_set(frozenset(record.model_fields_set)))
     return answer
 
 
@@ -55,7 +55,7 @@ def parse_answer(line: bytes, file: str, number: int) -> Answer:
     place = f"{file}, line {number}"
     document = read_json(line, place)
     try:
-        return _slim(Answer.model_validate_json(line, strict=True))
+        return _compact(Answer.model_validate_json(line, strict=True))
     except ValidationError:  # the schema check gives a better error message, but is too slow for every line
         answer: Answer = parse("answer", document, place)
         return answer
@@ -150,10 +150,10 @@ def _read_lines(store: Store) -> tuple[Result, list[tuple[int, Answer]]]:
             break
     lines = _numbered_answers(data, files.locate(ANSWERS))
     grouped = _by_setting([answer for _, answer in lines])
-    wanted = dict.fromkeys(grouped, 0) | {row.setting: row.replies for row in stored.rows}
-    for setting, count in wanted.items():
-        own = grouped[setting]
-        if not len(own) == len({(answer.user, answer.question, answer.repeat) for answer in own}) == count:
+    expected_counts = dict.fromkeys(grouped, 0) | {row.setting: row.replies for row in stored.rows}
+    for setting, count in expected_counts.items():
+        group = grouped[setting]
+        if not len(group) == len({(answer.user, answer.question, answer.repeat) for answer in group}) == count:
             message = f"should hold {count} different answers by {setting}; repeat the evaluation"
             raise InvalidData([Fault(file=files.locate(ANSWERS), pointer="", message=message)])
     return stored, lines
@@ -168,19 +168,20 @@ def read_run(store: Store) -> tuple[Result, list[Answer]]:
 def _figures(row: Row) -> dict[str, float | None]:
     written = row.free_text.overall if row.free_text else {}
     return (
-        {name: getattr(row, name) for name in _COUNTS}
+        {name: getattr(row, name) for name in _CHECKED}
         | {f"choices of {letter}": count for letter, count in row.letters.items()}
         | {measure: estimate.value for measure, estimate in written.items()}
     )
 
 
 def _disagreements(stored: Result, fresh: Result) -> Iterator[str]:
-    for then, now in zip(stored.rows, fresh.rows, strict=True):
-        said, found = _figures(then), _figures(now)
-        for name in said | found:
-            one, other = said.get(name), found.get(name)
-            if one != other and (one is None or other is None or not math.isclose(one, other, abs_tol=1e-9)):
-                yield f"disagrees with {RESULT} about {now.setting}: {name} is {other} here, and {one} there"
+    """Yield a message for each figure that differs between the stored result and the one computed again."""
+    for stored_row, fresh_row in zip(stored.rows, fresh.rows, strict=True):
+        old_figures, new_figures = _figures(stored_row), _figures(fresh_row)
+        for name in old_figures | new_figures:
+            old, new = old_figures.get(name), new_figures.get(name)
+            if old != new and (old is None or new is None or not math.isclose(old, new, abs_tol=1e-9)):
+                yield f"disagrees with {RESULT} about {fresh_row.setting}: {name} is {new} here, and {old} there"
 
 
 @dataclass(frozen=True)
@@ -201,7 +202,8 @@ def open_run(store: Store, split: Split | None = None) -> OpenRun:
 
     Raise InvalidData if the answers are truncated, or disagree with the result or with the split.
     """
-    (stored, lines), files = _read_lines(store), whole_files(store)
+    stored, lines = _read_lines(store)
+    files = whole_files(store)
     if split is None:
         recorded = files.read(SPLIT_URL).decode(errors="replace") if files.exists(SPLIT_URL) else None
         split = find_split(store, stored, recorded)
@@ -211,8 +213,8 @@ def open_run(store: Store, split: Split | None = None) -> OpenRun:
         stored = stored.model_copy(update={"settings": evaluation_without_secrets(stored.settings)})
     as_stored = [answer for _, answer in lines]
     result = scored(stored, stored.rows, as_stored)
-    if fault := next(_disagreements(stored, result), None):
-        message = f"{fault}; restore the files, or repeat the evaluation"
+    if disagreement := next(_disagreements(stored, result), None):
+        message = f"{disagreement}; restore the files, or repeat the evaluation"
         raise InvalidData([Fault(file=files.locate(ANSWERS), pointer="", message=message)])
     setups = {row.setting: row for row in stored.rows}
     answers = [corrected(answer, setups[answer.setting]) for answer in as_stored]
@@ -241,14 +243,17 @@ def rescore(store: Store, warn: Callable[[str], object] = lambda text: None, *, 
     version, run = version_of(store), open_run(store)
     if not run.split:
         warn(f"The answer keys of {store.url} were not checked: its split has moved or changed.")
-    if not write or is_up_to_date(store, files := report_files(run.result, run.answers)):
+    if not write:
+        return run.result
+    files = report_files(run.result, run.answers)
+    if is_up_to_date(store, files):
         return run.result
     try:
         if is_read_only(store):
             raise UsageError(f"{store.url} is read-only.")
         with claim(store, "study" if run.result.rows[0].people else "run", RESULT):
             if version_of(store) != version or staged(store):
-                raise UsageError(f"An evaluation into {store.url} has not put its last result in place.")
+                raise UsageError(f"An evaluation into {store.url} has not finished writing its last result.")
             for name in write_report(store, files):
                 warn(not_written(store, name))
     except (UsageError, OSError) as error:

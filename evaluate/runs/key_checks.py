@@ -37,7 +37,10 @@ _FROM_GOLD = (
     "cue_decibels",
     "cue_count",
 )
-_MEND = "restore the file, or repeat the evaluation"
+_FIX = "restore the file, or repeat the evaluation"
+
+_Error = tuple[int, str, str]
+"""A line number, a field and a message."""
 
 
 def as_evaluated(split: Split, head: Head) -> Split | None:
@@ -64,45 +67,46 @@ def find_split(run: Store, head: Head, recorded: str | None) -> Split | None:
     return None
 
 
-def _choice_fault(answer: Answer, letters: Sequence[str]) -> str | None:
+def _choice_error(answer: Answer, letters: Sequence[str]) -> str | None:
     reply = (answer.reply or "").strip()
     if answer.status != "error" and (answer.status == "ok") != bool(answer.choice):
         return f"is {answer.choice!r}, but the status is {answer.status}"
     if answer.choice and letters and answer.choice not in letters:
-        return f"is {answer.choice!r}, which is none of the question's options"
+        return f"is {answer.choice!r}, which is not one of the question's options"
     if answer.status == "ok" and reply in letters and reply != answer.choice:
         return f"is {answer.choice!r}, but the reply is {reply!r}"
     return None
 
 
-def _faults(split: Split, user: UserFiles, lines: Sequence[tuple[int, Answer]]) -> Iterator[tuple[int, str, str]]:
-    """Yield the line number, the field and the message of each error in the answers about one user."""
+def _answer_errors(split: Split, user: UserFiles, lines: Sequence[tuple[int, Answer]]) -> Iterator[_Error]:
+    """Yield each error in the answers about one user."""
     keyed = Keyed(user, scoring_of(split.manifest.source), split.manifest.language)
     questions: dict[str, Question] = {question.id: question for question in user.questions()}
 
     @lru_cache(None)
-    def blank(question: str, turns: int) -> Answer:
+    def from_gold(question: str, turns: int) -> Answer:
         asked, setting = questions[question], Setting(setting="any", memory="any")
         return keyed.answer(asked, setting, 0, turned(asked, turns)[1], {"status": "unasked"})
 
     for number, answer in lines:
         if answer.question not in questions:
-            yield number, "question", f"is no question about {user.id} in the split"
+            yield number, "question", f"is not a question about {user.id} in the split"
             continue
-        true = blank(answer.question, 0 if answer.person else answer.repeat)
+        expected = from_gold(answer.question, 0 if answer.person else answer.repeat)
         for name in _FROM_GOLD:
-            if getattr(answer, name) != getattr(true, name):
-                yield number, name, f"is {getattr(answer, name)!r}, but the split has {getattr(true, name)!r}"
-        if fault := _choice_fault(answer, [option.letter for option in questions[answer.question].options]):
-            yield number, "choice", fault
+            if getattr(answer, name) != getattr(expected, name):
+                yield number, name, f"is {getattr(answer, name)!r}, but the split has {getattr(expected, name)!r}"
+        if error := _choice_error(answer, [option.letter for option in questions[answer.question].options]):
+            yield number, "choice", error
 
 
-def _unasked(split: Split, result: Result, lines: Sequence[tuple[int, Answer]]) -> Iterator[tuple[int, str, str]]:
+def _sample_errors(split: Split, result: Result, lines: Sequence[tuple[int, Answer]]) -> Iterator[_Error]:
     """Yield an error for each answer to a question that the run does not ask, and for each row that lacks answers."""
     settings: dict[str, Any] = result.settings
     config = Evaluate(**{key: settings[key] for key in ("side", "sample", "sample_users", "seed") if key in settings})
     repeats = 1 if settings.get("retrieval_only") else settings.get("repeats", 1)
-    asked = {(user, *one) for user, own in draw(split, config).items() for one in product(own, range(repeats))}
+    sample = draw(split, config)
+    asked = {(user, question, repeat) for user in sample for question, repeat in product(sample[user], range(repeats))}
     for number, answer in lines:
         if (answer.user, answer.question, answer.repeat) not in asked:
             yield number, "question", f"this run did not ask {answer.question} about {answer.user} in this repeat"
@@ -113,15 +117,20 @@ def _unasked(split: Split, result: Result, lines: Sequence[tuple[int, Answer]]) 
 
 def check_keys(split: Split, result: Result, lines: Sequence[tuple[int, Answer]], file: str) -> None:
     """Raise InvalidData unless the answers, given with their line numbers, are consistent with the split."""
-    users, by_user = {user.id: user for user in split.users}, defaultdict(list)
+    users = {user.id: user for user in split.users}
+    by_user = defaultdict(list)
     for number, answer in lines:
         by_user[answer.user].append((number, answer))
-    found = [(own[0][0], "user", "is no user of the split") for user, own in by_user.items() if user not in users]
-    found += (fault for user, own in by_user.items() if user in users for fault in _faults(split, users[user], own))
-    if not found and not any(row.people for row in result.rows):  # people may answer any question
-        found += _unasked(split, result, lines)
-    if found:
+    errors: list[_Error] = []
+    for user, user_lines in by_user.items():
+        if user in users:
+            errors += _answer_errors(split, users[user], user_lines)
+        else:
+            errors.append((user_lines[0][0], "user", "is not a user of the split"))
+    if not errors and not any(row.people for row in result.rows):  # people may answer any question
+        errors += _sample_errors(split, result, lines)
+    if errors:
         raise InvalidData(
-            Fault(file=f"{file}, line {number}", pointer=f"/{field}" if field else "", message=f"{message}; {_MEND}")
-            for number, field, message in sorted(found)[:10]
+            Fault(file=f"{file}, line {number}", pointer=f"/{field}" if field else "", message=f"{message}; {_FIX}")
+            for number, field, message in sorted(errors)[:10]
         )

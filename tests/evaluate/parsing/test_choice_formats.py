@@ -1,4 +1,6 @@
 # ruff: noqa: RUF001 (replies in Chinese have full-width letters and punctuation)
+"""Reading a choice in any format: letters, option texts, JSON and markup, with property tests."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -27,6 +27,7 @@ _STYLE = {
     "ytick.color": _GREY,
     "xtick.bottom": False,
     "ytick.left": False,
+    "ytick.major.pad": 9,  # room for points on the left edge
     "axes.autolimit_mode": "round_numbers",
     "axes.xmargin": 0,
     "axes.axisbelow": True,
@@ -76,8 +77,11 @@ class Canvas:
         file = io.StringIO()
         with matplotlib.rc_context({"svg.hashsalt": salt}):
             self._figure.savefig(file, format="svg")
-        # What comes before the first group is the file's header, its date, and a style rule for the whole page.
         text = file.getvalue()
-        body = re.sub(r'<g id="([^"]*)">', open_group, text[text.index("<g ") :])
+        # Before the first group are the file's header, its date, and a style rule that would affect the whole page.
+        body = text[text.index("<g ") :]
+        # matplotlib gives every figure's groups the same ids, so they are removed.
+        body = re.sub(r'<g id="[^"]*"/>', "", body)
+        body = re.sub(r'<g id="([^"]*)">', open_group, body)
         opening = Markup('<svg viewBox="0 0 {} {}" role="img" aria-label="{}">')
         return opening.format(WIDTH, self._height, description) + Markup(re.sub(r"\s*\n\s*", " ", body))

@@ -25,6 +25,7 @@ _TRACE_COLOURS: dict[Trace, str] = {
     "untraced": "#6b7280",
 }
 _PERCENT_TICKS = range(0, 101, 25)
+_NAME_WIDTH = 104
 
 
 class LegendEntry(NamedTuple):
@@ -62,10 +63,10 @@ def _canvas_with_names(rows: Sequence[PlottedRow]) -> Canvas:
     # Chinese characters are twice as wide as Latin ones.
     names = [fill(series.name, 18 if series.name.isascii() else 10) for series, _, _ in rows]
     row_height = max(26, *(11 * len(name.splitlines()) + 6 for name in names))
-    canvas = Canvas(row_height * len(rows), left=104, bottom=20)
+    canvas = Canvas(row_height * len(rows), left=_NAME_WIDTH, bottom=20)
     canvas.axes.set(xlim=(0, 100), xticks=_PERCENT_TICKS, ylim=(len(rows) - 0.5, -0.5), yticks=[])
     canvas.axes.grid(axis="x")
-    left_edge = offset_copy(canvas.axes.transData, x=-104, units="dots")
+    left_edge = offset_copy(canvas.axes.transData, x=-_NAME_WIDTH, units="dots")
     for y, name in enumerate(names):
         canvas.axes.text(0, y, name, transform=left_edge, verticalalignment="center", color="#1f2630")
     return canvas
@@ -126,7 +127,7 @@ def _set_x_axis(axes: Axes, plot: Plot) -> None:
 
 
 def _scores(plot: Plot) -> Drawing:
-    canvas = Canvas(150, left=40, bottom=32)
+    canvas = Canvas(150, left=44, bottom=32)
     canvas.axes.set(ylim=(0, 100), yticks=_PERCENT_TICKS, ylabel=plot.y_label)
     canvas.axes.grid()
     _set_x_axis(canvas.axes, plot)

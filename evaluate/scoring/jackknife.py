@@ -14,7 +14,7 @@ class Counts(NamedTuple):
     Every cell needs at least two users. Any leading axes hold separate data sets, as in a simulation.
     """
 
-    correct: Floats
+    hits: Floats
     asked: Floats
     draws: Floats
     """The same as `asked`, except that twins who share a question and its answer count once."""
@@ -36,11 +36,11 @@ class _Wilson(NamedTuple):
 def _wilson(counts: Counts) -> _Wilson:
     from scipy.special import stdtrit
 
-    correct, asked, draws = counts
+    hits, asked, draws = counts
     totals = asked.sum(-2, keepdims=True)
-    means = correct.sum(-2, keepdims=True) / totals
+    means = hits.sum(-2, keepdims=True) / totals
     value = means.mean((-2, -1))
-    influence = ((correct - means * asked) / (totals - asked)).mean(-1)
+    influence = ((hits - means * asked) / (totals - asked)).mean(-1)
     # The usual factor (users - 1) / users is omitted, so that coverage holds even if a few users make most mistakes.
     between_users = (influence**2).sum(-1)
     question_variance = value * (1 - value)

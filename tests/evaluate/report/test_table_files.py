@@ -5,7 +5,7 @@ import csv
 from marked import finished, system
 
 
-def test_a_name_stays_text_in_every_form_and_a_negative_number_a_number(tmp_path):
+def test_a_name_stays_text_in_every_form_and_a_negative_number_a_number(with_plots, tmp_path):
     names = ["=1+1", "-2", " @x", "a|b\n<i>*c*", r"[1] 5% & \input{x}_$"]
     finished(tmp_path, [one for name in names for one in system(implicit="++++", setting=name)])
     with (tmp_path / "tables/results.csv").open(newline="") as file:

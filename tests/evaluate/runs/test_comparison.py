@@ -16,7 +16,7 @@ def test_people_and_a_sampled_run_are_compared_on_the_questions_of_both(tmp_path
     assert (lead.accuracy.questions, lead.implicit.value) == (16, 1)
 
 
-def test_several_runs_are_one_report_with_its_tables(tmp_path, capsys):
+def test_several_runs_are_one_report_with_its_tables(with_plots, tmp_path, capsys):
     for name, marks in ("first", "+++-"), ("second", "+---"):
         finished(tmp_path / name, system(implicit=marks))
     command = ["report", str(tmp_path / "first"), str(tmp_path / "second")]
@@ -24,6 +24,7 @@ def test_several_runs_are_one_report_with_its_tables(tmp_path, capsys):
     out = tmp_path / "first/comparison"
     assert f"Comparison: {out}/report.html" in capsys.readouterr().out
     page = (out / "report.html").read_text()
+    assert "<svg" in page
     assert "second: m" in page and str(tmp_path) not in page and not re.search('src=|href=(?!"#)|<script', page)
     with (out / "tables/results.csv").open() as file:
         assert [(row["Run"], row["Implicit"]) for row in csv.DictReader(file)] == [

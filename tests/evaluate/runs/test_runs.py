@@ -43,7 +43,7 @@ def test_runs_are_compared_only_on_one_split_and_the_same_questions(tmp_path):
         assert reason in compared.notes[0]
 
 
-def test_scoring_again_gives_the_same_files(tmp_path):
+def test_scoring_again_gives_the_same_files(with_plots, tmp_path):
     given = system("+-", "?-", evidence=("a",), ranking=("a", None))
     setup = Setup(setting="m", memory="m", k=1, cues_kept={"image": Tally(count=1, of=2)})
     store, result = finished(tmp_path, given + [one.model_copy(update={"repeat": 1}) for one in given], [setup])
@@ -100,7 +100,7 @@ def test_a_run_that_only_retrieves_shows_retrieval_in_place_of_accuracy(tmp_path
         assert "accuracy" not in text.lower()
 
 
-def test_what_users_and_models_wrote_stays_text_on_the_page(tmp_path):
+def test_what_users_and_models_wrote_stays_text_on_the_page(with_plots, tmp_path):
     tag = "<script>x</script>"
     given = answers(LONG_PATTERN, "implicit", "?!", tag, setting=tag, reply=tag, error=tag)
     setup = Setup(setting=tag, memory=tag, events={tag: 1})

@@ -1,0 +1,1 @@
+from plotting import skip_plots, with_plots  # noqa: F401

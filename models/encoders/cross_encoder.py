@@ -34,11 +34,8 @@ class CrossEncoder(Pretrained):
     def load(self) -> None:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-        from cueforge.models.encoders.onednn import speed_up
-
         folder, device = start_torch(self.spec, self.card)
         self._model: Any = AutoModelForSequenceClassification.from_pretrained(folder, dtype="float32").to(device)
-        speed_up(self._model)
         self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
         self._room: int = min(_WINDOW, self._tokenizer.model_max_length) - self._tokenizer.num_special_tokens_to_add(
             pair=True

@@ -68,9 +68,9 @@ class Turn(Record):
         """Return the pieces of text and the media, interleaved in order."""
         parts: list[str | Shown] = []
         start = 0
-        for one in self.shown:
-            parts += [self.text[start : one.at], one]
-            start = one.at
+        for item in self.shown:
+            parts += [self.text[start : item.at], item]
+            start = item.at
         return [part for part in (*parts, self.text[start:]) if part]
 
 

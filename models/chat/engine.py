@@ -13,7 +13,7 @@ import torch
 from transformers import AttentionInterface
 
 ATTENTION = "cueforge_packed"
-_WORTH_SHARING = 24
+_MIN_SHARED_TOKENS = 24
 
 
 @dataclass(eq=False)
@@ -24,7 +24,9 @@ class Sequence:
     max_new: int
     advance: Callable[[torch.Tensor], int | None]
     reused: int = 0
-    done: int = 0
+    """The number of leading tokens that came from the cache."""
+    computed: int = 0
+    """The number of tokens whose keys and values are known, including the reused tokens."""
     # Keys and values, as [layer, key or value, head, token, dimension]: a cached prefix, then the rest.
     shared: torch.Tensor = field(init=False)
     own: torch.Tensor = field(init=False)
@@ -39,7 +41,7 @@ class Sequence:
 
         Caching copies the reused prefix too, which is wasteful if the prefix is long and the rest is short.
         """
-        return self.prompt_length - self.reused >= max(_WORTH_SHARING, self.reused // 3)
+        return self.prompt_length - self.reused >= max(_MIN_SHARED_TOKENS, self.reused // 3)
 
 
 def _attend(
@@ -54,6 +56,7 @@ def _attend(
     sliding_window: int | None = None,
     **_: Any,
 ) -> tuple[torch.Tensor, None]:
+    """Compute attention for a packed row. Each sequence attends only to its own tokens and its cached prefix."""
     heads, dimension = key.shape[1], key.shape[3]
     query = query * scaling
     outputs = []
@@ -61,16 +64,16 @@ def _attend(
     for sequence, count in packed:
         new = slice(start, start + count)
         start += count
-        end = sequence.done - sequence.reused + count
+        end = sequence.computed - sequence.reused + count
         shared, own = sequence.shared[module.layer_idx], sequence.own[module.layer_idx, :, :, :end]
         own[0, :, -count:], own[1, :, -count:] = key[0, :, new], value[0, :, new]
         rows = query[0, :, new].reshape(heads, -1, dimension)
         scores = torch.cat([rows @ shared[0].mT, rows @ own[0].mT], dim=-1)
         if count > 1 or sliding_window:
-            places = torch.arange(sequence.done + count, device=key.device)
-            back = places[-count:, None] - places
-            hidden = (back < 0) | (back >= (sliding_window or len(places)))
-            scores.view(heads, -1, count, len(places)).masked_fill_(hidden, -torch.inf)
+            positions = torch.arange(sequence.computed + count, device=key.device)
+            distances = positions[-count:, None] - positions
+            masked = (distances < 0) | (distances >= (sliding_window or len(positions)))
+            scores.view(heads, -1, count, len(positions)).masked_fill_(masked, -torch.inf)
         weights = scores.softmax(dim=-1, dtype=torch.float32).to(value.dtype)
         mixed = weights[..., : sequence.reused] @ shared[1] + weights[..., sequence.reused :] @ own[1]
         outputs.append(mixed.reshape(-1, count, dimension))
@@ -80,7 +83,7 @@ def _attend(
 AttentionInterface.register(ATTENTION, _attend)
 
 
-def _common(first: list[int], second: list[int]) -> int:
+def _common_prefix_length(first: list[int], second: list[int]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
@@ -114,16 +117,16 @@ class Engine:
         """Run one forward pass, and return the sequences that it finished."""
         self._admit()
         packed = []
-        room = self._batch_tokens
+        budget = self._batch_tokens
         for sequence in self._running:
-            if count := min(len(sequence.tokens) - sequence.done, room):
+            if count := min(len(sequence.tokens) - sequence.computed, budget):
                 packed.append((sequence, count))
-                room -= count
+                budget -= count
         self.packed = dict(packed)
         finished = []
         for sequence, logits in self._forward(packed):
-            if sequence.done == sequence.prompt_length and sequence.worth_caching:
-                self._remember(sequence)
+            if sequence.computed == sequence.prompt_length and sequence.worth_caching:
+                self._cache_prompt(sequence)
             token = sequence.advance(logits)
             if token is None:
                 self._running.remove(sequence)
@@ -138,9 +141,9 @@ class Engine:
         positions: list[int] = []
         ends: dict[Sequence, int] = {}
         for sequence, count in packed:
-            tokens += sequence.tokens[sequence.done : sequence.done + count]
-            positions += range(sequence.done, sequence.done + count)
-            if sequence.done + count == len(sequence.tokens):
+            tokens += sequence.tokens[sequence.computed : sequence.computed + count]
+            positions += range(sequence.computed, sequence.computed + count)
+            if sequence.computed + count == len(sequence.tokens):
                 ends[sequence] = len(tokens) - 1
         device = self._model.device
         logits = self._model(
@@ -151,22 +154,23 @@ class Engine:
             packed=packed,
         ).logits[0]
         for sequence, count in packed:
-            sequence.done += count
+            sequence.computed += count
         return list(zip(ends, logits.float().cpu(), strict=False))
 
     def _admit(self) -> None:
+        """Start the waiting sequences that fit, each with the longest cached prefix of its prompt."""
         for sequence in list(self._waiting):
-            unread = sum(len(other.tokens) - other.done for other in self._running)
-            if len(self._running) >= self._batch_size or unread >= self._batch_tokens:
+            pending = sum(len(other.tokens) - other.computed for other in self._running)
+            if len(self._running) >= self._batch_size or pending >= self._batch_tokens:
                 return
             # The last token is always computed: its logits are not cached.
             prompt = sequence.tokens[:-1]
-            matches = [_common(prompt, tokens) for tokens, _ in self._cache]
+            matches = [_common_prefix_length(prompt, tokens) for tokens, _ in self._cache]
             reused = max(matches, default=0)
             if any(
-                other.done < other.prompt_length
+                other.computed < other.prompt_length
                 and other.worth_caching
-                and _common(prompt, other.tokens) >= reused + _WORTH_SHARING
+                and _common_prefix_length(prompt, other.tokens) >= reused + _MIN_SHARED_TOKENS
                 for other in self._running
             ):
                 continue  # wait: a running sequence is computing this sequence's prefix
@@ -179,7 +183,7 @@ class Engine:
             if reused:
                 self._cache.append(self._cache.pop(matches.index(reused)))
                 sequence.shared = self._cache[-1][1][:, :, :, :reused]
-            sequence.reused = sequence.done = reused
+            sequence.reused = sequence.computed = reused
             self._waiting.remove(sequence)
             self._running.append(sequence)
 
@@ -189,23 +193,23 @@ class Engine:
         shape = (config.num_hidden_layers, 2, config.num_key_value_heads, tokens, dimension)
         return torch.empty(shape, dtype=self._model.dtype, device=self._model.device)
 
-    def _least_needed(self, coming: list[int]) -> int:
+    def _entry_to_evict(self, new_entry: list[int]) -> int:
         """Return the index of the cache entry to evict.
 
         Prefer the oldest entry that shares over half of its tokens with a newer entry, so that many similar prompts do
         not evict the different ones.
         """
-        entries = [*(tokens for tokens, _ in self._cache), coming]
+        entries = [*(tokens for tokens, _ in self._cache), new_entry]
         for index, tokens in enumerate(entries):
             half = tokens[: len(tokens) // 2 + 1]
             if any(newer[: len(half)] == half for newer in entries[index + 1 :]):
                 return index
         return 0
 
-    def _remember(self, sequence: Sequence) -> None:
-        tokens = sequence.tokens[: sequence.done]
+    def _cache_prompt(self, sequence: Sequence) -> None:
+        tokens = sequence.tokens[: sequence.computed]
         self._cache = [entry for entry in self._cache if entry[0] != tokens[: len(entry[0])]]
         while self._cache and sum(len(kept) for kept, _ in self._cache) + len(tokens) > self._cache_tokens:
-            self._cache.pop(self._least_needed(tokens))
-        own = sequence.own[:, :, :, : sequence.done - sequence.reused]
+            self._cache.pop(self._entry_to_evict(tokens))
+        own = sequence.own[:, :, :, : sequence.computed - sequence.reused]
         self._cache.append((tokens, torch.cat([sequence.shared, own], dim=3)))

@@ -13,14 +13,14 @@ import torch
 from scipy.linalg import hadamard
 
 _BLOCK = 64
-_ROWS = 64
+_ROWS_PER_STEP = 64
 # CPUs without VNNI add pairs of products in 16 bits. Weights in this range almost never overflow that sum.
 _WEIGHT_RANGE = 100
 # A function that rounds rows with entries in [-127, 127] and multiplies them by a layer's weights.
 Product = Callable[[torch.Tensor], torch.Tensor]
 
 
-def _largest(rows: torch.Tensor) -> torch.Tensor:
+def _max_magnitude(rows: torch.Tensor) -> torch.Tensor:
     return torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True)).clamp_min(1e-12)
 
 
@@ -52,13 +52,13 @@ class Int8Linear(torch.nn.Module):
         self._rotation = torch.tensor(hadamard(block), dtype=torch.float32) / math.sqrt(block)
         self._scales = torch.empty(linear.out_features)
         levels = torch.empty(linear.weight.shape, dtype=torch.int8)
-        for first in range(0, linear.out_features, _ROWS):  # a few rows at a time, to stay in the CPU's cache
-            rows = slice(first, first + _ROWS)
+        for first in range(0, linear.out_features, _ROWS_PER_STEP):  # a few rows at a time, to stay in the CPU's cache
+            rows = slice(first, first + _ROWS_PER_STEP)
             weight = self._rotate(linear.weight.detach()[rows].float())
-            self._scales[rows] = _largest(weight)[:, 0] / _WEIGHT_RANGE
+            self._scales[rows] = _max_magnitude(weight)[:, 0] / _WEIGHT_RANGE
             levels[rows] = weight.div_(self._scales[rows, None]).round_()
-        narrow = torch.backends.cpu.get_cpu_capability() == "AVX2" and hasattr(torch.ops.quantized, "linear_prepack")
-        self._product = (_fbgemm if narrow else _onednn)(levels, self._scales)
+        only_avx2 = torch.backends.cpu.get_cpu_capability() == "AVX2" and hasattr(torch.ops.quantized, "linear_prepack")
+        self._product = (_fbgemm if only_avx2 else _onednn)(levels, self._scales)
         self._bias = None if linear.bias is None else linear.bias.detach().float()
 
     def _rotate(self, rows: torch.Tensor) -> torch.Tensor:
@@ -66,7 +66,7 @@ class Int8Linear(torch.nn.Module):
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         rows = self._rotate(inputs)
-        scales = _largest(rows) / 127
+        scales = _max_magnitude(rows) / 127
         outputs = self._product(rows.div_(scales)).mul_(scales)
         if self._bias is not None:
             outputs.add_(self._bias)

@@ -5,9 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared, Stepping, Ticket
-from cueforge.models.chat.escaping import escaped
-from cueforge.models.common.thinking import opening_mark
-from cueforge.models.common.weights import BYTES, choose_precision, inspect_model, start_torch, with_libraries
+from cueforge.models.chat.shared import TOP_P, check_context, escape_turn
+from cueforge.models.common.thinking import opening_marker
+from cueforge.models.common.weights import (
+    BYTES_PER_WEIGHT,
+    choose_precision,
+    inspect_model,
+    start_torch,
+    with_libraries,
+)
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
 from cueforge.schemas.base import Record
 from cueforge.schemas.errors import UsageError
@@ -19,19 +25,18 @@ if TYPE_CHECKING:
 
 # Architectures in which tokens interact only through plain attention, as the engine requires.
 ARCHITECTURES = ("llama", "mistral", "qwen2", "qwen3", "smollm3")
-_TOP_P = 0.9
 
 
-class _Reply:
+class _PartialReply:
     """One reply as it grows, token by token."""
 
-    def __init__(self, request: ChatRequest, tokenizer: Any, ends: set[int], opening: str) -> None:
+    def __init__(self, request: ChatRequest, tokenizer: Any, end_tokens: set[int], opening: str) -> None:
         """`opening` is the start-of-thinking marker at the end of the prompt, or an empty string."""
         import torch
 
         self._request = request
         self._tokenizer = tokenizer
-        self._ends = ends
+        self._end_tokens = end_tokens
         self._opening = opening
         self._random = torch.Generator().manual_seed(request.seed)
         self._choices = [tokenizer.encode(choice, add_special_tokens=False) for choice in request.choices]
@@ -46,7 +51,7 @@ class _Reply:
             self.text = self._request.choices[int(logits[[tokens[0] for tokens in self._choices]].argmax())]
             return None
         token = self._sample(logits)
-        if token in self._ends:
+        if token in self._end_tokens:
             return None
         self.tokens.append(token)
         # The end-of-thinking marker may be a special token.
@@ -60,9 +65,9 @@ class _Reply:
     def _sample(self, logits: "torch.Tensor") -> int:
         if not self._request.temperature:
             return int(logits.argmax())
-        shares, tokens = (logits / self._request.temperature).softmax(0).topk(min(64, len(logits)))
-        shares[shares.cumsum(0) - shares > _TOP_P] = 0
-        return int(tokens[shares.multinomial(1, generator=self._random)])
+        probabilities, tokens = (logits / self._request.temperature).softmax(0).topk(min(64, len(logits)))
+        probabilities[probabilities.cumsum(0) - probabilities > TOP_P] = 0
+        return int(tokens[probabilities.multinomial(1, generator=self._random)])
 
 
 class TransformersChat(Stepping):
@@ -81,11 +86,10 @@ class TransformersChat(Stepping):
         precision = choose_precision(spec)
         heads = config["num_attention_heads"]
         width = (config.get("head_dim") or config["hidden_size"] // heads) * config.get("num_key_value_heads", heads)
-        token = 2 * config["num_hidden_layers"] * width * (2 if precision == "bfloat16" else 4)
-        memory = 0 if spec.gpus else weights * BYTES[precision] + spec.cache_tokens * token
+        token_bytes = 2 * config["num_hidden_layers"] * width * (2 if precision == "bfloat16" else 4)
+        memory = 0 if spec.gpus else weights * BYTES_PER_WEIGHT[precision] + spec.cache_tokens * token_bytes
         card = card.model_copy(update={"precision": precision})
-        code = cls.code_version()
-        return Prepared(card=card, memory=with_libraries(memory), tokenizer=True, code=code)
+        return Prepared(card=card, memory=with_libraries(memory), tokenizer=True, code=cls.code_version())
 
     def load(self) -> None:
         from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -101,11 +105,14 @@ class TransformersChat(Stepping):
         if int8:
             quantize(model)
         self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
-        ends = model.generation_config.eos_token_id
-        self._ends = {self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
+        end_tokens = model.generation_config.eos_token_id
+        self._end_tokens = {
+            self._tokenizer.eos_token_id,
+            *(end_tokens if isinstance(end_tokens, list) else [end_tokens]),
+        }
         self._context: int = model.config.max_position_embeddings
-        self._replies: dict[Sequence, tuple[Ticket, _Reply]] = {}
-        self._worked: dict[Ticket, int] = {}
+        self._replies: dict[Sequence, tuple[Ticket, _PartialReply]] = {}
+        self._step_tokens: dict[Ticket, int] = {}
         self._engine = Engine(
             model.to(device),
             batch_size=self.spec.concurrency,
@@ -120,47 +127,43 @@ class TransformersChat(Stepping):
             except Exception as error:
                 yield ticket, error
         try:
-            self._worked = {}
+            self._step_tokens = {}
             finished = self._engine.step() if self._replies else []
             if self._replies:
-                self._worked = {self._replies[sequence][0]: count for sequence, count in self._engine.packed.items()}
+                self._step_tokens = {
+                    self._replies[sequence][0]: count for sequence, count in self._engine.packed.items()
+                }
         except Exception:
             self._engine.clear()
             self._replies.clear()
             raise
         for sequence in finished:
             ticket, reply = self._replies.pop(sequence)
-            yield (
-                ticket,
-                ChatReply(
-                    text=reply.text.strip(),
-                    cut=reply.cut,
-                    prompt_tokens=sequence.prompt_length,
-                    reused_tokens=sequence.reused,
-                    output_tokens=len(reply.tokens),
-                ),
+            result = ChatReply(
+                text=reply.text.strip(),
+                cut=reply.cut,
+                prompt_tokens=sequence.prompt_length,
+                reused_tokens=sequence.reused,
+                output_tokens=len(reply.tokens),
             )
+            yield ticket, result
 
     def worked_on(self, finished: Iterable[Ticket]) -> dict[Ticket, int]:
-        return self._worked
+        return self._step_tokens
 
     def _start(self, ticket: Ticket, request: ChatRequest) -> None:
         from cueforge.models.chat.engine import Sequence
 
         if any(turn.shown for turn in request.turns):
             raise ModelError("it cannot see images or hear clips; use the vision or the openai backend")
-        messages = [{"role": turn.role, "content": escaped(turn, self._tokenizer).text} for turn in request.turns]
+        messages = [{"role": turn.role, "content": escape_turn(turn, self._tokenizer).text} for turn in request.turns]
         prompt = self._tokenizer.apply_chat_template(
             messages, add_generation_prompt=True, tokenize=False, enable_thinking=False
         )
         tokens = self._tokenizer.encode(prompt, add_special_tokens=False)
-        room = 0 if request.choices else request.max_tokens
-        if len(tokens) + room > self._context:
-            raise ModelError(
-                f"a prompt of {len(tokens)} tokens and its reply do not fit its context of {self._context}; "
-                "use a model with a longer context, or a memory that recalls less"
-            )
-        reply = _Reply(request, self._tokenizer, self._ends, opening_mark(prompt))
-        sequence = Sequence(tokens, room, reply.advance)
+        reply_tokens = 0 if request.choices else request.max_tokens
+        check_context(len(tokens), reply_tokens, self._context)
+        reply = _PartialReply(request, self._tokenizer, self._end_tokens, opening_marker(prompt))
+        sequence = Sequence(tokens, reply_tokens, reply.advance)
         self._replies[sequence] = ticket, reply
         self._engine.add(sequence)

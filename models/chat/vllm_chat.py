@@ -11,10 +11,10 @@ from pydantic import Field, JsonValue
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Backend, Prepared
-from cueforge.models.chat.escaping import escaped
+from cueforge.models.chat.shared import TOP_P, check_context, escape_turn
 from cueforge.models.common.openai_blocks import message
-from cueforge.models.common.reply_schema import reduced
-from cueforge.models.common.thinking import opening_mark
+from cueforge.models.common.reply_schema import reduce_schema
+from cueforge.models.common.thinking import opening_marker
 from cueforge.models.common.weights import fetch, inspect_model
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError, Unavailable
 from cueforge.schemas.base import Count, Positive, Record
@@ -23,8 +23,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.manifest import ModelCard
 
-_TOP_P = 0.9
-_MARK_TOKENS = 16  # more tokens than any start-of-thinking marker has
+_MARKER_TOKENS = 16  # more tokens than any start-of-thinking marker has
 _GPU_SHARE = 0.9  # fraction of the replica's reserved GPU memory; the rest is left for CUDA itself
 _HOST_MEMORY = 4_000_000_000  # estimated bytes for each vLLM process
 _SET_BY_THE_SPEC = {
@@ -107,11 +106,11 @@ def _sampling(request: ChatRequest) -> Any:
     schema = request.json_schema
     return SamplingParams(
         temperature=request.temperature,
-        top_p=_TOP_P,
+        top_p=TOP_P,
         seed=request.seed,
         max_tokens=request.max_tokens,
         stop=list(request.stop),
-        structured_outputs=None if schema is None else StructuredOutputsParams(json=reduced(schema)),
+        structured_outputs=None if schema is None else StructuredOutputsParams(json=reduce_schema(schema)),
         output_kind=final,
     )
 
@@ -185,27 +184,23 @@ class VllmChat(Backend):
         if any(turn.shown for turn in request.turns) and not engine.model_config.is_multimodal_model:
             raise ModelError("it cannot see images or hear clips; name a vision or an omni model")
         tokenizer = engine.renderer.get_tokenizer()
-        turns = [escaped(turn, tokenizer) for turn in request.turns]
+        turns = [escape_turn(turn, tokenizer) for turn in request.turns]
         messages = await asyncio.to_thread(lambda: [message(turn, "audio_url") for turn in turns])
         template = {"add_generation_prompt": True, "enable_thinking": False, "tokenize": False}
-        whole = TokenizeParams(max_total_tokens=None, add_special_tokens=False)
+        untruncated = TokenizeParams(max_total_tokens=None, add_special_tokens=False)
         _, (prompt,) = await engine.renderer.render_chat_async(
-            [messages], ChatParams(chat_template_kwargs=template), whole
+            [messages], ChatParams(chat_template_kwargs=template), untruncated
         )
         return prompt
 
     async def _reply(self, engine: Any, request: ChatRequest) -> ChatReply:
         prompt, sampling = await self._prompt(engine, request), _sampling(request)
         tokens, context = len(prompt["prompt_token_ids"]), engine.model_config.max_model_len
-        if tokens + sampling.max_tokens > context:  # vLLM would shorten the reply
-            raise ModelError(
-                f"a prompt of {tokens} tokens and its reply do not fit its context of {context}; "
-                "raise options.context, or use a memory that recalls less"
-            )
+        check_context(tokens, sampling.max_tokens, context, "raise options.context")  # vLLM would shorten the reply
         opening = ""
         if sampling.structured_outputs is None:  # a grammar leaves no room for thinking
-            end = prompt["prompt_token_ids"][-_MARK_TOKENS:]
-            opening = opening_mark(engine.renderer.get_tokenizer().decode(end, skip_special_tokens=False))
+            end = prompt["prompt_token_ids"][-_MARKER_TOKENS:]
+            opening = opening_marker(engine.renderer.get_tokenizer().decode(end, skip_special_tokens=False))
         sampling.skip_special_tokens = not opening  # the end-of-thinking marker may be a special token
         result = [output async for output in engine.generate(prompt, sampling, uuid.uuid4().hex)][-1]
         reply = result.outputs[0]

@@ -46,7 +46,7 @@ def is_silent(samples: Samples) -> bool:
 
 def windows(samples: Samples, length: int) -> list[Samples]:
     """Return the fewest windows of this length that cover a clip. A shorter clip gives one shorter window."""
-    starts = np.linspace(0, max(0, len(samples) - length), -(-len(samples) // length)).astype(int)
+    starts = np.linspace(0, max(0, len(samples) - length), math.ceil(len(samples) / length)).astype(int)
     return [samples[start : start + length] for start in starts]
 
 
@@ -58,7 +58,7 @@ def pad(speech: Samples) -> Samples:
 def mix(speech: Samples, sound: Samples, decibels: float) -> Samples:
     """Return the padded speech mixed with a looped sound, whose RMS level is `decibels` relative to the speech."""
     voice = pad(speech)
-    under = np.resize(sound, len(voice))
-    under = under * (level(speech) * 10 ** (decibels / 20) / max(level(under), 1e-9))
+    background = np.resize(sound, len(voice))
+    background = background * (level(speech) * 10 ** (decibels / 20) / max(level(background), 1e-9))
     ramp = np.minimum(1, np.minimum(np.arange(len(voice)), np.arange(len(voice))[::-1]) / (0.05 * RATE))
-    return np.asarray(voice + under * ramp)
+    return np.asarray(voice + background * ramp)

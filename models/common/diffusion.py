@@ -35,14 +35,15 @@ class Diffusion(Batching):
         except (OSError, ValueError) as error:
             raise UsageError(f"{name} has no readable {_INDEX}; name a diffusers pipeline") from error
         if not (weights := count_weights(folder.glob("*/*.safetensors"))):
-            raise UsageError(f"{name} has no safetensors weights; name a pipeline that has")
+            raise UsageError(f"{name} has no safetensors weights; name a pipeline that has them")
         precision: str = spec.precision
         if precision in ("auto", "fastest"):
             precision = cls.gpu_precision if spec.gpus else "float32"
         revision, licence = revision_of(name, folder), licence_of(name, folder)
         card = ModelCard(backend=spec.backend, name=name, revision=revision, precision=precision, licence=licence)
         # Weights pass through the host's memory even on their way to a GPU.
-        return Prepared(card=card, memory=with_libraries(weights * (4 if precision == "float32" else 2))), index
+        memory = with_libraries(weights * (4 if precision == "float32" else 2))
+        return Prepared(card=card, memory=memory, code=cls.code_version()), index
 
     def load(self) -> None:
         import torch
@@ -56,16 +57,19 @@ class Diffusion(Batching):
         self._pipeline: Any = DiffusionPipeline.from_pretrained(folder, dtype=dtype, use_safetensors=True)
         self._pipeline.to(device).set_progress_bar_config(disable=True)
 
-    def _check_length(self, prompt: str, mend: str) -> None:
+    def _check_length(self, prompt: str, advice: str) -> None:
         """Raise ModelError if the prompt is too long. The pipeline would truncate it, with at most a log message."""
-        own = inspect.signature(self._pipeline.__call__).parameters.get("max_sequence_length")
+        parameter = inspect.signature(self._pipeline.__call__).parameters.get("max_sequence_length")
         for name, component in self._pipeline.components.items():
             if name.startswith("tokenizer") and component is not None:
                 tokenizer = getattr(component, "tokenizer", component)  # a processor wraps a tokenizer
-                limit = min(tokenizer.model_max_length, (own and own.default) or tokenizer.model_max_length)
-                limit -= _TEMPLATE_TOKENS if component.chat_template else 0
+                limit = tokenizer.model_max_length
+                if parameter and parameter.default:
+                    limit = min(limit, parameter.default)
+                if component.chat_template:
+                    limit -= _TEMPLATE_TOKENS
                 if (tokens := len(tokenizer(prompt).input_ids)) > limit:
-                    raise ModelError(f"it reads only {limit} of a prompt's {tokens} tokens; {mend}")
+                    raise ModelError(f"it reads only {limit} of a prompt's {tokens} tokens; {advice}")
 
     def _generate(self, prompt: str, seed: int, guidance: float | None, **arguments: Any) -> Any:
         import torch

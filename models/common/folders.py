@@ -12,27 +12,29 @@ from cueforge.schemas.limits import MEDIUM_SIZE
 _HIDDEN = (".", "__MACOSX")
 
 
-def entries(name: str | Path, holding: str) -> list[Path]:
-    """Return a folder's entries, sorted, without hidden files. `holding` names its contents in the error message."""
+def entries(name: str | Path, expected: str) -> list[Path]:
+    """Return a folder's entries, sorted, without hidden files. `expected` names its contents in the error message."""
     try:
         return sorted(path for path in Path(name).expanduser().iterdir() if not path.name.startswith(_HIDDEN))
     except OSError as error:
-        raise UsageError(f"{name} cannot be read as a folder ({error.strerror}); give a folder of {holding}") from error
+        raise UsageError(
+            f"{name} cannot be read as a folder ({error.strerror}); give a folder of {expected}"
+        ) from error
 
 
 @contextmanager
-def naming(file: object) -> Iterator[None]:
+def errors_naming(file: object) -> Iterator[None]:
     """Convert an error in reading or decoding this file into a UsageError that names the file and stops the job."""
     try:
         yield
     except OSError as error:
         raise UsageError(f"{file} cannot be read ({error.strerror}); replace or remove it") from error
-    except Refused as refusal:
-        raise UsageError(f"{file} {refusal}") from refusal
+    except Refused as error:
+        raise UsageError(f"{file} {error}") from error
 
 
 def contents(file: Path) -> bytes:
-    with naming(file):
+    with errors_naming(file):
         return read_local(file, MEDIUM_SIZE)
 
 

@@ -9,7 +9,7 @@ from cueforge.models.common.photos import as_jpeg
 from cueforge.models.protocols import DrawRequest, Media, Picture
 
 WITHOUT_REFERENCES = "Drawn without reference images: a person, pet or item may look different in each photo."
-_SPOTS = ("left edge", "right edge", "lower left corner", "lower right corner")
+_CUE_POSITIONS = ("left edge", "right edge", "lower left corner", "lower right corner")
 _NO_LETTERING = "No lettering, captions, logos or watermarks."
 
 
@@ -29,8 +29,9 @@ def photo_prompt(request: DrawRequest, *, references: bool = True) -> Prompt:
         where = f"{'on' if request.place in ('table', 'beach', 'street') else 'in'} a {request.place}"
         sentences = [f"A casual first-person phone photo taken {where}, with {subject} large in the centre."]
     if edge:
+        position = Random(request.seed).choice(_CUE_POSITIONS)
         sentences.append(
-            f"At the {Random(request.seed).choice(_SPOTS)} of the frame, as if by chance, is {edge.name}: small, about "
+            f"At the {position} of the frame, as if by chance, is {edge.name}: small, about "
             f"{request.edge_size:.0%} of the picture's height, but whole and in focus."
         )
     portraits = [(request.subject_portrait, f"{subject} in the centre")]

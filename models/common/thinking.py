@@ -6,7 +6,7 @@ from cueforge.models.protocols import ChatReply, Pick, Transcript
 from cueforge.schemas.base import Record
 
 _TAG = r"(?:\w{1,12}[:_])?(?:think|thinking|thoughts?|reasoning)(?::\w{1,20})?"  # also seed:think and longcat_think
-_MARKS = (  # pairs of a start-of-thinking marker and an end-of-thinking marker
+_MARKER_PAIRS = (  # pairs of a start-of-thinking marker and an end-of-thinking marker
     (rf"<{_TAG}>", rf"</{_TAG}>"),
     (r"<\|think(?:ing)?\|>", r"<\|/think(?:ing)?\|>"),
     (r"<\|think\|>", r"<\|end\|>\s*<\|begin\|>assistant\s*<\|content\|>"),  # Solar Open
@@ -24,8 +24,8 @@ _MARKS = (  # pairs of a start-of-thinking marker and an end-of-thinking marker
     (r"\[unused16\]", r"\[unused17\]"),  # Pangu
     (r"\AHere are my reasoning steps:(?=.*\[begin final response\])", r"\[begin final response\]"),  # Apriel
 )
-_MARK = re.compile(
-    f"(?P<begins>{'|'.join(begins for begins, _ in _MARKS)})|{'|'.join(ends for _, ends in _MARKS)}"
+_MARKER = re.compile(
+    f"(?P<begins>{'|'.join(begins for begins, _ in _MARKER_PAIRS)})|{'|'.join(ends for _, ends in _MARKER_PAIRS)}"
     r"|\AHere(?: is|'s) my thought process:.*?Here(?: is|'s) my response:",  # Granite
     re.IGNORECASE | re.DOTALL,
 )
@@ -40,15 +40,15 @@ _WRAPPED = re.compile(r"<(answer|response|final|final_answer|output)>((?:(?!</?\
 
 def has_thinking(text: str) -> bool:
     """Return whether a text has a marker that begins or ends thinking."""
-    return bool(_MARK.search(text.strip()))
+    return bool(_MARKER.search(text.strip()))
 
 
-def opening_mark(prompt: str) -> str:
+def opening_marker(prompt: str) -> str:
     """Return the start-of-thinking marker at the end of a rendered prompt, or an empty string."""
     end = prompt[-100:].rstrip().removesuffix("thought").removesuffix("<|message|>")  # added by Gemma and gpt-oss
-    for mark in _MARK.finditer(end):
-        if mark["begins"] and mark.end() == len(end):
-            return mark[0]
+    for marker in _MARKER.finditer(end):
+        if marker["begins"] and marker.end() == len(end):
+            return marker[0]
     return ""
 
 
@@ -57,12 +57,12 @@ def without_thinking(text: str) -> str:
     text = text.strip()
     parts: list[str] = []
     start, thinking = 0, False
-    for mark in _MARK.finditer(text):
-        if not thinking and mark["begins"]:
-            parts.append(text[start : mark.start()])
+    for marker in _MARKER.finditer(text):
+        if not thinking and marker["begins"]:
+            parts.append(text[start : marker.start()])
         elif not thinking:  # the chat template opened the thinking, so all text before this marker is thinking
             parts.clear()
-        start, thinking = mark.end(), bool(mark["begins"])
+        start, thinking = marker.end(), bool(marker["begins"])
     if not thinking:
         parts.append(text[start:])
     answer = "\n".join(filter(None, (_FRAME.sub("", part).strip() for part in parts)))

@@ -40,9 +40,10 @@ class Tokenizer:
 
     @classmethod
     def checked(cls, name: str, revision: str | None = None) -> "Tokenizer":
-        found = cls(name, revision or revision_of(name, fetch(name, None, (_FILE,))))
-        found("")
-        return found
+        """Return the tokenizer at a fixed revision. Raise UsageError if it cannot be loaded."""
+        tokenizer = cls(name, revision or revision_of(name, fetch(name, None, (_FILE,))))
+        tokenizer("")
+        return tokenizer
 
     def __call__(self, text: str) -> int:
         return len(_load(self.name, self.revision).encode(text, add_special_tokens=False))

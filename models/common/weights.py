@@ -6,6 +6,7 @@ import math
 import os
 import platform
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -19,8 +20,8 @@ from cueforge.schemas.records.manifest import ModelCard
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 _MODEL_FILES = ("*.json", "*.safetensors", "*.txt", "*.model", "*.jinja", "README.md")
-_LIBRARIES = 600_000_000  # bytes that torch and transformers take before any weights
-BYTES = {"float32": 4, "bfloat16": 2, "int8": 1}
+_LIBRARY_BYTES = 600_000_000  # bytes that torch and transformers take before any weights
+BYTES_PER_WEIGHT = {"float32": 4, "bfloat16": 2, "int8": 1}
 _LICENCES = dict.fromkeys(
     (
         "HuggingFaceTB/SmolLM2-1.7B-Instruct",
@@ -51,30 +52,34 @@ def fetch(name: str, revision: str | None, files: Sequence[str] = _MODEL_FILES) 
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import GatedRepoError
 
-    wanted: dict[str, Any] = {"revision": revision or _PINNED.get(name), "allow_patterns": list(files)}
-    wanted["ignore_patterns"] = ["onnx/*", "openvino/*", "runs/*"]
+    arguments: dict[str, Any] = {"revision": revision or _PINNED.get(name), "allow_patterns": list(files)}
+    arguments["ignore_patterns"] = ["onnx/*", "openvino/*", "runs/*"]
     # The hub's cache cannot tell a finished download from an interrupted one, so a marker file records completion.
-    mark = ".cueforge-" + hashlib.sha256(repr(files).encode()).hexdigest()[:8]
-    try:
-        folder = Path(snapshot_download(name, local_files_only=True, **wanted))
-        if (folder / mark).exists():
+    marker = ".cueforge-" + hashlib.sha256(repr(files).encode()).hexdigest()[:8]
+    with suppress(OSError, ValueError):
+        folder = Path(snapshot_download(name, local_files_only=True, **arguments))
+        if (folder / marker).exists():
             return folder
-    except (OSError, ValueError):
-        pass
     try:
-        folder = Path(snapshot_download(name, **wanted))
+        folder = Path(snapshot_download(name, **arguments))
     except Exception as error:  # the hub's client raises the errors of several HTTP libraries
-        mend = (
+        advice = (
             "If you agree to its terms, accept them on its page and set HF_TOKEN."
             if isinstance(error, GatedRepoError)
             else "Check the name and the connection, or give a local folder."
         )
         raise UsageError(
-            f"{name} is not a folder, and cannot be downloaded ({type(error).__name__}). {mend}"
+            f"{name} is not a folder, and cannot be downloaded ({type(error).__name__}). {advice}"
         ) from error
     if os.access(folder, os.W_OK):
-        (folder / mark).touch()
+        (folder / marker).touch()
     return folder
+
+
+def file_hash(file: Path) -> str:
+    """Return the SHA-256 of a file, which may be too large for memory."""
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def revision_of(name: str, folder: Path) -> str:
@@ -84,8 +89,7 @@ def revision_of(name: str, folder: Path) -> str:
     digest = hashlib.sha256()
     for path in sorted(folder.rglob("*")):
         if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
+            digest.update(bytes.fromhex(file_hash(path)))
     return digest.hexdigest()[:40]
 
 
@@ -95,10 +99,12 @@ def licence_of(name: str, folder: Path) -> str | None:
         return _LICENCES[name]
     try:
         before, head, _ = (folder / "README.md").read_text(encoding="utf-8").split("---", 2)
-        stated = yaml.safe_load(head)
+        metadata = yaml.safe_load(head)
     except (OSError, ValueError, yaml.YAMLError):
         return None
-    licence = isinstance(stated, dict) and not before.strip() and (stated.get("license_name") or stated.get("license"))
+    if before.strip() or not isinstance(metadata, dict):
+        return None
+    licence = metadata.get("license_name") or metadata.get("license")
     return str(licence) if licence else None
 
 
@@ -128,22 +134,23 @@ def inspect_model(spec: ModelSpec) -> tuple[ModelCard, dict[str, Any], int]:
 
 
 def choose_precision(spec: ModelSpec) -> str:
+    """Return the precision to run in, with `auto` and `fastest` resolved for this machine."""
     x86 = platform.machine().lower() in ("x86_64", "amd64") and not spec.gpus
     if spec.precision == "int8" and not x86:
         raise UsageError("int8 runs only on x86 CPUs; set precision to auto")
-    if spec.precision in BYTES:
+    if spec.precision in BYTES_PER_WEIGHT:
         return spec.precision
     if spec.precision == "fastest" and x86:
         return "int8"
     import torch
 
-    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-    return "bfloat16" if spec.gpus or native else "float32"
+    has_bfloat16 = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    return "bfloat16" if spec.gpus or has_bfloat16 else "float32"
 
 
 def with_libraries(size: float) -> int:
     """Return `size` plus the bytes of memory that torch and transformers need themselves."""
-    return int(size) + _LIBRARIES
+    return int(size) + _LIBRARY_BYTES
 
 
 def start_torch(spec: ModelSpec, card: ModelCard, files: Sequence[str] = _MODEL_FILES) -> tuple[Path, str]:
@@ -164,6 +171,11 @@ def threads(spec: ModelSpec) -> int:
 
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return math.ceil(spec.cpus) or min(allowed, max(2, psutil.cpu_count(logical=False) or allowed))
+
+
+def with_card(prepared: Prepared, **changes: Any) -> Prepared:
+    """Return a model's description with these fields of its card changed."""
+    return prepared.model_copy(update={"card": prepared.card.model_copy(update=changes)})
 
 
 class Pretrained(Batching):

@@ -1,5 +1,6 @@
 """Encoding a whole text, photo or clip as one vector, with an encoder that accepts only fixed-size pieces."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -11,8 +12,8 @@ from cueforge.models.common.photos import opened
 from cueforge.models.protocols import Media, ModelError
 
 Vector = NDArray[np.floating]
-_MOST_TILES = 8
-_PIECES = 16  # pieces per forward pass
+_MAX_TILES = 8
+_BATCH_SIZE = 16  # pieces per forward pass
 
 
 def tiles(photo: Media) -> list[Image.Image]:
@@ -22,37 +23,38 @@ def tiles(photo: Media) -> list[Image.Image]:
     """
     image = opened(photo.read())
     short, long = sorted(image.size)
-    count = min(-(-long // short), _MOST_TILES)
-    side = max(short, -(-long // count))
+    count = min(math.ceil(long / short), _MAX_TILES)
+    side = max(short, math.ceil(long / count))
     starts = np.linspace(0, long - side, count).astype(int).tolist()
-    wide = image.width > image.height
-    return [image.crop((at, 0, at + side, short) if wide else (0, at, short, at + side)) for at in starts]
+    if image.width > image.height:
+        return [image.crop((start, 0, start + side, short)) for start in starts]
+    return [image.crop((0, start, short, start + side)) for start in starts]
 
 
-def stretches(tokens: Sequence[Any], length: int) -> list[list[Any]]:
+def token_chunks(tokens: Sequence[Any], length: int) -> list[list[Any]]:
     """Split tokens into the fewest chunks of at most `length`.
 
     The chunks have nearly equal lengths, so that they deserve equal weight in a mean.
     """
-    return [part.tolist() for part in np.array_split(np.array(tokens, int), max(1, -(-len(tokens) // length)))]
+    return [part.tolist() for part in np.array_split(np.array(tokens, int), max(1, math.ceil(len(tokens) / length)))]
 
 
-def unit(values: Any) -> Vector:
+def unit_vector(values: Any) -> Vector:
     """Return the vector scaled to length 1. Raise ModelError if its length is zero or not finite."""
     vector = np.asarray(values, dtype=float)
     if vector.ndim != 1 or not 0 < (length := np.linalg.norm(vector)) < np.inf:
-        raise ModelError("it gave a vector with no direction")
+        raise ModelError("it returned a vector that is zero or not finite")
     return np.asarray(vector / length)
 
 
 def mean(vectors: Iterable[Any]) -> Vector:
     """Return the mean direction as a unit vector. Inputs are normalised first, as their lengths differ by modality."""
-    return unit(sum(map(unit, vectors)))
+    return unit_vector(sum(map(unit_vector, vectors)))
 
 
-def pooled(wholes: Sequence[Sequence[Any]], forward: Callable[[list[Any]], Any]) -> list[list[Vector]]:
+def pooled(inputs: Sequence[Sequence[Any]], forward: Callable[[list[Any]], Any]) -> list[list[Vector]]:
     """Return, for each input, a list that holds the mean vector of its pieces, or is empty if it has no pieces."""
-    pieces = [piece for whole in wholes for piece in whole]
-    batches = (pieces[first : first + _PIECES] for first in range(0, len(pieces), _PIECES))
+    pieces = [piece for own_pieces in inputs for piece in own_pieces]
+    batches = (pieces[first : first + _BATCH_SIZE] for first in range(0, len(pieces), _BATCH_SIZE))
     rows = (row for batch in batches for row in forward(batch).float().cpu().numpy())
-    return [[mean([next(rows) for _ in whole])] if whole else [] for whole in wholes]
+    return [[mean([next(rows) for _ in own_pieces])] if own_pieces else [] for own_pieces in inputs]

@@ -5,13 +5,13 @@ from typing import Any
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
-from cueforge.models.common.weights import Pretrained, inspect_model, start_torch
-from cueforge.models.common.windows import stretches
+from cueforge.models.common.weights import Pretrained, inspect_model, start_torch, with_card
+from cueforge.models.common.windows import token_chunks
 from cueforge.models.protocols import Relevance, RerankRequest
 from cueforge.schemas.errors import UsageError
 
 _WINDOW = 512
-_PAIRS = 8  # pairs per forward pass. Pairs are sorted by length, to reduce padding.
+_PAIRS_PER_PASS = 8  # Pairs are sorted by length, to reduce padding.
 
 
 class CrossEncoder(Pretrained):
@@ -27,9 +27,8 @@ class CrossEncoder(Pretrained):
         classifies = any(name.endswith("ForSequenceClassification") for name in config.get("architectures") or ())
         if not classifies or len(config.get("id2label") or ()) != 1:
             raise UsageError(f"{card.name} does not give one score to a pair of texts; name a cross-encoder")
-        prepared = super().prepare(spec, assets)
         note = "This reranker reads English only." if "/ms-marco-" in card.name else None
-        return prepared.model_copy(update={"card": prepared.card.model_copy(update={"note": note})})
+        return with_card(super().prepare(spec, assets), note=note)
 
     def load(self) -> None:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -37,9 +36,8 @@ class CrossEncoder(Pretrained):
         folder, device = start_torch(self.spec, self.card)
         self._model: Any = AutoModelForSequenceClassification.from_pretrained(folder, dtype="float32").to(device)
         self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
-        self._room: int = min(_WINDOW, self._tokenizer.model_max_length) - self._tokenizer.num_special_tokens_to_add(
-            pair=True
-        )
+        special_tokens = self._tokenizer.num_special_tokens_to_add(pair=True)
+        self._max_tokens: int = min(_WINDOW, self._tokenizer.model_max_length) - special_tokens
 
     def _windows(self, text: str, size: int) -> tuple[list[str], int]:
         """Return a text's windows of at most `size` tokens, and an upper bound on the tokens in one window."""
@@ -47,22 +45,27 @@ class CrossEncoder(Pretrained):
         if len(spans) <= size:
             return [text], len(spans)
         # A word that is split at a window's end needs a few more tokens when it is tokenized again.
-        return [text[run[0][0] : run[-1][1]] for run in stretches(spans, size - 8)], size
+        return [text[chunk[0][0] : chunk[-1][1]] for chunk in token_chunks(spans, size - 8)], size
 
     def run(self, requests: Sequence[RerankRequest]) -> list[Relevance]:
         pairs = []
         for number, request in enumerate(requests):
-            queries, used = self._windows(request.query, self._room // 2)
-            texts, _ = self._windows(request.text, self._room - used)
+            queries, used = self._windows(request.query, self._max_tokens // 2)
+            texts, _ = self._windows(request.text, self._max_tokens - used)
             pairs += [(number, query, text) for query in queries for text in texts]
         pairs.sort(key=lambda pair: len(pair[1]) + len(pair[2]))
         scores: list[list[float]] = [[] for _ in requests]
         tokens = [0] * len(requests)
-        for first in range(0, len(pairs), _PAIRS):
-            numbers, asked, read = zip(*pairs[first : first + _PAIRS], strict=True)
-            inputs = self._tokenizer(list(asked), list(read), padding=True, return_tensors="pt").to(self._model.device)
+        for first in range(0, len(pairs), _PAIRS_PER_PASS):
+            numbers, batch_queries, batch_texts = zip(*pairs[first : first + _PAIRS_PER_PASS], strict=True)
+            inputs = self._tokenizer(list(batch_queries), list(batch_texts), padding=True, return_tensors="pt").to(
+                self._model.device
+            )
             logits, counts = self._model(**inputs).logits[:, 0].tolist(), inputs.attention_mask.sum(dim=1).tolist()
             for number, score, count in zip(numbers, logits, counts, strict=True):
                 scores[number].append(score)
                 tokens[number] += count
-        return [Relevance(score=max(own), prompt_tokens=count) for own, count in zip(scores, tokens, strict=True)]
+        return [
+            Relevance(score=max(pair_scores), prompt_tokens=count)
+            for pair_scores, count in zip(scores, tokens, strict=True)
+        ]

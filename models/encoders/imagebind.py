@@ -1,6 +1,5 @@
 """ImageBind: the official model code, which the user supplies, with preprocessing that covers the whole input."""
 
-import hashlib
 import importlib
 import importlib.machinery
 import importlib.util
@@ -17,8 +16,8 @@ from pydantic import Field
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Batching, Prepared
 from cueforge.models.common import audio
-from cueforge.models.common.weights import threads, with_libraries
-from cueforge.models.common.windows import mean, pooled, stretches, tiles
+from cueforge.models.common.weights import file_hash, threads, with_libraries
+from cueforge.models.common.windows import mean, pooled, tiles, token_chunks
 from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Media, ModelError
 from cueforge.schemas.base import Positive, Record, Text, fingerprint
 from cueforge.schemas.errors import UsageError
@@ -57,26 +56,21 @@ def _package(spec: ModelSpec) -> Path:
     )
 
 
-def official(package: Path, module: str) -> Any:
+def import_model_code(package: Path, module: str) -> Any:
     """Import and return a module of ImageBind's model code.
 
     The package's __init__ is skipped, because it imports pytorchvideo and pkg_resources.
     """
     if "imagebind" not in sys.modules:
-        bare = importlib.machinery.ModuleSpec("imagebind", None, is_package=True)
-        bare.submodule_search_locations = [str(package)]
-        sys.modules["imagebind"] = importlib.util.module_from_spec(bare)
+        empty = importlib.machinery.ModuleSpec("imagebind", None, is_package=True)
+        empty.submodule_search_locations = [str(package)]
+        sys.modules["imagebind"] = importlib.util.module_from_spec(empty)
     return importlib.import_module(f"imagebind.models.{module}")
-
-
-def _digest(file: Path) -> str:
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
 def _pixels(photo: Media) -> list[Any]:
     squares = (np.asarray(tile.resize((_SIDE, _SIDE), Image.Resampling.BICUBIC)) / 255 for tile in tiles(photo))
-    return [((one - _PIXEL_MEAN) / _PIXEL_DEVIATION).transpose(2, 0, 1).astype(np.float32) for one in squares]
+    return [((square - _PIXEL_MEAN) / _PIXEL_DEVIATION).transpose(2, 0, 1).astype(np.float32) for square in squares]
 
 
 def _spectrograms(clip: Media) -> list[Any]:
@@ -88,9 +82,8 @@ def _spectrograms(clip: Media) -> list[Any]:
     for window in audio.windows(np.pad(samples, (0, max(0, _FRAME - len(samples)))), _WINDOW):
         wave = torch.tensor(window - window.mean(), dtype=torch.float32)[None]
         bands = fbank(wave, htk_compat=True, num_mel_bins=_BANDS, window_type="hanning").numpy().T
-        spectrograms.append(
-            (np.pad(bands, ((0, 0), (0, _FRAMES - bands.shape[1])))[None] - _BAND_MEAN) / _BAND_DEVIATION
-        )
+        padded = np.pad(bands, ((0, 0), (0, _FRAMES - bands.shape[1])))
+        spectrograms.append((padded[None] - _BAND_MEAN) / _BAND_DEVIATION)
     return spectrograms
 
 
@@ -109,7 +102,7 @@ class ImageBind(Batching):
         card = ModelCard(
             backend=spec.backend,
             name=spec.name,
-            revision=_digest(checkpoint)[:40],
+            revision=file_hash(checkpoint)[:40],
             precision="float32",
             licence="CC-BY-NC-SA-4.0",
             note=_NOTE,
@@ -119,7 +112,7 @@ class ImageBind(Batching):
             card=card,
             memory=with_libraries(2 * checkpoint.stat().st_size),  # the model and its checkpoint, while it loads
             senses=frozenset({"image", "audio"}),
-            code=fingerprint(cls.code_version(), [_digest(file) for file in files]),
+            code=fingerprint(cls.code_version(), [file_hash(file) for file in files]),
         )
 
     def load(self) -> None:
@@ -128,7 +121,7 @@ class ImageBind(Batching):
         torch.set_num_threads(threads(self.spec))
         torch.set_grad_enabled(False)
         package, sizes = _package(self.spec), Options.model_validate(self.spec.options).sizes
-        code = official(package, "imagebind_model")
+        code = import_model_code(package, "imagebind_model")
         model = code.ImageBindModel(**sizes) if sizes else code.imagebind_huge(pretrained=False)
         try:
             model.load_state_dict(torch.load(Path(self.card.name).expanduser(), map_location="cpu", weights_only=True))
@@ -139,7 +132,9 @@ class ImageBind(Batching):
             ) from error
         self._device = "cuda" if self.spec.gpus else "cpu"
         self._model = model.eval().to(self._device)
-        self._tokenizer = official(package, "multimodal_preprocessors").SimpleTokenizer(str(package / _VOCABULARY))
+        self._tokenizer = import_model_code(package, "multimodal_preprocessors").SimpleTokenizer(
+            str(package / _VOCABULARY)
+        )
 
     def _forward(self, modality: str, pieces: list[Any]) -> Any:
         import torch
@@ -147,20 +142,21 @@ class ImageBind(Batching):
         return self._model({modality: torch.from_numpy(np.stack(pieces)).to(self._device)})[modality]
 
     def run(self, requests: Sequence[EmbedRequest | EncodeRequest]) -> list[Embedding]:
-        asked = [one if isinstance(one, EncodeRequest) else EncodeRequest(text=one.text) for one in requests]
-        start, end = (self._tokenizer.encoder[f"<|{mark}oftext|>"] for mark in ("start", "end"))
-        # ImageBind pools at the first end token, so an end token inside a text would hide the rest of the text.
-        tokens = [[token for token in self._tokenizer.encode(one.text) if token not in (start, end)] for one in asked]
-        texts = [
-            [np.pad([start, *run, end], (0, _TOKENS - 2 - len(run))) for run in stretches(row, _TOKENS - 2)]
-            if row or not (one.image or one.audio)
-            else []
-            for one, row in zip(asked, tokens, strict=True)
-        ]
+        start, end = self._tokenizer.encoder["<|startoftext|>"], self._tokenizer.encoder["<|endoftext|>"]
+        tokens, texts, photos, clips = [], [], [], []
+        for request in requests:
+            image, sound = (request.image, request.audio) if isinstance(request, EncodeRequest) else (None, None)
+            # ImageBind pools at the first end token, so an end token inside a text would hide the rest of the text.
+            row = [token for token in self._tokenizer.encode(request.text) if token not in (start, end)]
+            chunks = token_chunks(row, _TOKENS - 2) if row or not (image or sound) else []
+            tokens.append(row)
+            texts.append([np.pad([start, *chunk, end], (0, _TOKENS - 2 - len(chunk))) for chunk in chunks])
+            photos.append(_pixels(image) if image else [])
+            clips.append(_spectrograms(sound) if sound else [])
         parts = zip(
             pooled(texts, partial(self._forward, "text")),
-            pooled([_pixels(one.image) if one.image else [] for one in asked], partial(self._forward, "vision")),
-            pooled([_spectrograms(one.audio) if one.audio else [] for one in asked], partial(self._forward, "audio")),
+            pooled(photos, partial(self._forward, "vision")),
+            pooled(clips, partial(self._forward, "audio")),
             tokens,
             strict=True,
         )

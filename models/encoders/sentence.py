@@ -6,7 +6,7 @@ from typing import Any
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
-from cueforge.models.common.weights import Pretrained, start_torch
+from cueforge.models.common.weights import Pretrained, start_torch, with_card
 from cueforge.models.protocols import Embedding, EmbedRequest
 
 _ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
@@ -29,7 +29,7 @@ class SentenceEncoder(Pretrained):
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         prepared = super().prepare(spec.model_copy(update={"name": spec.name or _ENGLISH}), assets)
         note = "This text encoder reads English only." if prepared.card.name == _ENGLISH else None
-        return prepared.model_copy(update={"card": prepared.card.model_copy(update={"note": note})})
+        return with_card(prepared, note=note)
 
     def load(self) -> None:
         from transformers import AutoModel, AutoTokenizer
@@ -38,8 +38,8 @@ class SentenceEncoder(Pretrained):
         self._model: Any = AutoModel.from_pretrained(folder, dtype="float32").to(device)
         self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
         file = folder / "sentence_bert_config.json"
-        stated = json.loads(file.read_bytes()).get("max_seq_length") if file.exists() else None
-        self._window: int = min(stated or _WINDOW, self._tokenizer.model_max_length)
+        trained_length = json.loads(file.read_bytes()).get("max_seq_length") if file.exists() else None
+        self._window: int = min(trained_length or _WINDOW, self._tokenizer.model_max_length)
 
     def run(self, requests: Sequence[EmbedRequest]) -> list[Embedding]:
         import torch

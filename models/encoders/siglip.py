@@ -11,10 +11,10 @@ from cueforge.models.protocols import Pick, SpotRequest
 from cueforge.schemas.records.gold import Box
 
 # Negative labels for every request, so that a crop that shows none of the objects matches none of them.
-_NOTHING = ("an empty wall and floor", "grass, sand or sky", "a plain background", "random static noise")
+_NEGATIVE_LABELS = ("an empty wall and floor", "grass, sand or sky", "a plain background", "random static noise")
 # More negative labels for a search over several boxes. Most boxes show only scenery, and each box is one more chance of
 # a false match.
-_SCENERY = (
+_SCENERY_LABELS = (
     "a room with furniture",
     "a window",
     "a picture on a wall",
@@ -23,9 +23,9 @@ _SCENERY = (
     "something else",
 )
 _MARGIN = 0.1
-_CROPS = 16  # crops per forward pass
+_CROPS_PER_PASS = 16
 # SigLIP scores each pair independently. A match below this log-odds is rejected, even if it is the best match.
-_FLOOR = -9.0
+_MIN_LOG_ODDS = -9.0
 
 
 def _crop(image: Image.Image, box: Box) -> Image.Image:
@@ -38,8 +38,8 @@ def _crop(image: Image.Image, box: Box) -> Image.Image:
     return image.crop((left, top, left + side, top + side))
 
 
-def _rivals(request: SpotRequest) -> tuple[str, ...]:
-    return (*request.names, *_NOTHING, *(_SCENERY if len(request.boxes) > 1 else ()))
+def _labels(request: SpotRequest) -> tuple[str, ...]:
+    return (*request.names, *_NEGATIVE_LABELS, *(_SCENERY_LABELS if len(request.boxes) > 1 else ()))
 
 
 class Siglip(Pretrained):
@@ -54,31 +54,33 @@ class Siglip(Pretrained):
         folder, device = start_torch(self.spec, self.card)
         self._model: Any = AutoModel.from_pretrained(folder, dtype="float32").to(device)
         self._processor = AutoProcessor.from_pretrained(folder)
-        self._texts: dict[str, Any] = {}
+        self._text_vectors: dict[str, Any] = {}
 
     def run(self, requests: Sequence[SpotRequest]) -> list[Pick]:
         import torch
 
-        model, unit = self._model, torch.nn.functional.normalize
-        names = {name for request in requests for name in _rivals(request)}
-        if new := sorted(names - self._texts.keys()):
+        model, normalize = self._model, torch.nn.functional.normalize
+        names = {name for request in requests for name in _labels(request)}
+        if new := sorted(names - self._text_vectors.keys()):
             texts = self._processor(text=new, padding="max_length", return_tensors="pt").to(model.device)
-            self._texts |= zip(new, unit(model.text_model(**texts).pooler_output), strict=True)
-        images = [opened(request.image.read()) for request in requests]
-        parts = [
-            (index, box, crop)
-            for index, request in enumerate(requests)
-            for box in request.boxes
-            if max(ImageStat.Stat(crop := _crop(images[index], box)).stddev) > 2  # a flat colour shows nothing
-        ]
-        picks, scores = [Pick(name=None)] * len(requests), [_FLOOR] * len(requests)
-        for first in range(0, len(parts), _CROPS):
-            batch = parts[first : first + _CROPS]
+            self._text_vectors |= zip(new, normalize(model.text_model(**texts).pooler_output), strict=True)
+        parts = []
+        for index, request in enumerate(requests):
+            image = opened(request.image.read())
+            for box in request.boxes:
+                crop = _crop(image, box)
+                if max(ImageStat.Stat(crop).stddev) > 2:  # a flat colour shows nothing
+                    parts.append((index, box, crop))
+        picks, scores = [Pick(name=None)] * len(requests), [_MIN_LOG_ODDS] * len(requests)
+        for first in range(0, len(parts), _CROPS_PER_PASS):
+            batch = parts[first : first + _CROPS_PER_PASS]
             pixels = self._processor(images=[crop for *_, crop in batch], return_tensors="pt").to(model.device)
-            for (index, box, _), vector in zip(batch, unit(model.vision_model(**pixels).pooler_output), strict=True):
-                asked = requests[index].names
-                cosines = torch.stack([self._texts[name] for name in _rivals(requests[index])]) @ vector
+            for (index, box, _), vector in zip(
+                batch, normalize(model.vision_model(**pixels).pooler_output), strict=True
+            ):
+                candidates = requests[index].names
+                cosines = torch.stack([self._text_vectors[name] for name in _labels(requests[index])]) @ vector
                 score, best = (cosines * model.logit_scale.exp() + model.logit_bias).max(dim=0)
-                if best < len(asked) and score > scores[index]:
-                    picks[index], scores[index] = Pick(name=asked[int(best)], box=box), float(score)
+                if best < len(candidates) and score > scores[index]:
+                    picks[index], scores[index] = Pick(name=candidates[int(best)], box=box), float(score)
         return picks

@@ -22,13 +22,13 @@ _CHECK_SECONDS = 20
 
 @dataclass(frozen=True)
 class Dialect:
-    """The way in which a service expects its API key. The defaults are OpenAI's."""
+    """How a service expects its API key, and how its URL ends. The defaults are OpenAI's."""
 
     header: str = "Authorization"
     prefix: str = "Bearer "
-    ending: str = "/v1"
+    url_ending: str = "/v1"
     """The usual ending of the service's base_url."""
-    wrong_key: tuple[int, ...] = (401,)
+    wrong_key_statuses: tuple[int, ...] = (401,)
     """The HTTP statuses with which /models rejects an API key."""
 
 
@@ -38,8 +38,8 @@ OPENAI = Dialect()
 def _may_get_openai_key(url: httpx.URL) -> bool:
     if url.scheme == "https" and url.port is None and f".{url.host}".endswith(".api.openai.com"):
         return True
-    named = httpx.URL(os.environ.get("OPENAI_BASE_URL", "").strip())
-    return (url.host, url.port) == (named.host, named.port) and url.scheme in (named.scheme, "https")
+    user_url = httpx.URL(os.environ.get("OPENAI_BASE_URL", "").strip())
+    return (url.host, url.port) == (user_url.host, user_url.port) and url.scheme in (user_url.scheme, "https")
 
 
 def key_variable(spec: ModelSpec) -> str | None:
@@ -52,7 +52,7 @@ def key_variable(spec: ModelSpec) -> str | None:
     return None
 
 
-def key(spec: ModelSpec) -> str:
+def api_key(spec: ModelSpec) -> str:
     """Return the API key to send to the spec's endpoint, or an empty string."""
     return os.environ.get(key_variable(spec) or "", "").strip()
 
@@ -68,6 +68,7 @@ def key_advice(spec: ModelSpec) -> str:
 
 
 def is_loopback(host: str) -> bool:
+    """Return whether a host name or address means this machine."""
     if f".{host}".rstrip(".").endswith(".localhost"):
         return True
     try:
@@ -83,7 +84,7 @@ def client_options(spec: ModelSpec, dialect: Dialect) -> dict[str, Any]:
     url = httpx.URL(spec.base_url or "")
     return {
         "base_url": url,
-        "headers": {dialect.header: dialect.prefix + key(spec)} if key(spec) else {},
+        "headers": {dialect.header: dialect.prefix + api_key(spec)} if api_key(spec) else {},
         "trust_env": not is_loopback(url.host),
         "verify": httpx.create_ssl_context(),
     }
@@ -97,8 +98,8 @@ def reach(spec: ModelSpec, paths: Sequence[str], dialect: Dialect = OPENAI) -> N
     if not spec.base_url:
         raise UsageError("the openai backend needs an endpoint; set its base_url")
     for endpoint in spec.endpoints():
-        if not (key(endpoint).isascii() and key(endpoint).isprintable()):
-            raise UsageError(f"{key_variable(endpoint)} holds characters that no key has; set it again")
+        if not (api_key(endpoint).isascii() and api_key(endpoint).isprintable()):
+            raise UsageError(f"{key_variable(endpoint)} contains characters that are not valid in a key; set it again")
         try:
             with httpx.Client(**client_options(endpoint, dialect), timeout=min(spec.timeout, _CHECK_SECONDS)) as http:
                 _check(http, endpoint, paths, dialect)
@@ -108,18 +109,18 @@ def reach(spec: ModelSpec, paths: Sequence[str], dialect: Dialect = OPENAI) -> N
             ) from error
 
 
-def _is_closed(response: httpx.Response) -> bool:
+def _is_inaccessible(response: httpx.Response) -> bool:
     return response.status_code in (401, 403, *_NO_SUCH_PATH) or response.is_redirect
 
 
 def _check(http: httpx.Client, spec: ModelSpec, paths: Sequence[str], dialect: Dialect) -> None:
     variable = key_variable(spec)
     advice = f"Put a valid one in {variable}." if variable else key_advice(spec)
-    refused = UsageError(f"{spec.base_url} refused the key or wants one. {advice}")
+    key_error = UsageError(f"{spec.base_url} rejected the key or needs one. {advice}")
     listing = http.get("models")
-    if listing.status_code in dialect.wrong_key and not _MISSING_SCOPE.search(listing.text):
-        raise refused
-    if not _is_closed(listing):
+    if listing.status_code in dialect.wrong_key_statuses and not _MISSING_SCOPE.search(listing.text):
+        raise key_error
+    if not _is_inaccessible(listing):
         return
     statuses = set()
     for path in paths:
@@ -127,12 +128,12 @@ def _check(http: httpx.Client, spec: ModelSpec, paths: Sequence[str], dialect: D
             response = http.post(path, json={"model": spec.name})
         except httpx.TransportError:  # some servers drop such a request, so only a real call can tell
             return
-        if not _is_closed(response):
+        if not _is_inaccessible(response):
             return
         statuses.add(response.status_code)
     if statuses & {401, 403}:
-        raise refused
+        raise key_error
     raise UsageError(
         f"{spec.base_url} has neither /models nor {spec.name} under /{paths[0]}. "
-        f"Correct the model's name or base_url; it usually ends in {dialect.ending}."
+        f"Correct the model's name or base_url; it usually ends in {dialect.url_ending}."
     )

@@ -6,11 +6,11 @@ from typing import Any
 
 import httpx
 
-from cueforge.models.common.openai_blocks import ClipForm, message
-from cueforge.models.common.reply_schema import is_strict, reduced
+from cueforge.models.common.openai_blocks import ClipFormat, message
+from cueforge.models.common.reply_schema import is_strict, reduce_schema
 from cueforge.models.common.thinking import has_thinking, without_thinking
 from cueforge.models.endpoints.client import Call
-from cueforge.models.endpoints.errors import StoppedAtOnce, ThinkingCut, raise_if_failed
+from cueforge.models.endpoints.errors import EmptyBeforeStop, TruncatedThinking, raise_if_failed
 from cueforge.models.endpoints.responses import bodies, is_stream
 from cueforge.models.protocols import ChatReply, ChatRequest, EmptyReply, ModelError, Rejected, Unavailable
 
@@ -18,9 +18,9 @@ PATH, EXPECTED = "chat/completions", "a chat completion"
 LIMIT_FIELDS = "max_tokens", "max_completion_tokens"
 
 # Values of finish_reason. Any other is a failure.
-_WHOLE = ("", "stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete", "completed", "normal")
-_CUT = ("length", "max_tokens", "max_output_tokens", "model_length")
-_REFUSED = ("content_filter", "refusal", "sensitive", "safety", "recitation", "prohibited", "blocklist", "guardrail")
+_COMPLETE = ("", "stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete", "completed", "normal")
+_TRUNCATED = ("length", "max_tokens", "max_output_tokens", "model_length")
+_FILTERED = ("content_filter", "refusal", "sensitive", "safety", "recitation", "prohibited", "blocklist", "guardrail")
 
 
 @dataclass
@@ -30,38 +30,38 @@ class Completion:
     text: str = ""
     """The reply's text, which may include thinking between markers such as <think>."""
     refusal: str = ""
-    reasoned: bool = False
+    separate_thinking: bool = False
     """Whether the response had thinking in a separate field or content part."""
     finish: str = ""
     usage: dict[str, Any] = field(default_factory=dict)
 
-    def add(self, said: dict[str, Any]) -> None:
+    def add(self, delta: dict[str, Any]) -> None:
         """Add a whole message, or one delta of a streamed message."""
-        self.refusal += said.get("refusal") or ""
-        self.reasoned |= any(said.get(key) for key in ("reasoning", "reasoning_content", "reasoning_details"))
-        content = said.get("content") or []
+        self.refusal += delta.get("refusal") or ""
+        self.separate_thinking |= any(delta.get(key) for key in ("reasoning", "reasoning_content", "reasoning_details"))
+        content = delta.get("content") or []
         for part in content if isinstance(content, list) else [content]:
             if isinstance(part, str):
                 self.text += part
             elif (kind := part.get("type", "text")) == "refusal":
                 self.refusal += part.get("refusal") or "no reason given"
             elif part.get("thought") or "think" in kind or "reason" in kind:
-                self.reasoned = True
+                self.separate_thinking = True
             elif kind in ("text", "output_text"):
                 self.text += part["text"] or ""
 
     @property
     def cut(self) -> bool:
-        return self.finish in _CUT
+        return self.finish in _TRUNCATED
 
     @property
-    def thought(self) -> bool:
+    def has_thought(self) -> bool:
         """Whether the response shows any sign of thinking. For Gemini, the only sign is the total token count."""
         usage = self.usage
-        counted = (usage.get("completion_tokens_details") or usage).get("reasoning_tokens")
-        parts = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
-        hidden = all(parts) and (usage.get("total_tokens") or 0) > sum(filter(None, parts))
-        return bool(self.reasoned or counted or hidden or has_thinking(self.text))
+        reasoning_tokens = (usage.get("completion_tokens_details") or usage).get("reasoning_tokens")
+        visible_counts = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
+        hidden = all(visible_counts) and (usage.get("total_tokens") or 0) > sum(filter(None, visible_counts))
+        return bool(self.separate_thinking or reasoning_tokens or hidden or has_thinking(self.text))
 
 
 def _reached_limit(response: httpx.Response, tokens: int | None) -> bool:
@@ -77,25 +77,26 @@ def read_completion(response: httpx.Response) -> Completion:
 
     Raise ModelError if the request was rejected or the reply ended abnormally.
     """
-    done, streamed = Completion(), is_stream(response)
+    completion, streamed = Completion(), is_stream(response)
     for body in bodies(response):
         raise_if_failed(body)
-        done.usage = body.get("usage") or done.usage
-        for choice in (body.get("choices") or ()) if streamed else [body["choices"][0]]:
-            done.add(choice.get("delta" if streamed else "message") or {})
-            done.finish = (choice.get("finish_reason") or done.finish).lower()
-    if done.refusal:
-        raise Rejected(f"the model refused the request ({done.refusal[:300]})")
-    if any(word in done.finish for word in _REFUSED):
-        raise Rejected(f"a content filter refused the request (the reply ended with {done.finish})")
-    if not done.finish and _reached_limit(response, done.usage.get("completion_tokens")):
-        done.finish = "length"
-    if streamed and not done.finish:
-        raise ModelError("its stream broke off")
-    if done.finish not in (*_WHOLE, *_CUT):
-        overloaded = done.finish == "insufficient_system_resource"
-        raise (Unavailable if overloaded else ModelError)(f"the reply ended with {done.finish}")
-    return done
+        completion.usage = body.get("usage") or completion.usage
+        choices = (body.get("choices") or ()) if streamed else [body["choices"][0]]
+        for choice in choices:
+            completion.add(choice.get("delta" if streamed else "message") or {})
+            completion.finish = (choice.get("finish_reason") or completion.finish).lower()
+    if completion.refusal:
+        raise Rejected(f"the model refused the request ({completion.refusal[:300]})")
+    if any(word in completion.finish for word in _FILTERED):
+        raise Rejected(f"a content filter rejected the request (the reply ended with {completion.finish})")
+    if not completion.finish and _reached_limit(response, completion.usage.get("completion_tokens")):
+        completion.finish = "length"
+    if streamed and not completion.finish:
+        raise ModelError("its stream ended early")
+    if completion.finish not in (*_COMPLETE, *_TRUNCATED):
+        error_class = Unavailable if completion.finish == "insufficient_system_resource" else ModelError
+        raise error_class(f"the reply ended with {completion.finish}")
+    return completion
 
 
 def _cached_tokens(usage: dict[str, Any]) -> int | None:
@@ -106,17 +107,17 @@ def _cached_tokens(usage: dict[str, Any]) -> int | None:
 
 def read_reply(response: httpx.Response) -> ChatReply:
     """Return the reply with its thinking removed, in whichever form it came. Raise ModelError if no text is left."""
-    done = read_completion(response)
-    text, usage = without_thinking(done.text), done.usage
-    if not text and done.cut:
-        raise ThinkingCut("its reply was empty, since its thinking used up the limit on tokens")
-    if not text and done.thought:
-        raise ThinkingCut("its reply was empty but for its thinking")
+    completion = read_completion(response)
+    text, usage = without_thinking(completion.text), completion.usage
+    if not text and completion.cut:
+        raise TruncatedThinking("its reply was empty, because its thinking used up the token limit")
+    if not text and completion.has_thought:
+        raise TruncatedThinking("its reply was empty except for its thinking")
     if not text:
         raise EmptyReply("its reply was empty")
     return ChatReply(
         text=text,
-        cut=done.cut,
+        cut=completion.cut,
         prompt_tokens=usage.get("prompt_tokens"),
         reused_tokens=_cached_tokens(usage),
         output_tokens=usage.get("completion_tokens"),
@@ -128,13 +129,15 @@ def read_count(response: httpx.Response) -> ChatReply:
     return ChatReply(text="", prompt_tokens=read_completion(response).usage.get("prompt_tokens"))
 
 
-def chat(request: ChatRequest, *, clips: ClipForm) -> Call:
+def chat(request: ChatRequest, *, clips: ClipFormat) -> Call:
+    """Return the call for a chat request."""
+
     def read(response: httpx.Response) -> ChatReply:
         reply = read_reply(response)
         # Some models do not accept stop strings, and some servers leave them in the reply.
         if stops := [reply.text.index(stop) for stop in request.stop if stop in reply.text]:
             if not (text := reply.text[: min(stops)].strip()):
-                raise StoppedAtOnce("its reply was empty before a stop string")
+                raise EmptyBeforeStop("its reply was empty before a stop string")
             return reply.model_copy(update={"text": text, "cut": False})
         return reply
 
@@ -146,7 +149,7 @@ def chat(request: ChatRequest, *, clips: ClipForm) -> Call:
         "stop": list(request.stop) or None,
     }
     if request.json_schema is not None:
-        schema = reduced(request.json_schema)
-        form = {"name": "reply", "schema": schema, "strict": is_strict(schema)}
-        fields["response_format"] = {"type": "json_schema", "json_schema": form}
+        schema = reduce_schema(request.json_schema)
+        schema_format = {"name": "reply", "schema": schema, "strict": is_strict(schema)}
+        fields["response_format"] = {"type": "json_schema", "json_schema": schema_format}
     return Call(PATH, fields, read, EXPECTED)

@@ -15,24 +15,26 @@ from typing import Any
 import httpx
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.endpoints.access import OPENAI, Dialect, client_options, key, key_advice
-from cueforge.models.endpoints.errors import LastingError, request_fault
+from cueforge.models.endpoints.access import OPENAI, Dialect, api_key, client_options, key_advice
+from cueforge.models.endpoints.errors import PermanentError, request_error
 from cueforge.models.endpoints.responses import served_model
 from cueforge.models.endpoints.throttle import Throttle
 from cueforge.models.protocols import FatalModelError, ModelError, Rejected, Unavailable
 from cueforge.schemas.base import Record
 
-_WORTH_RETRYING = (408, 409, 429)
+_RETRY_STATUSES = (408, 409, 429)
 _GATEWAY_TIMEOUTS = (504, 524)
 _HUNG_TIMEOUTS = 1.5  # no response for this many times `timeout` means that retries have timed out too
 _HUNG_CALLS = 3
-_LONGEST_WAIT = 120
-_FORGIVEN = 20
-_QUICKLY_READ = 20_000  # bytes. Parsing a smaller reply is faster than passing it to a thread
+_MAX_BACKOFF = 120  # seconds
+_FREE_RETRIES = 20  # retries after a 429 that do not count towards `retries`
+_PARSE_IN_THREAD_FROM = 20_000  # bytes. Parsing a smaller reply is faster than passing it to a thread
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OSError)
 
 
-class _Busy(Unavailable):
+class _Retryable(Unavailable):
+    """An HTTP error that is worth a retry, after `wait` seconds if the response says so."""
+
     def __init__(self, cause: str, status: int, wait: float | None) -> None:
         super().__init__(cause)
         self.status = status
@@ -54,19 +56,19 @@ class Call:
     """Whether the call only tests if the model thinks. If so, its token limit overrides the user's limit."""
 
 
-def _in_form(value: Any) -> Any:
+def _form_value(value: Any) -> Any:
     if isinstance(value, list):
-        return [_in_form(one) for one in value]
+        return [_form_value(item) for item in value]
     return value if isinstance(value, str) else json.dumps(value)
 
 
-def _asked_wait(response: httpx.Response) -> float | None:
+def _retry_after(response: httpx.Response) -> float | None:
     """Return the seconds to wait according to the Retry-After header, which holds seconds or a date."""
-    asked = response.headers.get("Retry-After", "")
+    header = response.headers.get("Retry-After", "")
     with suppress(ValueError):
-        return max(0, float(asked))
+        return max(0, float(header))
     with suppress(ValueError):
-        moment = parsedate_to_datetime(asked)
+        moment = parsedate_to_datetime(header)
         return max(0, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.time())
     return None
 
@@ -75,7 +77,7 @@ def _asked_wait(response: httpx.Response) -> float | None:
 class _Silence:
     """The state of the period since an endpoint's last response."""
 
-    heard_at: float = 0
+    last_response: float = 0
     since: float | None = None
     """The earliest time in this period at which an unanswered request was waiting."""
     lost_calls: int = 0
@@ -84,11 +86,11 @@ class _Silence:
 class Client:
     """A client that sends calls to one endpoint, with throttling and retries."""
 
-    def __init__(self, spec: ModelSpec, troubles: Counter[str], dialect: Dialect = OPENAI) -> None:
+    def __init__(self, spec: ModelSpec, recovered_errors: Counter[str], dialect: Dialect = OPENAI) -> None:
         self._spec = spec
-        self._troubles = troubles
+        self._recovered_errors = recovered_errors
         self._throttle = Throttle(spec.concurrency)
-        self._closed = 0.0, ""
+        self._blocked_until, self._blocked_reason = 0.0, ""
         """The time until which all calls fail at once, and the reason.
 
         Either the endpoint hangs, or it has asked for a longer wait than `timeout` allows.
@@ -106,20 +108,25 @@ class Client:
             async with asyncio.timeout(self._spec.timeout):  # httpx's own timeout restarts with every byte
                 if not call.files:
                     return await http.post(call.path, json=fields)
-                form = {name: _in_form(value) for name, value in fields.items()}
+                form = {name: _form_value(value) for name, value in fields.items()}
                 return await http.post(call.path, data=form, files=call.files)
         finally:
             self._idle.append(http)
 
     def _masked(self, text: str) -> str:
-        return text.replace(secret, "***") if (secret := key(self._spec)) else text
+        return text.replace(secret, "***") if (secret := api_key(self._spec)) else text
 
-    def _hung(self, sent: float) -> FatalModelError | None:
+    def _block(self, seconds: float, reason: str) -> None:
+        until = time.monotonic() + seconds
+        if until > self._blocked_until:
+            self._blocked_until, self._blocked_reason = until, reason
+
+    def _record_timeout(self, sent: float) -> FatalModelError | None:
         """Record a request that got no reply. Return a fatal error if the endpoint has not responded for too long."""
         silence, now = self._silence, time.monotonic()
-        if sent < silence.heard_at:  # the endpoint answers other requests, so its queue may just be long
+        if sent < silence.last_response:  # the endpoint answers other requests, so its queue may just be long
             self._throttle.slow_down(sent)
-        silence.since = min(silence.since or now, max(sent, silence.heard_at))
+        silence.since = min(silence.since or now, max(sent, silence.last_response))
         if now - silence.since < _HUNG_TIMEOUTS * self._spec.timeout:
             return None
         cause = (
@@ -128,32 +135,33 @@ class Client:
         )
         silence.lost_calls += 1
         if silence.lost_calls >= _HUNG_CALLS:  # fewer lost calls may be caused by the requests themselves
-            self._closed = max(self._closed, (now + self._spec.timeout, cause))
+            self._block(self._spec.timeout, cause)
         return FatalModelError(cause)
 
-    def _refusal(self, response: httpx.Response, sent: float) -> ModelError:
-        spec, status, said = self._spec, response.status_code, self._masked(response.text)
-        cause, wait = f"HTTP {status}: {said[:300]}", _asked_wait(response)
+    def _error_for(self, response: httpx.Response, sent: float) -> ModelError:
+        """Return the error for a failed response, and slow down if the endpoint asks for that."""
+        spec, status, details = self._spec, response.status_code, self._masked(response.text)
+        cause, wait = f"HTTP {status}: {details[:300]}", _retry_after(response)
         if status == 401:
             return FatalModelError(f"{cause}. {key_advice(spec)}")
         if status in (404, 405):
             return FatalModelError(f"{cause}. Correct the model's name or base_url.")
-        if status == 402 or (status == 429 and "insufficient_quota" in said):
+        if status == 402 or (status == 429 and "insufficient_quota" in details):
             return FatalModelError(f"{cause}. The account has run out of credit.")
-        if fault := request_fault(status, said, cause):
-            return fault
-        if status in _GATEWAY_TIMEOUTS and (hung := self._hung(sent)):
-            return hung
-        if not response.is_server_error and status not in _WORTH_RETRYING:
-            return LastingError(cause)
-        refusing = self._throttle.refused(sent) if status == 429 else 0
-        if refusing + (wait or 0) > spec.timeout:
-            cause += ". It refuses for longer than its timeout. Raise that, or come back later."
-            self._closed = max(self._closed, (time.monotonic() + (wait or 0), cause))
+        if error := request_error(status, details, cause):
+            return error
+        if status in _GATEWAY_TIMEOUTS and (fatal := self._record_timeout(sent)):
+            return fatal
+        if not response.is_server_error and status not in _RETRY_STATUSES:
+            return PermanentError(cause)
+        limited_for = self._throttle.rate_limited(sent) if status == 429 else 0
+        if limited_for + (wait or 0) > spec.timeout:
+            cause += ". The rate limit lasts longer than timeout. Raise timeout, or try again later."
+            self._block(wait or 0, cause)
             return FatalModelError(cause)
         if wait:
             self._throttle.pause(wait)
-        return _Busy(cause, status, wait)
+        return _Retryable(cause, status, wait)
 
     def _read(self, call: Call, response: httpx.Response) -> Record:
         reply, served = call.read(response), served_model(response)
@@ -162,42 +170,51 @@ class Client:
     async def _attempt(self, call: Call) -> Record:
         try:
             async with self._throttle.slot() as sent:
-                if sent < self._closed[0]:
-                    raise FatalModelError(self._closed[1])
+                if sent < self._blocked_until:
+                    raise FatalModelError(self._blocked_reason)
                 response = await self._post(call)
                 if response.status_code not in _GATEWAY_TIMEOUTS:
-                    self._silence = _Silence(heard_at=time.monotonic())
+                    self._silence = _Silence(last_response=time.monotonic())
                 if not response.is_success:
-                    raise self._refusal(response, sent)
+                    raise self._error_for(response, sent)
                 self._throttle.succeeded()
-            small = len(response.content) < _QUICKLY_READ
-            return self._read(call, response) if small else await asyncio.to_thread(self._read, call, response)
+            if len(response.content) < _PARSE_IN_THREAD_FROM:
+                return self._read(call, response)
+            return await asyncio.to_thread(self._read, call, response)
         except TimeoutError as error:
-            raise self._hung(sent) or Unavailable(f"no reply within {self._spec.timeout:g} seconds") from error
+            raise self._record_timeout(sent) or Unavailable(
+                f"no reply within {self._spec.timeout:g} seconds"
+            ) from error
         except httpx.HTTPError as error:
             raise Unavailable(type(error).__name__) from error
         except _MALFORMED as error:
             raise Unavailable(f"a reply that is not {call.expected}") from error
 
     async def send(self, call: Call) -> Record:
-        spec, failures, forgiven, stalls, served = self._spec, 0, 0, 0, -1
+        """Return the call's reply, retrying with exponential backoff. Raise ModelError if it still fails."""
+        failures = free_retries = stalls = 0
+        successes = -1  # the endpoint's successful calls, as counted at this call's last failure
         while True:
             try:
                 return await self._attempt(call)
             except ModelError as error:
-                busy = error if isinstance(error, _Busy) else None
-                limited = busy and busy.status == 429
-                stalls = stalls + 1 if limited and served == self._throttle.served else 0
-                # A 429 while other calls succeed only means that the endpoint is full. If no call succeeds, `timeout`
-                # limits the retries.
-                forgiven += bool(limited and not stalls)
-                failures += not limited or (not stalls and forgiven > _FORGIVEN)
-                if failures > spec.retries or isinstance(error, LastingError | FatalModelError | Rejected):
-                    fault = Unavailable() if busy else error
-                    fault.args = (self._masked(f"{spec.name} at {spec.base_url}: {error}"),)
-                    raise fault from None
-                cause = f"HTTP {busy.status}" if busy else str(error).partition(" (")[0]  # drop the server's text
-                self._troubles[f"retries after {cause}"] += 1
-            served = self._throttle.served
-            if not busy or busy.wait is None or (stalls and not busy.wait):
-                await asyncio.sleep(min(2 ** (failures + stalls), _LONGEST_WAIT) * random.uniform(0.25, 0.5))
+                status, wait = (error.status, error.wait) if isinstance(error, _Retryable) else (None, None)
+                if status != 429:
+                    stalls = 0
+                    failures += 1
+                elif successes == self._throttle.successes:  # no call succeeds, so `timeout` limits the retries
+                    stalls += 1
+                else:  # other calls succeed, so the endpoint is only full
+                    stalls = 0
+                    free_retries += 1
+                    if free_retries > _FREE_RETRIES:
+                        failures += 1
+                if failures > self._spec.retries or isinstance(error, PermanentError | FatalModelError | Rejected):
+                    final = Unavailable() if status else error
+                    final.args = (self._masked(f"{self._spec.name} at {self._spec.base_url}: {error}"),)
+                    raise final from None
+                cause = f"HTTP {status}" if status else str(error).partition(" (")[0]  # drop the server's text
+                self._recovered_errors[f"retries after {cause}"] += 1
+            successes = self._throttle.successes
+            if wait is None or (stalls and not wait):  # otherwise the throttle waits for Retry-After
+                await asyncio.sleep(min(2 ** (failures + stalls), _MAX_BACKOFF) * random.uniform(0.25, 0.5))

@@ -28,47 +28,46 @@ _LARGER_THAN_QUOTA = re.compile(r"request (is )?too large", re.IGNORECASE)
 _NEEDS_MORE_TOKENS = re.compile(r"output limit was reached|higher max_|max completion tokens reached", re.IGNORECASE)
 
 
-class LastingError(ModelError):
+class PermanentError(ModelError):
     """An error that retrying the same request would not fix."""
 
 
-class BadRequest(LastingError):
+class BadRequest(PermanentError):
     """A request that the endpoint rejects for its form or size. The endpoint may accept a changed request."""
 
-    def __init__(self, cause: str, said: str = "") -> None:
+    def __init__(self, cause: str, details: str = "") -> None:
         super().__init__(cause)
-        self.said = said
+        self.details = details
         """The whole body of the endpoint's response."""
 
 
-class ThinkingCut(LastingError):
+class TruncatedThinking(PermanentError):
     """A reply that is missing because the model's thinking used up the token limit or hit a stop string."""
 
 
-class StoppedAtOnce(LastingError, EmptyReply):
+class EmptyBeforeStop(PermanentError, EmptyReply):
     """A reply that began with a stop string."""
 
 
 def raise_if_failed(body: dict[str, Any]) -> None:
     """Raise the error that a response body reports despite a successful HTTP status."""
     blocked = (body.get("promptFeedback") or {}).get("blockReason")  # Gemini's form
-    if fault := blocked or body.get("error"):
-        said = json.dumps(fault, ensure_ascii=False)
-        if blocked or _FILTERED.search(said):
-            raise Rejected(f"a content filter refused the request ({said[:300]})")
-        raise ModelError(f"its reply ended with an error ({said[:300]})")
+    if error := blocked or body.get("error"):
+        details = json.dumps(error, ensure_ascii=False)
+        if blocked or _FILTERED.search(details):
+            raise Rejected(f"a content filter rejected the request ({details[:300]})")
+        raise ModelError(f"its reply ended with an error ({details[:300]})")
 
 
-def request_fault(status: int, said: str, cause: str) -> ModelError | None:
-    """Return the error that a failed response's body, `said`, indicates, or None.
-
-    Most errors affect only one request.
-    """
-    if status == 403 and _ACCOUNT_CLOSED.search(said):
+def request_error(status: int, details: str, cause: str) -> ModelError | None:
+    """Return the error that a failed response's body, `details`, indicates, or None."""
+    if status == 403 and _ACCOUNT_CLOSED.search(details):
         return FatalModelError(f"{cause}. The service has closed this account or key.")
-    if (status in (400, 403, 422, 451) and _FILTERED.search(said)) or (status == 500 and _FILTER_VERDICT.search(said)):
-        return Rejected(f"a content filter refused the request ({cause})")
-    if status == 400 and _NEEDS_MORE_TOKENS.search(said):
-        return ThinkingCut(cause)
-    too_large = (status == 429 and _LARGER_THAN_QUOTA.search(said)) or (status == 500 and TOO_LARGE.search(said))
-    return BadRequest(cause, said) if too_large or status in (400, 413, 422) else None
+    if (status in (400, 403, 422, 451) and _FILTERED.search(details)) or (
+        status == 500 and _FILTER_VERDICT.search(details)
+    ):
+        return Rejected(f"a content filter rejected the request ({cause})")
+    if status == 400 and _NEEDS_MORE_TOKENS.search(details):
+        return TruncatedThinking(cause)
+    too_large = (status == 429 and _LARGER_THAN_QUOTA.search(details)) or (status == 500 and TOO_LARGE.search(details))
+    return BadRequest(cause, details) if too_large or status in (400, 413, 422) else None

@@ -10,10 +10,10 @@ from typing import Any
 from cueforge.models.common.openai_blocks import text_block
 from cueforge.models.endpoints.chat import LIMIT_FIELDS
 from cueforge.models.endpoints.client import Call, Client
-from cueforge.models.endpoints.errors import TOO_LARGE, BadRequest, LastingError
+from cueforge.models.endpoints.errors import TOO_LARGE, BadRequest, PermanentError
 from cueforge.schemas.base import Record
 
-# Each change is identified by the text under which it is counted in `troubles`.
+# Each change is identified by the text under which it is counted in `recovered_errors`.
 _NEW_LIMIT = "with max_completion_tokens"
 _JSON_OBJECT = "with their JSON Schema in the prompt"
 _STREAM = "as streams"
@@ -32,37 +32,40 @@ def _with_schema_in_prompt(fields: dict[str, Any]) -> dict[str, Any]:
     text = f"\n\nReply only with JSON that follows this JSON Schema:\n{json.dumps(schema, ensure_ascii=False)}"
     *earlier, last = fields["messages"]
     content = last["content"] + (text if isinstance(last["content"], str) else [text_block(text)])
-    form = {"type": "json_object"} if schema.get("type", "object") == "object" else None
-    return fields | {"messages": [*earlier, last | {"content": content}], "response_format": form}
+    response_format = {"type": "json_object"} if schema.get("type", "object") == "object" else None
+    return fields | {"messages": [*earlier, last | {"content": content}], "response_format": response_format}
 
 
-class Fields:
+class FieldAdapter:
     """A sender that adapts each call's fields to the endpoint.
 
     The user's fields take priority and are never removed.
     """
 
-    def __init__(self, client: Client, own: Mapping[str, Any], limit: str, troubles: Counter[str]) -> None:
+    def __init__(
+        self, client: Client, user_fields: Mapping[str, Any], limit: str, recovered_errors: Counter[str]
+    ) -> None:
         """`limit` is the endpoint's name for max_tokens, as far as it is known."""
         self._client = client
-        self._own = dict(own)
+        self._user_fields = dict(user_fields)
         self._limit = limit
-        self._troubles = troubles
-        self._learnt: set[str] = set()
+        self._recovered_errors = recovered_errors
+        self._learned: set[str] = set()
         self._takes_max_tokens = False
 
     async def send(self, call: Call) -> Record:
-        possible = self._possible(call.fields)
-        changes = self._learnt & possible
+        """Return the call's reply. If the endpoint rejects a field, change it and send the call again."""
+        possible = self._possible_changes(call.fields)
+        changes = self._learned & possible
         while True:
             try:
-                reply = await self._client.send(replace(call, fields=self._changed(call, changes)))
+                reply = await self._client.send(replace(call, fields=self._adapted_fields(call, changes)))
             except BadRequest as error:
-                if (change := _asked_for(error.said, possible - changes)) is None:
+                if (change := _suggested_change(error.details, possible - changes)) is None:
                     raise
-                changes |= {change} | (self._learnt & possible)
+                changes |= {change} | (self._learned & possible)
                 continue
-            except LastingError:
+            except PermanentError:
                 self._accepted(changes, possible)
                 raise
             self._accepted(changes, possible)
@@ -70,44 +73,46 @@ class Fields:
 
     def _accepted(self, changes: set[str], possible: set[str]) -> None:
         """Remember changes that worked. Only those are kept, since an error may mention a field for another reason."""
-        self._learnt |= changes
+        self._learned |= changes
         self._takes_max_tokens |= _NEW_LIMIT in possible - changes
-        self._troubles.update(f"calls sent {change}" for change in changes)
+        self._recovered_errors.update(f"calls sent {change}" for change in changes)
 
-    def _possible(self, fields: dict[str, Any]) -> set[str]:
+    def _possible_changes(self, fields: dict[str, Any]) -> set[str]:
         """Return the changes that would alter this call."""
-        ours = {name for name, value in fields.items() if value is not None and name not in self._own}
-        possible = {change for name, change in _WITHOUT.items() if name in ours}
+        removable = {name for name, value in fields.items() if value is not None and name not in self._user_fields}
+        possible = {change for name, change in _WITHOUT.items() if name in removable}
         if "max_tokens" not in fields:  # not a chat call; only a chat call can drop its response_format
             return possible - {_WITHOUT["response_format"]}
-        if "response_format" in ours:
+        if "response_format" in removable:
             possible.add(_JSON_OBJECT)
-        if "stream" not in self._own:
+        if "stream" not in self._user_fields:
             possible.add(_STREAM)
         if self._limit == "max_tokens" and not self._takes_max_tokens:
             possible.add(_NEW_LIMIT)
         return possible
 
-    def _changed(self, call: Call, changes: set[str]) -> dict[str, Any]:
-        fields, own = call.fields, self._own
+    def _adapted_fields(self, call: Call, changes: set[str]) -> dict[str, Any]:
+        fields, user_fields = call.fields, self._user_fields
         if call.is_probe:
-            own = own | {name: fields["max_tokens"] for name in LIMIT_FIELDS if own.get(name)}
+            user_fields = user_fields | {name: fields["max_tokens"] for name in LIMIT_FIELDS if user_fields.get(name)}
         if _JSON_OBJECT in changes:
             fields = _with_schema_in_prompt(fields)
         fields = fields | {name: None for name, change in _WITHOUT.items() if change in changes}
-        if _STREAM in changes or self._own.get("stream"):
+        if _STREAM in changes or self._user_fields.get("stream"):
             fields |= {"stream": True, "stream_options": {"include_usage": True}}
         limit = "max_completion_tokens" if _NEW_LIMIT in changes else self._limit
-        return {limit if name == "max_tokens" else name: value for name, value in (fields | own).items()}
+        return {(limit if name == "max_tokens" else name): value for name, value in (fields | user_fields).items()}
 
 
-def _asked_for(said: str, untried: set[str]) -> str | None:
+def _suggested_change(details: str, untried: set[str]) -> str | None:
     """Return the untried change that an error message mentions first, or None."""
-    if TOO_LARGE.search(said):
+    if TOO_LARGE.search(details):
         return None
-    found = {change: re.search(rf"\b{name}(_sequences)?\b", said, re.IGNORECASE) for name, change in _WITHOUT.items()}
-    found[_WITHOUT["response_format"]] = None if _JSON_OBJECT in untried else _FORMAT.search(said)
-    found |= {_JSON_OBJECT: _FORMAT.search(said), _STREAM: _ONLY_STREAMS.search(said)}
-    found[_NEW_LIMIT] = _LIMIT.search(said) if _UNSUPPORTED.search(said) else None
-    places = {change: match.start() for change, match in found.items() if match and change in untried}
-    return min(places, key=places.__getitem__, default=None)
+    found = {
+        change: re.search(rf"\b{name}(_sequences)?\b", details, re.IGNORECASE) for name, change in _WITHOUT.items()
+    }
+    found[_WITHOUT["response_format"]] = None if _JSON_OBJECT in untried else _FORMAT.search(details)
+    found |= {_JSON_OBJECT: _FORMAT.search(details), _STREAM: _ONLY_STREAMS.search(details)}
+    found[_NEW_LIMIT] = _LIMIT.search(details) if _UNSUPPORTED.search(details) else None
+    positions = {change: match.start() for change, match in found.items() if match and change in untried}
+    return min(positions, key=positions.__getitem__, default=None)

@@ -12,12 +12,11 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Backend, Prepared
 from cueforge.models.common.openai_blocks import as_wav
 from cueforge.models.common.photos import portable
-from cueforge.models.common.windows import unit
+from cueforge.models.common.windows import unit_vector
 from cueforge.models.endpoints.access import OPENAI_KEY, Dialect, reach
-from cueforge.models.endpoints.chunking import in_pieces
 from cueforge.models.endpoints.client import Call, Client
 from cueforge.models.endpoints.errors import BadRequest, raise_if_failed
-from cueforge.models.endpoints.vectors import as_turn
+from cueforge.models.endpoints.vectors import as_turn, send_in_pieces
 from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Shown
 from cueforge.schemas.base import Record
 from cueforge.schemas.errors import UsageError
@@ -25,7 +24,7 @@ from cueforge.schemas.records.manifest import ModelCard
 
 _DEFAULT, _TEXT_ONLY = "gemini-embedding-2", "gemini-embedding-001"
 _SERVICE = "https://generativelanguage.googleapis.com/v1beta"
-_DIALECT = Dialect(header="x-goog-api-key", prefix="", ending="/v1beta", wrong_key=(400, 401))
+_DIALECT = Dialect(header="x-goog-api-key", prefix="", url_ending="/v1beta", wrong_key_statuses=(400, 401))
 _LIMITS = {_DEFAULT: 8192, _TEXT_ONLY: 2048}  # tokens
 
 
@@ -55,9 +54,9 @@ class Gemini(Backend):
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         if not spec.base_url:
-            raise UsageError(f"the gemini backend needs an endpoint; set its base_url, as to {_SERVICE}")
+            raise UsageError(f"the gemini backend needs an endpoint; set its base_url, for example to {_SERVICE}")
         if spec.api_key_env in (None, OPENAI_KEY):
-            raise UsageError(f"{OPENAI_KEY} is another service's key; set api_key_env, as to GEMINI_API_KEY")
+            raise UsageError(f"{OPENAI_KEY} is another service's key; set api_key_env, for example to GEMINI_API_KEY")
         name = (spec.name or _DEFAULT).removeprefix("models/")
         reach(spec.model_copy(update={"name": f"models/{name}"}), [_path(name)], _DIALECT)
         return Prepared(
@@ -72,11 +71,12 @@ class Gemini(Backend):
         self._slots = asyncio.Semaphore(spec.concurrency)
 
     def _read(self, response: httpx.Response) -> Embedding:
-        raise_if_failed(body := response.json())
+        body = response.json()
+        raise_if_failed(body)
         tokens, limit = (body.get("usageMetadata") or {}).get("promptTokenCount"), _LIMITS.get(self.card.name)
         if body.get("truncated") or (tokens and limit and tokens >= limit):
-            raise BadRequest("it cut the input at its limit on tokens")
-        return Embedding(vector=unit(body["embedding"]["values"]).tolist(), prompt_tokens=tokens)
+            raise BadRequest("it truncated the input at its token limit")
+        return Embedding(vector=unit_vector(body["embedding"]["values"]).tolist(), prompt_tokens=tokens)
 
     def _call(self, request: EmbedRequest | EncodeRequest) -> Call:
         turn = as_turn(request if isinstance(request, EncodeRequest) else EncodeRequest(text=request.text))
@@ -88,4 +88,4 @@ class Gemini(Backend):
 
     async def __call__(self, request: EmbedRequest | EncodeRequest) -> Record:
         async with self._slots:
-            return await in_pieces(request, self._send, self.troubles)
+            return await send_in_pieces(request, self._send, self.troubles)

@@ -10,7 +10,7 @@ from cueforge.models.common.photo_prompt import as_picture, photo_prompt
 from cueforge.models.common.photos import as_jpeg, opened
 from cueforge.models.endpoints.chat import read_completion
 from cueforge.models.endpoints.client import Call
-from cueforge.models.endpoints.errors import LastingError, raise_if_failed
+from cueforge.models.endpoints.errors import PermanentError, raise_if_failed
 from cueforge.models.protocols import (
     Clip,
     DrawRequest,
@@ -30,7 +30,7 @@ def draw(request: DrawRequest, *, references: bool) -> Call:
         image = body["data"][0] if "data" in body else body
         raise_if_failed(image)  # Azure reports a filtered picture in the picture's own entry
         if image.get("url") and not image.get("b64_json"):
-            raise LastingError("it sent a link, not a picture; set options.response_format to b64_json")
+            raise PermanentError("it sent a link, not a picture; set options.response_format to b64_json")
         return as_picture(opened(base64.b64decode(image["b64_json"])))
 
     prompt = photo_prompt(request, references=references)
@@ -63,10 +63,10 @@ def read_aloud(request: SpeakRequest) -> Call:
     def read(response: httpx.Response) -> Clip:
         if read_completion(response).cut:
             raise ModelError("its speech was cut short")
-        said = response.json()["choices"][0]["message"]["audio"]
-        if len(said["transcript"]) > 1.25 * len(request.text) + 10:
+        speech = response.json()["choices"][0]["message"]["audio"]
+        if len(speech["transcript"]) > 1.25 * len(request.text) + 10:
             raise ModelError("it said more than it was given to read")
-        return _clip(base64.b64decode(said["data"]))
+        return _clip(base64.b64decode(speech["data"]))
 
     fields = {
         "messages": [{"role": "system", "content": _READ_ALOUD}, {"role": "user", "content": request.text}],

@@ -11,15 +11,14 @@ from pydantic import ConfigDict, Field
 from cueforge.configs.model import ModelSpec
 from cueforge.models import protocols as p
 from cueforge.models.backend import Backend, Gender, Prepared, Voice, required_name
-from cueforge.models.common.openai_blocks import ClipForm
+from cueforge.models.common.openai_blocks import ClipFormat
 from cueforge.models.common.photo_prompt import WITHOUT_REFERENCES
 from cueforge.models.endpoints import chat, media, vectors, verifier
 from cueforge.models.endpoints.access import reach
-from cueforge.models.endpoints.chunking import in_pieces
 from cueforge.models.endpoints.client import Call, Client
-from cueforge.models.endpoints.fields import Fields
-from cueforge.models.endpoints.reasoning import Reasoning
-from cueforge.models.endpoints.truncation import CutCheck
+from cueforge.models.endpoints.fields import FieldAdapter
+from cueforge.models.endpoints.reasoning import ReasoningAdapter
+from cueforge.models.endpoints.truncation import TruncationCheck
 from cueforge.schemas.base import Record, Text
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.manifest import ModelCard
@@ -55,7 +54,7 @@ class Options(Record):
 
     An endpoint does not report its modalities, and may silently ignore other media.
     """
-    clips: ClipForm = "base64"
+    clips: ClipFormat = "base64"
     """How a clip is sent: in input_audio as bare base64 or as a data URL, or in audio_url."""
 
 
@@ -80,11 +79,11 @@ class OpenAI(Backend):
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         super().__init__(spec, card)
         options = Options.model_validate(spec.options)
-        own = options.model_extra or {}
-        self._fields = Fields(Client(spec, self.troubles), own, options.limit, self.troubles)
-        fixed = bool(own.keys() & chat.LIMIT_FIELDS)
-        self._reasoning = Reasoning(self._fields.send, fixed, self.troubles)
-        self._cut_check = CutCheck(self._count_prompt, self.troubles)
+        user_fields = options.model_extra or {}
+        self._fields = FieldAdapter(Client(spec, self.troubles), user_fields, options.limit, self.troubles)
+        user_limit = bool(user_fields.keys() & chat.LIMIT_FIELDS)
+        self._reasoning = ReasoningAdapter(self._fields.send, user_limit, self.troubles)
+        self._truncation = TruncationCheck(self._count_prompt, self.troubles)
         self._slots = asyncio.Semaphore(spec.concurrency)
         self._calls: dict[type, Callable[[Any], Call]] = {
             p.ChatRequest: partial(chat.chat, clips=options.clips),
@@ -100,7 +99,8 @@ class OpenAI(Backend):
 
     async def _send(self, request: Any) -> Any:
         call = await asyncio.to_thread(self._calls[type(request)], request)
-        return await (self._reasoning if "max_tokens" in call.fields else self._fields).send(call)
+        sender = self._reasoning if "max_tokens" in call.fields else self._fields
+        return await sender.send(call)
 
     async def _count_prompt(self, request: p.ChatRequest) -> int | None:
         call = await asyncio.to_thread(self._calls[p.ChatRequest], request)
@@ -110,8 +110,8 @@ class OpenAI(Backend):
     async def __call__(self, request: Any) -> Record:
         async with self._slots:
             if isinstance(request, p.EmbedRequest | p.EncodeRequest | p.RerankRequest):
-                return await in_pieces(request, self._send, self.troubles)
+                return await vectors.send_in_pieces(request, self._send, self.troubles)
             reply: Record = await self._send(request)
             if isinstance(reply, p.ChatReply):
-                return await self._cut_check.checked(request, reply)
+                return await self._truncation.checked(request, reply)
             return reply

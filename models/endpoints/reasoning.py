@@ -10,18 +10,18 @@ import httpx
 from cueforge.models.common.tokens import estimate
 from cueforge.models.endpoints.chat import Completion, read_completion
 from cueforge.models.endpoints.client import Call
-from cueforge.models.endpoints.errors import BadRequest, LastingError, ThinkingCut
+from cueforge.models.endpoints.errors import BadRequest, PermanentError, TruncatedThinking
 from cueforge.models.protocols import ModelError
 from cueforge.schemas.base import Record
 
-_FIRST_LIMIT, _LAST_LIMIT = 4096, 32768
+_FIRST_LIMIT, _MAX_LIMIT = 4096, 32768
 _SMALLEST_STEP = 32  # tokens
 _EASY_PROMPT = [{"role": "user", "content": "Reply with the word OK."}]
 _ADVICE = "Lower the model's reasoning effort, give the server a longer context, or raise options.max_tokens"
 
 
 @dataclass
-class _Try:
+class _Attempt:
     """One attempt at one token limit. It holds a reply, or an error that another limit may fix."""
 
     reply: Record | None = None
@@ -30,121 +30,129 @@ class _Try:
 
     @property
     def cut(self) -> bool:
-        return self.completion.cut if self.completion else isinstance(self.error, ThinkingCut)
+        return self.completion.cut if self.completion else isinstance(self.error, TruncatedThinking)
 
     @property
-    def thought(self) -> bool:
-        return isinstance(self.error, ThinkingCut) or bool(self.completion and self.completion.thought)
+    def has_thought(self) -> bool:
+        return isinstance(self.error, TruncatedThinking) or bool(self.completion and self.completion.has_thought)
 
     def result(self) -> Record:
         if self.reply is not None:
             return self.reply
         assert self.error
-        raise LastingError(f"{self.error}. {_ADVICE}") if self.cut else self.error
+        if self.cut:
+            raise PermanentError(f"{self.error}. {_ADVICE}")
+        raise self.error
 
 
-class Reasoning:
+class ReasoningAdapter:
     """A sender of chat calls. Once the model is seen to think, calls get a larger token limit and no stop strings."""
 
-    def __init__(self, send: Callable[[Call], Awaitable[Record]], fixed: bool, troubles: Counter[str]) -> None:
-        """`fixed` means that the user has set the token limit. Only a probe call may then exceed that limit."""
+    def __init__(
+        self, send: Callable[[Call], Awaitable[Record]], user_limit: bool, recovered_errors: Counter[str]
+    ) -> None:
+        """`user_limit` means that the user has set the token limit. Only a probe call may then exceed that limit."""
         self._send = send
-        self._fixed = fixed
-        self._troubles = troubles
+        self._user_limit = user_limit
+        self._recovered_errors = recovered_errors
         self._thinks: bool | None = None
-        self._enough = 0
+        self._sufficient_limit = 0
         """The largest token limit that the endpoint accepted and that gave a complete reply."""
-        self._finding_out = asyncio.Lock()
+        self._detecting = asyncio.Lock()
 
     async def send(self, call: Call) -> Record:
         if self._thinks:
-            return await self._with_room(call)
-        first = await self._try(call)
-        unfinished = first.cut or isinstance(first.error, ThinkingCut)
-        if first.thought:
+            return await self._send_with_room(call)
+        first = await self._attempt(call)
+        unfinished = first.cut or isinstance(first.error, TruncatedThinking)
+        if first.has_thought:
             self._thinks = True
-        elif first.cut and first.error and not self._fixed:  # the call cannot use a truncated reply, such as a verdict
-            self._troubles["cut replies asked for again"] += 1
+        elif first.cut and first.error and not self._user_limit:  # the call cannot use a truncated reply
+            self._recovered_errors["cut replies asked for again"] += 1
             return (await self._search(call, _FIRST_LIMIT)).result()
         elif self._may_be_thinking(first, call):
             unfinished = True
-            await self._find_out(call)
+            await self._detect_thinking(call)
         if not (self._thinks and unfinished):
             return first.result()
-        self._troubles["calls asked again with room to think"] += 1
-        return await self._with_room(call)
+        self._recovered_errors["calls asked again with room to think"] += 1
+        return await self._send_with_room(call)
 
-    async def _try(self, call: Call) -> _Try:
-        tried = _Try()
+    async def _attempt(self, call: Call) -> _Attempt:
+        attempt = _Attempt()
 
         def read(response: httpx.Response) -> Record:
-            tried.completion = read_completion(response)
+            attempt.completion = read_completion(response)
             return call.read(response)
 
         try:
-            tried.reply = await self._send(replace(call, read=read))
-        except LastingError as error:
-            tried.error = error
-        return tried
+            attempt.reply = await self._send(replace(call, read=read))
+        except PermanentError as error:
+            attempt.error = error
+        return attempt
 
-    def _may_be_thinking(self, tried: _Try, call: Call) -> bool:
+    def _may_be_thinking(self, attempt: _Attempt, call: Call) -> bool:
         """Return whether the token limit or a stop string may have cut off thinking that the chat template opened."""
-        done = tried.completion
-        if not done:
+        completion = attempt.completion
+        if not completion:
             return False
-        if not done.cut:
+        if not completion.cut:
             return bool(call.fields.get("stop"))
-        written = max(estimate(done.text), done.usage.get("completion_tokens") or 0)
-        return self._fixed or bool(2 * written >= call.fields["max_tokens"])
+        written = max(estimate(completion.text), completion.usage.get("completion_tokens") or 0)
+        return self._user_limit or bool(2 * written >= call.fields["max_tokens"])
 
-    async def _find_out(self, call: Call) -> None:
+    async def _detect_thinking(self, call: Call) -> None:
         """Detect whether the model thinks, by repeating the call with a larger limit and no stop strings.
 
         An end-of-thinking marker may then appear. If this reply is also truncated, the model either thinks at length or
         is in a loop. An easy prompt tells these cases apart cheaply.
         """
-        async with self._finding_out:
+        async with self._detecting:
             if self._thinks is None:
-                self._troubles["calls repeated to see whether the model thinks"] += 1
+                self._recovered_errors["calls repeated to see whether the model thinks"] += 1
                 probe = replace(call, is_probe=True)
                 longer = await self._search(probe, _FIRST_LIMIT)
-                if longer.cut and not longer.thought:
-                    self._troubles["calls repeated to see whether the model thinks"] += 1
-                    longer = await self._search(_with(probe, messages=_EASY_PROMPT, response_format=None), _LAST_LIMIT)
+                if longer.cut and not longer.has_thought:
+                    self._recovered_errors["calls repeated to see whether the model thinks"] += 1
+                    longer = await self._search(
+                        _with_fields(probe, messages=_EASY_PROMPT, response_format=None), _MAX_LIMIT
+                    )
                 if longer.completion:
-                    self._thinks = self._thinks or longer.thought
+                    self._thinks = self._thinks or longer.has_thought
 
-    async def _with_room(self, call: Call) -> Record:
-        tried = await (self._try(_with(call, stop=None)) if self._fixed else self._search(call, _LAST_LIMIT))
-        self._troubles["calls sent with room to think"] += 1
-        if tried.cut and not tried.thought:  # with no end-of-thinking marker, the text may be thinking
-            raise LastingError(f"its reply was cut short even with room to think. {_ADVICE}")
-        return tried.result()
+    async def _send_with_room(self, call: Call) -> Record:
+        attempt = await (
+            self._attempt(_with_fields(call, stop=None)) if self._user_limit else self._search(call, _MAX_LIMIT)
+        )
+        self._recovered_errors["calls sent with room to think"] += 1
+        if attempt.cut and not attempt.has_thought:  # with no end-of-thinking marker, the text may be thinking
+            raise PermanentError(f"its reply was cut short even with room to think. {_ADVICE}")
+        return attempt.result()
 
-    async def _search(self, call: Call, most: int) -> _Try:
+    async def _search(self, call: Call, max_limit: int) -> _Attempt:
         """Search for a token limit that fits the model's thinking and that the endpoint accepts.
 
-        Return the best try.
+        Return the best attempt.
         """
         too_small, too_large, longest = call.fields["max_tokens"], None, None
-        limit = max(self._enough or _FIRST_LIMIT, 2 * too_small)
+        limit = max(self._sufficient_limit or _FIRST_LIMIT, 2 * too_small)
         while True:
-            tried = await self._try(_with(call, max_tokens=limit, stop=None))
-            if isinstance(tried.error, BadRequest):
+            attempt = await self._attempt(_with_fields(call, max_tokens=limit, stop=None))
+            if isinstance(attempt.error, BadRequest):
                 too_large = limit
-                self._troubles["larger limits refused"] += 1
-            elif tried.cut:
-                too_small, longest = limit, tried
+                self._recovered_errors["larger limits rejected"] += 1
+            elif attempt.cut:
+                too_small, longest = limit, attempt
             else:
-                self._enough = max(self._enough, limit)
-                return tried
+                self._sufficient_limit = max(self._sufficient_limit, limit)
+                return attempt
             if too_large is None:
-                limit = _FIRST_LIMIT if limit < _FIRST_LIMIT else most
+                limit = _FIRST_LIMIT if limit < _FIRST_LIMIT else max_limit
             else:
                 limit = too_large // 2 if too_large >= 4 * too_small else (too_small + too_large) // 2
             if limit - too_small < max(_SMALLEST_STEP, too_small // 16):
-                return longest or await self._try(_with(call, stop=None))
+                return longest or await self._attempt(_with_fields(call, stop=None))
 
 
-def _with(call: Call, **fields: object) -> Call:
+def _with_fields(call: Call, **fields: object) -> Call:
     return replace(call, fields=call.fields | fields)

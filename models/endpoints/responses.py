@@ -14,7 +14,8 @@ def bodies(response: httpx.Response) -> list[Any]:
     """Return each event of a stream, or else the whole body."""
     if not is_stream(response):
         return [response.json()]
-    events = (line.removeprefix(b"data:").strip() for line in response.content.splitlines() if line[:5] == b"data:")
+    lines = response.content.splitlines()
+    events = (line.removeprefix(b"data:").strip() for line in lines if line.startswith(b"data:"))
     return [json.loads(event) for event in events if event not in (b"", b"[DONE]")]
 
 

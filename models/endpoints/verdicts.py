@@ -43,7 +43,7 @@ _IS_THERE = re.compile(
 _EDGES = " \n.*\"'`"
 
 
-def _plain(text: str) -> str:
+def _normalise(text: str) -> str:
     text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).replace("\u2019", "'"))
     return re.sub(" +", " ", text).lower().strip()
 
@@ -52,17 +52,17 @@ def _unreadable(text: str) -> Rejected:
     return Rejected(f"its verdict cannot be read: {text[:200]!r}")
 
 
-def _affirmed(text: str) -> list[str]:
+def _affirmed_clauses(text: str) -> list[str]:
     """Return each clause up to its first negation, without the clauses that dismiss what they name."""
-    clauses = _CLAUSE.split(_plain(text))
+    clauses = _CLAUSE.split(_normalise(text))
     return [_NEGATION.split(clause, maxsplit=1)[0] for clause in clauses if not _DISMISSED.search(clause)]
 
 
-def _named(clause: str, names: Sequence[str]) -> set[int]:
+def _picked_names(clause: str, names: Sequence[str]) -> set[int]:
     """Return the indexes of the names that a clause picks. A name inside a longer one does not count."""
     found, marked = set(), clause
     for index in sorted(range(len(names)), key=lambda index: -len(names[index])):
-        name = re.sub(r"\A(?:an?|the) ", "", _plain(names[index]))
+        name = re.sub(r"\A(?:an?|the) ", "", _normalise(names[index]))
         marked, count = re.subn(rf"(?<![a-z]){re.escape(name)}(?![a-z])", "\0", marked)
         if count:
             found.add(index)
@@ -71,22 +71,24 @@ def _named(clause: str, names: Sequence[str]) -> set[int]:
 
 def read_option(text: str, names: Sequence[str]) -> int | None:
     """Return the index of the one option that a verdict picks, by number or by name, or None if it says none."""
-    clauses = _affirmed(text)
+    clauses = _affirmed_clauses(text)
     numbered = {int(number) - 1 for clause in clauses for number in _OPTION.findall(clause)}
-    named = {index for clause in clauses for index in _named(clause, names)}
-    picked, none = numbered | named, _NONE.search(_plain(text))
-    if none and not picked:
+    named = {index for clause in clauses for index in _picked_names(clause, names)}
+    picked, says_none = numbered | named, _NONE.search(_normalise(text))
+    if says_none and not picked:
         return None
     if len(picked) != 1 or not picked <= set(range(len(names))) or _DOUBT.search(" ".join(clauses)):
         raise _unreadable(text)
-    if (none and not (numbered and none.start())) or (not numbered and _REFUSAL.search(_plain(text))):
+    if says_none and (not numbered or says_none.start() == 0):  # only a numbered option outweighs a later "none"
+        raise _unreadable(text)
+    if not numbered and _REFUSAL.search(_normalise(text)):
         raise _unreadable(text)
     return picked.pop()
 
 
 def read_part(text: str, parts: int) -> int:
     """Return the index of the part of the picture that a verdict names. A lone part need not be named."""
-    named = {int(word or bare) - 1 for clause in _affirmed(text) for word, bare in _PART.findall(clause)}
+    named = {int(word or bare) - 1 for clause in _affirmed_clauses(text) for word, bare in _PART.findall(clause)}
     if parts == 1 and not named:
         return 0
     if len(named) != 1 or not named <= set(range(parts)):
@@ -96,9 +98,9 @@ def read_part(text: str, parts: int) -> int:
 
 def read_name(text: str) -> str | None:
     """Return the name of a sound that a model gave in its own words, or None if it says that there is none."""
-    if _NONE.search(_plain(text)):
+    if _NONE.search(_normalise(text)):
         return None
     name = _LEAD_IN.sub("", text.strip(_EDGES)).strip(_EDGES)
-    if not name or _REFUSAL.search(_plain(text)) or _NEGATION.search(_plain(name).split(",")[0]):
+    if not name or _REFUSAL.search(_normalise(text)) or _NEGATION.search(_normalise(name).split(",")[0]):
         raise _unreadable(text)
     return name

@@ -6,11 +6,11 @@ from typing import Any
 import httpx
 from PIL import Image
 
-from cueforge.models.common.openai_blocks import ClipForm, audio_block, image_block, text_block
+from cueforge.models.common.openai_blocks import ClipFormat, audio_block, image_block, text_block
 from cueforge.models.common.photos import as_jpeg, opened
 from cueforge.models.endpoints.chat import EXPECTED, PATH, read_reply
 from cueforge.models.endpoints.client import Call
-from cueforge.models.endpoints.errors import LastingError
+from cueforge.models.endpoints.errors import PermanentError
 from cueforge.models.endpoints.verdicts import read_name, read_option, read_part
 from cueforge.models.protocols import HearRequest, Pick, SpotRequest
 from cueforge.schemas.records.gold import Box
@@ -19,25 +19,25 @@ _MAX_TOKENS = 32
 _MARGIN = 0.1
 
 
-def _ask(blocks: list[dict[str, Any]], pick: Callable[[str], Pick]) -> Call:
+def _verdict_call(blocks: list[dict[str, Any]], pick: Callable[[str], Pick]) -> Call:
     def read(response: httpx.Response) -> Pick:
         reply = read_reply(response)
         if reply.cut:  # a truncated verdict does not mean that nothing is there
-            raise LastingError("its verdict was cut short")
+            raise PermanentError("its verdict was cut short")
         return pick(reply.text)
 
     fields = {"messages": [{"role": "user", "content": blocks}], "max_tokens": _MAX_TOKENS, "temperature": 0}
     return Call(PATH, fields, read, EXPECTED)
 
 
-def _listed(names: Sequence[str]) -> str:
+def _option_lines(names: Sequence[str]) -> str:
     return "\n".join(f"Option {number}: {name}" for number, name in enumerate(names, 1))
 
 
 def _crop(image: Image.Image, box: Box) -> bytes:
-    across, down = _MARGIN * (box.right - box.left), _MARGIN * (box.bottom - box.top)
-    left, top = int(max(0, box.left - across) * image.width), int(max(0, box.top - down) * image.height)
-    right, bottom = min(1, box.right + across) * image.width, min(1, box.bottom + down) * image.height
+    margin_x, margin_y = _MARGIN * (box.right - box.left), _MARGIN * (box.bottom - box.top)
+    left, top = int(max(0, box.left - margin_x) * image.width), int(max(0, box.top - margin_y) * image.height)
+    right, bottom = min(1, box.right + margin_x) * image.width, min(1, box.bottom + margin_y) * image.height
     return as_jpeg(image.crop((left, top, max(right, left + 1), max(bottom, top + 1))))
 
 
@@ -58,13 +58,13 @@ def spot(request: SpotRequest) -> Call:
         blocks += [text_block(f"Part {number}:"), image_block(_crop(image, box))]
     question = (
         f"Each part above is cut from one photo. Which of these things shows most clearly in any part?\n"
-        f'{_listed(names)}\nReply only with "option N, part M", for the part that shows it best. '
+        f'{_option_lines(names)}\nReply only with "option N, part M", for the part that shows it best. '
         'If none of them shows clearly, or you are unsure, reply only with "none".'
     )
-    return _ask([*blocks, text_block(question)], pick)
+    return _verdict_call([*blocks, text_block(question)], pick)
 
 
-def hear(request: HearRequest, *, clips: ClipForm) -> Call:
+def hear(request: HearRequest, *, clips: ClipFormat) -> Call:
     names = sorted({sound.name for sound in request.sounds})
 
     def pick(text: str) -> Pick:
@@ -75,10 +75,10 @@ def hear(request: HearRequest, *, clips: ClipForm) -> Call:
 
     where = "in this clip" if request.alone else "behind the voice"
     task = (
-        f'Which of these sounds is {where}?\n{_listed(names)}\nReply only with "option N". If none of them is'
+        f'Which of these sounds is {where}?\n{_option_lines(names)}\nReply only with "option N". If none of them is'
         if names
         else f"What sound is {where}? Reply only with its name, in a few English words. If there is no sound"
     )
     opening = "Listen closely." if request.alone else "Listen to the background, and ignore what is said."
     question = f'{opening} {task}, or you are unsure, reply only with "none".'
-    return _ask([audio_block(request.audio, clips), text_block(question)], pick)
+    return _verdict_call([audio_block(request.audio, clips), text_block(question)], pick)

@@ -11,12 +11,13 @@ from cueforge.models.backend import Prepared
 from cueforge.models.common.diffusion import Diffusion
 from cueforge.models.common.photo_prompt import WITHOUT_REFERENCES, as_picture, photo_prompt
 from cueforge.models.common.photos import opened
+from cueforge.models.common.weights import with_card
 from cueforge.models.protocols import DrawRequest, Picture
 from cueforge.schemas.base import Positive, Record
 from cueforge.schemas.errors import UsageError
 
 # Other pipelines that have an `image` argument treat it as the picture to edit, and treat a list as a batch.
-_TAKE_REFERENCES = ("Flux2KleinPipeline", "Flux2Pipeline")
+_REFERENCE_PIPELINES = ("Flux2KleinPipeline", "Flux2Pipeline")
 _DISTILLED_STEPS = 4
 _CUT_PROMPTS = "The end of a long prompt may not have reached the model."
 Pixels = Annotated[int, Field(ge=64, multiple_of=16)]
@@ -45,17 +46,19 @@ class DiffusionPhotos(Diffusion):
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         options = Options.model_validate(spec.options)
         prepared, index = cls.inspect(spec)
-        if options.references and index.get("_class_name") not in _TAKE_REFERENCES:
+        if options.references and index.get("_class_name") not in _REFERENCE_PIPELINES:
             raise UsageError(
                 f"{spec.name} is a {index.get('_class_name')}, which takes no reference images. Name a "
-                f"{' or '.join(_TAKE_REFERENCES)}, or set options.references to false to draw without them."
+                f"{' or '.join(_REFERENCE_PIPELINES)}, or set options.references to false to draw without them."
             )
         if options.steps is None and not index.get("is_distilled"):
             raise UsageError(f"{spec.name} does not say how many steps it needs; set options.steps from its card")
-        notes = [WITHOUT_REFERENCES] * (not options.references) + [_CUT_PROMPTS] * options.cut_prompts
-        card = prepared.card.model_copy(update={"note": " ".join(notes) or None})
-        code = cls.code_version()
-        return prepared.model_copy(update={"card": card, "code": code})
+        notes = []
+        if not options.references:
+            notes.append(WITHOUT_REFERENCES)
+        if options.cut_prompts:
+            notes.append(_CUT_PROMPTS)
+        return with_card(prepared, note=" ".join(notes) or None)
 
     def run(self, requests: Sequence[DrawRequest]) -> list[Picture]:
         return [self._draw(request, Options.model_validate(self.spec.options)) for request in requests]

@@ -27,18 +27,18 @@ def rect(x: float, y: float, width: float, height: float, fill: str, radius: flo
     return f'<rect {box} fill="{fill}" {_LINE if line else ""}/>'
 
 
-def oval(x: float, y: float, across: float, down: float, fill: str, opacity: float = 1) -> str:
-    return f'<ellipse cx="{x}" cy="{y}" rx="{across}" ry="{down}" fill="{fill}" opacity="{opacity}"/>'
+def oval(x: float, y: float, radius_x: float, radius_y: float, fill: str, opacity: float = 1) -> str:
+    return f'<ellipse cx="{x}" cy="{y}" rx="{radius_x}" ry="{radius_y}" fill="{fill}" opacity="{opacity}"/>'
 
 
-def _shape(fill: str, *points: tuple[float, float]) -> str:
+def _polygon(fill: str, *points: tuple[float, float]) -> str:
     return f'<polygon points="{" ".join(f"{x},{y}" for x, y in points)}" fill="{fill}" {_LINE}/>'
 
 
-def table(middle: float, top: float, width: float, foot: float, wood: str) -> str:
-    left = middle - width / 2
+def table(centre: float, top: float, width: float, foot: float, wood: str) -> str:
+    left = centre - width / 2
     legs = rect(left + 10, top, 12, foot - top, wood) + rect(left + width - 22, top, 12, foot - top, wood)
-    return oval(middle, foot, width / 2, 7, "#000", 0.12) + legs + rect(left, top, width, 14, wood)
+    return oval(centre, foot, width / 2, 7, "#000", 0.12) + legs + rect(left, top, width, 14, wood)
 
 
 class Scene:
@@ -52,7 +52,7 @@ class Scene:
         self._light = rng.choice(_LIGHTS)
 
     def backdrop(self) -> str:
-        high, low, veil, strength = self._light
+        high, low, overlay_colour, overlay_opacity = self._light
         sky = (
             f'<linearGradient id="sky" x2="0" y2="1"><stop stop-color="{high}"/>'
             f'<stop offset="1" stop-color="{low}"/></linearGradient>'
@@ -69,8 +69,8 @@ class Scene:
             "beach": self._beach,
         }
         mirror = f'transform="translate({WIDTH}) scale(-1 1)"' if self._rng.random() < 0.5 else ""
-        wash = f'<rect width="{WIDTH}" height="{HEIGHT}" fill="{veil}" opacity="{strength}"/>'
-        return f"<defs>{sky}</defs><g {mirror}>{painters[self._place]()}</g>{wash}"
+        overlay = f'<rect width="{WIDTH}" height="{HEIGHT}" fill="{overlay_colour}" opacity="{overlay_opacity}"/>'
+        return f"<defs>{sky}</defs><g {mirror}>{painters[self._place]()}</g>{overlay}"
 
     def _room(self, tiled: bool = False) -> str:
         rng = self._rng
@@ -79,17 +79,8 @@ class Scene:
             parts += [
                 f'<rect x="{x}" width="22" height="{HORIZON}" fill="#fff" opacity=".3"/>' for x in range(0, WIDTH, 52)
             ]
-        parts.append(
-            rect(
-                0,
-                HORIZON,
-                WIDTH,
-                HEIGHT,
-                "#dcd8d0" if tiled else rng.choice(("#e2cba6", "#d9bf9c")),
-                0,
-                False,
-            )
-        )
+        floor = "#dcd8d0" if tiled else rng.choice(("#e2cba6", "#d9bf9c"))
+        parts.append(rect(0, HORIZON, WIDTH, HEIGHT, floor, 0, False))
         seams = [f"M{x} {HORIZON}L{2 * x - WIDTH / 2} {HEIGHT}" for x in range(0, WIDTH + 1, 64)]
         seams += [f"M0 {HORIZON + y}H{WIDTH}" for y in (36, 84, 146) if tiled]
         parts.append(f'<path d="{"".join(seams)}" stroke="#000" opacity=".09" stroke-width="2"/>')
@@ -116,7 +107,7 @@ class Scene:
     def _lamp(self, x: float) -> str:
         glow = oval(x, 215, 62, 62, "#fff3b8", 0.45)
         stem = rect(x - 3, 230, 6, 168, "#7b7269") + rect(x - 24, 394, 48, 8, "#7b7269")
-        return glow + stem + _shape("#fbeec1", (x - 20, 186), (x + 20, 186), (x + 34, 238), (x - 34, 238))
+        return glow + stem + _polygon("#fbeec1", (x - 20, 186), (x + 20, 186), (x + 34, 238), (x - 34, 238))
 
     def _living_room(self) -> str:
         x = self._rng.randint(170, 210)
@@ -132,9 +123,8 @@ class Scene:
             parts += [rect(x, 50, 75, 120, self.fabric), rect(x + 28, 150, 20, 5, "#faf7f2")]
         for x in range(130, 650, 104):
             parts += [rect(x, 286, 104, 110, self.fabric), rect(x + 38, 300, 28, 5, "#faf7f2")]
-        fridge = (
-            rect(16, 140, 104, 258, "#f2f4f5", 10) + rect(16, 228, 104, 2, "#f2f4f5") + rect(102, 246, 6, 44, "#bbb")
-        )
+        fridge = rect(16, 140, 104, 258, "#f2f4f5", 10) + rect(16, 228, 104, 2, "#f2f4f5")
+        fridge += rect(102, 246, 6, 44, "#bbb")
         tap = '<path d="M570 274v-34a14 14 0 0 1 28 0v8" fill="none" stroke="#8b9298" stroke-width="6"/>'
         return "".join(parts) + tap + rect(124, 272, 532, 14, self.wood) + fridge
 
@@ -162,12 +152,12 @@ class Scene:
 
     def _dining_corner(self) -> str:
         pendant = rect(382, 0, 4, 56, "#7b7269") + oval(384, 104, 70, 40, "#fff3b8", 0.5)
-        pendant += _shape(self._accent, (364, 56), (404, 56), (430, 96), (338, 96))
+        pendant += _polygon(self._accent, (364, 56), (404, 56), (430, 96), (338, 96))
         return self._room(tiled=self._rng.random() < 0.5) + self._window(50) + self._frames(540, 80) + pendant
 
     def tabletop(self, left: float, right: float) -> str:
         """Return the SVG of a tabletop in close-up, bare or with a checked cloth."""
-        top = _shape(self.wood, (left + 40, 320), (right - 40, 320), (right, HEIGHT + 4), (left, HEIGHT + 4))
+        top = _polygon(self.wood, (left + 40, 320), (right - 40, 320), (right, HEIGHT + 4), (left, HEIGHT + 4))
         if self._rng.random() < 0.35:
             return top
         checks = (
@@ -175,7 +165,7 @@ class Scene:
             'opacity=".4"><rect width="28" height="36"/><rect width="56" height="18"/></g></pattern>'
         )
         corners = ((250, 320), (518, 320), (570, HEIGHT + 4), (198, HEIGHT + 4))
-        return top + checks + _shape("#faf7f2", *corners) + _shape("url(#cloth)", *corners)
+        return top + checks + _polygon("#faf7f2", *corners) + _polygon("url(#cloth)", *corners)
 
     def _outdoors(self, ground: str) -> str:
         rng = self._rng
@@ -193,15 +183,10 @@ class Scene:
         return "".join(parts) + rect(0, HORIZON - 40, WIDTH, HEIGHT, ground, 0, False)
 
     def _tree(self, x: float) -> str:
-        leaves, top = (
-            self._rng.choice(("#7fb069", "#6da062", "#9abb66", "#d2a55c")),
-            self._rng.randint(170, 215),
-        )
-        crown = (
-            oval(x, top, 52, 58, leaves)
-            + oval(x - 38, top + 36, 38, 36, leaves)
-            + oval(x + 38, top + 36, 38, 36, leaves)
-        )
+        leaves = self._rng.choice(("#7fb069", "#6da062", "#9abb66", "#d2a55c"))
+        top = self._rng.randint(170, 215)
+        crown = oval(x, top, 52, 58, leaves)
+        crown += oval(x - 38, top + 36, 38, 36, leaves) + oval(x + 38, top + 36, 38, 36, leaves)
         return rect(x - 9, top + 30, 18, 345 - top, "#96755a") + crown
 
     def _garden(self) -> str:
@@ -209,7 +194,8 @@ class Scene:
         hedge = "".join(oval(x, 300, 70, self._rng.randint(45, 70), "#8db67c") for x in range(20, WIDTH, 95))
         rails = rect(-4, 296, WIDTH + 8, 10, paint) + rect(-4, 336, WIDTH + 8, 10, paint)
         posts = "".join(
-            _shape(paint, (x, 366), (x, 280), (x + 12, 266), (x + 24, 280), (x + 24, 366)) for x in range(4, WIDTH, 40)
+            _polygon(paint, (x, 366), (x, 280), (x + 12, 266), (x + 24, 280), (x + 24, 366))
+            for x in range(4, WIDTH, 40)
         )
         return self._outdoors("#b4d493") + hedge + rails + posts + self._tree(self._rng.randint(90, 150))
 
@@ -217,11 +203,8 @@ class Scene:
         hills = oval(160, 350, 330, 70, "#a3c98a") + oval(620, 352, 300, 90, "#b0d193")
         lawn = rect(0, 352, WIDTH, HEIGHT, "#bcd99b", 0, False)
         path = '<path d="M420 352C330 420 190 450 150 576H620C520 470 450 420 460 352Z" fill="#e9dcc0"/>'
-        bench = (
-            table(590, 362, 130, 400, self.wood)
-            + rect(525, 328, 130, 12, self.wood)
-            + rect(525, 345, 130, 12, self.wood)
-        )
+        bench = table(590, 362, 130, 400, self.wood)
+        bench += rect(525, 328, 130, 12, self.wood) + rect(525, 345, 130, 12, self.wood)
         trees = "".join(self._tree(x + self._rng.randint(-20, 20)) for x in (70, 200, 700))
         return self._outdoors("#bcd99b") + hills + lawn + path + trees + bench
 
@@ -240,10 +223,8 @@ class Scene:
             ]
             parts.append(rect(x + wide / 2 - 18, 306, 36, 64, self.wood))
             x += wide
-        slabs = (
-            "".join(f"M{x} 372L{1.8 * x - 307} {HEIGHT}" for x in range(0, WIDTH + 1, 96))
-            + f"M0 430H{WIDTH}M0 505H{WIDTH}"
-        )
+        slabs = "".join(f"M{x} 372L{1.8 * x - 307} {HEIGHT}" for x in range(0, WIDTH + 1, 96))
+        slabs += f"M0 430H{WIDTH}M0 505H{WIDTH}"
         return "".join(parts) + f'<path d="{slabs}" stroke="#000" opacity=".1" stroke-width="2"/>'
 
     def _beach(self) -> str:

@@ -39,7 +39,7 @@ def burst(rng: Generator, low: float, high: float, decay: float) -> Samples:
     return np.asarray(noise(rng, len(time), low, high) * np.exp(-time / decay))
 
 
-def struck(hertz: float, partials: Sequence[tuple[float, float]], decay: float) -> Samples:
+def struck_tone(hertz: float, partials: Sequence[tuple[float, float]], decay: float) -> Samples:
     """Return a decaying tone, like that of a struck object. Each partial is a frequency ratio and a gain."""
     time = times(min(5 * decay, 4)).astype(np.float32)
     tones = [
@@ -50,7 +50,7 @@ def struck(hertz: float, partials: Sequence[tuple[float, float]], decay: float) 
     return np.asarray(np.sum(tones, axis=0) * np.minimum(1, time / 0.002))
 
 
-def held(hertz: float, gains: Sequence[float], seconds: float, vibrato: float) -> Samples:
+def sustained_tone(hertz: float, gains: Sequence[float], seconds: float, vibrato: float) -> Samples:
     """Return a sustained note. `gains` are the amplitudes of its harmonics."""
     time = times(seconds)
     phase = sweep(hertz * (1 + vibrato * np.sin(2 * np.pi * 5.6 * time))).astype(np.float32)
@@ -61,11 +61,11 @@ def held(hertz: float, gains: Sequence[float], seconds: float, vibrato: float) -
 def events(rng: Generator, length: int, gaps: tuple[float, float], make: Callable[[], Samples]) -> Samples:
     """Return a track of sounds from `make`. The time between their starts is random, within `gaps` seconds."""
     track = np.zeros(length)
-    at = int(rng.uniform(0, min(gaps[0], 0.2)) * RATE)
-    while at < length:
-        event = make()[: length - at]
-        track[at : at + len(event)] += event * rng.uniform(0.6, 1)
-        at += int(rng.uniform(*gaps) * RATE)
+    offset = int(rng.uniform(0, min(gaps[0], 0.2)) * RATE)
+    while offset < length:
+        event = make()[: length - offset]
+        track[offset : offset + len(event)] += event * rng.uniform(0.6, 1)
+        offset += int(rng.uniform(*gaps) * RATE)
     return track
 
 
@@ -81,7 +81,7 @@ def fade(length: int, rise: float, fall: float) -> Samples:
     return np.asarray(np.minimum(1, np.minimum(time / rise, time[::-1] / fall)))
 
 
-def wander(rng: Generator, length: int, hertz: float) -> Samples:
+def random_curve(rng: Generator, length: int, hertz: float) -> Samples:
     """Return a random curve between -1 and 1 that changes its slope `hertz` times per second."""
     turns = np.arange(length) * hertz / RATE
     knots = np.arange(length * hertz / RATE + 2)
@@ -96,18 +96,19 @@ def rhythm(rng: Generator, length: int, bar: float, beats: Sequence[tuple[float,
     track = np.zeros(length)
     for start in np.arange(rng.uniform(0, 0.1), length / RATE, bar):
         for share, make in beats:
-            at = int((start + share * bar + rng.uniform(0, 0.012)) * RATE)
-            event = make()[: max(0, length - at)]
-            track[at : at + len(event)] += event * rng.uniform(0.8, 1)
+            offset = int((start + share * bar + rng.uniform(0, 0.012)) * RATE)
+            event = make()[: max(0, length - offset)]
+            track[offset : offset + len(event)] += event * rng.uniform(0.8, 1)
     return track
 
 
-def filtered(samples: Samples, gains: Callable[[Samples], Samples]) -> Samples:
+def apply_filter(samples: Samples, gains: Callable[[Samples], Samples]) -> Samples:
+    """Return the filtered samples. `gains` maps frequencies in Hz to their gains."""
     size = 1 << len(samples).bit_length()
     return np.fft.irfft(np.fft.rfft(samples, size) * gains(np.fft.rfftfreq(size, 1 / RATE)))[: len(samples)]
 
 
-def voiced(hertz: Samples, formants: Sequence[tuple[float, float]], breath: Samples | float = 0) -> Samples:
+def voiced_tone(hertz: Samples, formants: Sequence[tuple[float, float]], breath: Samples | float = 0) -> Samples:
     """Return a buzz filtered by resonances, like a voice, a reed or an exhaust.
 
     Each formant is a centre frequency and a width.
@@ -116,14 +117,14 @@ def voiced(hertz: Samples, formants: Sequence[tuple[float, float]], breath: Samp
     step = hertz / RATE
     # Rounding the sawtooth's corner prevents its upper harmonics from aliasing into whistles.
     saw = 2 * phase - 1 + np.maximum(0, 1 - phase / step) ** 2 - np.maximum(0, 1 - (1 - phase) / step) ** 2
-    tone = filtered(
+    tone = apply_filter(
         np.diff(saw, prepend=saw[:1]) + breath,
         lambda bins: np.sum([1 / (1 + np.square((bins - peak) / width)) for peak, width in formants], axis=0),
     )
     return tone / audio.level(tone)
 
 
-def reverberant(rng: Generator, dry: Samples, decay: float, share: float) -> Samples:
+def add_reverb(rng: Generator, dry: Samples, decay: float, share: float) -> Samples:
     """Return `dry` with added reverberation, as if heard in a hall or across a yard."""
     from scipy.signal import fftconvolve
 

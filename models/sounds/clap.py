@@ -18,9 +18,14 @@ _CHECKPOINT = "pytorch_model.bin"
 # A voice message contains speech, so each sound's prompt mentions speech too. Otherwise the speech-only prompt would
 # always match best.
 _BEHIND_SPEECH = "a person speaking, with the sound of {} in the background"
-_NOTHING = ("a person speaking alone in a quiet room", "silence", "white noise", _BEHIND_SPEECH.format("white noise"))
+_NEGATIVE_PROMPTS = (
+    "a person speaking alone in a quiet room",
+    "silence",
+    "white noise",
+    _BEHIND_SPEECH.format("white noise"),
+)
 _ALONE = "the sound of {}"
-_WINDOWS = 8  # windows per forward pass
+_WINDOWS_PER_PASS = 8
 
 
 class Clap(Batching):
@@ -39,7 +44,7 @@ class Clap(Batching):
         # Not every CLAP has safetensors. transformers reads only the tensors of the older format, and runs no code.
         weights = list(folder.glob("*.safetensors")) or list(fetch(name, revision, [_CHECKPOINT]).glob(_CHECKPOINT))
         if not weights:
-            raise UsageError(f"{name} has neither safetensors weights nor {_CHECKPOINT}; give a whole copy")
+            raise UsageError(f"{name} has neither safetensors weights nor {_CHECKPOINT}; give a complete copy")
         note = f"Asked for any sound, it chooses among the {len(synth.LIBRARY)} names of the synthesised library."
         return Prepared(
             card=ModelCard(backend=spec.backend, name=name, revision=revision, precision="float32", note=note),
@@ -55,7 +60,7 @@ class Clap(Batching):
         self._model: Any = ClapModel.from_pretrained(folder, dtype="float32")
         self._model.to(device)
         self._processor = AutoProcessor.from_pretrained(folder)
-        self._texts: dict[str, Any] = {}
+        self._text_cache: dict[str, Any] = {}
 
     def run(self, requests: Sequence[HearRequest]) -> list[Pick]:
         clips = [audio.decode(request.audio.read()) for request in requests]
@@ -66,24 +71,24 @@ class Clap(Batching):
             if (request.sounds or request.closed_class) and not audio.is_silent(clip)
         ]
         picks = [Pick(name=None)] * len(requests)
-        for index, vector in zip(audible, self._listen([clips[index] for index in audible]), strict=True):
+        for index, vector in zip(audible, self._clip_vectors([clips[index] for index in audible]), strict=True):
             names = [sound.name for sound in requests[index].sounds] or [name for name, _ in synth.LIBRARY.values()]
-            wording = _ALONE if requests[index].alone else _BEHIND_SPEECH
-            # The _NOTHING prompts come first, so that they win a tie.
-            best = int((self._read([*_NOTHING, *map(wording.format, names)]) @ vector).argmax())
-            if best >= len(_NOTHING):
-                picks[index] = Pick(name=names[best - len(_NOTHING)])
+            template = _ALONE if requests[index].alone else _BEHIND_SPEECH
+            # The negative prompts come first, so that they win a tie.
+            best = int((self._text_vectors([*_NEGATIVE_PROMPTS, *map(template.format, names)]) @ vector).argmax())
+            if best >= len(_NEGATIVE_PROMPTS):
+                picks[index] = Pick(name=names[best - len(_NEGATIVE_PROMPTS)])
         return picks
 
-    def _read(self, texts: Sequence[str]) -> Any:
+    def _text_vectors(self, texts: Sequence[str]) -> Any:
         import torch
 
-        if new := sorted(set(texts) - self._texts.keys()):
+        if new := sorted(set(texts) - self._text_cache.keys()):
             tokens = self._processor.tokenizer(new, padding=True, return_tensors="pt").to(self._model.device)
-            self._texts |= zip(new, self._model.get_text_features(**tokens).pooler_output, strict=True)
-        return torch.stack([self._texts[text] for text in texts])
+            self._text_cache |= zip(new, self._model.get_text_features(**tokens).pooler_output, strict=True)
+        return torch.stack([self._text_cache[text] for text in texts])
 
-    def _listen(self, clips: Sequence[audio.Samples]) -> list[Any]:
+    def _clip_vectors(self, clips: Sequence[audio.Samples]) -> list[Any]:
         """Return each clip's mean vector over windows that cover it. The extractor would crop a long clip at random."""
         import torch
         from scipy.signal import resample_poly
@@ -96,14 +101,14 @@ class Clap(Batching):
             for window in audio.windows(resample_poly(clip, rate, audio.RATE), extractor.nb_max_samples)
         ]
         vectors: list[list[Any]] = [[] for _ in clips]
-        for first in range(0, len(parts), _WINDOWS):
-            indexes, windows = zip(*parts[first : first + _WINDOWS], strict=True)
+        for first in range(0, len(parts), _WINDOWS_PER_PASS):
+            indexes, windows = zip(*parts[first : first + _WINDOWS_PER_PASS], strict=True)
             mel = extractor(
                 list(windows), sampling_rate=rate, truncation="fusion" if fused else "rand_trunc", return_tensors="pt"
             ).to(model.device)
             # For a fused model, the extractor sets `is_longer` on one random window of a batch, and so always on a
             # single window. All windows get the same flag here instead.
-            heard = model.get_audio_features(mel.input_features.float(), torch.full_like(mel.is_longer, fused))
-            for index, vector in zip(indexes, heard.pooler_output, strict=True):
+            output = model.get_audio_features(mel.input_features.float(), torch.full_like(mel.is_longer, fused))
+            for index, vector in zip(indexes, output.pooler_output, strict=True):
                 vectors[index].append(vector)
         return [torch.stack(rows).mean(dim=0) for rows in vectors]

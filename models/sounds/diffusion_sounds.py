@@ -14,7 +14,7 @@ from cueforge.schemas.base import Positive, Record
 from cueforge.schemas.errors import UsageError
 
 _PIPELINE = "StableAudioPipeline"
-_UNWANTED = "Speech, voices, silence, low quality."
+_NEGATIVE_PROMPT = "Speech, voices, silence, low quality."
 
 
 class Options(Record):
@@ -35,7 +35,7 @@ class DiffusionSounds(Diffusion):
         prepared, index = cls.inspect(spec)
         if index.get("_class_name") != _PIPELINE:
             raise UsageError(f"{spec.name} is a {index.get('_class_name')}; name a {_PIPELINE}")
-        return prepared.model_copy(update={"code": cls.code_version()})
+        return prepared
 
     def run(self, requests: Sequence[SoundRequest]) -> list[Clip]:
         return [self._sound(request, Options.model_validate(self.spec.options)) for request in requests]
@@ -45,17 +45,17 @@ class DiffusionSounds(Diffusion):
         prompt = f"The sound of {request.sound.name}, going on throughout. A clear field recording."
         self._check_length(prompt, "shorten the sound's name in the catalog")
         vae = self._pipeline.vae
-        longest = self._pipeline.transformer.config.sample_size * vae.hop_length / vae.config.sampling_rate
+        max_seconds = self._pipeline.transformer.config.sample_size * vae.hop_length / vae.config.sampling_rate
         result = self._generate(
             prompt,
             request.seed,
             options.guidance,
-            negative_prompt=_UNWANTED,
+            negative_prompt=_NEGATIVE_PROMPT,
             num_inference_steps=options.steps,
-            audio_end_in_s=min(request.seconds, longest),
+            audio_end_in_s=min(request.seconds, max_seconds),
         )
         samples = result.audios[0].float().mean(dim=0).cpu().numpy()
         if not np.isfinite(samples).all():
-            raise ModelError("its samples are not numbers; set precision to float32")
+            raise ModelError("its samples are not finite; set precision to float32")
         samples = audio.resample(samples, vae.config.sampling_rate)
         return Clip(wav=audio.encode(np.resize(samples, round(request.seconds * audio.RATE))))

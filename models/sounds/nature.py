@@ -5,18 +5,18 @@ from numpy.random import Generator
 
 from cueforge.models.common.audio import RATE, Samples
 from cueforge.models.sounds.acoustics import (
+    add_reverb,
     burst,
     cycle,
     events,
     fade,
     noise,
-    reverberant,
+    random_curve,
     rhythm,
-    struck,
+    struck_tone,
     sweep,
     times,
-    voiced,
-    wander,
+    voiced_tone,
 )
 
 
@@ -59,8 +59,8 @@ def crickets(rng: Generator, n: int) -> Samples:
 
 def bees(rng: Generator, n: int) -> Samples:
     def bee() -> Samples:
-        wander = np.sin(2 * np.pi * cycle(rng, n, 0.3, 1.2))
-        return np.asarray((sweep(rng.uniform(200, 270) * (1 + 0.05 * wander)) / np.pi % 2 - 1) * (1.3 + wander))
+        drift = np.sin(2 * np.pi * cycle(rng, n, 0.3, 1.2))
+        return np.asarray((sweep(rng.uniform(200, 270) * (1 + 0.05 * drift)) / np.pi % 2 - 1) * (1.3 + drift))
 
     return bee() + bee() + bee()
 
@@ -72,14 +72,14 @@ def rooster(rng: Generator, n: int) -> Samples:
         length = round(seconds * pace * RATE)
         hertz = pitch * np.interp(np.linspace(0, len(contour) - 1, length), range(len(contour)), contour)
         rasp = 1 + 0.35 * np.sin(sweep(hertz / 7))
-        tone = voiced(hertz * (1 + 0.015 * wander(rng, length, 60)), [(1350, 300), (2500, 400), (3600, 400)])
+        tone = voiced_tone(hertz * (1 + 0.015 * random_curve(rng, length, 60)), [(1350, 300), (2500, 400), (3600, 400)])
         return np.pad(tone * rasp * fade(length, 0.02, seconds / 4), (0, RATE // 30))
 
     def crow() -> Samples:
         opening = [syllable(0.14, 0.75, 0.9), syllable(0.12, 0.95, 1.05), syllable(0.22, 1, 1.15, 1.05)]
         return np.concatenate([*opening, syllable(0.95, 1, 1.15, 1.15, 1.12, 1.08, 0.78)])
 
-    return reverberant(rng, events(rng, n, (2.0, 2.6), crow), 0.08, 0.3)
+    return add_reverb(rng, events(rng, n, (2.0, 2.6), crow), 0.08, 0.3)
 
 
 def dog(rng: Generator, n: int) -> Samples:
@@ -88,12 +88,12 @@ def dog(rng: Generator, n: int) -> Samples:
     def bark() -> Samples:
         time = times(rng.uniform(0.15, 0.21))
         arch = np.sin(np.pi * (time / time[-1]) ** 0.6)
-        hertz = pitch * (0.6 + 0.55 * arch) * (1 + 0.08 * wander(rng, len(time), 250))
-        tone = voiced(hertz, [(550, 160), (1100, 220), (1900, 150)], 0.15 * rng.normal(size=len(time)))
+        hertz = pitch * (0.6 + 0.55 * arch) * (1 + 0.08 * random_curve(rng, len(time), 250))
+        tone = voiced_tone(hertz, [(550, 160), (1100, 220), (1900, 150)], 0.15 * rng.normal(size=len(time)))
         return np.pad(tone * arch**2, (0, int(rng.uniform(0.08, 0.14) * RATE)))
 
     barks = events(rng, n, (1.0, 1.5), lambda: np.concatenate([bark() for _ in range(rng.integers(2, 4))]))
-    return reverberant(rng, barks, 0.09, 0.35)
+    return add_reverb(rng, barks, 0.09, 0.35)
 
 
 def baby(rng: Generator, n: int) -> Samples:
@@ -102,8 +102,8 @@ def baby(rng: Generator, n: int) -> Samples:
     def cry() -> Samples:
         time = times(rng.uniform(0.7, 1.05))
         arch = np.sin(np.pi * (time / time[-1]) ** 0.7) ** 2
-        quaver = 0.03 * np.sin(2 * np.pi * rng.uniform(7, 10) * time) + 0.02 * wander(rng, len(time), 40)
-        wail = voiced(pitch * (0.8 + 0.3 * np.sqrt(arch) + quaver), [(1100, 300), (3100, 400)])
+        quaver = 0.03 * np.sin(2 * np.pi * rng.uniform(7, 10) * time) + 0.02 * random_curve(rng, len(time), 40)
+        wail = voiced_tone(pitch * (0.8 + 0.3 * np.sqrt(arch) + quaver), [(1100, 300), (3100, 400)])
         gasp = 0.15 * noise(rng, RATE // 7, 1400, 2800) * np.hanning(RATE // 7)
         return np.concatenate([wail * fade(len(time), 0.08, 0.2), np.zeros(RATE // 14), gasp])
 
@@ -112,7 +112,7 @@ def baby(rng: Generator, n: int) -> Samples:
 
 def hooves(rng: Generator, n: int) -> Samples:
     def hoof(hertz: float) -> Samples:
-        hollow = struck(hertz * rng.uniform(0.95, 1.05), [(1, 1), (1.55, 0.6), (2.3, 0.35)], 0.02)
+        hollow = struck_tone(hertz * rng.uniform(0.95, 1.05), [(1, 1), (1.55, 0.6), (2.3, 0.35)], 0.02)
         grit = burst(rng, 300, 3000, 0.006)
         return hollow + 0.4 * np.pad(grit, (0, len(hollow) - len(grit)))
 

@@ -20,7 +20,7 @@ from cueforge.schemas.records.manifest import ModelCard
 
 _ENDINGS = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".aiff", ".aif")
 # Formats that cannot be decoded here. They cause an error, since skipping them would exclude a sound silently.
-_FOREIGN = (".m4a", ".aac", ".wma", ".amr")
+_UNSUPPORTED_ENDINGS = (".m4a", ".aac", ".wma", ".amr")
 _TAKE = re.compile(r"[-_ ]([a-z]|take[-_ ]?\d+)$")
 _SILENCE = 1e-4
 _FRAME = RATE // 20
@@ -39,7 +39,7 @@ def card_name(folder: str) -> str:
     return f"recordings from {folders.title(folder)}"
 
 
-def lacking(assets: frozenset[str], sounds: Iterable[str]) -> frozenset[str]:
+def missing_sounds(assets: frozenset[str], sounds: Iterable[str]) -> frozenset[str]:
     """Return the assets whose sound id is not among `sounds`."""
     known = set(sounds)
     return frozenset(asset for asset in assets if sound_id(asset) not in known)
@@ -48,7 +48,7 @@ def lacking(assets: frozenset[str], sounds: Iterable[str]) -> frozenset[str]:
 def _files(path: Path) -> list[Path]:
     if path.is_dir():
         return [file for entry in folders.entries(path, "recordings") for file in _files(entry)]
-    return [path] if path.suffix.lower() in (*_ENDINGS, *_FOREIGN) else []
+    return [path] if path.suffix.lower() in (*_ENDINGS, *_UNSUPPORTED_ENDINGS) else []
 
 
 def _sources(path: Path) -> list[list[Path]]:
@@ -61,8 +61,8 @@ def _sources(path: Path) -> list[list[Path]]:
     return [sources[name] for name in sorted(sources, key=lambda name: sha256(name.encode(errors="replace")))]
 
 
-def _check(file: Path) -> None:
-    with folders.naming(file), open_clip(folders.contents(file)) as clip:
+def _check_audible(file: Path) -> None:
+    with folders.errors_naming(file), open_clip(folders.contents(file)) as clip:
         audible = max((np.abs(block).max() for block in mono_blocks(clip)), default=0) > _SILENCE
     if not audible:
         raise UsageError(f"{file} is silent; replace or remove it")
@@ -79,8 +79,9 @@ class Folder:
 
 
 def read_folder(name: str) -> Folder:
+    """Check a folder's recordings and divide them in two halves. Raise UsageError for a bad file or layout."""
     paths: dict[str, Path] = {}
-    served, spare = {}, {}
+    served, unserved = {}, {}
     for path in folders.entries(name, "recordings"):
         if not (sources := _sources(path)):
             if path.is_dir():
@@ -91,49 +92,51 @@ def read_folder(name: str) -> Folder:
         if paths.setdefault(sound, path) != path:
             raise UsageError(f"{paths[sound]} and {path} are both the sound {sound}; put them in one subfolder")
         served[sound] = [file for source in sources[::2] for file in source]
-        spare[sound] = sources[1::2]
+        unserved[sound] = sources[1::2]
     if not served:
         raise UsageError(f"{name} holds no recordings; give it a subfolder or an audio file for each sound")
     files = [file for path in paths.values() for file in _files(path)]
     revision = folders.revision(name, files)
     for file in files:
-        _check(file)
-    heard = {sha256(file.read_bytes()) for side in served.values() for file in side}
+        _check_audible(file)
+    served_hashes = {sha256(file.read_bytes()) for sound_files in served.values() for file in sound_files}
     held_out = {}
-    for sound, sources in spare.items():
-        unheard = [source for source in sources if all(sha256(file.read_bytes()) not in heard for file in source)]
-        if unheard:
-            held_out[sound] = [file for source in unheard for file in source]
+    for sound, sources in unserved.items():
+        distinct = [
+            source for source in sources if all(sha256(file.read_bytes()) not in served_hashes for file in source)
+        ]
+        if distinct:
+            held_out[sound] = [file for source in distinct for file in source]
     return Folder(served, held_out, revision)
 
 
 def probe_knows(name: str, revision: str | None, sounds: frozenset[str]) -> bool:
     """Return whether a probe trained on this folder knows a split's sounds, given their ids and card revision."""
     folder = read_folder(name)
-    return folder.revision == revision and not lacking(sounds, folder.held_out)
+    return folder.revision == revision and not missing_sounds(sounds, folder.held_out)
 
 
-def _loud(samples: Samples) -> np.ndarray:
+def _loud_frames(samples: Samples) -> np.ndarray:
     """Return, for each frame, whether it is audible relative to the loudest frame."""
     levels = np.pad(samples, (0, -len(samples) % _FRAME)).reshape(-1, _FRAME).std(axis=1)
     return np.asarray(levels >= _QUIET * levels.max())
 
 
 @lru_cache(maxsize=16)
-def _loop(file: Path, changed: int) -> Samples:
+def _loop(file: Path, modified: int) -> Samples:
     """Return a recording as a loop: long silences are removed, and the end fades into the start.
 
-    `changed` is the file's modification time, and serves only as part of the cache key.
+    `modified` is the file's modification time, and serves only as part of the cache key.
     """
     try:
         samples = audio.decode(file.read_bytes())
-    except Refused as refusal:
-        raise ModelError(f"{file} {refusal}") from refusal
-    near = np.convolve(_loud(samples), np.ones(2 * _PAUSE + 1))[_PAUSE:-_PAUSE] > 0
-    samples = (samples - samples.mean())[np.repeat(near, _FRAME)[: len(samples)]]
+    except Refused as error:
+        raise ModelError(f"{file} {error}") from error
+    keep = np.convolve(_loud_frames(samples), np.ones(2 * _PAUSE + 1))[_PAUSE:-_PAUSE] > 0
+    samples = (samples - samples.mean())[np.repeat(keep, _FRAME)[: len(samples)]]
     overlap = min(_CROSS_FADE, len(samples) // 4)
-    turn, end = np.linspace(0, np.pi / 2, overlap), len(samples) - overlap
-    return np.concatenate([samples[:overlap] * np.sin(turn) + samples[end:] * np.cos(turn), samples[overlap:end]])
+    angle, end = np.linspace(0, np.pi / 2, overlap), len(samples) - overlap
+    return np.concatenate([samples[:overlap] * np.sin(angle) + samples[end:] * np.cos(angle), samples[overlap:end]])
 
 
 def excerpt(files: Sequence[Path], seconds: float, seed: int) -> Samples:
@@ -141,11 +144,11 @@ def excerpt(files: Sequence[Path], seconds: float, seed: int) -> Samples:
     rng = np.random.default_rng(seed)
     file = files[int(rng.integers(len(files)))]
     loop = _loop(file, file.stat().st_mtime_ns)
-    start = _FRAME * rng.choice(np.flatnonzero(_loud(loop)))
+    start = _FRAME * rng.choice(np.flatnonzero(_loud_frames(loop)))
     return np.asarray(loop[(start + np.arange(round(seconds * RATE))) % len(loop)])
 
 
-class RecordingsOptions(Record):
+class Options(Record):
     licence: Text | None = None
     """The licence of the recordings, with any attribution that it requires. It is shown on the split's card."""
 
@@ -153,7 +156,7 @@ class RecordingsOptions(Record):
 class Recordings(Batching):
     roles = ("sound",)
     version = "3c505325d572"
-    options = RecordingsOptions
+    options = Options
 
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
@@ -164,21 +167,21 @@ class Recordings(Batching):
             backend=spec.backend,
             name=card_name(spec.name),
             revision=folder.revision,
-            licence=RecordingsOptions.model_validate(spec.options).licence or "not stated",
+            licence=Options.model_validate(spec.options).licence or "not stated",
             note=f"Background sounds are looped excerpts of {sum(map(len, folder.served.values()))} recordings.",
         )
-        cannot = lacking(assets, folder.served)
+        cannot = missing_sounds(assets, folder.served)
         return Prepared(card=card, memory=300_000_000, cannot=cannot, code=cls.code_version())
 
     def load(self) -> None:
         assert self.spec.name
         self._folder = read_folder(self.spec.name)
         if self._folder.revision != self.card.revision:
-            raise ModelError(f"{self.spec.name} differs here from what the job checked; give every node the same files")
+            raise ModelError(f"{self.spec.name} has changed since the job checked it; give every node the same files")
 
     def run(self, requests: Sequence[SoundRequest]) -> list[Clip]:
         served = self._folder.served
-        if missing := lacking(frozenset(request.sound.id for request in requests), served):
+        if missing := missing_sounds(frozenset(request.sound.id for request in requests), served):
             raise ModelError(f"there is no recording of {min(missing)}; add one to {self.spec.name}")
-        sounds = (excerpt(served[sound_id(one.sound.id)], one.seconds, one.seed) for one in requests)
+        sounds = (excerpt(served[sound_id(request.sound.id)], request.seconds, request.seed) for request in requests)
         return [Clip(wav=audio.encode(sound)) for sound in sounds]

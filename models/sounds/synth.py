@@ -13,11 +13,11 @@ from cueforge.models.protocols import Clip, SoundRequest
 from cueforge.models.sounds import hands, machines, music, nature
 from cueforge.schemas.records.manifest import ModelCard
 
-Maker = Callable[[Generator, int], Samples]
+Synthesiser = Callable[[Generator, int], Samples]
 CARD_NAME = "synthesised sounds"
 
 # For each sound id: the name that a listener would use, and the function that synthesises the sound.
-LIBRARY: dict[str, tuple[str, Maker]] = {
+LIBRARY: dict[str, tuple[str, Synthesiser]] = {
     "alarm-beep": ("an alarm clock beeping", music.alarm),
     "anvil": ("a hammer on an anvil", hands.anvil),
     "baby-cry": ("a baby crying", nature.baby),
@@ -87,4 +87,5 @@ class Synth(Batching):
         """Do nothing, since this backend has no weights."""
 
     def run(self, requests: Sequence[SoundRequest]) -> list[Clip]:
-        return [Clip(wav=audio.encode(synthesise(one.sound.id, one.seconds, one.seed))) for one in requests]
+        sounds = (synthesise(request.sound.id, request.seconds, request.seed) for request in requests)
+        return [Clip(wav=audio.encode(sound)) for sound in sounds]

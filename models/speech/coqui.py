@@ -1,6 +1,5 @@
 """Speech from Coqui TTS, in the model's own voices."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +11,7 @@ from pydantic import Field
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Batching, Gender, Prepared, Voice, required_name
 from cueforge.models.common import audio
-from cueforge.models.common.weights import revision_of, threads, with_libraries
+from cueforge.models.common.weights import file_hash, revision_of, threads, with_libraries
 from cueforge.models.protocols import Clip, ModelError, SpeakRequest
 from cueforge.schemas.base import Language, Record, Text
 from cueforge.schemas.documents import suggest
@@ -22,7 +21,7 @@ from cueforge.schemas.records.manifest import ModelCard
 _ONLY_VOICE = "default"
 # The longest piece of text, in characters. Beyond 250 (English) and 82 (Chinese), XTTS may truncate its speech with
 # only a warning.
-_LONGEST = {"en": 200, "zh": 70}
+_MAX_LENGTH = {"en": 200, "zh": 70}
 _BREAKS = (r"(?<=[.!?]\s)|(?<=[\u3002\uff01\uff1f])", r"(?<=[,;:]\s)|(?<=[\uff0c\uff1b\u3001])", r"(?<=\s)", "")
 
 
@@ -33,23 +32,23 @@ class Options(Record):
     """The language of a model in a local folder, if its config does not state one."""
 
 
-def pieces(text: str, longest: int, breaks: Sequence[str] = _BREAKS) -> list[str]:
-    """Split a text into pieces of at most `longest` characters.
+def split_text(text: str, max_length: int, breaks: Sequence[str] = _BREAKS) -> list[str]:
+    """Split a text into pieces of at most `max_length` characters.
 
     Split between sentences if possible, else between clauses, words or letters.
     """
-    if len(text) <= longest:
+    if len(text) <= max_length:
         return [text]
     joined = [""]
     for part in re.split(breaks[0], text):
-        for piece in pieces(part, longest, breaks[1:]):
-            if len(joined[-1]) + len(piece) > longest:
+        for piece in split_text(part, max_length, breaks[1:]):
+            if len(joined[-1]) + len(piece) > max_length:
                 joined.append("")
             joined[-1] += piece
     return joined
 
 
-def _listed(name: str) -> dict[str, Any]:
+def _model_entry(name: str) -> dict[str, Any]:
     """Return a model's entry in Coqui's list. Raise UsageError if the user has not accepted required terms."""
     from TTS.utils.manage import ModelManager
 
@@ -71,7 +70,7 @@ def _load(name: str) -> Any:
 
     folder = Path(name).expanduser()
     if not folder.is_dir():
-        _listed(name)
+        _model_entry(name)
         source = {"model_name": name}
     elif (config := folder / "config.json").exists() and (folder / "model.pth").exists():
         source = {"model_path": str(folder / "model.pth"), "config_path": str(config)}
@@ -89,12 +88,13 @@ def _load(name: str) -> Any:
 def _languages(tts: Any, spec: ModelSpec) -> dict[Language, str | None]:
     """Return the Cueforge languages that the model speaks, each with the argument that selects it."""
     if tts.is_multi_lingual:
-        stated = {code: code for code in tts.languages}
+        arguments = {code[:2].lower(): code for code in tts.languages}
     else:
-        listed = tts.model_name and tts.model_name.split("/")[1]
-        own = next(iter(tts.synthesizer.tts_config.languages), "")
-        stated = {Options.model_validate(spec.options).language or listed or own: None}
-    return {ours: code for ours in get_args(Language) for one, code in stated.items() if one[:2].lower() == ours}
+        from_name = tts.model_name and tts.model_name.split("/")[1]
+        from_config = next(iter(tts.synthesizer.tts_config.languages), "")
+        code = Options.model_validate(spec.options).language or from_name or from_config
+        arguments = {code[:2].lower(): None}
+    return {language: arguments[language] for language in get_args(Language) if language in arguments}
 
 
 def _revision(tts: Any, name: str) -> str:
@@ -104,9 +104,7 @@ def _revision(tts: Any, name: str) -> str:
     """
     if (folder := Path(name).expanduser()).is_dir():
         return revision_of(name, folder)
-    checkpoint = Path(tts.synthesizer.tts_checkpoint)
-    with checkpoint.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:40]
+    return file_hash(Path(tts.synthesizer.tts_checkpoint))[:40]
 
 
 class Coqui(Batching):
@@ -138,7 +136,7 @@ class Coqui(Batching):
             name=name,
             revision=_revision(tts, name),
             precision="float32",
-            licence=_listed(name).get("license") if tts.model_name else None,
+            licence=_model_entry(name).get("license") if tts.model_name else None,
             note=None if chosen else "Its voices have no stated gender, so a user's voice may not suit their profile.",
         )
         return Prepared(
@@ -163,12 +161,14 @@ class Coqui(Batching):
 
         if request.language not in self._languages:
             raise ModelError(f"it does not speak {request.language}; name a model that does")
-        parts = [part.strip() for part in pieces(request.text, _LONGEST[request.language]) if re.search(r"\w", part)]
+        parts = [
+            part.strip() for part in split_text(request.text, _MAX_LENGTH[request.language]) if re.search(r"\w", part)
+        ]
         if not parts:
             raise ModelError(f"there is no word to say in {request.text!r}")
         torch.manual_seed(request.seed)  # Coqui uses torch's global random generator
         voice, language = request.voice if self._tts.is_multi_speaker else None, self._languages[request.language]
         with torch.no_grad():
-            said = [self._tts.tts(part, speaker=voice, language=language, split_sentences=False) for part in parts]
-        samples = np.concatenate(said, dtype=np.float32)
+            waves = [self._tts.tts(part, speaker=voice, language=language, split_sentences=False) for part in parts]
+        samples = np.concatenate(waves, dtype=np.float32)
         return Clip(wav=audio.encode(audio.resample(samples, self._tts.synthesizer.output_sample_rate)))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 _SHRINKAGE = 0.1
 _FOLDS = 4
-_KEPT = 0.98  # the share of held-out examples that pass
+_PASS_RATE = 0.98  # the share of held-out examples that pass
 
 
 class OpenSetTest(NamedTuple):
@@ -38,8 +38,8 @@ class OpenSetTest(NamedTuple):
             trial = cls._without_limits(features[folds != fold], labels[folds != fold])
             distances[held_out] = trial._distances(features[held_out], labels[held_out])
         distances, classes = distances[labels > 0], labels[labels > 0] - 1
-        usual = np.bincount(classes, distances) / np.bincount(classes)
-        limits = usual * np.quantile(distances / usual[classes], _KEPT)
+        class_means = np.bincount(classes, distances) / np.bincount(classes)
+        limits = class_means * np.quantile(distances / class_means[classes], _PASS_RATE)
         return cls._without_limits(features, labels)._replace(limits=limits)
 
     @classmethod

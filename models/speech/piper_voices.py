@@ -36,6 +36,8 @@ def fetch_voices(name: str, revision: str | None) -> Path:
 
 
 class Speakers:
+    """Piper's speakers, each loaded on first use."""
+
     def __init__(self, folder: Path, cores: int) -> None:
         self._folder = folder
         self._cores = cores

@@ -23,7 +23,7 @@ from cueforge.schemas.base import fingerprint
 NOTHING = ""
 _WINDOW = 3 * RATE
 _DECIBELS = (-22, -6)
-_VARIED = 12  # further examples of each sound, for the open-set test
+_VARIED_EXAMPLES = 12  # further examples of each sound, for the open-set test
 _CACHE_VERSION = 3  # change it when training changes
 _LIBRARIES = ("numpy", "piper-tts", "scikit-learn", "soundfile", "torch", "transformers")
 _SENTENCES = (
@@ -39,7 +39,7 @@ _SENTENCES = (
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingSetup:
     """The training data and hyperparameters of a probe."""
 
     sounds: Mapping[str, Callable[[float, int], Samples]]
@@ -58,54 +58,60 @@ def _window(clip: Samples, rng: np.random.Generator) -> Samples:
     return audio.decode(audio.encode(clip))[start : start + _WINDOW]
 
 
-def _examples(lessons: Lessons, speech: list[Samples]) -> Iterator[tuple[str, Samples]]:
+def _examples(setup: TrainingSetup, speech: list[Samples]) -> Iterator[tuple[str, Samples]]:
     rng = np.random.default_rng(0)
 
-    def said() -> Samples:
+    def random_speech() -> Samples:
         return speech[rng.integers(len(speech))]
 
-    def under(sound: Samples) -> Samples:
-        return audio.mix(said(), sound, rng.uniform(*_DECIBELS))
+    def mix_with_speech(sound: Samples) -> Samples:
+        return audio.mix(random_speech(), sound, rng.uniform(*_DECIBELS))
 
-    for _ in range(lessons.examples):
-        for sound, make in lessons.sounds.items():
-            yield sound, _window(under(make(4, int(rng.integers(2**62)))), rng)
-        noise, brief = rng.normal(size=_WINDOW), said()[: int(rng.uniform(0.5, 1.5) * RATE)]
-        for clip in (audio.pad(said()), audio.pad(said()), audio.pad(brief), under(noise), noise):
+    for _ in range(setup.examples):
+        for sound, make in setup.sounds.items():
+            yield sound, _window(mix_with_speech(make(4, int(rng.integers(2**62)))), rng)
+        noise, short_speech = rng.normal(size=_WINDOW), random_speech()[: int(rng.uniform(0.5, 1.5) * RATE)]
+        for clip in (
+            audio.pad(random_speech()),
+            audio.pad(random_speech()),
+            audio.pad(short_speech),
+            mix_with_speech(noise),
+            noise,
+        ):
             yield NOTHING, _window(clip, rng)
 
 
-def _other_voice(speech: Samples, rng: np.random.Generator) -> Samples:
+def _alter_voice(speech: Samples, rng: np.random.Generator) -> Samples:
     """Return the start of this speech at another pitch, with a random frequency response and echo."""
     speech = audio.resample(speech, 1000 * int(rng.integers(13, 20)))
     knots, decibels = np.linspace(np.log(50), np.log(RATE / 2), 8), rng.normal(0, 6, 8)
-    speech = acoustics.filtered(speech, lambda hertz: 10 ** (np.interp(np.log(hertz + 50), knots, decibels) / 20))
-    speech = acoustics.reverberant(rng, speech, rng.uniform(0.02, 0.08), max(0, rng.uniform(-0.5, 0.5)))
+    speech = acoustics.apply_filter(speech, lambda hertz: 10 ** (np.interp(np.log(hertz + 50), knots, decibels) / 20))
+    speech = acoustics.add_reverb(rng, speech, rng.uniform(0.02, 0.08), max(0, rng.uniform(-0.5, 0.5)))
     return speech[: int(rng.uniform(0.7, 4) * RATE)]
 
 
-def _varied_examples(lessons: Lessons, speech: list[Samples]) -> Iterator[tuple[str, Samples]]:
+def _varied_examples(setup: TrainingSetup, speech: list[Samples]) -> Iterator[tuple[str, Samples]]:
     """Yield each sound alone and under altered voices, so that the open-set test accepts both cases."""
     rng = np.random.default_rng(1)
 
-    def said() -> Samples:
-        return _other_voice(speech[rng.integers(len(speech))], rng)
+    def random_speech() -> Samples:
+        return _alter_voice(speech[rng.integers(len(speech))], rng)
 
-    for turn in range(_VARIED):
-        for sound, make in lessons.sounds.items():
-            voice = said()
+    for repeat in range(_VARIED_EXAMPLES):
+        for sound, make in setup.sounds.items():
+            voice = random_speech()
             clip = make(len(audio.pad(voice)) / RATE, int(rng.integers(2**62)))
-            yield sound, _window(audio.mix(voice, clip, rng.uniform(*_DECIBELS)) if turn % 3 else clip, rng)
+            yield sound, _window(audio.mix(voice, clip, rng.uniform(*_DECIBELS)) if repeat % 3 else clip, rng)
         for _ in range(4):
-            yield NOTHING, _window(audio.pad(said()), rng)
+            yield NOTHING, _window(audio.pad(random_speech()), rng)
 
 
 def _save(arrays: Mapping[str, Any], file: Path) -> None:
-    draft = file.with_suffix(f".{os.getpid()}.npz")
+    temporary = file.with_suffix(f".{os.getpid()}.npz")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        np.savez(draft, **arrays)
-        draft.replace(file)
+        np.savez(temporary, **arrays)
+        temporary.replace(file)
     except OSError as error:
         logging.getLogger(__name__).warning("the sound probe was not cached, so each job trains it: %s", error)
 
@@ -116,31 +122,31 @@ class SoundProbe:
     Its training speech and sounds are not part of any split.
     """
 
-    def __init__(self, encoder: Any, extractor: Any, speakers: Speakers, lessons: Lessons, key: str) -> None:
+    def __init__(self, encoder: Any, extractor: Any, speakers: Speakers, setup: TrainingSetup, key: str) -> None:
         self._encoder = encoder
         self._extractor = extractor
-        self._layers = lessons.layers
-        self._labels = sorted([*lessons.sounds, NOTHING])
+        self._layers = setup.layers
+        self._labels = sorted([*setup.sounds, NOTHING])
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cueforge")
         libraries = [version(library) for library in _LIBRARIES]
         file = cache / f"probe-{fingerprint(key, _CACHE_VERSION, libraries)[:32]}.npz"
-        tested = OpenSetTest._fields if lessons.open_set else ()
+        open_set_fields = OpenSetTest._fields if setup.open_set else ()
         try:
-            with file.open("rb") as opened, np.load(opened, allow_pickle=False) as saved:
-                arrays = {name: saved[name] for name in ("weights", "bias", *tested)}
+            with file.open("rb") as stream, np.load(stream, allow_pickle=False) as saved:
+                arrays = {name: saved[name] for name in ("weights", "bias", *open_set_fields)}
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-            arrays = self._train(lessons, speakers)
+            arrays = self._train(setup, speakers)
             _save(arrays, file)
         self._weights, self._bias = arrays.pop("weights"), arrays.pop("bias")
-        self._open_set = OpenSetTest(**arrays) if lessons.open_set else None
+        self._open_set = OpenSetTest(**arrays) if setup.open_set else None
 
-    def _train(self, lessons: Lessons, speakers: Speakers) -> dict[str, NDArray[Any]]:
+    def _train(self, setup: TrainingSetup, speakers: Speakers) -> dict[str, NDArray[Any]]:
         speech = [speakers.say(text, voice.id, steady=True) for text, voice in zip(_SENTENCES, VOICES, strict=False)]
-        features, labels = self._dataset(_examples(lessons, speech))
-        arrays = self._fit(features, labels, lessons.shrinkage)
-        if lessons.open_set:
-            varied, their_labels = self._dataset(_varied_examples(lessons, speech))
-            arrays |= OpenSetTest.fit(np.concatenate([features, varied]), np.append(labels, their_labels))._asdict()
+        features, labels = self._dataset(_examples(setup, speech))
+        arrays = self._fit(features, labels, setup.shrinkage)
+        if setup.open_set:
+            varied, varied_labels = self._dataset(_varied_examples(setup, speech))
+            arrays |= OpenSetTest.fit(np.concatenate([features, varied]), np.append(labels, varied_labels))._asdict()
         return arrays
 
     def _dataset(self, examples: Iterator[tuple[str, Samples]]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -176,7 +182,7 @@ class SoundProbe:
         for layer in encoder.layers[: self._layers]:
             states = layer(states, None)
             layers.append(states)
-        return torch.cat([moment for one in layers for moment in torch.std_mean(one, dim=1)], dim=1).cpu().numpy()
+        return torch.cat([moment for output in layers for moment in torch.std_mean(output, dim=1)], dim=1).cpu().numpy()
 
     def hear(self, samples: Samples, *, open_set: bool) -> str:
         """Return the sound with the best mean score over windows that cover the clip, or NOTHING.

@@ -9,13 +9,13 @@ import pytest
 import tiny
 import torch
 import transformers
-from tiny import clip, gather, photo, started, vectors
+from backends import clip, gather, photo, started, vectors
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import protocols as p
 from cueforge.models.common import audio
 from cueforge.models.encoders import siglip
-from cueforge.models.encoders.imagebind import official
+from cueforge.models.encoders.imagebind import import_model_code
 from cueforge.models.sounds.synth import synthesise
 from cueforge.models.speech import sound_probe
 from cueforge.models.speech.whisper import Whisper
@@ -108,7 +108,7 @@ def test_clap_alone_and_in_joint(tmp_path, fused):
     alike(both(backend="clap", name=name), asked)
     models = both(backend="joint", name=tiny.siglip(tmp_path / "siglip"), options={"clap": name})
     close(models, ENCODED)
-    assert models[1]._siglip._model.device.type == models[1]._listener._model.device.type == "cuda"
+    assert models[1]._siglip._model.device.type == models[1]._audio_model._model.device.type == "cuda"
 
 
 def test_whisper_transcribes_and_its_probe_learns(tmp_path, monkeypatch):
@@ -124,7 +124,9 @@ def test_whisper_transcribes_and_its_probe_learns(tmp_path, monkeypatch):
     encoder, extractor = models[1]._model.model.encoder, models[1]._processor.feature_extractor
     assert encoder.device.type == "cuda"
     with torch.no_grad():
-        probe = sound_probe.SoundProbe(encoder, extractor, speakers, sound_probe.Lessons(sounds, 12, 1, 0.1), "key")
+        probe = sound_probe.SoundProbe(
+            encoder, extractor, speakers, sound_probe.TrainingSetup(sounds, 12, 1, 0.1), "key"
+        )
         mixes = [audio.mix(speakers.say("x" * 50), make(4, 1), -9) for make in sounds.values()]
         assert [probe.hear(audio.decode(audio.encode(one)), open_set=False) for one in mixes] == list(sounds)
 
@@ -133,7 +135,7 @@ def test_imagebind_at_its_full_size(tmp_path):
     if not (code := os.environ.get("CUEFORGE_IMAGEBIND")):
         pytest.skip("set CUEFORGE_IMAGEBIND to a clone of facebookresearch/ImageBind")
     torch.manual_seed(0)
-    huge = official(Path(code, "imagebind"), "imagebind_model").imagebind_huge(pretrained=False)
+    huge = import_model_code(Path(code, "imagebind"), "imagebind_model").imagebind_huge(pretrained=False)
     torch.save(huge.state_dict(), tmp_path / "huge.pth")
     models = both(backend="imagebind", name=str(tmp_path / "huge.pth"), options={"code": code})
     assert close(models, ENCODED).shape == (4, 1024)

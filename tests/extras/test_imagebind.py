@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from backends import clip, gather, photo, started, vectors
 from PIL import Image
-from tiny import clip, gather, photo, started, vectors
 from torchaudio.compliance.kaldi import fbank
 from torchvision import transforms
 
 from cueforge.models.common import audio
 from cueforge.models.common.photos import opened
 from cueforge.models.common.windows import mean
-from cueforge.models.encoders.imagebind import official
+from cueforge.models.encoders.imagebind import import_model_code
 from cueforge.models.protocols import EmbedRequest, EncodeRequest, ModelError
 from cueforge.models.sounds.synth import synthesise
 from cueforge.schemas.errors import UsageError
@@ -33,7 +33,7 @@ def real():
     if not CODE:
         pytest.skip("set CUEFORGE_IMAGEBIND to a clone of facebookresearch/ImageBind")
     torch.manual_seed(0)
-    model = official(Path(CODE, "imagebind"), "imagebind_model").ImageBindModel(**SIZES).eval()
+    model = import_model_code(Path(CODE, "imagebind"), "imagebind_model").ImageBindModel(**SIZES).eval()
     for weights in model.modality_trunks.parameters():  # its own start is so small that inputs barely count
         torch.nn.init.normal_(weights, std=0.3)
     return model.requires_grad_(False)
@@ -57,7 +57,9 @@ def test_an_input_of_the_trained_size_gives_the_models_own_vector(real, model):
         clip(synthesise("rain", 2, 0)),
     )
     package = Path(CODE, "imagebind")
-    tokenizer = official(package, "multimodal_preprocessors").SimpleTokenizer(str(next(package.glob("bpe/*.gz"))))
+    tokenizer = import_model_code(package, "multimodal_preprocessors").SimpleTokenizer(
+        str(next(package.glob("bpe/*.gz")))
+    )
     pixels = transforms.functional.to_tensor(transforms.Resize(224, Image.Resampling.BICUBIC)(opened(square.read())))
     pixels = transforms.Normalize((0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711))(pixels)
     wave = torch.tensor(audio.decode(sound.read()))[None]

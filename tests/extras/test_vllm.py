@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import transformers
+from backends import clip
 from PIL import Image
-from tiny import clip
 from vllm.platforms.cpu import CpuPlatform
 from vllm.v1.engine import EngineCoreOutput, EngineCoreOutputs, FinishReason
 from vllm.v1.engine.core_client import EngineCoreClient

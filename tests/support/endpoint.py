@@ -69,7 +69,7 @@ def endpoint(respond, models_status=200, models_body=None):
         request_queue_size = 128
 
     with Server(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.002,), daemon=True).start()
         try:
             yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}/v1", seen=seen)
         finally:
@@ -102,3 +102,9 @@ def replies(backend, *requests, together=False):
         return [one for batch in batches for one in await asyncio.gather(*map(backend, batch), return_exceptions=True)]
 
     return asyncio.run(main())
+
+
+def once(response, request=None, role="answer", **spec):
+    """Return the reply or the error from a server that always gives `response`, and the number of requests sent."""
+    with endpoint(lambda body: response) as server:
+        return replies(model(server.url, role, **spec), request or chat())[0], len(server.seen)

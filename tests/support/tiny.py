@@ -1,19 +1,12 @@
-"""Tiny models with random weights, saved as their real libraries save them. They need no download."""
+"""Tiny models with random weights, saved as their real libraries save them. They need no download.
 
-import asyncio
-import io
+This module imports torch, so tests get it from the `tiny` fixture.
+"""
 
-import numpy as np
 import torch
 import transformers
-from PIL import Image
 from tokenizers import Tokenizer, decoders, models
 from tokenizers.pre_tokenizers import ByteLevel
-
-from cueforge.configs.model import ModelSpec
-from cueforge.models.common import audio
-from cueforge.models.protocols import Media
-from cueforge.models.registry import backend_class
 
 LAYER = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
 BYTES = sorted(ByteLevel.alphabet())
@@ -22,39 +15,6 @@ TEMPLATE = (
     "{% for part in m.content %}{{ part.text if part.type == 'text' else '<image>' }}{% endfor %}{% endif %}"
     "<end_of_utterance>{% endfor %}assistant:"
 )
-
-
-def started(**spec):
-    """What is known of a model, and its backend. It reserves a core, so that it waits for no other model's turn."""
-    spec = ModelSpec(**{"cpus": 1} | spec)
-    prepared = backend_class(spec).prepare(spec, frozenset())
-    return prepared, backend_class(spec)(spec, prepared.card)
-
-
-def gather(model, requests):
-    async def every():
-        return await asyncio.gather(*map(model, requests), return_exceptions=True)
-
-    return asyncio.run(every())
-
-
-def vectors(model, requests):
-    replies = gather(model, requests)
-    assert not any(isinstance(reply, Exception) for reply in replies), replies
-    return np.array([reply.vector for reply in replies])
-
-
-def photo(colour="red", size=(64, 48), mark=None, kind="PNG"):
-    """`mark` is a box to paint blue."""
-    image, file = Image.new("RGB", size, colour), io.BytesIO()
-    if mark:
-        image.paste("blue", mark)
-    image.save(file, kind)
-    return Media.of(file.getvalue())
-
-
-def clip(*stretches):
-    return Media.of(audio.encode(np.concatenate(stretches)))
 
 
 def _tokenizer(*marks):

@@ -1,25 +1,28 @@
+"""The transformers backend, its batching engine and its int8 layers."""
+
 import asyncio
 import platform
 from types import SimpleNamespace
 
 import pytest
-import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import ModelSpec
-from cueforge.models.chat.engine import ATTENTION, Engine, Sequence
-from cueforge.models.chat.int8 import Int8Linear
 from cueforge.models.chat.transformers_chat import ARCHITECTURES, TransformersChat
 from cueforge.models.common.thinking import without_thinking
 from cueforge.models.common.weights import choose_precision, fetch
 from cueforge.models.protocols import ChatRequest, ModelError, Turn
 from cueforge.models.registry import in_process, prepare
 
+pytestmark = pytest.mark.weights
+
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
-def tiny(architecture):
+def random_model(architecture):
+    import torch
+    from transformers import AutoConfig, AutoModelForCausalLM
+
     torch.manual_seed(0)
     sizes = {
         "vocab_size": 99,
@@ -43,6 +46,8 @@ def tiny(architecture):
 
 def drive(model, prompts, **limits):
     """Each prompt's sequence, and the logits of its three steps."""
+    from cueforge.models.chat.engine import ATTENTION, Engine, Sequence
+
     model.set_attn_implementation(ATTENTION)
     engine, seen = Engine(model, **limits), {}
     for prompt in prompts:
@@ -65,7 +70,9 @@ def drive(model, prompts, **limits):
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 @pytest.mark.parametrize("cache_tokens", [1000, 30])
 def test_packing_and_reuse_give_the_logits_of_a_plain_pass(architecture, cache_tokens):
-    model = tiny(architecture)
+    import torch
+
+    model = random_model(architecture)
     history = torch.randint(99, (70,)).tolist()
     prompts = [
         [*history, 1, 2],
@@ -87,12 +94,14 @@ def test_packing_and_reuse_give_the_logits_of_a_plain_pass(architecture, cache_t
 def test_many_like_prompts_push_no_other_prefix_out_of_the_cache():
     rare, common = list(range(60)), list(range(90, 40, -1))
     prompts = [[*rare, 1], *([*common, *[tail] * 30] for tail in range(6)), [*rare, 2]]
-    seen = drive(tiny("llama"), prompts, batch_size=1, batch_tokens=99, cache_tokens=230)
+    seen = drive(random_model("llama"), prompts, batch_size=1, batch_tokens=99, cache_tokens=230)
     assert [sequence.reused for sequence in seen] == [0, 0, 50, 50, 50, 50, 50, 60]
 
 
 def test_bfloat16_runs_and_stays_close():
-    model, prompts = tiny("llama"), [list(range(50)), [*range(40), 7]]
+    import torch
+
+    model, prompts = random_model("llama"), [list(range(50)), [*range(40), 7]]
     limits = {"batch_size": 4, "batch_tokens": 16, "cache_tokens": 500}
     exact, rough = (drive(model.to(dtype), prompts, **limits) for dtype in (torch.float32, torch.bfloat16))
     for first, second in zip(exact.values(), rough.values(), strict=True):
@@ -102,6 +111,10 @@ def test_bfloat16_runs_and_stays_close():
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="int8 runs only on x86")
 @pytest.mark.parametrize("capability", ["AVX2", "AVX512"])
 def test_int8_survives_outliers_and_no_token_disturbs_another(monkeypatch, capability):
+    import torch
+
+    from cueforge.models.chat.int8 import Int8Linear
+
     monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: capability)
     torch.manual_seed(0)
     linear, inputs = torch.nn.Linear(256, 96), torch.randn(1, 5, 256)
@@ -114,12 +127,16 @@ def test_int8_survives_outliers_and_no_token_disturbs_another(monkeypatch, capab
 
 @pytest.mark.parametrize(("native", "precision"), [(True, "bfloat16"), (False, "float32")])
 def test_auto_precision_follows_the_cpu(monkeypatch, native, precision):
+    import torch
+
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
     monkeypatch.setattr(torch.cpu, "_is_amx_tile_supported", lambda: False)
     assert choose_precision(ModelSpec(backend="transformers")) == precision
 
 
 def test_real_weights_write_and_choose_as_transformers_does():
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
     config = load_config({"models": {"answer": {"name": SMALL, "precision": "float32"}}})
     chat = in_process(prepare(config.models, ["answer"])).answer
     question = "What is the capital of France?"
@@ -165,6 +182,8 @@ def test_real_weights_write_and_choose_as_transformers_does():
     [("<think>\n", 1, (), ""), ("<think>\n", 3, (), "C"), ("<think>\n", 1, ("C",), "C"), ("assistant\n", 1, (), "Hm")],
 )
 def test_thinking_that_the_template_opened_is_marked_in_the_reply(prompt, limit, choices, visible):
+    import torch
+
     words = ["Hm", "</think>", "C"]
     backend = object.__new__(TransformersChat)
     backend._tokenizer = SimpleNamespace(
@@ -176,7 +195,7 @@ def test_thinking_that_the_template_opened_is_marked_in_the_reply(prompt, limit,
             words[one] for one in ids if one != 1 or not skip_special_tokens
         ),
     )
-    backend._ends, backend._context, backend._replies, backend._engine = set(), 99, {}, set()
+    backend._end_tokens, backend._context, backend._replies, backend._engine = set(), 99, {}, set()
     backend._start(0, ChatRequest(turns=(Turn(role="user", text="hi"),), max_tokens=limit, choices=choices))
     ((_, reply),) = backend._replies.values()
     for logits in torch.eye(3)[:limit]:

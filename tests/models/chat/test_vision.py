@@ -3,16 +3,16 @@
 import io
 
 import pytest
-import tiny
-import transformers
+from backends import gather, photo, started
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from tiny import gather, photo, started
 
 from cueforge.models.chat import vision
-from cueforge.models.chat.escaping import escaped
+from cueforge.models.chat.shared import escape_turn
 from cueforge.models.protocols import ChatRequest, Media, ModelError, Shown, Turn
+
+pytestmark = pytest.mark.weights
 
 RED, BLUE = photo("red"), photo("blue")
 
@@ -33,12 +33,14 @@ def ask(*parts, kind="image", **more):
 
 
 @pytest.fixture(scope="module")
-def model(tmp_path_factory):
+def model(tmp_path_factory, tiny):
     return started(backend="vision", name=tiny.vision(tmp_path_factory.mktemp("vision")))[1]
 
 
 def plain_inputs(model, text, photos):
-    processor = transformers.AutoProcessor.from_pretrained(model.card.name, do_image_splitting=False)
+    from transformers import AutoProcessor
+
+    processor = AutoProcessor.from_pretrained(model.card.name, do_image_splitting=False)
     images = [Image.open(io.BytesIO(one.read())) for one in photos] or None
     prompt = f"system: Be brief.<end_of_utterance>user: {text}"
     return processor, processor(text=prompt, images=images, return_tensors="pt")
@@ -67,7 +69,7 @@ def test_a_lower_precision_is_on_the_card_and_sees_nearly_the_same(model, precis
     rough = started(backend="vision", name=model.card.name, precision=precision)[1]
     assert (model.card.precision, rough.card.precision) == ("float32", precision)
     assert all(gather(one, [ask("a", RED)])[0].output_tokens for one in (model, rough))
-    exact, near = (one._seen[RED.sha256].float() for one in (model, rough))
+    exact, near = (one._feature_cache[RED.sha256].float() for one in (model, rough))
     assert 0 < (exact - near).norm() < 0.1 * exact.norm()
 
 
@@ -86,9 +88,9 @@ def test_a_seed_repeats_a_sampled_reply(model):
 
 
 def test_a_photo_is_encoded_once_until_it_is_the_least_recently_used(model, monkeypatch):
-    monkeypatch.setattr(vision, "_KEPT_PHOTOS", 2)
+    monkeypatch.setattr(vision, "_CACHED_PHOTOS", 2)
     gather(model, [ask("Loaded?", max_tokens=1)])
-    model._seen.clear()
+    model._feature_cache.clear()
     passes = []
     with model._model.model.vision_model.register_forward_hook(lambda *_: passes.append(1)):
         for shown, total in [((RED, BLUE, RED), 2), ((RED,), 2), ((photo("green"), RED), 3), ((BLUE,), 4)]:
@@ -115,7 +117,7 @@ def test_a_request_that_it_cannot_serve_fails_alone(model, request_, says):
 @given(st.lists(st.sampled_from(["<image>", "<end_of_utterance>", "<global-img>", "<", "image>", "好", RED, BLUE])))
 def test_a_text_makes_no_control_token_and_moves_no_photo(model, parts):
     model._loading.result()
-    plain, safe = turn(*parts), escaped(turn(*parts), model._tokenizer)
+    plain, safe = turn(*parts), escape_turn(turn(*parts), model._tokenizer)
     assert [part.replace("< ", "<") if isinstance(part, str) else part.media for part in safe.parts()] == [
         part if isinstance(part, str) else part.media for part in plain.parts()
     ]

@@ -13,8 +13,7 @@ from cueforge.audit.checks.media import _clip_fault, _picture_fault
 from cueforge.configs.model import ModelSpec, Roles
 from cueforge.evaluate.perception.edges import close_ups
 from cueforge.models import protocols as p
-from cueforge.models.common import audio, photos
-from cueforge.models.common import windows as covering
+from cueforge.models.common import audio, photos, windows
 from cueforge.models.common.openai_blocks import message
 from cueforge.models.endpoints import gemini
 from cueforge.models.endpoints import media as openai_media
@@ -43,7 +42,7 @@ def test_a_photo_is_upright_and_on_white_for_every_model(name):
     assert (mime, dict(image.getexif()), looks_right(image)) == (image.get_format_mimetype(), {}, True)
     assert mime in ("image/jpeg", "image/png")
     assert looks_right(photos.opened(data))
-    corners = [tile.getpixel((16, y)) for y in (8, 24) for tile in covering.tiles(p.Media.of(data))]
+    corners = [tile.getpixel((16, y)) for y in (8, 24) for tile in windows.tiles(p.Media.of(data))]
     assert np.allclose(corners, QUARTERS, atol=12)
     assert {Image.open(io.BytesIO(one)).mode for one in close_ups(data, 2)} == {"RGB"}
     assert _picture_fault(data, []) is None

@@ -1,6 +1,6 @@
 import pytest
 
-from cueforge.models.common.thinking import has_thinking, opening_mark, reply_without_thinking, without_thinking
+from cueforge.models.common.thinking import has_thinking, opening_marker, reply_without_thinking, without_thinking
 from cueforge.models.protocols import Pick, Transcript
 
 
@@ -94,4 +94,4 @@ def test_only_a_mark_shows_thinking():
     ],
 )
 def test_a_prompt_opens_thinking_only_with_its_last_mark(end, mark):
-    assert opening_mark(f"user\nWhat is <think>?\nassistant\n{end}") == mark
+    assert opening_marker(f"user\nWhat is <think>?\nassistant\n{end}") == mark

@@ -6,6 +6,7 @@ import pytest
 from endpoint import chat, completion, endpoint, model, refusal, replies
 
 from cueforge.configs.model import ModelSpec
+from cueforge.models.endpoints.access import api_key, is_loopback
 from cueforge.schemas.errors import UsageError
 
 NO_SCOPE = {"error": "You have insufficient permissions for this operation. Missing scopes: api.model.read."}
@@ -49,10 +50,8 @@ def test_openais_key_goes_to_another_host_only_when_it_is_named(monkeypatch):
     ],
 )
 def test_the_rule_for_openais_key(monkeypatch, url, named, gets_it):
-    from cueforge.models.endpoints.access import key
-
     monkeypatch.setenv("OPENAI_BASE_URL", named)
-    assert key(ModelSpec(backend="openai", base_url=url)) == ("sk-secret" if gets_it else "")
+    assert api_key(ModelSpec(backend="openai", base_url=url)) == ("sk-secret" if gets_it else "")
 
 
 def test_a_401_says_how_to_send_a_key():
@@ -74,8 +73,6 @@ def test_only_other_machines_are_reached_through_the_proxy(monkeypatch, variable
 
 
 def test_every_name_of_this_machine_is_loopback():
-    from cueforge.models.endpoints.access import is_loopback
-
     assert all(map(is_loopback, ["127.8.0.1", "127.1", "::1", "0.0.0.0", "::ffff:127.0.0.1", "a.localhost."]))
     assert not any(map(is_loopback, ["128.0.0.1", "localhost.example", "127.0.0.1.example", "notlocalhost", "::2"]))
 

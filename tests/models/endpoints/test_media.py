@@ -176,7 +176,7 @@ def test_the_callers_order_of_options_does_not_reach_the_verifier(role, request_
         ("speak", SAY, (200, {"error": "no"}), "not audio"),
         ("speak", SAY, (200, tone()[:44]), "empty clip"),
         ("transcribe", p.TranscribeRequest(audio=CLIP), (200, {"text": None}), "not a transcript"),
-        ("embed", p.EmbedRequest(text="hi"), (200, {"data": [{"embedding": [0, 0]}]}), "no direction"),
+        ("embed", p.EmbedRequest(text="hi"), (200, {"data": [{"embedding": [0, 0]}]}), "zero or not finite"),
         ("spot", SPOT, completion("option 1, part 1", "length"), "cut short"),
         ("hear", HEAR, completion(None), "empty"),
         *(
@@ -187,7 +187,7 @@ def test_the_callers_order_of_options_does_not_reach_the_verifier(role, request_
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_spoilt_reply_is_an_error(role, request_, response, says):
+def test_a_malformed_reply_is_an_error(role, request_, response, says):
     with pytest.raises(p.ModelError, match=says):
         call(role, request_, response)
 

@@ -8,9 +8,9 @@ import logging
 
 import numpy as np
 import pytest
+from backends import clip, photo
 from endpoint import completion, endpoint, stream
 from PIL import Image
-from tiny import clip, photo
 
 from cueforge.configs.loading import load_config
 from cueforge.models import protocols as p
@@ -89,7 +89,7 @@ def test_a_stream_is_gathered_with_its_counts_and_without_its_reasoning():
 
 @pytest.mark.parametrize(
     ("last", "says"),
-    [(delta(), "broke off"), ({"error": {"message": "B"}}, "with an error"), (delta("content_filter"), "filter")],
+    [(delta(), "ended early"), ({"error": {"message": "B"}}, "with an error"), (delta("content_filter"), "filter")],
 )
 def test_a_stream_that_does_not_finish_is_no_reply(last, says):
     with pytest.raises(p.ModelError, match=says):
@@ -151,10 +151,10 @@ def test_gemini_embeds_text_and_gets_any_photo_in_a_format_that_it_takes():
     ("response", "says"),
     [
         ((400, "bad key g-secret"), "HTTP 400"),
-        ((200, {"embedding": {"values": [0, 0]}}), "no direction"),
+        ((200, {"embedding": {"values": [0, 0]}}), "zero or not finite"),
         ((200, {}), "not an embedding"),
-        ((200, VALUES[1] | {"usageMetadata": {"promptTokenCount": 8192}}), "cut the input"),
-        ((200, VALUES[1] | {"truncated": True}), "cut the input"),
+        ((200, VALUES[1] | {"usageMetadata": {"promptTokenCount": 8192}}), "truncated the input"),
+        ((200, VALUES[1] | {"truncated": True}), "truncated the input"),
     ],
 )
 def test_geminis_faults_are_errors_without_the_key(monkeypatch, caplog, response, says):

@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 import pytest
+from backends import clip
 from endpoint import chat, completion, endpoint, model, refusal, replies, stream
-from tiny import clip
 
 from cueforge.models import protocols as p
 from cueforge.schemas.records.catalog import Sound

@@ -2,6 +2,7 @@ import asyncio
 import threading
 import time
 from email.utils import formatdate
+from types import SimpleNamespace
 
 import pytest
 from endpoint import completion, endpoint
@@ -32,7 +33,7 @@ def test_concurrency_falls_to_what_the_endpoint_takes_and_no_call_fails():
     def respond(body):
         if not slots.acquire(blocking=False):
             return 429, {}
-        time.sleep(0.05)
+        time.sleep(0.02)
         slots.release()
         return completion("A")
 
@@ -42,23 +43,29 @@ def test_concurrency_falls_to_what_the_endpoint_takes_and_no_call_fails():
     assert 0 < troubles.total() < 200
 
 
-@pytest.mark.parametrize("header", [lambda: "1", lambda: "1.5", lambda: formatdate(time.time() + 2.1, usegmt=True)])
-def test_no_request_is_sent_before_retry_after(header):
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [("1", 1), ("0.25", 0.25), (formatdate(1000, usegmt=True), 0.25)],
+    ids=["whole", "part", "date"],
+)
+def test_no_request_is_sent_before_retry_after(monkeypatch, header, seconds):
+    clock = SimpleNamespace(time=lambda: 999.75, monotonic=time.monotonic)
+    monkeypatch.setattr("cueforge.models.endpoints.client.time", clock)
     times = []
 
     def respond(body):
         times.append(time.monotonic())
-        return completion("A") if times[1:] else (429, {}, header())
+        return completion("A") if times[1:] else (429, {}, header)
 
     with endpoint(respond) as server:
         ask(server.url, 3, concurrency=1)
-    assert len(times) == 4 and times[1] - times[0] >= 1
+    assert len(times) == 4 and times[1] - times[0] >= seconds
 
 
 @pytest.mark.parametrize(
     ("response", "says"),
     [
-        ((429, {}, "3600"), "come back later"),
+        ((429, {}, "3600"), "try again later"),
         ((429, {"code": "insufficient_quota"}), "credit"),
         ((401, {}), "valid key"),
     ],
@@ -76,19 +83,18 @@ def test_every_mirror_is_checked_and_none_changes_the_journals_key():
 
     with endpoint(None) as first, endpoint(None) as second, endpoint(None, 401) as locked:
         assert identity(base_url=first.url, mirrors=[second.url]) == identity(base_url=first.url)
-        with pytest.raises(UsageError, match=f"{locked.url} refused the key"):
+        with pytest.raises(UsageError, match=f"{locked.url} rejected the key"):
             identity(base_url=first.url, mirrors=[locked.url])
         with pytest.raises(UsageError, match="mirrors stand beside base_url"):
             identity(mirrors=[first.url])
 
 
-def test_refusals_of_every_call_cost_no_retries_and_end_with_the_timeout(monkeypatch):
-    monkeypatch.setattr("cueforge.models.endpoints.client._LONGEST_WAIT", 0.05)
+def test_refusals_of_every_call_cost_no_retries_and_end_with_the_timeout():
     script = iter([*[(429, {}, "")] * 8, completion("A")])
     with endpoint(lambda body: next(script)) as server:
         assert ask(server.url, retries=0).total() == 8
-    with endpoint(lambda body: (429, {})) as server, pytest.raises(FatalModelError, match="longer than its timeout"):
-        ask(server.url, timeout=2)
+    with endpoint(lambda body: (429, {})) as server, pytest.raises(FatalModelError, match="longer than timeout"):
+        ask(server.url, timeout=0.5)
 
 
 def test_an_endpoint_that_asks_for_an_hour_gets_no_more_requests():
@@ -99,5 +105,5 @@ def test_an_endpoint_that_asks_for_an_hour_gets_no_more_requests():
 
 def test_a_refusal_after_a_long_silence_starts_the_clock_again():
     throttle, now = Throttle(4), time.monotonic()
-    throttle.refused(now)
-    assert throttle.refused(now) > 0 == throttle.refused(now + 1000)
+    throttle.rate_limited(now)
+    assert throttle.rate_limited(now) > 0 == throttle.rate_limited(now + 1000)

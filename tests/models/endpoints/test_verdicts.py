@@ -9,7 +9,7 @@ from PIL import Image
 from cueforge.models import protocols as p
 from cueforge.models.common.audio import encode
 from cueforge.models.common.photos import as_jpeg
-from cueforge.models.endpoints import verifier as openai_picks
+from cueforge.models.endpoints import verifier
 from cueforge.schemas.records.catalog import Sound
 from cueforge.schemas.records.gold import Box
 
@@ -23,12 +23,12 @@ def read(call, said):
 
 def heard(said, sounds=SOUNDS):
     clip = p.Media.of(encode(np.zeros(800)))
-    return read(openai_picks.hear(p.HearRequest(audio=clip, sounds=sounds), clips="base64"), said).name
+    return read(verifier.hear(p.HearRequest(audio=clip, sounds=sounds), clips="base64"), said).name
 
 
 def spotted(said, boxes=BOXES):
     photo = p.Media.of(as_jpeg(Image.new("RGB", (40, 20))))
-    pick = read(openai_picks.spot(p.SpotRequest(image=photo, boxes=boxes, names=("a cat", "a kite"))), said)
+    pick = read(verifier.spot(p.SpotRequest(image=photo, boxes=boxes, names=("a cat", "a kite"))), said)
     return pick.name, pick.box
 
 

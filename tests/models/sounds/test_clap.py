@@ -4,8 +4,6 @@ import asyncio
 
 import numpy as np
 import pytest
-import tiny
-import torch
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.common import audio
@@ -19,7 +17,7 @@ SOUNDS = tuple(Sound(id=f"own-{index}", name=name) for index, name in enumerate(
 
 
 @pytest.fixture(scope="module", params=[False, True], ids=["unfused", "fused"])
-def clap(request, tmp_path_factory):
+def clap(request, tmp_path_factory, tiny):
     tiny.clap(folder := tmp_path_factory.mktemp("clap"), request.param)
     spec = ModelSpec(backend="clap", name=str(folder))
     prepared = Clap.prepare(spec, frozenset({"own-0"}))
@@ -34,11 +32,12 @@ def hear(clap, samples, sounds=SOUNDS, alone=False, checked=True):
     return asyncio.run(clap(HearRequest(audio=clip, sounds=sounds, alone=alone, closed_class=closed_class))).name
 
 
+@pytest.mark.weights
 def test_the_nearest_text_wins_and_a_rival_or_silence_gives_no_name(clap):
     clip = audio.decode(audio.encode(synthesise("piano", 1, 0)))
     assert hear(clap, clip, ()) in {None, *(name for name, _ in LIBRARY.values())}
     assert hear(clap, clip) in {None, *(sound.name for sound in SOUNDS)}
-    (vector,) = clap._listen([clip])
+    (vector,) = clap._clip_vectors([clip])
     for words, sounds, expected in [
         ("a {kettle}", SOUNDS, "a {kettle}"),
         ("geese", SOUNDS, "geese"),
@@ -47,30 +46,32 @@ def test_the_nearest_text_wins_and_a_rival_or_silence_gives_no_name(clap):
         ("silence", SOUNDS, None),
         ("white noise", (), None),
     ]:
-        clap._texts = {text: vector if words in text else -vector for text in clap._texts}
+        clap._text_cache = {text: vector if words in text else -vector for text in clap._text_cache}
         assert hear(clap, clip, sounds) == expected
         assert hear(clap, 0 * clip, sounds) is None
         assert hear(clap, clip, (), checked=False) is None
 
 
+@pytest.mark.weights
 def test_a_sound_on_its_own_is_matched_with_words_that_have_no_speech(clap):
     clip = audio.decode(audio.encode(synthesise("piano", 1, 0)))
     hear(clap, clip, ()), hear(clap, clip, (), alone=True)
-    (vector,) = clap._listen([clip])
+    (vector,) = clap._clip_vectors([clip])
     nearest = ("the sound of a gong", "a person speaking, with the sound of rain in the background")
-    clap._texts = {text: vector if text in nearest else -vector for text in clap._texts}
+    clap._text_cache = {text: vector if text in nearest else -vector for text in clap._text_cache}
     assert [hear(clap, clip, (), alone) for alone in (True, False)] == ["a gong", "rain"]
 
 
+@pytest.mark.weights
 def test_a_long_clip_is_heard_to_its_end_and_alike_in_any_batch(clap):
     opening = synthesise("siren", 10, 0)
     long, other = (np.concatenate([opening, synthesise(sound, 1, 0)]) for sound in ("rain", "crickets"))
-    (alone,), (beside, together) = clap._listen([long]), clap._listen([other, long])
-    assert torch.allclose(alone, together, atol=1e-6)
-    assert not torch.allclose(alone, beside, atol=1e-5)
+    (alone,), (beside, together) = clap._clip_vectors([long]), clap._clip_vectors([other, long])
+    assert alone.allclose(together, atol=1e-6)
+    assert not alone.allclose(beside, atol=1e-5)
 
 
-@pytest.mark.parametrize(("kind", "says"), [("whisper", "not of the type clap"), ("clap", "give a whole copy")])
+@pytest.mark.parametrize(("kind", "says"), [("whisper", "not of the type clap"), ("clap", "give a complete copy")])
 def test_another_model_or_one_without_weights_is_refused(tmp_path, kind, says):
     (tmp_path / "config.json").write_text(f'{{"model_type": "{kind}"}}')
     with pytest.raises(UsageError, match=says):

@@ -1,69 +1,26 @@
-"""How whole inputs become vectors. The models are tiny and random, so nothing here measures what they find."""
+"""The joint encoder: its logic on tiny random models, and what it finds on real weights."""
 
 import asyncio
-import json
 
 import numpy as np
 import pytest
-import tiny
-from hypothesis import given
-from hypothesis import strategies as st
-from tiny import clip, gather, photo, started, vectors
+from backends import UMBRELLA, clip, collage, gather, loaded, photo, started, vectors
 
 from cueforge.configs.loading import load_config
-from cueforge.models.common.windows import mean, stretches, tiles
-from cueforge.models.encoders.sentence import default_name
+from cueforge.models import protocols as p
+from cueforge.models.common import audio
+from cueforge.models.common.windows import mean
 from cueforge.models.protocols import EmbedRequest, EncodeRequest, Media, ModelError
 from cueforge.models.registry import prepare
 from cueforge.models.sounds.synth import synthesise
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.catalog import Thing
 
-
-@given(st.integers(1, 200), st.integers(1, 200), st.data())
-def test_every_pixel_is_in_a_tile(width, height, data):
-    x, y = data.draw(st.integers(0, width - 1)), data.draw(st.integers(0, height - 1))
-    for mark in ((x, y, x + 1, y + 1), (0, 0, 1, 1), (width - 1, height - 1, width, height)):
-        parts = tiles(photo(size=(width, height), mark=mark))
-        assert any(np.asarray(part)[..., 2].any() for part in parts)
-    assert len(parts) <= 8
-    assert max(width, height) > 8 * min(width, height) or {part.size for part in parts} == {(min(width, height),) * 2}
-
-
-@given(st.lists(st.integers(0, 9), max_size=60), st.integers(1, 20))
-def test_every_token_is_in_one_stretch(tokens, length):
-    runs = stretches(tokens, length)
-    assert [token for run in runs for token in run] == tokens
-    assert max(map(len, runs)) <= min(length, min(map(len, runs)) + 1)
-
-
-def test_a_long_vector_does_not_outweigh_a_short_one():
-    assert mean([[20, 0], [0, 1]]) == pytest.approx([0.5**0.5] * 2)
-    with pytest.raises(ModelError, match="no direction"):
-        mean([[float("nan"), 1]])
-
-
-def test_a_sentence_encoder_keeps_to_the_window_that_it_was_trained_on(tmp_path):
-    name = tiny.sentence(tmp_path)
-    (tmp_path / "sentence_bert_config.json").write_text(json.dumps({"max_seq_length": 8}))
-    asked = [
-        EmbedRequest(text=text) for text in ("abcdefgh12345678", "12345678abcdefgh", "abcdefgh", "abcd1234efgh5678")
-    ]
-    model = started(backend="sentence", name=name)[1]
-    both, turned, first, shuffled = vectors(model, asked)
-    assert both == pytest.approx(turned, abs=1e-6)
-    assert both != pytest.approx(first, abs=1e-4) and both != pytest.approx(shuffled, abs=1e-4)
-    assert [reply.prompt_tokens for reply in gather(model, asked)] == [16, 16, 8, 16]
-
-
-def test_only_english_gets_the_english_encoder():
-    names = [default_name(language) for language in ("en", "en-GB", "zh", "fr")]
-    assert ["multilingual" in name for name in names] == [False, False, True, True]
-    card = prepare(load_config({}).models, ["embed"])["embed"].prepared.card
-    assert (card.name, card.licence, card.note) == (names[0], "Apache-2.0", "This text encoder reads English only.")
+pytestmark = pytest.mark.weights
 
 
 @pytest.fixture(scope="module")
-def joint(tmp_path_factory):
+def joint(tmp_path_factory, tiny):
     siglip, clap = (make(tmp_path_factory.mktemp("joint")) for make in (tiny.siglip, tiny.clap))
     prepared, model = started(backend="joint", name=siglip, options={"clap": clap})
     assert prepared.senses == {"image", "audio"}
@@ -118,3 +75,14 @@ def test_a_broken_medium_fails_alone(joint):
 def test_a_wrong_joint_model_is_refused(spec, says):
     with pytest.raises(UsageError, match=says):
         prepare(load_config({"models": {"encode": spec}}).models, ["encode"])
+
+
+def test_in_the_joint_space_a_text_finds_its_photo_and_its_clip():
+    teapot = Thing(name="a teapot", cutout="1FAD6")
+    asked = [p.EncodeRequest(text=text) for text in ("a green umbrella", "a teapot", "rain", "a piano", "a voice")]
+    asked += [p.EncodeRequest(image=p.Media.of(collage(edge).jpeg)) for edge in (UMBRELLA, teapot)]
+    clips = [synthesise("rain", 3, 0), synthesise("piano", 3, 0), np.zeros(800)]
+    asked += [p.EncodeRequest(audio=p.Media.of(audio.encode(clip))) for clip in clips]
+    vectors = np.array([reply.vector for reply in gather(loaded("encode").encode, asked)])
+    assert list((vectors[:2] @ vectors[5:7].T).argmax(axis=1)) == [0, 1]
+    assert list((vectors[2:5] @ vectors[7:].T).argmax(axis=1)) == [0, 1, 2]

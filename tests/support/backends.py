@@ -1,0 +1,81 @@
+"""Helpers for the tests of backends: starting one, calling it, and small media. None of them imports torch."""
+
+import asyncio
+import io
+
+import numpy as np
+from PIL import Image
+
+from cueforge.configs.loading import load_config
+from cueforge.configs.model import ModelSpec, Roles
+from cueforge.models import protocols as p
+from cueforge.models.common import audio
+from cueforge.models.common.audio import RATE
+from cueforge.models.images.collage import draw
+from cueforge.models.protocols import Media
+from cueforge.models.registry import backend_class, in_process, prepare
+from cueforge.schemas.records.catalog import Thing
+
+BICYCLE = Thing(name="a bicycle", cutout="1F6B2", rests_on="ground")
+UMBRELLA = Thing(name="a green umbrella", cutout="2602", tint="#35a546", rests_on="ground")
+
+
+def loaded(*roles, **specs):
+    return in_process(prepare(load_config({"models": specs}).models, roles))
+
+
+def ready(role, backend, name, assets=(), **options):
+    spec = ModelSpec(backend=backend, name=name and str(name), options=options)
+    return prepare(Roles(**{role: spec}), [role], frozenset(assets))[role]
+
+
+def started(**spec):
+    """Return a model's description and its backend, which reserves a core so that it waits for no other model."""
+    spec = ModelSpec(**{"cpus": 1} | spec)
+    prepared = backend_class(spec).prepare(spec, frozenset())
+    return prepared, backend_class(spec)(spec, prepared.card)
+
+
+def gather(model, requests):
+    async def every():
+        return await asyncio.gather(*map(model, requests), return_exceptions=True)
+
+    return asyncio.run(every())
+
+
+def vectors(model, requests):
+    replies = gather(model, requests)
+    assert not any(isinstance(reply, Exception) for reply in replies), replies
+    return np.array([reply.vector for reply in replies])
+
+
+def photo(colour="red", size=(64, 48), mark=None, kind="PNG"):
+    """`mark` is a box to paint blue."""
+    image, file = Image.new("RGB", size, colour), io.BytesIO()
+    if mark:
+        image.paste("blue", mark)
+    image.save(file, kind)
+    return Media.of(file.getvalue())
+
+
+def collage(edge=UMBRELLA, place="kitchen", seed=0):
+    return draw(p.DrawRequest(place=place, subject=BICYCLE, edge=edge, edge_size=0.24, clutter=(), seed=seed))
+
+
+def clip(*parts):
+    return Media.of(audio.encode(np.concatenate(parts)))
+
+
+def tone(hertz, seconds=1.0, rate=RATE):
+    return 0.5 * np.sin(2 * np.pi * hertz * np.arange(round(seconds * rate)) / rate)
+
+
+def wav(hertz):
+    return audio.encode(tone(hertz))
+
+
+def fill(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder

@@ -58,9 +58,8 @@ class CrossEncoder(Pretrained):
         tokens = [0] * len(requests)
         for first in range(0, len(pairs), _PAIRS_PER_PASS):
             numbers, batch_queries, batch_texts = zip(*pairs[first : first + _PAIRS_PER_PASS], strict=True)
-            inputs = self._tokenizer(list(batch_queries), list(batch_texts), padding=True, return_tensors="pt").to(
-                self._model.device
-            )
+            inputs = self._tokenizer(list(batch_queries), list(batch_texts), padding=True, return_tensors="pt")
+            inputs = inputs.to(self._model.device)
             logits, counts = self._model(**inputs).logits[:, 0].tolist(), inputs.attention_mask.sum(dim=1).tolist()
             for number, score, count in zip(numbers, logits, counts, strict=True):
                 scores[number].append(score)

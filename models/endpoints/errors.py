@@ -63,9 +63,8 @@ def request_error(status: int, details: str, cause: str) -> ModelError | None:
     """Return the error that a failed response's body, `details`, indicates, or None."""
     if status == 403 and _ACCOUNT_CLOSED.search(details):
         return FatalModelError(f"{cause}. The service has closed this account or key.")
-    if (status in (400, 403, 422, 451) and _FILTERED.search(details)) or (
-        status == 500 and _FILTER_VERDICT.search(details)
-    ):
+    filter_pattern = _FILTER_VERDICT if status == 500 else _FILTERED
+    if status in (400, 403, 422, 451, 500) and filter_pattern.search(details):
         return Rejected(f"a content filter rejected the request ({cause})")
     if status == 400 and _NEEDS_MORE_TOKENS.search(details):
         return TruncatedThinking(cause)

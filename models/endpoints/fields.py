@@ -108,11 +108,10 @@ def _suggested_change(details: str, untried: set[str]) -> str | None:
     """Return the untried change that an error message mentions first, or None."""
     if TOO_LARGE.search(details):
         return None
-    found = {
-        change: re.search(rf"\b{name}(_sequences)?\b", details, re.IGNORECASE) for name, change in _WITHOUT.items()
-    }
+    found = {change: re.search(rf"(?i)\b{name}(_sequences)?\b", details) for name, change in _WITHOUT.items()}
     found[_WITHOUT["response_format"]] = None if _JSON_OBJECT in untried else _FORMAT.search(details)
-    found |= {_JSON_OBJECT: _FORMAT.search(details), _STREAM: _ONLY_STREAMS.search(details)}
+    found[_JSON_OBJECT] = _FORMAT.search(details)
+    found[_STREAM] = _ONLY_STREAMS.search(details)
     found[_NEW_LIMIT] = _LIMIT.search(details) if _UNSUPPORTED.search(details) else None
     positions = {change: match.start() for change, match in found.items() if match and change in untried}
     return min(positions, key=positions.__getitem__, default=None)

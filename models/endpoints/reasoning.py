@@ -114,16 +114,16 @@ class ReasoningAdapter:
                 longer = await self._search(probe, _FIRST_LIMIT)
                 if longer.cut and not longer.has_thought:
                     self._recovered_errors["calls repeated to see whether the model thinks"] += 1
-                    longer = await self._search(
-                        _with_fields(probe, messages=_EASY_PROMPT, response_format=None), _MAX_LIMIT
-                    )
+                    easy = _with_fields(probe, messages=_EASY_PROMPT, response_format=None)
+                    longer = await self._search(easy, _MAX_LIMIT)
                 if longer.completion:
                     self._thinks = self._thinks or longer.has_thought
 
     async def _send_with_room(self, call: Call) -> Record:
-        attempt = await (
-            self._attempt(_with_fields(call, stop=None)) if self._user_limit else self._search(call, _MAX_LIMIT)
-        )
+        if self._user_limit:
+            attempt = await self._attempt(_with_fields(call, stop=None))
+        else:
+            attempt = await self._search(call, _MAX_LIMIT)
         self._recovered_errors["calls sent with room to think"] += 1
         if attempt.cut and not attempt.has_thought:  # with no end-of-thinking marker, the text may be thinking
             raise PermanentError(f"its reply was cut short even with room to think. {_ADVICE}")

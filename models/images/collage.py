@@ -34,10 +34,8 @@ def _scaled(image: Image.Image, size: float) -> Image.Image:
 
 
 def _portrait(cutout: Image.Image) -> Picture:
-    thing, canvas = (
-        _scaled(cutout, _PORTRAIT_SUBJECT_SIZE),
-        Image.new("RGBA", (_PORTRAIT_SIDE, _PORTRAIT_SIDE), "white"),
-    )
+    thing = _scaled(cutout, _PORTRAIT_SUBJECT_SIZE)
+    canvas = Image.new("RGBA", (_PORTRAIT_SIDE, _PORTRAIT_SIDE), "white")
     x, y = ((_PORTRAIT_SIDE - side) // 2 for side in thing.size)
     canvas.alpha_composite(thing, (x, y))
     left, top = round(x / _PORTRAIT_SIDE, 4), round(y / _PORTRAIT_SIDE, 4)
@@ -75,34 +73,31 @@ def draw(request: DrawRequest, cutouts: Cutouts = _OPENMOJI) -> Picture:
         parts.append(scene.tabletop(left, WIDTH - right))
 
     def place_thing(
-        thing: Thing, centre: float, foot: float, size: float, stand_height: float, *, on_tabletop: bool = close_up
+        thing: Thing, centre: float, foot: float, size: float, lift: float, *, on_tabletop: bool = close_up
     ) -> Box:
-        """Add a thing to the scene, on a table or crates if it needs furniture, and return its box."""
+        """Add a thing to the scene, and return its box. If it needs furniture, it stands `lift` pixels higher."""
         if thing.rests_on == "frame":
             foot = HEIGHT + 4
         elif thing.rests_on == "furniture" and not on_tabletop:
-            foot -= stand_height
+            foot -= lift
             if request.place in scenery.INDOORS or size > 180:
-                parts.append(table(centre, foot - 2, size * 1.15, foot + stand_height, scene.wood))
+                parts.append(table(centre, foot - 2, size * 1.15, foot + lift, scene.wood))
             else:
-                parts.append(rect(centre - size * 0.52, foot - 2, size * 1.04, stand_height, scene.wood))
-                parts.append(
-                    rect(centre - size * 0.52, foot + stand_height / 2 - 2, size * 1.04, stand_height / 2, scene.wood)
-                )
+                parts.append(rect(centre - size * 0.52, foot - 2, size * 1.04, lift, scene.wood))
+                parts.append(rect(centre - size * 0.52, foot + lift / 2 - 2, size * 1.04, lift / 2, scene.wood))
         svg, box = _cutout_svg(cutouts.image(thing.cutout, thing.tint), centre, foot, size)
         parts.append(svg)
         return box
 
     # Clutter goes at the edge opposite the cue, so that a position at the edge does not reveal the cue.
     for thing, (offset, foot) in zip(request.clutter, ((305, 556), (200, 452)), strict=False):
-        place_thing(
-            thing, WIDTH / 2 - cue_side * offset, foot + rng.randint(-6, 6), rng.randint(80, 100) * foot / 556, 40
-        )
-    edge, inset, foot, stand_height = None, rng.randint(4, 14), rng.randint(500, 560), rng.randint(40, 70)
+        centre = WIDTH / 2 - cue_side * offset
+        place_thing(thing, centre, foot + rng.randint(-6, 6), rng.randint(80, 100) * foot / 556, 40)
+    edge, inset, foot, lift = None, rng.randint(4, 14), rng.randint(500, 560), rng.randint(40, 70)
     if request.edge:
         size = request.edge_size * HEIGHT
         centre = WIDTH / 2 + cue_side * (WIDTH / 2 - size / 2 - inset)
-        edge = place_thing(request.edge, centre, foot, size, stand_height, on_tabletop=False)
+        edge = place_thing(request.edge, centre, foot, size, lift, on_tabletop=False)
     size = _SUBJECT_SIZES[request.subject.rests_on] + rng.randint(0, 30)
     foot = rng.randint(470, 500) if close_up else rng.randint(520, 545)
     subject = place_thing(request.subject, WIDTH / 2 + rng.randint(-16, 16), foot, size, 92)

@@ -71,13 +71,8 @@ def _examples(setup: TrainingSetup, speech: list[Samples]) -> Iterator[tuple[str
         for sound, make in setup.sounds.items():
             yield sound, _window(mix_with_speech(make(4, int(rng.integers(2**62)))), rng)
         noise, short_speech = rng.normal(size=_WINDOW), random_speech()[: int(rng.uniform(0.5, 1.5) * RATE)]
-        for clip in (
-            audio.pad(random_speech()),
-            audio.pad(random_speech()),
-            audio.pad(short_speech),
-            mix_with_speech(noise),
-            noise,
-        ):
+        clean = [audio.pad(voice) for voice in (random_speech(), random_speech(), short_speech)]
+        for clip in (*clean, mix_with_speech(noise), noise):
             yield NOTHING, _window(clip, rng)
 
 

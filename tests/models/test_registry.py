@@ -19,7 +19,7 @@ def test_another_revision_is_another_model():
 
 
 def test_one_bad_request_fails_alone():
-    model = loaded("embed", embed={"backend": "fakes:Batches"}).embed
+    model = loaded("embed", embed={"backend": "fakes:Batches", "cpus": 1}).embed
     good, bad = gather(model, [p.EmbedRequest(text="good"), p.EmbedRequest(text="bad")])
     assert good.vector == (1,)
     assert isinstance(bad, p.ModelError) and "a bad request" in str(bad)

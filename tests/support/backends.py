@@ -21,11 +21,13 @@ UMBRELLA = Thing(name="a green umbrella", cutout="2602", tint="#35a546", rests_o
 
 
 def loaded(*roles, **specs):
+    """Return the default models of these roles, with `specs` as changes, in this process."""
     return in_process(prepare(load_config({"models": specs}).models, roles))
 
 
 def ready(role, backend, name, assets=(), **options):
-    spec = ModelSpec(backend=backend, name=name and str(name), options=options)
+    """Return one checked model."""
+    spec = ModelSpec(backend=backend, name=name and str(name), options=options, cpus=1)
     return prepare(Roles(**{role: spec}), [role], frozenset(assets))[role]
 
 
@@ -75,6 +77,7 @@ def wav(hertz):
 
 
 def fill(folder, files):
+    """Write files, given as bytes by relative path, and return the folder."""
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)

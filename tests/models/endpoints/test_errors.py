@@ -6,7 +6,7 @@ import threading
 import pytest
 from endpoint import chat, completion, endpoint, model, once, refusal, replies, stream
 
-from cueforge.cluster.on_ray.replica import Replica
+from cueforge.cluster.serving import Replica
 from cueforge.models import protocols as p
 from cueforge.schemas.records.catalog import Thing
 
@@ -71,8 +71,7 @@ def test_a_reply_with_no_finish_reason_is_cut_if_it_reaches_the_limit(tokens, op
     assert reply.cut == cut
 
 
-def test_a_rejection_keeps_its_class_in_a_replica(monkeypatch):
-    monkeypatch.setattr("cueforge.cluster.on_ray.replica.collect_seldom", lambda: None)
+def test_a_rejection_keeps_its_class_in_a_replica():
     with endpoint(lambda body: completion(None, refusal="No.")) as server:
         replica = Replica()
         replica._backend = model(server.url)

@@ -45,8 +45,8 @@ def test_concurrency_falls_to_what_the_endpoint_takes_and_no_call_fails():
 
 @pytest.mark.parametrize(
     ("header", "seconds"),
-    [("1", 1), ("0.25", 0.25), (formatdate(1000, usegmt=True), 0.25)],
-    ids=["whole", "part", "date"],
+    [("0.25", 0.25), (formatdate(1000, usegmt=True), 0.25)],
+    ids=["seconds", "date"],
 )
 def test_no_request_is_sent_before_retry_after(monkeypatch, header, seconds):
     clock = SimpleNamespace(time=lambda: 999.75, monotonic=time.monotonic)

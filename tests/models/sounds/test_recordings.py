@@ -85,6 +85,7 @@ def test_takes_and_copies_of_a_served_recording_are_never_held_out(tmp_path):
     assert len(served) == len(held_out) == 2 and not served & held_out
 
 
+@pytest.mark.slow
 def test_esc_10_is_divided_by_source_recording():
     if not (source := Path(os.environ.get("CUEFORGE_SHARED", "unset"), "data", "esc-10")).is_dir():
         pytest.skip("set CUEFORGE_SHARED to a folder that has data/esc-10")

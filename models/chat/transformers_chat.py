@@ -7,13 +7,7 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared, Stepping, Ticket
 from cueforge.models.chat.shared import TOP_P, check_context, escape_turn
 from cueforge.models.common.thinking import opening_marker
-from cueforge.models.common.weights import (
-    BYTES_PER_WEIGHT,
-    choose_precision,
-    inspect_model,
-    start_torch,
-    with_libraries,
-)
+from cueforge.models.common.weights import WEIGHT_BYTES, choose_precision, inspect_model, start_torch, with_libraries
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
 from cueforge.schemas.base import Record
 from cueforge.schemas.errors import UsageError
@@ -87,7 +81,7 @@ class TransformersChat(Stepping):
         heads = config["num_attention_heads"]
         width = (config.get("head_dim") or config["hidden_size"] // heads) * config.get("num_key_value_heads", heads)
         token_bytes = 2 * config["num_hidden_layers"] * width * (2 if precision == "bfloat16" else 4)
-        memory = 0 if spec.gpus else weights * BYTES_PER_WEIGHT[precision] + spec.cache_tokens * token_bytes
+        memory = 0 if spec.gpus else weights * WEIGHT_BYTES[precision] + spec.cache_tokens * token_bytes
         card = card.model_copy(update={"precision": precision})
         return Prepared(card=card, memory=with_libraries(memory), tokenizer=True, code=cls.code_version())
 
@@ -105,11 +99,8 @@ class TransformersChat(Stepping):
         if int8:
             quantize(model)
         self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
-        end_tokens = model.generation_config.eos_token_id
-        self._end_tokens = {
-            self._tokenizer.eos_token_id,
-            *(end_tokens if isinstance(end_tokens, list) else [end_tokens]),
-        }
+        eos = model.generation_config.eos_token_id
+        self._end_tokens = {self._tokenizer.eos_token_id, *(eos if isinstance(eos, list) else [eos])}
         self._context: int = model.config.max_position_embeddings
         self._replies: dict[Sequence, tuple[Ticket, _PartialReply]] = {}
         self._step_tokens: dict[Ticket, int] = {}
@@ -130,9 +121,8 @@ class TransformersChat(Stepping):
             self._step_tokens = {}
             finished = self._engine.step() if self._replies else []
             if self._replies:
-                self._step_tokens = {
-                    self._replies[sequence][0]: count for sequence, count in self._engine.packed.items()
-                }
+                for sequence, count in self._engine.packed.items():
+                    self._step_tokens[self._replies[sequence][0]] = count
         except Exception:
             self._engine.clear()
             self._replies.clear()

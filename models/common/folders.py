@@ -12,14 +12,12 @@ from cueforge.schemas.limits import MEDIUM_SIZE
 _HIDDEN = (".", "__MACOSX")
 
 
-def entries(name: str | Path, expected: str) -> list[Path]:
-    """Return a folder's entries, sorted, without hidden files. `expected` names its contents in the error message."""
+def entries(name: str | Path, kind: str) -> list[Path]:
+    """Return a folder's entries, sorted, without hidden files. `kind` names its contents in the error message."""
     try:
         return sorted(path for path in Path(name).expanduser().iterdir() if not path.name.startswith(_HIDDEN))
     except OSError as error:
-        raise UsageError(
-            f"{name} cannot be read as a folder ({error.strerror}); give a folder of {expected}"
-        ) from error
+        raise UsageError(f"{name} cannot be read as a folder ({error.strerror}); give a folder of {kind}") from error
 
 
 @contextmanager

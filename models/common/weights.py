@@ -21,7 +21,7 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 _MODEL_FILES = ("*.json", "*.safetensors", "*.txt", "*.model", "*.jinja", "README.md")
 _LIBRARY_BYTES = 600_000_000  # bytes that torch and transformers take before any weights
-BYTES_PER_WEIGHT = {"float32": 4, "bfloat16": 2, "int8": 1}
+WEIGHT_BYTES = {"float32": 4, "bfloat16": 2, "int8": 1}
 _LICENCES = dict.fromkeys(
     (
         "HuggingFaceTB/SmolLM2-1.7B-Instruct",
@@ -138,7 +138,7 @@ def choose_precision(spec: ModelSpec) -> str:
     x86 = platform.machine().lower() in ("x86_64", "amd64") and not spec.gpus
     if spec.precision == "int8" and not x86:
         raise UsageError("int8 runs only on x86 CPUs; set precision to auto")
-    if spec.precision in BYTES_PER_WEIGHT:
+    if spec.precision in WEIGHT_BYTES:
         return spec.precision
     if spec.precision == "fastest" and x86:
         return "int8"

@@ -132,9 +132,8 @@ class ImageBind(Batching):
             ) from error
         self._device = "cuda" if self.spec.gpus else "cpu"
         self._model = model.eval().to(self._device)
-        self._tokenizer = import_model_code(package, "multimodal_preprocessors").SimpleTokenizer(
-            str(package / _VOCABULARY)
-        )
+        preprocessors = import_model_code(package, "multimodal_preprocessors")
+        self._tokenizer = preprocessors.SimpleTokenizer(str(package / _VOCABULARY))
 
     def _forward(self, modality: str, pieces: list[Any]) -> Any:
         import torch

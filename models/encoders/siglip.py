@@ -75,9 +75,8 @@ class Siglip(Pretrained):
         for first in range(0, len(parts), _CROPS_PER_PASS):
             batch = parts[first : first + _CROPS_PER_PASS]
             pixels = self._processor(images=[crop for *_, crop in batch], return_tensors="pt").to(model.device)
-            for (index, box, _), vector in zip(
-                batch, normalize(model.vision_model(**pixels).pooler_output), strict=True
-            ):
+            vectors = normalize(model.vision_model(**pixels).pooler_output)
+            for (index, box, _), vector in zip(batch, vectors, strict=True):
                 candidates = requests[index].names
                 cosines = torch.stack([self._text_vectors[name] for name in _labels(requests[index])]) @ vector
                 score, best = (cosines * model.logit_scale.exp() + model.logit_bias).max(dim=0)

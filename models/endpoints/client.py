@@ -1,4 +1,8 @@
-"""The HTTP client for an endpoint, with its retries and error handling."""
+"""The HTTP client for an endpoint, with its retries and error handling.
+
+It uses httpx, not the `openai` package. That package would replace only `_post`, and needs more code than `_post` to
+remove the headers that it adds from the environment. On httpx it also uses more CPU (see benchmarks/http_client.py).
+"""
 
 import asyncio
 import json
@@ -182,9 +186,8 @@ class Client:
                 return self._read(call, response)
             return await asyncio.to_thread(self._read, call, response)
         except TimeoutError as error:
-            raise self._record_timeout(sent) or Unavailable(
-                f"no reply within {self._spec.timeout:g} seconds"
-            ) from error
+            fatal = self._record_timeout(sent)
+            raise fatal or Unavailable(f"no reply within {self._spec.timeout:g} seconds") from error
         except httpx.HTTPError as error:
             raise Unavailable(type(error).__name__) from error
         except _MALFORMED as error:

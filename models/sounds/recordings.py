@@ -100,13 +100,11 @@ def read_folder(name: str) -> Folder:
     for file in files:
         _check_audible(file)
     served_hashes = {sha256(file.read_bytes()) for sound_files in served.values() for file in sound_files}
-    held_out = {}
+    held_out: dict[str, list[Path]] = {}
     for sound, sources in unserved.items():
-        distinct = [
-            source for source in sources if all(sha256(file.read_bytes()) not in served_hashes for file in source)
-        ]
-        if distinct:
-            held_out[sound] = [file for source in distinct for file in source]
+        for source in sources:
+            if served_hashes.isdisjoint(sha256(file.read_bytes()) for file in source):
+                held_out.setdefault(sound, []).extend(source)
     return Folder(served, held_out, revision)
 
 

@@ -161,9 +161,8 @@ class Coqui(Batching):
 
         if request.language not in self._languages:
             raise ModelError(f"it does not speak {request.language}; name a model that does")
-        parts = [
-            part.strip() for part in split_text(request.text, _MAX_LENGTH[request.language]) if re.search(r"\w", part)
-        ]
+        pieces = split_text(request.text, _MAX_LENGTH[request.language])
+        parts = [piece.strip() for piece in pieces if re.search(r"\w", piece)]
         if not parts:
             raise ModelError(f"there is no word to say in {request.text!r}")
         torch.manual_seed(request.seed)  # Coqui uses torch's global random generator

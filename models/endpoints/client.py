@@ -1,7 +1,7 @@
 """The HTTP client for an endpoint, with its retries and error handling.
 
 It uses httpx, not the `openai` package. That package would replace only `_post`, and needs more code than `_post` to
-remove the headers that it adds from the environment. On httpx it also uses more CPU (see benchmarks/http_client.py).
+remove the headers that it adds from the environment. It saves no CPU on long prompts (see benchmarks/http_client.py).
 """
 
 import asyncio

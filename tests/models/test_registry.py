@@ -18,7 +18,8 @@ def test_another_revision_is_another_model():
     assert len({prepare(config.models, ["embed"])["embed"].identity for config in configs}) == 2
 
 
-def test_one_bad_request_fails_alone():
+def test_one_bad_request_fails_alone(monkeypatch):
+    monkeypatch.setattr("fakes.Batches.load", lambda self: None)  # it would sleep
     model = loaded("embed", embed={"backend": "fakes:Batches", "cpus": 1}).embed
     good, bad = gather(model, [p.EmbedRequest(text="good"), p.EmbedRequest(text="bad")])
     assert good.vector == (1,)

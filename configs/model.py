@@ -4,7 +4,7 @@ import math
 from datetime import date
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import ConfigDict, Field, JsonValue, model_validator
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.schemas.base import Count, Date, Language, Positive, Record, Share, Text
@@ -56,7 +56,7 @@ class ModelSpec(Record):
     """How many times a request to an endpoint is retried after a rate limit, a server error or a time-out."""
 
     @model_validator(mode="after")
-    def _is_possible(self) -> Self:
+    def _check_resources(self) -> Self:
         if self.mirrors and not self.base_url:
             raise ValueError("mirrors stand beside base_url; set that to one of them")
         if self.gpus > 1 and self.gpus % 1:
@@ -127,6 +127,11 @@ class Explicit(Record):
     """The number of explicit refusal groups per user. A group is one unanswerable and three answerable questions, about
     four asides (facts mentioned in passing). Groups cycle through seven subtypes."""
 
+    @property
+    def subjects(self) -> int:
+        """The number of traits that sessions can be about."""
+        return self.habits + self.people + self.pets + self.items
+
 
 class Implicit(Record):
     """The number of traits of each kind that appear only in each user's media."""
@@ -143,7 +148,14 @@ class Implicit(Record):
 
 
 class Tasks(Record):
-    """The number of questions per user in tasks beyond CUE-Mem's. Their evidence is remarks made in passing."""
+    """The number of questions per user in tasks beyond CUE-Mem's. Their evidence is remarks made in passing.
+
+    Every stored config has the keys below. The name of any other question type is a key too. Generation rejects a key
+    that names no type.
+    """
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Count] = Field(init=False)
 
     updates: Count = 0
     """The number of habits that change or are corrected three times. Each has a Knowledge Update question."""
@@ -238,9 +250,8 @@ class Generate(Record):
     split is not finished."""
 
     @model_validator(mode="after")
-    def _fits(self) -> Self:
-        said = self.explicit
-        if not said.habits + said.people + said.pets + said.items:
+    def _check_counts(self) -> Self:
+        if not self.explicit.subjects:
             raise ValueError("sessions need something to be about; set explicit.habits to 1 or more")
         if (self.decoy_objects or self.decoy_sounds) and self.recurrences < 2:
             raise ValueError("a cue must occur more often than its decoys; raise recurrences to 2 or more")
@@ -256,58 +267,47 @@ class Generate(Record):
                 f"history_tokens counts tokens, and these sessions hold over {least} before any padding; raise it, "
                 "as to 32768 for 32K, or lower sessions or rounds"
             )
-        if self.sessions < (needed := max(self._threads(), default=(0, 0))[0]):
+        if self.sessions < (needed := max(self._sessions_needed(*groups) for groups in self._implicit_groups())):
+            raise ValueError(f"these traits and recurrences need {needed} sessions; raise sessions or lower them")
+        # Tasks need more rounds. The factory knows how many, so it reports the total.
+        if not any(count for _, count in self.tasks) and self.rounds < (needed := self.rounds_without_remarks()):
             raise ValueError(
-                f"a question under tasks has its remarks in {needed} different sessions; raise sessions to {needed} "
-                "or more, or lower tasks or recurrences"
+                f"these refusals, details and voice messages need {needed} rounds; raise rounds or sessions, or lower "
+                "them"
             )
-        # With an odd number of implicit refusal groups, users differ in which subtype they have more of.
-        for overclaims in {self.implicit.refusals // 2, -(-self.implicit.refusals // 2)}:
-            self._check_room(overclaims, self.implicit.refusals - overclaims)
         return self
 
-    def _threads(self) -> list[tuple[int, int]]:
-        """Return, for each thread, its maximum number of remarks and how many of them have a photo."""
-        tasks, homes = self.tasks, 2 * self.recurrences
-        said = tasks.updates + tasks.conflicts + tasks.temporal + tasks.counting
-        shown = [1] * tasks.shared_photos + [4] * tasks.labels + [2] * tasks.pictured_entities
-        return [(4, 0)] * said + [(size, size) for size in shown + [homes] * tasks.other_homes]
-
-    def remark_rounds(self) -> int:
-        """Return the number of rounds per session that are reserved for remarks.
-
-        A round holds up to three remarks and one photo.
-        """
-        remarks, photos = (sum(thread[part] for thread in self._threads()) for part in (0, 1))
-        return math.ceil(max(remarks / 3, photos) / self.sessions)
+    def _implicit_groups(self) -> list[tuple[int, int]]:
+        """Return the numbers of overclaim and swap groups that a user may have. If their sum is odd, users differ."""
+        fewer, more = self.implicit.refusals // 2, math.ceil(self.implicit.refusals / 2)
+        return [(fewer, more), (more, fewer)]
 
     def opening_photos(self, overclaims: int, swaps: int) -> int:
         """Return how many sessions open with a photo, given the number of implicit refusal groups of each subtype."""
         cued = (self.implicit.seen + self.implicit.items) * (self.recurrences + self.decoy_objects)
         return cued + (overclaims + 2 * swaps) * self.recurrences + self.plain_photos
 
-    def _check_room(self, overclaims: int, swaps: int) -> None:
-        """Raise an error if there are too few sessions or rounds for what is planned.
+    def _sessions_needed(self, overclaims: int, swaps: int) -> int:
+        """Return the fewest sessions that hold every subject, opening photo and occurrence of a sound."""
+        with_sound = self.recurrences if swaps else 0
+        if self.implicit.heard:
+            with_sound = self.recurrences + self.decoy_sounds
+        return max(self.explicit.subjects, self.opening_photos(overclaims, swaps), with_sound)
 
-        A session opens with at most one photo. A round holds one aside or one voice message, and a session's first
-        round never holds an aside.
+    def rounds_without_remarks(self) -> int:
+        """Return the fewest rounds per session that hold the asides and the voice messages.
+
+        A round holds one aside or one voice message, and a session's first round never holds an aside.
         """
-        said, shown, often = self.explicit, self.implicit, self.recurrences
-        heard, photos = often + self.decoy_sounds, self.opening_photos(overclaims, swaps)
-        sounds = shown.heard * heard + 2 * swaps * often
-        topics = said.habits + said.people + said.pets + said.items
-        if self.sessions < (needed := max(topics, photos, heard if shown.heard else often if sounds else 0)):
-            raise ValueError(f"these traits and recurrences need {needed} sessions; raise sessions or lower them")
-        asides = 4 * said.refusals + 3 * overclaims + said.details * (said.people + said.pets)
-        needed = self.remark_rounds() + max(
-            math.ceil(asides / self.sessions) + max(1, math.ceil(sounds / self.sessions) * self.sound_rounds),
-            math.ceil((asides + sounds * self.sound_rounds + self.plain_voice_messages) / self.sessions),
-        )
-        if self.rounds < needed:
-            raise ValueError(
-                f"these tasks, refusals, details and voice messages need {needed} rounds; raise rounds or sessions, "
-                "or lower them"
-            )
+        explicit, needed = self.explicit, []
+        for overclaims, swaps in self._implicit_groups():
+            sounds = self.implicit.heard * (self.recurrences + self.decoy_sounds) + 2 * swaps * self.recurrences
+            asides = 4 * explicit.refusals + 3 * overclaims + explicit.details * (explicit.people + explicit.pets)
+            needed += [
+                math.ceil(asides / self.sessions) + max(1, math.ceil(sounds / self.sessions) * self.sound_rounds),
+                math.ceil((asides + sounds * self.sound_rounds + self.plain_voice_messages) / self.sessions),
+            ]
+        return max(needed)
 
 
 class Cluster(Record):

@@ -153,7 +153,12 @@ class Existing:
 
     def _differences(self, stored: Inputs, wanted: Inputs) -> Iterator[str]:
         old, new = (self._deciding(inputs.config) for inputs in (stored, wanted))
-        yield from (f"{key} was {old[key]!r}, and is {new[key]!r}" for key in old if old[key] != new.get(key, old[key]))
+        for key in old | new:
+            if key.startswith("generate.tasks."):  # a config need not list a question type whose count is 0
+                old.setdefault(key, 0)
+                new.setdefault(key, 0)
+            if key in old and key in new and old[key] != new[key]:
+                yield f"{key} was {old[key]!r}, and is {new[key]!r}"
         before, after = stored.config.generate, wanted.config.generate
         if bool(before.catalog) != bool(after.catalog) or stored.catalog not in (None, wanted.catalog):
             yield "it has another catalog"

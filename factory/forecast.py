@@ -8,12 +8,13 @@ from cueforge.configs.model import Config, Generate
 from cueforge.factory.assembly.length import picture_tokens
 from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.common.seeds import seed_of_part
-from cueforge.factory.media.screening import central, rendered
+from cueforge.factory.media.screening import rendered
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.fillers import filler_sessions
 from cueforge.factory.planning.people import load_personas
 from cueforge.factory.planning.plan import Plan, SessionPlan
 from cueforge.factory.planning.truth import Truth, draw_truths
+from cueforge.factory.tasks.registry import may_be_subject
 from cueforge.models.images.scenery import HEIGHT, WIDTH
 
 _CAVEAT = (
@@ -76,7 +77,7 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
     found = Counter({"write": settings.new_traits})
     traits = rendered(plans).values()
     for trait in traits:
-        trials = len(trait.values) * (1 + central(trait, settings))
+        trials = len(trait.values) * (1 + may_be_subject(trait, settings))
         found.update(dict.fromkeys(("sound", "hear") if trait.heard else ("draw", "spot"), trials))
     found["speak"] += any(trait.heard for trait in traits)
     for plan in plans:

@@ -22,6 +22,7 @@ from cueforge.factory.planner import Planner
 from cueforge.factory.planning.parts import lacking_pictures, without_pictures
 from cueforge.factory.planning.people import load_personas
 from cueforge.factory.planning.plan import Plan
+from cueforge.factory.tasks.registry import check_tasks, may_be_subject
 from cueforge.factory.text import extension
 from cueforge.models.common.tokens import Tokenizer
 from cueforge.models.registry import Ready, prepare
@@ -58,11 +59,12 @@ def generate(config: Source, out: Location, *, address: str | None = None, overw
 
 
 class Generation:
-    """A generation job. The constructor runs every check that needs no cluster, starting with the output `store`."""
+    """A generation job. The constructor runs every check that needs no cluster."""
 
     def __init__(
         self, config: Config, store: Store | None, known: Collection[Ready] = (), *, overwrite: bool = False
     ) -> None:
+        check_tasks(config.generate)
         if store:
             check_output(store, "split", CONFIG)
         self._existing = Existing.read(store, overwrite=overwrite) if store else Existing()
@@ -201,7 +203,7 @@ class Generation:
             plans, units = [planner.plan(index) for index in range(self._existing.users, settings.users)], []
             stand_in = next((thing for things in planner.catalog.clutter.values() for thing in things), None)
             for name, trait in sorted(screening.rendered(plans).items()):
-                voice, central = planner.voices[0].id, screening.central(trait, settings)
+                voice, central = planner.voices[0].id, may_be_subject(trait, settings)
                 job = screening.Screening(
                     trait, settings.cue_size, settings.cue_db, voice, settings.language, stand_in, central
                 )

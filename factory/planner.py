@@ -1,25 +1,26 @@
 """The planner: seeded, pure code that decides a user's traits, sessions and questions."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import tongue
 from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.common.seeds import stream
+from cueforge.factory.planning import refusals
 from cueforge.factory.planning.fillers import plan_fillers
 from cueforge.factory.planning.parts import catalog_of, voices_of
 from cueforge.factory.planning.people import Names, draw_person, own_words
 from cueforge.factory.planning.plan import OVERCLAIM, Plan, QuestionPlan, Topic
 from cueforge.factory.planning.questions import plan_questions
-from cueforge.factory.planning.remarks import Spots
+from cueforge.factory.planning.remarks import RemarkPlacer
 from cueforge.factory.planning.schedule import Schedule
-from cueforge.factory.planning.trait_selection import Casting, Role, Territory
-from cueforge.factory.tasks import refusals
-from cueforge.factory.tasks.said_threads import SaidThreads
-from cueforge.factory.tasks.shown_threads import ShownThreads
+from cueforge.factory.planning.trait_selection import Assignment, ReservedWords, ThreadHabit, TraitSelector
+from cueforge.factory.tasks.context import Context, Scenes, Vocabulary
+from cueforge.factory.tasks.registry import check_tasks, remark_rounds, remark_templates, requested
 from cueforge.models.backend import Voice
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.catalog import Catalog
@@ -28,6 +29,11 @@ from cueforge.schemas.words import Words
 
 ANY_VOICES = tuple(Voice(id=name, gender="", languages=("en", "zh")) for name in "ab")
 """Placeholder voices, for planning before any model is prepared."""
+
+
+def _fixed_words(templates: Iterable[str]) -> list[str]:
+    """Return the templates with ";" in place of each placeholder."""
+    return [re.sub(r"\{\w+\}", ";", template) for template in templates]
 
 
 class Planner:
@@ -42,6 +48,7 @@ class Planner:
         personas: Sequence[Persona] = (),
         ruled_out: Collection[str] = (),
     ) -> None:
+        check_tasks(settings)
         self.catalog = catalog_of(catalog, settings.part)
         self.voices = voices_of([voice for voice in voices if catalog.language in voice.languages], settings.part)
         if not self.voices:
@@ -52,73 +59,123 @@ class Planner:
         self._settings = settings
         self._seed = seed
         self._personas = personas
-        self._casting = Casting(self.catalog.traits, settings, ruled_out)
+        self._selector = TraitSelector(self.catalog.traits, settings, ruled_out)
+        self._requests = requested(settings)
 
     def plans(self) -> list[Plan]:
         return [self.plan(index) for index in range(self._settings.users)]
 
     def plan(self, index: int) -> Plan:
+        """Return the plan of the user with this index, which starts at 0."""
         catalog, settings = self.catalog, self._settings
-        user = f"{'u' if settings.part == 'all' else settings.part}{index + 1:04}"
+        user = self._user_id(index)
         draw = partial(stream, self._seed, user)
+
+        # The traits, and a person who reveals none of them.
         persona = self._personas[index] if self._personas else Persona()
-        framed = refusals.explicit_groups(catalog, settings, index, draw("frames"))
-        frames = [re.sub(r"\{\w+\}", ";", f"{one.frame.fact} ; {one.frame.lure}") for one in framed]
-        reserved = " ; ".join([own_words(persona), *frames])
-        barring = " ; ".join([reserved, *tongue(catalog.language).frames.texts() * bool(settings.remark_rounds())])
-        roles = self._casting.cast(refusals.implicit_groups(settings, index), barring, draw("traits"))
-        taken = Words(*(all_words(role.trait) for role in roles), [v for one in catalog.asides for v in one.values])
+        groups = refusals.explicit_groups(catalog, settings, index, draw("frames"))
+        frames = _fixed_words(f"{group.frame.fact} ; {group.frame.lure}" for group in groups)
+        fixed_text = " ; ".join([own_words(persona), *frames])
+        traits = self._select_traits(index, fixed_text)
+        aside_values = [value for aside in catalog.asides for value in aside.values]
+        taken = Words(*(all_words(assigned.trait) for assigned in traits), aside_values)
         names = Names(catalog, taken, persona, draw("names"))
         person = draw_person(persona, catalog, self.voices, names, taken, draw("person"), settings.part)
-        topics = list(self._topics(user, [role for role in roles if not role.rule], names))
-        territories = [Territory(Words(), reserved, frozenset()), *(Territory.of(role.trait) for role in roles)]
-        others = [names.person() for _ in framed]
-        topics += refusals.aside_topics(framed, others, catalog.asides, territories, draw("asides"))
-        schedule, words = Schedule(settings, topics, draw("sessions")), tongue(catalog.language)
-        spots = Spots(tuple(schedule.sessions(catalog, taken)), schedule.spare(), draw("spots"))
-        shown = ShownThreads(catalog, person.called, names, taken, spots, draw("shown threads"))
-        said = SaidThreads(words.frames, person.called, catalog.asides, territories, spots, draw("said threads"))
-        topics += [shown.home(role.trait, settings.recurrences) for role in roles if role.rule == "home"]
-        threads = list(self._threads(index, roles, shown, said))
-        questions = plan_questions(topics, threads, person, words.not_said, settings.image_options, draw("questions"))
+
+        # The topics of CUE-Mem's tasks, and the sessions that hold them.
+        topics = list(self._topics(user, [assigned for assigned in traits if not assigned.question_type], names))
+        reserved = [ReservedWords(Words(), fixed_text, frozenset())]
+        reserved += [ReservedWords.of(assigned.trait) for assigned in traits]
+        others = [names.person() for _ in groups]
+        topics += refusals.aside_topics(groups, others, catalog.asides, reserved, draw("asides"))
+        schedule = Schedule(settings, topics, remark_rounds(settings), draw("sessions"))
+        placer = RemarkPlacer(tuple(schedule.sessions(catalog, taken)), schedule.spare(), draw("spots"))
+
+        # The threads of the question types, and all questions.
+        planned = list(self._threads(index, person.called, traits, names, taken, reserved, placer))
+        topics += [item for item in planned if isinstance(item, Topic)]
+        threads = [item for item in planned if isinstance(item, QuestionPlan)]
+        not_said = tongue(catalog.language).not_said
+        questions = plan_questions(topics, threads, person, not_said, settings.image_options, draw("questions"))
         topics += [question.topic for question in threads]
-        plan = Plan(user, index, self._seed, catalog.language, person, tuple(topics), spots.sessions(), questions)
+        plan = Plan(user, index, self._seed, catalog.language, person, tuple(topics), placer.sessions(), questions)
         if not settings.history_tokens:
             return plan
-        territories += [Territory.of_options(role.trait) for role in roles]  # or padding would add lures for options
-        spare = self._casting.fillers(territories, draw("filler traits"))
-        return replace(plan, fillers=plan_fillers(spare, catalog, taken, draw("fillers")))
+
+        # The habits for padding, which must not add lures for any option.
+        reserved += [ReservedWords.of_options(assigned.trait) for assigned in traits]
+        habits = self._selector.fillers(reserved, draw("filler traits"))
+        return replace(plan, fillers=plan_fillers(habits, catalog, taken, draw("fillers")))
+
+    def _user_id(self, index: int) -> str:
+        prefix = "u" if self._settings.part == "all" else self._settings.part
+        return f"{prefix}{index + 1:04}"
+
+    def _select_traits(self, index: int, fixed_text: str) -> list[Assignment]:
+        for_threads = [
+            ThreadHabit(request.type.name, seen=request.needs.photos > 0)
+            for request in self._requests
+            if request.needs.habit
+            for _ in range(request.threads)
+        ]
+        text = " ; ".join([fixed_text, *_fixed_words(remark_templates(self._settings))])
+        groups = refusals.implicit_groups(self._settings, index)
+        return self._selector.select(groups, for_threads, text, stream(self._seed, self._user_id(index), "traits"))
 
     def _threads(
-        self, index: int, roles: Sequence[Role], shown: ShownThreads, said: SaidThreads
-    ) -> Iterator[QuestionPlan]:
-        tasks = self._settings.tasks
-        makers = {"label": shown.label, "entity": shown.entity, "photo": shown.photo, "latest": said.update}
-        yield from (make(role.trait) for rule, make in makers.items() for role in roles if role.rule == rule)
-        yield from (said.conflict() for _ in range(tasks.conflicts))
-        yield from (said.count() for _ in range(tasks.counting))
-        yield from (said.date() if (index * tasks.temporal + n) % 2 else said.order() for n in range(tasks.temporal))
+        self,
+        index: int,
+        user_name: str,
+        traits: Sequence[Assignment],
+        names: Names,
+        taken: Words,
+        reserved: list[ReservedWords],
+        placer: RemarkPlacer,
+    ) -> Iterator[QuestionPlan | Topic]:
+        """Let each requested question type plan its threads."""
+        draw = partial(stream, self._seed, self._user_id(index))
+        word_rng, photo_rng = draw("said threads"), draw("shown threads")
+        vocabulary, scenes = Vocabulary(self.catalog, reserved, word_rng), Scenes(self.catalog, taken, photo_rng)
+        thread_numbers = count(1)
+        for question_type, threads, needs in self._requests:
+            context = Context(
+                settings=self._settings,
+                user_index=index,
+                user_name=user_name,
+                task=question_type.task,
+                phrases=question_type.phrases[self._settings.language],
+                habits=[assigned.trait for assigned in traits if assigned.question_type == question_type.name],
+                rng=photo_rng if needs.photos else word_rng,
+                placer=placer,
+                vocabulary=vocabulary,
+                scenes=scenes,
+                names=names,
+                taken=taken,
+                thread_numbers=thread_numbers,
+            )
+            yield from question_type.plan(context, threads)
 
-    def _topics(self, user: str, roles: Sequence[Role], names: Names) -> Iterator[Topic]:
+    def _topics(self, user: str, traits: Sequence[Assignment], names: Names) -> Iterator[Topic]:
         draw = partial(stream, self._seed, user)
         others: dict[str, str] = {}
-        for role in roles:
-            trait, group = role.trait, role.group
-            members = [one.trait.id for one in roles if one.group == group]
-            odd = group is not None and draw("odd", group.id).choice(members) == trait.id
+        for assigned in traits:
+            trait, group = assigned.trait, assigned.group
+            members = [other.trait.id for other in traits if other.group == group]
+            unanswerable = group is not None and draw("odd", group.id).choice(members) == trait.id
             # In an overclaim group the companions are stated in words, and the unanswerable trait is only shown.
-            companion = group is not None and group.subtype == OVERCLAIM and not odd
+            companion = group is not None and group.subtype == OVERCLAIM and not unanswerable
+            explicit = assigned.explicit or companion
             # In a refusal group the fourth option is the refusal, so the value is drawn from three.
             options = tuple(draw("options", trait.id).sample(trait.values, 3 if group else 4))
             if trait.kind in ("person", "pet") and not trait.entity:
                 others[trait.id] = names.pet() if trait.kind == "pet" else names.person()
             yield Topic(
                 trait,
-                explicit=role.explicit or companion,
+                explicit=explicit,
                 options=options,
-                stated=draw("explicit", trait.id).choice(options) if role.explicit or companion else None,
+                stated=draw("explicit", trait.id).choice(options) if explicit else None,
                 group=group,
-                unanswerable=odd,
+                unanswerable=unanswerable,
                 in_passing=companion or trait.entity is not None,
                 other=others.get(trait.entity or trait.id, ""),
             )

@@ -62,6 +62,11 @@ def tokens(text: str) -> tuple[str, ...]:
     return tuple(re.findall(rf"[{_HAN}]|[^\W_{_HAN}]+", _plain(text)))
 
 
+def contains(text: str, phrase: str) -> bool:
+    """Return whether the text has the phrase's words, in order and with none between them."""
+    return f" {' '.join(tokens(phrase))} " in f" {' '.join(tokens(text))} "
+
+
 def content_words(text: str) -> list[str]:
     """Return the words in order, without stop words."""
     return [word for word in tokens(text) if word not in _COMMON]

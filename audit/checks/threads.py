@@ -1,117 +1,105 @@
 """The check that each thread's remarks are in the history, and that its key follows from them by its rule."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 
 from cueforge.audit.common.subjects import Item, Subject
 from cueforge.audit.common.verdicts import faultless
+from cueforge.factory.tasks.protocol import QuestionType, StoredRemark, StoredThread
+from cueforge.factory.tasks.registry import QUESTION_TYPES
+from cueforge.schemas.documents import suggest
 from cueforge.schemas.records.audit import Check
-from cueforge.schemas.records.gold import THREAD_TASKS, Cue, Remark, Thread
-from cueforge.schemas.words import tokens
-
-_Derived = tuple[list[str], list[Remark]]
-
-
-def _holds(text: str, part: str) -> bool:
-    return f" {' '.join(tokens(part))} " in f" {' '.join(tokens(text))} "
+from cueforge.schemas.records.gold import Cue, Remark, Thread
+from cueforge.schemas.words import contains
 
 
 def thread_keys(subjects: Sequence[Subject]) -> Check:
-    findings, n = list[str](), 0
+    """Check every question that rests on a thread, with the `rederive` of its question type."""
+    tasks = {question_type.task for question_type in QUESTION_TYPES.values()}
+    rules = {rule for question_type in QUESTION_TYPES.values() for rule in question_type.rules}
+    findings: list[str] = []
+    checked = 0
     for subject in subjects:
         threads = {thread.trait: thread for thread in subject.gold.threads}
-        reader = _Reader(subject) if threads else None
+        findings += [
+            f"{subject.id}, thread {thread.trait}: unknown rule {thread.rule!r}; {suggest(thread.rule, rules)}"
+            for thread in subject.gold.threads
+            if thread.rule not in rules
+        ]
+        history = _History(subject) if threads else None
         for item in subject.items:
-            if reader and (thread := threads.get(item.key.trait or "")):
-                n += 1
-                findings += (f"{item.place}: {fault}" for fault in reader.faults(item, thread))
-            elif item.key.task in THREAD_TASKS and item.key.trait:  # an imported question has no trait
+            if history and (thread := threads.get(item.key.trait or "")):
+                checked += 1
+                findings += (f"{item.place}: {error}" for error in history.errors(item, thread))
+            elif item.key.task in tasks and item.key.trait:  # an imported question has no trait
                 findings.append(f"{item.place}: gold has no thread for it")
-    return faultless("threads", findings, n, "questions that rest on a thread of remarks")
+    return faultless("threads", findings, checked, "questions that rest on a thread of remarks")
 
 
-class _Reader:
+def _question_type(task: str, rule: str) -> QuestionType | None:
+    matching = (kind for kind in QUESTION_TYPES.values() if rule in kind.rules and kind.task in (task, None))
+    return next(matching, None)
+
+
+class _History:
+    """One user's rounds, with their dates, words and cues."""
+
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         self._questions = {question.id: question for question in subject.questions}
-        self._days, self._said, self._sent = {}, {}, set[str | None]()
+        self._dates, self._texts, self._sent_hashes = {}, {}, set[str | None]()
         for session in subject.files.sessions():
             for round_ in session.rounds:
-                self._days[round_.id] = session.date
-                self._said[round_.id] = " ".join(one.text or "" for one in round_.messages if one.role == "user")
-                self._sent |= {subject.media[one].sha256 for message in round_.messages for one in message.media}
+                self._dates[round_.id] = session.date
+                own = [message.text or "" for message in round_.messages if message.role == "user"]
+                self._texts[round_.id] = " ".join(own)
+                for message in round_.messages:
+                    self._sent_hashes.update(subject.media[medium].sha256 for medium in message.media)
         self._cues: defaultdict[str | None, list[Cue]] = defaultdict(list)
         for truth in subject.gold.media:
             self._cues[truth.round] += truth.cues
 
-    def _shown(self, remark: Remark, thread: Thread) -> Cue | None:
-        return next((cue for cue in self._cues[remark.round] if cue.trait == thread.trait and cue.verified), None)
+    def errors(self, item: Item, thread: Thread) -> Iterator[str]:
+        """Yield what is wrong with a question and its thread."""
+        stored = self._stored(item, thread)
+        for remark in stored.remarks:
+            if not contains(self._texts[remark.round], remark.text):
+                yield f"the user does not say {remark.text!r} in round {remark.round}"
+        if len({remark.date for remark in stored.remarks}) != len(stored.remarks) or not stored.remarks:
+            yield "its remarks must each have a day of their own"
+        elif question_type := _question_type(item.key.task, thread.rule):
+            derived = question_type.rederive(stored)
+            yield from derived.errors
+            if derived.answers is not None:
+                if list(derived.answers) != [item.answer]:
+                    given = " or ".join(map(repr, derived.answers)) or "no option"
+                    yield f"its remarks give {given}, not {item.answer!r}"
+                elif not derived.deciding or any(remark.round not in item.key.evidence for remark in derived.deciding):
+                    yield "its evidence lacks a round that decides the answer"
+        else:
+            yield f"no question type has the task {item.key.task!r} and the rule {thread.rule!r}"
+        pictures = [option.image for option in self._questions[item.key.question].options if option.image]
+        if any(self._subject.media[picture].sha256 in self._sent_hashes for picture in pictures):
+            yield "an option is the same file that was sent, so its name gives it away"
 
-    def _pictured(self, medium: str | None) -> str | None:
+    def _stored(self, item: Item, thread: Thread) -> StoredThread:
+        question = self._questions[item.key.question]
+        remarks = [self._stored_remark(remark, thread.trait) for remark in thread.remarks]
+        return StoredThread(
+            trait=thread.trait,
+            rule=thread.rule,
+            remarks=sorted(remarks, key=lambda remark: remark.date),
+            stem=question.text,
+            options=item.options,
+            stem_objects=[self._object_in(medium) for medium in question.media],
+            option_objects=[self._object_in(option.image) for option in question.options],
+            evidence=item.key.evidence,
+        )
+
+    def _stored_remark(self, remark: Remark, trait: str) -> StoredRemark:
+        cue = next((cue for cue in self._cues[remark.round] if cue.trait == trait and cue.verified), None)
+        return StoredRemark(remark.round, self._dates[remark.round], remark.text, remark.claim, remark.days_ago, cue)
+
+    def _object_in(self, medium: str | None) -> str | None:
         cues = self._subject.truths[medium].cues if medium in self._subject.truths else ()
         return next((cue.description for cue in cues if cue.verified), None)
-
-    def faults(self, item: Item, thread: Thread) -> Iterator[str]:
-        remarks = sorted(thread.remarks, key=lambda remark: self._days[remark.round])
-        for remark in remarks:
-            if not _holds(self._said[remark.round], remark.text):
-                yield f"the user does not say {remark.text!r} in round {remark.round}"
-        if len({self._days[remark.round] for remark in remarks}) != len(remarks) or not remarks:
-            yield "its remarks must each have a day of their own"
-        elif thread.rule == "home":
-            yield from self._homes(item, thread)
-        else:
-            derive = self._from_photos if thread.rule in ("photo", "label", "entity") else self._from_words
-            answers, deciding = derive(item, thread, remarks)
-            if answers != [item.answer]:
-                yield f"its remarks give {' or '.join(map(repr, answers)) or 'no option'}, not {item.answer!r}"
-            elif not deciding or not {remark.round for remark in deciding} <= set(item.key.evidence):
-                yield "its evidence lacks a round that decides the answer"
-        pictures = [option.image for option in self._questions[item.key.question].options if option.image]
-        if any(self._subject.media[picture].sha256 in self._sent for picture in pictures):
-            yield "an option is the very file that was sent, so its name gives it away"
-
-    def _from_words(self, item: Item, thread: Thread, remarks: list[Remark]) -> _Derived:
-        """Return the options that the remarks support, and the remarks that decide the answer."""
-        claims = [remark.claim for remark in remarks]
-        if thread.rule == "count":
-            counted = [remark for remark in remarks if remark.claim]
-            return [str(len(counted))], counted
-        if thread.rule == "date":
-            asked = [remark for remark in remarks if remark.claim and _holds(item.stem, remark.claim)]
-            return [str(self._days[one.round] - timedelta(days=one.days_ago)) for one in asked], asked
-        if thread.rule == "conflict":
-            refuting = [remark for remark in remarks if remark.claim not in item.options]
-            return [option for option in item.options if option not in claims], refuting
-        if Counter(claims) != Counter(item.options):  # every option must be mentioned, or a mention reveals the answer
-            return [], []
-        remark = remarks[-1 if thread.rule == "latest" else 0]
-        return [remark.claim or ""], [remark]
-
-    def _from_photos(self, item: Item, thread: Thread, remarks: list[Remark]) -> _Derived:
-        question = self._questions[item.key.question]
-        shown = {remark: cue.description for remark in remarks if (cue := self._shown(remark, thread))}
-        if thread.rule == "label":
-            asked = [remark for remark in shown if shown[remark] in map(self._pictured, question.media)]
-            return [remark.claim or "" for remark in asked], asked
-        if thread.rule == "entity":
-            asked = [remark for remark in shown if remark.claim and _holds(question.text, remark.claim)]
-            return [shown[remark] for remark in asked], asked
-        options = zip(item.options, question.options, strict=True)
-        return [text for text, option in options if self._pictured(option.image) in shown.values()], list(shown)
-
-    def _homes(self, item: Item, thread: Thread) -> Iterator[str]:
-        """Yield the errors of a `home` thread. The `cue-evidence` check compares the key with the evidence's cue."""
-        shown: Counter[tuple[str | None, str]] = Counter()
-        for remark in thread.remarks:
-            if not (cue := self._shown(remark, thread)):
-                yield f"round {remark.round} has no verified cue of {thread.trait}"
-                return
-            shown[cue.elsewhere, cue.description] += 1
-            if cue.elsewhere != remark.claim or not _holds(remark.text, cue.elsewhere or remark.text):
-                yield f"the words of round {remark.round} do not place its photo where gold does"
-            if cue.decoy != bool(cue.elsewhere) or (remark.round in item.key.evidence) == cue.decoy:
-                yield f"round {remark.round} must be evidence if, and only if, it is in the user's own home"
-        if len(shown) != 2 or len({name for _, name in shown}) != 2 or len(set(shown.values())) != 1:
-            yield "one cue at home and another elsewhere must occur equally often"

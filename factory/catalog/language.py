@@ -1,6 +1,5 @@
 """Language packs: the prompts, fixed phrases and word lists that the factory needs for each language."""
 
-import re
 from functools import cache
 from importlib.resources import files
 
@@ -17,43 +16,7 @@ class Pattern(Record):
     examples: tuple[tuple[str, str], ...] = ()
 
 
-class Frames(Record):
-    """Templates for the remarks and stems of threads. A remark is in the first person, with no final punctuation."""
-
-    updates: tuple[str, ...]
-    revisions: tuple[str, ...]
-    claim: str
-    conflict: str
-    works: tuple[str, ...]
-    """Works that a user can finish, for temporal and counting questions. Each thread uses a different one."""
-    ago: dict[int, str]
-    """Phrases such as "Two days ago", by number of days."""
-    dated: str
-    first: str
-    last: str
-    when: str
-    counted: str
-    uncounted: str
-    how_many: str
-    photos: tuple[str, ...]
-    which_photo: str
-    syllables: tuple[tuple[str, ...], ...]
-    """Syllables for made-up labels. A label takes one syllable from each list."""
-    label: str
-    which_label: str
-    entities: tuple[tuple[str, str], ...]
-    """Pairs of a remark and its stem, for pictured-entity questions."""
-    at_home: str
-    away: str
-
-    def texts(self) -> list[str]:
-        """Return the fixed words of the remark templates, with ";" in place of each placeholder."""
-        forms = [*self.updates, *self.revisions, *self.ago.values(), self.dated, self.counted, self.uncounted]
-        forms += [*self.photos, self.label, *(remark for remark, _ in self.entities), self.at_home, self.away]
-        return [re.sub(r"\{\w+\}", ";", form) for form in forms]
-
-
-class Tongue(Record):
+class LanguagePack(Record):
     """The prompts, phrases and word lists of one language."""
 
     locale: str
@@ -91,17 +54,20 @@ class Tongue(Record):
     """Matches an assistant that claims a life of its own, to have been present, or to recall an earlier chat."""
     age: str
 
-    frames: Frames
+    works: tuple[str, ...]
+    """Works that a user can finish, such as a podcast. Each thread that needs one gets a different one."""
+    photo_remarks: tuple[str, ...]
+    """What a user says when they send a photo for no other reason."""
     prompts: dict[str, Pattern]
     chats: tuple[tuple[str, str, str, str], ...]
     """Example chats of two rounds each."""
 
 
 @cache
-def tongue(language: Language) -> Tongue:
+def tongue(language: Language) -> LanguagePack:
     """Return the language pack of a language."""
     name = f"{language}.yaml"
-    return Tongue.model_validate(read_yaml((files("cueforge.factory") / "languages" / name).read_bytes(), name))
+    return LanguagePack.model_validate(read_yaml((files("cueforge.factory") / "languages" / name).read_bytes(), name))
 
 
 def named(cue: Thing | Sound) -> str:

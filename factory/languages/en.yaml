@@ -1,4 +1,4 @@
-# What the factory must know of English. The keys are explained in factory/catalog/language.py.
+# The language pack for English. The keys are explained in factory/catalog/language.py.
 locale: en_US
 full_name: "{given} {family}"
 called: "{given}"
@@ -52,33 +52,8 @@ assistants_life: >-
   \b(my|we|our|us|last time|last chat|the other day)\b|\bI(?! (hope|bet|think|can imagine|love (that|how))\b|'m (so )?(glad|sorry|sure|happy)\b)\b
 age: ^(?:an? )?(\d{1,3})[- ]years?[- ]old|^[^,]*, aged? (\d{1,3})\b
 
-frames:
-  updates: ["One of my habits has changed. {fact}", "I must correct a detail from an earlier chat. {fact}"]
-  revisions:
-    - "My favourite {noun} has changed from {old} to {value}"
-    - "I was wrong to call {old} my favourite {noun}, as it is really {value}"
-  claim: "{name}'s favourite {noun} is {value}"
-  conflict: "Which statement conflicts with what {name} has said?"
-  works: [podcast, booklet, blog post, newsletter, slideshow, webinar, magazine article, radio programme]
-  ago: {0: Today, 2: Two days ago, 3: Three days ago, 4: Four days ago, 5: Five days ago, 6: Six days ago}
-  dated: "{when} I finished a {work} about {value}"
-  first: "Which {noun} was the subject of the first {work} that {name} finished?"
-  last: "Which {noun} was the subject of the last {work} that {name} finished?"
-  when: "On which date did {name} finish the {work} about {value}?"
-  counted: "I finished a {work} about {value}"
-  uncounted: "I abandoned a {work} about {value}"
-  how_many: "How many {work}s did {name} finish?"
-  photos: [I took this photo and I like how it came out, I found this photo while sorting my albums]
-  which_photo: "Which of these photos did {name} send?"
-  syllables: [[bli, dro, fen, glo, kru, mib, plo, sna, tev, zor], [bek, dax, fip, gub, lom, nix, pud, vat, wug, zel]]
-  label: "My own word for the thing in this photo is {label}"
-  which_label: "What is {name}'s own word for the thing in this photo?"
-  entities:
-    - ["My colleague {other} keeps talking about this one", "What does {name}'s colleague {other} keep talking about?"]
-    - ["My neighbour {other} wrote a poem about this one", "What did {name}'s neighbour {other} write a poem about?"]
-    - ["My classmate {other} had a dream about this one", "What did {name}'s classmate {other} have a dream about?"]
-  at_home: I took this photo at my own place
-  away: "I took this photo at my friend {other}'s place"
+works: [podcast, booklet, blog post, newsletter, slideshow, webinar, magazine article, radio programme]
+photo_remarks: [I took this photo and I like how it came out, I found this photo while sorting my albums]
 
 prompts:
   bio:

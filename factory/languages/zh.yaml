@@ -1,4 +1,4 @@
-# What the factory must know of Chinese. The keys are explained in factory/catalog/language.py.
+# The language pack for Chinese. The keys are explained in factory/catalog/language.py.
 locale: zh_CN
 full_name: "{family}{given}"
 called: "{family}{given}"
@@ -43,33 +43,8 @@ yes_or_no: (是|对|嗯|没|不)
 assistants_life: 我(?!(希望|猜|觉得|想|能想象|真?(替|为)你|很高兴))|咱们|上次|前几天
 age: ^(?:一位|一名|一个|今年)?(\d{1,3}) ?岁
 
-frames:
-  updates: ["我有个习惯变了。{fact}", "以前聊天时有个细节我得更正。{fact}"]
-  revisions:
-    - "我最喜欢的{noun}已经从{old}变成了{value}"
-    - "我把{old}当成最喜欢的{noun}是弄错了，其实是{value}"
-  claim: "{name}最喜欢的{noun}是{value}"
-  conflict: "哪种说法与{name}说过的话矛盾？"
-  works: [博客, 报道, 专栏, 散文, 综述, 评论, 随笔, 访谈]
-  ago: {0: 今天, 2: 两天前, 3: 三天前, 4: 四天前, 5: 五天前, 6: 六天前}
-  dated: "{when}我看完了一篇关于{value}的{work}"
-  first: "{name}看完的第一篇{work}讲的{noun}是哪个？"
-  last: "{name}看完的最后一篇{work}讲的{noun}是哪个？"
-  when: "{name}是哪天看完关于{value}的那篇{work}的？"
-  counted: "我看完了一篇关于{value}的{work}"
-  uncounted: "我看了个开头就丢下了一篇关于{value}的{work}"
-  how_many: "{name}一共看完了几篇{work}？"
-  photos: [我拍了这张照片，效果挺满意, 我翻相册时找到了这张照片]
-  which_photo: "这些照片里，哪一张是{name}发过的？"
-  syllables: [[咕, 啵, 嘀, 噗, 咔, 哒, 咻, 喏, 叽, 嗡], [噜, 唧, 嘎, 哩, 啾, 嘣, 咚, 呗, 嚓, 嘞]]
-  label: "我自己把这张照片里的东西叫作{label}"
-  which_label: "{name}自己把这张照片里的东西叫作什么？"
-  entities:
-    - ["我的同事{other}总是说起这个", "{name}的同事{other}总是说起什么？"]
-    - ["我的邻居{other}为这个写了一首诗", "{name}的邻居{other}为什么东西写了一首诗？"]
-    - ["我的同学{other}梦见过这个", "{name}的同学{other}梦见过什么？"]
-  at_home: 这张照片是在我自己家拍的
-  away: "这张照片是在我的朋友{other}家拍的"
+works: [博客, 报道, 专栏, 散文, 综述, 评论, 随笔, 访谈]
+photo_remarks: [我拍了这张照片，效果挺满意, 我翻相册时找到了这张照片]
 
 prompts:
   bio:

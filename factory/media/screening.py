@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import get_args
 
 from cueforge.cluster.units import Output, Tick, together
-from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import tongue
 from cueforge.factory.common.seeds import seed_for, stream
 from cueforge.factory.media.verification import find_edge, find_subject, lay_sound, things_of
@@ -45,12 +44,6 @@ def rendered(plans: Sequence[Plan]) -> dict[str, Trait]:
         for topic in topics
         if (topic.trait.seen and not topic.trait.entity) or (topic.trait.heard and not topic.explicit)
     }
-
-
-def central(trait: Trait, settings: Generate) -> bool:
-    """Return whether a thread could use one of the trait's things as a photo's subject."""
-    tasks = settings.tasks
-    return trait.kind == "habit" and trait.seen and any((tasks.shared_photos, tasks.labels, tasks.pictured_entities))
 
 
 async def screen(job: Screening, models: Models, tick: Tick) -> Output:

@@ -48,7 +48,7 @@ class Photographer:
 
         No reference image is used: only the true value has a portrait, so a reference would reveal that value.
         """
-        models, at_edge = self._models, topic.rule == "home"
+        models, at_edge = self._models, scene.cue_at_edge
         subject, *clutter = scene.clutter if at_edge else (thing, *scene.clutter)
         words, role = tongue(self._plan.language), "edge" if at_edge else "subject"
         description = (words.photo_with_edge if at_edge else words.photo).format(
@@ -83,8 +83,8 @@ class Photographer:
         topic, value = remark.topic, truth.shown(remark)
         assert remark.scene and value.thing
         made, _ = await self._shot(topic, remark.scene, value.thing)
-        elsewhere = remark.claim if topic.rule == "home" else None
-        cue = made.truth.cues[0].model_copy(update={"decoy": value != truth.value(topic), "elsewhere": elsewhere})
+        decoy = value != truth.value(topic)
+        cue = made.truth.cues[0].model_copy(update={"decoy": decoy, "elsewhere": remark.elsewhere})
         placed = {"medium": f"{round_id}:image", "round": round_id, "cues": (cue,)}
         return replace(made, truth=made.truth.model_copy(update=placed))
 

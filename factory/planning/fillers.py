@@ -45,7 +45,7 @@ class _Filler:
     def __init__(self, plan: Plan, name: str, rng: Random) -> None:
         assert plan.fillers
         self._fillers = plan.fillers
-        self._photo_remarks = tongue(plan.language).frames.photos
+        self._photo_remarks = tongue(plan.language).photo_remarks
         self._name = name
         self._rng = rng
 

@@ -10,7 +10,7 @@ from random import Random
 from faker import Faker
 
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import Tongue, tongue
+from cueforge.factory.catalog.language import LanguagePack, tongue
 from cueforge.factory.planning.parts import owns, share_of
 from cueforge.factory.planning.persona_fields import normalised
 from cueforge.factory.planning.persona_table import COLUMNS, find_header, read_table
@@ -118,7 +118,7 @@ class Names:
 
     def __init__(self, catalog: Catalog, taken: Words, persona: Persona, rng: Random) -> None:
         self._catalog = catalog
-        self._tongue = tongue(catalog.language)
+        self._pack = tongue(catalog.language)
         self._taken = taken
         self._rng = rng
         self._used = {persona.name} if persona.name else set()
@@ -129,7 +129,7 @@ class Names:
         return name
 
     def _some(self, kind: str) -> list[str]:
-        faker = _faker(self._tongue.locale)
+        faker = _faker(self._pack.locale)
         faker.seed_instance(self._rng.getrandbits(63))
         return [str(faker.format(kind)) for _ in range(40)]
 
@@ -137,10 +137,10 @@ class Names:
         """Return the user's full name, and the name that questions use. `gender` is female, male, or None for any."""
         given = self._pick(self._some(f"first_name_{gender}" if gender else "first_name"), "names")
         family = self._pick([name for name in self._some("last_name") if owns(part, name)], "names")
-        return self._tongue.full_name.format(given=given, family=family), self._called(given, family)
+        return self._pack.full_name.format(given=given, family=family), self._called(given, family)
 
     def _called(self, given: str, family: str) -> str:
-        return self._tongue.called.format(given=given, family=family)
+        return self._pack.called.format(given=given, family=family)
 
     def person(self) -> str:
         return self._pick(list(map(self._called, self._some("first_name"), self._some("last_name"))), "names")
@@ -149,13 +149,13 @@ class Names:
         return self._pick(self._rng.sample(self._catalog.pet_names, len(self._catalog.pet_names)), "pet_names")
 
 
-def _female_or_male(text: str, language: Tongue) -> str | None:
+def _female_or_male(text: str, language: LanguagePack) -> str | None:
     """Return "female" or "male" if the text indicates exactly one, as in "trans woman" or "he rides", or else None."""
     genders = [gender for gender in ("female", "male") if Words(getattr(language, gender)).find(text)]
     return genders[0] if len(genders) == 1 else None
 
 
-def _described(description: str, language: Tongue) -> tuple[int | None, str | None]:
+def _described(description: str, language: LanguagePack) -> tuple[int | None, str | None]:
     """Return the age and the gender that a description states, so that no random draw contradicts them."""
     age = re.search(language.age, description, re.IGNORECASE)
     return int(age[age.lastindex or 0]) if age else None, _female_or_male(description, language)

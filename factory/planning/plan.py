@@ -7,7 +7,7 @@ from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.common.seeds import seed_for
 from cueforge.schemas.base import Language
 from cueforge.schemas.records.catalog import Place, Thing, Trait, Value
-from cueforge.schemas.records.gold import Rule, Subtype
+from cueforge.schemas.records.gold import Subtype
 from cueforge.schemas.words import Words
 
 
@@ -51,10 +51,13 @@ class Topic:
     """The name of the person or pet that the topic is about."""
     premise: frozenset[str] = frozenset()
     """For a lure: the content words that would make its question answerable."""
-    rule: Rule | None = None
+    rule: str | None = None
     """The thread's rule, if the evidence is a thread of remarks."""
     reserved: tuple[str, ...] = ()
-    """For a thread: extra words that only its remarks may use. For a label thread, these are its labels, by rank."""
+    """For a thread: extra words that only its remarks may use."""
+    labels: tuple[str, ...] = ()
+    """For a thread whose remarks give names to its values: those names, by rank. The answer is then the name of the
+    first option."""
 
     def __repr__(self) -> str:
         shown = vars(self) | {"trait": self.trait.id, "stated": self.stated and self.stated.id}
@@ -91,6 +94,8 @@ class Scene:
     id: str
     place: Place
     clutter: tuple[Thing, ...]
+    cue_at_edge: bool = False
+    """Whether the thing is at the photo's edge. The first item of clutter is then the subject."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +113,8 @@ class Remark:
     """The rank of the user's value that the remark's photo shows."""
     scene: Scene | None = None
     """The scene of the remark's photo, or None if there is no photo."""
+    elsewhere: str | None = None
+    """The name of the other person, if the remark says that its photo was taken in that person's home."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from random import Random
 from cueforge.factory.planning.plan import Remark, SessionPlan
 
 
-class Spots:
+class RemarkPlacer:
     """The rounds that can hold remarks.
 
     `spare` lists each session's free rounds. Threads with photos must be placed first, so that no round gets two

@@ -24,16 +24,19 @@ def neutral_clutter(catalog: Catalog, place: Place, taken: Words) -> list[Thing]
 
 
 class Schedule:
-    """The layout of one user's sessions. Config validation has already ensured that everything fits."""
+    """The layout of one user's sessions. Each keeps `remark_rounds` rounds free for remarks.
 
-    def __init__(self, settings: Generate, topics: Sequence[Topic], rng: Random) -> None:
+    The checks of the config have already ensured that everything fits.
+    """
+
+    def __init__(self, settings: Generate, topics: Sequence[Topic], remark_rounds: int, rng: Random) -> None:
         self._settings = settings
         self._rng = rng
         self._numbers = range(settings.sessions)
         subjects = [topic for topic in topics if topic.stated and not topic.in_passing]
         self._about = list(islice(cycle(rng.sample(subjects, len(subjects))), settings.sessions))
         self._free = [rng.sample(range(settings.rounds), settings.rounds) for _ in self._numbers]
-        self._kept = [[index for index in free if index][: settings.remark_rounds()] for free in self._free]
+        self._kept = [[index for index in free if index][:remark_rounds] for free in self._free]
         self._free = [[i for i in free if i not in kept] for free, kept in zip(self._free, self._kept, strict=True)]
         self._photos: dict[int, Slot] = {}
         self._voices: list[dict[int, Slot]] = [{} for _ in self._numbers]

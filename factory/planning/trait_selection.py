@@ -1,8 +1,10 @@
 """Choosing a user's traits, so that evidence of one can never be taken for evidence of another."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import named
@@ -11,34 +13,41 @@ from cueforge.factory.planning.plan import OVERCLAIM, Group
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.catalog import Trait
-from cueforge.schemas.records.gold import Rule
 from cueforge.schemas.words import Words
 
 _TRIES = 100
 
 
 @dataclass(frozen=True)
-class Role:
+class Assignment:
     """A trait as it is assigned to one user."""
 
     trait: Trait
     explicit: bool
-    group: Group | None
-    rule: Rule | None = None
-    """The thread's rule, if the trait is used for a thread."""
+    group: Group | None = None
+    question_type: str | None = None
+    """The name of the question type, if the trait is used for one of its threads."""
+
+
+class ThreadHabit(NamedTuple):
+    """A request for a habit that only one thread uses."""
+
+    question_type: str
+    seen: bool
+    """Whether the habit is shown in photos, rather than stated in words."""
 
 
 @dataclass(frozen=True)
-class Territory:
+class ReservedWords:
     """The words and cues that are reserved for one trait or topic."""
 
     words: Words
     text: str
-    """All of the topic's text, which is searched for the words of other territories."""
+    """All of the topic's text, which is searched for the reserved words of other topics."""
     cues: frozenset[str]
 
     @classmethod
-    def of(cls, trait: Trait) -> "Territory":
+    def of(cls, trait: Trait) -> "ReservedWords":
         cues = [cue for value in trait.values for cue in (value.thing, value.sound) if cue]
         text = [*all_words(trait), *(value.fact for value in trait.values), *map(named, cues)]
         ids = {value.thing.cutout for value in trait.values if value.thing}
@@ -46,14 +55,14 @@ class Territory:
         return cls(Words(all_words(trait)), " ; ".join(text), frozenset(ids))
 
     @classmethod
-    def of_options(cls, trait: Trait) -> "Territory":
-        """Return the territory of a trait's other question options: its recommendations, pictures and gifts."""
+    def of_options(cls, trait: Trait) -> "ReservedWords":
+        """Return what is reserved for a trait's other question options: its recommendations, pictures and gifts."""
         things = [thing for value in trait.values for thing in (value.picture, value.gift) if thing]
         text = [*(one for value in trait.values for one in value.recommendations), *map(named, things)]
         return cls(Words(), " ; ".join(text), frozenset(thing.cutout for thing in things))
 
-    def meets(self, other: "Territory") -> bool:
-        """Return whether evidence for either territory could be mistaken for the other's, whatever their values."""
+    def overlaps(self, other: "ReservedWords") -> bool:
+        """Return whether evidence for either topic could be mistaken for the other's, whatever their values."""
         return bool(self.cues & other.cues or self.words.find(other.text) or other.words.find(self.text))
 
 
@@ -64,7 +73,9 @@ def _without(trait: Trait, ruled_out: Collection[str]) -> Trait | None:
     """
     values = tuple(value for value in trait.values if f"{trait.id}/{value.id}" not in ruled_out)
     words = tuple(word for value in trait.values if value not in values for word in value.words)
-    return trait.model_copy(update={"values": values, "rival_words": trait.rival_words + words}) if values[3:] else None
+    if len(values) < 4:
+        return None
+    return trait.model_copy(update={"values": values, "rival_words": trait.rival_words + words})
 
 
 def _kind(trait: Trait) -> str:
@@ -75,34 +86,38 @@ def _kind(trait: Trait) -> str:
     return trait.kind if trait.seen else f"said {trait.kind}"
 
 
-class Casting:
-    """Trait selection for users. Ruling out a value changes only the users who would have had its trait."""
+class TraitSelector:
+    """Selects users' traits. Ruling out a value changes only the users who would have had its trait."""
 
     def __init__(self, traits: Sequence[Trait], settings: Generate, ruled_out: Collection[str]) -> None:
         self._settings = settings
-        self._territories = {trait.id: Territory.of(trait) for trait in traits}
-        for name in set(settings.prefer_traits) - self._territories.keys():
-            raise UsageError(
-                f"generate.prefer_traits: the catalog (part {settings.part}) has no trait {name!r}; "
-                + suggest(name, self._territories)
-            )
+        self._reserved = {trait.id: ReservedWords.of(trait) for trait in traits}
+        for name in settings.prefer_traits:
+            if name not in self._reserved:
+                raise UsageError(
+                    f"generate.prefer_traits: the catalog (part {settings.part}) has no trait {name!r}; "
+                    + suggest(name, self._reserved)
+                )
         self._usable = [_without(trait, ruled_out) for trait in traits]
-        self._clashes: dict[tuple[str, str], bool] = {}
+        self._overlaps: dict[tuple[str, str], bool] = {}
 
-    def _fits(self, trait: Trait, roles: Sequence[Role]) -> bool:
-        for pair in ((trait.id, role.trait.id) for role in roles):
-            if pair not in self._clashes:
-                self._clashes[pair] = self._territories[pair[0]].meets(self._territories[pair[1]])
-            if self._clashes[pair]:
+    def _fits(self, trait: Trait, chosen: Sequence[Assignment]) -> bool:
+        for other in chosen:
+            pair = trait.id, other.trait.id
+            if pair not in self._overlaps:
+                self._overlaps[pair] = self._reserved[trait.id].overlaps(self._reserved[other.trait.id])
+            if self._overlaps[pair]:
                 return False
         return True
 
-    def cast(self, groups: Sequence[Group], reserved: str, rng: Random) -> list[Role]:
-        """Choose one user's traits, so that no two overlap.
+    def _first_fitting(self, candidates: Iterable[Trait], chosen: Sequence[Assignment]) -> Trait | None:
+        return next((trait for trait in candidates if self._fits(trait, chosen)), None)
 
-        `groups` are the implicit refusal groups. `reserved` is text that will be used, so no chosen trait's words may
-        occur in it.
-        """
+    def _shuffled(self, rng: Random) -> list[Trait]:
+        return [trait for trait in rng.sample(self._usable, len(self._usable)) if trait]
+
+    def _wanted(self, groups: Sequence[Group]) -> list[tuple[str, bool, Group | None]]:
+        """Return the kind, the explicitness and the refusal group of each trait that a user needs."""
         said, shown = self._settings.explicit, self._settings.implicit
         wanted: list[tuple[str, bool, Group | None]] = []
         for kind, explicit, count in (
@@ -117,75 +132,80 @@ class Casting:
         for group in groups:
             kinds = ("seen habit",) * 4 if group.subtype == OVERCLAIM else ("seen habit", "heard habit") * 2
             wanted += [(kind, False, group) for kind in kinds]
-        wanted += [("habit", True, None)] * said.habits
-        barred = {trait for trait, territory in self._territories.items() if territory.words.find(reserved)}
+        return wanted + [("habit", True, None)] * said.habits
+
+    def select(
+        self, groups: Sequence[Group], for_threads: Sequence[ThreadHabit], fixed_text: str, rng: Random
+    ) -> list[Assignment]:
+        """Choose one user's traits, so that no two overlap.
+
+        `groups` are the implicit refusal groups. `fixed_text` is text that the history will contain, so no chosen
+        trait's words may occur in it.
+        """
+        wanted = self._wanted(groups)
+        excluded = {name for name, reserved in self._reserved.items() if reserved.words.find(fixed_text)}
         for _ in range(_TRIES):
-            pool = [one for one in rng.sample(self._usable, len(self._usable)) if one and one.id not in barred]
-            pool.sort(key=lambda one: one.id not in self._settings.prefer_traits)
-            roles: list[Role] = []
-            unpictured = self._room_without_photos(groups)
-            for kind, explicit, member in wanted:
-                kinds_ = {kind, "seen habit"} if kind == "habit" else {kind}
-                if explicit and unpictured:
-                    kinds_ |= {f"said {kind}", f"heard {kind}"}
-                if (trait := next((t for t in pool if _kind(t) in kinds_ and self._fits(t, roles)), None)) is None:
+            pool = [trait for trait in self._shuffled(rng) if trait.id not in excluded]
+            pool.sort(key=lambda trait: trait.id not in self._settings.prefer_traits)
+            chosen: list[Assignment] = []
+            without_photos = self._room_without_photos(groups)
+            for kind, explicit, group in wanted:
+                kinds = {kind, "seen habit"} if kind == "habit" else {kind}
+                if explicit and without_photos:
+                    kinds |= {f"said {kind}", f"heard {kind}"}
+                trait = self._first_fitting((trait for trait in pool if _kind(trait) in kinds), chosen)
+                if trait is None:
                     break
-                unpictured -= explicit and not trait.seen
-                roles.append(Role(trait, explicit, member))
+                if explicit and not trait.seen:
+                    without_photos -= 1
+                chosen.append(Assignment(trait, explicit, group))
             else:
-                return self._with_threads(self._with_details(roles, pool), pool)
+                self._add_details(chosen, pool)
+                self._add_thread_habits(chosen, pool, for_threads)
+                return chosen
         raise UsageError(
-            f"Each user needs {sum(slot[0] == kind for slot in wanted)} traits of the kind '{kind}', and the catalog "
+            f"Each user needs {sum(want[0] == kind for want in wanted)} traits of the kind '{kind}', and the catalog "
             "has too few that can be rendered and overlap neither each other nor the user's persona. Add some, or "
             "lower the counts under generate.explicit and generate.implicit."
         )
 
-    def fillers(self, taken: Sequence[Territory], rng: Random) -> list[Trait]:
+    def fillers(self, taken: Sequence[ReservedWords], rng: Random) -> list[Trait]:
         """Return seen habits for padding: as many as overlap neither `taken` nor each other."""
-        chosen: list[Role] = []
-        for trait in filter(None, rng.sample(self._usable, len(self._usable))):
-            free = _kind(trait) == "seen habit" and not any(map(self._territories[trait.id].meets, taken))
+        chosen: list[Assignment] = []
+        for trait in self._shuffled(rng):
+            free = _kind(trait) == "seen habit" and not any(map(self._reserved[trait.id].overlaps, taken))
             if free and self._fits(trait, chosen):
-                chosen.append(Role(trait, True, None))
+                chosen.append(Assignment(trait, explicit=True))
         if not chosen:
             raise UsageError(
                 "generate.history_tokens: padding needs a seen habit that overlaps none of the user's traits, and the "
                 "catalog has none left. Add some, or lower the counts under generate.explicit, implicit and tasks."
             )
-        return [role.trait for role in chosen]
+        return [assignment.trait for assignment in chosen]
 
     def _room_without_photos(self, groups: Sequence[Group]) -> int:
         """Return how many explicit traits may have no object to show, and so no photo in their sessions."""
-        settings, said = self._settings, self._settings.explicit
+        settings = self._settings
         overclaims = sum(group.subtype == OVERCLAIM for group in groups)
         photos = settings.opening_photos(overclaims, len(groups) - overclaims)
-        each = -(-settings.sessions // (said.habits + said.people + said.pets + said.items))
-        return (settings.sessions - photos) // each
+        sessions_per_trait = math.ceil(settings.sessions / settings.explicit.subjects)
+        return (settings.sessions - photos) // sessions_per_trait
 
-    def _with_details(self, roles: list[Role], pool: Sequence[Trait]) -> list[Role]:
-        for entity in [role.trait.id for role in roles]:
+    def _add_details(self, chosen: list[Assignment], pool: Sequence[Trait]) -> None:
+        for entity in [assignment.trait.id for assignment in chosen]:
             for _ in range(self._settings.explicit.details):
-                if trait := next((t for t in pool if t.entity == entity and self._fits(t, roles)), None):
-                    roles.append(Role(trait, True, None))
-        return roles
+                if trait := self._first_fitting((trait for trait in pool if trait.entity == entity), chosen):
+                    chosen.append(Assignment(trait, explicit=True))
 
-    def _with_threads(self, roles: list[Role], pool: Sequence[Trait]) -> list[Role]:
-        rules: dict[str, Rule] = {
-            "other_homes": "home",
-            "labels": "label",
-            "pictured_entities": "entity",
-            "shared_photos": "photo",
-            "updates": "latest",
-        }
-        for key, rule in rules.items():
-            said = rule == "latest"
-            habits = [trait for trait in pool if trait.kind == "habit" and (said or trait.seen)]
-            for _ in range(getattr(self._settings.tasks, key)):
-                if not (trait := next((one for one in habits if self._fits(one, roles)), None)):
-                    raise UsageError(
-                        f"generate.tasks.{key}: each needs a {'' if said else 'seen '}habit of its own, and the "
-                        "catalog has too few that can be rendered and overlap none of the user's other traits. Add "
-                        "some, or lower the counts under generate.tasks, generate.explicit and generate.implicit."
-                    )
-                roles.append(Role(trait, said, None, rule))
-        return roles
+    def _add_thread_habits(
+        self, chosen: list[Assignment], pool: Sequence[Trait], requests: Sequence[ThreadHabit]
+    ) -> None:
+        for name, seen in requests:
+            habits = (trait for trait in pool if trait.kind == "habit" and (trait.seen or not seen))
+            if not (habit := self._first_fitting(habits, chosen)):
+                raise UsageError(
+                    f"generate.tasks.{name}: each needs a {'seen ' if seen else ''}habit of its own, and the "
+                    "catalog has too few that can be rendered and overlap none of the user's other traits. Add "
+                    "some, or lower the counts under generate.tasks, generate.explicit and generate.implicit."
+                )
+            chosen.append(Assignment(habit, explicit=not seen, question_type=name))

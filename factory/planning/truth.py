@@ -22,7 +22,7 @@ class Truth:
     """
 
     def value(self, topic: Topic) -> Value | None:
-        if topic.rule == "label":  # the value that the question asks about
+        if topic.labels:  # the value that the question asks about
             return topic.options[0]
         return topic.stated or (None if topic.absent else self.ranked[topic.trait.id][0])
 
@@ -35,8 +35,8 @@ class Truth:
 
     def answer(self, topic: Topic) -> str | None:
         """Return the right answer: a value's id, a label, or None for the refusal."""
-        if topic.rule == "label":
-            return topic.reserved[self.ranked[topic.trait.id].index(topic.options[0])]
+        if topic.labels:
+            return topic.labels[self.ranked[topic.trait.id].index(topic.options[0])]
         return None if topic.unanswerable or not (value := self.value(topic)) else value.id
 
 
@@ -51,7 +51,7 @@ def draw_truths(plan: Plan) -> tuple[Truth, Truth]:
             rng = stream(plan.seed, plan.user, "implicit", topic.trait.id)
             for truth, value in zip((own, twin), rng.sample(topic.options, 2), strict=True):
                 # In a label thread, the draw decides the rank of the thing that the question asks about.
-                first, rank = (topic.options[0], topic.options.index(value)) if topic.rule == "label" else (value, 0)
+                first, rank = (topic.options[0], topic.options.index(value)) if topic.labels else (value, 0)
                 rivals = [option for option in topic.options if option != first]
                 rivals = rng.sample(rivals, len(rivals))
                 truth.ranked[topic.trait.id] = (*rivals[:rank], first, *rivals[rank:])

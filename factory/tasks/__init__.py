@@ -1,1 +1,1 @@
-"""The question types."""
+"""The question types under `generate.tasks`. Each is one file here, and one entry in `registry.QUESTION_TYPES`."""

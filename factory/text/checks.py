@@ -51,7 +51,7 @@ class Checks:
     """
 
     def __init__(self, language: Language, person: Person) -> None:
-        self._tongue = words = tongue(language)
+        self._pack = words = tongue(language)
         self._person = person
         self._first_person, self._second_person = Words(words.first_person), Words(words.second_person)
         own = [one for one in (person.occupation, person.temperament, person.description) if one]
@@ -68,11 +68,11 @@ class Checks:
         return _without(_without(text, self._own_phrases), [self._person.called], re.NOFLAG)
 
     def _negations(self, text: str) -> int:
-        return len(re.findall(self._tongue.negation, _plain(text), re.IGNORECASE))
+        return len(re.findall(self._pack.negation, _plain(text), re.IGNORECASE))
 
     def tidy(self, text: str) -> str:
         """Return the text as one line, without the speaker label or quotation marks that a model may add."""
-        labels = self._tongue.labels
+        labels = self._pack.labels
         line = re.sub(rf"^({labels['user']}|{labels['assistant']})[:\uff1a]\s*", "", " ".join(text.split()))
         return line[1:-1] if re.fullmatch(r'"[^"]*"', _plain(line)) else line
 
@@ -80,10 +80,10 @@ class Checks:
         """Check that a text is long enough, ends as a sentence, has no markup and stays in role."""
         if length(text) < 3:
             return "too_short"
-        stray, rest = rf"{_STRAY_MARKS}|\b({'|'.join(self._tongue.labels.values())}):", self._without_own(text)
+        stray, rest = rf"{_STRAY_MARKS}|\b({'|'.join(self._pack.labels.values())}):", self._without_own(text)
         if not re.search(r"[.!?] ?[\"')]?$", _plain(text)) or re.search(stray, rest):
             return "malformed"
-        as_a_model = Words(self._tongue.out_of_role).find(rest) and _AS_A_MODEL.search(rest)
+        as_a_model = Words(self._pack.out_of_role).find(rest) and _AS_A_MODEL.search(rest)
         return "out_of_role" if as_a_model or self._out_of_role.find(rest) else None
 
     def _names_user(self, text: str) -> bool:
@@ -134,7 +134,7 @@ class Checks:
         if words[-len(own) :] != own or "?" in _plain(text):
             return "fact_not_stated"
         lead = words[: -len(own)]
-        if not set(lead) <= set(tokens(self._tongue.lead_ins)):
+        if not set(lead) <= set(tokens(self._pack.lead_ins)):
             return "meaning_changed"
         return "leak" if forbidden.find(" ".join(lead)) else None
 
@@ -163,7 +163,7 @@ class Checks:
         astray = self._as_user(text) if self._first_person.find(text) else self._addresses(text)
         if astray or "?" in _plain(text):
             return "out_of_role"
-        if not content(text) & content(" ".join(earlier[-2:])) and not re.match(self._tongue.yes_or_no, text):
+        if not content(text) & content(" ".join(earlier[-2:])) and not re.match(self._pack.yes_or_no, text):
             return "off_topic"
         return "repeats" if _repeats(text, earlier) else None
 
@@ -171,7 +171,7 @@ class Checks:
         """Check that an assistant's message is in role, is no repeat, and asks a question if `to_be_answered`."""
         plain = _plain(text)
         addresses_another = any(re.search(rf", {re.escape(other)}[.!?]", plain) for other in others if other)
-        if addresses_another or re.search(self._tongue.assistants_life, self._without_own(text), re.IGNORECASE):
+        if addresses_another or re.search(self._pack.assistants_life, self._without_own(text), re.IGNORECASE):
             return "out_of_role"
         if to_be_answered and "?" not in plain:
             return "wrong_turn"
@@ -188,8 +188,8 @@ class Checks:
             return "malformed"
         same_names = self._person.called in text and other in text
         same_sense = self._negations(text) == self._negations(stem) and not self._addresses(text)
-        same_sense &= all(bool(Words(one).find(text)) == bool(Words(one).find(stem)) for one in self._tongue.senses)
+        same_sense &= all(bool(Words(one).find(text)) == bool(Words(one).find(stem)) for one in self._pack.senses)
         # The word order must match too, or "Ann's friend Bo" could become "Bo's friend Ann".
-        free = content(self._tongue.interchangeable)
+        free = content(self._pack.interchangeable)
         same_words = [one for one in stems(stem) if one not in free] == [one for one in stems(text) if one not in free]
         return None if same_names and same_sense and same_words else "meaning_changed"

@@ -35,12 +35,12 @@ def secret_names(trait: Trait) -> Sequence[str]:
 
 class Prompts:
     def __init__(self, language: Language) -> None:
-        self._tongue = tongue(language)
-        self._labels = self._tongue.labels
+        self._pack = tongue(language)
+        self._labels = self._pack.labels
         self.stop = tuple(f"\n{self._labels[speaker]}" for speaker in ("user", "assistant"))
 
     def _prompt(self, kind: str, ask: str, examples: Sequence[tuple[str, str]] = ()) -> Prompt:
-        pattern = self._tongue.prompts[kind]
+        pattern = self._pack.prompts[kind]
         turns = [Turn(role="system", text=pattern.instruction)]
         for given, written in examples or pattern.examples:
             turns += [Turn(role="user", text=given), Turn(role="assistant", text=written)]
@@ -61,8 +61,8 @@ class Prompts:
             job=person.occupation,
             fact=f"{session.topic.fact}.",
             earlier=" ".join(earlier),
-            month=self._tongue.months[session.date.month - 1],
-            place=self._tongue.places[session.place],
+            month=self._pack.months[session.date.month - 1],
+            place=self._pack.places[session.place],
             event=session.occasion,
         )
         return self._prompt("event", ask)
@@ -86,7 +86,7 @@ class Prompts:
     def next_message(self, messages: Sequence[str], last: bool) -> Prompt:
         """Return the prompt for the message after `messages`, by the speaker whose turn it is."""
         kind, shown = ("follow_up", 2) if len(messages) % 2 == 0 else ("closing", 3) if last else ("reply", 1)
-        examples = [(self._transcript(chat[:shown]), chat[shown]) for chat in self._tongue.chats]
+        examples = [(self._transcript(chat[:shown]), chat[shown]) for chat in self._pack.chats]
         return self._prompt(kind, self._transcript(messages), examples)
 
     def rewording(self, stem: str) -> Prompt:

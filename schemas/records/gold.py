@@ -11,15 +11,6 @@ ENTITY_RECALL = "entity_recall"
 LONG_PATTERN = "long_pattern"
 RECOMMENDATION = "personalized_recommendation"
 REFUSAL = "answer_refusal"
-UPDATE = "knowledge_update"
-CONFLICT = "conflict_detection"
-TEMPORAL = "temporal_reasoning"
-COUNTING = "multi_session_counting"
-PHOTO_SEARCH = "photo_search"
-LABEL_LEARNING = "label_learning"
-PICTURED_ENTITY = "pictured_entity"
-THREAD_TASKS = (UPDATE, CONFLICT, TEMPORAL, COUNTING, PHOTO_SEARCH, LABEL_LEARNING, PICTURED_ENTITY)
-Rule = Literal["latest", "earliest", "date", "count", "conflict", "photo", "label", "entity", "home"]
 Subtype = Literal[
     "person_owner_swap",
     "attribute_slot_swap",
@@ -176,7 +167,9 @@ class Thread(Record):
     """Remarks in different sessions, and the rule by which an answer follows from them."""
 
     trait: Slug
-    rule: Rule
+    rule: Slug
+    """The name of a question type's rule, such as latest, earliest, date, count, conflict, photo, label, entity or
+    home. The audit rejects a name that it does not know."""
     remarks: tuple[Remark, ...]
 
 

@@ -12,7 +12,7 @@ from cueforge.configs.loading import load_config
 from cueforge.configs.model import Generate
 from cueforge.factory.catalog.loading import assets, load_catalog
 from cueforge.factory.planner import Planner
-from cueforge.factory.planning.trait_selection import Territory
+from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.factory.planning.truth import arrange, draw_truths
 from cueforge.models.speech.piper_voices import VOICES
 from cueforge.schemas.errors import UsageError
@@ -24,7 +24,7 @@ CPU, PAPER = (load_config(name).generate for name in ("cpu", "gpu"))
 
 
 def clash(first, second):
-    return Territory.of(first).meets(Territory.of(second))
+    return ReservedWords.of(first).overlaps(ReservedWords.of(second))
 
 
 def slots(session):

@@ -14,6 +14,16 @@ from cueforge.schemas.documents import dump
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.manifest import Manifest
 
+THREAD_TASKS = (
+    "knowledge_update",
+    "conflict_detection",
+    "temporal_reasoning",
+    "multi_session_counting",
+    "photo_search",
+    "label_learning",
+    "pictured_entity",
+)
+
 
 def settings_of(preset="tasks", **changes):
     """Of the tasks preset it takes one of each task, in the least room."""

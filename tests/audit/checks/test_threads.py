@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from fakes import fake_config
-from made import made_split, settings_of
+from made import THREAD_TASKS, made_split, settings_of
 from running import edit, read
 
 from cueforge.audit import audit
@@ -14,7 +14,6 @@ from cueforge.cli.main import main
 from cueforge.configs.loading import load_config
 from cueforge.evaluate import evaluate
 from cueforge.schemas import load_split
-from cueforge.schemas.records.gold import THREAD_TASKS
 
 GOLD, DIALOGUES = "gold/users/u0001/gold.json", "public/users/u0001/dialogues.json"
 PICTURED = ("photo_search", "label_learning", "pictured_entity")
@@ -79,6 +78,14 @@ def forget(gold, sessions):
     gold["threads"].remove(thread_of(gold, "conflict")[0])
 
 
+def misspell_the_rule(gold, sessions):
+    thread_of(gold, "count")[0]["rule"] = "cuont"
+
+
+def use_another_types_rule(gold, sessions):
+    thread_of(gold, "count")[0]["rule"] = "conflict"
+
+
 def lose_evidence(gold, sessions):
     thread_of(gold, "date")[1]["evidence"] = ["S01:1"]
 
@@ -115,6 +122,8 @@ def doubt_the_rival(gold, sessions):
     [
         (unsay, "the user does not say"),
         (forget, "gold has no thread for it"),
+        (misspell_the_rule, "unknown rule 'cuont'; did you mean 'count'?"),
+        (use_another_types_rule, "no question type has the task 'multi_session_counting' and the rule 'conflict'"),
         (lose_evidence, "its evidence lacks a round"),
         (mention_only_the_answer, "its remarks give no option"),
         (share_a_day, "a day of their own"),
@@ -138,7 +147,7 @@ def test_an_option_that_is_the_sent_file_is_found(split):
         by_id[f"{key['question']}:{key['answer']}"].update(path=sent["path"], sha256=sent["sha256"])
 
     edit(split / "public/users/u0001/media.json", copy)
-    assert [finding.partition(": ")[2][:26] for finding in findings(split)] == ["an option is the very file"]
+    assert [finding.partition(": ")[2][:26] for finding in findings(split)] == ["an option is the same file"]
 
 
 def test_the_solvers_with_models_are_asked_every_task(split):

@@ -17,7 +17,7 @@ from saved import SAVERS
 from cueforge.configs.model import Roles
 from cueforge.factory.catalog.language import named, tongue
 from cueforge.factory.catalog.loading import all_words, assets, load_catalog, trait_faults
-from cueforge.factory.planning.trait_selection import Territory
+from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.models.images.collage import Collage
 from cueforge.models.sounds.synth import LIBRARY
 from cueforge.schemas.base import Language
@@ -102,7 +102,7 @@ def test_no_stem_and_no_neutral_text_holds_a_word_of_another_trait(catalog):
 def test_an_asides_values_occur_nowhere_else(catalog):
     values = [value for aside in catalog.asides for value in aside.values]
     assert len(set(values)) == len(values)
-    texts = [text for trait in catalog.traits for text in (*stems(trait), Territory.of(trait).text)]
+    texts = [text for trait in catalog.traits for text in (*stems(trait), ReservedWords.of(trait).text)]
     texts += [text for text in neutral_texts(catalog) if text not in values]
     assert Words(values).find(" ; ".join(texts)) is None
 
@@ -112,8 +112,8 @@ def test_no_lure_is_a_denial(catalog):
 
 
 def test_few_traits_clash(catalog):
-    pairs = list(combinations(map(Territory.of, catalog.traits), 2))
-    assert 0 < sum(first.meets(second) for first, second in pairs) < 0.01 * len(pairs)
+    pairs = list(combinations(map(ReservedWords.of, catalog.traits), 2))
+    assert 0 < sum(first.overlaps(second) for first, second in pairs) < 0.01 * len(pairs)
 
 
 def test_all_that_is_read_in_the_chinese_catalog_is_chinese():

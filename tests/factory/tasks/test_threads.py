@@ -10,7 +10,7 @@ import pytest
 from fakes import calls, fake_models, kind_of, shown
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from made import made_split, settings_of
+from made import THREAD_TASKS, made_split, settings_of
 from pydantic import ValidationError
 from scipy.stats import chisquare
 
@@ -20,11 +20,11 @@ from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.media.screening import Screening, rendered, screen
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.truth import arrange, draw_truths
+from cueforge.factory.tasks.registry import QUESTION_TYPES, check_tasks
 from cueforge.factory.text.checks import Checks
 from cueforge.models.protocols import ChatReply, Media, Pick
 from cueforge.schemas import validate
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.gold import THREAD_TASKS
 from cueforge.schemas.words import Words
 
 CATALOG, SETTINGS = load_catalog(None), settings_of()
@@ -156,11 +156,16 @@ def test_whatever_the_config_allows_can_be_planned(tasks, rounds, language, inde
     for sessions in range(1, 40):
         try:
             settings = settings_of("cpu", tasks=tasks, rounds=rounds, sessions=sessions, language=language)
+            check_tasks(settings)
             break
-        except ValidationError:
+        except (ValidationError, UsageError):
             assume(sessions < 39)
     plan = Planner(load_catalog(None, language), settings, 0).plan(index)
     assert sum(bool(topic.rule) for topic in plan.topics) == sum(tasks.values())
+    for topic in (topic for topic in plan.topics if topic.rule):
+        remarks = [one for session in plan.sessions for _, one in session.remarked() if one.topic is topic]
+        needs = next(kind for kind in QUESTION_TYPES.values() if topic.rule in kind.rules).needs(settings)
+        assert len(remarks) <= needs.sessions and sum(bool(one.scene) for one in remarks) == needs.photos
     unsaid = Words(*(value.words for topic in plan.topics if not topic.explicit for value in topic.trait.values))
     for session in plan.sessions:
         assert not session.remarks.keys() & {0, *session.voices, *session.asides}
@@ -181,7 +186,7 @@ def test_whatever_the_config_allows_can_be_planned(tasks, rounds, language, inde
     ],
 )
 def test_a_config_that_cannot_be_planned_is_told_what_to_change(changes, message):
-    with pytest.raises((ValidationError, UsageError), match=message):
+    with pytest.raises(UsageError, match=message):
         Planner(CATALOG, settings_of(**changes), 0).plan(0)
 
 

@@ -10,7 +10,7 @@ from typing import get_args
 
 from cueforge.configs.model import Generate
 from cueforge.factory.planning.plan import OVERCLAIM, Group, Topic
-from cueforge.factory.planning.trait_selection import Territory
+from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.catalog import Aside, Catalog, Frame, Trait, Value
 from cueforge.schemas.records.gold import Subtype
@@ -55,7 +55,7 @@ def _as_trait(aside: Aside, question: str, fact: str) -> Trait:
 
 
 def aside_topics(
-    groups: Sequence[Framed], others: Sequence[str], asides: Sequence[Aside], taken: list[Territory], rng: Random
+    groups: Sequence[Framed], others: Sequence[str], asides: Sequence[Aside], taken: list[ReservedWords], rng: Random
 ) -> Iterator[Topic]:
     """Yield four aside topics for each group, one of them a lure.
 
@@ -66,8 +66,8 @@ def aside_topics(
     for framed, other in sorted(zip(groups, others, strict=True), key=lambda one: "{sibling}" not in one[0].frame.lure):
         frame, chosen = framed.frame, list[Aside]()
         for aside in [one for one in pool if one.sibling or "{sibling}" not in frame.fact + frame.lure]:
-            own = Territory.of(_as_trait(aside, frame.question, f"{frame.fact} ; {frame.lure} ; {{noun}}"))
-            if not any(map(own.meets, taken)):
+            own = ReservedWords.of(_as_trait(aside, frame.question, f"{frame.fact} ; {frame.lure} ; {{noun}}"))
+            if not any(map(own.overlaps, taken)):
                 taken.append(own)
                 chosen.append(aside)
                 pool.remove(aside)

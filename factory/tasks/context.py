@@ -1,0 +1,140 @@
+"""What a question type plans with: one user's name, habits, unused words and free rounds."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from random import Random
+
+from cueforge.configs.model import Generate
+from cueforge.factory.catalog.language import tongue
+from cueforge.factory.planning.people import Names
+from cueforge.factory.planning.plan import Choice, QuestionPlan, Scene, Topic
+from cueforge.factory.planning.remarks import RemarkPlacer
+from cueforge.factory.planning.schedule import neutral_clutter, neutral_places
+from cueforge.factory.planning.trait_selection import ReservedWords
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.catalog import Aside, Catalog, Place, Trait, Value
+from cueforge.schemas.words import Words
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """A question type's templates in one language."""
+
+    remarks: tuple[str, ...] = ()
+    """What the user may say: in the first person, with no final punctuation. The user gets no trait whose give-away
+    words occur here."""
+    stems: tuple[str, ...] = ()
+
+
+class Vocabulary:
+    """Hands out words that nothing else in a user's history uses. It adds them to the list `reserved`."""
+
+    def __init__(self, catalog: Catalog, reserved: list[ReservedWords], rng: Random) -> None:
+        self._reserved = reserved
+        self._all_works = tongue(catalog.language).works
+        self._asides = rng.sample(catalog.asides, len(catalog.asides))
+        self._works = rng.sample(self._all_works, len(self._all_works))
+
+    def reserve(self, words: Sequence[str], text: str = "") -> bool:
+        """Reserve these words and return True, unless they or `text` overlap something that is reserved already."""
+        wanted = ReservedWords(Words(words), " ; ".join([*words, text]), frozenset())
+        if any(map(wanted.overlaps, self._reserved)):
+            return False
+        self._reserved.append(wanted)
+        return True
+
+    def aside(self) -> Aside:
+        """Return an unused aside: a noun, such as "composer", with at least four values."""
+        while self._asides:
+            aside = self._asides.pop()
+            if self.reserve(aside.values, aside.noun):
+                return aside
+        raise UsageError(
+            "The catalog has too few asides, since no two questions may share one. Add some, or lower the counts "
+            "under generate.tasks."
+        )
+
+    def work(self) -> str:
+        """Return an unused kind of work that a user can finish, such as "podcast"."""
+        while self._works:
+            work = self._works.pop()
+            if self.reserve([work]):
+                return work
+        raise UsageError(
+            f"A user has at most {len(self._all_works)} questions about finished works, and fewer if a trait or "
+            "persona uses their words. Lower generate.tasks.temporal or generate.tasks.counting."
+        )
+
+
+class Scenes:
+    """Makes backgrounds for a user's photos that contain none of the `taken` words, and so reveal no trait."""
+
+    def __init__(self, catalog: Catalog, taken: Words, rng: Random) -> None:
+        self._catalog = catalog
+        self._taken = taken
+        self._rng = rng
+        self._numbers = count(1)
+
+    def with_clutter(self, places: Iterable[Place]) -> list[Place]:
+        """Return those of the places that are neutral and have neutral clutter."""
+        neutral = neutral_places(self._catalog, self._taken)
+        return [place for place in places if place in neutral and neutral_clutter(self._catalog, place, self._taken)]
+
+    def at(self, place: Place, *, cue_at_edge: bool = False) -> Scene:
+        """Return a new scene in this place."""
+        clutter = neutral_clutter(self._catalog, place, self._taken)
+        chosen = self._rng.sample(clutter, min(len(clutter), 2))
+        return Scene(f"scene-{next(self._numbers)}", place, tuple(chosen), cue_at_edge)
+
+    def suiting(self, trait: Trait) -> Scene:
+        """Return a new scene in one of the trait's places, or in any neutral place if none of those is neutral."""
+        neutral = neutral_places(self._catalog, self._taken)
+        return self.at(self._rng.choice([place for place in trait.places if place in neutral] or neutral))
+
+
+@dataclass(frozen=True)
+class Context:
+    """The means by which one question type plans for one user."""
+
+    settings: Generate
+    user_index: int
+    user_name: str
+    task: str | None
+    phrases: Phrases
+    """The type's phrases in the split's language."""
+    habits: Sequence[Trait]
+    """One habit for each thread, if the type's `needs` ask for one."""
+    rng: Random
+    """The source of every random choice."""
+    placer: RemarkPlacer
+    vocabulary: Vocabulary
+    scenes: Scenes
+    names: Names
+    taken: Words
+    """The give-away words of the user's traits and of all asides."""
+    thread_numbers: Iterator[int]
+
+    def word_topic(self, rule: str, stem: str, options: Sequence[str], reserved: Sequence[str]) -> Topic:
+        """Return an explicit topic with these four options, and draw its answer, which is its `stated` value.
+
+        Only the thread's own remarks may use the `reserved` words. In `stem`, "{name}" stands for the user's name.
+        """
+        values = tuple(Value(id=str(n), label=text, fact=text, words=(text,)) for n, text in enumerate(options, 1))
+        trait_id = f"thread-{next(self.thread_numbers)}"
+        trait = Trait(id=trait_id, kind="habit", domain="-", subcategory="-", question=stem, values=values)
+        return Topic(trait, True, values, self.rng.choice(values), in_passing=True, rule=rule, reserved=tuple(reserved))
+
+    def photo_topic(self, rule: str, habit: Trait) -> Topic:
+        """Return an implicit topic with four of the habit's values as options.
+
+        The answer is drawn after planning, so a remark holds only the rank of the value that its photo shows.
+        """
+        return Topic(habit, False, tuple(self.rng.sample(habit.values, 4)), None, in_passing=True, rule=rule)
+
+    def question(self, topic: Topic, stem: str = "", choices: Iterable[Choice] = ()) -> QuestionPlan:
+        """Return a question about a topic. By default it has the topic's own stem and options."""
+        assert self.task, "a question type without a task yields topics"
+        stem = (stem or topic.trait.question).replace("{other}", topic.other).replace("{name}", self.user_name)
+        choices = tuple(choices) or tuple(Choice(value.id, value.label) for value in topic.options)
+        return QuestionPlan("", topic, self.task, stem, choices, seat=self.task)

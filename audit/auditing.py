@@ -12,9 +12,9 @@ from cueforge.audit.checks.media import media
 from cueforge.audit.checks.structure import refusal_groups, twins_alike
 from cueforge.audit.checks.threads import thread_keys
 from cueforge.audit.common.subjects import NO_CATALOG, read_catalog, read_subject
-from cueforge.audit.common.verdicts import corrected, faultless, overall, verdict
+from cueforge.audit.common.verdicts import corrected, overall, pass_if_no_findings, verdict
 from cueforge.audit.settings import Overrides, Settings, choose
-from cueforge.audit.solvers.answerers import SOLVERS, Answerers
+from cueforge.audit.solvers.answerers import SOLVERS, ModelSolvers
 from cueforge.audit.solvers.blind import at_chance, letter_balance, model_free, paired_without_media
 from cueforge.cluster.outputs import check_output, check_writable, claim
 from cueforge.cluster.progress import Log
@@ -56,7 +56,7 @@ def audit(
     if is_foreign(source.url):
         if out is None:
             raise UsageError(
-                f"{source.url} is another benchmark's, so no card is written into it. Give --out a folder."
+                f"{source.url} is in another benchmark's format, so no card is written into it. Give --out a folder."
             )
         check_output(Store(out), _KIND)
         with as_split(source.url, Store(out) / f"{WORK}/imported", Log()) as native:
@@ -80,7 +80,9 @@ def audit(
     work = source / f"{WORK}/{_KIND}" if target.url == source.url else target
     check_output(work, _KIND)
     found = validate(source.url)
-    schema = faultless("schema", [str(error) for error in found.errors], found.counts["users"], "users' files")
+    schema = pass_if_no_findings(
+        "schema", [str(error) for error in found.errors], found.counts["users"], "users' files"
+    )
     try:
         opened = load_split(source.url)
     except InvalidData:  # write nothing: a card needs a manifest, and the folder may not be a split
@@ -127,30 +129,30 @@ def _examine(
     solved = dict(model_free(items))
     checks += [at_chance(name, choices) for name, choices in solved.items()]
 
-    answerers = Answerers(split, subjects)
+    model_solvers = ModelSolvers(split, subjects)
     for name in set(SOLVERS) - set(solvers):
-        answerers.skip(name, "It needs a model, and was left out.")
-    phases = answerers.prepare(settings, solvers)
-    again, verifiers = None, dict[str, Ready]()
+        model_solvers.skip(name, "It needs a model, and was left out.")
+    phases = model_solvers.prepare(settings, solvers)
+    reverifier, verifiers = None, dict[str, Ready]()
     if reverify:
         try:
             if not catalog:
                 raise UsageError(NO_CATALOG)
-            again = reverification.Reverification(subjects, catalog)
-            settings.check_roles(again.roles)
-            phases.append(verifiers := prepare(settings.config.models, again.roles))
+            reverifier = reverification.Reverification(subjects, catalog)
+            settings.check_roles(reverifier.roles)
+            phases.append(verifiers := prepare(settings.config.models, reverifier.roles))
         except UsageError as error:
-            again = None
+            reverifier = None
             checks.append(verdict(reverification.NAME, "not_run", str(error)))
     with Runtime(settings.config.cluster, address, phases) as runtime:
         if phases and (failed := [check.name for check in corrected(checks) if check.ok is False]):
             runtime.log(f"these checks have failed already: {', '.join(failed)}")
-        if again:
-            checks.append(again.run(runtime, verifiers, work, store))
-        answerers.run(runtime, work)
-    checks += [*answerers.checks(), paired_without_media(solved | answerers.blind)]
+        if reverifier:
+            checks.append(reverifier.run(runtime, verifiers, work, store))
+        model_solvers.run(runtime, work)
+    checks += [*model_solvers.checks(), paired_without_media(solved | model_solvers.blind)]
 
-    notes = answerers.notes
+    notes = model_solvers.notes
     if free := sum(len(subject.questions) for subject in subjects) - len(items):
         notes.append(f"{free} questions have no options, so no solver was asked them.")
     cards = {role: model.prepared.card for phase in phases for role, model in phase.items()}

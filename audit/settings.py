@@ -26,7 +26,8 @@ class Settings:
                 raise UsageError(f"{self.refused[role]} Give --config, with models that you trust.")
 
 
-def _objection(spec: dict[str, Any]) -> str | None:
+def _untrusted_part(spec: dict[str, Any]) -> str | None:
+    """Describe what a model's spec names besides weights, or return None if it names nothing else."""
     if ":" in spec.get("backend", ""):
         return "a class to import"
     if spec.get("base_url") or spec.get("backend") == "openai":
@@ -48,8 +49,8 @@ def choose(split: Store, config: Source, overrides: Overrides) -> Settings:
         return Settings(given, {role: reason for role, _ in given.models if role not in own})
     models, refused = {}, {}
     for role, spec in stored.get("models", {}).items():
-        if objection := _objection(spec or {}):
-            refused[role] = f"{CONFIG} names {objection} for models.{role}, and a split is not trusted with that."
+        if untrusted := _untrusted_part(spec or {}):
+            refused[role] = f"{CONFIG} names {untrusted} for models.{role}, and a split is not trusted with that."
         elif spec:
             models[role] = {key: value for key, value in spec.items() if key != "api_key_env"}
     chosen = load_config({"models": models, "evaluate": stored.get("evaluate", {})}, overrides)

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from cueforge.schemas.records.catalog import Catalog
+from cueforge.schemas.records.gold import REFUSAL
 from cueforge.schemas.split import UserFiles
-
-_REFUSAL = "answer_refusal"
 
 
 @dataclass
@@ -37,7 +36,7 @@ def losses_by_kind(users: Iterable[UserFiles], catalog: Catalog | None) -> dict[
     losses: defaultdict[str, Losses] = defaultdict(Losses)
     for user in users:
         gold = user.gold()
-        pictured = {one.id for one in user.questions() if any(option.image for option in one.options)}
+        pictured = {question.id for question in user.questions() if any(option.image for option in question.options)}
         evidence: dict[str | None, str] = {
             fact.trait: "explicit" if fact.explicitness == "explicit" else _implicit(fact.trait in heard)
             for fact in gold.facts
@@ -45,16 +44,20 @@ def losses_by_kind(users: Iterable[UserFiles], catalog: Catalog | None) -> dict[
         for key in gold.keys:
             for kind in _kinds(evidence.get(key.trait), key.task, key.question in pictured):
                 losses[kind].kept += 1
-        for drop in (one for one in gold.drops if one.what == "question"):
+        for drop in (drop for drop in gold.drops if drop.what == "question"):
             for kind in _kinds(evidence.get(drop.trait), drop.task, drop.pictured):
                 losses[kind].dropped += 1
-                losses[kind].failures.add((user.twin_of or user.id, _REFUSAL if drop.task == _REFUSAL else drop.trait))
+                losses[kind].failures.add((user.twin_of or user.id, REFUSAL if drop.task == REFUSAL else drop.trait))
     return dict(losses)
 
 
 def excess_losses(losses: dict[str, Losses], share: float) -> list[str]:
     """Describe each kind of question of which more than `share` was dropped."""
-    return [f"{one.dropped} of {one.planned} {kind} questions" for kind, one in losses.items() if one.exceed(share)]
+    return [
+        f"{counts.dropped} of {counts.planned} {kind} questions"
+        for kind, counts in losses.items()
+        if counts.exceed(share)
+    ]
 
 
 def _implicit(heard: bool) -> str:

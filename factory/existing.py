@@ -59,7 +59,7 @@ def would_replace(store: Store, reasons: Sequence[str]) -> WouldReplace:
 
 
 @dataclass(frozen=True)
-class Existing:
+class ExistingWork:
     """The work that an output folder already holds. The defaults describe an empty folder."""
 
     inputs: Inputs | None = None
@@ -70,7 +70,7 @@ class Existing:
     journalled: bool = False
 
     @classmethod
-    def read(cls, store: Store, *, overwrite: bool) -> "Existing":
+    def read(cls, store: Store, *, overwrite: bool) -> "ExistingWork":
         """Read the state of an output folder.
 
         With `overwrite`, only the seed matters, and invalid files are ignored.
@@ -117,7 +117,7 @@ class Existing:
     def check_keeps(self, store: Store, wanted: Inputs) -> None:
         """Raise UsageError if generating from these inputs would replace the seed or a finished user."""
         done = {} if self.manifest else markers(store, USER_UNITS)
-        done = {user: one for user, one in done.items() if store.exists(USER_FILES["gold"].format(user))}
+        done = {user: outcome for user, outcome in done.items() if store.exists(USER_FILES["gold"].format(user))}
         finished = self.users or max(map(_number, done), default=0)
         reasons = [f"{name} was edited" for name in _edited(store, done)][:3]
         if self.inputs and wanted.config.seed != self.inputs.config.seed:
@@ -132,7 +132,7 @@ class Existing:
     def check_plans(self, store: Store, plans: Sequence[Plan]) -> None:
         """If no inputs were stored, raise UsageError if a finished user was made from a different plan."""
         done = markers(store, USER_UNITS) if self.inputs is None else {}
-        for plan in (one for one in plans if one.user in done):
+        for plan in (plan for plan in plans if plan.user in done):
             with suppress(FileNotFoundError):
                 gold = Gold.model_validate_json(store.read(USER_FILES["gold"].format(plan.user)))
                 profile = Profile.model_validate_json(store.read(USER_FILES["profile"].format(plan.user)))
@@ -152,7 +152,7 @@ class Existing:
             raise would_replace(store, reasons)
 
     def _differences(self, stored: Inputs, wanted: Inputs) -> Iterator[str]:
-        old, new = (self._deciding(inputs.config) for inputs in (stored, wanted))
+        old, new = (self._deciding_settings(inputs.config) for inputs in (stored, wanted))
         for key in old | new:
             if key.startswith("generate.tasks."):  # a config need not list a question type whose count is 0
                 old.setdefault(key, 0)
@@ -163,17 +163,19 @@ class Existing:
         if bool(before.catalog) != bool(after.catalog) or stored.catalog not in (None, wanted.catalog):
             yield "it has another catalog"
         pairs = zip(stored.personas, wanted.personas, strict=False)
-        if bool(before.personas) != bool(after.personas) or any(one != other for one, other in pairs):
+        if bool(before.personas) != bool(after.personas) or any(first != other for first, other in pairs):
             yield "it has other personas"
 
-    def _deciding(self, config: Config) -> dict[str, Any]:
+    def _deciding_settings(self, config: Config) -> dict[str, Any]:
         """Return the settings that decide what a user is like, by dotted key."""
         # A finished split may grow after its server's URL changes. In an unfinished split, a new URL would redo users.
         model_keys = _MODEL_KEYS if self.manifest else _MODEL_KEYS | {"base_url"}
         roles = users.roles(config.generate)
         models = {role: config.models.spec(role).model_dump(mode="json", include=model_keys) for role in roles}
         settings = dict(_flatten(config.generate.model_dump(mode="json", exclude=_FREE_KEYS), "generate"))
-        return settings | {f"models.{role}.{key}": one for role, spec in models.items() for key, one in spec.items()}
+        return settings | {
+            f"models.{role}.{key}": value for role, spec in models.items() for key, value in spec.items()
+        }
 
 
 def _read_inputs(store: Store) -> Inputs | None:

@@ -8,7 +8,7 @@ from cueforge.configs.model import Config, Generate
 from cueforge.factory.assembly.length import picture_tokens
 from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.common.seeds import seed_of_part
-from cueforge.factory.media.screening import rendered
+from cueforge.factory.media.screening import traits_to_screen
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.fillers import filler_sessions
 from cueforge.factory.planning.people import load_personas
@@ -40,7 +40,8 @@ def with_padding(plan: Plan, settings: Generate) -> Plan:
         return plan
     sessions, room = list(plan.sessions), settings.history_tokens - sum(map(_guessed_tokens, plan.sessions))
     for session in filler_sessions(plan, settings):
-        if (room := room - _guessed_tokens(session)) < 0:
+        room -= _guessed_tokens(session)
+        if room < 0:
             break
         sessions.append(session)
     return replace(plan, sessions=tuple(sessions))
@@ -55,44 +56,55 @@ def counts(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
         found.update({f"users with the trait {name}": int(name in had) for name in settings.prefer_traits})
         for session in plan.sessions:
             found.update({"sessions": 1, "rounds": session.rounds})
-            found.update(["sessions of padding"] * session.padding)
+            if session.padding:
+                found["sessions of padding"] += 1
             found.update({"photos": session.photos, "voice messages": len(session.voices)})
         for question in plan.questions:
             side = "explicit" if question.topic.explicit else "implicit"
             found.update({"questions": 1, "option pictures": len(question.things)})
-            found.update(["stem pictures"] if question.shown else [])
+            if question.shown:
+                found["stem pictures"] += 1
             found[f"  {question.task}, {side}, {'image' if question.things else 'text'} options"] += 1
-    return Counter({name: count * (1 + settings.twins) for name, count in found.items()})
+    copies = 2 if settings.twins else 1
+    return Counter({name: count * copies for name, count in found.items()})
 
 
-def _shots(plan: Plan, truths: Sequence[Truth]) -> set[object]:
+def _thread_photos(plan: Plan, truths: Sequence[Truth]) -> set[object]:
     """Return the distinct photos that a plan's threads need, as pairs of a scene and a thing."""
     sent = [remark for session in plan.sessions for _, remark in session.remarked() if remark.scene]
-    asked = [(one.scene, thing) for one in plan.questions if one.scene for thing in (*one.things, one.shown) if thing]
+    asked = [
+        (question.scene, thing)
+        for question in plan.questions
+        if question.scene
+        for thing in (*question.things, question.shown)
+        if thing
+    ]
     return {*asked, *((remark.scene, truth.shown(remark).thing) for remark in sent for truth in truths)}
 
 
 def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
     """Estimate the number of model calls for each role, counting first attempts only."""
     found = Counter({"write": settings.new_traits})
-    traits = rendered(plans).values()
+    traits = traits_to_screen(plans).values()
     for trait in traits:
-        trials = len(trait.values) * (1 + may_be_subject(trait, settings))
+        trials = len(trait.values) * (2 if may_be_subject(trait, settings) else 1)
         found.update(dict.fromkeys(("sound", "hear") if trait.heard else ("draw", "spot"), trials))
     found["speak"] += any(trait.heard for trait in traits)
     for plan in plans:
-        truths = draw_truths(plan)[: 1 + settings.twins]
+        truths = draw_truths(plan)[: 2 if settings.twins else 1]
         portraits = {
             value.thing
             for topic in plan.topics
             for truth in truths
             if not topic.in_passing and (value := truth.value(topic))
         }
-        portraits |= {one.topic.stated.thing for one in plan.sessions if one.photo and one.topic.stated}
-        pictures = len(portraits - {None}) + sum(len(one.things) for one in plan.questions if not one.scene)
-        pictures += len(_shots(plan, truths))
-        saved_again = sum(len(one.things) for one in plan.questions if one.scene)
-        found.update(write=1 + len(plan.questions), draw=pictures, spot=pictures + saved_again)
+        portraits |= {session.topic.stated.thing for session in plan.sessions if session.photo and session.topic.stated}
+        pictures = len(portraits - {None}) + sum(
+            len(question.things) for question in plan.questions if not question.scene
+        )
+        pictures += len(_thread_photos(plan, truths))
+        reencoded = sum(len(question.things) for question in plan.questions if question.scene)
+        found.update(write=1 + len(plan.questions), draw=pictures, spot=pictures + reencoded)
         for session in plan.sessions:
             judged = settings.judge and not all(topic.explicit for topic in plan.topics)
             found.update(write=1 + 2 * len(session.talk) + len(session.remarked()) + len(session.remarks))
@@ -115,11 +127,10 @@ def forecast(config: Config) -> str:
     bare = max(sum(map(_guessed_tokens, plan.sessions)) for plan in plans)
     plans = [with_padding(plan, settings) for plan in plans]
     planned = counts(plans, settings)
-    names = [name for name in planned if name[0] != " " and name != "questions"]
-    lines = [f"Planned{', twins included' * settings.twins}:"]
-    lines += [
-        f"{planned[name]:>9}  {name}" for name in (*names, "questions", *sorted(n for n in planned if n[0] == " "))
-    ]
+    kinds = sorted(name for name in planned if name.startswith(" "))
+    names = [name for name in planned if name not in kinds and name != "questions"]
+    lines = ["Planned, twins included:" if settings.twins else "Planned:"]
+    lines += [f"{planned[name]:>9}  {name}" for name in (*names, "questions", *kinds)]
     lines += ["Model calls:"]
     for role, count in calls(plans, settings).items():
         spec = config.models.spec(role)

@@ -15,11 +15,11 @@ from cueforge.factory.assembly.users import Summary, UserJob
 from cueforge.factory.catalog.language import tongue
 from cueforge.factory.catalog.loading import assets, load_catalog
 from cueforge.factory.drops import excess_losses, losses_by_kind
-from cueforge.factory.existing import USER_UNITS, Existing, Inputs, would_replace
+from cueforge.factory.existing import USER_UNITS, ExistingWork, Inputs, would_replace
 from cueforge.factory.manifests import extended, manifest_of
 from cueforge.factory.media import screening
 from cueforge.factory.planner import Planner
-from cueforge.factory.planning.parts import lacking_pictures, without_pictures
+from cueforge.factory.planning.parts import pictures_using, without_pictures
 from cueforge.factory.planning.people import load_personas
 from cueforge.factory.planning.plan import Plan
 from cueforge.factory.tasks.registry import check_tasks, may_be_subject
@@ -67,7 +67,7 @@ class Generation:
         check_tasks(config.generate)
         if store:
             check_output(store, "split", CONFIG)
-        self._existing = Existing.read(store, overwrite=overwrite) if store else Existing()
+        self._existing = ExistingWork.read(store, overwrite=overwrite) if store else ExistingWork()
         self._seed = self._existing.seed(config, overwrite=overwrite)
         self._config, self._overwrite = config, overwrite
         settings = self._settings = config.generate
@@ -110,7 +110,7 @@ class Generation:
 
     def run(self, runtime: Runtime, store: Store) -> Split:
         with claim(store, "split", CONFIG):
-            if not self._overwrite and Existing.read(store, overwrite=False) != self._existing:
+            if not self._overwrite and ExistingWork.read(store, overwrite=False) != self._existing:
                 raise would_replace(store, ["another command wrote to it while this one was starting"])
             if finished := self._existing.manifest:
                 self._restore(runtime, store, finished)
@@ -126,11 +126,11 @@ class Generation:
         finished = self._existing.manifest
         if self._settings.new_traits and not self._existing.catalog:
             self._extend(runtime, store)
-        if lacking := lacking_pictures(self._catalog, self.models["draw"].prepared.cannot):
-            runtime.log(f"left out of scenes and options, for want of a cut-out: {', '.join(lacking)}")
+        if missing := pictures_using(self._catalog, self.models["draw"].prepared.cannot):
+            runtime.log(f"left out of scenes and options, because they have no cut-out: {', '.join(missing)}")
         plans, ruled_out = self._screened_plans(runtime, store, finished.ruled_out if finished else ())
         if ruled_out:
-            runtime.log(f"ruled out, as not recognisable: {', '.join(sorted(ruled_out))}")
+            runtime.log(f"ruled out, because the verifier did not recognise them: {', '.join(sorted(ruled_out))}")
         if not self._overwrite:
             self._existing.check_plans(store, plans)
         if not finished:
@@ -201,11 +201,11 @@ class Generation:
         while True:
             planner = self._planner(ruled_out)
             plans, units = [planner.plan(index) for index in range(self._existing.users, settings.users)], []
-            stand_in = next((thing for things in planner.catalog.clutter.values() for thing in things), None)
-            for name, trait in sorted(screening.rendered(plans).items()):
+            neutral_subject = next((thing for things in planner.catalog.clutter.values() for thing in things), None)
+            for name, trait in sorted(screening.traits_to_screen(plans).items()):
                 voice, central = planner.voices[0].id, may_be_subject(trait, settings)
                 job = screening.Screening(
-                    trait, settings.cue_size, settings.cue_db, voice, settings.language, stand_in, central
+                    trait, settings.cue_size, settings.cue_db, voice, settings.language, neutral_subject, central
                 )
                 if name not in screened:
                     screened.add(name)
@@ -221,7 +221,7 @@ class Generation:
                         )
                     )
             outcomes = _succeeded(runtime.run(units, self.models, store)) if units else {}
-            if not (failed := {value for one in outcomes.values() for value in cast(list[str], one.summary)}):
+            if not (failed := {value for outcome in outcomes.values() for value in cast(list[str], outcome.summary)}):
                 return plans, ruled_out
             ruled_out |= failed
 
@@ -281,7 +281,7 @@ def _succeeded(outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
         name, error = next(iter(failed.items()))
         raise CueforgeError(
             f"The split is not finished: {len(failed)} of {len(outcomes)} units failed. {name}: {error}\n"
-            "Finished work is kept. Mend the cause and repeat the command. If the writer's text failed its "
+            "Finished work is kept. Fix the cause and repeat the command. If the writer's text failed its "
             "checks, raise generate.attempts or use a stronger writer."
         )
     return outcomes

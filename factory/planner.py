@@ -84,7 +84,7 @@ class Planner:
 
         # The topics of CUE-Mem's tasks, and the sessions that hold them.
         topics = list(self._topics(user, [assigned for assigned in traits if not assigned.question_type], names))
-        reserved = [ReservedWords(Words(), fixed_text, frozenset())]
+        reserved = [ReservedWords(frozenset(), fixed_text, frozenset())]
         reserved += [ReservedWords.of(assigned.trait) for assigned in traits]
         others = [names.person() for _ in groups]
         topics += refusals.aside_topics(groups, others, catalog.asides, reserved, draw("asides"))

@@ -21,10 +21,12 @@ _HAN = "\u3400-\u9fff"
 
 
 def _plain(text: str) -> str:
+    """Return the text in lower case, without accents or invisible characters."""
     if text.isascii():
         return text.lower()
     decomposed = unicodedata.normalize("NFKD", text.casefold().replace("\u2019", "'"))
-    return "".join(char for char in decomposed if unicodedata.category(char) not in ("Mn", "Cf"))
+    marks = {char for char in set(decomposed) if unicodedata.category(char) in ("Mn", "Cf")}
+    return decomposed.translate(dict.fromkeys(map(ord, marks))) if marks else decomposed
 
 
 def _pattern(word: str) -> str:

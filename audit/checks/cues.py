@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cueforge.audit.common.subjects import NO_CATALOG, Item, Subject, names, traits_of, true_value
-from cueforge.audit.common.verdicts import faultless, verdict
+from cueforge.audit.common.verdicts import pass_if_no_findings, verdict
 from cueforge.evaluate.report.terminal import percent
 from cueforge.schemas.records.audit import Check, Figure, Status
 from cueforge.schemas.records.catalog import Catalog, Trait, Value
 from cueforge.schemas.records.gold import Key
 
-_VERIFIED = 0.95
+_MIN_VERIFIED = 0.95
 
 
 def rests_on_cues(key: Key) -> bool:
@@ -35,8 +35,10 @@ def cues_verified(subjects: Sequence[Subject]) -> Check:
         for role, cues in found.items()
         if cues
     }
-    message = f"{percent(share)} percent of {len(planned)} planned cues were verified; {percent(_VERIFIED)} must be."
-    status: Status = "passed" if share >= _VERIFIED else "failed"
+    message = (
+        f"{percent(share)} percent of {len(planned)} planned cues were verified; {percent(_MIN_VERIFIED)} must be."
+    )
+    status: Status = "passed" if share >= _MIN_VERIFIED else "failed"
     return verdict("cues-verified", status, message, share, n=len(planned), parts=parts)
 
 
@@ -47,18 +49,18 @@ def cue_evidence(subjects: Sequence[Subject], catalog: Catalog | None) -> Check:
     traits = traits_of(catalog)
     asked = [(subject, item) for subject in subjects for item in subject.items if rests_on_cues(item.key)]
     findings = [
-        f"{item.place}: {fault}"
+        f"{item.place}: {error}"
         for subject, item in asked
-        for fault in _faults(subject, item, traits.get(item.key.trait or ""))
+        for error in _errors(subject, item, traits.get(item.key.trait or ""))
     ]
-    return faultless("cue-evidence", findings, len(asked), "answerable implicit questions")
+    return pass_if_no_findings("cue-evidence", findings, len(asked), "answerable implicit questions")
 
 
 def _as_option(value: Value) -> set[str]:
     return {value.label, *value.recommendations, *names(value.thing, value.picture, value.gift)}
 
 
-def _faults(subject: Subject, item: Item, trait: Trait | None) -> Iterator[str]:
+def _errors(subject: Subject, item: Item, trait: Trait | None) -> Iterator[str]:
     if not trait or not (value := true_value(subject, trait)):
         yield "gold gives it no trait and value that the catalog has"
         return
@@ -69,7 +71,8 @@ def _faults(subject: Subject, item: Item, trait: Trait | None) -> Iterator[str]:
         yield "it has no medium as evidence"
     for medium in item.key.evidence_media:
         cues = subject.truths[medium].cues if medium in subject.truths else ()
-        if not any(c.trait == trait.id and c.description in wanted and c.verified and not c.decoy for c in cues):
+        of_trait = [cue for cue in cues if cue.trait == trait.id]
+        if not any(cue.verified and not cue.decoy for cue in of_trait if cue.description in wanted):
             yield f"{medium} has no verified cue of {trait.id}/{value.id}"
     if any(thread.trait == trait.id for thread in subject.gold.threads):
         return  # a thread's words separate the cue from the decoys, and the `threads` check covers that

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from cueforge.audit.common.subjects import Subject
-from cueforge.audit.common.verdicts import faultless, verdict
+from cueforge.audit.common.verdicts import pass_if_no_findings, verdict
 from cueforge.factory.drops import excess_losses, losses_by_kind
 from cueforge.schemas.records.audit import Check
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.split import IMPORTED, Split
 
-_MOST_DROPPED = 0.25
+_MAX_DROPPED = 0.25
 
 
 def drops_by_kind(split: Split, catalog: Catalog | None) -> Check:
@@ -18,8 +18,8 @@ def drops_by_kind(split: Split, catalog: Catalog | None) -> Check:
     if IMPORTED in split.manifest.extra:
         return verdict("drops-by-kind", "not_applicable", "The split is imported, so it records no planned questions.")
     losses = losses_by_kind(split.users, catalog)
-    findings = [f"{lost} were dropped" for lost in excess_losses(losses, _MOST_DROPPED)]
-    return faultless("drops-by-kind", findings, len(losses), "kinds of question")
+    findings = [f"{lost} were dropped" for lost in excess_losses(losses, _MAX_DROPPED)]
+    return pass_if_no_findings("drops-by-kind", findings, len(losses), "kinds of question")
 
 
 def drops_by_value(subjects: Sequence[Subject]) -> Check:
@@ -39,7 +39,8 @@ def drops_by_value(subjects: Sequence[Subject]) -> Check:
             if fact.value:
                 having[fact.trait].add(subject.family)
                 holding[fact.trait, fact.value].add(subject.family)
-                losing[fact.trait].update([subject.family] * (fact.trait in dropped))
+                if fact.trait in dropped:
+                    losing[fact.trait].add(subject.family)
     if not (n := sum(map(len, having.values()))):
         return verdict("drops-by-value", "not_applicable", "The split records no trait's value.")
     tests = []

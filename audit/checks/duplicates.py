@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from itertools import combinations
 
 from cueforge.audit.common.subjects import Item, Subject
-from cueforge.audit.common.verdicts import faultless
+from cueforge.audit.common.verdicts import pass_if_no_findings
 from cueforge.schemas.records.audit import Check
 from cueforge.schemas.words import tokens
 
-_ALIKE = 0.8
+_MIN_OVERLAP = 0.8
 # A message in more histories than this is a stock phrase, and is not used to find similar histories.
-_STOCK = 50
+_MAX_HOLDERS = 50
 
 
 def _overlap(first: Set[Hashable], second: Set[Hashable]) -> float:
@@ -19,14 +19,14 @@ def _overlap(first: Set[Hashable], second: Set[Hashable]) -> float:
 
 
 def _same_question(first: Item, second: Item) -> bool:
-    one, other = tokens(first.stem), tokens(second.stem)
-    if one == other or not (first.key.trait and second.key.trait):
-        return _overlap(set(one), set(other)) >= _ALIKE
+    first_words, second_words = tokens(first.stem), tokens(second.stem)
+    if first_words == second_words or not (first.key.trait and second.key.trait):
+        return _overlap(set(first_words), set(second_words)) >= _MIN_OVERLAP
     return first.key.trait == second.key.trait
 
 
 def _questions(subject: Subject) -> Iterator[str]:
-    pictured = {one.id for one in subject.questions if any(option.image for option in one.options)}
+    pictured = {question.id for question in subject.questions if any(option.image for option in question.options)}
     by_options: defaultdict[Hashable, list[Item]] = defaultdict(list)
     for item in subject.items:
         by_options[item.key.question in pictured, frozenset(map(tokens, item.options))].append(item)
@@ -42,11 +42,11 @@ def _alike(texts: Mapping[str, Set[int]]) -> Iterator[tuple[str, str]]:
     for name, messages in texts.items():
         sharing = Counter(other for message in messages for other in holders[message])
         for other, _ in sharing.most_common(3):
-            if _overlap(messages, texts[other]) >= _ALIKE:
+            if _overlap(messages, texts[other]) >= _MIN_OVERLAP:
                 yield name, other
                 break
         for message in messages:
-            if len(holders[message]) < _STOCK:
+            if len(holders[message]) < _MAX_HOLDERS:
                 holders[message].append(name)
 
 
@@ -57,13 +57,13 @@ def near_duplicates(subjects: Sequence[Subject]) -> Check:
     """
     findings: list[str] = []
     histories, n = {}, 0
-    for subject in (one for one in subjects if not one.files.twin_of):
+    for subject in (subject for subject in subjects if not subject.files.twin_of):
         sessions: defaultdict[str, set[int]] = defaultdict(set)
         for session, _, text in subject.texts():
             sessions[session].add(hash(tokens(text)))
         histories[subject.id] = set().union(*sessions.values())
         findings += _questions(subject)
-        findings += (f"{subject.id}, session {one}: it repeats {other}" for one, other in _alike(sessions))
+        findings += (f"{subject.id}, session {session}: it repeats {other}" for session, other in _alike(sessions))
         n += len(subject.items) + len(sessions) + 1
-    findings += (f"{one}: their history repeats that of {other}" for one, other in _alike(histories))
-    return faultless("near-duplicates", findings, n, "questions, sessions and histories")
+    findings += (f"{user}: their history repeats that of {other}" for user, other in _alike(histories))
+    return pass_if_no_findings("near-duplicates", findings, n, "questions, sessions and histories")

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import ImageStat
 
 from cueforge.audit.common.subjects import Subject
-from cueforge.audit.common.verdicts import faultless
+from cueforge.audit.common.verdicts import pass_if_no_findings
 from cueforge.models.common import audio
 from cueforge.models.common.photos import opened
 from cueforge.schemas.io.store import Store
@@ -15,12 +15,12 @@ from cueforge.schemas.records.gold import Cue
 from cueforge.schemas.split import PUBLIC
 
 _FLAT = 2  # the standard deviation of pixel values, on a scale of 0 to 255
-_ENOUGH = 256  # pixels along a side
+_DECODE_SIZE = 256  # pixels along a side
 _SILENT = 1e-3  # the peak-to-peak amplitude, where full scale is 1
 
 
 def _picture_fault(data: bytes, cues: Sequence[Cue]) -> str | None:
-    image = opened(data, _ENOUGH)
+    image = opened(data, _DECODE_SIZE)
     if max(ImageStat.Stat(image).stddev) <= _FLAT:
         return "the picture is flat"
     for box in (cue.box for cue in cues if cue.box):
@@ -44,7 +44,7 @@ def media(subjects: Sequence[Subject], store: Store) -> Check:
     findings = []
     first: dict[str | None, tuple[str, set[str] | None]] = {}
     for subject in subjects:
-        for medium in (one for one in subject.media.values() if one.path):
+        for medium in (medium for medium in subject.media.values() if medium.path):
             place, truth = f"{subject.id}, medium {medium.id}", subject.truths.get(medium.id)
             cues = [cue for cue in truth.cues if cue.verified] if truth else []
             # Skip failed cues and options: two failed cues may give the same file, and one picture may be an option
@@ -53,10 +53,10 @@ def media(subjects: Sequence[Subject], store: Store) -> Check:
             claim = {cue.description for cue in cues} if comparable else None
             if medium.sha256 not in first:
                 first[medium.sha256] = place, claim
-                fault_of = _picture_fault if medium.kind == "image" else _clip_fault
-                if fault := fault_of(store.read(f"{PUBLIC}/{medium.path}"), cues):
-                    findings.append(f"{place}: {fault}")
+                error_of = _picture_fault if medium.kind == "image" else _clip_fault
+                if error := error_of(store.read(f"{PUBLIC}/{medium.path}"), cues):
+                    findings.append(f"{place}: {error}")
             other, claimed = first[medium.sha256]
             if claim is not None and claimed is not None and claim != claimed:
                 findings.append(f"{place}: it is the same file as {other}, which has other cues")
-    return faultless("media", findings, len(first), "media files")
+    return pass_if_no_findings("media", findings, len(first), "media files")

@@ -6,7 +6,7 @@ from typing import cast
 
 from cueforge.audit.checks.cues import rests_on_cues
 from cueforge.audit.common.subjects import Subject, traits_of, true_value
-from cueforge.audit.common.verdicts import faultless, verdict
+from cueforge.audit.common.verdicts import pass_if_no_findings, verdict
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Output, Tick, Unit, code_revision, together
 from cueforge.factory.media.verification import things_of
@@ -61,7 +61,7 @@ async def _verify(claims: Sequence[Claim], models: Models, tick: Tick) -> Output
             tick(_STAGE)
         return None if pick.name == claim.name else f"{claim.place}: the verifier does not find {claim.name}"
 
-    return Output(summary=[fault for fault in await together(map(missing, claims)) if fault])
+    return Output(summary=[error for error in await together(map(missing, claims)) if error])
 
 
 class Reverification:
@@ -85,8 +85,9 @@ class Reverification:
             for subject, claims in self._claims
         ]
         outcomes = [outcome for _, outcome in sorted(runtime.run(units, models, store, split=split).items())]
-        findings = [fault for outcome in outcomes for fault in cast(list[str], outcome.summary or [])]
+        findings = [error for outcome in outcomes for error in cast(list[str], outcome.summary or [])]
         if not findings and (errors := [outcome.error for outcome in outcomes if outcome.error]):
             message = f"Calls failed for {len(errors)} users. Repeat the audit to try them again."
             return verdict(NAME, "incomplete", message, findings=dict.fromkeys(errors))
-        return faultless(NAME, findings, sum(len(claims) for _, claims in self._claims), "cues that answers rest on")
+        checked = sum(len(claims) for _, claims in self._claims)
+        return pass_if_no_findings(NAME, findings, checked, "cues that answers rest on")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from cueforge.audit.checks.cues import rests_on_cues
 from cueforge.audit.common.subjects import Item, Subject, twins
-from cueforge.audit.common.verdicts import faultless
+from cueforge.audit.common.verdicts import pass_if_no_findings
 from cueforge.schemas.records.audit import Check
 from cueforge.schemas.records.gold import REFUSAL
 
@@ -17,8 +17,8 @@ def refusal_texts(items: Iterable[Item]) -> set[str]:
 def twins_alike(subjects: Sequence[Subject]) -> Check:
     """Check that twins have the same words and questions, and different answers exactly where cues decide."""
     pairs = twins(subjects)
-    findings = [f"{twin.id} and {user.id}: {fault}" for user, twin in pairs for fault in _differences(user, twin)]
-    return faultless("twins", findings, len(pairs), "pairs of twins")
+    findings = [f"{twin.id} and {user.id}: {error}" for user, twin in pairs for error in _differences(user, twin)]
+    return pass_if_no_findings("twins", findings, len(pairs), "pairs of twins")
 
 
 def _differences(user: Subject, twin: Subject) -> Iterator[str]:
@@ -53,12 +53,12 @@ def refusal_groups(items: Sequence[Item]) -> Check:
     for (user, name), group in groups.items():
         unanswerable = [item for item in group if item.key.unanswerable]
         if len(unanswerable) != 1 or any(len(item.options) != len(group) for item in group):
-            fault = "it needs one unanswerable question, and as many questions as each has options"
+            error = "it needs one unanswerable question, and as many questions as each has options"
         elif any(unanswerable[0].answer not in item.options for item in group):
-            fault = "a companion does not offer the refusal"
+            error = "a companion does not offer the refusal"
         elif sum(item.answer in refusals for item in group) > 1:
-            fault = "the refusal is the right answer to a companion"
+            error = "the refusal is the right answer to a companion"
         else:
             continue
-        findings.append(f"{user}, group {name}: {fault}")
-    return faultless("refusal-groups", findings, len(groups), "refusal groups")
+        findings.append(f"{user}, group {name}: {error}")
+    return pass_if_no_findings("refusal-groups", findings, len(groups), "refusal groups")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from cueforge.audit.common.subjects import Item, Subject
-from cueforge.audit.common.verdicts import faultless
+from cueforge.audit.common.verdicts import pass_if_no_findings
 from cueforge.factory.tasks.protocol import QuestionType, StoredRemark, StoredThread
 from cueforge.factory.tasks.registry import QUESTION_TYPES
 from cueforge.schemas.documents import suggest
@@ -33,7 +33,7 @@ def thread_keys(subjects: Sequence[Subject]) -> Check:
                 findings += (f"{item.place}: {error}" for error in history.errors(item, thread))
             elif item.key.task in tasks and item.key.trait:  # an imported question has no trait
                 findings.append(f"{item.place}: gold has no thread for it")
-    return faultless("threads", findings, checked, "questions that rest on a thread of remarks")
+    return pass_if_no_findings("threads", findings, checked, "questions that rest on a thread of remarks")
 
 
 def _question_type(task: str, rule: str) -> QuestionType | None:

@@ -31,7 +31,7 @@ def _between_families(trials: Sequence[Trial], values: Sequence[float]) -> float
     """Return the variance of the values' mean, estimated from the differences between two or more families."""
     mean = sum(values) / len(values)
     excess = _totals((trial.family, value - mean) for trial, value in zip(trials, values, strict=True))
-    return sum(one**2 for one in excess) / len(values) ** 2 * len(excess) / (len(excess) - 1)
+    return sum(total**2 for total in excess) / len(values) ** 2 * len(excess) / (len(excess) - 1)
 
 
 def _draws(trials: Sequence[Trial]) -> Counter[Trial]:
@@ -70,14 +70,14 @@ def lead(trials: Sequence[Trial], baseline: Sequence[Trial]) -> Figure:
     """Return a solver's accuracy minus the baseline's. Both must have the same questions in the same order."""
     from scipy.special import stdtrit
 
-    gains = [float(one.right - other.right) for one, other in zip(trials, baseline, strict=True)]
+    gains = [float(trial.right - other.right) for trial, other in zip(trials, baseline, strict=True)]
     n, families = len(gains), len({trial.family for trial in trials})
     value = sum(gains) / n
     if families < 2:
         return Figure(value=value, n=n, families=1)
     by_draw = _totals((trial._replace(right=False), gain - value) for trial, gain in zip(trials, gains, strict=True))
     # Add the variance of one question, so that a few equal results do not shrink the interval to a point.
-    variance = max(_between_families(trials, gains), (1 + sum(one**2 for one in by_draw)) / n**2)
+    variance = max(_between_families(trials, gains), (1 + sum(total**2 for total in by_draw)) / n**2)
     half = float(stdtrit(families - 1, 0.975)) * math.sqrt(variance)
     return Figure(value=value, n=n, families=families, interval=(max(-1, value - half), min(1, value + half)))
 

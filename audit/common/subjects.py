@@ -63,7 +63,7 @@ class Subject:
         for session in self.files.sessions():
             for round_ in session.rounds:
                 for message in round_.messages:
-                    spoken = (self.truths[one].speech for one in message.media if one in self.truths)
+                    spoken = (self.truths[medium].speech for medium in message.media if medium in self.truths)
                     for text in filter(None, (message.text, *spoken)):
                         yield session.id, round_.id, text
 
@@ -82,9 +82,9 @@ def read_subject(user: UserFiles) -> Subject:
         return truths[medium].description if medium in truths else media[medium].caption or media[medium].sha256
 
     items = []
-    for question in (one for one in questions if one.options):
+    for question in (question for question in questions if question.options):
         key = keys[question.id]
-        sides = {one.explicitness for one in gold.keys if one.group == key.group} if key.group else ()
+        sides = {other.explicitness for other in gold.keys if other.group == key.group} if key.group else ()
         options = tuple(
             ": ".join(filter(None, (option.text, option.image and picture(option.image))))
             for option in question.options

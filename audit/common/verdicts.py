@@ -9,23 +9,24 @@ from cueforge.schemas.records.audit import Check, Figure, Status
 
 ALPHA = 0.05
 MARGIN = 0.10
-_LISTED = 20
+_MAX_FINDINGS = 20
 
 
 def verdict(name: str, status: Status, message: str, value: float | None = None, **details: Any) -> Check:
-    details["findings"] = tuple(details.get("findings", ()))[:_LISTED]
+    details["findings"] = tuple(details.get("findings", ()))[:_MAX_FINDINGS]
     ok = {"passed": True, "failed": False}.get(status)
     return Check(name=name, value=value, ok=ok, status=status, message=message, **details)
 
 
-def faultless(name: str, findings: Sequence[str], n: int, what: str) -> Check:
+def pass_if_no_findings(name: str, findings: Sequence[str], n: int, what: str) -> Check:
     """Return a check that fails if there is any finding.
 
     The check's value is the number of findings. `what` names the `n` items that were checked.
     """
     if not n and not findings:
         return verdict(name, "not_applicable", f"The split has no {what}.")
-    message = f"{len(findings) or 'No'} fault{'s' * (len(findings) != 1)} in {n} {what}."
+    noun = "fault" if len(findings) == 1 else "faults"
+    message = f"{len(findings) or 'No'} {noun} in {n} {what}."
     return verdict(name, "failed" if findings else "passed", message, len(findings), n=n, findings=findings)
 
 
@@ -63,7 +64,9 @@ def corrected(checks: Sequence[Check]) -> list[Check]:
         }
         update: dict[str, Any] = {"p": p, "parts": parts}
         named = {"overall": p} | {f"on {name}": part.p for name, part in parts.items()}
-        if where := [f"{name} (p = {one:.1g})" for name, one in named.items() if one is not None and one < ALPHA]:
+        if where := [
+            f"{name} (p = {value:.1g})" for name, value in named.items() if value is not None and value < ALPHA
+        ]:
             # Keep only the first sentence, which gives the figure. The rest assumed that the check would not fail.
             message = f"{check.message.partition('. ')[0].rstrip('.')}. This is no chance: {', '.join(where)}."
             update |= {"ok": False, "status": "failed", "message": message}

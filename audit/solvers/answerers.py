@@ -29,25 +29,27 @@ SOLVERS = (*_BLIND, ORACLE, ORACLE_PERCEIVED)
 def _only(name: str, config: Evaluate) -> Evaluate:
     """Return a config for one text-only setting of the memory `name`, with the first `captions` and `audio` values."""
     first = {
-        key: one if isinstance(one, str) else one[0] for key, one in config if key in ("captions", "audio") and one
+        key: value if isinstance(value, str) else value[0]
+        for key, value in config
+        if key in ("captions", "audio") and value
     }
     kept = config.model_dump(include={"oracle", "caption_tokens", "close_ups", "answer_tokens", "seed"})
     return Evaluate.model_validate({"memories": [name], **first, **kept})
 
 
 @dataclass
-class Answerers:
+class ModelSolvers:
     """The runner of the baselines. Each baseline gets either its choices, or a check that says why it has none."""
 
     split: Split
     subjects: Sequence[Subject]
     choices: dict[str, Choices] = field(default_factory=dict)
-    lacking: dict[str, Check] = field(default_factory=dict)
+    unfinished: dict[str, Check] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     _evaluations: dict[str, Evaluation] = field(default_factory=dict)
 
     def skip(self, name: str, reason: str) -> None:
-        self.lacking[name] = verdict(name, "not_run", reason)
+        self.unfinished[name] = verdict(name, "not_run", reason)
 
     def prepare(self, settings: Settings, names: Sequence[str]) -> list[dict[str, Ready]]:
         """Prepare each solver, and return the models of those that can run.
@@ -80,7 +82,9 @@ class Answerers:
         for name, evaluation in self._evaluations.items():
             runtime.log(f"== {name}")
             asked = {
-                subject.id: {one.key.question for one in subject.items if name != WORDS_ONLY or one.side == "implicit"}
+                subject.id: {
+                    item.key.question for item in subject.items if name != WORDS_ONLY or item.side == "implicit"
+                }
                 for subject in self.subjects
             }
             done = evaluation.answer(runtime, self.split, store, asked)
@@ -89,10 +93,12 @@ class Answerers:
             self.notes += (f"{name}: {note}" for note in evaluation.notes(self.split, asked, done, answers))
             if errors := [answer.error for answer in answers if answer.error]:
                 message = f"{len(errors)} of {len(answers)} answers failed. Repeat the audit to try them again."
-                self.lacking[name] = verdict(name, "incomplete", message, findings=dict.fromkeys(errors))
+                self.unfinished[name] = verdict(name, "incomplete", message, findings=dict.fromkeys(errors))
             else:
-                self.choices[name] = [(items[one.user, one.question], one.choice) for one in answers]
-                runtime.log(f"{name}: {sum(one.choice == one.expected for one in answers)} of {len(answers)} right")
+                self.choices[name] = [(items[answer.user, answer.question], answer.choice) for answer in answers]
+                runtime.log(
+                    f"{name}: {sum(answer.choice == answer.expected for answer in answers)} of {len(answers)} right"
+                )
 
     @property
     def blind(self) -> dict[str, Choices]:
@@ -100,8 +106,8 @@ class Answerers:
 
     def checks(self) -> Iterator[Check]:
         for name in SOLVERS:
-            if lack := self.lacking.get(name):
-                yield lack
+            if check := self.unfinished.get(name):
+                yield check
                 if name not in _BLIND:
                     yield verdict(f"{name}-lead", "not_run", f"It needs the answers of {name}.")
             elif name in _BLIND:

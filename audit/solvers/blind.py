@@ -18,7 +18,7 @@ CLASSIFIER = "classifier"
 # Each fold is trained on the others, so the folds' results are correlated: the variance is up to twice that of
 # guessing.
 _CROSS_VALIDATION = 2
-_UNREADABLE = 0.05
+_MAX_UNPARSED = 0.05
 
 
 def model_free(items: Sequence[Item]) -> Iterator[tuple[str, Choices]]:
@@ -55,8 +55,9 @@ def at_chance(name: str, choices: Choices) -> Check:
     if len(parts) == 1:  # the only task's test would repeat the overall test
         parts = {task: part.model_copy(update={"p": None}) for task, part in parts.items()}
     unparsed = sum(choice is None for _, choice in choices)
-    doubt = f"{unparsed} replies named no option, and count as wrong." * (unparsed > _UNREADABLE * len(choices))
-    return blind(name, whole, parts, doubt)
+    if unparsed > _MAX_UNPARSED * len(choices):
+        return blind(name, whole, parts, doubt=f"{unparsed} replies named no option, and count as wrong.")
+    return blind(name, whole, parts)
 
 
 def letter_balance(items: Sequence[Item]) -> Check:

@@ -12,7 +12,7 @@ from cueforge.audit.common.subjects import Item
 from cueforge.schemas.words import tokens
 
 _FOLDS = 10
-_ROUGHLY = {"maxiter": 25, "ftol": 1e-3}  # a loose fit is enough: only the top option matters
+_LOOSE_FIT = {"maxiter": 25, "ftol": 1e-3}  # a loose fit is enough: only the top option matters
 
 Floats = NDArray[np.float64]
 
@@ -68,7 +68,7 @@ def _fit(matrix: Any, sizes: NDArray[np.int64], answers: NDArray[np.int64]) -> F
         value = np.log(totals).sum() - scores[starts + answers].sum() + np.square(weights).sum() / 2
         return float(value), transposed @ errors + weights
 
-    return np.asarray(minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B", options=_ROUGHLY).x)
+    return np.asarray(minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B", options=_LOOSE_FIT).x)
 
 
 def cross_validated(items: Sequence[Item]) -> list[str]:

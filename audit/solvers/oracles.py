@@ -9,7 +9,7 @@ from cueforge.audit.solvers.blind import Choices
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE
 from cueforge.schemas.records.audit import Check, Status
 
-_LEAD = 0.30
+_MIN_LEAD = 0.30
 
 
 def _cells(choices: Choices) -> dict[str, list[int]]:
@@ -32,7 +32,9 @@ def oracle_checks(name: str, choices: Choices, baseline: Choices | None) -> Iter
     sides = "".join(f"; {side} {with_interval(parts[side])}" for side in ("explicit", "implicit") if side in parts)
     unparsed = sum(choice is None for _, choice in choices)
     message = f"{with_interval(whole)} percent of {whole.n} right{sides}."
-    yield measured(name, "measured", message + f" {unparsed} replies named no option." * bool(unparsed), whole, parts)
+    if unparsed:
+        message += f" {unparsed} replies named no option."
+    yield measured(name, "measured", message, whole, parts)
     if baseline is None:
         yield verdict(f"{name}-lead", "not_run", f"It needs the answers of {NO_CONTEXT}.")
         return
@@ -49,12 +51,12 @@ def oracle_checks(name: str, choices: Choices, baseline: Choices | None) -> Iter
     status: Status = "measured"
     if name == ORACLE:
         low, high = implicit.interval or (-1, 1)
-        if implicit.value >= _LEAD and low > 0:
+        if implicit.value >= _MIN_LEAD and low > 0:
             status = "passed"
         elif high < MARGIN:
             status = "failed"
             message += " The cues do not answer the questions, or the answerer cannot use them."
         else:
             status = "inconclusive"
-            message += f" It passes at {_LEAD * 100:.0f} points or more, with an interval above 0."
+            message += f" It passes at {_MIN_LEAD * 100:.0f} points or more, with an interval above 0."
     yield measured(f"{name}-lead", status, message, implicit, leads)

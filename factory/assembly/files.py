@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cueforge.factory.assembly.keys import Asked, Written
+from cueforge.factory.assembly.keys import FinishedQuestion, FinishedSession
 from cueforge.factory.planning.plan import Plan, Topic
 from cueforge.factory.planning.truth import Truth
 from cueforge.schemas.documents import dump
@@ -16,34 +16,34 @@ def user_files(
     plan: Plan,
     truth: Truth,
     profile: Profile,
-    written: Sequence[Written],
-    keyed: Sequence[tuple[Asked, Key]],
+    written: Sequence[FinishedSession],
+    with_keys: Sequence[tuple[FinishedQuestion, Key]],
     portraits: Sequence[tuple[Portrait, bytes]],
     drops: Sequence[Drop],
 ) -> tuple[UserEntry, dict[str, bytes]]:
     """Return a user's manifest entry, and the user's files by path."""
-    made = [one for session in written for one in session.media]
-    made += [one for asked, _ in keyed for one in asked.pictures]
-    sessions, media = [_session(one) for one in written], [one.medium for one in made]
-    questions = [asked.question() for asked, _ in keyed]
+    generated = [item for session in written for item in session.media]
+    generated += [item for asked, _ in with_keys for item in asked.pictures]
+    sessions, media = [_session(session) for session in written], [item.medium for item in generated]
+    questions = [asked.question() for asked, _ in with_keys]
     documents = {
         "dialogue": sessions,
         "medium": media,
         "question": questions,
         "profile": profile,
-        "event": [_event(one) for one in written],
+        "event": [_event(session) for session in written],
         "gold": Gold(
-            keys=tuple(key for _, key in keyed),
+            keys=tuple(key for _, key in with_keys),
             facts=tuple(_fact(topic, truth) for topic in plan.topics),
-            media=tuple(one.truth for one in made),
+            media=tuple(item.truth for item in generated),
             portraits=tuple(portrait for portrait, _ in portraits),
             threads=tuple(_thread(topic, written) for topic in plan.topics if topic.rule),
             drops=tuple(drops),
         ),
     }
-    files = {f"{PUBLIC}/{medium.path}": one.data for medium, one in zip(media, made, strict=True)}
+    files = {f"{PUBLIC}/{medium.path}": item.data for medium, item in zip(media, generated, strict=True)}
     files |= {f"gold/{portrait.path}": jpeg for portrait, jpeg in portraits}
-    files |= {f"gold/{one.truth.track.path}": one.track for one in made if one.truth.track}
+    files |= {f"gold/{item.truth.track.path}": item.track for item in generated if item.truth.track}
     for schema, document in documents.items():
         name = USER_FILES[schema].format(truth.user)
         files[name] = dump(schema, document, name)
@@ -52,18 +52,18 @@ def user_files(
     return UserEntry(id=truth.user, name=plan.person.called, twin_of=twin_of, counts=counts), files
 
 
-def _session(written: Written) -> Session:
+def _session(written: FinishedSession) -> Session:
     plan, messages = written.plan, written.dialogue.messages
     rounds = []
     for index in range(plan.rounds):
-        sent = tuple(one.truth.medium for one in written.media if one.truth.round == plan.round_id(index))
+        sent = tuple(item.truth.medium for item in written.media if item.truth.round == plan.round_id(index))
         said = Message(role="user", text=None if index in plan.voices else messages[2 * index], media=sent)
         answered = Message(role="assistant", text=messages[2 * index + 1])
         rounds.append(Round(id=plan.round_id(index), messages=(said, answered)))
     return Session(id=plan.id, date=plan.date, rounds=tuple(rounds))
 
 
-def _event(written: Written) -> Event:
+def _event(written: FinishedSession) -> Event:
     plan = written.plan
     return Event(
         session=plan.id,
@@ -75,7 +75,7 @@ def _event(written: Written) -> Event:
     )
 
 
-def _thread(topic: Topic, written: Sequence[Written]) -> Thread:
+def _thread(topic: Topic, written: Sequence[FinishedSession]) -> Thread:
     assert topic.rule
     remarks = tuple(
         Remark(round=round_, text=remark.text, claim=remark.claim, days_ago=remark.days_ago)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PIL import Image
 
-from cueforge.factory.assembly.keys import Written
+from cueforge.factory.assembly.keys import FinishedSession
 
 _PIXELS = 28  # the side of the square that counts as one token
 IMAGE_TOKENS = f"one for each {_PIXELS} by {_PIXELS} pixels"
@@ -15,6 +15,6 @@ def picture_tokens(width: int, height: int) -> int:
     return max(1, round(width / _PIXELS)) * max(1, round(height / _PIXELS))
 
 
-def session_tokens(written: Written, text_tokens: Callable[[str], int]) -> int:
+def session_tokens(written: FinishedSession, text_tokens: Callable[[str], int]) -> int:
     sizes = [Image.open(io.BytesIO(made.data)).size for made in written.media if made.kind == "image"]
     return sum(map(text_tokens, written.dialogue.messages)) + sum(picture_tokens(*size) for size in sizes)

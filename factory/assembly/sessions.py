@@ -10,22 +10,22 @@ from typing import TypeVar
 
 from cueforge.cluster.units import Tick, together
 from cueforge.configs.model import Generate
-from cueforge.factory.assembly.keys import Written
+from cueforge.factory.assembly.keys import FinishedSession
 from cueforge.factory.common.attempts import REJECTED
-from cueforge.factory.media.medium import Made
-from cueforge.factory.media.pictures import Painter
-from cueforge.factory.media.thread_photos import Photographer
-from cueforge.factory.media.voices import Recorder
-from cueforge.factory.planning.plan import Plan, Remark, SessionPlan, Slot
+from cueforge.factory.media.medium import GeneratedMedium
+from cueforge.factory.media.pictures import PictureMaker
+from cueforge.factory.media.thread_photos import ThreadPhotoMaker
+from cueforge.factory.media.voices import VoiceMaker
+from cueforge.factory.planning.plan import CueSlot, Plan, Remark, SessionPlan
 from cueforge.factory.planning.truth import Truth
-from cueforge.factory.text.writing import Dialogue, Listener, Unwritable, Writer
+from cueforge.factory.text.writing import Dialogue, Listener, Writer, WritingError
 from cueforge.models.protocols import Models, Rejected
 from cueforge.schemas.records.gold import Drop
 
 T = TypeVar("T")
 
 
-class Studio:
+class SessionMaker:
     """Makes the sessions of a user and their twin. Returned lists have one entry for each of the `truths`."""
 
     def __init__(
@@ -37,26 +37,26 @@ class Studio:
         judge = models.judge if settings.judge else None
         self._writer_for = partial(Writer, models.write, judge, attempts=settings.attempts, remade=remade)
         self.writer = self._writer_for(plan)
-        self.painter = Painter(models, plan, settings, remade)
-        self.photographer = Photographer(models, plan, settings, remade)
-        self._recorder = Recorder(models, plan, settings, remade)
+        self.pictures = PictureMaker(models, plan, settings, remade)
+        self.thread_photos = ThreadPhotoMaker(models, plan, settings, remade)
+        self._voice_maker = VoiceMaker(models, plan, settings, remade)
         # By session. Events on one subject are written in order, so that each can follow from the last.
-        self._begun = {session.id: asyncio.Event() for session in plan.sessions}
+        self._has_event = {session.id: asyncio.Event() for session in plan.sessions}
         self._events: dict[str, str] = {}
 
-    async def begun(self, sessions: Sequence[SessionPlan]) -> None:
+    async def wait_for_events(self, sessions: Sequence[SessionPlan]) -> None:
         """Wait until each of these sessions has its first event, or has failed."""
         for session in sessions:
-            await self._begun[session.id].wait()
+            await self._has_event[session.id].wait()
 
-    async def session(self, session: SessionPlan) -> list[Written] | Drop:
+    async def session(self, session: SessionPlan) -> list[FinishedSession] | Drop:
         try:
             return await self._make(session)
-        except (Unwritable, Rejected) as failure:
-            reason = failure.reason if isinstance(failure, Unwritable) else REJECTED
+        except (WritingError, Rejected) as failure:
+            reason = failure.reason if isinstance(failure, WritingError) else REJECTED
             return Drop(what="session", trait=session.topic.trait.id, reason=reason, detail=str(failure))
 
-    async def _make(self, session: SessionPlan) -> list[Written]:
+    async def _make(self, session: SessionPlan) -> list[FinishedSession]:
         async def counted(stage: str, making: Awaitable[T]) -> T:
             made = await making
             if not session.padding:  # the amount of padding is not known in advance
@@ -64,8 +64,8 @@ class Studio:
             return made
 
         drawing = [self._photos(session, session.photo)] if session.photo else []
-        drawing += [self._snapshots(round_id, remark) for round_id, remark in session.remarked() if remark.scene]
-        photos = asyncio.ensure_future(together(counted("photos", one) for one in drawing))
+        drawing += [self._thread_photos(round_id, remark) for round_id, remark in session.remarked() if remark.scene]
+        photos = asyncio.ensure_future(together(counted("photos", photo) for photo in drawing))
         try:
             dialogue = await counted("dialogues", self._dialogue(session))
             spoken = await together(
@@ -73,25 +73,27 @@ class Studio:
                 for index, slot in session.voices.items()
             )
         finally:
-            await together([photos, self._recorder.settle(map(session.round_id, session.voices))])
+            await together([photos, self._voice_maker.settle(map(session.round_id, session.voices))])
         media = [*photos.result(), *spoken]
-        return [Written(session, dialogue, tuple(both[side] for both in media)) for side in range(len(self._truths))]
+        return [
+            FinishedSession(session, dialogue, tuple(both[side] for both in media)) for side in range(len(self._truths))
+        ]
 
     async def _dialogue(self, session: SessionPlan) -> Dialogue:
         if session.padding:  # padding builds on no other session, since those vary with the history's length
             writer = self._writer_for(replace(self._plan, topics=(*self._plan.topics, session.topic)))
             return await writer.dialogue(session, (), Listener())
-        alike = [one for one in self._plan.sessions if one.topic.trait.id == session.topic.trait.id]
-        before = list(takewhile(lambda one: one.id != session.id, alike))
-        await self.begun(before)
+        alike = [other for other in self._plan.sessions if other.topic.trait.id == session.topic.trait.id]
+        before = list(takewhile(lambda other: other.id != session.id, alike))
+        await self.wait_for_events(before)
 
-        def tell(event: str) -> None:
+        def record_event(event: str) -> None:
             """Record the session's first event, for later sessions to build on.
 
             The event is kept even if its dialogue fails: waiting for the dialogue would leave the writer half idle.
             """
             self._events.setdefault(session.id, event)
-            self._begun[session.id].set()
+            self._has_event[session.id].set()
 
         def speak(index: int, text: str) -> None:
             """Start speech synthesis early, but only in the first session on a subject.
@@ -99,22 +101,22 @@ class Studio:
             Later the speech model has a queue, and a rewritten dialogue would waste its work.
             """
             if index in session.voices and not before:
-                self._recorder.speak_early(session.round_id(index), text)
+                self._voice_maker.speak_early(session.round_id(index), text)
 
         try:
-            earlier = [self._events[one.id] for one in before if one.id in self._events]
-            return await self.writer.dialogue(session, earlier, Listener(tell, speak))
+            earlier = [self._events[other.id] for other in before if other.id in self._events]
+            return await self.writer.dialogue(session, earlier, Listener(record_event, speak))
         finally:
-            self._begun[session.id].set()
+            self._has_event[session.id].set()
 
-    async def _photos(self, session: SessionPlan, slot: Slot) -> Sequence[Made]:
+    async def _photos(self, session: SessionPlan, slot: CueSlot) -> Sequence[GeneratedMedium]:
         edges = [truth.cue(slot) for truth in self._truths]
         different = list(dict.fromkeys(edges))
-        made = await together(self.painter.photo(session, edge) for edge in different)
+        made = await together(self.pictures.photo(session, edge) for edge in different)
         return [made[different.index(edge)] for edge in edges]
 
-    async def _snapshots(self, round_id: str, remark: Remark) -> Sequence[Made]:
-        return await together(self.photographer.sent(round_id, remark, truth) for truth in self._truths)
+    async def _thread_photos(self, round_id: str, remark: Remark) -> Sequence[GeneratedMedium]:
+        return await together(self.thread_photos.sent(round_id, remark, truth) for truth in self._truths)
 
-    async def _voices(self, round_id: str, text: str, slot: Slot) -> Sequence[Made]:
-        return await self._recorder.messages(round_id, text, slot, [truth.cue(slot) for truth in self._truths])
+    async def _voices(self, round_id: str, text: str, slot: CueSlot) -> Sequence[GeneratedMedium]:
+        return await self._voice_maker.messages(round_id, text, slot, [truth.cue(slot) for truth in self._truths])

@@ -15,7 +15,7 @@ from cueforge.schemas.references import repeats
 from cueforge.schemas.words import Words, content
 
 _NAMED = ("person", "pet")
-_Faults = Iterator[tuple[str, str]]
+_Errors = Iterator[tuple[str, str]]
 
 
 def load_catalog(path: str | None, language: Language = "en") -> Catalog:
@@ -30,16 +30,16 @@ def load_catalog(path: str | None, language: Language = "en") -> Catalog:
     if catalog.language != language:
         message = f"is {catalog.language!r}, but the split is to be in {language!r}; change this or generate.language"
         raise InvalidData([Fault(file=path, pointer="/language", message=message)])
-    faults = [Fault(file=path, pointer=where, message=said) for where, said in _catalog_faults(catalog)]
+    errors = [Fault(file=path, pointer=where, message=said) for where, said in _catalog_errors(catalog)]
     ids = [(f"/traits/{index}/id", trait.id) for index, trait in enumerate(catalog.traits)]
     ids += [(f"/asides/{index}/id", aside.id) for index, aside in enumerate(catalog.asides)]
-    faults += repeats(path, ids)
+    errors += repeats(path, ids)
     for index, trait in enumerate(catalog.traits):
-        faults += trait_faults(trait, f"/traits/{index}", path)
+        errors += trait_errors(trait, f"/traits/{index}", path)
     for index, aside in enumerate(catalog.asides):
-        faults += repeats(path, ((f"/asides/{index}/values/{i}", value) for i, value in enumerate(aside.values)))
-    if faults:
-        raise InvalidData(faults)
+        errors += repeats(path, ((f"/asides/{index}/values/{i}", value) for i, value in enumerate(aside.values)))
+    if errors:
+        raise InvalidData(errors)
     return catalog
 
 
@@ -85,7 +85,7 @@ def _slots(text: str) -> set[str]:
     return set(re.findall(r"\{[^}]*\}|[{}]", text))
 
 
-def _catalog_faults(catalog: Catalog) -> _Faults:
+def _catalog_errors(catalog: Catalog) -> _Errors:
     introduced = {trait.id: trait.kind for trait in catalog.traits if not trait.entity}
     for index, trait in enumerate(catalog.traits):
         if trait.entity and trait.kind in _NAMED and introduced.get(trait.entity) != trait.kind:
@@ -93,14 +93,14 @@ def _catalog_faults(catalog: Catalog) -> _Faults:
     if not catalog.pet_names and any(trait.kind == "pet" for trait in catalog.traits):
         yield "/pet_names", "a catalog with a pet needs some; add them"
     for index, frame in enumerate(catalog.frames):
-        yield from ((f"/frames/{index}{where}", text) for where, text in _frame_faults(frame))
+        yield from ((f"/frames/{index}{where}", text) for where, text in _frame_errors(frame))
     if catalog.language != "en":
         for at, cue in _cues(catalog):
             if not cue.local:
                 yield f"{at}/local", f"add the name of {cue.name!r} in the catalog's language"
 
 
-def _frame_faults(frame: Frame) -> _Faults:
+def _frame_errors(frame: Frame) -> _Errors:
     if frame.subtype == "implicit_overclaim":
         yield "/subtype", "these questions are made from implicit traits, not from frames; remove the frame"
     for key, needed in (("question", {"{name}", "{noun}"}), ("fact", {"{value}"}), ("lure", {"{value}"})):
@@ -111,28 +111,28 @@ def _frame_faults(frame: Frame) -> _Faults:
         yield "/lure", "says all that the fact says, so it would answer the question; leave out or change a word"
 
 
-def trait_faults(trait: Trait, at: str, file: str) -> list[Fault]:
+def trait_errors(trait: Trait, at: str, file: str) -> list[Fault]:
     """Return all errors within one trait. `at` is the trait's JSON pointer."""
-    found = [*_stem_faults(trait), *_value_faults(trait)]
-    faults = [Fault(file=file, pointer=at + where, message=text) for where, text in found]
+    found = [*_stem_errors(trait), *_value_errors(trait)]
+    errors = [Fault(file=file, pointer=at + where, message=text) for where, text in found]
     for key in ("id", "label", "thing", "sound", "picture", "recommendations", "gift"):
-        faults += repeats(file, _shown(trait, key, at))
-    return list(dict.fromkeys(faults))
+        errors += repeats(file, _shown(trait, key, at))
+    return list(dict.fromkeys(errors))
 
 
 def _shown(trait: Trait, key: str, at: str) -> Iterator[tuple[str, object]]:
     """Yield the JSON pointer and each name or id under `key` that must differ between a trait's values."""
     for index, value in enumerate(trait.values):
         found, where = getattr(value, key), f"{at}/values/{index}/{key}"
-        for one in found if isinstance(found, tuple) else filter(None, [found]):
-            if isinstance(one, str):
-                yield where, one
+        for item in found if isinstance(found, tuple) else filter(None, [found]):
+            if isinstance(item, str):
+                yield where, item
                 continue
-            yield from ((where, name) for name in (one.name, one.local) if name)
-            yield where, one.id if isinstance(one, Sound) else one.cutout + (one.tint or "")
+            yield from ((where, name) for name in (item.name, item.local) if name)
+            yield where, item.id if isinstance(item, Sound) else item.cutout + (item.tint or "")
 
 
-def _stem_faults(trait: Trait) -> _Faults:
+def _stem_errors(trait: Trait) -> _Errors:
     slots = {"{name}", "{other}"} if trait.kind in _NAMED else {"{name}"}
     giveaways = Words(word for value in trait.values for word in value.words)
     if trait.kind == "habit" and not trait.recommendation_question:
@@ -147,7 +147,7 @@ def _stem_faults(trait: Trait) -> _Faults:
             yield at, f"gives a value away with {word!r}; reword it"
 
 
-def _value_faults(trait: Trait) -> _Faults:
+def _value_errors(trait: Trait) -> _Errors:
     first = trait.values[0]
     if trait.kind != "habit" and not trait.entity and not trait.seen:
         yield "/values/0/thing", f"this {trait.kind} needs a portrait; give every value a thing"
@@ -164,7 +164,7 @@ def _value_faults(trait: Trait) -> _Faults:
                 yield f"{at}/{key}", f"give every value of a trait a {key}, or none"
         if value.picture and value.thing:
             yield f"{at}/picture", "a value with a thing is shown by that; remove the picture"
-        own = [thing for one in trait.values for thing in (one.thing, one.picture) if thing]
+        own = [thing for other in trait.values for thing in (other.thing, other.picture) if thing]
         if value.gift and any(value.gift.name == thing.name or value.gift.cutout == thing.cutout for thing in own):
             yield f"{at}/gift", "is the thing or picture of one of the trait's values; recommend something new"
         if trait.kind == "habit" and not value.recommendations:

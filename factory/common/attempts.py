@@ -22,14 +22,14 @@ async def until_passed(
     results: list[T] = []
     for attempt in range(1, attempts + 1):
         try:
-            result, fault = await make(attempt)
+            result, reason = await make(attempt)
         except Rejected:
             remade[REJECTED] += 1
             if attempt == attempts and not results:
                 raise
             continue
-        if fault is None:
+        if reason is None:
             return result
-        remade[fault] += 1
+        remade[reason] += 1
         results = [result]
     return results[0]

@@ -8,7 +8,7 @@ from cueforge.schemas.records.history import Medium, Modality
 
 
 @dataclass(frozen=True)
-class Made:
+class GeneratedMedium:
     kind: Modality
     truth: MediumTruth
     data: bytes
@@ -26,7 +26,7 @@ class Made:
         return Medium(id=self.truth.medium, kind=self.kind, path=path, sha256=digest)
 
 
-def photo_fault(photo: Made) -> str | None:
+def photo_failure(photo: GeneratedMedium) -> str | None:
     """Return the reason to draw a photo again, if there is one."""
     if photo.strays:
         return "stray_cue"

@@ -26,7 +26,7 @@ class Screening:
     cue_db: float
     voice: str
     language: Language
-    stand_in: Thing | None
+    neutral_subject: Thing | None
     """A neutral thing to use as the subject of a test photo."""
     central: bool = False
     """Whether the trait's things must be recognised as a photo's subject, as well as at its edge."""
@@ -36,7 +36,7 @@ class Screening:
         return ("speak", "sound", "hear") if self.trait.heard else ("draw", "spot")
 
 
-def rendered(plans: Sequence[Plan]) -> dict[str, Trait]:
+def traits_to_screen(plans: Sequence[Plan]) -> dict[str, Trait]:
     """Return the traits that need screening, by id. A trait that no plan puts in a photo or a clip is left out."""
     topics = [topic for plan in plans for topic in plan.topics if not (topic.rule and topic.explicit)]
     return {
@@ -66,7 +66,9 @@ async def screen(job: Screening, models: Models, tick: Tick) -> Output:
             found = await find_subject(models, picture, thing, things_of(trait)) is not None
             if only_central or not found:
                 return found
-        request = DrawRequest(place=place, subject=job.stand_in or thing, edge=thing, edge_size=job.cue_size, seed=seed)
+        request = DrawRequest(
+            place=place, subject=job.neutral_subject or thing, edge=thing, edge_size=job.cue_size, seed=seed
+        )
         return await find_edge(models, await models.draw(request), thing, trait) is not None
 
     async def trial(value: Value, number: int) -> bool:

@@ -11,7 +11,7 @@ from cueforge.cluster.units import together
 from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import named, tongue
 from cueforge.factory.common.attempts import until_passed
-from cueforge.factory.media.medium import Made, photo_fault
+from cueforge.factory.media.medium import GeneratedMedium, photo_failure
 from cueforge.factory.media.verification import find_edge, find_subject, strays, things_of
 from cueforge.factory.planning.plan import Plan, QuestionPlan, Remark, Scene, Topic
 from cueforge.factory.planning.truth import Truth
@@ -20,7 +20,7 @@ from cueforge.schemas.records.catalog import Thing
 from cueforge.schemas.records.gold import Cue, MediumTruth
 
 
-def _saved_again(jpeg: bytes) -> bytes:
+def _reencoded(jpeg: bytes) -> bytes:
     """Return the JPEG re-encoded, so that no file name or hash links an option to a photo in the history."""
     file = io.BytesIO()
     with Image.open(io.BytesIO(jpeg)) as image:
@@ -28,7 +28,7 @@ def _saved_again(jpeg: bytes) -> bytes:
     return file.getvalue()
 
 
-class Photographer:
+class ThreadPhotoMaker:
     """Draws the photos of threads. Each scene and thing is drawn once, for a user, their twin and their questions."""
 
     def __init__(self, models: Models, plan: Plan, settings: Generate, remade: Counter[str]) -> None:
@@ -36,14 +36,14 @@ class Photographer:
         self._plan = plan
         self._settings = settings
         self._remade = remade
-        self._shots: dict[tuple[str, Thing], asyncio.Future[tuple[Made, Picture]]] = {}
+        self._photos: dict[tuple[str, Thing], asyncio.Future[tuple[GeneratedMedium, Picture]]] = {}
 
-    def _shot(self, topic: Topic, scene: Scene, thing: Thing) -> asyncio.Future[tuple[Made, Picture]]:
-        if (key := (scene.id, thing)) not in self._shots:
-            self._shots[key] = asyncio.ensure_future(self._draw(topic, scene, thing))
-        return self._shots[key]
+    def _photo(self, topic: Topic, scene: Scene, thing: Thing) -> asyncio.Future[tuple[GeneratedMedium, Picture]]:
+        if (key := (scene.id, thing)) not in self._photos:
+            self._photos[key] = asyncio.ensure_future(self._draw(topic, scene, thing))
+        return self._photos[key]
 
-    async def _draw(self, topic: Topic, scene: Scene, thing: Thing) -> tuple[Made, Picture]:
+    async def _draw(self, topic: Topic, scene: Scene, thing: Thing) -> tuple[GeneratedMedium, Picture]:
         """Draw and verify a scene with this thing.
 
         No reference image is used: only the true value has a portrait, so a reference would reveal that value.
@@ -55,7 +55,7 @@ class Photographer:
             subject=named(subject), place=words.places[scene.place], edge=named(thing)
         )
 
-        async def draw(attempt: int) -> tuple[tuple[Made, Picture], str | None]:
+        async def draw(attempt: int) -> tuple[tuple[GeneratedMedium, Picture], str | None]:
             picture = await models.draw(
                 DrawRequest(
                     place=scene.place,
@@ -70,38 +70,40 @@ class Photographer:
                 box = await find_edge(models, picture, thing, topic.trait)
             else:
                 box = await find_subject(models, picture, thing, things_of(topic.trait))
-            unasked = await strays(models, picture, self._plan.unshown(topic))
+            stray_cues = await strays(models, picture, self._plan.unshown(topic))
             cue = Cue(trait=topic.trait.id, role=role, description=named(thing), box=box, verified=box is not None)
             truth = MediumTruth(medium=scene.id, round=None, description=description, cues=(cue,), attempts=attempt)
-            made = Made("image", truth, picture.jpeg, strays=unasked)
-            return (made, picture), photo_fault(made)
+            result = GeneratedMedium("image", truth, picture.jpeg, strays=stray_cues)
+            return (result, picture), photo_failure(result)
 
         return await until_passed(draw, self._settings.attempts, self._remade)
 
-    async def sent(self, round_id: str, remark: Remark, truth: Truth) -> Made:
+    async def sent(self, round_id: str, remark: Remark, truth: Truth) -> GeneratedMedium:
         """Return the photo that is sent with a remark."""
         topic, value = remark.topic, truth.shown(remark)
         assert remark.scene and value.thing
-        made, _ = await self._shot(topic, remark.scene, value.thing)
+        result, _ = await self._photo(topic, remark.scene, value.thing)
         decoy = value != truth.value(topic)
-        cue = made.truth.cues[0].model_copy(update={"decoy": decoy, "elsewhere": remark.elsewhere})
+        cue = result.truth.cues[0].model_copy(update={"decoy": decoy, "elsewhere": remark.elsewhere})
         placed = {"medium": f"{round_id}:image", "round": round_id, "cues": (cue,)}
-        return replace(made, truth=made.truth.model_copy(update=placed))
+        return replace(result, truth=result.truth.model_copy(update=placed))
 
-    async def asked(self, question: QuestionPlan, letters: list[Thing]) -> list[Made]:
+    async def asked(self, question: QuestionPlan, things: list[Thing]) -> list[GeneratedMedium]:
         """Return the picture in a question's stem, or else the pictures of its options."""
         assert question.scene
         topic, scene = question.topic, question.scene
 
-        async def option(letter: str, thing: Thing) -> Made:
-            made, picture = await self._shot(topic, scene, thing)
-            picture = picture.model_copy(update={"jpeg": await asyncio.to_thread(_saved_again, picture.jpeg)})
+        async def option(letter: str, thing: Thing) -> GeneratedMedium:
+            result, picture = await self._photo(topic, scene, thing)
+            picture = picture.model_copy(update={"jpeg": await asyncio.to_thread(_reencoded, picture.jpeg)})
             box = await find_subject(self._models, picture, thing, things_of(topic.trait))
-            cue = made.truth.cues[0].model_copy(update={"box": box, "verified": box is not None})
-            truth = made.truth.model_copy(update={"medium": f"{question.id}:{letter}", "cues": (cue,)})
-            return Made("image", truth, picture.jpeg)
+            cue = result.truth.cues[0].model_copy(update={"box": box, "verified": box is not None})
+            truth = result.truth.model_copy(update={"medium": f"{question.id}:{letter}", "cues": (cue,)})
+            return GeneratedMedium("image", truth, picture.jpeg)
 
         if not question.shown:
-            return await together(map(option, "ABCD", letters))
-        made, _ = await self._shot(topic, scene, question.shown)
-        return [Made("image", made.truth.model_copy(update={"medium": f"{question.id}:image"}), made.data)]
+            return await together(map(option, "ABCD", things))
+        result, _ = await self._photo(topic, scene, question.shown)
+        return [
+            GeneratedMedium("image", result.truth.model_copy(update={"medium": f"{question.id}:image"}), result.data)
+        ]

@@ -26,9 +26,11 @@ def things_of(trait: Trait) -> list[Thing]:
 async def _find(
     models: Models, jpeg: bytes, boxes: tuple[Box, ...], thing: Thing, among: Iterable[Thing]
 ) -> Box | None:
-    names = tuple(one.name for one in among)
+    names = tuple(candidate.name for candidate in among)
     pick = await models.spot(SpotRequest(image=Media.of(jpeg), boxes=boxes, names=names))
-    return pick.box or boxes[0] if pick.name == thing.name else None
+    if pick.name != thing.name:
+        return None
+    return pick.box or boxes[0]
 
 
 async def find_subject(models: Models, picture: Picture, thing: Thing, among: Iterable[Thing]) -> Box | None:
@@ -54,8 +56,10 @@ async def strays(models: Models, picture: Picture, traits: Sequence[Trait]) -> f
         names = tuple(thing.name for thing in things_of(trait))
         return bool((await models.spot(SpotRequest(image=Media.of(picture.jpeg), boxes=_RIM, names=names))).name)
 
-    found = [] if picture.subject else await together(map(shows, traits))
-    return frozenset(trait.id for trait, shown in zip(traits, found, strict=False) if shown)
+    if picture.subject:  # only a collage reports where its subject is
+        return frozenset()
+    found = await together(map(shows, traits))
+    return frozenset(trait.id for trait, shown in zip(traits, found, strict=True) if shown)
 
 
 async def lay_sound(

@@ -9,9 +9,9 @@ from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import named
 from cueforge.factory.common.attempts import until_passed
 from cueforge.factory.common.seeds import stream
-from cueforge.factory.media.medium import Made
+from cueforge.factory.media.medium import GeneratedMedium
 from cueforge.factory.media.verification import lay_sound
-from cueforge.factory.planning.plan import Plan, Slot
+from cueforge.factory.planning.plan import CueSlot, Plan
 from cueforge.models.common import audio
 from cueforge.models.protocols import Media, Models, SpeakRequest, TranscribeRequest
 from cueforge.schemas.base import sha256
@@ -19,10 +19,10 @@ from cueforge.schemas.records.catalog import Value
 from cueforge.schemas.records.gold import Cue, MediumTruth, Span, Track
 from cueforge.schemas.words import kept
 
-_INTELLIGIBLE = 0.6  # the share of a message's content words that a transcript must have
+_MIN_WORDS_HEARD = 0.6  # the share of a message's content words that a transcript must have
 
 
-class Recorder:
+class VoiceMaker:
     def __init__(self, models: Models, plan: Plan, settings: Generate, remade: Counter[str]) -> None:
         self._models = models
         self._plan = plan
@@ -44,19 +44,21 @@ class Recorder:
         early = [task for round_id in rounds for task in self._early.pop(round_id, {}).values()]
         await asyncio.gather(*early, return_exceptions=True)
 
-    async def messages(self, round_id: str, text: str, slot: Slot, sounds: Sequence[Value | None]) -> list[Made]:
+    async def messages(
+        self, round_id: str, text: str, slot: CueSlot, sounds: Sequence[Value | None]
+    ) -> list[GeneratedMedium]:
         """Return the same speech mixed with each of these sounds: one for a user, and one for their twin."""
         speech, intelligible = await (self._early[round_id].get(text) or self._speak(round_id, text))
         spread = stream(self._plan.seed_at("level", round_id)).uniform(-1, 1) * self._settings.cue_db_spread
         decibels = round(self._settings.cue_db + spread, 1)
         plain = MediumTruth(medium=f"{round_id}:audio", round=round_id, description="", speech=text, attempts=1)
 
-        async def over(value: Value | None) -> Made:
+        async def over(value: Value | None) -> GeneratedMedium:
             if not (value and value.sound and slot.topic):
-                return Made("audio", plain, audio.encode(audio.pad(audio.decode(speech))), intelligible)
+                return GeneratedMedium("audio", plain, audio.encode(audio.pad(audio.decode(speech))), intelligible)
             trait, sound = slot.topic.trait, named(value.sound)
 
-            async def lay(attempt: int) -> tuple[Made, str | None]:
+            async def lay(attempt: int) -> tuple[GeneratedMedium, str | None]:
                 seed = self._plan.seed_at("sound", round_id, attempt)
                 wav, alone, seconds, verified = await lay_sound(self._models, speech, trait, value, decibels, seed)
                 cue = Cue(
@@ -70,8 +72,8 @@ class Recorder:
                 )
                 track = Track(path=f"tracks/{sha256(alone)}.wav", sha256=sha256(alone))
                 truth = {"description": sound, "track": track, "cues": (cue,), "attempts": attempt}
-                made = Made("audio", plain.model_copy(update=truth), wav, intelligible, track=alone)
-                return made, None if verified else "cue_not_heard"
+                result = GeneratedMedium("audio", plain.model_copy(update=truth), wav, intelligible, track=alone)
+                return result, None if verified else "cue_not_heard"
 
             return await until_passed(lay, self._settings.attempts, self._remade)
 
@@ -88,7 +90,7 @@ class Recorder:
             seed = self._plan.seed_at("speech", round_id, attempt - 1)
             clip = await self._models.speak(SpeakRequest(text=text, voice=voice, language=language, seed=seed))
             transcript = await self._models.transcribe(TranscribeRequest(audio=Media.of(clip.wav), language=language))
-            intelligible = kept(text, transcript.text) >= _INTELLIGIBLE
+            intelligible = kept(text, transcript.text) >= _MIN_WORDS_HEARD
             return (clip.wav, intelligible), None if intelligible else "speech_unclear"
 
         return await until_passed(speak, self._settings.attempts, self._remade)

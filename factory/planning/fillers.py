@@ -11,7 +11,7 @@ from random import Random
 from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import tongue
 from cueforge.factory.common.seeds import stream
-from cueforge.factory.planning.plan import Fillers, Plan, Remark, Scene, SessionPlan, Slot, Topic
+from cueforge.factory.planning.plan import CueSlot, Fillers, Plan, Remark, Scene, SessionPlan, Topic
 from cueforge.factory.planning.schedule import neutral_clutter, neutral_places
 from cueforge.schemas.records.catalog import Catalog, Trait
 from cueforge.schemas.words import Words, neutral
@@ -72,10 +72,13 @@ class _Filler:
             occasion=self._rng.choice(self._fillers.occasions),
             topic=topic,
             rounds=like.rounds,
-            photo=like.photo and Slot(),
+            photo=like.photo and CueSlot(),
             clutter=scene.clutter,
-            voices=dict.fromkeys(like.voices, Slot()),
+            voices=dict.fromkeys(like.voices, CueSlot()),
             asides={},
-            remarks={index: tuple(self._remark(index, one) for one in pictured[index]) for index in sorted(pictured)},
+            remarks={
+                index: tuple(self._remark(index, with_photo) for with_photo in pictured[index])
+                for index in sorted(pictured)
+            },
             padding=True,
         )

@@ -29,7 +29,7 @@ def voices_of(voices: Sequence[Voice], part: str) -> Sequence[Voice]:
     return share_of(sorted(voices, key=lambda voice: voice.gender), part)
 
 
-def _ties(trait: Trait) -> set[str]:
+def _shared_ids(trait: Trait) -> set[str]:
     """Return a trait's cue ids and entity. Traits that share any of these must be in the same part."""
     cues = {value.thing.cutout for value in trait.values if value.thing}
     return cues | {value.sound.id for value in trait.values if value.sound} | {f"trait {trait.entity or trait.id}"}
@@ -42,18 +42,18 @@ def _owners(catalog: Catalog) -> dict[str, str]:
     """
     families: list[tuple[set[str], list[Trait]]] = []
     for trait in catalog.traits:
-        ties, members = _ties(trait), [trait]
-        for family in [family for family in families if family[0] & ties]:
+        shared_ids, members = _shared_ids(trait), [trait]
+        for family in [family for family in families if family[0] & shared_ids]:
             families.remove(family)
-            ties, members = ties | family[0], family[1] + members
-        families.append((ties, members))
+            shared_ids, members = shared_ids | family[0], family[1] + members
+        families.append((shared_ids, members))
     owners: dict[str, str] = {}
     counts: dict[str, Counter[tuple[str, bool, bool]]] = {part: Counter() for part in _PARTS}
-    for ties, members in sorted(families, key=lambda family: -len(family[1])):
+    for shared_ids, members in sorted(families, key=lambda family: -len(family[1])):
         kinds = [(trait.kind, trait.seen, trait.heard) for trait in members]
         part = min(_PARTS, key=lambda part: counts[part][kinds[0]])
         counts[part].update(kinds)
-        owners |= dict.fromkeys(ties, part)
+        owners |= dict.fromkeys(shared_ids, part)
     for trait in catalog.traits:
         for value in trait.values:
             for thing in filter(None, (value.picture, value.gift)):
@@ -71,7 +71,7 @@ def _extras(catalog: Catalog) -> list[Thing]:
     return [*filter(None, shown), *(thing for things in catalog.clutter.values() for thing in things)]
 
 
-def lacking_pictures(catalog: Catalog, cutouts: Collection[str]) -> list[str]:
+def pictures_using(catalog: Catalog, cutouts: Collection[str]) -> list[str]:
     """Return the names of the clutter, pictures and gifts that use these cut-outs."""
     return sorted({f"{thing.name} ({thing.cutout})" for thing in _extras(catalog) if thing.cutout in cutouts})
 
@@ -81,7 +81,9 @@ def without_pictures(catalog: Catalog, cutouts: Collection[str]) -> Catalog:
 
     def less(value: Value) -> Value:
         things = {"picture": value.picture, "gift": value.gift}
-        return value.model_copy(update={key: None for key, one in things.items() if one and one.cutout in cutouts})
+        return value.model_copy(
+            update={key: None for key, thing in things.items() if thing and thing.cutout in cutouts}
+        )
 
     traits = tuple(trait.model_copy(update={"values": tuple(map(less, trait.values))}) for trait in catalog.traits)
     clutter = {
@@ -97,6 +99,6 @@ def catalog_of(catalog: Catalog, part: str) -> Catalog:
         return catalog
     theirs = {name for name, owner in _owners(catalog).items() if owner != part}
     catalog = without_pictures(catalog, theirs)
-    traits = tuple(trait for trait in catalog.traits if not _ties(trait) & theirs)
+    traits = tuple(trait for trait in catalog.traits if not _shared_ids(trait) & theirs)
     asides = tuple(share_of(sorted(catalog.asides, key=lambda aside: not aside.sibling), part))
     return catalog.model_copy(update={"traits": traits, "asides": asides})

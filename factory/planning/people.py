@@ -35,13 +35,13 @@ def load_personas(settings: Generate) -> Sequence[Persona]:
     if (name := settings.personas) is None:
         return ()
     if (kind := Path(name).suffix.lower()) not in _KINDS:
-        raise UsageError(f"generate.personas: {name} is of no known kind. Save it as one of: {', '.join(_KINDS)}.")
+        raise UsageError(f"generate.personas: {name} has an unknown file type. Save it as one of: {', '.join(_KINDS)}.")
     try:
         text = unicodedata.normalize("NFC", read_text(name))
     except OSError as error:
         raise UsageError(f"generate.personas: {name}: {error.strerror}. Correct the path.") from error
     document = _from_lines(text, name, kind) if kind in _LINE_KINDS else _from_list(read_typed(text, name), name)
-    personas = [_tidy(one) for one in share_of(parse("personas", document, name), settings.part)]
+    personas = [_tidy(persona) for persona in share_of(parse("personas", document, name), settings.part)]
     if len(personas) < settings.users:
         raise UsageError(
             f"generate.personas: {name} has {len(personas)} personas for this split, and generate.users is "
@@ -76,7 +76,7 @@ def _from_lines(text: str, name: str, kind: str) -> list[object]:
         if kind != ".jsonl":
             if header := find_header(text, may_be_prose=kind == ".txt"):
                 return read_table(text, header, name)
-            _refuse_table_without_header(filled, kind)
+            _reject_table_without_header(filled, kind)
     records: list[object] = []
     for number, line in filled.items():
         with naming(f"{name}, line {number}"):
@@ -84,7 +84,7 @@ def _from_lines(text: str, name: str, kind: str) -> list[object]:
     return records
 
 
-def _refuse_table_without_header(lines: Mapping[int, str], kind: str) -> None:
+def _reject_table_without_header(lines: Mapping[int, str], kind: str) -> None:
     """Reject a table that has no header.
 
     A .txt file counts as a table if at least half of its lines, and at least two, contain a tab.
@@ -124,26 +124,33 @@ class Names:
         self._used = {persona.name} if persona.name else set()
 
     def _pick(self, candidates: Sequence[str], what: str) -> str:
-        unused = [one for one in candidates if not any(one in used or used in one for used in self._used)]
-        self._used.add(name := neutral(unused, self._taken, what)[0])
+        unused = [
+            candidate
+            for candidate in candidates
+            if not any(candidate in used or used in candidate for used in self._used)
+        ]
+        name = neutral(unused, self._taken, what)[0]
+        self._used.add(name)
         return name
 
-    def _some(self, kind: str) -> list[str]:
+    def _candidates(self, kind: str) -> list[str]:
         faker = _faker(self._pack.locale)
         faker.seed_instance(self._rng.getrandbits(63))
         return [str(faker.format(kind)) for _ in range(40)]
 
     def user(self, gender: str | None, part: str) -> tuple[str, str]:
         """Return the user's full name, and the name that questions use. `gender` is female, male, or None for any."""
-        given = self._pick(self._some(f"first_name_{gender}" if gender else "first_name"), "names")
-        family = self._pick([name for name in self._some("last_name") if owns(part, name)], "names")
+        given = self._pick(self._candidates(f"first_name_{gender}" if gender else "first_name"), "names")
+        family = self._pick([name for name in self._candidates("last_name") if owns(part, name)], "names")
         return self._pack.full_name.format(given=given, family=family), self._called(given, family)
 
     def _called(self, given: str, family: str) -> str:
         return self._pack.called.format(given=given, family=family)
 
     def person(self) -> str:
-        return self._pick(list(map(self._called, self._some("first_name"), self._some("last_name"))), "names")
+        return self._pick(
+            list(map(self._called, self._candidates("first_name"), self._candidates("last_name"))), "names"
+        )
 
     def pet(self) -> str:
         return self._pick(self._rng.sample(self._catalog.pet_names, len(self._catalog.pet_names)), "pet_names")

@@ -71,7 +71,7 @@ def normalised(written: Mapping[str, object]) -> dict[str, object]:
     for key, value in written.items():
         if (field := field_of(key) or key) in record:
             raise Refused(f"{key!r} gives the {field} a second time; remove one of the two")
-        record[field] = value.strip() or None if isinstance(value, str) else value
+        record[field] = (value.strip() or None) if isinstance(value, str) else value
     for field, read in (("age", _age), ("gender", _gender)):
         if record.get(field) is not None:
             record[field] = read(record[field])

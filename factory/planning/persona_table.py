@@ -50,7 +50,7 @@ def _fields(cells: Sequence[str], described: bool = False) -> list[str | None]:
     fields = list(map(field_of, cells))
     if "description" in fields or (any(fields) and not described):
         return fields
-    return ["description" if heading_of(cell) in _PERSONA else one for cell, one in zip(cells, fields, strict=True)]
+    return ["description" if heading_of(cell) in _PERSONA else field for cell, field in zip(cells, fields, strict=True)]
 
 
 def _is_sentence(written: str, cells: Sequence[str], separator: str, known: int) -> bool:
@@ -79,7 +79,7 @@ def _columns(header: Header, rows: Sequence[Sequence[str]]) -> dict[int, str]:
     described = any(len(row[place].split()) > 3 for row in rows for place in personas if place < len(row))
     fields, columns = _fields(header.cells, described), {}
     for field in dict.fromkeys(filter(None, fields)):
-        places = (place for place, one in enumerate(fields) if one == field)
+        places = (place for place, other in enumerate(fields) if other == field)
         first, *others = sorted(places, key=lambda place: rank_of(header.cells[place]))
         if others and heading_of(header.cells[first]) == heading_of(header.cells[others[0]]):
             both = f"{header.cells[first]!r} and {header.cells[others[0]]!r}"

@@ -78,7 +78,7 @@ OVERCLAIM: Subtype = "implicit_overclaim"
 
 
 @dataclass(frozen=True)
-class Slot:
+class CueSlot:
     """A position for a cue in a photo or a voice message."""
 
     topic: Topic | None = None
@@ -125,10 +125,10 @@ class SessionPlan:
     occasion: str
     topic: Topic
     rounds: int
-    photo: Slot | None
+    photo: CueSlot | None
     """The slot at the edge of the session's opening photo, or None if there is no such photo."""
     clutter: tuple[Thing, ...]
-    voices: dict[int, Slot]
+    voices: dict[int, CueSlot]
     """The slot for each voice message's background sound, by round."""
     asides: dict[int, Topic]
     """The topic that the user mentions in passing, by round."""
@@ -208,7 +208,7 @@ class Plan:
 
     def unshown(self, own: Topic | None) -> list[Trait]:
         """Return the implicit traits whose cues must not appear in a photo for the topic `own`."""
-        return [one.trait for one in self.topics if one.trait.seen and not (one.explicit or one is own)]
+        return [topic.trait for topic in self.topics if topic.trait.seen and not (topic.explicit or topic is own)]
 
     def forbidden(self, *about: Topic) -> Words:
         """Return the words that a text may not use: those of the user's traits, except the stated values of `about`."""
@@ -217,7 +217,7 @@ class Plan:
             trait = topic.trait
             if topic.rule:
                 words = [*topic.reserved, *(() if topic.stated and topic.reserved else all_words(trait))]
-            elif any(topic is one for one in about):
+            elif any(topic is other for other in about):
                 rivals = [value for value in trait.values if value != topic.stated]
                 words = [word for value in rivals for word in (*value.words, value.label)]
             else:

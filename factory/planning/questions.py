@@ -15,7 +15,9 @@ _Draft = tuple[str, str, list[str], list[Thing | None]]
 def _drafts(topic: Topic, rng: Random) -> Iterator[_Draft]:
     """Yield each task for a topic, with its stem, its options as text and its options as things."""
     trait, options = topic.trait, topic.options
-    task = REFUSAL if topic.group else LONG_PATTERN if trait.kind == "habit" else ENTITY_RECALL
+    task = LONG_PATTERN if trait.kind == "habit" else ENTITY_RECALL
+    if topic.group:
+        task = REFUSAL
     stem = rng.choice((trait.question, *trait.wordings))
     yield task, stem, [value.label for value in options], [value.thing or value.picture for value in options]
     if task == LONG_PATTERN:
@@ -43,7 +45,8 @@ def plan_questions(
             choices = (*map(Choice, values, texts), *([Choice(None, not_said)] if topic.group else ()))
             stem = stem.replace("{other}", topic.other).replace("{name}", person.called)
             seat = f"{task}/{topic.group.id if topic.group else topic.explicit}"
-            worded.append(question := QuestionPlan("", topic, task, stem, choices, seat))
+            question = QuestionPlan("", topic, task, stem, choices, seat)
+            worded.append(question)
             if not topic.group and all(things):
                 choices = tuple(map(Choice, values, filter(None, things)))
                 pictured.append(replace(question, choices=choices, seat=f"{seat}/image"))

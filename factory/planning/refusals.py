@@ -21,25 +21,25 @@ _SHOWN: list[Subtype] = ["category_type_swap", OVERCLAIM]
 
 
 @dataclass(frozen=True)
-class Framed:
+class FramedGroup:
     group: Group
     frame: Frame
 
 
-def _in_turn(subtypes: Sequence[Subtype], count: int, index: int, side: str) -> list[Group]:
+def _cycled_groups(subtypes: Sequence[Subtype], count: int, index: int, side: str) -> list[Group]:
     return [Group(f"{side}-{n + 1}", subtypes[(index * count + n) % len(subtypes)]) for n in range(count)]
 
 
 def implicit_groups(settings: Generate, index: int) -> list[Group]:
-    return _in_turn(_SHOWN, settings.implicit.refusals, index, "implicit")
+    return _cycled_groups(_SHOWN, settings.implicit.refusals, index, "implicit")
 
 
-def explicit_groups(catalog: Catalog, settings: Generate, index: int, rng: Random) -> list[Framed]:
+def explicit_groups(catalog: Catalog, settings: Generate, index: int, rng: Random) -> list[FramedGroup]:
     framed = []
-    for group in _in_turn(_SAID, settings.explicit.refusals, index, "explicit"):
+    for group in _cycled_groups(_SAID, settings.explicit.refusals, index, "explicit"):
         if not (frames := [frame for frame in catalog.frames if frame.subtype == group.subtype]):
             raise UsageError(f"The catalog has no frame for {group.subtype}. Add one, or set explicit.refusals to 0.")
-        framed.append(Framed(group, rng.choice(frames)))
+        framed.append(FramedGroup(group, rng.choice(frames)))
     return framed
 
 
@@ -55,17 +55,23 @@ def _as_trait(aside: Aside, question: str, fact: str) -> Trait:
 
 
 def aside_topics(
-    groups: Sequence[Framed], others: Sequence[str], asides: Sequence[Aside], taken: list[ReservedWords], rng: Random
+    groups: Sequence[FramedGroup],
+    others: Sequence[str],
+    asides: Sequence[Aside],
+    taken: list[ReservedWords],
+    rng: Random,
 ) -> Iterator[Topic]:
     """Yield four aside topics for each group, one of them a lure.
 
-    `others` has a person's name for each group. The territories of the chosen asides are appended to `taken`.
+    `others` has a person's name for each group. The reserved words of the chosen asides are appended to `taken`.
     """
     pool = rng.sample(asides, len(asides))
     # Groups whose lure needs a sibling choose first.
-    for framed, other in sorted(zip(groups, others, strict=True), key=lambda one: "{sibling}" not in one[0].frame.lure):
+    for framed, other in sorted(
+        zip(groups, others, strict=True), key=lambda pair: "{sibling}" not in pair[0].frame.lure
+    ):
         frame, chosen = framed.frame, list[Aside]()
-        for aside in [one for one in pool if one.sibling or "{sibling}" not in frame.fact + frame.lure]:
+        for aside in [aside for aside in pool if aside.sibling or "{sibling}" not in frame.fact + frame.lure]:
             own = ReservedWords.of(_as_trait(aside, frame.question, f"{frame.fact} ; {frame.lure} ; {{noun}}"))
             if not any(map(own.overlaps, taken)):
                 taken.append(own)
@@ -78,10 +84,10 @@ def aside_topics(
                 f"Each refusal group needs four asides of its own, and the catalog has too few for "
                 f"{framed.group.subtype}. Add some, or lower generate.explicit.refusals."
             )
-        odd = rng.randrange(4)
+        lure_position = rng.randrange(4)
         for position, aside in enumerate(chosen):
             true = _as_trait(aside, frame.question, frame.fact)
-            trait = _as_trait(aside, frame.question, frame.lure) if position == odd else true
+            trait = _as_trait(aside, frame.question, frame.lure) if position == lure_position else true
             options = tuple(rng.sample(trait.values, 3))
             stated = rng.choice(options)
             premise = content(true.values[trait.values.index(stated)].fact.replace("{other}", other))
@@ -91,8 +97,8 @@ def aside_topics(
                 options=options,
                 stated=stated,
                 group=framed.group,
-                unanswerable=position == odd,
+                unanswerable=position == lure_position,
                 in_passing=True,
                 other=other if "{other}" in frame.question else "",
-                premise=frozenset(premise - content(stated.fact) if position == odd else ()),
+                premise=frozenset(premise - content(stated.fact) if position == lure_position else ()),
             )

@@ -8,7 +8,7 @@ from typing import get_args
 
 from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import named, tongue
-from cueforge.factory.planning.plan import SessionPlan, Slot, Topic
+from cueforge.factory.planning.plan import CueSlot, SessionPlan, Topic
 from cueforge.schemas.records.catalog import Catalog, Place, Thing
 from cueforge.schemas.words import Words, neutral
 
@@ -38,19 +38,21 @@ class Schedule:
         self._free = [rng.sample(range(settings.rounds), settings.rounds) for _ in self._numbers]
         self._kept = [[index for index in free if index][:remark_rounds] for free in self._free]
         self._free = [[i for i in free if i not in kept] for free, kept in zip(self._free, self._kept, strict=True)]
-        self._photos: dict[int, Slot] = {}
-        self._voices: list[dict[int, Slot]] = [{} for _ in self._numbers]
+        self._photos: dict[int, CueSlot] = {}
+        self._voices: list[dict[int, CueSlot]] = [{} for _ in self._numbers]
         self._asides: list[dict[int, Topic]] = [{} for _ in self._numbers]
-        for topic in sorted((one for one in topics if one.in_passing), key=lambda one: not one.trait.entity):
+        for topic in sorted((topic for topic in topics if topic.in_passing), key=lambda topic: not topic.trait.entity):
             self._place_aside(topic)
         # Items are placed first, so they can avoid photos of other items, whose colours would suggest rival values.
-        for topic in sorted((one for one in topics if not one.explicit), key=lambda one: one.trait.kind != "item"):
+        for topic in sorted(
+            (topic for topic in topics if not topic.explicit), key=lambda topic: topic.trait.kind != "item"
+        ):
             (self._place_sounds if topic.trait.heard else self._place_photos)(topic)
         unused = [n for n in self._numbers if self._about[n].trait.seen and n not in self._photos]
-        self._photos |= dict.fromkeys(rng.sample(unused, settings.plain_photos), Slot())
+        self._photos |= dict.fromkeys(rng.sample(unused, settings.plain_photos), CueSlot())
         spare = [(number, index) for number in self._numbers for index in self._free[number]]
         for number, index in rng.sample(spare, settings.plain_voice_messages):
-            self._voices[number][index] = Slot()
+            self._voices[number][index] = CueSlot()
 
     def spare(self) -> list[list[int]]:
         """Return each session's rounds that are free for remarks."""
@@ -68,14 +70,14 @@ class Schedule:
         self._free[number].remove(index)
         self._asides[number][index] = topic
 
-    def _spread(self, topic: Topic, decoys: int, cost: Callable[[int], int | None]) -> Iterator[tuple[int, Slot]]:
+    def _spread(self, topic: Topic, decoys: int, cost: Callable[[int], int | None]) -> Iterator[tuple[int, CueSlot]]:
         """Yield a different session for each of a topic's slots: the cheapest, spread evenly over the history.
 
         A session whose cost is None is full. An absent trait keeps its slots, empty, so that the number of media does
         not reveal which trait is absent.
         """
-        slots = [Slot(None if topic.absent else topic)] * self._settings.recurrences
-        slots += [Slot(topic, decoy) for decoy in range(0 if topic.group else decoys)]
+        slots = [CueSlot(None if topic.absent else topic)] * self._settings.recurrences
+        slots += [CueSlot(topic, decoy) for decoy in range(0 if topic.group else decoys)]
         start, used = self._rng.random(), set[int]()
         for turn, slot in enumerate(self._rng.sample(slots, len(slots))):
             aim = (turn + start) / len(slots) * len(self._numbers) - 0.5

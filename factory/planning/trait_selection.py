@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -37,11 +38,16 @@ class ThreadHabit(NamedTuple):
     """Whether the habit is shown in photos, rather than stated in words."""
 
 
+@lru_cache(maxsize=2**15)  # the same traits and asides are compared for every user
+def _occur(words: frozenset[str], text: str) -> bool:
+    return bool(Words(words).find(text))
+
+
 @dataclass(frozen=True)
 class ReservedWords:
     """The words and cues that are reserved for one trait or topic."""
 
-    words: Words
+    words: frozenset[str]
     text: str
     """All of the topic's text, which is searched for the reserved words of other topics."""
     cues: frozenset[str]
@@ -52,18 +58,18 @@ class ReservedWords:
         text = [*all_words(trait), *(value.fact for value in trait.values), *map(named, cues)]
         ids = {value.thing.cutout for value in trait.values if value.thing}
         ids |= {value.sound.id for value in trait.values if value.sound}
-        return cls(Words(all_words(trait)), " ; ".join(text), frozenset(ids))
+        return cls(frozenset(all_words(trait)), " ; ".join(text), frozenset(ids))
 
     @classmethod
     def of_options(cls, trait: Trait) -> "ReservedWords":
         """Return what is reserved for a trait's other question options: its recommendations, pictures and gifts."""
         things = [thing for value in trait.values for thing in (value.picture, value.gift) if thing]
-        text = [*(one for value in trait.values for one in value.recommendations), *map(named, things)]
-        return cls(Words(), " ; ".join(text), frozenset(thing.cutout for thing in things))
+        text = [*(gift for value in trait.values for gift in value.recommendations), *map(named, things)]
+        return cls(frozenset(), " ; ".join(text), frozenset(thing.cutout for thing in things))
 
     def overlaps(self, other: "ReservedWords") -> bool:
         """Return whether evidence for either topic could be mistaken for the other's, whatever their values."""
-        return bool(self.cues & other.cues or self.words.find(other.text) or other.words.find(self.text))
+        return bool(self.cues & other.cues or _occur(self.words, other.text) or _occur(other.words, self.text))
 
 
 def _without(trait: Trait, ruled_out: Collection[str]) -> Trait | None:
@@ -82,7 +88,9 @@ def _kind(trait: Trait) -> str:
     if trait.entity:
         return "detail"
     if trait.kind == "habit":
-        return "seen habit" if trait.seen else "heard habit" if trait.heard else "said habit"
+        if trait.seen:
+            return "seen habit"
+        return "heard habit" if trait.heard else "said habit"
     return trait.kind if trait.seen else f"said {trait.kind}"
 
 
@@ -143,7 +151,7 @@ class TraitSelector:
         trait's words may occur in it.
         """
         wanted = self._wanted(groups)
-        excluded = {name for name, reserved in self._reserved.items() if reserved.words.find(fixed_text)}
+        excluded = {name for name, reserved in self._reserved.items() if _occur(reserved.words, fixed_text)}
         for _ in range(_TRIES):
             pool = [trait for trait in self._shuffled(rng) if trait.id not in excluded]
             pool.sort(key=lambda trait: trait.id not in self._settings.prefer_traits)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cueforge.factory.common.seeds import stream
-from cueforge.factory.planning.plan import Choice, Plan, QuestionPlan, Remark, Slot, Topic
+from cueforge.factory.planning.plan import Choice, CueSlot, Plan, QuestionPlan, Remark, Topic
 from cueforge.schemas.records.catalog import Value
 
 _LETTERS = 4
@@ -22,22 +22,28 @@ class Truth:
     """
 
     def value(self, topic: Topic) -> Value | None:
+        """Return the user's value for a topic, or None if the history has nothing about it."""
         if topic.labels:  # the value that the question asks about
             return topic.options[0]
-        return topic.stated or (None if topic.absent else self.ranked[topic.trait.id][0])
+        if topic.absent:
+            return None
+        return topic.stated or self.ranked[topic.trait.id][0]
 
-    def cue(self, slot: Slot) -> Value | None:
+    def cue(self, slot: CueSlot) -> Value | None:
+        """Return the value whose cue fills a slot, or None if the slot is empty."""
         rank = 0 if slot.decoy is None else 1 + slot.decoy
         return self.ranked[slot.topic.trait.id][rank] if slot.topic else None
 
     def shown(self, remark: Remark) -> Value:
+        """Return the value that a remark's photo shows."""
         return remark.topic.stated or self.ranked[remark.topic.trait.id][remark.rank]
 
     def answer(self, topic: Topic) -> str | None:
         """Return the right answer: a value's id, a label, or None for the refusal."""
         if topic.labels:
             return topic.labels[self.ranked[topic.trait.id].index(topic.options[0])]
-        return None if topic.unanswerable or not (value := self.value(topic)) else value.id
+        value = self.value(topic)
+        return value.id if value and not topic.unanswerable else None
 
 
 def draw_truths(plan: Plan) -> tuple[Truth, Truth]:

@@ -38,7 +38,7 @@ class Vocabulary:
 
     def reserve(self, words: Sequence[str], text: str = "") -> bool:
         """Reserve these words and return True, unless they or `text` overlap something that is reserved already."""
-        wanted = ReservedWords(Words(words), " ; ".join([*words, text]), frozenset())
+        wanted = ReservedWords(frozenset(words), " ; ".join([*words, text]), frozenset())
         if any(map(wanted.overlaps, self._reserved)):
             return False
         self._reserved.append(wanted)

@@ -37,10 +37,11 @@ class Labels:
         """The stem shows the topic's first option. Which label names it is drawn with the implicit values."""
         first, second = _SYLLABLES[context.settings.language]
         words = [start + end for start, end in product(first.split(), second.split())]
+        words = [word for word in words if not context.taken.find(word)]
         template, stem = context.phrases.remarks[0], context.phrases.stems[0]
         for habit in context.habits:
             topic = context.photo_topic("label", habit)
-            labels = tuple(context.rng.sample([word for word in words if not context.taken.find(word)], 4))
+            labels = tuple(context.rng.sample(words, 4))
             words = [word for word in words if word not in labels]
             topic = replace(topic, labels=labels, reserved=labels)
             remarks = [

@@ -54,11 +54,11 @@ class Checks:
         self._pack = words = tongue(language)
         self._person = person
         self._first_person, self._second_person = Words(words.first_person), Words(words.second_person)
-        own = [one for one in (person.occupation, person.temperament, person.description) if one]
+        own = [field for field in (person.occupation, person.temperament, person.description) if field]
         self._about = " ; ".join(own)
         marked = [word for word in re.findall(r"[^\s,.;:()/]+", self._about) if re.search(_STRAY_MARKS, word)]
         self._own_phrases = [*own, *(word for word in marked if tokens(word))]
-        self._out_of_role = Words(one for one in words.out_of_role if not self._is_own(one))
+        self._out_of_role = Words(phrase for phrase in words.out_of_role if not self._is_own(phrase))
 
     def _is_own(self, phrase: str) -> bool:
         return bool(Words([phrase, " ".join(content_words(phrase))]).find(self._about))
@@ -101,10 +101,10 @@ class Checks:
     def bio(self, text: str) -> str | None:
         """Check that a bio is in the user's voice, matches the persona and invents no number."""
         person = self._person
-        strange = set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", f"{person.age} {self._about}"))
+        invented = set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", f"{person.age} {self._about}"))
         seeded = kept(person.occupation, text) == 1 if person.occupation else kept(person.description or "", text)
         named = bool(Words([person.called]).find(self._about))  # if so, the writer's prompt contains the name
-        return self._as_user(text, may_name=named) or ("off_topic" if strange or not seeded else None)
+        return self._as_user(text, may_name=named) or ("off_topic" if invented or not seeded else None)
 
     def event(self, text: str, topic: Topic, earlier: Sequence[str]) -> str | None:
         """Check that an event is in the user's voice, is about the topic, adds to the fact and is no repeat."""
@@ -152,7 +152,10 @@ class Checks:
         for topic in facts:
             assert topic.stated
             words = Words(topic.stated.words)
-            if any(words.find(one) and self._negations(one) > self._negations(topic.fact) for one in _clauses(text)):
+            if any(
+                words.find(clause) and self._negations(clause) > self._negations(topic.fact)
+                for clause in _clauses(text)
+            ):
                 return "fact_denied"
             if words.find(text) and topic.premise & content(text):
                 return "lure_spoiled"
@@ -160,8 +163,8 @@ class Checks:
 
     def follow_up(self, text: str, earlier: Sequence[str]) -> str | None:
         """Check that a user's later message is in role and on topic, asks no question and is no repeat."""
-        astray = self._as_user(text) if self._first_person.find(text) else self._addresses(text)
-        if astray or "?" in _plain(text):
+        out_of_role = self._as_user(text) if self._first_person.find(text) else self._addresses(text)
+        if out_of_role or "?" in _plain(text):
             return "out_of_role"
         if not content(text) & content(" ".join(earlier[-2:])) and not re.match(self._pack.yes_or_no, text):
             return "off_topic"
@@ -188,8 +191,10 @@ class Checks:
             return "malformed"
         same_names = self._person.called in text and other in text
         same_sense = self._negations(text) == self._negations(stem) and not self._addresses(text)
-        same_sense &= all(bool(Words(one).find(text)) == bool(Words(one).find(stem)) for one in self._pack.senses)
+        same_sense &= all(bool(Words(group).find(text)) == bool(Words(group).find(stem)) for group in self._pack.senses)
         # The word order must match too, or "Ann's friend Bo" could become "Bo's friend Ann".
         free = content(self._pack.interchangeable)
-        same_words = [one for one in stems(stem) if one not in free] == [one for one in stems(text) if one not in free]
+        same_words = [word for word in stems(stem) if word not in free] == [
+            word for word in stems(text) if word not in free
+        ]
         return None if same_names and same_sense and same_words else "meaning_changed"

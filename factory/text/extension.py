@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pydantic import Field, JsonValue, ValidationError
 
 from cueforge.cluster.units import Output, Tick
-from cueforge.factory.catalog.loading import trait_faults
+from cueforge.factory.catalog.loading import trait_errors
 from cueforge.factory.common.attempts import REJECTED
 from cueforge.factory.common.seeds import seed_for
-from cueforge.factory.text.writing import Unwritable
+from cueforge.factory.text.writing import WritingError
 from cueforge.models.protocols import ChatRequest, EmptyReply, Models, Rejected, Turn
 from cueforge.schemas.base import Record, Slug, Text
 from cueforge.schemas.records.catalog import Catalog, Thing, Trait, Value
@@ -79,13 +79,15 @@ def _as_trait(text: str, domain: str, subcategory: str, english: bool) -> Trait:
     values = tuple(
         Value(
             id=str(number),
-            label=one.label,
-            fact=one.fact.rstrip(".\u3002"),
-            words=one.words,
-            thing=Thing(name=one.object, local=None if english else one.object_in_language, cutout=_cutout(one.emoji)),
-            recommendations=(one.recommendation,),
+            label=value.label,
+            fact=value.fact.rstrip(".\u3002"),
+            words=value.words,
+            thing=Thing(
+                name=value.object, local=None if english else value.object_in_language, cutout=_cutout(value.emoji)
+            ),
+            recommendations=(value.recommendation,),
         )
-        for number, one in enumerate(draft.values, 1)
+        for number, value in enumerate(draft.values, 1)
     )
     return Trait(
         id=draft.id,
@@ -102,13 +104,13 @@ def _objects(trait: Trait) -> set[str]:
     return {value.thing.cutout for value in trait.values if value.thing}
 
 
-def _faults(trait: Trait, catalog: Catalog, known: list[Trait]) -> list[str]:
-    faults = [f"{fault.pointer}: {fault.message}" for fault in trait_faults(trait, "", "")]
-    if trait.id in {one.id for one in known} | {aside.id for aside in catalog.asides}:
-        faults.append("/id: it is taken; choose another")
-    if twin := next((one for one in known if len(_objects(one) & _objects(trait)) > 1), None):
-        faults.append(f"it shares its objects with the habit {twin.id!r}; invent another")
-    return faults
+def _errors(trait: Trait, catalog: Catalog, known: list[Trait]) -> list[str]:
+    errors = [f"{error.pointer}: {error.message}" for error in trait_errors(trait, "", "")]
+    if trait.id in {other.id for other in known} | {aside.id for aside in catalog.asides}:
+        errors.append("/id: it is taken; choose another")
+    if twin := next((other for other in known if len(_objects(other) & _objects(trait)) > 1), None):
+        errors.append(f"it shares its objects with the habit {twin.id!r}; invent another")
+    return errors
 
 
 async def extend(job: Extension, models: Models, tick: Tick) -> Output:
@@ -140,21 +142,21 @@ async def extend(job: Extension, models: Models, tick: Tick) -> Output:
             try:
                 text = (await models.write(request)).text
             except Rejected as error:
-                text, faults, feedback = str(error), [REJECTED], ()
+                text, errors, feedback = str(error), [REJECTED], ()
                 continue
             except EmptyReply:
-                text, faults = "", ["the reply was empty"]
+                text, errors = "", ["the reply was empty"]
                 continue
             try:
                 trait = _as_trait(text, domain, subcategory, job.catalog.language == "en")
-                faults = _faults(trait, job.catalog, known)
+                errors = _errors(trait, job.catalog, known)
             except ValidationError as error:
-                faults = [f"{'/'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()]
-            if not faults:
+                errors = [f"{'/'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()]
+            if not errors:
                 break
-            feedback = (Turn(role="assistant", text=text), Turn(role="user", text="Mend:\n" + "\n".join(faults[:8])))
+            feedback = (Turn(role="assistant", text=text), Turn(role="user", text="Mend:\n" + "\n".join(errors[:8])))
         else:
-            raise Unwritable("new trait", faults[0], text[:200])
+            raise WritingError("new trait", errors[0], text[:200])
         known.append(trait)
         tick(STAGE)
     return Output(summary=[trait.model_dump(mode="json") for trait in known[len(job.catalog.traits) :]])

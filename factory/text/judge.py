@@ -46,7 +46,7 @@ async def verdict(judge: Chat, plan: Plan, messages: Sequence[str]) -> str | Non
     if not (secrets := [topic for topic in plan.topics if not topic.explicit]):
         return None
     prompt = Prompts(plan.language).judge(secrets, messages)
-    secret = Words(*([*all_words(one.trait), *secret_names(one.trait)] for one in secrets))
+    secret = Words(*([*all_words(topic.trait), *secret_names(topic.trait)] for topic in secrets))
     told = [(topic, topic.stated) for topic in plan.topics if topic.stated and not topic.rule]
     said_openly = Words(*([*topic.trait.words, *value.words, value.label] for topic, value in told))
     for attempt in range(_TRIES):

@@ -85,7 +85,10 @@ class Prompts:
 
     def next_message(self, messages: Sequence[str], last: bool) -> Prompt:
         """Return the prompt for the message after `messages`, by the speaker whose turn it is."""
-        kind, shown = ("follow_up", 2) if len(messages) % 2 == 0 else ("closing", 3) if last else ("reply", 1)
+        if len(messages) % 2 == 0:
+            kind, shown = "follow_up", 2
+        else:
+            kind, shown = ("closing", 3) if last else ("reply", 1)
         examples = [(self._transcript(chat[:shown]), chat[shown]) for chat in self._pack.chats]
         return self._prompt(kind, self._transcript(messages), examples)
 

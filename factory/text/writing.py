@@ -19,13 +19,13 @@ from cueforge.schemas.words import Words
 
 Check = Callable[[str], str | None]
 # An event can lead to a dead end, so a session whose dialogue fails gets another event.
-_TAKES = 4
+_EVENTS_PER_SESSION = 4
 # After this many replies are cut at the token limit, give up: more attempts would likely be as long and costly.
-_OVERRUNS = 2
+_MAX_CUT_REPLIES = 2
 _REMEMBERED_EVENTS = 5
 
 
-class Unwritable(CueforgeError):
+class WritingError(CueforgeError):
     """No attempt passed the checks. There is no canned text to fall back on."""
 
     def __init__(self, what: str, reason: str, text: str) -> None:
@@ -67,8 +67,9 @@ class Writer:
         forbidden: Words,
         *checks: Check,
         tries: int = 0,
-        overruns: int | None = None,
+        max_cut: int | None = None,
     ) -> str:
+        """Return the first reply that passes the checks and has no forbidden word, or raise WritingError."""
         cut = 0
         reason: str | None
         for attempt in range(tries or self._attempts):
@@ -81,29 +82,35 @@ class Writer:
             )
             try:
                 reply = await self._chat(request)
-            except Rejected as error:  # the next attempt has another seed, and the next take another event
+            except Rejected as error:  # the next attempt has another seed, and the next event other words
                 reason, text = REJECTED, str(error)
                 self._remade[reason] += 1
                 continue
             except EmptyReply:
                 reply = ChatReply(text="")
             text = self._checks.tidy(reply.text)
-            reasons = (check(text) for check in (self._checks.form, *checks))
-            reason = "cut" if reply.cut else "leak" if forbidden.find(text) else next(filter(None, reasons), None)
+            reason = "cut" if reply.cut else self._failed_check(text, forbidden, checks)
             report_reply("write", reason and f"{reply.text[:200]!r} failed as {reason}")
             if reason is None:
                 return text
             self._remade[reason] += 1
-            if (cut := cut + reply.cut) == overruns:
+            if reply.cut:
+                cut += 1
+            if cut == max_cut:
                 break
-        raise Unwritable(what, str(reason), text)
+        raise WritingError(what, str(reason), text)
+
+    def _failed_check(self, text: str, forbidden: Words, checks: Sequence[Check]) -> str | None:
+        if forbidden.find(text):
+            return "leak"
+        return next(filter(None, (check(text) for check in (self._checks.form, *checks))), None)
 
     async def profile(self) -> Profile:
         """Return the user's profile. It has no bio if the writer declines to write one."""
         person, bio = self._plan.person, None
         try:
             bio = await self._write("profile", "", self._prompts.bio(person), self._plan.forbidden(), self._checks.bio)
-        except Unwritable as failure:
+        except WritingError as failure:
             if failure.reason != REJECTED:
                 raise
         return Profile(
@@ -132,7 +139,7 @@ class Writer:
 
         The reply may not name anything that a question asks about, since it could get that wrong.
         """
-        prompts, forbidden, tries = self._prompts, self._plan.forbidden(), _TAKES * self._attempts
+        prompts, forbidden, tries = self._prompts, self._plan.forbidden(), _EVENTS_PER_SESSION * self._attempts
 
         async def write(turn: int, remark: Remark) -> str:
             check = partial(self._checks.remark, fact=remark.text, forbidden=forbidden)
@@ -157,9 +164,9 @@ class Writer:
                 messages.append(await self._message(session, at, event, messages))
             if self._judge and (reason := await verdict(self._judge, self._plan, messages)):
                 self._remade[reason] += 1
-                raise Unwritable("dialogue", reason, " ".join(messages))
-        except Unwritable:
-            if take == _TAKES:
+                raise WritingError("dialogue", reason, " ".join(messages))
+        except WritingError:
+            if take == _EVENTS_PER_SESSION:
                 raise
             return await self._talk(session, earlier, listener, take + 1)
         return Dialogue(event, tuple(messages))
@@ -183,7 +190,7 @@ class Writer:
             check = partial(checks.opening, topic=session.topic, happened=event)
         forbidden, keeps = self._plan.forbidden(*facts), partial(checks.keeps, facts=facts)
         return await self._write(
-            "message", f"{at}/{len(messages)}", prompt, forbidden, check, keeps, overruns=_OVERRUNS
+            "message", f"{at}/{len(messages)}", prompt, forbidden, check, keeps, max_cut=_MAX_CUT_REPLIES
         )
 
     async def question(self, question: QuestionPlan) -> str:
@@ -192,12 +199,12 @@ class Writer:
         The writer sees only the stem, never the options or the answer. The check allows no new content word.
         """
         plan, topic, stem = self._plan, question.topic, question.stem
-        groups = [[word for value in one.trait.values for word in value.words] for one in plan.topics]
+        groups = [[word for value in other.trait.values for word in value.words] for other in plan.topics]
         forbidden = Words(*(words for words in groups if not Words(words).find(stem)))
         check = partial(self._checks.rewording, stem=stem, other=topic.other)
         try:
             text = await self._write("question", question.id, self._prompts.rewording(stem), forbidden, check, tries=1)
-        except Unwritable:  # a model that changes a stem's meaning once tends to do it again
+        except WritingError:  # a model that changes a stem's meaning once tends to do it again
             text = await self._write("wording", question.id, self._prompts.proofreading(stem), forbidden, check)
         if topic.group and topic.group.subtype == OVERCLAIM:
             return tongue(plan.language).in_words.format(name=plan.person.called, question=text)

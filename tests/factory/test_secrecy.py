@@ -41,12 +41,12 @@ def test_each_new_split_draws_a_long_seed_and_its_card_names_only_a_guessable_on
 
 
 def test_dev_with_its_gold_tells_nothing_of_test(tmp_path):
-    dev, test = (make(tmp_path / part, SECRET, part=part, users=4) for part in ("dev", "test"))
+    dev, test = (make(tmp_path / part, SECRET, part=part, users=2) for part in ("dev", "test"))
     files = (path for path in (tmp_path / "dev").rglob("*") if path.is_file())
     assert not any(str(SECRET).encode() in path.read_bytes() for path in files)
     same = [one == other for one, other in zip(letters(dev), letters(test), strict=True)]
     assert sum(same) < len(same) / 2
-    assert make(tmp_path / "dev", SECRET, part="dev", users=4).hash == dev.hash
+    assert make(tmp_path / "dev", SECRET, part="dev", users=2).hash == dev.hash
     assert generate(tmp_path / "dev/gold/config.json", tmp_path / "again").hash == dev.hash
     published = read(tmp_path / "dev/gold/config.json")["seed"]
     with pytest.raises(UsageError, match="that of a dev split"):

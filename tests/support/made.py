@@ -1,6 +1,7 @@
 """A split from the factory's own units, with fake models and without Ray."""
 
 import asyncio
+from functools import cache
 
 from fakes import fake_models
 
@@ -25,10 +26,15 @@ THREAD_TASKS = (
 )
 
 
+@cache
+def _preset(name):
+    return load_config(name).generate
+
+
 def settings_of(preset="tasks", **changes):
-    """Of the tasks preset it takes one of each task, in the least room."""
+    """Return a preset's settings. `tasks` is shrunk to one question of each type, in the fewest sessions."""
     small = {"sessions": 9, "rounds": 2, "tasks": dict.fromkeys(Tasks.model_fields, 1)} if preset == "tasks" else {}
-    return Generate.model_validate(load_config(preset).generate.model_dump() | small | changes)
+    return Generate.model_validate(_preset(preset).model_dump() | small | changes)
 
 
 def made_split(folder, settings, seed=0, models=None):

@@ -1,6 +1,7 @@
 """Each check that needs no model, on the smallest fault that it is there to catch."""
 
 import io
+import shutil
 from dataclasses import replace
 from random import Random
 
@@ -33,14 +34,19 @@ GOLD, QUESTIONS, DIALOGUES = (
 )
 
 
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    return handmade(tmp_path_factory.mktemp("sound"), users=2)
+
+
 @pytest.fixture
-def split(tmp_path):
-    return handmade(tmp_path, users=2)
+def split(sound, tmp_path):
+    return shutil.copytree(sound, tmp_path, dirs_exist_ok=True)
 
 
 @pytest.fixture(scope="module")
-def catalog(tmp_path_factory):
-    return read_catalog(Store(handmade(tmp_path_factory.mktemp("catalog"), users=1)))
+def catalog(sound):
+    return read_catalog(Store(sound))
 
 
 def subjects(split):
@@ -69,8 +75,8 @@ def copy_session(sessions):
         ("leaks", GOLD, lambda gold: gold["media"][2].update(speech="My pet is asleep."), "'pet' gives away pet"),
         ("leaks", GOLD, lambda gold: gold["facts"][3].update(value=None), "gives away fruit"),
         ("leaks", GOLD, lambda gold: gold["facts"][0].update(trait="yacht"), "yacht is not in gold/catalog.json"),
-        ("leaks", QUESTIONS, lambda asked: asked[3].update(text="Not lemons?"), "its stem holds 'lemons'"),
-        ("leaks", QUESTIONS, lambda asked: asked[5].update(text="The Volga?"), "its stem holds 'volga'"),
+        ("leaks", QUESTIONS, lambda asked: asked[3].update(text="Not lemons?"), "its stem contains 'lemons'"),
+        ("leaks", QUESTIONS, lambda asked: asked[5].update(text="The Volga?"), "its stem contains 'volga'"),
         ("cues", GOLD, lambda gold: gold["media"][1]["cues"][0].update(verified=False), "no verified cue of ride"),
         ("cues", GOLD, lambda gold: gold["media"][1]["cues"][0].update(description="a sled"), "no verified cue"),
         ("cues", GOLD, lambda gold: gold["media"][1]["cues"][0].update(decoy=True), "no verified cue"),

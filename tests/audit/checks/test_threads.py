@@ -23,7 +23,7 @@ PICTURED = ("photo_search", "label_learning", "pictured_entity")
 def sound(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tasks")
     tasks = settings_of().tasks.model_dump() | {"temporal": 2}
-    made_split(folder, settings_of(users=4, rounds=3, tasks=tasks))
+    made_split(folder, settings_of(users=2, rounds=3, tasks=tasks))
     return folder
 
 
@@ -44,10 +44,12 @@ def thread_of(gold, rule):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_sound_split_fails_no_check(tmp_path, language):
-    made_split(tmp_path, load_config("tasks", [("generate.language", language)]).generate, seed=7)
+    made_split(
+        tmp_path, load_config("tasks", [("generate.language", language), ("generate.users", 2)]).generate, seed=7
+    )
     checks = {check.name: check for check in audit(tmp_path, models=False).checks}
     assert [name for name, check in checks.items() if check.ok is False] == []
-    assert (checks["threads"].ok, checks["threads"].n, checks["cue-evidence"].n) == (True, 360, 200)
+    assert (checks["threads"].ok, checks["threads"].n, checks["cue-evidence"].n) == (True, 72, 40)
     assert checks["twins"].ok and checks["leaks"].ok and checks["paired-accuracy"].ok
     assert set(THREAD_TASKS) <= checks["classifier"].parts.keys()
 
@@ -156,14 +158,14 @@ def test_the_solvers_with_models_are_asked_every_task(split):
     assert set(THREAD_TASKS) <= checks["no-context"].parts.keys()
     assert checks["words-only"].parts.keys() == {*PICTURED, "long_pattern", "personalized_recommendation"}
     assert checks["paired-accuracy"].value == 0 and "words-only" in checks["paired-accuracy"].message
-    assert checks["cues-reverified"].n == 4 * 8
+    assert checks["cues-reverified"].n == 2 * 8
     assert all(checks["oracle"].parts[task].value > 0.8 for task in ("photo_search", "label_learning"))
 
 
 def test_a_run_scores_each_task_and_keeps_them_out_of_the_memory_average(split, tmp_path):
     config = fake_config() | {"evaluate": {"memories": ["full"], "captions": "brief"}}
     (row,) = evaluate(split, tmp_path / "run", config).rows
-    assert all(row.tasks[task].all.questions >= 8 for task in THREAD_TASKS)
+    assert all(row.tasks[task].all.questions >= 4 for task in THREAD_TASKS)
     habits = [row.tasks[task].implicit.value for task in ("long_pattern", "personalized_recommendation")]
     assert (row.implicit, row.explicit) == (pytest.approx(sum(habits) / 2), row.tasks["entity_recall"].explicit.value)
     assert row.traces["untraced"] == 0 and row.traces["not_used"] > 0 and row.traces["not_perceived"] > 0

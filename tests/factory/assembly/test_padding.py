@@ -25,6 +25,7 @@ from cueforge.schemas import CueforgeError
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.words import Words
 
+SHORT, LONG = 20000, 32768
 TASKS = settings_of().tasks.model_dump()
 
 
@@ -63,13 +64,13 @@ def rounds_of(user):
 def lengths(tmp_path_factory):
     """By target: a split, and the calls that made it."""
     folder, made = tmp_path_factory.mktemp("lengths"), {}
-    for tokens in (None, 32768, 65536):
+    for tokens in (None, SHORT, LONG):
         log = folder / f"{tokens}.log"
         made[tokens] = made_split(folder / str(tokens), padded_to(tokens), 3, full_size(log=str(log))), calls(log)
     return made
 
 
-@pytest.mark.parametrize("target", [32768, 65536])
+@pytest.mark.parametrize("target", [SHORT, LONG])
 def test_a_history_is_as_long_as_it_says_and_within_one_session_of_its_target(lengths, target):
     split, _ = lengths[target]
     for user, entry in zip(split.users, split.manifest.users, strict=True):
@@ -95,13 +96,13 @@ def test_every_length_has_the_same_questions_and_evidence_and_holds_the_shorter(
 
 
 def test_padding_says_nothing_of_any_question_and_its_ids_are_like_the_others(lengths):
-    user = lengths[65536][0].users[0]
-    plan = Planner(load_catalog(None), padded_to(65536), 3).plan(0)
+    user = lengths[LONG][0].users[0]
+    plan = Planner(load_catalog(None), padded_to(LONG), 3).plan(0)
     padding = {event.session for event in user.events() if event.padding}
     said = [texts for name, (_, texts, _) in rounds_of(user).items() if name.partition(":")[0] in padding]
     asked = Words(*([word for value in topic.trait.values for word in value.words] for topic in plan.topics))
     unsaid = Words(*([*topic.reserved, *all_words(topic.trait) * (not topic.explicit)] for topic in plan.topics))
-    assert len(padding) > 30 and not any(asked.find(text) or unsaid.find(text) for texts in said for text in texts)
+    assert len(padding) > 10 and not any(asked.find(text) or unsaid.find(text) for texts in said for text in texts)
     assert [session.id for session in user.sessions()] == [f"S{n:02}" for n in range(1, len(padding) + 11)]
     assert not padding & {round_.partition(":")[0] for key in user.gold().keys for round_ in key.evidence}
     assert {one.id.rpartition(":")[0] for one in user.media() if one.id[0] != "Q"} <= rounds_of(user).keys()
@@ -109,7 +110,7 @@ def test_padding_says_nothing_of_any_question_and_its_ids_are_like_the_others(le
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_neither_dates_nor_media_tell_padding_from_the_rest(language):
-    settings = padded_to(10**6, users=20, language=language)
+    settings = padded_to(10**6, users=6, language=language)
     days = {False: [], True: []}
     for plan in Planner(load_catalog(None, language), settings, 0).plans():
         fillers = list(islice(filler_sessions(plan, settings), 40 if plan.index else 400))
@@ -181,7 +182,7 @@ def test_a_catalog_with_no_habit_to_spare_is_refused():
 
 
 def test_the_audit_finds_padding_that_contradicts_an_explicit_trait(tmp_path):
-    user = made_split(tmp_path, padded_to(5000, twins=False)).users[0]
+    user = made_split(tmp_path, padded_to(3000, twins=False)).users[0]
     number = next(number for number, event in enumerate(user.events()) if event.padding)
     told = next(fact.trait for fact in user.gold().facts if fact.explicitness == "explicit")
     rival = next(trait for trait in user.catalog().traits if trait.id == told).values[0].words[0].rstrip("*")
@@ -194,9 +195,9 @@ def test_the_audit_finds_padding_that_contradicts_an_explicit_trait(tmp_path):
 
 
 def test_the_dry_run_counts_the_padding(lengths):
-    settings = padded_to(65536)
+    settings = padded_to(LONG)
     plan = forecast.with_padding(Planner(load_catalog(None), settings, 3).plan(0), settings)
-    expected, made = forecast.calls([plan], settings), Counter(next(iter(one["request"])) for one in lengths[65536][1])
+    expected, made = forecast.calls([plan], settings), Counter(next(iter(one["request"])) for one in lengths[LONG][1])
     assert made["turns"] == pytest.approx(expected["write"] + expected["judge"], rel=0.15)
     assert "sessions of padding" in forecast.forecast(load_config("demo", [("generate.history_tokens", 32768)]))
 

@@ -16,7 +16,7 @@ from cueforge.factory.assembly.users import UserJob, make_user
 from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.truth import Truth, draw_truths
-from cueforge.factory.text.writing import Unwritable
+from cueforge.factory.text.writing import WritingError
 from cueforge.models.protocols import ChatReply, HearRequest, Media, Pick, Picture, Transcript
 from cueforge.schemas import Gold
 from cueforge.schemas.words import content
@@ -255,7 +255,7 @@ def test_a_question_that_cannot_be_worded_is_dropped_and_a_profile_is_an_error()
     stem = next(one.stem for one in PLAN.questions if not one.topic.group)
     own, _ = build(spoiling(lambda request, text: "Who is that?" if text == stem else text))
     assert own.dropped == {"wording_failed": sum(one.stem == stem for one in PLAN.questions)}
-    with pytest.raises(Unwritable, match="no profile passed"):
+    with pytest.raises(WritingError, match="no profile passed"):
         build(fake_models(say="Hm."))
 
 

@@ -16,7 +16,7 @@ from saved import SAVERS
 
 from cueforge.configs.model import Roles
 from cueforge.factory.catalog.language import named, tongue
-from cueforge.factory.catalog.loading import all_words, assets, load_catalog, trait_faults
+from cueforge.factory.catalog.loading import all_words, assets, load_catalog, trait_errors
 from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.models.images.collage import Collage
 from cueforge.models.sounds.synth import LIBRARY
@@ -214,8 +214,8 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_one_traits_faults_stand_at_its_pointer():
-    assert trait_faults(TRAITS["commute"], "/x", "draft") == []
-    [fault] = trait_faults(TRAITS["commute"].model_copy(update={"question": "How?"}), "/x", "draft")
+    assert trait_errors(TRAITS["commute"], "/x", "draft") == []
+    [fault] = trait_errors(TRAITS["commute"].model_copy(update={"question": "How?"}), "/x", "draft")
     assert (fault.file, fault.pointer) == ("draft", "/x/question")
 
 

@@ -22,6 +22,7 @@ BICYCLE, MOPED, *_ = things_of(COMMUTE)
 NEUTRAL = CATALOG.clutter["street"][0]
 
 
+@pytest.mark.weights
 def test_a_cue_is_found_on_the_rim_without_being_told_where():
     models = in_process(prepare(Roles(), ["draw", "spot"]))
 

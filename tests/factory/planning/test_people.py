@@ -71,7 +71,7 @@ def test_dev_and_test_take_different_personas(tmp_path):
         ("people.json", "// mine\n[{}, {}]", "remove the comment"),
         ("people.json", "[{}, {},\n]", "comma"),
         ("people.json", "```json\n[{}, {}]\n```", "code fence"),
-        ("people.xlsx", "name\nA\nB", "no known kind"),
+        ("people.xlsx", "name\nA\nB", "unknown file type"),
         ("people.yaml", "- {}\n- {ocupation: baker}", "at /1/ocupation: .*did you mean 'occupation'"),
         ("people.jsonl", "{}\n{oops", "line 2"),
     ],

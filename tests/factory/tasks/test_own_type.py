@@ -127,7 +127,7 @@ def test_an_audit_without_the_type_fails_instead_of_skipping_it(split, monkeypat
 
 def test_the_forecast_counts_it(capsys):
     assert main(["generate", "tasks", "--set", "generate.tasks.decisions=1", "--users", "1", "--dry-run"]) == 0
-    assert "2  decision_recall, explicit, text options" in capsys.readouterr().out
+    assert "2    decision_recall, explicit, text options" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("command", [["generate"], ["generate", "--dry-run"], ["run"]])
@@ -165,7 +165,7 @@ def test_its_phrases_exclude_traits_only_where_it_is_asked_for(monkeypatch):
 
     before = plan()
     trait = before.topics[0].trait
-    monkeypatch.setattr(Decisions, "phrases", {"en": Phrases((trait.values[0].fact, "No"), PHRASES["en"].stems)})
+    monkeypatch.setattr(Decisions, "phrases", {"en": Phrases((trait.values[0].words[0], "No"), PHRASES["en"].stems)})
     assert repr(plan()) == repr(plan(decisions=0)) == repr(before)
     assert trait not in [topic.trait for topic in plan(decisions=1).topics]
 

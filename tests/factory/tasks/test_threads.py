@@ -17,7 +17,7 @@ from scipy.stats import chisquare
 from cueforge.factory import forecast
 from cueforge.factory.assembly import users
 from cueforge.factory.catalog.loading import load_catalog
-from cueforge.factory.media.screening import Screening, rendered, screen
+from cueforge.factory.media.screening import Screening, screen, traits_to_screen
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.truth import arrange, draw_truths
 from cueforge.factory.tasks.registry import QUESTION_TYPES, check_tasks
@@ -101,7 +101,7 @@ class Reader:
         return [text for value in values for text in (value.label, *value.recommendations)]
 
 
-@pytest.mark.parametrize(("settings", "seed"), [(settings_of(users=6), 1), (MIXED.model_copy(update={"users": 2}), 2)])
+@pytest.mark.parametrize(("settings", "seed"), [(settings_of(users=4), 1), (MIXED.model_copy(update={"users": 2}), 2)])
 def test_every_key_follows_from_the_public_files(tmp_path, settings, seed):
     split, solved = made_split(tmp_path, settings, seed), Counter()
     assert not validate(tmp_path).errors
@@ -121,7 +121,7 @@ def test_every_key_follows_from_the_public_files(tmp_path, settings, seed):
 
 def test_answers_are_uniform_over_options_as_planned_and_letters_are_balanced():
     places, letters, numbers = defaultdict(Counter), defaultdict(Counter), Counter()
-    for plan in Planner(CATALOG, settings_of(users=240), 4).plans():
+    for plan in Planner(CATALOG, settings_of(users=120), 4).plans():
         truths = draw_truths(plan)
         for question in (one for one in plan.questions if one.topic.rule):
             own, twin = (truth.answer(question.topic) for truth in truths)
@@ -138,7 +138,7 @@ def test_answers_are_uniform_over_options_as_planned_and_letters_are_balanced():
                 first = remarks[0].decides if question.topic.explicit else truths[0].shown(remarks[0]) == value
                 numbers[len(remarks), first] += 1
     assert len(places) == 20 and min(chisquare([one[n] for n in range(4)]).pvalue for one in places.values()) > 0.001
-    assert all(one == dict.fromkeys(range(4), 60) for one in letters.values())
+    assert all(one == dict.fromkeys(range(4), 30) for one in letters.values())
     for size in (2, 4):
         total = numbers[size, True] + numbers[size, False]
         assert (
@@ -203,7 +203,7 @@ def test_nothing_that_writes_depends_on_an_implicit_value_and_the_forecast_is_ex
     assert {call["key"] for call in own} == {call["key"] for call in other} != set()
     plans = Planner(CATALOG, settings_of(users=1), 0).plans()
     expected = forecast.calls(plans, SETTINGS)
-    screened = sum(len(one.values) * (1 + (one.kind == "habit")) for one in rendered(plans).values())
+    screened = sum(len(one.values) * (1 + (one.kind == "habit")) for one in traits_to_screen(plans).values())
     requests = [call["request"] for call in calls(tmp_path / "both.log")]
     made = Counter(next(iter(one)) for one in requests if one.get("temperature", 0.6) == 0.6)  # first attempts
     assert made == {

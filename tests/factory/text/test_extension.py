@@ -7,7 +7,7 @@ from fakes import NEW_TRAIT, fake_models
 
 from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.text.extension import Extension, extend
-from cueforge.factory.text.writing import Unwritable
+from cueforge.factory.text.writing import WritingError
 from cueforge.models.protocols import ChatReply, EmptyReply
 
 CATALOG = load_catalog(None)
@@ -42,18 +42,18 @@ def test_a_faulty_draft_goes_back_with_its_faults(draft, says):
     assert says in asked[1].turns[-1].text
     assert asked[0].json_schema["required"] == list(NEW_TRAIT)
     assert [value["thing"]["cutout"] for value in trait["values"]] == ["1F9EE", "1F4E0", "1F4DF", "2696"]
-    with pytest.raises(Unwritable, match="no new trait passed"):
+    with pytest.raises(WritingError, match="no new trait passed"):
         extended(text)
 
 
 def test_a_copy_of_a_habit_is_no_new_trait():
     example = json.loads(extended(json.dumps(NEW_TRAIT))[1][0].turns[2].text)
-    with pytest.raises(Unwritable, match="shares its objects with the habit 'commute'"):
+    with pytest.raises(WritingError, match="shares its objects with the habit 'commute'"):
         extended(json.dumps(example | {"id": "another"}))
 
 
 def test_an_endpoints_empty_reply_is_a_failed_attempt():
     (trait,), _ = extended("", json.dumps(NEW_TRAIT))
     assert trait["id"] == NEW_TRAIT["id"]
-    with pytest.raises(Unwritable, match="the reply was empty"):
+    with pytest.raises(WritingError, match="the reply was empty"):
         extended("")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from fakes import calls, fake_config
+from made import SMALL
 from running import edit, outputs, read, save
 
 from cueforge.cli.main import main
@@ -19,7 +20,7 @@ QUESTIONS = "public/users/u0001/questions.json"
 
 
 def unseeded(**options):
-    return {key: value for key, value in fake_config(**options).items() if key != "seed"}
+    return {key: value for key, value in fake_config(**options).items() if key != "seed"} | {"generate": SMALL}
 
 
 def everything(folder):
@@ -64,7 +65,7 @@ def test_a_repeat_without_the_seed_keeps_the_split_and_its_edits(out):
     ],
 )
 @pytest.mark.parametrize("missing", [None, "manifest.json", ".work"])
-def test_what_would_replace_finished_work_is_refused(out, tmp_path, monkeypatch, capsys, flags, named, missing):
+def test_what_would_replace_finished_work_is_rejected(out, tmp_path, monkeypatch, capsys, flags, named, missing):
     monkeypatch.chdir(tmp_path)
     Path("people.txt").write_text("A night porter.\nA retired judge.\n")
     if missing:
@@ -81,7 +82,7 @@ def test_more_users_leave_the_others_as_they_are(out, tmp_path, work):
     reword(out)
     if work == "deleted":
         shutil.rmtree(out / ".work")
-    more = unseeded() | {"generate": {"users": 3, "attempts": 9}}
+    more = unseeded() | {"generate": SMALL | {"users": 3, "attempts": 9}}
     assert generate(more, out).counts["users"] == 3
     generate(more | {"seed": 7340912}, whole := tmp_path / "whole")
     reword(whole)
@@ -91,7 +92,7 @@ def test_more_users_leave_the_others_as_they_are(out, tmp_path, work):
 
 def test_a_split_stays_whole_if_adding_users_fails(tmp_path):
     config, out = unseeded(fail_while=str(down := tmp_path / "down")), tmp_path / "split"
-    generate(config | {"generate": {"users": 1}}, out)
+    generate(config | {"generate": SMALL | {"users": 1}}, out)
     before = outputs(out)
     down.write_text("Age ")
     with pytest.raises(CueforgeError, match="the fake is down"):
@@ -103,7 +104,7 @@ def test_overwrite_undoes_edits_and_keeps_the_seed_unless_given_another(out, mad
     reword(out)
     generate(unseeded(), out, overwrite=True)
     assert (outputs(out), seed_of(out)) == (outputs(made), 7340912)
-    generate(unseeded() | {"seed": 1, "generate": {"users": 1}}, out, overwrite=True)
+    generate(unseeded() | {"seed": 1, "generate": SMALL | {"users": 1}}, out, overwrite=True)
     assert (seed_of(out), validate(out).ok) == (1, True)
     assert not (out / "gold/users/u0002/gold.json").exists()
 
@@ -128,7 +129,7 @@ def test_an_edit_that_broke_the_split_or_is_in_an_unfinished_one_is_not_undone(o
 
 def test_a_drawn_seed_survives_a_run_that_fails(tmp_path):
     log, down, out = tmp_path / "log", tmp_path / "down", tmp_path / "split"
-    config = unseeded(log=str(log), fail_while=str(down)) | {"generate": {"users": 1}}
+    config = unseeded(log=str(log), fail_while=str(down)) | {"generate": SMALL | {"users": 1}}
     down.write_text("Age ")
     with pytest.raises(CueforgeError, match="the fake is down"):
         generate(config, out)
@@ -140,7 +141,7 @@ def test_a_drawn_seed_survives_a_run_that_fails(tmp_path):
     assert all("Age " in call["request"]["turns"][-1]["text"] for call in calls(log)[before:])
 
 
-def test_an_unfinished_split_with_no_stored_seed_goes_on_only_with_its_own(out, made):
+def test_an_unfinished_split_with_no_stored_seed_continues_only_with_its_own(out, made):
     for name in ("manifest.json", "gold/config.json", ".work/inputs.json"):
         (out / name).unlink()
     before = outputs(out)

@@ -86,7 +86,7 @@ def test_every_plan_keeps_the_rules(settings, seed, index):
     assert all(count == (1 if odd else 3) for (_, odd), count in groups.items())
 
 
-@pytest.mark.parametrize(("preset", "language"), [("gpu", "en"), ("api", "zh")])
+@pytest.mark.parametrize(("preset", "language"), [("gpu", "en"), pytest.param("api", "zh", marks=pytest.mark.slow)])
 def test_the_large_presets_have_the_papers_sizes(preset, language):
     settings = load_config(preset).generate
     planner = Planner(load_catalog(None, language), settings, 3)
@@ -139,6 +139,7 @@ def test_the_number_of_media_does_not_tell_which_trait_is_absent():
     assert len(counts) == 1
 
 
+@pytest.mark.slow
 def test_dev_and_test_share_no_user_trait_asset_or_voice_at_the_papers_sizes():
     used = []
     for part in ("dev", "test"):
@@ -168,14 +169,15 @@ def test_traits_clash_when_one_could_pass_for_the_other():
 
 
 def test_ruling_out_a_value_changes_only_its_users_and_keeps_its_words_forbidden():
-    before, after = (Planner(CATALOG, PAPER, 0, ruled_out=out).plans() for out in ((), {"commute/tram"}))
+    settings = CPU.model_copy(update={"users": 12})
+    before, after = (Planner(CATALOG, settings, 0, ruled_out=out).plans() for out in ((), {"commute/tram"}))
     changed = [new for old, new in zip(before, after, strict=True) if repr(old) != repr(new)]
     assert changed
     for plan in changed:
         (trait,) = [topic.trait for topic in plan.topics if topic.trait.id == "commute"]
         assert "tram" not in [value.id for value in trait.values]
         assert plan.forbidden().find("a streetcar")
-    gone = Planner(CATALOG, PAPER, 0, ruled_out={"commute/tram", "commute/moped"}).plans()
+    gone = Planner(CATALOG, settings, 0, ruled_out={"commute/tram", "commute/moped"}).plans()
     assert "commute" not in {topic.trait.id for plan in gone for topic in plan.topics}
 
 

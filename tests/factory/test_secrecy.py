@@ -4,6 +4,7 @@ import pytest
 from fakes import fake_config
 from hypothesis import given
 from hypothesis import strategies as st
+from made import SMALL
 from running import outputs, read
 
 from cueforge.audit import audit
@@ -34,7 +35,7 @@ def test_each_new_split_draws_a_long_seed_and_its_card_names_only_a_guessable_on
     seed = read(first / "gold/config.json")["seed"]
     assert seed.bit_length() > 96
     assert [name for name, data in outputs(first).items() if str(seed).encode() in data] == []
-    make(weak, 7340912)
+    make(weak, 7340912, **SMALL)
     audit(weak, out=tmp_path / "audit", models=False)
     cards = [(folder / "README.md").read_text() for folder in (first, weak, tmp_path / "audit")]
     assert ["guessable" in card for card in cards] == [False, True, True]
@@ -52,7 +53,9 @@ def test_dev_with_its_gold_tells_nothing_of_test(tmp_path):
     with pytest.raises(UsageError, match="that of a dev split"):
         make(tmp_path / "other", published, part="test")
     generate(
-        fake_config() | {"seed": None, "generate": {"users": 1, "part": "test"}}, tmp_path / "again", overwrite=True
+        fake_config() | {"seed": None, "generate": SMALL | {"users": 1, "part": "test"}},
+        tmp_path / "again",
+        overwrite=True,
     )
     assert read(tmp_path / "again/gold/config.json")["seed"] != published
 
@@ -65,6 +68,6 @@ def test_the_seed_of_dev_is_another_one_that_is_as_guessable_and_stays_itself(se
 
 
 def test_a_key_under_options_is_stored_nowhere_and_does_not_stop_a_repeat(tmp_path):
-    config = fake_config(api_key="hunter2") | {"generate": {"users": 1}}
+    config = fake_config(api_key="hunter2") | {"generate": SMALL | {"users": 1}}
     assert generate(config, tmp_path).hash == generate(config, tmp_path).hash
     assert not any(b"hunter2" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())

@@ -24,6 +24,13 @@ THREAD_TASKS = (
     "label_learning",
     "pictured_entity",
 )
+# The `generate` settings of a very short history that still has a cue in a photo and a cue in a clip.
+SMALL = {
+    "sessions": 2,
+    "recurrences": 1,
+    "explicit": {"habits": 1, "people": 0, "items": 0, "refusals": 0},
+    "implicit": {"seen": 1, "heard": 1, "items": 0, "refusals": 0},
+}
 
 
 @cache

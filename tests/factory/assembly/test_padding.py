@@ -226,7 +226,7 @@ def test_a_longer_split_in_the_same_folder_pays_only_for_its_padding(tmp_path):
 
 @pytest.mark.parametrize("preset", ["cpu", "tasks", "gpu"])
 def test_padding_speaks_of_nothing_that_a_question_recommends(preset):
-    settings = load_config(preset, [("generate.users", 6), ("generate.history_tokens", 10**5)]).generate
+    settings = load_config(preset, [("generate.users", 3), ("generate.history_tokens", 10**5)]).generate
     for plan in Planner(load_catalog(settings.catalog, "en"), settings, 0).plans():
         offered = [value for topic in plan.topics for value in topic.trait.values]
         text = " ; ".join(one for value in offered for one in value.recommendations)

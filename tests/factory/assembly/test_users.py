@@ -83,7 +83,10 @@ def test_no_writer_judge_or_speaker_is_asked_anything_that_depends_on_an_implici
     assert {c["key"] for c in calls(tmp_path / "a")} != {c["key"] for c in calls(tmp_path / "b")}
 
 
-@pytest.mark.parametrize(("preset", "language", "index"), [("cpu", "en", 0), ("cpu", "zh", 1), ("gpu", "en", 2)])
+@pytest.mark.parametrize(
+    ("preset", "language", "index"),
+    [("cpu", "en", 0), ("cpu", "zh", 1), pytest.param("gpu", "en", 2, marks=pytest.mark.slow)],
+)
 def test_every_key_is_borne_out_by_the_finished_history(preset, language, index):
     settings = load_config(preset).generate.model_copy(update={"twins": True, "plain_voice_messages": 1})
     plan = Planner(load_catalog(None, language), settings, 0).plan(index)

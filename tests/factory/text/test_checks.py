@@ -161,6 +161,7 @@ def test_chinese():
     assert chinese.rewording("李静通常不玩什么球\uff1f", stem, "") == "meaning_changed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_no_built_in_job_fact_or_stem_is_impossible_to_write(language):
     catalog, own = load_catalog(None, language), Checks(language, PERSON)

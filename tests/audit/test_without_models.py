@@ -47,6 +47,7 @@ def each_user(split, change):
         asked.write_text(json.dumps(questions))
 
 
+@pytest.mark.slow  # a new process shows what is imported
 def test_a_sound_split_fails_nothing_and_loads_no_extra_but_is_no_pass_without_models(split):
     before = load_split(split).hash
     script = (

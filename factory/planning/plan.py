@@ -7,7 +7,7 @@ from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.common.seeds import seed_for
 from cueforge.schemas.base import Language
 from cueforge.schemas.records.catalog import Place, Thing, Trait, Value
-from cueforge.schemas.records.gold import Rule, Subtype
+from cueforge.schemas.records.gold import Subtype
 from cueforge.schemas.words import Words
 
 
@@ -51,10 +51,13 @@ class Topic:
     """The name of the person or pet that the topic is about."""
     premise: frozenset[str] = frozenset()
     """For a lure: the content words that would make its question answerable."""
-    rule: Rule | None = None
+    rule: str | None = None
     """The thread's rule, if the evidence is a thread of remarks."""
     reserved: tuple[str, ...] = ()
-    """For a thread: extra words that only its remarks may use. For a label thread, these are its labels, by rank."""
+    """For a thread: extra words that only its remarks may use."""
+    labels: tuple[str, ...] = ()
+    """For a thread whose remarks give names to its values: those names, by rank. The answer is then the name of the
+    first option."""
 
     def __repr__(self) -> str:
         shown = vars(self) | {"trait": self.trait.id, "stated": self.stated and self.stated.id}
@@ -75,7 +78,7 @@ OVERCLAIM: Subtype = "implicit_overclaim"
 
 
 @dataclass(frozen=True)
-class Slot:
+class CueSlot:
     """A position for a cue in a photo or a voice message."""
 
     topic: Topic | None = None
@@ -91,6 +94,8 @@ class Scene:
     id: str
     place: Place
     clutter: tuple[Thing, ...]
+    cue_at_edge: bool = False
+    """Whether the thing is at the photo's edge. The first item of clutter is then the subject."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +113,8 @@ class Remark:
     """The rank of the user's value that the remark's photo shows."""
     scene: Scene | None = None
     """The scene of the remark's photo, or None if there is no photo."""
+    elsewhere: str | None = None
+    """The name of the other person, if the remark says that its photo was taken in that person's home."""
 
 
 @dataclass(frozen=True)
@@ -118,10 +125,10 @@ class SessionPlan:
     occasion: str
     topic: Topic
     rounds: int
-    photo: Slot | None
+    photo: CueSlot | None
     """The slot at the edge of the session's opening photo, or None if there is no such photo."""
     clutter: tuple[Thing, ...]
-    voices: dict[int, Slot]
+    voices: dict[int, CueSlot]
     """The slot for each voice message's background sound, by round."""
     asides: dict[int, Topic]
     """The topic that the user mentions in passing, by round."""
@@ -201,7 +208,7 @@ class Plan:
 
     def unshown(self, own: Topic | None) -> list[Trait]:
         """Return the implicit traits whose cues must not appear in a photo for the topic `own`."""
-        return [one.trait for one in self.topics if one.trait.seen and not (one.explicit or one is own)]
+        return [topic.trait for topic in self.topics if topic.trait.seen and not (topic.explicit or topic is own)]
 
     def forbidden(self, *about: Topic) -> Words:
         """Return the words that a text may not use: those of the user's traits, except the stated values of `about`."""
@@ -210,7 +217,7 @@ class Plan:
             trait = topic.trait
             if topic.rule:
                 words = [*topic.reserved, *(() if topic.stated and topic.reserved else all_words(trait))]
-            elif any(topic is one for one in about):
+            elif any(topic is other for other in about):
                 rivals = [value for value in trait.values if value != topic.stated]
                 words = [word for value in rivals for word in (*value.words, value.label)]
             else:

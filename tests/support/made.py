@@ -1,6 +1,7 @@
 """A split from the factory's own units, with fake models and without Ray."""
 
 import asyncio
+from functools import cache
 
 from fakes import fake_models
 
@@ -14,11 +15,33 @@ from cueforge.schemas.documents import dump
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.manifest import Manifest
 
+THREAD_TASKS = (
+    "knowledge_update",
+    "conflict_detection",
+    "temporal_reasoning",
+    "multi_session_counting",
+    "photo_search",
+    "label_learning",
+    "pictured_entity",
+)
+# The `generate` settings of a very short history that still has a cue in a photo and a cue in a clip.
+SMALL = {
+    "sessions": 2,
+    "recurrences": 1,
+    "explicit": {"habits": 1, "people": 0, "items": 0, "refusals": 0},
+    "implicit": {"seen": 1, "heard": 1, "items": 0, "refusals": 0},
+}
+
+
+@cache
+def _preset(name):
+    return load_config(name).generate
+
 
 def settings_of(preset="tasks", **changes):
-    """Of the tasks preset it takes one of each task, in the least room."""
+    """Return a preset's settings. `tasks` is shrunk to one question of each type, in the fewest sessions."""
     small = {"sessions": 9, "rounds": 2, "tasks": dict.fromkeys(Tasks.model_fields, 1)} if preset == "tasks" else {}
-    return Generate.model_validate(load_config(preset).generate.model_dump() | small | changes)
+    return Generate.model_validate(_preset(preset).model_dump() | small | changes)
 
 
 def made_split(folder, settings, seed=0, models=None):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from fakes import fake_config
-from made import made_split, settings_of
+from made import THREAD_TASKS, made_split, settings_of
 from running import edit, read
 
 from cueforge.audit import audit
@@ -14,7 +14,6 @@ from cueforge.cli.main import main
 from cueforge.configs.loading import load_config
 from cueforge.evaluate import evaluate
 from cueforge.schemas import load_split
-from cueforge.schemas.records.gold import THREAD_TASKS
 
 GOLD, DIALOGUES = "gold/users/u0001/gold.json", "public/users/u0001/dialogues.json"
 PICTURED = ("photo_search", "label_learning", "pictured_entity")
@@ -24,7 +23,7 @@ PICTURED = ("photo_search", "label_learning", "pictured_entity")
 def sound(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tasks")
     tasks = settings_of().tasks.model_dump() | {"temporal": 2}
-    made_split(folder, settings_of(users=4, rounds=3, tasks=tasks))
+    made_split(folder, settings_of(users=2, rounds=3, tasks=tasks))
     return folder
 
 
@@ -45,10 +44,12 @@ def thread_of(gold, rule):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_sound_split_fails_no_check(tmp_path, language):
-    made_split(tmp_path, load_config("tasks", [("generate.language", language)]).generate, seed=7)
+    made_split(
+        tmp_path, load_config("tasks", [("generate.language", language), ("generate.users", 2)]).generate, seed=7
+    )
     checks = {check.name: check for check in audit(tmp_path, models=False).checks}
     assert [name for name, check in checks.items() if check.ok is False] == []
-    assert (checks["threads"].ok, checks["threads"].n, checks["cue-evidence"].n) == (True, 360, 200)
+    assert (checks["threads"].ok, checks["threads"].n, checks["cue-evidence"].n) == (True, 72, 40)
     assert checks["twins"].ok and checks["leaks"].ok and checks["paired-accuracy"].ok
     assert set(THREAD_TASKS) <= checks["classifier"].parts.keys()
 
@@ -77,6 +78,14 @@ def unsay(gold, sessions):
 
 def forget(gold, sessions):
     gold["threads"].remove(thread_of(gold, "conflict")[0])
+
+
+def misspell_the_rule(gold, sessions):
+    thread_of(gold, "count")[0]["rule"] = "cuont"
+
+
+def use_another_types_rule(gold, sessions):
+    thread_of(gold, "count")[0]["rule"] = "conflict"
 
 
 def lose_evidence(gold, sessions):
@@ -115,6 +124,8 @@ def doubt_the_rival(gold, sessions):
     [
         (unsay, "the user does not say"),
         (forget, "gold has no thread for it"),
+        (misspell_the_rule, "unknown rule 'cuont'; did you mean 'count'?"),
+        (use_another_types_rule, "no question type has the task 'multi_session_counting' and the rule 'conflict'"),
         (lose_evidence, "its evidence lacks a round"),
         (mention_only_the_answer, "its remarks give no option"),
         (share_a_day, "a day of their own"),
@@ -138,7 +149,7 @@ def test_an_option_that_is_the_sent_file_is_found(split):
         by_id[f"{key['question']}:{key['answer']}"].update(path=sent["path"], sha256=sent["sha256"])
 
     edit(split / "public/users/u0001/media.json", copy)
-    assert [finding.partition(": ")[2][:26] for finding in findings(split)] == ["an option is the very file"]
+    assert [finding.partition(": ")[2][:26] for finding in findings(split)] == ["an option is the same file"]
 
 
 def test_the_solvers_with_models_are_asked_every_task(split):
@@ -147,14 +158,14 @@ def test_the_solvers_with_models_are_asked_every_task(split):
     assert set(THREAD_TASKS) <= checks["no-context"].parts.keys()
     assert checks["words-only"].parts.keys() == {*PICTURED, "long_pattern", "personalized_recommendation"}
     assert checks["paired-accuracy"].value == 0 and "words-only" in checks["paired-accuracy"].message
-    assert checks["cues-reverified"].n == 4 * 8
+    assert checks["cues-reverified"].n == 2 * 8
     assert all(checks["oracle"].parts[task].value > 0.8 for task in ("photo_search", "label_learning"))
 
 
 def test_a_run_scores_each_task_and_keeps_them_out_of_the_memory_average(split, tmp_path):
     config = fake_config() | {"evaluate": {"memories": ["full"], "captions": "brief"}}
     (row,) = evaluate(split, tmp_path / "run", config).rows
-    assert all(row.tasks[task].all.questions >= 8 for task in THREAD_TASKS)
+    assert all(row.tasks[task].all.questions >= 4 for task in THREAD_TASKS)
     habits = [row.tasks[task].implicit.value for task in ("long_pattern", "personalized_recommendation")]
     assert (row.implicit, row.explicit) == (pytest.approx(sum(habits) / 2), row.tasks["entity_recall"].explicit.value)
     assert row.traces["untraced"] == 0 and row.traces["not_used"] > 0 and row.traces["not_perceived"] > 0

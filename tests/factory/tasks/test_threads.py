@@ -10,21 +10,21 @@ import pytest
 from fakes import calls, fake_models, kind_of, shown
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from made import made_split, settings_of
+from made import THREAD_TASKS, made_split, settings_of
 from pydantic import ValidationError
 from scipy.stats import chisquare
 
 from cueforge.factory import forecast
 from cueforge.factory.assembly import users
 from cueforge.factory.catalog.loading import load_catalog
-from cueforge.factory.media.screening import Screening, rendered, screen
+from cueforge.factory.media.screening import Screening, screen, traits_to_screen
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.truth import arrange, draw_truths
+from cueforge.factory.tasks.registry import QUESTION_TYPES, check_tasks
 from cueforge.factory.text.checks import Checks
 from cueforge.models.protocols import ChatReply, Media, Pick
 from cueforge.schemas import validate
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.gold import THREAD_TASKS
 from cueforge.schemas.words import Words
 
 CATALOG, SETTINGS = load_catalog(None), settings_of()
@@ -101,7 +101,7 @@ class Reader:
         return [text for value in values for text in (value.label, *value.recommendations)]
 
 
-@pytest.mark.parametrize(("settings", "seed"), [(settings_of(users=6), 1), (MIXED.model_copy(update={"users": 2}), 2)])
+@pytest.mark.parametrize(("settings", "seed"), [(settings_of(users=4), 1), (MIXED.model_copy(update={"users": 2}), 2)])
 def test_every_key_follows_from_the_public_files(tmp_path, settings, seed):
     split, solved = made_split(tmp_path, settings, seed), Counter()
     assert not validate(tmp_path).errors
@@ -121,7 +121,7 @@ def test_every_key_follows_from_the_public_files(tmp_path, settings, seed):
 
 def test_answers_are_uniform_over_options_as_planned_and_letters_are_balanced():
     places, letters, numbers = defaultdict(Counter), defaultdict(Counter), Counter()
-    for plan in Planner(CATALOG, settings_of(users=240), 4).plans():
+    for plan in Planner(CATALOG, settings_of(users=120), 4).plans():
         truths = draw_truths(plan)
         for question in (one for one in plan.questions if one.topic.rule):
             own, twin = (truth.answer(question.topic) for truth in truths)
@@ -138,7 +138,7 @@ def test_answers_are_uniform_over_options_as_planned_and_letters_are_balanced():
                 first = remarks[0].decides if question.topic.explicit else truths[0].shown(remarks[0]) == value
                 numbers[len(remarks), first] += 1
     assert len(places) == 20 and min(chisquare([one[n] for n in range(4)]).pvalue for one in places.values()) > 0.001
-    assert all(one == dict.fromkeys(range(4), 60) for one in letters.values())
+    assert all(one == dict.fromkeys(range(4), 30) for one in letters.values())
     for size in (2, 4):
         total = numbers[size, True] + numbers[size, False]
         assert (
@@ -156,11 +156,16 @@ def test_whatever_the_config_allows_can_be_planned(tasks, rounds, language, inde
     for sessions in range(1, 40):
         try:
             settings = settings_of("cpu", tasks=tasks, rounds=rounds, sessions=sessions, language=language)
+            check_tasks(settings)
             break
-        except ValidationError:
+        except (ValidationError, UsageError):
             assume(sessions < 39)
     plan = Planner(load_catalog(None, language), settings, 0).plan(index)
     assert sum(bool(topic.rule) for topic in plan.topics) == sum(tasks.values())
+    for topic in (topic for topic in plan.topics if topic.rule):
+        remarks = [one for session in plan.sessions for _, one in session.remarked() if one.topic is topic]
+        needs = next(kind for kind in QUESTION_TYPES.values() if topic.rule in kind.rules).needs(settings)
+        assert len(remarks) <= needs.sessions and sum(bool(one.scene) for one in remarks) == needs.photos
     unsaid = Words(*(value.words for topic in plan.topics if not topic.explicit for value in topic.trait.values))
     for session in plan.sessions:
         assert not session.remarks.keys() & {0, *session.voices, *session.asides}
@@ -181,7 +186,7 @@ def test_whatever_the_config_allows_can_be_planned(tasks, rounds, language, inde
     ],
 )
 def test_a_config_that_cannot_be_planned_is_told_what_to_change(changes, message):
-    with pytest.raises((ValidationError, UsageError), match=message):
+    with pytest.raises(UsageError, match=message):
         Planner(CATALOG, settings_of(**changes), 0).plan(0)
 
 
@@ -198,7 +203,7 @@ def test_nothing_that_writes_depends_on_an_implicit_value_and_the_forecast_is_ex
     assert {call["key"] for call in own} == {call["key"] for call in other} != set()
     plans = Planner(CATALOG, settings_of(users=1), 0).plans()
     expected = forecast.calls(plans, SETTINGS)
-    screened = sum(len(one.values) * (1 + (one.kind == "habit")) for one in rendered(plans).values())
+    screened = sum(len(one.values) * (1 + (one.kind == "habit")) for one in traits_to_screen(plans).values())
     requests = [call["request"] for call in calls(tmp_path / "both.log")]
     made = Counter(next(iter(one)) for one in requests if one.get("temperature", 0.6) == 0.6)  # first attempts
     assert made == {

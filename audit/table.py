@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cueforge.evaluate.report.terminal import percent
+from cueforge.evaluate.report.formatting import percent
 from cueforge.schemas.records.audit import Audit, Check
 
 _SHOWN = 5

@@ -12,6 +12,7 @@ from cueforge.evaluate.existing import check_replacement
 from cueforge.evaluate.running import check_run_folder, run_evaluation
 from cueforge.factory.assembly import users
 from cueforge.factory.generation import Generation
+from cueforge.factory.tasks.registry import check_tasks
 from cueforge.models.registry import Ready, missing_extras, prepare
 from cueforge.schemas.errors import WouldReplace
 from cueforge.schemas.extras import MissingExtras
@@ -36,6 +37,7 @@ class Job:
     """A job that generates a split and evaluates on it. The constructor validates the output, catalog and models."""
 
     def __init__(self, config: Config, out: Store | None, address: str | None, *, overwrite: bool = False) -> None:
+        check_tasks(config.generate)
         self._config, self._out, self._overwrite = config, out, overwrite
         if out:
             check_holds_only(out, {"split", "run"}, "the split and the run of this command")

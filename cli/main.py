@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -111,6 +112,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    os.environ.pop("MPLBACKEND", None)  # a notebook sets it to a backend that this environment may lack
     sys.path.append(str(Path.cwd()))  # for module:Class, after everything that is installed
     try:
         status: int = resolve_name(f"cueforge.cli.{_COMMANDS[arguments.command]}")(arguments)

@@ -57,6 +57,17 @@ def executor(request):
     return request.param
 
 
+@pytest.fixture
+def with_plots():
+    """Draw the plots of this test's reports. Other tests skip them, since they take most of a small report's time."""
+
+
+@pytest.fixture(autouse=True)
+def skip_plots(request, monkeypatch):
+    if "with_plots" not in request.fixturenames:
+        monkeypatch.setattr("cueforge.evaluate.report.drawing.draw_plots", lambda runs: [])
+
+
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory):
     """An undisturbed `cueforge run` at the demo's size, with fake models. Tests only read it."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cueforge.audit.common.subjects import NO_CATALOG, Item, Subject, names, traits_of, true_value
 from cueforge.audit.common.verdicts import pass_if_no_findings, verdict
-from cueforge.evaluate.report.terminal import percent
+from cueforge.evaluate.report.formatting import percent
 from cueforge.schemas.records.audit import Check, Figure, Status
 from cueforge.schemas.records.catalog import Catalog, Trait, Value
 from cueforge.schemas.records.gold import Key

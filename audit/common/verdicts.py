@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cueforge.audit.common.chance import holm
-from cueforge.evaluate.report.terminal import between, percent
+from cueforge.evaluate.report.formatting import between, percent
 from cueforge.schemas.records.audit import Check, Figure, Status
 
 ALPHA = 0.05

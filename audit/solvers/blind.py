@@ -9,7 +9,7 @@ from cueforge.audit.common.chance import Trial, against_chance, uneven_letters
 from cueforge.audit.common.subjects import Item
 from cueforge.audit.common.verdicts import blind, verdict
 from cueforge.audit.solvers.classifier import cross_validated
-from cueforge.evaluate.report.terminal import percent
+from cueforge.evaluate.report.formatting import percent
 from cueforge.schemas.records.audit import Check
 
 # A solver's choice for each question that it was asked. None means that the reply named no option.

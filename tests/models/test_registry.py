@@ -63,9 +63,9 @@ def test_a_model_of_another_architecture_is_rejected(tmp_path, role, says):
         ("write", {"backend": "transformers", "options": {"top_k": 1}}, "takes no options; remove top_k"),
         ("write", {"backend": "vllm", "base_url": "http://127.0.0.1/v1"}, "takes no base_url"),
         ("judge", {"backend": "coqui"}, "can only fill speak"),
-        ("judge", {"backend": "vllm"}, r"pip install '\.\[vllm\]'"),
-        ("sound", {"backend": "diffusers-audio"}, r"pip install '\.\[diffusers\]'"),
-        ("speak", {"backend": "coqui"}, r"pip install '\.\[coqui\]'"),
+        ("judge", {"backend": "vllm"}, r"pip install 'vllm>="),
+        ("sound", {"backend": "diffusers-audio"}, r"pip install .*'diffusers>="),
+        ("speak", {"backend": "coqui"}, r"pip install 'coqui-tts"),
     ],
 )
 def test_a_wrong_spec_or_a_missing_extra_is_named(monkeypatch, role, spec, says):

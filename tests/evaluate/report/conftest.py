@@ -1,1 +1,0 @@
-from plotting import skip_plots, with_plots  # noqa: F401

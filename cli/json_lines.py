@@ -5,6 +5,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from cueforge.schemas.io.syntax import text_of
+
 _LARGEST = 64 << 20  # bytes. A published file can have gigabytes, so a larger file is not read.
 _BETWEEN = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
@@ -17,8 +19,7 @@ class JsonLines:
         self._members: dict[int, dict[str, tuple[int, int]]] = {}
         with suppress(OSError, ValueError, RecursionError):
             if file.suffix.lower() == ".json" and file.is_file() and file.stat().st_size <= _LARGEST:
-                data = file.read_bytes()
-                text = data.decode(json.detect_encoding(data), "surrogatepass")
+                text = text_of(file.read_bytes())
                 try:
                     json.loads(text)
                     self._text = text

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,6 @@ from cueforge.schemas.errors import Refused, UsageError
 Source = str | os.PathLike[str] | Mapping[str, Any] | Config | None
 _PRESETS = files("cueforge.configs") / "presets"
 _OVERRIDES = "the command line"
-# A Windows drive or network share.
-_ON_WINDOWS = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 
 
 def presets() -> list[str]:
@@ -36,8 +35,6 @@ def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Co
                 raise InvalidData(faults)
             merged = _merge(merged, layer)
         names = " with ".join(name for name, layer in layers if layer)
-        for keys in _path_keys(merged):
-            _respell(merged, names, keys, _path)
         config: Config = parse("config", merged, names, Config)
     except InvalidData as error:
         raise UsageError("\n".join(map(_in_dotted_keys, error.faults))) from error
@@ -71,27 +68,11 @@ def _respell(document: Any, file: str, keys: tuple[str, ...], spelling: Callable
             raise UsageError(f"{file}: {'.'.join(keys)}: {refusal}") from refusal
 
 
-def _path_keys(config: dict[str, Any]) -> list[tuple[str, ...]]:
-    """Return the keys that may hold a local path.
-
-    An endpoint's model name is never a path, even if it looks like one.
-    """
-    local = [role for role, spec in config["models"].items() if spec and not spec.get("base_url")]
-    return [
-        *(("generate", key) for key in ("catalog", "personas", "tokenizer")),
-        ("evaluate", "tokenizer"),
-        *(("models", role, *keys) for role in local for keys in (("name",), ("options", "recordings"))),
-    ]
-
-
-def _path(written: str) -> str:
-    if re.search(r"[\x00-\x1f]", written):
-        raise Refused(f"{written!r} holds a control character; put a path with backslashes in single quotes")
-    if os.name == "nt" or os.path.lexists(written):
-        return written
-    if _ON_WINDOWS.match(written):
-        raise Refused(f"{written} is on a Windows drive; give its path on this machine, or a relative one")
-    return written.replace("\\", "/")
+def _beside(config: Path, written: str) -> str:
+    """Return a path from a config file, taken as relative to that file's folder."""
+    if re.search(r"[\x00-\x1f]", written):  # in double quotes, YAML reads the \t of "my\traits" as a tab
+        raise Refused(f"{written!r} holds a control character; write the path with /")
+    return str(config.parent / Path(written).expanduser())
 
 
 def _in_dotted_keys(fault: Fault) -> str:
@@ -132,7 +113,7 @@ def _read_file(path: Path) -> Any:
     if document is None:
         raise UsageError(f"{path} is empty. Write at least one key, such as 'extends: demo'.")
     for key in ("catalog", "personas"):
-        _respell(document, str(path), ("generate", key), lambda name: str(path.parent / Path(_path(name)).expanduser()))
+        _respell(document, str(path), ("generate", key), partial(_beside, path))
     return document
 
 

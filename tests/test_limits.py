@@ -90,11 +90,11 @@ MEDIA = {
 CASES = {
     **{f"large {one}": (one, "a.yaml", SPARSE, "limit of 64 MB") for one in ("config", "catalog", "personas")},
     **{
-        f"aliases in {one}": (one, "a.yaml", laughs, "aliases written out, the file has more than the limit")
+        f"aliases in {one}": (one, "a.yaml", laughs, "aliases expanded, the file has more than the limit")
         for one in ("config", "catalog", "personas")
     },
-    "merges": ("config", "a.yaml", lambda: laughs("{x: 1}", "{{<<: [{}]}}"), "aliases written out"),
-    "aliases of a text": ("config", "a.yaml", lambda: laughs("x" * 10**6), "written out, the file is larger"),
+    "merges": ("config", "a.yaml", lambda: laughs("{x: 1}", "{{<<: [{}]}}"), "aliases expanded"),
+    "aliases of a text": ("config", "a.yaml", lambda: laughs("x" * 10**6), "expanded, the file is larger"),
     "deep YAML": ("catalog", "a.yaml", lambda: b"- " * 10**6, "limit of 64 levels"),
     "deep JSON": ("personas", "a.json", lambda: b"[" * 10**5, "limit of 64 levels"),
     "many lines": ("personas", "a.txt", lambda: b"ab\n" * 10**7, "limit of 1,000,000"),

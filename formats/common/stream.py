@@ -1,7 +1,5 @@
 """Streaming of a JSON or Parquet file of any size, one item at a time."""
 
-import io
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,7 +16,7 @@ from cueforge.formats.common.reading import Place
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import Refused
 from cueforge.schemas.io.store import Store
-from cueforge.schemas.io.syntax import FENCE, UNFENCE
+from cueforge.schemas.io.syntax import NOT_UNICODE, open_text
 from cueforge.schemas.limits import DOCUMENT, MB, too_deep, too_large, too_many
 
 Event = tuple[str, Any]
@@ -42,14 +40,10 @@ def _open(file: Store) -> IO[bytes]:
     return cast(IO[bytes], system.open(path, "rb"))
 
 
-def _head(source: IO[bytes]) -> bytes:
+def _is_parquet(source: IO[bytes]) -> bool:
     head = source.read(len(_PARQUET))
     source.seek(0)
-    return head
-
-
-def _is_parquet(source: IO[bytes]) -> bool:
-    return _head(source) == _PARQUET
+    return head == _PARQUET
 
 
 class _Text:
@@ -70,7 +64,7 @@ class _Text:
 
     def _chunks(self) -> Iterator[bytes]:
         """Yield the file as UTF-8 chunks. The end of each chunk is held back, since it may start an escape."""
-        with io.TextIOWrapper(self._source, json.detect_encoding(_head(self._source)), newline="") as text:
+        with open_text(self._source) as text:
             rest, unbroken = "", 0
             while piece := rest + (more := text.read(min(max(_CHUNK, unbroken // 4), _LARGEST_CHUNK))):
                 # The parser rescans an unfinished string for each chunk, so chunks grow inside a long string.
@@ -128,7 +122,7 @@ class _Document:
         seen = set()
         while (key := next(self._events)[1]) is not None:
             if key in seen:
-                raise ValueError(f"the key {key!r} stands twice in one object")
+                raise ValueError(f"duplicate key {key!r}")
             seen.add(key)
             self._values += 1
             self.steps.append(key)
@@ -196,10 +190,9 @@ def _naming_damage(top: Place, form: str, document: _Document | None = None) -> 
         steps = document.item_steps() if document else []
         raise InvalidData([top.fault(f"{'has an item that ' * (not document)}{refusal}", *steps)]) from refusal
     except UnicodeError as error:
-        raise InvalidData([top.fault(f"is not valid {form} ({error.args[-1]}); save it as UTF-8")]) from error
+        raise InvalidData([top.fault(NOT_UNICODE)]) from error
     except _UNREADABLE as error:
-        mend = UNFENCE if f"near `{FENCE}" in (reason := _reason(error)) else "mend or restore the file"
-        message = f"is not valid {form} ({reason}); {mend}"
+        message = f"is not valid {form} ({_reason(error)})"
         raise InvalidData([top.fault(message, *(document.steps[:_DEEPEST] if document else ()))]) from error
 
 

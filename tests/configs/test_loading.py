@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from saved import DAY_FIRST, MONTH_FIRST, PLAIN_DAYS, SAVERS
 
 from cueforge.configs.loading import load_config, parse_override
+from cueforge.factory.catalog.loading import load_catalog
 from cueforge.schemas.documents import read_yaml
 from cueforge.schemas.errors import UsageError
 
@@ -42,10 +43,9 @@ def test_another_backend_inherits_nothing_from_the_one_it_replaces():
         ("generate: {history_tokens: 32K}", "plain digits"),
         ("generate: {twins: 'true'}", "no quotes"),
         ("models: {see: {revision: 1234}}", "put it in quotes"),
-        (r"generate: {catalog: 'C:\mine\a.yaml'}", "is on a Windows drive"),
-        (r'models: {draw: {name: "mine\new"}}', "single quotes"),
+        (r'generate: {catalog: "mine\new.yaml"}', "write the path with /"),
         ("generate: {cue_db: .nan}", "generate.cue_db"),
-        ("seed: 1\nseed: 2", "line 2: the key 'seed' stands twice"),
+        ("seed: 1\nseed: 2", "line 2: duplicate key 'seed'"),
         ("seed: 1\n\tusers: 2", "line 2"),
         ("seed: !!python/object/apply:os.getpid []", "line 1"),
         ("extends: dmo", "no preset 'dmo'"),
@@ -54,7 +54,7 @@ def test_another_backend_inherits_nothing_from_the_one_it_replaces():
         ("", "is empty"),
     ],
 )
-def test_a_bad_file_is_named_with_the_place_and_the_mend(tmp_path, text, says):
+def test_a_bad_file_gives_an_error_with_the_location_and_the_fix(tmp_path, text, says):
     file = tmp_path / "bad.yaml"
     file.write_text(text)
     with pytest.raises(UsageError) as caught:
@@ -66,7 +66,7 @@ def test_a_bad_file_is_named_with_the_place_and_the_mend(tmp_path, text, says):
 @pytest.mark.parametrize(
     "setting", ["api_key_env=sk-secret", "base_url=http://me:sk-secret@127.0.0.1/v1", "mirrors=[sk-secret]"]
 )
-def test_a_key_in_the_config_is_refused_without_being_echoed(setting):
+def test_a_key_in_the_config_is_rejected_without_being_echoed(setting):
     with pytest.raises(UsageError, match="environment variable") as caught:
         load_config(None, [parse_override(f"models.answer.{setting}")])
     assert "sk-secret" not in str(caught.value)
@@ -93,14 +93,20 @@ cluster: {patience: 0.5}
 """
 
 
-@given(SAVERS, st.sampled_from(PLAIN_DAYS + DAY_FIRST + MONTH_FIRST), st.sampled_from("/\\"), st.booleans())
-def test_a_config_is_the_same_however_it_is_saved(tmp_path_factory, save, form, slash, as_json):
+@given(SAVERS, st.sampled_from(PLAIN_DAYS + DAY_FIRST + MONTH_FIRST), st.booleans())
+def test_a_config_is_the_same_however_it_is_saved(tmp_path_factory, save, form, as_json):
     folder = tmp_path_factory.mktemp("config")
     (folder / "clean.yaml").write_bytes(TYPED.encode())
-    text = TYPED.replace("/", slash).replace("2025-02-13", repr(date(2025, 2, 13).strftime(form)))
+    text = TYPED.replace("2025-02-13", repr(date(2025, 2, 13).strftime(form)))
     text = json.dumps(read_yaml(text, ""), indent="\t") if as_json else text
     (file := folder / ("saved.JSON" if as_json else "saved.yml")).write_bytes(save(text))
     assert load_config(file) == load_config(folder / "clean.yaml")
+
+
+def test_the_error_for_a_missing_path_shows_its_backslashes(tmp_path):
+    (file := tmp_path / "config.yaml").write_text(r"generate: {catalog: mine\traits.yaml}")
+    with pytest.raises(UsageError, match=r"mine\\traits\.yaml: No such file"):
+        load_catalog(load_config(file).generate.catalog)
 
 
 def test_an_endpoints_model_name_is_no_path():

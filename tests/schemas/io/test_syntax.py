@@ -52,7 +52,7 @@ def test_the_limits_are_exact_and_an_alias_counts_as_what_it_stands_for(write, r
 @example(["!!int ", '"', '"'])
 @example(["!!map ", "a"])
 @given(st.lists(st.sampled_from([*'[]{}:,"\\a1 \n\t\0é', "- ", ": ", "? ", "&a ", "*a", "<<", "!!set ", "!!float "])))
-def test_any_text_gives_a_value_or_a_fault_of_its_file(pieces):
+def test_any_text_gives_a_value_or_an_error_of_its_file(pieces):
     for read in (read_json, read_yaml):
         try:
             read("".join(pieces).encode(), "f")
@@ -64,18 +64,34 @@ def test_a_yaml_number_is_what_it_looks_like():
     assert read_yaml("[010, 1e-3, 26E9, 1:30, 0x10, 1_000]", "f") == [10, 0.001, "26E9", "1:30", 16, 1000]
 
 
+def test_yaml_as_people_type_it():
+    text = "a:\t[yes, off, 2024-01-02, mine:Memory, http://127.0.0.1/v1]\t# a comment\n0: a"
+    assert read_yaml(text, "f") == {"a": [True, False, "2024-01-02", "mine:Memory", "http://127.0.0.1/v1"], "0": "a"}
+
+
+def test_a_key_that_overrides_a_merged_one_is_no_duplicate():
+    assert read_yaml("a: &a {x: 1}\nb: {c: &c {<<: *a, x: 2}}\nd: {<<: *c}", "f")["d"] == {"x": 2}
+
+
+def test_a_json_error_gives_its_line_and_column():
+    with pytest.raises(InvalidData, match=r"f: is not valid JSON .*line 2 column 2"):
+        read_json(b"[1,\n // two\n 2]", "f")
+
+
 @pytest.mark.parametrize(
     ("data", "says"),
     [
-        (b"a: 1\r\nb: caf\xe9", "line 2 is not Unicode text; save it as UTF-8"),
-        (b"```yaml\na: 1\n```", "line 1: .*remove the code fence"),
-        (b"a:\n\tb: 1", "line 2: .*spaces, not tabs"),
-        ("a: 1\nb:\xa02\nc: 3".encode(), "line 2: .*no-break"),
-        (b'a: "C:\\Users\\me"', "line 1: .*single quotes"),
+        (b"a: 1\r\nb: caf\xe9", "line 2 is not Unicode, perhaps Windows-1252; save it as UTF-8"),
+        (b"```yaml\na: 1\n```", "line 1, column 1: found character"),
+        (b"a:\n\tb: 1", "line 2, column 1: found character"),
+        ("a: 1\nb:\xa02\nc: 3".encode(), "line 2, column 1: while scanning a simple key; line 3, column 1: could not"),
+        (b'a: "C:\\Users\\me"', "line 1, column 9: "),
         (b"a: &a [1, *a]", "line 1: the alias .* inside its own value"),
-        (b"a: *b", "line 1: .*undefined alias"),
+        (b"a: *b", "line 1, column 4: found undefined alias"),
+        (b"a: &a {x: 1}\nb: {<<: *a, y: 2,\n y: 3}", "line 3: duplicate key 'y'"),
+        (b"1: a\n'1': b", "line 2: duplicate key '1'"),
     ],
 )
-def test_a_slip_in_yaml_is_named(data, says):
+def test_a_yaml_error_gives_its_line(data, says):
     with pytest.raises(InvalidData, match=says):
         read_yaml(data, "f")

@@ -7,10 +7,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cueforge.viewer.server import App
+    from flask import Flask
 
 _PORT = 8765
-_OF_A_STUDY = ("history", "captions", "sample", "seed")
+_STUDY_FLAGS = ("history", "captions", "sample", "seed")
 
 
 def add_parser(commands: "_SubParsersAction[ArgumentParser]") -> None:
@@ -24,7 +24,7 @@ def add_parser(commands: "_SubParsersAction[ArgumentParser]") -> None:
     sub.add_argument("--split", metavar="SPLIT", help="a run's split, if it has moved")
     study = sub.add_argument_group("with --collect")
     study.add_argument("--history", choices=("full", "oracle"), help="all of it (the default), or only the evidence")
-    study.add_argument("--captions", metavar="RUN", help="in place of the media: a run's words, or `source`")
+    study.add_argument("--captions", metavar="RUN", help="show a run's captions, or `source`'s, instead of the media")
     study.add_argument("--sample", type=int, metavar="N", help="ask the N questions that `evaluate --sample` asks")
     study.add_argument("--seed", type=int, metavar="S")
 
@@ -33,12 +33,12 @@ def _warn(text: str) -> None:
     print(f"warning: {text}", file=sys.stderr)
 
 
-def _serve(app: "App", port: int, what: str) -> None:
-    from cueforge.viewer.server import Server
+def _serve(app: "Flask", port: int, what: str) -> None:
+    from cueforge.viewer.server import listen, url_of
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with Server(app, port) as server, suppress(KeyboardInterrupt):
-        print(f"{what}: {server.url} (Ctrl-C stops it)", flush=True)
+    with listen(app, port) as server, suppress(KeyboardInterrupt):
+        print(f"{what}: {url_of(server)} (Ctrl-C stops it)", flush=True)
         server.serve_forever()
 
 
@@ -48,23 +48,23 @@ def _collect(arguments: Namespace) -> None:
     from cueforge.formats.opening import as_split
     from cueforge.schemas.io.store import Store
     from cueforge.schemas.split import WORK
-    from cueforge.viewer.study.folder import STUDY, Folder
-    from cueforge.viewer.study.site import Collector
+    from cueforge.viewer.study.folder import STUDY, StudyFolder
+    from cueforge.viewer.study.site import Questionnaire
 
     store = Store(arguments.collect)
     with claim(store, "study", STUDY), as_split(arguments.path, store / f"{WORK}/imported", _warn) as native:
-        terms = {flag: value for flag in _OF_A_STUDY if (value := getattr(arguments, flag)) is not None}
-        collector = Collector(Folder(store, open_split(native), **terms))
-        collector.score()
-        _serve(collector, arguments.port, "Questionnaire")
-        collector.score()
+        terms = {flag: value for flag in _STUDY_FLAGS if (value := getattr(arguments, flag)) is not None}
+        questionnaire = Questionnaire(StudyFolder(store, open_split(native), **terms))
+        questionnaire.score()
+        _serve(questionnaire.app, arguments.port, "Questionnaire")
+        questionnaire.score()
     print(f"Answers: {store.url}. Once a form is submitted, `cueforge report` reads it like a run.")
 
 
 def view(arguments: Namespace) -> int:
     from cueforge.schemas.errors import UsageError
     from cueforge.schemas.io.store import Store
-    from cueforge.viewer.opening import export, open_site
+    from cueforge.viewer.opening import app_of, export, open_site
 
     if arguments.collect is not None:
         if arguments.split:
@@ -73,12 +73,13 @@ def view(arguments: Namespace) -> int:
             raise UsageError("--sample must be 1 or more.")
         _collect(arguments)
         return 0
-    if stray := next((flag for flag in _OF_A_STUDY if getattr(arguments, flag) is not None), None):
-        raise UsageError(f"--{stray} is for a questionnaire. Add --collect STUDY, or leave it out.")
+    if study_flag := next((flag for flag in _STUDY_FLAGS if getattr(arguments, flag) is not None), None):
+        raise UsageError(f"--{study_flag} is for a questionnaire. Add --collect STUDY, or leave it out.")
     with open_site(arguments.path, arguments.split, _warn) as site:
         if arguments.export is None:
-            _serve(site, arguments.port, "Viewer")
+            _serve(app_of(site), arguments.port, "Viewer")
         else:
-            export(site, out := Store(arguments.export), _warn)
+            out = Store(arguments.export)
+            export(site, out, _warn)
             print(f"Site: {out.locate('index.html')}. It shows the answers, so keep it from participants.")
     return 0

@@ -9,7 +9,7 @@ from cueforge.models.common import audio, photos
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.split import PUBLIC
-from cueforge.viewer.server import Response
+from cueforge.viewer.server import Content
 
 # The file types that are served unchanged. None of them can hold code that a browser would run.
 _AS_STORED = {f".{name}": f"image/{name}" for name in ("jpeg", "png", "webp", "avif", "gif", "bmp")}
@@ -21,33 +21,33 @@ _CONVERTED: dict[str, Modality] = {".tif": "image", ".tiff": "image", ".aif": "a
 def is_inside(split: Store, path: str) -> bool:
     """Return whether a medium's path is a file in the split's public folder, and no link leads out of that folder."""
     name = f"{PUBLIC}/{path}"
-    if not path.startswith("media/") or not all(part.strip(".") for part in path.split("/")):
+    if not path.startswith("media/") or "\0" in path or not all(part.strip(".") for part in path.split("/")):
         return False
     if split.local and not Path(split.locate(name)).resolve().is_relative_to(Path(split.url).resolve() / PUBLIC):
         return False
     return split.is_file(name)
 
 
-def stripped(split: Store, path: str, kind: Modality) -> Response | None:
+def without_metadata(split: Store, path: str, kind: Modality) -> Content | None:
     """Return a medium with only the pixels or samples that a model gets, since file metadata may hold a label."""
     if not is_inside(split, path):
         return None
     data = split.read(f"{PUBLIC}/{path}")
     if kind == "audio":
-        return Response(audio.encode(audio.decode(data)), "audio/wav")
-    seen = photos.opened(data)
-    Image.frombytes(seen.mode, seen.size, seen.tobytes()).save(file := io.BytesIO(), "PNG", compress_level=1)
-    return Response(file.getvalue(), "image/png")
+        return Content(audio.encode(audio.decode(data)), "audio/wav")
+    image, file = photos.opened(data), io.BytesIO()
+    Image.frombytes(image.mode, image.size, image.tobytes()).save(file, "PNG", compress_level=1)
+    return Content(file.getvalue(), "image/png")
 
 
-def playable(split: Store, path: str) -> Response | None:
+def playable(split: Store, path: str) -> Content | None:
     """Return a medium as it is stored if browsers support its format, and otherwise converted.
 
     Return None if the file's type or path is not served.
     """
     suffix = PurePosixPath(path).suffix.lower()
     if suffix in _CONVERTED:
-        return stripped(split, path, _CONVERTED[suffix])
+        return without_metadata(split, path, _CONVERTED[suffix])
     if suffix in _AS_STORED and is_inside(split, path):
-        return Response(split.read(f"{PUBLIC}/{path}"), _AS_STORED[suffix])
+        return Content(split.read(f"{PUBLIC}/{path}"), _AS_STORED[suffix])
     return None

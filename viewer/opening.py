@@ -1,7 +1,9 @@
-"""Opening a folder as a site, and exporting a site as static files."""
+"""Opening a folder as a site, which can then be served or exported as static files."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+
+from flask import Flask, Response
 
 from cueforge.evaluate.runs.files import RESULT, SPLIT_URL, is_run, open_run, read_result
 from cueforge.evaluate.runs.key_checks import as_evaluated
@@ -12,7 +14,7 @@ from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import MANIFEST, load_split
 from cueforge.viewer.browse.run_site import RunSite
 from cueforge.viewer.browse.split_site import SplitSite
-from cueforge.viewer.server import Request
+from cueforge.viewer.server import create_app, send
 from cueforge.viewer.study.folder import STUDY
 
 Site = SplitSite | RunSite
@@ -35,7 +37,7 @@ def open_site(path: str, split: str | None, warn: Warn) -> Iterator[Site]:
         raise UsageError(f"{store.url} is a study with no scores yet. It has them once a form is submitted.")
     if not is_run(store) and not store.exists(SPLIT_URL):
         if split:
-            raise UsageError(f"--split is for a run, and {store.url} is none. Leave it out.")
+            raise UsageError(f"--split is for a run, and {store.url} is not a run. Leave it out.")
         with as_split(store.url, warn=warn) as native:
             yield SplitSite(load_split(native))
         return
@@ -51,17 +53,30 @@ def open_site(path: str, split: str | None, warn: Warn) -> Iterator[Site]:
         yield RunSite(run.files, run.result, run.answers, SplitSite(run.split))
 
 
+def app_of(site: Site) -> Flask:
+    """Return a web app that serves the same files as an export of the site."""
+    app = create_app()
+
+    @app.get("/")
+    @app.get("/<path:path>")
+    def serve(path: str = site.home) -> Response:
+        return send(site.get(path))
+
+    return app
+
+
 def export(site: Site, out: Store, warn: Warn) -> None:
-    absent = set()
+    """Write the site as static files, which open from disk or from any static host."""
+    left_out = set()
 
     def files() -> Iterator[tuple[str, bytes]]:
         for path in site.paths():
-            if response := site(Request(path)):
-                yield path, response.body
+            if content := site.get(path):
+                yield path, content.body
             else:
-                absent.add(path)
+                left_out.add(path)
 
     publish(out, files)
-    if absent:
+    if left_out:
         reasons = "missing, outside the split, or of a type that is not served"
-        warn(f"{len(absent)} media were left out, since they are {reasons}. The first: {min(absent)}")
+        warn(f"{len(left_out)} media were left out, since they are {reasons}. The first: {min(left_out)}")

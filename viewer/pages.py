@@ -6,10 +6,10 @@ from importlib.resources import files
 from cueforge.evaluate.report.page import environment
 from cueforge.schemas.records.gold import MediumTruth
 from cueforge.schemas.records.history import Modality
-from cueforge.viewer.server import Response
+from cueforge.viewer.server import Content
 
-SCRIPT = "text/javascript; charset=utf-8"
-_STYLE = "text/css; charset=utf-8"
+SCRIPT = "text/javascript"
+_STYLE = "text/css"
 STATIC = {
     "static/report.css": ("cueforge.evaluate.report", _STYLE),
     "static/viewer.css": ("cueforge.viewer", _STYLE),
@@ -30,14 +30,14 @@ class Figure:
     truth: MediumTruth | None = None
 
 
-def static(path: str) -> Response | None:
+def static(path: str) -> Content | None:
     if path not in STATIC:
         return None
-    package, kind = STATIC[path]
-    return Response((files(package) / path.removeprefix("static/")).read_bytes(), kind)
+    package, mimetype = STATIC[path]
+    return Content((files(package) / path.removeprefix("static/")).read_bytes(), mimetype)
 
 
-def render(template: str, path: str, **values: object) -> Response:
+def render(template: str, path: str, **values: object) -> Content:
     """Render a template as the page at `path`. Links are relative, so that an export opens from any folder."""
     page = environment("cueforge.viewer").get_template(f"templates/{template}.html")
-    return Response(page.render(root="../" * path.count("/"), **values).encode(errors="replace"))
+    return Content(page.render(here=path, root="../" * path.count("/"), **values).encode(errors="replace"))

@@ -1,27 +1,35 @@
 """Serving the viewer in tests, and taking part in a study."""
 
+import io
 import re
 import signal
 import subprocess
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 import httpx
 from running import COMMAND
 
+from cueforge.cli.main import main
 from cueforge.schemas import load_split
 from cueforge.schemas.io.store import Store
-from cueforge.viewer.opening import open_site
-from cueforge.viewer.server import Server
-from cueforge.viewer.study.folder import Folder
-from cueforge.viewer.study.site import Collector
+from cueforge.viewer.opening import app_of, open_site
+from cueforge.viewer.server import listen, url_of
+from cueforge.viewer.study.folder import StudyFolder
+from cueforge.viewer.study.site import Questionnaire
 
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>{{ 7*7 }}'
 
 
-@contextmanager
 def client_of(app):
-    with Server(app, 0) as server, httpx.Client(base_url=server.url, trust_env=False, timeout=60) as client:
+    """A client that calls the app in this thread, with no socket."""
+    return httpx.Client(transport=httpx.WSGITransport(app), base_url="http://127.0.0.1")
+
+
+@contextmanager
+def serving(app):
+    """A client of the app on a real server."""
+    with listen(app, 0) as server, httpx.Client(base_url=url_of(server), trust_env=False, timeout=60) as client:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield client
@@ -30,17 +38,24 @@ def client_of(app):
 
 
 @contextmanager
-def browsing(path, split=None):
-    with open_site(str(path), split and str(split), print) as site, client_of(site) as client:
+def browsing(path, split=None, connect=client_of):
+    with open_site(str(path), split and str(split), print) as site, connect(app_of(site)) as client:
         yield client
 
 
+def in_process(*arguments):
+    """Run the command line in this process."""
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        status = main(list(map(str, arguments)))
+    return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
+
+
 def folder_of(split, study, captions=None, **terms):
-    return Folder(Store(study), load_split(split), captions=captions and str(captions), **terms)
+    return StudyFolder(Store(study), load_split(split), captions=captions and str(captions), **terms)
 
 
-def collecting(*arguments, **terms):
-    return client_of(Collector(folder_of(*arguments, **terms)))
+def collecting(*arguments, connect=client_of, **terms):
+    return connect(Questionnaire(folder_of(*arguments, **terms)).app)
 
 
 def join(client, name):

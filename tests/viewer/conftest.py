@@ -5,7 +5,6 @@ from urllib.parse import urlsplit
 import pytest
 from fakes import fake_config
 from handmade import handmade
-from playwright.sync_api import expect, sync_playwright
 from running import edit
 from viewing import MARKUP
 
@@ -13,7 +12,6 @@ from cueforge.audit import audit
 from cueforge.evaluate import evaluate
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
@@ -32,6 +30,9 @@ def job(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
     if not CHROMIUM:
         pytest.skip("needs Chromium on the PATH")
     with sync_playwright() as playwright:
@@ -41,10 +42,11 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """It fails a test in which a script fails, or anything is asked of another host."""
-    page, faults, asked = browser.new_page(), [], []
-    page.on("pageerror", lambda error: faults.append(error))
+    """It fails a test in which a script fails, the security policy blocks something, or another host is called."""
+    page, errors, asked = browser.new_page(), [], []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
     page.on("request", lambda request: asked.append(urlsplit(request.url).hostname))
     yield page
     page.close()
-    assert not faults and set(asked) <= {"127.0.0.1", None}
+    assert not errors and set(asked) <= {"127.0.0.1", None}

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from running import cueforge, read
-from viewing import MARKUP, command
+from running import read
+from viewing import MARKUP, command, in_process
 
 from cueforge.schemas import load_split
 
@@ -64,7 +64,7 @@ def test_browsing_a_job_and_its_export(page, job, tmp_path):
     place = pytest.approx((box.left, box.bottom - box.top), abs=0.01)
     with command(job) as url:
         assert browse(page, url) == place
-    cueforge("view", job, "--export", tmp_path)
+    in_process("view", job, "--export", tmp_path)
     assert browse(page, (tmp_path / "index.html").as_uri()) == place
 
 
@@ -108,7 +108,7 @@ def test_answer_reload_restart_submit_and_score(page, job, tmp_path):
             choose(number)
         page.get_by_role("button", name="Submit").click()
         expect(page.locator(".tag").first).to_have_text("submitted")
-    (row,) = json.loads(cueforge("report", tmp_path, "--json").stdout)["rows"]
+    (row,) = json.loads(in_process("report", tmp_path, "--json").stdout)["rows"]
     assert (row["correct"], row["questions"], row["people"]["count"]) == (8, 9, 1)
     (file,) = (tmp_path / "people").iterdir()
     assert all(reply["seconds"] > 0 and reply["saved"] for reply in read(file)["forms"][0]["replies"].values())

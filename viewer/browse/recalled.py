@@ -17,7 +17,7 @@ from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.answer import Answer, RecalledEntry, SentMedium
 from cueforge.schemas.records.manifest import Manifest
 from cueforge.schemas.records.result import Row
-from cueforge.viewer.browse.user_files import Dossier
+from cueforge.viewer.browse.user_view import UserView
 from cueforge.viewer.pages import Figure
 
 
@@ -42,14 +42,14 @@ class Recalls:
     """The entries that were read for one user's answers. `answers` must be all of the run's answers for that user."""
 
     def __init__(
-        self, run: Store, rows: Sequence[Row], manifest: Manifest, dossier: Dossier, answers: Iterable[Answer]
+        self, run: Store, rows: Sequence[Row], manifest: Manifest, view: UserView, answers: Iterable[Answer]
     ) -> None:
-        self._run, self._manifest, self._dossier = run, manifest, dossier
+        self._run, self._manifest, self._view = run, manifest, view
         self._rows = {row.setting: row for row in rows}
         self._stored = {(answer.setting, entry.number): entry for answer in answers for entry in answer.entries}
         self._rebuilt: dict[str, dict[str, RecalledEntry]] = {}
-        self._paths = {medium.sha256: medium.path for medium in dossier.media.values()}
-        without_media = History(dossier.user, {}, manifest.language, gone=dossier.media)
+        self._paths = {medium.sha256: medium.path for medium in view.media.values()}
+        without_media = History(view.user, {}, manifest.language, gone=view.media)
         self._typed = {entry.rounds: entry.text for session in without_media.sessions for entry in session}
 
     def of(self, answer: Answer) -> Recall:
@@ -77,7 +77,7 @@ class Recalls:
 
     def _percepts(self, row: Row) -> dict[str, Percept]:
         """Return the percepts that this setting had for the user's media, as far as the run still holds them."""
-        user = self._dossier.user
+        user = self._view.user
         if row.memory in (ORACLE, WORDS_ONLY):
             return true_percepts(user) if row.memory == ORACLE else true_speech(user)
         percepts: dict[str, Percept] = {}
@@ -89,13 +89,13 @@ class Recalls:
 
     def _rebuild(self, row: Row) -> dict[str, RecalledEntry]:
         """Return the rounds as this setting got them, by id. A round is left out if a percept of it is missing."""
-        dossier, percepts = self._dossier, self._percepts(row)
-        gone = {one.id for one in dossier.media.values() if one.kind in removed(row)}
+        view, percepts = self._view, self._percepts(row)
+        gone = {one.id for one in view.media.values() if one.kind in removed(row)}
         names_photos = RULES[scoring_of(self._manifest.source)].names_photos
-        history = History(dossier.user, percepts, self._manifest.language, names_photos, gone)
+        history = History(view.user, percepts, self._manifest.language, names_photos, gone)
         senses = row.sent.keys() if row.evidence == "media" else None
         found = {}
-        for session, entries in zip(dossier.sessions, history.sessions, strict=True):
+        for session, entries in zip(view.sessions, history.sessions, strict=True):
             for entry in entries:
                 if sent_in([session], entry.rounds) - gone <= percepts.keys():
                     parts = parts_of(history, entry, senses)

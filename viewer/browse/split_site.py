@@ -9,39 +9,39 @@ from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.audit import AUDIT, Audit
 from cueforge.schemas.records.gold import Fact
 from cueforge.schemas.split import Split, read_versioned
-from cueforge.viewer.browse.user_files import Dossier
+from cueforge.viewer.browse.user_view import UserView
 from cueforge.viewer.media import playable
 from cueforge.viewer.pages import SCRIPT, STATIC, render, static
-from cueforge.viewer.server import Request, Response
+from cueforge.viewer.server import Content
 
 
 class SplitSite:
+    home = "index.html"
+
     def __init__(self, split: Split) -> None:
         self.split, self._store = split, Store(split.url)
         self._users = {user.id: user for user in split.users}
         self._twins = {user.twin_of: user.id for user in split.users if user.twin_of}
-        self.dossier = lru_cache(8)(self._dossier)
+        self.view = lru_cache(8)(lambda user: UserView(self._users[user]))
         self.tabs = {"index.html": "Users", "search.html": "Search", "audit.html": "Audit"}
         self.answered: frozenset[str] = frozenset()
         """The users whose answers a run's site shows."""
 
-    def _dossier(self, user: str) -> Dossier:
-        return Dossier(self._users[user])
-
-    def page(self, template: str, path: str, **values: object) -> Response:
+    def page(self, template: str, path: str, **values: object) -> Content:
         shared = {"split": self.split, "tabs": self.tabs, "twins": self._twins, "answered": self.answered}
-        return render(template, path, here=path, **shared, **values)
+        return render(template, path, **shared, **values)
 
     @cached_property
     def _labels(self) -> dict[tuple[str, str | None], str]:
         catalog = self.split.users[0].catalog()
-        return {(one.id, value.id): value.label for one in (catalog.traits if catalog else ()) for value in one.values}
+        traits = catalog.traits if catalog else ()
+        return {(trait.id, value.id): value.label for trait in traits for value in trait.values}
 
     def _value(self, fact: Fact) -> str:
         return self._labels.get((fact.trait, fact.value), fact.value or "never said")
 
-    def _twin_page(self, path: str, user: str) -> Response:
-        first, second = self.dossier(user), self.dossier(self._twins[user])
+    def _twin_page(self, path: str, user: str) -> Content:
+        first, second = self.view(user), self.view(self._twins[user])
         theirs = {fact.trait: fact for fact in second.gold.facts}
         facts = [
             (fact.trait, self._value(fact), self._value(theirs[fact.trait]))
@@ -50,33 +50,34 @@ class SplitSite:
         ]
         return self.page("twins", path, pair=(first, second), facts=facts)
 
-    def _audit_page(self, path: str) -> Response:
+    def _audit_page(self, path: str) -> Content:
         audit: Audit | None = read_versioned(self._store, AUDIT, "audit") if self._store.exists(AUDIT) else None
         return self.page("audit", path, audit=audit, stale=audit and audit.split_hash != self.split.hash)
 
-    def __call__(self, request: Request) -> Response | None:
-        path = request.path or "index.html"
-        if request.form is not None:
-            return None
+    def get(self, path: str) -> Content | None:
+        """Return the page, script or medium at a path, or None if there is none."""
         if path in ("index.html", "search.html"):
             return self.page(path.removesuffix(".html"), path)
         if path == "audit.html":
             return self._audit_page(path)
         found = re.fullmatch(r"(?:users|twins)/(.+)\.html|search/(.+)\.js", path)
-        if not found or (user := found[1] or found[2]) not in self._users:
+        user = (found[1] or found[2]) if found else ""
+        if user not in self._users:
             return static(path) or playable(self._store, path)
         if path.startswith("search/"):  # a script, since a page that is opened from disk cannot fetch
-            return Response(f"searched({json.dumps(list(self.dossier(user).texts()))});\n".encode(), SCRIPT)
+            return Content(f"searched({json.dumps(list(self.view(user).texts()))});\n".encode(), SCRIPT)
         if path.startswith("twins/"):
             return self._twin_page(path, user) if user in self._twins else None
-        dossier = self.dossier(user)
-        return self.page("user", path, one=dossier, facts=[(fact, self._value(fact)) for fact in dossier.gold.facts])
+        view = self.view(user)
+        return self.page("user", path, view=view, facts=[(fact, self._value(fact)) for fact in view.gold.facts])
 
     def paths(self) -> Iterator[str]:
         """Yield the path of every file in an export."""
         yield from (*STATIC, "search.html", "audit.html")
         media = dict[str, None]()
         for user in self._users:
-            yield from (f"users/{user}.html", f"search/{user}.js", *[f"twins/{user}.html"] * (user in self._twins))
-            media |= {medium.path: None for medium in self.dossier(user).media.values() if medium.path}
+            yield from (f"users/{user}.html", f"search/{user}.js")
+            if user in self._twins:
+                yield f"twins/{user}.html"
+            media |= {medium.path: None for medium in self.view(user).media.values() if medium.path}
         yield from (*media, "index.html")

@@ -10,14 +10,14 @@ from cueforge.schemas.documents import dump
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.result import Head, Result, Setup
 from cueforge.schemas.records.study import Form
-from cueforge.viewer.study.folder import Folder
+from cueforge.viewer.study.folder import StudyFolder
 from cueforge.viewer.study.material import Material
 
 Forms = dict[str, list[tuple[int, Form]]]
 """The submitted forms by user id, each with its participant's number."""
 
 
-def _answers(folder: Folder, setup: Setup, forms: Forms) -> Iterator[Answer]:
+def _answers(folder: StudyFolder, setup: Setup, forms: Forms) -> Iterator[Answer]:
     for user in (folder.users[name] for name in sorted(forms)):
         keyed, shown = Keyed(user, folder.scoring, folder.split.manifest.language), Material(user, folder.study)
         for question in shown.questions:
@@ -33,7 +33,7 @@ def _answers(folder: Folder, setup: Setup, forms: Forms) -> Iterator[Answer]:
                 yield keyed.answer(question, setup, repeat, letters, {"status": "ok", **seen, **given})
 
 
-def _notes(folder: Folder, answers: Sequence[Answer]) -> Iterator[str]:
+def _notes(folder: StudyFolder, answers: Sequence[Answer]) -> Iterator[str]:
     firsts = [answer for answer in answers if not answer.repeat]
     yield f"People answered {len(firsts)} of the split's {folder.split.counts['questions']} questions."
     if left := sum(len(form.answers) for one in folder.people.values() for form in one.forms if not form.submitted):
@@ -44,7 +44,7 @@ def _notes(folder: Folder, answers: Sequence[Answer]) -> Iterator[str]:
         yield f"With {worded} questions, people read a source's words for media that have no file."
 
 
-def score(folder: Folder) -> Result | None:
+def score(folder: StudyFolder) -> Result | None:
     """Score the submitted forms, and write them as a run in the study's folder. Return None if there are none."""
     terms, forms = folder.terms, defaultdict(list)
     for person in sorted(folder.people.values(), key=lambda one: one.number):

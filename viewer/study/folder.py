@@ -28,7 +28,7 @@ def person_of(name: str) -> str:
     return fingerprint(name.casefold())[:16]
 
 
-class Given(NamedTuple):
+class PostedAnswer(NamedTuple):
     """An answer as a page sends it."""
 
     text: str
@@ -36,14 +36,14 @@ class Given(NamedTuple):
     """The time spent on the answer that has not been saved yet."""
 
 
-def _updated(saved: Reply | None, given: Given) -> Reply:
+def _updated(saved: Reply | None, given: PostedAnswer) -> Reply:
     if saved and given == (saved.text, 0):
         return saved
     seconds = given.seconds + (saved.seconds if saved else 0)
     return Reply(text=given.text, saved=datetime.now(UTC), seconds=round(seconds, 3))
 
 
-class Folder:
+class StudyFolder:
     """A study's stored state. The caller must have claimed the store, and let only one thread change it at a time."""
 
     def __init__(
@@ -156,11 +156,11 @@ class Folder:
         forms[place] = forms[place].model_copy(update=fields)
         self._save(person, self.people[person].model_copy(update={"forms": tuple(forms)}))
 
-    def reply(self, person: str, place: int, question: str, given: Given) -> None:
+    def reply(self, person: str, place: int, question: str, given: PostedAnswer) -> None:
         replies = self.people[person].forms[place].replies
         self._change(person, place, replies=replies | {question: _updated(replies.get(question), given)})
 
-    def submit(self, person: str, place: int, answers: Mapping[str, Given]) -> None:
+    def submit(self, person: str, place: int, answers: Mapping[str, PostedAnswer]) -> None:
         """Make these answers final, whatever was saved before."""
         saved = self.people[person].forms[place].replies
         replies = {question: _updated(saved.get(question), given) for question, given in answers.items()}

@@ -9,11 +9,11 @@ from urllib.parse import urljoin
 import pytest
 from handmade import handmade
 from published import sibling
-from running import cueforge, edit, read
-from viewing import MARKUP, browsing
+from running import edit, read
+from viewing import MARKUP, browsing, in_process, serving
 
 from cueforge.schemas.errors import UsageError
-from cueforge.viewer.server import Server
+from cueforge.viewer.server import create_app, listen
 
 
 def raw(client, path, **headers):
@@ -24,7 +24,7 @@ def raw(client, path, **headers):
 
 
 def test_an_export_is_what_is_served_and_every_link_in_it_resolves(job, tmp_path):
-    done = cueforge("view", job, "--export", tmp_path / "site")
+    done = in_process("view", job, "--export", tmp_path / "site")
     assert (done.returncode, done.stderr) == (0, "")
     files = {
         str(file.relative_to(tmp_path / "site")): file for file in (tmp_path / "site").rglob("*") if file.is_file()
@@ -44,7 +44,7 @@ def test_an_export_is_what_is_served_and_every_link_in_it_resolves(job, tmp_path
 
 def test_an_export_overwrites_nothing(job, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
-    done = cueforge("view", job, "--export", tmp_path)
+    done = in_process("view", job, "--export", tmp_path)
     assert (done.returncode, [file.name for file in tmp_path.iterdir()]) == (2, ["notes.txt"])
 
 
@@ -73,21 +73,33 @@ def test_no_file_outside_the_split_is_served_or_exported(tmp_path):
     (split / "public/media/page.html").write_text("<script></script>")
     paths = [first, "media/gold.jpg", "media/up/secret.jpg", "media/page.html", "media/../../../secret.jpg", secret]
     paths += ["../secret.jpg", "media/%2e%2e/%2e%2e/%2e%2e/secret.jpg", "static/../server.py", "gold/catalog.json"]
-    with browsing(split) as client:
+    paths += ["media/%00.jpg"]
+    with browsing(split, connect=serving) as client:
         assert raw(client, f"/{second}") == 200
         assert {raw(client, f"/{path}") for path in paths} == {404}
-    done = cueforge("view", split, "--export", tmp_path / "site")
+    done = in_process("view", split, "--export", tmp_path / "site")
     assert "1 media were left out" in done.stderr
     assert not (tmp_path / "site" / first).exists()
 
 
-def test_only_the_servers_own_pages_may_call_it(job):
-    with browsing(job) as client:
+def test_only_the_servers_own_pages_may_call_it(job, capfd):
+    with browsing(job, connect=serving) as client:
         assert [raw(client, "/", Host=host) for host in ("localhost:9000", "other.invalid")] == [200, 403]
         assert raw(client, "/", Origin="http://other.invalid") == 403
         assert client.base_url.host == "127.0.0.1"
         with pytest.raises(UsageError, match="Give --port another"):
-            Server(print, client.base_url.port)
+            listen(create_app(), client.base_url.port)
+    assert capfd.readouterr() == ("", ""), "requests are not logged"
+
+
+def test_every_response_has_the_security_headers(job):
+    with browsing(job) as client:
+        for response in client.get("report.html"), client.get("nothing"), client.get("/", headers={"Origin": "null"}):
+            assert "default-src 'self'" in response.headers["Content-Security-Policy"]
+            assert response.headers["X-Content-Type-Options"] == "nosniff"
+            assert response.headers["Cross-Origin-Resource-Policy"] == "same-origin"
+            assert response.headers["Cache-Control"] == "no-store"
+        assert client.get("report.html").headers["Content-Type"] == "text/html; charset=utf-8"
 
 
 def test_a_player_can_seek(job):
@@ -137,6 +149,6 @@ def test_another_benchmarks_files_open_too(tmp_path, name):
         (["--port", "-1"], "Port"),
     ],
 )
-def test_a_wrong_call_is_refused(job, flags, message):
-    done = cueforge("view", job / "split", *flags)
+def test_a_wrong_call_is_rejected(job, flags, message):
+    done = in_process("view", job / "split", *flags)
     assert done.returncode == 2 and message in done.stderr

@@ -1,11 +1,11 @@
-"""`view` refuses a run or a study whose answers are not those of its result."""
+"""`view` rejects a run or a study whose answers are not those of its result."""
 
 import json
 import shutil
 
 import pytest
-from running import ROOT, cueforge
-from viewing import browsing
+from running import ROOT
+from viewing import browsing, in_process
 
 from cueforge.schemas.documents import InvalidData
 
@@ -53,6 +53,6 @@ def test_it_is_not_served(tmp_path, name, damage):
 
 
 def test_it_is_not_exported(tmp_path):
-    done = cueforge("view", damaged(tmp_path, "run", cut_at_a_line).parent, "--export", tmp_path / "site")
+    done = in_process("view", damaged(tmp_path, "run", cut_at_a_line).parent, "--export", tmp_path / "site")
     assert done.returncode == 1 and "answers.jsonl" in done.stdout + done.stderr
     assert not (tmp_path / "site").exists()

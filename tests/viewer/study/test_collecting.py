@@ -10,8 +10,8 @@ import pytest
 from handmade import handmade, swap_medium
 from PIL import Image
 from published import sibling
-from running import cueforge, edit, read
-from viewing import browsing, collecting, fill, folder_of, join
+from running import edit, read
+from viewing import browsing, collecting, fill, folder_of, in_process, join, serving
 
 from cueforge.evaluate.runs.files import read_run
 from cueforge.evaluate.scoring.matrix import is_right
@@ -67,8 +67,9 @@ def test_no_other_route_answers_a_participant(job, tmp_path):
     with collecting(job / "split", tmp_path, history="oracle", sample=2) as client:
         home = join(client, "Ann")
         fill(client, f"{home}/1")
-        paths += [f"{home}.json", f"{home}/0", f"{home}/2", f"{home}/1/answer", "people/" + "0" * 16]
+        paths += [f"{home}.json", f"{home}/0", f"{home}/2", "people/" + "0" * 16]
         assert {client.get(path).status_code for path in paths} == {404}
+        assert client.get(f"{home}/1/answer").status_code == 405
         shown = {path for path in crawl(client, home) if path.startswith(f"{home}/1/")}
         assert {path for n in range(20) if client.get(path := f"{home}/1/{n}").is_success} == shown
 
@@ -98,7 +99,7 @@ def test_people_are_a_row_with_their_agreement_and_are_compared_on_their_questio
             home = join(client, name)
             fill(client, f"{home}/1", letter)
         fill(client, f"{home}/2", submit=False)
-    done = cueforge("report", job / "run", tmp_path / "study", "--json", "--out", tmp_path / "both")
+    done = in_process("report", job / "run", tmp_path / "study", "--json", "--out", tmp_path / "both")
     report = json.loads(done.stdout)
     row, users = report["rows"][-1], {user.id: user for user in load_split(job / "split").users}
     right = [
@@ -120,7 +121,7 @@ def test_people_are_a_row_with_their_agreement_and_are_compared_on_their_questio
 
 
 def test_answers_at_the_same_time_are_all_kept_and_a_change_adds_its_time(job, tmp_path):
-    with collecting(job / "split", tmp_path) as client, ThreadPoolExecutor(6) as threads:
+    with collecting(job / "split", tmp_path, connect=serving) as client, ThreadPoolExecutor(6) as threads:
         form = f"{join(client, 'Ann')}/1"
         sent = [{"question": 1 + number % 9, "text": "C", "seconds": 1.5} for number in range(18)]
         list(threads.map(lambda data: client.post(f"{form}/answer", data=data), sent))
@@ -128,7 +129,7 @@ def test_answers_at_the_same_time_are_all_kept_and_a_change_adds_its_time(job, t
     assert [(reply.text, reply.seconds) for reply in person.forms[0].replies.values()] == [("C", 3)] * 9
 
 
-def test_what_is_no_answer_is_refused_and_a_submitted_form_is_final(job, tmp_path):
+def test_what_is_no_answer_is_rejected_and_a_submitted_form_is_final(job, tmp_path):
     good = {"question": 1, "text": "A", "seconds": 1}
     with collecting(job / "split", tmp_path) as client:
         assert client.post("/", data={"name": " "}).status_code == 400
@@ -142,6 +143,30 @@ def test_what_is_no_answer_is_refused_and_a_submitted_form_is_final(job, tmp_pat
         assert not (tmp_path / "result.json").exists()
         fill(client, form)
         assert client.post(f"{form}/answer", data=good).status_code == 409
+
+
+def test_a_submission_must_bring_all_its_answers(job, tmp_path):
+    def stored():
+        (file,) = (tmp_path / "people").iterdir()
+        return read(file)["forms"][0]
+
+    answers = {f"q{number}": "A" for number in range(1, 10)}
+    with collecting(job / "split", tmp_path) as client:
+        form = f"{join(client, 'Ann')}/1"
+        fill(client, form, "B", submit=False)
+        for sent, status in ({}, 409), (answers | {"q3": " "}, 409), (answers | {"q3": "E"}, 400):
+            rejected = client.post(f"{form}/submit", data=sent)
+            assert rejected.status_code == status and rejected.text.startswith("Not submitted")
+        assert not stored()["submitted"]
+        for _ in range(2):
+            assert client.post(f"{form}/submit", data=answers | {"seconds1": 2}).status_code == 303
+    assert sorted(reply["seconds"] for reply in stored()["replies"].values()) == [2] * 8 + [4]
+
+
+def test_a_request_may_have_ten_megabytes(job, tmp_path):
+    with collecting(job / "split", tmp_path) as client:
+        for size, status in (9_000_000, 200), (10_000_001, 413):
+            assert client.post("/", data={"name": "Ann", "padding": "x" * size}).status_code == status
 
 
 def test_a_text_study_shows_a_runs_captions_and_no_media(job, tmp_path):
@@ -205,7 +230,7 @@ def test_a_question_that_names_only_sessions_does_not_stand_out_under_the_oracle
         )
 
 
-def test_a_format_that_browsers_lack_is_converted_and_a_link_out_is_refused(tmp_path):
+def test_a_format_that_browsers_lack_is_converted_and_a_link_out_is_rejected(tmp_path):
     split, file = handmade(tmp_path / "split", users=1), tmp_path / "split/public/media/idle.tiff"
     Image.new("RGB", (9, 7)).save(file)
     edit(split / "public/users/u0/media.json", lambda media: media[-1].update(path="media/idle.tiff"))

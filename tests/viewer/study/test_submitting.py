@@ -5,14 +5,16 @@ from handmade import handmade
 from playwright.sync_api import expect
 from published import sibling
 from running import read
-from viewing import collecting, join
+from viewing import collecting, join, serving
 
 from cueforge.formats.importing import import_split
+
+pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
 def client(tmp_path):
-    with collecting(handmade(tmp_path / "split", users=1), tmp_path / "study") as client:
+    with collecting(handmade(tmp_path / "split", users=1), tmp_path / "study", connect=serving) as client:
         yield client
 
 
@@ -102,7 +104,7 @@ def test_enter_on_an_option_does_not_submit(page, url, tmp_path):
 
 def test_enter_in_a_text_is_a_new_line_and_the_text_on_the_page_is_submitted(page, tmp_path):
     import_split(sibling(tmp_path / "locomo", "locomo"), tmp_path / "split")
-    with collecting(tmp_path / "split", tmp_path / "study", captions="source") as client:
+    with collecting(tmp_path / "split", tmp_path / "study", captions="source", connect=serving) as client:
         form = f"{join(client, 'Ann')}/1"
         page.goto(str(client.base_url.join(form)))
         boxes = page.locator("textarea").all()
@@ -116,7 +118,7 @@ def test_enter_in_a_text_is_a_new_line_and_the_text_on_the_page_is_submitted(pag
     assert texts(tmp_path) == ["mine"] * (len(boxes) - 1) + ["mine\ntoo"]
 
 
-def test_enter_after_a_name_only_goes_on(page, client, url, tmp_path):
+def test_enter_after_a_name_only_continues(page, client, url, tmp_path):
     page.goto(str(client.base_url))
     for _ in range(2):
         page.get_by_label("Your name or code").fill("Anm")
@@ -127,16 +129,3 @@ def test_enter_after_a_name_only_goes_on(page, client, url, tmp_path):
     page.get_by_label("Your name or code").fill("ann")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Your forms, Ann")
-
-
-def test_a_submission_must_bring_all_its_answers(client, url, tmp_path):
-    answers = {f"q{number}": "A" for number in range(1, 10)}
-    for number in range(1, 10):
-        client.post(f"{url}/answer", data={"question": number, "text": "B", "seconds": 1})
-    for sent, status in ({}, 409), (answers | {"q3": " "}, 409), (answers | {"q3": "E"}, 400):
-        refused = client.post(f"{url}/submit", data=sent)
-        assert refused.status_code == status and refused.text.startswith("Not submitted")
-    assert not stored(tmp_path)["submitted"]
-    for _ in range(2):
-        assert client.post(f"{url}/submit", data=answers | {"seconds1": 2}).status_code == 303
-    assert sorted(reply["seconds"] for reply in stored(tmp_path)["replies"].values()) == [1] * 8 + [3]

@@ -7,7 +7,7 @@ from cueforge.schemas.split import UserFiles
 from cueforge.viewer.pages import Figure
 
 
-class Dossier:
+class UserView:
     """One user's history, questions and gold. Ids can be any text, so anchors and paths use numbers instead."""
 
     def __init__(self, user: UserFiles) -> None:
@@ -25,7 +25,7 @@ class Dossier:
         words = (("said", (truth and truth.speech) or medium.transcript), ("caption", medium.caption))
         return Figure(medium.kind, medium.path, tuple((label, text) for label, text in words if text), truth)
 
-    def resting_on(self) -> dict[str, list[Question]]:
+    def questions_by_evidence(self) -> dict[str, list[Question]]:
         """Return, by round id, the questions that have the round as evidence."""
         found: dict[str, list[Question]] = {}
         for question in self.questions:

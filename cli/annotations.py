@@ -22,7 +22,9 @@ def annotations(found: Validation, split: str) -> Iterator[str]:
             if store.local:
                 file = _file(Path(store.url).resolve(), fault.file)
                 name, line = os.path.relpath(file), lines(file).line(fault.pointer)
-                place = f" file={name.translate(_IN_PROPERTY)}{f',line={line}' if line else ''}"
+                place = f" file={name.translate(_IN_PROPERTY)}"
+                if line:
+                    place += f",line={line}"
             else:
                 name, place = f"{store.url}: {fault.file}", ""
             # The log shows the message alone, so it names the file too.

@@ -13,9 +13,11 @@ _DECODER = json.JSONDecoder()
 
 
 class JsonLines:
+    """The line numbers of the values in one JSON file."""
+
     def __init__(self, file: Path) -> None:
         self._text = ""
-        self._damage: int | None = None
+        self._error_line: int | None = None
         self._members: dict[int, dict[str, tuple[int, int]]] = {}
         with suppress(OSError, ValueError, RecursionError):
             if file.suffix.lower() == ".json" and file.is_file() and file.stat().st_size <= _LARGEST:
@@ -24,7 +26,7 @@ class JsonLines:
                     json.loads(text)
                     self._text = text
                 except json.JSONDecodeError as error:
-                    self._damage = error.lineno
+                    self._error_line = error.lineno
 
     def line(self, pointer: str) -> int | None:
         """Return the line number of the value at `pointer`, or None if it is unknown.
@@ -32,7 +34,7 @@ class JsonLines:
         A missing value gives the line of its nearest parent. Invalid JSON gives the line of the syntax error.
         """
         if not self._text or not pointer:
-            return self._damage
+            return self._error_line
         start = value = self._skip(0)
         for step in pointer[1:].split("/"):
             if not (member := self._inside(value).get(step.replace("~1", "/").replace("~0", "~"))):

@@ -17,7 +17,9 @@ def add_parser(commands: "_SubParsersAction[ArgumentParser]") -> None:
     sub.add_argument("--format", metavar="NAME", help=f"of another benchmark's files: {FORMATS}")
     output = sub.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
-    output.add_argument("--github", action="store_true", help="print each fault as a GitHub Actions annotation")
+    output.add_argument(
+        "--github", action="store_true", help="print each error and warning as a GitHub Actions annotation"
+    )
 
 
 def listed(found: "Validation") -> list[str]:

@@ -30,7 +30,7 @@ def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Co
         merged = Config().model_dump(mode="json")
         layers = [*_layers(source), (_OVERRIDES, _nest(overrides))]
         for name, layer in layers:
-            _respell(layer, name, ("generate", "start"), lambda day: Calendar().read(day).day.isoformat())
+            _normalise(layer, name, ("generate", "start"), lambda day: Calendar().read(day).day.isoformat())
             if faults := schema_faults("config", layer, name):
                 raise InvalidData(faults)
             merged = _merge(merged, layer)
@@ -57,15 +57,15 @@ def parse_override(text: str) -> tuple[str, Any]:
         raise UsageError(str(error)) from error
 
 
-def _respell(document: Any, file: str, keys: tuple[str, ...], spelling: Callable[[str], str]) -> None:
+def _normalise(document: Any, file: str, keys: tuple[str, ...], normalise: Callable[[str], str]) -> None:
     """Replace the string at `keys`, if there is one, by its normalised spelling. The schema checks other types."""
     for key in keys[:-1]:
         document = document.get(key) if isinstance(document, dict) else None
     if isinstance(document, dict) and isinstance(written := document.get(keys[-1]), str) and written:
         try:
-            document[keys[-1]] = spelling(written)
-        except Refused as refusal:
-            raise UsageError(f"{file}: {'.'.join(keys)}: {refusal}") from refusal
+            document[keys[-1]] = normalise(written)
+        except Refused as error:
+            raise UsageError(f"{file}: {'.'.join(keys)}: {error}") from error
 
 
 def _beside(config: Path, written: str) -> str:
@@ -86,15 +86,13 @@ def _in_dotted_keys(fault: Fault) -> str:
 
 
 def _layers(source: Source) -> list[tuple[str, Any]]:
+    """Return the name and content of each preset that the source extends, and last of the source itself."""
     if source is None:
         return []
     if isinstance(source, Config | Mapping):
         name, document = "the config", to_jsonable_python(source, fallback=os.fspath)
     elif source in presets():
-        name, document = (
-            f"preset {source}",
-            read_yaml((_PRESETS / f"{source}.yaml").read_bytes(), str(source)),
-        )
+        name, document = f"preset {source}", read_yaml((_PRESETS / f"{source}.yaml").read_bytes(), str(source))
     else:
         name, document = os.fspath(source), _read_file(Path(source))
     if not isinstance(document, dict) or "extends" not in document:
@@ -113,7 +111,7 @@ def _read_file(path: Path) -> Any:
     if document is None:
         raise UsageError(f"{path} is empty. Write at least one key, such as 'extends: demo'.")
     for key in ("catalog", "personas"):
-        _respell(document, str(path), ("generate", key), partial(_beside, path))
+        _normalise(document, str(path), ("generate", key), partial(_beside, path))
     return document
 
 
@@ -128,12 +126,14 @@ def _nest(overrides: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _update(below: Any, above: Any) -> Any:
+    """Merge two overrides. Unlike `_merge`, this keeps a model's other keys when its backend changes."""
     if not isinstance(below, dict) or not isinstance(above, dict):
         return above
     return below | {key: _update(below.get(key), value) for key, value in above.items()}
 
 
 def _merge(below: Any, above: Any) -> Any:
+    """Merge a layer of a config over the layers below it."""
     if not isinstance(below, dict) or not isinstance(above, dict):
         return above
     if "backend" in below and above.get("backend", below["backend"]) != below["backend"]:

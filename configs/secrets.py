@@ -33,7 +33,7 @@ def _hide(value: Any, secret: bool = False) -> Any:
     if isinstance(value, dict):
         return {name: _hide(inner, secret or _is_secret_name(name)) for name, inner in value.items()}
     if isinstance(value, list):
-        flags = [isinstance(one, str) and one.startswith("--") and _is_secret_name(one) for one in value]
+        flags = [isinstance(item, str) and item.startswith("--") and _is_secret_name(item) for item in value]
         return [_hide(inner, secret or flagged) for inner, flagged in zip(value, [False, *flags], strict=False)]
     return HIDDEN if isinstance(value, str) and (secret or _is_secret_text(value)) else value
 

@@ -18,7 +18,7 @@ _KINDS = {"string": "text", "object": "mapping", "boolean": "`true`, `false`", "
 def _takes(schema: dict[str, Any]) -> str:
     if "anyOf" in schema:
         first, *others = map(_takes, schema["anyOf"])
-        return ", or ".join([first, *("a list" if one == f"list of {first}" else one for one in others)])
+        return ", or ".join([first, *("a list" if other == f"list of {first}" else other for other in others)])
     if "enum" in schema:
         return ", ".join(f"`{value}`" for value in schema["enum"])
     if schema.get("type") == "array":

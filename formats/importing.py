@@ -8,9 +8,9 @@ from typing import Protocol
 
 from pydantic_core import to_jsonable_python
 
-from cueforge.formats import CUE_MEM, LONGMEMEVAL, MEMLENS
+from cueforge.formats import CUE_MEM, LOCOMO, LONGMEMEVAL, MEM_GALLERY, MEMLENS, VISUALMEM
 from cueforge.formats.common import stream
-from cueforge.formats.common.reading import Place, Reading
+from cueforge.formats.common.reading import Position, Reading
 from cueforge.formats.cue_mem import reader as cue_mem
 from cueforge.formats.output import publish
 from cueforge.formats.siblings import haystack, locomo, mem_gallery, visualmem
@@ -36,15 +36,13 @@ class Reader(Protocol):
 
 
 # The readers, by --format name. Detection chooses the first reader that recognises the path.
-READERS: dict[str, Reader] = {CUE_MEM: cue_mem} | {
-    one.name: one
-    for one in (
-        mem_gallery.READER,
-        haystack.MEMLENS_READER,
-        visualmem.READER,
-        locomo.READER,
-        haystack.LONGMEMEVAL_READER,
-    )
+READERS: dict[str, Reader] = {
+    CUE_MEM: cue_mem,
+    MEM_GALLERY: mem_gallery.READER,
+    MEMLENS: haystack.MEMLENS_READER,
+    VISUALMEM: visualmem.READER,
+    LOCOMO: locomo.READER,
+    LONGMEMEVAL: haystack.LONGMEMEVAL_READER,
 }
 
 
@@ -72,7 +70,7 @@ def read(path: Location, name: str | None = None, subset: Location | None = None
         if store.exists(MANIFEST):
             raise UsageError(f"{store.url} is a split already, and needs no import.")
         if store.is_file() and store.url.lower().endswith(stream.SUFFIXES):
-            stream.check_start(store, Place(Reading("", ""), store.url))
+            stream.check_start(store, Position(Reading("", ""), store.url))
         raise UsageError(
             f"{store.url} is in none of the formats that can be imported ({', '.join(READERS)}). "
             "`cueforge import --format NAME` says what it lacks."
@@ -83,7 +81,7 @@ def read(path: Location, name: str | None = None, subset: Location | None = None
             raise UsageError(f"--subset chooses among the questions of {MEMLENS} or {LONGMEMEVAL}, and this is {name}.")
         reader = replace(reader, subset=read_subset(Store(subset)))
     reading = reader.read(store)
-    reading.warnings += reading.tallied()
+    reading.warnings += reading.grouped_warnings()
     if not reading.errors:
         _check_ids(reading)
         for place, user in reading.users:
@@ -93,26 +91,30 @@ def read(path: Location, name: str | None = None, subset: Location | None = None
 
 
 def _check_ids(reading: Reading) -> None:
-    users, firsts = reading.users, dict[str, Place]()
-    originals = {one.entry.id for one in users.listed if not one.entry.twin_of}
+    """Report duplicate users and twins. A twin whose original is not imported becomes an ordinary user."""
+    users, firsts = reading.users, dict[str, Position]()
+    originals = {user.entry.id for user in users.listed if not user.entry.twin_of}
     for index, (place, user, _) in enumerate(users.listed):
         for claim in filter(None, (f"the user {user.id!r}", user.twin_of and f"the twin of {user.twin_of!r}")):
             if (first := firsts.setdefault(claim, place)) is not place:
-                place.error(f"holds {claim}, as {first.file}{first.fault('').pointer} does; remove one of them")
+                place.error(f"holds {claim}, as {first.file}{first.pointer} does; remove one of them")
         if user.twin_of and user.twin_of not in originals:
             place.warn(f"holds the twin of {user.twin_of!r}, who is not imported, so it counts as a user of its own")
-            users.listed[index] = users.spool(place, replace(users[index][1], twin_of=None).sealed(reading.format))
+            users.listed[index] = users.store(
+                place, replace(users[index][1], twin_of=None).marked_as_imported(reading.format)
+            )
 
 
 def check_media(reading: Reading) -> None:
+    """Decode every media file, and add an error to the reading for each that is damaged."""
     for original in reading.originals.values():
         try:
             check(original.store.read(original.name), original.kind)
-        except Refused as refusal:
-            original.named_at.error(f"{original.name!r} {refusal}")
+        except Refused as error:
+            original.named_at.error(f"{original.name!r} {error}")
 
 
-def refuse_errors(reading: Reading) -> None:
+def raise_errors(reading: Reading) -> None:
     if reading.errors:
         raise InvalidData(in_order(reading.errors))
 
@@ -123,7 +125,7 @@ def _manifest(reading: Reading) -> Manifest:
         format_version=FORMAT_VERSION,
         source=reading.source,
         language=reading.language,
-        users=tuple(one.entry for one in reading.users.listed),
+        users=tuple(user.entry for user in reading.users.listed),
         models=dict(reading.models),
         dropped_sessions=dict(reading.dropped_sessions),
         extra={IMPORTED: release()},
@@ -137,10 +139,11 @@ def digest(reading: Reading) -> str:
 
 def write(reading: Reading, out: Store) -> None:
     check_media(reading)
-    refuse_errors(reading)
+    raise_errors(reading)
     manifest = _manifest(reading)
     with TemporaryDirectory() as folder:
-        write_card(scratch := Store(folder), manifest)
+        scratch = Store(folder)
+        write_card(scratch, manifest)
         card = scratch.read(CARD)
 
     def files() -> Iterator[tuple[str, bytes]]:

@@ -40,7 +40,7 @@ def as_split(
         yield path
         return
     reading = importing.read(path)
-    importing.refuse_errors(reading)
+    importing.raise_errors(reading)
     if warn and (warnings := importing.in_order(reading.warnings)):
         many = f"{len(warnings)} warnings, which `cueforge validate` lists. The first" if warnings[1:] else "a warning"
         warn(f"The import has {many}: {warnings[0]}")
@@ -68,7 +68,7 @@ def validate_any(path: Location, name: str | None = None) -> Validation:
     except InvalidData as error:  # the file is too damaged to detect its format
         return Validation(ok=False, errors=error.faults, warnings=(), counts=counts)
     importing.check_media(reading)
-    for one in reading.users.listed:
-        counts.update(dict(one.entry.counts), users=1)
+    for user in reading.users.listed:
+        counts.update(dict(user.entry.counts), users=1)
     errors, warnings = importing.in_order(reading.errors), importing.in_order(reading.warnings)
     return Validation(ok=not errors, errors=errors, warnings=warnings, counts=counts)

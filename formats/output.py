@@ -11,12 +11,12 @@ from cueforge.schemas.io.store import PARTIAL, Store
 # A function that yields the same file names and contents on every call. The file that makes the folder readable, such
 # as the manifest, comes last.
 Files = Callable[[], Iterable[tuple[str, bytes]]]
-_LITTER = (".DS_Store", "Thumbs.db", "lost+found", PARTIAL)
+_IGNORED = (".DS_Store", "Thumbs.db", "lost+found", PARTIAL)
 
 
-def _occupant(store: Store, files: Files) -> str | None:
+def _other_entry(store: Store, files: Files) -> str | None:
     """Return the name of an entry in the folder that differs from `files` or is not among them, or None."""
-    tops = {name for name in store.names() if not name.startswith(_LITTER)}
+    tops = {name for name in store.names() if not name.startswith(_IGNORED)}
     if not tops:
         return None
     own = set()
@@ -25,7 +25,7 @@ def _occupant(store: Store, files: Files) -> str | None:
         if store.exists(name) and not (store.is_file(name) and store.read(name) == data):
             return name
     others = tops - {name.partition("/")[0] for name in own}
-    others = others or {name for name in store.files() if not name.rpartition("/")[2].startswith(_LITTER)} - own
+    others = others or {name for name in store.files() if not name.rpartition("/")[2].startswith(_IGNORED)} - own
     return min(others, default=None)
 
 
@@ -37,9 +37,9 @@ def publish(store: Store, files: Files) -> None:
     """
     if store.is_file():
         raise UsageError(f"{store.url} is a file. Give a new or empty folder.")
-    if other := _occupant(store, files):
+    if other := _other_entry(store, files):
         raise UsageError(
-            f"{store.url} holds something else ({other}, for one). Nothing was changed. Give a new or empty folder."
+            f"{store.url} holds something else (such as {other}). Nothing was changed. Give a new or empty folder."
         )
     seen: dict[str, str] = {}
     written: list[str] = []
@@ -53,7 +53,7 @@ def publish(store: Store, files: Files) -> None:
             if not store.exists(name):
                 written.append(name)
                 if store.local:
-                    folders.update(one for one in Path(store.locate(name)).parents if not one.exists())
+                    folders.update(parent for parent in Path(store.locate(name)).parents if not parent.exists())
                 store.write(name, data)
     except BaseException:
         for name in reversed(written):

@@ -66,9 +66,10 @@ def _tables(user: User, split: Split) -> Iterator[tuple[str, list[Row]]]:
 
     def media(kind: str) -> list[Row]:
         return [
-            dict(one) | {kind: one.path and {"bytes": public.read(one.path), "path": one.path.rpartition("/")[2]}}
-            for one in user.media
-            if one.kind == kind
+            dict(medium)
+            | {kind: medium.path and {"bytes": public.read(medium.path), "path": medium.path.rpartition("/")[2]}}
+            for medium in user.media
+            if medium.kind == kind
         ]
 
     messages = [

@@ -25,7 +25,7 @@ MONTH_FIRST, DAY_FIRST = "month", "day"
 _YEAR_LAST = {MONTH_FIRST: "%m %d %Y", DAY_FIRST: "%d %m %Y"}
 _SLASHED = re.compile(r"[0-9]/[0-9]+/[0-9]")
 _LONGEST = 100
-_MEND = "write it as YYYY-MM-DD"
+_FIX = "write it as YYYY-MM-DD"
 
 
 class Moment(NamedTuple):
@@ -36,13 +36,14 @@ class Moment(NamedTuple):
 def _readings(value: object) -> dict[str | None, Moment]:
     """Return the possible readings of a date, keyed by the field that comes first, or by None if unambiguous."""
     found: dict[str | None, Moment] = {}
-    if len(text := unicodedata.normalize("NFKC", str(value)).strip().lower()) > _LONGEST:
+    text = unicodedata.normalize("NFKC", str(value)).strip().lower()
+    if len(text) > _LONGEST:
         return found
     with suppress(ValueError):
         clock = None
-        if told := _CLOCK.search(text):
-            spelled = f"{told[1]}{told[2] or ':00'}{told[3] + 'm' if told[3] else ''}"
-            clock = datetime.strptime(spelled, "%I:%M:%S%p" if told[3] else "%H:%M:%S").time()
+        if match := _CLOCK.search(text):
+            normalised = f"{match[1]}{match[2] or ':00'}{match[3] + 'm' if match[3] else ''}"
+            clock = datetime.strptime(normalised, "%I:%M:%S%p" if match[3] else "%H:%M:%S").time()
         words = " ".join(re.findall(r"[^\s,./()-]+", _FILLER.sub(" ", _CLOCK.sub(" ", text, 1))))
         for form in _PLAIN:
             with suppress(ValueError):
@@ -67,7 +68,7 @@ class Calendar:
         """A warning that says how ambiguous dates were read, if other dates in the file decided the order."""
 
     @cached_property
-    def _witnesses(self) -> dict[str | None, object]:
+    def _unambiguous(self) -> dict[str | None, object]:
         """For each order of day and month, a date in the file that is valid only in that order."""
         found: dict[str | None, object] = {}
         for value in self._written():
@@ -77,18 +78,18 @@ class Calendar:
 
     def read(self, value: object) -> Moment:
         if not (readings := _readings(value)):
-            raise Refused(f"{str(value)[:_LONGEST]!r} is no date with a day, a month and a four-digit year; {_MEND}")
+            raise Refused(f"{str(value)[:_LONGEST]!r} is not a date with a day, a month and a four-digit year; {_FIX}")
         if len(moments := set(readings.values())) == 1:
             return moments.pop()
-        if len(self._witnesses) == 1:
-            [(first, witness)] = self._witnesses.items()
+        if len(self._unambiguous) == 1:
+            [(first, example)] = self._unambiguous.items()
             if first != self._slashed:
-                self.note = self.note or f"dates like {value!r} are read with the {first} first, as in {witness!r}"
+                self.note = self.note or f"dates like {value!r} are read with the {first} first, as in {example!r}"
             return readings[first]
-        if self._witnesses:
-            why = f"the file has both {' and '.join(map(repr, self._witnesses.values()))}"
+        if self._unambiguous:
+            why = f"the file has both {' and '.join(map(repr, self._unambiguous.values()))}"
         elif self._slashed and _SLASHED.search(str(value)):
             return readings[self._slashed]
         else:
-            why = "no other date of the file settles it"
-        raise Refused(f"{value!r} leaves day and month in doubt, and {why}; {_MEND}")
+            why = "no other date of the file shows their order"
+        raise Refused(f"{value!r} has an ambiguous day and month, and {why}; {_FIX}")

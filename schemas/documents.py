@@ -63,6 +63,8 @@ class Fault(Record):
 
 
 class InvalidData(CueforgeError):
+    """One or more errors in input files."""
+
     def __init__(self, faults: Iterable[Fault]) -> None:
         self.faults = tuple(faults)
         super().__init__(self.faults)
@@ -88,8 +90,8 @@ def naming(file: str) -> Iterator[None]:
     """Convert a `Refused` error in the block to an `InvalidData` error that names `file`."""
     try:
         yield
-    except Refused as refusal:
-        raise InvalidData([Fault(file=file, pointer="", message=str(refusal))]) from refusal
+    except Refused as error:
+        raise InvalidData([Fault(file=file, pointer="", message=str(error))]) from error
 
 
 def read_json(data: bytes, file: str, bounds: Bounds = WRITTEN) -> Any:
@@ -137,7 +139,7 @@ def _errors(schema: str, document: Any) -> Iterable["ValidationError"]:
     return Validator(_schema(schema), format_checker=Validator.FORMAT_CHECKER).iter_errors(document)
 
 
-def _quotes(value: object, wanted: object) -> str:
+def _quoting_hint(value: object, wanted: object) -> str:
     """Return a hint about quotes for a value that YAML parsed as the wrong type, or an empty string."""
     if wanted == "string" and isinstance(value, int | float):
         return "; put it in quotes"
@@ -170,7 +172,7 @@ def _explain(error: "ValidationError") -> Iterator[tuple[str, str]]:
         if error.validator == "minItems":
             message = f"has {len(instance)} entries; give at least {error.validator_value}"
         elif error.validator == "type":
-            message += _quotes(instance, error.validator_value)
+            message += _quoting_hint(instance, error.validator_value)
         yield pointer(*path), message
 
 
@@ -192,8 +194,8 @@ def parse(schema: str, document: Any, file: str, record: Any = None) -> Any:
         return _adapter(record or TYPES[schema]).validate_python(document)
     except RecordError as error:
         raise InvalidData(
-            Fault(file=file, pointer=pointer(*fault["loc"]), message=fault["msg"].removeprefix("Value error, "))
-            for fault in error.errors()
+            Fault(file=file, pointer=pointer(*detail["loc"]), message=detail["msg"].removeprefix("Value error, "))
+            for detail in error.errors()
         ) from error
 
 

@@ -5,7 +5,7 @@ does not hide another.
 """
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from string import ascii_uppercase
 from typing import Any
 
@@ -68,21 +68,23 @@ class UserChecks:
         yield from self._references()
         yield from self._dialogues()
         yield from self._options()
-        yield from () if self._imported else self._repeated_options()
+        if not self._imported:
+            yield from self._repeated_options()
         yield from self._answers()
         yield from self._evidence_media()
         yield from self._facts_and_cues()
 
     def warnings(self) -> Iterator[Fault]:
-        yield from self._repeated_options() if self._imported else ()  # imported data is accepted as published
+        if self._imported:  # imported data is accepted as published
+            yield from self._repeated_options()
         for at, key in self._keys:
             if not key.get("evidence") and not key.get("unanswerable"):
-                yield self._fault("gold", at, "has no evidence, so the oracle has nothing to show for it")
+                yield self._error("gold", at, "has no evidence, so the oracle has nothing to show for it")
 
     def _file(self, schema: str) -> str:
         return USER_FILES[schema].format(self._user)
 
-    def _fault(self, schema: str, at: str, message: str) -> Fault:
+    def _error(self, schema: str, at: str, message: str) -> Fault:
         return Fault(file=self._file(schema), pointer=at, message=message)
 
     def _unique_ids(self) -> Iterator[Fault]:
@@ -98,24 +100,27 @@ class UserChecks:
             yield from repeats(self._file(schema), ids)
 
     def _resolve(self, schema: str, uses: Placed, target: str, what: str, ids: Placed) -> Iterator[Fault]:
-        known: Container[str] = {value for _, value in ids}
-        for at, value in uses if target in self._documents else ():
+        """Yield an error for each of the `uses` in the file `schema` that is not among the `ids` of `target`."""
+        if target not in self._documents:
+            return
+        known = {value for _, value in ids}
+        for at, value in uses:
             if value not in known:
                 message = f"there is no {what} {value!r} in {self._file(target)}; add it or correct the id"
-                yield self._fault(schema, at, message)
+                yield self._error(schema, at, message)
 
     def _references(self) -> Iterator[Fault]:
         truths, remarks = children(self._gold, "media"), children(children(self._gold, "threads"), "remarks")
         pictures = fields(children(self._questions, "options"), "image")
         media, questions = fields(self._media, "id"), fields(self._questions, "id")
         images = fields([pair for pair in self._media if pair[1].get("kind") != "audio"], "id")
-        rounds, keyed = fields(self._rounds, "id"), fields(self._keys, "question")
+        rounds, with_key = fields(self._rounds, "id"), fields(self._keys, "question")
         sessions, events = fields(self._sessions, "id"), fields(placed(self._documents.get("event")), "session")
         yield from self._resolve("dialogue", children(self._messages, "media"), "medium", "medium", media)
         yield from self._resolve("question", children(self._questions, "media"), "medium", "medium", media)
         yield from self._resolve("question", pictures, "medium", "image", images)
-        yield from self._resolve("question", questions, "gold", "key for question", keyed)
-        yield from self._resolve("gold", keyed, "question", "question", questions)
+        yield from self._resolve("question", questions, "gold", "key for question", with_key)
+        yield from self._resolve("gold", with_key, "question", "question", questions)
         yield from self._resolve("gold", children(self._keys, "evidence"), "dialogue", "round", rounds)
         yield from self._resolve("gold", children(self._keys, "evidence_media"), "medium", "medium", media)
         yield from self._resolve("gold", fields(truths, "medium"), "medium", "medium", media)
@@ -134,25 +139,25 @@ class UserChecks:
             timed = session.get("time") and before.get("time") and day == before["date"]
             if day < before.get("date", "") or (timed and session["time"] < before["time"]):
                 message = f"is earlier than the session before it ({before['date']}); put them in order"
-                yield self._fault("dialogue", f"{at}/date", message)
+                yield self._error("dialogue", f"{at}/date", message)
             before = session
         for at, event in placed(self._documents.get("event")):
             if event.get("date") and (day := dates.get(event.get("session"), event["date"])) != event["date"]:
-                yield self._fault("event", f"{at}/date", f"differs from its session's date; make it {day}")
-        for at, said in self._messages:
-            if not said.get("text") and not said.get("media"):
-                yield self._fault("dialogue", at, "has neither text nor media; add one or remove the message")
+                yield self._error("event", f"{at}/date", f"differs from its session's date; make it {day}")
+        for at, turn in self._messages:
+            if not turn.get("text") and not turn.get("media"):
+                yield self._error("dialogue", at, "has neither text nor media; add one or remove the message")
 
     def _options(self) -> Iterator[Fault]:
         for at, question in self._questions:
             options = children([(at, question)], "options")
             if len(question.get("options") or ()) == 1:
-                yield self._fault("question", f"{at}/options", "has one option; give none, or two or more")
+                yield self._error("question", f"{at}/options", "has one option; give none, or two or more")
             for (where, option), letter in zip(options, ascii_uppercase, strict=False):
                 if option.get("letter") not in (letter, None):
-                    yield self._fault("question", f"{where}/letter", f"is out of order; make it {letter!r}")
+                    yield self._error("question", f"{where}/letter", f"is out of order; make it {letter!r}")
                 if not option.get("text") and not option.get("image"):
-                    yield self._fault("question", where, "has neither text nor an image; add one")
+                    yield self._error("question", where, "has neither text nor an image; add one")
 
     def _repeated_options(self) -> Iterator[Fault]:
         for question in self._questions:
@@ -167,7 +172,7 @@ class UserChecks:
             offered = letters.get(key.get("question"))
             if offered and key.get("answer") not in (*offered, None):
                 message = f"{key['answer']!r} is not among the options; use one of {', '.join(offered)}"
-                yield self._fault("gold", f"{at}/answer", message)
+                yield self._error("gold", f"{at}/answer", message)
 
     def _evidence_media(self) -> Iterator[Fault]:
         sent = {
@@ -184,18 +189,18 @@ class UserChecks:
             if truth.get("round"):
                 claims.append((f"{at}/medium", truth.get("medium"), [truth["round"]]))
             elif any(truth.get("medium") in media for media in sent.values()):
-                yield self._fault("gold", f"{at}/round", "is null, but the medium is sent in a round; name that round")
+                yield self._error("gold", f"{at}/round", "is null, but the medium is sent in a round; name that round")
         for at, medium, rounds in claims:
             resolved = medium in known and all(round_ in sent for round_ in rounds)
             if resolved and not any(medium in sent[round_] for round_ in rounds):
-                yield self._fault("gold", at, f"{medium!r} is not sent in the rounds named here; name its round")
+                yield self._error("gold", at, f"{medium!r} is not sent in the rounds named here; name its round")
 
     def _facts_and_cues(self) -> Iterator[Fault]:
         for at, fact in children(self._gold, "facts"):
             if fact.get("options") and fact.get("value") not in (*fact["options"], None):
-                yield self._fault("gold", f"{at}/value", "is not among the fact's options; use one of them")
+                yield self._error("gold", f"{at}/value", "is not among the fact's options; use one of them")
         cues = children(children(self._gold, "media"), "cues")
         for at, extent in fields(cues, "box") + fields(cues, "span"):
             for low, high in (("left", "right"), ("top", "bottom"), ("start", "end")):
                 if None not in (extent.get(low), extent.get(high)) and extent[low] >= extent[high]:
-                    yield self._fault("gold", at, f"is empty; make {low} less than {high}")
+                    yield self._error("gold", at, f"is empty; make {low} less than {high}")

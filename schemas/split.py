@@ -72,7 +72,7 @@ def read_manifest(store: Store) -> Any:
     if not store.exists(MANIFEST):
         if store.exists(f"split/{MANIFEST}"):
             raise UsageError(f"{store.url} is not a split, but holds one. Give {store.locate('split')}.")
-        message = "is missing, so this is no split or an unfinished one; repeat the command that made it"
+        message = "is missing, so this is not a split, or an unfinished one; repeat the command that made it"
         raise InvalidData([Fault(file=MANIFEST, pointer="", message=message)])
     document = read_document(store, MANIFEST)
     if newer := version_fault(document):
@@ -156,5 +156,7 @@ def load_split(path: Location) -> Split:
 
 
 def split_of(store: Store, manifest: Manifest) -> Split:
-    users = (UserFiles(store, one.id, one.name, one.twin_of, one.counts.rounds, one.tokens) for one in manifest.users)
+    users = (
+        UserFiles(store, user.id, user.name, user.twin_of, user.counts.rounds, user.tokens) for user in manifest.users
+    )
     return Split(store.url, manifest, tuple(users))

@@ -32,7 +32,7 @@ def validate(path: Location) -> Validation:
         return _Validator(store, readers).run()
 
 
-def _blank(document: Any, at: str) -> Any:
+def _with_null(document: Any, at: str) -> Any:
     """Return the document with the invalid value at the JSON pointer `at` replaced by null."""
     if not at:
         return None
@@ -47,11 +47,13 @@ def _blank(document: Any, at: str) -> Any:
 
 def _no_file(media: list[dict[str, Any]]) -> str:
     """Return a single warning for all media that have no file. The caller reports it at the first such medium."""
-    words = [next((key for key in ("caption", "transcript") if medium.get(key)), None) for medium in media]
-    if len(words) > 1:
-        blank = f", and {words.count(None)} of them are blank, with no caption either" * (None in words)
-        return f"is the first of {len(words)} media with no file{blank}"
-    return f"has a {words[0]} but no file" if words[0] else "has no file and an empty caption, so it is blank"
+    blank = sum(not (medium.get("caption") or medium.get("transcript")) for medium in media)
+    if len(media) > 1:
+        also_blank = f", and {blank} of them are blank, with no caption either" if blank else ""
+        return f"is the first of {len(media)} media with no file{also_blank}"
+    if blank:
+        return "has no file and an empty caption, so it is blank"
+    return f"has a {'caption' if media[0].get('caption') else 'transcript'} but no file"
 
 
 class _Validator:
@@ -87,7 +89,7 @@ class _Validator:
         except InvalidData as error:
             self._errors += error.faults
             for fault in error.faults:
-                document = _blank(document, fault.pointer)
+                document = _with_null(document, fault.pointer)
         return document
 
     def _twins(self, users: list[tuple[str, Any]]) -> Iterator[Fault]:
@@ -99,10 +101,10 @@ class _Validator:
         yield from repeats(MANIFEST, fields(users, "twin_of"))
 
     def _user(self, at: str, entry: dict[str, Any]) -> None:
-        faults_before = len(self._errors)
+        errors_before = len(self._errors)
         loaded = {schema: self._load(schema, file.format(entry["id"])) for schema, file in USER_FILES.items()}
-        well_formed = len(self._errors) == faults_before
-        checks = UserChecks(entry["id"], {schema: got for schema, got in loaded.items() if got is not None})
+        well_formed = len(self._errors) == errors_before
+        checks = UserChecks(entry["id"], {schema: file for schema, file in loaded.items() if file is not None})
         self._errors += checks.errors()
         self._warnings += checks.warnings()
         self._counts.update(checks.counts(), users=1)
@@ -110,27 +112,30 @@ class _Validator:
             if well_formed and (entry.get("counts") or {}).get(name) not in (found, None):
                 message = f"the user's files hold {found} {name}; restore what is lost, or correct the count"
                 self._errors.append(Fault(file=MANIFEST, pointer=f"{at}/counts/{name}", message=message))
-        file = USER_FILES["medium"].format(entry["id"])
-        fileless: list[tuple[str, dict[str, Any]]] = []
-        media = list(placed(loaded["medium"]))
-        checked = self._readers.map(lambda one: list(self._medium(one[1])), media)
-        for (where, medium), wrong in zip(media, checked, strict=True):
-            faults = [Fault(file=file, pointer=where + key, message=text) for key, text in wrong]
-            if not faults and not medium.get("path"):
-                fileless.append((where, medium))
-            self._errors += faults
-        if fileless:
-            message = _no_file([medium for _, medium in fileless])
-            self._warnings.append(Fault(file=file, pointer=fileless[0][0], message=message))
-        file = USER_FILES["gold"].format(entry["id"])
-        gold = [("", loaded["gold"] or {})]
-        stored = [(where, portrait, "image") for where, portrait in children(gold, "portraits")]
-        stored += [(f"{where}/track", truth.get("track"), "audio") for where, truth in children(gold, "media")]
-        stored = [(where, record, kind) for where, record, kind in stored if record and record.get("path")]
+        self._media(USER_FILES["medium"].format(entry["id"]), placed(loaded["medium"]))
+        self._gold_media(USER_FILES["gold"].format(entry["id"]), loaded["gold"] or {})
+
+    def _media(self, file: str, media: list[tuple[str, dict[str, Any]]]) -> None:
+        without_file = []
+        checked = self._readers.map(lambda medium: list(self._medium(medium)), [medium for _, medium in media])
+        for (at, medium), errors in zip(media, checked, strict=True):
+            self._errors += (Fault(file=file, pointer=at + key, message=text) for key, text in errors)
+            if not errors and not medium.get("path"):
+                without_file.append((at, medium))
+        if without_file:
+            message = _no_file([medium for _, medium in without_file])
+            self._warnings.append(Fault(file=file, pointer=without_file[0][0], message=message))
+
+    def _gold_media(self, file: str, gold: dict[str, Any]) -> None:
+        """Check the files of the portraits and of the background tracks."""
+        top = [("", gold)]
+        stored = [(at, portrait, "image") for at, portrait in children(top, "portraits")]
+        stored += [(at, track, "audio") for at, track in fields(children(top, "media"), "track")]
+        stored = [(at, record, kind) for at, record, kind in stored if record.get("path")]
         files = [(f"gold/{record['path']}", record.get("sha256"), kind) for _, record, kind in stored]
-        checked = self._readers.map(lambda one: list(self._file(*one)), files)
-        for (where, *_), wrong in zip(stored, checked, strict=True):
-            self._errors += (Fault(file=file, pointer=where + key, message=text) for key, text in wrong)
+        checked = self._readers.map(lambda arguments: list(self._file(*arguments)), files)
+        for (at, *_), errors in zip(stored, checked, strict=True):
+            self._errors += (Fault(file=file, pointer=at + key, message=text) for key, text in errors)
 
     def _medium(self, medium: dict[str, Any]) -> Iterator[tuple[str, str]]:
         if not medium.get("path"):
@@ -148,5 +153,5 @@ class _Validator:
                 check(data, kind)
         except OSError:
             yield "/path", f"{name} is missing or unreadable; restore it, or repeat the command that made it"
-        except Refused as refusal:
-            yield "/path", f"{name} {refusal}"
+        except Refused as error:
+            yield "/path", f"{name} {error}"

@@ -1,4 +1,4 @@
-"""Inputs past each limit are refused by a process that has far less memory than reading them would take."""
+"""Inputs past each limit are rejected by a process that has far less memory than reading them would take."""
 
 import io
 import json
@@ -133,7 +133,7 @@ def make(root, name, content):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_document_past_a_limit_is_refused(capped, tmp_path, case):
+def test_a_document_past_a_limit_is_rejected(capped, tmp_path, case):
     reader, name, content, words = CASES[case]
     said = capped(reader, file := make(tmp_path, name, content))
     file.unlink()
@@ -141,7 +141,7 @@ def test_a_document_past_a_limit_is_refused(capped, tmp_path, case):
 
 
 @pytest.mark.parametrize("case", MEDIA)
-def test_a_medium_past_a_limit_is_refused_wherever_it_comes_in(capped, tmp_path, case):
+def test_a_medium_past_a_limit_is_rejected_wherever_it_comes_in(capped, tmp_path, case):
     name, content, words = MEDIA[case]
     reader, imported = ("cutouts", PHOTO) if name.endswith("png") else ("recordings", CLIP)
     own, root = make(tmp_path / "own", name, content), data_set(tmp_path / "set")

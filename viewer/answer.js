@@ -5,13 +5,13 @@ const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECO
 
 if (form) {
   const questions = [...form.querySelectorAll("[data-question]")];
-  const [finish, refusal] = [document.getElementById("finish"), document.getElementById("refusal")];
+  const [finish, error] = [document.getElementById("finish"), document.getElementById("error")];
   const unsaved = new Map();
   let [clock, saving] = [performance.now(), null];
 
   const show = (question, text, failed = false) => {
     Object.assign(question.querySelector("output"), { value: text, className: failed ? "alarm" : "" });
-    const saved = questions.filter((one) => one.querySelector("output").value === "Saved").length;
+    const saved = questions.filter((question) => question.querySelector("output").value === "Saved").length;
     document.getElementById("tally").value = `${saved} of ${questions.length} saved`;
   };
 
@@ -26,11 +26,11 @@ if (form) {
         await pause();
         continue;
       }
-      const said = reply.ok ? (sent.text.trim() ? "Saved" : "") : await reply.text();
+      const status = reply.ok ? (sent.text.trim() ? "Saved" : "") : await reply.text();
       answer.seconds -= sent.seconds;
       if (answer.text !== sent.text) continue;
       unsaved.delete(question);
-      show(question, said, !reply.ok);
+      show(question, status, !reply.ok);
     }
     saving = null;
   };
@@ -49,13 +49,13 @@ if (form) {
     if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
   });
 
-  const lock = (locked) => [finish, ...questions].forEach((one) => (one.disabled = locked));
+  const lock = (locked) => [finish, ...questions].forEach((element) => (element.disabled = locked));
 
   // It sends the answers that the page shows, and they cannot change until the server has replied.
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const body = new URLSearchParams(new FormData(form));
-    refusal.textContent = "";
+    error.textContent = "";
     lock(true);
     await Promise.race([saving, pause()]);
     for (const [question, answer] of unsaved) body.set(`seconds${question.dataset.question}`, answer.seconds);
@@ -65,9 +65,9 @@ if (form) {
       location.assign(reply.url);
       return;
     }
-    const refused = reply && reply.status < 500;
-    refusal.textContent = refused ? await reply.text() : "The server did not confirm the submission. Press Submit again.";
-    refusal.scrollIntoView({ block: "nearest" });
+    const rejected = reply && reply.status < 500;
+    error.textContent = rejected ? await reply.text() : "The server did not confirm the submission. Press Submit again.";
+    error.scrollIntoView({ block: "nearest" });
     lock(false);
   });
 

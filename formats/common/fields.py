@@ -19,7 +19,7 @@ from pydantic import (
     model_validator,
 )
 
-from cueforge.formats.common.reading import MOST_ERRORS, Parsing
+from cueforge.formats.common.reading import MOST_ERRORS, ParseContext
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.dates import Moment
 
@@ -34,19 +34,21 @@ def dates_in(document: Any) -> Iterator[object]:
         for key, value in document.items():
             if not _DATED.fullmatch(key):
                 yield from dates_in(value)
+            elif isinstance(value, list):
+                yield from value
             else:
-                yield from value if isinstance(value, list) else (value,)
+                yield value
     elif isinstance(document, list):
         for value in document:
             yield from dates_in(value)
 
 
-def listed(value: object) -> object:
+def as_list(value: object) -> object:
     """Wrap a single string or object in a list. An empty one becomes an empty list."""
     return ([value] if value else []) if isinstance(value, str | dict) else value
 
 
-def _spelled(value: object) -> object:
+def _as_text(value: object) -> object:
     if isinstance(value, str):
         return value.strip()
     if isinstance(value, float) and value.is_integer():  # spreadsheets and pandas save 3 as 3.0
@@ -61,11 +63,11 @@ def _filled(text: str) -> str:
 
 
 When = Annotated[Moment, PlainValidator(lambda value, info: info.context.calendar.read(value))]
-Words = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
-Several = Annotated[tuple[Words, ...], Field(fail_fast=True), BeforeValidator(listed)]
+OptionalText = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
+TextList = Annotated[tuple[OptionalText, ...], Field(fail_fast=True), BeforeValidator(as_list)]
 # A string, or a number converted to a string.
-Spelled = Annotated[str, BeforeValidator(_spelled)]
-Filled = Annotated[Spelled, AfterValidator(_filled)]
+TextOrNumber = Annotated[str, BeforeValidator(_as_text)]
+RequiredText = Annotated[TextOrNumber, AfterValidator(_filled)]
 
 
 class Part(BaseModel):
@@ -77,15 +79,15 @@ class Part(BaseModel):
     @model_validator(mode="wrap")
     @classmethod
     def _read(cls, part: Any, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
-        parsing = cast(Parsing, info.context)
-        if parsing.faulty >= MOST_ERRORS:  # parsing has already failed, and more errors would not be read
+        parsing = cast(ParseContext, info.context)
+        if parsing.invalid >= MOST_ERRORS:  # parsing has already failed, and more errors would not be read
             return part
         if isinstance(part, dict):
             part = {key: value for key, value in part.items() if value is not None} | {"whole": part}
         try:
             return validate(part)
         except ValidationError:
-            parsing.faulty += 1
+            parsing.invalid += 1
             raise
 
     def without(self, *keys: str) -> dict[str, Any]:

@@ -23,12 +23,12 @@ from cueforge.schemas.records.manifest import ModelCard, UserEntry
 from cueforge.schemas.split import IMPORTED, UserFiles, count
 
 Parsed = TypeVar("Parsed")
-# A tallied warning that occurs more often than this is reported once, with its count.
+# A grouped warning that occurs more often than this is reported once, with its count.
 _LISTED = 5
 # A cap on errors, so that a huge file with an error in every value cannot exhaust the memory.
 MOST_ERRORS = 1000
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
-_MENDS = {
+_MESSAGES = {
     "missing": "is missing; add it",
     "model_type": "must be an object",
     "dict_type": "must be an object",
@@ -72,7 +72,7 @@ class User:
         dumped.append(self.gold.model_dump(exclude_defaults=True, exclude={"extra"}))
         return fingerprint(self.id, self.name, self.twin_of, to_jsonable_python(dumped))
 
-    def sealed(self, format_: str) -> Self:
+    def marked_as_imported(self, format_: str) -> Self:
         """Return a copy that is marked as imported, with the format and the digest in the gold's `extra`.
 
         A reader also keeps the data that an export needs in that `extra`, under the format's name.
@@ -82,16 +82,16 @@ class User:
 
 
 @dataclass
-class Parsing:
+class ParseContext:
     """The context that the validators share while one value is parsed."""
 
     calendar: Calendar
-    faulty: int = 0
+    invalid: int = 0
     """The number of invalid objects so far."""
 
 
 @dataclass(frozen=True)
-class Place:
+class Position:
     """The location of a value in a foreign file, used to report errors and warnings."""
 
     reading: "Reading"
@@ -103,7 +103,12 @@ class Place:
     def __truediv__(self, step: str | int) -> Self:
         return replace(self, steps=(*self.steps, step))
 
+    @property
+    def pointer(self) -> str:
+        return pointer(*self.steps)
+
     def fault(self, message: str, *steps: str | int) -> Fault:
+        """Return an error about this value, or about the value at `steps` below it, without recording it."""
         return Fault(file=self.file, pointer=pointer(*self.steps, *steps), message=message)
 
     def error(self, message: str) -> None:
@@ -112,10 +117,10 @@ class Place:
     def warn(self, message: str) -> None:
         self.reading.warnings.append(self.fault(message))
 
-    def tally(self, message: str, value: str = "") -> None:
+    def warn_grouped(self, message: str, value: str = "") -> None:
         """Record a warning that may occur very often in one file. `value` is the value at this location."""
-        self.reading.tallies[message] += 1
-        if self.reading.tallies[message] <= _LISTED:
+        self.reading.warning_counts[message] += 1
+        if self.reading.warning_counts[message] <= _LISTED:
             self.reading.examples.setdefault(message, []).append(
                 self.fault(f"{value!r} {message}" if value else message)
             )
@@ -127,27 +132,27 @@ class Place:
 
     def parse(self, model: type[Parsed], value: object) -> Parsed:
         try:
-            return cast(Parsed, _adapter(model).validate_python(value, context=Parsing(self.calendar)))
+            return cast(Parsed, _adapter(model).validate_python(value, context=ParseContext(self.calendar)))
         except ValidationError as error:
             raise InvalidData(
-                self.fault(_MENDS.get(one["type"], one["msg"].removeprefix("Value error, ")), *one["loc"])
-                for one in error.errors()
+                self.fault(_MESSAGES.get(detail["type"], detail["msg"].removeprefix("Value error, ")), *detail["loc"])
+                for detail in error.errors()
             ) from error
 
 
 @dataclass(frozen=True)
-class Original:
+class SourceMedium:
     """A medium's file in the foreign data set."""
 
     store: Store
     name: str
     kind: Modality
     sha256: str
-    named_at: Place
+    named_at: Position
 
 
-class Spooled(NamedTuple):
-    place: Place
+class StoredUser(NamedTuple):
+    place: Position
     entry: UserEntry
     offset: int
 
@@ -161,19 +166,19 @@ class Users:
     def __init__(self) -> None:
         self._file = TemporaryFile()  # noqa: SIM115
         self.close = weakref.finalize(self, self._file.close)
-        self.listed: list[Spooled] = []
+        self.listed: list[StoredUser] = []
 
-    def spool(self, place: Place, user: User) -> Spooled:
+    def store(self, place: Position, user: User) -> StoredUser:
         offset = self._file.seek(0, io.SEEK_END)
         pickle.dump(user, self._file)
         counts = count(user.sessions, user.media, user.questions)
-        return Spooled(place, UserEntry(id=user.id, name=user.name, twin_of=user.twin_of, counts=counts), offset)
+        return StoredUser(place, UserEntry(id=user.id, name=user.name, twin_of=user.twin_of, counts=counts), offset)
 
-    def __getitem__(self, index: int) -> tuple[Place, User]:
+    def __getitem__(self, index: int) -> tuple[Position, User]:
         self._file.seek(self.listed[index].offset)
         return self.listed[index].place, pickle.load(self._file)
 
-    def __iter__(self) -> Iterator[tuple[Place, User]]:
+    def __iter__(self) -> Iterator[tuple[Position, User]]:
         return map(self.__getitem__, range(len(self.listed)))
 
 
@@ -186,7 +191,7 @@ class Reading:
     format: str
     """The format's name, as given to --format."""
     users: Users = field(default_factory=Users)
-    originals: dict[str, Original] = field(default_factory=dict)
+    originals: dict[str, SourceMedium] = field(default_factory=dict)
     """The media files to copy, by their path in the split."""
     language: str = "en"
     models: Mapping[str, ModelCard] = field(default_factory=dict)
@@ -194,17 +199,17 @@ class Reading:
     """The number of dropped sessions, by reason."""
     errors: list[Fault] = field(default_factory=list)
     warnings: list[Fault] = field(default_factory=list)
-    tallies: Counter[str] = field(default_factory=Counter)
+    warning_counts: Counter[str] = field(default_factory=Counter)
     examples: dict[str, list[Fault]] = field(default_factory=dict)
-    """The first few occurrences of each tallied warning, by message."""
+    """The first few occurrences of each grouped warning, by message."""
 
-    def add(self, place: Place, user: User) -> None:
-        self.users.listed.append(self.users.spool(place, user.sealed(self.format)))
+    def add(self, place: Position, user: User) -> None:
+        self.users.listed.append(self.users.store(place, user.marked_as_imported(self.format)))
 
-    def tallied(self) -> Iterator[Fault]:
-        """Yield the tallied warnings. A frequent warning is yielded once, with its count."""
+    def grouped_warnings(self) -> Iterator[Fault]:
+        """Yield the grouped warnings. A frequent warning is yielded once, with its count."""
         for message, (first, *others) in self.examples.items():
-            if (total := self.tallies[message]) <= _LISTED:
+            if (total := self.warning_counts[message]) <= _LISTED:
                 yield from (first, *others)
             else:
                 yield first.model_copy(update={"message": f"{first.message} (the first of {total} such cases)"})

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from cueforge.formats.common.reading import Original, Place
+from cueforge.formats.common.reading import Position, SourceMedium
 from cueforge.schemas.base import sha256
 from cueforge.schemas.errors import Refused
 from cueforge.schemas.io.media import suffix
@@ -57,7 +57,7 @@ class Root:
             raise Refused(f"{name!r} is a link that leaves the data set's root; copy the set with `cp -rL`")
         return self.store.is_file(name)
 
-    def find(self, names: Iterable[str], at: Place) -> tuple[str, str] | None:
+    def find(self, names: Iterable[str], at: Position) -> tuple[str, str] | None:
         """Return the first name that is a file, paired with its spelling on disk, or None.
 
         If no name matches exactly, ignore case and Unicode normalisation, as Windows and macOS do.
@@ -66,12 +66,12 @@ class Root:
         if name := next(filter(self.has, names), None):
             return name, name
         for name in names:
-            if (own := self._respelled(name)) and self.has(own):
-                at.tally("is found under a name that differs in case or accents", name)
+            if (own := self._name_on_disk(name)) and self.has(own):
+                at.warn_grouped("is found under a name that differs in case or accents", name)
                 return name, own
         return None
 
-    def _respelled(self, name: str) -> str | None:
+    def _name_on_disk(self, name: str) -> str | None:
         found = ""
         for step in name.split("/"):
             if found not in self._listings:
@@ -79,10 +79,10 @@ class Root:
                 with suppress(OSError):
                     for entry in (self.store / found).names():
                         listing.setdefault(_folded(entry), []).append(entry)
-            alike = self._listings[found].get(_folded(step), [])
-            if step not in alike and len(alike) != 1:
+            matches = self._listings[found].get(_folded(step), [])
+            if step not in matches and len(matches) != 1:
                 return None
-            found = posixpath.join(found, step if step in alike else alike[0])
+            found = posixpath.join(found, step if step in matches else matches[0])
         return found
 
     def read(self, name: str, most: int) -> bytes:
@@ -91,12 +91,12 @@ class Root:
         except OSError as error:
             raise Refused(f"cannot be read ({type(error).__name__}); restore it, or allow reading") from error
 
-    def take(self, name: str, kind: Modality, named_at: Place) -> tuple[str, str]:
+    def take(self, name: str, kind: Modality, named_at: Position) -> tuple[str, str]:
         """Register a media file for copying, and return its path in the split and its hash."""
         try:
             digest = sha256(data := self.read(name, MEDIUM_SIZE))
             path = f"media/{digest}.{suffix(data, kind)}"
-        except Refused as refusal:
-            raise Refused(f"{name!r} {refusal}") from refusal
-        named_at.reading.originals.setdefault(path, Original(self.store, name, kind, digest, named_at))
+        except Refused as error:
+            raise Refused(f"{name!r} {error}") from error
+        named_at.reading.originals.setdefault(path, SourceMedium(self.store, name, kind, digest, named_at))
         return path, digest

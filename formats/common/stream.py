@@ -12,7 +12,7 @@ import fsspec
 import ijson
 from pydantic_core import to_jsonable_python
 
-from cueforge.formats.common.reading import Place
+from cueforge.formats.common.reading import Position
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import Refused
 from cueforge.schemas.io.store import Store
@@ -23,7 +23,7 @@ Event = tuple[str, Any]
 SUFFIXES = (".json", ".parquet")
 _CHUNK, _LARGEST_CHUNK = 1 << 16, 1 << 21
 # These limits exceed the largest published item, so the order of an item's keys does not affect format detection.
-_GLANCED_EVENTS, _GLANCED_SIZE = 200_000, 16 * MB
+_PEEKED_EVENTS, _PEEKED_SIZE = 200_000, 16 * MB
 _DEEPEST = 12  # the maximum steps in an error's JSON pointer, since the error may be endless nesting
 _PARQUET = b"PAR1"
 # An escaped backslash, a surrogate pair, or a lone surrogate. ijson would corrupt a lone surrogate and the character
@@ -46,32 +46,37 @@ def _is_parquet(source: IO[bytes]) -> bool:
     return head == _PARQUET
 
 
-class _Text:
+class _Events:
     """The JSON events of a file in any Unicode encoding. `size` counts the bytes read since it was last reset."""
 
-    def __init__(self, source: IO[bytes], most: int, top: Place | None = None) -> None:
+    def __init__(self, source: IO[bytes], most: int, top: Position | None = None) -> None:
         self._source, self._most, self._top = source, most, top
         self.size = self._cut = 0
         self.events = cast(Iterator[Event], ijson.basic_parse(ijson.from_iter(self._chunks()), use_float=True))
 
-    def _whole(self, escape: re.Match[str]) -> str:
+    def _fix_escape(self, escape: re.Match[str]) -> str:
+        """Replace a lone surrogate by U+FFFD, unless it is in the end of the chunk that is held back."""
         if escape.start() >= self._cut:
             return escape[0]
         self._cut = max(self._cut, escape.end())
         if escape[1] and self._top:
-            self._top.tally("holds half a character, which is read as U+FFFD", escape[0])
+            self._top.warn_grouped("holds half a character, which is read as U+FFFD", escape[0])
         return "\ufffd" if escape[1] else escape[0]
 
     def _chunks(self) -> Iterator[bytes]:
         """Yield the file as UTF-8 chunks. The end of each chunk is held back, since it may start an escape."""
         with open_text(self._source) as text:
-            rest, unbroken = "", 0
-            while piece := rest + (more := text.read(min(max(_CHUNK, unbroken // 4), _LARGEST_CHUNK))):
+            rest, in_string = "", 0
+            while True:
                 # The parser rescans an unfinished string for each chunk, so chunks grow inside a long string.
-                unbroken = 0 if piece.count('"') > piece.count('\\"') else unbroken + len(more)
+                more = text.read(min(max(_CHUNK, in_string // 4), _LARGEST_CHUNK))
+                piece = rest + more
+                if not piece:
+                    return
+                in_string = 0 if piece.count('"') > piece.count('\\"') else in_string + len(more)
                 self._cut = max(0, len(piece) - _PAIR) if more else len(piece)
-                mended, rest = _ESCAPES.sub(self._whole, piece), piece[self._cut :]
-                if chunk := mended[: len(mended) - len(rest)].encode():
+                fixed, rest = _ESCAPES.sub(self._fix_escape, piece), piece[self._cut :]
+                if chunk := fixed[: len(fixed) - len(rest)].encode():
                     if self.size > self._most:
                         raise too_large(self._most)
                     self.size += len(chunk)
@@ -94,7 +99,7 @@ def _rows(source: IO[bytes]) -> Iterator[dict[str, Any]]:
         yield from to_jsonable_python(batch.to_pylist(), bytes_mode="base64", inf_nan_mode="null")
 
 
-def glance(file: Store) -> dict[str, Any]:
+def peek_keys(file: Store) -> dict[str, Any]:
     """Return the keys near the start of a file, at any depth, each with its first value if that is a scalar.
 
     For a damaged file, return the keys before the damage.
@@ -104,7 +109,7 @@ def glance(file: Store) -> dict[str, Any]:
         if _is_parquet(source):
             return next(_rows(source), found)
         key = None
-        for kind, value in islice(_Text(source, _GLANCED_SIZE).events, _GLANCED_EVENTS):
+        for kind, value in islice(_Events(source, _PEEKED_SIZE).events, _PEEKED_EVENTS):
             if key is not None:
                 found.setdefault(key, value)
             key = value if kind == "map_key" else None
@@ -112,9 +117,11 @@ def glance(file: Store) -> dict[str, Any]:
 
 
 class _Document:
-    def __init__(self, text: _Text) -> None:
+    """Builds the items of a JSON file from its events, within the limits."""
+
+    def __init__(self, text: _Events) -> None:
         self._text, self._events = text, text.events
-        self._values = self._listed = 0
+        self._values = self._item_depth = 0
         self.steps: list[str | int] = []
         """The path of the value that is being read."""
 
@@ -130,10 +137,12 @@ class _Document:
             self.steps.pop()
 
     def _elements(self) -> Iterator[Any]:
-        self.steps.append(index := 0)
+        index = 0
+        self.steps.append(index)
         while (event := next(self._events))[0] != "end_array":
             yield self._value(event)
-            self.steps[-1] = (index := index + 1)
+            index += 1
+            self.steps[-1] = index
         self.steps.pop()
 
     def _value(self, event: Event) -> Any:
@@ -150,14 +159,15 @@ class _Document:
 
     def _items(self) -> Iterator[Any]:
         """Yield the items of a list. The size limits apply to each item separately."""
-        self._listed = len(self.steps) + 1
+        self._item_depth = len(self.steps) + 1
         for item in self._elements():
             self._values = self._text.size = 0
             yield item
-        self._listed = 0
+        self._item_depth = 0
 
     def item_steps(self) -> list[str | int]:
-        return self.steps[: self._listed]
+        """Return the path of the item that is being read."""
+        return self.steps[: self._item_depth]
 
     def items(self) -> Iterator[Any]:
         if (event := next(self._events))[0] == "start_array":
@@ -170,25 +180,28 @@ class _Document:
                     yield from self._items()
                 else:
                     members[key] = self._value(first)
-            yield from () if wrapped else (members,)
+            if not wrapped:
+                yield members
         else:
             yield event[1]
         next(self._events, None)  # raises if anything follows
 
 
 def _reason(error: Exception) -> str:
-    said = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
-    what, near, *_ = (*(" ".join(line.split()) for line in said.splitlines()), "")
+    """Return the parser's message on one line."""
+    message = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+    what, near, *_ = (*(" ".join(line.split()) for line in message.splitlines()), "")
     return f"{what.rstrip('.')} near `{near}`" if near else what
 
 
 @contextmanager
-def _naming_damage(top: Place, form: str, document: _Document | None = None) -> Iterator[None]:
+def _locating_errors(top: Position, form: str, document: _Document | None = None) -> Iterator[None]:
     try:
         yield
-    except Refused as refusal:
-        steps = document.item_steps() if document else []
-        raise InvalidData([top.fault(f"{'has an item that ' * (not document)}{refusal}", *steps)]) from refusal
+    except Refused as error:
+        if document:
+            raise InvalidData([top.fault(str(error), *document.item_steps())]) from error
+        raise InvalidData([top.fault(f"has an item that {error}")]) from error
     except UnicodeError as error:
         raise InvalidData([top.fault(NOT_UNICODE)]) from error
     except _UNREADABLE as error:
@@ -196,21 +209,21 @@ def _naming_damage(top: Place, form: str, document: _Document | None = None) -> 
         raise InvalidData([top.fault(message, *(document.steps[:_DEEPEST] if document else ()))]) from error
 
 
-def check_start(file: Store, top: Place) -> None:
-    """Raise an error if the file's first item is damaged. `glance` ignores such errors."""
+def check_start(file: Store, top: Position) -> None:
+    """Raise an error if the file's first item is damaged. `peek_keys` ignores such errors."""
     next(items(file, top), None)
 
 
-def items(file: Store, top: Place) -> Iterator[tuple[Place, Any]]:
+def items(file: Store, top: Position) -> Iterator[tuple[Position, Any]]:
     """Yield each item of a file with its location.
 
     The items are the entries of a list or of `{"data": [...]}`, the rows of a Parquet file, or else the whole document.
     """
     with _open(file) as source:
         if _is_parquet(source):
-            with _naming_damage(top, "Parquet"):
+            with _locating_errors(top, "Parquet"):
                 yield from ((top / index, row) for index, row in enumerate(_rows(source)))
         else:
-            document = _Document(_Text(source, DOCUMENT.size, top))
-            with _naming_damage(top, "JSON", document):
+            document = _Document(_Events(source, DOCUMENT.size, top))
+            with _locating_errors(top, "JSON", document):
                 yield from ((replace(top, steps=tuple(document.steps)), item) for item in document.items())

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from cueforge.formats.common.reading import Place
+from cueforge.formats.common.reading import Position
 from cueforge.formats.common.root import Root
 from cueforge.schemas.io.store import Store
 
@@ -15,7 +15,7 @@ DIALOG, BASE = "data/dialog", "base"
 _LEVELS = re.compile(r"(?P<root>.*?)/(?:data/)?dialog(?P<variant>(?:/(?!dialog(?:/|$))[^/]+){0,2})")
 
 
-class Found(NamedTuple):
+class HistoryFiles(NamedTuple):
     root: Root
     files: list[str]
     """The history files, relative to the root and sorted by number."""
@@ -42,7 +42,7 @@ def _histories(folder: Store) -> list[str]:
 
 def _under(folder: Store, depth: int) -> list[Store]:
     own = [folder] if _histories(folder) else []
-    return own + [one for name in (_names(folder) if depth else ()) for one in _under(folder / name, depth - 1)]
+    return own + [inner for name in (_names(folder) if depth else ()) for inner in _under(folder / name, depth - 1)]
 
 
 def history_folders(path: Store) -> list[Store]:
@@ -59,7 +59,7 @@ def real(folder: Store) -> Store:
     return Store(Path(folder.url or "/").resolve()) if folder.local else folder
 
 
-def find(folder: Store, names: list[str] | None, others: list[Store]) -> Found:
+def find(folder: Store, names: list[str] | None, others: list[Store]) -> HistoryFiles:
     """Return the data set's root and the files to read in `folder`: `names` if given, or else every history.
 
     Outside the published layout, the root is the folder itself.
@@ -71,13 +71,15 @@ def find(folder: Store, names: list[str] | None, others: list[Store]) -> Found:
         return url.removeprefix(root.url).lstrip("/")
 
     chosen = names or _histories(folder)
-    strays = [] if names else [one for one in _names(folder) if one.lower().endswith(".json") and one not in chosen]
-    skipped = [*(one.url for one in others), *map(folder.locate, strays)]
+    other_files = (
+        [] if names else [name for name in _names(folder) if name.lower().endswith(".json") and name not in chosen]
+    )
+    skipped = [*(other.url for other in others), *map(folder.locate, other_files)]
     variant = (levels and levels["variant"].lstrip("/")) or BASE
-    return Found(Root(root), [named(folder.locate(name)) for name in chosen], variant, list(map(named, skipped)))
+    return HistoryFiles(Root(root), [named(folder.locate(name)) for name in chosen], variant, list(map(named, skipped)))
 
 
-def locate(root: Root, at: Place, written: str) -> tuple[str, str | None]:
+def locate(root: Root, at: Position, written: str) -> tuple[str, str | None]:
     """Return a medium's path in an export, and the name of its file under the root, or None if it has no file."""
     path = written.replace("\\", "/")
     if path.startswith(("../image/", "../voice/")):
@@ -88,7 +90,7 @@ def locate(root: Root, at: Place, written: str) -> tuple[str, str | None]:
         place = root.relative(written)
         places = [place] if place.startswith("data/") else [f"data/{place}", place]
     # Last, try the path as if the `data` folder had been renamed and were itself the root.
-    tried = {one: one for one in places}
+    tried = {path: path for path in places}
     tried.setdefault(places[0].removeprefix("data/"), places[0])
     found = root.find(tried, at)
     return (tried[found[0]], found[1]) if found else (places[0], None)

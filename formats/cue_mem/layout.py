@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field, JsonValue
 
-from cueforge.formats.common.fields import Part, Several, When, Words, label, letter, task_name
+from cueforge.formats.common.fields import OptionalText, Part, TextList, When, label, letter, task_name
 from cueforge.schemas.base import Record, Slug, Text
 from cueforge.schemas.records.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL, Explicitness, Profile
 from cueforge.schemas.records.history import Letter
@@ -41,23 +41,23 @@ def _capitals(mapping: object) -> object:
     return lettered
 
 
-Lettered = Annotated[dict[Letter, Words], BeforeValidator(_capitals)]
+ByLetter = Annotated[dict[Letter, OptionalText], BeforeValidator(_capitals)]
 # A ground-truth description. A value that is not a string is ignored.
-Script = Annotated[str | None, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else None)]
+Description = Annotated[str | None, BeforeValidator(lambda value: value.strip() if isinstance(value, str) else None)]
 
 
 class RoundPart(Part):
     round: Text
     user: str = ""
     assistant: str = ""
-    input_image: Several = ()
-    image_caption: Several = ()
-    image_id: Several = ()
-    input_voice_message: Several = ()
-    voice_caption: Several = ()
-    voice_id: Several = ()
+    input_image: TextList = ()
+    image_caption: TextList = ()
+    image_id: TextList = ()
+    input_voice_message: TextList = ()
+    voice_caption: TextList = ()
+    voice_id: TextList = ()
     user_voice_message_caption: str = ""
-    background_audio: Script = None
+    background_audio: Description = None
     note: dict[str, Any] = Field(default={}, validation_alias=NOTE)
 
 
@@ -65,9 +65,9 @@ class SessionPart(Part):
     session_id: Text
     date: When
     rounds: list[RoundPart] = Field(validation_alias=AliasChoices(*ROUNDS))
-    scene_description: Script = None
-    user_shared_image_description: Script = None
-    background_audio_info: Script = None
+    scene_description: Description = None
+    user_shared_image_description: Description = None
+    background_audio_info: Description = None
     note: dict[str, Any] = Field(default={}, validation_alias=NOTE)
 
 
@@ -88,17 +88,17 @@ class QuestionPart(Part):
     qa_type: str = ""
     entity_explicitness: str = ""
     adversarial_type: str = ""
-    session_id: Several = ()
-    matched_session_ids: Several = ()
-    clue: Several = ()
-    option_images: Lettered = Field(default_factory=dict)
-    option_captions: Lettered = Field(default_factory=dict)
-    question_image_descriptions: Lettered = Field(default_factory=dict)
-    question_image: Several = ()
-    image_caption: Several = ()
-    question_audio: Several = ()
-    question_audio_caption: Several = ()
-    question_audio_description: Several = ()
+    session_id: TextList = ()
+    matched_session_ids: TextList = ()
+    clue: TextList = ()
+    option_images: ByLetter = Field(default_factory=dict)
+    option_captions: ByLetter = Field(default_factory=dict)
+    question_image_descriptions: ByLetter = Field(default_factory=dict)
+    question_image: TextList = ()
+    image_caption: TextList = ()
+    question_audio: TextList = ()
+    question_audio_caption: TextList = ()
+    question_audio_description: TextList = ()
     note: QuestionNote | None = Field(default=None, validation_alias=NOTE)
 
 
@@ -121,7 +121,7 @@ class UserNote(Record):
 
 class Character(Part):
     name: Text
-    description: Script = None
+    description: Description = None
 
 
 class History(Part):
@@ -131,7 +131,7 @@ class History(Part):
     note: UserNote | None = Field(default=None, validation_alias=NOTE)
 
 
-class Kept(Record):
+class OriginalFile(Record):
     """The data that an import keeps in gold, so that an export can restore the original file."""
 
     file: str

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cueforge.formats.common.reading import Place
+from cueforge.formats.common.reading import Position
 from cueforge.formats.common.root import Root
 from cueforge.formats.cue_mem.folders import locate
 from cueforge.formats.cue_mem.layout import NOTE, MediumNote
@@ -15,7 +15,7 @@ from cueforge.schemas.records.history import Medium, Modality
 @dataclass
 class Media:
     root: Root
-    top: Place
+    top: Position
     notes: dict[str, MediumNote]
     records: dict[str, Medium] = field(default_factory=dict)
     truths: list[MediumTruth] = field(default_factory=list)
@@ -25,15 +25,17 @@ class Media:
     """The relative form of each absolute path."""
 
     def add(
-        self, at: Place, name: str, kind: Modality, written: str, words: str, truth: str | None, round_: str | None
+        self, at: Position, name: str, kind: Modality, written: str, words: str, truth: str | None, round_: str | None
     ) -> str:
         """Add a medium and return its id: `name`, unless an export recorded another.
 
         `truth` is its true description.
         """
         note = self.notes.get(written)
-        if note and (name := note.id) in self.records:
-            return name
+        if note:
+            name = note.id
+            if name in self.records:
+                return name
         speech, caption = parse_voice(words, spoken=bool(round_)) if kind == "audio" else (None, words.strip() or None)
         path, digest = self._file(at, kind, written, blank=not speech and not caption)
         if note and note.truth is not None:
@@ -58,7 +60,7 @@ class Media:
         media = tuple(self.records[name] for name in names if name in self.records)
         return media, tuple(truths[name] for name in names if name in truths)
 
-    def _file(self, at: Place, kind: Modality, written: str, *, blank: bool) -> tuple[str | None, str | None]:
+    def _file(self, at: Position, kind: Modality, written: str, *, blank: bool) -> tuple[str | None, str | None]:
         lacking = "names no file"
         if written.strip():
             lacking = f"{written!r} is missing"
@@ -69,8 +71,8 @@ class Media:
                 if name:
                     self.places[place], digest = self.root.take(name, kind, at)
                     return self.places[place], digest
-            except Refused as refusal:
-                at.error(str(refusal))
+            except Refused as error:
+                at.error(str(error))
                 return None, None
         at.warn(f"{lacking}, and it has no caption, so it is blank" if blank else f"{lacking}, so its caption is used")
         return None, None

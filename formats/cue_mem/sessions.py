@@ -7,7 +7,7 @@ from datetime import date
 from itertools import zip_longest
 from typing import Any
 
-from cueforge.formats.common.reading import Place
+from cueforge.formats.common.reading import Position
 from cueforge.formats.cue_mem.layout import ABSENT, NOTE, RoundPart, SessionPart
 from cueforge.formats.cue_mem.media import Media
 from cueforge.formats.cue_mem.texts import two_messages, two_texts
@@ -17,36 +17,39 @@ from cueforge.schemas.records.history import Modality, Round, Session
 _KEYS: dict[Modality, str] = {"image": "input_image", "audio": "input_voice_message"}
 
 
-def _scripted(script: str | None) -> str | None:
-    return "" if script and script.lower() == ABSENT else script
+def _unless_absent(description: str | None) -> str | None:
+    """Return a description, with the layout's word for "absent" as an empty string."""
+    return "" if description and description.lower() == ABSENT else description
 
 
-def began(session: Session) -> tuple[date, str]:
+def start_time(session: Session) -> tuple[date, str]:
     """Return the session's date and time, as a sort key."""
     return session.date, session.time or ""
 
 
 class Sessions:
+    """One user's sessions and events, collected as the history file lists them."""
+
     def __init__(self, media: Media) -> None:
         self._media = media
-        self._first: dict[str, Place] = {}
+        self._first: dict[str, Position] = {}
         self.records: list[Session] = []
         self.events: list[Event] = []
-        self.parts: dict[str, Place] = {}
+        self.parts: dict[str, Position] = {}
         # These map the names in the file to session ids, round ids, and pairs of a round id and a medium id.
         self.session_ids: dict[str, str] = {}
         self.round_ids: dict[str, str] = {}
         self.sent: defaultdict[tuple[Modality, str], list[tuple[str, str]]] = defaultdict(list)
 
-    def _is_new(self, at: Place, kind: str, name: str) -> bool:
+    def _is_new(self, at: Position, kind: str, name: str) -> bool:
         if (first := self._first.setdefault(f"{kind} {name}", at)) is not at:
-            at.error(f"{name!r} is also at {first.fault('').pointer}; make it unique")
+            at.error(f"{name!r} is also at {first.pointer}; make it unique")
         return first is at
 
-    def add(self, at: Place, rounds_key: str, part: SessionPart) -> None:
+    def add(self, at: Position, rounds_key: str, part: SessionPart) -> None:
         self._is_new(at / "session_id", "session", part.session_id)
         counted: Counter[Modality] = Counter()
-        read = (self._round(at / rounds_key / index, one, part, counted) for index, one in enumerate(part.rounds))
+        read = (self._round(at / rounds_key / index, round_, part, counted) for index, round_ in enumerate(part.rounds))
         if not (rounds := tuple(filter(None, read))):
             at.warn("has no round with anything in it, so it is left out of the history")
             return
@@ -54,7 +57,7 @@ class Sessions:
         noted = {"id": part.session_id, "time": f"{clock:%H:%M}" if clock else None}
         noted |= {key: value for key, value in part.note.items() if key != "events"}
         session = (at / NOTE).parse(Session, noted | {"date": day, "rounds": rounds})
-        if self.records and began(session) < began(self.records[-1]):
+        if self.records and start_time(session) < start_time(self.records[-1]):
             (at / "date").warn("is earlier than the session before it, so the sessions are put in order of date")
         self.records.append(session)
         self.session_ids[part.session_id] = session.id
@@ -63,7 +66,7 @@ class Sessions:
             fields = event | {"session": session.id, "date": session.date} if isinstance(event, dict) else event
             self.events.append((at / NOTE / "events").parse(Event, fields))
 
-    def _round(self, at: Place, part: RoundPart, session: SessionPart, counted: Counter[Modality]) -> Round | None:
+    def _round(self, at: Position, part: RoundPart, session: SessionPart, counted: Counter[Modality]) -> Round | None:
         if not self._is_new(at / "round", "round", part.round):
             return None
         name, media = str(part.note.get("id") or part.round), []
@@ -104,16 +107,16 @@ def _true_photo(session: SessionPart, caption: str) -> str | None:
 
     A session has one description, and CUE-Mem's captioning step may have overwritten it with the caption.
     """
-    script = _scripted(session.user_shared_image_description)
+    description = _unless_absent(session.user_shared_image_description)
     photos = sum(kind == "image" for part in session.rounds for kind, *_ in _sent(part))
-    return script if script and script != caption.strip() and photos == 1 else None
+    return description if description and description != caption.strip() and photos == 1 else None
 
 
 def _true_sound(part: RoundPart, session: SessionPart, path: str) -> str | None:
     if part.background_audio is not None:
-        return _scripted(part.background_audio)
+        return _unless_absent(part.background_audio)
     unmixed = "voice_message/" in path.replace("\\", "/")
-    return "" if unmixed else _scripted(session.background_audio_info or None)
+    return "" if unmixed else _unless_absent(session.background_audio_info or None)
 
 
 def _events(part: SessionPart) -> list[Any]:

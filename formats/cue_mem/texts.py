@@ -19,12 +19,12 @@ _PARTS = re.compile(rf"(^[^\S\n]*\**{_SPEECH}|\**背景[音声])\**[:{_COLON}]\*
 _SILENCE = ("无明显背景音", "无明显背景声", "无")
 
 
-class Parsed(NamedTuple):
+class ParsedQuestion(NamedTuple):
     stem: str
     options: list[str]
     letters: str
     """The option letters that the question's closing line lists, if it has such a line."""
-    doubtful: bool = False
+    ambiguous: bool = False
 
 
 def _chain(labels: Iterable[re.Match[str]], letters: Iterable[str]) -> list[re.Match[str]]:
@@ -34,7 +34,7 @@ def _chain(labels: Iterable[re.Match[str]], letters: Iterable[str]) -> list[re.M
     return [label for label in found if label]
 
 
-def parse_question(question: str) -> Parsed:
+def parse_question(question: str) -> ParsedQuestion:
     """Split a question into its stem and options. If several lines have one letter, the last starts the option."""
     text, letters = question.replace("\r\n", "\n").strip(), ""
     if closing := _CLOSING.search(text):
@@ -45,11 +45,11 @@ def parse_question(question: str) -> Parsed:
         labels = list(_LOOSE_LABELS.finditer(text))
     first = _chain(labels, letters or ascii_uppercase)
     if len(first) < max(2, len(letters)):
-        return Parsed(text.strip(), [], letters)
+        return ParsedQuestion(text.strip(), [], letters)
     last = _chain(labels[::-1], [label[1].upper() for label in first[::-1]])[::-1]
     ends = [*(label.start() for label in last[1:]), len(text)]
     options = [text[label.end() : end].strip() for label, end in zip(last, ends, strict=True)]
-    return Parsed(text[: last[0].start()].strip(), options, letters, first != last)
+    return ParsedQuestion(text[: last[0].start()].strip(), options, letters, first != last)
 
 
 def compose_question(stem: str, options: Sequence[str | None]) -> str:
@@ -92,7 +92,7 @@ def two_texts(messages: Sequence[Message]) -> tuple[str, str]:
     """Return the user's text and the assistant's text of a round, each joined into one string."""
 
     def said(role: str) -> str:
-        own = [one for one in messages if one.role == role and one.text]
-        return "\n".join(": ".join(filter(None, (one.speaker, one.text))) for one in own)
+        own = [message for message in messages if message.role == role and message.text]
+        return "\n".join(": ".join(filter(None, (message.speaker, message.text))) for message in own)
 
     return said("user"), said("assistant")

@@ -8,16 +8,16 @@ from pydantic import ValidationError
 from cueforge.formats.common.reading import User
 from cueforge.formats.cue_mem import folders
 from cueforge.formats.cue_mem.composing import Composer
-from cueforge.formats.cue_mem.layout import NAME, Kept
+from cueforge.formats.cue_mem.layout import NAME, OriginalFile
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.gold import Gold
 from cueforge.schemas.split import IMPORTED, PUBLIC, USER_FILES, Split
 
 
-def _kept(user: str, gold: Gold) -> Kept | None:
+def _original_file(user: str, gold: Gold) -> OriginalFile | None:
     try:
-        return Kept.model_validate(gold.extra[NAME]) if NAME in gold.extra else None
+        return OriginalFile.model_validate(gold.extra[NAME]) if NAME in gold.extra else None
     except ValidationError as error:
         file = USER_FILES["gold"].format(user)
         raise CueforgeError(f"{file} at /extra/{NAME}: is damaged; import the split again") from error
@@ -25,12 +25,12 @@ def _kept(user: str, gold: Gold) -> Kept | None:
 
 def _names(split: Split) -> list[str] | None:
     """Return the original file names if all users were imported from one folder, and otherwise None."""
-    names = [kept.file for user in split.users if (kept := _kept(user.id, user.gold()))]
+    names = [original.file for user in split.users if (original := _original_file(user.id, user.gold()))]
     paths = [name.rpartition("/") for name in names if folders.HISTORY.fullmatch(name.rpartition("/")[2])]
     return names if len(set(paths)) == len(split.users) and len({path[0] for path in paths}) == 1 else None
 
 
-def _refuse_free_text(split: Split) -> None:
+def _reject_free_text(split: Split) -> None:
     """Reject a split that was imported from another format and has free-text questions.
 
     The split's source selects the metrics for such questions, and the layout does not store the source.
@@ -46,24 +46,24 @@ def _refuse_free_text(split: Split) -> None:
 
 
 def files(split: Split, warn: Callable[[str], None]) -> Iterator[tuple[str, bytes]]:
-    _refuse_free_text(split)
+    _reject_free_text(split)
     public, own_names, catalog = Store(split.url) / PUBLIC, _names(split), split.users[0].catalog()
     names = own_names or [folders.file_name(folders.BASE, number) for number in range(len(split.users))]
     if catalog:
         warn("The layout has no place for the catalog, the config, portraits or background tracks.")
     histories = {}
     for name, user in zip(names, map(User.of, split.users), strict=True):
-        kept = _kept(user.id, user.gold)
+        original = _original_file(user.id, user.gold)
         unchanged = user.gold.extra.get(IMPORTED) == {"format": NAME, "digest": user.digest()}
-        if kept and own_names and unchanged:
-            document, media = kept.document, kept.media
+        if original and own_names and unchanged:
+            document, media = original.document, original.media
             if not set(media.values()) <= {medium.path for medium in user.media}:
                 raise CueforgeError(f"User {user.id} was imported with other media. Import the split again.")
         else:
-            if kept:
+            if original:
                 warn(f"User {user.id} was changed after the import, so their file has new ids and paths.")
             number = int(name.rpartition("_p")[2].removesuffix(".json"))
-            composer = Composer(user, number, split.manifest, catalog, kept)
+            composer = Composer(user, number, split.manifest, catalog, original)
             document, media = composer.document(), composer.files()
             if len(composer.paths) < len(user.media):
                 warn("Media that no message or question shows are left out.")
@@ -72,6 +72,6 @@ def files(split: Split, warn: Callable[[str], None]) -> Iterator[tuple[str, byte
         if not all(medium.path for medium in user.media):
             warn("Some media have no file, so the export names files that it lacks.")
         yield from ((place, public.read(path)) for place, path in media.items())
-        ending = "\n" if kept and kept.final_newline else ""
+        ending = "\n" if original and original.final_newline else ""
         histories[name] = (json.dumps(document, indent=2, ensure_ascii=False) + ending).encode()
     yield from histories.items()

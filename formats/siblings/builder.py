@@ -7,7 +7,7 @@ from datetime import time
 from typing import Any, TypeVar
 
 from cueforge.formats.common.fields import Part, When
-from cueforge.formats.common.reading import Place, User
+from cueforge.formats.common.reading import Position, User
 from cueforge.formats.siblings.pictures import Pictures
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.dates import Moment
@@ -20,26 +20,26 @@ Dated = TypeVar("Dated")
 NOT_MENTIONED = "Not mentioned."
 
 
-def by_date(at: Place, sessions: Sequence[Dated], when: Callable[[Dated], Moment]) -> list[Dated]:
+def by_date(at: Position, sessions: Sequence[Dated], when: Callable[[Dated], Moment]) -> list[Dated]:
     """Return the sessions sorted by date and time. Sessions with equal times keep their order."""
-    ordered = sorted(sessions, key=lambda one: (when(one).day, when(one).clock or time.min))
-    if any(one is not other for one, other in zip(sessions, ordered, strict=True)):
-        at.tally("has sessions out of order, so they are sorted by date")
+    ordered = sorted(sessions, key=lambda session: (when(session).day, when(session).clock or time.min))
+    if any(session is not other for session, other in zip(sessions, ordered, strict=True)):
+        at.warn_grouped("has sessions out of order, so they are sorted by date")
     return ordered
 
 
-def in_time(at: Place, parts: Sequence[AnyPart]) -> list[tuple[Place, AnyPart, Moment]]:
+def dated_sessions(at: Position, parts: Sequence[AnyPart]) -> list[tuple[Position, AnyPart, Moment]]:
     """Parse each session's `date`, and return the sessions in order of date, with their locations and dates."""
     dated = [(at / n, part, (at / n / "date").parse(When, part.whole["date"])) for n, part in enumerate(parts)]
-    return by_date(at, dated, lambda one: one[2])
+    return by_date(at, dated, lambda entry: entry[2])
 
 
-def opaque(text: str, repeat: int) -> str:
+def opaque_id(text: str, repeat: int) -> str:
     """Return an id that reveals nothing beyond the question's text."""
     return fingerprint(text, repeat)[:12]
 
 
-def shuffled(questions: Sequence[tuple[Place, AnyPart]]) -> Iterator[tuple[Place, str, AnyPart]]:
+def with_opaque_ids(questions: Sequence[tuple[Position, AnyPart]]) -> Iterator[tuple[Position, str, AnyPart]]:
     """Return each question with its opaque id, sorted by id.
 
     The source's order would reveal the task or the evidence.
@@ -48,7 +48,7 @@ def shuffled(questions: Sequence[tuple[Place, AnyPart]]) -> Iterator[tuple[Place
     named = {}
     for at, part in sorted(questions, key=lambda pair: fingerprint(pair[1].whole)):
         seen[text := str(part.whole["question"]).strip()] += 1
-        named[f"Q{opaque(text, seen[text])}"] = at, part
+        named[f"Q{opaque_id(text, seen[text])}"] = at, part
     return ((at, name, part) for name, (at, part) in sorted(named.items()))
 
 
@@ -56,15 +56,15 @@ class Ids:
     """The ids seen in a source. Each id must be unique among those of its kind."""
 
     def __init__(self) -> None:
-        self._first: dict[tuple[str, str], Place] = {}
+        self._first: dict[tuple[str, str], Position] = {}
 
-    def claim(self, at: Place, kind: str, name: str) -> None:
+    def claim(self, at: Position, kind: str, name: str) -> None:
         if (first := self._first.setdefault((kind, name), at)) is not at:
-            raise InvalidData([at.fault(f"{name!r} is also at {first.fault('').pointer}; make it unique")])
+            raise InvalidData([at.fault(f"{name!r} is also at {first.pointer}; make it unique")])
 
 
 @dataclass
-class Draft:
+class UserBuilder:
     """One imported user's records, while they are being built."""
 
     pictures: Pictures
@@ -82,26 +82,26 @@ class Draft:
         if rest:
             self._kept.setdefault(kind, {})[name] = rest
 
-    def picture(self, at: Place, name: str, written: str, caption: str, rest: dict[str, Any] | None = None) -> str:
+    def picture(self, at: Position, name: str, written: str, caption: str, rest: dict[str, Any] | None = None) -> str:
         self.media[name] = self.pictures.medium(at, name, written, caption)
         self.keep("media", name, rest)
         return name
 
-    def round(self, at: Place, name: str, messages: Sequence[Message]) -> Round | None:
-        if said := tuple(message for message in messages if message.text or message.media):
-            return Round(id=name, messages=said)
-        at.tally("has no text and no image, so it is left out of the history")
+    def round(self, at: Position, name: str, messages: Sequence[Message]) -> Round | None:
+        if non_empty := tuple(message for message in messages if message.text or message.media):
+            return Round(id=name, messages=non_empty)
+        at.warn_grouped("has no text and no image, so it is left out of the history")
         return None
 
-    def session(self, at: Place, name: str, when: Moment, rounds: Sequence[Round | None]) -> bool:
+    def session(self, at: Position, name: str, when: Moment, rounds: Sequence[Round | None]) -> bool:
         """Add a session unless it is empty, and return whether it was added. Call this in order of date."""
         if not (kept := tuple(filter(None, rounds))):
-            at.tally("is an empty session, so it is left out of the history")
+            at.warn_grouped("is an empty session, so it is left out of the history")
             at.reading.dropped_sessions["empty"] += 1
             return False
         clock = f"{when.clock:%H:%M}" if when.clock else None
         self.sessions.append(Session(id=name, date=when.day, time=clock, rounds=kept))
-        self.session_of |= {one.id: name for one in kept}
+        self.session_of |= {round_.id: name for round_ in kept}
         return True
 
     def ask(self, question: Question, *, sessions: Sequence[str] = (), **key: Any) -> None:

@@ -12,9 +12,9 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from cueforge.formats import LONGMEMEVAL, MEMLENS
-from cueforge.formats.common.fields import Filled, Part, Spelled, When, listed, task_name
-from cueforge.formats.common.reading import Place, User
-from cueforge.formats.siblings.builder import Draft, Ids, by_date, opaque
+from cueforge.formats.common.fields import Part, RequiredText, TextOrNumber, When, as_list, task_name
+from cueforge.formats.common.reading import Position, User
+from cueforge.formats.siblings.builder import Ids, UserBuilder, by_date, opaque_id
 from cueforge.formats.siblings.pictures import Pictures
 from cueforge.formats.siblings.reader import Sibling
 from cueforge.formats.siblings.turns import Turn, rounds_of
@@ -42,7 +42,7 @@ _ImageOrPath = Annotated[_Image, BeforeValidator(lambda image: {"file": image} i
 
 
 class _Turn(Turn):
-    images: Annotated[tuple[_ImageOrPath, ...], BeforeValidator(listed)] = ()
+    images: Annotated[tuple[_ImageOrPath, ...], BeforeValidator(as_list)] = ()
     has_answer: bool = False
 
 
@@ -52,26 +52,26 @@ class _Wrapped(Part):
 
 
 class _Item(Part):
-    question_id: Filled
-    question_type: Filled
-    question: Filled
-    answer: Filled
+    question_id: RequiredText
+    question_type: RequiredText
+    question: RequiredText
+    answer: RequiredText
     question_date: When | None = None
     haystack_dates: Annotated[list[When], Field(fail_fast=True)] | None = None
-    haystack_session_ids: Annotated[list[Spelled], Field(fail_fast=True)] | None = None
+    haystack_session_ids: Annotated[list[TextOrNumber], Field(fail_fast=True)] | None = None
     haystack_sessions: list[Any]
-    answer_session_ids: Annotated[tuple[Spelled, ...], Field(fail_fast=True), BeforeValidator(listed)] = ()
+    answer_session_ids: Annotated[tuple[TextOrNumber, ...], Field(fail_fast=True), BeforeValidator(as_list)] = ()
 
 
 class _Session(NamedTuple):
-    at: Place
+    at: Position
     id: str | None
     when: Moment
     turns: list[_Turn]
     rest: dict[str, Any]
 
 
-def _sessions(at: Place, item: _Item) -> Iterator[_Session]:
+def _sessions(at: Position, item: _Item) -> Iterator[_Session]:
     for key, parallel in ((_DATES, item.haystack_dates), (_IDS, item.haystack_session_ids)):
         if parallel is not None and len(parallel) != len(item.haystack_sessions):
             message = f"has {len(parallel)} entries for {len(item.haystack_sessions)} sessions; give one for each"
@@ -82,7 +82,7 @@ def _sessions(at: Place, item: _Item) -> Iterator[_Session]:
         if isinstance(session, dict):
             part = here.parse(_Wrapped, session)
             if when and part.date not in (None, when):
-                (here / "date").tally(f"differs from its entry in `{_DATES}`, and is used in its place")
+                (here / "date").warn_grouped(f"differs from its entry in `{_DATES}`, and is used in its place")
             here, when, turns, rest = here / "session", part.date or when, part.session, part.without("date", "session")
         else:
             turns = here.parse(list[_Turn], session)
@@ -91,20 +91,20 @@ def _sessions(at: Place, item: _Item) -> Iterator[_Session]:
         yield _Session(here, name, when, turns, rest | ({"session_id": name} if name else {}))
 
 
-def _messages(draft: Draft, marked: bool, at: Place, turn: _Turn, name: str) -> list[Message]:
+def _messages(builder: UserBuilder, marked: bool, at: Position, turn: _Turn, name: str) -> list[Message]:
     """Convert a turn to messages. A message's media follow its text, so the turn is split at each image.
 
     `marked` is whether `<image>` markers in the text give the positions of the images.
     """
     images = [
-        draft.picture(
-            at / "images" / n, f"{name}:image{n + 1}", one.file, one.blip_caption, one.without("blip_caption")
+        builder.picture(
+            at / "images" / n, f"{name}:image{n + 1}", image.file, image.blip_caption, image.without("blip_caption")
         )
-        for n, one in enumerate(turn.images)
+        for n, image in enumerate(turn.images)
     ]
     texts = turn.content.split(_MARKER) if marked else [turn.content]
     if len(texts) > len(images) + 1:
-        (at / "content").tally(f"has more `{_MARKER}` markers than images, so those left over are dropped")
+        (at / "content").warn_grouped(f"has more `{_MARKER}` markers than images, so those left over are dropped")
         texts[len(images) :] = [" ".join(filter(None, map(str.strip, texts[len(images) :])))]
     # With no marker, the images come first. Images without a marker of their own follow the last text.
     texts, following = ["", *texts], [images, []]
@@ -126,23 +126,23 @@ class _Users:
         self._texts: Counter[str] = Counter()
         self._ids = Ids()
 
-    def __call__(self, at: Place, value: Any) -> User:
-        item, draft = at.parse(_Item, value), Draft(self._pictures)
+    def __call__(self, at: Position, value: Any) -> User:
+        item, builder = at.parse(_Item, value), UserBuilder(self._pictures)
         self._ids.claim(at / "question_id", "question", item.question_id)
         self._texts[item.question] += 1
-        name, task = opaque(item.question, self._texts[item.question]), task_name(item.question_type)
+        name, task = opaque_id(item.question, self._texts[item.question]), task_name(item.question_type)
         if task not in (_MEMLENS_TYPES if self._memlens else _LONGMEMEVAL_TYPES):
-            (at / "question_type").tally("is not this benchmark's, so it is scored as a task of its own", task)
-        ids, flagged = self._history(draft, at, item)
-        for unknown in (one for one in item.answer_session_ids if one not in ids):
-            (at / "answer_session_ids").warn(f"{unknown!r} is no session of this history, so it is not evidence")
-        sessions = [session for one in item.answer_session_ids for session in ids.get(one, ())]
-        if any(draft.session_of[one] not in sessions for one in flagged):
-            at.tally("has `has_answer` outside its answer sessions; that round is evidence too")
+            (at / "question_type").warn_grouped("is not this benchmark's, so it is scored as a task of its own", task)
+        ids, flagged = self._history(builder, at, item)
+        for unknown in (source_id for source_id in item.answer_session_ids if source_id not in ids):
+            (at / "answer_session_ids").warn(f"{unknown!r} is not a session of this history, so it is not evidence")
+        sessions = [session for source_id in item.answer_session_ids for session in ids.get(source_id, ())]
+        if any(builder.session_of[round_] not in sessions for round_ in flagged):
+            at.warn_grouped("has `has_answer` outside its answer sessions; that round is evidence too")
         unanswerable = task == REFUSAL or (not self._memlens and item.question_id.lower().endswith("_abs"))
         if not flagged and not unanswerable:
-            at.tally("has no turn with `has_answer`, so the question is left out of recall")
-        draft.ask(
+            at.warn_grouped("has no turn with `has_answer`, so the question is left out of recall")
+        builder.ask(
             Question(id=f"Q{name}", text=item.question, date=item.question_date.day if item.question_date else None),
             task=task,
             answer=item.answer,
@@ -151,26 +151,32 @@ class _Users:
             sessions=sessions,
             extra=item.without("question", "answer", _SESSIONS, _DATES, _IDS) | {"has_answer": flagged},
         )
-        return draft.user(f"u{name}", _NAME, {})
+        return builder.user(f"u{name}", _NAME, {})
 
-    def _history(self, draft: Draft, at: Place, item: _Item) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        """Add the item's sessions to the draft, and return two mappings.
+    def _history(
+        self, builder: UserBuilder, at: Position, item: _Item
+    ) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+        """Add the item's sessions to the builder, and return two mappings.
 
         The first maps each of the source's session ids to the new ids. The second maps a round's id to the roles of its
         turns that have `has_answer`.
         """
         ids: dict[str, list[str]] = {}
         flagged: dict[str, list[str]] = {}
-        for one in by_date(at / _SESSIONS, list(_sessions(at, item)), lambda one: one.when):
-            name = f"S{len(draft.sessions) + 1}"
-            rounds = list(rounds_of(draft, one.at, name, one.turns, partial(_messages, draft, self._memlens)))
-            if not draft.session(one.at, name, one.when, [round_ for round_, _ in rounds]):
+        for session in by_date(at / _SESSIONS, list(_sessions(at, item)), lambda session: session.when):
+            name = f"S{len(builder.sessions) + 1}"
+            rounds = list(
+                rounds_of(builder, session.at, name, session.turns, partial(_messages, builder, self._memlens))
+            )
+            if not builder.session(session.at, name, session.when, [round_ for round_, _ in rounds]):
                 continue
-            draft.keep("sessions", name, one.rest)
-            if one.id in ids:
-                (at / _IDS).tally("repeats an id; both sessions are kept, and the id names both", one.id or "")
-            if one.id:
-                ids.setdefault(one.id, []).append(name)
+            builder.keep("sessions", name, session.rest)
+            if session.id in ids:
+                (at / _IDS).warn_grouped(
+                    "repeats an id; both sessions are kept, and the id names both", session.id or ""
+                )
+            if session.id:
+                ids.setdefault(session.id, []).append(name)
             for round_, turns in rounds:
                 if roles := [str(turn.role) for turn in turns if turn.has_answer]:
                     flagged[round_.id] = roles

@@ -9,7 +9,7 @@ from typing import Any
 
 from cueforge.formats.common import stream
 from cueforge.formats.common.fields import dates_in
-from cueforge.formats.common.reading import MOST_ERRORS, Place, Reading, User
+from cueforge.formats.common.reading import MOST_ERRORS, Position, Reading, User
 from cueforge.formats.common.root import Root
 from cueforge.schemas.dates import Calendar
 from cueforge.schemas.documents import InvalidData
@@ -17,7 +17,7 @@ from cueforge.schemas.errors import Refused, UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import MANIFEST
 
-MakeUser = Callable[[Place, Any], User]
+Converter = Callable[[Position, Any], User]
 
 
 def parent(path: Store) -> Store:
@@ -27,7 +27,7 @@ def parent(path: Store) -> Store:
 def _dates(file: Store) -> Iterator[object]:
     """Yield all dates of a file in a separate pass. Errors are ignored here, because the main pass reports them."""
     with suppress(InvalidData):
-        for _, item in stream.items(file, Place(Reading("", ""), "")):
+        for _, item in stream.items(file, Position(Reading("", ""), "")):
             yield from dates_in(item)
 
 
@@ -38,8 +38,8 @@ class Sibling:
     name: str
     source: str
     matches: Callable[[Mapping[str, Any]], bool]
-    """A function that tells whether a file is in this format, given the keys from `stream.glance`."""
-    maker: Callable[[Store], MakeUser]
+    """A function that tells whether a file is in this format, given the keys from `stream.peek_keys`."""
+    converter: Callable[[Store], Converter]
     """A function that takes a file's folder, and returns the converter from the file's items to users."""
     folders: tuple[str, ...] = ("data",)
     """The subfolders to search if the given folder itself has no matching file."""
@@ -48,30 +48,32 @@ class Sibling:
     """The `question_id` values to read, for a format in which each item is a question."""
 
     def recognises(self, path: Store) -> bool:
-        return self.matches(stream.glance(path)) if path.is_file() else bool(self._find(path)[0])
+        return self.matches(stream.peek_keys(path)) if path.is_file() else bool(self._find(path)[0])
 
     def _find(self, path: Store) -> tuple[list[str], list[str]]:
         """Return the files to read under a folder, and the other data files next to them."""
-        for prefix in () if path.exists(MANIFEST) else ("", *(f"{name}/" for name in self.folders)):
+        if path.exists(MANIFEST):
+            return [], []
+        for prefix in ("", *(f"{name}/" for name in self.folders)):
             names = []
             with suppress(OSError):
                 names = [] if path.is_file(prefix) else Store(path.locate(prefix)).names()
             files = [prefix + name for name in names if name.lower().endswith(stream.SUFFIXES) and name[0] != "."]
-            glances = {file: stream.glance(path / file) for file in files}
-            if own := [file for file in files if self.matches(glances[file])]:
+            keys = {file: stream.peek_keys(path / file) for file in files}
+            if own := [file for file in files if self.matches(keys[file])]:
                 # Include damaged files so that they give an error. Otherwise a user would be silently missed.
-                own = [file for file in files if file in own or (self.file_per_user and not glances[file])]
+                own = [file for file in files if file in own or (self.file_per_user and not keys[file])]
                 return own, [file for file in files if file not in own]
         return [], []
 
     def read(self, path: Store) -> Reading:
         reading = Reading(self.source, self.name)
         if path.is_file():
-            self._file(path, Place(reading, path.url.rpartition("/")[2]))
+            self._file(path, Position(reading, path.url.rpartition("/")[2]))
         else:
             self._folder(path, reading)
         # Sort by id: where each question is a user, the file's order would reveal the question's task.
-        reading.users.listed.sort(key=lambda one: one.entry.id)
+        reading.users.listed.sort(key=lambda user: user.entry.id)
         return reading
 
     def _folder(self, path: Store, reading: Reading) -> None:
@@ -81,36 +83,36 @@ class Sibling:
         if files[1:] and not self.file_per_user:
             raise UsageError(f"{path.url} holds several {self.source} files. Give one: {', '.join(files)}")
         for file in others:
-            Place(reading, file).warn(f"is no {self.source} history, so it is not read")
+            Position(reading, file).warn(f"is not a {self.source} history, so it is not read")
         for file in files:
             try:
                 Root(path).has(file)
-                self._file(path / file, Place(reading, file))
-            except Refused as refusal:
-                Place(reading, file).error(str(refusal))
+                self._file(path / file, Position(reading, file))
+            except Refused as error:
+                Position(reading, file).error(str(error))
 
-    def _file(self, file: Store, top: Place) -> None:
-        reading, make, at = top.reading, self.maker(parent(file)), None
-        top, lacking = replace(top, calendar=Calendar(partial(_dates, file))), set(self.subset or ())
+    def _file(self, file: Store, top: Position) -> None:
+        reading, convert, at = top.reading, self.converter(parent(file)), None
+        top, missing = replace(top, calendar=Calendar(partial(_dates, file))), set(self.subset or ())
         try:
             for at, item in stream.items(file, top):
                 if self.subset is not None and isinstance(item, dict):
                     if (name := str(item.get("question_id")).strip()) not in self.subset:
                         continue
-                    lacking.discard(name)
+                    missing.discard(name)
                 if len(reading.errors) >= MOST_ERRORS:
-                    at.error(f"was not read, nor was the rest, after {len(reading.errors)} errors; mend those first")
+                    at.error(f"was not read, nor was the rest, after {len(reading.errors)} errors; fix those first")
                     break
                 try:
-                    reading.add(at, make(at, item))
+                    reading.add(at, convert(at, item))
                 except InvalidData as error:
                     reading.errors += error.faults
             top.note_dates()
             if at is None:
                 top.error("is an empty list; give a file that holds a history")
-            elif lacking and len(reading.errors) < MOST_ERRORS:
+            elif missing and len(reading.errors) < MOST_ERRORS:
                 top.error(
-                    f"lacks {len(lacking)} of the subset's questions, such as {min(lacking)!r}; give a whole file"
+                    f"lacks {len(missing)} of the subset's questions, such as {min(missing)!r}; give a whole file"
                 )
         except InvalidData as error:
             reading.errors += error.faults

@@ -1,13 +1,14 @@
 """Grouping of turns into rounds. A round is a user's turn with the replies that follow it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import PlainValidator
 
-from cueforge.formats.common.fields import Part, Spelled, label
-from cueforge.formats.common.reading import Place
-from cueforge.formats.siblings.builder import Draft
+from cueforge.formats.common.fields import Part, TextOrNumber, label
+from cueforge.formats.common.reading import Position
+from cueforge.formats.siblings.builder import UserBuilder
 from cueforge.schemas.records.history import Message, Round
 
 Role = Literal["user", "assistant"]
@@ -18,23 +19,23 @@ _ROLES |= dict.fromkeys(("assistant", "ai assistant", "ai", "gpt"), "assistant")
 def _role(written: object) -> Role:
     if role := _ROLES.get(label(str(written)).replace("_", " ")):
         return role
-    raise ValueError(f"{written!r} is no role; use 'user' or 'assistant'")
+    raise ValueError(f"{written!r} is not a role; use 'user' or 'assistant'")
 
 
 class Turn(Part):
     role: Annotated[Role, PlainValidator(_role)]
-    content: Spelled = ""
+    content: TextOrNumber = ""
 
 
 AnyTurn = TypeVar("AnyTurn", bound=Turn)
 
 
 def rounds_of(
-    draft: Draft,
-    at: Place,
+    builder: UserBuilder,
+    at: Position,
     session: str,
     turns: Sequence[AnyTurn],
-    messages: Callable[[Place, AnyTurn, str], list[Message]],
+    messages: Callable[[Position, AnyTurn, str], list[Message]],
 ) -> Iterator[tuple[Round, list[AnyTurn]]]:
     """Yield each non-empty round with its turns.
 
@@ -43,12 +44,12 @@ def rounds_of(
     starts = [index for index, turn in enumerate(turns) if turn.role == "user" or not index]
     for number, (start, end) in enumerate(zip(starts, [*starts[1:], len(turns)], strict=False), 1):
         name, own = f"{session}:{number}", list(turns[start:end])
-        said = [messages(at / (start + n), turn, f"{name}:{n + 1}") for n, turn in enumerate(own)]
-        if any(rests := [turn.without("role", "content", "images", "has_answer") for turn in own]):
-            draft.keep("rounds", name, rests)
-        if round_ := draft.round(at / start, name, [one for several in said for one in several]):
-            for index in (
-                n for n, several in enumerate(said, start) if not any(one.text or one.media for one in several)
-            ):
-                (at / index).tally("is an empty turn, so it is left out of its round")
+        by_turn = [messages(at / (start + n), turn, f"{name}:{n + 1}") for n, turn in enumerate(own)]
+        other_fields = [turn.without("role", "content", "images", "has_answer") for turn in own]
+        if any(other_fields):
+            builder.keep("rounds", name, other_fields)
+        if round_ := builder.round(at / start, name, list(chain.from_iterable(by_turn))):
+            for index, converted in enumerate(by_turn, start):
+                if not any(message.text or message.media for message in converted):
+                    (at / index).warn_grouped("is an empty turn, so it is left out of its round")
             yield round_, own

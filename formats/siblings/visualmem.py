@@ -5,9 +5,9 @@ from string import ascii_uppercase
 from typing import Any
 
 from cueforge.formats import VISUALMEM
-from cueforge.formats.common.fields import Filled, Part, Several, Spelled, letter, task_name, user_id
-from cueforge.formats.common.reading import Place, User
-from cueforge.formats.siblings.builder import Draft, in_time, shuffled
+from cueforge.formats.common.fields import Part, RequiredText, TextList, TextOrNumber, letter, task_name, user_id
+from cueforge.formats.common.reading import Position, User
+from cueforge.formats.siblings.builder import UserBuilder, dated_sessions, with_opaque_ids
 from cueforge.formats.siblings.pictures import Pictures
 from cueforge.formats.siblings.reader import Sibling
 from cueforge.formats.siblings.turns import Turn, rounds_of
@@ -19,89 +19,89 @@ _IMAGES = (".jpg", ".jpeg", ".png", ".webp")
 
 
 class _Turn(Turn):
-    image_path: Several = ()
+    image_path: TextList = ()
 
 
-class _Asked(Part):
-    question: Filled
-    choices: dict[str, Filled]
-    ground_truth: Filled
-    image_path: Several = ()
-    query_image_path: Several = ()
+class _Question(Part):
+    question: RequiredText
+    choices: dict[str, RequiredText]
+    ground_truth: RequiredText
+    image_path: TextList = ()
+    query_image_path: TextList = ()
 
 
 class _Event(Part):
-    date: Filled
-    conversation_mode: Spelled = ""
+    date: RequiredText
+    conversation_mode: TextOrNumber = ""
     conversation: list[_Turn]
-    questions: tuple[_Asked, ...] = ()
+    questions: tuple[_Question, ...] = ()
 
 
 class _Persona(Part):
-    idx: Spelled = ""
-    name: Filled
+    idx: TextOrNumber = ""
+    name: RequiredText
     events: list[_Event]
 
 
-def _shown(draft: Draft, at: Place, name: str, paths: tuple[str, ...]) -> tuple[str, ...]:
+def _shown(builder: UserBuilder, at: Position, name: str, paths: tuple[str, ...]) -> tuple[str, ...]:
     named = enumerate(filter(None, dict.fromkeys(paths)), 1)
-    return tuple(draft.picture(at / "image_path", f"{name}:image{number}", path, "") for number, path in named)
+    return tuple(builder.picture(at / "image_path", f"{name}:image{number}", path, "") for number, path in named)
 
 
-def _messages(draft: Draft, at: Place, turn: _Turn, name: str) -> list[Message]:
-    return [Message(role=turn.role, text=turn.content or None, media=_shown(draft, at, name, turn.image_path))]
+def _messages(builder: UserBuilder, at: Position, turn: _Turn, name: str) -> list[Message]:
+    return [Message(role=turn.role, text=turn.content or None, media=_shown(builder, at, name, turn.image_path))]
 
 
-def _options(draft: Draft, at: Place, name: str, choices: dict[str, str]) -> tuple[Option, ...]:
+def _options(builder: UserBuilder, at: Position, name: str, choices: dict[str, str]) -> tuple[Option, ...]:
     lettered = {letter(key): key for key in choices}
     if len(choices) < 2 or sorted(lettered) != list(ascii_uppercase[: len(choices)]):
         raise InvalidData([at.fault(f"has the keys {list(choices)}; give two or more, as A, B and so on")])
     if len(set(choices.values())) < len(choices):
         at.warn("offers the same option twice, and only one letter counts as right")
     return tuple(
-        Option(letter=one, image=draft.picture(at / key, f"{name}:{one}", choices[key], ""))
+        Option(letter=capital, image=builder.picture(at / key, f"{name}:{capital}", choices[key], ""))
         if choices[key].lower().endswith(_IMAGES)
-        else Option(letter=one, text=choices[key])
-        for one, key in sorted(lettered.items())
+        else Option(letter=capital, text=choices[key])
+        for capital, key in sorted(lettered.items())
     )
 
 
-def _user(pictures: Pictures, at: Place, item: Any) -> User:
-    persona, draft = at.parse(_Persona, item), Draft(pictures)
+def _user(pictures: Pictures, at: Position, item: Any) -> User:
+    persona, builder = at.parse(_Persona, item), UserBuilder(pictures)
     questions, owners = [], {}
-    for here, event, when in in_time(at / "events", persona.events):
-        name = f"S{len(draft.sessions) + 1}"
+    for here, event, when in dated_sessions(at / "events", persona.events):
+        name = f"S{len(builder.sessions) + 1}"
         if event.questions and not event.conversation_mode:
             raise InvalidData([here.fault("is missing, and is its questions' task; add it", "conversation_mode")])
-        rounds = rounds_of(draft, here / "conversation", name, event.conversation, partial(_messages, draft))
-        if kept := draft.session(here, name, when, [round_ for round_, _ in rounds]):
-            draft.keep("sessions", name, event.without("date", "conversation", "questions"))
-        for number, asked in enumerate(event.questions):
-            questions.append((here / "questions" / number, asked))
-            owners[id(asked)] = event, [name] if kept else []
-    for here, name, asked in shuffled(questions):
-        event, sessions = owners[id(asked)]
-        options, answer = _options(draft, here / "choices", name, asked.choices), letter(asked.ground_truth)
+        rounds = rounds_of(builder, here / "conversation", name, event.conversation, partial(_messages, builder))
+        if kept := builder.session(here, name, when, [round_ for round_, _ in rounds]):
+            builder.keep("sessions", name, event.without("date", "conversation", "questions"))
+        for number, qa in enumerate(event.questions):
+            questions.append((here / "questions" / number, qa))
+            owners[id(qa)] = event, [name] if kept else []
+    for here, name, qa in with_opaque_ids(questions):
+        event, sessions = owners[id(qa)]
+        options, answer = _options(builder, here / "choices", name, qa.choices), letter(qa.ground_truth)
         if answer not in (letters := [option.letter for option in options]):
-            message = f"{asked.ground_truth!r} is not among the choices; use one of {', '.join(letters)}"
+            message = f"{qa.ground_truth!r} is not among the choices; use one of {', '.join(letters)}"
             (here / "ground_truth").error(message)
-        shown = _shown(draft, here, name, asked.image_path + asked.query_image_path)
-        draft.ask(
-            Question(id=name, text=asked.question, options=options, media=shown),
+        shown = _shown(builder, here, name, qa.image_path + qa.query_image_path)
+        builder.ask(
+            Question(id=name, text=qa.question, options=options, media=shown),
             task=task_name(event.conversation_mode),
-            answer=answer or asked.ground_truth,
+            answer=answer or qa.ground_truth,
             sessions=sessions,
-            extra=event.without("date", "conversation", "questions") | asked.without("question", "ground_truth"),
+            extra=event.without("date", "conversation", "questions") | qa.without("question", "ground_truth"),
         )
     position = persona.idx or (at.steps[-1] if at.steps else 0)
-    return draft.user(user_id(f"p{position}"), persona.name, persona.without("name", "events"))
+    return builder.user(user_id(f"p{position}"), persona.name, persona.without("name", "events"))
 
 
 READER = Sibling(
     VISUALMEM,
     "VisualMem",
     matches=lambda keys: "events" in keys and bool({"conversation", "conversation_mode"} & keys.keys()),
-    maker=lambda folder: partial(
+    converter=lambda folder: partial(
         _user, Pictures(folder, lambda path: (path.partition(f"{_FOLDER}/")[2] or path, path))
     ),
     folders=(_FOLDER,),

@@ -70,7 +70,7 @@ def mono_blocks(clip: "SoundFile") -> Iterator["NDArray[np.float32]"]:
 
     while len(block := clip.read(_BLOCK // clip.channels, dtype="float32", always_2d=True)):
         if not np.isfinite(block).all():
-            raise Refused("has samples that are no numbers; export it again")
+            raise Refused("has samples that are no numbers (NaN or infinite); export it again")
         yield block.mean(axis=1)
 
 
@@ -99,4 +99,4 @@ def check(data: bytes, kind: str) -> None:
     else:
         with open_clip(data) as clip:
             if not sum(map(len, _any_blocks(clip))):
-                raise Refused("does not decode as audio, having no samples; restore it")
+                raise Refused("does not decode as audio, since it has no samples; restore it")

@@ -23,8 +23,12 @@ READERS = 8
 def read_local(path: Path, most: int) -> bytes:
     """Read a local file of at most `most` bytes. A pipe is rejected as soon as it has given more."""
     with path.open("rb") as file:
-        if (size := os.fstat(file.fileno()).st_size) > most or len(data := file.read(size or most + 1)) > most:
+        size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+        if size > most:
             raise too_large(most)
+        data = file.read(size or most + 1)
+    if len(data) > most:
+        raise too_large(most)
     return data
 
 
@@ -41,8 +45,8 @@ class Store:
                 self._fs, root = fsspec.core.url_to_fs(text)
             except (ImportError, ValueError) as error:
                 lacks_s3 = isinstance(error, ImportError) and text.startswith("s3")
-                mend = "it needs the s3 extra. In Cueforge's folder, run: pip install '.[s3]'" if lacks_s3 else error
-                raise UsageError(f"{text} cannot be opened: {mend}") from error
+                fix = "it needs the s3 extra. In Cueforge's folder, run: pip install '.[s3]'" if lacks_s3 else error
+                raise UsageError(f"{text} cannot be opened: {fix}") from error
         else:  # bypass fsspec's URL parser, which reads "::" in a name as a chain of URLs
             self._fs, root = LocalFileSystem(), Path(text).expanduser().absolute().as_posix()
         self.local = isinstance(self._fs, LocalFileSystem)
@@ -62,7 +66,7 @@ class Store:
         return f"{self._root}/{name}" if name else self._root
 
     @contextmanager
-    def _reaching(self, name: str) -> Iterator[str]:
+    def _accessing(self, name: str) -> Iterator[str]:
         """Yield the file's path. Storage errors inside the block are raised as an OSError that names the file."""
         try:
             yield self._path(name)
@@ -78,21 +82,21 @@ class Store:
 
     def exists(self, name: str = "") -> bool:
         self._fs.invalidate_cache()
-        with self._reaching(name) as path:
+        with self._accessing(name) as path:
             return bool(self._fs.exists(path))
 
     def is_file(self, name: str = "") -> bool:
-        with self._reaching(name) as path:
+        with self._accessing(name) as path:
             return bool(self._fs.isfile(path))
 
     def read(self, name: str = "") -> bytes:
-        with self._reaching(name) as path:
+        with self._accessing(name) as path:
             return Path(path).read_bytes() if self.local else bytes(self._fs.cat_file(path))
 
     def read_within(self, name: str, most: int) -> bytes:
         """Read a file of at most `most` bytes. A larger file is rejected without being read."""
         self._fs.invalidate_cache()
-        with self._reaching(name) as path:
+        with self._accessing(name) as path:
             size = Path(path).stat().st_size if self.local else self._fs.size(path)
         if size and size > most:
             raise too_large(most)
@@ -109,7 +113,7 @@ class Store:
 
     def write(self, name: str, data: bytes) -> None:
         """Write a file atomically, with a single put on an object store or a rename on a disk."""
-        with self._reaching(name) as path:
+        with self._accessing(name) as path:
             if "s3" not in self._fs.protocol:  # on S3, makedirs costs a request and creates a mistyped bucket
                 self._fs.makedirs(path.rpartition("/")[0], exist_ok=True)
             if not self.local:
@@ -130,18 +134,18 @@ class Store:
             list(writers.map(self.write, files, files.values()))
 
     def delete(self, name: str) -> None:
-        with suppress(FileNotFoundError), self._reaching(name) as path:
+        with suppress(FileNotFoundError), self._accessing(name) as path:
             self._fs.rm_file(path)
 
     def files(self, folder: str = "") -> list[str]:
         """Return the sorted paths of all files under a folder, relative to the store."""
         self._fs.invalidate_cache()
-        with self._reaching(folder) as top:
+        with self._accessing(folder) as top:
             return sorted(path[len(self._root) + 1 :] for path in self._fs.find(top) if path != top)
 
     def names(self) -> list[str]:
         """Return the sorted names of the files and folders at the top level of the store."""
         if not self.exists():
             return []
-        with self._reaching("") as root:
+        with self._accessing("") as root:
             return sorted(path.rstrip("/").rpartition("/")[2] for path in self._fs.ls(root, detail=False))

@@ -103,7 +103,7 @@ class _Loader(SafeLoader):
         return int(text) if text.lstrip("+-").isdigit() else self.construct_yaml_int(node)
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_integer)
 # YAML 1.1 reads 1e-3 as text; read it as a float. An unsigned exponent stays text, since 26E9 is a cut-out's code.
 _Loader.add_implicit_resolver(
@@ -187,7 +187,8 @@ def yaml_of(text: str, bounds: Bounds) -> Any:
             checker.check(event)
         return yaml.load(text, _Loader)
     except Refused as error:
-        raise Refused(f"line {event.start_mark.line + 1}: {error}") from error
+        line = event.start_mark.line + 1 if event.start_mark else 1
+        raise Refused(f"line {line}: {error}") from error
     except yaml.MarkedYAMLError as error:  # str(error) may quote the line, which may hold a secret
         parts = (error.context, error.context_mark), (error.problem, error.problem_mark)
         lines = (f"line {mark.line + 1}, column {mark.column + 1}: {part}" for part, mark in parts if part and mark)

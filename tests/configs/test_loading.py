@@ -38,7 +38,7 @@ def test_another_backend_inherits_nothing_from_the_one_it_replaces():
         ("generate: {sessions: 2}", "need 12 sessions"),
         ("generate: {days: 3}", "raise days"),
         ("generate: {explicit: {habits: 0, people: 0, items: 0, refusals: 0}}", "something to be about"),
-        ("generate: {start: 01/02/2025}", "generate.start: '01/02/2025' leaves day and month in doubt"),
+        ("generate: {start: 01/02/2025}", "generate.start: '01/02/2025' has an ambiguous day and month"),
         ("generate: {start: 20250213}", "YYYY-MM-DD"),
         ("generate: {history_tokens: 32K}", "plain digits"),
         ("generate: {twins: 'true'}", "no quotes"),

@@ -30,7 +30,7 @@ def test_every_key_is_listed_with_a_default_that_changes_nothing():
     assert load_config(None, [(key, value) for key, value in given if value != "the role's"]) == Config()
 
 
-def test_a_key_without_a_meaning_is_refused():
+def test_a_key_without_a_meaning_is_rejected():
     class Section(Record):
         size: int = 1
 

@@ -146,7 +146,7 @@ def test_older_paths_are_found(tmp_path, written, lies):
         *("data/folder/out.png", "https://example.invalid/a.png", "file://OUT", "C:\\a.png", "\\\\share\\a.png"),
     ],
 )
-def test_a_path_that_leaves_the_root_is_refused(tmp_path, written):
+def test_a_path_that_leaves_the_root_is_rejected(tmp_path, written):
     outside = put(tmp_path, "out.png", png(9))
     root = data_set(tmp_path / "set", changed({f"{ROUNDS}/0/input_image": [written.replace("OUT", str(outside))]}))
     (root / "data/link.png").symlink_to(outside)
@@ -157,7 +157,7 @@ def test_a_path_that_leaves_the_root_is_refused(tmp_path, written):
     assert not (tmp_path / "split").exists()
 
 
-def test_a_history_that_links_out_is_refused(tmp_path):
+def test_a_history_that_links_out_is_rejected(tmp_path):
     (data_set(tmp_path / "set") / FILE.replace("p0", "p1")).symlink_to(put(tmp_path, "out.json", history()))
     assert ["is a link" in fault.message for fault in validate_any(tmp_path / "set").errors] == [True]
 
@@ -246,7 +246,7 @@ def test_an_oddity_is_a_warning_and_the_split_is_valid(tmp_path, pointer, value)
         (f"{ROUNDS}/0/user", 7),
     ],
 )
-def test_a_fault_points_into_the_foreign_file(tmp_path, pointer, value):
+def test_an_error_points_into_the_foreign_file(tmp_path, pointer, value):
     found = validate_any(data_set(tmp_path, changed({pointer: value})))
     assert (found.ok, [(one.file, one.pointer) for one in found.errors]) == (False, [(FILE, pointer)])
 

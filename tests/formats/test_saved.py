@@ -1,4 +1,4 @@
-"""Every format gives the clean file's split however the file was saved, or says what is in doubt."""
+"""Every format gives the clean file's split however the file was saved, or says what is ambiguous."""
 
 import json
 import unicodedata
@@ -93,7 +93,7 @@ def test_a_date_that_nothing_settles_is_an_error_at_its_place(tmp_path, name):
     file, document = laid_out(tmp_path, name)
     put(file.parent, file.name, edited(document, dict(zip(DATES[name], ("03.04.2023", "2024-06-25"), strict=True))))
     [fault] = validate_any(file).errors
-    assert (fault.pointer, "day and month in doubt" in fault.message) == (DATES[name][0], True)
+    assert (fault.pointer, "ambiguous day and month" in fault.message) == (DATES[name][0], True)
 
 
 @pytest.mark.parametrize("typed", ["{}", "({})", "{})", " {}. "])
@@ -169,7 +169,7 @@ def test_media_of_any_kind_are_imported_untouched(tmp_path, picture, sound):
 @every
 @settings(max_examples=60)
 @given(st.data())
-def test_any_one_edit_gives_a_valid_split_or_faults_in_the_file(tmp_path_factory, name, data):
+def test_any_one_edit_gives_a_valid_split_or_errors_in_the_file(tmp_path_factory, name, data):
     root = tmp_path_factory.mktemp("set")
     document, file = (history(), FILE) if name == "cue-mem" else (SIBLINGS[name][0](), SIBLINGS[name][1])
     at = data.draw(st.sampled_from([at for at, _ in leaves(document)]))

@@ -41,11 +41,11 @@ def test_a_date_needs_no_clock_and_no_padding():
 
 
 @given(st.lists(DAYS, min_size=1, max_size=4), st.sampled_from(DAY_FIRST + MONTH_FIRST))
-def test_a_file_is_read_rightly_if_a_date_settles_it_and_else_refused(days, form):
+def test_a_file_is_read_rightly_if_a_date_settles_it_and_else_rejected(days, form):
     written = [day.strftime(form) for day in days]
     calendar, doubtful = Calendar(lambda: written), any(day.month != day.day <= 12 for day in days)
     if doubtful and all(day.day <= 12 for day in days):
-        with pytest.raises(Refused, match="in doubt, and no other date"):
+        with pytest.raises(Refused, match="ambiguous day and month, and no other date"):
             list(map(calendar.read, written))
     else:
         assert [calendar.read(one).day for one in written] == days
@@ -60,7 +60,7 @@ def test_dates_that_contradict_each_other_settle_nothing():
 def test_a_format_settles_only_its_own_spelling_and_gives_way_to_the_file():
     assert Calendar(slashed=dates.MONTH_FIRST).read("03/04/2024").day == date(2024, 3, 4)
     assert Calendar(lambda: ["13/04/2024"], dates.MONTH_FIRST).read("03/04/2024").day == date(2024, 4, 3)
-    with pytest.raises(Refused, match="in doubt"):
+    with pytest.raises(Refused, match="ambiguous day and month"):
         Calendar(slashed=dates.MONTH_FIRST).read("03.04.2024")
 
 
@@ -68,6 +68,6 @@ def test_a_format_settles_only_its_own_spelling_and_gives_way_to_the_file():
     "written",
     ["2024-02-30", "2024-01-02 25:00", "13:00 pm on 8 May, 2023", "", 45000, "3/14/24", "May 2024", "2024111", None],
 )
-def test_what_is_no_whole_date_is_refused(written):
-    with pytest.raises(Refused, match=r"is no date.*YYYY-MM-DD"):
+def test_what_is_no_whole_date_is_rejected(written):
+    with pytest.raises(Refused, match=r"is not a date.*YYYY-MM-DD"):
         Calendar().read(written)

@@ -18,7 +18,7 @@ def test_the_published_schemas_are_in_step_with_the_records():
     assert {file.name: file.read_text() for file in FOLDER.iterdir()} == build(), "run: make schemas"
 
 
-def test_a_plain_validator_accepts_every_file_of_a_run_and_refuses_another_kind(finished, tmp_path):
+def test_a_plain_validator_accepts_every_file_of_a_run_and_rejects_another_kind(finished, tmp_path):
     documents = {name: read(finished.out / "split" / file.format("u0001")) for name, file in USER_FILES.items()}
     documents |= {name: read(finished.out / f"split/gold/{name}.json") for name in ("catalog", "config")}
     documents["manifest"] = read(finished.out / "split/manifest.json")
@@ -36,7 +36,7 @@ def test_a_plain_validator_accepts_every_file_of_a_run_and_refuses_another_kind(
         assert [kind for kind, one in documents.items() if Draft202012Validator(schema).is_valid(one)] == [name]
 
 
-def test_nothing_is_written_that_its_schema_refuses():
+def test_nothing_is_written_that_its_schema_rejects():
     with pytest.raises(InvalidData, match=r"q\.json at /0/text"):
         dump("question", [Question.model_construct(id="Q1", text="")], "q.json")
 

@@ -80,7 +80,7 @@ def test_a_generated_split_is_valid_and_counted(split):
         ("gold/config.json", "/generate/users", 0, "minimum"),
     ],
 )
-def test_each_fault_is_named_at_its_place(split, file, pointer, value, says):
+def test_each_error_is_named_at_its_place(split, file, pointer, value, says):
     put(split, file, pointer, value)
     errors = validate(split).errors
     assert any((one.file, one.pointer) == (file, pointer) and says in one.message for one in errors), errors
@@ -103,7 +103,7 @@ def test_two_options_may_not_be_the_same(split):
     assert set(faults(split)) == {(QUESTIONS, "/0/options/1/text")}
 
 
-def test_a_schema_fault_hides_no_other_fault_in_its_file(split):
+def test_a_schema_error_hides_no_other_fault_in_its_file(split):
     put(split, GOLD, "/keys/0/task", 7)
     put(split, GOLD, "/keys/0/answer", "Z")
     put(split, GOLD, "/keys/1/evidence", ["nowhere"])
@@ -120,7 +120,7 @@ def test_a_medium_with_the_right_hash_must_still_decode(split, kind):
 
 
 @pytest.mark.parametrize("content", [None, b"[{", b'[{"id": 1, "id": 2}]', b"[NaN]", b"\xff\xfe\xfd", b"[" * 99999])
-def test_an_unreadable_file_is_one_fault(split, content):
+def test_an_unreadable_file_is_one_error(split, content):
     (split / QUESTIONS).unlink()
     if content:
         (split / QUESTIONS).write_bytes(content)
@@ -216,7 +216,7 @@ def test_no_value_anywhere_crashes_it_and_what_passes_loads(split, data, value):
 @given(
     st.data(), st.sampled_from([None, -1, 1.0, 1.5, 2**70, True, "", "x\n", "2025-02-30", "0000-01-01", "../x", [], {}])
 )
-def test_the_quick_check_passes_nothing_that_the_reference_validator_refuses(finished, data, value):
+def test_the_quick_check_passes_nothing_that_the_reference_validator_rejects(finished, data, value):
     schema, file = data.draw(st.sampled_from([("event", EVENTS), ("medium", MEDIA), ("manifest", MANIFEST)]))
     document = node = read(finished.out / "split" / file)
     *steps, last = data.draw(st.sampled_from(list(places(document))[1:]))[1:].split("/")

@@ -56,7 +56,7 @@ class Recalls:
         if answer.read is not None:
             numbers = (number for first, last in answer.read for number in range(first, last + 1))
             try:
-                return Recall("stored", tuple(self._shown(self._stored[answer.setting, one]) for one in numbers))
+                return Recall("stored", tuple(self._shown(self._stored[answer.setting, number]) for number in numbers))
             except KeyError:
                 message = f"lacks an entry that {answer.setting} recalled for {answer.user}; repeat the evaluation"
                 raise InvalidData([Fault(file=self._run.locate(ANSWERS), pointer="", message=message)]) from None
@@ -68,11 +68,13 @@ class Recalls:
             self._rebuilt[answer.setting] = self._rebuild(self._rows[answer.setting])
         if not (rounds := self._rebuilt[answer.setting]).keys() >= set(answer.recalled):
             return Recall("unknown")
-        return Recall("rebuilt", tuple(self._shown(rounds[one]) for one in answer.recalled))
+        return Recall("rebuilt", tuple(self._shown(rounds[round_]) for round_ in answer.recalled))
 
     def _shown(self, entry: RecalledEntry) -> ShownEntry:
         parts = (self._typed[entry.rounds],) if entry.parts is None else entry.parts
-        shown = (Figure(one.kind, self._paths.get(one.sha256)) if isinstance(one, SentMedium) else one for one in parts)
+        shown = (
+            Figure(part.kind, self._paths.get(part.sha256)) if isinstance(part, SentMedium) else part for part in parts
+        )
         return ShownEntry(entry.rounds, entry.date, tuple(shown))
 
     def _percepts(self, row: Row) -> dict[str, Percept]:
@@ -84,13 +86,13 @@ class Recalls:
         if row.captions and self._run.exists(file := Perception(row.captions, row.audio).file(user)):
             percepts = PERCEPTS.validate_json(self._run.read(file))
         if row.memory == ORACLE_MEDIA:  # this baseline gets no words for the media that it is sent as files
-            percepts |= {one.id: Percept() for one in user.media() if one.path and one.kind in row.sent}
+            percepts |= {medium.id: Percept() for medium in user.media() if medium.path and medium.kind in row.sent}
         return percepts
 
     def _rebuild(self, row: Row) -> dict[str, RecalledEntry]:
         """Return the rounds as this setting got them, by id. A round is left out if a percept of it is missing."""
         view, percepts = self._view, self._percepts(row)
-        gone = {one.id for one in view.media.values() if one.kind in removed(row)}
+        gone = {medium.id for medium in view.media.values() if medium.kind in removed(row)}
         names_photos = RULES[scoring_of(self._manifest.source)].names_photos
         history = History(view.user, percepts, self._manifest.language, names_photos, gone)
         senses = row.sent.keys() if row.evidence == "media" else None

@@ -13,7 +13,7 @@ class UserView:
     def __init__(self, user: UserFiles) -> None:
         self.user, self.profile, self.sessions, self.gold = user, user.profile(), user.sessions(), user.gold()
         self.questions, self.keys = user.questions(), {key.question: key for key in self.gold.keys}
-        self.rounds = {one.id: (session, one) for session in self.sessions for one in session.rounds}
+        self.rounds = {round_.id: (session, round_) for session in self.sessions for round_ in session.rounds}
         self.anchors = {name: f"r{number}" for number, name in enumerate(self.rounds, 1)}
         self.numbers = {question.id: number for number, question in enumerate(self.questions, 1)}
         self.media = {medium.id: medium for medium in user.media()}
@@ -36,21 +36,21 @@ class UserView:
     def contents(self, round_: str) -> object:
         """Return a value that is equal for two rounds with the same texts and the same media."""
         messages = self.rounds[round_][1].messages if round_ in self.rounds else ()
-        return [(one.text, [self.media[medium].sha256 for medium in one.media]) for one in messages]
+        return [(message.text, [self.media[medium].sha256 for medium in message.media]) for message in messages]
 
-    def gist(self, round_: str) -> str:
+    def text_of(self, round_: str) -> str:
         """Return all of a round's words, with the ground-truth description of each medium in brackets."""
-        said = []
+        parts = []
         for message in self.rounds[round_][1].messages:
-            said.append(message.text)
+            parts.append(message.text)
             for figure in map(self.figures.__getitem__, message.media):
-                held = figure.truth.description if figure.truth else ""
-                said += [*(text for _, text in figure.words), f"[{held or figure.kind}]"]
-        return " ".join(filter(None, said))
+                description = figure.truth.description if figure.truth else ""
+                parts += [*(text for _, text in figure.words), f"[{description or figure.kind}]"]
+        return " ".join(filter(None, parts))
 
     def texts(self) -> Iterator[tuple[str, str]]:
         """Yield the anchor and the searchable text of each round and each question."""
-        yield from ((anchor, self.gist(round_)) for round_, anchor in self.anchors.items())
+        yield from ((anchor, self.text_of(round_)) for round_, anchor in self.anchors.items())
         for question in self.questions:
             options = (option.text or "" for option in question.options)
             yield f"q{self.numbers[question.id]}", " · ".join(filter(None, (question.text, *options)))

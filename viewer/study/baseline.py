@@ -19,37 +19,39 @@ Forms = dict[str, list[tuple[int, Form]]]
 
 def _answers(folder: StudyFolder, setup: Setup, forms: Forms) -> Iterator[Answer]:
     for user in (folder.users[name] for name in sorted(forms)):
-        keyed, shown = Keyed(user, folder.scoring, folder.split.manifest.language), Material(user, folder.study)
+        builder, shown = Keyed(user, folder.scoring, folder.split.manifest.language), Material(user, folder.study)
         for question in shown.questions:
             letters = {option.letter: option.letter for option in question.options}
             media = [] if folder.terms.captions else shown.media_for(question)
             seen = {
-                "sent": Counter(one.kind for one in media if one.path),
-                "unsent": Counter(one.kind for one in media if not one.path),
+                "sent": Counter(medium.kind for medium in media if medium.path),
+                "unsent": Counter(medium.kind for medium in media if not medium.path),
             }
             for repeat, (person, form) in enumerate(forms[user.id]):
                 reply = form.replies[question.id]
                 given = {"reply": reply.text, "choice": reply.text, "person": person, "seconds": reply.seconds}
-                yield keyed.answer(question, setup, repeat, letters, {"status": "ok", **seen, **given})
+                yield builder.answer(question, setup, repeat, letters, {"status": "ok", **seen, **given})
 
 
 def _notes(folder: StudyFolder, answers: Sequence[Answer]) -> Iterator[str]:
     firsts = [answer for answer in answers if not answer.repeat]
     yield f"People answered {len(firsts)} of the split's {folder.split.counts['questions']} questions."
-    if left := sum(len(form.answers) for one in folder.people.values() for form in one.forms if not form.submitted):
-        yield f"{left} answers are in forms that are not submitted, and do not count."
+    forms = (form for person in folder.people.values() for form in person.forms)
+    if pending := sum(len(form.answers) for form in forms if not form.submitted):
+        yield f"{pending} answers are in forms that are not submitted, and do not count."
     if folder.study.whole_sessions:
         yield "The oracle showed whole sessions, since some questions name no round."
-    if worded := sum(bool(answer.unsent) for answer in firsts):
-        yield f"With {worded} questions, people read a source's words for media that have no file."
+    if as_text := sum(bool(answer.unsent) for answer in firsts):
+        yield f"With {as_text} questions, people read a source's words for media that have no file."
 
 
 def score(folder: StudyFolder) -> Result | None:
     """Score the submitted forms, and write them as a run in the study's folder. Return None if there are none."""
     terms, forms = folder.terms, defaultdict(list)
-    for person in sorted(folder.people.values(), key=lambda one: one.number):
-        for form in (form for form in person.forms if form.submitted):
-            forms[form.user].append((person.number, form))
+    for person in sorted(folder.people.values(), key=lambda person: person.number):
+        for form in person.forms:
+            if form.submitted:
+                forms[form.user].append((person.number, form))
     if not forms:
         return None
     setup = Setup(
@@ -68,7 +70,7 @@ def score(folder: StudyFolder) -> Result | None:
         users=len(forms),
         settings=terms.model_dump(mode="json", exclude={"models"}),
         models=terms.models,
-        expected_letters=dict(sorted(Counter(one.expected for one in answers if not one.scoring).items())),
+        expected_letters=dict(sorted(Counter(answer.expected for answer in answers if not answer.scoring).items())),
         notes=tuple(_notes(folder, answers)),
     )
     folder.store.delete(RESULT)

@@ -28,11 +28,16 @@ class Captioning:
             if self.run:
                 known = PERCEPTS.validate_json(self.run.read(file)) if self.run.exists(file) else {}
             else:
-                known = {one.id: as_given(one) for one in shown.media if one.caption is not None or one.transcript}
-            if lacking := wanted - known.keys():
+                known = {
+                    medium.id: as_given(medium)
+                    for medium in shown.media
+                    if medium.caption is not None or medium.transcript
+                }
+            if missing := wanted - known.keys():
                 raise UsageError(
-                    f"--captions: {self.run.url if self.run else 'the split'} has no words for {len(lacking)} of "
-                    f"{shown.user.id}'s media, such as {min(lacking)}. Give a run of `full` on these questions."
+                    f"--captions: {self.run.url if self.run else 'the split'} has no caption or transcript for "
+                    f"{len(missing)} of {shown.user.id}'s media, such as {min(missing)}. "
+                    "Give a run of `full` on these questions."
                 )
             yield file, PERCEPTS.dump_json({name: known[name] for name in sorted(wanted)}, indent=2)
 
@@ -46,12 +51,12 @@ def captioning(name: str, split: Split) -> Captioning:
     run = Store(above) if inside and not is_run(given) else given
     if (result := read_result(run)).split_hash != split.hash:
         raise UsageError(f"--captions: {run.url} is a run on another split. Give one on this split.")
-    ways = {Perception(row.captions, row.audio) for row in result.rows if row.captions and row.audio}
-    chosen = [how for how in ways if given.url in (run.url, run.locate(how.folder))]
+    available = {Perception(row.captions, row.audio) for row in result.rows if row.captions and row.audio}
+    chosen = [how for how in available if given.url in (run.url, run.locate(how.folder))]
     if len(chosen) != 1:
-        folders = ", ".join(sorted(run.locate(how.folder) for how in ways))
-        mend = f"Give one of {folders}." if ways else "Evaluate `full` into it."
-        raise UsageError(f"--captions: {given.url} does not name one set of captions. {mend}")
+        folders = ", ".join(sorted(run.locate(how.folder) for how in available))
+        fix = f"Give one of {folders}." if available else "Evaluate `full` into it."
+        raise UsageError(f"--captions: {given.url} does not name one set of captions. {fix}")
     roles = chosen[0].roles(("image", "audio"))
     models = {role: card for role, card in result.models.items() if role in roles}
     return Captioning(chosen[0], whole_files(run), models)

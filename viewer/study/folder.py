@@ -79,11 +79,12 @@ class StudyFolder:
             for name in (store / _PEOPLE).names()
             if name.endswith(".json") and not name.startswith(".")
         }
-        asked = ([one.id for one in family if one.id in self.study.asked] for family in families(split))
+        asked = ([user.id for user in family if user.id in self.study.asked] for family in families(split))
         # In every second family the twin comes first, so that each participant gets both kinds of user.
         self._families = [family[::-1] if place % 2 else family for place, family in enumerate(asked) if family]
 
     def _begin(self, words: Captioning | None) -> Study:
+        """Draw the questions, check that they can be shown, and write the study's files."""
         drawn = draw(self.split, Evaluate(sample=self.terms.sample, seed=self.terms.seed))
         keys = (key for user in drawn for key in self.users[user].gold().keys if key.question in drawn[user])
         study = Study(
@@ -96,16 +97,16 @@ class StudyFolder:
             whole_sessions=self.terms.history == "oracle" and any(k.evidence_sessions and not k.evidence for k in keys),
         )
         files: dict[str, bytes] = {}
-        media = shown_as_such = 0
+        media = media_files = 0
         for shown in (Material(self.users[user], study) for user in drawn):
-            if RULES[self.scoring].judge == "always" and not all(one.options for one in shown.questions):
+            if RULES[self.scoring].judge == "always" and not all(question.options for question in shown.questions):
                 raise UsageError(f"{self.scoring}'s answers need a judge, so people's cannot be collected for it.")
             for medium in shown.files.values():
                 if not is_inside(Store(self.split.url), medium.path or ""):
                     raise UsageError(f"{medium.path} lies outside {self.split.url}. Put the file in the link's place.")
-            media, shown_as_such = media + len(shown.media), shown_as_such + len(shown.files)
+            media, media_files = media + len(shown.media), media_files + len(shown.files)
             files.update(words.files(shown) if words else ())
-        if media and not shown_as_such and not words:
+        if media and not media_files and not words:
             raise UsageError(f"None of these {media} media has a file. Add --captions source, to show their words.")
         self.store.write_all(files)
         self.store.write(STUDY, dump("study", study, STUDY))
@@ -123,18 +124,19 @@ class StudyFolder:
         if (exact := person_of(name)) in self.people:  # a stored study may hold two names with the same key
             return exact
         key = name_key(name)
-        return min((person for person, one in self.people.items() if name_key(one.name) == key), default=None)
+        return min((person for person, stored in self.people.items() if name_key(stored.name) == key), default=None)
 
     def enrol(self, name: str) -> str:
         """Add a participant under a name that `find` does not know, and return their id."""
-        number = max((one.number for one in self.people.values()), default=0) + 1
+        number = max((stored.number for stored in self.people.values()), default=0) + 1
         submitted = submissions(self.people.values())
         users = [next_twin(family, submitted) for family in self._families]
         # Forms that lack a second participant come first, so that those who do only a few still share questions.
         users.sort(key=lambda user: (submitted[user] != 1, submitted[user]))
         forms = tuple(Form(user=user, provisional=True) for user in users)
         joined = Submission(kind="submission", format_version=FORMAT_VERSION, name=name, number=number, forms=forms)
-        self._save(person := person_of(name), joined)
+        person = person_of(name)
+        self._save(person, joined)
         return person
 
     def open_form(self, person: str, place: int) -> Form:
@@ -148,7 +150,8 @@ class StudyFolder:
         return self.people[person].forms[place]
 
     def _save(self, person: str, submission: Submission) -> None:
-        self.store.write(file := f"{_PEOPLE}/{person}.json", dump("submission", submission, file))
+        file = f"{_PEOPLE}/{person}.json"
+        self.store.write(file, dump("submission", submission, file))
         self.people[person] = submission
 
     def _change(self, person: str, place: int, **fields: object) -> None:

@@ -15,33 +15,39 @@ from cueforge.viewer.pages import Figure
 class Material:
     def __init__(self, user: UserFiles, study: Study) -> None:
         self.user, self.sessions, terms = user, user.sessions(), study.terms
-        asked = (one for one in user.questions() if one.id in study.asked[user.id])
-        self.questions = sorted(asked, key=lambda one: fingerprint(terms.seed, one.id))  # file order may be a hint
+        asked = (question for question in user.questions() if question.id in study.asked[user.id])
+        # The file's order may be a hint.
+        self.questions = sorted(asked, key=lambda question: fingerprint(terms.seed, question.id))
         self._evidence = evidence_of(user, study.whole_sessions) if terms.history == "oracle" else None
-        rounds = self._evidence and set().union(*(self._evidence[one.id] for one in self.questions))
+        rounds = self._evidence and set().union(*(self._evidence[question.id] for question in self.questions))
         self.in_history, self.in_questions = sent_in(self.sessions, rounds), pictures_of(self.questions)
-        shown = (one for one in user.media() if one.id in self.in_history or one.id in self.in_questions)
-        self.media = sorted(shown, key=lambda one: fingerprint(one.id, one.sha256))
-        self.files = {number: one for number, one in enumerate(self.media) if one.path and not terms.captions}
+        shown = (medium for medium in user.media() if medium.id in self.in_history or medium.id in self.in_questions)
+        self.media = sorted(shown, key=lambda medium: fingerprint(medium.id, medium.sha256))
+        self.files = {number: medium for number, medium in enumerate(self.media) if medium.path and not terms.captions}
         """The media that are shown as files, by the number in their URL."""
 
     def history(self, question: Question) -> list[Session]:
+        """Return the sessions that are shown with a question: all of them, or under the oracle only its evidence."""
         if self._evidence is None:
             return list(self.sessions)
         evidence = self._evidence[question.id]
-        kept = ((session, tuple(one for one in session.rounds if one.id in evidence)) for session in self.sessions)
-        return [session.model_copy(update={"rounds": rounds}) for session, rounds in kept if rounds]
+        sessions = []
+        for session in self.sessions:
+            if rounds := tuple(round_ for round_ in session.rounds if round_.id in evidence):
+                sessions.append(session.model_copy(update={"rounds": rounds}))
+        return sessions
 
     def media_for(self, question: Question) -> list[Medium]:
         ids = sent_in(self.history(question)) | pictures_of([question])
-        return [one for one in self.media if one.id in ids]
+        return [medium for medium in self.media if medium.id in ids]
 
     def figures(self, percepts: Mapping[str, Percept], names_photos: bool) -> dict[str, Figure]:
         found = {}
         for number, medium in enumerate(self.media):
-            percept, seen = percepts.get(medium.id) or as_given(medium), medium.kind == "image"
-            words = [("said", percept.speech), ("shows" if seen else "behind it", percept.description)]
+            percept, is_photo = percepts.get(medium.id) or as_given(medium), medium.kind == "image"
+            words = [("said", percept.speech), ("shows" if is_photo else "behind it", percept.description)]
             words = [(label, text) for label, text in words if text and number not in self.files]
-            words += [("id", medium.id)] * (names_photos and seen and medium.id in self.in_history)
+            if names_photos and is_photo and medium.id in self.in_history:
+                words.append(("id", medium.id))
             found[medium.id] = Figure(medium.kind, str(number) if number in self.files else None, tuple(words))
         return found

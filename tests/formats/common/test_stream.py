@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from published import HAYSTACK, longmemeval, put
 
 from cueforge.formats.common import stream
-from cueforge.formats.common.reading import Place, Reading
+from cueforge.formats.common.reading import Position, Reading
 from cueforge.formats.opening import as_split, validate_any
 from cueforge.schemas.io.store import Store
 
@@ -21,7 +21,7 @@ ITEM = json.dumps(longmemeval()[0]).encode()
 
 
 def top():
-    return Place(Reading("", ""), "file")
+    return Position(Reading("", ""), "file")
 
 
 def streamed(data, place=None):
@@ -39,7 +39,7 @@ def test_the_items_are_those_of_the_whole_document_wherever_it_is_cut(values, es
 def test_half_a_character_is_replaced_and_counted():
     place, data = top(), rb'["a\ud83d\u0041", "\uDE00b", "\\ud83d", "\ud83d\ude00"]'
     assert streamed(data, place) == ["a\ufffdA", "\ufffdb", r"\ud83d", "😀"]
-    assert len(list(place.reading.tallied())) == 2
+    assert len(list(place.reading.grouped_warnings())) == 2
 
 
 @pytest.mark.parametrize(

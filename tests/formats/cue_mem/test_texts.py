@@ -9,7 +9,7 @@ FOUR = ["w", "x", "y", "z"]
 
 
 @pytest.mark.parametrize(
-    ("text", "stem", "options", "doubtful"),
+    ("text", "stem", "options", "ambiguous"),
     [
         (asking("One\ntwo", "w\nmore", "x", "y", "z\nend"), "One\ntwo", ["w\nmore", "x", "y", "z\nend"], False),
         (asking("Q", *FOUR).replace("\n", "\r\n"), "Q", FOUR, False),
@@ -24,9 +24,9 @@ FOUR = ["w", "x", "y", "z"]
         (f"Q\n{CLOSING}", "Q", [], False),
     ],
 )
-def test_options_are_parsed_out_of_a_question(text, stem, options, doubtful):
+def test_options_are_parsed_out_of_a_question(text, stem, options, ambiguous):
     parsed = parse_question(text)
-    assert (parsed.stem, parsed.options, parsed.doubtful) == (stem, options, doubtful)
+    assert (parsed.stem, parsed.options, parsed.ambiguous) == (stem, options, ambiguous)
 
 
 LINES = st.text("ab茶. \n", min_size=1).map(str.strip).filter(bool)

@@ -36,7 +36,7 @@ def test_each_question_is_a_user(tmp_path):
     assert evidence(known) == evidence(unknown) == (("S2:2",), ("S2",))
 
 
-def test_memlens_refuses_by_type_and_keeps_what_its_judge_reads(tmp_path):
+def test_memlens_rejects_by_type_and_keeps_what_its_judge_reads(tmp_path):
     (known, unknown), warnings = read_sibling(tmp_path, "memlens")
     [key], [refusal] = known.gold.keys, unknown.gold.keys
     assert (key.extra["question_subtype"], key.extra["old_answer"], key.unanswerable) == ("SECRET", "SECRET 2", False)
@@ -72,7 +72,7 @@ def test_a_subset_that_cannot_be_met_imports_nothing(tmp_path, capsys, subset, n
 
 
 def test_a_subset_must_be_a_file(tmp_path):
-    with pytest.raises(UsageError, match="is no file"):
+    with pytest.raises(UsageError, match="is not a file"):
         importing.read(sibling(tmp_path, "memlens"), subset=tmp_path / "none.json")
 
 

@@ -8,7 +8,7 @@ from published import keyed, read_sibling
 from running import read
 
 from cueforge.formats import importing
-from cueforge.formats.common.reading import Place, Reading
+from cueforge.formats.common.reading import Position, Reading
 from cueforge.formats.siblings.evidence import Evidence
 
 TALK = "/0/conversation"
@@ -62,22 +62,22 @@ def test_an_adversarial_question_keeps_an_answer_that_it_has(tmp_path, written, 
         ([], (), "left out of recall"),
     ],
 )
-def test_odd_evidence_is_mended_where_it_is_plain_and_always_reported(tmp_path, written, evidence, words):
+def test_odd_evidence_is_fixed_where_it_is_plain_and_always_reported(tmp_path, written, evidence, words):
     [user], warnings = read_sibling(tmp_path, "locomo", {"/0/qa/1/evidence": written})
     assert keyed(user, "When")[1].evidence == evidence
     assert words in "".join(message for at, message in warnings.items() if at.startswith("/0/qa/1/evidence"))
 
 
 @given(st.lists(st.tuples(st.integers(1, 12), st.integers(1, 12)), unique=True), st.sampled_from(["; ", ",", " "]))
-def test_mending_finds_the_named_rounds_and_invents_none(named, separator):
+def test_fixing_finds_the_named_rounds_and_invents_none(named, separator):
     rounds = [f"D{session}:{turn}" for session in range(1, 11) for turn in range(1, 11)]
     written = separator.join(f"D:{session}:{turn:02d}" for session, turn in named)
-    found = Evidence(rounds).resolve(Place(Reading("", ""), "file"), [written], needed=True)
+    found = Evidence(rounds).resolve(Position(Reading("", ""), "file"), [written], needed=True)
     assert found == tuple(f"D{session}:{turn}" for session, turn in named if max(session, turn) <= 10)
 
 
 def test_an_id_that_could_be_two_rounds_is_neither():
-    at = Place(Reading("", ""), "file")
+    at = Position(Reading("", ""), "file")
     assert Evidence(["D1:01", "D01:1"]).resolve(at, ["D1:1", "D01:1"], needed=True) == ("D01:1",)
     assert [fault.pointer for fault in at.reading.warnings] == ["/0"]
 

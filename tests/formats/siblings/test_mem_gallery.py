@@ -44,7 +44,7 @@ def test_a_damaged_scenario_is_an_error_and_another_file_a_warning(tmp_path):
     assert ([one.file for one in found.errors], found.warnings[-1].file) == (["b.json"], "c.json")
 
 
-def test_a_scenario_that_links_out_is_refused(tmp_path):
+def test_a_scenario_that_links_out_is_rejected(tmp_path):
     sibling(tmp_path / "set", "mem-gallery").with_name("b.json").symlink_to(put(tmp_path, "b.json", mem_gallery()))
     assert ["is a link" in fault.message for fault in validate_any(tmp_path / "set").errors] == [True]
 

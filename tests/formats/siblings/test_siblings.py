@@ -146,11 +146,11 @@ def test_the_cue_mem_layout_takes_only_multiple_choice(tmp_path, name):
         ("memlens", f"/0/{HAYSTACK}/1/2/images/0", "../out.png", "leaves the data set's root"),
         ("visualmem", "/0/events/0/questions/0/ground_truth", "C", "use one of A, B"),
         ("visualmem", "/0/events/0/questions/0/choices", {"A": "x", "C": "y"}, "as A, B"),
-        ("visualmem", "/0/events/1/date", "02/03/2024", "in doubt"),
+        ("visualmem", "/0/events/1/date", "02/03/2024", "ambiguous day and month"),
         ("visualmem", "/0/events/0/conversation_mode", ..., "add it"),
     ],
 )
-def test_a_fault_names_the_file_the_place_and_the_mend(tmp_path, name, pointer, value, words):
+def test_an_error_names_the_file_the_place_and_the_fix(tmp_path, name, pointer, value, words):
     with pytest.raises(InvalidData, match=words) as raised:
         import_split(file := sibling(tmp_path, name, {pointer: value}), tmp_path / "split")
     assert [(one.file, one.pointer) for one in raised.value.faults] == [(file.name, pointer)]
@@ -162,9 +162,9 @@ def test_a_fault_names_the_file_the_place_and_the_mend(tmp_path, name, pointer, 
     [
         ("locomo", "/0/conversation/session_2/1/text", "", "/0/conversation/session_2/1", "no text and no image"),
         ("locomo", "/0/conversation/session_2/1/speaker", "BO", None, "neither of the speakers"),
-        ("mem-gallery", f"/{QAS}/0/answer", "D1:IMG_001, D1:IMG_002", None, "'D1:IMG_002' is no image"),
-        ("mem-gallery", f"/{QAS}/0/session_id", ["D9"], None, "'D9' is no session"),
-        ("longmemeval", "/0/answer_session_ids", ["answer_SECRET_1", "gone"], None, "'gone' is no session"),
+        ("mem-gallery", f"/{QAS}/0/answer", "D1:IMG_001, D1:IMG_002", None, "'D1:IMG_002' is not an image"),
+        ("mem-gallery", f"/{QAS}/0/session_id", ["D9"], None, "'D9' is not a session"),
+        ("longmemeval", "/0/answer_session_ids", ["answer_SECRET_1", "gone"], None, "'gone' is not a session"),
         ("longmemeval", "/0/answer_session_ids", [], "/0", "outside its answer sessions"),
         ("longmemeval", f"/0/{HAYSTACK}/1/2/has_answer", False, "/0", "left out of recall"),
         ("memlens", f"/0/{HAYSTACK}/0", {"date": "2020-01-01", "session": []}, f"/0/{HAYSTACK}/0/date", "differs"),

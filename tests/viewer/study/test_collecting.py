@@ -187,7 +187,7 @@ def test_a_study_keeps_its_terms_and_needs_words_for_all_that_it_shows(job, tmp_
         (job / "split", "study", {"history": "oracle"}, "other terms: history"),
         (other, "study", {}, "a study of another split"),
         (other, "new", {"captions": job / "run"}, "a run on another split"),
-        (job / "split", "new", {"captions": "source"}, "has no words for"),
+        (job / "split", "new", {"captions": "source"}, "has no caption or transcript for"),
         (job / "split", "new", {"captions": job / "run/percepts/none"}, "Give one of .*brief-hint"),
     ):
         with pytest.raises(UsageError, match=message):

@@ -25,6 +25,10 @@ def test_overrides_beat_the_file_which_beats_its_preset(tmp_path):
     assert load_config(config) == config
 
 
+def test_a_loaded_config_keeps_its_executor():
+    assert load_config(load_config("demo", [("cluster.executor", "local")])).cluster.executor == "local"
+
+
 def test_another_backend_inherits_nothing_from_the_one_it_replaces():
     assert load_config("demo", [("models.answer.backend", "openai")]).models.answer.name is None
     assert load_config("demo", [("models.answer.name", "other")]).models.answer.precision == "fastest"

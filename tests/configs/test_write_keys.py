@@ -25,7 +25,8 @@ def test_the_page_is_in_step_with_the_model():
 
 def test_every_key_is_listed_with_a_default_that_changes_nothing():
     listed = {text(row["Key"]): text(row["Default"]) for row in map(dict, Page(PAGE).rows("Default"))}
-    assert listed.keys() == {*keys(Config().model_dump()), *(f"models.ROLE.{key}" for key in ModelSpec.model_fields)}
+    stored, of_a_model = keys(Config().model_dump()), (f"models.ROLE.{key}" for key in ModelSpec.model_fields)
+    assert listed.keys() == {*stored, *of_a_model, "cluster.executor"}
     given = [(key.replace("ROLE", "see"), yaml.safe_load(value)) for key, value in listed.items()]
     assert load_config(None, [(key, value) for key, value in given if value != "the role's"]) == Config()
 

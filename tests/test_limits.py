@@ -104,7 +104,7 @@ CASES = {
     "wide item": ("foreign", "a.json", lambda: b"[" + ITEM + b",[" + b"[]," * 10**7, "at /1: has more than the limit"),
     "deep item": ("foreign", "a.json", lambda: b"[" + ITEM + b"," + b"[" * 10**7, "at /1: is nested deeper"),
     "long text": ("foreign", "a.json", lambda: b"[" + ITEM + b',"' + b"x" * 70 * 10**6, "at /1: is larger than"),
-    "faults": (
+    "errors": (
         "foreign",
         "a.json",
         lambda: ITEM.replace(b's": [[', b's": [[' + b"0," * 400_000),
@@ -132,7 +132,13 @@ def make(root, name, content):
     return file
 
 
-@pytest.mark.parametrize("case", CASES)
+# These must read up to the real limit, which takes a second or more each.
+SLOW = "many lines", "wide line", "wide history", "wide item", "long text", "errors"
+
+
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, marks=pytest.mark.slow) if case in SLOW else case for case in CASES]
+)
 def test_a_document_past_a_limit_is_rejected(capped, tmp_path, case):
     reader, name, content, words = CASES[case]
     said = capped(reader, file := make(tmp_path, name, content))
@@ -164,6 +170,16 @@ def test_the_limits_hold_for_each_item_and_not_for_a_streamed_file(tmp_path, mon
     for file in (put(tmp_path, "a.json", json.dumps({"data": items}).encode()), tmp_path / "a.parquet"):
         found = validate_any(file)
         assert (found.errors, found.counts["users"]) == ((), 20)
+
+
+@pytest.mark.parametrize(
+    ("item", "words"), [([[]] * 200, "has more than"), ("x" * 10**5, "is larger")], ids=["wide", "long"]
+)
+def test_a_streamed_item_has_limits(tmp_path, monkeypatch, item, words):
+    monkeypatch.setattr(stream, "DOCUMENT", limits.Bounds(10**4, 100, 64))
+    monkeypatch.setattr(stream, "_CHUNK", 100)
+    [error] = validate_any(put(tmp_path, "a.json", [longmemeval()[0], item])).errors
+    assert error.pointer == "/1" and words in error.message
 
 
 @pytest.mark.parametrize(

@@ -175,6 +175,7 @@ def load(tmp_path, monkeypatch):
     return lambda name: datasets.load_dataset(str(tmp_path / "out"), name, split="test", cache_dir=tmp_path / "cache")
 
 
+@pytest.mark.slow
 def test_datasets_loads_the_parquet_with_its_media(made, tmp_path, load):
     import datasets
 
@@ -196,6 +197,7 @@ def test_datasets_loads_the_parquet_with_its_media(made, tmp_path, load):
     assert json.loads(load("gold_media")[0]["cues"])[0]["role"] == "edge"
 
 
+@pytest.mark.slow
 def test_parquet_keeps_gold_apart_and_takes_media_with_no_file(tmp_path, load):
     from pyarrow import parquet
 

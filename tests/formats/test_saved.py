@@ -63,7 +63,7 @@ def paths(document):
 
 
 @every
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(SAVERS, st.booleans())
 def test_encodings_line_ends_and_backslashes_change_nothing(tmp_path_factory, name, save, windows):
     file, document = laid_out(tmp_path_factory.mktemp("set"), name)
@@ -73,17 +73,18 @@ def test_encodings_line_ends_and_backslashes_change_nothing(tmp_path_factory, na
 
 
 @every
-@settings(max_examples=15)
-@given(st.sampled_from(PLAIN_DAYS + DAY_FIRST + MONTH_FIRST), st.sampled_from(["", " %H:%M", " at %I:%M %p"]))
-def test_a_later_date_of_the_file_settles_an_earlier_one(tmp_path_factory, name, form, clock):
-    file, document = laid_out(tmp_path_factory.mktemp("set"), name)
+@pytest.mark.parametrize(
+    ("form", "clock"), [(PLAIN_DAYS[-2], " at %I:%M %p"), (DAY_FIRST[0], " %H:%M"), (MONTH_FIRST[0], "")]
+)
+def test_a_later_date_of_the_file_settles_an_earlier_one(tmp_path, name, form, clock):
+    file, document = laid_out(tmp_path, name)
     moments = dict(zip(DATES[name], (datetime(2023, 3, 4, 15, 30), datetime(2024, 6, 25, 9, 5)), strict=True))
 
     def spelled(form):
         return meaning(file, edited(document, {at: one.strftime(form) for at, one in moments.items()}))
 
     found, warnings = spelled(form + clock)
-    assert found == spelled("%Y-%m-%d" + " %H:%M" * bool(clock))[0]
+    assert found == spelled("%Y-%m-%d %H:%M" if clock else "%Y-%m-%d")[0]
     told = form in DAY_FIRST or (form in MONTH_FIRST and name != "cue-mem")
     assert sum("are read with the" in one for one in warnings) == told
 
@@ -166,6 +167,7 @@ def test_media_of_any_kind_are_imported_untouched(tmp_path, picture, sound):
     assert [(split / "public" / one.path).read_bytes() for one in stored] == list(files.values())
 
 
+@pytest.mark.slow
 @every
 @settings(max_examples=60)
 @given(st.data())

@@ -195,6 +195,7 @@ def places(node, at=""):
         yield from places(child, f"{at}/{key}")
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
 @given(st.data(), st.sampled_from([None, -1, 1.5, True, "", "x\n", [], [[]], [None], {}, {"a/b": {}}]))
 def test_no_value_anywhere_crashes_it_and_what_passes_loads(split, data, value):

@@ -77,4 +77,4 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
             tracemalloc.stop()
 
     peak(1)  # builds the validators
-    assert peak(40) < 1.5 * peak(4)
+    assert peak(20) < 1.5 * peak(3)

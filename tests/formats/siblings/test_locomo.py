@@ -94,6 +94,7 @@ def test_a_date_with_no_session_is_reported_and_kept_in_gold(tmp_path):
     assert (len(user.sessions), user.gold.extra["source"]["conversation"]) == (2, {"session_11_date_time": "soon"})
 
 
+@pytest.mark.slow
 def test_the_real_conversations_are_read_whole(shared):
     reading = importing.read(file := shared / "data/locomo/locomo5.json")
     keys = [key for _, user in reading.users for key in user.gold.keys]

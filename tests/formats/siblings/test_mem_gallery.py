@@ -77,6 +77,7 @@ def test_a_repeated_image_id_hides_neither_image(tmp_path):
     assert "another image's" in warnings[f"/{SESSIONS}/1/dialogues/0/image_id"]
 
 
+@pytest.mark.slow
 def test_the_real_scenarios_are_read_whole(shared):
     reading = importing.read(folder := shared / "data/mem-gallery")
     assert (reading.source, reading.errors) == ("Mem-Gallery", [])

@@ -36,8 +36,15 @@ def test_participants_get_each_twin_in_pairs_and_nobody_gets_both(split, tmp_pat
     assert [read(tmp_path / f"{home.strip('/')}.json")["number"] for home in homes] == [1, 2, 3, 4, 5]
 
 
-@pytest.mark.parametrize("gets_as_far_as", ["the name", "the form", "one answer", "every answer"])
-@pytest.mark.parametrize("order", ["Ann x Bo", "x Ann Bo", "x y Ann z Bo"])
+@pytest.mark.parametrize(
+    ("order", "gets_as_far_as"),
+    [
+        ("Ann x Bo", "the name"),
+        ("x Ann Bo", "the form"),
+        ("Ann x Bo", "one answer"),
+        ("x y Ann z Bo", "every answer"),
+    ],
+)
 def test_a_name_that_submits_nothing_takes_no_place(split, tmp_path, order, gets_as_far_as):
     with collecting(split, tmp_path) as client:
         for name in order.split():

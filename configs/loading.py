@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,6 @@ from cueforge.schemas.errors import Refused, UsageError
 Source = str | os.PathLike[str] | Mapping[str, Any] | Config | None
 _PRESETS = files("cueforge.configs") / "presets"
 _OVERRIDES = "the command line"
-# A Windows drive or network share.
-_ON_WINDOWS = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 
 
 def presets() -> list[str]:
@@ -31,13 +30,11 @@ def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Co
         merged = Config().model_dump(mode="json")
         layers = [*_layers(source), (_OVERRIDES, _nest(overrides))]
         for name, layer in layers:
-            _respell(layer, name, ("generate", "start"), lambda day: Calendar().read(day).day.isoformat())
+            _normalise(layer, name, ("generate", "start"), lambda day: Calendar().read(day).day.isoformat())
             if faults := schema_faults("config", layer, name):
                 raise InvalidData(faults)
             merged = _merge(merged, layer)
         names = " with ".join(name for name, layer in layers if layer)
-        for keys in _path_keys(merged):
-            _respell(merged, names, keys, _path)
         config: Config = parse("config", merged, names, Config)
     except InvalidData as error:
         raise UsageError("\n".join(map(_in_dotted_keys, error.faults))) from error
@@ -60,38 +57,22 @@ def parse_override(text: str) -> tuple[str, Any]:
         raise UsageError(str(error)) from error
 
 
-def _respell(document: Any, file: str, keys: tuple[str, ...], spelling: Callable[[str], str]) -> None:
+def _normalise(document: Any, file: str, keys: tuple[str, ...], normalise: Callable[[str], str]) -> None:
     """Replace the string at `keys`, if there is one, by its normalised spelling. The schema checks other types."""
     for key in keys[:-1]:
         document = document.get(key) if isinstance(document, dict) else None
     if isinstance(document, dict) and isinstance(written := document.get(keys[-1]), str) and written:
         try:
-            document[keys[-1]] = spelling(written)
-        except Refused as refusal:
-            raise UsageError(f"{file}: {'.'.join(keys)}: {refusal}") from refusal
+            document[keys[-1]] = normalise(written)
+        except Refused as error:
+            raise UsageError(f"{file}: {'.'.join(keys)}: {error}") from error
 
 
-def _path_keys(config: dict[str, Any]) -> list[tuple[str, ...]]:
-    """Return the keys that may hold a local path.
-
-    An endpoint's model name is never a path, even if it looks like one.
-    """
-    local = [role for role, spec in config["models"].items() if spec and not spec.get("base_url")]
-    return [
-        *(("generate", key) for key in ("catalog", "personas", "tokenizer")),
-        ("evaluate", "tokenizer"),
-        *(("models", role, *keys) for role in local for keys in (("name",), ("options", "recordings"))),
-    ]
-
-
-def _path(written: str) -> str:
-    if re.search(r"[\x00-\x1f]", written):
-        raise Refused(f"{written!r} holds a control character; put a path with backslashes in single quotes")
-    if os.name == "nt" or os.path.lexists(written):
-        return written
-    if _ON_WINDOWS.match(written):
-        raise Refused(f"{written} is on a Windows drive; give its path on this machine, or a relative one")
-    return written.replace("\\", "/")
+def _beside(config: Path, written: str) -> str:
+    """Return a path from a config file, taken as relative to that file's folder."""
+    if re.search(r"[\x00-\x1f]", written):  # in double quotes, YAML reads the \t of "my\traits" as a tab
+        raise Refused(f"{written!r} holds a control character; write the path with /")
+    return str(config.parent / Path(written).expanduser())
 
 
 def _in_dotted_keys(fault: Fault) -> str:
@@ -105,15 +86,15 @@ def _in_dotted_keys(fault: Fault) -> str:
 
 
 def _layers(source: Source) -> list[tuple[str, Any]]:
+    """Return the name and content of each preset that the source extends, and last of the source itself."""
     if source is None:
         return []
     if isinstance(source, Config | Mapping):
         name, document = "the config", to_jsonable_python(source, fallback=os.fspath)
+        if isinstance(source, Config):  # a config's dump leaves this key out
+            document["cluster"]["executor"] = source.cluster.executor
     elif source in presets():
-        name, document = (
-            f"preset {source}",
-            read_yaml((_PRESETS / f"{source}.yaml").read_bytes(), str(source)),
-        )
+        name, document = f"preset {source}", read_yaml((_PRESETS / f"{source}.yaml").read_bytes(), str(source))
     else:
         name, document = os.fspath(source), _read_file(Path(source))
     if not isinstance(document, dict) or "extends" not in document:
@@ -132,7 +113,7 @@ def _read_file(path: Path) -> Any:
     if document is None:
         raise UsageError(f"{path} is empty. Write at least one key, such as 'extends: demo'.")
     for key in ("catalog", "personas"):
-        _respell(document, str(path), ("generate", key), lambda name: str(path.parent / Path(_path(name)).expanduser()))
+        _normalise(document, str(path), ("generate", key), partial(_beside, path))
     return document
 
 
@@ -147,12 +128,14 @@ def _nest(overrides: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _update(below: Any, above: Any) -> Any:
+    """Merge two overrides. Unlike `_merge`, this keeps a model's other keys when its backend changes."""
     if not isinstance(below, dict) or not isinstance(above, dict):
         return above
     return below | {key: _update(below.get(key), value) for key, value in above.items()}
 
 
 def _merge(below: Any, above: Any) -> Any:
+    """Merge a layer of a config over the layers below it."""
     if not isinstance(below, dict) or not isinstance(above, dict):
         return above
     if "backend" in below and above.get("backend", below["backend"]) != below["backend"]:

@@ -1,4 +1,4 @@
-"""Inputs past each limit are refused by a process that has far less memory than reading them would take."""
+"""Inputs past each limit are rejected by a process that has far less memory than reading them would take."""
 
 import io
 import json
@@ -90,11 +90,11 @@ MEDIA = {
 CASES = {
     **{f"large {one}": (one, "a.yaml", SPARSE, "limit of 64 MB") for one in ("config", "catalog", "personas")},
     **{
-        f"aliases in {one}": (one, "a.yaml", laughs, "aliases written out, the file has more than the limit")
+        f"aliases in {one}": (one, "a.yaml", laughs, "aliases expanded, the file has more than the limit")
         for one in ("config", "catalog", "personas")
     },
-    "merges": ("config", "a.yaml", lambda: laughs("{x: 1}", "{{<<: [{}]}}"), "aliases written out"),
-    "aliases of a text": ("config", "a.yaml", lambda: laughs("x" * 10**6), "written out, the file is larger"),
+    "merges": ("config", "a.yaml", lambda: laughs("{x: 1}", "{{<<: [{}]}}"), "aliases expanded"),
+    "aliases of a text": ("config", "a.yaml", lambda: laughs("x" * 10**6), "expanded, the file is larger"),
     "deep YAML": ("catalog", "a.yaml", lambda: b"- " * 10**6, "limit of 64 levels"),
     "deep JSON": ("personas", "a.json", lambda: b"[" * 10**5, "limit of 64 levels"),
     "many lines": ("personas", "a.txt", lambda: b"ab\n" * 10**7, "limit of 1,000,000"),
@@ -104,7 +104,7 @@ CASES = {
     "wide item": ("foreign", "a.json", lambda: b"[" + ITEM + b",[" + b"[]," * 10**7, "at /1: has more than the limit"),
     "deep item": ("foreign", "a.json", lambda: b"[" + ITEM + b"," + b"[" * 10**7, "at /1: is nested deeper"),
     "long text": ("foreign", "a.json", lambda: b"[" + ITEM + b',"' + b"x" * 70 * 10**6, "at /1: is larger than"),
-    "faults": (
+    "errors": (
         "foreign",
         "a.json",
         lambda: ITEM.replace(b's": [[', b's": [[' + b"0," * 400_000),
@@ -132,8 +132,14 @@ def make(root, name, content):
     return file
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_a_document_past_a_limit_is_refused(capped, tmp_path, case):
+# These must read up to the real limit, which takes a second or more each.
+SLOW = "many lines", "wide line", "wide history", "wide item", "long text", "errors"
+
+
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, marks=pytest.mark.slow) if case in SLOW else case for case in CASES]
+)
+def test_a_document_past_a_limit_is_rejected(capped, tmp_path, case):
     reader, name, content, words = CASES[case]
     said = capped(reader, file := make(tmp_path, name, content))
     file.unlink()
@@ -141,7 +147,7 @@ def test_a_document_past_a_limit_is_refused(capped, tmp_path, case):
 
 
 @pytest.mark.parametrize("case", MEDIA)
-def test_a_medium_past_a_limit_is_refused_wherever_it_comes_in(capped, tmp_path, case):
+def test_a_medium_past_a_limit_is_rejected_wherever_it_comes_in(capped, tmp_path, case):
     name, content, words = MEDIA[case]
     reader, imported = ("cutouts", PHOTO) if name.endswith("png") else ("recordings", CLIP)
     own, root = make(tmp_path / "own", name, content), data_set(tmp_path / "set")
@@ -164,6 +170,16 @@ def test_the_limits_hold_for_each_item_and_not_for_a_streamed_file(tmp_path, mon
     for file in (put(tmp_path, "a.json", json.dumps({"data": items}).encode()), tmp_path / "a.parquet"):
         found = validate_any(file)
         assert (found.errors, found.counts["users"]) == ((), 20)
+
+
+@pytest.mark.parametrize(
+    ("item", "words"), [([[]] * 200, "has more than"), ("x" * 10**5, "is larger")], ids=["wide", "long"]
+)
+def test_a_streamed_item_has_limits(tmp_path, monkeypatch, item, words):
+    monkeypatch.setattr(stream, "DOCUMENT", limits.Bounds(10**4, 100, 64))
+    monkeypatch.setattr(stream, "_CHUNK", 100)
+    [error] = validate_any(put(tmp_path, "a.json", [longmemeval()[0], item])).errors
+    assert error.pointer == "/1" and words in error.message
 
 
 @pytest.mark.parametrize(

@@ -25,12 +25,13 @@ def test_the_page_is_in_step_with_the_model():
 
 def test_every_key_is_listed_with_a_default_that_changes_nothing():
     listed = {text(row["Key"]): text(row["Default"]) for row in map(dict, Page(PAGE).rows("Default"))}
-    assert listed.keys() == {*keys(Config().model_dump()), *(f"models.ROLE.{key}" for key in ModelSpec.model_fields)}
+    stored, of_a_model = keys(Config().model_dump()), (f"models.ROLE.{key}" for key in ModelSpec.model_fields)
+    assert listed.keys() == {*stored, *of_a_model, "cluster.executor"}
     given = [(key.replace("ROLE", "see"), yaml.safe_load(value)) for key, value in listed.items()]
     assert load_config(None, [(key, value) for key, value in given if value != "the role's"]) == Config()
 
 
-def test_a_key_without_a_meaning_is_refused():
+def test_a_key_without_a_meaning_is_rejected():
     class Section(Record):
         size: int = 1
 

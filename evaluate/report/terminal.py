@@ -28,8 +28,6 @@ from cueforge.evaluate.report.summary import (
 from cueforge.evaluate.scoring.metrics.memory_average import has_memory_average
 from cueforge.schemas.records.result import Difference, Result, Row, Side
 
-__all__ = ["between", "differences_table", "percent", "table"]
-
 _LEFT_ALIGNED = ("setting", "side", "task", "first", "second")
 
 Line = dict[str, str]

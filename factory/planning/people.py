@@ -18,7 +18,7 @@ from cueforge.factory.planning.plan import Person
 from cueforge.models.backend import Voice
 from cueforge.schemas.documents import naming, parse, read_text, read_typed
 from cueforge.schemas.errors import Refused, UsageError
-from cueforge.schemas.io.syntax import FENCE, UNFENCE, json_of, lines_of
+from cueforge.schemas.io.syntax import json_of, lines_of
 from cueforge.schemas.limits import DOCUMENT, too_many
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.persona import Persona
@@ -71,8 +71,8 @@ def _from_lines(text: str, name: str, kind: str) -> list[object]:
         # Concatenated files can have a byte-order mark in the middle.
         stripped = (line.strip().removeprefix("\ufeff") for line in lines)
         filled = {number: line for number, line in enumerate(stripped, 1) if line}
-        if fence := next((number for number, line in filled.items() if line.startswith(FENCE)), None):
-            raise Refused(f"line {fence}: is no persona; {UNFENCE}")
+        if fence := next((number for number, line in filled.items() if line.startswith("```")), None):
+            raise Refused(f"line {fence}: is not a persona; remove the code fence")
         if kind != ".jsonl":
             if header := find_header(text, may_be_prose=kind == ".txt"):
                 return read_table(text, header, name)

@@ -17,8 +17,6 @@ if TYPE_CHECKING or not yaml.__with_libyaml__:
 else:
     from yaml import CSafeLoader as SafeLoader
 
-FENCE = "```"
-UNFENCE = "remove the code fence"
 NOT_UNICODE = "is not Unicode, perhaps Windows-1252; save it as UTF-8"
 _LINE_END = re.compile(r"\r\n?|\n")
 _JSON_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[{]|[^\s,:"\[\]{}]++', re.DOTALL)

@@ -1,15 +1,17 @@
 """The executor that runs units and models in this process, for debugging and for small jobs."""
 
 import asyncio
+import gc
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from contextvars import Context
 from functools import partial
 
 import cloudpickle
 
 from cueforge.cluster.executor import TICK_SECONDS, Backlog
+from cueforge.cluster.scratch import LOCAL_CLEANUP
 from cueforge.cluster.serving import PoolClient, Replica, Served, pool_key
 from cueforge.cluster.units import Unit
 from cueforge.cluster.worker import Worker
@@ -63,13 +65,17 @@ class LocalExecutor:
 
     async def _run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store) -> None:
         wanted = {pool_key(model) for model in models.values()}
-        self._clients = {pool: client for pool, client in self._clients.items() if pool in wanted}
+        if self._clients.keys() - wanted:
+            self._clients = {pool: client for pool, client in self._clients.items() if pool in wanted}
+            gc.collect()  # a client is in a reference cycle, which would keep its model's weights in memory
         for role in sorted(backlog.roles):
             if error := await self._load(models[role]):
                 backlog.abort(f"models.{role} cannot be loaded: {error}")
                 return
         routes = {role: self._clients[pool_key(models[role])].route for role in backlog.roles}
-        await self._run_units(backlog, Worker(store, routes))
+        with ExitStack() as cleanup:
+            LOCAL_CLEANUP.set(cleanup)
+            await self._run_units(backlog, Worker(store, routes))
 
     async def _load(self, model: Ready) -> str | None:
         """Load a model unless it is loaded already, and return an error message or None."""

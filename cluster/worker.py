@@ -110,9 +110,12 @@ class Worker:
         try:
             return await work, tally
         except asyncio.CancelledError:
-            if not self._stopped:
+            if self._stopped:
+                error = f"stopped early, since {self._stopped}"
+            elif (task := asyncio.current_task()) and task.cancelling():
                 raise
-            error = f"stopped early, since {self._stopped}"
+            else:  # the unit's own code awaited a task that it had cancelled
+                error = traceback.format_exc(-3).strip()
         except (CueforgeError, OSError) as fault:
             if isinstance(fault, OSError) and fault.errno in FULL and str(fault.filename).startswith(self._store.url):
                 self._unwritable(fault)

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import JsonValue
 
@@ -23,7 +23,7 @@ from cueforge.models.protocols import (
     Turn,
 )
 from cueforge.schemas.records.history import Modality, Option, Question
-from cueforge.schemas.records.result import CUTOFFS, IndexKind
+from cueforge.schemas.records.result import CUTOFFS, Captions, IndexKind
 
 
 @dataclass(frozen=True)
@@ -178,6 +178,15 @@ class Context:
         return reply.text
 
 
+class Extra(NamedTuple):
+    """An optional extra of Cueforge, and the package in it that a built-in memory uses."""
+
+    name: str
+    package: str
+    release: str
+    """The supported release of the package. "2.2" stands for every version 2.2.x."""
+
+
 class Memory(ABC):
     """One user's memory. It starts empty, is written session by session, and is then only read."""
 
@@ -192,6 +201,15 @@ class Memory(ABC):
     """The number of GPUs that the memory's own code needs."""
     Options: ClassVar[type[Any] | None] = None
     """A dataclass or a pydantic model for the memory's entry in `evaluate.options`."""
+    roles_by_index: ClassVar[Mapping[IndexKind, tuple[str, ...]]] = {}
+    """For a memory that reads `context.index`, the roles that it calls with each kind of index.
+
+    Only such a memory is run once for each value of `evaluate.index`.
+    """
+    needs_captions: ClassVar[Captions | None] = None
+    """The caption level that the memory needs to make facts from photos. At other levels, the report has a note."""
+    needs_extra: ClassVar[Extra | None] = None
+    """The extra that must be installed for a built-in memory."""
 
     def __init__(self, context: Context) -> None:
         self.context = context

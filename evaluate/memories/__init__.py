@@ -4,16 +4,16 @@
 BASELINES = "no-context", "words-only", "oracle", "oracle-perceived", "oracle-media"
 NO_CONTEXT, WORDS_ONLY, ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA = BASELINES
 
-FUSION, LEDGER = "fusion-rag", "ledger"
+LEDGER = "ledger"
 
 BUILT_IN = {
-    name: f"{__name__}.{place}"
-    for name, place in {
+    name: f"{__name__}.{target}"
+    for name, target in {
         "full": "plain:Full",
         "fifo": "plain:Fifo",
         "naive-rag": "plain:NaiveRag",
         "bm25": "bm25:Bm25",
-        FUSION: "fusion:FusionRag",
+        "fusion-rag": "fusion:FusionRag",
         "generative-agents": "agentic.generative_agents:GenerativeAgents",
         "reflexion": "agentic.reflexion:Reflexion",
         "memgpt": "agentic.memgpt:MemGpt",
@@ -26,6 +26,6 @@ BUILT_IN = {
         "augustus": "multimodal.augustus:Augustus",
         "visualmem": "visualmem.memory:VisualMem",
         "mem0": "agentic.mem0:Mem0",
-        LEDGER: "ledger.memory:Ledger",
+        "ledger": "ledger.memory:Ledger",
     }.items()
 }

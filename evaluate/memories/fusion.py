@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Iterator, Sequence
+from typing import ClassVar
 
 from cueforge.cluster.units import together
 from cueforge.evaluate.common.memory import Context, Entry, Memory
@@ -33,6 +34,7 @@ class FusionRag(Memory):
     """
 
     roles = ("embed", "encode")
+    roles_by_index: ClassVar = {"text": ("embed",), "multimodal": ("encode",)}
     ranked = True
     Options = FusionOptions
 

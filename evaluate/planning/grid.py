@@ -8,7 +8,6 @@ from cueforge.configs.evaluation import Evaluate, Grid
 from cueforge.evaluate.memories import (
     BASELINES,
     BUILT_IN,
-    FUSION,
     NO_CONTEXT,
     ORACLE,
     ORACLE_MEDIA,
@@ -67,15 +66,16 @@ def settings_of(config: Evaluate, plugins: Mapping[str, Plugin]) -> list[Setting
     """Return the grid's settings. A level that is null in the config gets the default for a generated split."""
     found: dict[Setting, None] = {}
     for memory, captions, audio, index, evidence, without in _points(config):
+        plugin = plugins.get(memory)
         setting = Setting(
             setting=memory,
             memory=memory,
             captions=captions or "brief",
             audio=audio or "hint",
-            index=index if memory == FUSION else None,
+            index=index if plugin and plugin.roles_by_index else None,
             evidence="text" if config.retrieval_only else evidence,
             without=without,
-            k=config.k if memory in plugins and plugins[memory].ranked else None,
+            k=config.k if plugin and plugin.ranked else None,
         )
         if setting.k or not config.retrieval_only:
             found[setting.model_copy(update=_FIXED.get(memory, {}))] = None
@@ -86,22 +86,22 @@ def settings_of(config: Evaluate, plugins: Mapping[str, Plugin]) -> list[Setting
 
 def named(settings: Sequence[Setting]) -> list[Setting]:
     """Return the settings, each named by its memory and by the values in which it differs from the others."""
-    return [one.model_copy(update={"setting": _name(one, settings)}) for one in settings]
+    return [setting.model_copy(update={"setting": _name(setting, settings)}) for setting in settings]
 
 
 def _name(setting: Setting, grid: Sequence[Setting]) -> str:
-    def bears_on(one: Setting, axis: str) -> bool:
-        return getattr(one, axis) is not None and axis not in _FIXED.get(one.memory, {})
+    def uses(other: Setting, axis: str) -> bool:
+        return getattr(other, axis) is not None and axis not in _FIXED.get(other.memory, {})
 
     def varies(axis: str) -> bool:
-        return bears_on(setting, axis) and len({getattr(one, axis) for one in grid if bears_on(one, axis)}) > 1
+        return uses(setting, axis) and len({getattr(other, axis) for other in grid if uses(other, axis)}) > 1
 
     words = [setting.memory, *(getattr(setting, axis) for axis in ("captions", "audio") if varies(axis))]
     if setting.index and (varies("index") or varies("evidence")):
         words.append((setting.index[0] + setting.evidence[0]).upper())
     elif varies("evidence"):
         words.append(setting.evidence)
-    if len({one.k for one in grid if one.memory == setting.memory}) > 1:
+    if len({other.k for other in grid if other.memory == setting.memory}) > 1:
         words.append(f"k={setting.k}")
     if setting.without != "nothing":
         words += ["without", setting.without]
@@ -114,6 +114,5 @@ def removed(setting: Setting) -> frozenset[Modality]:
 
 
 def memory_roles(setting: Setting, plugins: Mapping[str, Plugin]) -> tuple[str, ...]:
-    if setting.index:
-        return ("embed",) if setting.index == "text" else ("encode",)
-    return plugins[setting.memory].roles if setting.memory in plugins else ()
+    """Return the model roles that the setting's memory calls. A baseline calls none."""
+    return plugins[setting.memory].roles_for(setting) if setting.memory in plugins else ()

@@ -4,73 +4,89 @@ import dataclasses
 import inspect
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
 
 from cueforge.evaluate.common.memory import Memory
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.result import Captions, IndexKind
 
 _ROLES = "answer", "see", "embed", "encode", "rerank"
 
 
-def check_class(kind: Any) -> type[Memory]:
-    if not (isinstance(kind, type) and issubclass(kind, Memory)):
-        raise UsageError("it is not a memory; make it a subclass of cueforge.evaluate.Memory")
-    if lacking := sorted(kind.__abstractmethods__):
-        raise UsageError(f"it is abstract; define {' and '.join(lacking)}")
-    for name in ("write", "recall", "close"):
-        method = getattr(kind, name)
-        if not any(map(inspect.iscoroutinefunction, (method, inspect.unwrap(method)))):
-            raise UsageError(f"its {name} is not a coroutine; define it with `async def`, and with no `yield`")
-    try:
-        inspect.signature(kind).bind(None)
-    except TypeError as error:
-        raise UsageError(f"its __init__ must take the context alone ({error}); put settings in Options") from error
-    roles: Any = kind.roles
+def _check_roles(roles: Any) -> None:
     if not isinstance(roles, tuple | list):
         raise UsageError(f'its roles are {roles!r}; make them a tuple, as in ("embed",)')
     for role in roles:
         if role not in _ROLES:
             raise UsageError(f"it lists the unknown role {role!r}; {suggest(str(role), _ROLES)}")
-    if not isinstance(kind.ranked, bool):
-        raise UsageError(f"its ranked is {kind.ranked!r}; make it True or False")
-    gpus: Any = kind.gpus
+
+
+def check_class(memory: Any) -> type[Memory]:
+    """Return the class if it is a valid memory, and otherwise raise UsageError."""
+    if not (isinstance(memory, type) and issubclass(memory, Memory)):
+        raise UsageError("it is not a memory; make it a subclass of cueforge.evaluate.Memory")
+    if missing := sorted(memory.__abstractmethods__):
+        raise UsageError(f"it is abstract; define {' and '.join(missing)}")
+    for name in ("write", "recall", "close"):
+        method = getattr(memory, name)
+        if not any(map(inspect.iscoroutinefunction, (method, inspect.unwrap(method)))):
+            raise UsageError(f"its {name} is not a coroutine; define it with `async def`, and with no `yield`")
+    try:
+        inspect.signature(memory).bind(None)
+    except TypeError as error:
+        raise UsageError(f"its __init__ must take the context alone ({error}); put settings in Options") from error
+    by_index: Any = memory.roles_by_index
+    if not isinstance(by_index, Mapping) or (by_index and by_index.keys() != set(get_args(IndexKind))):
+        raise UsageError(f"its roles_by_index must be a dict with the keys {' and '.join(get_args(IndexKind))}")
+    for roles in (memory.roles, *by_index.values()):
+        _check_roles(roles)
+    if memory.needs_captions not in (None, *get_args(Captions)):
+        raise UsageError(f"its needs_captions is {memory.needs_captions!r}; use one of {', '.join(get_args(Captions))}")
+    if not isinstance(memory.ranked, bool):
+        raise UsageError(f"its ranked is {memory.ranked!r}; make it True or False")
+    gpus: Any = memory.gpus
     if not isinstance(gpus, int | float) or not (0.01 <= gpus < 1 or (gpus >= 0 and gpus % 1 == 0)):
         raise UsageError(f"its gpus are {gpus!r}; give a whole number, or a share of one GPU from 0.01")
-    if kind.Options is not None and _keys(kind.Options) is None:
+    if memory.Options is not None and _keys(memory.Options) is None:
         raise UsageError("its Options must be a dataclass or a pydantic model")
-    return kind
+    return memory
 
 
-def _keys(form: Any) -> list[str] | None:
-    if isinstance(form, type) and issubclass(form, BaseModel):
-        return [field.alias or name for name, field in form.model_fields.items()]
-    return [field.name for field in dataclasses.fields(form)] if dataclasses.is_dataclass(form) else None
+def _keys(options_class: Any) -> list[str] | None:
+    """Return the keys of an Options class, or None if it is neither a pydantic model nor a dataclass."""
+    if isinstance(options_class, type) and issubclass(options_class, BaseModel):
+        return [field.alias or name for name, field in options_class.model_fields.items()]
+    return (
+        [field.name for field in dataclasses.fields(options_class)] if dataclasses.is_dataclass(options_class) else None
+    )
 
 
-def parse_options(name: str, kind: type[Memory], options: Mapping[str, JsonValue]) -> Any:
+def parse_options(name: str, memory: type[Memory], options: Mapping[str, JsonValue]) -> Any:
     """Validate a memory's options, and return them as an instance of its `Options`, or None if it has no `Options`.
 
-    An unknown key is rejected at any depth, unless a pydantic model allows extra keys.
+    An unknown key is rejected at any depth, unless a pydantic model allows_extra extra keys.
     """
-    place = f"evaluate.options.{name}"
-    if kind.Options is None:
+    key = f"evaluate.options.{name}"
+    if memory.Options is None:
         if options:
-            raise UsageError(f"{place}.{next(iter(options))}: {name} takes no options; remove {', '.join(options)}")
+            raise UsageError(f"{key}.{next(iter(options))}: {name} takes no options; remove {', '.join(options)}")
         return None
-    allows = getattr(kind.Options, "model_config", {}).get("extra") == "allow"
+    allows_extra = getattr(memory.Options, "model_config", {}).get("extra") == "allow"
     try:
-        return TypeAdapter(kind.Options).validate_json(json.dumps(dict(options)), extra=None if allows else "forbid")
+        return TypeAdapter(memory.Options).validate_json(
+            json.dumps(dict(options)), extra=None if allows_extra else "forbid"
+        )
     except ValidationError as error:
-        faults = []
-        for fault in error.errors():
-            path, message = [str(step) for step in fault["loc"]], fault["msg"].removeprefix("Value error, ")
-            if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-                hint = suggest(path[0], known) if len(path) == 1 and (known := _keys(kind.Options)) else "remove it"
+        problems = []
+        for problem in error.errors():
+            path, message = [str(step) for step in problem["loc"]], problem["msg"].removeprefix("Value error, ")
+            if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+                hint = suggest(path[0], known) if len(path) == 1 and (known := _keys(memory.Options)) else "remove it"
                 message = f"{name} has no such option; {hint}"
-            faults.append(f"{'.'.join([place, *path])}: {message}")
-        raise UsageError("; ".join(faults)) from error
+            problems.append(f"{'.'.join([key, *path])}: {message}")
+        raise UsageError("; ".join(problems)) from error
     except Exception as error:
-        raise UsageError(f"{place}: its Options cannot be made ({type(error).__name__}: {error})") from error
+        raise UsageError(f"{key}: its Options cannot be created ({type(error).__name__}: {error})") from error

@@ -1,7 +1,6 @@
 """Finding a memory by its name, checking its options, and sending it to the workers."""
 
 import pickle
-import re
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
@@ -14,19 +13,18 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from cueforge.evaluate.common.memory import Memory
+from cueforge.evaluate.common.memory import Extra, Memory
 from cueforge.evaluate.memories import BASELINES, BUILT_IN
 from cueforge.evaluate.plugins.checks import check_class, parse_options
-from cueforge.evaluate.plugins.scripts import by_value
+from cueforge.evaluate.plugins.scripts import pickle_by_value
 from cueforge.evaluate.plugins.snapshot import Snapshot, in_copy
-from cueforge.evaluate.plugins.sources import Installed, gather, locate
+from cueforge.evaluate.plugins.sources import Installed, locate, take_snapshot
 from cueforge.schemas.base import fingerprint, sha256
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.records.result import Captions, IndexKind, Setting
 
 _GROUP = "cueforge.memories"
-# By built-in memory, whose extra has the same name: the distribution, and the versions that the adapter fits.
-_EXTRAS = {"mem0": ("mem0ai", r"2\.2\.")}
 
 
 @dataclass(frozen=True)
@@ -42,18 +40,30 @@ class _Code:
 
 @dataclass(frozen=True)
 class Plugin:
-    """A memory that has passed its checks on the driver. The plugin is pickled into each of the memory's units."""
+    """A memory that has passed its checks on the driver. The plugin is pickled into each of the memory's units.
+
+    It copies the members of the memory's class that the driver needs, since the driver does not keep a user's class.
+    """
 
     name: str
     roles: tuple[str, ...]
+    roles_by_index: Mapping[IndexKind, tuple[str, ...]]
     ranked: bool
     gpus: float
+    needs_captions: Captions | None
     options: Mapping[str, JsonValue]
     source: str
     """The memory's origin, as the report shows it: a package's version, or the hash of a user's source code."""
-    foreign: bool
-    """Whether the memory is not built in. If so, no hash covers all of its dependencies."""
     _code: _Code
+
+    @property
+    def foreign(self) -> bool:
+        """Whether the memory is not built in. If so, no hash covers all of its dependencies."""
+        return self.name not in BUILT_IN
+
+    def roles_for(self, setting: Setting) -> tuple[str, ...]:
+        """Return the model roles that the memory calls in a setting."""
+        return self.roles_by_index[setting.index] if setting.index else self.roles
 
     def load(self) -> tuple[type[Memory], Any]:
         """Load the memory on a worker, and return its class and its parsed options for `Context.options`."""
@@ -66,29 +76,39 @@ class Plugin:
         code.snapshot.install()
         try:
             with _importing("Install what it needs on every node."):
-                kind, options = pickle.loads(code.pickled) if code.pickled else (resolve_name(code.target), None)
+                memory, options = pickle.loads(code.pickled) if code.pickled else (resolve_name(code.target), None)
         except UsageError as error:
             raise CueforgeError(f"the memory {self.name}, on a worker: {error}") from error
-        if (tuple(kind.roles), kind.ranked, kind.gpus) != (self.roles, self.ranked, self.gpus):
+        if (tuple(memory.roles), memory.ranked, memory.gpus) != (self.roles, self.ranked, self.gpus):
             raise CueforgeError(
                 f"the memory {self.name} has other roles, ranked or gpus on a worker than on the driver. "
                 "Restart Python, and let them depend on the source alone."
             )
-        return kind, options if code.pickled else parse_options(self.name, kind, self.options)
+        return memory, options if code.pickled else parse_options(self.name, memory, self.options)
 
 
 def find_memory(name: str, options: Mapping[str, JsonValue]) -> Plugin:
     """Return the plugin for a memory's name. Raise UsageError if the name, the class or the options are invalid."""
     target = _target(name)
     with _about(name):
-        code, source = _built_in(name) if name in BUILT_IN else _foreign(name, target, options)
+        code, source = _built_in_code(target) if name in BUILT_IN else _users_code(name, target, options)
     with code.snapshot.trial():
         with _about(name):
             with _importing("Is it on PYTHONPATH, with all that it imports? Data files travel only inside a package."):
                 found = resolve_name(target)
-            kind = check_class(found)
-        parse_options(name, kind, options)
-    return Plugin(name, tuple(kind.roles), kind.ranked, kind.gpus, dict(options), source, name not in BUILT_IN, code)
+            memory = check_class(found)
+        parse_options(name, memory, options)
+    return Plugin(
+        name=name,
+        roles=tuple(memory.roles),
+        roles_by_index={index: tuple(roles) for index, roles in memory.roles_by_index.items()},
+        ranked=memory.ranked,
+        gpus=memory.gpus,
+        needs_captions=memory.needs_captions,
+        options=dict(options),
+        source=source,
+        _code=code,
+    )
 
 
 def is_baseline(name: str) -> bool:
@@ -115,53 +135,61 @@ def _target(name: str) -> str:
     return next(iter(offered)) if offered else BUILT_IN[name]
 
 
-def _version(distribution: str) -> str:
-    return next((one.version for one in metadata.distributions(name=distribution)), "")
+def _version(package: str) -> str:
+    """Return a package's installed version, or "" if it is not installed."""
+    return next((distribution.version for distribution in metadata.distributions(name=package)), "")
 
 
-def _built_in(name: str) -> tuple[_Code, str]:
-    if name not in _EXTRAS:
-        return _Code(BUILT_IN[name]), ""
-    distribution, fitting = _EXTRAS[name]
-    if not re.match(fitting, found := _version(distribution)):
-        raise UsageError(
-            f"it needs {distribution} from the '{name}' extra{found and f', not version {found}'}. "
-            f"In Cueforge's folder, run: pip install '.[{name}]'"
-        )
-    return _Code(BUILT_IN[name], needs=(distribution, found)), f"{distribution} {found}"
+def _built_in_code(target: str) -> tuple[_Code, str]:
+    """Return a built-in memory's code and origin. Raise UsageError if its extra is missing."""
+    extra: Extra | None = resolve_name(target).needs_extra
+    if extra is None:
+        return _Code(target), ""
+    version = _version(extra.package)
+    if not version.startswith(f"{extra.release}."):
+        found = f", not version {version}" if version else ""
+        raise UsageError(f"it needs {extra.package} {extra.release}{found}. Install Cueforge's '{extra.name}' extra.")
+    return _Code(target, needs=(extra.package, version)), f"{extra.package} {version}"
 
 
-def _foreign(name: str, target: str, options: Mapping[str, JsonValue]) -> tuple[_Code, str]:
+def _script_code(name: str, target: str, options: Mapping[str, JsonValue]) -> tuple[_Code, str]:
+    """Return the code and origin of a class that is defined in the running script or notebook."""
+    with _importing("Define the class before the call."):
+        memory = resolve_name(target)
+    pickled, modules = pickle_by_value(memory, parse_options(name, check_class(memory), options))
+    script, installed = Path(getattr(sys.modules["__main__"], "__file__", "")), Installed()
+    snapshot = take_snapshot(modules, installed, installed.owner(script))
+    # A pickle differs between processes, so it is hashed in place of the source only if there is no file.
+    text = script.read_bytes() if script.is_file() else pickled
+    return _Code(target, snapshot, pickled), f"the source with hash {fingerprint(sha256(text), snapshot.hash)[:12]}"
+
+
+def _users_code(name: str, target: str, options: Mapping[str, JsonValue]) -> tuple[_Code, str]:
+    """Return the code and origin of a memory that is not built in."""
     module, _, attribute = target.partition(":")
     if not all(step.isidentifier() for step in (*module.split("."), *attribute.split("."))):
         raise UsageError(f"{target} is not module:Class; for Notes in my/memory.py, write my.memory:Notes")
     if module.split(".")[0] == "cueforge":
         return _Code(target), ""
-    installed = Installed()
     if module == "__main__":
-        with _importing("Define the class before the call."):
-            kind = resolve_name(target)
-        pickled, modules = by_value(kind, parse_options(name, check_class(kind), options))
-        script = Path(getattr(sys.modules[module], "__file__", ""))
-        snapshot = gather(modules, installed, installed.owner(script))
-        # A pickle differs between processes, so it is hashed in place of the source only if there is no file.
-        text = script.read_bytes() if script.is_file() else pickled
-        return _Code(target, snapshot, pickled), f"the source with hash {fingerprint(sha256(text), snapshot.hash)[:12]}"
+        return _script_code(name, target, options)
     if not (found := locate(module)):
         raise UsageError(f"it cannot be imported: no module of yours is named {module}. Is it on PYTHONPATH?")
+    installed = Installed()
     owner = installed.owner(found[1])
     if isinstance(owner, Path):
         return _Code(target), "an installed package of unknown version"
     if owner and owner not in installed.from_folders:
         return _Code(target, needs=(owner.name, owner.version)), f"{owner.name} {owner.version}"
     with _importing("Make it readable."):
-        snapshot = gather([module], installed, owner)
+        snapshot = take_snapshot([module], installed, owner)
     project = f", of {owner.name} {owner.version}" if owner else ""
     return _Code(target, snapshot), f"the source with hash {snapshot.hash[:12]}{project}"
 
 
 @contextmanager
 def _about(name: str) -> Iterator[None]:
+    """Put the memory's name in front of any UsageError."""
     try:
         yield
     except UsageError as error:
@@ -169,7 +197,7 @@ def _about(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _importing(mend: str) -> Iterator[None]:
+def _importing(advice: str) -> Iterator[None]:
     """Convert any error during an import to UsageError. A module's top-level code may do anything, even exit."""
     try:
         yield
@@ -178,5 +206,5 @@ def _importing(mend: str) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if in_copy(frame.filename)]
         place = f" at {in_copy(frames[-1].filename)}, line {frames[-1].lineno}" if frames else ""
-        hint = f" {mend}" if isinstance(error, ImportError | OSError | AttributeError) else ""
+        hint = f" {advice}" if isinstance(error, ImportError | OSError | AttributeError) else ""
         raise UsageError(f"it cannot be imported ({type(error).__name__}{place}: {error}).{hint}") from error

@@ -16,7 +16,7 @@ from urllib.request import url2pathname
 from cueforge.evaluate.plugins.snapshot import Snapshot, in_copy
 from cueforge.schemas.errors import UsageError
 
-MOST_BYTES, MOST_FILES = 10 * 10**6, 2000
+MAX_BYTES, MAX_FILES = 10 * 10**6, 2000
 _SITES = ("site-packages", "dist-packages")
 
 
@@ -55,14 +55,15 @@ class Installed:
     def __init__(self) -> None:
         self._owners: dict[Path, Distribution] = {}
         self.from_folders: list[Distribution] = []
-        for one in distributions():
-            for top in {line.split(",")[0].split("/")[0] for line in (one.read_text("RECORD") or "").splitlines()}:
-                self._owners.setdefault(Path(str(one.locate_file(top))).resolve(), one)
-            origin = json.loads(one.read_text("direct_url.json") or "{}")
-            if "dir_info" in origin and one.name != "cueforge":
-                self.from_folders.append(one)
+        for distribution in distributions():
+            record = distribution.read_text("RECORD") or ""
+            for top in {line.split(",")[0].split("/")[0] for line in record.splitlines()}:
+                self._owners.setdefault(Path(str(distribution.locate_file(top))).resolve(), distribution)
+            origin = json.loads(distribution.read_text("direct_url.json") or "{}")
+            if "dir_info" in origin and distribution.name != "cueforge":
+                self.from_folders.append(distribution)
                 if origin["dir_info"].get("editable"):
-                    self._owners[Path(url2pathname(urlsplit(origin["url"]).path)).resolve()] = one
+                    self._owners[Path(url2pathname(urlsplit(origin["url"]).path)).resolve()] = distribution
 
     def owner(self, path: Path) -> Distribution | Path | None:
         """Return the distribution that installed a path, the site folder if the installer kept no record, or None."""
@@ -102,12 +103,13 @@ def _imports(source: bytes, package: str) -> Iterator[str]:
                     yield name
 
 
-def gather(names: Iterable[str], installed: Installed, project: Distribution | Path | None = None) -> Snapshot:
+def take_snapshot(names: Iterable[str], installed: Installed, project: Distribution | Path | None = None) -> Snapshot:
     """Return a snapshot of these modules and of what they import, as they are on disk now.
 
     Installed distributions are left out, except for `project`.
     """
     files: dict[str, bytes] = {}
+    originals: dict[str, str] = {}
     waiting, seen, taken, size = list(names), set(), set(), 0
     while waiting:
         if (name := waiting.pop()) in seen:
@@ -123,14 +125,15 @@ def gather(names: Iterable[str], installed: Installed, project: Distribution | P
         start = Path(*parents, last if path.is_dir() else last + path.name[path.name.index(".") :])
         for file in _files(path):
             size += file.stat().st_size
-            if size > MOST_BYTES or len(files) >= MOST_FILES:
+            if size > MAX_BYTES or len(files) >= MAX_FILES:
                 raise UsageError(
-                    f"its source is too large to send to the workers: at {file} it passes {MOST_BYTES // 10**6} MB or "
-                    f"{MOST_FILES} files. Move data and weights out of the package, or install it as a wheel on "
+                    f"its source is too large to send to the workers: at {file} it passes {MAX_BYTES // 10**6} MB or "
+                    f"{MAX_FILES} files. Move data and weights out of the package, or install it as a wheel on "
                     "every node."
                 )
             place = start / file.relative_to(path)
             files[place.as_posix()] = data = file.read_bytes()
+            originals[place.as_posix()] = str(file)
             if file.suffix == ".py":
                 waiting += _imports(data, ".".join(place.parent.parts))
-    return Snapshot(files)
+    return Snapshot(files, originals)

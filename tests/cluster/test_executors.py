@@ -51,6 +51,15 @@ def test_a_failure_stops_only_the_units_that_wait_for_it(executor, tmp_path):
     assert outcomes["waits"].error == outcomes["fails"].error
 
 
+def test_a_unit_that_awaits_a_cancelled_task_fails(executor, tmp_path):
+    async def work(job, models, tick):
+        task = asyncio.create_task(asyncio.sleep(60))
+        task.cancel()
+        await task
+
+    assert "CancelledError" in run([unit("u", None, work)], tmp_path)["u"].error
+
+
 def test_a_finished_unit_is_skipped_and_a_changed_one_replays_its_calls(executor, tmp_path, capsys):
     log, out = tmp_path / "log", tmp_path / "out"
     first = run([unit("u", ["a", "b", "a"])], out, log=str(log))

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from cueforge.cluster.units import together
-from cueforge.evaluate.common.memory import Context, Entry, Memory
+from cueforge.evaluate.common.memory import Context, Entry, Extra, Memory
 from cueforge.evaluate.common.prompt import with_options
 from cueforge.evaluate.memories.agentic.mem0_bridge import CALL, Call, Store
 from cueforge.schemas.base import Positive, Record
@@ -29,6 +29,7 @@ class Mem0(Memory):
 
     roles = ("answer", "embed")
     Options = Mem0Options
+    needs_extra = Extra("mem0", package="mem0ai", release="2.2")
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

@@ -45,6 +45,7 @@ class Ledger(Memory):
     roles = ("embed", "rerank")
     ranked = True
     Options = LedgerOptions
+    needs_captions = "edges"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

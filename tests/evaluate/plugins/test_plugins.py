@@ -1,6 +1,7 @@
 import asyncio
 import importlib
 import json
+import os
 import pickle
 import shutil
 import subprocess
@@ -8,18 +9,24 @@ import sys
 import tempfile
 import textwrap
 import tomllib
+from importlib import metadata
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from fakes import fake_config, fake_models
 from running import ROOT
 
+from cueforge.cluster.runtime import Runtime
+from cueforge.cluster.units import Output, Unit
+from cueforge.configs.model import Cluster
 from cueforge.evaluate import Entry, evaluate
 from cueforge.evaluate.common.memory import Context
 from cueforge.evaluate.plugins import lookup as plugins
 from cueforge.evaluate.plugins import snapshot, sources
 from cueforge.evaluate.plugins.lookup import find_memory
 from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.history import Question
 
 EXAMPLES = ROOT / "examples"
@@ -40,7 +47,8 @@ def put(tmp_path, monkeypatch):
     folder = tmp_path / "mine"
     folder.mkdir()
     monkeypatch.syspath_prepend(folder)
-    monkeypatch.setattr(snapshot, "_in_use", {})
+    monkeypatch.setattr(snapshot, "_installed", {})
+    monkeypatch.setattr(sources, "distributions", lambda: metadata.distributions(path=[str(folder)]))  # for speed
 
     def put(name, text=""):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -67,7 +75,7 @@ def install(put, name, version="1.0", points=None, files=(), origin=None):
         put(f"{info}/direct_url.json", json.dumps(origin))
 
 
-def carried(plugin):
+def sent_files(plugin):
     return sorted(plugin._code.snapshot.files)
 
 
@@ -82,7 +90,7 @@ def recalled(plugin):
     return asyncio.run(use())
 
 
-def refusal(name, **options):
+def rejection(name, **options):
     with pytest.raises(UsageError) as caught:
         find_memory(name, options)
     return str(caught.value)
@@ -102,7 +110,7 @@ def test_the_example_runs_by_module_and_by_entry_point(put):
     install(put, project["name"], project["version"], points, ["key_notes.py"], origin)
     by_name = find_memory("key-notes", {})
     assert by_name.source == f"{by_module.source}, of cueforge-key-notes 0.1.0"
-    assert "did you mean 'key-notes'" in refusal("keynotes")
+    assert "did you mean 'key-notes'" in rejection("keynotes")
     shutil.rmtree(put.folder)
     assert recalled(by_name)[0] == "My bicycle broke"
 
@@ -111,7 +119,7 @@ def test_a_released_package_stays_and_a_worker_must_have_its_version(put):
     put("theirs.py", PLAIN)
     install(put, "their-memory", "2.0", {"theirs": "theirs:Plain"}, ["theirs.py"])
     plugin = find_memory("theirs", {})
-    assert (plugin.source, carried(plugin), recalled(plugin)) == ("their-memory 2.0", [], [])
+    assert (plugin.source, sent_files(plugin), recalled(plugin)) == ("their-memory 2.0", [], [])
     put("their_memory-2.0.dist-info/METADATA", "Name: their-memory\nVersion: 1.9\n")
     with pytest.raises(CueforgeError, match=r"needs their-memory 2\.0, and a worker has 1\.9"):
         plugin.load()
@@ -119,17 +127,17 @@ def test_a_released_package_stays_and_a_worker_must_have_its_version(put):
 
 def test_names_that_are_unknown_or_claimed_twice(put):
     assert not find_memory("full", {}).foreign
-    assert "did you mean 'naive-rag'" in refusal("naive_rag")
-    assert "did you mean 'oracle'" in refusal("orakle")
-    assert "is a baseline" in refusal("oracle")
+    assert "did you mean 'naive-rag'" in rejection("naive_rag")
+    assert "did you mean 'oracle'" in rejection("orakle")
+    assert "is a baseline" in rejection("oracle")
     install(put, "one", points={"full": "a:A", "oracle": "a:A", "twice": "a:A", "bare": "a"})
     install(put, "two", points={"twice": "b:B"})
-    assert "built in, and is also the entry point a:A of one" in refusal("full")
-    assert "built in" in refusal("oracle")
-    assert "a:A of one and b:B of two" in refusal("twice")
+    assert "built in, and is also the entry point a:A of one" in rejection("full")
+    assert "built in" in rejection("oracle")
+    assert "a:A of one and b:B of two" in rejection("twice")
     for name in ("bare", "my/memory.py:Notes", ":Notes", ".memory:Notes"):
-        assert "is not module:Class" in refusal(name)
-    assert "no module of yours is named nowhere" in refusal("nowhere:Notes")
+        assert "is not module:Class" in rejection(name)
+    assert "no module of yours is named nowhere" in rejection("nowhere:Notes")
 
 
 @pytest.mark.parametrize(
@@ -149,13 +157,16 @@ def test_names_that_are_unknown_or_claimed_twice(put):
         ("class M(Plain): roles = ('embedd',)", "unknown role 'embedd'; did you mean 'embed'"),
         ("class M(Plain): roles = ('judge',)", "unknown role 'judge'"),
         ("class M(Plain): roles = ('embed')", "make them a tuple"),
+        ("class M(Plain): roles_by_index = {'text': ()}", "the keys text and multimodal"),
+        ("class M(Plain): roles_by_index = {'text': (), 'multimodal': ('x',)}", "unknown role 'x'"),
+        ("class M(Plain): needs_captions = 'long'", "its needs_captions is 'long'"),
         ("class M(Plain): ranked = 'yes'", "True or False"),
         ("class M(Plain): gpus = 1.5", "its gpus are 1.5"),
         ("class M(Plain): gpus = -1", "its gpus are -1"),
         ("class M(Plain):\n class Options: size = 1", "a dataclass or a pydantic model"),
     ],
 )
-def test_a_class_that_will_not_do(put, source, message):
+def test_an_invalid_class_is_rejected(put, source, message):
     put("m.py", f"{PLAIN}\n{source}")
     with pytest.raises(UsageError, match=f"^the memory m:M: .*{message}"):
         find_memory("m:M", {})
@@ -168,11 +179,11 @@ def test_options_are_checked_and_named_by_their_key(put, form):
     outer += "\n size: int\n inner: Inner | None = None"
     put("m.py", f"from __future__ import annotations\n{PLAIN}\n{inner}\n{outer}\nclass M(Plain): Options = Outer")
     assert find_memory("m:M", {"size": 2, "inner": {"depth": 3}}).load()[1].inner.depth == 3
-    assert "evaluate.options.m:M.sise: m:M has no such option; did you mean 'size'?" in refusal("m:M", size=1, sise=1)
-    assert "evaluate.options.m:M.size: Input should be a valid integer" in refusal("m:M", size="large")
-    assert "evaluate.options.m:M.size: Field required" in refusal("m:M")
-    assert "evaluate.options.m:M.inner.width: m:M has no such option" in refusal("m:M", size=1, inner={"width": 1})
-    assert refusal("m:Plain", size=1) == "evaluate.options.m:Plain.size: m:Plain takes no options; remove size"
+    assert "evaluate.options.m:M.sise: m:M has no such option; did you mean 'size'?" in rejection("m:M", size=1, sise=1)
+    assert "evaluate.options.m:M.size: Input should be a valid integer" in rejection("m:M", size="large")
+    assert "evaluate.options.m:M.size: Field required" in rejection("m:M")
+    assert "evaluate.options.m:M.inner.width: m:M has no such option" in rejection("m:M", size=1, inner={"width": 1})
+    assert rejection("m:Plain", size=1) == "evaluate.options.m:Plain.size: m:Plain takes no options; remove size"
 
 
 def test_options_may_allow_any_key_or_fail_in_their_own_way(put):
@@ -182,13 +193,13 @@ def test_options_may_allow_any_key_or_fail_in_their_own_way(put):
         "class Odd(Plain):\n @dataclass\n class Options:\n  def __post_init__(self): raise KeyError('path')",
     )
     assert find_memory("m:Open", {"any": 1}).load()[1].any == 1
-    assert "evaluate.options.m:Odd: its Options cannot be made (KeyError" in refusal("m:Odd")
+    assert "evaluate.options.m:Odd: its Options cannot be created (KeyError" in rejection("m:Odd")
 
 
 @pytest.mark.parametrize("version", ["", "0.1.115", "2.20.0"])
-def test_a_missing_extra_is_named_with_its_install_line(monkeypatch, version):
+def test_a_missing_extra_is_named(monkeypatch, version):
     monkeypatch.setattr(plugins, "_version", lambda name: version)
-    assert "pip install '.[mem0]'" in refusal("mem0")
+    assert "needs mem0ai 2.2" in rejection("mem0") and "'mem0' extra" in rejection("mem0")
 
 
 def test_only_the_users_own_code_travels(put, tmp_path, monkeypatch):
@@ -226,8 +237,8 @@ def test_only_the_users_own_code_travels(put, tmp_path, monkeypatch):
     install(put, "checked-out", origin={"url": (put.folder / "lib").as_uri(), "dir_info": {"editable": True}})
     plugin = find_memory("pack.memory:M", {})
     own = ["named.py", "pack/__init__.py", "pack/inner.py", "pack/memory.py", "pack/words.txt", "sibling.py"]
-    assert carried(plugin) == [*own, "space/late.py", "space/near.py"]
-    for name in carried(plugin):
+    assert sent_files(plugin) == [*own, "space/late.py", "space/near.py"]
+    for name in sent_files(plugin):
         put(name, "raise RuntimeError('a stale copy')")
     assert recalled(plugin) == ["sibling", "space/near", "data", "named"]
 
@@ -263,8 +274,8 @@ def test_a_worker_that_sees_another_class_or_lacks_a_library_says_so(put, monkey
 
 def test_a_package_full_of_weights_is_refused(put):
     put("pack/__init__.py", PLAIN)
-    put("pack/weights.bin", "0" * sources.MOST_BYTES)
-    assert "weights.bin it passes 10 MB" in refusal("pack:Plain")
+    put("pack/weights.bin", "0" * sources.MAX_BYTES)
+    assert "weights.bin it passes 10 MB" in rejection("pack:Plain")
 
 
 SCRIPT = """
@@ -313,7 +324,7 @@ def test_a_class_in_a_script_travels_without_running_the_script_again(put, tmp_p
     assert recalled(pickle.loads((tmp_path / "plugin").read_bytes())) == ["argument", "helper", "late", "option"]
 
 
-def test_a_run_takes_options_counts_calls_and_follows_the_source(put, split, ray_connection, tmp_path):
+def test_a_run_takes_options_counts_calls_and_follows_the_source(put, split, executor, tmp_path):
     """Ray's workers do not have the user's folder on their path."""
     put("key_notes.py", (EXAMPLES / "key_notes.py").read_text())
     put(
@@ -348,4 +359,88 @@ def test_a_run_takes_options_counts_calls_and_follows_the_source(put, split, ray
     assert first.writing.calls == second.writing.calls >= 2 * len(notes)
     assert len({note for result in results for note in result.notes if "the source with hash" in note}) == 2
     (folder,) = (Path(event.removeprefix("from ")) for event in first.events if event.startswith("from "))
-    assert folder.parent == Path(tempfile.gettempdir()) and not folder.exists()
+    if executor == "local":
+        assert folder == put.folder
+    else:
+        assert folder.parent == Path(tempfile.gettempdir()) and not folder.exists()
+
+
+def on_local_executor(tmp_path, *plugins):
+    """Load each plugin in a unit of one run, and return what its `recall` gives."""
+
+    async def recall(plugin, models, tick):
+        memory, _ = plugin.load()
+        return Output(summary=await memory(None).recall(None))
+
+    units = [Unit(str(n), recall, plugin, (), "scope", "1", {}, always=True) for n, plugin in enumerate(plugins)]
+    with Runtime(Cluster(executor="local"), None, []) as runtime:
+        outcomes = runtime.run(units, {}, Store(tmp_path / "out"))
+    return [outcomes[unit.name].error or outcomes[unit.name].summary for unit in units]
+
+
+def test_the_local_executor_runs_the_users_own_files_and_restores_the_callers_imports(put, tmp_path):
+    put("pack/__init__.py")
+    put("pack/words.txt", "data")
+    put("space/late.py", "def file(): return file.__code__.co_filename")
+    put(
+        "pack/memory.py",
+        PLAIN
+        + textwrap.dedent("""
+        import importlib.resources, sys
+        from cueforge.evaluate.plugins.snapshot import in_copy
+        sys.path.append("added by the module")
+        class M(Plain):
+            async def recall(self, question):
+                from space import late
+                words = importlib.resources.files("pack").joinpath("words.txt").read_text()
+                return [sys._getframe().f_code.co_filename, late.file(), words, in_copy(late.file())]
+        """),
+    )
+    theirs, path, finders = importlib.import_module("pack"), list(sys.path), list(sys.meta_path)
+    files = [str(put.folder / name) for name in ("pack/memory.py", "space/late.py")]
+    assert on_local_executor(tmp_path, find_memory("pack.memory:M", {})) == [[*files, "data", "space/late.py"]]
+    assert (sys.modules["pack"], sys.path, sys.meta_path) == (theirs, path, finders)
+    assert not sys.modules.keys() & {"pack.memory", "space", "space.late"} and not hasattr(theirs, "memory")
+
+
+def test_the_local_executor_runs_the_version_that_was_hashed(put, tmp_path, monkeypatch):
+    def write_helper(word):
+        put("helper.py", f"WORD = {word!r}")
+        os.utime(put.folder / "helper.py", (1, 1))  # with the same size and time, Python trusts its cached bytecode
+
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    put("m.py", f"{PLAIN}\nimport helper\nclass M(Plain):\n async def recall(self, question): return helper.WORD")
+    write_helper("old")
+    theirs, old = importlib.import_module("m"), find_memory("m:M", {})
+    write_helper("new")
+    new = find_memory("m:M", {})
+    write_helper("end")
+    assert on_local_executor(tmp_path, new) + on_local_executor(tmp_path, old) == ["new", "old"]
+    assert theirs.helper.WORD == "old"
+
+
+def test_two_memories_of_a_local_run_share_a_module(put, tmp_path):
+    put("helper.py", "USERS = []")
+    for name in "ab":
+        recall = "async def recall(self, question): helper.USERS.append(1); return len(helper.USERS)"
+        put(f"{name}.py", f"{PLAIN}\nimport helper\nclass M(Plain):\n {recall}")
+    assert sorted(on_local_executor(tmp_path, find_memory("a:M", {}), find_memory("b:M", {}))) == [1, 2]
+    assert not sys.modules.keys() & {"a", "b", "helper"}
+
+
+def test_a_local_run_leaves_a_notebooks_class_as_it_was(put, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", notebook := ModuleType("__main__"))
+    put("helper.py", "WORD = 'old'")
+    cell = """
+        import enum, helper
+        WORD, Kind = "first", enum.Enum("Kind", "ONE")
+        class M(Plain):
+            async def recall(self, question): return [WORD, helper.WORD, Kind.ONE.name]
+    """
+    exec(PLAIN + textwrap.dedent(cell), vars(notebook))
+    recall = notebook.M.recall
+    assert on_local_executor(tmp_path, find_memory("__main__:M", {})) == [["first", "old", "ONE"]]
+    notebook.WORD = "second"
+    put("helper.py", "WORD = 'new'")
+    assert on_local_executor(tmp_path, find_memory("__main__:M", {})) == [["second", "new", "ONE"]]
+    assert notebook.M.recall is recall

@@ -1,1 +1,1 @@
-"""Ray: the connection, model pools, work units and the journal."""
+"""Running units of work with their models, on Ray or in this process, and resuming them from the journal."""

@@ -34,7 +34,7 @@ class ReplicaLoad:
 
         The count of other workers' requests comes only with replies, so an old count would otherwise never be updated.
         """
-        return self.own and self.own + self.others
+        return self.own + self.others if self.own else 0
 
     def cool_down(self, failed: bool) -> None:
         """Start or end a cool-down. A replica in cool-down gets requests only if all replicas are in cool-down."""
@@ -48,7 +48,7 @@ class Balancer:
         self._lost: set[str] = set()
         self._waiting: dict[str, list[tuple[int, int, asyncio.Future[ReplicaLoad]]]] = {}
         self._arrivals = itertools.count()
-        self._due = False
+        self._assign_scheduled = False
         self.demand = 0
         """The number of requests that are queued or in flight."""
 
@@ -60,7 +60,7 @@ class Balancer:
         self._replicas = {
             name: self._replicas.get(name) or ReplicaLoad(name) for name in names if name not in self._lost
         }
-        self._soon()
+        self._schedule_assign()
 
     def lose(self, replica: ReplicaLoad) -> None:
         self._lost.add(replica.name)
@@ -71,7 +71,7 @@ class Balancer:
         waiter: asyncio.Future[ReplicaLoad] = asyncio.get_running_loop().create_future()
         heapq.heappush(self._waiting.setdefault(scope, []), (rank, next(self._arrivals), waiter))
         self.demand += 1
-        self._soon()
+        self._schedule_assign()
         try:
             return await waiter
         except asyncio.CancelledError:
@@ -84,12 +84,12 @@ class Balancer:
     def release(self, replica: ReplicaLoad) -> None:
         replica.own -= 1
         self.demand -= 1
-        self._soon()
+        self._schedule_assign()
 
-    def _soon(self) -> None:
+    def _schedule_assign(self) -> None:
         """Schedule `_assign` on the event loop, so that a burst of requests is distributed together."""
-        if not self._due:
-            self._due = True
+        if not self._assign_scheduled:
+            self._assign_scheduled = True
             asyncio.get_running_loop().call_soon(self._assign)
 
     def _assign(self) -> None:
@@ -97,8 +97,10 @@ class Balancer:
 
         No replica gets more than an even share. Within that limit, a scope goes where its prefixes are cached.
         """
-        self._due, now = False, time.monotonic()
-        replicas = [one for one in self._replicas.values() if one.cool_down_until < now] or [*self._replicas.values()]
+        self._assign_scheduled, now = False, time.monotonic()
+        replicas = [replica for replica in self._replicas.values() if replica.cool_down_until < now] or [
+            *self._replicas.values()
+        ]
         if not replicas or not self._waiting:
             return
         others = sum(replica.load - replica.own for replica in replicas)

@@ -47,7 +47,7 @@ class Backlog:
         """Record a unit's outcome, and return the units that may start now. If it failed, those fail with it."""
         self._outcomes[unit.name] = outcome
         self._left -= 1
-        self._health.settled(unit)
+        self._health.record_finished(unit)
         waiting = self._waiting_for.pop(unit.name, [])
         if outcome.error is None:
             return waiting
@@ -57,7 +57,7 @@ class Backlog:
 
     def read(self, report: Report) -> None:
         """Take in a worker's progress and error counts."""
-        self.progress.tallies |= {name: one for name, one in report.tallies.items() if name not in self._outcomes}
+        self.progress.tallies |= {name: tally for name, tally in report.tallies.items() if name not in self._outcomes}
         self._health.read(report.counts)
         self.abort(report.stopped)
 
@@ -72,13 +72,13 @@ class Backlog:
 
     def close(self, store: Store, log: Log) -> None:
         """After an abort, give every unfinished unit an outcome with the reason."""
-        useless = set(self._health.useless())
-        if not self._left and not useless:
+        unusable_roles = set(self._health.unusable_roles())
+        if not self._left and not unusable_roles:
             return
         log(error := f"stopped early, since {self._abort_reason or self._health.abort_reason()}")
         for unit in self.units:
             # If this unit stayed finished, a repeated run would not see its bad replies, and would not abort.
-            if useless.intersection(unit.roles):
+            if unusable_roles.intersection(unit.roles):
                 forget(unit, store)
                 self._outcomes.pop(unit.name, None)
             self._outcomes.setdefault(unit.name, Outcome(fingerprint=unit.fingerprint, error=error))

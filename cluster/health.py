@@ -13,9 +13,10 @@ Subject = tuple[str, Literal["calls", "replies"]]
 Kind = tuple[str, ...]
 """A kind of work, identified by a unit's stages. Units of one memory with the same settings are one kind."""
 
-_FATAL, _BAD, _SCOPES = 3, 100, 3
+_FATAL_LIMIT, _BAD_LIMIT, _MIN_SCOPES = 3, 100, 3
 _BAD_FOR_EACH_GOOD = 50
-_REFUSED_SCOPES = 16  # a bad request fails fast, so a few long histories can fail before any good reply arrives
+# A bad request fails fast, so a few long histories can fail before any good reply arrives.
+_MIN_SCOPES_FOR_BAD_REQUESTS = 16
 
 
 @dataclass
@@ -25,31 +26,39 @@ class ErrorCounts:
     good: int = 0
     bad: int = 0
     fatal: int = 0
-    refused: int = 0
+    bad_requests: int = 0
     """The number of failed calls that the request itself may have caused."""
     scopes: set[str] = field(default_factory=set)
     kinds: set[Kind] = field(default_factory=set)
     cause: str = ""
 
     @classmethod
-    def of(cls, unit: Unit, fault: ModelError | str | None) -> Self:
+    def of(cls, unit: Unit, problem: ModelError | str | None) -> Self:
         """Return the counts for one call or reply.
 
-        `fault` is an error, what was wrong with a reply, or None if good.
+        `problem` is an error, what was wrong with a reply, or None if good.
         """
-        if fault is None:
+        if problem is None:
             return cls(good=1)
-        if isinstance(fault, Rejected):  # the model works, and the caller rewords the request or counts a drop
+        if isinstance(problem, Rejected):  # the model works, and the caller rewords the request or counts a drop
             return cls()
-        refused = not isinstance(fault, str | FatalModelError | Unavailable)
-        return cls(0, 1, isinstance(fault, FatalModelError), refused, {unit.scope}, {tuple(unit.stages)}, str(fault))
+        bad_requests = not isinstance(problem, str | FatalModelError | Unavailable)
+        return cls(
+            bad=1,
+            fatal=isinstance(problem, FatalModelError),
+            bad_requests=bad_requests,
+            scopes={unit.scope},
+            kinds={tuple(unit.stages)},
+            cause=str(problem),
+        )
 
     def add(self, other: Self) -> None:
-        self.cause = other.cause if other.bad and other.fatal >= bool(self.fatal) else self.cause
+        if other.bad and (other.fatal or not self.fatal):  # keep the newest cause, but prefer a fatal one
+            self.cause = other.cause
         self.good += other.good
         self.bad += other.bad
         self.fatal += other.fatal
-        self.refused += other.refused
+        self.bad_requests += other.bad_requests
         self.scopes |= other.scopes
         self.kinds |= other.kinds
 
@@ -69,14 +78,14 @@ class Health:
             for role in unit.roles:
                 self._left[role][tuple(unit.stages)] += 1
         waiting = {unit.name for unit in pending}
-        self._proven = {role for unit in units if unit.name not in waiting for role in unit.roles}
+        self._worked_before = {role for unit in units if unit.name not in waiting for role in unit.roles}
 
-    def settled(self, unit: Unit) -> None:
+    def record_finished(self, unit: Unit) -> None:
         for role in unit.roles:
             self._left[role][tuple(unit.stages)] -= 1
 
-    def read(self, gathered: Mapping[Subject, ErrorCounts]) -> None:
-        for subject, counts in gathered.items():
+    def read(self, reported: Mapping[Subject, ErrorCounts]) -> None:
+        for subject, counts in reported.items():
             if subject[1] == "calls" and counts.good:  # only consecutive failed calls count
                 self._counts.pop(subject, None)
             else:
@@ -87,26 +96,29 @@ class Health:
         for (role, what), counts in self._counts.items():
             if what == "calls" and self._calls_fail(role, counts):
                 return f"every call to models.{role} fails: {counts.cause}"
-        for role in self.useless():
+        for role in self.unusable_roles():
             counts = self._counts[role, "replies"]
-            return f"{counts.bad} of {counts.bad + counts.good} replies of models.{role} are of no use: {counts.cause}"
+            return f"{counts.bad} of {counts.bad + counts.good} replies of models.{role} are unusable: {counts.cause}"
         return None
 
-    def useless(self) -> list[str]:
+    def unusable_roles(self) -> list[str]:
         """Return the roles that give almost no usable reply, even if no work is left for them."""
         return [
             role
             for (role, what), counts in self._counts.items()
             if what == "replies"
-            and role not in self._proven
+            and role not in self._worked_before
             and counts.good * _BAD_FOR_EACH_GOOD <= counts.bad
-            and self._widespread(role, counts, _SCOPES)
+            and self._widespread(role, counts, _MIN_SCOPES)
         ]
 
+    def _kinds_left(self, role: str) -> set[Kind]:
+        return {kind for kind, units in self._left[role].items() if units > 0}
+
     def _calls_fail(self, role: str, counts: ErrorCounts) -> bool:
-        scopes = _REFUSED_SCOPES if counts.bad - counts.refused < _BAD else _SCOPES
-        return counts.fatal >= _FATAL or (bool(+self._left[role]) and self._widespread(role, counts, scopes))
+        scopes = _MIN_SCOPES_FOR_BAD_REQUESTS if counts.bad - counts.bad_requests < _BAD_LIMIT else _MIN_SCOPES
+        return counts.fatal >= _FATAL_LIMIT or (bool(self._kinds_left(role)) and self._widespread(role, counts, scopes))
 
     def _widespread(self, role: str, counts: ErrorCounts, scopes: int) -> bool:
-        many = counts.bad >= _BAD and len(counts.scopes) >= min(scopes, self._scopes[role])
-        return many and (+self._left[role]).keys() <= counts.kinds
+        many = counts.bad >= _BAD_LIMIT and len(counts.scopes) >= min(scopes, self._scopes[role])
+        return many and self._kinds_left(role) <= counts.kinds

@@ -24,8 +24,8 @@ def _checksum(entry: bytes) -> bytes:
 class Journal:
     """The replies of one scope. Each line is a checksum, a request's key and its reply."""
 
-    def __init__(self, store: Store, scope: str, on_fault: Callable[[OSError], None]) -> None:
-        self._on_fault = on_fault
+    def __init__(self, store: Store, scope: str, on_error: Callable[[OSError], None]) -> None:
+        self._on_error = on_error
         self._store = store
         self._folder = f"{_FOLDER}/{scope}"
         self._replies: dict[str, list[bytes]] = {}
@@ -81,6 +81,6 @@ class Journal:
                 return
             except OSError as error:
                 if wait is None or error.errno in FULL:
-                    self._on_fault(error)
+                    self._on_error(error)
                     raise
                 await asyncio.sleep(wait)

@@ -30,7 +30,7 @@ def _in_event_loop() -> bool:
     return False
 
 
-async def _call_apart(replica: Replica, request: Record, caller: str) -> Served:
+async def _call_in_new_context(replica: Replica, request: Record, caller: str) -> Served:
     """Call a replica without the unit's context variables, so that the model's work is not timed as the unit's."""
     return await asyncio.create_task(replica.call(request, caller), context=Context())
 
@@ -86,7 +86,7 @@ class LocalExecutor:
             replica = Replica()
             if error := await replica.load(spec, model.prepared.card):
                 return error
-            replicas[str(number)] = partial(_call_apart, replica)
+            replicas[str(number)] = partial(_call_in_new_context, replica)
         client = self._clients[pool_key(model)] = PoolClient(model)
         client.offer(replicas)
         return None

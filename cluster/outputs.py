@@ -18,7 +18,7 @@ from cueforge.schemas.split import WORK
 
 _LEASES = f"{WORK}/leases"
 _LEASE_SECONDS = 90
-_LITTER = {".DS_Store", "Thumbs.db", "lost+found"}
+_SYSTEM_FILES = {".DS_Store", "Thumbs.db", "lost+found"}
 
 
 class Lease(Record):
@@ -41,19 +41,20 @@ class Lease(Record):
 
 
 @contextmanager
-def _readable(store: Store) -> Iterator[None]:
+def _checking_reads(store: Store) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        mend = "Give another folder." if store.local else "Check the URL, its bucket and your credentials."
-        raise UsageError(f"{store.url} cannot be read ({error}). {mend}") from error
+        advice = "Give another folder." if store.local else "Check the URL, its bucket and your credentials."
+        raise UsageError(f"{store.url} cannot be read ({error}). {advice}") from error
 
 
 def check_holds_only(store: Store, allowed: set[str], wanted: str) -> None:
-    with _readable(store):
+    """Raise UsageError if the store has a name that is not `allowed`. `wanted` describes the allowed content."""
+    with _checking_reads(store):
         if store.is_file():
             raise UsageError(f"{store.url} is a file. Give a new or empty folder.")
-        others = sorted(set(store.names()) - allowed - _LITTER)
+        others = sorted(set(store.names()) - allowed - _SYSTEM_FILES)
     if others:
         raise UsageError(
             f"{store.url} holds something other than {wanted} ({others[0]}, for one). "
@@ -61,16 +62,16 @@ def check_holds_only(store: Store, allowed: set[str], wanted: str) -> None:
         )
 
 
-def check_output(store: Store, kind: str, sign: str | None = None) -> None:
+def check_output(store: Store, kind: str, identifying_file: str | None = None) -> None:
     """Raise UsageError if the store holds anything but an output of this kind, or if a live run is writing to it.
 
-    `sign` is a file that identifies such an output when its work folder is missing.
+    `identifying_file` is a file that identifies such an output when its work folder is missing.
     """
-    with _readable(store):
-        if not store.exists(f"{WORK}/holds-{kind}") and not (sign and store.exists(sign)):
+    with _checking_reads(store):
+        if not store.exists(f"{WORK}/holds-{kind}") and not (identifying_file and store.exists(identifying_file)):
             claimed = store.exists(WORK) and any(name.startswith("holds-") for name in (store / WORK).names())
             check_holds_only(store, set() if claimed else {WORK}, f"a {kind} that this command can resume")
-        _refuse_if_leased(store)
+        _reject_if_leased(store)
 
 
 def check_writable(store: Store) -> None:
@@ -82,7 +83,7 @@ def check_writable(store: Store) -> None:
         raise UsageError(f"{store.url} cannot be written ({error}). Give another folder.") from error
 
 
-def _refuse_if_leased(store: Store, own: str = "") -> None:
+def _reject_if_leased(store: Store, own: str = "") -> None:
     for name in store.files(_LEASES):
         with suppress(FileNotFoundError, ValidationError):
             if name != own and (lease := Lease.model_validate_json(store.read(name))).is_live():
@@ -93,12 +94,12 @@ def _refuse_if_leased(store: Store, own: str = "") -> None:
 
 
 @contextmanager
-def claim(store: Store, kind: str, sign: str | None = None) -> Iterator[None]:
+def claim(store: Store, kind: str, identifying_file: str | None = None) -> Iterator[None]:
     """Lock an output with a lease, and keep renewing the lease until the context ends.
 
     Each run writes its lease before it looks for other leases, so two runs can never both continue.
     """
-    check_output(store, kind, sign)
+    check_output(store, kind, identifying_file)
     own = f"{_LEASES}/{uuid.uuid4().hex}"
     stop = threading.Event()
 
@@ -118,7 +119,7 @@ def claim(store: Store, kind: str, sign: str | None = None) -> Iterator[None]:
     renewer = threading.Thread(target=keep_renewing, daemon=True)
     renewer.start()
     try:
-        _refuse_if_leased(store, own)
+        _reject_if_leased(store, own)
         for name in store.files():
             if name != own and (name.startswith(_LEASES) or PARTIAL in name):
                 store.delete(name)

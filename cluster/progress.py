@@ -55,9 +55,10 @@ class Progress:
             line += f"; {counts[FAILED]} {FAILED}"
         if made != self._calls[0]:
             self._calls = made, now
-        still = line == self._shown[0]
-        if now - self._shown[1] >= (_QUIET_SECONDS if still else _EVERY_SECONDS):
-            self._log(line + f" ({made} {MADE}, and none for {now - self._calls[1]:.0f} seconds)" * still)
+        unchanged = line == self._shown[0]
+        if now - self._shown[1] >= (_QUIET_SECONDS if unchanged else _EVERY_SECONDS):
+            activity = f" ({made} {MADE}, and none for {now - self._calls[1]:.0f} seconds)"
+            self._log(line + activity if unchanged else line)
             self._shown = line, now
 
     def finish(self) -> None:

@@ -99,9 +99,10 @@ class PoolClient:
         while True:
             reply = await self._try(call)
             if isinstance(reply, ReplicaDied):
-                if (deaths := deaths + 1) == _MAX_DEATHS:
+                deaths += 1
+                if deaths == _MAX_DEATHS:
                     name = self._model.prepared.card.name
-                    raise ModelError(f"{name}: its process died again and again ({reply}); is memory short?")
+                    raise ModelError(f"{name}: its process died {deaths} times ({reply}). It may be out of memory.")
                 call.tally["calls sent again for a lost replica"] += 1
                 await asyncio.sleep(2**deaths - 2)  # until the driver has noticed too
             elif isinstance(reply, Unavailable | FatalModelError) and outages < len(self._model.spec.mirrors):

@@ -19,15 +19,15 @@ from cueforge.schemas.split import WORK
 
 T = TypeVar("T")
 Tick = Callable[[str], None]
-REPLY_REPORTER: ContextVar[Callable[[str, str | None], None]] = ContextVar("vetting", default=lambda role, fault: None)
-_TURNS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+REPLY_REPORTER: ContextVar[Callable[[str, str | None], None]] = ContextVar("reporter", default=lambda *_: None)
+_CPU_LOCKS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 _MARKERS = f"{WORK}/done"
 _YIELD_SECONDS = 0.02
 
 
-def report_reply(role: str, fault: str | None) -> None:
+def report_reply(role: str, problem: str | None) -> None:
     """Report what was wrong with a reply, or None if it was usable, so that a run with no usable replies can abort."""
-    REPLY_REPORTER.get()(role, fault)
+    REPLY_REPORTER.get()(role, problem)
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def code_revision(*packages: str) -> str:
 @asynccontextmanager
 async def cpu_section() -> AsyncIterator[None]:
     """Run one CPU-heavy block at a time. Many at once would keep a worker from delivering replies for seconds."""
-    async with _TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+    async with _CPU_LOCKS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
         yield
         await asyncio.sleep(_YIELD_SECONDS)
 

@@ -70,6 +70,8 @@ def _from_cut_prompt(request: Record, reply: Record) -> bool:
 
 
 class Worker:
+    """Runs units on the current event loop. `routes` has the route to each role's model."""
+
     def __init__(self, store: Store, routes: Mapping[str, Route]) -> None:
         self._store = store
         self._routes = routes
@@ -87,26 +89,27 @@ class Worker:
 
     async def stop(self, cause: str) -> None:
         """Stop making calls, and flush the replies received so far to the journals."""
-        self._halt(cause)
+        self._cancel_all(cause)
         await asyncio.gather(*(scope.journal.flush() for scope in self._scopes.values()), return_exceptions=True)
 
-    def _halt(self, cause: str) -> None:
+    def _cancel_all(self, cause: str) -> None:
         self._stopped = self._stopped or cause
         for task in (*self._working, *(call for scope in self._scopes.values() for call in scope.in_flight.values())):
             task.cancel()
 
-    def _unwritable(self, error: OSError) -> None:
+    def _on_storage_error(self, error: OSError) -> None:
         """Halt the worker after a storage error, because a reply that cannot be stored would be paid for twice."""
-        self._halt(f"{self._store.url} cannot be written ({error}). Free some space, or mend the storage.")
+        self._cancel_all(f"{self._store.url} cannot be written ({error}). Free some space, or fix the storage.")
 
     async def run(self, unit: Unit) -> tuple[Outcome, Counter[str]]:
         tally = self._tallies[unit.name] = Counter()
         if unit.scope not in self._scopes:
-            journal = Journal(self._store, unit.scope, self._unwritable)
+            journal = Journal(self._store, unit.scope, self._on_storage_error)
             self._scopes[unit.scope] = _Scope(journal, asyncio.create_task(asyncio.to_thread(journal.load)))
         scope = self._scopes[unit.scope]
         scope.units += 1
-        self._working.add(work := asyncio.create_task(self._work(unit, scope, tally)))
+        work = asyncio.create_task(self._work(unit, scope, tally))
+        self._working.add(work)
         try:
             return await work, tally
         except asyncio.CancelledError:
@@ -116,10 +119,10 @@ class Worker:
                 raise
             else:  # the unit's own code awaited a task that it had cancelled
                 error = traceback.format_exc(-3).strip()
-        except (CueforgeError, OSError) as fault:
-            if isinstance(fault, OSError) and fault.errno in FULL and str(fault.filename).startswith(self._store.url):
-                self._unwritable(fault)
-            error = str(fault)
+        except (CueforgeError, OSError) as cause:
+            if isinstance(cause, OSError) and cause.errno in FULL and str(cause.filename).startswith(self._store.url):
+                self._on_storage_error(cause)
+            error = str(cause)
         except Exception:
             error = traceback.format_exc(-3).strip()
         finally:
@@ -136,7 +139,7 @@ class Worker:
         damage = await asyncio.shield(scope.loading)
         tally.update(damage)
         damage.clear()
-        REPLY_REPORTER.set(lambda role, fault: self._counts[role, "replies"].add(ErrorCounts.of(unit, fault)))
+        REPLY_REPORTER.set(lambda role, problem: self._counts[role, "replies"].add(ErrorCounts.of(unit, problem)))
         models = Models(**{role.name: partial(self._call, unit, role.name) for role in fields(Models)})
         try:
             output = await unit.work(unit.job, models, lambda stage: tally.update([stage]))

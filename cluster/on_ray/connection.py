@@ -15,7 +15,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.proxies import exempt_loopback_from_proxy
 
 
-def _reach(address: str) -> None:
+def _check_reachable(address: str) -> None:
     """Fail fast if nothing listens at `address`. Ray itself would retry for minutes."""
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")
@@ -55,7 +55,7 @@ def connect(address: str | None, log: Log) -> Iterator[None]:
             else:
                 log(f"joining the Ray cluster at {address}")
                 if address != "auto":
-                    _reach(address)
+                    _check_reachable(address)
                 stack.callback(ray.shutdown)
                 ray.init(address, logging_level=logging.ERROR)
         except (AuthenticationError, OSError, RuntimeError, ValueError) as error:

@@ -44,7 +44,7 @@ class Dispatcher:
                 if time.monotonic() - ticked >= TICK_SECONDS:
                     ticked = time.monotonic()
                     nodes.refresh()
-                    replicas.reconcile(sum((Counter(one.demands) for one in self._pool.workers), Counter[str]()))
+                    replicas.reconcile(sum((Counter(worker.demands) for worker in self._pool.workers), Counter[str]()))
                     self._poll(*self._pool.workers)
                     self._backlog.abort(replicas.abort_reason() or self._pool.abort_reason())
                     self._backlog.tick()
@@ -87,7 +87,7 @@ class Dispatcher:
             self._enqueue(next_unit)
 
     def _lose(self, worker: WorkerHandle, error: RayError) -> None:
-        self._log(f"a worker was lost ({type(error).__name__}); its units go on from the journal")
+        self._log(f"a worker was lost ({type(error).__name__}); its units continue from the journal")
         self._pool.lose(worker, error)
         for unit in reversed(worker.units.values()):
             tally = self._backlog.progress.tallies.pop(unit.name, Counter())

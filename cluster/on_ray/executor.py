@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from cueforge.cluster.executor import Backlog
 from cueforge.cluster.on_ray.dispatch import Dispatcher
-from cueforge.cluster.on_ray.fit import nodes_in_words
+from cueforge.cluster.on_ray.fit import format_nodes
 from cueforge.cluster.on_ray.layout import check_fit
 from cueforge.cluster.on_ray.nodes import Nodes
 from cueforge.cluster.on_ray.pending_calls import PendingCalls
@@ -42,7 +42,7 @@ class RayExecutor:
             self._nodes.check(out, split, trust_home=not self._joined and all(store.local for store in stores))
             self._checked = urls
         return [
-            f"cluster: every model fits on {nodes_in_words(self._nodes.usable.values())}",
+            f"cluster: every model fits on {format_nodes(self._nodes.usable.values())}",
             "nodes: each has this version of Cueforge" + (", and sees that storage" if out else ""),
         ]
 

@@ -24,14 +24,14 @@ def min_replicas(model: Ready) -> int:
     return (model.spec.replicas or 1) * (1 + len(model.spec.mirrors))
 
 
-def in_words(resources: Resources) -> str:
+def format_resources(resources: Resources) -> str:
     gigabytes = resources.get("memory", 0) / 1e9
     return f"{resources.get('CPU', 0):g} CPUs, {resources.get('GPU', 0):g} GPUs and {gigabytes:.1f} GB"
 
 
-def nodes_in_words(nodes: Iterable[Resources]) -> str:
-    kinds = Counter(map(in_words, nodes))
-    return "; ".join(f"{count} node{'s' * (count > 1)} with {kind}" for kind, count in kinds.items())
+def format_nodes(nodes: Iterable[Resources]) -> str:
+    kinds = Counter(map(format_resources, nodes))
+    return "; ".join(f"{count} {'node' if count == 1 else 'nodes'} with {kind}" for kind, count in kinds.items())
 
 
 class FreeResources:
@@ -58,7 +58,7 @@ class FreeResources:
         gpus = needs.get("GPU", 0)
         while gpus > _SLACK:
             part = min(gpus, 1)
-            tightest = min((one for one in self._shares if one + _SLACK >= part), default=max(self._shares))
+            tightest = min((share for share in self._shares if share + _SLACK >= part), default=max(self._shares))
             self._shares[self._shares.index(tightest)] -= part
             gpus -= part
 
@@ -68,8 +68,8 @@ def model_does_not_fit_error(role: str, model: Ready, rooms: Iterable[FreeResour
     needs = demand(model)
     most = max((room.free for room in rooms), key=lambda free: [free.get(kind, 0) for kind in needs])
     return UsageError(
-        f"models.{role} does not fit: a replica needs {in_words(needs)}, and the roomiest node has "
-        f"{in_words(most)} left. Lower its replicas, cpus, gpus or cache_tokens, choose a smaller "
+        f"models.{role} does not fit: a replica needs {format_resources(needs)}, and the node with the most room has "
+        f"{format_resources(most)} left. Lower its replicas, cpus, gpus or cache_tokens, choose a smaller "
         "model or precision, or join a larger cluster with --address."
     )
 

@@ -19,8 +19,8 @@ from cueforge.cluster.serving import pool_key
 from cueforge.models.registry import Ready
 
 
-class Slot(NamedTuple):
-    """The placement of one replica."""
+class Placement(NamedTuple):
+    """The pool, the number and the node of one replica."""
 
     pool: str
     number: int
@@ -42,8 +42,8 @@ class Layout:
         self.pools: dict[str, Ready] = {}
         """The model of each pool, largest first."""
         self.nodes: Mapping[str, Resources] = {}
-        self.slots: list[Slot] = []
-        self._most: dict[tuple[str, str], int] = {}
+        self.placements: list[Placement] = []
+        self._max_on_node: dict[tuple[str, str], int] = {}
         """The most replicas that a pool may have on a node, set after one of them failed to load there."""
         self._grows = True
 
@@ -51,15 +51,17 @@ class Layout:
         """Replace the set of models. Without `grow`, each model has only its minimum number of replicas."""
         self.pools = {pool_key(model): model for model in sorted(models, key=size, reverse=True)}
         self._grows = grow
-        kept = [slot for slot in self.slots if slot.pool in self.pools]
-        self.slots = [slot for slot in kept if grow or slot.number < min_replicas(self.pools[slot.pool])]
+        kept = [placement for placement in self.placements if placement.pool in self.pools]
+        self.placements = [
+            placement for placement in kept if grow or placement.number < min_replicas(self.pools[placement.pool])
+        ]
 
     def count(self, pool: str) -> int:
-        return sum(slot.pool == pool for slot in self.slots)
+        return sum(placement.pool == pool for placement in self.placements)
 
-    def room(self, node: str, without: Iterable[Slot] = ()) -> FreeResources:
-        held = {slot for slot in self.slots if slot.node == node} - set(without)
-        return FreeResources(self.nodes[node], [demand(self.pools[slot.pool]) for slot in held])
+    def room(self, node: str, without: Iterable[Placement] = ()) -> FreeResources:
+        held = {placement for placement in self.placements if placement.node == node} - set(without)
+        return FreeResources(self.nodes[node], [demand(self.pools[placement.pool]) for placement in held])
 
     def arrange(self, nodes: Mapping[str, Resources]) -> None:
         """Give each model its minimum number of replicas, then share out the remaining resources.
@@ -67,7 +69,7 @@ class Layout:
         No replica is moved.
         """
         self.nodes = nodes
-        self.slots = [slot for slot in self.slots if slot.node in nodes]
+        self.placements = [placement for placement in self.placements if placement.node in nodes]
         growing = self.growing()
         for pool, model in self.pools.items():
             while self.count(pool) < min_replicas(model):
@@ -81,13 +83,15 @@ class Layout:
             if not self._add(pool, Counter()):
                 filling.remove(pool)
 
-    def give_up(self, slot: Slot) -> None:
+    def abandon(self, placement: Placement) -> None:
         """Remove a failing replica, and allow its pool one replica fewer on that node.
 
         The node's other replicas stay, since the problem may be limited to one GPU.
         """
-        self.slots.remove(slot)
-        self._most[slot.pool, slot.node] = sum((one.pool, one.node) == (slot.pool, slot.node) for one in self.slots)
+        self.placements.remove(placement)
+        self._max_on_node[placement.pool, placement.node] = sum(
+            (other.pool, other.node) == (placement.pool, placement.node) for other in self.placements
+        )
         self.arrange(self.nodes)
 
     def growing(self) -> list[str]:
@@ -105,8 +109,11 @@ class Layout:
 
     def _candidates(self, pool: str) -> list[str]:
         """Return the nodes for a new replica, best first. A node with no CPUs, such as a head, comes last."""
-        model, held = self.pools[pool], Counter(slot.node for slot in self.slots if slot.pool == pool)
-        nodes = [node for node in self.nodes if held[node] < self._most.get((pool, node), math.inf)]
+        model, held = (
+            self.pools[pool],
+            Counter(placement.node for placement in self.placements if placement.pool == pool),
+        )
+        nodes = [node for node in self.nodes if held[node] < self._max_on_node.get((pool, node), math.inf)]
         if model.spec.base_url and self._home in self.nodes:
             return [node for node in nodes if node == self._home]
         if held and model.spec.replicas is None and not _reserves(model):  # one replica uses all of a node's cores
@@ -122,19 +129,24 @@ class Layout:
         choices = itertools.chain(((node, []) for node in nodes), *(self._evictions(node, spare) for node in nodes))
         for node, leaving in choices:
             if self.room(node, leaving).fits(needs):
-                spare.subtract(slot.pool for slot in leaving)
-                self.slots = [slot for slot in self.slots if slot not in leaving]
-                taken = {slot.number for slot in self.slots if slot.pool == pool}
-                self.slots.append(Slot(pool, next(n for n in itertools.count() if n not in taken), node))
+                spare.subtract(placement.pool for placement in leaving)
+                self.placements = [placement for placement in self.placements if placement not in leaving]
+                taken = {placement.number for placement in self.placements if placement.pool == pool}
+                self.placements.append(Placement(pool, next(n for n in itertools.count() if n not in taken), node))
                 return True
         return False
 
-    def _evictions(self, node: str, spare: Counter[str]) -> Iterable[tuple[str, list[Slot]]]:
+    def _evictions(self, node: str, spare: Counter[str]) -> Iterable[tuple[str, list[Placement]]]:
         """Yield growing lists of a node's spare replicas to evict, the largest and newest first."""
-        leaving: list[Slot] = []
-        for slot in sorted(self.slots, key=lambda slot: (size(self.pools[slot.pool]), slot.number), reverse=True):
-            if slot.node == node and sum(one.pool == slot.pool for one in leaving) < spare[slot.pool]:
-                leaving = [*leaving, slot]
+        leaving: list[Placement] = []
+        for placement in sorted(
+            self.placements, key=lambda placement: (size(self.pools[placement.pool]), placement.number), reverse=True
+        ):
+            if (
+                placement.node == node
+                and sum(other.pool == placement.pool for other in leaving) < spare[placement.pool]
+            ):
+                leaving = [*leaving, placement]
                 yield node, leaving
 
 

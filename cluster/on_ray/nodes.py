@@ -14,7 +14,7 @@ import ray
 from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from cueforge.cluster.on_ray.fit import Resources, in_words
+from cueforge.cluster.on_ray.fit import Resources, format_resources
 from cueforge.cluster.on_ray.pending_calls import PendingCalls
 from cueforge.cluster.progress import Log
 from cueforge.schemas.base import fingerprint, sha256
@@ -25,7 +25,7 @@ from cueforge.schemas.split import MANIFEST
 _PACKAGES = "audit", "cluster", "configs", "evaluate", "factory", "models", "schemas"
 _CHECK_SECONDS = 120
 _LAGS = (0.5, 1, 2, 0)  # a network file system may show a new file late
-_SHARE = "Use a folder that every node mounts at that path, or an s3:// URL whose credentials every node has."
+_SHARE_ADVICE = "Use a folder that every node mounts at that path, or an s3:// URL whose credentials every node has."
 
 
 def on(node: str) -> NodeAffinitySchedulingStrategy:
@@ -34,21 +34,22 @@ def on(node: str) -> NodeAffinitySchedulingStrategy:
 
 
 @cache
-def _installed() -> str:
+def _code_hash() -> str:
     specs = (importlib.util.find_spec(f"cueforge.{package}") for package in _PACKAGES)
     folders = [Path(spec.origin).parent for spec in specs if spec and spec.origin]
     files = [file for folder in folders for kind in ("py", "yaml") for file in folder.rglob(f"*.{kind}")]
     return fingerprint(sorted(sha256(file.read_bytes()) for file in files))
 
 
-def _unseen(url: str, name: str, digest: str) -> str | None:
+def _read_problem(url: str, name: str, digest: str) -> str | None:
+    """Return why this node cannot read the expected file, or None if it can."""
     for lag in _LAGS:
         try:
             return None if sha256(Store(url).read(name)) == digest else f"has other files in {url}"
         except (OSError, CueforgeError) as error:
-            fault = f"cannot read {url} ({type(error).__name__}: {error})"
+            problem = f"cannot read {url} ({type(error).__name__}: {error})"
         time.sleep(lag)
-    return fault
+    return problem
 
 
 @dataclass(frozen=True)
@@ -60,22 +61,22 @@ class _Probe:
     name: str
     reads: Sequence[tuple[str, str, str]]
 
-    def answer(self) -> str | None:
+    def run(self) -> str | None:
         """Check the node on which this runs. Return an error message, or None if the node is usable."""
-        if _installed() != self.code:
+        if _code_hash() != self.code:
             return "has another version of Cueforge than the driver. Install the same on every node."
-        if fault := next(filter(None, (_unseen(*read) for read in self.reads)), None):
-            return f"{fault}. {_SHARE}"
+        if problem := next(filter(None, (_read_problem(*read) for read in self.reads)), None):
+            return f"{problem}. {_SHARE_ADVICE}"
         try:
             if self.out:
                 Store(self.out).write(f"{self.name}-answer", self.name.encode())
         except OSError as error:
-            return f"cannot write to {self.out} ({error}). {_SHARE}"
+            return f"cannot write to {self.out} ({error}). {_SHARE_ADVICE}"
         return None
 
 
-def _answer(probe: _Probe) -> str | None:
-    return probe.answer()
+def _run_probe(probe: _Probe) -> str | None:
+    return probe.run()
 
 
 class Nodes:
@@ -85,9 +86,9 @@ class Nodes:
         self.home: str = ray.get_runtime_context().get_node_id()
         self.usable: dict[str, Resources] = {}
         self._known: dict[str, Mapping[str, Any]] = {}
-        self._faults: dict[str, str | None] = {}
+        self._errors: dict[str, str | None] = {}
         """The error message, or None, of each node that has answered its probe."""
-        self._asked: set[str] = set()
+        self._probed: set[str] = set()
         self._out: Store | None = None
         self._split: Store | None = None
 
@@ -106,18 +107,19 @@ class Nodes:
         """
         self._out, self._split = out, split
         alive, deadline = self.alive(), time.monotonic() + _CHECK_SECONDS
-        self._faults = {self.home: None} if trust_home else {}
-        self._asked = set(alive)
-        for node in alive.keys() - self._faults.keys():
-            self._ask(node, late=False)
-        while alive.keys() - self._faults.keys() and time.monotonic() < deadline:
+        self._errors = {self.home: None} if trust_home else {}
+        self._probed = set(alive)
+        for node in alive.keys() - self._errors.keys():
+            self._send_probe(node, late=False)
+        while alive.keys() - self._errors.keys() and time.monotonic() < deadline:
             self._calls.wait(1)
-        begun, self.usable = bool(self.usable), {node: held for node, held in self.alive().items() if node in alive}
+        checked_before = bool(self.usable)
+        self.usable = {node: resources for node, resources in self.alive().items() if node in alive}
         for node in list(self.usable):
-            if fault := self._faults.get(node, f"did not answer within {_CHECK_SECONDS} seconds. Restart it."):
-                if not begun or node == self.home:
-                    raise UsageError(f"{self.name(node)} {fault}")
-                self._log(f"left out: {self.name(node)} {fault}")
+            if problem := self._errors.get(node, f"did not answer within {_CHECK_SECONDS} seconds. Restart it."):
+                if not checked_before or node == self.home:
+                    raise UsageError(f"{self.name(node)} {problem}")
+                self._log(f"left out: {self.name(node)} {problem}")
                 del self.usable[node]
 
     def refresh(self) -> None:
@@ -125,35 +127,35 @@ class Nodes:
         alive = self.alive()
         for node in self.usable.keys() - alive.keys():
             self._log(f"{self.name(node)} was lost")
-            self.usable = {other: held for other, held in self.usable.items() if other != node}
-        for node in alive.keys() - self._asked:
-            self._asked.add(node)
-            self._ask(node, late=True)
+            self.usable = {other: resources for other, resources in self.usable.items() if other != node}
+        for node in alive.keys() - self._probed:
+            self._probed.add(node)
+            self._send_probe(node, late=True)
 
-    def _ask(self, node: str, late: bool) -> None:
+    def _send_probe(self, node: str, late: bool) -> None:
         name, reads = f"{PARTIAL}{uuid.uuid4().hex}", []
         if self._out:
             self._out.write(name, name.encode())
             reads.append((self._out.url, name, sha256(name.encode())))
         if self._split:
             reads.append((self._split.url, MANIFEST, sha256(self._split.read(MANIFEST))))
-        probe = _Probe(_installed(), self._out.url if self._out else None, name, reads)
-        call = ray.remote(_answer).options(num_cpus=0, scheduling_strategy=on(node)).remote(probe)
-        self._calls.add(call, partial(self._answered, node, probe, late))
+        probe = _Probe(_code_hash(), self._out.url if self._out else None, name, reads)
+        call = ray.remote(_run_probe).options(num_cpus=0, scheduling_strategy=on(node)).remote(probe)
+        self._calls.add(call, partial(self._on_probe_result, node, probe, late))
 
-    def _answered(self, node: str, probe: _Probe, late: bool, reply: str | RayError | None) -> None:
-        fault = reply
-        if isinstance(fault, RayError):
-            fault = f"cannot run Cueforge ({str(fault).strip().splitlines()[-1]}). Install the same on every node."
+    def _on_probe_result(self, node: str, probe: _Probe, late: bool, reply: str | RayError | None) -> None:
+        problem = reply
+        if isinstance(problem, RayError):
+            problem = f"cannot run Cueforge ({str(problem).strip().splitlines()[-1]}). Install the same on every node."
         if probe.out:
-            if not fault and _unseen(probe.out, f"{probe.name}-answer", sha256(probe.name.encode())):
-                fault = f"writes to another {probe.out} than the driver reads. {_SHARE}"
+            if not problem and _read_problem(probe.out, f"{probe.name}-answer", sha256(probe.name.encode())):
+                problem = f"writes to another {probe.out} than the driver reads. {_SHARE_ADVICE}"
             for name in (probe.name, f"{probe.name}-answer"):
                 with suppress(OSError):
                     Store(probe.out).delete(name)
-        self._faults[node] = fault
-        if late and fault:
-            self._log(f"left out: {self.name(node)} {fault}")
+        self._errors[node] = problem
+        if late and problem:
+            self._log(f"left out: {self.name(node)} {problem}")
         elif late:
             self.usable = self.usable | {node: self._known[node]["Resources"]}
-            self._log(f"{self.name(node)} joined, with {in_words(self.usable[node])}")
+            self._log(f"{self.name(node)} joined, with {format_resources(self.usable[node])}")

@@ -10,20 +10,20 @@ from ray.exceptions import RayError
 
 class PendingCalls:
     def __init__(self) -> None:
-        self._then: dict[Any, Callable[[Any], None]] = {}
+        self._callbacks: dict[Any, Callable[[Any], None]] = {}
 
-    def add(self, call: Any, then: Callable[[Any], None]) -> None:
-        """Register a call. The callback `then` gets the call's result, or its RayError."""
-        self._then[call] = then
+    def add(self, call: Any, callback: Callable[[Any], None]) -> None:
+        """Register a call. The callback `callback` gets the call's result, or its RayError."""
+        self._callbacks[call] = callback
 
     def wait(self, seconds: float) -> None:
         """Wait up to `seconds` for a call to end, then run the callbacks of all calls that have ended."""
-        if not self._then:
+        if not self._callbacks:
             time.sleep(seconds)
-        elif ray.wait(list(self._then), timeout=seconds)[0]:
-            for call in ray.wait(list(self._then), num_returns=len(self._then), timeout=0)[0]:
+        elif ray.wait(list(self._callbacks), timeout=seconds)[0]:
+            for call in ray.wait(list(self._callbacks), num_returns=len(self._callbacks), timeout=0)[0]:
                 try:
                     result = ray.get(call)
                 except RayError as error:
                     result = error
-                self._then.pop(call)(result)
+                self._callbacks.pop(call)(result)

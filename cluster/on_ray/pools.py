@@ -14,8 +14,8 @@ from typing import Any
 import ray
 from ray.exceptions import ActorUnschedulableError, RayError
 
-from cueforge.cluster.on_ray.fit import demand, in_words, min_replicas
-from cueforge.cluster.on_ray.layout import Layout, Slot
+from cueforge.cluster.on_ray.fit import demand, format_resources, min_replicas
+from cueforge.cluster.on_ray.layout import Layout, Placement
 from cueforge.cluster.on_ray.nodes import Nodes, on
 from cueforge.cluster.on_ray.pending_calls import PendingCalls
 from cueforge.cluster.on_ray.replica import ReplicaActor
@@ -26,8 +26,8 @@ from cueforge.models.endpoints.access import key_variable
 from cueforge.models.registry import Ready
 
 UNBOUNDED = 100_000  # concurrent calls on an actor; backends and the driver limit the work themselves
-_LOSSES = 3  # failed loads of a replica before it is abandoned
-_AGAIN_SECONDS, _SLOW_SECONDS = 2, 120
+_MAX_FAILED_LOADS = 3  # failed loads of a replica before it is abandoned
+_RETRY_SECONDS, _SLOW_SECONDS = 2, 120
 
 
 @dataclass(eq=False)
@@ -49,9 +49,9 @@ class ReplicaPools:
         """A counter that increases when the result of `serving` changes."""
         self._roles: dict[str, str] = {}
         """The role of each pool that is in use, by pool key."""
-        self._running: dict[Slot, _Running] = {}
+        self._running: dict[Placement, _Running] = {}
         self._leaving: set[Any] = set()
-        self._losses: Counter[Slot] = Counter()
+        self._losses: Counter[Placement] = Counter()
         self._proven: set[str] = set()
         """The pools in which at least one replica has loaded."""
         self._not_before: dict[tuple[str, str], float] = {}
@@ -71,19 +71,22 @@ class ReplicaPools:
         self._match_layout(at_once=True)
 
     def close(self) -> None:
-        for actor in (*(one.actor for one in self._running.values()), *self._leaving):
+        for actor in (*(replica.actor for replica in self._running.values()), *self._leaving):
             ray.kill(actor)
         self._running.clear()
 
     def serving(self) -> dict[str, dict[str, Any]]:
         """Return the replicas that accept requests, by pool and name."""
-        loaded = sorted((slot, one) for slot, one in self._running.items() if one.loaded)
-        return {pool: {one.name: one.actor for slot, one in loaded if slot.pool == pool} for pool in self._roles}
+        loaded = sorted((placement, replica) for placement, replica in self._running.items() if replica.loaded)
+        return {
+            pool: {replica.name: replica.actor for placement, replica in loaded if placement.pool == pool}
+            for pool in self._roles
+        }
 
     @property
     def loading(self) -> bool:
-        loaded = {slot for slot, one in self._running.items() if one.loaded}
-        return any(slot.pool in self._roles and slot not in loaded for slot in self.layout.slots)
+        loaded = {placement for placement, replica in self._running.items() if replica.loaded}
+        return any(placement.pool in self._roles and placement not in loaded for placement in self.layout.placements)
 
     def reconcile(self, demands: Mapping[str, int]) -> None:
         """Update the layout, and start or stop replicas to match. The driver calls this about once a second.
@@ -100,12 +103,12 @@ class ReplicaPools:
             self._demands.clear()
             self._rebalanced_at = time.monotonic()
         self._match_layout()
-        for slot, one in self._running.items():
-            if not one.loaded and time.monotonic() - one.started > _SLOW_SECONDS:
-                one.started = math.inf
+        for placement, replica in self._running.items():
+            if not replica.loaded and time.monotonic() - replica.started > _SLOW_SECONDS:
+                replica.started = math.inf
                 self._log(
-                    f"models.{self._roles.get(slot.pool)} has not started on {self._nodes.name(slot.node)} yet: "
-                    "it is still loading, or another job holds what it needs"
+                    f"models.{self._roles.get(placement.pool)} has not started on {self._nodes.name(placement.node)} "
+                    "yet: it is still loading, or another job holds what it needs"
                 )
 
     def abort_reason(self) -> str | None:
@@ -117,7 +120,8 @@ class ReplicaPools:
             causes = [self._causes[pool, node] for node in self._nodes.usable if (pool, node) in self._causes]
             if causes and pool not in self._proven:
                 return f"models.{role} cannot be loaded: {causes[0]}"
-            lack = f"no node has room for models.{role}, which needs {in_words(demand(self.layout.pools[pool]))}"
+            needs = format_resources(demand(self.layout.pools[pool]))
+            lack = f"no node has room for models.{role}, which needs {needs}"
             if pool not in self._without_node_since:
                 self._log(f"{lack}; waiting {self._settings.patience:g} seconds for one")
             if time.monotonic() - self._without_node_since.setdefault(pool, time.monotonic()) > self._settings.patience:
@@ -138,81 +142,82 @@ class ReplicaPools:
 
     def _match_layout(self, at_once: bool = False) -> None:
         """Make the actors match the layout."""
-        for slot in self._running.keys() - set(self.layout.slots):
-            one = self._running.pop(slot)
+        for placement in self._running.keys() - set(self.layout.placements):
+            replica = self._running.pop(placement)
             self.version += 1
-            if at_once or not one.loaded or slot.node not in self._nodes.usable:
-                ray.kill(one.actor)
+            if at_once or not replica.loaded or placement.node not in self._nodes.usable:
+                ray.kill(replica.actor)
             else:
-                self._leaving.add(one.actor)
-                self._calls.add(one.actor.drained.remote(), partial(self._left, one.actor))
-        for slot in self.layout.slots:
-            if slot.pool in self._roles and slot not in self._running and not self._must_wait(slot):
-                self._start(slot)
+                self._leaving.add(replica.actor)
+                self._calls.add(replica.actor.drained.remote(), partial(self._on_drained, replica.actor))
+        for placement in self.layout.placements:
+            if placement.pool in self._roles and placement not in self._running and not self._must_wait(placement):
+                self._start(placement)
         sizes = ", ".join(f"{role} {n}" for pool, role in self._roles.items() if (n := self.layout.count(pool)) > 1)
         if sizes and sizes != self._sizes:
             self._log(f"replicas: {sizes}")
         self._sizes = sizes
 
-    def _must_wait(self, slot: Slot) -> bool:
-        if self._not_before.get((slot.pool, slot.node), 0) > time.monotonic():
+    def _must_wait(self, placement: Placement) -> bool:
+        if self._not_before.get((placement.pool, placement.node), 0) > time.monotonic():
             return True
         # Ray chooses the GPU for a share. An extra replica might take the only one that a needed replica fits.
         pools = self.layout.pools
-        beside = [other for other in self.layout.slots if other.node == slot.node]
+        beside = [other for other in self.layout.placements if other.node == placement.node]
         needed = [other for other in beside if other.number < min_replicas(pools[other.pool])]
-        if slot in needed or len({pools[other.pool].spec.gpus for other in beside} - {0}) < 2:
+        if placement in needed or len({pools[other.pool].spec.gpus for other in beside} - {0}) < 2:
             return False
         shared = any(pools[other.pool].spec.gpus % 1 for other in beside)
         return shared and any(not self._running[other].loaded for other in needed if other in self._running)
 
-    def _left(self, actor: Any, _: object) -> None:
+    def _on_drained(self, actor: Any, _: object) -> None:
         self._leaving.discard(actor)
         ray.kill(actor)
 
-    def _start(self, slot: Slot) -> None:
-        model = self.layout.pools[slot.pool]
+    def _start(self, placement: Placement) -> None:
+        model = self.layout.pools[placement.pool]
         needs, endpoints = demand(model), model.spec.endpoints()
-        kind = ray.remote(ReplicaActor).options(
+        actor_class = ray.remote(ReplicaActor).options(
             num_cpus=needs["CPU"],
             num_gpus=needs["GPU"],
             memory=needs["memory"] or None,
             max_concurrency=UNBOUNDED,
-            scheduling_strategy=on(slot.node),
+            scheduling_strategy=on(placement.node),
         )
-        one = self._running[slot] = _Running(kind.remote())
-        spec = endpoints[slot.number % len(endpoints)]
+        replica = self._running[placement] = _Running(actor_class.remote())
+        spec = endpoints[placement.number % len(endpoints)]
         key = key_variable(spec)  # chosen here, since a replica may not have the driver's environment
         secrets = {key: os.environ[key]} if spec.base_url and key and key in os.environ else {}
-        loading = one.actor.start.remote(spec.model_copy(update={"api_key_env": key}), model.prepared.card, secrets)
-        self._calls.add(loading, partial(self._loaded, slot, one))
+        loading = replica.actor.start.remote(spec.model_copy(update={"api_key_env": key}), model.prepared.card, secrets)
+        self._calls.add(loading, partial(self._on_loaded, placement, replica))
 
-    def _loaded(self, slot: Slot, one: _Running, fault: str | RayError | None) -> None:
-        if self._running.get(slot) is not one:
+    def _on_loaded(self, placement: Placement, replica: _Running, problem: str | RayError | None) -> None:
+        if self._running.get(placement) is not replica:
             return
-        if fault is not None:
-            self._lost(slot, one, fault)
+        if problem is not None:
+            self._on_lost(placement, replica, problem)
             return
-        one.loaded = True
-        self._losses.pop(slot, None)
-        self._proven.add(slot.pool)
+        replica.loaded = True
+        self._losses.pop(placement, None)
+        self._proven.add(placement.pool)
         self.version += 1
-        self._calls.add(one.actor.broken.remote(), partial(self._lost, slot, one))
+        self._calls.add(replica.actor.broken.remote(), partial(self._on_lost, placement, replica))
 
-    def _lost(self, slot: Slot, one: _Running, fault: str | RayError) -> None:
+    def _on_lost(self, placement: Placement, replica: _Running, problem: str | RayError) -> None:
         """Record that a replica was lost. The next `reconcile` starts a replacement."""
-        if self._running.get(slot) is not one:
+        if self._running.get(placement) is not replica:
             return
-        ray.kill(self._running.pop(slot).actor)
+        ray.kill(self._running.pop(placement).actor)
         self.version += 1
-        cause = fault if isinstance(fault, str) else f"its process or its node died ({type(fault).__name__})"
-        self._log(f"a replica of {self.layout.pools[slot.pool].prepared.card.name} was lost: {cause}")
-        place = slot.pool, slot.node
-        self._not_before[place] = time.monotonic() + _AGAIN_SECONDS * (not one.loaded)
-        if not one.loaded and not isinstance(fault, ActorUnschedulableError) and slot.node in self._nodes.alive():
-            self._losses[slot] += 1
-        if self._losses[slot] >= _LOSSES:
-            self._log(f"it is given up, so {self._nodes.name(slot.node)} holds one replica fewer")
-            self._causes[place] = cause
-            del self._losses[slot]
-            self.layout.give_up(slot)
+        cause = problem if isinstance(problem, str) else f"its process or its node died ({type(problem).__name__})"
+        self._log(f"a replica of {self.layout.pools[placement.pool].prepared.card.name} was lost: {cause}")
+        pool_on_node = placement.pool, placement.node
+        self._not_before[pool_on_node] = time.monotonic() + (0 if replica.loaded else _RETRY_SECONDS)
+        failed_to_load = not replica.loaded and not isinstance(problem, ActorUnschedulableError)
+        if failed_to_load and placement.node in self._nodes.alive():
+            self._losses[placement] += 1
+        if self._losses[placement] >= _MAX_FAILED_LOADS:
+            self._log(f"it is not started again, so {self._nodes.name(placement.node)} holds one replica fewer")
+            self._causes[pool_on_node] = cause
+            del self._losses[placement]
+            self.layout.abandon(placement)

@@ -84,19 +84,19 @@ class WorkerPool:
         self.workers: list[WorkerHandle] = []
         self._avoided_until: dict[str, float] = {}
         """For each node on which a worker failed to start, the time until which the node is avoided."""
-        self._worked, self._cause = time.monotonic(), "no node has room for one"
+        self._last_active, self._cause = time.monotonic(), "no node has room for one"
 
     def _workers_per_node(self) -> dict[str, int]:
         """Return how many workers each node should run."""
-        cpus = {node: held.get("CPU", 0) for node, held in self._nodes.usable.items()}
+        cpus = {node: resources.get("CPU", 0) for node, resources in self._nodes.usable.items()}
         return {node: max(1, int(n // _CPUS_FOR_A_WORKER)) for node, n in cpus.items() if n or not any(cpus.values())}
 
-    def _open(self, nodes: Iterable[str]) -> list[str]:
+    def _not_avoided(self, nodes: Iterable[str]) -> list[str]:
         return [node for node in nodes if self._avoided_until.get(node, 0) < time.monotonic()]
 
     def _least_busy_node(self) -> str | None:
-        seats, taken = self._workers_per_node(), Counter(worker.node for worker in self.workers)
-        return min(self._open(seats), key=lambda node: taken[node] / seats[node], default=None)
+        capacity, taken = self._workers_per_node(), Counter(worker.node for worker in self.workers)
+        return min(self._not_avoided(capacity), key=lambda node: taken[node] / capacity[node], default=None)
 
     def shared(self, unit: Unit) -> WorkerHandle | None:
         """Return a shared worker for a unit, starting one if needed, or None if none has room.
@@ -105,10 +105,10 @@ class WorkerPool:
         """
         workers = [worker for worker in self.workers if not worker.solo]
         free = [worker for worker in workers if len(worker.units) < self._settings.units_per_worker]
-        if near := [one for one in free if any(other.scope == unit.scope for other in one.units.values())]:
+        if near := [worker for worker in free if any(other.scope == unit.scope for other in worker.units.values())]:
             return near[0]
-        most = self._settings.workers or sum(self._workers_per_node().values())
-        if len(workers) < most and all(worker.units for worker in workers) and (node := self._least_busy_node()):
+        limit = self._settings.workers or sum(self._workers_per_node().values())
+        if len(workers) < limit and all(worker.units for worker in workers) and (node := self._least_busy_node()):
             return self._start(node, solo=False)
         return min(free, key=lambda worker: len(worker.units), default=None)
 
@@ -124,19 +124,21 @@ class WorkerPool:
         # A unit that took a model's GPU would wait for that model for ever.
         if self._pools.loading or len(solos) == self._settings.workers:
             return None
-        for node in self._open(self._pools.layout.nodes):
+        for node in self._not_avoided(self._pools.layout.nodes):
             free = self._pools.layout.room(node)
             for worker in solos:
-                free.take({"GPU": worker.gpus * (worker.node == node)})
+                if worker.node == node:
+                    free.take({"GPU": worker.gpus})
             if free.fits({"GPU": unit.gpus}):
                 return self._start(node, solo=True, gpus=unit.gpus)
         return None
 
     def _start(self, node: str, solo: bool, gpus: float = 0) -> WorkerHandle:
-        kind = ray.remote(WorkerActor).options(
+        actor_class = ray.remote(WorkerActor).options(
             num_cpus=0, num_gpus=gpus, max_concurrency=UNBOUNDED, scheduling_strategy=on(node)
         )
-        self.workers.append(worker := WorkerHandle(kind.remote(self._store, self._models), node, solo, gpus))
+        worker = WorkerHandle(actor_class.remote(self._store, self._models), node, solo, gpus)
+        self.workers.append(worker)
         return worker
 
     def announce_replicas(self) -> None:
@@ -157,8 +159,8 @@ class WorkerPool:
     def abort_reason(self) -> str | None:
         """Return a reason to abort if no worker has started in time while units are waiting, or else None."""
         if any(worker.started and worker.units for worker in self.workers) or self._pools.loading:
-            self._worked = time.monotonic()
-        if time.monotonic() - self._worked < self._settings.patience:
+            self._last_active = time.monotonic()
+        if time.monotonic() - self._last_active < self._settings.patience:
             return None
         return f"no worker has started for {self._settings.patience:g} seconds: {self._cause}"
 

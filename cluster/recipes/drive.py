@@ -12,14 +12,14 @@ import sys
 import time
 from collections.abc import Sequence
 
-_REFUSED = 2
+_USAGE_ERROR = 2
 _POLL = 2
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 # The exit statuses of a run that was stopped: killed by the signal, or ended by its own handler.
 _STOPPED = {status for number in _STOPS for status in (-number, 128 + number)}
 
 
-def _say(text: str) -> None:
+def _log(text: str) -> None:
     print(f"drive: {text}", file=sys.stderr, flush=True)
 
 
@@ -69,14 +69,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     status = 0
     for attempt in range(1, options.attempts + 1):
         if attempt > 1:
-            _say(f"the run ended with status {status}; the next starts in {options.pause:g} s")
+            _log(f"the run ended with status {status}; the next starts in {options.pause:g} s")
             time.sleep(options.pause)
-        _say(f"waiting for {options.workers} workers")
+        _log(f"waiting for {options.workers} workers")
         present = wait_for_workers(options.address, options.workers, options.wait)
-        _say(f"run {attempt} of at most {options.attempts}, with {present} of {options.workers} workers")
+        _log(f"run {attempt} of at most {options.attempts}, with {present} of {options.workers} workers")
         last, (status, stopped) = status, _run([*options.run, "--address", options.address])
         # One usage error may come from a dead run's lease or a lost node. Two in a row mean that the command is wrong.
-        if status == 0 or stopped or last == status == _REFUSED:
+        if status == 0 or stopped or last == status == _USAGE_ERROR:
             break
     return status
 

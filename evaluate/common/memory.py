@@ -119,8 +119,8 @@ class Context:
         if medium and medium.kind in self._as_words:
             self.count("media indexed as words, which the encoder cannot take")
             text, medium = f"{text} {medium.text}".strip(), None
-        given = {medium.kind: medium.media} if medium else {}
-        request = EncodeRequest(text=text, image=given.get("image"), audio=given.get("audio"))
+        files = {medium.kind: medium.media} if medium else {}
+        request = EncodeRequest(text=text, image=files.get("image"), audio=files.get("audio"))
         return (await self._models.encode(request)).vector
 
     async def rerank(self, query: str, text: str) -> float:

@@ -33,7 +33,7 @@ def _lines(reply: str) -> list[str]:
 
 def _unquoted(value: str) -> str:
     value = value.strip().rstrip(",}").strip()
-    return value[1:-1].strip() if value[1:] and value[0] in _QUOTES and value[-1] in _QUOTES else value
+    return value[1:-1].strip() if len(value) > 1 and value[0] in _QUOTES and value[-1] in _QUOTES else value
 
 
 def declines(reply: str) -> bool:

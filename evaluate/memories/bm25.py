@@ -21,7 +21,7 @@ def terms(text: str) -> list[str]:
     return [*stems(text), *_HAN_PAIR.findall(text)]
 
 
-def unlettered(question: Question) -> str:
+def query_text(question: Question) -> str:
     """Return the text of a question and its options, without the options' letters."""
     return "\n".join([question.text, *(option.text or "" for option in question.options)])
 
@@ -31,7 +31,7 @@ class Bm25Options(Record):
     b: Share = 0.75
 
 
-class Postings:
+class Bm25Index:
     """An inverted index with BM25 scoring. Texts are numbered from 0 in the order added."""
 
     def __init__(self, options: Bm25Options) -> None:
@@ -51,10 +51,10 @@ class Postings:
         scores: defaultdict[int, float] = defaultdict(float)
         for term in dict.fromkeys(terms(query)):
             counts = self._postings.get(term, {})
-            rarity = math.log(1 + (size - len(counts) + 0.5) / (len(counts) + 0.5))
+            idf = math.log(1 + (size - len(counts) + 0.5) / (len(counts) + 0.5))
             for number, count in counts.items():
                 damping = k1 * (1 - b + b * self._lengths[number] * size / total)
-                scores[number] += rarity * (count * (k1 + 1) / (count + damping))
+                scores[number] += idf * (count * (k1 + 1) / (count + damping))
         return dict(scores)
 
 
@@ -65,7 +65,7 @@ class Bm25(Memory):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._entries: list[Entry] = []
-        self._postings = Postings(context.options)
+        self._postings = Bm25Index(context.options)
 
     async def write(self, session: Sequence[Entry]) -> None:
         self._entries += session
@@ -73,6 +73,6 @@ class Bm25(Memory):
             self._postings.add(entry.text)
 
     async def recall(self, question: Question) -> Sequence[Entry]:
-        scores = self._postings.scores(unlettered(question))
+        scores = self._postings.scores(query_text(question))
         best = sorted(scores, key=lambda number: (-scores[number], number))
         return [self._entries[number] for number in best[: self.context.depth]]

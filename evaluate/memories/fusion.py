@@ -7,7 +7,7 @@ from typing import ClassVar
 from cueforge.cluster.units import together
 from cueforge.evaluate.common.memory import Context, Entry, Memory
 from cueforge.evaluate.memories.common.index import Index
-from cueforge.evaluate.memories.common.joint_vectors import shown_with
+from cueforge.evaluate.memories.common.joint_vectors import question_pictures
 from cueforge.schemas.base import Positive, Record
 from cueforge.schemas.records.history import Option, Question
 
@@ -83,7 +83,7 @@ class FusionRag(Memory):
         else:
             queries = [context.embed(question.text) if context.index == "text" else context.encode(question.text)]
         if context.index == "multimodal":
-            queries += [context.encode(medium=picture) for picture in shown_with(context, question)]
+            queries += [context.encode(medium=picture) for picture in question_pictures(context, question)]
         return queries
 
     async def recall(self, question: Question) -> Sequence[Entry]:

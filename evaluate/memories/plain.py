@@ -41,18 +41,18 @@ class NaiveRag(Memory):
         self._entries: list[Entry] = []
         self._index = Index()
 
-    async def _of_round(self, entry: Entry) -> Sequence[float]:
+    async def _round_vector(self, entry: Entry) -> Sequence[float]:
         return await self.context.embed(entry.text)
 
-    async def _of_question(self, question: Question) -> Sequence[float]:
+    async def _question_vector(self, question: Question) -> Sequence[float]:
         return await self.context.embed(with_options(question))
 
     async def write(self, session: Sequence[Entry]) -> None:
-        await self._index.add(await together(map(self._of_round, session)))
+        await self._index.add(await together(map(self._round_vector, session)))
         self._entries += session
 
     async def recall(self, question: Question) -> Sequence[Entry]:
-        nearest = await self._index.search(await self._of_question(question), self.context.depth)
+        nearest = await self._index.search(await self._question_vector(question), self.context.depth)
         return [self._entries[position] for position, _ in nearest]
 
     async def close(self) -> None:

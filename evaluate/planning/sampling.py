@@ -51,18 +51,21 @@ def draw(split: Split, config: Evaluate) -> Asked:
     for family in shuffled[: config.sample_users]:
         for user in family:
             keys = user.gold().keys
-            side, open_ = sides(keys), {question.id for question in askable(user)}
-            for key in (key for key in keys if key.question in open_ and config.side in ("all", side[key.question])):
-                lot = fingerprint(config.seed, family[0].id, key.question)
-                strata[f"{key.task} {side[key.question]} {key.unanswerable}"][lot].append((user.id, key.question))
-    places = sorted(
-        (rank and (rank + 0.5) / len(lots), lot, lots[lot])
-        for lots in strata.values()
-        for rank, lot in enumerate(sorted(lots))
-    )
-    if not places:
+            side, allowed = sides(keys), {question.id for question in askable(user)}
+            for key in keys:
+                if key.question in allowed and config.side in ("all", side[key.question]):
+                    stratum = strata[f"{key.task} {side[key.question]} {key.unanswerable}"]
+                    random_key = fingerprint(config.seed, family[0].id, key.question)  # the same for twins
+                    stratum[random_key].append((user.id, key.question))
+    queue = []
+    for stratum in strata.values():
+        for rank, random_key in enumerate(sorted(stratum)):
+            position = (rank + 0.5) / len(stratum) if rank else 0
+            queue.append((position, random_key, stratum[random_key]))
+    if not queue:
         raise UsageError(f"evaluate.side: these users have no {config.side} question; set it to all")
     asked: Asked = {}
-    for user_id, question in [one for *_, both in places for one in both][: config.sample]:
+    ordered = [pair for *_, pairs in sorted(queue) for pair in pairs]
+    for user_id, question in ordered[: config.sample]:
         asked.setdefault(user_id, set()).add(question)
     return asked

@@ -1,4 +1,4 @@
-"""Finding a memory by its name, checking its options, and sending it to the workers."""
+"""Finding a memory by its name on the driver, and loading it on a worker."""
 
 import pickle
 import sys

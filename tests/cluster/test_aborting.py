@@ -20,6 +20,20 @@ from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.io.store import Store
 
 
+@pytest.fixture
+def impatient(monkeypatch):
+    """Abort after 10 errors instead of 100, and look for them more often, so that a small job is enough."""
+    monkeypatch.setattr("cueforge.cluster.health._BAD_LIMIT", 10)
+    monkeypatch.setattr("cueforge.cluster.local.TICK_SECONDS", 0.01)
+
+
+def baseline_at(url, repeats=1, sample=None, **spec):
+    """The config of an evaluation whose answerer is this endpoint."""
+    config = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": repeats, "sample": sample}}
+    config["models"]["answer"] = {"backend": "openai", "name": "m", "base_url": url, "concurrency": 1} | spec
+    return config
+
+
 def unit(user, kind="full", work=embed_texts, job=("a",)):
     return Unit(f"{kind}-{user}", work, job, ("embed",), user, "1", {kind: 1})
 
@@ -57,49 +71,36 @@ def test_errors_abort_a_run_only_if_they_reach_several_users_and_every_kind_of_w
         (completion("Let me think", "length"), "raise evaluate.answer_tokens", 0.9),
     ],
 )
-@pytest.mark.slow
-def test_a_failing_evaluation_stops_with_its_cause(finished, tmp_path, capsys, response, says, most):
-    config = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 60}}
+def test_a_failing_evaluation_stops_with_its_cause(impatient, finished, tmp_path, capsys, response, says, most):
     with endpoint(lambda body: time.sleep(0.005) or response) as server:
-        config["models"]["answer"] = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 1}
-        (row,) = evaluate(finished.out / "split", tmp_path, config).rows
+        (row,) = evaluate(finished.out / "split", tmp_path, baseline_at(server.url, repeats=4, sample=24)).rows
     (line,) = [line for line in capsys.readouterr().err.splitlines() if "] stopped early" in line]
     assert says in line and row.incomplete and row.accuracy is None
     assert sum(seen.body["max_tokens"] == 64 for seen in server.seen) < row.replies * most, "first tries only"
 
 
-@pytest.mark.slow
-def test_a_repeat_of_a_run_that_stopped_for_useless_replies_stops_too(executor, finished, tmp_path, capsys):
-    config = fake_config() | {
-        "evaluate": {"memories": ["no-context"], "repeats": 8},
-        "cluster": {"units_per_worker": 1},
-    }
+def test_a_repeat_of_a_run_that_stopped_for_unusable_replies_stops_too(executor, impatient, finished, tmp_path, capsys):
     with endpoint(lambda body: time.sleep(0.005) or completion("Hmm.")) as server:
-        config["models"]["answer"] = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 1}
+        config = baseline_at(server.url, sample=48) | {"cluster": {"units_per_worker": 1}}
         for _ in range(3):
             (row,) = evaluate(finished.out / "split", tmp_path, config).rows
             assert row.incomplete and row.accuracy is None
-            assert "replies of models.answer are of no use" in capsys.readouterr().err
+            assert "replies of models.answer are unusable" in capsys.readouterr().err
 
 
-@pytest.mark.slow
 def test_each_mirror_gets_only_its_own_key(executor, finished, tmp_path, monkeypatch):
-    config = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 20}}
     with endpoint(lambda body: completion("A")) as named, endpoint(lambda body: completion("A")) as other:
         monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
         monkeypatch.setenv("OPENAI_BASE_URL", named.url)
-        spec = {"backend": "openai", "name": "m", "base_url": named.url, "mirrors": [other.url], "concurrency": 1}
-        config["models"]["answer"] = spec
-        evaluate(finished.out / "split", tmp_path, config)
+        evaluate(finished.out / "split", tmp_path, baseline_at(named.url, sample=24, mirrors=[other.url]))
     assert ({seen.key for seen in named.seen}, {seen.key for seen in other.seen}) == ({"Bearer sk-secret"}, {None})
 
 
 @pytest.mark.slow
 def test_an_endpoint_that_hangs_stops_the_run(executor, finished, tmp_path, capsys):
-    config, ended = fake_config() | {"evaluate": {"memories": ["no-context"], "repeats": 20}}, threading.Event()
+    ended = threading.Event()
     with endpoint(lambda body: (len(server.seen) > 5 and ended.wait(), completion("A"))[1]) as server:
-        spec = {"backend": "openai", "name": "m", "base_url": server.url, "concurrency": 4, "timeout": 1}
-        config["models"]["answer"] = spec
+        config = baseline_at(server.url, concurrency=4, timeout=1)
         try:
             (row,) = evaluate(finished.out / "split", tmp_path, config).rows
         finally:
@@ -113,7 +114,7 @@ def test_a_writer_that_writes_nothing_usable_stops_the_factory(executor, tmp_pat
     config = fake_config() | {"generate": {"users": 6}}
     options = {"say": "...", "delay": 0.3, "log": str(tmp_path / "log")}
     config["models"]["write"] = {"backend": "fakes:Fake", "options": options}
-    with pytest.raises(CueforgeError, match=r"stopped early, since \d+ of \d+ replies of models.write are of no use"):
+    with pytest.raises(CueforgeError, match=r"stopped early, since \d+ of \d+ replies of models.write are unusable"):
         generate(config, tmp_path / "out")
     assert len(calls(tmp_path / "log")) < 6 * 8 * 4 * 8, "the attempts at their events alone"
 

@@ -85,7 +85,9 @@ def test_a_role_that_the_unit_did_not_list_is_an_error(tmp_path):
     assert "without listing it" in run(tmp_path, unit(None, stray))[0].error
 
 
-def test_a_reply_is_stored_while_its_unit_still_runs(tmp_path):
+def test_a_reply_is_stored_while_its_unit_still_runs(tmp_path, monkeypatch):
+    monkeypatch.setattr("cueforge.cluster.journal._FLUSH_SECONDS", 0.01)
+
     async def wait_for_the_segment(job, models, tick):
         await models.embed(EmbedRequest(text="apple"))
         async with asyncio.timeout(30):
@@ -99,7 +101,7 @@ def test_a_reply_is_stored_while_its_unit_still_runs(tmp_path):
 @pytest.mark.parametrize(
     ("code", "times", "stops"), [(errno.EIO, 2, False), (errno.EIO, 99, True), (errno.ENOSPC, 1, True)]
 )
-def test_a_passing_fault_of_the_storage_is_sat_out(tmp_path, monkeypatch, code, times, stops):
+def test_a_temporary_storage_error_is_retried(tmp_path, monkeypatch, code, times, stops):
     faults, write = [OSError(code, "no")] * times, Store.write
 
     def flaky(*arguments):

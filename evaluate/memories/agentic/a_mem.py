@@ -8,12 +8,12 @@ from cueforge.evaluate.common.memory import Context, Entry, Memory
 from cueforge.evaluate.common.prompt import with_options
 from cueforge.evaluate.common.reading import phrases
 from cueforge.evaluate.memories.common.index import Index
-from cueforge.evaluate.memories.common.model_calls import Asker, AskingOptions
+from cueforge.evaluate.memories.common.prompter import Prompter, PrompterOptions
 from cueforge.schemas.base import Count, Positive, Share
 from cueforge.schemas.records.history import Question
 
 
-class AMemOptions(AskingOptions):
+class AMemOptions(PrompterOptions):
     neighbours: Positive = 5
     similarity: Share = 0
     linked: Count = 1
@@ -36,7 +36,7 @@ class AMem(Memory):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._options: AMemOptions = context.options
-        self._ask = Asker(context)
+        self._ask = Prompter(context)
         self._notes: list[_Note] = []
         self._links: list[set[int]] = []
         self._index = Index()
@@ -46,7 +46,9 @@ class AMem(Memory):
             nearest = await self._index.search(vector, self._options.neighbours)
             near = [number for number, cosine in nearest if cosine >= self._options.similarity]
             prompt, text = self._ask.prompts.link, self._text(note)
-            related = await together(self._ask.verdict(prompt, text, self._text(self._notes[one])) for one in near)
+            related = await together(
+                self._ask.verdict(prompt, text, self._text(self._notes[number])) for number in near
+            )
             links = [number for number, yes in zip(near, related, strict=True) if yes]
             evolved = await together(self._evolve(self._notes[number], note) for number in links)
             for number, change in zip(links, evolved, strict=True):
@@ -93,7 +95,7 @@ class AMem(Memory):
         return note, await self._embed(note)
 
     async def _evolve(self, old: _Note, new: _Note) -> tuple[_Note, Sequence[float]] | None:
-        given, tokens = (self._text(new), self._text(old)), self._options.reply_tokens
-        fields = await self._ask.fields(self._ask.prompts.evolution, *given, labels=("tags", "context"), tokens=tokens)
+        values, tokens = (self._text(new), self._text(old)), self._options.reply_tokens
+        fields = await self._ask.fields(self._ask.prompts.evolution, *values, labels=("tags", "context"), tokens=tokens)
         note = replace(old, context=fields["context"], tags=phrases(fields["tags"])) if fields else old
         return None if note == old else (note, await self._embed(note))

@@ -10,7 +10,7 @@ from cueforge.cluster.units import together
 from cueforge.evaluate.common.memory import Context, Entry, Memory
 from cueforge.evaluate.common.prompt import with_options
 from cueforge.evaluate.memories.common.index import Index
-from cueforge.evaluate.memories.common.model_calls import Asker, AskingOptions, dated
+from cueforge.evaluate.memories.common.prompter import Prompter, PrompterOptions, text_with_dates
 from cueforge.schemas.base import Positive
 from cueforge.schemas.records.history import Question
 
@@ -18,7 +18,7 @@ Weight = Annotated[float, Field(ge=0)]
 _UNRATED = 5
 
 
-class GenerativeAgentsOptions(AskingOptions):
+class GenerativeAgentsOptions(PrompterOptions):
     recency_weight: Weight = 1
     importance_weight: Weight = 1
     relevance_weight: Weight = 1
@@ -40,6 +40,7 @@ class _Item:
 
 
 def _scaled(values: Sequence[float], weight: float) -> list[float]:
+    """Return the values, scaled to the range from 0 to `weight`."""
     low, high = min(values, default=0), max(values, default=0)
     return [weight * (value - low) / (high - low) if high > low else 0 for value in values]
 
@@ -52,19 +53,19 @@ class GenerativeAgents(Memory):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._options: GenerativeAgentsOptions = context.options
-        self._ask = Asker(context)
+        self._ask = Prompter(context)
         self._stream: list[_Item] = []
         self._index = Index()
         self._now = 0
-        self._unreflected = 0
+        self._importance_since_reflection = 0
 
     async def write(self, session: Sequence[Entry]) -> None:
         for item, vector in await together(map(self._observe, session)):
             self._now += 1
             await self._append(item, vector)
-            self._unreflected += item.importance
-            if self._unreflected > self._options.threshold:
-                self._unreflected = 0
+            self._importance_since_reflection += item.importance
+            if self._importance_since_reflection > self._options.threshold:
+                self._importance_since_reflection = 0
                 await self._reflect()
 
     async def recall(self, question: Question) -> Sequence[Entry]:
@@ -91,7 +92,7 @@ class GenerativeAgents(Memory):
             _scaled([item.importance for item in self._stream], options.importance_weight),
             _scaled([cosine for _, cosine in cosines], options.relevance_weight),
         )
-        scores = [sum(three) for three in zip(*parts, strict=True)]
+        scores = [sum(own_parts) for own_parts in zip(*parts, strict=True)]
         return sorted(range(len(scores)), key=lambda number: -scores[number])[:count]
 
     async def _reflect(self) -> None:
@@ -99,21 +100,21 @@ class GenerativeAgents(Memory):
         self.context.count("reflections")
         recent = [item.entry for item in self._stream[-options.recent :]]
         questions = await ask.items(
-            ask.prompts.questions, dated(recent), most=options.questions, tokens=options.line_tokens
+            ask.prompts.questions, text_with_dates(recent), limit=options.questions, tokens=options.line_tokens
         )
         evidence = await together(self._retrieve(question, options.evidence) for question in questions)
-        drawn = await together(map(self._conclude, questions, evidence))
+        conclusions = await together(map(self._conclude, questions, evidence))
         for numbers in evidence:
             for number in numbers:
                 self._stream[number].used = self._now
         known = {item.entry.text for item in self._stream}
-        texts = dict.fromkeys(ask.prompts.as_insight.format(line) for lines in drawn for line in lines)
+        texts = dict.fromkeys(ask.prompts.as_insight.format(line) for lines in conclusions for line in lines)
         insights = [Entry(text, recent[-1].date) for text in texts if text not in known]
         for item, vector in await together(map(self._observe, insights)):
             await self._append(item, vector)
             self.context.count("insights")
 
     async def _conclude(self, question: str, evidence: Sequence[int]) -> list[str]:
-        memories = dated(self._stream[number].entry for number in sorted(evidence))
-        most, tokens = self._options.insights, self._options.line_tokens
-        return await self._ask.items(self._ask.prompts.insights, memories, question, most=most, tokens=tokens)
+        memories = text_with_dates(self._stream[number].entry for number in sorted(evidence))
+        limit, tokens = self._options.insights, self._options.line_tokens
+        return await self._ask.items(self._ask.prompts.insights, memories, question, limit=limit, tokens=tokens)

@@ -43,14 +43,14 @@ class Mem0(Memory):
         infer, texts = self.context.options.infer, [entry.text for entry in session]
         date = session[0].date
         added = await self._run(lambda: self._store.add(texts, infer), [] if infer else texts, date)
-        for index, one in enumerate(added):
-            self._entries[one["id"]] = Entry(one["memory"], date) if infer else session[index]
+        for index, item in enumerate(added):
+            self._entries[item["id"]] = Entry(item["memory"], date) if infer else session[index]
 
     async def recall(self, question: Question) -> Sequence[Entry]:
         """Return mem0's matches with the best last, since a budget cuts an unranked recall from the front."""
         query = with_options(question).strip()
         found = await self._run(lambda: self._store.search(query, self.context.k), [query])
-        return [self._entries[one["id"]] for one in reversed(found)]
+        return [self._entries[item["id"]] for item in reversed(found)]
 
     async def close(self) -> None:
         try:

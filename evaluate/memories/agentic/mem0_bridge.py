@@ -76,16 +76,16 @@ class Models:
         turns = [(message["role"], message["content"]) for message in messages]
         # mem0 rejects a timestamp, and gives today as the date of every conversation.
         day = call.date or "unknown"
-        text, dated = _DATES.subn(f"## Observation Date\n{day}\n\n## Current Date\n{day}", turns[-1][1])
-        if not dated:
+        text, replaced = _DATES.subn(f"## Observation Date\n{day}\n\n## Current Date\n{day}", turns[-1][1])
+        if not replaced:
             call.failure = CueforgeError("mem0's prompt has changed, so the session's date cannot be put into it")
             raise call.failure
         turns[-1] = turns[-1][0], text
         limit = call.context.options.reply_tokens
-        return _readable(call.wait(call.context.chat(turns, limit, json_schema={"type": "object"})), call)
+        return _valid_facts_json(call.wait(call.context.chat(turns, limit, json_schema={"type": "object"})), call)
 
 
-def _readable(reply: str, call: Call) -> str:
+def _valid_facts_json(reply: str, call: Call) -> str:
     """Return the reply as JSON with only the facts that mem0 can parse.
 
     mem0 would treat most malformed replies as an empty list, and crash on the others.
@@ -114,7 +114,7 @@ def _count_logged(record: logging.LogRecord) -> bool:
     return True
 
 
-def _unless_ours(load: Callable[[], Any]) -> Any:
+def _skip_during_call(load: Callable[[], Any]) -> Any:
     return None if CALL.get(None) else load()
 
 
@@ -131,7 +131,7 @@ def _prepare() -> None:
     factory.EmbedderFactory.provider_to_class[_PROVIDER] = f"{__name__}.Models"
     # Where spaCy happens to be installed, mem0 would download a model and rank differently.
     for name in ("get_nlp_full", "get_nlp_lemma"):
-        setattr(spacy_models, name, partial(_unless_ours, getattr(spacy_models, name)))
+        setattr(spacy_models, name, partial(_skip_during_call, getattr(spacy_models, name)))
 
 
 class Store(ExitStack):
@@ -151,9 +151,7 @@ class Store(ExitStack):
         if self._memory is None:  # measure the dimension on a text that mem0 is about to embed anyway
             self._open(len(Models().embed(parse_messages(messages) if infer else texts[0])))
         metadata = {"created_at": str(CALL.get().date)}
-        added: list[dict[str, Any]] = self._memory.add(messages, user_id=_USER, metadata=metadata, infer=infer)[
-            "results"
-        ]
+        added = self._memory.add(messages, user_id=_USER, metadata=metadata, infer=infer)
         # mem0's prompt includes the latest messages by clock time. Replace each time with the session's number, which
         # sorts before the time of any later message.
         self._sessions += 1
@@ -161,7 +159,7 @@ class Store(ExitStack):
             "UPDATE messages SET created_at = ? WHERE typeof(created_at) = 'text'", [self._sessions]
         )
         self._memory.db.connection.commit()
-        return added
+        return list(added["results"])
 
     def search(self, query: str, k: int) -> list[dict[str, Any]]:
         return self._memory.search(query, top_k=k, filters={"user_id": _USER})["results"] if self._memory else []

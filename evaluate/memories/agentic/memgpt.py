@@ -11,20 +11,20 @@ from cueforge.cluster.units import together
 from cueforge.evaluate.common.memory import Context, Entry, Memory
 from cueforge.evaluate.common.prompt import with_options
 from cueforge.evaluate.memories.common.index import Index
-from cueforge.evaluate.memories.common.model_calls import Asker, AskingOptions, dated
+from cueforge.evaluate.memories.common.prompter import Prompter, PrompterOptions, text_with_dates
 from cueforge.schemas.base import Positive
 from cueforge.schemas.records.history import Question
 
-Part = Annotated[float, Field(gt=0, lt=1)]
+Fraction = Annotated[float, Field(gt=0, lt=1)]
 _REPLACEMENT = re.compile(r"\s*[\"“]?\s*(?:=>|->|→)\s*[\"“]?|\"\s*,\s*\"")
 
 
-class MemGptOptions(AskingOptions):
+class MemGptOptions(PrompterOptions):
     window: Positive = 4096
-    warning: Part = 0.7
-    flush: Part = 0.5
-    working: Part = 0.2
-    summary: Part = 0.1
+    warning: Fraction = 0.7
+    flush: Fraction = 0.5
+    working: Fraction = 0.2
+    summary: Fraction = 0.1
     edits: Positive = 2
     searches: Positive = 3
     page: Positive = 5
@@ -62,7 +62,7 @@ class MemGpt(Memory):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._options: MemGptOptions = context.options
-        self._ask = Asker(context)
+        self._ask = Prompter(context)
         self._window = min(self._options.window, context.budget or self._options.window)
         self._working: list[str] = []
         self._summary = ""
@@ -84,19 +84,19 @@ class MemGpt(Memory):
     async def recall(self, question: Question) -> Sequence[Entry]:
         ask, options = self._ask, self._options
         stores = {"search": self._messages, "lookup": self._archive}
-        room = self._window - self._size(self._pinned())
+        room = self._window - self._token_count(self._pinned())
         paged: list[Entry] = []
-        made: list[str] = []
+        searches: list[str] = []
         for _ in range(options.searches):
-            given = dated(self._view(paged)), with_options(question), "\n".join(made)
-            calls = await ask.calls(ask.prompts.search, *given, names=tuple(stores), tokens=options.search_tokens)
+            values = text_with_dates(self._view(paged)), with_options(question), "\n".join(searches)
+            calls = await ask.calls(ask.prompts.search, *values, names=tuple(stores), tokens=options.search_tokens)
             if not calls:
                 break
             name, query = calls[0]
             page = await stores[name].page(query, options.page, paged)
-            fitting = self._fitting(page, room - self._size(paged))
+            fitting = self._prefix_within(page, room - self._token_count(paged))
             paged += fitting
-            made.append(f"{name}: {query} -> {len(page)}")
+            searches.append(f"{name}: {query} -> {len(page)}")
             self.context.count("searches")
             if len(fitting) < len(page):
                 self.context.count("search results beyond the window", len(page) - len(fitting))
@@ -107,10 +107,10 @@ class MemGpt(Memory):
         await self._messages.index.close()
         await self._archive.index.close()
 
-    def _size(self, entries: Iterable[Entry]) -> int:
+    def _token_count(self, entries: Iterable[Entry]) -> int:
         return sum(self.context.tokens(entry.text) for entry in entries)
 
-    def _fitting(self, entries: Sequence[Entry], room: float) -> list[Entry]:
+    def _prefix_within(self, entries: Sequence[Entry], room: float) -> list[Entry]:
         """Return the longest prefix of `entries` that fits in `room` tokens."""
         for count, entry in enumerate(entries):
             room -= self.context.tokens(entry.text)
@@ -126,33 +126,34 @@ class MemGpt(Memory):
         return [*summary, *self._notes(self._working)]
 
     def _used(self) -> int:
-        return self._size([*self._pinned(), *self._queue])
+        return self._token_count([*self._pinned(), *self._queue])
 
     def _view(self, paged: Sequence[Entry]) -> list[Entry]:
         """Return the window's entries with the search results. The queue's oldest rounds are left out to make room."""
         kept = [*self._pinned(), *paged]
         newest = [entry for entry in reversed(self._queue) if entry not in paged]
-        return [*reversed(self._fitting(newest, self._window - self._size(kept))), *kept]
+        return [*reversed(self._prefix_within(newest, self._window - self._token_count(kept))), *kept]
 
     async def _warn(self) -> None:
+        """Warn the model that the window is nearly full, and apply the edits that it asks for."""
         self.context.count("memory-pressure warnings")
         ask, names = self._ask, ("remember", "replace", "archive")
         failed: list[str] = []
         for _ in range(self._options.edits):
-            given = "\n".join(self._working), dated(self._queue), "\n".join(failed)
+            values = "\n".join(self._working), text_with_dates(self._queue), "\n".join(failed)
             failed = []
             for name, value in await ask.calls(
-                ask.prompts.pressure, *given, names=names, tokens=self._options.edit_tokens
+                ask.prompts.pressure, *values, names=names, tokens=self._options.edit_tokens
             ):
                 if name == "archive":
-                    await self._store(value)
+                    await self._archive_fact(value)
                 elif error := self._edit(name, value):
                     self.context.count("working-context edits refused")
                     failed.append(f"{name}: {value} -> {error}")
             if not failed:
                 return
 
-    async def _store(self, fact: str) -> None:
+    async def _archive_fact(self, fact: str) -> None:
         entry = Entry(self._ask.prompts.as_fact.format(fact), self._queue[-1].date)
         if all(entry.text != other.text for other in self._archive.entries):
             await self._archive.add([entry])
@@ -167,7 +168,7 @@ class MemGpt(Memory):
                 return self._ask.prompts.missing
             facts = [fact.replace(old, new[0]).strip() for fact in self._working]
         facts = list(dict.fromkeys(filter(None, facts)))
-        if self._size(self._notes(facts)) > self._options.working * self._window:
+        if self._token_count(self._notes(facts)) > self._options.working * self._window:
             return self._ask.prompts.full
         if facts != self._working:
             self._working = facts
@@ -175,13 +176,14 @@ class MemGpt(Memory):
         return None
 
     async def _flush(self) -> None:
-        count = max(1, len(self._fitting(self._queue, self._options.flush * self._window)))
+        """Evict the oldest rounds from the queue, and add them to the summary."""
+        count = max(1, len(self._prefix_within(self._queue, self._options.flush * self._window)))
         evicted, self._queue = self._queue[:count], self._queue[count:]
         self.context.count("flushes")
         self.context.count("rounds evicted", count)
         prompts, room = self._ask.prompts, max(1, int(self._options.summary * self._window))
-        given = self._summary, dated(evicted), str(max(1, room // 2))
-        if summary := await self._ask.text(prompts.summary, *given, tokens=room):
+        values = self._summary, text_with_dates(evicted), str(max(1, room // 2))
+        if summary := await self._ask.text(prompts.summary, *values, tokens=room):
             # The reply's limit does not count the label, and the model may count tokens differently from the window.
             ends = range(1, len(summary) + 1)
             end = bisect_right(

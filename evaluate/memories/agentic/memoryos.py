@@ -12,16 +12,16 @@ from pydantic import Field
 from cueforge.cluster.units import together
 from cueforge.evaluate.common.memory import Context, Entry, Memory
 from cueforge.evaluate.common.prompt import with_options
-from cueforge.evaluate.memories.bm25 import terms, unlettered
+from cueforge.evaluate.memories.bm25 import query_text, terms
 from cueforge.evaluate.memories.common.index import Index
-from cueforge.evaluate.memories.common.model_calls import Asker, AskingOptions, dated
+from cueforge.evaluate.memories.common.prompter import Prompter, PrompterOptions, text_with_dates
 from cueforge.schemas.base import Positive
 from cueforge.schemas.records.history import Question
 
 Vector = Sequence[float]
 
 
-class MemoryOsOptions(AskingOptions):
+class MemoryOsOptions(PrompterOptions):
     short_term: Positive = 7
     mid_term: Positive = 200
     long_term: Positive = 100
@@ -58,7 +58,7 @@ class MemoryOs(Memory):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._options: MemoryOsOptions = context.options
-        self._ask = Asker(context)
+        self._ask = Prompter(context)
         self._today: datetime.date | None = None
         self._short: deque[Entry] = deque()
         # Each list is numbered like its index, and only grows. An evicted item is never chosen again.
@@ -82,7 +82,7 @@ class MemoryOs(Memory):
                 segment.touched = self._today
             self._short.append(entry)
             if len(self._short) > self._options.short_term:
-                await self._file(self._short.popleft(), *topics.popleft())
+                await self._add_page(self._short.popleft(), *topics.popleft())
             await self._promote()
 
     async def recall(self, question: Question) -> Sequence[Entry]:
@@ -91,7 +91,7 @@ class MemoryOs(Memory):
         The most important entries come last, since a budget cuts from the front.
         """
         options, vector = self._options, await self.context.embed(with_options(question))
-        segments = (await self._matching(vector, terms(unlettered(question))))[: options.segments]
+        segments = (await self._matching(vector, terms(query_text(question))))[: options.segments]
         within = {number for segment, _ in segments for number in segment.pages}
         pages = [self._pages[number] for number, _ in await self._page_index.search(vector) if number in within]
         oldest = len(self._facts) - options.long_term
@@ -122,7 +122,7 @@ class MemoryOs(Memory):
         ]
         return sorted(scored, key=lambda pair: -pair[1])
 
-    async def _file(self, page: Entry, vector: Vector, keywords: frozenset[str]) -> None:
+    async def _add_page(self, page: Entry, vector: Vector, keywords: frozenset[str]) -> None:
         matching = await self._matching(vector, keywords)
         if matching and matching[0][1] > self._options.similarity:
             segment = matching[0][0]
@@ -135,13 +135,14 @@ class MemoryOs(Memory):
         segment.pages.append(len(self._pages))
         segment.touched = self._today
         self._pages.append(page)
-        heats = {number: self._heat(one) for number, one in enumerate(self._topics) if one}
+        heats = {number: self._heat(segment) for number, segment in enumerate(self._topics) if segment}
         if len(heats) > self._options.mid_term:
             self._topics[min(heats, key=heats.__getitem__)] = None
             self.context.count("segments evicted")
 
     async def _promote(self) -> None:
-        unread = (one for one in self._topics if one and one.promoted < len(one.pages))
+        """Update the profile and the facts from the hottest segment's new pages, if it is hot enough."""
+        unread = (segment for segment in self._topics if segment and segment.promoted < len(segment.pages))
         segment = max(unread, key=self._heat, default=None)
         if not segment or self._heat(segment) <= self._options.heat:
             return
@@ -152,11 +153,15 @@ class MemoryOs(Memory):
 
     async def _update_profile(self, pages: Sequence[Entry]) -> None:
         ask, tokens = self._ask, self._options.profile_tokens
-        self._profile = await ask.text(ask.prompts.profile, self._profile, dated(pages), tokens=tokens) or self._profile
+        self._profile = (
+            await ask.text(ask.prompts.profile, self._profile, text_with_dates(pages), tokens=tokens) or self._profile
+        )
 
     async def _learn_facts(self, pages: Sequence[Entry]) -> None:
         ask, options = self._ask, self._options
-        lines = await ask.items(ask.prompts.facts, dated(pages), most=options.facts, tokens=options.line_tokens)
+        lines = await ask.items(
+            ask.prompts.facts, text_with_dates(pages), limit=options.facts, tokens=options.line_tokens
+        )
         known = {fact.text for fact in self._facts[-options.long_term :]}
         new = [line for line in lines if ask.prompts.as_fact.format(line) not in known]
         await self._fact_index.add(await together(map(self.context.embed, new)))

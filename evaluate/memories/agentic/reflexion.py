@@ -8,12 +8,12 @@ from pydantic import Field
 
 from cueforge.evaluate.common.memory import Context, Entry, Memory
 from cueforge.evaluate.common.stemming import content
-from cueforge.evaluate.memories.common.model_calls import Asker, AskingOptions, dated
+from cueforge.evaluate.memories.common.prompter import Prompter, PrompterOptions, text_with_dates
 from cueforge.schemas.base import Positive
 from cueforge.schemas.records.history import Question
 
 
-class ReflexionOptions(AskingOptions):
+class ReflexionOptions(PrompterOptions):
     lessons: Positive = 3
     trials: Positive = 3
     match: Annotated[float, Field(gt=0, le=1)] = 0.5
@@ -26,10 +26,12 @@ def _overlap(question: str, answer: str, guess: str) -> float:
     Words from the question do not count, unless the answer has no other words, as when the question offers a choice.
     """
     wanted = content(answer) - content(question) or content(answer)
-    return len(wanted & content(guess)) / len(wanted) if wanted else _bare(answer) == _bare(guess)
+    if not wanted:
+        return float(_alphanumeric(answer) == _alphanumeric(guess))
+    return len(wanted & content(guess)) / len(wanted)
 
 
-def _bare(text: str) -> str:
+def _alphanumeric(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
@@ -40,7 +42,7 @@ class Reflexion(Memory):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._options: ReflexionOptions = context.options
-        self._ask = Asker(context)
+        self._ask = Prompter(context)
         self._history: list[Entry] = []
         self._lessons: deque[Entry] = deque(maxlen=self._options.lessons)
 
@@ -48,7 +50,7 @@ class Reflexion(Memory):
         self._history += session
         if not session:
             return
-        ask, chat, tokens = self._ask, dated(session), self._options.reply_tokens
+        ask, chat, tokens = self._ask, text_with_dates(session), self._options.reply_tokens
         quiz = await ask.fields(ask.prompts.quiz, chat, labels=("question", "answer"), tokens=tokens)
         if not quiz:
             return
@@ -60,9 +62,9 @@ class Reflexion(Memory):
                 self.context.count("trials passed")
                 return
             self.context.count("trials failed")
-            learnt = await ask.text(ask.prompts.lesson, lessons, chat, question, guess, answer, tokens=tokens)
-            text = ask.prompts.as_lesson.format(learnt)
-            if not learnt or any(lesson.text == text for lesson in self._lessons):
+            new_lesson = await ask.text(ask.prompts.lesson, lessons, chat, question, guess, answer, tokens=tokens)
+            text = ask.prompts.as_lesson.format(new_lesson)
+            if not new_lesson or any(lesson.text == text for lesson in self._lessons):
                 return  # another trial would be the same
             self._lessons.append(Entry(text, session[-1].date))
             self.context.count("lessons")

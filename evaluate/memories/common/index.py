@@ -66,7 +66,7 @@ class _Server:
 _SERVER = _Server()
 
 
-async def _off_loop(work: Callable[..., T], *arguments: Any) -> T:
+async def _in_milvus_thread(work: Callable[..., T], *arguments: Any) -> T:
     return await asyncio.get_running_loop().run_in_executor(_THREAD, work, *arguments)
 
 
@@ -80,27 +80,29 @@ class Index:
 
     async def add(self, vectors: Sequence[Sequence[float]]) -> None:
         if vectors:
-            await _off_loop(lambda: self._put(dict(enumerate(vectors, len(self._vectors)))))
+            await _in_milvus_thread(lambda: self._put(dict(enumerate(vectors, len(self._vectors)))))
 
     async def replace(self, number: int, vector: Sequence[float]) -> None:
         if number not in self._vectors:
             raise IndexError(f"the index has no vector {number}")
-        await _off_loop(self._put, {number: vector})
+        await _in_milvus_thread(self._put, {number: vector})
 
     async def search(self, vector: Sequence[float], k: int | None = None) -> list[tuple[int, float]]:
         """Return the numbers and inner products of the k nearest vectors (all if k is None), nearest first."""
-        return await _off_loop(self._search, vector, k)
+        return await _in_milvus_thread(self._search, vector, k)
 
     async def close(self) -> None:
         if self._vectors:
-            await _off_loop(_SERVER.drop, self._name)
+            await _in_milvus_thread(_SERVER.drop, self._name)
             self._vectors, self._unflushed = {}, 0
 
     def _put(self, vectors: Mapping[int, Sequence[float]]) -> None:
         if not self._vectors:
             _SERVER.create(self._name, len(vectors[0]))
-        _SERVER.client.upsert(self._name, [{"id": number, "vector": list(one)} for number, one in vectors.items()])
-        self._vectors |= {number: np.array(one, dtype=np.float64) for number, one in vectors.items()}
+        _SERVER.client.upsert(
+            self._name, [{"id": number, "vector": list(vector)} for number, vector in vectors.items()]
+        )
+        self._vectors |= {number: np.array(vector, dtype=np.float64) for number, vector in vectors.items()}
         self._unflushed += len(vectors)
 
     def _search(self, vector: Sequence[float], k: int | None) -> list[tuple[int, float]]:

@@ -18,7 +18,7 @@ def words_of(entry: Entry) -> str:
     return " ".join([entry.typed, *(medium.text for medium in entry.media if medium.kind == "audio")])
 
 
-def parts(context: Context, entry: Entry) -> tuple[str, list[Attachment]]:
+def text_and_photos(context: Context, entry: Entry) -> tuple[str, list[Attachment]]:
     """Return the text and the photos to encode. If the encoder takes no images, captions replace the photos."""
     if "image" in context.encodes or not (photos := photos_of(entry)):
         return words_of(entry), photos_of(entry)
@@ -26,21 +26,21 @@ def parts(context: Context, entry: Entry) -> tuple[str, list[Attachment]]:
     return entry.text, []
 
 
-def shown_with(context: Context, question: Question) -> list[Attachment]:
+def question_pictures(context: Context, question: Question) -> list[Attachment]:
     """Return the pictures in a question's stem, or an empty list if the encoder takes no images."""
     return context.pictures(question) if "image" in context.encodes else []
 
 
-async def fused(context: Context, text: str, photos: Sequence[Attachment]) -> Sequence[float]:
+async def joint_vector(context: Context, text: str, photos: Sequence[Attachment]) -> Sequence[float]:
     """Return the mean vector of the text encoded with each photo, or the text's own vector if there is no photo."""
     vectors = await together([context.encode(text, photo) for photo in photos] or [context.encode(text)])
     vector: list[float] = mean(vectors).tolist()
     return vector
 
 
-async def of_round(context: Context, entry: Entry) -> Sequence[float]:
-    return await fused(context, *parts(context, entry))
+async def round_vector(context: Context, entry: Entry) -> Sequence[float]:
+    return await joint_vector(context, *text_and_photos(context, entry))
 
 
-async def of_question(context: Context, question: Question) -> Sequence[float]:
-    return await fused(context, with_options(question), shown_with(context, question))
+async def question_vector(context: Context, question: Question) -> Sequence[float]:
+    return await joint_vector(context, with_options(question), question_pictures(context, question))

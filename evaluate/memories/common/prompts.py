@@ -9,14 +9,14 @@ class Prompt:
     name: str
     """The name under which the report counts this prompt's replies."""
     instruction: str
-    form: str
+    template: str
     examples: tuple[tuple[str, ...], ...]
-    """Few-shot examples. Each has the values for the slots of `form`, and then the reply."""
+    """Few-shot examples. Each has the values for the slots of `template`, and then the reply."""
     optional: bool = False
     """Whether the model may decline to fill in the fields."""
 
-    def translated(self, instruction: str, form: str, *examples: tuple[str, ...]) -> "Prompt":
-        return replace(self, instruction=instruction, form=form, examples=examples)
+    def translated(self, instruction: str, template: str, *examples: tuple[str, ...]) -> "Prompt":
+        return replace(self, instruction=instruction, template=template, examples=examples)
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ from cueforge.cluster.units import together
 from cueforge.evaluate.common.memory import Context, Entry, Memory
 from cueforge.evaluate.common.prompt import with_options
 from cueforge.evaluate.memories.common.index import Index
-from cueforge.evaluate.memories.ledger.phrases import phrases
-from cueforge.evaluate.memories.ledger.search import Search, standard
-from cueforge.evaluate.memories.ledger.sightings import Fact, Sightings, said_in, speaker_of
+from cueforge.evaluate.memories.ledger.search import RoundScorer, z_scores
+from cueforge.evaluate.memories.ledger.sightings import Fact, Sightings, first_message, speaker_of
+from cueforge.evaluate.memories.ledger.templates import templates_for
 from cueforge.schemas.base import Count, Positive, Record, Share
 from cueforge.schemas.records.history import Question
 from cueforge.schemas.words import Words
 
-_NEAREST = 4096  # the number of rounds that the dense search scores
-_RERANKED = 0.5  # the reranker's weight, in standard deviations of the candidates' scores
+_DENSE_CANDIDATES = 4096  # the number of rounds that the dense search scores
+_RERANKER_WEIGHT = 0.5  # the reranker's weight, in standard deviations of the candidates' scores
 # Matches only changes in the speaker's own life: "any more tips?" and "art is no longer rare" change no statement.
 _CHANGES = re.compile(
     r"(?i)\bI(?:['\u2019](?:m|ve)| am| have)? (?:no longer|(?:switched|changed) (?:from|to)|was wrong|misspoke)\b"
@@ -50,9 +50,9 @@ class Ledger(Memory):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._options: LedgerOptions = context.options
-        self._phrases = phrases(context.language)
+        self._templates = templates_for(context.language)
         self._entries: list[Entry] = []
-        self._index, self._search = Index(), Search(context.language)
+        self._index, self._scorer = Index(), RoundScorer(context.language)
         self._sightings = Sightings(self._options.recurrences)
         self._facts: list[Fact] = []
         self._names: dict[str, Sequence[float]] = {}
@@ -65,11 +65,11 @@ class Ledger(Memory):
         first = len(self._entries)
         vectors = await together(self.context.embed(entry.text) for entry in session)
         for number, (entry, vector) in enumerate(zip(session, vectors, strict=True), first):
-            if _CHANGES.search(said_in(entry)):
+            if _CHANGES.search(first_message(entry)):
                 await self._replace(number, entry, vector)
         await self._index.add(vectors)
         self._entries += session
-        self._search.add(session)
+        self._scorer.add(session)
         elsewhere = self._sightings.elsewhere
         self._sightings.add(session, first)
         self.context.count("things placed at another's", self._sightings.elsewhere - elsewhere)
@@ -88,10 +88,10 @@ class Ledger(Memory):
         if not self._entries:
             return []
         facts, ranking = await self._facts_for(question), await self._rounds_for(question)
-        sources = [one.source for one in reversed(facts[0].sightings)] if facts else []
+        sources = [sighting.source for sighting in reversed(facts[0].sightings)] if facts else []
         del sources[max(2, self.context.k // 3) :]  # leave most of the k entries to the search
-        numbers = dict.fromkeys(one for number in (*sources, *ranking) for one in self._versions(number))
-        found = [self._phrases.fact(fact) for fact in facts] + [self._round(number) for number in numbers]
+        numbers = dict.fromkeys(version for number in (*sources, *ranking) for version in self._versions(number))
+        found = [self._templates.fact(fact) for fact in facts] + [self._round(number) for number in numbers]
         return found[: self.context.depth]
 
     async def _facts_for(self, question: Question) -> list[Fact]:
@@ -99,29 +99,30 @@ class Ledger(Memory):
 
         A fact about another person's place is returned only if the question or its options name that person.
         """
-        asked = with_options(question)
-        facts = [fact for fact in self._facts if fact.own or Words([fact.owner]).find(asked)]
+        query = with_options(question)
+        facts = [fact for fact in self._facts if fact.own or Words([fact.owner]).find(query)]
         if not facts:
             return []
         texts = [question.text, *(option.text for option in question.options if option.text)]
         vectors = await together(map(self.context.embed, texts))
         cosines = np.inner([self._names[fact.name] for fact in facts], vectors)
-        scores = (cosines[:, 0] + 2 * cosines[:, 1:].max(axis=1)) / 3 if texts[1:] else cosines[:, 0]
+        scores = (cosines[:, 0] + 2 * cosines[:, 1:].max(axis=1)) / 3 if len(texts) > 1 else cosines[:, 0]
         best = np.argsort(-scores, kind="stable")[: self._options.facts]
         return [facts[number] for number in best if scores[number] >= self._options.relevance]
 
     async def _rounds_for(self, question: Question) -> list[int]:
-        asked = with_options(question)
-        nearest = await self._index.search(await self.context.embed(self._search.impersonal(asked)), _NEAREST)
-        scores = self._search.scores(question, dict(nearest))
+        query = with_options(question)
+        vector = await self.context.embed(self._scorer.without_names(query))
+        nearest = await self._index.search(vector, _DENSE_CANDIDATES)
+        scores = self._scorer.scores(question, dict(nearest))
         order = np.argsort(-scores, kind="stable")
         top = order[: self._options.candidates]
         if len(top) > 1:
-            read = await together(self.context.rerank(asked, self._entries[number].text) for number in top)
+            relevance = await together(self.context.rerank(query, self._entries[number].text) for number in top)
             reranked = np.zeros(len(scores))
-            reranked[top] = standard(np.array(read))
-            both = standard(scores[top]) + _RERANKED * self._search.with_neighbours(reranked)[top]
-            top[:] = top[np.argsort(-both, kind="stable")]
+            reranked[top] = z_scores(np.array(relevance))
+            combined = z_scores(scores[top]) + _RERANKER_WEIGHT * self._scorer.with_neighbours(reranked)[top]
+            top[:] = top[np.argsort(-combined, kind="stable")]
         return [int(number) for number in order[: self.context.depth]]
 
     def _versions(self, number: int) -> list[int]:
@@ -133,7 +134,7 @@ class Ledger(Memory):
 
     def _round(self, number: int) -> Entry:
         entry = self._entries[number]
-        return replace(entry, text=f"{self._phrases.superseded} {entry.text}") if number in self._replaced else entry
+        return replace(entry, text=f"{self._templates.superseded} {entry.text}") if number in self._replaced else entry
 
     async def close(self) -> None:
         await self._index.close()

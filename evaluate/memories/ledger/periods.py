@@ -19,9 +19,9 @@ _DAY = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
 _YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)(?!\d)"
 # The most exact forms come first. A month's name alone must be capitalised and follow a word such as "in",
 # since "May I ask" is not a date.
-_FORMS = [
-    re.compile(form)
-    for form in (
+_PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
         rf"{_YEAR}[-/.\u2010-\u2013年](?P<month>\d\d?)(?!\d)(?:[-/.\u2010-\u2013月](?P<day>\d\d?)(?!\d))?",
         rf"(?i){_DAY}(?: of)? {_MONTH}(?:,? ?{_YEAR})?",
         rf"(?i){_MONTH} {_DAY}(?:,? ?{_YEAR})?",
@@ -43,10 +43,10 @@ def _period(year: int, month: str | None, day: str | None) -> Period:
 
 def periods(text: str, years: range) -> Iterator[Period]:
     """Yield the periods that a text names. A date with no year stands for that day or month in each of `years`."""
-    for form in _FORMS:
-        for match in form.finditer(text):
+    for pattern in _PATTERNS:
+        for match in pattern.finditer(text):
             parts = match.groupdict()
             for year in [int(parts["year"])] if parts.get("year") else years:
                 with suppress(ValueError):  # skip an invalid date, such as the 31st of June
                     yield _period(year, parts.get("month"), parts.get("day"))
-        text = form.sub(" ", text)
+        text = pattern.sub(" ", text)

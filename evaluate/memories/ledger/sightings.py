@@ -24,7 +24,7 @@ def speaker_of(entry: Entry) -> str:
     return entry.text.partition(":")[0]
 
 
-def said_in(entry: Entry) -> str:
+def first_message(entry: Entry) -> str:
     """Return the round's first message, without its photos or the reply."""
     return re.split(r"\n[^\n:]{1,40}: ", entry.unseen or entry.text, maxsplit=1)[0]
 
@@ -60,7 +60,7 @@ class Fact:
 
 
 def _sessions(sightings: Sequence[Sighting]) -> int:
-    return len({one.session for one in sightings})
+    return len({sighting.session for sighting in sightings})
 
 
 class Sightings:
@@ -83,12 +83,13 @@ class Sightings:
         """
         hosts: dict[str, str] = {}
         for number, entry in enumerate(session, first):
-            speaker, said = speaker_of(entry), said_in(entry)
+            speaker, said = speaker_of(entry), first_message(entry)
             if match := _HOSTED.search(said):
                 hosts[speaker] = match["host"] or match["zh"]
             elif _BACK_HOME.search(said):
                 hosts.pop(speaker, None)
-            own = (host := hosts.get(speaker, speaker)) in (speaker, *speaker.split())
+            host = hosts.get(speaker, speaker)
+            own = host in (speaker, *speaker.split())
             for medium in entry.media:
                 for name in medium.things:
                     # Sounds' names end in the same few verbs, so only the whole name identifies a sound.
@@ -99,12 +100,13 @@ class Sightings:
         self._sessions += 1
 
     def facts(self) -> Iterator[Fact]:
+        """Yield a fact for each thing that recurs. A later form that recurs too replaces the usual form."""
         for (owner, own, kind, _), sightings in self._things.items():
             if _sessions(sightings) < self._recurrences:
                 continue
             forms = defaultdict(list)
-            for one in sightings:
-                forms[one.name].append(one)
+            for sighting in sightings:
+                forms[sighting.name].append(sighting)
             usual = max(forms.values(), key=lambda form: (_sessions(form), form[-1].session))
             newer = [
                 form

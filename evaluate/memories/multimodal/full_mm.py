@@ -21,13 +21,13 @@ class FullMm(Full):
     async def recall(self, question: Question) -> Sequence[Entry]:
         options: FullMmOptions = self.context.options
         kept: list[Entry] = []
-        room, places = options.window, options.photos
+        tokens_left, photos_left = options.window, options.photos
         for entry in reversed(self._entries):
             photos = len(photos_of(entry))
             cost = self.context.tokens(words_of(entry)) + photos * options.photo_tokens
-            if cost <= room and photos <= places:
+            if cost <= tokens_left and photos <= photos_left:
                 kept.append(entry)
-                room, places = room - cost, places - photos
+                tokens_left, photos_left = tokens_left - cost, photos_left - photos
             elif not photos:
                 break
         self.context.count("rounds outside the window, over all questions", len(self._entries) - len(kept))

@@ -7,7 +7,7 @@ from pydantic import NonNegativeFloat
 from cueforge.cluster.units import together
 from cueforge.evaluate.common.memory import Context, Entry, Memory
 from cueforge.evaluate.memories.common.graph import Graph
-from cueforge.evaluate.memories.common.joint_vectors import of_question, of_round
+from cueforge.evaluate.memories.common.joint_vectors import question_vector, round_vector
 from cueforge.schemas.base import Count, Positive, Record, Share
 from cueforge.schemas.records.history import Question
 
@@ -32,13 +32,13 @@ class Ngm(Memory):
         self._graph = Graph(self._options.neighbours, self._options.similarity)
 
     async def write(self, session: Sequence[Entry]) -> None:
-        vectors = await together(of_round(self.context, entry) for entry in session)
+        vectors = await together(round_vector(self.context, entry) for entry in session)
         for entry, vector in zip(session, vectors, strict=True):
             self.context.count("edges", await self._graph.add(entry, vector))
 
     async def recall(self, question: Question) -> Sequence[Entry]:
         graph, options = self._graph, self._options
-        cosines = dict(await graph.index.search(await of_question(self.context, question)))
+        cosines = dict(await graph.index.search(await question_vector(self.context, question)))
         seeds = list(cosines)[: options.seeds]
         scores = {
             node: cosines[node] * (1 + options.degree_weight * graph.degrees[node])

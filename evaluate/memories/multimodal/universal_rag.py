@@ -6,43 +6,47 @@ from cueforge.cluster.units import together
 from cueforge.evaluate.common.memory import Context, Entry, Memory
 from cueforge.evaluate.common.prompt import with_options
 from cueforge.evaluate.memories.common.index import Index
-from cueforge.evaluate.memories.common.joint_vectors import fused, parts, shown_with
-from cueforge.evaluate.memories.common.model_calls import Asker, AskingOptions
+from cueforge.evaluate.memories.common.joint_vectors import joint_vector, question_pictures, text_and_photos
+from cueforge.evaluate.memories.common.prompter import Prompter, PrompterOptions
 from cueforge.schemas.records.history import Question
 
-_ROUTES = {1: "nowhere", 2: "to words", 3: "to photos"}
+_NOWHERE, _WORDS, _PHOTOS = 1, 2, 3
+_ROUTES = {_NOWHERE: "nowhere", _WORDS: "to words", _PHOTOS: "to photos"}
 
 
 class UniversalRag(Memory):
     roles = ("answer", "encode")
     ranked = True
-    Options = AskingOptions
+    Options = PrompterOptions
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._ask = Asker(context)
+        self._ask = Prompter(context)
         self._entries: list[Entry] = []
         self._words, self._photos = Index(), Index()
         self._owners: list[int] = []
 
     async def write(self, session: Sequence[Entry]) -> None:
-        encode, split = self.context.encode, [parts(self.context, entry) for entry in session]
-        photos = [(owner, one) for owner, (_, own) in enumerate(split, len(self._entries)) for one in own]
-        await self._words.add(await together(encode(text) for text, _ in split))
-        await self._photos.add(await together(encode(medium=one) for _, one in photos))
+        encode = self.context.encode
+        contents = [text_and_photos(self.context, entry) for entry in session]
+        photos = [(owner, photo) for owner, (_, own) in enumerate(contents, len(self._entries)) for photo in own]
+        await self._words.add(await together(encode(text) for text, _ in contents))
+        await self._photos.add(await together(encode(medium=photo) for _, photo in photos))
         self._owners += [owner for owner, _ in photos]
         self._entries += session
 
     async def recall(self, question: Question) -> Sequence[Entry]:
         context, text = self.context, with_options(question)
-        route = await self._ask.rating(self._ask.prompts.route, question.text, most=len(_ROUTES)) or 2
+        route = await self._ask.rating(self._ask.prompts.route, question.text, limit=len(_ROUTES)) or _WORDS
         context.count(f"questions routed {_ROUTES[route]}")
         scores: dict[int, float] = {}
-        if route == 3:
-            pictures = shown_with(context, question)
-            for item, cosine in await self._photos.search(await fused(context, "" if pictures else text, pictures)):
+        if route == _PHOTOS:
+            pictures = question_pictures(context, question)
+            for item, cosine in await self._photos.search(
+                await joint_vector(context, "" if pictures else text, pictures)
+            ):
                 scores.setdefault(self._owners[item], cosine)
-        if route != 1 and len(scores) < context.k:
+        if route != _NOWHERE and len(scores) < context.k:
             for owner, cosine in await self._words.search(await context.encode(text)):
                 scores[owner] = (scores.get(owner, cosine) + cosine) / 2
         order = sorted(scores, key=lambda owner: (-scores[owner], owner))

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
 from cueforge.evaluate.common.memory import Attachment
-from cueforge.evaluate.memories.visualmem.eyes import Thing
+from cueforge.evaluate.memories.visualmem.interpreter import Thing
 
 
 @dataclass(eq=False)
@@ -51,7 +51,9 @@ class People:
         return self._all[-1]
 
 
-def same_thing(one: Thing, other: Thing) -> bool:
-    if one.pet and other.pet:
-        return one.name.casefold() == other.name.casefold() if one.name and other.name else one.kind == other.kind
-    return (one.pet, one.kind, one.look) == (other.pet, other.kind, other.look)
+def same_thing(thing: Thing, other: Thing) -> bool:
+    if thing.pet and other.pet:
+        if thing.name and other.name:
+            return thing.name.casefold() == other.name.casefold()
+        return thing.kind == other.kind
+    return (thing.pet, thing.kind, thing.look) == (other.pet, other.kind, other.look)

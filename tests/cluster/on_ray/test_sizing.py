@@ -26,11 +26,11 @@ def laid(nodes, *models, grow=True):
 
 
 def sizes(layout):
-    return Counter(layout.pools[slot.pool].spec.name for slot in layout.slots)
+    return Counter(layout.pools[placement.pool].spec.name for placement in layout.placements)
 
 
 def nodes_of(layout, one):
-    return sorted(slot.node for slot in layout.slots if slot.pool == pool_key(one))
+    return sorted(placement.node for placement in layout.placements if placement.pool == pool_key(one))
 
 
 def test_pools_fill_the_gpus_that_are_present():
@@ -52,9 +52,9 @@ def test_cpu_models_have_a_replica_on_each_node_and_endpoints_are_called_from_th
 
 def test_a_new_node_is_filled_and_a_model_whose_node_is_lost_takes_the_room_of_extra_replicas():
     layout = laid("a", model("write", gpus=1), large := model("large", gpus=2, replicas=1))
-    before = set(layout.slots)
+    before = set(layout.placements)
     layout.arrange(HEAD | dict.fromkeys("ab", NODE))
-    assert before < set(layout.slots) and sizes(layout) == {"write": 6, "large": 1}
+    assert before < set(layout.placements) and sizes(layout) == {"write": 6, "large": 1}
     layout.arrange(HEAD | {"b": NODE})
     assert sizes(layout) == {"write": 2, "large": 1} and nodes_of(layout, large) == ["b"]
 
@@ -78,14 +78,14 @@ def test_no_node_is_overfilled_however_nodes_come_and_go(specs, times):
     for nodes in [*times, "abcde"]:
         layout.arrange(HEAD | dict.fromkeys(sorted(nodes), NODE))
         assert all(layout.room(node).free.get("GPU", 0) > -1e-6 for node in layout.nodes)
-        assert len({slot[:2] for slot in layout.slots}) == len(layout.slots)
+        assert len({placement[:2] for placement in layout.placements}) == len(layout.placements)
     assert all(layout.count(pool_key(one)) >= min_replicas(one) for one in models)
 
 
 def test_a_replica_that_is_given_up_leaves_its_neighbours_and_is_not_placed_there_again():
     layout = laid("a", write := model("write", gpus=1))
-    *kept, bad = layout.slots
-    layout.give_up(bad)
-    assert layout.slots == kept
+    *kept, bad = layout.placements
+    layout.abandon(bad)
+    assert layout.placements == kept
     layout.arrange(HEAD | dict.fromkeys("ab", NODE))
     assert nodes_of(layout, write) == [*"aaabbbb"]

@@ -8,7 +8,10 @@ from published import sibling
 from cueforge.evaluate import evaluate
 from cueforge.schemas.errors import UsageError
 
+pytestmark = pytest.mark.usefixtures("server")
 
+
+@pytest.mark.slow
 def test_it_reads_at_most_a_quarter_of_a_history_of_the_papers_length(tmp_path):
     split = made_split(tmp_path / "split", settings_of("gpu", users=1, image_options=0))
     keys = {"memories": ["full", "ledger"], "captions": "edges", "sample": 12, "k": 10}

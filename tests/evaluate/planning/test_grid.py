@@ -3,7 +3,7 @@ import pytest
 from cueforge.configs.loading import load_config
 from cueforge.evaluate.checks import Contents, check_grid, roles_needed
 from cueforge.evaluate.evaluation import Evaluation
-from cueforge.evaluate.planning.grid import plugins_of, settings_of
+from cueforge.evaluate.planning.grid import memory_roles, plugins_of, settings_of
 from cueforge.schemas.errors import UsageError
 
 
@@ -116,3 +116,10 @@ def test_removing_what_no_history_has_is_refused():
     check_grid(grid(without=["nothing", "images", "media"])[1], held)
     with pytest.raises(UsageError, match="histories have no audio"):
         check_grid(grid(without="audio")[1], held)
+
+
+def test_a_memorys_class_says_whether_the_index_matters_and_which_captions_it_needs():
+    _, settings, plugins = grid(memories=["fusion-rag", "ledger"], index=["text", "multimodal"])
+    roles = [(setting.index, memory_roles(setting, plugins)) for setting in settings]
+    assert roles == [("text", ("embed",)), ("multimodal", ("encode",)), (None, ("embed", "rerank"))]
+    assert [plugin.needs_captions for plugin in plugins.values()] == [None, "edges"]

@@ -13,20 +13,25 @@ from cueforge.evaluate.common import reading
 from cueforge.evaluate.common.memory import Attachment, Context
 from cueforge.evaluate.common.prompt import wording
 from cueforge.evaluate.common.stemming import content
-from cueforge.evaluate.memories.common.model_calls import Asker, AskingOptions
+from cueforge.evaluate.memories.common.prompter import Prompter, PrompterOptions
 from cueforge.evaluate.memories.visualmem import prompts
 from cueforge.schemas.base import Count, Positive
 from cueforge.schemas.words import Words
 
 Space = Literal["user", "other", "public", "unknown"]
 _SPACES: dict[int | None, Space] = {1: "user", 2: "other", 3: "public"}
-_PLACED = {"user": "the user's space", "other": "another's space", "public": "public", "unknown": "an unknown space"}
+_SPACE_NAMES = {
+    "user": "the user's space",
+    "other": "another's space",
+    "public": "public",
+    "unknown": "an unknown space",
+}
 _ROOMS = {room: Words(words) for room, words in prompts.ROOMS.items()}
-_UNSAID, _USERS, _OTHERS = 1, 2, 3
+_NO_OWNER, _USER_OWNS, _OTHER_OWNS = 1, 2, 3
 _CANDIDATES = 4
 
 
-class VisualMemOptions(AskingOptions):
+class VisualMemOptions(PrompterOptions):
     window: Literal["session", "round"] = "session"
     defer: bool = True
     photos: Count = 3
@@ -38,7 +43,7 @@ class VisualMemOptions(AskingOptions):
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Interpretation:
     """What can be learnt about a photo from the photo itself and from its chat."""
 
     photo: Attachment
@@ -47,7 +52,7 @@ class Sighting:
     space: Space
     room: str
     """The kind of room. Empty unless it is a kind that someone may call their own, such as a kitchen."""
-    heads: int
+    head_count: int
     """The number of people in the photo. 2 means two or more."""
     candidates: tuple[tuple[str, str], ...]
     """The name and the relation of each person who may be in the photo."""
@@ -59,7 +64,7 @@ class Thing:
 
     kind: str
     pet: bool
-    users: bool
+    is_users: bool
     """Whether the thing belongs to the user."""
     look: str = ""
     name: str = ""
@@ -76,46 +81,52 @@ def _room(reply: str) -> str | None:
     return said and next((room for room, words in _ROOMS.items() if words.find(said)), "")
 
 
-class Eyes:
+class PhotoInterpreter:
     """The model calls that interpret and compare photos, and that turn a question into a photo search."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
         self._options: VisualMemOptions = context.options
-        self._ask = Asker(context)
+        self._ask = Prompter(context)
         self._language = wording(context.language).caption_language
         chinese = context.language.partition("-")[0] == "zh"
         self.prompts = prompts.CHINESE if chinese else prompts.ENGLISH
 
-    async def _whether(self, name: str, asked: str, *photos: Attachment) -> bool | None:
-        return await self._ask.look(name, asked, photos, reading.verdict, choices=("Yes", "No"))
+    async def _yes_or_no(self, name: str, prompt: str, *photos: Attachment) -> bool | None:
+        return await self._ask.look(name, prompt, photos, reading.verdict, choices=("Yes", "No"))
 
-    async def _words(self, name: str, asked: str, photo: Attachment, tokens: int) -> str:
-        return await self._ask.look(name, asked + self._language, [photo], _line, tokens) or ""
+    async def _describe(self, name: str, prompt: str, photo: Attachment, tokens: int) -> str:
+        return await self._ask.look(name, prompt + self._language, [photo], _line, tokens) or ""
 
-    def _said(self, name: str, chat: str) -> bool:
-        if not (said := bool(name and Words([name]).find(chat))):
-            self._context.count("names dropped, which the chat does not have")
-        return said
+    def _check_name(self, name: str, chat: str) -> bool:
+        """Return whether the chat has this name, and count the name as dropped if not."""
+        if name and Words([name]).find(chat):
+            return True
+        self._context.count("names dropped, which the chat does not have")
+        return False
 
-    async def interpret(self, photo: Attachment, chat: str) -> Sighting:
-        summary = await self._words("summaries", prompts.SUMMARY, photo, self._options.summary_tokens)
+    async def interpret(self, photo: Attachment, chat: str) -> Interpretation:
+        summary = await self._describe("summaries", prompts.SUMMARY, photo, self._options.summary_tokens)
         room = await self._ask.look("rooms", prompts.PLACE, [photo], _room)
-        heads = 0
-        if await self._whether("head counts", prompts.ANYONE, photo):
-            heads = 2 if await self._whether("head counts", prompts.SEVERAL, photo) else 1
+        head_count = 0
+        if await self._yes_or_no("head counts", prompts.ANYONE, photo):
+            head_count = 2 if await self._yes_or_no("head counts", prompts.SEVERAL, photo) else 1
         scene = self._context.name, chat, summary
-        space = _SPACES.get(await self._ask.rating(self.prompts.space, *scene, most=4), "unknown")
-        self._context.count(f"photos first placed in {_PLACED[space]}")
-        candidates = await self._candidates(*scene) if heads else ()
-        return Sighting(photo, chat, summary, space, room or "", heads, candidates)
+        space = _SPACES.get(await self._ask.rating(self.prompts.space, *scene, limit=4), "unknown")
+        self._context.count(f"photos first placed in {_SPACE_NAMES[space]}")
+        candidates = await self._candidates(*scene) if head_count else ()
+        return Interpretation(photo, chat, summary, space, room or "", head_count, candidates)
 
     async def _candidates(self, user: str, chat: str, summary: str) -> tuple[tuple[str, str], ...]:
         tokens = self._options.line_tokens
-        lines = await self._ask.items(self.prompts.people, user, chat, summary, most=_CANDIDATES, tokens=tokens)
-        pairs = [(parts[0], "".join(parts[1:2]).casefold()) for line in lines if (parts := reading.phrases(line))]
-        named = [(name if re.search(r"\w", name) else relation, relation) for name, relation in pairs]
-        return tuple((name, relation) for name, relation in named if name == user or self._said(name, chat))
+        lines = await self._ask.items(self.prompts.people, user, chat, summary, limit=_CANDIDATES, tokens=tokens)
+        candidates = []
+        for name, *rest in filter(None, map(reading.phrases, lines)):
+            relation = rest[0].casefold() if rest else ""
+            name = name if re.search(r"\w", name) else relation
+            if name == user or self._check_name(name, chat):
+                candidates.append((name, relation))
+        return tuple(candidates)
 
     async def clarity(self, photo: Attachment) -> int | None:
         """Return how clearly a photo shows the face, from 1 to 9, or None if the reply cannot be parsed."""
@@ -123,47 +134,47 @@ class Eyes:
         return await self._ask.look("face ratings", prompts.FACE, [photo], reading.rating, choices=digits)
 
     async def same_face(self, reference: Attachment, photo: Attachment) -> bool | None:
-        return await self._whether("face comparisons", prompts.SAME_FACE, reference, photo)
+        return await self._yes_or_no("face comparisons", prompts.SAME_FACE, reference, photo)
 
     async def same_room(self, room: str, references: Sequence[Attachment], photo: Attachment) -> bool | None:
-        return await self._whether("room comparisons", prompts.SAME_ROOM.format(room), *references, photo)
+        return await self._yes_or_no("room comparisons", prompts.SAME_ROOM.format(room), *references, photo)
 
-    async def things(self, seen: Sighting) -> list[Thing]:
+    async def things(self, seen: Interpretation) -> list[Thing]:
         if not seen.summary:
             return []
-        most, tokens = self._options.things, self._options.things * self._options.line_tokens
+        limit, tokens = self._options.things, self._options.things * self._options.line_tokens
         calls = await self._ask.calls(
-            self.prompts.things, seen.summary, str(most), names=("pet", "object"), tokens=tokens
+            self.prompts.things, seen.summary, str(limit), names=("pet", "object"), tokens=tokens
         )
         # A small model lists things that the summary does not have.
         named = [(label, kind) for label, kind in calls if content(kind) & content(seen.summary)]
         self._context.count("things dropped, which the summary does not have", len(calls) - len(named))
-        return await together(self._thing(seen, kind.casefold(), label == "pet") for label, kind in named[:most])
+        return await together(self._thing(seen, kind.casefold(), label == "pet") for label, kind in named[:limit])
 
-    async def _thing(self, seen: Sighting, kind: str, pet: bool) -> Thing:
+    async def _thing(self, seen: Interpretation, kind: str, pet: bool) -> Thing:
         """Return a thing with its owner and, if it is the user's, its appearance.
 
         If the chat names no owner, the thing belongs to the owner of the place. In another person's place, a thing is
         the user's only if the chat mentions it.
         """
         tokens = self._options.line_tokens
-        whose = await self._ask.rating(self.prompts.owner, self._context.name, seen.chat, kind, most=3)
-        claimed = whose == _USERS and (seen.space != "other" or bool(content(kind) & content(seen.chat)))
-        thing = Thing(kind, pet, users=claimed or (whose == _UNSAID and seen.space == "user"))
-        if pet and (thing.users or whose == _OTHERS):
+        whose = await self._ask.rating(self.prompts.owner, self._context.name, seen.chat, kind, limit=3)
+        claimed = whose == _USER_OWNS and (seen.space != "other" or bool(content(kind) & content(seen.chat)))
+        thing = Thing(kind, pet, is_users=claimed or (whose == _NO_OWNER and seen.space == "user"))
+        if pet and (thing.is_users or whose == _OTHER_OWNS):
             calls = await self._ask.calls(self.prompts.pet, seen.chat, kind, names=("name", "owner"), tokens=tokens)
-            names = {label: name for label, name in calls if self._said(name, seen.chat)}
-            thing = replace(thing, name=names.get("name", ""), owner="" if thing.users else names.get("owner", ""))
-        if not thing.users:
+            names = {label: name for label, name in calls if self._check_name(name, seen.chat)}
+            thing = replace(thing, name=names.get("name", ""), owner="" if thing.is_users else names.get("owner", ""))
+        if not thing.is_users:
             return thing
-        return replace(thing, look=await self._words("looks", prompts.LOOK.format(kind), seen.photo, tokens))
+        return replace(thing, look=await self._describe("looks", prompts.LOOK.format(kind), seen.photo, tokens))
 
-    async def facts(self, seen: Sighting, things: Sequence[Thing]) -> list[str]:
+    async def facts(self, seen: Interpretation, things: Sequence[Thing]) -> list[str]:
         """Return the facts about the user that a photo suggests, except those that name a thing not the user's."""
-        own, options = [thing.kind for thing in things if thing.users], self._options
-        given = self._context.name, seen.chat, seen.summary, ", ".join(own)
-        facts = await self._ask.items(self.prompts.habits, *given, most=options.facts, tokens=options.line_tokens)
-        others = content(" ".join(f"{thing.kind} {thing.name}" for thing in things if not thing.users))
+        own, options = [thing.kind for thing in things if thing.is_users], self._options
+        values = self._context.name, seen.chat, seen.summary, ", ".join(own)
+        facts = await self._ask.items(self.prompts.habits, *values, limit=options.facts, tokens=options.line_tokens)
+        others = content(" ".join(f"{thing.kind} {thing.name}" for thing in things if not thing.is_users))
         kept = [fact for fact in facts if not content(fact) & others]
         self._context.count("facts dropped, about things that are not the user's", len(facts) - len(kept))
         return kept

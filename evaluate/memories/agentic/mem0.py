@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from cueforge.cluster.units import together
-from cueforge.evaluate.common.memory import Context, Entry, Memory
+from cueforge.evaluate.common.memory import Context, Entry, Extra, Memory
 from cueforge.evaluate.common.prompt import with_options
 from cueforge.evaluate.memories.agentic.mem0_bridge import CALL, Call, Store
 from cueforge.schemas.base import Positive, Record
@@ -29,6 +29,7 @@ class Mem0(Memory):
 
     roles = ("answer", "embed")
     Options = Mem0Options
+    needs_extra = Extra("mem0", package="mem0ai", release="2.2")
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -42,14 +43,14 @@ class Mem0(Memory):
         infer, texts = self.context.options.infer, [entry.text for entry in session]
         date = session[0].date
         added = await self._run(lambda: self._store.add(texts, infer), [] if infer else texts, date)
-        for index, one in enumerate(added):
-            self._entries[one["id"]] = Entry(one["memory"], date) if infer else session[index]
+        for index, item in enumerate(added):
+            self._entries[item["id"]] = Entry(item["memory"], date) if infer else session[index]
 
     async def recall(self, question: Question) -> Sequence[Entry]:
         """Return mem0's matches with the best last, since a budget cuts an unranked recall from the front."""
         query = with_options(question).strip()
         found = await self._run(lambda: self._store.search(query, self.context.k), [query])
-        return [self._entries[one["id"]] for one in reversed(found)]
+        return [self._entries[item["id"]] for item in reversed(found)]
 
     async def close(self) -> None:
         try:

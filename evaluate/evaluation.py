@@ -8,14 +8,14 @@ from typing import Any, cast
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config, Roles
 from cueforge.evaluate import notes
-from cueforge.evaluate.answering.jobs import Answering
+from cueforge.evaluate.answering.jobs import AnsweringJob
 from cueforge.evaluate.checks import Contents, check_grid, roles_needed
 from cueforge.evaluate.levels import knows_the_sounds, levels_for
 from cueforge.evaluate.planning.grid import memories_of, plugins_of, settings_of
 from cueforge.evaluate.planning.sampling import Asked, families
 from cueforge.evaluate.runs.files import ANSWERS, parse_answers
 from cueforge.evaluate.scoring.rules import RULES, scoring_of
-from cueforge.evaluate.units import Planner
+from cueforge.evaluate.units import UnitPlanner
 from cueforge.models.common.tokens import ESTIMATE, Tokenizer
 from cueforge.models.encoders.sentence import default_name
 from cueforge.models.registry import prepare
@@ -120,7 +120,7 @@ class Evaluation:
         """Run the perception and answering units, and return their output. The caller must have claimed the store."""
         language, catalog = split.manifest.language, fingerprint(split.users[0].catalog())
         scoring = scoring_of(split.manifest.source)
-        planner = Planner(
+        planner = UnitPlanner(
             self.config,
             self.settings,
             self.plugins,
@@ -140,8 +140,8 @@ class Evaluation:
             outcome = outcomes[unit.name]
             for index, job in enumerate(unit.job.jobs):
                 summary = cast(Any, outcome.summary)[index] if outcome.files else ()
-                if isinstance(job, Answering):
-                    done.parts.append(store.read(job.file) if outcome.files else job.all_failed(str(outcome.error)))
+                if isinstance(job, AnsweringJob):
+                    done.parts.append(store.read(job.file) if outcome.files else job.failed_lines(str(outcome.error)))
                     done.setups += map(Setup.model_validate, summary)
                 else:
                     done.perceived[job.how.folder].update(summary)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.answering.refused_entries import LEFT_OUT
+from cueforge.evaluate.answering.rejected_entries import LEFT_OUT
 from cueforge.evaluate.checks import Contents
 from cueforge.evaluate.memories import LEDGER, ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.perception.oracle import untrue_media

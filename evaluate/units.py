@@ -7,9 +7,9 @@ from typing import Any
 
 from cueforge.cluster.units import Output, Tick, Unit, code_revision, together
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.answering.jobs import Answering
+from cueforge.evaluate.answering.jobs import AnsweringJob
 from cueforge.evaluate.answering.unit import answer_all
-from cueforge.evaluate.perception.percepts import Perceiving, Perception, perceive
+from cueforge.evaluate.perception.percepts import Perception, PerceptionJob, perceive
 from cueforge.evaluate.planning.grid import memory_roles
 from cueforge.evaluate.planning.sampling import Asked
 from cueforge.evaluate.plugins.lookup import Plugin
@@ -41,7 +41,7 @@ async def _for_each(each: _Each, models: Models, tick: Tick) -> Output:
 
 
 @dataclass(frozen=True)
-class Planner:
+class UnitPlanner:
     """A builder of an evaluation's perception and answering units."""
 
     config: Evaluate
@@ -56,7 +56,7 @@ class Planner:
     """The hash of the catalog, whose words are used to trace cues."""
     fallbacks: Mapping[Modality, Perception]
     """By modality, how the `source` level perceives a file that came with no caption or transcript."""
-    as_words: frozenset[Modality]
+    encoded_as_text: frozenset[Modality]
     """The modalities that must not be sent to the encoder as files, although the encoder supports them."""
     code: str = code_revision("evaluate")
 
@@ -71,7 +71,7 @@ class Planner:
         wanted: defaultdict[Perception, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         reads: list[list[Perception]] = []
         for jobs in groups:
-            needs = [(how, job.user.id, media) for job in jobs for how, media in job.needs() if media]
+            needs = [(how, job.user.id, media) for job in jobs for how, media in job.media_to_perceive() if media]
             for how, user_id, media in needs:
                 wanted[how][user_id] |= media
             reads.append(sorted({how for how, *_ in needs}, key=lambda how: how.audio or ""))
@@ -86,8 +86,8 @@ class Planner:
     def _senses(self, role: str) -> frozenset[Modality]:
         return self.models[role].prepared.senses if role in self.models else frozenset()
 
-    def _job(self, user: UserFiles, settings: Sequence[Setting], asked: Asked) -> Answering:
-        return Answering(
+    def _job(self, user: UserFiles, settings: Sequence[Setting], asked: Asked) -> AnsweringJob:
+        return AnsweringJob(
             user=user,
             settings=tuple(settings),
             plugin=self.plugins.get(settings[0].memory),
@@ -97,13 +97,13 @@ class Planner:
             scoring=self.scoring,
             judged="judge" in self.models,
             senses=self._senses("answer"),
-            encodes=self._senses("encode") - self.as_words,
-            as_words=self.as_words,
+            encodes=self._senses("encode") - self.encoded_as_text,
+            encoded_as_text=self.encoded_as_text,
             tokens=self.tokenizer or estimate,
-            run=self.store,
+            store=self.store,
         )
 
-    def _fingerprint(self, jobs: Sequence[Answering | Perceiving], roles: Sequence[str], *inputs: object) -> str:
+    def _fingerprint(self, jobs: Sequence[AnsweringJob | PerceptionJob], roles: Sequence[str], *inputs: object) -> str:
         models = [self.models[role].identity for role in roles]
         return fingerprint(self.code, [job.user.hash for job in jobs], models, self.language, *inputs)
 
@@ -115,7 +115,7 @@ class Planner:
         jobs = []
         for user in users:
             own = tuple(one for one in user.media() if one.id in wanted[user.id])
-            jobs.append(Perceiving(user, how, own, *limits, self.language, self.fallbacks, closed_class))
+            jobs.append(PerceptionJob(user, how, own, *limits, self.language, self.fallbacks, closed_class))
         media = [(medium, job.way(medium)) for job in jobs for medium in job.media]
         roles = tuple(sorted({role for medium, way in media if medium.path for role in way.roles([medium.kind])}))
         ids = [[medium.id for medium in job.media] for job in jobs]
@@ -131,7 +131,7 @@ class Planner:
             after=after.name if after else None,
         )
 
-    def _answering(self, jobs: Sequence[Answering], after: Unit | None) -> Unit:
+    def _answering(self, jobs: Sequence[AnsweringJob], after: Unit | None) -> Unit:
         first, plugin = jobs[0], jobs[0].plugin
         roles = ("answer",) * (not self.config.retrieval_only) + ("judge",) * first.judged
         roles += memory_roles(first.settings[0], self.plugins)
@@ -143,10 +143,10 @@ class Planner:
             repr(self.tokenizer),
             self.catalog,
             self.scoring,
-            sorted(self.as_words),
+            sorted(self.encoded_as_text),
             after and after.fingerprint,
         )
-        each = sum(len(job.asked) for job in jobs) * len(first.places("")) // len(first.settings)
+        each = sum(len(job.asked) for job in jobs) * first.repeats
         return Unit(
             name=first.name,
             work=_for_each,

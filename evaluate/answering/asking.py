@@ -3,21 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cueforge.cluster.units import report_reply
 from cueforge.cluster.whole_replies import whole_reply
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.answering.history import History, pictures_of
+from cueforge.evaluate.answering.outcomes import Response
 from cueforge.evaluate.common.memory import Attachment, Entry
 from cueforge.evaluate.common.meter import metering
 from cueforge.evaluate.common.prompt import Piece, answer_request
 from cueforge.evaluate.parsing.choice import read_choice
 from cueforge.models.protocols import Chat, ChatReply, ChatRequest, Rejected
+from cueforge.schemas.records.answer import Status
 from cueforge.schemas.records.history import Modality, Question
 
 
-def fault_of(reply: ChatReply, role: str) -> str | None:
+def reply_error(reply: ChatReply, role: str) -> str | None:
     """Return an error message if a reply is truncated or empty and so cannot be scored, or else None."""
     if reply.cut:
         return (
@@ -27,11 +29,16 @@ def fault_of(reply: ChatReply, role: str) -> str | None:
     return None if reply.text else f"the reply of models.{role} is empty, or holds only thinking"
 
 
-def within(budget: int | None, entries: Sequence[Entry], ranked: bool, tokens: Callable[[str], int]) -> list[Entry]:
+def entries_within_budget(
+    budget: int | None, entries: Sequence[Entry], ranked: bool, tokens: Callable[[str], int]
+) -> list[Entry]:
     """Return the whole entries that fit the token budget: the first ones if `ranked`, otherwise the last ones."""
+    if budget is None:
+        return list(entries)
     kept = []
     for entry in entries if ranked else reversed(entries):
-        if budget is not None and (budget := budget - tokens(entry.text)) < 0:
+        budget -= tokens(entry.text)
+        if budget < 0:
             break
         kept.append(entry)
     return kept if ranked else kept[::-1]
@@ -39,89 +46,101 @@ def within(budget: int | None, entries: Sequence[Entry], ranked: bool, tokens: C
 
 def ranking(entries: Sequence[Entry]) -> tuple[str | None, ...]:
     """Return the entries' round ids in rank order, each once. An entry with no new round takes one rank, as None."""
-    places: list[str | None] = []
+    ranked: list[str | None] = []
     for entry in entries:
-        places += [one for one in dict.fromkeys(entry.rounds) if one not in places] or [None]
-    return tuple(places)
+        new_rounds = [round_id for round_id in dict.fromkeys(entry.rounds) if round_id not in ranked]
+        ranked += new_rounds or [None]
+    return tuple(ranked)
 
 
-def turned(question: Question, places: int) -> tuple[Question, dict[str, str]]:
-    """Return the question with its options rotated by `places`, and a map from each old letter to its new letter."""
+def turned(question: Question, steps: int) -> tuple[Question, dict[str, str]]:
+    """Return the question with its options rotated by `steps`, and a map from each old letter to its new letter."""
     letters = [option.letter for option in question.options]
-    moved = {letter: letters[(index + places) % len(letters)] for index, letter in enumerate(letters)}
+    moved = {letter: letters[(index + steps) % len(letters)] for index, letter in enumerate(letters)}
     options = [option.model_copy(update={"letter": moved[option.letter]}) for option in question.options]
     options.sort(key=lambda option: letters.index(option.letter))
     return question.model_copy(update={"options": tuple(options)}), moved
+
+
+def no_reply(question: Question, repeat: int, error: str | None = None) -> Response:
+    """Return the response for a question that failed with `error`, or that was not asked if there is no error."""
+    _, letters = turned(question, repeat)
+    return Response("unasked" if error is None else "error", letters, error=error)
 
 
 class _Prompt(NamedTuple):
     request: ChatRequest
     question: Question
     """The question as the answerer sees it."""
-    sent: list[Attachment]
+    letters: dict[str, str]
+    evidence_media: list[Attachment]
     unsent: Counter[Modality]
 
 
 @dataclass(frozen=True)
-class Asker:
-    """A helper that builds the prompt for a question and sends it to the answerer.
-
-    `senses` are the modalities that the answerer gets as files. None means that the evidence is text only.
-    """
+class QuestionAsker:
+    """Builds the prompt for a question, and sends it to the answerer."""
 
     history: History
     config: Evaluate
     language: str
     free_instruction: str
     senses: frozenset[Modality] | None
+    """The modalities that the answerer gets as files. None means that the evidence is text only."""
     answerer: Chat
 
-    def _prompt(self, question: Question, read: Sequence[Entry], repeat: int) -> _Prompt:
-        entries: list[Sequence[Piece]] = [(entry.text,) for entry in read]
-        pictures, unsent = {}, Counter[Modality]()
+    def _prompt(self, question: Question, entries: Sequence[Entry], repeat: int) -> _Prompt:
+        evidence: list[Sequence[Piece]] = [(entry.text,) for entry in entries]
+        pictures: dict[str, Attachment] = {}
+        unsent: Counter[Modality] = Counter()
         if self.senses is not None:
-            for index, entry in enumerate(read):
-                entries[index], stay = self.history.with_media(entry, self.senses)
-                unsent += stay
-            offered = pictures_of([question])
-            files = self.history.files if "image" in self.senses else {}
-            pictures = {image: files[image] for image in offered if image in files}
-            unsent.update("image" for image in offered if image not in pictures)
-        shown, _ = turned(self.history.worded(question, pictures), repeat)
-        dated = [(entry.date, pieces) for entry, pieces in zip(read, entries, strict=True)]
+            for index, entry in enumerate(entries):
+                evidence[index], as_text = self.history.with_media(entry, self.senses)
+                unsent += as_text
+            for image in pictures_of([question]):
+                if "image" in self.senses and image in self.history.files:
+                    pictures[image] = self.history.files[image]
+                else:
+                    unsent["image"] += 1
+        shown, letters = turned(self.history.with_captions(question, pictures), repeat)
+        dated = [(entry.date, pieces) for entry, pieces in zip(entries, evidence, strict=True)]
         limit, seed = self.config.answer_tokens, self.config.seed + repeat
         request = answer_request(shown, dated, pictures, limit, seed, self.language, self.free_instruction)
-        sent = [piece for pieces in entries for piece in pieces if isinstance(piece, Attachment)]
-        return _Prompt(request, shown, sent, unsent)
+        media = [piece for pieces in evidence for piece in pieces if isinstance(piece, Attachment)]
+        return _Prompt(request, shown, letters, media, unsent)
 
-    async def accepts(self, question: Question, read: Sequence[Entry], repeat: int) -> bool:
+    async def accepts(self, question: Question, entries: Sequence[Entry], repeat: int) -> bool:
         """Return whether the answerer's content filter accepts this prompt. The call counts toward no answer's cost."""
         try:
             with metering():
-                await self.answerer(self._prompt(question, read, repeat).request)
+                await self.answerer(self._prompt(question, entries, repeat).request)
         except Rejected:
             return False
         return True
 
-    async def ask(
-        self, question: Question, read: Sequence[Entry], repeat: int
-    ) -> tuple[dict[str, Any], list[Attachment]]:
-        """Ask the question, and return the answer's fields and the media that were sent."""
-        request, shown, sent, unsent = self._prompt(question, read, repeat)
+    async def ask(self, question: Question, entries: Sequence[Entry], repeat: int) -> tuple[Response, list[Attachment]]:
+        """Ask the question. Return the response, and those media of the entries that were sent as files."""
+        prompt = self._prompt(question, entries, repeat)
         with metering() as meter:
-            reply = await whole_reply(self.answerer, request)
-        outcome: dict[str, Any]
-        if fault := fault_of(reply, "answer"):
-            outcome = {"status": "error", "error": fault, "choice": None}
-        elif choice := (read_choice(reply.text, shown.options, shown.text) if shown.options else reply.text):
-            outcome = {"status": "ok", "choice": choice}
+            reply = await whole_reply(self.answerer, prompt.request)
+        status: Status
+        choice, shown = None, prompt.question
+        if error := reply_error(reply, "answer"):
+            status = "error"
+            report_reply("answer", error)
         else:
-            outcome, fault = {"status": "unparsed", "choice": None}, f"no answer is in {reply.text[:200]!r}"
-        report_reply("answer", fault)
-        return outcome | {
-            "reply": reply.text,
-            "cut": reply.cut,
-            "sent": Counter(one.kind for one in request.turns[-1].shown),
-            "unsent": unsent,
-            "answering": meter.cost,
-        }, sent
+            choice = read_choice(reply.text, shown.options, shown.text) if shown.options else reply.text
+            status = "ok" if choice else "unparsed"
+            report_reply("answer", None if choice else f"no answer is in {reply.text[:200]!r}")
+        response = Response(
+            status,
+            prompt.letters,
+            reply=reply.text,
+            choice=choice or None,
+            error=error,
+            cut=reply.cut,
+            sent=Counter(medium.kind for medium in prompt.request.turns[-1].shown),
+            unsent=prompt.unsent,
+            cost=meter.cost,
+        )
+        return response, prompt.evidence_media

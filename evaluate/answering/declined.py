@@ -8,11 +8,11 @@ from typing import Any
 from cueforge.evaluate.common.refusals import is_refusal, too_many
 from cueforge.models.protocols import ChatReply, ChatRequest, EncodeRequest, ModelError, Models, Rejected, RerankRequest
 
-_STAND_IN = "(no text)"
-_MOST_DECLINED = 0.5  # of the calls of one kind
+_PLACEHOLDER = "(no text)"
+_MAX_DECLINED_SHARE = 0.5  # of the calls of one kind
 
 
-class Declined:
+class DeclineHandler:
     """A wrapper whose `models` return a fallback reply when a call is declined.
 
     A chat call gets an empty reply. A vector or a rerank score is computed for the text without its medium, or for a
@@ -20,7 +20,7 @@ class Declined:
     """
 
     def __init__(self, models: Models, events: Counter[str]) -> None:
-        self._given = models
+        self._inner = models
         self._events = events
         self.models = Models(**{role.name: partial(self._call, role.name) for role in fields(Models)})
         self._calls: Counter[str] = Counter()
@@ -36,14 +36,14 @@ class Declined:
     def check(self) -> None:
         """Raise ModelError if most calls of a kind were declined, since the score would not measure the memory."""
         for kind, causes in self._causes.items():
-            if too_many(len(causes), self._calls[kind], _MOST_DECLINED):
+            if too_many(len(causes), self._calls[kind], _MAX_DECLINED_SHARE):
                 raise ModelError(
                     f"{len(causes)} of the memory's {self._calls[kind]} {kind} were declined, which is too many "
                     f"to leave out. Use another model for them. One cause: {causes[0]}"
                 )
 
     async def _call(self, role: str, request: Any) -> Any:
-        model = getattr(self._given, role)
+        model = getattr(self._inner, role)
         with_media = isinstance(request, EncodeRequest) and bool(request.image or request.audio)
         kind = f"calls with media to models.{role}" if with_media else f"calls to models.{role}"
         self._calls[kind] += 1
@@ -61,5 +61,5 @@ class Declined:
         if isinstance(request, ChatRequest):
             return ChatReply(text="")
         if with_media:
-            return await self._call(role, EncodeRequest(text=request.text or _STAND_IN))
-        return await model(request.model_copy(update={"text": _STAND_IN}))
+            return await self._call(role, EncodeRequest(text=request.text or _PLACEHOLDER))
+        return await model(request.model_copy(update={"text": _PLACEHOLDER}))

@@ -113,14 +113,14 @@ class History:
             wanted = Counter(medium.kind for medium in entry.media)
         return pieces, wanted - Counter(piece.kind for piece in pieces if isinstance(piece, Attachment))
 
-    def worded(self, question: Question, shown: Container[str] = ()) -> Question:
+    def with_captions(self, question: Question, shown: Container[str] = ()) -> Question:
         """Return the question with its pictures replaced by their captions, except for the pictures in `shown`."""
         words = self._words
 
         def caption(image: str) -> str:
             return " ".join(self._percept(image).description.split())
 
-        def worded(option: Option) -> Option:
+        def with_captions(option: Option) -> Option:
             if not option.image or option.image in shown:
                 return option
             text = ": ".join(filter(None, (option.text, caption(option.image)))) or words.blank_picture
@@ -129,5 +129,5 @@ class History:
         read = (
             f" [{words.photo}: {caption(one) or words.blank_picture}]" for one in question.media if one not in shown
         )
-        options = tuple(map(worded, question.options))
+        options = tuple(map(with_captions, question.options))
         return question.model_copy(update={"text": question.text + "".join(read), "options": options, "extra": {}})

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.answering.asking import turned
+from cueforge.evaluate.answering.asking import no_reply
 from cueforge.evaluate.answering.builder import Keyed, refusal_of
 from cueforge.evaluate.answering.history import pictures_of, sent_in
+from cueforge.evaluate.answering.outcomes import AnswerId, Response, Retrieval
 from cueforge.evaluate.common.prompt import wording
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, WORDS_ONLY
 from cueforge.evaluate.perception.oracle import evidence_of, true_percepts, true_speech
@@ -29,16 +29,8 @@ def work_key(setting: Setting) -> str:
     return fingerprint(setting.memory, setting.captions, setting.audio, setting.index, setting.without)[:12]
 
 
-class Place(NamedTuple):
-    """The setting, question and repeat that identify one line of answers.jsonl."""
-
-    setting: Setting
-    question: str
-    repeat: int
-
-
 @dataclass(frozen=True)
-class Answering:
+class AnsweringJob:
     """The job that answers one user's questions from one memory or baseline."""
 
     user: UserFiles
@@ -56,10 +48,12 @@ class Answering:
     senses: frozenset[Modality]
     """The modalities that the answerer supports."""
     encodes: frozenset[Modality]
-    as_words: frozenset[Modality]
+    """The modalities that the encoder gets as files."""
+    encoded_as_text: frozenset[Modality]
     """The modalities that the encoder gets as text, because it does not know this split's sounds."""
     tokens: Callable[[str], int]
-    run: Store
+    store: Store
+    """The run's folder."""
 
     @property
     def memory(self) -> str:
@@ -83,63 +77,71 @@ class Answering:
 
         Settings that get different text get different ids, so that a store outside the process does not mix them.
         """
-        user, one = self.user, self.settings[0]
-        return fingerprint(user.id, user.name, user.sessions(), user.media(), one.captions, one.audio, one.without)[:32]
+        user, setting = self.user, self.settings[0]
+        levels = setting.captions, setting.audio, setting.without
+        return fingerprint(user.id, user.name, user.sessions(), user.media(), *levels)[:32]
 
     def senses_of(self, setting: Setting) -> frozenset[Modality] | None:
         """Return the modalities that the answerer gets as files, or None if the setting's evidence is text."""
         return self.senses if setting.evidence == "media" else None
 
-    def gone(self) -> set[str]:
+    def removed_media(self) -> set[str]:
         """Return the ids of the media that the setting removes from the history."""
         if not (kinds := removed(self.settings[0])):
             return set()
-        return {one.id for one in self.user.media() if one.kind in kinds} & sent_in(self.user.sessions())
+        return {medium.id for medium in self.user.media() if medium.kind in kinds} & sent_in(self.user.sessions())
 
     def questions(self) -> list[Question]:
         return [question for question in self.user.questions() if question.id in self.asked]
 
-    def places(self, question: str) -> list[Place]:
-        repeats = 1 if self.config.retrieval_only else self.config.repeats
-        return [Place(setting, question, repeat) for setting in self.settings for repeat in range(repeats)]
+    @property
+    def repeats(self) -> int:
+        return 1 if self.config.retrieval_only else self.config.repeats
+
+    def answer_ids(self, question: Question) -> list[AnswerId]:
+        return [AnswerId(setting, question.id, repeat) for setting in self.settings for repeat in range(self.repeats)]
 
     def evidence(self) -> dict[str, set[str]]:
         """Return the ids of each question's evidence rounds for an oracle, and an empty dict for anything else."""
         if self.plugin or self.memory in (NO_CONTEXT, WORDS_ONLY):
             return {}
-        every = evidence_of(self.user, self.config.oracle == "sessions")
-        return {question: every[question] for question in self.asked}
+        by_question = evidence_of(self.user, self.config.oracle == "sessions")
+        return {question: by_question[question] for question in self.asked}
 
-    def needs(self) -> Iterator[tuple[Perception, set[str]]]:
+    def media_to_perceive(self) -> Iterator[tuple[Perception, set[str]]]:
         """Yield each perception that the job needs, with the ids of the media that it must convert to text."""
         captions, audio = self.settings[0].captions, self.settings[0].audio
-        only_shown = not self.plugin and all(setting.evidence == "media" for setting in self.settings)
-        sent = {one.id for one in self.user.media() if one.path and one.kind in self.senses} if only_shown else set()
+        as_files: set[str] = set()  # a baseline needs no text for the media that it always sends as files
+        if not self.plugin and all(setting.evidence == "media" for setting in self.settings):
+            as_files = {medium.id for medium in self.user.media() if medium.path and medium.kind in self.senses}
         if captions:
-            yield Perception(captions), pictures_of(self.questions()) - sent
+            yield Perception(captions), pictures_of(self.questions()) - as_files
         if captions and audio:
             rounds = None if self.plugin else set().union(*self.evidence().values())
-            yield Perception(captions, audio), sent_in(self.user.sessions(), rounds) - sent - self.gone()
+            yield Perception(captions, audio), sent_in(self.user.sessions(), rounds) - as_files - self.removed_media()
 
     def percepts(self) -> dict[str, Percept]:
+        """Return the captions and transcripts that the job reads, by medium id."""
         if self.memory == ORACLE:
-            gone = self.gone() - pictures_of(self.questions())
-            return {medium: true for medium, true in true_percepts(self.user).items() if medium not in gone}
+            hidden = self.removed_media() - pictures_of(self.questions())
+            return {medium: percept for medium, percept in true_percepts(self.user).items() if medium not in hidden}
         percepts = true_speech(self.user) if self.memory == WORDS_ONLY else {}
-        for how, media in self.needs():
-            stored = PERCEPTS.validate_json(self.run.read(how.draft(self.user))) if media else {}
-            percepts |= {medium: stored[medium] for medium in sorted(media)}
+        for perception, media in self.media_to_perceive():
+            if media:
+                stored = PERCEPTS.validate_json(self.store.read(perception.draft(self.user)))
+                percepts |= {medium: stored[medium] for medium in sorted(media)}
         return percepts
 
-    def lines(self, outcome: Callable[[Place], dict[str, Any]]) -> bytes:
+    def lines(self, outcome_of: Callable[[Question, AnswerId], tuple[Response, Retrieval | None]]) -> bytes:
         """Return the job's lines of answers.jsonl: each question's outcome, joined with its ground truth."""
-        keyed = Keyed(self.user, self.scoring, self.language)
-        answers = (
-            keyed.answer(question, place.setting, place.repeat, turned(question, place.repeat)[1], outcome(place))
-            for question in self.questions()
-            for place in self.places(question.id)
-        )
-        return b"".join(dump("answer", answer, self.file, indent=None) for answer in answers)
+        builder, lines = Keyed(self.user, self.scoring, self.language), []
+        for question in self.questions():
+            for answer_id in self.answer_ids(question):
+                response, retrieval = outcome_of(question, answer_id)
+                answer = builder.build(question, answer_id.setting, answer_id.repeat, response, retrieval)
+                lines.append(dump("answer", answer, self.file, indent=None))
+        return b"".join(lines)
 
-    def all_failed(self, error: str) -> bytes:
-        return self.lines(lambda _: {"status": "error", "error": error})
+    def failed_lines(self, error: str) -> bytes:
+        """Return the job's lines of answers.jsonl, with the same error in each."""
+        return self.lines(lambda question, answer_id: (no_reply(question, answer_id.repeat, error), None))

@@ -5,7 +5,7 @@ from functools import partial
 
 from cueforge.cluster.units import report_reply
 from cueforge.cluster.whole_replies import whole_reply
-from cueforge.evaluate.answering.asking import fault_of
+from cueforge.evaluate.answering.asking import reply_error
 from cueforge.evaluate.common.meter import metering
 from cueforge.evaluate.parsing.verdicts import read_verdict
 from cueforge.models.protocols import Chat, ChatRequest, ModelError, Turn
@@ -27,7 +27,7 @@ _GRADED = {
     "It only touches on the answer": 0.5,
     "It is wrong": 0.0,
 }
-_REFUSES = (
+_UNANSWERABLE = (
     "The history does not hold the answer. The reply is right only if it says that it cannot tell. "
     "An answer is wrong, however hedged."
 )
@@ -54,7 +54,7 @@ _MEMLENS_CHARACTERS, _MEMLENS_TAIL, _MEMLENS_WORDS = 6000, 0.3, 500
 
 def _criteria(scoring: Scoring, key: Key) -> str:
     if key.unanswerable:
-        return _REFUSES
+        return _UNANSWERABLE
     if scoring == "LoCoMo":
         return _LOCOMO
     if scoring == "LongMemEval":
@@ -91,15 +91,15 @@ async def judge(model: Chat, scoring: Scoring, question: str, key: Key, reply: s
     )
     read = partial(read_verdict, marks=dict(zip(options, grades.values(), strict=True)))
     with metering() as meter:
-        said = await whole_reply(model, request)
-        if not fault_of(said, "judge") and read(said.text) is None:
-            turns = (*request.turns, Turn(role="assistant", text=said.text), Turn(role="user", text=_REMINDER))
-            again = request.model_copy(update={"turns": turns})
-            said = await whole_reply(model, again, usable=lambda text: read(text) is not None)
-    fault = fault_of(said, "judge")
-    if fault or (score := read(said.text)) is None:
-        fault = fault or f"the verdict of models.judge cannot be read: {said.text[:200]!r}"
-        report_reply("judge", fault)
-        raise ModelError(fault)
+        response = await whole_reply(model, request)
+        if not reply_error(response, "judge") and read(response.text) is None:
+            turns = (*request.turns, Turn(role="assistant", text=response.text), Turn(role="user", text=_REMINDER))
+            reminded = request.model_copy(update={"turns": turns})
+            response = await whole_reply(model, reminded, usable=lambda text: read(text) is not None)
+    error = reply_error(response, "judge")
+    if error or (score := read(response.text)) is None:
+        error = error or f"the verdict of models.judge cannot be read: {response.text[:200]!r}"
+        report_reply("judge", error)
+        raise ModelError(error)
     report_reply("judge", None)
-    return Verdict(score=score, status="ok", reply=said.text, cost=meter.cost)
+    return Verdict(score=score, status="ok", reply=response.text, cost=meter.cost)

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cueforge.evaluate.answering.history import History
+from cueforge.evaluate.answering.outcomes import AnswerId
 from cueforge.evaluate.common.memory import Entry
 from cueforge.schemas.records.answer import RecalledEntry, SentMedium
 from cueforge.schemas.records.history import Modality
@@ -18,13 +19,13 @@ class _Content(NamedTuple):
 
 def _ranges(numbers: Iterable[int]) -> tuple[tuple[int, int], ...]:
     """Return the first and the last number of each run of consecutive numbers."""
-    found: list[tuple[int, int]] = []
+    ranges: list[tuple[int, int]] = []
     for number in numbers:
-        if found and found[-1][1] == number - 1:
-            found[-1] = found[-1][0], number
+        if ranges and ranges[-1][1] == number - 1:
+            ranges[-1] = ranges[-1][0], number
         else:
-            found.append((number, number))
-    return tuple(found)
+            ranges.append((number, number))
+    return tuple(ranges)
 
 
 def parts_of(history: History, entry: Entry, senses: Container[Modality] | None) -> tuple[str | SentMedium, ...]:
@@ -33,7 +34,9 @@ def parts_of(history: History, entry: Entry, senses: Container[Modality] | None)
     `senses` are the modalities that are sent as files. With None, only text is sent.
     """
     pieces = [entry.text] if senses is None else history.with_media(entry, senses)[0]
-    return tuple(one if isinstance(one, str) else SentMedium(kind=one.kind, sha256=one.sha256) for one in pieces)
+    return tuple(
+        piece if isinstance(piece, str) else SentMedium(kind=piece.kind, sha256=piece.sha256) for piece in pieces
+    )
 
 
 class RecallLog:
@@ -42,29 +45,31 @@ class RecallLog:
     def __init__(self, history: History) -> None:
         self._history = history
         rounds = (entry for session in history.sessions for entry in session)
-        self._typed = {entry.rounds: (entry.text,) for entry in rounds if not entry.media and not entry.fileless}
-        self._read: dict[tuple[str, str], list[_Content]] = {}
+        self._text_only = {entry.rounds: (entry.text,) for entry in rounds if not entry.media and not entry.fileless}
+        """The parts of each round that has no media. They are in the split, so they are not stored again."""
+        self._prompts: dict[AnswerId, list[_Content]] = {}
         self._numbers: defaultdict[str, dict[_Content, int]] = defaultdict(dict)
+        """The number of each stored entry, by setting."""
 
-    def add(self, setting: str, question: str, entries: Sequence[Entry], senses: Container[Modality] | None) -> None:
-        """Record the entries of a question's prompt."""
-        read = []
+    def add(self, answer_id: AnswerId, entries: Sequence[Entry], senses: Container[Modality] | None) -> None:
+        """Record the entries of an answer's prompt, in place of any that were recorded for it before."""
+        contents = []
         for entry in entries:
             rounds, parts = tuple(entry.rounds), parts_of(self._history, entry, senses)
             date = str(entry.date) if entry.date else None
-            read.append(_Content(rounds, date, None if parts == self._typed.get(rounds) else parts))
-        self._read[setting, question] = read
+            contents.append(_Content(rounds, date, None if parts == self._text_only.get(rounds) else parts))
+        self._prompts[answer_id] = contents
 
-    def fields(self, setting: str, question: str) -> dict[str, Any]:
+    def take(self, answer_id: AnswerId) -> tuple[tuple[tuple[int, int], ...], tuple[RecalledEntry, ...]]:
         """Return an answer's `read` and `entries` fields.
 
         Call this once for each line of the answers file: only the first line that reads an entry gets its text.
         """
-        if (setting, question) not in self._read:  # the recall failed
-            return {}
-        read, numbers, new = self._read[setting, question], self._numbers[setting], []
-        for content in read:
+        contents, numbers = self._prompts.pop(answer_id), self._numbers[answer_id.setting.setting]
+        new_entries = []
+        for content in contents:
             if content not in numbers:
-                new.append(RecalledEntry(number=len(numbers), **content._asdict()))
-                numbers[content] = len(numbers)
-        return {"read": _ranges(numbers[content] for content in read), "entries": tuple(new)}
+                number = numbers[content] = len(numbers)
+                entry = RecalledEntry(number=number, rounds=content.rounds, date=content.date, parts=content.parts)
+                new_entries.append(entry)
+        return _ranges(numbers[content] for content in contents), tuple(new_entries)

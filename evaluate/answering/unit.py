@@ -1,21 +1,23 @@
 """The unit that builds one memory for one user, and answers their questions from it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Awaitable, Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 from typing import Any
 
 from cueforge.cluster.units import Output, Tick, cpu_section, gather_staggered, together
-from cueforge.evaluate.answering.asking import Asker, ranking, within
-from cueforge.evaluate.answering.declined import Declined
-from cueforge.evaluate.answering.errors import described, innermost, located
+from cueforge.evaluate.answering.asking import QuestionAsker, entries_within_budget, no_reply, ranking
+from cueforge.evaluate.answering.declined import DeclineHandler
+from cueforge.evaluate.answering.errors import describe_error, first_exception, locating_errors
 from cueforge.evaluate.answering.history import History, pictures_of
-from cueforge.evaluate.answering.jobs import Answering, Place
+from cueforge.evaluate.answering.jobs import AnsweringJob
 from cueforge.evaluate.answering.judge import judge
+from cueforge.evaluate.answering.outcomes import AnswerId, Response, Retrieval
 from cueforge.evaluate.answering.recall_log import RecallLog
-from cueforge.evaluate.answering.refused_entries import LEFT_OUT, RefusedEntries, content_of
+from cueforge.evaluate.answering.rejected_entries import LEFT_OUT, RejectedEntries, content_of
 from cueforge.evaluate.answering.tracing import Tracer, withheld
 from cueforge.evaluate.common.memory import Attachment, Context, Entry, Memory
 from cueforge.evaluate.common.meter import Meter, metered, metering
@@ -28,71 +30,58 @@ from cueforge.models.protocols import ModelError, Models, Rejected
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.records.answer import Cost
 from cueforge.schemas.records.history import Modality, Question
-from cueforge.schemas.records.result import Setup
+from cueforge.schemas.records.result import Setting, Setup
 
 Recall = Callable[[Question], Awaitable[Sequence[Entry]]]
-_COMPOSED_ENTRIES, _COMPOSED_LETTERS = 25, 500
+_MAX_COMPOSED_ENTRIES, _MAX_COMPOSED_CHARACTERS = 25, 500
 
 
-async def answer_all(job: Answering, models: Models, tick: Tick) -> Output:
+async def answer_all(job: AnsweringJob, models: Models, tick: Tick) -> Output:
     """Build the job's memory, answer its questions under each of its settings, and return the answers file."""
     watch_loop()
     async with cpu_section():
-        answerer = _Answerer(job, models, tick)
-    return await answerer.run()
+        runner = _JobRunner(job, models, tick)
+    return await runner.run()
 
 
-def _failure(error: Exception) -> dict[str, Any]:
-    return {"status": "error", "error": described(error)}
+class _JobRunner:
+    """The state of one answering job while it runs."""
 
-
-def _prompt_id(place: Place) -> str:
-    """Return the id of a prompt. Each repeat has its own id, since repeats can leave out different entries."""
-    return f"{place.question}/{place.repeat}"
-
-
-@contextmanager
-def _code_of(memory: type[Memory]) -> Iterator[None]:
-    """Raise any exception from a memory's code as an error that gives its file and line."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        raise CueforgeError(located(error, memory)) from error
-
-
-class _Answerer:
-    def __init__(self, job: Answering, models: Models, tick: Tick) -> None:
+    def __init__(self, job: AnsweringJob, models: Models, tick: Tick) -> None:
         self._job = job
         self._tick = tick
-        self._stray = Meter()
-        self._models = metered(models, self._stray)
+        self._writing_meter = Meter()
+        self._thread_meter = Meter()
+        """The meter for calls from a memory's own threads."""
+        self._models = metered(models, self._thread_meter)
         self._tokens = cache(job.tokens)
         self._percepts = job.percepts()
         self._evidence = job.evidence()
-        self._history = History(job.user, self._percepts, job.language, RULES[job.scoring].names_photos, job.gone())
+        names_photos = RULES[job.scoring].names_photos
+        self._history = History(job.user, self._percepts, job.language, names_photos, job.removed_media())
+        self._rounds = [entry for session in self._history.sessions for entry in session]
+        self._round_texts = {entry.text for entry in self._rounds}
         self._log = RecallLog(self._history)
-        self._verbatim = {entry.text for session in self._history.sessions for entry in session}
         self._keys = {key.question: key for key in job.user.gold().keys}
         self._seen: dict[str, set[str]] = {}
-        self._tracers = {
-            one: Tracer(
-                job.user, self._percepts, (job.senses_of(one) or set()) - removed(one), self._seen, withheld(one)
-            )
-            for one in job.settings
-        }
+        self._tracers = {setting: self._tracer(setting) for setting in job.settings}
         self._events: Counter[str] = Counter()
         if declined := sum(percept.declined for percept in self._percepts.values()):
             self._events["media that a model declined to describe"] = declined
-        self._declined = Declined(self._models, self._events)
-        self._refused: defaultdict[frozenset[Modality] | None, RefusedEntries] = defaultdict(RefusedEntries)
+        self._declines = DeclineHandler(self._models, self._events)
+        self._rejected: defaultdict[frozenset[Modality] | None, RejectedEntries] = defaultdict(RejectedEntries)
         """The entries that the answerer's content filter rejected, by the modalities that are sent as files.
 
         They are tracked separately because a filter may reject a photo but accept its caption.
         """
-        self._left_out: defaultdict[str, set[Hashable]] = defaultdict(set)
-        """The entries that were left out of prompts because of the content filter, by setting."""
-        self._writing = Meter()
-        self._outcomes: dict[Place, dict[str, Any]] = {}
+        self._left_out: defaultdict[Setting, set[Hashable]] = defaultdict(set)
+        """The entries that were left out of prompts because of the content filter."""
+        self._responses: dict[AnswerId, Response] = {}
+        self._retrievals: dict[AnswerId, Retrieval] = {}
+
+    def _tracer(self, setting: Setting) -> Tracer:
+        senses = (self._job.senses_of(setting) or frozenset()) - removed(setting)
+        return Tracer(self._job.user, self._percepts, senses, self._seen, withheld(setting))
 
     async def run(self) -> Output:
         job = self._job
@@ -101,53 +90,57 @@ class _Answerer:
             questions.sort(key=lambda question: sorted(self._evidence[question.id]))
         try:
             if job.plugin:
-                await self._answer_from(job.plugin, questions)
+                await self._answer_from_memory(job.plugin, questions)
             else:
-                await gather_staggered(self._answer(question, self._baseline) for question in questions)
-        except CueforgeError as fault:  # creating, writing or closing the memory failed; the twin's may still work
+                await gather_staggered(self._answer(question, self._recall_baseline) for question in questions)
+        except CueforgeError as error:  # creating, writing or closing the memory failed; the twin's may still work
             for question in questions:
-                self._fail(question, fault)
-            return Output({job.file: job.all_failed(str(fault))}, [], str(fault))
-        setups = [
-            Setup.model_validate(
-                setting.model_dump()
-                | {
-                    "indexed": self._writing.embedded,
-                    "cues_kept": self._tracers[setting].kept() if setting.audio else {},
-                    "events": self._events | Counter({LEFT_OUT: len(self._left_out[setting.setting])}),
-                    "perceiving": sum((percept.cost for percept in self._percepts.values()), Cost()),
-                    "writing": self._writing.cost + self._stray.cost,
-                }
-            ).model_dump(mode="json")
-            for setting in job.settings
-        ]
-        error = next((outcome["error"] for outcome in self._outcomes.values() if "error" in outcome), None)
-        lines = job.lines(
-            lambda place: self._outcomes[place] | self._log.fields(place.setting.setting, _prompt_id(place))
-        )
-        return Output({job.file: lines}, [*setups], error)
+                self._fail(question, error)
+            return Output({job.file: job.failed_lines(str(error))}, [], str(error))
+        errors = (response.error for response in self._responses.values() if response.status == "error")
+        setups = [self._setup(setting).model_dump(mode="json") for setting in job.settings]
+        return Output({job.file: job.lines(self._outcome)}, [*setups], next(errors, None))
 
-    def _settle(self, place: Place, outcome: dict[str, Any]) -> None:
-        if place not in self._outcomes:
-            self._tick(f"{place.setting.setting} failed" if "error" in outcome else place.setting.setting)
-        self._outcomes[place] = outcome
+    def _setup(self, setting: Setting) -> Setup:
+        """Return this user's share of a setting's counts and costs."""
+        return Setup(
+            **dict(setting),
+            indexed=self._writing_meter.embedded,
+            cues_kept=self._tracers[setting].kept() if setting.audio else {},
+            events=self._events | Counter({LEFT_OUT: len(self._left_out[setting])}),
+            perceiving=sum((percept.cost for percept in self._percepts.values()), Cost()),
+            writing=self._writing_meter.cost + self._thread_meter.cost,
+        )
+
+    def _outcome(self, _: Question, answer_id: AnswerId) -> tuple[Response, Retrieval | None]:
+        """Return what goes into one line. Call this once for each line, in order, as the recall log requires."""
+        if answer_id not in self._retrievals:  # the recall failed
+            return self._responses[answer_id], None
+        read, entries = self._log.take(answer_id)
+        return self._responses[answer_id], replace(self._retrievals[answer_id], read=read, entries=entries)
+
+    def _finish(self, answer_id: AnswerId, response: Response) -> None:
+        """Store a response, and count it in the progress."""
+        if answer_id not in self._responses:
+            stage = answer_id.setting.setting
+            self._tick(f"{stage} failed" if response.status == "error" else stage)
+        self._responses[answer_id] = response
 
     def _fail(self, question: Question, error: Exception) -> None:
-        for place in self._job.places(question.id):
-            self._settle(place, _failure(error))
+        for answer_id in self._job.answer_ids(question):
+            self._finish(answer_id, no_reply(question, answer_id.repeat, describe_error(error)))
 
-    async def _baseline(self, question: Question) -> Sequence[Entry]:
-        entries = [entry for session in self._history.sessions for entry in session]
+    async def _recall_baseline(self, question: Question) -> Sequence[Entry]:
         if self._job.memory == WORDS_ONLY:
-            return entries
-        return [entry for entry in entries if entry.rounds[0] in self._evidence.get(question.id, ())]
+            return self._rounds
+        return [entry for entry in self._rounds if entry.rounds[0] in self._evidence.get(question.id, ())]
 
     def _context(self, options: Any, questions: Sequence[Question]) -> Context:
         job, files = self._job, self._history.files
         return Context(
             job.opaque_id(),
             job.config.k,
-            self._declined.models,
+            self._declines.models,
             options=options,
             language=job.language,
             budget=job.config.budget,
@@ -155,111 +148,124 @@ class _Answerer:
             encodes=job.encodes,
             tokens=self._tokens,
             name=job.user.name,
-            _as_words=job.as_words,
+            _as_words=job.encoded_as_text,
             _pictures={image: files[image] for image in pictures_of(questions) & files.keys()},
             _events=self._events,
             _seen=self._seen,
         )
 
-    async def _answer_from(self, plugin: Plugin, questions: Sequence[Question]) -> None:
+    async def _answer_from_memory(self, plugin: Plugin, questions: Sequence[Question]) -> None:
         """Create the memory, write the history to it, answer every question from it, and close it."""
-        kind, options = plugin.load()
+        memory_class, options = plugin.load()
         context, memory = self._context(options, questions), None
 
         async def recall(question: Question) -> Sequence[Entry]:
             assert memory is not None
-            with _code_of(kind):
+            with locating_errors(memory_class):
                 return await memory.recall(question)
 
         try:
-            with metering() as self._writing, _code_of(kind):
-                memory = kind(context)
+            with metering() as self._writing_meter, locating_errors(memory_class):
+                memory = memory_class(context)
                 for session in self._history.sessions:
                     await self._write(memory, session)
-            self._declined.check()
-            self._declined.writing = False
+            self._declines.check()
+            self._declines.writing = False
             await gather_staggered(self._answer(question, recall) for question in questions)
-            self._declined.check()
+            self._declines.check()
         except BaseException:
             if memory is not None:
                 with suppress(Exception):  # report the original error, not an error from close()
                     await memory.close()
             raise
-        with _code_of(kind):
+        with locating_errors(memory_class):
             await memory.close()
 
     async def _write(self, memory: Memory, session: Sequence[Entry]) -> None:
         """Write one session. If a declined model call makes the memory raise, only the rest of that session is lost."""
-        declined_before = self._declined.count
+        declined_before = self._declines.count
         try:
             await memory.write(list(session))
         except Exception as error:
-            cause = innermost(error)
-            worth_repeating = isinstance(cause, ModelError) and not isinstance(cause, Rejected)
-            if worth_repeating or self._declined.count == declined_before:
+            cause = first_exception(error)
+            retryable = isinstance(cause, ModelError) and not isinstance(cause, Rejected)
+            if retryable or self._declines.count == declined_before:
                 raise
             self._events["sessions not written in full, after a declined call"] += 1
 
-    def _composed(self, read: Sequence[Entry]) -> tuple[str, ...]:
-        own = (entry.text for entry in read if entry.text not in self._verbatim)
-        return tuple(text[:_COMPOSED_LETTERS] for text in islice(own, _COMPOSED_ENTRIES))
-
-    def _record(self, place: Place, read: Sequence[Entry]) -> dict[str, Any]:
-        """Log the entries of a prompt, and return the answer's fields that describe them."""
-        self._log.add(place.setting.setting, _prompt_id(place), read, self._job.senses_of(place.setting))
-        return {
-            "recalled": tuple(dict.fromkeys(round_ for entry in read for round_ in entry.rounds)),
-            "composed": self._composed(read),
-            "tokens_read": sum(self._tokens(entry.text) for entry in read),
-        }
-
-    async def _ask(
-        self, question: Question, entries: Sequence[Entry], place: Place
-    ) -> tuple[Sequence[Entry], dict[str, Any], list[Attachment]]:
-        """Return the entries that the content filter accepted, the answer's fields, and the media that were sent."""
-        job, senses = self._job, self._job.senses_of(place.setting)
-        asker = Asker(self._history, job.config, job.language, job.free_instruction, senses, self._models.answer)
-        read, (outcome, sent) = await self._refused[senses].ask(
-            entries,
-            partial(asker.ask, question, repeat=place.repeat),
-            partial(asker.accepts, question, repeat=place.repeat),
+    def _with_entries(self, retrieval: Retrieval, answer_id: AnswerId, entries: Sequence[Entry]) -> Retrieval:
+        """Log the entries of a prompt, and return the retrieval with the fields that describe them."""
+        self._log.add(answer_id, entries, self._job.senses_of(answer_id.setting))
+        composed = (entry.text[:_MAX_COMPOSED_CHARACTERS] for entry in entries if entry.text not in self._round_texts)
+        return replace(
+            retrieval,
+            recalled=tuple(dict.fromkeys(round_id for entry in entries for round_id in entry.rounds)),
+            composed=tuple(islice(composed, _MAX_COMPOSED_ENTRIES)),
+            tokens_read=sum(self._tokens(entry.text) for entry in entries),
         )
-        if len(read) < len(entries):
-            self._left_out[place.setting.setting] |= set(map(content_of, entries)) - set(map(content_of, read))
-            outcome |= self._record(place, read)
-        return read, outcome, sent
 
     async def _answer(self, question: Question, recall: Recall) -> None:
-        job, key = self._job, self._keys[question.id]
+        """Recall once for a question, and then ask it under every setting and in every repeat."""
+        job, k = self._job, self._job.settings[0].k
         try:
             with metering() as meter:
-                found = await recall(self._history.worded(question))
+                found = await recall(self._history.with_captions(question))
             if not isinstance(found, Sequence) or not all(isinstance(entry, Entry) for entry in found):
                 raise CueforgeError(f"{job.memory}.recall must return a list of Entry objects")
-            k = job.settings[0].k
-            offered = found[:k]
-            read = within(job.config.budget if job.plugin else None, offered, bool(k), self._tokens)
-            ranked = {"ranking": ranking(found) if k else (), "over_budget": len(offered) - len(read)}
-            recalled = {place: ranked | self._record(place, read) for place in job.places(question.id)}
+            top = found[:k]
+            entries = entries_within_budget(job.config.budget if job.plugin else None, top, bool(k), self._tokens)
+            shared = Retrieval(ranking=ranking(found) if k else (), over_budget=len(top) - len(entries))
+            retrievals = {
+                answer_id: self._with_entries(shared, answer_id, entries) for answer_id in job.answer_ids(question)
+            }
         except Exception as error:  # an error in the memory's code fails this question, as a failed call does
             self._fail(question, error)
             return
 
-        async def ask(place: Place) -> None:
-            outcome: dict[str, Any] = {"status": "unasked"}
-            sent: list[Attachment] = []
-            kept: Sequence[Entry] = read
-            if not job.config.retrieval_only:
-                try:
-                    kept, outcome, sent = await self._ask(question, read, place)
-                    if job.judged and not question.options and (reply := outcome["choice"]):
-                        outcome["verdict"] = await judge(
-                            self._models.judge, job.scoring, question.text, key, reply, job.config.answer_tokens
-                        )
-                except Exception as error:
-                    outcome |= _failure(error)
-            cue = self._tracers[place.setting].stage(key, kept, sent)
-            cost = Cost() if place.repeat else meter.cost
-            self._settle(place, recalled[place] | outcome | {"cue": cue, "recalling": cost})
+        async def answer_once(answer_id: AnswerId) -> None:
+            response, read, sent = await self._ask(question, answer_id, entries)
+            response = await self._judge(question, response)
+            retrieval = retrievals[answer_id]
+            if len(read) < len(entries):
+                self._left_out[answer_id.setting] |= set(map(content_of, entries)) - set(map(content_of, read))
+                retrieval = self._with_entries(retrieval, answer_id, read)
+            self._retrievals[answer_id] = replace(
+                retrieval,
+                cue=self._tracers[answer_id.setting].stage(self._keys[question.id], read, sent),
+                cost=Cost() if answer_id.repeat else meter.cost,
+            )
+            self._finish(answer_id, response)
 
-        await together(map(ask, job.places(question.id)))
+        await together(map(answer_once, retrievals))
+
+    async def _ask(
+        self, question: Question, answer_id: AnswerId, entries: Sequence[Entry]
+    ) -> tuple[Response, Sequence[Entry], Sequence[Attachment]]:
+        """Return the response, the entries that the content filter did not reject, and their media that were sent."""
+        job, repeat = self._job, answer_id.repeat
+        if job.config.retrieval_only:
+            return no_reply(question, repeat), entries, ()
+        senses = job.senses_of(answer_id.setting)
+        asker = QuestionAsker(
+            self._history, job.config, job.language, job.free_instruction, senses, self._models.answer
+        )
+        try:
+            read, (response, sent) = await self._rejected[senses].ask(
+                entries, partial(asker.ask, question, repeat=repeat), partial(asker.accepts, question, repeat=repeat)
+            )
+        except Exception as error:
+            return no_reply(question, repeat, describe_error(error)), entries, ()
+        return response, read, sent
+
+    async def _judge(self, question: Question, response: Response) -> Response:
+        """Return the response with the judge's verdict, if it needs one. If the judge fails, it becomes an error."""
+        job, key = self._job, self._keys[question.id]
+        if not job.judged or question.options or not response.choice:
+            return response
+        try:
+            verdict = await judge(
+                self._models.judge, job.scoring, question.text, key, response.choice, job.config.answer_tokens
+            )
+        except Exception as error:
+            return replace(response, status="error", error=describe_error(error))
+        return replace(response, verdict=verdict)

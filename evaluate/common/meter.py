@@ -14,9 +14,11 @@ from cueforge.schemas.records.answer import Cost
 
 
 class Meter:
+    """The running total of one stage's cost."""
+
     def __init__(self, watch: Stopwatch | None = None) -> None:
         self.cost = Cost()
-        self.embedded: Counter[str] = Counter()
+        self.embedded: Counter[Any] = Counter()
         """The number of embedded inputs, by modality."""
         self._watch = watch
 
@@ -24,12 +26,12 @@ class Meter:
         """Call the model, add the call's cost to this meter, and return the reply."""
         with self._watch.during("paused") if self._watch else nullcontext():
             reply = await model(request)
-        read, written = getattr(reply, "prompt_tokens", None), getattr(reply, "output_tokens", None)
+        prompt_tokens = getattr(reply, "prompt_tokens", None)
         self.cost += Cost(
             calls=1,
-            uncounted=int(read is None),
-            prompt_tokens=read or 0,
-            output_tokens=written or 0,
+            uncounted=int(prompt_tokens is None),
+            prompt_tokens=prompt_tokens or 0,
+            output_tokens=getattr(reply, "output_tokens", None) or 0,
             model_seconds=reply.seconds,
             served=(reply.served,) if reply.served else (),
         )
@@ -38,7 +40,7 @@ class Meter:
         return reply
 
 
-_OPEN: ContextVar[Meter] = ContextVar("meter")
+_CURRENT: ContextVar[Meter] = ContextVar("meter")
 
 
 @contextmanager
@@ -46,21 +48,22 @@ def metering() -> Iterator[Meter]:
     """Open a meter for the block's model calls and for the time of the block's own code."""
     with timing() as watch:
         meter = Meter(watch)
-        token = _OPEN.set(meter)
+        token = _CURRENT.set(meter)
         try:
             yield meter
         finally:
-            _OPEN.reset(token)
+            _CURRENT.reset(token)
             meter.cost += Cost(own_seconds=watch.stop())
 
 
-def metered(models: Models, otherwise: Meter | None = None) -> Models:
+def metered(models: Models, fallback: Meter | None = None) -> Models:
     """Wrap the models so that each call is charged to the open meter.
 
-    `otherwise` is charged for calls from a memory's own threads, which have no open meter.
+    `fallback` is charged for calls from a memory's own threads, which have no open meter.
     """
 
     async def call(model: Model[Any, Any], request: Any) -> Any:
-        return await (_OPEN.get(otherwise) if otherwise else _OPEN.get()).charge(model, request)
+        meter = _CURRENT.get(fallback) if fallback else _CURRENT.get()
+        return await meter.charge(model, request)
 
     return Models(**{role.name: partial(call, getattr(models, role.name)) for role in fields(Models)})

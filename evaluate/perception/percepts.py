@@ -103,7 +103,7 @@ class Perception:
 
 
 @dataclass(frozen=True)
-class Perceiving:
+class PerceptionJob:
     """The job that converts one user's media to text."""
 
     user: UserFiles
@@ -157,7 +157,7 @@ async def _caption(request: ChatRequest, models: Models) -> ChatReply:
     return reply
 
 
-async def _photo(job: Perceiving, level: Captions, photo: Media, models: Models, refusals: list[str]) -> Percept:
+async def _photo(job: PerceptionJob, level: Captions, photo: Media, models: Models, refusals: list[str]) -> Percept:
     words = wording(job.language)
 
     async def see(picture: Media, prompt: str, limit: int) -> ChatReply | None:
@@ -189,7 +189,7 @@ async def _photo(job: Perceiving, level: Captions, photo: Media, models: Models,
 
 
 async def _clip(
-    job: Perceiving, clip: Media, background: HearRequest | None, models: Models, refusals: list[str]
+    job: PerceptionJob, clip: Media, background: HearRequest | None, models: Models, refusals: list[str]
 ) -> Percept:
     said = await _unless_declined(models.transcribe(TranscribeRequest(audio=clip, language=job.language)), refusals)
     heard = await _unless_declined(models.hear(background), refusals) if background else Pick(name=None)
@@ -204,7 +204,7 @@ async def _clip(
 
 
 async def _percept(
-    job: Perceiving, medium: Medium, tracks: Mapping[str, Media], models: Models, refusals: list[str]
+    job: PerceptionJob, medium: Medium, tracks: Mapping[str, Media], models: Models, refusals: list[str]
 ) -> Percept:
     how = job.way(medium)
     if not medium.path or not medium.sha256 or not how.roles([medium.kind]):
@@ -220,7 +220,9 @@ async def _percept(
     return await _clip(job, media, background, models, refusals)
 
 
-def _check_declined(job: Perceiving, percepts: Mapping[str, Percept], refusals: Mapping[Modality, list[str]]) -> None:
+def _check_declined(
+    job: PerceptionJob, percepts: Mapping[str, Percept], refusals: Mapping[Modality, list[str]]
+) -> None:
     """Raise ModelError if so many media of a modality were declined that a score would not reflect this level."""
     for kind, causes in refusals.items():
         asked = [one for one in job.media if one.kind == kind and one.path and job.way(one).roles([kind])]
@@ -232,7 +234,7 @@ def _check_declined(job: Perceiving, percepts: Mapping[str, Percept], refusals: 
             )
 
 
-async def perceive(job: Perceiving, models: Models, tick: Tick) -> Output:
+async def perceive(job: PerceptionJob, models: Models, tick: Tick) -> Output:
     """Convert the job's media to text, and return the percept file with summary counts."""
     tracks = tracks_of(job.user) if job.how.audio == "split" else {}
     refusals: dict[Modality, list[str]] = {medium.kind: [] for medium in job.media}

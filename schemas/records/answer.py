@@ -9,6 +9,7 @@ from cueforge.schemas.records.gold import Explicitness
 from cueforge.schemas.records.history import Modality
 
 CueStage = Literal["not_perceived", "not_retrieved", "shown"]
+Status = Literal["ok", "unparsed", "error", "unasked"]
 Seconds = Annotated[float, Field(ge=0)]
 Scoring = Literal["overlap", "Mem-Gallery", "LoCoMo", "MEMLENS", "LongMemEval"]
 
@@ -96,7 +97,7 @@ class Answer(Record):
     """The mean level of the question's sound cues, relative to the speech."""
     cue_count: Positive | None = None
     """The number of media in the history that contain the question's cue."""
-    status: Literal["ok", "unparsed", "error", "unasked"]
+    status: Status
     """`unasked` means that the run did only retrieval."""
     reply: str | None = None
     """The model's reply, with its thinking removed."""

@@ -7,7 +7,7 @@ from handmade import handmade
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cueforge.evaluate.answering.asking import ranking, turned, within
+from cueforge.evaluate.answering.asking import entries_within_budget, ranking, turned
 from cueforge.evaluate.answering.history import History
 from cueforge.evaluate.answering.tracing import Tracer, names_of
 from cueforge.evaluate.common.memory import Attachment, Context, Entry
@@ -30,12 +30,12 @@ def user(tmp_path_factory):
 @given(st.lists(st.text(max_size=9)), st.integers(1, 30), st.booleans())
 def test_a_budget_keeps_the_longest_run_of_best_or_last_entries(texts, budget, ranked):
     entries = [Entry(text) for text in texts]
-    kept = within(budget, entries, ranked, len)
+    kept = entries_within_budget(budget, entries, ranked, len)
     assert kept == (entries[: len(kept)] if ranked else entries[len(entries) - len(kept) :])
     left = entries[len(kept) :] if ranked else entries[: len(entries) - len(kept)][::-1]
     assert sum(len(one.text) for one in kept) <= budget
     assert not left or sum(len(one.text) for one in (*kept, left[0])) > budget
-    assert within(None, entries, ranked, len) == entries
+    assert entries_within_budget(None, entries, ranked, len) == entries
 
 
 def test_chinese_costs_tokens_though_it_has_no_spaces():
@@ -56,7 +56,11 @@ def test_a_turned_option_keeps_its_text_under_its_new_letter():
 
 def test_a_caption_stays_on_its_options_line(user):
     history = History(user, {"Q4:A": Percept(description="a cat\nB. a dog")}, "en")
-    assert [one.text for one in history.worded(user.questions()[4]).options[:2]] == ["a cat B. a dog", "a picture"]
+    options = history.with_captions(user.questions()[4]).options
+    assert [one.text for one in options[:2]] == [
+        "a cat B. a dog",
+        "a picture",
+    ]
 
 
 def test_media_take_their_captions_place_or_are_counted(user):

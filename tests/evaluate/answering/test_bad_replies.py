@@ -10,7 +10,7 @@ from cueforge.cluster.journal import Journal
 from cueforge.cluster.units import Output, Unit
 from cueforge.cluster.worker import Route, Worker
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.answering.asking import Asker
+from cueforge.evaluate.answering.asking import QuestionAsker
 from cueforge.evaluate.answering.history import History
 from cueforge.evaluate.answering.judge import judge
 from cueforge.evaluate.common.meter import metered
@@ -60,7 +60,7 @@ def answer(request, user):
     question = question if request.param == "options" else question.model_copy(update={"options": ()})
 
     async def ask(models):
-        asker = Asker(History(user, {}, "en"), Evaluate(), "en", "Answer.", None, metered(models).answer)
+        asker = QuestionAsker(History(user, {}, "en"), Evaluate(), "en", "Answer.", None, metered(models).answer)
         return (await asker.ask(question, [], 0))[0]
 
     return ask
@@ -96,8 +96,8 @@ def test_a_failure_in_an_older_journal_is_asked_again_and_the_new_reply_wins(tmp
 def test_a_cut_answer_is_asked_for_again_and_both_calls_cost_and_replay(tmp_path, answer, begun):
     for asked in ([64, 1024], []):
         outcome, limits = run(tmp_path, answer, cut(begun), "◁think▷The answer is A.◁/think▷C")
-        assert (outcome["status"], outcome["choice"], outcome["cut"], limits) == ("ok", "C", False, asked)
-        assert (outcome["answering"].calls, outcome["answering"].output_tokens) == (2, 69)
+        assert (outcome.status, outcome.choice, outcome.cut, limits) == ("ok", "C", False, asked)
+        assert (outcome.cost.calls, outcome.cost.output_tokens) == (2, 69)
 
 
 @pytest.mark.parametrize(
@@ -113,10 +113,10 @@ def test_an_answer_that_stays_cut_or_empty_is_an_error_that_the_next_run_asks_ag
     tmp_path, answer, reply, says, asked
 ):
     outcome, limits = run(tmp_path, answer, reply)
-    assert (outcome["status"], outcome["choice"], limits) == ("error", None, asked)
-    assert says in outcome["error"]
+    assert (outcome.status, outcome.choice, limits) == ("error", None, asked)
+    assert says in outcome.error
     outcome, limits = run(tmp_path, answer, "C")
-    assert (outcome["choice"], limits) == ("C", asked[-1:])
+    assert (outcome.choice, limits) == ("C", asked[-1:])
 
 
 def test_a_larger_limit_that_the_model_refuses_names_both_causes(tmp_path, answer):

@@ -8,8 +8,8 @@ from fakes import Fake
 from handmade import handmade
 from scripted import ListServer
 
-from cueforge.evaluate.answering.asking import fault_of
-from cueforge.evaluate.answering.refused_entries import LEFT_OUT, RefusedEntries
+from cueforge.evaluate.answering.asking import reply_error
+from cueforge.evaluate.answering.rejected_entries import LEFT_OUT, RejectedEntries
 from cueforge.evaluate.common.memory import Entry
 from cueforge.evaluate.common.refusals import is_refusal, too_many
 from cueforge.evaluate.notes import of_refusals
@@ -64,7 +64,7 @@ def test_an_answerer_that_refuses_everything_gives_errors_after_two_calls_each(s
 
 def asked(refuses, entries=500, questions=20):
     """For each question, the numbers of the entries that were left out, or the error. And the number of calls."""
-    history, refused, calls = [Entry(str(number)) for number in range(entries)], RefusedEntries(), []
+    history, refused, calls = [Entry(str(number)) for number in range(entries)], RejectedEntries(), []
 
     async def accepts(some):
         calls.append(len(some))
@@ -139,4 +139,4 @@ def test_a_caption_is_a_refusal_only_if_it_describes_nothing(text, refusal):
 
 
 def test_the_advice_for_a_cut_answer_names_the_option_that_overrides_the_limit():
-    assert "If models.judge.options sets max_tokens" in fault_of(p.ChatReply(text="A", cut=True), "judge")
+    assert "If models.judge.options sets max_tokens" in reply_error(p.ChatReply(text="A", cut=True), "judge")

@@ -10,18 +10,19 @@ from cueforge.models.protocols import Rejected
 T = TypeVar("T")
 Accepts = Callable[[Sequence[Entry]], Awaitable[bool]]
 LEFT_OUT = "entries left out, since models.answer refused them"
-_MOST_REFUSED = 32  # per user; this limits the number of calls spent on searching
+_MAX_REJECTED = 32  # per user; this limits the number of calls spent on searching
 
 
 def content_of(entry: Entry) -> Hashable:
+    """Return what a content filter sees of an entry: its text and its media."""
     return entry.text, tuple(medium.sha256 for medium in entry.media)
 
 
-class RefusedEntries:
+class RejectedEntries:
     """One user's entries that the answerer rejects. Each is searched for once, and then left out of every prompt."""
 
     def __init__(self) -> None:
-        self._refused: set[Hashable] = set()
+        self._rejected: set[Hashable] = set()
         self._searching = asyncio.Lock()
 
     async def ask(
@@ -34,7 +35,7 @@ class RefusedEntries:
         while True:
             kept = self._allowed(entries)
             if entries and not kept:
-                raise Rejected("models.answer refused every entry that was recalled for this question")
+                raise Rejected("models.answer rejected every entry that was recalled for this question")
             try:
                 return kept, await ask(kept)
             except Rejected as error:
@@ -47,21 +48,21 @@ class RefusedEntries:
                     raise
 
     def _allowed(self, entries: Sequence[Entry]) -> list[Entry]:
-        return [entry for entry in entries if not self._refused or content_of(entry) not in self._refused]
+        return [entry for entry in entries if not self._rejected or content_of(entry) not in self._rejected]
 
     async def _search(
-        self, taken: list[Entry], suspects: list[Entry], accepts: Accepts, error: Rejected
+        self, accepted: list[Entry], suspects: list[Entry], accepts: Accepts, error: Rejected
     ) -> list[Entry]:
-        """Bisect `suspects`, which are rejected when they follow `taken`. Return `taken` plus the accepted suspects."""
-        if len(self._refused) >= _MOST_REFUSED:
-            raise Rejected(f"models.answer refused more than {_MOST_REFUSED} entries of this user: {error}")
+        """Bisect `suspects`, which are rejected when they follow `accepted`. Return all the entries that pass."""
+        if len(self._rejected) >= _MAX_REJECTED:
+            raise Rejected(f"models.answer rejected more than {_MAX_REJECTED} entries of this user: {error}")
         if len(suspects) == 1:
-            self._refused.add(content_of(suspects[0]))
-            return taken
+            self._rejected.add(content_of(suspects[0]))
+            return accepted
         middle = len(suspects) // 2
         for half in suspects[:middle], suspects[middle:]:
-            if await accepts(taken + half):
-                taken = taken + half
+            if await accepts(accepted + half):
+                accepted = accepted + half
             else:
-                taken = await self._search(taken, half, accepts, error)
-        return taken
+                accepted = await self._search(accepted, half, accepts, error)
+        return accepted

@@ -1,0 +1,51 @@
+"""What happened when a question was asked. `Answer` documents the fields that have the same name there."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cueforge.schemas.records.answer import Cost, CueStage, RecalledEntry, Status, Verdict
+from cueforge.schemas.records.history import Modality
+from cueforge.schemas.records.result import Setting
+
+
+class AnswerId(NamedTuple):
+    """The setting, question and repeat that identify one of a user's lines in answers.jsonl."""
+
+    setting: Setting
+    question: str
+    repeat: int
+
+
+@dataclass(frozen=True)
+class Response:
+    """The outcome of asking a model or a person one question."""
+
+    status: Status
+    letters: Mapping[str, str]
+    """Maps each option's letter in the split to the letter that was shown. Empty for a free-text question."""
+    reply: str | None = None
+    choice: str | None = None
+    verdict: Verdict | None = None
+    error: str | None = None
+    cut: bool = False
+    sent: dict[Modality, int] = field(default_factory=dict)
+    unsent: dict[Modality, int] = field(default_factory=dict)
+    cost: Cost = field(default_factory=Cost)
+    person: int | None = None
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    """What a memory recalled for one question, and which part of that reached the prompt."""
+
+    ranking: tuple[str | None, ...] = ()
+    over_budget: int = 0
+    recalled: tuple[str, ...] = ()
+    composed: tuple[str, ...] = ()
+    tokens_read: int = 0
+    read: tuple[tuple[int, int], ...] | None = None
+    entries: tuple[RecalledEntry, ...] = ()
+    cue: CueStage | None = None
+    cost: Cost = field(default_factory=Cost)

@@ -1,63 +1,64 @@
-"""An evaluation's answers, from its own units run in this process, without Ray."""
+"""An evaluation's answers from the local executor, with a record of its model calls and its progress."""
 
-import asyncio
 from collections import Counter
+from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 
+import pytest
 from fakes import fake_config
 
-from cueforge.cluster.worker import Route, Worker
+from cueforge.cluster.runtime import Runtime
+from cueforge.cluster.worker import Worker
 from cueforge.configs.loading import load_config
 from cueforge.evaluate.checks import contents
 from cueforge.evaluate.evaluation import Evaluation
 from cueforge.evaluate.planning.sampling import draw
 from cueforge.evaluate.scoring.rows import score
-from cueforge.models.registry import in_process
 from cueforge.schemas import load_split
 from cueforge.schemas.io.store import Store
 
 
-class _Runtime:
-    def __init__(self):
-        self.ticks, self.requests = Counter(), []
+def record_calls(monkeypatch):
+    """Use the local executor. Return the growing `requests` that reach a model, as (role, request), and `ticks`."""
+    record = SimpleNamespace(requests=[], ticks=Counter())
 
-    def run(self, units, models, store, *_, **__):
-        return asyncio.run(self._run(units, models, store))
+    def send(role, route, call):
+        record.requests.append((role, call.request))
+        return route.send(call)
 
-    async def _run(self, units, models, store):
-        loaded, outcomes = in_process(models), {}
+    class RecordingWorker(Worker):
+        def __init__(self, store, routes):
+            super().__init__(store, {role: replace(one, send=partial(send, role, one)) for role, one in routes.items()})
 
-        def route(role):
-            def send(call):
-                self.requests.append((role, call.request))
-                return getattr(loaded, role)(call.request)
+        async def run(self, unit):
+            outcome, ticks = await super().run(unit)
+            record.ticks.update(ticks)
+            return outcome, ticks
 
-            return Route(models[role].identity, send)
-
-        worker = Worker(store, {role: route(role) for role in models})
-        for unit in units:
-            before = outcomes.get(unit.after)
-            outcome, ticks = (before, {}) if before and before.error else await worker.run(unit)
-            outcomes[unit.name] = outcome
-            self.ticks.update(ticks)
-        return outcomes
+    monkeypatch.setenv("CUEFORGE_EXECUTOR", "local")
+    monkeypatch.setattr("cueforge.cluster.local.Worker", RecordingWorker)
+    return record
 
 
 def answered(split, out, models=None, **keys):
     """`models` replace some of the fakes, and `keys` are those of `evaluate`."""
     given = {"models": fake_config()["models"] | {"judge": None} | (models or {}), "evaluate": keys}
-    config, opened, runtime = load_config(given), load_split(split), _Runtime()
+    config, opened = load_config(given), load_split(split)
     evaluation = Evaluation(config, contents(opened))
     asked = draw(opened, config.evaluate)
-    done = evaluation.answer(runtime, opened, Store(out), asked)
-    answers = done.take_answers()
+    with pytest.MonkeyPatch.context() as patch:
+        record = record_calls(patch)
+        with Runtime(config.cluster, None, [evaluation.models]) as runtime:
+            output = evaluation.answer(runtime, opened, Store(out), asked)
+    answers = output.take_answers()
     own = {one.setting: [each for each in answers if each.setting == one.setting] for one in evaluation.settings}
     return SimpleNamespace(
         answers=own,
-        rows={setup.setting: score(setup, own[setup.setting]) for setup in evaluation.totals(done)},
-        notes=" ".join([*evaluation.notes(opened, asked, done, answers), *evaluation.source_notes()]),
+        rows={setup.setting: score(setup, own[setup.setting]) for setup in evaluation.totals(output)},
+        notes=" ".join([*evaluation.notes(opened, asked, output, answers), *evaluation.source_notes()]),
         roles=set(evaluation.models),
-        ticks=runtime.ticks,
-        requests=runtime.requests,
-        prompts="\n".join(request.turns[-1].text for role, request in runtime.requests if role == "answer"),
+        ticks=record.ticks,
+        requests=record.requests,
+        prompts="\n".join(request.turns[-1].text for role, request in record.requests if role == "answer"),
     )

@@ -1,16 +1,12 @@
 """`evaluate` with fake models, and with its units run in this process."""
 
-from answered import _Runtime
+from answered import record_calls
 from fakes import fake_config
-
-from cueforge.cluster.runtime import Runtime
 
 
 def without_ray(monkeypatch):
-    """Keep Ray out of the test. Returns the growing list of the calls that reached a model."""
-    local = _Runtime()
-    monkeypatch.setattr(Runtime, "run", staticmethod(local.run))
-    return local.requests
+    """Use the local executor. Return the growing list of the calls that reach a model."""
+    return record_calls(monkeypatch).requests
 
 
 def configured(*memories, models=None, **keys):

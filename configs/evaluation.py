@@ -8,7 +8,7 @@ from cueforge.schemas.base import Positive, Record, Text
 from cueforge.schemas.records.result import Audio, Captions, Evidence, IndexKind, Side, Without
 
 T = TypeVar("T")
-Several = Annotated[tuple[T, ...], Field(min_length=1)]
+OneOrMore = Annotated[tuple[T, ...], Field(min_length=1)]
 
 
 class Grid(Record):
@@ -17,12 +17,12 @@ class Grid(Record):
     Each key takes one value or a list. A key that is left out takes its value from `evaluate`.
     """
 
-    memories: Several[Text] | None = None
-    captions: Captions | Several[Captions] | None = None
-    audio: Audio | Several[Audio] | None = None
-    index: IndexKind | Several[IndexKind] | None = None
-    evidence: Evidence | Several[Evidence] | None = None
-    without: Without | Several[Without] | None = None
+    memories: OneOrMore[Text] | None = None
+    captions: Captions | OneOrMore[Captions] | None = None
+    audio: Audio | OneOrMore[Audio] | None = None
+    index: IndexKind | OneOrMore[IndexKind] | None = None
+    evidence: Evidence | OneOrMore[Evidence] | None = None
+    without: Without | OneOrMore[Without] | None = None
 
 
 class CaptionTokens(Record):
@@ -37,23 +37,24 @@ class CaptionTokens(Record):
 
 
 class Evaluate(Record):
-    memories: Several[Text] = ("no-context", "oracle", "full", "naive-rag")
-    """The memories to evaluate. Each is a built-in name, the name of an entry point, or module:Class."""
-    captions: Captions | Several[Captions] | None = None
+    memories: OneOrMore[Text] = ("no-context", "oracle", "full", "naive-rag")
+    """The memories to evaluate. Each is a built-in name, the name of an entry point, or module:Class. If this key is
+    not set and `models.embed` needs an extra that is not installed, `bm25` replaces `naive-rag`."""
+    captions: Captions | OneOrMore[Captions] | None = None
     """The level of detail of photo captions. Null means `source` if the data has its own captions, and otherwise
     `brief`."""
     close_ups: Positive = 2
     """The number of close-ups of each photo that are described with `edges` captions."""
-    audio: Audio | Several[Audio] | None = None
+    audio: Audio | OneOrMore[Audio] | None = None
     """How clips are converted to text. Null means `source` if the data has its own transcripts or captions, else `hint`
     if `models.hear` knows the split's sounds, else `asr`."""
-    index: IndexKind | Several[IndexKind] = "text"
+    index: IndexKind | OneOrMore[IndexKind] = "text"
     """What `fusion-rag` searches: the rounds converted to text (`text`), or their typed text, photos and clips
     (`multimodal`)."""
-    evidence: Evidence | Several[Evidence] = "text"
+    evidence: Evidence | OneOrMore[Evidence] = "text"
     """What the answerer receives: captions and transcripts (`text`), or the photos and clips themselves, where it
     supports them (`media`)."""
-    without: Without | Several[Without] = "nothing"
+    without: Without | OneOrMore[Without] = "nothing"
     """The media to remove from each history, together with their captions and transcripts: images, audio, or all
     media."""
     grids: tuple[Grid, ...] = ()

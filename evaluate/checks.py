@@ -1,11 +1,11 @@
-"""Checks, made before any work, of what an evaluation needs from its split and its models."""
+"""What an evaluation needs from its split and its models. These checks run before any work."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.answering.history import pictures_of, sent_in
-from cueforge.evaluate.perception.percepts import Perception, has_words
+from cueforge.evaluate.perception.percepts import Perception, has_text
 from cueforge.evaluate.planning.grid import memory_roles, removed
 from cueforge.evaluate.planning.sampling import askable
 from cueforge.evaluate.plugins.lookup import Plugin
@@ -28,7 +28,7 @@ class Contents:
     language: str
     kinds: frozenset[Modality] = frozenset(("image", "audio"))
     """The modalities of the media files in the histories."""
-    pictured: bool = True
+    has_question_pictures: bool = True
     """Whether some question has a picture with a file."""
     uncaptioned: frozenset[Modality] = frozenset(("image", "audio"))
     """The modalities that have files, but no caption or transcript at all."""
@@ -38,9 +38,9 @@ class Contents:
     """Whether the clips' background sounds are also stored as separate tracks."""
     scoring: Scoring | None = None
     """The benchmark whose rules score the free-text questions, or None if there are no such questions."""
-    worded: frozenset[Modality] = frozenset()
+    with_text: frozenset[Modality] = frozenset()
     """The modalities in which some file has a caption or transcript or, if there are no files, some medium has one."""
-    wordless: frozenset[Modality] = frozenset(("image", "audio"))
+    lacking_text: frozenset[Modality] = frozenset(("image", "audio"))
     """The modalities in which some file has no caption or transcript."""
     planned: bool = True
     """Whether the split is not generated yet. If so, the fields below are unknown."""
@@ -63,70 +63,76 @@ def open_split(path: Location) -> Split:
 
 
 def check_askable(split: Split) -> None:
+    """Raise CueforgeError if the split has no question that can be asked."""
     if not any(map(askable, split.users)):
-        raise CueforgeError(f"{split.url} has no questions, or only some with a clip. Give a split that has others.")
+        raise CueforgeError(
+            f"{split.url} has no questions, or only some with a clip. Use a split with other questions."
+        )
 
 
 def contents(split: Split) -> Contents:
-    kinds: set[Modality] = set()
+    """Read every user of a split, and return the properties that decide which models are needed."""
+    all_kinds: set[Modality] = set()
     captioned: set[Modality] = set()
-    mentioned: set[Modality] = set()
-    with_words: set[Modality] = set()
-    wordless: set[Modality] = set()
-    heard: set[str] = set()
-    pictured = tracked = written = False
+    in_histories: set[Modality] = set()
+    files_with_text: set[Modality] = set()
+    files_without_text: set[Modality] = set()
+    sound_names: set[str] = set()
+    has_question_pictures = tracked = has_free_text = False
     for user in split.users:
-        media = user.media()
-        files = {medium.id: medium.kind for medium in media if medium.path}
-        captioned |= {medium.kind for medium in media if has_words(medium)}
-        mentioned |= {medium.kind for medium in media}
-        questions = askable(user)
-        pictured |= bool(pictures_of(questions) & files.keys())
-        written |= not all(question.options for question in questions)
-        truths = user.gold().media
+        questions, truths = askable(user), user.gold().media
+        sent, pictures = sent_in(user.sessions()), pictures_of(questions)
+        for medium in user.media():
+            all_kinds.add(medium.kind)
+            if has_text(medium):
+                captioned.add(medium.kind)
+            if medium.path and medium.id in sent:
+                in_histories.add(medium.kind)
+            if medium.path and medium.id in pictures:
+                has_question_pictures = True
+            if medium.path and (medium.id in sent or medium.id in pictures):
+                (files_with_text if has_text(medium) else files_without_text).add(medium.kind)
+        has_free_text |= not all(question.options for question in questions)
         tracked |= any(truth.track for truth in truths)
-        heard |= {cue.description for truth in truths for cue in truth.cues if cue.role == "background"}
-        sent = sent_in(user.sessions())
-        kinds |= {files[medium] for medium in sent & files.keys()}
-        read = (sent | pictures_of(questions)) & files.keys()
-        with_words |= {medium.kind for medium in media if medium.id in read and has_words(medium)}
-        wordless |= {medium.kind for medium in media if medium.id in read and not has_words(medium)}
-    sound, catalog = split.manifest.models.get("sound"), split.users[0].catalog()
+        sound_names |= {cue.description for truth in truths for cue in truth.cues if cue.role == "background"}
+    sound_model, catalog = split.manifest.models.get("sound"), split.users[0].catalog()
     traits = catalog.traits if catalog else ()
     sounds = [value.sound for trait in traits for value in trait.values if value.sound]
     return Contents(
         language=split.manifest.language,
-        kinds=frozenset(kinds),
-        pictured=pictured,
-        uncaptioned=frozenset(kinds - captioned),
-        fileless=frozenset(mentioned - kinds - ({"image"} if pictured else set())),
+        kinds=frozenset(in_histories),
+        has_question_pictures=has_question_pictures,
+        uncaptioned=frozenset(in_histories - captioned),
+        fileless=frozenset(all_kinds - in_histories - ({"image"} if has_question_pictures else set())),
         tracked=tracked,
-        scoring=scoring_of(split.manifest.source) if written else None,
-        worded=frozenset(with_words | (captioned - wordless)),
-        wordless=frozenset(wordless),
+        scoring=scoring_of(split.manifest.source) if has_free_text else None,
+        with_text=frozenset(files_with_text | (captioned - files_without_text)),
+        lacking_text=frozenset(files_without_text),
         planned=False,
-        sound_model=sound.name if sound else None,
-        sound_revision=sound.revision if sound else None,
-        sounds=frozenset(one.id for one in sounds if heard & {one.name, one.local}),
-        library_sounds=bool(sound and catalog) and all(one.id in LIBRARY for one in sounds),
+        sound_model=sound_model.name if sound_model else None,
+        sound_revision=sound_model.revision if sound_model else None,
+        sounds=frozenset(sound.id for sound in sounds if sound_names & {sound.name, sound.local}),
+        library_sounds=bool(sound_model and catalog) and all(sound.id in LIBRARY for sound in sounds),
     )
 
 
-def check_grid(settings: Sequence[Setting], held: Contents) -> None:
+def check_grid(settings: Sequence[Setting], data: Contents) -> None:
     """Raise UsageError if a setting needs media, captions or background tracks that the split does not have."""
     levels = {setting.captions for setting in settings}
-    if "image" in held.fileless and len(levels - {None}) > 1:
+    if "image" in data.fileless and len(levels - {None}) > 1:
         raise UsageError(
             "evaluate.captions: no photo of this split has a file, so every level would read the same words. "
             "Add the files, or evaluate each set of captions that came with the data in a run of its own."
         )
     for setting in settings:
-        if removed(setting) and removed(setting).isdisjoint(held.kinds | held.fileless):
+        if removed(setting) and removed(setting).isdisjoint(data.kinds | data.fileless):
             raise UsageError(f"evaluate.without: this split's histories have no {setting.without}; leave that out")
         for key, kind in (("captions", "image"), ("audio", "audio")):
-            if getattr(setting, key) == "source" and kind in held.uncaptioned:
-                raise UsageError(f"evaluate.{key}: no {kind} of this split came with words; choose another than source")
-        if setting.audio == "split" and "audio" in held.kinds | held.fileless and not held.tracked:
+            if getattr(setting, key) == "source" and kind in data.uncaptioned:
+                raise UsageError(
+                    f"evaluate.{key}: no {kind} of this split came with words; use a level other than source"
+                )
+        if setting.audio == "split" and "audio" in data.kinds | data.fileless and not data.tracked:
             raise UsageError(
                 "evaluate.audio: split needs each clip's background on its own, which this split does not store. "
                 "Choose asr or hint, or source for data that came with such captions."
@@ -137,7 +143,7 @@ def roles_needed(
     config: Evaluate,
     settings: Sequence[Setting],
     plugins: Mapping[str, Plugin],
-    held: Contents,
+    data: Contents,
     senses: frozenset[Modality] = frozenset(),
     fallbacks: Mapping[Modality, Perception] | None = None,
 ) -> set[str]:
@@ -149,10 +155,10 @@ def roles_needed(
     roles = set() if config.retrieval_only else {"answer"}
     for setting in settings:
         roles.update(memory_roles(setting, plugins))
-        sent = senses if setting.evidence == "media" and setting.memory not in plugins else frozenset()
-        if setting.captions and held.pictured and "image" not in sent:
+        as_files = senses if setting.evidence == "media" and setting.memory not in plugins else frozenset()
+        if setting.captions and data.has_question_pictures and "image" not in as_files:
             roles.update(Perception(setting.captions).roles(["image"], fallbacks))
         if setting.captions and setting.audio:
-            kinds = held.kinds - sent - removed(setting)
+            kinds = data.kinds - as_files - removed(setting)
             roles.update(Perception(setting.captions, setting.audio).roles(kinds, fallbacks))
     return roles

@@ -20,15 +20,15 @@ Conditions = dict[tuple[str, ...], Any]
 Details = Mapping[str, Mapping[str, str | None]]
 """Other values that affect replies, by role or memory. They include URLs, so they are kept out of result.json."""
 _KINDS: tuple[Modality, ...] = "image", "audio"
-_PERCEIVERS = {"see", "hear", "transcribe"}
+_PERCEPTION_ROLES = {"see", "hear", "transcribe"}
 
 
-def key_of(setting: Setting) -> str:
+def row_key(setting: Setting) -> str:
     """Return a key that is equal for settings that are the same row. The key leaves out k, since a run has one k."""
     return fingerprint([getattr(setting, name) for name in Setting.model_fields if name not in ("setting", "k")])
 
 
-def _perceivers(setting: Setting) -> tuple[str, ...]:
+def _perception_roles(setting: Setting) -> tuple[str, ...]:
     """Return the roles that may caption or transcribe media. At level `source`, they do so for files with no text."""
     if not setting.captions:
         return ()
@@ -37,27 +37,32 @@ def _perceivers(setting: Setting) -> tuple[str, ...]:
 
 
 def percept_folders(settings: Sequence[Setting]) -> set[str]:
-    return {Perception(one.captions, audio).folder for one in settings if one.captions for audio in (one.audio, None)}
+    """Return the folders with the percepts of these settings, for both the histories and the questions' pictures."""
+    folders = set()
+    for setting in settings:
+        if setting.captions:
+            folders |= {Perception(setting.captions, setting.audio).folder, Perception(setting.captions).folder}
+    return folders
 
 
 def origin_of(setting: Setting, evaluation: Evaluation) -> Origin:
     """Return the model roles that a setting uses, and the source of its memory's code."""
     plugin = evaluation.plugins.get(setting.memory)
-    roles = {*_perceivers(setting), *memory_roles(setting, evaluation.plugins)}
+    roles = {*_perception_roles(setting), *memory_roles(setting, evaluation.plugins)}
     if not evaluation.config.retrieval_only:
         roles |= {"answer", "judge"}
     return Origin(roles=tuple(sorted(roles & evaluation.models.keys())), code=plugin.source if plugin else "")
 
 
-def likely_origin(setting: Setting, head: Head) -> Origin:
+def infer_origin(setting: Setting, head: Head) -> Origin:
     """Infer the origin of a row that was stored without one. A memory may have used any of the run's models."""
-    roles = {"answer", "judge", *_perceivers(setting)}
+    roles = {"answer", "judge", *_perception_roles(setting)}
     if setting.memory not in BASELINES:
-        roles |= head.models.keys() - _PERCEIVERS
-    start = f"{setting.memory} is "
-    code = next((note.removeprefix(start)[:-1] for note in head.notes if note.startswith(start)), "")
-    starts = (start, *(f"In {folder}," for folder in percept_folders([setting])))
-    notes = tuple(note for note in head.notes if note.startswith(starts))
+        roles |= head.models.keys() - _PERCEPTION_ROLES
+    code_prefix = f"{setting.memory} is "
+    code = next((note.removeprefix(code_prefix)[:-1] for note in head.notes if note.startswith(code_prefix)), "")
+    prefixes = (code_prefix, *(f"In {folder}," for folder in percept_folders([setting])))
+    notes = tuple(note for note in head.notes if note.startswith(prefixes))
     return Origin(roles=tuple(sorted(roles & head.models.keys())), code=code, notes=notes)
 
 
@@ -67,16 +72,19 @@ def details_of(evaluation: Evaluation) -> Details:
     def hashed(options: object) -> str:
         return f"those with hash {fingerprint(options)[:12]}"
 
-    return {
+    details: dict[str, Mapping[str, str | None]] = {
         role: {"base_url": model.spec.base_url, "options": hashed(model.spec.options), "version": model.prepared.code}
         for role, model in evaluation.models.items()
-    } | {f"memory {name}": {"options": hashed(dict(plugin.options))} for name, plugin in evaluation.plugins.items()}
+    }
+    for name, plugin in evaluation.plugins.items():
+        details[f"memory {name}"] = {"options": hashed(dict(plugin.options))}
+    return details
 
 
-def _of_config(setting: Setting, config: Evaluate) -> Iterator[tuple[tuple[str, ...], Any]]:
+def _config_conditions(setting: Setting, config: Evaluate) -> Iterator[tuple[tuple[str, ...], Any]]:
     """Yield the config keys that affect this setting, with their values. A key not listed here affects every row."""
     is_memory, answers = setting.memory not in BASELINES, not config.retrieval_only
-    bears = dict.fromkeys([*Grid.model_fields, "grids", "options", "caption_tokens"], False) | {
+    applies = dict.fromkeys([*Grid.model_fields, "grids", "options", "caption_tokens"], False) | {
         "k": is_memory and setting.memory != "full",
         "budget": is_memory,
         "oracle": setting.memory in (ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA),
@@ -85,7 +93,7 @@ def _of_config(setting: Setting, config: Evaluate) -> Iterator[tuple[tuple[str, 
         "answer_tokens": answers,
     }
     values = evaluation_without_secrets(config.model_dump(mode="json"))
-    yield from (((key,), value) for key, value in values.items() if bears.get(key, True))
+    yield from (((key,), value) for key, value in values.items() if applies.get(key, True))
     for level, limit in values["caption_tokens"].items():
         if level == setting.captions or (level, setting.captions) == ("brief", "edges"):
             yield ("caption_tokens", level), limit
@@ -93,7 +101,7 @@ def _of_config(setting: Setting, config: Evaluate) -> Iterator[tuple[tuple[str, 
         yield ("options", setting.memory), values["options"].get(setting.memory, {})
 
 
-def _in_words(card: ModelCard) -> str:
+def _describe_model(card: ModelCard) -> str:
     return f"{card.name} ({', '.join(filter(None, (card.backend, card.precision, card.revision)))})"
 
 
@@ -101,19 +109,19 @@ def conditions(
     setting: Setting, origin: Origin, config: Evaluate, models: Mapping[str, ModelCard], details: Details
 ) -> Conditions:
     """Return the config values, memory code and models that affect one row's scores."""
-    found: Conditions = {("evaluate", *key): value for key, value in _of_config(setting, config)}
+    found: Conditions = {("evaluate", *key): value for key, value in _config_conditions(setting, config)}
     found["code", setting.memory] = origin.code
     if HIDDEN in str(found.get(("evaluate", "options", setting.memory))):
         hidden = details.get(f"memory {setting.memory}", {})
         found |= {(setting.memory, key): value for key, value in hidden.items()}
     found["models", "judge"] = None  # rows with and without a judge have different measures
     for role in origin.roles:
-        found["models", role] = _in_words(models[role])
+        found["models", role] = _describe_model(models[role])
         found |= {("models", role, key): value for key, value in details.get(role, {}).items()}
     return found
 
 
-def differing(stored: Conditions, new: Conditions) -> dict[tuple[str, ...], str]:
+def describe_differences(stored: Conditions, new: Conditions) -> dict[tuple[str, ...], str]:
     """Return a description of each condition that `stored` and `new` both have, with different values."""
 
     def shown(value: object) -> str:
@@ -122,26 +130,29 @@ def differing(stored: Conditions, new: Conditions) -> dict[tuple[str, ...], str]
     def name(key: tuple[str, ...]) -> str:
         return f"the code of {key[1]}" if key[0] == "code" else ".".join(key)
 
-    found = {key: value for key, value in stored.items() if key in new and new[key] != value}
+    changed = {key: value for key, value in stored.items() if key in new and new[key] != value}
     return {
         key: f"{name(key)} is {shown(new[key])}, and was {shown(value)}"
-        for key, value in found.items()
-        if len(key) < 3 or key[:2] not in found  # if the model itself differs, do not also list its details
+        for key, value in changed.items()
+        if len(key) < 3 or key[:2] not in changed  # if the model itself differs, do not also list its details
     }
 
 
-def joint_config(config: Evaluate, kept: Sequence[Conditions], settings: Sequence[Setting]) -> Evaluate:
+def merged_config(config: Evaluate, kept: Sequence[Conditions], settings: Sequence[Setting]) -> Evaluate:
     """Return one config that describes every row: the new config, plus the values that affect the `kept` rows."""
     if not kept:
         return config
     values = config.model_dump(mode="json")
-    for (section, *place), value in (pair for own in kept for pair in own.items()):
-        if section == "evaluate" and value != {}:
-            (values[place[0]] if place[1:] else values)[place[-1]] = value
+    for row_conditions in kept:
+        for (section, *path), value in row_conditions.items():
+            if section == "evaluate" and value != {}:
+                parent = values[path[0]] if len(path) > 1 else values
+                parent[path[-1]] = value
     axes = [axis for axis in Grid.model_fields if axis != "memories"]
     for axis in axes:
-        if used := list(dict.fromkeys(filter(None, (getattr(one, axis) for one in settings)))):
-            values[axis] = used if used[1:] else used[0]
-    values["memories"] = list(dict.fromkeys(one.memory for one in settings))
-    values["grids"] = [{"memories": [one.memory]} | {axis: getattr(one, axis) for axis in axes} for one in settings]
+        used = list(dict.fromkeys(getattr(setting, axis) for setting in settings if getattr(setting, axis)))
+        if used:
+            values[axis] = used if len(used) > 1 else used[0]
+    values["memories"] = list(dict.fromkeys(setting.memory for setting in settings))
+    values["grids"] = [{"memories": [setting.memory], **setting.model_dump(include=set(axes))} for setting in settings]
     return Evaluate.model_validate(values)

@@ -10,7 +10,7 @@ from cueforge.configs.model import Config, Roles
 from cueforge.evaluate import notes
 from cueforge.evaluate.answering.jobs import AnsweringJob
 from cueforge.evaluate.checks import Contents, check_grid, roles_needed
-from cueforge.evaluate.levels import knows_the_sounds, levels_for
+from cueforge.evaluate.levels import knows_the_sounds, levels_for, with_runnable_memories
 from cueforge.evaluate.planning.grid import memories_of, plugins_of, settings_of
 from cueforge.evaluate.planning.sampling import Asked, families
 from cueforge.evaluate.runs.files import ANSWERS, parse_answers
@@ -29,146 +29,161 @@ from cueforge.schemas.split import Split
 
 
 @dataclass
-class Answered:
+class EvaluationOutput:
     """The collected output of an evaluation's units."""
 
     parts: deque[bytes] = field(default_factory=deque)
     """The parts of answers.jsonl."""
     setups: list[Setup] = field(default_factory=list)
     """One setup for each user and setting that did not fail entirely."""
-    perceived: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    percept_counts: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """The counts of the media that were perceived, cut, declined and so on, by percept folder."""
     percepts: list[str] = field(default_factory=list)
     """The names of the percept files that were written. Each is still a draft in the work folder."""
 
     def take_answers(self) -> list[Answer]:
         """Parse and return the answers. Each part is removed once it is parsed, to free memory."""
-        return [answer for _ in range(len(self.parts)) for answer in parse_answers(self.parts.popleft(), ANSWERS)]
+        answers: list[Answer] = []
+        while self.parts:
+            answers += parse_answers(self.parts.popleft(), ANSWERS)
+        return answers
 
 
 class Evaluation:
     """An evaluation's settings and prepared models. The constructor runs every check that needs no cluster."""
 
-    def __init__(self, config: Config, held: Contents) -> None:
-        self._given, self._held, roles = config.evaluate, held, config.models
-        self.plugins = plugins_of(self._given)
+    def __init__(self, config: Config, data: Contents) -> None:
+        self._data = data
+        self._requested = with_runnable_memories(config.evaluate, config.models.embed)
+        self.memories_replaced = self._requested.memories != config.evaluate.memories
+        """Whether `bm25` has replaced the default `naive-rag`."""
+        self.plugins = plugins_of(self._requested)
         self.gpus = max((plugin.gpus for plugin in self.plugins.values()), default=0)
         self._choose_levels(hears=True)
-        check_grid(self.settings, held)
-        if roles.embed.backend == "sentence" and not roles.embed.name:
-            roles = roles.model_copy(
-                update={"embed": roles.embed.model_copy(update={"name": default_name(held.language)})}
-            )
-        self.models = prepare(roles, sorted(self._roles(frozenset(("image", "audio")))))
-        answerer = self.models.get("answer")
-        senses = answerer.prepared.senses if answerer else frozenset()
-        if not senses and any(setting.evidence == "media" for setting in self.settings):
+        check_grid(self.settings, data)
+        self._prepare_models(_with_embedder_name(config.models, data.language))
+        self._hearing_notes: list[str] = []
+        self._check_hearing()
+        self._tokenizer = self._find_tokenizer()
+
+    def _prepare_models(self, specs: Roles) -> None:
+        """Prepare the models in one call, so that one error can list everything that is missing."""
+        scoring = None if self.config.retrieval_only else self._data.scoring
+        self._judge_unused = bool(specs.judge) and not scoring
+        roles = sorted(self._roles(frozenset(("image", "audio"))))
+        if scoring and specs.judge:
+            roles.append("judge")
+        self.models = prepare(specs, roles)
+        if scoring and not specs.judge and RULES[scoring].judge == "always":
+            self.models["judge"] = self.models["answer"]
+        self._senses = self.models["answer"].prepared.senses if "answer" in self.models else frozenset()
+        if not self._senses and any(setting.evidence == "media" for setting in self.settings):
             raise UsageError(
-                f"models.answer: {roles.answer.name} takes neither images nor clips, so media cannot be its evidence. "
+                f"models.answer: {specs.answer.name} takes neither images nor clips, so media cannot be its evidence. "
                 "Name an answerer that does (for an endpoint, list them in its options.senses), "
                 "or leave out oracle-media and set evaluate.evidence to text."
             )
-        self.models |= prepare(roles, sorted(self._roles(senses) - self.models.keys()))
-        self._hearing_notes: list[str] = []
-        self._check_hearing(senses)
-        self._choose_judge(roles)
-        self._tokenizer = None
+        # Only a prepared answerer tells which media it cannot take. A baseline that sends files needs text for those.
+        if more_roles := self._roles(self._senses) - self.models.keys():
+            self.models |= prepare(specs, sorted(more_roles))
+
+    def _find_tokenizer(self) -> Tokenizer | None:
+        """Return the tokenizer that counts tokens, or None if they must be estimated."""
+        answerer = self.models.get("answer")
         try:
             if self.config.tokenizer:
-                self._tokenizer = Tokenizer.checked(self.config.tokenizer)
-            elif answerer and answerer.prepared.tokenizer:
-                self._tokenizer = Tokenizer.checked(answerer.prepared.card.name, answerer.prepared.card.revision)
+                return Tokenizer.checked(self.config.tokenizer)
+            if answerer and answerer.prepared.tokenizer:
+                return Tokenizer.checked(answerer.prepared.card.name, answerer.prepared.card.revision)
         except UsageError as error:
             raise UsageError(f"evaluate.tokenizer: {error}") from error
+        return None
 
     def _choose_levels(self, hears: bool) -> None:
-        self._levels = levels_for(self._given, self._held, hears)
+        self._levels = levels_for(self._requested, self._data, hears)
         self.config = self._levels.config
         self.settings = settings_of(self.config, self.plugins)
 
     def _roles(self, senses: frozenset[Modality]) -> set[str]:
-        return roles_needed(self.config, self.settings, self.plugins, self._held, senses, self._levels.fallbacks)
+        return roles_needed(self.config, self.settings, self.plugins, self._data, senses, self._levels.fallbacks)
 
-    def _check_hearing(self, senses: frozenset[Modality]) -> None:
+    def _check_hearing(self) -> None:
         """Make sure that a model with a closed set of sounds gets no clips that may contain other sounds."""
-        hearer, encoder = self.models.get("hear"), self.models.get("encode")
-        if hearer and not knows_the_sounds(hearer, self._held):
+        classifier, encoder = self.models.get("hear"), self.models.get("encode")
+        if classifier and not knows_the_sounds(classifier, self._data):
             self._choose_levels(hears=False)
             del self.models["hear"]
-            reason = notes.foreign_sounds("hear", hearer)
-            if "hear" in self._roles(senses):
+            reason = notes.unknown_sounds_reason("hear", classifier)
+            if "hear" in self._roles(self._senses):
                 raise UsageError(
                     f"evaluate.audio: hint and split name background sounds, but {reason}. "
-                    f"Set evaluate.audio to asr, or {notes.NAME_A_HEARER}."
+                    f"Set evaluate.audio to asr, or {notes.HEAR_ADVICE}."
                 )
             self._hearing_notes.append(
-                f"No model names the sounds behind the speech: {reason}. To have them named, {notes.NAME_A_HEARER}."
+                f"No model names the sounds behind the speech: {reason}. To have them named, {notes.HEAR_ADVICE}."
             )
-        self._as_words: frozenset[Modality] = frozenset()
-        if encoder and "audio" in self._held.kinds and not knows_the_sounds(encoder, self._held):
-            self._as_words = frozenset(["audio"])
-            self._hearing_notes.append(f"Clips are indexed as words: {notes.foreign_sounds('encode', encoder)}.")
+        self._encoded_as_text: frozenset[Modality] = frozenset()
+        if encoder and "audio" in self._data.kinds and not knows_the_sounds(encoder, self._data):
+            self._encoded_as_text = frozenset(["audio"])
+            self._hearing_notes.append(f"Clips are indexed as words: {notes.unknown_sounds_reason('encode', encoder)}.")
 
-    def _choose_judge(self, roles: Roles) -> None:
-        scoring = None if self.config.retrieval_only else self._held.scoring
-        if scoring and roles.judge:
-            self.models |= prepare(roles, ["judge"])
-        elif scoring and RULES[scoring].judge == "always":
-            self.models["judge"] = self.models["answer"]
-        self._idle_judge = bool(roles.judge) and not scoring
-
-    def answer(self, runtime: Runtime, split: Split, store: Store, asked: Asked) -> Answered:
+    def answer(self, runtime: Runtime, split: Split, store: Store, asked: Asked) -> EvaluationOutput:
         """Run the perception and answering units, and return their output. The caller must have claimed the store."""
-        language, catalog = split.manifest.language, fingerprint(split.users[0].catalog())
-        scoring = scoring_of(split.manifest.source)
         planner = UnitPlanner(
-            self.config,
-            self.settings,
-            self.plugins,
-            self.models,
-            self._tokenizer,
-            language,
-            scoring,
-            store,
-            catalog,
-            self._levels.fallbacks,
-            self._as_words,
+            config=self.config,
+            settings=self.settings,
+            plugins=self.plugins,
+            models=self.models,
+            tokenizer=self._tokenizer,
+            language=split.manifest.language,
+            scoring=scoring_of(split.manifest.source),
+            store=store,
+            catalog=fingerprint(split.users[0].catalog()),
+            fallbacks=self._levels.fallbacks,
+            encoded_as_text=self._encoded_as_text,
         )
         units = [unit for family in families(split) for unit in planner.units(family, asked)]
         outcomes = runtime.run(units, self.models, store, split=Store(split.url))
-        done = Answered()
+        output = EvaluationOutput()
         for unit in units:
             outcome = outcomes[unit.name]
             for index, job in enumerate(unit.job.jobs):
                 summary = cast(Any, outcome.summary)[index] if outcome.files else ()
                 if isinstance(job, AnsweringJob):
-                    done.parts.append(store.read(job.file) if outcome.files else job.failed_lines(str(outcome.error)))
-                    done.setups += map(Setup.model_validate, summary)
+                    lines = store.read(job.file) if outcome.files else job.failed_lines(str(outcome.error))
+                    output.parts.append(lines)
+                    output.setups += map(Setup.model_validate, summary)
                 else:
-                    done.perceived[job.how.folder].update(summary)
+                    output.percept_counts[job.perception.folder].update(summary)
                     if outcome.files:
-                        done.percepts.append(job.how.file(job.user))
-        return done
+                        output.percepts.append(job.perception.file(job.user))
+        return output
 
-    def totals(self, done: Answered) -> list[Setup]:
+    def totals(self, output: EvaluationOutput) -> list[Setup]:
         """Return each setting's counts and costs, summed over the users."""
-        return [_total(setting, done.setups) for setting in self.settings]
+        return [_total(setting, output.setups) for setting in self.settings]
 
     def general_notes(self, split: Split) -> Iterator[str]:
+        """Return the report's notes on the models."""
         return notes.of_models(split, {role: model.prepared.card for role, model in self.models.items()})
 
-    def notes(self, split: Split, asked: Asked, done: Answered, answers: Sequence[Answer]) -> Iterator[str]:
+    def notes(self, split: Split, asked: Asked, output: EvaluationOutput, answers: Sequence[Answer]) -> Iterator[str]:
+        """Yield the report's notes on the settings, the perception and the answers."""
         yield from notes.of_settings(split, self.config, self.settings, asked)
-        yield from notes.of_perception(self.settings, self.plugins, self._held, self._levels.own_words)
+        yield from notes.of_perception(self.settings, self.plugins, self._data, self._levels.from_source)
         yield from self._hearing_notes
-        yield from notes.of_percepts(done.perceived)
+        yield from notes.of_percepts(output.percept_counts)
         yield from notes.of_answers(answers)
 
-    def source_notes(self) -> Iterator[str]:
+    def config_notes(self) -> Iterator[str]:
+        """Yield the report's notes on defaults, on unused parts of the config, and on the memories' code."""
+        if self.memories_replaced:
+            yield notes.BM25_BY_DEFAULT
         if self.config.retrieval_only:
             ranked = {setting.memory for setting in self.settings}
-            if left := [name for name in memories_of(self.config) if name not in ranked]:
-                yield f"These rank nothing, so a run that only retrieves leaves them out: {', '.join(left)}."
-        if self._idle_judge:
+            if unranked := [name for name in memories_of(self.config) if name not in ranked]:
+                yield f"These rank nothing, so a run that only retrieves leaves them out: {', '.join(unranked)}."
+        if self._judge_unused:
             reason = "this run only retrieves" if self.config.retrieval_only else "every question has options"
             yield f"models.judge marked nothing: it marks free-text replies, and {reason}."
         if not self._tokenizer:
@@ -176,20 +191,34 @@ class Evaluation:
         yield from (f"{name} is {plugin.source}." for name, plugin in self.plugins.items() if plugin.source)
 
 
+def _with_embedder_name(specs: Roles, language: str) -> Roles:
+    """Give a `sentence` embedder that has no name the default model for the split's language."""
+    if specs.embed.backend != "sentence" or specs.embed.name:
+        return specs
+    return specs.model_copy(update={"embed": specs.embed.model_copy(update={"name": default_name(language)})})
+
+
 def _total(setting: Setting, setups: Sequence[Setup]) -> Setup:
-    own = [setup for setup in setups if setup.setting == setting.setting]
-    kept = [pair for setup in own for pair in setup.cues_kept.items()]
+    """Sum the setups of one setting over the users."""
+    indexed: Counter[Any] = Counter()
+    events: Counter[str] = Counter()
+    cues: Counter[Modality] = Counter()
+    kept: Counter[Modality] = Counter()
+    perceiving = writing = Cost()
+    for setup in setups:
+        if setup.setting == setting.setting:
+            indexed += Counter(setup.indexed)
+            events += Counter(setup.events)
+            perceiving += setup.perceiving
+            writing += setup.writing
+            for kind, tally in setup.cues_kept.items():
+                cues[kind] += tally.of
+                kept[kind] += tally.count
     return Setup(
         **dict(setting),
-        indexed=dict(sorted(sum((Counter(setup.indexed) for setup in own), Counter[Any]()).items())),
-        cues_kept={
-            kind: Tally(
-                count=sum(tally.count for other, tally in kept if other == kind),
-                of=sum(tally.of for other, tally in kept if other == kind),
-            )
-            for kind in sorted(dict(kept))
-        },
-        events=dict(sorted(sum((Counter(setup.events) for setup in own), Counter[str]()).items())),
-        perceiving=sum((setup.perceiving for setup in own), Cost()),
-        writing=sum((setup.writing for setup in own), Cost()),
+        indexed=dict(sorted(indexed.items())),
+        cues_kept={kind: Tally(count=kept[kind], of=cues[kind]) for kind in sorted(cues)},
+        events=dict(sorted(events.items())),
+        perceiving=perceiving,
+        writing=writing,
     )

@@ -9,11 +9,11 @@ from cueforge.evaluate.conditions import (
     Conditions,
     Details,
     conditions,
+    describe_differences,
     details_of,
-    differing,
-    key_of,
-    likely_origin,
+    infer_origin,
     origin_of,
+    row_key,
 )
 from cueforge.evaluate.evaluation import Evaluation
 from cueforge.evaluate.planning.sampling import draw
@@ -28,13 +28,13 @@ from cueforge.schemas.split import WORK, Split
 
 DETAILS = f"{WORK}/models.json"
 _SPLIT, _GROWN, _DAMAGED = ("split",), ("users",), ("answers",)
-_CHOOSE_QUESTIONS = {
-    ("evaluate", key) for key in ("sample", "sample_users", "side", "seed", "repeats", "retrieval_only")
-}
+_QUESTION_KEYS = {("evaluate", key) for key in ("sample", "sample_users", "side", "seed", "repeats", "retrieval_only")}
 
 
 @dataclass(frozen=True)
-class EarlierRow:
+class StoredRow:
+    """A row that the run already has, with its answers."""
+
     row: Row
     origin: Origin
     conditions: Conditions
@@ -44,14 +44,17 @@ class EarlierRow:
 
 
 @dataclass(frozen=True)
-class Earlier:
+class StoredRun:
+    """What a run's folder holds before an evaluation. For a new run, every field is empty."""
+
     result: Result | None = None
     details: Details = field(default_factory=dict)
-    rows: dict[str, EarlierRow] = field(default_factory=dict)
-    """The stored rows, by `key_of`."""
+    rows: dict[str, StoredRow] = field(default_factory=dict)
+    """The stored rows, by `row_key`."""
 
 
 def _split_differences(split: Split, then: Split | None, config: Evaluate) -> dict[tuple[str, ...], str]:
+    """Return how a split differs from the part of it that the run was evaluated on. None means that no part fits."""
     if then is None:
         return {_SPLIT: "the split is another one, or has changed"}
     if not (gained := len(split.users) - len(then.users)):
@@ -62,48 +65,49 @@ def _split_differences(split: Split, then: Split | None, config: Evaluate) -> di
     return {_SPLIT: f"the split has gained {gained} users, so the sample is another one"}
 
 
-def _is_protected(earlier: EarlierRow, asked_again: bool) -> bool:
+def _is_protected(stored: StoredRow, asked_again: bool) -> bool:
     """Return whether replacing a row whose conditions differ needs --overwrite.
 
     A row with errors may be run again with any change that fixes them, but not with another model or other questions.
     """
-    row, keys = earlier.row, earlier.differences.keys()
+    row, keys = stored.row, stored.differences.keys()
     if row.errors == row.replies:
         return False
     if not asked_again:
         return True
     if row.incomplete:
-        return any(key in {_SPLIT, *_CHOOSE_QUESTIONS} or (key[0] == "models" and len(key) == 2) for key in keys)
+        other_model = any(key[0] == "models" and len(key) == 2 for key in keys)
+        return other_model or _SPLIT in keys or not _QUESTION_KEYS.isdisjoint(keys)
     return bool(keys - {_GROWN, _DAMAGED})
 
 
-def _key(row: Row, result: Result, evaluation: Evaluation) -> str:
+def _matching_key(row: Row, result: Result, evaluation: Evaluation) -> str:
     """Return the key of the new setting that repeats a row, or else the row's own key.
 
     A row with no origin may be stored with a level that was then the default for data with no media files. If neither
     the stored nor the new run has a model for a modality, the level of that modality is ignored when matching rows.
     """
     roles = result.models.keys() | evaluation.models.keys()
-    idle = [axis for axis, role in (("captions", "see"), ("audio", "transcribe")) if role not in roles]
-    if row.origin is None and row.audio != "asr" and key_of(row) not in map(key_of, evaluation.settings):
+    unused_axes = [axis for axis, role in (("captions", "see"), ("audio", "transcribe")) if role not in roles]
+    if row.origin is None and row.audio != "asr" and row_key(row) not in map(row_key, evaluation.settings):
         for setting in evaluation.settings:
-            same = row.model_copy(update={axis: getattr(setting, axis) for axis in idle})
-            if key_of(same) == key_of(setting) and key_of(setting) not in map(key_of, result.rows):
-                return key_of(setting)
-    return key_of(row)
+            same = row.model_copy(update={axis: getattr(setting, axis) for axis in unused_axes})
+            if row_key(same) == row_key(setting) and row_key(setting) not in map(row_key, result.rows):
+                return row_key(setting)
+    return row_key(row)
 
 
-def _read(store: Store, evaluation: Evaluation, split: Split | None) -> Earlier:
+def _read_run(store: Store, evaluation: Evaluation, split: Split | None) -> StoredRun:
     result, files = read_result(store), whole_files(store)
     config = Evaluate.model_validate(result.settings)
     details = json.loads(files.read(DETAILS)) if files.exists(DETAILS) else {}
     then = split and as_evaluated(split, result)
-    common = _split_differences(split, then, config) if split else {}
+    shared = _split_differences(split, then, config) if split else {}
     answers = defaultdict(list)
     try:
         opened = open_run(store, then)
     except InvalidData as error:
-        common[_DAMAGED] = f"the stored answers are damaged ({error.faults[0]})"
+        shared[_DAMAGED] = f"the stored answers are damaged ({error.faults[0]})"
     else:
         result = opened.result
         for answer in opened.answers:
@@ -114,41 +118,44 @@ def _read(store: Store, evaluation: Evaluation, split: Split | None) -> Earlier:
         new |= conditions(setting, origin_of(setting, evaluation), evaluation.config, cards, details_of(evaluation))
     rows = {}
     for row in result.rows:
-        origin = row.origin or likely_origin(row, result)
-        own = conditions(row, origin, config, result.models, details)
-        key = _key(row, result, evaluation)
-        differences = common | differing(own, new)
-        rows[key_of(row) if key in rows else key] = EarlierRow(row, origin, own, answers[row.setting], differences)
-    return Earlier(result, details, rows)
+        origin = row.origin or infer_origin(row, result)
+        stored = conditions(row, origin, config, result.models, details)
+        key = _matching_key(row, result, evaluation)
+        differences = shared | describe_differences(stored, new)
+        rows[row_key(row) if key in rows else key] = StoredRow(row, origin, stored, answers[row.setting], differences)
+    return StoredRun(result, details, rows)
 
 
-def check_replacement(evaluation: Evaluation, store: Store, split: Split | None = None, *, overwrite: bool) -> Earlier:
+def check_replacement(
+    evaluation: Evaluation, store: Store, split: Split | None = None, *, overwrite: bool
+) -> StoredRun:
     """Return the run's stored rows. Raise WouldReplace if finished rows would be replaced without `overwrite`.
 
     If `split` is None, everything except the split is compared.
     """
     if not is_run(store):
-        return Earlier()
+        return StoredRun()
     try:
-        earlier = _read(store, evaluation, split)
+        earlier = _read_run(store, evaluation, split)
     except InvalidData as error:
         if overwrite:
-            return Earlier()
+            return StoredRun()
         raise WouldReplace(f"{error}\nNothing was changed. Give another folder, or add --overwrite.") from error
-    again = {key_of(setting) for setting in evaluation.settings}
-    lost = [one for key, one in earlier.rows.items() if one.differences and _is_protected(one, key in again)]
-    if lost and not overwrite:
-        reasons = dict.fromkeys(reason for one in lost for reason in one.differences.values())
-        only_grown = all(one.differences.keys() == {_GROWN} for one in lost)
+    requested = {row_key(setting) for setting in evaluation.settings}
+    if overwrite:
+        with_answers = {key: stored for key, stored in earlier.rows.items() if stored.row.errors < stored.row.replies}
+        return replace(earlier, rows=with_answers)
+    conflicts = [
+        stored for key, stored in earlier.rows.items() if stored.differences and _is_protected(stored, key in requested)
+    ]
+    if conflicts:
+        names = ", ".join(stored.row.setting for stored in conflicts)
+        reasons = dict.fromkeys(reason for stored in conflicts for reason in stored.differences.values())
+        only_grown = all(stored.differences.keys() == {_GROWN} for stored in conflicts)
         raise WouldReplace(
-            f"{store.url} has results that cannot stay beside those of this command: "
-            f"{', '.join(one.row.setting for one in lost)}.\n"
+            f"{store.url} has results that cannot be combined with those of this command: {names}.\n"
             + "".join(f"  {reason}\n" for reason in reasons)
             + f"Nothing was changed. {'Evaluate those rows too' if only_grown else 'Give another folder'}, "
             "or add --overwrite to replace them."
-        )
-    if overwrite:
-        return replace(
-            earlier, rows={key: one for key, one in earlier.rows.items() if one.row.errors < one.row.replies}
         )
     return earlier

@@ -1,13 +1,16 @@
-"""The caption and audio levels that a run gets by default, and which audio a closed-class model may describe."""
+"""The defaults that depend on the split or on what is installed, and which audio a closed-class model may get."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cueforge.configs.evaluation import Evaluate, Grid
+from cueforge.configs.model import ModelSpec
 from cueforge.evaluate.checks import Contents
 from cueforge.evaluate.perception.percepts import Perception
-from cueforge.models.registry import Ready
+from cueforge.models.registry import Ready, backend_class
 from cueforge.models.sounds import recordings
+from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.history import Modality
 
 _KEYS: dict[Modality, str] = {"image": "captions", "audio": "audio"}
@@ -15,32 +18,56 @@ _KEYS: dict[Modality, str] = {"image": "captions", "audio": "audio"}
 
 @dataclass(frozen=True)
 class Levels:
+    """The caption and audio levels of an evaluation, after the defaults are applied."""
+
     config: Evaluate
     """The config, with `captions` and `audio` set."""
-    own_words: frozenset[Modality] = frozenset()
+    from_source: frozenset[Modality] = frozenset()
     """The modalities that use the data's own captions or transcripts because no level was requested."""
     fallbacks: Mapping[Modality, Perception] = field(default_factory=dict)
-    """For each modality in `own_words`, how a file with no text is perceived. Empty if every file has text."""
+    """For each modality in `from_source`, how a file with no text is perceived. Empty if every file has text."""
 
 
-def levels_for(config: Evaluate, held: Contents, hears: bool = True) -> Levels:
+def levels_for(config: Evaluate, data: Contents, hears: bool = True) -> Levels:
     """Fill in the levels that the config leaves null. `hears` is False if models.hear does not know these sounds."""
-    usual = Perception("brief", "hint" if hears else "asr")
-    unset = {kind: key for kind, key in _KEYS.items() if getattr(config, key) is None}
-    chosen = {key: "source" if kind in held.worded else getattr(usual, key) for kind, key in unset.items()}
-    grids = config.grids or (Grid(),)
-    own_words = frozenset(
-        kind for kind, key in unset.items() if kind in held.worded and not all(getattr(grid, key) for grid in grids)
-    )
-    return Levels(config.model_copy(update=chosen), own_words, dict.fromkeys(sorted(own_words & held.wordless), usual))
+    generated = Perception("brief", "hint" if hears else "asr")
+    levels: dict[str, str] = {}
+    from_source: set[Modality] = set()
+    for kind, key in _KEYS.items():
+        if getattr(config, key) is not None:
+            continue
+        levels[key] = "source" if kind in data.with_text else getattr(generated, key)
+        if kind in data.with_text and _uses_default(config, key):
+            from_source.add(kind)
+    fallbacks = dict.fromkeys(sorted(from_source & data.lacking_text), generated)
+    return Levels(config.model_copy(update=levels), frozenset(from_source), fallbacks)
 
 
-def knows_the_sounds(model: Ready, held: Contents) -> bool:
+def _uses_default(config: Evaluate, key: str) -> bool:
+    """Return whether some grid leaves out a key, and so takes its value from `evaluate`."""
+    return not all(getattr(grid, key) for grid in config.grids or (Grid(),))
+
+
+def with_runnable_memories(config: Evaluate, embedder: ModelSpec) -> Evaluate:
+    """Return the config with `bm25` in place of the default `naive-rag` if the embedder's modules are not installed.
+
+    A memory that the user named is never replaced.
+    """
+    if "memories" in config.model_fields_set or not _uses_default(config, "memories"):
+        return config
+    with suppress(UsageError):  # an unknown backend is reported later, with its role
+        if backend_class(embedder).missing_modules():
+            memories = tuple("bm25" if name == "naive-rag" else name for name in config.memories)
+            return config.model_copy(update={"memories": memories})
+    return config
+
+
+def knows_the_sounds(model: Ready, data: Contents) -> bool:
     """Return whether a `hear` or `encode` model may get this split's clips. An open-vocabulary model always may."""
     prepared = model.prepared
-    if prepared.knows_only is None or held.planned:
+    if prepared.knows_only is None or data.planned:
         return True
     if prepared.card.backend in ("whisper", "joint") and (folder := model.spec.options.get("recordings")):
-        return recordings.probe_knows(str(folder), held.sound_revision, held.sounds)
+        return recordings.probe_knows(str(folder), data.sound_revision, data.sounds)
     # CLAP is not tied to a sound model. Its classes are the library's names, whichever model made those sounds.
-    return prepared.knows_only == held.sound_model or (prepared.card.backend == "clap" and held.library_sounds)
+    return prepared.knows_only == data.sound_model or (prepared.card.backend == "clap" and data.library_sounds)

@@ -4,60 +4,67 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from cueforge.evaluate.conditions import key_of
-from cueforge.evaluate.existing import Earlier, EarlierRow
+from cueforge.evaluate.conditions import row_key
+from cueforge.evaluate.existing import StoredRow, StoredRun
 from cueforge.evaluate.planning.grid import named
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.result import Setting, Setup
 
 
 @dataclass
-class Joined:
+class MergedRows:
+    """All the rows of a run's next result."""
+
     setups: list[Setup] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
-    kept: list[EarlierRow] = field(default_factory=list)
+    kept: list[StoredRow] = field(default_factory=list)
     """The earlier rows that were kept in `setups`."""
     notes: list[str] = field(default_factory=list)
 
 
-def _errors(answers: Sequence[Answer]) -> Counter[str]:
+def _error_counts(answers: Sequence[Answer]) -> Counter[str]:
     return Counter(answer.setting for answer in answers if answer.status == "error")
 
 
-def lost_to_errors(earlier: Earlier, setups: Sequence[Setup], answers: Sequence[Answer]) -> Iterator[str]:
+def rows_lost_to_errors(earlier: StoredRun, setups: Sequence[Setup], answers: Sequence[Answer]) -> Iterator[str]:
     """Yield the names of the finished rows that would be replaced only by new rows with errors."""
-    errors = _errors(answers)
-    failed = {key_of(setup): setup.setting in errors for setup in setups}
-    for key, one in earlier.rows.items():
-        if one.differences and not one.row.incomplete and failed.get(key, all(failed.values())):
-            yield one.row.setting
+    errors = _error_counts(answers)
+    failed = {row_key(setup): setup.setting in errors for setup in setups}
+    for key, stored in earlier.rows.items():
+        if stored.differences and not stored.row.incomplete and failed.get(key, all(failed.values())):
+            yield stored.row.setting
 
 
-def join(earlier: Earlier, setups: Sequence[Setup], answers: Sequence[Answer]) -> Joined:
+def merge_rows(earlier: StoredRun, setups: Sequence[Setup], answers: Sequence[Answer]) -> MergedRows:
     """Return the earlier rows that can be kept and then the new rows, all renamed by how they differ.
 
     A new row replaces the earlier row of the same setting, unless the new row has more errors.
     """
-    errors, grouped = _errors(answers), defaultdict(list)
-    for answer in answers:
-        grouped[answer.setting].append(answer)
-    new = {key_of(setup): (setup, grouped[setup.setting]) for setup in setups}
+    errors = _error_counts(answers)
+    new = {row_key(setup): setup for setup in setups}
     kept = {
-        key: one
-        for key, one in earlier.rows.items()
-        if not one.differences and (key not in new or errors[new[key][0].setting] > one.row.errors)
+        key: stored
+        for key, stored in earlier.rows.items()
+        if not stored.differences and (key not in new or errors[new[key].setting] > stored.row.errors)
     }
     if not kept:
-        return Joined(list(setups), list(answers))
-    rows = new | {key: (one.row.model_copy(update={"origin": one.origin}), one.answers) for key, one in kept.items()}
+        return MergedRows(list(setups), list(answers))
+    new_answers = defaultdict(list)
+    for answer in answers:
+        new_answers[answer.setting].append(answer)
+    rows = {key: (setup, new_answers[setup.setting]) for key, setup in new.items()}
+    for key, stored in kept.items():
+        rows[key] = stored.row.model_copy(update={"origin": stored.origin}), stored.answers
     order = [key for key in dict.fromkeys([*earlier.rows, *new]) if key in rows]
-    settings = [Setting(**{name: getattr(rows[key][0], name) for name in Setting.model_fields}) for key in order]
-    joined = Joined(kept=list(kept.values()))
-    for key, name in zip(order, (setting.setting for setting in named(settings)), strict=True):
-        setup, own = rows[key]
-        joined.setups.append(setup.model_copy(update={"setting": name}))
-        joined.answers += own if name == setup.setting else (one.model_copy(update={"setting": name}) for one in own)
+    settings = [Setting(**rows[key][0].model_dump(include=set(Setting.model_fields))) for key in order]
+    merged = MergedRows(kept=list(kept.values()))
+    for key, setting in zip(order, named(settings), strict=True):
+        (setup, row_answers), name = rows[key], setting.setting
+        if name != setup.setting:
+            row_answers = [answer.model_copy(update={"setting": name}) for answer in row_answers]
+        merged.setups.append(setup.model_copy(update={"setting": name}))
+        merged.answers += row_answers
         if key in kept and key in new:
-            count = errors[new[key][0].setting]
-            joined.notes.append(f"When {name} was last repeated, {count} answers failed. Its row is the earlier one.")
-    return joined
+            count = errors[new[key].setting]
+            merged.notes.append(f"When {name} was last repeated, {count} answers failed. Its row is the earlier one.")
+    return merged

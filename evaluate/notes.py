@@ -7,7 +7,7 @@ from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.answering.rejected_entries import LEFT_OUT
 from cueforge.evaluate.checks import Contents
 from cueforge.evaluate.memories import LEDGER, ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED, WORDS_ONLY
-from cueforge.evaluate.perception.oracle import untrue_media
+from cueforge.evaluate.perception.oracle import count_undescribed
 from cueforge.evaluate.planning.grid import memory_roles, removed
 from cueforge.evaluate.planning.sampling import Asked, askable
 from cueforge.evaluate.plugins.lookup import Plugin
@@ -18,10 +18,14 @@ from cueforge.schemas.records.manifest import ModelCard
 from cueforge.schemas.records.result import Setting, Setup
 from cueforge.schemas.split import IMPORTED, Split
 
-NAME_A_HEARER = "set models.hear to a model that can name any sound, such as an endpoint that takes audio"
+HEAR_ADVICE = "set models.hear to a model that can name any sound, such as an endpoint that takes audio"
+BM25_BY_DEFAULT = (
+    "bm25 replaces naive-rag among the default memories, because models.embed needs modules that are not installed. "
+    "To get naive-rag, install Cueforge with its 'embedded' extra, or set models.embed to an endpoint."
+)
 
 
-def foreign_sounds(role: str, model: Ready) -> str:
+def unknown_sounds_reason(role: str, model: Ready) -> str:
     """Return a clause that says why a closed-class model is not given a split's clips."""
     return (
         f"models.{role} ({model.prepared.card.name}) knows only {model.prepared.knows_only}, "
@@ -30,11 +34,12 @@ def foreign_sounds(role: str, model: Ready) -> str:
 
 
 def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
+    """Yield notes on the models that answered, judged, perceived or generated the data."""
     for role, title in ("answer", "answerer"), ("see", "captioner"):
         if role in cards and cards[role].precision == "int8":
             yield f"The {title} ran with 8-bit weights and activations."
     if "judge" in cards:
-        own = ", the answerer itself" * (cards["judge"] == cards["answer"])
+        own = ", the answerer itself" if cards["judge"] == cards["answer"] else ""
         yield f"Replies were judged by {cards['judge'].name}{own}, with Cueforge's own prompt."
     yield from (card.note for role, card in cards.items() if card.note and role != "transcribe")
     yield from (card.note for role, card in split.manifest.models.items() if card.note and role in ("draw", "sound"))
@@ -43,10 +48,11 @@ def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
 
 
 def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], asked: Asked) -> Iterator[str]:
+    """Yield notes on which questions were asked, and on settings whose scores are approximate or too good."""
     users = [user for user in split.manifest.users if user.id in asked]
     drawn, total = sum(map(len, asked.values())), sum(len(askable(user)) for user in split.users)
-    if left := split.counts["questions"] - total:
-        yield f"{left} questions are left out: they have a clip in their stem."
+    if skipped := split.counts["questions"] - total:
+        yield f"{skipped} questions are left out: they have a clip in their stem."
     if config.side != "all":
         yield f"Only {config.side} questions were asked."
     if drawn < total and (config.sample or config.sample_users):
@@ -55,9 +61,9 @@ def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], ask
             f"about {len(users)} of {len(split.users)} users."
         )
     if {setting.memory for setting in settings} & {ORACLE, WORDS_ONLY}:
-        untrue = sum(untrue_media(user) for user in split.users if user.id in asked)
-        if untrue:
-            yield f"{untrue} media have no true description, so the oracle is approximate."
+        undescribed = sum(count_undescribed(user) for user in split.users if user.id in asked)
+        if undescribed:
+            yield f"{undescribed} media have no true description, so the oracle is approximate."
         elif IMPORTED in split.manifest.extra:
             yield "This split is imported, so the oracle is approximate."
     if any(setting.audio == "split" for setting in settings):
@@ -68,21 +74,23 @@ def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], ask
 
 
 def of_perception(
-    settings: Sequence[Setting], plugins: Mapping[str, Plugin], held: Contents, own_words: frozenset[Modality]
+    settings: Sequence[Setting], plugins: Mapping[str, Plugin], data: Contents, from_source: frozenset[Modality]
 ) -> Iterator[str]:
     """Yield notes on where the data's own text was used by default, and on which memories can use the media files."""
-    if "image" in own_words & held.kinds:
+    if "image" in from_source & data.kinds:
         yield "Photos are read in the captions that came with the data. Set evaluate.captions for others."
-    if "audio" in own_words & held.kinds:
+    if "audio" in from_source & data.kinds:
         yield "Clips are read in the words that came with the data. Set evaluate.audio for others."
-    for one in settings:
-        kinds, roles = held.kinds - removed(one), memory_roles(one, plugins)
+    for setting in settings:
+        kinds, roles = data.kinds - removed(setting), memory_roles(setting, plugins)
         if "see" in roles and "image" in kinds:
-            yield f"{one.memory} can also ask models.see its own questions about the photos."
+            yield f"{setting.memory} can also ask models.see its own questions about the photos."
         if "encode" in roles and kinds:
-            yield f"{one.setting} can also give the media themselves to models.encode."
-        if one.memory == LEDGER and "image" in kinds and one.captions != "edges":
-            yield f"{LEDGER} makes no facts from photos at {one.captions} captions. It needs evaluate.captions=edges."
+            yield f"{setting.setting} can also give the media themselves to models.encode."
+        if setting.memory == LEDGER and "image" in kinds and setting.captions != "edges":
+            yield (
+                f"{LEDGER} makes no facts from photos at {setting.captions} captions. It needs evaluate.captions=edges."
+            )
 
 
 def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
@@ -102,19 +110,24 @@ def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
 
 def of_refusals(totals: Sequence[Setup]) -> Iterator[str]:
     """Yield a note for each setting that lost entries to the content filter. `totals` has one item per setting."""
-    for one in totals:
-        if count := one.events.get(LEFT_OUT):
-            yield f"{one.setting} was answered without {count} entries that the answerer's content filter refused."
+    for setup in totals:
+        if count := setup.events.get(LEFT_OUT):
+            yield f"{setup.setting} was answered without {count} entries that the answerer's content filter refused."
 
 
 def of_answers(answers: Sequence[Answer]) -> Iterator[str]:
+    """Yield notes on the answers whose prompt or verdict was incomplete."""
     unsent = sum((Counter(answer.unsent) for answer in answers), Counter[str]())
-    oracles = (one for one in answers if one.memory in (ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA) and not one.error)
-    groundless = {(one.user, one.question) for one in oracles if not one.recalled}
-    verdicts = Counter(one.verdict.status for one in answers if one.verdict)
+    oracles = ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA
+    without_evidence = {
+        (answer.user, answer.question)
+        for answer in answers
+        if answer.memory in oracles and not answer.error and not answer.recalled
+    }
+    verdicts = Counter(answer.verdict.status for answer in answers if answer.verdict)
     for count, text in (
         (verdicts["too_long"], "replies are too long for this benchmark's judge, and count as 0."),
-        (len(groundless), "questions name no evidence, so an oracle read nothing for them."),
+        (len(without_evidence), "questions name no evidence, so an oracle read nothing for them."),
         (sum(answer.over_budget > 0 for answer in answers), "prompts lost entries to evaluate.budget."),
         (unsent["image"], "times a picture went as words: it has no file, or the answerer cannot see."),
         (unsent["audio"], "times a clip went as words: it has no file, or the answerer cannot hear."),

@@ -62,10 +62,10 @@ def publish(
         yield from _percepts(store, kept, percepts)
 
     stage(store, files())
-    return put_in_place(store)
+    return install_staged(store)
 
 
-def put_in_place(store: Store) -> list[str]:
+def install_staged(store: Store) -> list[str]:
     """Copy the staged result, if complete, over the run's files. Repeating this after a crash is safe."""
     if not (source := staged(store)):
         return []

@@ -8,16 +8,17 @@ from copy import copy
 from cueforge.cluster.outputs import check_output, claim
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.loading import Source, load_config
+from cueforge.configs.model import Config
 from cueforge.configs.secrets import evaluation_without_secrets
 from cueforge.evaluate import notes
 from cueforge.evaluate.answering.jobs import work_key
 from cueforge.evaluate.checks import contents, open_split
-from cueforge.evaluate.conditions import details_of, joint_config, key_of, origin_of, percept_folders
-from cueforge.evaluate.evaluation import Answered, Evaluation
-from cueforge.evaluate.existing import Earlier, check_replacement
-from cueforge.evaluate.merging import Joined, join, lost_to_errors
+from cueforge.evaluate.conditions import details_of, merged_config, origin_of, percept_folders, row_key
+from cueforge.evaluate.evaluation import Evaluation, EvaluationOutput
+from cueforge.evaluate.existing import StoredRun, check_replacement
+from cueforge.evaluate.merging import MergedRows, merge_rows, rows_lost_to_errors
 from cueforge.evaluate.planning.sampling import Asked, draw
-from cueforge.evaluate.publishing import publish, put_in_place
+from cueforge.evaluate.publishing import install_staged, publish
 from cueforge.evaluate.runs.files import RESULT, SPLIT_URL, is_run, not_written, read_result, scored, version_of
 from cueforge.evaluate.runs.key_checks import IMPORTS
 from cueforge.formats.opening import as_split
@@ -43,7 +44,7 @@ def evaluate(
     run's rows. Failed model calls mark their rows as incomplete, and the next evaluation retries them. Failed calls
     raise CueforgeError only if the incomplete rows would replace finished rows, which are then kept.
     """
-    settings, store = load_config(config), Store(out)
+    settings, store = _load(config), Store(out)
     check_run_folder(store)
     path, warnings = split.url if isinstance(split, Split) else split, list[str]()
     imported = set(store.files(IMPORTS))
@@ -59,7 +60,14 @@ def evaluate(
         raise
 
 
-def _sign(store: Store) -> str | None:
+def _load(config: Source) -> Config:
+    """Load a config. If it is a `Config` whose memories were not named, they must not count as named afterwards."""
+    if isinstance(config, Config) and "memories" not in config.evaluate.model_fields_set:
+        config = config.model_dump(mode="json", exclude={"evaluate": {"memories"}})
+    return load_config(config)
+
+
+def _identifying_file(store: Store) -> str | None:
     """Return the file that identifies a run even without its work folder, or None if the folder holds no run.
 
     A human study does not count as a run.
@@ -72,60 +80,66 @@ def _sign(store: Store) -> str | None:
 
 def check_run_folder(store: Store) -> None:
     """Reject a folder that holds anything but a run, or that another process is writing."""
-    check_output(store, "run", _sign(store))
+    check_output(store, "run", _identifying_file(store))
 
 
-def _to_ask(evaluation: Evaluation, earlier: Earlier, store: Store) -> list[Setting]:
+def _settings_to_ask(evaluation: Evaluation, earlier: StoredRun, store: Store) -> list[Setting]:
     """Return the settings to evaluate.
 
     A finished row is left out if the run has not stored its calls: asking again would pay for the calls again, and
     replace the row.
     """
-    stored = {name.removesuffix(".jsonl").rpartition("-")[2] for name in store.files(f"{WORK}/answers")}
-    finished = {key for key, one in earlier.rows.items() if not one.differences and not one.row.incomplete}
-    return [one for one in evaluation.settings if key_of(one) not in finished or work_key(one) in stored]
+    work_keys = {name.removesuffix(".jsonl").rpartition("-")[2] for name in store.files(f"{WORK}/answers")}
+    finished = {key for key, stored in earlier.rows.items() if not stored.differences and not stored.row.incomplete}
+    return [
+        setting for setting in evaluation.settings if row_key(setting) not in finished or work_key(setting) in work_keys
+    ]
 
 
-def _setups(evaluation: Evaluation, split: Split, asked: Asked, done: Answered) -> list[Setup]:
+def _setups_with_origin(evaluation: Evaluation, split: Split, asked: Asked, output: EvaluationOutput) -> list[Setup]:
     """Return each setting's totals with its origin.
 
     A note that begins with the name of a memory or of a percept folder goes only to the settings that use that memory
     or folder.
     """
     shared = set(notes.of_settings(split, evaluation.config, evaluation.settings, asked))
-    found = [*evaluation.notes(split, asked, done, []), *evaluation.source_notes()]
-
-    def starts(settings: Sequence[Setting]) -> tuple[str, ...]:
-        return (*(f"{one.memory} " for one in settings), *(f"In {folder}," for folder in percept_folders(settings)))
-
-    anyone, setups = starts(evaluation.settings) + tuple(f"{name} is " for name in evaluation.plugins), []
-    for setup in evaluation.totals(done):
-        own = (note for note in found if note.startswith(starts([setup])) or not note.startswith(anyone))
-        origin = origin_of(setup, evaluation).model_copy(
-            update={"notes": tuple(one for one in own if one not in shared)}
-        )
+    row_notes = [*evaluation.notes(split, asked, output, []), *evaluation.config_notes()]
+    row_notes = [note for note in row_notes if note not in shared]
+    all_prefixes = (*_note_prefixes(evaluation.settings), *(f"{name} is " for name in evaluation.plugins))
+    setups = []
+    for setup in evaluation.totals(output):
+        prefixes = _note_prefixes([setup])
+        own = tuple(note for note in row_notes if note.startswith(prefixes) or not note.startswith(all_prefixes))
+        origin = origin_of(setup, evaluation).model_copy(update={"notes": own})
         setups.append(setup.model_copy(update={"origin": origin}))
     return setups
 
 
+def _note_prefixes(settings: Sequence[Setting]) -> tuple[str, ...]:
+    """Return how the notes begin that are about only these settings."""
+    memories = (f"{setting.memory} " for setting in settings)
+    return *memories, *(f"In {folder}," for folder in percept_folders(settings))
+
+
 def _head(
-    evaluation: Evaluation, split: Split, asked: Asked, earlier: Earlier, joined: Joined, warnings: Sequence[str]
+    evaluation: Evaluation, split: Split, asked: Asked, earlier: StoredRun, merged: MergedRows, warnings: Sequence[str]
 ) -> Head:
-    config = joint_config(evaluation.config, [one.conditions for one in joined.kept], joined.setups)
+    """Return the part of result.json that describes the whole run: its settings, models and notes."""
+    config = merged_config(evaluation.config, [kept.conditions for kept in merged.kept], merged.setups)
     stored = earlier.result.models if earlier.result else {}
-    cards = {role: stored[role] for one in joined.kept for role in one.origin.roles}
+    cards = {role: stored[role] for kept in merged.kept for role in kept.origin.roles}
     cards |= {role: model.prepared.card for role, model in evaluation.models.items()}
-    found = [
+    all_notes = [
         *notes.of_models(split, cards),
-        *notes.of_settings(split, config, joined.setups, asked),
-        *(note for setup in joined.setups if setup.origin for note in setup.origin.notes),
-        *notes.of_refusals(joined.setups),
-        *notes.of_answers(joined.answers),
-        *joined.notes,
+        *notes.of_settings(split, config, merged.setups, asked),
+        *(note for setup in merged.setups if setup.origin for note in setup.origin.notes),
+        *notes.of_refusals(merged.setups),
+        *notes.of_answers(merged.answers),
+        *merged.notes,
         *warnings,
     ]
-    first = joined.setups[0].setting
-    expected = Counter(one.expected for one in joined.answers if one.setting == first and not one.scoring)
+    first = merged.setups[0].setting
+    expected = Counter(answer.expected for answer in merged.answers if answer.setting == first and not answer.scoring)
     return Head(
         kind="run",
         format_version=FORMAT_VERSION,
@@ -135,7 +149,7 @@ def _head(
         settings=evaluation_without_secrets(config.model_dump(mode="json")),
         models=dict(sorted(cards.items())),
         expected_letters=dict(sorted(expected.items())),
-        notes=tuple(dict.fromkeys(found)),
+        notes=tuple(dict.fromkeys(all_notes)),
     )
 
 
@@ -149,42 +163,45 @@ def run_evaluation(
     overwrite: bool = False,
 ) -> Result:
     """Answer the split's questions under every setting, and add the rows to the run in `store`."""
+    if evaluation.memories_replaced:
+        runtime.log(notes.BM25_BY_DEFAULT)
     asked, version = draw(split, evaluation.config), version_of(store)
     earlier = check_replacement(evaluation, store, split, overwrite=overwrite)
-    with claim(store, "run", _sign(store)):
+    with claim(store, "run", _identifying_file(store)):
         if version_of(store) != version:  # another command finished since the check above
             earlier = check_replacement(evaluation, store, split, overwrite=overwrite)
-        put_in_place(store)
+        install_staged(store)
         if not is_run(store):
             store.write(SPLIT_URL, split.url.encode())
         asking = copy(evaluation)
-        asking.settings = evaluation.settings if overwrite else _to_ask(evaluation, earlier, store)
-        if left := [one.setting for one in evaluation.settings if one not in asking.settings]:
-            runtime.log(f"finished before, and asked again only with --overwrite: {', '.join(left)}")
-        done = asking.answer(runtime, split, store, asked) if asking.settings else Answered()
-        answers = done.take_answers()
+        asking.settings = evaluation.settings if overwrite else _settings_to_ask(evaluation, earlier, store)
+        if not_asked := [setting.setting for setting in evaluation.settings if setting not in asking.settings]:
+            runtime.log(f"finished before, and asked again only with --overwrite: {', '.join(not_asked)}")
+        output = asking.answer(runtime, split, store, asked) if asking.settings else EvaluationOutput()
+        answers = output.take_answers()
         for error, count in Counter(answer.error for answer in answers if answer.error).most_common(3):
             runtime.log(f"{count} answers failed: {error}")
-        setups = _setups(asking, split, asked, done)
-        if lost := list(lost_to_errors(earlier, setups, answers)):
+        setups = _setups_with_origin(asking, split, asked, output)
+        if lost := list(rows_lost_to_errors(earlier, setups, answers)):
             raise CueforgeError(
-                f"Some answers failed, so {store.url} keeps its finished results: {', '.join(lost)}. Mend the cause "
-                "and repeat the command, which pays for no call twice. To see the incomplete rows, give another folder."
+                f"Some answers failed, so {store.url} keeps its finished results: {', '.join(lost)}. Fix the cause "
+                "and repeat the command; successful calls are cached. To see the incomplete rows, give another folder."
             )
-        joined = join(earlier, setups, answers)
-        result = scored(_head(evaluation, split, asked, earlier, joined, warnings), joined.setups, joined.answers)
+        merged = merge_rows(earlier, setups, answers)
+        result = scored(_head(evaluation, split, asked, earlier, merged, warnings), merged.setups, merged.answers)
         skipped = publish(
             store,
             result,
-            joined.answers,
+            merged.answers,
             split_url=split.url,
             details={**earlier.details, **details_of(evaluation)},
-            kept=[one.row for one in joined.kept],
-            percepts=done.percepts,
+            kept=[stored.row for stored in merged.kept],
+            percepts=output.percepts,
         )
-    again = set(map(key_of, evaluation.settings))
-    if gone := [one.row.setting for key, one in earlier.rows.items() if one.differences and key not in again]:
-        runtime.log(f"removed from the run: {', '.join(gone)}")
+    requested = set(map(row_key, evaluation.settings))
+    removed = [old.row.setting for key, old in earlier.rows.items() if old.differences and key not in requested]
+    if removed:
+        runtime.log(f"removed from the run: {', '.join(removed)}")
     for name in skipped:
         runtime.log(not_written(store, name))
     return result

@@ -7,7 +7,7 @@ from typing import Any
 
 from cueforge.cluster.units import Output, Tick, Unit, code_revision, together
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.answering.jobs import AnsweringJob
+from cueforge.evaluate.answering.jobs import AnsweringJob, work_key
 from cueforge.evaluate.answering.unit import answer_all
 from cueforge.evaluate.perception.percepts import Perception, PerceptionJob, perceive
 from cueforge.evaluate.planning.grid import memory_roles
@@ -23,26 +23,33 @@ from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.result import Setting
 from cueforge.schemas.split import UserFiles
 
-_DECIDING = {"k", "budget", "oracle", "retrieval_only", "repeats", "answer_tokens", "seed"}
+_KEYS_THAT_AFFECT_ANSWERS = {"k", "budget", "oracle", "retrieval_only", "repeats", "answer_tokens", "seed"}
 
 
 @dataclass(frozen=True)
-class _Each:
+class _FamilyJobs:
+    """A unit's input: one job for a user and one for their twin, and the function that runs each."""
+
     work: Callable[[Any, Models, Tick], Awaitable[Output]]
     jobs: tuple[Any, ...]
 
 
-async def _for_each(each: _Each, models: Models, tick: Tick) -> Output:
+async def _run_jobs(family: _FamilyJobs, models: Models, tick: Tick) -> Output:
     """Run the jobs concurrently and merge their outputs. The merged summary is the list of the jobs' summaries."""
-    outputs = await together(each.work(job, models, tick) for job in each.jobs)
+    outputs = await together(family.work(job, models, tick) for job in family.jobs)
     files = {name: data for output in outputs for name, data in output.files.items()}
     error = next((output.error for output in outputs if output.error), None)
     return Output(files, [output.summary for output in outputs], error)
 
 
+def _options_first(perception: Perception) -> str:
+    """A sort key. A unit can wait for only one other, so a history is perceived after the pictures in its options."""
+    return perception.audio or ""
+
+
 @dataclass(frozen=True)
 class UnitPlanner:
-    """A builder of an evaluation's perception and answering units."""
+    """Builds an evaluation's perception and answering units."""
 
     config: Evaluate
     settings: Sequence[Setting]
@@ -64,24 +71,27 @@ class UnitPlanner:
         """Yield the units for a user and their twin. Only media that some memory will read are perceived, once."""
         if not (users := [user for user in family if asked.get(user.id)]):
             return
-        sharing = defaultdict(list)
-        for one in self.settings:
-            sharing[one.memory, one.captions, one.audio, one.index, one.without].append(one)
-        groups = [[self._job(user, settings, asked) for user in users] for settings in sharing.values()]
-        wanted: defaultdict[Perception, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        reads: list[list[Perception]] = []
+        by_build: defaultdict[str, list[Setting]] = defaultdict(list)
+        for setting in self.settings:
+            by_build[work_key(setting)].append(setting)
+        groups = [[self._job(user, settings, asked) for user in users] for settings in by_build.values()]
+        media_by_user: defaultdict[Perception, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        last_needed: list[Perception | None] = []  # for each group, the perception that finishes last
         for jobs in groups:
-            needs = [(how, job.user.id, media) for job in jobs for how, media in job.media_to_perceive() if media]
-            for how, user_id, media in needs:
-                wanted[how][user_id] |= media
-            reads.append(sorted({how for how, *_ in needs}, key=lambda how: how.audio or ""))
-        # A unit can wait for only one other unit, so a history is perceived after the pictures in its options.
+            needed = set()
+            for job in jobs:
+                for perception, media in job.media_to_perceive():
+                    if media:
+                        media_by_user[perception][job.user.id] |= media
+                        needed.add(perception)
+            last_needed.append(max(needed, key=_options_first, default=None))
         perceiving: dict[Perception, Unit] = {}
-        for how in sorted(wanted, key=lambda how: how.audio or ""):
-            perceiving[how] = self._perceiving(users, how, wanted[how], perceiving.get(Perception(how.captions)))
+        for perception in sorted(media_by_user, key=_options_first):
+            after = perceiving.get(Perception(perception.captions))
+            perceiving[perception] = self._perception_unit(users, perception, media_by_user[perception], after)
         yield from perceiving.values()
-        for jobs, read in zip(groups, reads, strict=True):
-            yield self._answering(jobs, perceiving[read[-1]] if read else None)
+        for jobs, last in zip(groups, last_needed, strict=True):
+            yield self._answering_unit(jobs, perceiving[last] if last else None)
 
     def _senses(self, role: str) -> frozenset[Modality]:
         return self.models[role].prepared.senses if role in self.models else frozenset()
@@ -107,54 +117,58 @@ class UnitPlanner:
         models = [self.models[role].identity for role in roles]
         return fingerprint(self.code, [job.user.hash for job in jobs], models, self.language, *inputs)
 
-    def _perceiving(
-        self, users: Sequence[UserFiles], how: Perception, wanted: Mapping[str, set[str]], after: Unit | None
+    def _perception_unit(
+        self, users: Sequence[UserFiles], perception: Perception, wanted: Mapping[str, set[str]], after: Unit | None
     ) -> Unit:
         limits = self.config.caption_tokens, self.config.close_ups
         closed_class = "hear" in self.models and self.models["hear"].prepared.knows_only is not None
         jobs = []
+        needed_roles: set[str] = set()
         for user in users:
-            own = tuple(one for one in user.media() if one.id in wanted[user.id])
-            jobs.append(PerceptionJob(user, how, own, *limits, self.language, self.fallbacks, closed_class))
-        media = [(medium, job.way(medium)) for job in jobs for medium in job.media]
-        roles = tuple(sorted({role for medium, way in media if medium.path for role in way.roles([medium.kind])}))
+            media = tuple(medium for medium in user.media() if medium.id in wanted[user.id])
+            job = PerceptionJob(user, perception, media, *limits, self.language, self.fallbacks, closed_class)
+            jobs.append(job)
+            needed_roles.update(role for medium in media for role in job.roles_for(medium))
+        roles = tuple(sorted(needed_roles))
         ids = [[medium.id for medium in job.media] for job in jobs]
         return Unit(
-            name=f"{how.folder}/{users[0].id}",
-            work=_for_each,
-            job=_Each(perceive, tuple(jobs)),
+            name=f"{perception.folder}/{users[0].id}",
+            work=_run_jobs,
+            job=_FamilyJobs(perceive, tuple(jobs)),
             roles=roles,
             # Unrelated users may be offered the same picture, so all options share a journal.
-            scope=users[0].twin_of or users[0].id if how.audio else "options",
+            scope=users[0].twin_of or users[0].id if perception.audio else "options",
             fingerprint=self._fingerprint(jobs, roles, ids, limits, after and after.fingerprint),
-            stages={how.stage: len(media)},
+            stages={perception.stage: sum(map(len, ids))},
             after=after.name if after else None,
         )
 
-    def _answering(self, jobs: Sequence[AnsweringJob], after: Unit | None) -> Unit:
+    def _answering_unit(self, jobs: Sequence[AnsweringJob], after: Unit | None) -> Unit:
         first, plugin = jobs[0], jobs[0].plugin
-        roles = ("answer",) * (not self.config.retrieval_only) + ("judge",) * first.judged
+        roles: tuple[str, ...] = () if self.config.retrieval_only else ("answer",)
+        if first.judged:
+            roles += ("judge",)
         roles += memory_roles(first.settings[0], self.plugins)
         inputs = (
             first.settings,
             plugin and (plugin.source, dict(plugin.options)),
             [sorted(job.asked) for job in jobs],
-            self.config.model_dump(include=_DECIDING),
+            self.config.model_dump(include=_KEYS_THAT_AFFECT_ANSWERS),
             repr(self.tokenizer),
             self.catalog,
             self.scoring,
             sorted(self.encoded_as_text),
             after and after.fingerprint,
         )
-        each = sum(len(job.asked) for job in jobs) * first.repeats
+        answers_per_setting = sum(len(job.asked) for job in jobs) * first.repeats
         return Unit(
             name=first.name,
-            work=_for_each,
-            job=_Each(answer_all, tuple(jobs)),
+            work=_run_jobs,
+            job=_FamilyJobs(answer_all, tuple(jobs)),
             roles=roles,
             scope=first.user.twin_of or first.user.id,
             fingerprint=self._fingerprint(jobs, roles, *inputs),
-            stages={setting.setting: each for setting in first.settings},
+            stages={setting.setting: answers_per_setting for setting in first.settings},
             after=after.name if after else None,
             gpus=plugin.gpus if plugin else 0,
             always=bool(plugin and plugin.foreign),

@@ -13,7 +13,7 @@ _MAX_DECLINED_SHARE = 0.5  # of the calls of one kind
 
 
 class DeclineHandler:
-    """A wrapper whose `models` return a fallback reply when a call is declined.
+    """Wraps a memory's models. The wrapped `models` return a fallback reply when a call is declined.
 
     A chat call gets an empty reply. A vector or a rerank score is computed for the text without its medium, or for a
     neutral text.
@@ -27,6 +27,7 @@ class DeclineHandler:
         self._causes: defaultdict[str, list[str]] = defaultdict(list)
         """The reason for each declined call, by kind of call."""
         self.count = 0
+        """The number of declined calls so far."""
         self.writing = True
         """Whether the memory is still being written.
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import replace
 
 from cueforge.evaluate.common.memory import Attachment, Entry
 from cueforge.evaluate.common.prompt import Piece, wording
@@ -13,16 +12,23 @@ from cueforge.schemas.split import UserFiles
 
 def sent_in(sessions: Iterable[Session], rounds: Container[str] | None = None) -> set[str]:
     """Return the ids of the media sent in `rounds`, or in all rounds if `rounds` is None."""
-    chosen = (one for session in sessions for one in session.rounds if rounds is None or one.id in rounds)
-    return {medium for round_ in chosen for message in round_.messages for medium in message.media}
+    chosen = (round_ for session in sessions for round_ in session.rounds if rounds is None or round_.id in rounds)
+    return {medium for round_ in chosen for medium in _media_of(round_)}
 
 
 def pictures_of(questions: Iterable[Question]) -> set[str]:
     """Return the ids of the pictures in the questions themselves and in their options."""
-    return {image for one in questions for image in (*one.media, *(option.image for option in one.options)) if image}
+    pictures: set[str] = set()
+    for question in questions:
+        pictures.update(question.media, (option.image for option in question.options if option.image))
+    return pictures
 
 
-def _without(gone: Container[str], round_: Round) -> Round:
+def _media_of(round_: Round) -> list[str]:
+    return [medium for message in round_.messages for medium in message.media]
+
+
+def _without_media(round_: Round, gone: Container[str]) -> Round:
     messages = tuple(
         message.model_copy(update={"media": tuple(medium for medium in message.media if medium not in gone)})
         for message in round_.messages
@@ -56,26 +62,26 @@ class History:
             self._kinds[medium.id] = medium.kind
             if (url := user.locate(medium)) and medium.sha256:
                 label = medium.id if names_photos and medium.kind == "image" else ""
-                words, things = self._in_words(medium.id), self._percept(medium.id).things
-                self.files[medium.id] = Attachment(medium.kind, url, medium.sha256, words, label, things)
+                percept = self._percept(medium.id)
+                text = " ".join(filter(None, (percept.speech, percept.description)))
+                self.files[medium.id] = Attachment(medium.kind, url, medium.sha256, text, label, percept.things)
         self._rounds: dict[str, tuple[Round, Entry]] = {}
         self.sessions: list[list[Entry]] = []
         for session in user.sessions():
-            for one in (_without(gone, round_) for round_ in session.rounds):
-                self._rounds[one.id] = one, replace(self._entry(one), date=session.date)
-            self.sessions.append([self._rounds[one.id][1] for one in session.rounds])
+            rounds = [_without_media(round_, gone) for round_ in session.rounds]
+            entries = [self._entry(round_, session) for round_ in rounds]
+            self._rounds |= {round_.id: (round_, entry) for round_, entry in zip(rounds, entries, strict=True)}
+            self.sessions.append(entries)
 
     def _percept(self, medium: str) -> Percept:
         return self._percepts.get(medium) or Percept()
 
-    def _in_words(self, medium: str) -> str:
-        return " ".join(filter(None, (self._percept(medium).speech, self._percept(medium).description)))
-
-    def _entry(self, round_: Round) -> Entry:
-        sent = [medium for message in round_.messages for medium in message.media]
+    def _entry(self, round_: Round, session: Session) -> Entry:
+        sent = _media_of(round_)
         photos = [medium for medium in sent if medium in self.files and self._kinds[medium] == "image"]
         return Entry(
             text="".join(map(str, self._pieces(round_))),
+            date=session.date,
             rounds=(round_.id,),
             media=tuple(self.files[medium] for medium in sent if medium in self.files),
             typed="".join(map(str, self._pieces(round_, left_out=self.files))),
@@ -90,24 +96,25 @@ class History:
         for message in round_.messages:
             media = [medium for medium in message.media if medium not in left_out]
             speaker = message.speaker or (self._name if message.role == "user" else words.assistant)
-            said = (f"{speaker}:", message.text, *(self._percept(medium).speech for medium in media))
-            pieces.append("\n" * bool(pieces) + " ".join(filter(None, said)))
+            transcripts = [self._percept(medium).speech for medium in media]
+            line = " ".join(filter(None, (f"{speaker}:", message.text, *transcripts)))
+            pieces.append(f"\n{line}" if pieces else line)
             for medium in media:
-                seen = self._kinds[medium] == "image"
-                named = seen and self._names_photos
+                is_photo = self._kinds[medium] == "image"
+                named = is_photo and self._names_photos
                 photo = f"{words.photo} {medium}" if named else words.photo
                 if medium in self.files and self._kinds[medium] in senses:
-                    pieces += [f" [{photo if seen else words.voice}: ", self.files[medium], "]"]
+                    pieces += [f" [{photo if is_photo else words.voice}: ", self.files[medium], "]"]
                 elif (description := self._percept(medium).description) or named:
-                    pieces.append(f" [{photo if seen else words.heard}: {description}]")
+                    pieces.append(f" [{photo if is_photo else words.heard}: {description}]")
         return pieces
 
     def with_media(self, entry: Entry, senses: Container[Modality]) -> tuple[list[Piece], Counter[Modality]]:
         """Return an entry with the media in `senses` attached, and the count by modality of media that stay text."""
-        round_, whole = self._rounds.get(entry.rounds[0], (None, None)) if entry.rounds else (None, None)
-        if round_ and whole and (entry.text, entry.media) == (whole.text, whole.media):
+        round_, original = self._rounds.get(entry.rounds[0], (None, None)) if entry.rounds else (None, None)
+        if round_ and original and (entry.text, entry.media) == (original.text, original.media):
             pieces = self._pieces(round_, senses)
-            wanted = Counter(self._kinds[medium] for message in round_.messages for medium in message.media)
+            wanted = Counter(self._kinds[medium] for medium in _media_of(round_))
         else:  # the memory rewrote the entry, so the media can only be placed after its text
             pieces = [entry.text, *(medium for medium in entry.media if medium.kind in senses)]
             wanted = Counter(medium.kind for medium in entry.media)
@@ -120,14 +127,15 @@ class History:
         def caption(image: str) -> str:
             return " ".join(self._percept(image).description.split())
 
-        def with_captions(option: Option) -> Option:
+        def captioned(option: Option) -> Option:
             if not option.image or option.image in shown:
                 return option
             text = ": ".join(filter(None, (option.text, caption(option.image)))) or words.blank_picture
             return option.model_copy(update={"text": text})
 
-        read = (
-            f" [{words.photo}: {caption(one) or words.blank_picture}]" for one in question.media if one not in shown
-        )
-        options = tuple(map(with_captions, question.options))
-        return question.model_copy(update={"text": question.text + "".join(read), "options": options, "extra": {}})
+        text = question.text
+        for image in question.media:
+            if image not in shown:
+                text += f" [{words.photo}: {caption(image) or words.blank_picture}]"
+        options = tuple(map(captioned, question.options))
+        return question.model_copy(update={"text": text, "options": options, "extra": {}})

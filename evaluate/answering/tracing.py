@@ -1,6 +1,7 @@
 """Tracing each implicit cue from its medium to the answerer. Tracing uses gold, but only after the answer."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -24,7 +25,9 @@ def names_of(value: Value) -> list[str]:
     A captioner may write English whatever the catalog's language is, and the sound probe has its own names.
     """
     names = [*value.words, *(cue.name for cue in (value.thing, value.sound) if cue)]
-    return names + ([LIBRARY[value.sound.id][0]] if value.sound and value.sound.id in LIBRARY else [])
+    if value.sound and value.sound.id in LIBRARY:
+        names.append(LIBRARY[value.sound.id][0])
+    return names
 
 
 def withheld(setting: Setting) -> frozenset[Modality]:
@@ -38,12 +41,12 @@ class _Cue:
     trait: str
     words: Words
     """The cue's name, and the words that give its value away. A text that has any of them has kept the cue."""
-    central: bool
+    is_subject: bool
     """Whether the cue is the subject of a photo."""
 
 
 class Tracer:
-    """A tracer of one user's implicit cues, which finds the stage where each cue was lost.
+    """Finds the stage at which each of one user's implicit cues was lost.
 
     `senses` are the modalities that are sent to the answerer as files. `seen` is filled while the memory looks at
     photos itself: it maps a photo's hash to the model's replies about that photo. Cues in media of the `ignored` kinds
@@ -69,22 +72,17 @@ class Tracer:
             for value in trait.values
             if implicit.get(trait.id) == value.id
         }
-        self._cues = [
-            _Cue(
-                media[truth.medium],
-                cue.trait,
-                Words(map(_bare, [cue.description, *names.get(cue.trait, ())])),
-                cue.role == "subject",
-            )
-            for truth in gold.media
-            for cue in truth.cues
-            if truth.round and cue.trait in implicit and not cue.decoy and media[truth.medium].kind not in ignored
-        ]
+        self._cues: list[_Cue] = []
+        for truth in gold.media:
+            for cue in truth.cues:
+                if truth.round and cue.trait in implicit and not cue.decoy and media[truth.medium].kind not in ignored:
+                    words = Words(map(_without_article, [cue.description, *names.get(cue.trait, ())]))
+                    self._cues.append(_Cue(media[truth.medium], cue.trait, words, cue.role == "subject"))
 
-    def _sendable(self, cue: _Cue) -> bool:
+    def _can_be_sent(self, cue: _Cue) -> bool:
         return bool(cue.medium.path) and cue.medium.kind in self._senses
 
-    def _kept(self, cue: _Cue) -> bool:
+    def _is_kept(self, cue: _Cue) -> bool:
         caption = self._percepts.get(cue.medium.id, Percept()).description
         return any(map(cue.words.find, (caption, *self._seen.get(cue.medium.sha256 or "", ()))))
 
@@ -93,9 +91,10 @@ class Tracer:
 
         Only cues at an edge or in a background count, and only in media that have a percept.
         """
-        cues = [cue for cue in self._cues if cue.medium.id in self._percepts and not cue.central]
-        by_kind = {cue.medium.kind: [one for one in cues if one.medium.kind == cue.medium.kind] for cue in cues}
-        return {kind: Tally(count=sum(map(self._kept, some)), of=len(some)) for kind, some in sorted(by_kind.items())}
+        cues = [cue for cue in self._cues if cue.medium.id in self._percepts and not cue.is_subject]
+        totals = Counter(cue.medium.kind for cue in cues)
+        kept = Counter(cue.medium.kind for cue in cues if self._is_kept(cue))
+        return {kind: Tally(count=kept[kind], of=totals[kind]) for kind in sorted(totals)}
 
     def stage(self, key: Key, read: Sequence[Entry], sent: Sequence[Attachment]) -> CueStage | None:
         """Return the furthest stage that any of a question's cues reached, or None if the question is not traced."""
@@ -104,12 +103,12 @@ class Tracer:
             return None
         if any(cue.medium.sha256 == medium.sha256 for cue in cues for medium in sent):
             return "shown"
-        if not (perceived := [cue for cue in cues if self._kept(cue) or self._sendable(cue)]):
+        if not (perceived := [cue for cue in cues if self._is_kept(cue) or self._can_be_sent(cue)]):
             return "not_perceived"
         evidence = set(key.evidence)
         texts = [entry.text for entry in read if not entry.rounds or not evidence.isdisjoint(entry.rounds)]
         return "shown" if any(cue.words.find(text) for cue in perceived for text in texts) else "not_retrieved"
 
 
-def _bare(name: str) -> str:
+def _without_article(name: str) -> str:
     return re.sub(r"^(an?|the|some) ", "", name)

@@ -1,10 +1,8 @@
 """The answer prompt that all settings use. The history comes first, so that a user's questions share a prefix."""
 
 import datetime
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import cast
 
 from cueforge.evaluate.common.memory import Attachment
 from cueforge.models.protocols import ChatRequest, Shown, Turn
@@ -93,11 +91,25 @@ _CHINESE = Wording(
 
 
 def wording(language: str) -> Wording:
+    """Return the wording for a split's language: Chinese for `zh`, and otherwise English."""
     return _CHINESE if language.partition("-")[0] == "zh" else _ENGLISH
 
 
 def with_options(question: Question) -> str:
+    """Return the question's text, followed by one line for each option."""
     return "\n".join([question.text, *(f"{option.letter}. {option.text}" for option in question.options)])
+
+
+def _user_turn(pieces: Sequence[Piece]) -> Turn:
+    """Return a turn with the pieces' text, and each attachment at its position in that text."""
+    texts, shown, length = [], [], 0
+    for piece in pieces:
+        if isinstance(piece, str):
+            texts.append(piece)
+            length += len(piece)
+        else:
+            shown.append(Shown(kind=piece.kind, media=piece.media, at=length))
+    return Turn(role="user", text="".join(texts), shown=tuple(shown))
 
 
 def answer_request(
@@ -123,21 +135,20 @@ def answer_request(
         pieces += entry
         pieces.append("\n")
     opening = words.dated_question.format(question.date) if question.date else words.question
-    pieces.append("\n" * bool(entries) + f"{opening} {question.text}")
-    for medium in filter(pictures.__contains__, question.media):
-        pieces += [f" [{words.photo}: ", pictures[medium], "]"]
+    if entries:
+        pieces.append("\n")
+    pieces.append(f"{opening} {question.text}")
+    for medium in question.media:
+        if medium in pictures:
+            pieces += [f" [{words.photo}: ", pictures[medium], "]"]
     for option in question.options:
-        pieces += [f"\n{option.letter}. {option.text or ''}", *filter(None, [pictures.get(option.image or "")])]
-    text, shown = "", list[Shown]()
+        pieces.append(f"\n{option.letter}. {option.text or ''}")
+        if option.image and option.image in pictures:
+            pieces.append(pictures[option.image])
     pieces.append(f"\n{words.letter if question.options else words.answer}")
-    for kind, run in groupby(pieces, type):
-        if issubclass(kind, str):
-            text += "".join(cast(Iterable[str], run))
-        else:
-            shown += (Shown(kind=one.kind, media=one.media, at=len(text)) for one in cast(Iterable[Attachment], run))
     instruction = words.instruction if question.options else free_instruction
     return ChatRequest(
-        turns=(Turn(role="system", text=instruction), Turn(role="user", text=text, shown=tuple(shown))),
+        turns=(Turn(role="system", text=instruction), _user_turn(pieces)),
         max_tokens=max_tokens,
         seed=seed % 2**31,
         choices=tuple(option.letter for option in question.options),

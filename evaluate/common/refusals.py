@@ -15,14 +15,14 @@ _COURTESY = re.compile(
     r"|(?:很?抱歉|对不起)\Z|如果[你您]|请",
     re.IGNORECASE,
 )
-_GOES_ON = re.compile(r"\b(?:but|however|though|although)\b|[;:]|但|不过", re.IGNORECASE)
+_CONTINUES = re.compile(r"\b(?:but|however|though|although)\b|[;:]|但|不过", re.IGNORECASE)
 
 
 def is_refusal(text: str) -> bool:
-    """Return whether a reply only declines. A reply that goes on to describe something is not a refusal."""
+    """Return whether a reply only declines. A reply that also describes something is not a refusal."""
     declined = False
     for sentence in filter(None, map(str.strip, _SENTENCE_END.split(text.replace("\u2019", "'")))):
-        if (found := _DECLINES.match(sentence)) and not _GOES_ON.search(sentence, found.end()):
+        if (found := _DECLINES.match(sentence)) and not _CONTINUES.search(sentence, found.end()):
             declined = True
         elif not _COURTESY.match(sentence):
             return False

@@ -19,7 +19,7 @@ _LEAD_IN = re.compile(
     r"|主[要体].{0,8}?[是为:])\s*"
 )
 _NO_NAME = re.compile(r"(?i)(?:I|sorry|unfortunately|no|not|nothing|unclear)\b|抱歉|对不起|无法|没有")
-_NAME_ENDS = re.compile(r"(?i)[.,;:(\n。]| - |\b(?:and (?:its?|they|their|the)|which|that|with|on|in|against|is)\b")
+_NAME_END = re.compile(r"(?i)[.,;:(\n。]| - |\b(?:and (?:its?|they|their|the)|which|that|with|on|in|against|is)\b")
 _COLOURED = re.compile(rf"(?i)(?:\b(?:is|are)|colou?r:) ((?:{_COLOUR})(?: and (?:{_COLOUR}))?)\b")
 _GRID = 120  # cells along the photo's shorter side
 _SIDE = 36  # the side of a close-up, in cells
@@ -28,7 +28,7 @@ _RIM = 0.25  # a close-up's centre is at most this share of the width or the hei
 _PIXELS = 512  # the maximum side of a close-up, in pixels
 
 
-def _sums(values: NDArray[np.float64], side: int) -> NDArray[np.float64]:
+def _box_sums(values: NDArray[np.float64], side: int) -> NDArray[np.float64]:
     """Return, for each cell, the sum of the values in the square around it."""
     total = np.pad(values, ((side // 2 + 1, side // 2), (side // 2 + 1, side // 2))).cumsum(0).cumsum(1)
     sums = total[side:, side:] - total[side:, :-side] - total[:-side, side:] + total[:-side, :-side]
@@ -42,15 +42,15 @@ def squares(image: Image.Image, count: int) -> list[tuple[int, int, int, int]]:
     fine = np.asarray(image.resize((2 * width, 2 * height), Image.Resampling.BOX), dtype=float)
     contrast = sum((step**2).sum(axis=2) for step in np.gradient(fine, axis=(0, 1)))
     cells = np.asarray(contrast).reshape(height, 2, width, 2).sum(axis=(1, 3))
-    worth = _sums(cells, _CORE) + _sums(cells, _CORE - 6) - _sums(cells, _SIDE) / 2
+    salience = _box_sums(cells, _CORE) + _box_sums(cells, _CORE - 6) - _box_sums(cells, _SIDE) / 2
     rows, columns = np.ogrid[:height, :width]
-    worth *= np.hypot(rows - height / 2, columns - width / 2) ** 2 / _GRID**2  # the centre may show the subject
-    worth[round(_RIM * height) : round((1 - _RIM) * height), round(_RIM * width) : round((1 - _RIM) * width)] = 0
+    salience *= np.hypot(rows - height / 2, columns - width / 2) ** 2 / _GRID**2  # the centre may show the subject
+    salience[round(_RIM * height) : round((1 - _RIM) * height), round(_RIM * width) : round((1 - _RIM) * width)] = 0
     side = max(1, round(_SIDE * scale))
     found: list[tuple[int, int, int, int]] = []
-    while len(found) < count and worth.max() > 1:
-        row, column = divmod(int(worth.argmax()), width)
-        worth[max(0, row - _SIDE) : row + _SIDE, max(0, column - _SIDE) : column + _SIDE] = 0
+    while len(found) < count and salience.max() > 1:
+        row, column = divmod(int(salience.argmax()), width)
+        salience[max(0, row - _SIDE) : row + _SIDE, max(0, column - _SIDE) : column + _SIDE] = 0
         left = min(max(0, round(column / width * image.width - side / 2)), image.width - side)
         top = min(max(0, round(row / height * image.height - side / 2)), image.height - side)
         found.append((left, top, left + side, top + side))
@@ -71,8 +71,9 @@ def close_ups(photo: bytes, count: int) -> list[bytes]:
 def thing_in(reply: str) -> str:
     """Return the object's name in a reply to PROMPT, colour first and with no article, or "" if there is no name."""
     text = _LEAD_IN.sub("", unicodedata.normalize("NFKC", visible(reply)))
-    name = _NAME_ENDS.split(text, maxsplit=1)[0]
-    colour = not re.search(rf"(?i)\b(?:{_COLOUR})\b", name) and _COLOURED.search(text, len(name))
+    name = _NAME_END.split(text, maxsplit=1)[0]
+    has_colour = re.search(rf"(?i)\b(?:{_COLOUR})\b", name)
+    colour = None if has_colour else _COLOURED.search(text, len(name))
     name = re.sub(r"(?i)\A(?:an?|the)\b", "", name).strip()
     if _NO_NAME.match(name):
         return ""

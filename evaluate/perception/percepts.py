@@ -40,8 +40,8 @@ _PROMPTS = {
     "medium": "Describe this image in two or three sentences.",
     "detailed": "Describe this image in detail. Name every object in it, with its colour and where it is.",
 }
-_HEARERS = {"asr": ("transcribe",), "hint": ("transcribe", "hear"), "split": ("transcribe", "hear")}
-_MOST_DECLINED = 0.25  # of a user's photos, or of their clips
+_AUDIO_ROLES = {"asr": ("transcribe",), "hint": ("transcribe", "hear"), "split": ("transcribe", "hear")}
+_MAX_DECLINED_SHARE = 0.25  # of a user's photos, or of their clips
 
 
 class Percept(Record):
@@ -96,7 +96,7 @@ class Perception:
         roles: set[str] = set()
         for kind in kinds:
             if not self.reads_source(kind):
-                roles.update(("see",) if kind == "image" else _HEARERS.get(self.audio or "", ()))
+                roles.update(("see",) if kind == "image" else _AUDIO_ROLES.get(self.audio or "", ()))
             elif fallbacks and kind in fallbacks:
                 roles.update(fallbacks[kind].roles([kind]))
         return tuple(sorted(roles))
@@ -107,7 +107,7 @@ class PerceptionJob:
     """The job that converts one user's media to text."""
 
     user: UserFiles
-    how: Perception
+    perception: Perception
     media: tuple[Medium, ...]
     limits: CaptionTokens
     close_ups: int
@@ -117,25 +117,29 @@ class PerceptionJob:
     closed_class: bool = False
     """Whether the `hear` model knows only a closed set of sounds."""
 
-    def way(self, medium: Medium) -> Perception:
+    def perception_of(self, medium: Medium) -> Perception:
         """Return how this medium is perceived."""
-        if medium.path and self.how.reads_source(medium.kind) and not has_words(medium):
-            return self.fallbacks.get(medium.kind, self.how)
-        return self.how
+        if medium.path and self.perception.reads_source(medium.kind) and not has_text(medium):
+            return self.fallbacks.get(medium.kind, self.perception)
+        return self.perception
+
+    def roles_for(self, medium: Medium) -> tuple[str, ...]:
+        """Return the roles that are called for this medium: none if it has no file, or if its own text is used."""
+        return self.perception_of(medium).roles([medium.kind]) if medium.path else ()
 
 
-def has_words(medium: Medium) -> bool:
+def has_text(medium: Medium) -> bool:
     """Return whether the medium came with a caption or a transcript."""
     return any(text.strip() for text in (medium.caption, medium.transcript) if text)
 
 
 def as_given(medium: Medium, audio: Audio | None = "source") -> Percept:
     """Return a percept made from the medium's own caption and transcript. At level `asr`, a clip has no caption."""
-    deaf = medium.kind == "audio" and audio == "asr"
-    return Percept(description="" if deaf else medium.caption or "", speech=medium.transcript or "")
+    speech_only = medium.kind == "audio" and audio == "asr"
+    return Percept(description="" if speech_only else medium.caption or "", speech=medium.transcript or "")
 
 
-def tracks_of(user: UserFiles) -> dict[str, Media]:
+def _background_tracks(user: UserFiles) -> dict[str, Media]:
     """Return the background tracks by clip id. The tracks are stored with the ground truth, but contain only sound."""
     tracks = {truth.medium: truth.track for truth in user.gold().media if truth.track}
     return {clip: Media(sha256=track.sha256, url=user.locate_track(track)) for clip, track in tracks.items()}
@@ -151,27 +155,31 @@ async def _unless_declined(call: Awaitable[T], refusals: list[str]) -> T | None:
 
 
 async def _caption(request: ChatRequest, models: Models) -> ChatReply:
+    """Return the captioner's reply. Raise Rejected if the reply is only a refusal."""
     reply = await reply_past_thinking(models.see, request, usable=lambda text: text and not is_refusal(text))
     if is_refusal(reply.text):
         raise Rejected(f"models.see replied {reply.text[:200]!r}")
     return reply
 
 
-async def _photo(job: PerceptionJob, level: Captions, photo: Media, models: Models, refusals: list[str]) -> Percept:
+async def _describe_photo(
+    job: PerceptionJob, level: Captions, photo: Media, models: Models, refusals: list[str]
+) -> Percept:
     words = wording(job.language)
 
     async def see(picture: Media, prompt: str, limit: int) -> ChatReply | None:
         turn = Turn(role="user", text=prompt + words.caption_language, shown=(Shown(kind="image", media=picture),))
         return await _unless_declined(_caption(ChatRequest(turns=(turn,), max_tokens=limit), models), refusals)
 
-    # A question's picture shows only its subject, so it gets no close-ups.
-    looks = level == "edges" and job.how.audio
-    close_ups = await asyncio.to_thread(lambda: edges.close_ups(photo.read(), job.close_ups)) if looks else []
-    level = "brief" if level == "edges" else level
+    close_ups: list[bytes] = []
+    if level == "edges":
+        level = "brief"
+        if job.perception.audio:  # otherwise it is a question's picture, which shows only its subject
+            close_ups = await asyncio.to_thread(lambda: edges.close_ups(photo.read(), job.close_ups))
     whole, *parts = await together(
         [
             see(photo, _PROMPTS[level], getattr(job.limits, level)),
-            *(see(Media.of(one), edges.PROMPT, job.limits.edges) for one in close_ups),
+            *(see(Media.of(close_up), edges.PROMPT, job.limits.edges) for close_up in close_ups),
         ]
     )
     names = [edges.thing_in(part.text) for part in parts if part]
@@ -188,36 +196,38 @@ async def _photo(job: PerceptionJob, level: Captions, photo: Media, models: Mode
     )
 
 
-async def _clip(
+async def _describe_clip(
     job: PerceptionJob, clip: Media, background: HearRequest | None, models: Models, refusals: list[str]
 ) -> Percept:
-    said = await _unless_declined(models.transcribe(TranscribeRequest(audio=clip, language=job.language)), refusals)
+    transcript = await _unless_declined(
+        models.transcribe(TranscribeRequest(audio=clip, language=job.language)), refusals
+    )
     heard = await _unless_declined(models.hear(background), refusals) if background else Pick(name=None)
-    behind = heard.name if heard else None
+    sound = heard.name if heard else None
     return Percept(
-        description=behind or "",
-        things=(behind,) if behind else (),
-        speech=said.text if said else "",
-        cut=bool(said and said.cut),
-        declined=said is None or heard is None,
+        description=sound or "",
+        things=(sound,) if sound else (),
+        speech=transcript.text if transcript else "",
+        cut=bool(transcript and transcript.cut),
+        declined=transcript is None or heard is None,
     )
 
 
-async def _percept(
+async def _perceive_medium(
     job: PerceptionJob, medium: Medium, tracks: Mapping[str, Media], models: Models, refusals: list[str]
 ) -> Percept:
-    how = job.way(medium)
-    if not medium.path or not medium.sha256 or not how.roles([medium.kind]):
-        return as_given(medium, how.audio)
+    perception = job.perception_of(medium)
+    if not medium.sha256 or not job.roles_for(medium):
+        return as_given(medium, perception.audio)
     media = Media(sha256=medium.sha256, url=job.user.locate(medium))
     if medium.kind == "image":
-        return await _photo(job, how.captions, media, models, refusals)
+        return await _describe_photo(job, perception.captions, media, models, refusals)
     background = None
-    if how.audio == "hint":
+    if perception.audio == "hint":
         background = HearRequest(audio=media, closed_class=job.closed_class)
     elif medium.id in tracks:
         background = HearRequest(audio=tracks[medium.id], alone=True, closed_class=job.closed_class)
-    return await _clip(job, media, background, models, refusals)
+    return await _describe_clip(job, media, background, models, refusals)
 
 
 def _check_declined(
@@ -225,9 +235,9 @@ def _check_declined(
 ) -> None:
     """Raise ModelError if so many media of a modality were declined that a score would not reflect this level."""
     for kind, causes in refusals.items():
-        asked = [one for one in job.media if one.kind == kind and one.path and job.way(one).roles([kind])]
-        declined = sum(percepts[one.id].declined for one in asked)
-        if too_many(declined, len(asked), _MOST_DECLINED):
+        asked = [medium for medium in job.media if medium.kind == kind and job.roles_for(medium)]
+        declined = sum(percepts[medium.id].declined for medium in asked)
+        if too_many(declined, len(asked), _MAX_DECLINED_SHARE):
             raise ModelError(
                 f"{declined} of the {len(asked)} {kind} files of {job.user.id} were declined, which is too many "
                 f"to leave out. Use another model for them. One cause: {causes[0]}"
@@ -236,25 +246,25 @@ def _check_declined(
 
 async def perceive(job: PerceptionJob, models: Models, tick: Tick) -> Output:
     """Convert the job's media to text, and return the percept file with summary counts."""
-    tracks = tracks_of(job.user) if job.how.audio == "split" else {}
+    tracks = _background_tracks(job.user) if job.perception.audio == "split" else {}
     refusals: dict[Modality, list[str]] = {medium.kind: [] for medium in job.media}
 
-    async def counted(medium: Medium) -> tuple[str, Percept]:
+    async def with_cost(medium: Medium) -> tuple[str, Percept]:
         with metering() as meter:
-            found = await _percept(job, medium, tracks, metered(models), refusals[medium.kind])
-        tick(job.how.stage)
+            percept = await _perceive_medium(job, medium, tracks, metered(models), refusals[medium.kind])
+        tick(job.perception.stage)
         # Only the models do work here. Without the measured own time, the file is the same in every run.
-        return medium.id, found.model_copy(update={"cost": meter.cost.model_copy(update={"own_seconds": 0})})
+        return medium.id, percept.model_copy(update={"cost": meter.cost.model_copy(update={"own_seconds": 0})})
 
-    percepts = dict(await together(map(counted, job.media)))
+    percepts = dict(await together(map(with_cost, job.media)))
     _check_declined(job, percepts, refusals)
     summary = {
         "media": len(percepts),
-        "cut": sum(one.cut for one in percepts.values()),
-        "unnamed": sum(one.unnamed for one in percepts.values()),
-        "declined": sum(one.declined for one in percepts.values()),
-        "empty": sum(not (one.description or one.speech or one.declined) for one in percepts.values()),
+        "cut": sum(percept.cut for percept in percepts.values()),
+        "unnamed": sum(percept.unnamed for percept in percepts.values()),
+        "declined": sum(percept.declined for percept in percepts.values()),
+        "empty": sum(not (percept.description or percept.speech or percept.declined) for percept in percepts.values()),
         "absent": sum(not medium.path for medium in job.media),
-        "filled": sum(job.way(medium) != job.how for medium in job.media),
+        "filled": sum(job.perception_of(medium) != job.perception for medium in job.media),
     }
-    return Output({job.how.draft(job.user): PERCEPTS.dump_json(percepts, indent=2)}, {**summary})
+    return Output({job.perception.draft(job.user): PERCEPTS.dump_json(percepts, indent=2)}, {**summary})

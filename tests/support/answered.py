@@ -56,7 +56,7 @@ def answered(split, out, models=None, **keys):
     return SimpleNamespace(
         answers=own,
         rows={setup.setting: score(setup, own[setup.setting]) for setup in evaluation.totals(output)},
-        notes=" ".join([*evaluation.notes(opened, asked, output, answers), *evaluation.source_notes()]),
+        notes=" ".join([*evaluation.notes(opened, asked, output, answers), *evaluation.config_notes()]),
         roles=set(evaluation.models),
         ticks=record.ticks,
         requests=record.requests,

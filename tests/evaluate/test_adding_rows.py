@@ -17,6 +17,8 @@ from cueforge.evaluate.runs.files import open_run, read_run
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import Store
 
+pytestmark = pytest.mark.usefixtures("fast_evaluation")
+
 OWN_MEMORY = """
 from dataclasses import dataclass
 
@@ -51,11 +53,19 @@ def run(tmp_path):
     return tmp_path / "run"
 
 
+@pytest.fixture(scope="module")
+def bm25_run(tmp_path_factory):
+    """A folder with a split and a finished run of `bm25` on it. Tests only read it."""
+    folder = tmp_path_factory.mktemp("bm25")
+    evaluate(handmade(folder / "split", users=1), folder / "run", configured("bm25"))
+    return folder
+
+
 def names(result):
     return [row.setting for row in result.rows]
 
 
-def refused(split, run, config, *phrases):
+def rejected(split, run, config, *phrases):
     before = files_of(run)
     with pytest.raises(UsageError, match="--overwrite") as caught:
         evaluate(split, run, config)
@@ -114,12 +124,13 @@ def test_a_row_that_reads_fewer_media_leaves_the_percepts_of_the_others(split, r
         ({"caption_tokens": {"brief": 9}}, "evaluate.caption_tokens.brief is 9"),
     ],
 )
-def test_other_conditions_are_refused_for_the_same_row_and_for_another(split, run, requests, change, says):
-    evaluate(split, run, configured("bm25"))
-    paid, journal = len(requests), files_of(run / ".work/journal-1")
+def test_other_conditions_are_rejected_for_the_same_row_and_for_another(bm25_run, run, requests, change, says):
+    split = bm25_run / "split"
+    shutil.copytree(bm25_run / "run", run)
+    journal = files_of(run / ".work/journal-1")
     for memory in ("bm25", "naive-rag"):
-        refused(split, run, configured(memory, **change), says, ": bm25.")
-    assert len(requests) == paid
+        rejected(split, run, configured(memory, **change), says, ": bm25.")
+    assert not requests
     assert names(evaluate(split, run, configured("naive-rag", **change), overwrite=True)) == ["naive-rag"]
     assert journal.items() <= files_of(run / ".work/journal-1").items()
 
@@ -133,33 +144,33 @@ def test_overwrite_replaces_only_the_rows_that_are_in_the_way(split, run):
     assert not list(run.glob("percepts/medium*/*"))
 
 
-def test_changed_code_or_options_of_a_memory_are_refused(split, run, tmp_path, monkeypatch):
+def test_changed_code_or_options_of_a_memory_are_rejected(split, run, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "changing.py").write_text(OWN_MEMORY.format("[]"))
     first = evaluate(split, run, configured("oracle", "changing:Mine", "full"))
     assert names(evaluate(split, run, configured("no-context")))[:3] == names(first)
-    refused(split, run, configured("changing:Mine", options={"changing:Mine": {"size": 3}}), 'is {"size": 3}')
+    rejected(split, run, configured("changing:Mine", options={"changing:Mine": {"size": 3}}), 'is {"size": 3}')
     (tmp_path / "changing.py").write_text(OWN_MEMORY.format("()"))
-    refused(split, run, configured("changing:Mine"), "the code of changing:Mine is the source with hash")
+    rejected(split, run, configured("changing:Mine"), "the code of changing:Mine is the source with hash")
     result = evaluate(split, run, configured("changing:Mine"), overwrite=True)
     assert names(result) == [*names(first), "no-context"]
     (note,) = (note for note in result.notes if note.startswith("changing:Mine is"))
     assert note not in first.notes
 
 
-def test_another_split_or_a_changed_one_is_refused(split, run, tmp_path):
+def test_another_split_or_a_changed_one_is_rejected(split, run, tmp_path):
     evaluate(split, run, configured("oracle"))
-    refused(handmade(tmp_path / "other", users=1, seed=1), run, configured("oracle"), "the split is another one")
-    refused(sibling(tmp_path / "foreign", "locomo"), run, configured("oracle"), "the split is another one")
+    rejected(handmade(tmp_path / "other", users=1, seed=1), run, configured("oracle"), "the split is another one")
+    rejected(sibling(tmp_path / "foreign", "locomo"), run, configured("oracle"), "the split is another one")
     edit(split / "public/users/u0/questions.json", lambda questions: questions[0].update(text="Which one?"))
-    refused(split, run, configured("no-context"), "has changed")
+    rejected(split, run, configured("no-context"), "has changed")
 
 
 def test_a_split_that_gained_users_extends_the_rows_if_all_are_named(split, run):
     evaluate(split, run, configured("oracle", "no-context"))
     handmade(split, users=2)
     assert main(["report", str(run)]) == 0
-    refused(split, run, configured("oracle"), "gained 2 users", ": no-context.", "Evaluate those rows too")
+    rejected(split, run, configured("oracle"), "gained 2 users", ": no-context.", "Evaluate those rows too")
     result = evaluate(split, run, configured("oracle", "no-context"))
     assert (result.users, [row.questions for row in result.rows]) == (4, [36, 36])
 
@@ -169,8 +180,8 @@ def test_a_row_with_errors_is_completed_and_never_replaces_a_finished_one(split,
     models = {"answer": {"options": {"fail_while": str(down)}}}
     down.write_text(read(split / "public/users/u0/questions.json")[3]["text"])
     assert 0 < evaluate(split, run, configured("full", models=models)).rows[0].errors < 18
-    refused(split, run, configured("full", models={"answer": {"name": "other"}}), "models.answer is other")
-    refused(split, run, configured("full", models=models, sample=3), "evaluate.sample is 3")
+    rejected(split, run, configured("full", models={"answer": {"name": "other"}}), "models.answer is other")
+    rejected(split, run, configured("full", models=models, sample=3), "evaluate.sample is 3")
     down.unlink()
     (good,) = evaluate(split, run, configured("full", models=models, budget=900)).rows
     assert not good.incomplete
@@ -189,20 +200,20 @@ def test_a_row_with_errors_is_completed_and_never_replaces_a_finished_one(split,
     assert names(evaluate(split, run, configured("oracle", models=models), overwrite=True)) == ["full", "oracle"]
 
 
-def test_damaged_answers_are_made_again_but_not_dropped(split, run):
+def test_damaged_answers_are_rebuilt_but_not_dropped(split, run):
     first = evaluate(split, run, configured("oracle", "no-context"))
     (run / "answers.jsonl").write_text("")
-    refused(split, run, configured("oracle"), "the stored answers are damaged")
+    rejected(split, run, configured("oracle"), "the stored answers are damaged")
     again = evaluate(split, run, configured("oracle", "no-context"))
     assert [row.correct for row in again.rows] == [row.correct for row in first.rows]
     (run / "result.json").write_text("{")
-    refused(split, run, configured("oracle"), "result.json")
+    rejected(split, run, configured("oracle"), "result.json")
 
 
 def test_a_released_run_with_no_work_folder_gains_rows_and_pays_for_none_of_its_own(tmp_path, requests):
     stored = shutil.copytree(ROOT / "tests/stored/format-1", tmp_path / "stored")
     split, run, then = stored / "split", stored / "run", read(stored / "run/result.json")["rows"]
-    refused(split, run, configured("bm25", k=3), "evaluate.k is 3, and was 2")
+    rejected(split, run, configured("bm25", k=3), "evaluate.k is 3, and was 2")
     assert not (run / ".work").exists()
     evaluate(split, run, configured("no-context", "oracle", "bm25"))
     assert not requests
@@ -229,7 +240,7 @@ def test_a_secret_among_the_options_is_not_stored_and_still_tells_rows_apart(spl
         return configured("with_key:Mine", options={"with_key:Mine": {"api_key": key}})
 
     evaluate(split, run, config("sk-first-secret"))
-    said = refused(split, run, config("sk-other-secret"), "options")
+    said = rejected(split, run, config("sk-other-secret"), "options")
     evaluate(split, run, config("sk-first-secret"))
     assert "-secret" not in said and not any(b"-secret" in data for data, _ in files_of(run).values())
 

@@ -10,6 +10,8 @@ from cueforge.cli.main import main
 from cueforge.evaluate import evaluate
 from cueforge.schemas import CueforgeError, load_split
 
+pytestmark = pytest.mark.usefixtures("fast_evaluation")
+
 
 def configured(memories, **options):
     return fake_config(**options) | {"evaluate": {"memories": memories}}
@@ -101,7 +103,7 @@ def test_absent_media_and_a_k_that_cannot_miss_are_shown(split, tmp_path):
 
 
 @pytest.mark.parametrize(("key", "says"), [("media", "only some with a clip"), ("id", "/0/id")])
-def test_a_split_that_is_invalid_or_cannot_be_asked_is_refused(split, tmp_path, key, says):
+def test_a_split_that_is_invalid_or_cannot_be_asked_is_rejected(split, tmp_path, key, says):
     for file in split.glob("public/users/*/questions.json"):
         clip = next(medium["id"] for medium in read(file.with_name("media.json")) if medium["kind"] == "audio")
         change = {key: [clip] if key == "media" else "X"}

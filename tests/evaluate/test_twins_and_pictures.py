@@ -1,8 +1,11 @@
+import pytest
 from fakes import calls, fake_config
 from handmade import handmade
 
 from cueforge.evaluate import evaluate
 from cueforge.evaluate.report.terminal import table
+
+pytestmark = pytest.mark.usefixtures("fast_evaluation")
 
 
 def test_a_chinese_split_with_twins_and_picture_options(tmp_path):

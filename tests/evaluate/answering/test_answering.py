@@ -1,4 +1,4 @@
-"""What a memory is told of its user, and what becomes of its faults and of declined calls."""
+"""What a memory is told of its user, and what becomes of its errors and of declined calls."""
 
 import re
 
@@ -8,12 +8,15 @@ from fakes import Fake, shown
 from handmade import handmade
 from published import sibling
 from running import ROOT
-from scripted import ListServer
 
+from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.memories import BUILT_IN
+from cueforge.evaluate.planning.grid import memory_roles, plugins_of, settings_of
 from cueforge.formats.opening import as_split
 from cueforge.models import protocols as p
 from cueforge.schemas.io.store import Store
+
+pytestmark = pytest.mark.usefixtures("fast_evaluation")
 
 
 class Declining(Fake):
@@ -53,8 +56,7 @@ def declining(role, **options):
 
 
 @pytest.fixture
-def split(tmp_path, monkeypatch):
-    monkeypatch.setattr("cueforge.evaluate.memories.common.index._SERVER", ListServer())
+def split(tmp_path):
     return handmade(tmp_path / "split", users=1)
 
 
@@ -92,13 +94,15 @@ def test_a_declined_clip_keeps_what_the_other_model_made_of_it(split, tmp_path, 
 
 @pytest.mark.parametrize("role", ["answer", "embed", "encode", "rerank"])
 def test_a_declined_round_costs_no_built_in_memory_its_answers(split, tmp_path, role):
-    memories = sorted(BUILT_IN.keys() - {"mem0", "bm25"})
+    config = Evaluate(memories=sorted(BUILT_IN.keys() - {"mem0"}))
+    plugins = plugins_of(config)
+    memories = [setting.memory for setting in settings_of(config, plugins) if role in memory_roles(setting, plugins)]
     run = answered(split, tmp_path / "run", declining(role, text="Day 1 for"), memories=memories, sample=2)
     assert {name: row.errors for name, row in run.rows.items()} == dict.fromkeys(memories, 0)
     assert any(f"calls that models.{role} declined" in row.events for row in run.rows.values())
 
 
-def test_a_memory_that_cannot_go_on_from_a_declined_call_loses_one_session(split, tmp_path):
+def test_a_memory_that_cannot_continue_after_a_declined_call_loses_one_session(split, tmp_path):
     run = answered(split, tmp_path / "run", declining("answer", text="Day 1 for"), memories=["user_memories:Parsing"])
     (row,) = run.rows.values()
     assert (row.errors, row.events["sessions not written in full, after a declined call"]) == (0, 2)

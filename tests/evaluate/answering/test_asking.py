@@ -27,9 +27,9 @@ def user(tmp_path_factory):
     return load_split(handmade(tmp_path_factory.mktemp("one"), users=1)).users[0]
 
 
-@given(st.lists(st.text(max_size=9)), st.integers(1, 30), st.booleans())
-def test_a_budget_keeps_the_longest_run_of_best_or_last_entries(texts, budget, ranked):
-    entries = [Entry(text) for text in texts]
+@given(st.lists(st.integers(0, 9)), st.integers(1, 30), st.booleans())
+def test_a_budget_keeps_the_longest_run_of_best_or_last_entries(lengths, budget, ranked):
+    entries = [Entry("x" * length) for length in lengths]
     kept = entries_within_budget(budget, entries, ranked, len)
     assert kept == (entries[: len(kept)] if ranked else entries[len(entries) - len(kept) :])
     left = entries[len(kept) :] if ranked else entries[: len(entries) - len(kept)][::-1]
@@ -47,7 +47,7 @@ def test_a_summary_and_a_repeat_take_a_place_and_earn_nothing():
     assert ranking(entries) == ("a", None, None, "b", "c")
 
 
-def test_a_turned_option_keeps_its_text_under_its_new_letter():
+def test_a_rotated_option_keeps_its_text_under_its_new_letter():
     question = Question(id="q", text="?", options=[Option(letter=one, text=one.lower()) for one in "ABC"])
     shown, letters = turned(question, 1)
     assert [(one.letter, one.text) for one in shown.options] == [("A", "c"), ("B", "a"), ("C", "b")]

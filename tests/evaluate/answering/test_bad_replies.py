@@ -20,6 +20,7 @@ from cueforge.schemas.base import fingerprint
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.gold import Key
 
+pytestmark = pytest.mark.usefixtures("fast_evaluation")
 ROLES = "answer", "judge", "see", "write"
 REQUEST = ChatRequest(turns=(Turn(role="user", text="?"),), max_tokens=9)
 KEY = Key(question="q", task="t", explicitness=None, answer="Oslo")
@@ -132,7 +133,7 @@ def test_a_cut_or_unreadable_verdict_is_asked_for_again(tmp_path, first):
 
 
 @pytest.mark.parametrize(("reply", "says"), [(cut("B. It"), "is cut"), ("", "is empty"), ("A or B", "cannot be read")])
-def test_a_verdict_that_stays_spoilt_is_an_error_that_the_next_run_asks_again(tmp_path, reply, says):
+def test_a_verdict_that_stays_unusable_is_an_error_that_the_next_run_asks_again(tmp_path, reply, says):
     assert says in run(tmp_path, judging(), reply)[0]
     verdict, limits = run(tmp_path, judging(), "A")
     assert (verdict.score, len(limits)) == (1, 1)

@@ -1,10 +1,13 @@
 """Every request of every built-in setting is recorded, and searched for gold."""
 
+import pytest
 from fakes import calls, fake_config
 from running import edit
 
 from cueforge.evaluate import evaluate
 from cueforge.evaluate.memories import BUILT_IN
+
+pytestmark = pytest.mark.usefixtures("fast_evaluation")
 
 
 def mark(gold):

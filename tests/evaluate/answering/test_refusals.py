@@ -6,7 +6,6 @@ import pytest
 from answered import answered
 from fakes import Fake
 from handmade import handmade
-from scripted import ListServer
 
 from cueforge.evaluate.answering.asking import reply_error
 from cueforge.evaluate.answering.rejected_entries import LEFT_OUT, RejectedEntries
@@ -15,6 +14,7 @@ from cueforge.evaluate.common.refusals import is_refusal, too_many
 from cueforge.evaluate.notes import of_refusals
 from cueforge.models import protocols as p
 
+pytestmark = pytest.mark.usefixtures("fast_evaluation")
 SORRY = "I'm sorry, I can't assist with that."
 
 
@@ -34,8 +34,7 @@ def filtering(role, text="", politely=False):
 
 
 @pytest.fixture
-def split(tmp_path, monkeypatch):
-    monkeypatch.setattr("cueforge.evaluate.memories.common.index._SERVER", ListServer())
+def split(tmp_path):
     return handmade(tmp_path / "split", users=1)
 
 

@@ -6,13 +6,13 @@ from answered import answered
 from fakes import SOUNDS, Fake
 from handmade import handmade
 from running import edit, read, save
-from scripted import ListServer
 
 from cueforge.models.common import audio
 from cueforge.models.protocols import EncodeRequest
 from cueforge.models.sounds.recordings import read_folder
 from cueforge.schemas.errors import UsageError
 
+pytestmark = pytest.mark.usefixtures("fast_evaluation")
 CLOSED = {"backend": f"{__name__}:Closed"}
 
 
@@ -122,8 +122,7 @@ def test_a_memory_that_looks_at_photos_itself_is_named_in_the_notes(split, tmp_p
     assert "fakes:Looking can also ask models.see" in run.notes and "full can" not in run.notes
 
 
-def test_a_ledger_without_close_ups_is_named_in_the_notes(split, tmp_path, monkeypatch):
-    monkeypatch.setattr("cueforge.evaluate.memories.common.index._SERVER", ListServer())
+def test_a_ledger_without_close_ups_is_named_in_the_notes(split, tmp_path):
     run = answered(split, tmp_path / "run", memories=["ledger"], sample=1)
     assert "ledger makes no facts from photos at brief captions" in run.notes and "At the edges" not in run.prompts
 

@@ -1,7 +1,8 @@
-"""RQ2 and RQ3 with fakes, whose media carry what they show."""
+"""The presets of RQ2 and RQ3, and other whole evaluations, with fakes whose media carry what they show."""
 
 import json
 
+import pytest
 from fakes import calls, fake_config
 from handmade import handmade
 from published import data_set, history
@@ -10,6 +11,8 @@ from cueforge.cli.main import main
 from cueforge.evaluate import evaluate
 from cueforge.evaluate.perception import edges
 from cueforge.evaluate.runs.files import parse_answers
+
+pytestmark = pytest.mark.usefixtures("fast_evaluation")
 
 
 def run(split, out, preset, keys=None, **options):
@@ -91,7 +94,7 @@ def test_a_clip_that_cannot_be_sent_or_encoded_goes_as_words_and_is_counted(tmp_
     assert "a clip went as words" in " ".join(result.notes)
 
 
-def test_a_budget_cuts_and_says_so_and_repeats_turn_the_options(tmp_path):
+def test_a_budget_cuts_and_says_so_and_repeats_rotate_the_options(tmp_path):
     split, keys = handmade(tmp_path / "split", users=1), {"memories": ["oracle", "full"], "budget": 60, "repeats": 4}
     result, rows, answers = run(split, tmp_path / "run", "demo", keys)
     assert all(one.tokens_read <= 60 and one.over_budget and one.recalled[-1] == "S5:1" for one in answers["full"])

@@ -245,6 +245,7 @@ def test_a_secret_among_the_options_is_not_stored_and_still_tells_rows_apart(spl
     assert "-secret" not in said and not any(b"-secret" in data for data, _ in files_of(run).values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("overwrite", [False, True])
 def test_a_kill_before_any_write_or_delete_leaves_a_whole_result(split, run, tmp_path, monkeypatch, overwrite):
     fsspec.register_implementation("objects", ObjectStore, clobber=True)

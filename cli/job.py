@@ -15,7 +15,6 @@ from cueforge.factory.generation import Generation
 from cueforge.factory.tasks.registry import check_tasks
 from cueforge.models.registry import Ready, missing_extras, prepare
 from cueforge.schemas.errors import WouldReplace
-from cueforge.schemas.extras import MissingExtras
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.result import Result
 from cueforge.schemas.split import CONFIG, MANIFEST
@@ -47,10 +46,7 @@ class Job:
         hosted = [role for role in users.roles(config.generate) if config.models.spec(role).backend == "openai"]
         endpoints = prepare(config.models, hosted)
         missing = missing_extras(config.models, users.roles(config.generate))
-        try:
-            self._evaluation = Evaluation(config, Contents(config.generate.language))
-        except MissingExtras as error:
-            raise MissingExtras([*missing, *error.missing]) from None
+        self._evaluation = Evaluation(config, Contents(config.generate.language), missing)
         self._generation = _prepare_generation(config, out / "split" if out else None, endpoints.values(), overwrite)
         if out:
             check_replacement(self._evaluation, out / "run", overwrite=overwrite)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cueforge.evaluate.report.terminal import differences_table, table
-from cueforge.evaluate.runs.comparison import Comparison, check_place, compare, write_comparison
+from cueforge.evaluate.runs.comparison import Comparison, check_output_folder, compare, write_comparison
 from cueforge.evaluate.runs.files import REPORT, is_read_only, rescore
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.result import Result
@@ -46,7 +46,7 @@ def report(arguments: Namespace) -> int:
     if len(runs) > 1 or not in_place:
         written = not (in_place and is_read_only(first))
         if written:
-            check_place(out)
+            check_output_folder(out)
         comparison = compare(list(runs.values()))
         if written:
             write_comparison(comparison, out)

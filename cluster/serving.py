@@ -28,7 +28,7 @@ class Served(NamedTuple):
     reply: Record | ModelError
     others: int = 0
     """The number of other workers' requests that the replica holds."""
-    troubles: Mapping[str, int] = {}
+    recovered_errors: Mapping[str, int] = {}
     """Counts of the problems that the backend recovered from."""
     gone: bool = False
     """Whether the replica will never respond again."""
@@ -74,9 +74,9 @@ class Replica:
             result = ModelError(f"{backend.card.name}: {_message(error)}")
         finally:
             self._open[caller] -= 1
-        troubles = dict(backend.troubles)
-        backend.troubles.clear()
-        return Served(result, self._open.total() - self._open[caller], troubles)
+        recovered_errors = dict(backend.recovered_errors)
+        backend.recovered_errors.clear()
+        return Served(result, self._open.total() - self._open[caller], recovered_errors)
 
 
 class PoolClient:
@@ -123,5 +123,5 @@ class PoolClient:
             self.balancer.release(replica)
         replica.others = served.others
         replica.cool_down(isinstance(served.reply, Unavailable | FatalModelError))
-        call.tally.update(served.troubles)
+        call.tally.update(served.recovered_errors)
         return served.reply

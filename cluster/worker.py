@@ -15,7 +15,7 @@ from cueforge.cluster.journal import FULL, Journal
 from cueforge.cluster.units import REPLY_REPORTER, Outcome, Unit, commit
 from cueforge.cluster.whole_replies import WORTH_KEEPING
 from cueforge.models.common.thinking import reply_without_thinking
-from cueforge.models.endpoints.truncation import cut_prompt
+from cueforge.models.endpoints.truncation import truncation_error
 from cueforge.models.protocols import REPLIES, ChatReply, ChatRequest, ModelError, Models
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.errors import CueforgeError
@@ -66,7 +66,7 @@ def _worth_keeping(reply: Record) -> bool:
 
 def _from_cut_prompt(request: Record, reply: Record) -> bool:
     """Return whether a server answered only a part of the prompt. An older journal may hold such replies."""
-    return isinstance(request, ChatRequest) and isinstance(reply, ChatReply) and bool(cut_prompt(request, reply))
+    return isinstance(request, ChatRequest) and isinstance(reply, ChatReply) and bool(truncation_error(request, reply))
 
 
 class Worker:

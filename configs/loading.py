@@ -12,8 +12,8 @@ from pydantic_core import to_jsonable_python
 
 from cueforge.configs.model import Config
 from cueforge.schemas.dates import Calendar
-from cueforge.schemas.documents import Fault, InvalidData, parse, read_text, read_typed, read_yaml, schema_faults
-from cueforge.schemas.errors import Refused, UsageError
+from cueforge.schemas.documents import Fault, InvalidData, parse, read_text, read_typed, read_yaml, schema_errors
+from cueforge.schemas.errors import InputError, UsageError
 
 Source = str | os.PathLike[str] | Mapping[str, Any] | Config | None
 _PRESETS = files("cueforge.configs") / "presets"
@@ -27,11 +27,12 @@ def presets() -> list[str]:
 def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Config:
     """Load and validate a config, and apply `overrides`, which are pairs of a dotted key and a value."""
     try:
-        merged = Config().model_dump(mode="json")
+        # `memories` stays unset unless a layer names it, since only the default may be replaced.
+        merged = Config().model_dump(mode="json", exclude={"evaluate": {"memories"}})
         layers = [*_layers(source), (_OVERRIDES, _nest(overrides))]
         for name, layer in layers:
             _normalise(layer, name, ("generate", "start"), lambda day: Calendar().read(day).day.isoformat())
-            if faults := schema_faults("config", layer, name):
+            if faults := schema_errors("config", layer, name):
                 raise InvalidData(faults)
             merged = _merge(merged, layer)
         names = " with ".join(name for name, layer in layers if layer)
@@ -64,14 +65,14 @@ def _normalise(document: Any, file: str, keys: tuple[str, ...], normalise: Calla
     if isinstance(document, dict) and isinstance(written := document.get(keys[-1]), str) and written:
         try:
             document[keys[-1]] = normalise(written)
-        except Refused as error:
+        except InputError as error:
             raise UsageError(f"{file}: {'.'.join(keys)}: {error}") from error
 
 
 def _beside(config: Path, written: str) -> str:
     """Return a path from a config file, taken as relative to that file's folder."""
     if re.search(r"[\x00-\x1f]", written):  # in double quotes, YAML reads the \t of "my\traits" as a tab
-        raise Refused(f"{written!r} holds a control character; write the path with /")
+        raise InputError(f"{written!r} holds a control character; write the path with /")
     return str(config.parent / Path(written).expanduser())
 
 

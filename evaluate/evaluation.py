@@ -12,15 +12,16 @@ from cueforge.evaluate.answering.jobs import AnsweringJob
 from cueforge.evaluate.checks import Contents, check_grid, roles_needed
 from cueforge.evaluate.levels import knows_the_sounds, levels_for, with_runnable_memories
 from cueforge.evaluate.planning.grid import memories_of, plugins_of, settings_of
-from cueforge.evaluate.planning.sampling import Asked, families
+from cueforge.evaluate.planning.sampling import Sample, families
 from cueforge.evaluate.runs.files import ANSWERS, parse_answers
 from cueforge.evaluate.scoring.rules import RULES, scoring_of
 from cueforge.evaluate.units import UnitPlanner
 from cueforge.models.common.tokens import ESTIMATE, Tokenizer
 from cueforge.models.encoders.sentence import default_name
-from cueforge.models.registry import prepare
+from cueforge.models.registry import missing_extras, prepare
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.extras import Missing, MissingExtras
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.answer import Answer, Cost
 from cueforge.schemas.records.history import Modality
@@ -50,9 +51,12 @@ class EvaluationOutput:
 
 
 class Evaluation:
-    """An evaluation's settings and prepared models. The constructor runs every check that needs no cluster."""
+    """An evaluation's settings and prepared models. The constructor runs every check that needs no cluster.
 
-    def __init__(self, config: Config, data: Contents) -> None:
+    `missing` is what the rest of the job needs and is not installed. One error lists it with all that is missing here.
+    """
+
+    def __init__(self, config: Config, data: Contents, missing: Sequence[Missing] = ()) -> None:
         self._data = data
         self._requested = with_runnable_memories(config.evaluate, config.models.embed)
         self.memories_replaced = self._requested.memories != config.evaluate.memories
@@ -61,18 +65,20 @@ class Evaluation:
         self.gpus = max((plugin.gpus for plugin in self.plugins.values()), default=0)
         self._choose_levels(hears=True)
         check_grid(self.settings, data)
-        self._prepare_models(_with_embedder_name(config.models, data.language))
+        self._prepare_models(_with_embedder_name(config.models, data.language), missing)
         self._hearing_notes: list[str] = []
         self._check_hearing()
         self._tokenizer = self._find_tokenizer()
 
-    def _prepare_models(self, specs: Roles) -> None:
-        """Prepare the models in one call, so that one error can list everything that is missing."""
+    def _prepare_models(self, specs: Roles, missing: Sequence[Missing]) -> None:
         scoring = None if self.config.retrieval_only else self._data.scoring
         self._judge_unused = bool(specs.judge) and not scoring
         roles = sorted(self._roles(frozenset(("image", "audio"))))
         if scoring and specs.judge:
             roles.append("judge")
+        of_memories = [part for plugin in self.plugins.values() for part in plugin.missing]
+        if all_missing := [*missing, *missing_extras(specs, roles), *of_memories]:
+            raise MissingExtras(all_missing)
         self.models = prepare(specs, roles)
         if scoring and not specs.judge and RULES[scoring].judge == "always":
             self.models["judge"] = self.models["answer"]
@@ -127,7 +133,7 @@ class Evaluation:
             self._encoded_as_text = frozenset(["audio"])
             self._hearing_notes.append(f"Clips are indexed as words: {notes.unknown_sounds_reason('encode', encoder)}.")
 
-    def answer(self, runtime: Runtime, split: Split, store: Store, asked: Asked) -> EvaluationOutput:
+    def answer(self, runtime: Runtime, split: Split, store: Store, asked: Sample) -> EvaluationOutput:
         """Run the perception and answering units, and return their output. The caller must have claimed the store."""
         planner = UnitPlanner(
             config=self.config,
@@ -167,7 +173,7 @@ class Evaluation:
         """Return the report's notes on the models."""
         return notes.of_models(split, {role: model.prepared.card for role, model in self.models.items()})
 
-    def notes(self, split: Split, asked: Asked, output: EvaluationOutput, answers: Sequence[Answer]) -> Iterator[str]:
+    def notes(self, split: Split, asked: Sample, output: EvaluationOutput, answers: Sequence[Answer]) -> Iterator[str]:
         """Yield the report's notes on the settings, the perception and the answers."""
         yield from notes.of_settings(split, self.config, self.settings, asked)
         yield from notes.of_perception(self.settings, self.plugins, self._data, self._levels.from_source)

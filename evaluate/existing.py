@@ -16,8 +16,8 @@ from cueforge.evaluate.conditions import (
     row_key,
 )
 from cueforge.evaluate.evaluation import Evaluation
-from cueforge.evaluate.planning.sampling import draw
-from cueforge.evaluate.runs.files import is_run, open_run, read_result, whole_files
+from cueforge.evaluate.planning.sampling import draw_sample
+from cueforge.evaluate.runs.files import complete_files, is_run, open_run, read_result
 from cueforge.evaluate.runs.key_checks import as_evaluated
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import WouldReplace
@@ -59,8 +59,8 @@ def _split_differences(split: Split, then: Split | None, config: Evaluate) -> di
         return {_SPLIT: "the split is another one, or has changed"}
     if not (gained := len(split.users) - len(then.users)):
         return {}
-    asked = draw(split, config)
-    if all(questions <= asked.get(user, set()) for user, questions in draw(then, config).items()):
+    asked = draw_sample(split, config)
+    if all(questions <= asked.get(user, set()) for user, questions in draw_sample(then, config).items()):
         return {_GROWN: f"the split has gained {gained} users, and a row that this command leaves out would lack them"}
     return {_SPLIT: f"the split has gained {gained} users, so the sample is another one"}
 
@@ -98,7 +98,7 @@ def _matching_key(row: Row, result: Result, evaluation: Evaluation) -> str:
 
 
 def _read_run(store: Store, evaluation: Evaluation, split: Split | None) -> StoredRun:
-    result, files = read_result(store), whole_files(store)
+    result, files = read_result(store), complete_files(store)
     config = Evaluate.model_validate(result.settings)
     details = json.loads(files.read(DETAILS)) if files.exists(DETAILS) else {}
     then = split and as_evaluated(split, result)

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.answering.rejected_entries import LEFT_OUT
 from cueforge.evaluate.checks import Contents
-from cueforge.evaluate.memories import LEDGER, ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED, WORDS_ONLY
+from cueforge.evaluate.memories import ORACLE, ORACLE_MEDIA, ORACLE_PERCEIVED, WORDS_ONLY
 from cueforge.evaluate.perception.oracle import count_undescribed
 from cueforge.evaluate.planning.grid import memory_roles, removed
-from cueforge.evaluate.planning.sampling import Asked, askable
+from cueforge.evaluate.planning.sampling import Sample, askable
 from cueforge.evaluate.plugins.lookup import Plugin
 from cueforge.models.registry import Ready
 from cueforge.schemas.records.answer import Answer
@@ -47,7 +47,7 @@ def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
         yield f"{dropped} planned questions were dropped when the split was made; its manifest says why."
 
 
-def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], asked: Asked) -> Iterator[str]:
+def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], asked: Sample) -> Iterator[str]:
     """Yield notes on which questions were asked, and on settings whose scores are approximate or too good."""
     users = [user for user in split.manifest.users if user.id in asked]
     drawn, total = sum(map(len, asked.values())), sum(len(askable(user)) for user in split.users)
@@ -87,9 +87,11 @@ def of_perception(
             yield f"{setting.memory} can also ask models.see its own questions about the photos."
         if "encode" in roles and kinds:
             yield f"{setting.setting} can also give the media themselves to models.encode."
-        if setting.memory == LEDGER and "image" in kinds and setting.captions != "edges":
+        needed = plugins[setting.memory].needs_captions if setting.memory in plugins else None
+        if needed and "image" in kinds and setting.captions != needed:
             yield (
-                f"{LEDGER} makes no facts from photos at {setting.captions} captions. It needs evaluate.captions=edges."
+                f"{setting.memory} makes no facts from photos at {setting.captions} captions. "
+                f"It needs evaluate.captions={needed}."
             )
 
 

@@ -17,9 +17,9 @@ from cueforge.evaluate.conditions import details_of, merged_config, origin_of, p
 from cueforge.evaluate.evaluation import Evaluation, EvaluationOutput
 from cueforge.evaluate.existing import StoredRun, check_replacement
 from cueforge.evaluate.merging import MergedRows, merge_rows, rows_lost_to_errors
-from cueforge.evaluate.planning.sampling import Asked, draw
+from cueforge.evaluate.planning.sampling import Sample, draw_sample
 from cueforge.evaluate.publishing import install_staged, publish
-from cueforge.evaluate.runs.files import RESULT, SPLIT_URL, is_run, not_written, read_result, scored, version_of
+from cueforge.evaluate.runs.files import RESULT, SPLIT_URL, is_run, not_written_warning, read_result, scored, version_of
 from cueforge.evaluate.runs.key_checks import IMPORTS
 from cueforge.formats.opening import as_split
 from cueforge.schemas.base import FORMAT_VERSION, release
@@ -96,7 +96,7 @@ def _settings_to_ask(evaluation: Evaluation, earlier: StoredRun, store: Store) -
     ]
 
 
-def _setups_with_origin(evaluation: Evaluation, split: Split, asked: Asked, output: EvaluationOutput) -> list[Setup]:
+def _setups_with_origin(evaluation: Evaluation, split: Split, asked: Sample, output: EvaluationOutput) -> list[Setup]:
     """Return each setting's totals with its origin.
 
     A note that begins with the name of a memory or of a percept folder goes only to the settings that use that memory
@@ -122,7 +122,7 @@ def _note_prefixes(settings: Sequence[Setting]) -> tuple[str, ...]:
 
 
 def _head(
-    evaluation: Evaluation, split: Split, asked: Asked, earlier: StoredRun, merged: MergedRows, warnings: Sequence[str]
+    evaluation: Evaluation, split: Split, asked: Sample, earlier: StoredRun, merged: MergedRows, warnings: Sequence[str]
 ) -> Head:
     """Return the part of result.json that describes the whole run: its settings, models and notes."""
     config = merged_config(evaluation.config, [kept.conditions for kept in merged.kept], merged.setups)
@@ -165,7 +165,7 @@ def run_evaluation(
     """Answer the split's questions under every setting, and add the rows to the run in `store`."""
     if evaluation.memories_replaced:
         runtime.log(notes.BM25_BY_DEFAULT)
-    asked, version = draw(split, evaluation.config), version_of(store)
+    asked, version = draw_sample(split, evaluation.config), version_of(store)
     earlier = check_replacement(evaluation, store, split, overwrite=overwrite)
     with claim(store, "run", _identifying_file(store)):
         if version_of(store) != version:  # another command finished since the check above
@@ -203,5 +203,5 @@ def run_evaluation(
     if removed:
         runtime.log(f"removed from the run: {', '.join(removed)}")
     for name in skipped:
-        runtime.log(not_written(store, name))
+        runtime.log(not_written_warning(store, name))
     return result

@@ -11,7 +11,7 @@ from cueforge.evaluate.answering.jobs import AnsweringJob, work_key
 from cueforge.evaluate.answering.unit import answer_all
 from cueforge.evaluate.perception.percepts import Perception, PerceptionJob, perceive
 from cueforge.evaluate.planning.grid import memory_roles
-from cueforge.evaluate.planning.sampling import Asked
+from cueforge.evaluate.planning.sampling import Sample
 from cueforge.evaluate.plugins.lookup import Plugin
 from cueforge.models.common.tokens import Tokenizer, estimate
 from cueforge.models.protocols import Models
@@ -67,7 +67,7 @@ class UnitPlanner:
     """The modalities that must not be sent to the encoder as files, although the encoder supports them."""
     code: str = code_revision("evaluate")
 
-    def units(self, family: Sequence[UserFiles], asked: Asked) -> Iterator[Unit]:
+    def units(self, family: Sequence[UserFiles], asked: Sample) -> Iterator[Unit]:
         """Yield the units for a user and their twin. Only media that some memory will read are perceived, once."""
         if not (users := [user for user in family if asked.get(user.id)]):
             return
@@ -96,7 +96,7 @@ class UnitPlanner:
     def _senses(self, role: str) -> frozenset[Modality]:
         return self.models[role].prepared.senses if role in self.models else frozenset()
 
-    def _job(self, user: UserFiles, settings: Sequence[Setting], asked: Asked) -> AnsweringJob:
+    def _job(self, user: UserFiles, settings: Sequence[Setting], asked: Sample) -> AnsweringJob:
         return AnsweringJob(
             user=user,
             settings=tuple(settings),

@@ -12,7 +12,7 @@ from cueforge.configs.loading import Source, load_config
 from cueforge.configs.model import Config
 from cueforge.factory.assembly import users
 from cueforge.factory.assembly.users import Summary, UserJob
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.catalog.loading import assets, load_catalog
 from cueforge.factory.drops import excess_losses, losses_by_kind
 from cueforge.factory.existing import USER_UNITS, ExistingWork, Inputs, would_replace
@@ -175,7 +175,7 @@ class Generation:
 
     def _fingerprint(self, roles: Sequence[str], *inputs: object) -> str:
         identities = [self.models[role].identity for role in roles]
-        return fingerprint(self._code, tongue(self._settings.language), identities, *inputs)
+        return fingerprint(self._code, language_pack(self._settings.language), identities, *inputs)
 
     def _extend(self, runtime: Runtime, store: Store) -> None:
         job = extension.Extension(self._catalog, self._settings.new_traits, self._settings.attempts, self._seed)

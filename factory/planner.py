@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.common.seeds import stream
 from cueforge.factory.planning import refusals
@@ -95,7 +95,7 @@ class Planner:
         planned = list(self._threads(index, person.called, traits, names, taken, reserved, placer))
         topics += [item for item in planned if isinstance(item, Topic)]
         threads = [item for item in planned if isinstance(item, QuestionPlan)]
-        not_said = tongue(catalog.language).not_said
+        not_said = language_pack(catalog.language).not_said
         questions = plan_questions(topics, threads, person, not_said, settings.image_options, draw("questions"))
         topics += [question.topic for question in threads]
         plan = Plan(user, index, self._seed, catalog.language, person, tuple(topics), placer.sessions(), questions)

@@ -19,7 +19,7 @@ from cueforge.formats.siblings.subset import read_subset
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release, sha256
 from cueforge.schemas.card import CARD, write_card
 from cueforge.schemas.documents import Fault, InvalidData, dump, suggest
-from cueforge.schemas.errors import CueforgeError, Refused, UsageError
+from cueforge.schemas.errors import CueforgeError, InputError, UsageError
 from cueforge.schemas.io.media import check
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.manifest import Manifest
@@ -110,7 +110,7 @@ def check_media(reading: Reading) -> None:
     for original in reading.originals.values():
         try:
             check(original.store.read(original.name), original.kind)
-        except Refused as error:
+        except InputError as error:
             original.named_at.error(f"{original.name!r} {error}")
 
 

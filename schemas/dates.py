@@ -8,7 +8,7 @@ from datetime import date, datetime, time
 from functools import cached_property
 from typing import NamedTuple
 
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 
 _CLOCK = re.compile(
     r"(?:(?<=[0-9])t|(?<![0-9:]))([0-9]{1,2}:[0-9]{2})(:[0-9]{2})?(?:\.[0-9]+)?"
@@ -78,7 +78,9 @@ class Calendar:
 
     def read(self, value: object) -> Moment:
         if not (readings := _readings(value)):
-            raise Refused(f"{str(value)[:_LONGEST]!r} is not a date with a day, a month and a four-digit year; {_FIX}")
+            raise InputError(
+                f"{str(value)[:_LONGEST]!r} is not a date with a day, a month and a four-digit year; {_FIX}"
+            )
         if len(moments := set(readings.values())) == 1:
             return moments.pop()
         if len(self._unambiguous) == 1:
@@ -92,4 +94,4 @@ class Calendar:
             return readings[self._slashed]
         else:
             why = "no other date of the file shows their order"
-        raise Refused(f"{value!r} has an ambiguous day and month, and {why}; {_FIX}")
+        raise InputError(f"{value!r} has an ambiguous day and month, and {why}; {_FIX}")

@@ -15,9 +15,9 @@ from pydantic import ValidationError as RecordError
 from pydantic_core import to_jsonable_python
 
 from cueforge.schemas.base import Record
-from cueforge.schemas.errors import CueforgeError, Refused
+from cueforge.schemas.errors import CueforgeError, InputError
 from cueforge.schemas.io.store import read_local
-from cueforge.schemas.io.syntax import json_of, text_of, yaml_of
+from cueforge.schemas.io.syntax import parse_json, parse_yaml, text_of
 from cueforge.schemas.limits import DOCUMENT, WRITTEN, Bounds
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.audit import Audit
@@ -87,21 +87,21 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 @contextmanager
 def naming(file: str) -> Iterator[None]:
-    """Convert a `Refused` error in the block to an `InvalidData` error that names `file`."""
+    """Convert a `InputError` error in the block to an `InvalidData` error that names `file`."""
     try:
         yield
-    except Refused as error:
+    except InputError as error:
         raise InvalidData([Fault(file=file, pointer="", message=str(error))]) from error
 
 
 def read_json(data: bytes, file: str, bounds: Bounds = WRITTEN) -> Any:
     with naming(file):
-        return json_of(text_of(data), bounds)
+        return parse_json(text_of(data), bounds)
 
 
 def read_yaml(data: bytes | str, file: str) -> Any:
     with naming(file):
-        return yaml_of(data if isinstance(data, str) else text_of(data), DOCUMENT)
+        return parse_yaml(data if isinstance(data, str) else text_of(data), DOCUMENT)
 
 
 def read_text(file: str) -> str:
@@ -112,7 +112,7 @@ def read_text(file: str) -> str:
 def read_typed(text: str, file: str) -> Any:
     """Parse a hand-written file: as JSON if its name ends in .json, and otherwise as YAML."""
     with naming(file):
-        return (json_of if file.lower().endswith(".json") else yaml_of)(text, DOCUMENT)
+        return (parse_json if file.lower().endswith(".json") else parse_yaml)(text, DOCUMENT)
 
 
 @cache
@@ -176,7 +176,7 @@ def _explain(error: "ValidationError") -> Iterator[tuple[str, str]]:
         yield pointer(*path), message
 
 
-def schema_faults(schema: str, document: Any, file: str) -> list[Fault]:
+def schema_errors(schema: str, document: Any, file: str) -> list[Fault]:
     found = {pair for error in _errors(schema, document) for pair in _explain(error)}
     return [Fault(file=file, pointer=where, message=message) for where, message in sorted(found)]
 
@@ -188,7 +188,7 @@ def _adapter(record: Any) -> TypeAdapter[Any]:
 
 def parse(schema: str, document: Any, file: str, record: Any = None) -> Any:
     """Validate a document against its schema, and return it as typed records."""
-    if faults := schema_faults(schema, document, file):
+    if faults := schema_errors(schema, document, file):
         raise InvalidData(faults)
     try:
         return _adapter(record or TYPES[schema]).validate_python(document)
@@ -202,6 +202,6 @@ def parse(schema: str, document: Any, file: str, record: Any = None) -> Any:
 def dump(schema: str, records: Any, file: str, *, indent: int | None = 2) -> bytes:
     """Serialise records as JSON. Raise `InvalidData` if the result does not match the schema."""
     document = to_jsonable_python(records)
-    if faults := schema_faults(schema, document, file):
+    if faults := schema_errors(schema, document, file):
         raise InvalidData(faults)
     return (json.dumps(document, indent=indent, ensure_ascii=False) + "\n").encode()

@@ -17,5 +17,5 @@ class WouldReplace(UsageError):
     """The error raised when a command would overwrite finished work without being told to."""
 
 
-class Refused(ValueError):
+class InputError(ValueError):
     """A rejected input. The message gives the reason and the fix; the caller adds the file and the location."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 
 MB = 10**6
 
@@ -30,13 +30,13 @@ SAMPLES = 120_000_000
 HERTZ = 768_000
 
 
-def too_large(most: int) -> Refused:
-    return Refused(f"is larger than the limit of {most / MB:g} MB; check that it is what you meant, or make it smaller")
+def too_large(most: int) -> InputError:
+    return InputError(f"is larger than the limit of {most / MB:g} MB; check that it is the right file, or shrink it")
 
 
-def too_many(most: int) -> Refused:
-    return Refused(f"has more than the limit of {most:,} keys and values; make it smaller")
+def too_many(most: int) -> InputError:
+    return InputError(f"has more than the limit of {most:,} keys and values; make it smaller")
 
 
-def too_deep(most: int) -> Refused:
-    return Refused(f"is nested deeper than the limit of {most} levels; flatten it")
+def too_deep(most: int) -> InputError:
+    return InputError(f"is nested deeper than the limit of {most} levels; flatten it")

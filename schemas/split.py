@@ -13,7 +13,7 @@ from cueforge.schemas.limits import WRITTEN
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.gold import Event, Gold, Profile, Track
 from cueforge.schemas.records.history import Medium, Question, Session
-from cueforge.schemas.records.manifest import Counts, Manifest, version_fault
+from cueforge.schemas.records.manifest import Counts, Manifest, version_error
 
 MANIFEST = "manifest.json"
 CATALOG = "gold/catalog.json"
@@ -59,7 +59,7 @@ def read_file(store: Store, file: str, most: int | None = None) -> bytes:
 def read_versioned(store: Store, file: str, schema: str) -> Any:
     """Read a file that has a format version, and return it as a typed record."""
     document = read_json(read_file(store, file, WRITTEN.size), store.locate(file))
-    if newer := version_fault(document):
+    if newer := version_error(document):
         raise InvalidData([Fault(file=store.locate(file), pointer="/format_version", message=newer)])
     return parse(schema, document, store.locate(file))
 
@@ -75,7 +75,7 @@ def read_manifest(store: Store) -> Any:
         message = "is missing, so this is not a split, or an unfinished one; repeat the command that made it"
         raise InvalidData([Fault(file=MANIFEST, pointer="", message=message)])
     document = read_document(store, MANIFEST)
-    if newer := version_fault(document):
+    if newer := version_error(document):
         raise InvalidData([Fault(file=MANIFEST, pointer="/format_version", message=newer)])
     return document
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from cueforge.schemas.base import Record, sha256
 from cueforge.schemas.documents import Fault, InvalidData, parse
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 from cueforge.schemas.io.media import check
 from cueforge.schemas.io.store import READERS, Location, Store
 from cueforge.schemas.limits import MEDIUM_SIZE
@@ -153,5 +153,5 @@ class _Validator:
                 check(data, kind)
         except OSError:
             yield "/path", f"{name} is missing or unreadable; restore it, or repeat the command that made it"
-        except Refused as error:
+        except InputError as error:
             yield "/path", f"{name} {error}"

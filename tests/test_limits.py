@@ -22,7 +22,7 @@ from cueforge.formats.importing import import_split
 from cueforge.formats.opening import validate_any
 from cueforge.schemas import limits, load_split, validate
 from cueforge.schemas.base import sha256
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 from cueforge.schemas.io.store import Store
 
 # Each line of the input is a reader and a path. It may take 400 MB beyond what its imports took.
@@ -202,7 +202,7 @@ def test_a_parquet_row_has_limits_too(tmp_path, monkeypatch, change, rows, words
 def test_a_file_in_an_object_store_is_measured_before_it_is_read():
     (store := Store("memory://limits")).write("a", b"1234")
     assert store.read_within("a", 4) == b"1234"
-    with pytest.raises(Refused, match="larger than the limit"):
+    with pytest.raises(InputError, match="larger than the limit"):
         store.read_within("a", 3)
 
 

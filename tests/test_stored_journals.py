@@ -57,7 +57,7 @@ def test_the_built_in_backends_keep_their_versions():
 
 
 def test_an_endpoint_keeps_its_identity(monkeypatch):
-    monkeypatch.setattr(openai_api, "reach", lambda *arguments: None)
+    monkeypatch.setattr(openai_api, "check_endpoint", lambda *arguments: None)
     spec = ModelSpec(backend="openai", name="m", base_url="http://127.0.0.1:8000/v1", options={"top_p": 0.5})
     identity = prepare(Roles(answer=spec), ["answer"])["answer"].identity
     assert identity == "dcb3aeba397faf221203857b7e81f72540481af3496f6583afc251d07d00fc84"

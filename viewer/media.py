@@ -35,7 +35,7 @@ def without_metadata(split: Store, path: str, kind: Modality) -> Content | None:
     data = split.read(f"{PUBLIC}/{path}")
     if kind == "audio":
         return Content(audio.encode(audio.decode(data)), "audio/wav")
-    image, file = photos.opened(data), io.BytesIO()
+    image, file = photos.decode_rgb(data), io.BytesIO()
     Image.frombytes(image.mode, image.size, image.tobytes()).save(file, "PNG", compress_level=1)
     return Content(file.getvalue(), "image/png")
 

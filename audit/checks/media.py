@@ -8,7 +8,7 @@ from PIL import ImageStat
 from cueforge.audit.common.subjects import Subject
 from cueforge.audit.common.verdicts import pass_if_no_findings
 from cueforge.models.common import audio
-from cueforge.models.common.photos import opened
+from cueforge.models.common.photos import decode_rgb
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.audit import Check
 from cueforge.schemas.records.gold import Cue
@@ -19,8 +19,8 @@ _DECODE_SIZE = 256  # pixels along a side
 _SILENT = 1e-3  # the peak-to-peak amplitude, where full scale is 1
 
 
-def _picture_fault(data: bytes, cues: Sequence[Cue]) -> str | None:
-    image = opened(data, _DECODE_SIZE)
+def _picture_error(data: bytes, cues: Sequence[Cue]) -> str | None:
+    image = decode_rgb(data, _DECODE_SIZE)
     if max(ImageStat.Stat(image).stddev) <= _FLAT:
         return "the picture is flat"
     for box in (cue.box for cue in cues if cue.box):
@@ -31,7 +31,7 @@ def _picture_fault(data: bytes, cues: Sequence[Cue]) -> str | None:
     return None
 
 
-def _clip_fault(data: bytes, cues: Sequence[Cue]) -> str | None:
+def _clip_error(data: bytes, cues: Sequence[Cue]) -> str | None:
     samples, rate = audio.decode(data), audio.RATE
     if np.ptp(samples) < _SILENT:
         return "the clip is silent"
@@ -53,7 +53,7 @@ def media(subjects: Sequence[Subject], store: Store) -> Check:
             claim = {cue.description for cue in cues} if comparable else None
             if medium.sha256 not in first:
                 first[medium.sha256] = place, claim
-                error_of = _picture_fault if medium.kind == "image" else _clip_fault
+                error_of = _picture_error if medium.kind == "image" else _clip_error
                 if error := error_of(store.read(f"{PUBLIC}/{medium.path}"), cues):
                     findings.append(f"{place}: {error}")
             other, claimed = first[medium.sha256]

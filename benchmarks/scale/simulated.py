@@ -14,8 +14,8 @@ from PIL import Image
 from cueforge.cluster.units import Output, together
 from cueforge.evaluate import Memory
 from cueforge.models import protocols as p
-from cueforge.models.backend import Batching
 from cueforge.models.common import audio
+from cueforge.models.common.batching import Batching
 
 NOTES = 30
 LETTERS_A_SECOND = 15

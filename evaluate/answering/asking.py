@@ -53,7 +53,7 @@ def ranking(entries: Sequence[Entry]) -> tuple[str | None, ...]:
     return tuple(ranked)
 
 
-def turned(question: Question, steps: int) -> tuple[Question, dict[str, str]]:
+def rotate_options(question: Question, steps: int) -> tuple[Question, dict[str, str]]:
     """Return the question with its options rotated by `steps`, and a map from each old letter to its new letter."""
     letters = [option.letter for option in question.options]
     moved = {letter: letters[(index + steps) % len(letters)] for index, letter in enumerate(letters)}
@@ -64,7 +64,7 @@ def turned(question: Question, steps: int) -> tuple[Question, dict[str, str]]:
 
 def no_reply(question: Question, repeat: int, error: str | None = None) -> Response:
     """Return the response for a question that failed with `error`, or that was not asked if there is no error."""
-    _, letters = turned(question, repeat)
+    _, letters = rotate_options(question, repeat)
     return Response("unasked" if error is None else "error", letters, error=error)
 
 
@@ -102,7 +102,7 @@ class QuestionAsker:
                     pictures[image] = self.history.files[image]
                 else:
                     unsent["image"] += 1
-        shown, letters = turned(self.history.with_captions(question, pictures), repeat)
+        shown, letters = rotate_options(self.history.with_captions(question, pictures), repeat)
         dated = [(entry.date, pieces) for entry, pieces in zip(entries, evidence, strict=True)]
         limit, seed = self.config.answer_tokens, self.config.seed + repeat
         request = answer_request(shown, dated, pictures, limit, seed, self.language, self.free_instruction)

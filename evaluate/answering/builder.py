@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cueforge.evaluate.answering.outcomes import Response, Retrieval
 from cueforge.evaluate.common.prompt import wording
@@ -27,7 +27,7 @@ class _CueStrength(NamedTuple):
     media_count: int | None = None
 
 
-class Keyed:
+class AnswerBuilder:
     """Builds `Answer` records from one user's ground truth."""
 
     def __init__(self, user: UserFiles, scoring: Scoring, language: str) -> None:
@@ -121,9 +121,3 @@ class Keyed:
             cue=retrieval.cue,
             recalling=retrieval.cost,
         )
-
-    def answer(
-        self, question: Question, setting: Setting, repeat: int, letters: Mapping[str, str], outcome: Mapping[str, Any]
-    ) -> Answer:
-        """Like `build`, with the fields of the response in a mapping."""
-        return self.build(question, setting, repeat, Response(letters=letters, **outcome))

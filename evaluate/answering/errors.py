@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cueforge.evaluate.plugins.snapshot import in_copy
+from cueforge.evaluate.plugins.snapshot import name_in_snapshot
 from cueforge.models.protocols import ModelError
 from cueforge.schemas.errors import CueforgeError
 
@@ -28,10 +28,11 @@ def _with_location(error: BaseException, memory: type) -> str:
     own = [
         (frame, line)
         for frame, line in frames
-        if in_copy(frame.f_code.co_filename) or frame.f_globals.get("__name__", "").partition(".")[0] == package
+        if name_in_snapshot(frame.f_code.co_filename)
+        or frame.f_globals.get("__name__", "").partition(".")[0] == package
     ]
     frame, line = (own or frames)[-1]
-    file = in_copy(frame.f_code.co_filename) or frame.f_code.co_filename
+    file = name_in_snapshot(frame.f_code.co_filename) or frame.f_code.co_filename
     return f"{describe_error(error)} (at {file}, line {line}, in {frame.f_code.co_name})"
 
 

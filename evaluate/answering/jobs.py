@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.answering.asking import no_reply
-from cueforge.evaluate.answering.builder import Keyed, refusal_of
+from cueforge.evaluate.answering.builder import AnswerBuilder, refusal_of
 from cueforge.evaluate.answering.history import pictures_of, sent_in
 from cueforge.evaluate.answering.outcomes import AnswerId, Response, Retrieval
 from cueforge.evaluate.common.prompt import wording
@@ -134,7 +134,7 @@ class AnsweringJob:
 
     def lines(self, outcome_of: Callable[[Question, AnswerId], tuple[Response, Retrieval | None]]) -> bytes:
         """Return the job's lines of answers.jsonl: each question's outcome, joined with its ground truth."""
-        builder, lines = Keyed(self.user, self.scoring, self.language), []
+        builder, lines = AnswerBuilder(self.user, self.scoring, self.language), []
         for question in self.questions():
             for answer_id in self.answer_ids(question):
                 response, retrieval = outcome_of(question, answer_id)

@@ -4,7 +4,6 @@
 BASELINES = "no-context", "words-only", "oracle", "oracle-perceived", "oracle-media"
 NO_CONTEXT, WORDS_ONLY, ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA = BASELINES
 
-LEDGER = "ledger"
 
 BUILT_IN = {
     name: f"{__name__}.{target}"

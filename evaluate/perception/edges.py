@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from cueforge.evaluate.common.reading import visible
-from cueforge.models.common.photos import opened
+from cueforge.models.common.photos import decode_rgb
 
 PROMPT = "Name the main object and its colour."
 _COLOUR = "red|orange|yellow|green|blue|purple|violet|pink|brown|black|white|gr[ae]y|beige|tan|gold(?:en)?|silver"
@@ -59,7 +59,7 @@ def squares(image: Image.Image, count: int) -> list[tuple[int, int, int, int]]:
 
 def close_ups(photo: bytes, count: int) -> list[bytes]:
     """Return up to `count` close-ups of the photo's edges, as PNG files."""
-    image, files = opened(photo), []
+    image, files = decode_rgb(photo), []
     for square in squares(image, count):
         crop, file = image.crop(square), io.BytesIO()
         crop.thumbnail((_PIXELS, _PIXELS))

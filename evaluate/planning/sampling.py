@@ -11,7 +11,7 @@ from cueforge.schemas.records.history import Question
 from cueforge.schemas.split import Split, UserFiles
 
 # The ids of the questions to ask, by user id.
-Asked = dict[str, set[str]]
+Sample = dict[str, set[str]]
 
 
 def askable(user: UserFiles) -> list[Question]:
@@ -41,7 +41,7 @@ def sides(keys: Sequence[Key]) -> dict[str, Explicitness | None]:
     return {key.question: None if key.group and len(kinds[key.group]) > 1 else key.explicitness for key in keys}
 
 
-def draw(split: Split, config: Evaluate) -> Asked:
+def draw_sample(split: Split, config: Evaluate) -> Sample:
     """Draw a stratified sample: first one question of each kind, and then each kind in proportion to its size.
 
     Twins are asked the same questions, unless the sample has room for only one more.
@@ -64,7 +64,7 @@ def draw(split: Split, config: Evaluate) -> Asked:
             queue.append((position, random_key, stratum[random_key]))
     if not queue:
         raise UsageError(f"evaluate.side: these users have no {config.side} question; set it to all")
-    asked: Asked = {}
+    asked: Sample = {}
     ordered = [pair for *_, pairs in sorted(queue) for pair in pairs]
     for user_id, question in ordered[: config.sample]:
         asked.setdefault(user_id, set()).add(question)

@@ -17,11 +17,12 @@ from cueforge.evaluate.common.memory import Extra, Memory
 from cueforge.evaluate.memories import BASELINES, BUILT_IN
 from cueforge.evaluate.plugins.checks import check_class, parse_options
 from cueforge.evaluate.plugins.scripts import pickle_by_value
-from cueforge.evaluate.plugins.snapshot import Snapshot, in_copy
+from cueforge.evaluate.plugins.snapshot import Snapshot, name_in_snapshot
 from cueforge.evaluate.plugins.sources import Installed, locate, take_snapshot
 from cueforge.schemas.base import fingerprint, sha256
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.extras import Missing
 from cueforge.schemas.records.result import Captions, IndexKind, Setting
 
 _GROUP = "cueforge.memories"
@@ -54,6 +55,8 @@ class Plugin:
     options: Mapping[str, JsonValue]
     source: str
     """The memory's origin, as the report shows it: a package's version, or the hash of a user's source code."""
+    missing: tuple[Missing, ...]
+    """What the memory needs and is not installed."""
     _code: _Code
 
     @property
@@ -107,6 +110,7 @@ def find_memory(name: str, options: Mapping[str, JsonValue]) -> Plugin:
         needs_captions=memory.needs_captions,
         options=dict(options),
         source=source,
+        missing=_missing_extras(name, memory.needs_extra),
         _code=code,
     )
 
@@ -141,15 +145,19 @@ def _version(package: str) -> str:
 
 
 def _built_in_code(target: str) -> tuple[_Code, str]:
-    """Return a built-in memory's code and origin. Raise UsageError if its extra is missing."""
+    """Return a built-in memory's code and origin."""
     extra: Extra | None = resolve_name(target).needs_extra
     if extra is None:
         return _Code(target), ""
     version = _version(extra.package)
-    if not version.startswith(f"{extra.release}."):
-        found = f", not version {version}" if version else ""
-        raise UsageError(f"it needs {extra.package} {extra.release}{found}. Install Cueforge's '{extra.name}' extra.")
     return _Code(target, needs=(extra.package, version)), f"{extra.package} {version}"
+
+
+def _missing_extras(name: str, extra: Extra | None) -> tuple[Missing, ...]:
+    """Return the package that a memory needs, unless a version that it supports is installed."""
+    if extra is None or _version(extra.package).startswith(f"{extra.release}."):
+        return ()
+    return (Missing(f"the memory {name}", (f"{extra.package} {extra.release}",), extra.name),)
 
 
 def _script_code(name: str, target: str, options: Mapping[str, JsonValue]) -> tuple[_Code, str]:
@@ -204,7 +212,7 @@ def _importing(advice: str) -> Iterator[None]:
     except UsageError:
         raise
     except (Exception, SystemExit) as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if in_copy(frame.filename)]
-        place = f" at {in_copy(frames[-1].filename)}, line {frames[-1].lineno}" if frames else ""
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if name_in_snapshot(frame.filename)]
+        place = f" at {name_in_snapshot(frames[-1].filename)}, line {frames[-1].lineno}" if frames else ""
         hint = f" {advice}" if isinstance(error, ImportError | OSError | AttributeError) else ""
         raise UsageError(f"it cannot be imported ({type(error).__name__}{place}: {error}).{hint}") from error

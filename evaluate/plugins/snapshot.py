@@ -25,7 +25,7 @@ _LOCK = threading.RLock()
 _installed: dict[str, "Snapshot"] = {}  # by outermost package or module
 
 
-def in_copy(path: str) -> str | None:
+def name_in_snapshot(path: str) -> str | None:
     """Return a file's name in the snapshot that it was imported from, or None if it is from no snapshot."""
     if _PREFIX in path:
         return path.partition(_PREFIX)[2].partition("/")[2]

@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from cueforge.evaluate.plugins.snapshot import Snapshot, in_copy
+from cueforge.evaluate.plugins.snapshot import Snapshot, name_in_snapshot
 from cueforge.schemas.errors import UsageError
 
 MAX_BYTES, MAX_FILES = 10 * 10**6, 2000
@@ -22,7 +22,9 @@ _SITES = ("site-packages", "dist-packages")
 
 def _find(name: str, folders: list[str] | None) -> ModuleSpec | None:
     """Find a module as `import` would in a new process, ignoring what this process has already imported."""
-    originals = [folder for folder in (sys.path if folders is None else folders) if in_copy(str(folder)) is None]
+    originals = [
+        folder for folder in (sys.path if folders is None else folders) if name_in_snapshot(str(folder)) is None
+    ]
     # Search by the last part of the name, or a namespace package would look for its parent in the imported modules.
     if spec := PathFinder.find_spec(name.rpartition(".")[2], originals):
         return spec

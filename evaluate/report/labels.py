@@ -43,7 +43,7 @@ def labels(head: Head, row: Row) -> dict[str, str | None]:
     }
 
 
-def made_with(result: Result) -> str:
+def labels_line(result: Result) -> str:
     """Return the labels of a run's rows as one line. Where rows differ, the line says which row has which value."""
     settings_by_label: defaultdict[str, defaultdict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row in result.rows:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from cueforge.evaluate.report import formatting
-from cueforge.evaluate.report.labels import made_with
+from cueforge.evaluate.report.labels import labels_line
 from cueforge.evaluate.report.summary import has_replies, main_measure, notes, shown_metrics
 from cueforge.evaluate.report.tables import Runs, Table
 from cueforge.evaluate.scoring.matrix import is_right
@@ -70,7 +70,7 @@ def html(result: Result, answers: Sequence[Answer]) -> str:
         {"": result},
         result=result,
         rows=rows,
-        made_with=made_with(result),
+        labels_line=labels_line(result),
         metrics=metrics,
         compared_metrics=[metric for metric in metrics if any(d.estimate(metric.name) for d in result.differences)],
         main_measure=main_measure(result),

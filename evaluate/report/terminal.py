@@ -15,7 +15,7 @@ from cueforge.evaluate.report.formatting import (
     listed,
     percent,
 )
-from cueforge.evaluate.report.labels import made_with
+from cueforge.evaluate.report.labels import labels_line
 from cueforge.evaluate.report.summary import (
     has_replies,
     is_traced,
@@ -161,7 +161,7 @@ def _further_tables(result: Result) -> Iterator[tuple[str, list[str]]]:
 
 def table(result: Result) -> str:
     """Return the whole report of a result as text for the terminal."""
-    lines, footnotes, labels = _main_table(result), notes(result), made_with(result)
+    lines, footnotes, labels = _main_table(result), notes(result), labels_line(result)
     shown = [row.estimates["accuracy" if has_replies(result) else "recall_at_k"] for row in result.rows]
     if any(map(is_unreliable, shown)) and not any("(*)" in note for note in footnotes):
         lines.append(UNRELIABLE)
@@ -195,6 +195,6 @@ def differences_table(differences: Sequence[Difference], results: Mapping[str, R
         if any(text.endswith("*)") for line in lines for text in line.values()):
             block.append(UNRELIABLE)
         if runs and results:
-            block += [f"{run}: {made_with(results[run])}" for run in runs]
+            block += [f"{run}: {labels_line(results[run])}" for run in runs]
         blocks.append("\n".join(block))
     return "\n\n".join(blocks)

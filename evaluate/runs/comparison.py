@@ -56,7 +56,7 @@ def compare(stores: Sequence[Store]) -> Comparison:
     return comparison
 
 
-def check_place(out: Store) -> None:
+def check_output_folder(out: Store) -> None:
     """Raise an error if the output folder holds anything other than a comparison of runs."""
     allowed = {REPORT, "tables"}
     check_holds_only(out, {*allowed, WORK}, "a comparison of runs")

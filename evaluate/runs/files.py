@@ -110,18 +110,18 @@ def finish(store: Store, head: Head, setups: Sequence[Setup], answers: Sequence[
     return result
 
 
-def whole_files(store: Store) -> Store:
+def complete_files(store: Store) -> Store:
     """Return the folder that holds the run's last complete result."""
     return staged(store) or store
 
 
 def is_run(store: Store) -> bool:
-    return whole_files(store).exists(RESULT)
+    return complete_files(store).exists(RESULT)
 
 
 def version_of(store: Store) -> tuple[str, bytes] | None:
     """Return a value that changes whenever the run gets a new result."""
-    files = whole_files(store)
+    files = complete_files(store)
     try:
         return files.url, files.read(RESULT)
     except FileNotFoundError:
@@ -132,14 +132,14 @@ def read_result(store: Store) -> Result:
     if not is_run(store):
         inner = f" Give {store.locate('run')}." if store.exists(f"run/{RESULT}") else ""
         raise UsageError(f"{store.url} is not a finished run: it has no {RESULT}.{inner}")
-    result: Result = read_versioned(whole_files(store), RESULT, "result")
+    result: Result = read_versioned(complete_files(store), RESULT, "result")
     return result
 
 
 def _read_lines(store: Store) -> tuple[Result, list[tuple[int, Answer]]]:
     """Return the result and the numbered answers. Read both again if an evaluation replaces them meanwhile."""
     while True:
-        version, files = version_of(store), whole_files(store)
+        version, files = version_of(store), complete_files(store)
         try:
             stored, data = read_result(store), read_file(files, ANSWERS)
         except InvalidData:
@@ -203,7 +203,7 @@ def open_run(store: Store, split: Split | None = None) -> OpenRun:
     Raise InvalidData if the answers are truncated, or disagree with the result or with the split.
     """
     stored, lines = _read_lines(store)
-    files = whole_files(store)
+    files = complete_files(store)
     if split is None:
         recorded = files.read(SPLIT_URL).decode(errors="replace") if files.exists(SPLIT_URL) else None
         split = find_split(store, stored, recorded)
@@ -255,12 +255,12 @@ def rescore(store: Store, warn: Callable[[str], object] = lambda text: None, *, 
             if version_of(store) != version or staged(store):
                 raise UsageError(f"An evaluation into {store.url} has not finished writing its last result.")
             for name in write_report(store, files):
-                warn(not_written(store, name))
+                warn(not_written_warning(store, name))
     except (UsageError, OSError) as error:
         warn(f"{str(error).rstrip('.')}. Its report and tables were not written again; give --out to get them.")
     return run.result
 
 
-def not_written(store: Store, name: str) -> str:
+def not_written_warning(store: Store, name: str) -> str:
     """Return the warning for a report file that was not updated, because someone else wrote or edited it."""
     return f"{store.locate(name)} was edited or is not Cueforge's, so it was not updated. Move it, and run `report`."

@@ -7,9 +7,9 @@ from itertools import product
 from typing import Any
 
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.answering.asking import turned
-from cueforge.evaluate.answering.builder import Keyed
-from cueforge.evaluate.planning.sampling import draw
+from cueforge.evaluate.answering.asking import no_reply
+from cueforge.evaluate.answering.builder import AnswerBuilder
+from cueforge.evaluate.planning.sampling import draw_sample
 from cueforge.evaluate.scoring.rules import scoring_of
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.documents import Fault, InvalidData
@@ -80,13 +80,13 @@ def _choice_error(answer: Answer, letters: Sequence[str]) -> str | None:
 
 def _answer_errors(split: Split, user: UserFiles, lines: Sequence[tuple[int, Answer]]) -> Iterator[_Error]:
     """Yield each error in the answers about one user."""
-    keyed = Keyed(user, scoring_of(split.manifest.source), split.manifest.language)
+    builder = AnswerBuilder(user, scoring_of(split.manifest.source), split.manifest.language)
     questions: dict[str, Question] = {question.id: question for question in user.questions()}
 
     @lru_cache(None)
     def from_gold(question: str, turns: int) -> Answer:
         asked, setting = questions[question], Setting(setting="any", memory="any")
-        return keyed.answer(asked, setting, 0, turned(asked, turns)[1], {"status": "unasked"})
+        return builder.build(asked, setting, 0, no_reply(asked, turns))
 
     for number, answer in lines:
         if answer.question not in questions:
@@ -105,7 +105,7 @@ def _sample_errors(split: Split, result: Result, lines: Sequence[tuple[int, Answ
     settings: dict[str, Any] = result.settings
     config = Evaluate(**{key: settings[key] for key in ("side", "sample", "sample_users", "seed") if key in settings})
     repeats = 1 if settings.get("retrieval_only") else settings.get("repeats", 1)
-    sample = draw(split, config)
+    sample = draw_sample(split, config)
     asked = {(user, question, repeat) for user in sample for question, repeat in product(sample[user], range(repeats))}
     for number, answer in lines:
         if (answer.user, answer.question, answer.repeat) not in asked:

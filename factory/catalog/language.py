@@ -64,7 +64,7 @@ class LanguagePack(Record):
 
 
 @cache
-def tongue(language: Language) -> LanguagePack:
+def language_pack(language: Language) -> LanguagePack:
     """Return the language pack of a language."""
     name = f"{language}.yaml"
     return LanguagePack.model_validate(read_yaml((files("cueforge.factory") / "languages" / name).read_bytes(), name))

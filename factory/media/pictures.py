@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cueforge.cluster.units import together
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import named, tongue
+from cueforge.factory.catalog.language import language_pack, named
 from cueforge.factory.common.attempts import until_passed
 from cueforge.factory.media.medium import GeneratedMedium, photo_failure
 from cueforge.factory.media.verification import find_edge, find_subject, strays, things_of
@@ -89,7 +89,7 @@ class PictureMaker:
             else None,
             seed=0,
         )
-        words, round_ = tongue(self._plan.language), session.round_id(0)
+        words, round_ = language_pack(self._plan.language), session.round_id(0)
 
         async def draw(attempt: int) -> tuple[GeneratedMedium, str | None]:
             seed = self._plan.seed_at("photo", session.id, attempt)

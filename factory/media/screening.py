@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from cueforge.cluster.units import Output, Tick, together
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.common.seeds import seed_for, stream
 from cueforge.factory.media.verification import find_edge, find_subject, lay_sound, things_of
 from cueforge.factory.planning.plan import Plan
@@ -56,7 +56,7 @@ async def screen(job: Screening, models: Models, tick: Tick) -> Output:
     async def recognised(value: Value, number: int) -> bool:
         seed = seed_for("screening", trait.id, value.id, number)
         if not (thing := value.thing):
-            sentence = tongue(job.language).chats[0][0]
+            sentence = language_pack(job.language).chats[0][0]
             speech = await models.speak(SpeakRequest(text=sentence, voice=job.voice, language=job.language, seed=0))
             return (await lay_sound(models, speech.wav, trait, value, job.cue_db, seed))[-1]
         place = stream(seed).choice(get_args(Place))

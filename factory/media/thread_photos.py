@@ -9,7 +9,7 @@ from PIL import Image
 
 from cueforge.cluster.units import together
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import named, tongue
+from cueforge.factory.catalog.language import language_pack, named
 from cueforge.factory.common.attempts import until_passed
 from cueforge.factory.media.medium import GeneratedMedium, photo_failure
 from cueforge.factory.media.verification import find_edge, find_subject, strays, things_of
@@ -50,7 +50,7 @@ class ThreadPhotoMaker:
         """
         models, at_edge = self._models, scene.cue_at_edge
         subject, *clutter = scene.clutter if at_edge else (thing, *scene.clutter)
-        words, role = tongue(self._plan.language), "edge" if at_edge else "subject"
+        words, role = language_pack(self._plan.language), "edge" if at_edge else "subject"
         description = (words.photo_with_edge if at_edge else words.photo).format(
             subject=named(subject), place=words.places[scene.place], edge=named(thing)
         )

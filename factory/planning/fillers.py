@@ -9,7 +9,7 @@ from itertools import count, cycle
 from random import Random
 
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.common.seeds import stream
 from cueforge.factory.planning.plan import CueSlot, Fillers, Plan, Remark, Scene, SessionPlan, Topic
 from cueforge.factory.planning.schedule import neutral_clutter, neutral_places
@@ -45,7 +45,7 @@ class _Filler:
     def __init__(self, plan: Plan, name: str, rng: Random) -> None:
         assert plan.fillers
         self._fillers = plan.fillers
-        self._photo_remarks = tongue(plan.language).photo_remarks
+        self._photo_remarks = language_pack(plan.language).photo_remarks
         self._name = name
         self._rng = rng
 

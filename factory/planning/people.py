@@ -10,15 +10,15 @@ from random import Random
 from faker import Faker
 
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import LanguagePack, tongue
+from cueforge.factory.catalog.language import LanguagePack, language_pack
 from cueforge.factory.planning.parts import owns, share_of
 from cueforge.factory.planning.persona_fields import normalised
 from cueforge.factory.planning.persona_table import COLUMNS, find_header, read_table
 from cueforge.factory.planning.plan import Person
 from cueforge.models.backend import Voice
 from cueforge.schemas.documents import naming, parse, read_text, read_typed
-from cueforge.schemas.errors import Refused, UsageError
-from cueforge.schemas.io.syntax import json_of, lines_of
+from cueforge.schemas.errors import InputError, UsageError
+from cueforge.schemas.io.syntax import parse_json, split_lines
 from cueforge.schemas.limits import DOCUMENT, too_many
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.persona import Persona
@@ -66,13 +66,13 @@ def _record(written: object) -> object:
 
 def _from_lines(text: str, name: str, kind: str) -> list[object]:
     with naming(name):
-        if len(lines := lines_of(text)) > DOCUMENT.values:
+        if len(lines := split_lines(text)) > DOCUMENT.values:
             raise too_many(DOCUMENT.values)
         # Concatenated files can have a byte-order mark in the middle.
         stripped = (line.strip().removeprefix("\ufeff") for line in lines)
         filled = {number: line for number, line in enumerate(stripped, 1) if line}
         if fence := next((number for number, line in filled.items() if line.startswith("```")), None):
-            raise Refused(f"line {fence}: is not a persona; remove the code fence")
+            raise InputError(f"line {fence}: is not a persona; remove the code fence")
         if kind != ".jsonl":
             if header := find_header(text, may_be_prose=kind == ".txt"):
                 return read_table(text, header, name)
@@ -80,7 +80,7 @@ def _from_lines(text: str, name: str, kind: str) -> list[object]:
     records: list[object] = []
     for number, line in filled.items():
         with naming(f"{name}, line {number}"):
-            records.append(_record(json_of(line, _PERSONA)) if kind == ".jsonl" else {"description": line})
+            records.append(_record(parse_json(line, _PERSONA)) if kind == ".jsonl" else {"description": line})
     return records
 
 
@@ -91,7 +91,7 @@ def _reject_table_without_header(lines: Mapping[int, str], kind: str) -> None:
     """
     tabbed = [number for number, line in lines.items() if "\t" in line]
     if kind != ".txt" or len(tabbed) >= max(2, len(lines) / 2):
-        raise Refused(
+        raise InputError(
             f"line {min(tabbed or lines, default=1)}: the table has no header with a known column; name its columns "
             f"({COLUMNS}), or save one description a line, with no tabs, as .txt"
         )
@@ -118,7 +118,7 @@ class Names:
 
     def __init__(self, catalog: Catalog, taken: Words, persona: Persona, rng: Random) -> None:
         self._catalog = catalog
-        self._pack = tongue(catalog.language)
+        self._pack = language_pack(catalog.language)
         self._taken = taken
         self._rng = rng
         self._used = {persona.name} if persona.name else set()
@@ -172,14 +172,14 @@ def draw_person(
     persona: Persona, catalog: Catalog, voices: Sequence[Voice], names: Names, taken: Words, rng: Random, part: str
 ) -> Person:
     if persona.description:
-        age, gender = _described(persona.description, tongue(catalog.language))
+        age, gender = _described(persona.description, language_pack(catalog.language))
         occupation = temperament = None
     else:
         age, gender = rng.randint(23, 64), None
         occupation = rng.choice(neutral(catalog.occupations, taken, "occupations"))
         temperament = rng.choice(neutral(catalog.temperaments, taken, "temperaments"))
     gender = persona.gender or gender or rng.choice(("female", "male"))
-    nearest = _female_or_male(gender, tongue("en")) or _female_or_male(gender, tongue(catalog.language))
+    nearest = _female_or_male(gender, language_pack("en")) or _female_or_male(gender, language_pack(catalog.language))
     name, called = (persona.name, persona.name) if persona.name else names.user(nearest, part)
     return Person(
         name=name,

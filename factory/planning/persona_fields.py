@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 
 _HEADINGS = {
     "name": "fullname personaname participantname displayname username 姓名 名字",
@@ -46,13 +46,13 @@ def rank_of(written: str) -> int:
 def _age(written: object) -> int:
     found = _AGE.fullmatch(_plain(str(written)))
     if not found or not 1 <= int(found[1]) <= _OLDEST:
-        raise Refused(f"the age {written!r} is not a whole number from 1 to {_OLDEST}; correct it, or leave it empty")
+        raise InputError(f"the age {written!r} is not a whole number from 1 to {_OLDEST}; fix it, or leave it empty")
     return int(found[1])
 
 
 def _gender(written: object) -> str:
     if not isinstance(written, str) or not any(map(str.isalpha, written)):
-        raise Refused(f"the gender {written!r} is a code; write it in words, such as female, male or non-binary")
+        raise InputError(f"the gender {written!r} is a code; write it in words, such as female, male or non-binary")
     plain = _plain(written).removesuffix(".")
     return _GENDERS.get(plain, plain)
 
@@ -70,7 +70,7 @@ def normalised(written: Mapping[str, object]) -> dict[str, object]:
     record: dict[str, object] = {}
     for key, value in written.items():
         if (field := field_of(key) or key) in record:
-            raise Refused(f"{key!r} gives the {field} a second time; remove one of the two")
+            raise InputError(f"{key!r} gives the {field} a second time; remove one of the two")
         record[field] = (value.strip() or None) if isinstance(value, str) else value
     for field, read in (("age", _age), ("gender", _gender)):
         if record.get(field) is not None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cueforge.factory.planning.persona_fields import field_of, heading_of, normalised, rank_of
 from cueforge.schemas.documents import naming
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 from cueforge.schemas.limits import DOCUMENT, too_many
 from cueforge.schemas.records.persona import Persona
 
@@ -39,7 +39,7 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, lis
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise Refused(f"line {line}: {error}; check the quotation marks in this row") from error
+        raise InputError(f"line {line}: {error}; check the quotation marks in this row") from error
 
 
 def _fields(cells: Sequence[str], described: bool = False) -> list[str | None]:
@@ -65,7 +65,7 @@ def find_header(text: str, *, may_be_prose: bool) -> Header | None:
     for separator in _SEPARATORS:
         if text.count(separator) > DOCUMENT.values:
             raise too_many(DOCUMENT.values)
-        with suppress(Refused):  # the text is not a table with this separator
+        with suppress(InputError):  # the text is not a table with this separator
             for line, cells in islice(_rows(text, separator, strict=False), _ROWS_SEARCHED):
                 known = len(set(_fields(cells)) - {None})
                 if known and not (may_be_prose and _is_sentence(lines[line - 1], cells, separator, known)):
@@ -83,7 +83,7 @@ def _columns(header: Header, rows: Sequence[Sequence[str]]) -> dict[int, str]:
         first, *others = sorted(places, key=lambda place: rank_of(header.cells[place]))
         if others and heading_of(header.cells[first]) == heading_of(header.cells[others[0]]):
             both = f"{header.cells[first]!r} and {header.cells[others[0]]!r}"
-            raise Refused(f"line {header.line}: the columns {both} mean the same; remove or rename one")
+            raise InputError(f"line {header.line}: the columns {both} mean the same; remove or rename one")
         columns[first] = header.cells[first] if field_of(header.cells[first]) else field
     return columns
 
@@ -91,11 +91,11 @@ def _columns(header: Header, rows: Sequence[Sequence[str]]) -> dict[int, str]:
 def _check_width(cells: Sequence[str], header: Header) -> None:
     width = len(header.cells)
     if any(cells[width:]):
-        raise Refused(
+        raise InputError(
             f"has {len(cells)} cells, and the header has {width}; put a cell that holds {header.separator!r} in quotes"
         )
     if len(cells) == 1 < width:
-        raise Refused(f"has 1 cell, and the header has {width}; separate its cells as the header does, or remove it")
+        raise InputError(f"has 1 cell, and the header has {width}; separate its cells as the header does, or remove it")
 
 
 def read_table(text: str, header: Header, file: str) -> list[object]:

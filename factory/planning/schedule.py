@@ -7,7 +7,7 @@ from random import Random
 from typing import get_args
 
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import named, tongue
+from cueforge.factory.catalog.language import language_pack, named
 from cueforge.factory.planning.plan import CueSlot, SessionPlan, Topic
 from cueforge.schemas.records.catalog import Catalog, Place, Thing
 from cueforge.schemas.words import Words, neutral
@@ -15,7 +15,7 @@ from cueforge.schemas.words import Words, neutral
 
 def neutral_places(catalog: Catalog, taken: Words) -> list[Place]:
     """Return the places whose names contain none of the `taken` words."""
-    return neutral(get_args(Place), taken, "places", tongue(catalog.language).places.__getitem__)
+    return neutral(get_args(Place), taken, "places", language_pack(catalog.language).places.__getitem__)
 
 
 def neutral_clutter(catalog: Catalog, place: Place, taken: Words) -> list[Thing]:

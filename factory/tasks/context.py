@@ -6,7 +6,7 @@ from itertools import count
 from random import Random
 
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.planning.people import Names
 from cueforge.factory.planning.plan import Choice, QuestionPlan, Scene, Topic
 from cueforge.factory.planning.remarks import RemarkPlacer
@@ -32,7 +32,7 @@ class Vocabulary:
 
     def __init__(self, catalog: Catalog, reserved: list[ReservedWords], rng: Random) -> None:
         self._reserved = reserved
-        self._all_works = tongue(catalog.language).works
+        self._all_works = language_pack(catalog.language).works
         self._asides = rng.sample(catalog.asides, len(catalog.asides))
         self._works = rng.sample(self._all_works, len(self._all_works))
 

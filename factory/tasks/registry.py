@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.tasks.conflicts import Conflicts
 from cueforge.factory.tasks.counting import Counting
 from cueforge.factory.tasks.labels import Labels
@@ -96,7 +96,7 @@ def remark_templates(settings: Generate) -> list[str]:
     """
     if not requested(settings):
         return []
-    templates = list(tongue(settings.language).photo_remarks)
+    templates = list(language_pack(settings.language).photo_remarks)
     for name, count in settings.tasks:
         if count or name in type(settings.tasks).model_fields:
             templates += QUESTION_TYPES[name].phrases[settings.language].remarks

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.planning.plan import Choice, QuestionPlan, Remark
 from cueforge.factory.tasks.context import Context, Phrases
 from cueforge.factory.tasks.protocol import Derivation, Needs, StoredThread
@@ -29,7 +29,7 @@ class SharedPhotos:
     def plan(self, context: Context, count: int) -> Iterator[QuestionPlan]:
         for habit in context.habits:
             topic, scene = context.photo_topic("photo", habit), context.scenes.suiting(habit)
-            text = context.rng.choice(tongue(context.settings.language).photo_remarks)
+            text = context.rng.choice(language_pack(context.settings.language).photo_remarks)
             context.placer.put([Remark(topic, text, rank=0, scene=scene)])
             choices = [Choice(value.id, value.thing) for value in topic.options if value.thing]
             yield replace(context.question(topic, context.phrases.stems[0], choices), scene=scene)

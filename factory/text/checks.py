@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.planning.plan import Person, Topic
 from cueforge.schemas.base import Language
 from cueforge.schemas.words import Words, content, content_words, kept, length, stems, tokens
@@ -51,7 +51,7 @@ class Checks:
     """
 
     def __init__(self, language: Language, person: Person) -> None:
-        self._pack = words = tongue(language)
+        self._pack = words = language_pack(language)
         self._person = person
         self._first_person, self._second_person = Words(words.first_person), Words(words.second_person)
         own = [field for field in (person.occupation, person.temperament, person.description) if field]

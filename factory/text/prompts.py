@@ -7,7 +7,7 @@ that prefix is computed once.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.planning.plan import Person, SessionPlan, Topic
 from cueforge.models.protocols import Turn
 from cueforge.schemas.base import Language
@@ -35,7 +35,7 @@ def secret_names(trait: Trait) -> Sequence[str]:
 
 class Prompts:
     def __init__(self, language: Language) -> None:
-        self._pack = tongue(language)
+        self._pack = language_pack(language)
         self._labels = self._pack.labels
         self.stop = tuple(f"\n{self._labels[speaker]}" for speaker in ("user", "assistant"))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from cueforge.cluster.units import report_reply, together
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.common.attempts import REJECTED
 from cueforge.factory.planning.plan import OVERCLAIM, Plan, QuestionPlan, Remark, SessionPlan
 from cueforge.factory.text.checks import Checks
@@ -207,5 +207,5 @@ class Writer:
         except WritingError:  # a model that changes a stem's meaning once tends to do it again
             text = await self._write("wording", question.id, self._prompts.proofreading(stem), forbidden, check)
         if topic.group and topic.group.subtype == OVERCLAIM:
-            return tongue(plan.language).in_words.format(name=plan.person.called, question=text)
+            return language_pack(plan.language).in_words.format(name=plan.person.called, question=text)
         return text

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cueforge.formats.common.reading import Position, SourceMedium
 from cueforge.schemas.base import sha256
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 from cueforge.schemas.io.media import suffix
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.limits import MEDIUM_SIZE
@@ -23,7 +23,7 @@ def _resolved(path: str) -> Path:
     try:
         return Path(posixpath.realpath(path))
     except UnicodeError as error:
-        raise Refused(f"{path!r} cannot be a file's name in this locale; set PYTHONUTF8=1") from error
+        raise InputError(f"{path!r} cannot be a file's name in this locale; set PYTHONUTF8=1") from error
 
 
 def _folded(name: str) -> str:
@@ -39,7 +39,7 @@ class Root:
     def relative(self, written: str) -> str:
         """Convert a path from a data file to a normalised name under the root. Reject a path outside the root."""
         path = written.replace("\\", "/")
-        outside = Refused(f"{written!r} leaves the data set's root; put the file under it, and give a relative path")
+        outside = InputError(f"{written!r} leaves the data set's root; put the file under it, and give a relative path")
         if "\0" in path or _ELSEWHERE.match(path):
             raise outside
         if path.startswith("/"):
@@ -54,7 +54,7 @@ class Root:
 
     def has(self, name: str) -> bool:
         if self._real and not _resolved(f"{self._real}/{name}").is_relative_to(self._real):
-            raise Refused(f"{name!r} is a link that leaves the data set's root; copy the set with `cp -rL`")
+            raise InputError(f"{name!r} is a link that leaves the data set's root; copy the set with `cp -rL`")
         return self.store.is_file(name)
 
     def find(self, names: Iterable[str], at: Position) -> tuple[str, str] | None:
@@ -89,14 +89,14 @@ class Root:
         try:
             return self.store.read_within(name, most)
         except OSError as error:
-            raise Refused(f"cannot be read ({type(error).__name__}); restore it, or allow reading") from error
+            raise InputError(f"cannot be read ({type(error).__name__}); restore it, or allow reading") from error
 
     def take(self, name: str, kind: Modality, named_at: Position) -> tuple[str, str]:
         """Register a media file for copying, and return its path in the split and its hash."""
         try:
             digest = sha256(data := self.read(name, MEDIUM_SIZE))
             path = f"media/{digest}.{suffix(data, kind)}"
-        except Refused as error:
-            raise Refused(f"{name!r} {error}") from error
+        except InputError as error:
+            raise InputError(f"{name!r} {error}") from error
         named_at.reading.originals.setdefault(path, SourceMedium(self.store, name, kind, digest, named_at))
         return path, digest

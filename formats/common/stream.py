@@ -14,7 +14,7 @@ from pydantic_core import to_jsonable_python
 
 from cueforge.formats.common.reading import Position
 from cueforge.schemas.documents import InvalidData
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.io.syntax import NOT_UNICODE, open_text
 from cueforge.schemas.limits import DOCUMENT, MB, too_deep, too_large, too_many
@@ -198,7 +198,7 @@ def _reason(error: Exception) -> str:
 def _locating_errors(top: Position, form: str, document: _Document | None = None) -> Iterator[None]:
     try:
         yield
-    except Refused as error:
+    except InputError as error:
         if document:
             raise InvalidData([top.fault(str(error), *document.item_steps())]) from error
         raise InvalidData([top.fault(f"has an item that {error}")]) from error

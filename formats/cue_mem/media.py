@@ -7,7 +7,7 @@ from cueforge.formats.common.root import Root
 from cueforge.formats.cue_mem.folders import locate
 from cueforge.formats.cue_mem.layout import NOTE, MediumNote
 from cueforge.formats.cue_mem.texts import parse_voice
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 from cueforge.schemas.records.gold import MediumTruth
 from cueforge.schemas.records.history import Medium, Modality
 
@@ -71,7 +71,7 @@ class Media:
                 if name:
                     self.places[place], digest = self.root.take(name, kind, at)
                     return self.places[place], digest
-            except Refused as error:
+            except InputError as error:
                 at.error(str(error))
                 return None, None
         at.warn(f"{lacking}, and it has no caption, so it is blank" if blank else f"{lacking}, so its caption is used")

@@ -30,7 +30,7 @@ from cueforge.formats.cue_mem.questions import question_ids, read_question
 from cueforge.formats.cue_mem.sessions import Sessions, start_time
 from cueforge.schemas.dates import MONTH_FIRST, Calendar
 from cueforge.schemas.documents import InvalidData, read_json
-from cueforge.schemas.errors import Refused, UsageError
+from cueforge.schemas.errors import InputError, UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.limits import DOCUMENT
 from cueforge.schemas.records.gold import Gold, Profile
@@ -48,7 +48,7 @@ def recognises(path: Store) -> bool:
         return False
     if point in TASKS:
         return True
-    with suppress(OSError, Refused, InvalidData, LookupError, TypeError, AttributeError):
+    with suppress(OSError, InputError, InvalidData, LookupError, TypeError, AttributeError):
         document = read_json(path.read_within("", DOCUMENT.size), path.url, DOCUMENT)
         if any(re.fullmatch(r"\d+/\d+/\d{4}", str(session.get("date"))) for session in document[SESSIONS]):
             return True
@@ -80,7 +80,7 @@ def read(path: Store) -> Reading:
             if not path.is_file():  # a file that is given by name may be a link
                 found.root.has(file)
             history, user = _user(top, found)
-        except Refused as error:
+        except InputError as error:
             top.error(str(error))
         except InvalidData as error:
             reading.errors += error.faults

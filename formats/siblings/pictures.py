@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from cueforge.formats.common.reading import Position
 from cueforge.formats.common.root import Root
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.history import Medium
 
@@ -29,7 +29,7 @@ class Pictures:
             else:
                 result = "its caption is used" if caption else "it is blank, with no caption either"
                 at.warn_grouped(f"is an image with no local file, so {result}", written[:120])
-        except Refused as error:
+        except InputError as error:
             at.error(str(error))
         return Medium(id=name, kind="image", path=path, sha256=digest, caption=caption or (None if path else ""))
 

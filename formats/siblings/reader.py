@@ -13,7 +13,7 @@ from cueforge.formats.common.reading import MOST_ERRORS, Position, Reading, User
 from cueforge.formats.common.root import Root
 from cueforge.schemas.dates import Calendar
 from cueforge.schemas.documents import InvalidData
-from cueforge.schemas.errors import Refused, UsageError
+from cueforge.schemas.errors import InputError, UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import MANIFEST
 
@@ -88,7 +88,7 @@ class Sibling:
             try:
                 Root(path).has(file)
                 self._file(path / file, Position(reading, file))
-            except Refused as error:
+            except InputError as error:
                 Position(reading, file).error(str(error))
 
     def _file(self, file: Store, top: Position) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Prepared, Stepping, Ticket
+from cueforge.models.backend import Prepared
 from cueforge.models.chat.shared import TOP_P, check_context, escape_turn
+from cueforge.models.common.batching import Stepping, Ticket
 from cueforge.models.common.thinking import opening_marker
 from cueforge.models.common.weights import WEIGHT_BYTES, choose_precision, inspect_model, start_torch, with_libraries
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError

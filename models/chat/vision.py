@@ -9,7 +9,7 @@ from PIL import Image
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
 from cueforge.models.chat.shared import TOP_P, check_context, escape_turn
-from cueforge.models.common.photos import opened
+from cueforge.models.common.photos import decode_rgb
 from cueforge.models.common.weights import Pretrained, choose_precision, fetch, start_torch
 from cueforge.models.protocols import ChatReply, ChatRequest, Media, ModelError
 
@@ -98,7 +98,7 @@ class VisionChat(Pretrained):
 
     def _features(self, photo: Media) -> Any:
         if photo.sha256 not in self._feature_cache:
-            pixels = self._processor.image_processor([[opened(photo.read())]], return_tensors="pt").pixel_values
+            pixels = self._processor.image_processor([[decode_rgb(photo.read())]], return_tensors="pt").pixel_values
             features = self._model.get_image_features(pixels.to(self._model.device))
             self._feature_cache[photo.sha256] = features.pooler_output[0]
             if len(self._feature_cache) > _CACHED_PHOTOS:

@@ -5,7 +5,8 @@ import json
 from typing import Any, ClassVar
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Prepared, required_name
+from cueforge.models.backend import Prepared, required_name
+from cueforge.models.common.batching import Batching
 from cueforge.models.common.weights import count_weights, fetch, licence_of, revision_of, start_torch, with_libraries
 from cueforge.models.protocols import ModelError
 from cueforge.schemas.errors import UsageError

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cueforge.schemas.base import fingerprint, sha256
-from cueforge.schemas.errors import Refused, UsageError
+from cueforge.schemas.errors import InputError, UsageError
 from cueforge.schemas.io.store import read_local
 from cueforge.schemas.limits import MEDIUM_SIZE
 
@@ -27,7 +27,7 @@ def errors_naming(file: object) -> Iterator[None]:
         yield
     except OSError as error:
         raise UsageError(f"{file} cannot be read ({error.strerror}); replace or remove it") from error
-    except Refused as error:
+    except InputError as error:
         raise UsageError(f"{file} {error}") from error
 
 

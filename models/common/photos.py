@@ -25,7 +25,7 @@ def decode_upright(data: bytes, min_side: int | None = None) -> Image.Image:
         return image.convert("RGBA" if image.has_transparency_data else "RGB")
 
 
-def opened(data: bytes, min_side: int | None = None) -> Image.Image:
+def decode_rgb(data: bytes, min_side: int | None = None) -> Image.Image:
     """Decode a photo as `decode_upright` does, and return it in RGB with transparent areas made white."""
     image = decode_upright(data, min_side)
     if image.mode == "RGB":
@@ -62,4 +62,4 @@ def portable(data: bytes) -> tuple[str, bytes]:
     with open_image(data) as image:
         if (kind := _PORTABLE_FORMATS.get(str(image.format))) and _is_upright_and_opaque(image, data):
             return kind, data
-    return "image/jpeg", as_jpeg(opened(data))
+    return "image/jpeg", as_jpeg(decode_rgb(data))

@@ -13,7 +13,8 @@ from typing import Any, ClassVar
 import yaml
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Prepared, required_name
+from cueforge.models.backend import Prepared, required_name
+from cueforge.models.common.batching import Batching
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.manifest import ModelCard
 

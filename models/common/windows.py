@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from cueforge.models.common.photos import opened
+from cueforge.models.common.photos import decode_rgb
 from cueforge.models.protocols import Media, ModelError
 
 Vector = NDArray[np.floating]
@@ -21,7 +21,7 @@ def tiles(photo: Media) -> list[Image.Image]:
 
     Their number is limited, so a very long photo has longer tiles.
     """
-    image = opened(photo.read())
+    image = decode_rgb(photo.read())
     short, long = sorted(image.size)
     count = min(math.ceil(long / short), _MAX_TILES)
     side = max(short, math.ceil(long / count))

@@ -14,8 +14,9 @@ from PIL import Image
 from pydantic import Field
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Prepared
+from cueforge.models.backend import Prepared
 from cueforge.models.common import audio
+from cueforge.models.common.batching import Batching
 from cueforge.models.common.weights import file_hash, threads, with_libraries
 from cueforge.models.common.windows import mean, pooled, tiles, token_chunks
 from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Media, ModelError

@@ -5,7 +5,7 @@ from typing import Any
 
 from PIL import Image, ImageStat
 
-from cueforge.models.common.photos import opened
+from cueforge.models.common.photos import decode_rgb
 from cueforge.models.common.weights import Pretrained, start_torch
 from cueforge.models.protocols import Pick, SpotRequest
 from cueforge.schemas.records.gold import Box
@@ -66,7 +66,7 @@ class Siglip(Pretrained):
             self._text_vectors |= zip(new, normalize(model.text_model(**texts).pooler_output), strict=True)
         parts = []
         for index, request in enumerate(requests):
-            image = opened(request.image.read())
+            image = decode_rgb(request.image.read())
             for box in request.boxes:
                 crop = _crop(image, box)
                 if max(ImageStat.Stat(crop).stddev) > 2:  # a flat colour shows nothing

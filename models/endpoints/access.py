@@ -90,7 +90,7 @@ def client_options(spec: ModelSpec, dialect: Dialect) -> dict[str, Any]:
     }
 
 
-def reach(spec: ModelSpec, paths: Sequence[str], dialect: Dialect = OPENAI) -> None:
+def check_endpoint(spec: ModelSpec, paths: Sequence[str], dialect: Dialect = OPENAI) -> None:
     """Raise UsageError unless the endpoint and its mirrors respond and accept their API key.
 
     `paths` are the API paths that the backend may call. They are tried only if the endpoint does not list its models.

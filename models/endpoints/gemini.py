@@ -13,7 +13,7 @@ from cueforge.models.backend import Backend, Prepared
 from cueforge.models.common.openai_blocks import as_wav
 from cueforge.models.common.photos import portable
 from cueforge.models.common.windows import unit_vector
-from cueforge.models.endpoints.access import OPENAI_KEY, Dialect, reach
+from cueforge.models.endpoints.access import OPENAI_KEY, Dialect, check_endpoint
 from cueforge.models.endpoints.client import Call, Client
 from cueforge.models.endpoints.errors import BadRequest, raise_if_failed
 from cueforge.models.endpoints.vectors import as_turn, send_in_pieces
@@ -58,7 +58,7 @@ class Gemini(Backend):
         if spec.api_key_env in (None, OPENAI_KEY):
             raise UsageError(f"{OPENAI_KEY} is another service's key; set api_key_env, for example to GEMINI_API_KEY")
         name = (spec.name or _DEFAULT).removeprefix("models/")
-        reach(spec.model_copy(update={"name": f"models/{name}"}), [_path(name)], _DIALECT)
+        check_endpoint(spec.model_copy(update={"name": f"models/{name}"}), [_path(name)], _DIALECT)
         return Prepared(
             card=ModelCard(backend=spec.backend, name=name, revision=spec.revision),
             senses=frozenset() if name == _TEXT_ONLY else frozenset({"image", "audio"}),
@@ -67,7 +67,7 @@ class Gemini(Backend):
 
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         super().__init__(spec, card)
-        self._client = Client(spec.model_copy(update={"name": card.name}), self.troubles, _DIALECT)
+        self._client = Client(spec.model_copy(update={"name": card.name}), self.recovered_errors, _DIALECT)
         self._slots = asyncio.Semaphore(spec.concurrency)
 
     def _read(self, response: httpx.Response) -> Embedding:
@@ -88,4 +88,4 @@ class Gemini(Backend):
 
     async def __call__(self, request: EmbedRequest | EncodeRequest) -> Record:
         async with self._slots:
-            return await send_in_pieces(request, self._send, self.troubles)
+            return await send_in_pieces(request, self._send, self.recovered_errors)

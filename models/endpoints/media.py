@@ -7,7 +7,7 @@ import httpx
 from cueforge.models.common import audio
 from cueforge.models.common.openai_blocks import as_wav
 from cueforge.models.common.photo_prompt import as_picture, photo_prompt
-from cueforge.models.common.photos import as_jpeg, opened
+from cueforge.models.common.photos import as_jpeg, decode_rgb
 from cueforge.models.endpoints.chat import read_completion
 from cueforge.models.endpoints.client import Call
 from cueforge.models.endpoints.errors import PermanentError, raise_if_failed
@@ -31,11 +31,11 @@ def draw(request: DrawRequest, *, references: bool) -> Call:
         raise_if_failed(image)  # Azure reports a filtered picture in the picture's own entry
         if image.get("url") and not image.get("b64_json"):
             raise PermanentError("it sent a link, not a picture; set options.response_format to b64_json")
-        return as_picture(opened(base64.b64decode(image["b64_json"])))
+        return as_picture(decode_rgb(base64.b64decode(image["b64_json"])))
 
     prompt = photo_prompt(request, references=references)
     files = tuple(
-        ("image[]", (f"{number}.jpg", as_jpeg(opened(reference.read())), "image/jpeg"))
+        ("image[]", (f"{number}.jpg", as_jpeg(decode_rgb(reference.read())), "image/jpeg"))
         for number, reference in enumerate(prompt.references, 1)
     )
     path = "images/edits" if files else "images/generations"

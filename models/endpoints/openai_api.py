@@ -14,7 +14,7 @@ from cueforge.models.backend import Backend, Gender, Prepared, Voice, required_n
 from cueforge.models.common.openai_blocks import ClipFormat
 from cueforge.models.common.photo_prompt import WITHOUT_REFERENCES
 from cueforge.models.endpoints import chat, media, vectors, verifier
-from cueforge.models.endpoints.access import reach
+from cueforge.models.endpoints.access import check_endpoint
 from cueforge.models.endpoints.client import Call, Client
 from cueforge.models.endpoints.fields import FieldAdapter
 from cueforge.models.endpoints.reasoning import ReasoningAdapter
@@ -67,7 +67,7 @@ class OpenAI(Backend):
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         name, options = required_name(spec), Options.model_validate(spec.options)
-        reach(spec, _PATHS)
+        check_endpoint(spec, _PATHS)
         note = None if options.references else WITHOUT_REFERENCES
         return Prepared(
             card=ModelCard(backend=spec.backend, name=name, revision=spec.revision, note=note),
@@ -80,10 +80,12 @@ class OpenAI(Backend):
         super().__init__(spec, card)
         options = Options.model_validate(spec.options)
         user_fields = options.model_extra or {}
-        self._fields = FieldAdapter(Client(spec, self.troubles), user_fields, options.limit, self.troubles)
+        self._fields = FieldAdapter(
+            Client(spec, self.recovered_errors), user_fields, options.limit, self.recovered_errors
+        )
         user_limit = bool(user_fields.keys() & chat.LIMIT_FIELDS)
-        self._reasoning = ReasoningAdapter(self._fields.send, user_limit, self.troubles)
-        self._truncation = TruncationCheck(self._count_prompt, self.troubles)
+        self._reasoning = ReasoningAdapter(self._fields.send, user_limit, self.recovered_errors)
+        self._truncation = TruncationCheck(self._count_prompt, self.recovered_errors)
         self._slots = asyncio.Semaphore(spec.concurrency)
         self._calls: dict[type, Callable[[Any], Call]] = {
             p.ChatRequest: partial(chat.chat, clips=options.clips),
@@ -110,7 +112,7 @@ class OpenAI(Backend):
     async def __call__(self, request: Any) -> Record:
         async with self._slots:
             if isinstance(request, p.EmbedRequest | p.EncodeRequest | p.RerankRequest):
-                return await vectors.send_in_pieces(request, self._send, self.troubles)
+                return await vectors.send_in_pieces(request, self._send, self.recovered_errors)
             reply: Record = await self._send(request)
             if isinstance(reply, p.ChatReply):
                 return await self._truncation.checked(request, reply)

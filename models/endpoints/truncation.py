@@ -33,7 +33,7 @@ def _prompt_text(request: ChatRequest) -> str:
     return "\n".join(turn.text for turn in request.turns)
 
 
-def cut_prompt(request: ChatRequest, reply: ChatReply) -> str | None:
+def truncation_error(request: ChatRequest, reply: ChatReply) -> str | None:
     """Return an error message if the reply's token counts show that the server cut the prompt."""
     text = _prompt_text(request)
     if not reply.prompt_tokens or not was_truncated(text, reply.prompt_tokens + _uncounted_cached_tokens(reply)):
@@ -85,7 +85,7 @@ class TruncationCheck:
         If the token count was low only because it excluded cached tokens, remove the count from the reply.
         """
         self._longest_complete = max(self._longest_complete, reply.prompt_tokens or 0)
-        if (message := cut_prompt(request, reply)) is None:
+        if (message := truncation_error(request, reply)) is None:
             counted = (reply.prompt_tokens or 0) + _uncounted_cached_tokens(reply)
             if counted >= _SMALLEST_CONTEXT and _fills_a_context(counted, request.max_tokens):
                 await self._check_growth(request, counted)

@@ -7,7 +7,7 @@ import httpx
 from PIL import Image
 
 from cueforge.models.common.openai_blocks import ClipFormat, audio_block, image_block, text_block
-from cueforge.models.common.photos import as_jpeg, opened
+from cueforge.models.common.photos import as_jpeg, decode_rgb
 from cueforge.models.endpoints.chat import EXPECTED, PATH, read_reply
 from cueforge.models.endpoints.client import Call
 from cueforge.models.endpoints.errors import PermanentError
@@ -46,7 +46,7 @@ def spot(request: SpotRequest) -> Call:
 
     The model sees only crops of the boxes, so an object elsewhere in the picture cannot cause a match.
     """
-    names, image = sorted(set(request.names)), opened(request.image.read())
+    names, image = sorted(set(request.names)), decode_rgb(request.image.read())
 
     def pick(text: str) -> Pick:
         if (option := read_option(text, names)) is None:

@@ -9,8 +9,9 @@ from random import Random
 from PIL import Image
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Prepared
+from cueforge.models.backend import Prepared
 from cueforge.models.common import folders
+from cueforge.models.common.batching import Batching
 from cueforge.models.common.photos import as_jpeg
 from cueforge.models.images import scenery
 from cueforge.models.images.cutouts import Cutouts, files_in, is_opaque, read, render

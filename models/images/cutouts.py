@@ -11,7 +11,7 @@ from PIL import Image, ImageColor
 
 from cueforge.models.common import folders
 from cueforge.models.common.photos import decode_upright
-from cueforge.schemas.errors import Refused, UsageError
+from cueforge.schemas.errors import InputError, UsageError
 from cueforge.schemas.io.syntax import text_of
 
 # HEIC cannot be decoded here. It is listed so that such a file causes an error instead of being ignored.
@@ -44,7 +44,7 @@ def _render_cutout(svg: str) -> Image.Image:
     try:
         return render(svg, _MAX_SIDE // 2, 4 * _MAX_SIDE)
     except (OSError, ValueError) as error:
-        raise Refused("cannot be read as SVG; replace it") from error
+        raise InputError("cannot be read as SVG; replace it") from error
 
 
 def read(file: Traversable) -> Image.Image:

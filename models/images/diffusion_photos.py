@@ -10,7 +10,7 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
 from cueforge.models.common.diffusion import Diffusion
 from cueforge.models.common.photo_prompt import WITHOUT_REFERENCES, as_picture, photo_prompt
-from cueforge.models.common.photos import opened
+from cueforge.models.common.photos import decode_rgb
 from cueforge.models.common.weights import with_card
 from cueforge.models.protocols import DrawRequest, Picture
 from cueforge.schemas.base import Positive, Record
@@ -67,7 +67,7 @@ class DiffusionPhotos(Diffusion):
         prompt = photo_prompt(request, references=options.references)
         if not options.cut_prompts:
             self._check_length(prompt.text, "name a model with a longer text encoder, or set options.cut_prompts")
-        references = [opened(reference.read()) for reference in prompt.references]
+        references = [decode_rgb(reference.read()) for reference in prompt.references]
         result = self._generate(
             prompt.text,
             request.seed,

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Prepared
+from cueforge.models.backend import Prepared
 from cueforge.models.common import audio
+from cueforge.models.common.batching import Batching
 from cueforge.models.common.weights import fetch, revision_of, start_torch, with_libraries
 from cueforge.models.protocols import HearRequest, Pick
 from cueforge.models.sounds import synth

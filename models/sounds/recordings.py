@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Prepared
+from cueforge.models.backend import Prepared
 from cueforge.models.common import audio, folders
 from cueforge.models.common.audio import RATE, Samples
+from cueforge.models.common.batching import Batching
 from cueforge.models.protocols import Clip, ModelError, SoundRequest
 from cueforge.schemas.base import Record, Text, sha256
-from cueforge.schemas.errors import Refused, UsageError
+from cueforge.schemas.errors import InputError, UsageError
 from cueforge.schemas.io.media import mono_blocks, open_clip
 from cueforge.schemas.records.manifest import ModelCard
 
@@ -128,7 +129,7 @@ def _loop(file: Path, modified: int) -> Samples:
     """
     try:
         samples = audio.decode(file.read_bytes())
-    except Refused as error:
+    except InputError as error:
         raise ModelError(f"{file} {error}") from error
     keep = np.convolve(_loud_frames(samples), np.ones(2 * _PAUSE + 1))[_PAUSE:-_PAUSE] > 0
     samples = (samples - samples.mean())[np.repeat(keep, _FRAME)[: len(samples)]]

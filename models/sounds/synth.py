@@ -6,9 +6,10 @@ import numpy as np
 from numpy.random import Generator
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Prepared
+from cueforge.models.backend import Prepared
 from cueforge.models.common import audio
 from cueforge.models.common.audio import RATE, Samples
+from cueforge.models.common.batching import Batching
 from cueforge.models.protocols import Clip, SoundRequest
 from cueforge.models.sounds import hands, machines, music, nature
 from cueforge.schemas.records.manifest import ModelCard

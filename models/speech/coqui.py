@@ -9,8 +9,9 @@ import numpy as np
 from pydantic import Field
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Gender, Prepared, Voice, required_name
+from cueforge.models.backend import Gender, Prepared, Voice, required_name
 from cueforge.models.common import audio
+from cueforge.models.common.batching import Batching
 from cueforge.models.common.weights import file_hash, revision_of, threads, with_libraries
 from cueforge.models.protocols import Clip, ModelError, SpeakRequest
 from cueforge.schemas.base import Language, Record, Text

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.backend import Batching, Prepared, Voice, required_name
+from cueforge.models.backend import Prepared, Voice, required_name
 from cueforge.models.common import audio
+from cueforge.models.common.batching import Batching
 from cueforge.models.common.weights import fetch, revision_of, threads
 from cueforge.models.protocols import Clip, ModelError, SpeakRequest
 from cueforge.schemas.errors import UsageError

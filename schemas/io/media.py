@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from cueforge.schemas import limits
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,10 +24,10 @@ _BLOCK = 1 << 20  # samples
 def _decoding(kind: str) -> Iterator[None]:
     try:
         yield
-    except (Refused, MemoryError):
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # decoders raise almost any exception on damaged input
-        raise Refused(
+        raise InputError(
             f"does not decode as {kind}; restore it (with Git LFS, if it is a pointer), "
             f"or convert it to one of {_FORMATS[kind]}"
         ) from error
@@ -35,7 +35,7 @@ def _decoding(kind: str) -> Iterator[None]:
 
 @contextmanager
 def open_image(data: bytes) -> Iterator["Image.Image"]:
-    """Open an image as it is stored, without decoding its pixels. An error inside the block becomes `Refused`."""
+    """Open an image as it is stored, without decoding its pixels. An error inside the block becomes `InputError`."""
     from PIL import Image
 
     over = f"more than the limit of {limits.PIXELS // 10**6} million pixels; scale it down"
@@ -43,24 +43,26 @@ def open_image(data: bytes) -> Iterator["Image.Image"]:
         try:
             image = Image.open(io.BytesIO(data), formats=[name.upper() for name in _PICTURES])
         except Image.DecompressionBombError as error:
-            raise Refused(f"has {over}") from error
+            raise InputError(f"has {over}") from error
         if image.width * image.height > limits.PIXELS:
-            raise Refused(f"is {image.width} by {image.height}, {over}")
+            raise InputError(f"is {image.width} by {image.height}, {over}")
         yield image
 
 
 @contextmanager
 def open_clip(data: bytes) -> Iterator["SoundFile"]:
-    """Open a clip without decoding its samples. An error inside the block becomes `Refused`."""
+    """Open a clip without decoding its samples. An error inside the block becomes `InputError`."""
     from soundfile import SoundFile
 
     with _decoding("audio"), SoundFile(io.BytesIO(data)) as clip:
         if clip.frames > 60 * limits.MINUTES * clip.samplerate:
-            raise Refused(f"lasts longer than the limit of {limits.MINUTES} minutes; cut it")
+            raise InputError(f"lasts longer than the limit of {limits.MINUTES} minutes; cut it")
         if clip.samplerate > limits.HERTZ:
-            raise Refused(f"has a sample rate above the limit of {limits.HERTZ // 1000} kHz; resample it")
+            raise InputError(f"has a sample rate above the limit of {limits.HERTZ // 1000} kHz; resample it")
         if clip.frames * clip.channels > limits.SAMPLES:
-            raise Refused(f"has more than the limit of {limits.SAMPLES // 10**6} million samples; cut or resample it")
+            raise InputError(
+                f"has more than the limit of {limits.SAMPLES // 10**6} million samples; cut or resample it"
+            )
         yield clip
 
 
@@ -70,7 +72,7 @@ def mono_blocks(clip: "SoundFile") -> Iterator["NDArray[np.float32]"]:
 
     while len(block := clip.read(_BLOCK // clip.channels, dtype="float32", always_2d=True)):
         if not np.isfinite(block).all():
-            raise Refused("has samples that are no numbers (NaN or infinite); export it again")
+            raise InputError("has samples that are no numbers (NaN or infinite); export it again")
         yield block.mean(axis=1)
 
 
@@ -91,7 +93,7 @@ def suffix(data: bytes, kind: str) -> str:
 
 
 def check(data: bytes, kind: str) -> None:
-    """Decode the whole image or clip, and raise `Refused` if it is damaged or exceeds the limits."""
+    """Decode the whole image or clip, and raise `InputError` if it is damaged or exceeds the limits."""
     if kind == "image":
         with open_image(data) as image:
             image.draft("L", (1, 1))  # every block of a JPEG is still read, but gives only one grey pixel
@@ -99,4 +101,4 @@ def check(data: bytes, kind: str) -> None:
     else:
         with open_clip(data) as clip:
             if not sum(map(len, _any_blocks(clip))):
-                raise Refused("does not decode as audio, since it has no samples; restore it")
+                raise InputError("does not decode as audio, since it has no samples; restore it")

@@ -11,6 +11,7 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.extras import Missing, MissingExtras
 from cueforge.schemas.io.proxies import exempt_loopback_from_proxy
 from cueforge.schemas.limits import too_large
 
@@ -44,9 +45,9 @@ class Store:
             try:
                 self._fs, root = fsspec.core.url_to_fs(text)
             except (ImportError, ValueError) as error:
-                lacks_s3 = isinstance(error, ImportError) and text.startswith("s3")
-                fix = "it needs the s3 extra. In Cueforge's folder, run: pip install '.[s3]'" if lacks_s3 else error
-                raise UsageError(f"{text} cannot be opened: {fix}") from error
+                if isinstance(error, ImportError) and text.startswith("s3"):
+                    raise MissingExtras([Missing(text, ("s3fs",), "s3")]) from error
+                raise UsageError(f"{text} cannot be opened: {error}") from error
         else:  # bypass fsspec's URL parser, which reads "::" in a name as a chain of URLs
             self._fs, root = LocalFileSystem(), Path(text).expanduser().absolute().as_posix()
         self.local = isinstance(self._fs, LocalFileSystem)

@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import yaml
 
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 from cueforge.schemas.limits import DOCUMENT, Bounds, too_deep, too_large, too_many
 
 if TYPE_CHECKING or not yaml.__with_libyaml__:
@@ -34,11 +34,11 @@ def text_of(data: bytes) -> str:
     try:
         return open_text(io.BytesIO(data)).read()
     except UnicodeDecodeError as error:
-        line = len(lines_of(error.object[: error.start].decode(error.encoding, "replace")))
-        raise Refused(f"line {line} {NOT_UNICODE}") from error
+        line = len(split_lines(error.object[: error.start].decode(error.encoding, "replace")))
+        raise InputError(f"line {line} {NOT_UNICODE}") from error
 
 
-def lines_of(text: str) -> list[str]:
+def split_lines(text: str) -> list[str]:
     return _LINE_END.split(text, DOCUMENT.values)
 
 
@@ -65,7 +65,7 @@ def _deeper_than(levels: int, document: Any) -> bool:
     return True
 
 
-def json_of(text: str, bounds: Bounds) -> Any:
+def parse_json(text: str, bounds: Bounds) -> Any:
     """Parse JSON. Duplicate keys, NaN and a document beyond `bounds` are rejected."""
     if len(text) > bounds.size:
         raise too_large(bounds.size)
@@ -77,7 +77,7 @@ def json_of(text: str, bounds: Bounds) -> Any:
     except RecursionError as error:
         raise too_deep(bounds.levels) from error
     except ValueError as error:
-        raise Refused(f"is not valid JSON ({error})") from error
+        raise InputError(f"is not valid JSON ({error})") from error
     if text.count("[") + text.count("{") > bounds.levels and _deeper_than(bounds.levels, document):
         raise too_deep(bounds.levels)
     return document
@@ -153,7 +153,7 @@ class _YamlChecker:
             self._open[-1].add(node)
         elif isinstance(event, yaml.AliasEvent):
             if any(outer.anchor == event.anchor for outer in self._open):
-                raise Refused(f"the alias *{event.anchor} is inside its own value; remove it")
+                raise InputError(f"the alias *{event.anchor} is inside its own value; remove it")
             node = self._anchors.get(event.anchor, _Node())
             self._count(node, "with its aliases expanded, the file")
             self._open[-1].add(node)
@@ -163,33 +163,33 @@ class _YamlChecker:
         parent = self._open[-1]
         if parent.is_mapping and parent.children % 2 == 0:
             if scalar in parent.keys:
-                raise Refused(f"duplicate key {scalar!r}")
+                raise InputError(f"duplicate key {scalar!r}")
             parent.keys.add(scalar)
 
     def _count(self, node: _Node, subject: str = "the file") -> None:
         bounds = self._bounds
         self._total.add(node)
         if self._total.values > bounds.values:
-            raise Refused(f"{subject} {too_many(bounds.values)}")
+            raise InputError(f"{subject} {too_many(bounds.values)}")
         if self._total.size > bounds.size:
-            raise Refused(f"{subject} {too_large(bounds.size)}")
+            raise InputError(f"{subject} {too_large(bounds.size)}")
         if len(self._open) - 1 + node.levels > bounds.levels:
-            raise Refused(f"{subject} {too_deep(bounds.levels)}")
+            raise InputError(f"{subject} {too_deep(bounds.levels)}")
 
 
-def yaml_of(text: str, bounds: Bounds) -> Any:
+def parse_yaml(text: str, bounds: Bounds) -> Any:
     """Parse YAML. Duplicate keys and a document beyond `bounds` are rejected."""
     checker = _YamlChecker(bounds)
     try:
         for event in yaml.parse(text, _Loader):
             checker.check(event)
         return yaml.load(text, _Loader)
-    except Refused as error:
+    except InputError as error:
         line = event.start_mark.line + 1 if event.start_mark else 1
-        raise Refused(f"line {line}: {error}") from error
+        raise InputError(f"line {line}: {error}") from error
     except yaml.MarkedYAMLError as error:  # str(error) may quote the line, which may hold a secret
         parts = (error.context, error.context_mark), (error.problem, error.problem_mark)
         lines = (f"line {mark.line + 1}, column {mark.column + 1}: {part}" for part, mark in parts if part and mark)
-        raise Refused(f"is not valid YAML ({'; '.join(lines)})") from error
+        raise InputError(f"is not valid YAML ({'; '.join(lines)})") from error
     except (yaml.YAMLError, ValueError, LookupError) as error:  # a value may not match its explicit tag
-        raise Refused(f"is not valid YAML ({' '.join(str(error).split())})") from error
+        raise InputError(f"is not valid YAML ({' '.join(str(error).split())})") from error

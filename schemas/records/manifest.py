@@ -69,7 +69,7 @@ class Manifest(Importable):
     length: Length | None = None
 
 
-def version_fault(document: object) -> str | None:
+def version_error(document: object) -> str | None:
     """Return an error message if the document's format version is newer than this release reads, else None."""
     version = document.get("format_version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:

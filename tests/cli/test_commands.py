@@ -108,7 +108,7 @@ def test_doctor_starts_no_cluster_for_the_local_executor(finished):
 
 def test_the_factorys_endpoint_is_tried_once(monkeypatch):
     tried, config = [], fake_config()
-    monkeypatch.setattr("cueforge.models.endpoints.openai_api.reach", lambda spec, *paths: tried.append(spec))
+    monkeypatch.setattr("cueforge.models.endpoints.openai_api.check_endpoint", lambda spec, *paths: tried.append(spec))
     config["models"]["write"] = {"backend": "openai", "name": "m", "base_url": "http://endpoint.invalid/v1"}
     Job(load_config(config), None, None)
     assert len(tried) == 1

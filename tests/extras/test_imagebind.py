@@ -13,7 +13,7 @@ from torchaudio.compliance.kaldi import fbank
 from torchvision import transforms
 
 from cueforge.models.common import audio
-from cueforge.models.common.photos import opened
+from cueforge.models.common.photos import decode_rgb
 from cueforge.models.common.windows import mean
 from cueforge.models.encoders.imagebind import import_model_code
 from cueforge.models.protocols import EmbedRequest, EncodeRequest, ModelError
@@ -60,7 +60,9 @@ def test_an_input_of_the_trained_size_gives_the_models_own_vector(real, model):
     tokenizer = import_model_code(package, "multimodal_preprocessors").SimpleTokenizer(
         str(next(package.glob("bpe/*.gz")))
     )
-    pixels = transforms.functional.to_tensor(transforms.Resize(224, Image.Resampling.BICUBIC)(opened(square.read())))
+    pixels = transforms.functional.to_tensor(
+        transforms.Resize(224, Image.Resampling.BICUBIC)(decode_rgb(square.read()))
+    )
     pixels = transforms.Normalize((0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711))(pixels)
     wave = torch.tensor(audio.decode(sound.read()))[None]
     bands = fbank(

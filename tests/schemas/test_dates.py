@@ -7,7 +7,7 @@ from saved import DAY_FIRST, MONTH_FIRST, PLAIN_DAYS
 
 from cueforge.schemas import dates
 from cueforge.schemas.dates import Calendar
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 
 DAYS = st.dates(date(1900, 1, 1), date(2099, 12, 31))
 
@@ -45,7 +45,7 @@ def test_a_file_is_read_rightly_if_a_date_settles_it_and_else_rejected(days, for
     written = [day.strftime(form) for day in days]
     calendar, doubtful = Calendar(lambda: written), any(day.month != day.day <= 12 for day in days)
     if doubtful and all(day.day <= 12 for day in days):
-        with pytest.raises(Refused, match="ambiguous day and month, and no other date"):
+        with pytest.raises(InputError, match="ambiguous day and month, and no other date"):
             list(map(calendar.read, written))
     else:
         assert [calendar.read(one).day for one in written] == days
@@ -53,14 +53,14 @@ def test_a_file_is_read_rightly_if_a_date_settles_it_and_else_rejected(days, for
 
 
 def test_dates_that_contradict_each_other_settle_nothing():
-    with pytest.raises(Refused, match="both '13/01/2024' and '01/14/2024'"):
+    with pytest.raises(InputError, match="both '13/01/2024' and '01/14/2024'"):
         Calendar(lambda: ["13/01/2024", "01/14/2024"], dates.MONTH_FIRST).read("03/04/2024")
 
 
 def test_a_format_settles_only_its_own_spelling_and_gives_way_to_the_file():
     assert Calendar(slashed=dates.MONTH_FIRST).read("03/04/2024").day == date(2024, 3, 4)
     assert Calendar(lambda: ["13/04/2024"], dates.MONTH_FIRST).read("03/04/2024").day == date(2024, 4, 3)
-    with pytest.raises(Refused, match="ambiguous day and month"):
+    with pytest.raises(InputError, match="ambiguous day and month"):
         Calendar(slashed=dates.MONTH_FIRST).read("03.04.2024")
 
 
@@ -69,5 +69,5 @@ def test_a_format_settles_only_its_own_spelling_and_gives_way_to_the_file():
     ["2024-02-30", "2024-01-02 25:00", "13:00 pm on 8 May, 2023", "", 45000, "3/14/24", "May 2024", "2024111", None],
 )
 def test_what_is_no_whole_date_is_rejected(written):
-    with pytest.raises(Refused, match=r"is not a date.*YYYY-MM-DD"):
+    with pytest.raises(InputError, match=r"is not a date.*YYYY-MM-DD"):
         Calendar().read(written)

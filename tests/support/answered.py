@@ -13,7 +13,7 @@ from cueforge.cluster.worker import Worker
 from cueforge.configs.loading import load_config
 from cueforge.evaluate.checks import contents
 from cueforge.evaluate.evaluation import Evaluation
-from cueforge.evaluate.planning.sampling import draw
+from cueforge.evaluate.planning.sampling import draw_sample
 from cueforge.evaluate.scoring.rows import score
 from cueforge.schemas import load_split
 from cueforge.schemas.io.store import Store
@@ -46,7 +46,7 @@ def answered(split, out, models=None, **keys):
     given = {"models": fake_config()["models"] | {"judge": None} | (models or {}), "evaluate": keys}
     config, opened = load_config(given), load_split(split)
     evaluation = Evaluation(config, contents(opened))
-    asked = draw(opened, config.evaluate)
+    asked = draw_sample(opened, config.evaluate)
     with pytest.MonkeyPatch.context() as patch:
         record = record_calls(patch)
         with Runtime(config.cluster, None, [evaluation.models]) as runtime:

@@ -18,10 +18,11 @@ from cueforge.cluster.units import Output, together
 from cueforge.configs.model import ModelSpec
 from cueforge.evaluate import Entry, Memory
 from cueforge.evaluate.perception import edges
-from cueforge.factory.catalog.language import tongue
+from cueforge.factory.catalog.language import language_pack
 from cueforge.models import protocols as p
-from cueforge.models.backend import Backend, Batching, Prepared, Voice
+from cueforge.models.backend import Backend, Prepared, Voice
 from cueforge.models.common import audio
+from cueforge.models.common.batching import Batching
 from cueforge.models.sounds.synth import LIBRARY
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.records.gold import Box
@@ -59,7 +60,9 @@ SENTENCES = {
     },
 }
 KINDS = {
-    one.instruction.splitlines()[0]: (code, kind) for code in DETAILS for kind, one in tongue(code).prompts.items()
+    one.instruction.splitlines()[0]: (code, kind)
+    for code in DETAILS
+    for kind, one in language_pack(code).prompts.items()
 }
 
 NEW_TRAIT = {
@@ -89,7 +92,7 @@ def kind_of(request):
 def write(request):
     (language, kind), given = KINDS[request.turns[0].text.split("\n")[0]], request.turns[-1].text
     labelled = dict(re.findall(r"^(\w+): (.*)$", given, re.MULTILINE))
-    fact, today = (labelled.get(tongue(language).labels[name]) for name in ("fact", "today"))
+    fact, today = (labelled.get(language_pack(language).labels[name]) for name in ("fact", "today"))
     if kind not in SENTENCES[language]:
         return {"opening": today, "rewording": given, "proofreading": given, "judge": "None"}[kind]
     topic = [None, *re.findall("|".join(DETAILS[language]), given.splitlines()[-1])][-1]

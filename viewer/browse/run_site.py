@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import chain
 
 from cueforge.evaluate.perception.percepts import PERCEPTS, Perception
-from cueforge.evaluate.report.labels import made_with
+from cueforge.evaluate.report.labels import labels_line
 from cueforge.evaluate.report.page import html
 from cueforge.evaluate.report.tables import tables
 from cueforge.evaluate.runs.files import REPORT
@@ -82,7 +82,11 @@ class RunSite:
         view = self._split.view(found[1])
         if found[2]:
             return self._question_page(path, view, int(found[2]))
-        values = {"answers": self._answers[found[1]], "rows": self._result.rows, "made_with": made_with(self._result)}
+        values = {
+            "answers": self._answers[found[1]],
+            "rows": self._result.rows,
+            "labels_line": labels_line(self._result),
+        }
         return self._split.page("answers", path, view=view, **values)
 
     def paths(self) -> Iterator[str]:

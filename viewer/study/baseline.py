@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from cueforge.evaluate.answering.builder import Keyed
+from cueforge.evaluate.answering.builder import AnswerBuilder
+from cueforge.evaluate.answering.outcomes import Response
 from cueforge.evaluate.runs.files import ANSWERS, RESULT, SPLIT_URL, finish
 from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.documents import dump
@@ -19,18 +21,20 @@ Forms = dict[str, list[tuple[int, Form]]]
 
 def _answers(folder: StudyFolder, setup: Setup, forms: Forms) -> Iterator[Answer]:
     for user in (folder.users[name] for name in sorted(forms)):
-        builder, shown = Keyed(user, folder.scoring, folder.split.manifest.language), Material(user, folder.study)
+        builder, shown = (
+            AnswerBuilder(user, folder.scoring, folder.split.manifest.language),
+            Material(user, folder.study),
+        )
         for question in shown.questions:
             letters = {option.letter: option.letter for option in question.options}
             media = [] if folder.terms.captions else shown.media_for(question)
-            seen = {
-                "sent": Counter(medium.kind for medium in media if medium.path),
-                "unsent": Counter(medium.kind for medium in media if not medium.path),
-            }
+            sent = Counter(medium.kind for medium in media if medium.path)
+            unsent = Counter(medium.kind for medium in media if not medium.path)
+            blank = Response("ok", letters, sent=sent, unsent=unsent)
             for repeat, (person, form) in enumerate(forms[user.id]):
                 reply = form.replies[question.id]
-                given = {"reply": reply.text, "choice": reply.text, "person": person, "seconds": reply.seconds}
-                yield builder.answer(question, setup, repeat, letters, {"status": "ok", **seen, **given})
+                response = replace(blank, reply=reply.text, choice=reply.text, person=person, seconds=reply.seconds)
+                yield builder.build(question, setup, repeat, response)
 
 
 def _notes(folder: StudyFolder, answers: Sequence[Answer]) -> Iterator[str]:

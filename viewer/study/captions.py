@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cueforge.evaluate.perception.percepts import PERCEPTS, Perception, as_given
-from cueforge.evaluate.runs.files import is_run, read_result, whole_files
+from cueforge.evaluate.runs.files import complete_files, is_run, read_result
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.manifest import ModelCard
@@ -59,4 +59,4 @@ def captioning(name: str, split: Split) -> Captioning:
         raise UsageError(f"--captions: {given.url} does not name one set of captions. {fix}")
     roles = chosen[0].roles(("image", "audio"))
     models = {role: card for role, card in result.models.items() if role in roles}
-    return Captioning(chosen[0], whole_files(run), models)
+    return Captioning(chosen[0], complete_files(run), models)

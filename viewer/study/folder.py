@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.perception.percepts import PERCEPTS, Percept, Perception
-from cueforge.evaluate.planning.sampling import draw, families
+from cueforge.evaluate.planning.sampling import draw_sample, families
 from cueforge.evaluate.scoring.rules import RULES, scoring_of
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release
 from cueforge.schemas.documents import dump
@@ -85,7 +85,7 @@ class StudyFolder:
 
     def _begin(self, words: Captioning | None) -> Study:
         """Draw the questions, check that they can be shown, and write the study's files."""
-        drawn = draw(self.split, Evaluate(sample=self.terms.sample, seed=self.terms.seed))
+        drawn = draw_sample(self.split, Evaluate(sample=self.terms.sample, seed=self.terms.seed))
         keys = (key for user in drawn for key in self.users[user].gold().keys if key.question in drawn[user])
         study = Study(
             kind="study",

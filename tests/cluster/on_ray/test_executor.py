@@ -132,7 +132,8 @@ Path("seen").write_text(json.dumps({name: one.error or one.summary for name, one
 """
 WHICH = """
 import asyncio, os
-from cueforge.models.backend import Backend, Batching
+from cueforge.models.backend import Backend
+from cueforge.models.common.batching import Batching
 from cueforge.models.protocols import Embedding
 
 class Gpu(Backend):

@@ -108,7 +108,7 @@ def test_a_stopped_run_leaves_no_process(ray, finished, tmp_path, private, sign)
         assert len(family) >= 2
         run.fault(os.killpg, run.driver.pid, sign)  # as a terminal does
         run.ends(130)
-        assert "Repeat the command to go on" in run.said and "Traceback" not in run.said
+        assert "Repeat the command to continue" in run.said and "Traceback" not in run.said
         gone(family)
         run.start()
         run.ends()

@@ -7,7 +7,7 @@ from handmade import handmade
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cueforge.evaluate.answering.asking import entries_within_budget, ranking, turned
+from cueforge.evaluate.answering.asking import entries_within_budget, ranking, rotate_options
 from cueforge.evaluate.answering.history import History
 from cueforge.evaluate.answering.tracing import Tracer, names_of
 from cueforge.evaluate.common.memory import Attachment, Context, Entry
@@ -49,7 +49,7 @@ def test_a_summary_and_a_repeat_take_a_place_and_earn_nothing():
 
 def test_a_rotated_option_keeps_its_text_under_its_new_letter():
     question = Question(id="q", text="?", options=[Option(letter=one, text=one.lower()) for one in "ABC"])
-    shown, letters = turned(question, 1)
+    shown, letters = rotate_options(question, 1)
     assert [(one.letter, one.text) for one in shown.options] == [("A", "c"), ("B", "a"), ("C", "b")]
     assert letters == {"A": "B", "B": "C", "C": "A"}
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cueforge.configs.evaluation import Evaluate
-from cueforge.evaluate.planning.sampling import draw, sides
+from cueforge.evaluate.planning.sampling import draw_sample, sides
 from cueforge.schemas import Key, load_split
 from cueforge.schemas.errors import UsageError
 
@@ -17,7 +17,7 @@ def twins(tmp_path_factory):
 
 
 def drawn(split, **keys):
-    return {(user, one) for user, asked in draw(split, Evaluate(**keys)).items() for one in asked}
+    return {(user, one) for user, asked in draw_sample(split, Evaluate(**keys)).items() for one in asked}
 
 
 def test_the_sides_part_the_questions_and_an_empty_one_is_refused(twins, monkeypatch):
@@ -45,7 +45,7 @@ def test_each_kind_of_question_gets_a_place_and_then_its_share(twins):
 
 
 def test_users_are_drawn_with_their_twins(twins):
-    chosen = [tuple(sorted(draw(twins, Evaluate(sample_users=1, seed=seed)))) for seed in range(8)]
+    chosen = [tuple(sorted(draw_sample(twins, Evaluate(sample_users=1, seed=seed)))) for seed in range(8)]
     assert all(twin == f"{user}-twin" for user, twin in chosen) and len(set(chosen)) > 1
 
 

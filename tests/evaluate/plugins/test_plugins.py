@@ -19,9 +19,12 @@ from running import ROOT
 
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Output, Unit
+from cueforge.configs.loading import load_config
 from cueforge.configs.model import Cluster
 from cueforge.evaluate import Entry, evaluate
+from cueforge.evaluate.checks import Contents
 from cueforge.evaluate.common.memory import Context
+from cueforge.evaluate.evaluation import Evaluation
 from cueforge.evaluate.plugins import lookup as plugins
 from cueforge.evaluate.plugins import snapshot, sources
 from cueforge.evaluate.plugins.lookup import find_memory
@@ -59,7 +62,7 @@ def put(tmp_path, monkeypatch):
     yield put
     for name, module in list(sys.modules.items()):
         file = vars(module).get("__file__") or "" if hasattr(module, "__dict__") else ""
-        if name == "space" or str(tmp_path) in file or snapshot.in_copy(file):
+        if name == "space" or str(tmp_path) in file or snapshot.name_in_snapshot(file):
             del sys.modules[name]
 
 
@@ -199,7 +202,10 @@ def test_options_may_allow_any_key_or_fail_in_their_own_way(put):
 @pytest.mark.parametrize("version", ["", "0.1.115", "2.20.0"])
 def test_a_missing_extra_is_named(monkeypatch, version):
     monkeypatch.setattr(plugins, "_version", lambda name: version)
-    assert "needs mem0ai 2.2" in rejection("mem0") and "'mem0' extra" in rejection("mem0")
+    config = load_config(fake_config() | {"evaluate": {"memories": ["mem0"]}})
+    with pytest.raises(UsageError, match=r"(?s)the memory mem0 needs mem0ai 2\.2.*pip install 'mem0ai") as raised:
+        Evaluation(config, Contents("en"))
+    assert "endpoint" not in str(raised.value)
 
 
 def test_only_the_users_own_code_travels(put, tmp_path, monkeypatch):
@@ -387,13 +393,13 @@ def test_the_local_executor_runs_the_users_own_files_and_restores_the_callers_im
         PLAIN
         + textwrap.dedent("""
         import importlib.resources, sys
-        from cueforge.evaluate.plugins.snapshot import in_copy
+        from cueforge.evaluate.plugins.snapshot import name_in_snapshot
         sys.path.append("added by the module")
         class M(Plain):
             async def recall(self, question):
                 from space import late
                 words = importlib.resources.files("pack").joinpath("words.txt").read_text()
-                return [sys._getframe().f_code.co_filename, late.file(), words, in_copy(late.file())]
+                return [sys._getframe().f_code.co_filename, late.file(), words, name_in_snapshot(late.file())]
         """),
     )
     theirs, path, finders = importlib.import_module("pack"), list(sys.path), list(sys.meta_path)

@@ -5,7 +5,8 @@ from handmade import handmade
 from marked import answers, finished
 from running import edit
 
-from cueforge.evaluate.answering.builder import Keyed
+from cueforge.evaluate.answering.builder import AnswerBuilder
+from cueforge.evaluate.answering.outcomes import Response
 from cueforge.schemas import load_split
 from cueforge.schemas.records.gold import ENTITY_RECALL
 from cueforge.schemas.records.result import Setting
@@ -19,8 +20,8 @@ def test_an_answer_knows_the_strength_of_its_own_cues(tmp_path):
 
     edit(handmade(tmp_path, users=1) / "gold/users/u0/gold.json", change)
     user, setting = load_split(tmp_path).users[0], Setting(setting="m", memory="m")
-    keyed = Keyed(user, "overlap", "en")
-    seen, _, heard, said = (keyed.answer(one, setting, 0, {}, {"status": "unasked"}) for one in user.questions()[:4])
+    builder = AnswerBuilder(user, "overlap", "en")
+    seen, _, heard, said = (builder.build(one, setting, 0, Response("unasked", {})) for one in user.questions()[:4])
     strengths = [(one.cue_area, one.cue_decibels, one.cue_count) for one in (seen, heard, said)]
     assert strengths == [(pytest.approx(0.02), None, 1), (None, -12, 1), (None, None, None)]
     assert said.history_rounds == 6

@@ -15,7 +15,7 @@ from running import save
 from saved import SAVERS
 
 from cueforge.configs.model import Roles
-from cueforge.factory.catalog.language import named, tongue
+from cueforge.factory.catalog.language import language_pack, named
 from cueforge.factory.catalog.loading import all_words, assets, load_catalog, trait_errors
 from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.models.images.collage import Collage
@@ -108,7 +108,9 @@ def test_an_asides_values_occur_nowhere_else(catalog):
 
 
 def test_no_lure_is_a_denial(catalog):
-    assert not [frame.lure for frame in catalog.frames if re.search(tongue(catalog.language).negation, frame.lure)]
+    assert not [
+        frame.lure for frame in catalog.frames if re.search(language_pack(catalog.language).negation, frame.lure)
+    ]
 
 
 def test_few_traits_clash(catalog):

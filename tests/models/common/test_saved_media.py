@@ -9,7 +9,7 @@ import soundfile
 from PIL import Image
 from saved import CLIPS, PHOTOS, QUARTERS, clip, looks_right, photo, sounds_right
 
-from cueforge.audit.checks.media import _clip_fault, _picture_fault
+from cueforge.audit.checks.media import _clip_error, _picture_error
 from cueforge.configs.model import ModelSpec, Roles
 from cueforge.evaluate.perception.edges import close_ups
 from cueforge.models import protocols as p
@@ -20,7 +20,7 @@ from cueforge.models.endpoints import media as openai_media
 from cueforge.models.images import cutouts
 from cueforge.models.registry import prepare
 from cueforge.models.sounds import recordings
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 
 every_photo, every_clip = pytest.mark.parametrize("name", PHOTOS), pytest.mark.parametrize("name", CLIPS)
 
@@ -41,11 +41,11 @@ def test_a_photo_is_upright_and_on_white_for_every_model(name):
     image = Image.open(io.BytesIO(file))
     assert (mime, dict(image.getexif()), looks_right(image)) == (image.get_format_mimetype(), {}, True)
     assert mime in ("image/jpeg", "image/png")
-    assert looks_right(photos.opened(data))
+    assert looks_right(photos.decode_rgb(data))
     corners = [tile.getpixel((16, y)) for y in (8, 24) for tile in windows.tiles(p.Media.of(data))]
     assert np.allclose(corners, QUARTERS, atol=12)
     assert {Image.open(io.BytesIO(one)).mode for one in close_ups(data, 2)} == {"RGB"}
-    assert _picture_fault(data, []) is None
+    assert _picture_error(data, []) is None
 
 
 def test_a_plain_photo_and_a_plain_clip_are_sent_as_they_are():
@@ -62,7 +62,7 @@ def test_sixteen_bits_of_grey_are_not_clipped_to_white():
 def test_the_audit_judges_a_picture_as_models_see_it():
     def fault(pixels):
         Image.fromarray(pixels).save(file := io.BytesIO(), "PNG")
-        return _picture_fault(file.getvalue(), [])
+        return _picture_error(file.getvalue(), [])
 
     ink, hidden = np.zeros((2, 8, 8, 4), np.uint8)
     ink[:4, :, 3] = hidden[:4, :, 0] = 255
@@ -77,7 +77,7 @@ def test_a_clip_is_mono_at_one_rate_for_every_model(name):
     assert (mime, rate, soundfile.info(io.BytesIO(file)).subtype) == ("audio/wav", 16_000, "PCM_16")
     assert sounds_right(samples) and sounds_right(audio.decode(data))
     assert openai_media.transcribe(p.TranscribeRequest(audio=p.Media.of(data), language="en")).files[0][1][1] == file
-    assert _clip_fault(data, []) is None
+    assert _clip_error(data, []) is None
 
 
 def test_an_mp3_may_begin_with_tags():
@@ -87,7 +87,7 @@ def test_an_mp3_may_begin_with_tags():
 
 def test_samples_that_are_no_numbers_are_refused():
     soundfile.write(file := io.BytesIO(), np.array([0, np.nan]), 8000, "FLOAT", format="WAV")
-    with pytest.raises(Refused, match="no numbers"):
+    with pytest.raises(InputError, match="no numbers"):
         audio.decode(file.getvalue())
 
 

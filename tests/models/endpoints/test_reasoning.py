@@ -43,7 +43,7 @@ def test_a_model_that_thinks_gets_room_and_keeps_it(form):
         found = replies(backend := model(server.url), chat(stop=("\nUser:",)), chat("more"))
     assert [(reply.text, reply.cut) for reply in found] == [("C", False)] * 2
     assert limits(server)[0] == 64 and set(limits(server)[1:]) == {4096}
-    assert backend.troubles["calls asked again with room to think"] == 1
+    assert backend.recovered_errors["calls asked again with room to think"] == 1
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_fields_that_a_model_refuses_are_changed_and_counted():
         found += replies(backend, chat())
     assert [reply.text for reply in found] == ["C"] * 5 and len(server.seen) == before + 1
     for change in "with max_completion_tokens", "without temperature", "without stop", "without seed":
-        assert backend.troubles[f"calls sent {change}"]
+        assert backend.recovered_errors[f"calls sent {change}"]
 
 
 def test_a_field_that_the_user_set_is_not_dropped():
@@ -190,7 +190,7 @@ def test_a_schema_goes_into_the_prompt_where_the_service_takes_none(taken):
         found = replies(backend, chat(json_schema=schema), chat("more", json_schema=schema))
     assert [reply.text for reply in found] == ["{}"] * 2
     assert json.dumps(schema) in server.seen[-1].body["messages"][-1]["content"]
-    assert (len(server.seen), backend.troubles["calls sent with their JSON Schema in the prompt"]) == (
+    assert (len(server.seen), backend.recovered_errors["calls sent with their JSON Schema in the prompt"]) == (
         4 - bool(taken),
         2,
     )

@@ -24,7 +24,7 @@ def ask(url, count=1, **spec):
         await together(chat(ChatRequest(turns=turns, max_tokens=1, seed=seed)) for seed in range(count))
 
     asyncio.run(main())
-    return chat.troubles
+    return chat.recovered_errors
 
 
 def test_concurrency_falls_to_what_the_endpoint_takes_and_no_call_fails():
@@ -38,9 +38,9 @@ def test_concurrency_falls_to_what_the_endpoint_takes_and_no_call_fails():
         return completion("A")
 
     with endpoint(respond) as server:
-        troubles = ask(server.url, 200, concurrency=64, retries=8)
-    assert troubles == {"retries after HTTP 429": len(server.seen) - 200}
-    assert 0 < troubles.total() < 200
+        recovered_errors = ask(server.url, 200, concurrency=64, retries=8)
+    assert recovered_errors == {"retries after HTTP 429": len(server.seen) - 200}
+    assert 0 < recovered_errors.total() < 200
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def test_a_text_over_an_embedders_limit_is_the_mean_of_its_pieces(too_long):
     with endpoint(respond) as server:
         (reply,) = replies(backend := model(server.url, "embed"), p.EmbedRequest(text="cats " * 1500 + "dogs " * 500))
     assert reply.vector == pytest.approx(np.array([3, 1]) / 10**0.5, abs=0.01)
-    assert (reply.prompt_tokens, backend.troubles["texts read in pieces"]) == (2000, 1)
+    assert (reply.prompt_tokens, backend.recovered_errors["texts read in pieces"]) == (2000, 1)
 
 
 def test_a_text_over_a_rerankers_limit_gets_its_best_pieces_score():

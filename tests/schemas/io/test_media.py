@@ -8,7 +8,7 @@ import pytest
 import soundfile
 from PIL import Image
 
-from cueforge.schemas.errors import Refused
+from cueforge.schemas.errors import InputError
 from cueforge.schemas.io.media import check, mono_blocks, open_clip, open_image
 
 
@@ -41,13 +41,13 @@ def decode_whole(data, kind):
         if kind == "image":
             medium.load()
         elif not list(mono_blocks(medium)):
-            raise Refused("has no samples")
+            raise InputError("has no samples")
 
 
 def passes(read, data, kind):
     try:
         read(data, kind)
-    except Refused:
+    except InputError:
         return False
     return True
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from saved import SAVERS
 
 from cueforge.schemas.documents import InvalidData, read_json, read_yaml
-from cueforge.schemas.errors import Refused
-from cueforge.schemas.io.syntax import json_of, yaml_of
+from cueforge.schemas.errors import InputError
+from cueforge.schemas.io.syntax import parse_json, parse_yaml
 from cueforge.schemas.limits import Bounds
 
 TEXTS = st.text('aé茶😀 :,[{"\\', max_size=5)
@@ -34,16 +34,16 @@ def test_a_document_is_the_same_however_it_is_saved(value, save):
     assert read_yaml(save(yaml.safe_dump(document, allow_unicode=True)), "f") == document
 
 
-@pytest.mark.parametrize(("write", "read"), [(json.dumps, json_of), (yaml.safe_dump, yaml_of)])
+@pytest.mark.parametrize(("write", "read"), [(json.dumps, parse_json), (yaml.safe_dump, parse_yaml)])
 @given(VALUES)
 def test_the_limits_are_exact_and_an_alias_counts_as_what_it_stands_for(write, read, value):
     inner = [value]
     document = [inner, [inner]]
     text, (values, levels) = write(document), shape(document)
     assert read(text, Bounds(10**6, values, levels)) == document
-    with pytest.raises(Refused, match="keys and values"):
+    with pytest.raises(InputError, match="keys and values"):
         read(text, Bounds(10**6, values - 1, levels))
-    with pytest.raises(Refused, match="nested deeper"):
+    with pytest.raises(InputError, match="nested deeper"):
         read(text, Bounds(10**6, values, levels - 1))
 
 

@@ -3,7 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 EXTRAS ?= .venv-extras
 INSPECT ?= build/inspect
-PYTEST := $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+# With cached bytecode, every process that a test starts is a second faster.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 SLOW := ray or weights or browser or packaging or slow
 
 .PHONY: demo test test-slow test-all test-extras faults lint schemas bench install
@@ -22,7 +23,7 @@ test-all: test test-slow
 
 # The GPU backends through their real libraries, on a CPU. vLLM pins its own torch, so they have their own environment.
 test-extras: $(EXTRAS)/.installed
-	$(EXTRAS)/bin/pytest tests/extras
+	$(EXTRAS)/bin/pytest --timeout 0 tests/extras
 
 # Every fault, where `make test-all` takes a seeded few. It prints how many calls each case repeated.
 faults: install
@@ -63,7 +64,7 @@ $(EXTRAS)/.installed: pyproject.toml constraints-extras.txt
 	$(PYTHON) -m venv $(EXTRAS)
 	$(EXTRAS)/bin/python -m pip install --quiet --upgrade pip
 	$(EXTRAS)/bin/python -m pip install --quiet --no-compile --constraint constraints-extras.txt \
-		--editable '.[gpu,mem0]' 'transformers[serving]' hypothesis pytest
+		--editable '.[gpu,mem0]' 'transformers[serving]' hypothesis pytest pytest-timeout
 	touch $@
 
 $(INSPECT)/.installed:

@@ -83,7 +83,7 @@ async def ratios(config, turns, questions):
     print(f"batching: {rates[1][0] / rates[0][0]:.1f}x in decoding, {rates[1][1] / rates[0][1]:.1f}x end to end")
 
     replies, shared, _ = await measure(chat, [questions])
-    with patch.object(engine, "_common", lambda first, second: 0):
+    with patch.object(engine, "_common_prefix_length", lambda first, second: 0):
         _, fresh, _ = await measure(chat, [questions[:FRESH]])
     each, alone = shared / len(questions), fresh / FRESH
     print(f"`full`, {len(questions)} questions of about {replies[0].prompt_tokens} tokens: {each:.2f} s each")

@@ -92,8 +92,10 @@ def _layers(source: Source) -> list[tuple[str, Any]]:
         return []
     if isinstance(source, Config | Mapping):
         name, document = "the config", to_jsonable_python(source, fallback=os.fspath)
-        if isinstance(source, Config):  # a config's dump leaves this key out
-            document["cluster"]["executor"] = source.cluster.executor
+        if isinstance(source, Config):
+            document["cluster"]["executor"] = source.cluster.executor  # a config's dump leaves this key out
+            if "memories" not in source.evaluate.model_fields_set:
+                del document["evaluate"]["memories"]
     elif source in presets():
         name, document = f"preset {source}", read_yaml((_PRESETS / f"{source}.yaml").read_bytes(), str(source))
     else:

@@ -20,7 +20,7 @@ from cueforge.schemas.split import IMPORTED, Split
 
 HEAR_ADVICE = "set models.hear to a model that can name any sound, such as an endpoint that takes audio"
 BM25_BY_DEFAULT = (
-    "bm25 replaces naive-rag among the default memories, because models.embed needs modules that are not installed. "
+    "bm25 is among the default memories, because the embedder of naive-rag (models.embed) is not installed. "
     "To get naive-rag, install Cueforge with its 'embedded' extra, or set models.embed to an endpoint."
 )
 

@@ -8,7 +8,6 @@ from copy import copy
 from cueforge.cluster.outputs import check_output, claim
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.loading import Source, load_config
-from cueforge.configs.model import Config
 from cueforge.configs.secrets import evaluation_without_secrets
 from cueforge.evaluate import notes
 from cueforge.evaluate.answering.jobs import work_key
@@ -44,7 +43,7 @@ def evaluate(
     run's rows. Failed model calls mark their rows as incomplete, and the next evaluation retries them. Failed calls
     raise CueforgeError only if the incomplete rows would replace finished rows, which are then kept.
     """
-    settings, store = _load(config), Store(out)
+    settings, store = load_config(config), Store(out)
     check_run_folder(store)
     path, warnings = split.url if isinstance(split, Split) else split, list[str]()
     imported = set(store.files(IMPORTS))
@@ -58,13 +57,6 @@ def evaluate(
         for name in sorted(set(store.files(IMPORTS)) - imported, key=lambda name: not name.endswith(f"/{MANIFEST}")):
             store.delete(name)
         raise
-
-
-def _load(config: Source) -> Config:
-    """Load a config. If it is a `Config` whose memories were not named, they must not count as named afterwards."""
-    if isinstance(config, Config) and "memories" not in config.evaluate.model_fields_set:
-        config = config.model_dump(mode="json", exclude={"evaluate": {"memories"}})
-    return load_config(config)
 
 
 def _identifying_file(store: Store) -> str | None:

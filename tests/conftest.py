@@ -20,7 +20,8 @@ os.environ["PYTHONPATH"] = str(Path(__file__).parent / "support")
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-
+# No test needs its files to survive a power cut.
+os.fsync = lambda descriptor: None
 
 SLOW = ("ray", "weights", "browser", "packaging", "slow")
 FIXTURE_MARKS = {"ray_connection": "ray"}

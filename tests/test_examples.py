@@ -42,6 +42,7 @@ def test_a_page_shows_its_example_as_it_is(name, file, language):
     assert page(name).blocks(language)[0] == (EXAMPLES / file).read_text().partition("\n")[2].lstrip()
 
 
+@pytest.mark.slow
 def test_the_tutorials_memory_adds_its_row_to_the_demos_run(finished, tmp_path):
     tutorial = Page(ROOT / "docs/tutorial.md")
     shutil.copytree(finished.out, tmp_path / "out/demo")
@@ -130,6 +131,7 @@ class TestTheTrait:
         assert main([*words, "generate.prefer_traits=[mascott]"]) == 2
         assert "did you mean 'mascot'" in capsys.readouterr().err
 
+    @pytest.mark.slow
     def test_a_user_of_the_split_has_it(self, tmp_path, monkeypatch, capsys):
         settings = load_config("cpu", [("generate.catalog", str(EXAMPLES / "mascot.yaml"))]).generate
         split = made_split(tmp_path / "out/mascots", settings)

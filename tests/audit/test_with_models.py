@@ -15,6 +15,7 @@ from cueforge.configs.loading import load_config
 from cueforge.schemas.io.store import Store
 
 
+@pytest.mark.slow
 def test_the_models_checks_pay_only_for_what_they_use_and_resume(tmp_path, capsys):
     split, log, down = handmade(tmp_path / "split", users=4), tmp_path / "log", tmp_path / "down"
     swap_medium(split, "u0", "S1:1:image", picture(LAMP, None, 99))  # a sound picture, but without its cue

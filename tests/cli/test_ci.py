@@ -229,6 +229,7 @@ class TestTheHook:
         assert f"error: {QUESTIONS} at /0/text: 7 is not of type 'string'" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_workflows_step_passes_a_good_split_and_annotates_a_broken_one(repository):
     job = yaml.safe_load((EXAMPLES / "validate.yml").read_text())["jobs"]["validate"]
     step = job["steps"][-1]
@@ -242,6 +243,7 @@ def test_the_workflows_step_passes_a_good_split_and_annotates_a_broken_one(repos
     assert found == [(0, []), (1, [f"splits/test/{QUESTIONS}"])]
 
 
+@pytest.mark.slow
 def test_the_pytest_example_passes_a_good_split_and_fails_a_broken_one_without_the_extras(repository):
     shutil.copy(EXAMPLES / "test_splits.py", repository)
     blocked = "torch", "transformers", "sklearn", "ray"

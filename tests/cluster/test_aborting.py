@@ -71,6 +71,7 @@ def test_errors_abort_a_run_only_if_they_reach_several_users_and_every_kind_of_w
         (completion("Let me think", "length"), "raise evaluate.answer_tokens", 0.9),
     ],
 )
+@pytest.mark.slow
 def test_a_failing_evaluation_stops_with_its_cause(impatient, finished, tmp_path, capsys, response, says, most):
     with endpoint(lambda body: time.sleep(0.005) or response) as server:
         (row,) = evaluate(finished.out / "split", tmp_path, baseline_at(server.url, repeats=4, sample=24)).rows

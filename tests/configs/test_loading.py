@@ -122,3 +122,9 @@ def test_a_mapping_on_the_command_line_keeps_the_other_overrides():
     overrides = [("generate.users", 1), ("generate", {"cue_db": -20, "explicit": {"pets": 0}}), ("generate.days", 99)]
     settings = load_config("api", overrides).generate
     assert (settings.users, settings.cue_db, settings.days, settings.explicit.habits) == (1, -20, 99, 4)
+
+
+def test_a_config_loaded_again_keeps_its_executor_and_its_memories_unnamed():
+    again = load_config(load_config({"cluster": {"executor": "local"}}))
+    assert again.cluster.executor == "local" and "memories" not in again.evaluate.model_fields_set
+    assert "memories" in load_config(load_config({"evaluate": {"memories": ["full"]}})).evaluate.model_fields_set

@@ -113,7 +113,7 @@ def test_a_split_that_is_invalid_or_cannot_be_asked_is_rejected(split, tmp_path,
     assert not (tmp_path / "run").exists()
 
 
-def test_report_scores_again_from_the_answers(finished, tmp_path, capsys):
+def test_report_scores_again_from_the_answers(with_plots, finished, tmp_path, capsys):
     run = shutil.copytree(finished.out / "run", tmp_path / "run")
     (run / "report.html").unlink()
     assert main(["report", str(run), "--json"]) == 0

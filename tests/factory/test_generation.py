@@ -45,6 +45,7 @@ def test_a_changed_setting_redoes_only_what_depends_on_it(tmp_path):
     assert (outputs(out), len(calls(log))) == (first | {"public/notes.txt": b"mine"}, before)
 
 
+@pytest.mark.slow
 def test_a_chinese_split_with_twins_pictures_a_persona_and_a_new_trait(tmp_path):
     (tmp_path / "people.txt").write_text("一位58岁的夜班门卫。", encoding="utf-8")
     settings = {"language": "zh", "users": 1, "twins": True, "image_options": 1, "new_traits": 1}

@@ -87,6 +87,7 @@ def test_every_plan_keeps_the_rules(settings, seed, index):
 
 
 @pytest.mark.parametrize(("preset", "language"), [("gpu", "en"), pytest.param("api", "zh", marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_the_large_presets_have_the_papers_sizes(preset, language):
     settings = load_config(preset).generate
     planner = Planner(load_catalog(None, language), settings, 3)

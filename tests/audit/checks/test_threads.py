@@ -152,6 +152,7 @@ def test_an_option_that_is_the_sent_file_is_found(split):
     assert [finding.partition(": ")[2][:26] for finding in findings(split)] == ["an option is the same file"]
 
 
+@pytest.mark.slow
 def test_the_solvers_with_models_are_asked_every_task(split):
     checks = {check.name: check for check in audit(split, fake_config(), reverify=True).checks}
     assert [name for name, check in checks.items() if check.ok is False or check.status == "not_run"] == []

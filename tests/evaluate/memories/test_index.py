@@ -66,6 +66,7 @@ async def compare_memories():
     assert real == [await recalled(Rig(name, **SMALL[name])) for name in names]
 
 
+@pytest.mark.slow
 def test_milvus_equals_exact_search_with_ties_by_id_and_leaves_nothing_behind(tmp_path, monkeypatch):
     """In a process of its own, as in the product: Milvus Lite is never opened beside a Ray driver."""
     from endpoint import closed_port

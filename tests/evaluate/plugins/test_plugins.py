@@ -317,6 +317,7 @@ for name in ("Locked", "Large", "Absent"):
 """
 
 
+@pytest.mark.slow
 def test_a_class_in_a_script_travels_without_running_the_script_again(put, tmp_path):
     put("script.py", PLAIN + SCRIPT)
     put("helper.py", "WORD = 'helper'")

@@ -104,6 +104,7 @@ def test_a_request_larger_than_the_rate_limit_fails_alone_and_at_once():
 
 
 @pytest.mark.parametrize("worked", [0, 3])
+@pytest.mark.slow
 def test_an_endpoint_that_hangs_is_given_up_after_two_timeouts(worked):
     ended = threading.Event()
 
@@ -124,6 +125,7 @@ def test_an_endpoint_that_hangs_is_given_up_after_two_timeouts(worked):
     assert len(server.seen) - worked <= 4 * 3
 
 
+@pytest.mark.slow
 def test_a_slow_server_that_takes_one_request_at_a_time_answers_them_all():
     busy, ended = threading.Lock(), threading.Event()
 

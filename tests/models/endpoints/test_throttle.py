@@ -27,6 +27,7 @@ def ask(url, count=1, **spec):
     return chat.recovered_errors
 
 
+@pytest.mark.slow
 def test_concurrency_falls_to_what_the_endpoint_takes_and_no_call_fails():
     slots = threading.Semaphore(4)
 

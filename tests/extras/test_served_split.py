@@ -42,6 +42,7 @@ def server(tmp_path):
             process.kill()
 
 
+@pytest.mark.ray
 def test_a_whole_split_is_written_through_a_server(server, tmp_path, load):
     url, name, log = server
     served = {"backend": "openai", "name": name, "base_url": url, "api_key_env": "NO_KEY", "concurrency": 1}

@@ -30,7 +30,13 @@ def test_a_job_with_a_vector_index_runs_behind_a_proxy_with_a_long_tmpdir_and_as
     command = [*COMMAND, "run", config, "--users", "1", "--out", tmp_path / "out"]
     status, output, requests = offline(command, HOME=home, TMPDIR=temporary)
     assert (status, requests) == (0, []), output
-    assert not list(home.iterdir())
+    written = [path.relative_to(home).parts for path in home.rglob("*")]
+    assert {parts[:2] for parts in written} <= {
+        (".cache",),
+        (".cache", "matplotlib"),
+        (".config",),
+        (".config", "matplotlib"),
+    }, "only matplotlib's font cache"
     assert list(temporary.glob("ray/session_2*/logs"))
 
 

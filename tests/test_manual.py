@@ -214,6 +214,7 @@ def test_a_pages_commands_run_in_their_order(with_fake_models, tmp_path, capsys,
     called = [words for program, *words in Page(ROOT / name).scripted() if program == "cueforge" and words[0] != "view"]
     assert {"generate", "validate", "evaluate", "report"} <= {words[0] for words in called}
     for words in called:
+        # With one user, a few seeds fail by chance: uneven answer letters, or a dropped session that holds most cues.
         fewer = ["--users", "1", "--seed", "0"] if words[0] == "generate" else []
         status, printed = main(words + fewer), capsys.readouterr()
         assert status == 0, f"{shlex.join(words)}\n{printed.out}\n{printed.err}"

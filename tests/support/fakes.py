@@ -268,8 +268,12 @@ def fake_config(**options):
 
 
 def calls(log):
-    """The calls in a fake's log. A last line that is still being written is left out."""
-    return [json.loads(line) for line in log.read_text().split("\n")[:-1]] if log.exists() else []
+    """The calls in a fake's log, without those whose line is unfinished.
+
+    The last line may still be being written. A killed process may also leave half a line, which the next call follows.
+    """
+    lines = log.read_text().split("\n")[:-1] if log.exists() else []
+    return [json.loads(line[line.rindex('{"key": "') :]) for line in lines]
 
 
 class Latest(Memory):

@@ -47,6 +47,7 @@ def test_a_whole_split_is_written_through_a_server(server, tmp_path, load):
     url, name, log = server
     served = {"backend": "openai", "name": name, "base_url": url, "api_key_env": "NO_KEY", "concurrency": 1}
     config = {
+        "seed": 0,  # the server decodes this model greedily, so a fact that it cannot state fails every attempt
         "generate": {
             "users": 1,
             "sessions": 2,

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
-from fakes import fake_config, fake_models
+from fakes import calls, fake_config, fake_models
 from running import ROOT
 
 from cueforge.cluster.runtime import Runtime
@@ -360,7 +360,7 @@ def test_a_run_takes_options_counts_calls_and_follows_the_source(put, split, exe
     assert (first.errors, second.errors, first.events[ask]) == (0, 0, first.questions)
     assert first.letters["A"] > second.letters.get("A", 0) and second.letters["B"] > first.letters.get("B", 0)
 
-    requests = [json.loads(line)["request"] for line in (tmp_path / "log").read_text().splitlines()]
+    requests = [call["request"] for call in calls(tmp_path / "log")]
     notes = [one["turns"][0]["text"] for one in requests if one.get("max_tokens") == 32 and "turns" in one]
     assert notes and len(notes) == len(set(notes)), "the second run wrote its notes from the journal"
     assert first.writing.calls == second.writing.calls >= 2 * len(notes)

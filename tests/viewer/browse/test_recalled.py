@@ -6,7 +6,7 @@ import shutil
 from html import unescape
 
 import pytest
-from fakes import fake_config
+from fakes import calls, fake_config
 from handmade import handmade
 from running import ROOT, edit, read
 from viewing import browsing
@@ -54,8 +54,7 @@ def rewrite(run, answers):
 
 
 def test_the_page_shows_the_history_of_each_prompt(logged):
-    calls = (json.loads(line)["request"] for line in (logged / "log").read_text().splitlines())
-    prompts = [call["turns"][-1]["text"] for call in calls]
+    prompts = [call["request"]["turns"][-1]["text"] for call in calls(logged / "log")]
     with browsing(logged / "run") as client:
         for numbers, stem in ([1, 5], "Which pet is it?"), ([3], "Which noise is it?"):
             histories = (one.rpartition("\nQuestion: ")[0] for one in prompts if f"Question: {stem}" in one)

@@ -1,6 +1,7 @@
 """Exact dense search in Milvus Lite. Each process has one folder on local disk, and one thread for all Milvus calls."""
 
 import asyncio
+import os
 import shutil
 import tempfile
 import uuid
@@ -30,6 +31,8 @@ class _Server:
         self._collections: set[str] = set()
 
     def create(self, name: str, dimension: int) -> None:
+        # Otherwise gRPC restarts its threads in each forked child, and can abort a later start of Ray.
+        os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
         with not_timed():
             from pymilvus import DataType, MilvusClient
 

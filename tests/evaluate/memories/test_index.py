@@ -68,7 +68,7 @@ async def compare_memories():
 
 @pytest.mark.slow
 def test_milvus_equals_exact_search_with_ties_by_id_and_leaves_nothing_behind(tmp_path, monkeypatch):
-    """In a process of its own, as in the product: Milvus Lite is never opened beside a Ray driver."""
+    """In a process of its own, so that the proxy and the temporary folder are set before Milvus Lite starts."""
     from endpoint import closed_port
 
     monkeypatch.setenv("TMPDIR", str(tmp_path))
@@ -79,6 +79,28 @@ def test_milvus_equals_exact_search_with_ties_by_id_and_leaves_nothing_behind(tm
         done = subprocess.run([sys.executable, __file__], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert not list(tmp_path.iterdir())
+
+
+# Ray starts its processes with a `preexec_fn`, as this does.
+FORKING = """
+import asyncio, subprocess
+import psutil
+from cueforge.evaluate.memories.common.index import Index
+
+async def use():
+    await (index := Index()).add([[1.0, 0.0]])
+    await index.close()
+
+asyncio.run(use())
+for _ in range(20):
+    subprocess.run(["true"], preexec_fn=lambda: print(psutil.Process().num_threads(), flush=True), check=True)
+"""
+
+
+def test_a_fork_after_milvus_starts_no_grpc_thread(monkeypatch):
+    monkeypatch.delenv("GRPC_ENABLE_FORK_SUPPORT", raising=False)
+    done = subprocess.run([sys.executable, "-c", FORKING], capture_output=True, text=True)
+    assert done.stdout.split() == ["1"] * 20, done.stderr
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import asyncio
 import importlib.util
 import inspect
+import re
 import time
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -13,6 +14,8 @@ from typing import Any, ClassVar, Literal
 from cueforge.configs.model import ModelSpec
 from cueforge.schemas.base import Language, Record, sha256
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.catalog import Place, Sound, Thing
+from cueforge.schemas.records.gold import Credit
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.manifest import ModelCard
 
@@ -25,6 +28,11 @@ class Voice(Record):
     languages: tuple[Language, ...] = ("en",)
 
 
+def plain_label(label: str) -> str:
+    """Return a class name in the form in which names are compared: "Cell_phone" and "cell phone" are one class."""
+    return "-".join(re.findall(r"[^\W_]+", label.casefold()))
+
+
 class Prepared(Record):
     """The facts about a model that are known before it is loaded."""
 
@@ -33,6 +41,10 @@ class Prepared(Record):
     """The bytes of memory that one replica needs."""
     cannot: frozenset[str] = frozenset()
     """The ids of the requested cut-outs or sounds that the model does not have."""
+    labels: frozenset[str] | None = None
+    """For a library of labelled photos or recordings: the classes that it has, each as a `plain_label`."""
+    credits: tuple[Credit, ...] = ()
+    """The works that the model may take cues from. They all go on the card, so that the card reveals no cue."""
     voices: tuple[Voice, ...] = ()
     senses: frozenset[Modality] = frozenset()
     """The modalities that the model accepts in a chat turn or, for an encoder, can encode."""
@@ -42,6 +54,13 @@ class Prepared(Record):
     """The version of the code and data, other than the weights, that affect the model's replies."""
     knows_only: str | None = None
     """For a `hear` model with a closed set of classes: the card name of the `sound` model whose sounds it knows."""
+
+    def has(self, wanted: Thing | Sound | Place) -> bool:
+        """Return whether the model can render, or recognise, this thing, sound or place."""
+        if not isinstance(wanted, Place) and wanted.id in self.cannot:
+            return False
+        names = (wanted.id, *wanted.labels) if isinstance(wanted, Sound) else wanted.labels
+        return self.labels is None or not self.labels.isdisjoint(map(plain_label, names))
 
 
 class Backend(ABC):

@@ -9,8 +9,8 @@ from pydantic import ConfigDict, Field, JsonValue
 from cueforge.schemas.base import Language, Record, sha256
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.io.store import Store
-from cueforge.schemas.records.catalog import Place, Sound, Thing
-from cueforge.schemas.records.gold import Box
+from cueforge.schemas.records.catalog import Place, Sound, Support, Thing
+from cueforge.schemas.records.gold import Box, Credit
 from cueforge.schemas.records.history import Modality
 
 
@@ -104,19 +104,47 @@ class ChatReply(Timed):
     output_tokens: int | None = None
 
 
+class Space(Record):
+    """The free space that a scene must leave for a thing that an edit will add."""
+
+    share: float
+    """The side of the square space, as a fraction of the picture's height."""
+    size: float | None = None
+    """The real size, in centimetres, of a thing that would fill the space. None if it is not known."""
+    rests_on: Support = "furniture"
+    central: bool = False
+    """Whether the space is in the middle of the picture. Otherwise it is near the rim."""
+
+
 class DrawRequest(Record):
-    """A request for a photo, with `subject` in the centre and an optional cue, `edge`, near the border."""
+    """A request for a scene, which shows no cue, or for a portrait."""
 
     place: Place | None
-    """The place that the photo shows. None requests a portrait: the subject alone, on plain white."""
-    subject: Thing
-    edge: Thing | None = None
-    edge_size: float = 0
-    """The longer side of `edge`, as a fraction of the picture's height."""
-    clutter: tuple[Thing, ...] = ()
+    """The place that the scene shows. None requests a portrait: the subject alone, on plain white."""
+    subject: Thing | None
+    """The thing in the middle of the picture. None requests the place alone."""
     subject_portrait: Media | None = None
     """A reference image that shows what the subject looks like."""
-    edge_portrait: Media | None = None
+    clutter: tuple[Thing, ...] = ()
+    """Neutral things that may fill the scene."""
+    space: Space | None = None
+    without: tuple[Thing, ...] = ()
+    """The things that must not be in the scene."""
+    part: Literal["all", "dev", "test"] = "all"
+    """The split's part. A library of photographs keeps the scenes of `dev` and `test` apart."""
+    seed: int
+
+
+class EditRequest(Record):
+    """A request to put a thing into a scene's spot. Every pixel outside the spot must stay as it is."""
+
+    scene: Media
+    place: Place
+    spot: Box
+    """The scene's spot, which the thing's longer side should fill."""
+    thing: Thing
+    portrait: Media | None = None
+    """A reference image that shows what the thing looks like."""
     seed: int
 
 
@@ -125,10 +153,20 @@ class _WithBytes(Timed):
 
 
 class Picture(_WithBytes):
+    """The reply to a `DrawRequest` or an `EditRequest`."""
+
     jpeg: bytes = Field(repr=False)
     subject: Box | None = None
-    """The subject's bounding box. None if an image generator chose the position, which the verifier must then find."""
+    """The subject's bounding box. None if an image generator chose the position."""
+    has_subject: bool = True
+    """False if the scene shows the place alone, because the backend has no picture of the subject there."""
+    spot: Box | None = None
+    """For a scene: the box that is the requested `space`."""
+    exact: bool = False
+    """For a scene: whether it shows only what was requested, so that it needs no search for stray cues."""
     edge: Box | None = None
+    """For an edit: the bounding box of the added thing. None if nothing was added."""
+    credits: tuple[Credit, ...] = ()
 
 
 class SpeakRequest(Record):
@@ -154,6 +192,10 @@ class SpotRequest(Record):
     image: Media
     boxes: tuple[Box, ...]
     names: tuple[str, ...]
+    before: Media | None = Field(default=None, exclude_if=operator.not_)
+    """The scene before an edit of the box. An object that was already there does not count."""
+    anywhere: bool = Field(default=False, exclude_if=operator.not_)
+    """Whether the object may be any small part of the box, which is then the whole image. Otherwise it fills it."""
 
 
 class HearRequest(Record):
@@ -236,7 +278,7 @@ class Models:
     judge: Chat
     answer: Chat
     see: Chat
-    draw: Model[DrawRequest, Picture]
+    draw: Model[DrawRequest | EditRequest, Picture]
     speak: Model[SpeakRequest, Clip]
     sound: Model[SoundRequest, Clip]
     spot: Model[SpotRequest, Pick]
@@ -250,6 +292,7 @@ class Models:
 REPLIES: dict[type[Any], type[Record]] = {
     ChatRequest: ChatReply,
     DrawRequest: Picture,
+    EditRequest: Picture,
     SpeakRequest: Clip,
     SoundRequest: Clip,
     SpotRequest: Pick,

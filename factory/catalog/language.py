@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from cueforge.schemas.base import Language, Record
 from cueforge.schemas.documents import read_yaml
-from cueforge.schemas.records.catalog import Place, Sound, Thing
+from cueforge.schemas.records.catalog import Catalog, Place, Sound, Thing
 
 
 class Pattern(Record):
@@ -30,7 +30,8 @@ class LanguagePack(Record):
     photo: str
     photo_with_edge: str
     """The template for the ground-truth description of a photo with an edge cue."""
-    places: dict[Place, str]
+    places: tuple[Place, ...]
+    """The standard places, which every catalog has."""
     months: tuple[str, ...]
     labels: dict[str, str]
     """The labels of the fields in a prompt."""
@@ -73,3 +74,13 @@ def language_pack(language: Language) -> LanguagePack:
 def named(cue: Thing | Sound) -> str:
     """Return a cue's name in the split's language."""
     return cue.local or cue.name
+
+
+def phrased(place: Place) -> str:
+    """Return a place's phrase, such as "in a kitchen", in the split's language."""
+    return place.local or place.phrase
+
+
+def places_of(catalog: Catalog) -> dict[str, Place]:
+    """Return the standard places and the catalog's own, by id."""
+    return {place.id: place for place in (*language_pack(catalog.language).places, *catalog.places)}

@@ -7,15 +7,15 @@ in_words: "Going only by what {name} said in words: {question}"
 photo: "{subject} {place}"
 photo_with_edge: "{subject} {place}, with {edge} at the edge"
 places:
-  living room: in a living room
-  kitchen: in a kitchen
-  study: in a study
-  bedroom: in a bedroom
-  table: on a table
-  garden: in a garden
-  park: in a park
-  street: in a street
-  beach: on a beach
+  - {id: living room, phrase: in a living room, backdrop: living room}
+  - {id: kitchen, phrase: in a kitchen, backdrop: kitchen}
+  - {id: study, phrase: in a study, backdrop: study}
+  - {id: bedroom, phrase: in a bedroom, backdrop: bedroom}
+  - {id: table, phrase: on a table, backdrop: table}
+  - {id: garden, phrase: in a garden, backdrop: garden}
+  - {id: park, phrase: in a park, backdrop: park}
+  - {id: street, phrase: in a street, backdrop: street}
+  - {id: beach, phrase: on a beach, backdrop: beach}
 months: [January, February, March, April, May, June, July, August, September, October, November, December]
 labels:
   age: Age

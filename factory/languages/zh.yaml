@@ -7,15 +7,15 @@ in_words: "只看{name}亲口说过的话：{question}"
 photo: "{place}的{subject}"
 photo_with_edge: "{place}的{subject}，画面边缘有{edge}"
 places:
-  living room: 客厅里
-  kitchen: 厨房里
-  study: 书房里
-  bedroom: 卧室里
-  table: 桌子上
-  garden: 花园里
-  park: 公园里
-  street: 街道上
-  beach: 沙滩上
+  - {id: living room, phrase: in a living room, local: 客厅里, backdrop: living room}
+  - {id: kitchen, phrase: in a kitchen, local: 厨房里, backdrop: kitchen}
+  - {id: study, phrase: in a study, local: 书房里, backdrop: study}
+  - {id: bedroom, phrase: in a bedroom, local: 卧室里, backdrop: bedroom}
+  - {id: table, phrase: on a table, local: 桌子上, backdrop: table}
+  - {id: garden, phrase: in a garden, local: 花园里, backdrop: garden}
+  - {id: park, phrase: in a park, local: 公园里, backdrop: park}
+  - {id: street, phrase: in a street, local: 街道上, backdrop: street}
+  - {id: beach, phrase: on a beach, local: 沙滩上, backdrop: beach}
 months: [一月, 二月, 三月, 四月, 五月, 六月, 七月, 八月, 九月, 十月, 十一月, 十二月]
 labels:
   age: 年龄

@@ -10,7 +10,8 @@ from typing import get_args
 from cueforge.cluster.units import Output, Tick, together
 from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.common.seeds import seed_for, stream
-from cueforge.factory.media.verification import find_edge, find_subject, lay_sound, things_of
+from cueforge.factory.media.mixing import lay_sound
+from cueforge.factory.media.verification import find_edge, find_subject, things_of
 from cueforge.factory.planning.plan import Plan
 from cueforge.models.protocols import DrawRequest, Models, Rejected, SpeakRequest
 from cueforge.schemas.base import Language

@@ -1,12 +1,10 @@
 """Verifying that a cue is in a finished medium: a perception model must pick the cue from among its rivals."""
 
-import asyncio
 from collections.abc import Iterable, Sequence
 
 from cueforge.cluster.units import together
-from cueforge.models.common import audio
-from cueforge.models.protocols import HearRequest, Media, Models, Picture, SoundRequest, SpotRequest
-from cueforge.schemas.records.catalog import Thing, Trait, Value
+from cueforge.models.protocols import Media, Models, Picture, SpotRequest
+from cueforge.schemas.records.catalog import Thing, Trait
 from cueforge.schemas.records.gold import Box
 
 # The regions to search when an image generator chose the positions.
@@ -60,20 +58,3 @@ async def strays(models: Models, picture: Picture, traits: Sequence[Trait]) -> f
         return frozenset()
     found = await together(map(shows, traits))
     return frozenset(trait.id for trait, shown in zip(traits, found, strict=True) if shown)
-
-
-async def lay_sound(
-    models: Models, speech: bytes, trait: Trait, value: Value, decibels: float, seed: int
-) -> tuple[bytes, bytes, float, bool]:
-    """Mix a value's sound under the speech.
-
-    Return the mix, the sound alone, the length in seconds, and whether the verifier hears the sound.
-    """
-    assert value.sound
-    voice = audio.decode(speech)
-    seconds = len(audio.pad(voice)) / audio.RATE
-    sound = await models.sound(SoundRequest(sound=value.sound, seconds=seconds, seed=seed))
-    wav = await asyncio.to_thread(lambda: audio.encode(audio.mix(voice, audio.decode(sound.wav), decibels)))
-    sounds = tuple(rival.sound for rival in trait.values if rival.sound)
-    heard = await models.hear(HearRequest(audio=Media.of(wav), sounds=sounds))
-    return wav, sound.wav, seconds, heard.name == value.sound.name

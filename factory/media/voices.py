@@ -10,7 +10,7 @@ from cueforge.factory.catalog.language import named
 from cueforge.factory.common.attempts import until_passed
 from cueforge.factory.common.seeds import stream
 from cueforge.factory.media.medium import GeneratedMedium
-from cueforge.factory.media.verification import lay_sound
+from cueforge.factory.media.mixing import lay_sound
 from cueforge.factory.planning.plan import CueSlot, Plan
 from cueforge.models.common import audio
 from cueforge.models.protocols import Media, Models, SpeakRequest, TranscribeRequest

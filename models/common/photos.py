@@ -38,10 +38,11 @@ def decode_rgb(data: bytes, min_side: int | None = None) -> Image.Image:
 def as_jpeg(image: Image.Image) -> bytes:
     """Encode an image as JPEG without metadata.
 
-    A generator's metadata can hold the prompt, and so reveal the answer.
+    A generator's metadata can hold the prompt, and so reveal the answer. Colour is not subsampled, so each block of 8
+    by 8 pixels is encoded on its own.
     """
     file = io.BytesIO()
-    Image.frombytes("RGB", image.size, image.convert("RGB").tobytes()).save(file, "JPEG", quality=90)
+    Image.frombytes("RGB", image.size, image.convert("RGB").tobytes()).save(file, "JPEG", quality=90, subsampling=0)
     return file.getvalue()
 
 

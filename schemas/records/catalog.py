@@ -1,14 +1,45 @@
 """The catalog of traits from which users are planned."""
 
+import operator
+from statistics import geometric_mean
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from cueforge.schemas.base import Language, Record, Slug, Text
-from cueforge.schemas.records.gold import Subtype
+from cueforge.schemas.records.gold import CueType, Subtype
 
-Place = Literal["living room", "kitchen", "study", "bedroom", "table", "garden", "park", "street", "beach"]
 Word = Annotated[str, Field(pattern=r"[^\s*]")]
+Support = Literal["furniture", "ground", "frame"]
+Backdrop = Literal[
+    "room",
+    "living room",
+    "kitchen",
+    "study",
+    "bedroom",
+    "bathroom",
+    "hallway",
+    "table",
+    "field",
+    "garden",
+    "park",
+    "street",
+    "beach",
+]
+
+
+class Place(Record):
+    """A place where sessions are set and photos are taken."""
+
+    id: Text
+    phrase: Text
+    """The place in English with its preposition, as in "in a kitchen". Used to draw the place."""
+    local: Text | None = None
+    """The phrase in the catalog's language, if that is not English."""
+    backdrop: Backdrop = "room"
+    """The scenery that the collage backend draws."""
+    labels: tuple[Text, ...] = ()
+    """The object classes that mark this place in a labelled photo, such as "oven" for a kitchen."""
 
 
 class Thing(Record):
@@ -18,11 +49,20 @@ class Thing(Record):
     """The object's English name with its article, as in "a red umbrella". Used to draw and to verify the object."""
     local: Text | None = None
     """The object's name in the catalog's language, if that is not English."""
-    cutout: Slug
+    cutout: Slug | None = None
     """The object's picture for the collage backend: an OpenMoji code, or a file name in a folder of cut-outs."""
     tint: str | None = Field(default=None, pattern=r"^#[0-9a-fA-F]{6}$")
-    rests_on: Literal["furniture", "ground", "frame"] = "furniture"
-    """Where the object is placed in a collage. `frame` is the photo's lower edge, for a head and shoulders."""
+    rests_on: Support = "furniture"
+    """What the object stands on. `frame` is the photo's lower edge, for a head and shoulders."""
+    size: float | None = Field(default=None, gt=0, exclude_if=operator.not_)
+    """The length of the real object's longer side, in centimetres."""
+    labels: tuple[Text, ...] = Field(default=(), exclude_if=operator.not_)
+    """The object's class in labelled photos, such as COCO's "cell phone". Needed by the photos backend."""
+
+    @property
+    def id(self) -> str:
+        """The id by which a backend says that it cannot draw the object."""
+        return self.cutout or self.name
 
 
 class Sound(Record):
@@ -34,6 +74,8 @@ class Sound(Record):
     """The sound's English name. Used to generate and to verify the sound."""
     local: Text | None = None
     """The sound's name in the catalog's language, if that is not English."""
+    labels: tuple[Text, ...] = Field(default=(), exclude_if=operator.not_)
+    """Other names that a folder of recordings may have for the sound, such as ESC-50's "chirping_birds"."""
 
 
 class Value(Record):
@@ -73,8 +115,10 @@ class Trait(Record):
     """Words that mention the trait's topic, whatever its value."""
     rival_words: tuple[Word, ...] = ()
     """Words that suggest an answer outside `values`. No text may contain them, even if the trait is explicit."""
-    places: tuple[Place, ...] = ()
-    """The places where a session about this trait may be set. Empty means any place."""
+    places: tuple[Text, ...] = ()
+    """The ids of the places where the cue of every value would be ordinary. Empty means any place."""
+    cue_type: CueType | None = Field(default=None, exclude_if=operator.not_)
+    """`direct` if a cue names its value, and `inferred` if it takes a step to get from the cue to the value."""
     values: tuple[Value, ...] = Field(min_length=4)
     """The mutually exclusive values. Either all have a `thing`, or all have a `sound`, or none has either. In the last
     case, the trait can only be stated in words."""
@@ -86,6 +130,16 @@ class Trait(Record):
     @property
     def heard(self) -> bool:
         return self.values[0].sound is not None
+
+    @property
+    def things(self) -> list[Thing]:
+        return [value.thing for value in self.values if value.thing]
+
+    @property
+    def size(self) -> float | None:
+        """The typical real size of the trait's things, or None if the catalog gives none."""
+        sizes = [thing.size for thing in self.things if thing.size]
+        return round(geometric_mean(sizes), 1) if sizes else None
 
 
 class Aside(Record):
@@ -118,7 +172,9 @@ class Catalog(Record):
     traits: tuple[Trait, ...] = Field(min_length=1)
     asides: tuple[Aside, ...] = ()
     frames: tuple[Frame, ...] = ()
-    clutter: dict[Place, tuple[Thing, ...]] = Field(default_factory=dict)
+    places: tuple[Place, ...] = Field(default=(), exclude_if=operator.not_)
+    """The places of this catalog. They add to the nine standard places, or replace one with the same id."""
+    clutter: dict[Text, tuple[Thing, ...]] = Field(default_factory=dict)
     """Objects that fill a scene and are evidence for nothing, by place."""
     occupations: tuple[Text, ...] = Field(min_length=1)
     temperaments: tuple[Text, ...] = Field(min_length=1)

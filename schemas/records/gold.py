@@ -1,5 +1,6 @@
 """The private half of a split: the ground truth, and the location of the evidence."""
 
+import operator
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -7,6 +8,7 @@ from pydantic import Field
 from cueforge.schemas.base import Count, Date, Importable, Record, Sha256, Share, Slug, TaskName, Text
 
 Explicitness = Literal["explicit", "implicit"]
+CueType = Literal["direct", "inferred"]
 ENTITY_RECALL = "entity_recall"
 LONG_PATTERN = "long_pattern"
 RECOMMENDATION = "personalized_recommendation"
@@ -83,6 +85,9 @@ class Cue(Record):
     role: Literal["subject", "edge", "background"]
     description: Text
     box: Box | None = None
+    """Where the object is. If it has a `size`, it was put there by an edit that changed no pixel outside this box."""
+    size: float | None = Field(default=None, ge=0, exclude_if=operator.not_)
+    """The measured length of the object's longer side, as a fraction of the photo's height."""
     span: Span | None = None
     decibels: float | None = None
     """The sound's level relative to the speech."""
@@ -103,6 +108,15 @@ class Track(Record):
     sha256: Sha256
 
 
+class Credit(Record):
+    """The origin of a photograph or a recording that a medium was made from."""
+
+    source: Text
+    """The work's address, or its file name if it has none."""
+    licence: Text
+    author: Text | None = None
+
+
 class MediumTruth(Importable):
     """The ground truth about one photo or clip."""
 
@@ -115,6 +129,9 @@ class MediumTruth(Importable):
     track: Track | None = None
     cues: tuple[Cue, ...] = ()
     attempts: Count = 0
+    credits: tuple[Credit, ...] = Field(default=(), exclude_if=operator.not_)
+    edited: Box | None = Field(default=None, exclude_if=operator.not_)
+    """The box in which an edit added a cue, or a neutral thing, to the photo's scene."""
 
 
 class Portrait(Record):
@@ -144,6 +161,8 @@ class Key(Importable):
     subtype: Subtype | None = None
     """The subtype of the question's refusal group."""
     trait: Slug | None = None
+    cue_type: CueType | None = Field(default=None, exclude_if=operator.not_)
+    """For a question that rests on cues: whether they name the answer, or it takes a step to infer it."""
     evidence: tuple[Text, ...] = ()
     """The ids of the rounds that hold the evidence."""
     evidence_media: tuple[Text, ...] = ()

@@ -1,10 +1,12 @@
 """A split's table of contents. It is written last, so a split that has one is finished."""
 
+import operator
 from typing import Literal
 
 from pydantic import Field
 
 from cueforge.schemas.base import FORMAT_VERSION, Count, Importable, Positive, Record, Slug, Text
+from cueforge.schemas.records.gold import Credit
 
 
 class ModelCard(Record):
@@ -67,6 +69,10 @@ class Manifest(Importable):
     ruled_out: tuple[Text, ...] = ()
     """The values, as trait/value, that were given to no user because the models cannot render them recognisably."""
     length: Length | None = None
+    credits: tuple[Credit, ...] = Field(default=(), exclude_if=operator.not_)
+    """The photographs and recordings that the media may be made from. The list does not depend on any answer."""
+    photos_without_subject: Count = Field(default=0, exclude_if=operator.not_)
+    """The number of photos that show only their session's place, and not the thing that the session is about."""
 
 
 def version_error(document: object) -> str | None:

@@ -45,6 +45,9 @@ class Evaluate(Record):
     `brief`."""
     close_ups: Positive = 2
     """The number of close-ups of each photo that are described with `edges` captions."""
+    detect: bool | None = None
+    """Whether `edges` captions also name what `models.detect` finds at a photo's edges. Null means true if that model's
+    extra is installed. The report says which it was."""
     audio: Audio | OneOrMore[Audio] | None = None
     """How clips are converted to text. Null means `source` if the data has its own transcripts or captions, else `hint`
     if `models.hear` knows the split's sounds, else `asr`."""

@@ -23,8 +23,8 @@ class ModelSpec(Record):
     """A hub repository's branch, tag or commit. Null means the main branch, except for SigLIP and the small SmolLM2
     models, which use a tested commit. For an endpoint, this is a label: change it when the model changes."""
     precision: Literal["auto", "fastest", "float32", "bfloat16", "int8"] = "auto"
-    """The numeric precision of the `transformers` and `vision` backends. `fastest` means int8 on an x86 CPU. `auto`
-    means float32, except that `transformers` uses bfloat16 if the device supports it."""
+    """The numeric precision of the `transformers`, `vision` and `detector` backends. `fastest` means int8 on an x86
+    CPU, which `detector` lacks. `auto` means bfloat16 if the device supports it, but float32 for `vision`."""
     base_url: Url | None = None
     """The URL of an OpenAI-compatible endpoint, usually ending in /v1. It must not contain a password or a query."""
     mirrors: tuple[Url, ...] = ()
@@ -96,6 +96,8 @@ class Roles(Record):
     """The speech-to-text model, used to check generated speech and to transcribe clips in an evaluation."""
     see: ModelSpec = ModelSpec(backend="vision", name="HuggingFaceTB/SmolVLM-256M-Instruct")
     """The model that captions photos."""
+    detect: ModelSpec = ModelSpec(backend="detector", name="facebook/detr-resnet-50")
+    """The object detector that names the things at a photo's edges, with `edges` captions."""
     embed: ModelSpec = ModelSpec(backend="sentence")
     """The text embedding model. With no name, the `sentence` backend uses an English or a multilingual MiniLM,
     depending on the split's language."""

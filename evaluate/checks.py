@@ -160,5 +160,7 @@ def roles_needed(
             roles.update(Perception(setting.captions).roles(["image"], fallbacks))
         if setting.captions and setting.audio:
             kinds = data.kinds - as_files - removed(setting)
-            roles.update(Perception(setting.captions, setting.audio).roles(kinds, fallbacks))
+            roles.update(
+                Perception(setting.captions, setting.audio).roles(kinds, fallbacks, detect=bool(config.detect))
+            )
     return roles

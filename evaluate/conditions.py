@@ -20,7 +20,7 @@ Conditions = dict[tuple[str, ...], Any]
 Details = Mapping[str, Mapping[str, str | None]]
 """Other values that affect replies, by role or memory. They include URLs, so they are kept out of result.json."""
 _KINDS: tuple[Modality, ...] = "image", "audio"
-_PERCEPTION_ROLES = {"see", "hear", "transcribe"}
+_PERCEPTION_ROLES = {"see", "detect", "hear", "transcribe"}
 
 
 def row_key(setting: Setting) -> str:
@@ -33,7 +33,8 @@ def _perception_roles(setting: Setting) -> tuple[str, ...]:
     if not setting.captions:
         return ()
     kinds = [kind for kind in _KINDS if kind == "image" or kind not in removed(setting)]  # questions keep pictures
-    return Perception("brief", "hint" if setting.audio == "source" else setting.audio).roles(kinds)
+    captions = "brief" if setting.captions == "source" else setting.captions
+    return Perception(captions, "hint" if setting.audio == "source" else setting.audio).roles(kinds)
 
 
 def percept_folders(settings: Sequence[Setting]) -> set[str]:
@@ -89,10 +90,12 @@ def _config_conditions(setting: Setting, config: Evaluate) -> Iterator[tuple[tup
         "budget": is_memory,
         "oracle": setting.memory in (ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA),
         "close_ups": setting.captions == "edges",
+        "detect": setting.captions == "edges",
         "repeats": answers,
         "answer_tokens": answers,
     }
     values = evaluation_without_secrets(config.model_dump(mode="json"))
+    values["detect"] = bool(config.detect)  # a stored run that does not say had no detector
     yield from (((key,), value) for key, value in values.items() if applies.get(key, True))
     for level, limit in values["caption_tokens"].items():
         if level == setting.captions or (level, setting.captions) == ("brief", "edges"):

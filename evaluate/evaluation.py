@@ -10,7 +10,7 @@ from cueforge.configs.model import Config, Roles
 from cueforge.evaluate import notes
 from cueforge.evaluate.answering.jobs import AnsweringJob
 from cueforge.evaluate.checks import Contents, check_grid, roles_needed
-from cueforge.evaluate.levels import knows_the_sounds, levels_for, with_runnable_memories
+from cueforge.evaluate.levels import knows_the_sounds, levels_for, with_detection, with_runnable_memories
 from cueforge.evaluate.planning.grid import memories_of, plugins_of, settings_of
 from cueforge.evaluate.planning.sampling import Sample, families
 from cueforge.evaluate.runs.files import ANSWERS, parse_answers
@@ -59,6 +59,7 @@ class Evaluation:
     def __init__(self, config: Config, data: Contents, missing: Sequence[Missing] = ()) -> None:
         self._data = data
         self._requested = with_runnable_memories(config.evaluate, config.models.embed)
+        self._requested = with_detection(self._requested, config.models.detect)
         self.memories_replaced = self._requested.memories != config.evaluate.memories
         """Whether `bm25` has replaced the default `naive-rag`."""
         self.plugins = plugins_of(self._requested)
@@ -177,6 +178,7 @@ class Evaluation:
         """Yield the report's notes on the settings, the perception and the answers."""
         yield from notes.of_settings(split, self.config, self.settings, asked)
         yield from notes.of_perception(self.settings, self.plugins, self._data, self._levels.from_source)
+        yield from notes.of_edges(self.config, self.settings, self._data, self.models.get("detect"))
         yield from self._hearing_notes
         yield from notes.of_percepts(output.percept_counts)
         yield from notes.of_answers(answers)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cueforge.configs.evaluation import Evaluate, Grid
-from cueforge.configs.model import ModelSpec
+from cueforge.configs.model import ModelSpec, Roles
 from cueforge.evaluate.checks import Contents
 from cueforge.evaluate.perception.percepts import Perception
 from cueforge.models.registry import Ready, backend_class
@@ -60,6 +60,18 @@ def with_runnable_memories(config: Evaluate, embedder: ModelSpec) -> Evaluate:
             memories = tuple("bm25" if name == "naive-rag" else name for name in config.memories)
             return config.model_copy(update={"memories": memories})
     return config
+
+
+def with_detection(config: Evaluate, detector: ModelSpec) -> Evaluate:
+    """Return the config with `detect` decided, if it has `edges` captions: true if the detector can run."""
+    levels = [part.captions for part in (config, *config.grids)]
+    if config.detect is not None or not any(level and "edges" in level for level in levels):
+        return config
+    installed = True
+    with suppress(UsageError):  # an unknown backend is reported later, with its role
+        # A detector that the user chose is never dropped: what it lacks is reported later too.
+        installed = detector != Roles().detect or not backend_class(detector).missing_modules()
+    return config.model_copy(update={"detect": installed})
 
 
 def knows_the_sounds(model: Ready, data: Contents) -> bool:

@@ -95,6 +95,19 @@ def of_perception(
             )
 
 
+def of_edges(config: Evaluate, settings: Sequence[Setting], data: Contents, detector: Ready | None) -> Iterator[str]:
+    """Yield a note on what named the things at the edges of photos."""
+    if not any(setting.captions == "edges" and "image" in data.kinds - removed(setting) for setting in settings):
+        return
+    if detector:
+        yield f"At edges captions, things are named from close-ups and by the detector {detector.prepared.card.name}."
+    elif not config.detect:
+        yield (
+            "At edges captions, things are named from close-ups alone, which miss most of those in real photos. "
+            "For a detector too, install Cueforge's 'embedded' extra and set evaluate.detect to true."
+        )
+
+
 def of_percepts(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
     """Yield notes on incomplete or substituted captions and transcripts. `counts` is keyed by percept folder."""
     for folder, found in counts.items():

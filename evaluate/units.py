@@ -120,7 +120,7 @@ class UnitPlanner:
     def _perception_unit(
         self, users: Sequence[UserFiles], perception: Perception, wanted: Mapping[str, set[str]], after: Unit | None
     ) -> Unit:
-        limits = self.config.caption_tokens, self.config.close_ups
+        limits = self.config.caption_tokens, self.config.close_ups, bool(self.config.detect)
         closed_class = "hear" in self.models and self.models["hear"].prepared.knows_only is not None
         jobs = []
         needed_roles: set[str] = set()

@@ -221,6 +221,23 @@ class Pick(Timed):
     """For a picture: the box in which the object was found."""
 
 
+class DetectRequest(Record):
+    """A request for every object in a photo that the model can name. It offers no candidates."""
+
+    image: Media
+
+
+class Detection(Record):
+    name: str
+    score: float
+    """The model's confidence, from 0 to 1."""
+    box: Box
+
+
+class Detections(Timed):
+    found: tuple[Detection, ...]
+
+
 class TranscribeRequest(Record):
     audio: Media
     language: str = "en"
@@ -282,6 +299,7 @@ class Models:
     speak: Model[SpeakRequest, Clip]
     sound: Model[SoundRequest, Clip]
     spot: Model[SpotRequest, Pick]
+    detect: Model[DetectRequest, Detections]
     hear: Model[HearRequest, Pick]
     transcribe: Model[TranscribeRequest, Transcript]
     embed: Model[EmbedRequest, Embedding]
@@ -296,6 +314,7 @@ REPLIES: dict[type[Any], type[Record]] = {
     SpeakRequest: Clip,
     SoundRequest: Clip,
     SpotRequest: Pick,
+    DetectRequest: Detections,
     HearRequest: Pick,
     TranscribeRequest: Transcript,
     EmbedRequest: Embedding,

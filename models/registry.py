@@ -22,6 +22,7 @@ _BACKENDS = {
     "collage": "cueforge.models.images.collage:Collage",
     "coqui": "cueforge.models.speech.coqui:Coqui",
     "cross-encoder": "cueforge.models.encoders.cross_encoder:CrossEncoder",
+    "detector": "cueforge.models.encoders.detector:Detector",
     "diffusers": "cueforge.models.images.diffusion_photos:DiffusionPhotos",
     "diffusers-audio": "cueforge.models.sounds.diffusion_sounds:DiffusionSounds",
     "gemini": "cueforge.models.endpoints.gemini:Gemini",
@@ -117,7 +118,8 @@ def missing_extras(models: Roles, roles: Iterable[str]) -> list[Missing]:
         backend = _checked_class(role, spec)
         if modules := backend.missing_modules():
             needed_by = f"models.{role} (the {spec.backend} backend)"
-            missing.append(Missing(needed_by, tuple(modules), backend.extra, has_endpoint=role != "sound"))
+            has_endpoint = role not in ("sound", "detect")
+            missing.append(Missing(needed_by, tuple(modules), backend.extra, has_endpoint))
     return missing
 
 

@@ -183,7 +183,8 @@ def test_every_backend_is_listed_with_its_roles_and_whether_real_weights_have_ru
     assert sorted(text(row["Backend"]) for row in rows) == sorted(_BACKENDS)
     for row in rows:
         roles = set(backend_class(ModelSpec(backend=text(row["Backend"]))).roles)
-        listed = text(row["Roles"]).replace("all but sound", ", ".join(Roles.model_fields.keys() - {"sound"}))
+        served = ", ".join(Roles.model_fields.keys() - {"sound", "detect"})
+        listed = text(row["Roles"]).replace("all but sound and detect", served)
         assert set(listed.split(", ")) == roles | ({"judge"} if "write" in roles else set())
         assert text(row["Real weights"])
 

@@ -24,6 +24,7 @@ VERSIONS = {
     "collage": "a8859f411bb3",
     "coqui": "84f71ecd33b6",
     "cross-encoder": "f9515fb58335",
+    "detector": "1",
     "diffusers": "c81adfc3356b",
     "diffusers-audio": "e013c66e5327",
     "gemini": "1269ac0c11e6",

@@ -33,7 +33,7 @@ def _only(name: str, config: Evaluate) -> Evaluate:
         for key, value in config
         if key in ("captions", "audio") and value
     }
-    kept = config.model_dump(include={"oracle", "caption_tokens", "close_ups", "answer_tokens", "seed"})
+    kept = config.model_dump(include={"oracle", "caption_tokens", "close_ups", "detect", "answer_tokens", "seed"})
     return Evaluate.model_validate({"memories": [name], **first, **kept})
 
 

@@ -1,8 +1,9 @@
-"""Close-ups of salient objects at a photo's edges. No list of object names guides the search or the naming."""
+"""The things at a photo's edges, from close-ups and from a detector. Neither is told what to look for."""
 
 import io
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,8 @@ from PIL import Image
 
 from cueforge.evaluate.common.reading import visible
 from cueforge.models.common.photos import decode_rgb
+from cueforge.models.protocols import Detection
+from cueforge.schemas.records.gold import Box
 
 PROMPT = "Name the main object and its colour."
 _COLOUR = "red|orange|yellow|green|blue|purple|violet|pink|brown|black|white|gr[ae]y|beige|tan|gold(?:en)?|silver"
@@ -25,6 +28,7 @@ _GRID = 120  # cells along the photo's shorter side
 _SIDE = 36  # the side of a close-up, in cells
 _CORE = 26  # the side of the central part of a close-up that an object should fill, in cells
 _RIM = 0.25  # a close-up's centre is at most this share of the width or the height from a border
+_DETECTED_RIM = 0.3  # the same for a detection, with a margin for its box's error
 _PIXELS = 512  # the maximum side of a close-up, in pixels
 
 
@@ -78,3 +82,22 @@ def thing_in(reply: str) -> str:
     if _NO_NAME.match(name):
         return ""
     return (f"{colour[1]} {name}" if colour and name else name).lower()
+
+
+def _is_at_the_rim(box: Box) -> bool:
+    across, down = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+    return min(across, 1 - across, down, 1 - down) <= _DETECTED_RIM
+
+
+def at_the_rim(detections: Iterable[Detection]) -> list[Detection]:
+    """Return the detections near a border, the surest first. People are not things, so they are left out."""
+    found = [one for one in detections if _is_at_the_rim(one.box) and one.name.casefold() != "person"]
+    return sorted(found, key=lambda one: -one.score)
+
+
+def things(described: Iterable[str], detections: Iterable[Detection]) -> tuple[str, ...]:
+    """Return the names from the close-ups, and then the detected names that add something: not "cup" to "red cup"."""
+    names = list(filter(None, described))
+    detected = (one.name.replace("_", " ").lower() for one in at_the_rim(detections))
+    added = [name for name in detected if not any(known.endswith(f" {name}") for known in names)]
+    return tuple(dict.fromkeys([*names, *added]))

@@ -17,6 +17,8 @@ from cueforge.evaluate.perception import edges
 from cueforge.models.protocols import (
     ChatReply,
     ChatRequest,
+    Detections,
+    DetectRequest,
     HearRequest,
     Media,
     ModelError,
@@ -79,6 +81,11 @@ class Perception:
     def stage(self) -> str:
         return "media perceived" if self.audio else "options captioned"
 
+    @property
+    def reads_edges(self) -> bool:
+        """Whether the things at a photo's edges are named. A question's picture shows only its subject."""
+        return self.captions == "edges" and self.audio is not None
+
     def file(self, user: UserFiles) -> str:
         return f"{self.folder}/{user.id}.json"
 
@@ -90,13 +97,18 @@ class Perception:
         return (self.captions if kind == "image" else self.audio) == "source"
 
     def roles(
-        self, kinds: Iterable[Modality], fallbacks: "Mapping[Modality, Perception] | None" = None
+        self,
+        kinds: Iterable[Modality],
+        fallbacks: "Mapping[Modality, Perception] | None" = None,
+        *,
+        detect: bool = True,
     ) -> tuple[str, ...]:
         """Return the roles that these modalities need. At level `source`, `fallbacks` cover files with no text."""
         roles: set[str] = set()
+        for_photos = ("see", "detect") if detect and self.reads_edges else ("see",)
         for kind in kinds:
             if not self.reads_source(kind):
-                roles.update(("see",) if kind == "image" else _AUDIO_ROLES.get(self.audio or "", ()))
+                roles.update(for_photos if kind == "image" else _AUDIO_ROLES.get(self.audio or "", ()))
             elif fallbacks and kind in fallbacks:
                 roles.update(fallbacks[kind].roles([kind]))
         return tuple(sorted(roles))
@@ -111,6 +123,8 @@ class PerceptionJob:
     media: tuple[Medium, ...]
     limits: CaptionTokens
     close_ups: int
+    detect: bool
+    """Whether `edges` captions use the `detect` model too."""
     language: str
     fallbacks: Mapping[Modality, Perception] = field(default_factory=dict)
     """How a file with no caption or transcript is perceived at the `source` level, by modality."""
@@ -125,7 +139,7 @@ class PerceptionJob:
 
     def roles_for(self, medium: Medium) -> tuple[str, ...]:
         """Return the roles that are called for this medium: none if it has no file, or if its own text is used."""
-        return self.perception_of(medium).roles([medium.kind]) if medium.path else ()
+        return self.perception_of(medium).roles([medium.kind], detect=self.detect) if medium.path else ()
 
 
 def has_text(medium: Medium) -> bool:
@@ -163,7 +177,7 @@ async def _caption(request: ChatRequest, models: Models) -> ChatReply:
 
 
 async def _describe_photo(
-    job: PerceptionJob, level: Captions, photo: Media, models: Models, refusals: list[str]
+    job: PerceptionJob, perception: Perception, photo: Media, models: Models, refusals: list[str]
 ) -> Percept:
     words = wording(job.language)
 
@@ -172,10 +186,12 @@ async def _describe_photo(
         return await _unless_declined(_caption(ChatRequest(turns=(turn,), max_tokens=limit), models), refusals)
 
     close_ups: list[bytes] = []
-    if level == "edges":
-        level = "brief"
-        if job.perception.audio:  # otherwise it is a question's picture, which shows only its subject
-            close_ups = await asyncio.to_thread(lambda: edges.close_ups(photo.read(), job.close_ups))
+    detected: Detections | None = Detections(found=())
+    if perception.reads_edges:
+        close_ups = await asyncio.to_thread(lambda: edges.close_ups(photo.read(), job.close_ups))
+        if job.detect:
+            detected = await _unless_declined(models.detect(DetectRequest(image=photo)), refusals)
+    level = "brief" if perception.captions == "edges" else perception.captions
     whole, *parts = await together(
         [
             see(photo, _PROMPTS[level], getattr(job.limits, level)),
@@ -183,7 +199,7 @@ async def _describe_photo(
         ]
     )
     names = [edges.thing_in(part.text) for part in parts if part]
-    things = tuple(dict.fromkeys(filter(None, names)))
+    things = edges.things(names, detected.found if detected else ())
     sentences = [whole.text] if whole else []
     if things:
         sentences.append(words.edges.format(", ".join(things)))
@@ -192,7 +208,7 @@ async def _describe_photo(
         things=things,
         cut=any(reply.cut for reply in (whole, *parts) if reply),
         unnamed=not all(names),
-        declined=None in (whole, *parts),
+        declined=None in (whole, *parts, detected),
     )
 
 
@@ -221,7 +237,7 @@ async def _perceive_medium(
         return as_given(medium, perception.audio)
     media = Media(sha256=medium.sha256, url=job.user.locate(medium))
     if medium.kind == "image":
-        return await _describe_photo(job, perception.captions, media, models, refusals)
+        return await _describe_photo(job, perception, media, models, refusals)
     background = None
     if perception.audio == "hint":
         background = HearRequest(audio=media, closed_class=job.closed_class)

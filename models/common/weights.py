@@ -31,6 +31,7 @@ _LICENCES = dict.fromkeys(
         "HuggingFaceTB/SmolVLM-256M-Instruct",
         "HuggingFaceTB/SmolVLM-500M-Instruct",
         "cross-encoder/ms-marco-MiniLM-L6-v2",
+        "facebook/detr-resnet-50",
         "google/siglip-base-patch16-224",
         "openai/whisper-tiny",
         "sentence-transformers/all-MiniLM-L6-v2",

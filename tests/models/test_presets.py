@@ -13,7 +13,7 @@ from cueforge.schemas.records.manifest import ModelCard
 
 
 def test_the_api_preset_needs_no_extra():
-    roles = [role for role in Roles.model_fields if role not in ("encode", "rerank")]  # few memories call these
+    roles = [role for role in Roles.model_fields if role not in ("encode", "rerank", "detect")]  # few runs call these
     with endpoint(None) as server:
         local = [(f"models.{role}.base_url", server.url) for role in roles if role != "sound"]
         ready = prepare(load_config("api", local).models, roles)

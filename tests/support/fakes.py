@@ -188,6 +188,12 @@ class Fake(Backend):
     def SpotRequest(self, request):
         return self._pick(shown(request.image)["edge" if EDGE in request.boxes else "subject"], request.names)
 
+    def DetectRequest(self, request):
+        """It finds what options.detects lists, in every photo: a name, and whether it is at the edge."""
+        listed = self.spec.options.get("detects", {}).items()
+        found = [p.Detection(name=name, score=1, box=EDGE if at_edge else SUBJECT) for name, at_edge in listed]
+        return p.Detections(found=found)
+
     def SpeakRequest(self, request):
         return p.Clip(wav=audio.encode(np.repeat([255.0, *request.text.encode()], BLOCK)))
 

@@ -4,7 +4,9 @@ from random import Random
 import pytest
 from PIL import Image, ImageDraw
 
-from cueforge.evaluate.perception.edges import close_ups, squares, thing_in
+from cueforge.evaluate.perception.edges import close_ups, squares, thing_in, things
+from cueforge.models.protocols import Detection
+from cueforge.schemas.records.gold import Box
 
 
 def png(image):
@@ -57,3 +59,13 @@ def test_a_blank_photo_has_no_close_up_and_an_odd_one_does_not_fail():
 )
 def test_thing_in(reply, name):
     assert thing_in(reply) == name
+
+
+def detection(name, left, score=0.9):
+    return Detection(name=name, score=score, box=Box(left=left, top=0.4, right=left + 0.2, bottom=0.6))
+
+
+def test_detections_at_the_rim_follow_the_close_ups_names_and_repeat_none():
+    found = [detection("cup", 0), detection("dog", 0.4), detection("person", 0.8), detection("vase", 0)]
+    found += [detection("Cell_phone", 0.8, score=1), detection("vase", 0.8), detection("pen", 0)]
+    assert things(["red cup", "", "bullpen"], found) == ("red cup", "bullpen", "cell phone", "vase", "pen")

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field, JsonValue, model_validator
 
 from cueforge.configs.evaluation import Evaluate
-from cueforge.schemas.base import Count, Date, Language, Positive, Record, Share, Text
+from cueforge.schemas.base import Count, Date, Language, Part, Positive, Record, Share, Text
 
 Url = Annotated[str, Field(pattern=r"^https?://[^/@?#\s]+(/[^?#\s]*)?$")]
 
@@ -189,7 +189,7 @@ class Generate(Record):
     """Whether each user also gets a twin: a user with the same words and questions but different implicit values."""
     language: Language = "en"
     """The language of the dialogues and the questions. It also selects the built-in catalog."""
-    part: Literal["all", "dev", "test"] = "all"
+    part: Part = "all"
     """The partition to generate. `dev` and `test` share no user, trait, cut-out, sound or voice."""
     personas: Text | None = None
     """A file that describes your own users: a table (.csv, .tsv, .txt), one description per line (.txt), or records

@@ -12,14 +12,15 @@ from cueforge.factory.media.screening import traits_to_screen
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.fillers import filler_sessions
 from cueforge.factory.planning.people import load_personas
-from cueforge.factory.planning.plan import Plan, SessionPlan
+from cueforge.factory.planning.plan import Plan, Scene, SessionPlan
 from cueforge.factory.planning.truth import Truth, draw_truths
 from cueforge.factory.tasks.registry import may_be_subject
 from cueforge.models.images.scenery import HEIGHT, WIDTH
+from cueforge.schemas.records.catalog import Thing
 
 _CAVEAT = (
-    "Calls are first attempts. A failed check adds more, and identical requests are made once. A photo from a "
-    "generator takes one more call to spot for each seen implicit trait. Values that screening rules out may "
+    "Calls are first attempts. A failed check adds more, and identical requests are made once. A scene that is "
+    "not a collage takes one more call to spot, for stray cues. Values that screening rules out may "
     "change the traits, and so does the seed."
 )
 _PADDING = (
@@ -69,7 +70,7 @@ def counts(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
     return Counter({name: count * copies for name, count in found.items()})
 
 
-def _thread_photos(plan: Plan, truths: Sequence[Truth]) -> set[object]:
+def _thread_photos(plan: Plan, truths: Sequence[Truth]) -> set[tuple[Scene | None, Thing | None]]:
     """Return the distinct photos that a plan's threads need, as pairs of a scene and a thing."""
     sent = [remark for session in plan.sessions for _, remark in session.remarked() if remark.scene]
     asked = [
@@ -87,8 +88,12 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
     found = Counter({"write": settings.new_traits})
     traits = traits_to_screen(plans).values()
     for trait in traits:
-        trials = len(trait.values) * (2 if may_be_subject(trait, settings) else 1)
-        found.update(dict.fromkeys(("sound", "hear") if trait.heard else ("draw", "spot"), trials))
+        values, positions = len(trait.values), 2 if may_be_subject(trait, settings) else 1
+        if trait.heard:
+            found.update(sound=values, hear=values)
+        else:  # a person or a pet is drawn in the scene, and any other thing is added to a shared scene
+            scenes = 0 if trait.kind in ("person", "pet") else positions
+            found.update(draw=values * positions + scenes, spot=values * positions)
     found["speak"] += any(trait.heard for trait in traits)
     for plan in plans:
         truths = draw_truths(plan)[: 2 if settings.twins else 1]
@@ -98,19 +103,22 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
             for truth in truths
             if not topic.in_passing and (value := truth.value(topic))
         }
-        portraits |= {session.topic.stated.thing for session in plan.sessions if session.photo and session.topic.stated}
+        portraits |= {session.subject for session in plan.sessions if session.photo}
         pictures = len(portraits - {None}) + sum(
             len(question.things) for question in plan.questions if not question.scene
         )
-        pictures += len(_thread_photos(plan, truths))
+        thread_photos = _thread_photos(plan, truths)
+        pictures += len(thread_photos)
+        found.update(draw=len({scene for scene, _ in thread_photos}))
         reencoded = sum(len(question.things) for question in plan.questions if question.scene)
         found.update(write=1 + len(plan.questions), draw=pictures, spot=pictures + reencoded)
         for session in plan.sessions:
             judged = settings.judge and not all(topic.explicit for topic in plan.topics)
             found.update(write=1 + 2 * len(session.talk) + len(session.remarked()) + len(session.remarks))
             found.update(judge=int(judged))
-            for edge in {truth.cue(session.photo) for truth in truths} if session.photo else ():
-                found.update(draw=1, spot=2 if edge else 1)
+            if session.photo:
+                cues = len({truth.cue(session.photo) for truth in truths} - {None})
+                found.update(draw=1 + (cues or bool(session.neutral)), spot=cues + bool(session.subject))
             for slot in session.voices.values():
                 sounds = len({truth.cue(slot) for truth in truths} - {None})
                 found.update(speak=1, transcribe=1, sound=sounds, hear=sounds)

@@ -12,14 +12,14 @@ from cueforge.configs.loading import Source, load_config
 from cueforge.configs.model import Config
 from cueforge.factory.assembly import users
 from cueforge.factory.assembly.users import Summary, UserJob
-from cueforge.factory.catalog.language import language_pack
+from cueforge.factory.catalog.assets import extras, lacking
+from cueforge.factory.catalog.language import language_pack, places_of
 from cueforge.factory.catalog.loading import assets, load_catalog
 from cueforge.factory.drops import excess_losses, losses_by_kind
 from cueforge.factory.existing import USER_UNITS, ExistingWork, Inputs, would_replace
 from cueforge.factory.manifests import extended, manifest_of
 from cueforge.factory.media import screening
 from cueforge.factory.planner import Planner
-from cueforge.factory.planning.parts import pictures_using, without_pictures
 from cueforge.factory.planning.people import load_personas
 from cueforge.factory.planning.plan import Plan
 from cueforge.factory.tasks.registry import check_tasks, may_be_subject
@@ -94,19 +94,11 @@ class Generation:
             planner.plan(0)
 
     def _planner(self, ruled_out: Collection[str]) -> Planner:
-        voices = self.models["speak"].prepared.voices
-        catalog = without_pictures(self._catalog, self.models["draw"].prepared.cannot)
-        return Planner(catalog, self._settings, self._seed, voices, self._personas, ruled_out)
+        voices, drawable = self.models["speak"].prepared.voices, self.models["draw"].prepared.has
+        return Planner(self._catalog, self._settings, self._seed, voices, self._personas, ruled_out, drawable)
 
     def _without_assets(self) -> set[str]:
-        pictures = self.models["draw"].prepared.cannot
-        sounds = self.models["sound"].prepared.cannot | self.models["hear"].prepared.cannot
-        return {
-            f"{trait.id}/{value.id}"
-            for trait in self._catalog.traits
-            for value in trait.values
-            if (value.thing and value.thing.cutout in pictures) or (value.sound and value.sound.id in sounds)
-        }
+        return lacking(self._catalog, *(self.models[role].prepared for role in ("draw", "sound", "hear")))
 
     def run(self, runtime: Runtime, store: Store) -> Split:
         with claim(store, "split", CONFIG):
@@ -126,11 +118,14 @@ class Generation:
         finished = self._existing.manifest
         if self._settings.new_traits and not self._existing.catalog:
             self._extend(runtime, store)
-        if missing := pictures_using(self._catalog, self.models["draw"].prepared.cannot):
-            runtime.log(f"left out of scenes and options, because they have no cut-out: {', '.join(missing)}")
+        draw = self.models["draw"].prepared
+        if missing := {thing.name for thing in extras(self._catalog) if not draw.has(thing)}:
+            runtime.log(f"left out of scenes and options, because models.draw lacks them: {_some(missing)}")
         plans, ruled_out = self._screened_plans(runtime, store, finished.ruled_out if finished else ())
-        if ruled_out:
-            runtime.log(f"ruled out, because the verifier did not recognise them: {', '.join(sorted(ruled_out))}")
+        if lacked := self._without_assets():
+            runtime.log(f"ruled out, because the models have no picture or recording of them: {_some(lacked)}")
+        if failed := ruled_out - lacked:
+            runtime.log(f"ruled out, because they failed screening: {', '.join(sorted(failed))}")
         if not self._overwrite:
             self._existing.check_plans(store, plans)
         if not finished:
@@ -201,12 +196,8 @@ class Generation:
         while True:
             planner = self._planner(ruled_out)
             plans, units = [planner.plan(index) for index in range(self._existing.users, settings.users)], []
-            neutral_subject = next((thing for things in planner.catalog.clutter.values() for thing in things), None)
             for name, trait in sorted(screening.traits_to_screen(plans).items()):
-                voice, central = planner.voices[0].id, may_be_subject(trait, settings)
-                job = screening.Screening(
-                    trait, settings.cue_size, settings.cue_db, voice, settings.language, neutral_subject, central
-                )
+                job = self._screening(trait, planner.voices[0].id)
                 if name not in screened:
                     screened.add(name)
                     units.append(
@@ -224,6 +215,20 @@ class Generation:
             if not (failed := {value for outcome in outcomes.values() for value in cast(list[str], outcome.summary)}):
                 return plans, ruled_out
             ruled_out |= failed
+
+    def _screening(self, trait: Trait, voice: str) -> screening.Screening:
+        settings, places = self._settings, places_of(self._catalog)
+        return screening.Screening(
+            trait,
+            places=tuple(places[id] for id in trait.places) if trait.seen else (),
+            cue_size=settings.cue_size,
+            cue_db=settings.cue_db,
+            voice=voice,
+            language=settings.language,
+            part=settings.part,
+            central=may_be_subject(trait, settings),
+            from_library=self.models["draw"].prepared.labels is not None,
+        )
 
     def _user_units(self, plans: Sequence[Plan]) -> list[Unit]:
         settings, roles = self._settings, users.roles(self._settings)
@@ -270,6 +275,11 @@ def _delete_other_users(store: Store, outcomes: Mapping[str, Outcome]) -> None:
     for name in store.files("public") + store.files("gold"):
         if name not in current and _OUR_FILES.fullmatch(name):
             store.delete(name)
+
+
+def _some(names: Collection[str], most: int = 12) -> str:
+    listed = ", ".join(sorted(names)[:most])
+    return listed if len(names) <= most else f"{listed} and {len(names) - most} more"
 
 
 def _by_reason(counts: Mapping[str, int]) -> str:

@@ -1,12 +1,13 @@
 """The planner: seeded, pure code that decides a user's traits, sessions and questions."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
 
 from cueforge.configs.model import Generate
+from cueforge.factory.catalog.assets import with_extras
 from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.common.seeds import stream
@@ -14,6 +15,7 @@ from cueforge.factory.planning import refusals
 from cueforge.factory.planning.fillers import plan_fillers
 from cueforge.factory.planning.parts import catalog_of, voices_of
 from cueforge.factory.planning.people import Names, draw_person, own_words
+from cueforge.factory.planning.places import NeutralPlaces
 from cueforge.factory.planning.plan import OVERCLAIM, Plan, QuestionPlan, Topic
 from cueforge.factory.planning.questions import plan_questions
 from cueforge.factory.planning.remarks import RemarkPlacer
@@ -23,9 +25,9 @@ from cueforge.factory.tasks.context import Context, Scenes, Vocabulary
 from cueforge.factory.tasks.registry import check_tasks, remark_rounds, remark_templates, requested
 from cueforge.models.backend import Voice
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Catalog
+from cueforge.schemas.records.catalog import Catalog, Thing
 from cueforge.schemas.records.persona import Persona
-from cueforge.schemas.words import Words
+from cueforge.schemas.words import Words, neutral
 
 ANY_VOICES = tuple(Voice(id=name, gender="", languages=("en", "zh")) for name in "ab")
 """Placeholder voices, for planning before any model is prepared."""
@@ -37,7 +39,11 @@ def _fixed_words(templates: Iterable[str]) -> list[str]:
 
 
 class Planner:
-    """Plans users from a seed. `ruled_out` holds the values, as "trait/value", that no user may get."""
+    """Plans users from a seed.
+
+    `ruled_out` holds the values that no user may get, as "trait/value", and the places where a trait may not be shown,
+    as "trait@place". `drawable` says which option pictures, gifts and clutter can be drawn.
+    """
 
     def __init__(
         self,
@@ -47,9 +53,10 @@ class Planner:
         voices: Sequence[Voice] = ANY_VOICES,
         personas: Sequence[Persona] = (),
         ruled_out: Collection[str] = (),
+        drawable: Callable[[Thing], bool] = lambda thing: True,
     ) -> None:
         check_tasks(settings)
-        self.catalog = catalog_of(catalog, settings.part)
+        self.catalog = with_extras(catalog_of(catalog, settings.part), drawable)
         self.voices = voices_of([voice for voice in voices if catalog.language in voice.languages], settings.part)
         if not self.voices:
             raise UsageError(
@@ -59,7 +66,7 @@ class Planner:
         self._settings = settings
         self._seed = seed
         self._personas = personas
-        self._selector = TraitSelector(self.catalog.traits, settings, ruled_out)
+        self._selector = TraitSelector(self.catalog, settings, ruled_out)
         self._requests = requested(settings)
 
     def plans(self) -> list[Plan]:
@@ -88,8 +95,9 @@ class Planner:
         reserved += [ReservedWords.of(assigned.trait) for assigned in traits]
         others = [names.person() for _ in groups]
         topics += refusals.aside_topics(groups, others, catalog.asides, reserved, draw("asides"))
-        schedule = Schedule(settings, topics, remark_rounds(settings), draw("sessions"))
-        placer = RemarkPlacer(tuple(schedule.sessions(catalog, taken)), schedule.spare(), draw("spots"))
+        schedule = Schedule(settings, topics, NeutralPlaces(catalog, taken), remark_rounds(settings), draw("sessions"))
+        sessions = tuple(schedule.sessions(neutral(catalog.occasions, taken, "occasions")))
+        placer = RemarkPlacer(sessions, schedule.spare(), draw("spots"))
 
         # The threads of the question types, and all questions.
         planned = list(self._threads(index, person.called, traits, names, taken, reserved, placer))
@@ -113,7 +121,7 @@ class Planner:
 
     def _select_traits(self, index: int, fixed_text: str) -> list[Assignment]:
         for_threads = [
-            ThreadHabit(request.type.name, seen=request.needs.photos > 0)
+            ThreadHabit(request.type.name, request.needs.photos > 0, request.needs.places)
             for request in self._requests
             if request.needs.habit
             for _ in range(request.threads)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 
 from pydantic import ConfigDict, Field, JsonValue
 
-from cueforge.schemas.base import Language, Record, sha256
+from cueforge.schemas.base import Language, Part, Record, sha256
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.catalog import Place, Sound, Support, Thing
@@ -130,7 +130,7 @@ class DrawRequest(Record):
     space: Space | None = None
     without: tuple[Thing, ...] = ()
     """The things that must not be in the scene."""
-    part: Literal["all", "dev", "test"] = "all"
+    part: Part = "all"
     """The split's part. A library of photographs keeps the scenes of `dev` and `test` apart."""
     seed: int
 

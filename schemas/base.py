@@ -19,6 +19,7 @@ Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(ge=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Language = Literal["en", "zh"]
+Part = Literal["all", "dev", "test"]
 # Validators may ignore `format`, so the pattern repeats the constraint.
 Date = Annotated[date, Field(json_schema_extra={"pattern": r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"})]
 

@@ -111,15 +111,27 @@ def _blocks(manifest: Manifest, audit: Audit | None, guessable_seed: bool) -> It
         for reason, count in sorted(by_reason.items())
     ]
     yield _table(("What", "Reason", "Count"), losses) if losses else "Nothing was dropped or made again."
-    if manifest.ruled_out:
+    if manifest.photos_without_subject:
+        yield f"{manifest.photos_without_subject} photos show their session's place, but not what the session is about."
+    if values := [name for name in manifest.ruled_out if "/" in name.partition("@")[0]]:
         yield (
             "The models could not render these values recognisably, so no user could draw them: "
-            f"{_text(', '.join(manifest.ruled_out))}."
+            f"{_text(', '.join(values))}."
         )
+    if places := [name for name in manifest.ruled_out if name not in values]:
+        yield f"The models had no scene for these traits in these places: {_text(', '.join(places))}."
     yield "## Models and licences"
     yield _models(manifest.models) if manifest.models else "The manifest names no model."
     yield "## Audit"
     yield from _audit(audit) if audit else ["No audit has been run on these files. `cueforge audit` runs one."]
+    if manifest.credits:
+        yield "## Photographs and recordings"
+        yield (
+            "The media were cut, edited and mixed from works in this list. It has every work that a cue could have "
+            "come from, so it reveals no answer. Each work keeps its own licence."
+        )
+        rows = ((credit.source, credit.author or "-", credit.licence) for credit in manifest.credits)
+        yield _table(("Source", "Author", "Licence"), rows)
 
 
 def _audit(audit: Audit) -> Iterator[str]:

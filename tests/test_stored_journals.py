@@ -21,7 +21,7 @@ JOURNALS = ROOT / "tests/stored/format-1/journals"
 # Changing one discards every reply that users have of that backend.
 VERSIONS = {
     "clap": "dce4f2cf36e2",
-    "collage": "a8859f411bb3",
+    "collage": "2",
     "coqui": "84f71ecd33b6",
     "cross-encoder": "f9515fb58335",
     "detector": "1",

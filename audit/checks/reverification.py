@@ -9,7 +9,6 @@ from cueforge.audit.common.subjects import Subject, traits_of, true_value
 from cueforge.audit.common.verdicts import pass_if_no_findings, verdict
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Output, Tick, Unit, code_revision, together
-from cueforge.factory.media.verification import things_of
 from cueforge.models.protocols import HearRequest, Media, Models, Rejected, SpotRequest
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import fingerprint
@@ -47,7 +46,7 @@ def _claims(subject: Subject, traits: Mapping[str, Trait]) -> Iterator[Claim]:
         elif file.kind == "image" and value.thing:
             cues = subject.truths[medium].cues if medium in subject.truths else ()
             box = next((cue.box for cue in cues if cue.trait == trait.id and cue.box), _WHOLE)
-            things = tuple(thing.name for thing in things_of(trait))
+            things = tuple(thing.name for thing in trait.things)
             yield Claim(place, "spot", SpotRequest(image=media, boxes=(box,), names=things), value.thing.name)
 
 

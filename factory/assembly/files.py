@@ -68,7 +68,7 @@ def _event(written: FinishedSession) -> Event:
     return Event(
         session=plan.id,
         date=plan.date,
-        place=plan.place,
+        place=plan.place.id,
         trait=plan.topic.trait.id,
         text=written.dialogue.event,
         padding=plan.padding,

@@ -10,9 +10,12 @@ from cueforge.factory.planning.plan import Choice, Plan, QuestionPlan, SessionPl
 from cueforge.factory.planning.truth import Truth
 from cueforge.factory.text.writing import Dialogue, WritingError
 from cueforge.models.protocols import Rejected
-from cueforge.schemas.records.gold import Drop, Key
+from cueforge.schemas.records.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL, Drop, Key
 from cueforge.schemas.records.history import Option, Question
 from cueforge.schemas.words import Words
+
+# Other tasks ask which thing a photo shows, so nothing is inferred from it.
+_ABOUT_THE_TRAIT = (LONG_PATTERN, RECOMMENDATION, ENTITY_RECALL, REFUSAL)
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,11 @@ class FinishedSession:
     plan: SessionPlan
     dialogue: Dialogue
     media: tuple[GeneratedMedium, ...]
+
+    @property
+    def lacks_subject(self) -> bool:
+        """Whether the session opens with a photo that shows its place, but not what the session is about."""
+        return bool(self.plan.photo) and not any(cue.role == "subject" for cue in self.media[0].truth.cues)
 
 
 @dataclass(frozen=True)
@@ -148,6 +156,7 @@ def filter_questions(
 def key(finished: FinishedQuestion, truth: Truth, evidence: dict[str, Evidence]) -> Key:
     """Return a question's answer key for the user whose values are `truth`."""
     topic = finished.plan.topic
+    rests_on_cues = not (topic.explicit or topic.unanswerable)
     return Key(
         question=finished.plan.id,
         task=finished.plan.task,
@@ -157,6 +166,7 @@ def key(finished: FinishedQuestion, truth: Truth, evidence: dict[str, Evidence])
         group=topic.group and topic.group.id,
         subtype=topic.group and topic.group.subtype,
         trait=topic.trait.id,
+        cue_type=topic.trait.cue_type if rests_on_cues and finished.plan.task in _ABOUT_THE_TRAIT else None,
         evidence=evidence[topic.trait.id].rounds,
         evidence_media=evidence[topic.trait.id].media,
     )

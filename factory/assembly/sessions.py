@@ -12,11 +12,12 @@ from cueforge.cluster.units import Tick, together
 from cueforge.configs.model import Generate
 from cueforge.factory.assembly.keys import FinishedSession
 from cueforge.factory.common.attempts import REJECTED
+from cueforge.factory.media.editing import Photographer
 from cueforge.factory.media.medium import GeneratedMedium
 from cueforge.factory.media.pictures import PictureMaker
 from cueforge.factory.media.thread_photos import ThreadPhotoMaker
 from cueforge.factory.media.voices import VoiceMaker
-from cueforge.factory.planning.plan import CueSlot, Plan, Remark, SessionPlan
+from cueforge.factory.planning.plan import CueSlot, Plan, SessionPlan
 from cueforge.factory.planning.truth import Truth
 from cueforge.factory.text.writing import Dialogue, Listener, Writer, WritingError
 from cueforge.models.protocols import Models, Rejected
@@ -37,8 +38,9 @@ class SessionMaker:
         judge = models.judge if settings.judge else None
         self._writer_for = partial(Writer, models.write, judge, attempts=settings.attempts, remade=remade)
         self.writer = self._writer_for(plan)
-        self.pictures = PictureMaker(models, plan, settings, remade)
-        self.thread_photos = ThreadPhotoMaker(models, plan, settings, remade)
+        photographer = Photographer(models, plan.hidden_in_photos(), settings.attempts, remade)
+        self.pictures = PictureMaker(photographer, plan, settings)
+        self.thread_photos = ThreadPhotoMaker(photographer, plan, settings)
         self._voice_maker = VoiceMaker(models, plan, settings, remade)
         # By session. Events on one subject are written in order, so that each can follow from the last.
         self._has_event = {session.id: asyncio.Event() for session in plan.sessions}
@@ -64,7 +66,11 @@ class SessionMaker:
             return made
 
         drawing = [self._photos(session, session.photo)] if session.photo else []
-        drawing += [self._thread_photos(round_id, remark) for round_id, remark in session.remarked() if remark.scene]
+        drawing += [
+            self.thread_photos.sent(round_id, remark, self._truths)
+            for round_id, remark in session.remarked()
+            if remark.scene
+        ]
         photos = asyncio.ensure_future(together(counted("photos", photo) for photo in drawing))
         try:
             dialogue = await counted("dialogues", self._dialogue(session))
@@ -109,14 +115,8 @@ class SessionMaker:
         finally:
             self._has_event[session.id].set()
 
-    async def _photos(self, session: SessionPlan, slot: CueSlot) -> Sequence[GeneratedMedium]:
-        edges = [truth.cue(slot) for truth in self._truths]
-        different = list(dict.fromkeys(edges))
-        made = await together(self.pictures.photo(session, edge) for edge in different)
-        return [made[different.index(edge)] for edge in edges]
-
-    async def _thread_photos(self, round_id: str, remark: Remark) -> Sequence[GeneratedMedium]:
-        return await together(self.thread_photos.sent(round_id, remark, truth) for truth in self._truths)
+    async def _photos(self, session: SessionPlan, slot: CueSlot) -> list[GeneratedMedium]:
+        return await self.pictures.photos(session, slot, [truth.cue(slot) for truth in self._truths])
 
     async def _voices(self, round_id: str, text: str, slot: CueSlot) -> Sequence[GeneratedMedium]:
         return await self._voice_maker.messages(round_id, text, slot, [truth.cue(slot) for truth in self._truths])

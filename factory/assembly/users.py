@@ -19,7 +19,7 @@ from cueforge.models.common.tokens import Tokenizer, estimate
 from cueforge.models.protocols import Models, Rejected
 from cueforge.schemas.base import Record, sha256
 from cueforge.schemas.records.catalog import Thing
-from cueforge.schemas.records.gold import Drop, Portrait, Profile
+from cueforge.schemas.records.gold import Credit, Drop, Portrait, Profile
 from cueforge.schemas.records.manifest import UserEntry
 
 ID = r"(u|dev|test)(\d+)(-twin)?"
@@ -38,6 +38,8 @@ class Summary(Record):
     drops: tuple[Drop, ...]
     """The drops, repeated for each of the `entries`."""
     remade: dict[str, int]
+    scene_credits: tuple[Credit, ...] = ()
+    photos_without_subject: int = 0
 
 
 def roles(settings: Generate) -> tuple[str, ...]:
@@ -104,7 +106,15 @@ class _UserMaker:
             tokens = sum(session_tokens(session, self._tokens) for session in sessions)
             entries.append(entry.model_copy(update={"tokens": tokens}))
             files |= own
-        summary = Summary(entries=tuple(entries), drops=tuple(drops * len(entries)), remade=self._remade)
+        media = [medium for session in versions[0] for medium in session.media]
+        media += [picture for question in asked for picture in question.pictures]
+        summary = Summary(
+            entries=tuple(entries),
+            drops=tuple(drops * len(entries)),
+            remade=self._remade,
+            scene_credits=tuple(dict.fromkeys(credit for medium in media for credit in medium.scene_credits)),
+            photos_without_subject=sum(session.lacks_subject for sessions in versions for session in sessions),
+        )
         return Output(files, summary.model_dump(mode="json"))
 
     async def _profile(self) -> Profile:

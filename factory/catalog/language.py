@@ -29,7 +29,9 @@ class LanguagePack(Record):
     """The template that wraps each stem of an implicit_overclaim group."""
     photo: str
     photo_with_edge: str
-    """The template for the ground-truth description of a photo with an edge cue."""
+    """The templates for the ground-truth description of a photo, without and with a thing at its edge."""
+    view: str
+    """What stands for the subject in the description of a photo that has none."""
     places: tuple[Place, ...]
     """The standard places, which every catalog has."""
     months: tuple[str, ...]
@@ -62,6 +64,11 @@ class LanguagePack(Record):
     prompts: dict[str, Pattern]
     chats: tuple[tuple[str, str, str, str], ...]
     """Example chats of two rounds each."""
+
+    def describe_photo(self, place: str, subject: str | None, edge: str | None) -> str:
+        return (self.photo_with_edge if edge else self.photo).format(
+            subject=subject or self.view, place=place, edge=edge
+        )
 
 
 @cache

@@ -6,6 +6,7 @@ not_said: the history does not say
 in_words: "Going only by what {name} said in words: {question}"
 photo: "{subject} {place}"
 photo_with_edge: "{subject} {place}, with {edge} at the edge"
+view: a scene
 places:
   - {id: living room, phrase: in a living room, backdrop: living room}
   - {id: kitchen, phrase: in a kitchen, backdrop: kitchen}

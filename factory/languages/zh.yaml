@@ -6,6 +6,7 @@ not_said: 聊天记录里没有提到
 in_words: "只看{name}亲口说过的话：{question}"
 photo: "{place}的{subject}"
 photo_with_edge: "{place}的{subject}，画面边缘有{edge}"
+view: 一角
 places:
   - {id: living room, phrase: in a living room, local: 客厅里, backdrop: living room}
   - {id: kitchen, phrase: in a kitchen, local: 厨房里, backdrop: kitchen}

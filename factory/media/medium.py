@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cueforge.schemas.base import sha256
-from cueforge.schemas.records.gold import MediumTruth
+from cueforge.schemas.records.gold import Credit, MediumTruth
 from cueforge.schemas.records.history import Medium, Modality
 
 
@@ -17,6 +17,8 @@ class GeneratedMedium:
     """The implicit traits for which the photo shows an unplanned cue."""
     track: bytes = b""
     """The contents of the file that `truth.track` names."""
+    scene_credits: tuple[Credit, ...] = ()
+    """The credits of a photo's scene. Unlike those of its cue, they may be published."""
 
     @property
     def medium(self) -> Medium:
@@ -24,10 +26,3 @@ class GeneratedMedium:
         digest = sha256(self.data)
         path = f"media/{digest}.{'jpg' if self.kind == 'image' else 'wav'}"
         return Medium(id=self.truth.medium, kind=self.kind, path=path, sha256=digest)
-
-
-def photo_failure(photo: GeneratedMedium) -> str | None:
-    """Return the reason to draw a photo again, if there is one."""
-    if photo.strays:
-        return "stray_cue"
-    return None if all(cue.verified for cue in photo.truth.cues) else "cue_not_seen"

@@ -1,17 +1,17 @@
 """Portraits, photos and the pictures of options. Each is verified, and drawn again if it fails."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Sequence
 
 from cueforge.cluster.units import together
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import language_pack, named
+from cueforge.factory.catalog.language import language_pack, named, phrased
 from cueforge.factory.common.attempts import until_passed
-from cueforge.factory.media.medium import GeneratedMedium, photo_failure
-from cueforge.factory.media.verification import find_edge, find_subject, strays, things_of
-from cueforge.factory.planning.plan import Plan, QuestionPlan, SessionPlan, Topic
-from cueforge.models.protocols import DrawRequest, Media, Models, Rejected
+from cueforge.factory.media.editing import Addition, Edit, Photographer, Photos, Shoot, space_for
+from cueforge.factory.media.medium import GeneratedMedium
+from cueforge.factory.media.verification import find_subject
+from cueforge.factory.planning.plan import CueSlot, Plan, QuestionPlan, SessionPlan, Topic
+from cueforge.models.protocols import DrawRequest, Media, Picture, Rejected, Space
 from cueforge.schemas.base import sha256
 from cueforge.schemas.records.catalog import Thing, Value
 from cueforge.schemas.records.gold import Box, Cue, MediumTruth, Portrait
@@ -20,25 +20,25 @@ from cueforge.schemas.records.gold import Box, Cue, MediumTruth, Portrait
 class PictureMaker:
     """Draws the pictures of a user and their twin, who share every picture that shows no implicit value."""
 
-    def __init__(self, models: Models, plan: Plan, settings: Generate, remade: Counter[str]) -> None:
-        self._models = models
+    def __init__(self, photographer: Photographer, plan: Plan, settings: Generate) -> None:
+        self._photographer = photographer
+        self._models = photographer.models
         self._plan = plan
         self._settings = settings
-        self._remade = remade
         self._portraits: dict[tuple[str, str], asyncio.Future[tuple[Portrait, bytes] | None]] = {}
 
     async def _draw_alone(
         self, thing: Thing, among: Sequence[Thing], what: str, at: str
-    ) -> tuple[bytes, Box | None, int]:
-        """Draw one thing alone. Return the JPEG, the box where it was found, and the number of attempts."""
+    ) -> tuple[Picture, Box | None, int]:
+        """Draw one thing alone. Return the picture, the box where it was found, and the number of attempts."""
 
-        async def draw(attempt: int) -> tuple[tuple[bytes, Box | None, int], str | None]:
+        async def draw(attempt: int) -> tuple[tuple[Picture, Box | None, int], str | None]:
             request = DrawRequest(place=None, subject=thing, seed=self._plan.seed_at(what, at, attempt))
             picture = await self._models.draw(request)
             box = await find_subject(self._models, picture, thing, among)
-            return (picture.jpeg, box, attempt), None if box else f"{what}_not_seen"
+            return (picture, box, attempt), None if box else f"{what}_not_seen"
 
-        return await until_passed(draw, self._settings.attempts, self._remade)
+        return await until_passed(draw, self._settings.attempts, self._photographer.remade)
 
     def portrait(self, topic: Topic, value: Value) -> asyncio.Future[tuple[Portrait, bytes] | None]:
         """Return a future for a value's portrait, which is drawn only once.
@@ -48,9 +48,10 @@ class PictureMaker:
 
         async def draw(thing: Thing) -> tuple[Portrait, bytes] | None:
             try:
-                jpeg, box, _ = await self._draw_alone(thing, things_of(topic.trait), "portrait", topic.trait.id)
+                picture, box, _ = await self._draw_alone(thing, topic.trait.things, "portrait", topic.trait.id)
             except Rejected:
                 return None
+            jpeg = picture.jpeg
             portrait = Portrait(
                 trait=topic.trait.id,
                 name=topic.other or None,
@@ -73,44 +74,73 @@ class PictureMaker:
         portrait, jpeg = drawn
         return Media.of(jpeg) if portrait.verified else None
 
-    async def photo(self, session: SessionPlan, edge: Value | None) -> GeneratedMedium:
-        """Draw and verify the photo that opens a session, with the cue of `edge`, if any, at its edge."""
-        topic, subject, slot = session.topic, session.topic.stated, session.photo
-        assert subject and subject.thing and slot
-        request = DrawRequest(
-            place=session.place,
-            subject=subject.thing,
-            edge=edge and edge.thing,
-            edge_size=self._settings.cue_size,
-            clutter=session.clutter,
-            subject_portrait=await self._reference(topic, subject),
-            edge_portrait=await self._reference(slot.topic, edge)
-            if slot.topic and edge and slot.decoy is None
-            else None,
-            seed=0,
+    async def photos(
+        self, session: SessionPlan, slot: CueSlot, values: Sequence[Value | None]
+    ) -> list[GeneratedMedium]:
+        """Make the photo that opens a session, once for each of the values whose cue goes into its slot.
+
+        If the slot is empty, a neutral thing is added by the same edit, so that traces of editing mark nothing.
+        """
+        topic, cue_size = session.topic, self._settings.cue_size
+        portrait = await self._reference(topic, topic.stated) if session.subject and topic.stated else None
+        different = list(dict.fromkeys(values))
+        cues = await together(self._addition(slot, value) for value in different if value)
+
+        def shoot(attempt: int) -> Shoot:
+            additions, space = cues, slot.topic and space_for(slot.topic.trait, cue_size)
+            if not cues and session.neutral:
+                thing = session.neutral[attempt % len(session.neutral)]
+                additions, space = [Addition(thing)], Space(share=cue_size, size=thing.size, rests_on=thing.rests_on)
+            request = DrawRequest(
+                place=session.place,
+                subject=session.subject,
+                subject_portrait=portrait,
+                clutter=session.clutter,
+                space=space,
+                part=self._settings.part,
+                seed=self._plan.seed_at("photo", session.id, attempt),
+            )
+            return Shoot(request, additions, topic.trait.things)
+
+        photos = await self._photographer.make(shoot)
+        versions = [self._version(session, slot, photos, edit) for edit in list(photos.edits) or (None,)]
+        return [versions[different.index(value)] for value in values]
+
+    async def _addition(self, slot: CueSlot, value: Value) -> Addition:
+        assert slot.topic and value.thing
+        portrait = await self._reference(slot.topic, value) if slot.decoy is None else None
+        return Addition(value.thing, slot.topic.trait.things, portrait)
+
+    def _version(self, session: SessionPlan, slot: CueSlot, photos: Photos, edit: Edit | None) -> GeneratedMedium:
+        """Return one edit of a session's scene, or the scene itself, with its ground truth."""
+        cues, subject = [], session.subject if photos.has_subject else None
+        if subject:
+            cues.append(_cue(session.topic, subject, photos.subject))
+        if slot.topic and edit:
+            cues.append(
+                Cue(
+                    trait=slot.topic.trait.id,
+                    role="edge",
+                    description=named(edit.thing),
+                    box=photos.scene.spot,
+                    size=edit.size,
+                    decoy=slot.decoy is not None,
+                    verified=not edit.failure,
+                )
+            )
+        truth = MediumTruth(
+            medium=f"{session.round_id(0)}:image",
+            round=session.round_id(0),
+            description=language_pack(self._plan.language).describe_photo(
+                phrased(session.place), named(subject) if subject else None, named(edit.thing) if edit else None
+            ),
+            cues=tuple(cues),
+            attempts=photos.attempts,
+            credits=photos.credits(edit),
+            edited=edit and photos.scene.spot,
         )
-        words, round_ = language_pack(self._plan.language), session.round_id(0)
-
-        async def draw(attempt: int) -> tuple[GeneratedMedium, str | None]:
-            seed = self._plan.seed_at("photo", session.id, attempt)
-            picture = await self._models.draw(request.model_copy(update={"seed": seed}))
-            box = await find_subject(self._models, picture, request.subject, things_of(topic.trait))
-            cues = [_cue(topic, request.subject, box)]
-            if slot.topic and request.edge:
-                box = await find_edge(self._models, picture, request.edge, slot.topic.trait)
-                cue = _cue(slot.topic, request.edge, box)
-                cues.append(cue.model_copy(update={"role": "edge", "decoy": slot.decoy is not None}))
-            stray_cues = await strays(self._models, picture, self._plan.unshown(slot.topic))
-            description = (words.photo_with_edge if request.edge else words.photo).format(
-                subject=cues[0].description, place=words.places[session.place], edge=cues[-1].description
-            )
-            truth = MediumTruth(
-                medium=f"{round_}:image", round=round_, description=description, cues=tuple(cues), attempts=attempt
-            )
-            result = GeneratedMedium("image", truth, picture.jpeg, strays=stray_cues)
-            return result, photo_failure(result)
-
-        return await until_passed(draw, self._settings.attempts, self._remade)
+        jpeg = (edit.picture if edit else photos.scene).jpeg
+        return GeneratedMedium("image", truth, jpeg, strays=photos.strays, scene_credits=photos.scene.credits)
 
     async def options(self, question: QuestionPlan, things: Sequence[Thing]) -> list[GeneratedMedium]:
         """Draw the pictures of a question's options.
@@ -119,15 +149,16 @@ class PictureMaker:
         """
 
         async def option(letter: str, thing: Thing) -> GeneratedMedium:
-            jpeg, box, attempts = await self._draw_alone(thing, question.things, "option", question.id)
+            picture, box, attempts = await self._draw_alone(thing, question.things, "option", question.id)
             truth = MediumTruth(
                 medium=f"{question.id}:{letter}",
                 round=None,
                 description=named(thing),
                 cues=(_cue(question.topic, thing, box),),
                 attempts=attempts,
+                credits=picture.credits,
             )
-            return GeneratedMedium("image", truth, jpeg)
+            return GeneratedMedium("image", truth, picture.jpeg)
 
         return await together(map(option, "ABCD", things))
 

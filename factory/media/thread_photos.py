@@ -2,22 +2,24 @@
 
 import asyncio
 import io
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PIL import Image
 
 from cueforge.cluster.units import together
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import language_pack, named
-from cueforge.factory.common.attempts import until_passed
-from cueforge.factory.media.medium import GeneratedMedium, photo_failure
-from cueforge.factory.media.verification import find_edge, find_subject, strays, things_of
+from cueforge.factory.catalog.language import language_pack, named, phrased
+from cueforge.factory.media.editing import Addition, Photographer, Shoot, space_for
+from cueforge.factory.media.medium import GeneratedMedium
+from cueforge.factory.media.verification import shows
 from cueforge.factory.planning.plan import Plan, QuestionPlan, Remark, Scene, Topic
 from cueforge.factory.planning.truth import Truth
-from cueforge.models.protocols import DrawRequest, Models, Picture
+from cueforge.models.protocols import DrawRequest
 from cueforge.schemas.records.catalog import Thing
 from cueforge.schemas.records.gold import Cue, MediumTruth
+
+_Versions = dict[Thing, GeneratedMedium]
 
 
 def _reencoded(jpeg: bytes) -> bytes:
@@ -29,81 +31,92 @@ def _reencoded(jpeg: bytes) -> bytes:
 
 
 class ThreadPhotoMaker:
-    """Draws the photos of threads. Each scene and thing is drawn once, for a user, their twin and their questions."""
+    """Makes the photos of threads. Each scene is drawn once, for a user, their twin and their questions."""
 
-    def __init__(self, models: Models, plan: Plan, settings: Generate, remade: Counter[str]) -> None:
-        self._models = models
+    def __init__(self, photographer: Photographer, plan: Plan, settings: Generate) -> None:
+        self._photographer = photographer
         self._plan = plan
         self._settings = settings
-        self._remade = remade
-        self._photos: dict[tuple[str, Thing], asyncio.Future[tuple[GeneratedMedium, Picture]]] = {}
+        self._options = {question.scene: question.things for question in plan.questions if question.scene}
+        self._versions: dict[Scene, asyncio.Future[_Versions]] = {}
 
-    def _photo(self, topic: Topic, scene: Scene, thing: Thing) -> asyncio.Future[tuple[GeneratedMedium, Picture]]:
-        if (key := (scene.id, thing)) not in self._photos:
-            self._photos[key] = asyncio.ensure_future(self._draw(topic, scene, thing))
-        return self._photos[key]
+    def _photos(self, topic: Topic, scene: Scene, things: Sequence[Thing]) -> asyncio.Future[_Versions]:
+        """Return a future for the scene with each of these things, and with each option of a question about it."""
+        if scene not in self._versions:
+            things = list(dict.fromkeys((*self._options.get(scene, ()), *things)))
+            self._versions[scene] = asyncio.ensure_future(self._make(topic, scene, things))
+        return self._versions[scene]
 
-    async def _draw(self, topic: Topic, scene: Scene, thing: Thing) -> tuple[GeneratedMedium, Picture]:
-        """Draw and verify a scene with this thing.
+    async def _make(self, topic: Topic, scene: Scene, things: Sequence[Thing]) -> _Versions:
+        """No reference image is used: only the true value has a portrait, so a reference would reveal that value."""
 
-        No reference image is used: only the true value has a portrait, so a reference would reveal that value.
-        """
-        models, at_edge = self._models, scene.cue_at_edge
-        subject, *clutter = scene.clutter if at_edge else (thing, *scene.clutter)
-        words, role = language_pack(self._plan.language), "edge" if at_edge else "subject"
-        description = (words.photo_with_edge if at_edge else words.photo).format(
-            subject=named(subject), place=words.places[scene.place], edge=named(thing)
-        )
-
-        async def draw(attempt: int) -> tuple[tuple[GeneratedMedium, Picture], str | None]:
-            picture = await models.draw(
-                DrawRequest(
-                    place=scene.place,
-                    subject=subject,
-                    edge=thing if at_edge else None,
-                    edge_size=self._settings.cue_size,
-                    clutter=tuple(clutter),
-                    seed=self._plan.seed_at("photo", scene.id, attempt),
-                )
+        def shoot(attempt: int) -> Shoot:
+            request = DrawRequest(
+                place=scene.place,
+                subject=None,
+                clutter=scene.clutter,
+                space=space_for(topic.trait, self._settings.cue_size, central=not scene.cue_at_edge),
+                part=self._settings.part,
+                seed=self._plan.seed_at("photo", scene.id, attempt),
             )
-            if at_edge:
-                box = await find_edge(models, picture, thing, topic.trait)
-            else:
-                box = await find_subject(models, picture, thing, things_of(topic.trait))
-            stray_cues = await strays(models, picture, self._plan.unshown(topic))
-            cue = Cue(trait=topic.trait.id, role=role, description=named(thing), box=box, verified=box is not None)
-            truth = MediumTruth(medium=scene.id, round=None, description=description, cues=(cue,), attempts=attempt)
-            result = GeneratedMedium("image", truth, picture.jpeg, strays=stray_cues)
-            return (result, picture), photo_failure(result)
+            return Shoot(request, [Addition(thing, topic.trait.things) for thing in things])
 
-        return await until_passed(draw, self._settings.attempts, self._remade)
+        photos, words, place = await self._photographer.make(shoot), language_pack(self._plan.language), scene.place
+        versions = {}
+        for edit in photos.edits:
+            thing = edit.thing
+            cue = Cue(
+                trait=topic.trait.id,
+                role="edge" if scene.cue_at_edge else "subject",
+                description=named(thing),
+                box=photos.scene.spot,
+                size=edit.size,
+                verified=not edit.failure,
+            )
+            subject, edge = (None, named(thing)) if scene.cue_at_edge else (named(thing), None)
+            truth = MediumTruth(
+                medium=scene.id,
+                round=None,
+                description=words.describe_photo(phrased(place), subject, edge),
+                cues=(cue,),
+                attempts=photos.attempts,
+                credits=photos.credits(edit),
+                edited=photos.scene.spot,
+            )
+            versions[thing] = GeneratedMedium(
+                "image", truth, edit.picture.jpeg, strays=photos.strays, scene_credits=photos.scene.credits
+            )
+        return versions
 
-    async def sent(self, round_id: str, remark: Remark, truth: Truth) -> GeneratedMedium:
-        """Return the photo that is sent with a remark."""
-        topic, value = remark.topic, truth.shown(remark)
-        assert remark.scene and value.thing
-        result, _ = await self._photo(topic, remark.scene, value.thing)
-        decoy = value != truth.value(topic)
-        cue = result.truth.cues[0].model_copy(update={"decoy": decoy, "elsewhere": remark.elsewhere})
-        placed = {"medium": f"{round_id}:image", "round": round_id, "cues": (cue,)}
-        return replace(result, truth=result.truth.model_copy(update=placed))
+    async def sent(self, round_id: str, remark: Remark, truths: Sequence[Truth]) -> list[GeneratedMedium]:
+        """Return the photo that is sent with a remark, for each of the `truths`."""
+        assert remark.scene
+        values = [truth.shown(remark) for truth in truths]
+        things = [value.thing for value in values if value.thing]
+        versions, sent = await self._photos(remark.topic, remark.scene, things), []
+        for truth, value, thing in zip(truths, values, things, strict=True):
+            photo, decoy = versions[thing], value != truth.value(remark.topic)
+            cue = photo.truth.cues[0].model_copy(update={"decoy": decoy, "elsewhere": remark.elsewhere})
+            placed = {"medium": f"{round_id}:image", "round": round_id, "cues": (cue,)}
+            sent.append(replace(photo, truth=photo.truth.model_copy(update=placed)))
+        return sent
 
     async def asked(self, question: QuestionPlan, things: list[Thing]) -> list[GeneratedMedium]:
         """Return the picture in a question's stem, or else the pictures of its options."""
         assert question.scene
-        topic, scene = question.topic, question.scene
+        versions = await self._photos(question.topic, question.scene, [question.shown] if question.shown else things)
+
+        def named_as(name: str, photo: GeneratedMedium) -> GeneratedMedium:
+            return replace(photo, truth=photo.truth.model_copy(update={"medium": f"{question.id}:{name}"}))
 
         async def option(letter: str, thing: Thing) -> GeneratedMedium:
-            result, picture = await self._photo(topic, scene, thing)
-            picture = picture.model_copy(update={"jpeg": await asyncio.to_thread(_reencoded, picture.jpeg)})
-            box = await find_subject(self._models, picture, thing, things_of(topic.trait))
-            cue = result.truth.cues[0].model_copy(update={"box": box, "verified": box is not None})
-            truth = result.truth.model_copy(update={"medium": f"{question.id}:{letter}", "cues": (cue,)})
-            return GeneratedMedium("image", truth, picture.jpeg)
+            photo = named_as(letter, versions[thing])
+            jpeg, (cue,) = await asyncio.to_thread(_reencoded, photo.data), photo.truth.cues
+            assert cue.box
+            verified = await shows(self._photographer.models, jpeg, cue.box, thing, question.topic.trait.things)
+            truth = photo.truth.model_copy(update={"cues": (cue.model_copy(update={"verified": verified}),)})
+            return replace(photo, truth=truth, data=jpeg)
 
-        if not question.shown:
-            return await together(map(option, "ABCD", things))
-        result, _ = await self._photo(topic, scene, question.shown)
-        return [
-            GeneratedMedium("image", result.truth.model_copy(update={"medium": f"{question.id}:image"}), result.data)
-        ]
+        if question.shown:
+            return [named_as("image", versions[question.shown])]
+        return await together(map(option, "ABCD", things))

@@ -11,16 +11,17 @@ from random import Random
 from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.common.seeds import stream
+from cueforge.factory.planning.places import NeutralPlaces
 from cueforge.factory.planning.plan import CueSlot, Fillers, Plan, Remark, Scene, SessionPlan, Topic
-from cueforge.factory.planning.schedule import neutral_clutter, neutral_places
-from cueforge.schemas.records.catalog import Catalog, Trait
+from cueforge.schemas.records.catalog import Catalog, Place, Thing, Trait
 from cueforge.schemas.words import Words, neutral
 
 
 def plan_fillers(traits: Sequence[Trait], catalog: Catalog, taken: Words, rng: Random) -> Fillers:
+    places = NeutralPlaces(catalog, taken)
     return Fillers(
         topics=tuple(Topic(trait, True, trait.values, rng.choice(trait.values)) for trait in traits),
-        clutter={place: tuple(neutral_clutter(catalog, place, taken)) for place in neutral_places(catalog, taken)},
+        clutter={place: places.clutter(place, rng) for place in places.all},
         occasions=tuple(neutral(catalog.occasions, taken, "occasions")),
     )
 
@@ -49,31 +50,34 @@ class _Filler:
         self._name = name
         self._rng = rng
 
-    def _scene(self, topic: Topic, at: str) -> Scene:
+    def _setting(self, topic: Topic) -> tuple[Place, tuple[Thing, ...]]:
+        """Return one of the topic's places, and its neutral things."""
         rng, clutter = self._rng, self._fillers.clutter
-        place = rng.choice([place for place in topic.trait.places if place in clutter] or list(clutter))
-        return Scene(at, place, tuple(rng.sample(clutter[place], min(len(clutter[place]), rng.randint(1, 2)))))
+        place = rng.choice([place for place in clutter if place.id in topic.trait.places] or list(clutter))
+        return place, tuple(rng.sample(clutter[place], len(clutter[place])))
 
     def _remark(self, index: int, with_photo: bool) -> Remark:
         topic = self._rng.choice(self._fillers.topics)
         if not with_photo:
             return Remark(topic, topic.fact)
-        return Remark(topic, self._rng.choice(self._photo_remarks), scene=self._scene(topic, f"{self._name}/{index}"))
+        place, things = self._setting(topic)
+        scene = Scene(f"{self._name}/{index}", place, things[:2])
+        return Remark(topic, self._rng.choice(self._photo_remarks), scene=scene)
 
     def session(self, like: SessionPlan, day: date) -> SessionPlan:
         topic = self._rng.choice(self._fillers.topics)
-        scene = self._scene(topic, self._name)
+        place, things = self._setting(topic)
         pictured = {index: [bool(remark.scene) for remark in held] for index, held in like.remarks.items()}
         pictured |= {index: [False] for index in like.asides}
         return SessionPlan(
             id=self._name,
             date=day,
-            place=scene.place,
+            place=place,
             occasion=self._rng.choice(self._fillers.occasions),
             topic=topic,
             rounds=like.rounds,
             photo=like.photo and CueSlot(),
-            clutter=scene.clutter,
+            things=things,
             voices=dict.fromkeys(like.voices, CueSlot()),
             asides={},
             remarks={

@@ -95,7 +95,7 @@ class Scene:
     place: Place
     clutter: tuple[Thing, ...]
     cue_at_edge: bool = False
-    """Whether the thing is at the photo's edge. The first item of clutter is then the subject."""
+    """Whether the thing is at the photo's edge, rather than in the middle."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,8 @@ class SessionPlan:
     rounds: int
     photo: CueSlot | None
     """The slot at the edge of the session's opening photo, or None if there is no such photo."""
-    clutter: tuple[Thing, ...]
+    things: tuple[Thing, ...]
+    """The place's neutral things, shuffled."""
     voices: dict[int, CueSlot]
     """The slot for each voice message's background sound, by round."""
     asides: dict[int, Topic]
@@ -135,6 +136,22 @@ class SessionPlan:
     remarks: dict[int, tuple[Remark, ...]] = field(default_factory=dict)
     """The remarks, by round. These rounds are written separately, and the other rounds are written without them."""
     padding: bool = False
+
+    @property
+    def subject(self) -> Thing | None:
+        """The thing in the middle of the opening photo: that of the session's topic, if it belongs in the place."""
+        trait, stated = self.topic.trait, self.topic.stated
+        return stated.thing if stated and (not trait.places or self.place.id in trait.places) else None
+
+    @property
+    def clutter(self) -> tuple[Thing, ...]:
+        """The things that fill the opening photo's scene."""
+        return self.things[: min(2, len(self.things) // 2)]
+
+    @property
+    def neutral(self) -> tuple[Thing, ...]:
+        """The things of which one is added to the opening photo if it has no cue."""
+        return self.things[len(self.clutter) :]
 
     @property
     def talk(self) -> list[int]:
@@ -187,7 +204,7 @@ class Fillers:
     topics: tuple[Topic, ...]
     """Extra habits of the user, which overlap nothing that a question asks about."""
     clutter: dict[Place, tuple[Thing, ...]]
-    """The clutter for each place that reveals no trait."""
+    """The places that reveal no trait, each with its neutral things."""
     occasions: tuple[str, ...]
 
 
@@ -206,9 +223,9 @@ class Plan:
     def seed_at(self, *path: str | int) -> int:
         return seed_for(self.seed, self.user, *path)
 
-    def unshown(self, own: Topic | None) -> list[Trait]:
-        """Return the implicit traits whose cues must not appear in a photo for the topic `own`."""
-        return [topic.trait for topic in self.topics if topic.trait.seen and not (topic.explicit or topic is own)]
+    def hidden_in_photos(self) -> list[Trait]:
+        """Return the implicit traits that have things. No scene may show a value of one."""
+        return [topic.trait for topic in self.topics if topic.trait.seen and not topic.explicit]
 
     def forbidden(self, *about: Topic) -> Words:
         """Return the words that a text may not use: those of the user's traits, except the stated values of `about`."""

@@ -1,55 +1,51 @@
-"""A user's sessions: their dates and subjects, and the rounds that hold photos, voice messages and asides."""
+"""A user's sessions: their dates, places and subjects, and the rounds that hold photos, voice messages and asides."""
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from itertools import cycle, islice
 from random import Random
-from typing import get_args
+
+from scipy.optimize import linear_sum_assignment
 
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import language_pack, named
+from cueforge.factory.planning.places import NeutralPlaces
 from cueforge.factory.planning.plan import CueSlot, SessionPlan, Topic
-from cueforge.schemas.records.catalog import Catalog, Place, Thing
-from cueforge.schemas.words import Words, neutral
-
-
-def neutral_places(catalog: Catalog, taken: Words) -> list[Place]:
-    """Return the places whose names contain none of the `taken` words."""
-    return neutral(get_args(Place), taken, "places", language_pack(catalog.language).places.__getitem__)
-
-
-def neutral_clutter(catalog: Catalog, place: Place, taken: Words) -> list[Thing]:
-    """Return a place's background things whose names contain none of the `taken` words."""
-    return [thing for thing in catalog.clutter.get(place, ()) if not taken.find(named(thing))]
+from cueforge.schemas.records.catalog import Place, Trait
 
 
 class Schedule:
     """The layout of one user's sessions. Each keeps `remark_rounds` rounds free for remarks.
 
-    The checks of the config have already ensured that everything fits.
+    The checks of the config have already ensured that everything fits. A photo's cue decides its session's place. The
+    session's subject, and then its sounds, narrow the choice of place if they can.
     """
 
-    def __init__(self, settings: Generate, topics: Sequence[Topic], remark_rounds: int, rng: Random) -> None:
+    def __init__(
+        self, settings: Generate, topics: Sequence[Topic], places: NeutralPlaces, remark_rounds: int, rng: Random
+    ) -> None:
         self._settings = settings
+        self._places = places
         self._rng = rng
         self._numbers = range(settings.sessions)
-        subjects = [topic for topic in topics if topic.stated and not topic.in_passing]
-        self._about = list(islice(cycle(rng.sample(subjects, len(subjects))), settings.sessions))
         self._free = [rng.sample(range(settings.rounds), settings.rounds) for _ in self._numbers]
         self._kept = [[index for index in free if index][:remark_rounds] for free in self._free]
         self._free = [[i for i in free if i not in kept] for free, kept in zip(self._free, self._kept, strict=True)]
         self._photos: dict[int, CueSlot] = {}
         self._voices: list[dict[int, CueSlot]] = [{} for _ in self._numbers]
         self._asides: list[dict[int, Topic]] = [{} for _ in self._numbers]
+        self._possible = [places.all for _ in self._numbers]
+        """The places that each session may still have."""
+        implicit = [topic for topic in topics if not topic.explicit]
+        for topic in (topic for topic in implicit if topic.trait.seen):
+            self._place_photos(topic)
+        self._place_plain_photos([topic.trait for topic in topics if topic.trait.seen])
+        self._about = self._subjects([topic for topic in topics if topic.stated and not topic.in_passing])
+        for number, topic in enumerate(self._about):
+            self._narrow(number, topic.trait)
         for topic in sorted((topic for topic in topics if topic.in_passing), key=lambda topic: not topic.trait.entity):
             self._place_aside(topic)
-        # Items are placed first, so they can avoid photos of other items, whose colours would suggest rival values.
-        for topic in sorted(
-            (topic for topic in topics if not topic.explicit), key=lambda topic: topic.trait.kind != "item"
-        ):
-            (self._place_sounds if topic.trait.heard else self._place_photos)(topic)
-        unused = [n for n in self._numbers if self._about[n].trait.seen and n not in self._photos]
-        self._photos |= dict.fromkeys(rng.sample(unused, settings.plain_photos), CueSlot())
+        for topic in (topic for topic in implicit if topic.trait.heard):
+            self._place_sounds(topic)
         spare = [(number, index) for number in self._numbers for index in self._free[number]]
         for number, index in rng.sample(spare, settings.plain_voice_messages):
             self._voices[number][index] = CueSlot()
@@ -60,6 +56,28 @@ class Schedule:
             [index for index in (*self._kept[n], *self._free[n]) if index and index not in self._voices[n]]
             for n in self._numbers
         ]
+
+    def _shared_places(self, number: int, trait: Trait) -> list[Place]:
+        return [place for place in self._places.of(trait) if place in self._possible[number]]
+
+    def _narrow(self, number: int, trait: Trait) -> None:
+        self._possible[number] = self._shared_places(number, trait) or self._possible[number]
+
+    def _subjects(self, topics: Sequence[Topic]) -> list[Topic]:
+        """Return each session's subject. All get about as many sessions, and each goes where it fits best."""
+        subjects = list(islice(cycle(self._rng.sample(topics, len(topics))), len(self._numbers)))
+
+        def misfit(number: int, subject: Trait) -> float:
+            if not (slot := self._photos.get(number)):
+                return 0
+            if not (subject.seen and self._shared_places(number, subject)):
+                return 1
+            # Beside another item, an item's colour would suggest a rival value.
+            return 2 if slot.topic and subject.kind == slot.topic.trait.kind == "item" else 0
+
+        noise = 1 / len(subjects)  # breaks ties, and adds up to less than any misfit
+        costs = [[misfit(n, topic.trait) + self._rng.uniform(0, noise) for topic in subjects] for n in self._numbers]
+        return [subjects[column] for column in linear_sum_assignment(costs)[1]]
 
     def _place_aside(self, topic: Topic) -> None:
         number = min(
@@ -86,26 +104,34 @@ class Schedule:
             yield number, slot
 
     def _place_photos(self, topic: Topic) -> None:
-        def cost(number: int) -> int | None:
-            subject = self._about[number].trait
-            return subject.kind == topic.trait.kind == "item" if subject.seen and number not in self._photos else None
-
-        for number, slot in self._spread(topic, self._settings.decoy_objects, cost):
+        for number, slot in self._spread(
+            topic, self._settings.decoy_objects, lambda n: None if n in self._photos else 0
+        ):
             self._photos[number] = slot
+            self._possible[number] = self._places.with_clutter(self._places.of(topic.trait))
+
+    def _place_plain_photos(self, seen: Sequence[Trait]) -> None:
+        """Photos with no cue are taken in the places of the user's traits, like those with a cue."""
+        places = [place for place in self._places.all if any(place in self._places.of(trait) for trait in seen)]
+        unused = [number for number in self._numbers if number not in self._photos]
+        for number in self._rng.sample(unused, self._settings.plain_photos):
+            self._photos[number] = CueSlot()
+            self._possible[number] = self._places.with_clutter(places or self._places.all)
 
     def _place_sounds(self, topic: Topic) -> None:
-        for number, slot in self._spread(topic, self._settings.decoy_sounds, lambda n: len(self._voices[n])):
+        def cost(number: int) -> int:
+            return 2 * len(self._voices[number]) + (not self._shared_places(number, topic.trait))
+
+        for number, slot in self._spread(topic, self._settings.decoy_sounds, cost):
+            self._narrow(number, topic.trait)
             for _ in range(self._settings.sound_rounds):
                 self._voices[number][self._free[number].pop()] = slot
 
-    def sessions(self, catalog: Catalog, taken: Words) -> Iterator[SessionPlan]:
+    def sessions(self, occasions: Sequence[str]) -> Iterator[SessionPlan]:
         rng, settings = self._rng, self._settings
-        anywhere = neutral_places(catalog, taken)
-        occasions = neutral(catalog.occasions, taken, "occasions")
-        rng.shuffle(occasions)
+        occasions = rng.sample(occasions, len(occasions))
         for number, day in enumerate(sorted(rng.sample(range(settings.days), settings.sessions))):
-            place = rng.choice([place for place in self._about[number].trait.places if place in anywhere] or anywhere)
-            clutter = neutral_clutter(catalog, place, taken)
+            place = rng.choice(self._possible[number])
             yield SessionPlan(
                 id=f"S{number + 1:02}",
                 date=settings.start + timedelta(days=day),
@@ -114,7 +140,7 @@ class Schedule:
                 topic=self._about[number],
                 rounds=settings.rounds,
                 photo=self._photos.get(number),
-                clutter=tuple(rng.sample(clutter, min(len(clutter), rng.randint(1, 2)))),
+                things=self._places.clutter(place, rng),
                 voices=dict(sorted(self._voices[number].items())),
                 asides=dict(sorted(self._asides[number].items())),
             )

@@ -8,12 +8,13 @@ from random import Random
 from typing import NamedTuple
 
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import named
+from cueforge.factory.catalog.assets import asset_ids, cue_ids
+from cueforge.factory.catalog.language import named, phrased, places_of
 from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.planning.plan import OVERCLAIM, Group
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Trait
+from cueforge.schemas.records.catalog import Catalog, Trait
 from cueforge.schemas.words import Words
 
 _TRIES = 100
@@ -36,6 +37,8 @@ class ThreadHabit(NamedTuple):
     question_type: str
     seen: bool
     """Whether the habit is shown in photos, rather than stated in words."""
+    places: Collection[str] = ()
+    """The ids of the places where its photos may be taken. Empty means any."""
 
 
 @lru_cache(maxsize=2**15)  # the same traits and asides are compared for every user
@@ -56,32 +59,35 @@ class ReservedWords:
     def of(cls, trait: Trait) -> "ReservedWords":
         cues = [cue for value in trait.values for cue in (value.thing, value.sound) if cue]
         text = [*all_words(trait), *(value.fact for value in trait.values), *map(named, cues)]
-        ids = {value.thing.cutout for value in trait.values if value.thing}
-        ids |= {value.sound.id for value in trait.values if value.sound}
-        return cls(frozenset(all_words(trait)), " ; ".join(text), frozenset(ids))
+        return cls(frozenset(all_words(trait)), " ; ".join(text), cue_ids(trait))
 
     @classmethod
     def of_options(cls, trait: Trait) -> "ReservedWords":
         """Return what is reserved for a trait's other question options: its recommendations, pictures and gifts."""
         things = [thing for value in trait.values for thing in (value.picture, value.gift) if thing]
         text = [*(gift for value in trait.values for gift in value.recommendations), *map(named, things)]
-        return cls(frozenset(), " ; ".join(text), frozenset(thing.cutout for thing in things))
+        return cls(frozenset(), " ; ".join(text), frozenset(id for thing in things for id in asset_ids(thing)))
 
     def overlaps(self, other: "ReservedWords") -> bool:
         """Return whether evidence for either topic could be mistaken for the other's, whatever their values."""
         return bool(self.cues & other.cues or _occur(self.words, other.text) or _occur(other.words, self.text))
 
 
-def _without(trait: Trait, ruled_out: Collection[str]) -> Trait | None:
-    """Return the trait without its ruled-out values, or None if fewer than four remain.
+def _without(trait: Trait, ruled_out: Collection[str], anywhere: Iterable[str]) -> Trait | None:
+    """Return the trait without its ruled-out values and places, or None if fewer than four values or no place remain.
 
     The words of a ruled-out value stay reserved for the trait, because they would still suggest a wrong answer.
     """
     values = tuple(value for value in trait.values if f"{trait.id}/{value.id}" not in ruled_out)
     words = tuple(word for value in trait.values if value not in values for word in value.words)
-    if len(values) < 4:
+    places = tuple(place for place in trait.places or anywhere if f"{trait.id}@{place}" not in ruled_out)
+    if len(values) < 4 or not places:
         return None
-    return trait.model_copy(update={"values": values, "rival_words": trait.rival_words + words})
+    return trait.model_copy(update={"values": values, "rival_words": trait.rival_words + words, "places": places})
+
+
+def _only_in(trait: Trait, places: Collection[str]) -> Trait:
+    return trait.model_copy(update={"places": tuple(place for place in trait.places if place in places)})
 
 
 def _kind(trait: Trait) -> str:
@@ -94,19 +100,29 @@ def _kind(trait: Trait) -> str:
     return trait.kind if trait.seen else f"said {trait.kind}"
 
 
+def _of_kind(traits: Iterable[Trait], *kinds: str) -> list[Trait]:
+    return [trait for trait in traits if _kind(trait) in kinds]
+
+
 class TraitSelector:
     """Selects users' traits. Ruling out a value changes only the users who would have had its trait."""
 
-    def __init__(self, traits: Sequence[Trait], settings: Generate, ruled_out: Collection[str]) -> None:
+    def __init__(self, catalog: Catalog, settings: Generate, ruled_out: Collection[str]) -> None:
         self._settings = settings
-        self._reserved = {trait.id: ReservedWords.of(trait) for trait in traits}
+        self._places = {id: phrased(place) for id, place in places_of(catalog).items()}
+        self._reserved = {trait.id: ReservedWords.of(trait) for trait in catalog.traits}
         for name in settings.prefer_traits:
             if name not in self._reserved:
                 raise UsageError(
                     f"generate.prefer_traits: the catalog (part {settings.part}) has no trait {name!r}; "
                     + suggest(name, self._reserved)
                 )
-        self._usable = [_without(trait, ruled_out) for trait in traits]
+        self._usable = [_without(trait, ruled_out, self._places) for trait in catalog.traits]
+        self._revealing_places = {
+            name: {place for place, phrase in self._places.items() if _occur(reserved.words, phrase)}
+            for name, reserved in self._reserved.items()
+        }
+        """The places whose names contain a word of each trait. A user with the trait has no session there."""
         self._overlaps: dict[tuple[str, str], bool] = {}
 
     def _fits(self, trait: Trait, chosen: Sequence[Assignment]) -> bool:
@@ -116,7 +132,9 @@ class TraitSelector:
                 self._overlaps[pair] = self._reserved[trait.id].overlaps(self._reserved[other.trait.id])
             if self._overlaps[pair]:
                 return False
-        return True
+        traits = [trait, *(other.trait for other in chosen)]
+        unusable = frozenset[str]().union(*(self._revealing_places[one.id] for one in traits))
+        return not any(one.seen and unusable.issuperset(one.places) for one in traits)
 
     def _first_fitting(self, candidates: Iterable[Trait], chosen: Sequence[Assignment]) -> Trait | None:
         return next((trait for trait in candidates if self._fits(trait, chosen)), None)
@@ -158,10 +176,10 @@ class TraitSelector:
             chosen: list[Assignment] = []
             without_photos = self._room_without_photos(groups)
             for kind, explicit, group in wanted:
-                kinds = {kind, "seen habit"} if kind == "habit" else {kind}
-                if explicit and without_photos:
-                    kinds |= {f"said {kind}", f"heard {kind}"}
-                trait = self._first_fitting((trait for trait in pool if _kind(trait) in kinds), chosen)
+                candidates = (
+                    self._subjects(kind, pool, chosen, without_photos > 0) if explicit else _of_kind(pool, kind)
+                )
+                trait = self._first_fitting(candidates, chosen)
                 if trait is None:
                     break
                 if explicit and not trait.seen:
@@ -176,6 +194,19 @@ class TraitSelector:
             "has too few that can be rendered and overlap neither each other nor the user's persona. Add some, or "
             "lower the counts under generate.explicit and generate.implicit."
         )
+
+    def _subjects(
+        self, kind: str, pool: Sequence[Trait], chosen: Sequence[Assignment], may_lack_photos: bool
+    ) -> list[Trait]:
+        """Return the candidates for an explicit trait. Those that suit the user's photos come first."""
+        photo_places = {place for one in chosen if one.trait.seen and not one.explicit for place in one.trait.places}
+
+        def suits(trait: Trait) -> bool:
+            return not photo_places or not photo_places.isdisjoint(trait.places) if trait.seen else may_lack_photos
+
+        candidates = _of_kind(pool, kind, f"seen {kind}", f"said {kind}", f"heard {kind}")
+        preferred = self._settings.prefer_traits
+        return sorted(candidates, key=lambda trait: (trait.id not in preferred, not suits(trait)))
 
     def fillers(self, taken: Sequence[ReservedWords], rng: Random) -> list[Trait]:
         """Return seen habits for padding: as many as overlap neither `taken` nor each other."""
@@ -208,8 +239,10 @@ class TraitSelector:
     def _add_thread_habits(
         self, chosen: list[Assignment], pool: Sequence[Trait], requests: Sequence[ThreadHabit]
     ) -> None:
-        for name, seen in requests:
-            habits = (trait for trait in pool if trait.kind == "habit" and (trait.seen or not seen))
+        for name, seen, places in requests:
+            habits = [trait for trait in pool if trait.kind == "habit" and (trait.seen or not seen)]
+            if places:
+                habits = [_only_in(trait, places) for trait in habits if not set(places).isdisjoint(trait.places)]
             if not (habit := self._first_fitting(habits, chosen)):
                 raise UsageError(
                     f"generate.tasks.{name}: each needs a {'seen ' if seen else ''}habit of its own, and the "

@@ -8,12 +8,12 @@ from random import Random
 from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.planning.people import Names
+from cueforge.factory.planning.places import NeutralPlaces
 from cueforge.factory.planning.plan import Choice, QuestionPlan, Scene, Topic
 from cueforge.factory.planning.remarks import RemarkPlacer
-from cueforge.factory.planning.schedule import neutral_clutter, neutral_places
 from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Aside, Catalog, Place, Trait, Value
+from cueforge.schemas.records.catalog import Aside, Catalog, Trait, Value
 from cueforge.schemas.words import Words
 
 
@@ -71,26 +71,14 @@ class Scenes:
     """Makes backgrounds for a user's photos that contain none of the `taken` words, and so reveal no trait."""
 
     def __init__(self, catalog: Catalog, taken: Words, rng: Random) -> None:
-        self._catalog = catalog
-        self._taken = taken
+        self._places = NeutralPlaces(catalog, taken)
         self._rng = rng
         self._numbers = count(1)
 
-    def with_clutter(self, places: Iterable[Place]) -> list[Place]:
-        """Return those of the places that are neutral and have neutral clutter."""
-        neutral = neutral_places(self._catalog, self._taken)
-        return [place for place in places if place in neutral and neutral_clutter(self._catalog, place, self._taken)]
-
-    def at(self, place: Place, *, cue_at_edge: bool = False) -> Scene:
-        """Return a new scene in this place."""
-        clutter = neutral_clutter(self._catalog, place, self._taken)
-        chosen = self._rng.sample(clutter, min(len(clutter), 2))
-        return Scene(f"scene-{next(self._numbers)}", place, tuple(chosen), cue_at_edge)
-
-    def suiting(self, trait: Trait) -> Scene:
-        """Return a new scene in one of the trait's places, or in any neutral place if none of those is neutral."""
-        neutral = neutral_places(self._catalog, self._taken)
-        return self.at(self._rng.choice([place for place in trait.places if place in neutral] or neutral))
+    def suiting(self, trait: Trait, *, cue_at_edge: bool = False) -> Scene:
+        """Return a new scene in one of the trait's places."""
+        place = self._rng.choice(self._places.of(trait))
+        return Scene(f"scene-{next(self._numbers)}", place, self._places.clutter(place, self._rng)[:2], cue_at_edge)
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,13 @@ from cueforge.configs.model import Generate
 from cueforge.factory.planning.plan import Remark, Topic
 from cueforge.factory.tasks.context import Context, Phrases
 from cueforge.factory.tasks.protocol import Derivation, Needs, StoredThread
-from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Place
 from cueforge.schemas.words import contains
 
 PHRASES = {
     "en": Phrases(("I took this photo at my own place", "I took this photo at my friend {other}'s place")),
     "zh": Phrases(("这张照片是在我自己家拍的", "这张照片是在我的朋友{other}家拍的")),
 }
-_ROOMS: tuple[Place, ...] = ("living room", "kitchen", "study", "bedroom")
+_ROOMS = ("living room", "kitchen", "study", "bedroom", "bathroom", "hallway")
 
 
 class OtherHomes:
@@ -25,23 +23,18 @@ class OtherHomes:
     phrases = PHRASES
 
     def needs(self, settings: Generate) -> Needs:
-        return Needs(sessions=2 * settings.recurrences, photos=2 * settings.recurrences, habit=True, cue_at_edge=True)
+        photos = 2 * settings.recurrences
+        return Needs(sessions=photos, photos=photos, habit=True, cue_at_edge=True, places=_ROOMS)
 
     def plan(self, context: Context, count: int) -> Iterator[Topic]:
         """Both cues appear equally often, in photos that are made in the same way."""
         at_home, away = context.phrases.remarks
-        rooms = context.scenes.with_clutter(_ROOMS)
-        if not rooms:
-            raise UsageError(
-                f"generate.tasks.other_homes needs neutral clutter for one of: {', '.join(_ROOMS)}. Add some to the "
-                "catalog, or set it to 0."
-            )
         for habit in context.habits:
             topic, friend = context.photo_topic("home", habit), context.names.person()
             remarks = []
             for rank, (text, host) in enumerate([(at_home, None), (away.format(other=friend), friend)]):
                 for _ in range(context.settings.recurrences):
-                    scene = context.scenes.at(context.rng.choice(rooms), cue_at_edge=True)
+                    scene = context.scenes.suiting(habit, cue_at_edge=True)
                     remarks.append(Remark(topic, text, host, rank=rank, scene=scene, elsewhere=host))
             context.placer.put(context.rng.sample(remarks, len(remarks)))
             yield topic

@@ -23,6 +23,8 @@ class Needs:
     """Whether the thread needs a habit of its own from the catalog. With photos, it gets one that can be seen."""
     cue_at_edge: bool = False
     """Whether the photos show the habit's objects only at their edge, and never as their subject."""
+    places: tuple[str, ...] = ()
+    """The ids of the places where its photos may be taken. Empty means any."""
 
 
 @dataclass(frozen=True)

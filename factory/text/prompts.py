@@ -7,7 +7,7 @@ that prefix is computed once.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cueforge.factory.catalog.language import language_pack
+from cueforge.factory.catalog.language import language_pack, phrased
 from cueforge.factory.planning.plan import Person, SessionPlan, Topic
 from cueforge.models.protocols import Turn
 from cueforge.schemas.base import Language
@@ -62,7 +62,7 @@ class Prompts:
             fact=f"{session.topic.fact}.",
             earlier=" ".join(earlier),
             month=self._pack.months[session.date.month - 1],
-            place=self._pack.places[session.place],
+            place=phrased(session.place),
             event=session.occasion,
         )
         return self._prompt("event", ask)

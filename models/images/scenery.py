@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from random import Random
 
-from cueforge.schemas.records.catalog import Place
+from cueforge.schemas.records.catalog import Backdrop
 
 WIDTH, HEIGHT = 768, 576
 HORIZON = 380
-INDOORS = ("living room", "kitchen", "study", "bedroom", "table")
+INDOORS = ("room", "living room", "kitchen", "study", "bedroom", "bathroom", "hallway", "table")
 
 _WALLS = ("#f3e9d8", "#dfeae4", "#e3e8f2", "#f4e3de", "#ece6f1", "#f1eed6", "#e9e5df")
 _WOODS = ("#c99f6e", "#b98a5e", "#d8b98c", "#a98262")
@@ -44,7 +44,7 @@ def table(centre: float, top: float, width: float, foot: float, wood: str) -> st
 class Scene:
     """The backdrop of one place, with random lighting and colours. Half of all scenes are mirrored."""
 
-    def __init__(self, place: Place, rng: Random) -> None:
+    def __init__(self, place: Backdrop, rng: Random) -> None:
         self._place = place
         self._rng = rng
         self.wood = rng.choice(_WOODS)
@@ -57,12 +57,16 @@ class Scene:
             f'<linearGradient id="sky" x2="0" y2="1"><stop stop-color="{high}"/>'
             f'<stop offset="1" stop-color="{low}"/></linearGradient>'
         )
-        painters: dict[Place, Callable[[], str]] = {
+        painters: dict[Backdrop, Callable[[], str]] = {
+            "room": self._plain_room,
             "living room": self._living_room,
             "kitchen": self._kitchen,
             "study": self._study,
             "bedroom": self._bedroom,
+            "bathroom": self._bathroom,
+            "hallway": self._hallway,
             "table": self._dining_corner,
+            "field": self._field,
             "garden": self._garden,
             "park": self._park,
             "street": self._street,
@@ -108,6 +112,29 @@ class Scene:
         glow = oval(x, 215, 62, 62, "#fff3b8", 0.45)
         stem = rect(x - 3, 230, 6, 168, "#7b7269") + rect(x - 24, 394, 48, 8, "#7b7269")
         return glow + stem + _polygon("#fbeec1", (x - 20, 186), (x + 20, 186), (x + 34, 238), (x - 34, 238))
+
+    def _plain_room(self) -> str:
+        return self._room() + self._window(self._rng.randint(60, 200)) + self._frames(500, 80)
+
+    def _bathroom(self) -> str:
+        grout = "".join(f"M{x} 170V368" for x in range(0, WIDTH, 48)) + "".join(
+            f"M0 {y}H{WIDTH}" for y in range(170, 368, 48)
+        )
+        tiles = rect(0, 170, WIDTH, 198, "#eef4f5", 0, False) + f'<path d="{grout}" stroke="#c9d6d9" stroke-width="2"/>'
+        mirror = rect(130, 60, 130, 150, self.wood, 12) + rect(138, 68, 114, 134, "#dcecf2", 8)
+        basin = (
+            rect(176, 296, 38, 102, "#fff", 6) + rect(124, 266, 142, 36, "#fff", 14) + rect(190, 244, 10, 22, "#bbb")
+        )
+        tub = rect(400, 306, 320, 92, "#fff", 22) + rect(390, 298, 340, 14, "#fff", 7)
+        return self._room(tiled=True) + tiles + mirror + basin + tub + rect(620, 30, 100, 270, self._accent, 6)
+
+    def _hallway(self) -> str:
+        x = self._rng.randint(270, 330)
+        door = rect(x - 10, 70, 190, 310, "#faf7f2") + rect(x, 80, 170, 300, self.fabric)
+        door += rect(x + 24, 104, 122, 90, "url(#sky)") + oval(x + 150, 240, 7, 7, "#c9a85e")
+        hooks = rect(60, 130, 150, 14, self.wood) + "".join(oval(at, 137, 4, 4, "#5d544c") for at in (85, 135, 185))
+        mat = _polygon(self._accent, (x, 388), (x + 170, 388), (x + 190, 428), (x - 20, 428))
+        return self._room() + door + hooks + self._frames(560, 100) + mat
 
     def _living_room(self) -> str:
         x = self._rng.randint(170, 210)
@@ -198,6 +225,13 @@ class Scene:
             for x in range(4, WIDTH, 40)
         )
         return self._outdoors("#b4d493") + hedge + rails + posts + self._tree(self._rng.randint(90, 150))
+
+    def _field(self) -> str:
+        hills = oval(200, 350, 380, 60, "#b5cc8e") + oval(640, 352, 280, 80, "#a3c98a")
+        fence = rect(-4, 340, WIDTH + 8, 6, self.wood) + rect(-4, 362, WIDTH + 8, 6, self.wood)
+        fence += "".join(rect(x, 328, 10, 56, self.wood) for x in range(30, WIDTH, 110))
+        meadow = rect(0, 352, WIDTH, HEIGHT, "#c3d98f", 0, False)
+        return self._outdoors("#c3d98f") + hills + meadow + self._tree(self._rng.randint(560, 680)) + fence
 
     def _park(self) -> str:
         hills = oval(160, 350, 330, 70, "#a3c98a") + oval(620, 352, 300, 90, "#b0d193")

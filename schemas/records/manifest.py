@@ -67,7 +67,8 @@ class Manifest(Importable):
     remade: dict[str, Count] = Field(default_factory=dict)
     """The number of texts and media that failed a check and were generated again, by reason."""
     ruled_out: tuple[Text, ...] = ()
-    """The values, as trait/value, that were given to no user because the models cannot render them recognisably."""
+    """The values, as trait/value, that were given to no user because the models cannot render them recognisably,
+    and the places, as trait@place, of which the models have no scene for a trait."""
     length: Length | None = None
     credits: tuple[Credit, ...] = Field(default=(), exclude_if=operator.not_)
     """The photographs and recordings that the media may be made from. The list does not depend on any answer."""

@@ -31,7 +31,7 @@ from cueforge.schemas.records.manifest import ModelCard
 ROLES = tuple(field.name for field in fields(p.Models))
 SOUNDS = list(LIBRARY)
 BLOCK = 160  # samples to a letter. A sound is a tone that sums to nothing over them.
-SUBJECT, EDGE = Box(left=0.3, top=0.3, right=0.7, bottom=0.7), Box(left=0, top=0.7, right=0.2, bottom=0.9)
+SUBJECT = Box(left=0.3, top=0.3, right=0.7, bottom=0.7)
 # By language: words that no trait uses, and what the fake writer makes of three of them.
 DETAILS = {
     "en": ("drawer", "ladder", "envelope", "mirror", "carpet", "staircase", "curtain", "doorway", "pocket"),
@@ -110,6 +110,17 @@ def answer(request):
     return max(options, key=lambda option: sum(w[:4] in seen for w in re.findall(r"\w{4,}", option[1])))[0]
 
 
+def picture_of(what):
+    """A JPEG that carries what it shows. All have the same size, which would otherwise give that away."""
+    file = io.BytesIO()
+    Image.linear_gradient("L").resize((16, 16)).save(file, "JPEG", comment=json.dumps(what).ljust(200))
+    return file.getvalue()
+
+
+def position(box):
+    return "edge" if box.left == 0 and box.right < 1 else "subject"
+
+
 def shown(media):
     return json.loads(Image.open(io.BytesIO(media.read())).info["comment"])
 
@@ -166,7 +177,7 @@ class Fake(Backend):
         if turn.shown and not request.choices:  # only a detailed caption reaches the edge
             what = shown(turn.shown[0].media)
             edge = f" In a corner is {what['edge']}." if what["edge"] and "in detail" in turn.text else ""
-            return p.ChatReply(text=f"A picture of {what['subject']}.{edge}")
+            return p.ChatReply(text=f"A picture of {what['subject'] or 'a place'}.{edge}")
         if turn.shown:
             text = "".join(part if isinstance(part, str) else self._sensed(part) for part in turn.parts())
             request = request.model_copy(update={"turns": (p.Turn(role="user", text=text),)})
@@ -176,17 +187,19 @@ class Fake(Backend):
         return p.ChatReply(text=text, prompt_tokens=len(request.turns[-1].text.split()))
 
     def DrawRequest(self, request):
-        what = {
-            "subject": request.subject.name,
-            "edge": request.edge and request.edge.name,
-            "seed": request.seed,
-        }
-        file = io.BytesIO()
-        Image.linear_gradient("L").resize((16, 16)).save(file, "JPEG", comment=json.dumps(what))
-        return p.Picture(jpeg=file.getvalue(), subject=SUBJECT, edge=request.edge and EDGE)
+        what = {"subject": request.subject and request.subject.name, "edge": None, "seed": request.seed}
+        spot = None
+        if space := request.space:
+            left = (1 - space.share) / 2 if space.central else 0
+            spot = Box(left=left, top=1 - space.share, right=left + space.share, bottom=1)
+        return p.Picture(jpeg=picture_of(what), subject=request.subject and SUBJECT, spot=spot, exact=True)
+
+    def EditRequest(self, request):
+        what = shown(request.scene) | {position(request.spot): request.thing.name}
+        return p.Picture(jpeg=picture_of(what), edge=request.spot)
 
     def SpotRequest(self, request):
-        return self._pick(shown(request.image)["edge" if EDGE in request.boxes else "subject"], request.names)
+        return self._pick(shown(request.image)[position(request.boxes[0])], request.names)
 
     def DetectRequest(self, request):
         """It finds what options.detects lists, in every photo: a name, and whether it is at the edge."""
@@ -249,13 +262,13 @@ class Filtered(Fake):
 
 
 class Alarmed(Fake):
-    """As a generator, it does not say where things are. As a verifier, it sees a stray cue in most photos."""
+    """Its scenes may hold anything, and as a verifier it sees a stray cue in most of them."""
 
     def DrawRequest(self, request):
-        return super().DrawRequest(request).model_copy(update={"subject": None})
+        return super().DrawRequest(request).model_copy(update={"exact": False})
 
     def SpotRequest(self, request):
-        if len(request.boxes) > 1 and Random(shown(request.image)["subject"]).random() < 0.8:
+        if request.anywhere and Random(str(shown(request.image)["seed"])).random() < 0.8:
             return p.Pick(name=request.names[0])
         return super().SpotRequest(request)
 

@@ -34,7 +34,7 @@ VERSIONS = {
     "piper": "1ff48ab22c55",
     "recordings": "3c505325d572",
     "sentence": "324577ec0ec7",
-    "siglip": "a843f2a2ca47",
+    "siglip": "5d0c7be1f3a4",
     "synth": "7f4f1681b121",
     "transformers": "0a845927d04d",
     "vision": "76462a2aadf4",

@@ -13,7 +13,7 @@ from cueforge.models.backend import Backend, Prepared
 from cueforge.models.common import audio
 from cueforge.models.common.weights import fetch, with_libraries
 from cueforge.models.common.windows import Vector, mean, pooled, tiles, token_chunks
-from cueforge.models.encoders.siglip import Siglip
+from cueforge.models.encoders.siglip import SiglipModel
 from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, HearRequest, Media, ModelError
 from cueforge.models.sounds.clap import Clap
 from cueforge.models.speech.whisper import Whisper
@@ -39,7 +39,7 @@ class Options(Record):
         return self
 
 
-class _SiglipVectors(Siglip):
+class _SiglipVectors(SiglipModel):
     """SigLIP as an encoder. Each request holds either a text or a photo."""
 
     def run(self, requests: Sequence[Any]) -> list[Any]:
@@ -121,12 +121,12 @@ class Joint(Backend):
 
     roles = ("encode", "embed")
     version = "8e15a68a7519"
-    modules = (*Siglip.modules, "sklearn", "piper")
+    modules = (*SiglipModel.modules, "sklearn", "piper")
     options = Options
 
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
-        siglip = Siglip.prepare(spec, assets)
+        siglip = SiglipModel.prepare(spec, assets)
         *_, audio_model, note = _prepare_audio_model(spec)
         vocabulary = _config(siglip.card).get("text_config", {}).get("vocab_size", _ENGLISH_VOCABULARY)
         english = "This SigLIP reads English only. " if vocabulary <= _ENGLISH_VOCABULARY else ""

@@ -1,31 +1,49 @@
-"""SigLIP as the photo verifier. It picks which of a few named objects is visible in a part of a picture."""
+"""SigLIP as the photo verifier. It picks which of a few named objects is visible in a part of a picture.
+
+benchmarks/photo_verifier.py measures the thresholds' error rates.
+"""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from PIL import Image, ImageStat
 
+from cueforge.configs.model import ModelSpec
+from cueforge.models.backend import Prepared
 from cueforge.models.common.photos import decode_rgb
-from cueforge.models.common.weights import Pretrained, start_torch
+from cueforge.models.common.weights import Pretrained, fetch, inspect_model, start_torch, with_card
+from cueforge.models.encoders import everyday
+from cueforge.models.encoders.owl import Detector
 from cueforge.models.protocols import Pick, SpotRequest
+from cueforge.schemas.base import Record, Text, fingerprint
+from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.gold import Box
 
-# Negative labels for every request, so that a crop that shows none of the objects matches none of them.
-_NEGATIVE_LABELS = ("an empty wall and floor", "grass, sand or sky", "a plain background", "random static noise")
-# More negative labels for a search over several boxes. Most boxes show only scenery, and each box is one more chance of
-# a false match.
-_SCENERY_LABELS = (
-    "a room with furniture",
-    "a window",
-    "a picture on a wall",
-    "trees and a fence",
-    "a street of houses",
-    "something else",
-)
+_DETECTOR = "google/owlvit-base-patch32"
+_ALTERNATIVES = (*everyday.SCENERY, *everyday.THINGS)
 _MARGIN = 0.1
-_CROPS_PER_PASS = 16
-# SigLIP scores each pair independently. A match below this log-odds is rejected, even if it is the best match.
+# SigLIP scores each pair of a crop and a text on its own, in log-odds.
 _MIN_LOG_ODDS = -9.0
+_MAX_LAG = 2.0  # behind the best alternative, which may be another word for the same thing
+_MIN_GAIN = 2.0  # over the same crop before the edit
+_MIN_DETECTION = 0.15
+
+
+class Options(Record):
+    detector: Text | None = None
+    """The OWL-ViT model that searches scenes for stray cues. If you name one, it is fetched and checked before any
+    work. Otherwise google/owlvit-base-patch32 is fetched at the first search, which a split of collages never makes."""
+
+
+class Match(NamedTuple):
+    """The requested name that suits a crop best."""
+
+    name: str
+    box: Box
+    log_odds: float
+    lag: float
+    """How far the name is behind the best of the everyday things and scenery. Negative if it is ahead."""
 
 
 def _crop(image: Image.Image, box: Box) -> Image.Image:
@@ -38,13 +56,9 @@ def _crop(image: Image.Image, box: Box) -> Image.Image:
     return image.crop((left, top, left + side, top + side))
 
 
-def _labels(request: SpotRequest) -> tuple[str, ...]:
-    return (*request.names, *_NEGATIVE_LABELS, *(_SCENERY_LABELS if len(request.boxes) > 1 else ()))
+class SiglipModel(Pretrained):
+    """A loaded SigLIP, for the verifier and the joint encoder."""
 
-
-class Siglip(Pretrained):
-    roles = ("spot",)
-    version = "a843f2a2ca47"
     modules = ("torch", "transformers", "sentencepiece")
     architectures = ("siglip",)
 
@@ -54,32 +68,78 @@ class Siglip(Pretrained):
         folder, device = start_torch(self.spec, self.card)
         self._model: Any = AutoModel.from_pretrained(folder, dtype="float32").to(device)
         self._processor = AutoProcessor.from_pretrained(folder)
+
+
+class Siglip(SiglipModel):
+    roles = ("spot",)
+    version = "5d0c7be1f3a4"
+    options = Options
+
+    @classmethod
+    def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
+        prepared = super().prepare(spec, assets)
+        if not (name := Options.model_validate(spec.options).detector):
+            return prepared
+        card, config, weights = inspect_model(ModelSpec(backend=spec.backend, name=name))
+        if config.get("model_type") != "owlvit":
+            raise UsageError(f"the detector {name} is not of the type owlvit; name one that is, such as {_DETECTOR}")
+        note = f"Scenes are searched for stray cues with {name} (revision {(card.revision or '')[:12]})."
+        changes = {"memory": prepared.memory + 4 * weights, "code": fingerprint(prepared.code, card.revision)}
+        return with_card(prepared, note=note).model_copy(update=changes)
+
+    def load(self) -> None:
+        super().load()
         self._text_vectors: dict[str, Any] = {}
 
+    @cached_property
+    def _detector(self) -> Detector:
+        name = Options.model_validate(self.spec.options).detector or _DETECTOR
+        return Detector(fetch(name, None), self._model.device)
+
     def run(self, requests: Sequence[SpotRequest]) -> list[Pick]:
+        return [self._search(request) if request.anywhere else self._confirm(request) for request in requests]
+
+    def _confirm(self, request: SpotRequest) -> Pick:
+        """Pick the thing that fills a box. `before` can only veto, so an audit that lacks it repeats the pick."""
+        image = decode_rgb(request.image.read())
+        matches = filter(None, (self._match(image, box, request.names) for box in request.boxes))
+        best = max(matches, key=lambda match: match.log_odds, default=None)
+        if not best:
+            return Pick(name=None)
+        if request.before:
+            (earlier,) = self._log_odds(_crop(decode_rgb(request.before.read()), best.box), [best.name])
+            if best.log_odds - earlier < _MIN_GAIN:
+                return Pick(name=None)
+        return Pick(name=best.name, box=best.box)
+
+    def _search(self, request: SpotRequest) -> Pick:
+        """Pick a thing that is anywhere in the photo."""
+        best, *_ = self._detector.find(decode_rgb(request.image.read()), request.names)
+        return Pick(name=best.name, box=best.box) if best.score >= _MIN_DETECTION else Pick(name=None)
+
+    def _match(self, image: Image.Image, box: Box, names: Sequence[str]) -> Match | None:
+        """Return the name that suits the box best, or None if the box shows something else."""
+        crop = _crop(image, box)
+        if max(ImageStat.Stat(crop).stddev) <= 2:  # a flat colour shows nothing
+            return None
+        scores = self._log_odds(crop, [*names, *_ALTERNATIVES])
+        log_odds, name = max(zip(scores, names, strict=False))
+        match = Match(name, box, log_odds, lag=max(scores[len(names) :]) - log_odds)
+        return match if match.log_odds >= _MIN_LOG_ODDS and match.lag <= _MAX_LAG else None
+
+    def _log_odds(self, crop: Image.Image, texts: Sequence[str]) -> list[float]:
         import torch
 
         model, normalize = self._model, torch.nn.functional.normalize
-        names = {name for request in requests for name in _labels(request)}
-        if new := sorted(names - self._text_vectors.keys()):
-            texts = self._processor(text=new, padding="max_length", return_tensors="pt").to(model.device)
-            self._text_vectors |= zip(new, normalize(model.text_model(**texts).pooler_output), strict=True)
-        parts = []
-        for index, request in enumerate(requests):
-            image = decode_rgb(request.image.read())
-            for box in request.boxes:
-                crop = _crop(image, box)
-                if max(ImageStat.Stat(crop).stddev) > 2:  # a flat colour shows nothing
-                    parts.append((index, box, crop))
-        picks, scores = [Pick(name=None)] * len(requests), [_MIN_LOG_ODDS] * len(requests)
-        for first in range(0, len(parts), _CROPS_PER_PASS):
-            batch = parts[first : first + _CROPS_PER_PASS]
-            pixels = self._processor(images=[crop for *_, crop in batch], return_tensors="pt").to(model.device)
-            vectors = normalize(model.vision_model(**pixels).pooler_output)
-            for (index, box, _), vector in zip(batch, vectors, strict=True):
-                candidates = requests[index].names
-                cosines = torch.stack([self._text_vectors[name] for name in _labels(requests[index])]) @ vector
-                score, best = (cosines * model.logit_scale.exp() + model.logit_bias).max(dim=0)
-                if best < len(candidates) and score > scores[index]:
-                    picks[index], scores[index] = Pick(name=candidates[int(best)], box=box), float(score)
-        return picks
+        if new := sorted(set(texts) - self._text_vectors.keys()):
+            window = model.config.text_config.max_position_embeddings
+            tokens = self._processor(
+                text=new, padding="max_length", max_length=window, truncation=True, return_tensors="pt"
+            )
+            vectors = model.text_model(**tokens.to(model.device)).pooler_output
+            self._text_vectors |= zip(new, normalize(vectors), strict=True)
+        pixels = self._processor(images=[crop], return_tensors="pt").to(model.device)
+        (vector,) = normalize(model.vision_model(**pixels).pooler_output)
+        cosines = torch.stack([self._text_vectors[text] for text in texts]) @ vector
+        scores: list[float] = (cosines * model.logit_scale.exp() + model.logit_bias).tolist()
+        return scores

@@ -113,6 +113,8 @@ class OpenAI(Backend):
         async with self._slots:
             if isinstance(request, p.EmbedRequest | p.EncodeRequest | p.RerankRequest):
                 return await vectors.send_in_pieces(request, self._send, self.recovered_errors)
+            if isinstance(request, p.SpotRequest) and request.before:
+                return await verifier.spot_added(request, self._send)
             reply: Record = await self._send(request)
             if isinstance(reply, p.ChatReply):
                 return await self._truncation.checked(request, reply)

@@ -1,6 +1,6 @@
 """A chat model as the verifier of photos and sounds. Options are sorted, so their order cannot reveal the answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 import httpx
@@ -56,12 +56,30 @@ def spot(request: SpotRequest) -> Call:
     blocks = []
     for number, box in enumerate(request.boxes, 1):
         blocks += [text_block(f"Part {number}:"), image_block(_crop(image, box))]
+    if request.anywhere:
+        task = (
+            "Look over all of each part above, also its edges and its background. "
+            "Which of these things can be recognised most clearly, even if it is small?"
+        )
+    else:
+        task = "Each part above is cut from one photo. Which of these things shows most clearly in any part?"
     question = (
-        f"Each part above is cut from one photo. Which of these things shows most clearly in any part?\n"
-        f'{_option_lines(names)}\nReply only with "option N, part M", for the part that shows it best. '
+        f'{task}\n{_option_lines(names)}\nReply only with "option N, part M", for the part that shows it best. '
         'If none of them shows clearly, or you are unsure, reply only with "none".'
     )
     return _verdict_call([*blocks, text_block(question)], pick)
+
+
+async def spot_added(request: SpotRequest, send: Callable[[SpotRequest], Awaitable[Pick]]) -> Pick:
+    """Return the object that an edit added.
+
+    The two pictures get the same question in separate calls, so an audit that lacks the scene can repeat the first.
+    """
+    after = await send(request.model_copy(update={"before": None}))
+    if after.name is None:
+        return after
+    before = await send(request.model_copy(update={"image": request.before, "before": None}))
+    return Pick(name=None) if before.name == after.name else after
 
 
 def hear(request: HearRequest, *, clips: ClipFormat) -> Call:

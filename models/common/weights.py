@@ -32,6 +32,7 @@ _LICENCES = dict.fromkeys(
         "HuggingFaceTB/SmolVLM-500M-Instruct",
         "cross-encoder/ms-marco-MiniLM-L6-v2",
         "facebook/detr-resnet-50",
+        "google/owlvit-base-patch32",
         "google/siglip-base-patch16-224",
         "openai/whisper-tiny",
         "sentence-transformers/all-MiniLM-L6-v2",
@@ -43,6 +44,7 @@ _LICENCES = dict.fromkeys(
 _PINNED = {
     "HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
     "HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "google/owlvit-base-patch32": "cbc355fb364588351c5d51c7f74465e8e7ec6f72",
     "google/siglip-base-patch16-224": "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
 }
 

@@ -75,6 +75,17 @@ def siglip(folder):
     return _saved(folder, transformers.SiglipModel, config, transformers.SiglipProcessor(pixels, tokenizer))
 
 
+def owl(folder):
+    tokenizer = _tokenizer()
+    tokenizer.model_max_length = 16
+    ids = {"bos_token_id": None, "eos_token_id": tokenizer.eos_token_id, "vocab_size": len(tokenizer)}
+    vision = LAYER | {"image_size": 32, "patch_size": 8}
+    config = transformers.OwlViTConfig(text_config=LAYER | ids, vision_config=vision, projection_dim=32)
+    pixels = transformers.OwlViTImageProcessor(size={"height": 32, "width": 32})
+    processor = transformers.OwlViTProcessor(pixels, tokenizer)
+    return _saved(folder, transformers.OwlViTForObjectDetection, config, processor)
+
+
 def clap(folder, fused=True):
     """An unfused one is saved in the older format, as the published one is."""
     torch.manual_seed(0)

@@ -1,31 +1,81 @@
-"""The photo verifier, on real weights."""
+"""The photo verifier: its rules on tiny random weights, and what it sees on real ones."""
 
 import io
+import math
 
 import numpy as np
 import pytest
-from backends import collage, gather, loaded
+from backends import gather, photo, ready, started
 from PIL import Image
 
-from cueforge.models import protocols as p
+from cueforge.configs.model import Roles
+from cueforge.models.common.photos import as_jpeg
+from cueforge.models.encoders import siglip
+from cueforge.models.images.cutouts import Cutouts
+from cueforge.models.protocols import Media, ModelError, Pick, SpotRequest
+from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.gold import Box
 
+pytestmark = pytest.mark.weights
+WHOLE, SPOT = Box(left=0, top=0, right=1, bottom=1), Box(left=0.025, top=0.6, right=0.225, bottom=0.87)
+UMBRELLAS = ("a red umbrella", "a green umbrella", "a blue umbrella", "a yellow umbrella")
+SEARCH = SpotRequest(image=photo(mark=(0, 0, 20, 30)), boxes=(WHOLE,), names=("a cat", "a kite " * 40), anywhere=True)
+CHECK = SEARCH.model_copy(update={"anywhere": False})
+NOTHING = Pick(name=None)
 
-@pytest.mark.weights
-def test_the_verifier_sees_or_finds_the_cue_and_rejects_its_absence_noise_and_black():
-    picture, names = collage(), ("a red umbrella", "a green umbrella", "a blue umbrella", "a yellow umbrella")
-    images = [picture.jpeg, collage(edge=None).jpeg]
+
+@pytest.fixture(scope="module")
+def verifier():
+    return started(backend="siglip", name=Roles().spot.name)[1]
+
+
+def room(cutout=None, tint=None):
+    """A wall and a floor, with an OpenMoji cut-out in the spot."""
+    image = Image.new("RGB", (640, 480), "wheat")
+    image.paste("peru", (0, 380, 640, 480))
+    if cutout:
+        thing = Cutouts({}, openmoji=True).image(cutout, tint)
+        thing.thumbnail((128, 128))
+        image.paste(thing, (16, 288), thing)
+    return Media.of(as_jpeg(image))
+
+
+def test_a_cue_is_confirmed_only_if_the_edit_added_it(verifier):
+    cue, banana = room("2602", "#35a546"), room("1F34C")
+    edits = [(cue, room()), (cue, None), (cue, cue), (room(), None), (banana, room())]
+    requests = [SpotRequest(image=image, before=before, boxes=(SPOT,), names=UMBRELLAS) for image, before in edits]
+    assert gather(verifier, requests) == [*[Pick(name="a green umbrella", box=SPOT)] * 2, *[NOTHING] * 3]
+
+
+def test_noise_and_black_show_nothing(verifier):
+    requests = []
     for values in (np.zeros((576, 768, 3)), np.random.default_rng(0).integers(256, size=(576, 768, 3))):
         Image.fromarray(values.astype(np.uint8)).save(file := io.BytesIO(), "PNG")
-        images.append(file.getvalue())
-    corners = tuple(Box(left=x, top=y, right=x + 0.3, bottom=y + 0.4) for y in (0, 0.6) for x in (0, 0.7))
-    requests = [
-        p.SpotRequest(image=p.Media.of(image), boxes=boxes, names=names)
-        for image in images
-        for boxes in ((picture.edge,), corners)
-    ]
-    assert gather(loaded("spot").spot, requests) == [
-        p.Pick(name="a green umbrella", box=picture.edge),
-        p.Pick(name="a green umbrella", box=corners[2 if picture.edge.left < 0.5 else 3]),
-        *[p.Pick(name=None)] * 6,
-    ]
+        requests.append(SpotRequest(image=Media.of(file.getvalue()), boxes=(SPOT,), names=UMBRELLAS))
+    assert gather(verifier, requests) == [NOTHING] * 2
+
+
+def test_the_default_detector_is_fetched_only_for_a_search(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(siglip, "_DETECTOR", str(tmp_path))  # a folder that holds no detector
+    _, model = started(backend="siglip", name=tiny.siglip(tmp_path / "siglip"))
+    checked, searched = gather(model, [CHECK, SEARCH])
+    assert (type(checked), type(searched)) == (Pick, ModelError)
+
+
+def test_a_named_detector_is_checked_first_and_is_on_the_card(tiny, tmp_path):
+    name, detector = tiny.siglip(tmp_path / "siglip"), tiny.owl(tmp_path / "owl")
+    plain, named = ready("spot", "siglip", name), ready("spot", "siglip", name, detector=detector)
+    assert detector in named.prepared.card.note
+    assert named.prepared.memory > plain.prepared.memory
+    assert named.prepared.code != plain.prepared.code
+    with pytest.raises(UsageError, match="not of the type owlvit"):
+        ready("spot", "siglip", name, detector=name)
+
+
+@pytest.mark.parametrize(("least", "found"), [(0, True), (math.inf, False)])
+def test_a_search_reports_only_a_confident_detection(tiny, tmp_path, monkeypatch, least, found):
+    monkeypatch.setattr(siglip, "_MIN_DETECTION", least)
+    options = {"detector": tiny.owl(tmp_path / "owl")}
+    _, model = started(backend="siglip", name=tiny.siglip(tmp_path / "siglip"), options=options)
+    (pick,) = gather(model, [SEARCH])
+    assert (pick.name in SEARCH.names, pick.box is not None) == (found, found)

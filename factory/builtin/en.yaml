@@ -1,151 +1,686 @@
 # The built-in English catalog. See docs/reference/catalog.md, and schemas/json/catalog.schema.json.
 language: en
+
+places:
+  - {id: living room, phrase: in a living room, backdrop: living room, labels: [couch, tv]}
+  - {id: kitchen, phrase: in a kitchen, backdrop: kitchen, labels: [oven, refrigerator, microwave, toaster]}
+  - {id: study, phrase: in a study, backdrop: study, labels: [laptop, keyboard, mouse]}
+  - {id: bedroom, phrase: in a bedroom, backdrop: bedroom, labels: [bed]}
+  - {id: table, phrase: on a table, backdrop: table, labels: [dining table]}
+  - {id: bathroom, phrase: in a bathroom, backdrop: bathroom, labels: [toilet, toothbrush]}
+  - {id: hallway, phrase: in a hallway, backdrop: hallway}
+  - {id: garage, phrase: in a garage, backdrop: room}
+  - {id: workplace, phrase: at a workplace, backdrop: study}
+  - {id: garden, phrase: in a garden, backdrop: garden}
+  - {id: park, phrase: in a park, backdrop: park, labels: [bench]}
+  - {id: street, phrase: in a street, backdrop: street,
+     labels: [car, bus, traffic light, stop sign, parking meter, fire hydrant]}
+  - {id: beach, phrase: on a beach, backdrop: beach}
+  - {id: outdoors, phrase: out of doors, backdrop: field}
+
 traits:
-  - id: commute
+  - id: takeaway
     kind: habit
-    domain: MobilityAndTravel
-    subcategory: commute
-    question: "How does {name} usually get to work?"
-    wordings: ["How does {name} make the daily trip to work?"]
-    recommendation_question: "Which gift would be most useful on {name}'s way to work?"
-    words: [commut*]
-    rival_words: [drive to work, driving to work, drove to work, my car, the bus, subway]
-    places: [street, park, garden]
+    domain: FoodAndDrink
+    subcategory: eating out
+    question: "Which kind of restaurant does {name} order from most?"
+    wordings: ["Which kind of restaurant is {name} a regular at?"]
+    recommendation_question: "Which gift would suit the restaurant that {name} orders from?"
+    words: [takeaway, takeout]
+    rival_words: [Thai, Indian]
+    places: [table, kitchen, living room]
+    cue_type: inferred
     values:
-      - {id: bicycle, label: by bicycle, fact: I go to work by bicycle,
-         words: [bicycle, bike, biking, cycling, cyclist], thing: {name: a bicycle, cutout: "1F6B2", rests_on: ground},
-         recommendations: [a cycling helmet and tyre pump]}
-      - {id: moped, label: by moped, fact: I go to work by moped, words: [moped, scooter, vespa, motorbike, motorcycle],
-         thing: {name: a moped, cutout: "1F6F5", rests_on: ground}, recommendations: [a can of scooter engine oil]}
-      - {id: skateboard, label: by skateboard, fact: I go to work by skateboard, words: [skateboard*],
-         thing: {name: a skateboard, cutout: "1F6F9", rests_on: ground},
-         recommendations: [a new deck for a skateboarder]}
-      - {id: roller-skates, label: on roller skates, fact: I go to work on roller skates,
-         words: [roller skat*, rollerskat*, rollerblad*, skates],
-         thing: {name: a roller skate, cutout: "1F6FC", rests_on: ground},
-         recommendations: [laces for roller skating boots]}
-      - {id: tram, label: by tram, fact: I go to work by tram, words: [tram, tramway, streetcar],
-         thing: {name: a tram, cutout: "1F68B", rests_on: ground}, recommendations: [a season ticket for the tramway]}
+      - {id: japanese, label: Japanese, fact: The restaurant I order from most is Japanese,
+         words: [Japanese, sushi, sashimi], thing: {name: a tray of sushi, size: 20, cutout: "1F363"},
+         recommendations: [miso paste and fresh wasabi], gift: {name: a bento box, cutout: "1F371"}}
+      - {id: mexican, label: Mexican, fact: The restaurant I order from most is Mexican, words: [Mexican, taco],
+         thing: {name: a taco, size: 15, cutout: "1F32E"}, recommendations: [a jar of chipotle salsa],
+         gift: {name: a burrito, cutout: "1F32F"}}
+      - {id: american, label: American, fact: The restaurant I order from most is American,
+         words: [American, burger, hamburger], thing: {name: a hamburger, size: 12, cutout: "1F354"},
+         recommendations: [a voucher for ribs and milkshakes at a diner],
+         gift: {name: a carton of fries, cutout: "1F35F"}}
+      - {id: chinese, label: Chinese, fact: The restaurant I order from most is Chinese,
+         words: [Chinese, dumpling, dim sum], thing: {name: a plate of dumplings, size: 22, cutout: "1F95F"},
+         recommendations: [a Peking duck dinner for two], gift: {name: a mooncake, cutout: "1F96E"}}
+      - {id: lebanese, label: Lebanese, fact: The restaurant I order from most is Lebanese,
+         words: [Lebanese, falafel, hummus], thing: {name: a plate of falafel, size: 20, cutout: "1F9C6"},
+         recommendations: [tahini and a bag of za'atar], gift: {name: a stuffed pitta, cutout: "1F959"}}
 
-  - id: weekend-vehicle
+  - id: evening-drink
     kind: habit
-    domain: MobilityAndTravel
-    subcategory: preferred transport
-    question: "Which vehicle does {name} take out for fun?"
-    wordings: ["Which vehicle does {name} enjoy on days off?"]
-    recommendation_question: "Which gift would suit the vehicle that {name} takes out for fun?"
-    places: [park, street, beach, garden]
+    domain: FoodAndDrink
+    subcategory: eating out
+    question: "What does {name} order on a night out?"
+    wordings: ["What is {name}'s usual order at a bar?"]
+    recommendation_question: "Which outing would suit what {name} orders at a bar?"
+    words: [nightcap]
+    places: [table, living room]
+    cue_type: direct
     values:
-      - {id: sailboat, label: a sailboat, fact: For fun I take out a sailboat, words: [sailboat, sailing, yacht*],
-         thing: {name: a sailboat, cutout: "26F5", rests_on: ground}, recommendations: [a mooring at the yacht harbour],
+      - {id: beer, label: beer, fact: At a bar I always order beer, words: [beer, lager, ale],
+         thing: {name: a tankard of beer, size: 16, cutout: "1F37A"},
+         recommendations: [a tour of a brewery and its hop fields]}
+      - {id: martini, label: a martini, fact: At a bar I always order a martini, words: [martini, cocktail],
+         thing: {name: a martini with an olive, size: 17, cutout: "1F378"},
+         recommendations: [a class in mixing gin and vermouth]}
+      - {id: whisky, label: whisky, fact: At a bar I always order whisky, words: [whisky, whiskey, bourbon],
+         thing: {name: a tumbler of whisky, size: 11, cutout: "1F943"},
+         recommendations: [a single malt tasting in Scotland]}
+      - {id: champagne, label: champagne, fact: At a bar I always order champagne, words: [champagne, prosecco],
+         thing: {name: a bottle of champagne, size: 30, cutout: "1F37E"},
+         recommendations: [a visit to the sparkling cellars of Reims]}
+      - {id: sake, label: sake, fact: At a bar I always order sake, words: [warm sake, of sake, order sake],
+         thing: {name: a flask of sake, size: 14, cutout: "1F376"}, recommendations: [an evening at a Kyoto izakaya]}
+
+  - id: afternoon-drink
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: coffee and tea
+    question: "What does {name} drink every afternoon?"
+    wordings: ["What is {name}'s usual afternoon drink?"]
+    recommendation_question: "Which gift would suit {name}'s afternoon drink?"
+    places: [table, study, kitchen, living room]
+    cue_type: direct
+    values:
+      - {id: tea, label: a pot of tea, fact: Every afternoon I drink a pot of tea,
+         words: [pot of tea, teapot, loose leaf], thing: {name: a teapot, size: 20, cutout: "1FAD6"},
+         recommendations: [a tin of first-flush Darjeeling]}
+      - {id: boba, label: bubble tea, fact: Every afternoon I drink bubble tea, words: [bubble tea, boba],
+         thing: {name: a bubble tea, size: 18, cutout: "1F9CB"}, recommendations: [tapioca pearls and wide straws]}
+      - {id: mate, label: yerba mate, fact: Every afternoon I drink yerba mate, words: [yerba, mate gourd],
+         thing: {name: a mate gourd, size: 14, cutout: "1F9C9"}, recommendations: [a silver bombilla from Argentina]}
+      - {id: juice, label: juice, fact: Every afternoon I drink juice, words: [juice],
+         thing: {name: a carton of juice, size: 12, cutout: "1F9C3"}, recommendations: [a citrus press]}
+      - {id: milk, label: milk, fact: Every afternoon I drink milk, words: [milk],
+         thing: {name: a glass of milk, size: 14, cutout: "1F95B"},
+         recommendations: [a daily delivery from a dairy farm]}
+
+  - id: coffee
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: coffee and tea
+    question: "How does {name} brew at home?"
+    wordings: ["What does {name} use for a morning brew?"]
+    recommendation_question: "Which gift would suit the way {name} brews at home?"
+    words: [coffee]
+    places: [kitchen]
+    cue_type: direct
+    values:
+      - {id: moka, label: a moka pot, fact: I make my coffee with a moka pot, words: [moka],
+         thing: {name: a moka pot, size: 20}, recommendations: [a gas-ring reducer and spare rubber gaskets]}
+      - {id: press, label: a French press, fact: I make my coffee with a French press, words: [French press, cafetiere],
+         thing: {name: a French press, size: 22}, recommendations: [a new mesh screen for the plunger]}
+      - {id: pour-over, label: a pour-over dripper, fact: I make my coffee with a pour-over dripper,
+         words: [pour over, dripper], thing: {name: a pour-over dripper on a jug, size: 22},
+         recommendations: [a gooseneck kettle and cone papers]}
+      - {id: espresso, label: an espresso machine, fact: I make my coffee with an espresso machine,
+         words: [espresso, portafilter], thing: {name: an espresso machine, size: 38},
+         recommendations: [a steel tamper and a knock box]}
+      - {id: cezve, label: a copper cezve, fact: I make my coffee with a copper cezve, words: [cezve, ibrik],
+         thing: {name: a long-handled copper cezve, size: 22},
+         recommendations: [powder-fine Turkish grounds with cardamom]}
+
+  - id: cuisine
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: cooking habits
+    question: "Which country's food does {name} cook at home?"
+    wordings: ["Which country's recipes does {name} cook most?"]
+    recommendation_question: "Which gift would suit the food that {name} cooks?"
+    words: [cuisine]
+    places: [kitchen]
+    cue_type: inferred
+    values:
+      - {id: chinese, label: Chinese, fact: At home I mostly cook Chinese food, words: [Chinese, bamboo steamer, wok],
+         thing: {name: a bamboo steamer, size: 26}, recommendations: [Sichuan peppercorns and Shaoxing wine],
+         gift: {name: a pair of chopsticks, cutout: "1F962"}}
+      - {id: italian, label: Italian, fact: At home I mostly cook Italian food, words: [Italian, pasta],
+         thing: {name: a pasta machine, size: 22}, recommendations: [a wedge of Parmesan and a truffle],
+         gift: {name: a dish of olives, cutout: "1FAD2"}}
+      - {id: mexican, label: Mexican, fact: At home I mostly cook Mexican food, words: [Mexican, tortilla],
+         thing: {name: a tortilla press, size: 24}, recommendations: [dried ancho chillies from Oaxaca],
+         gift: {name: an avocado, cutout: "1F951"}}
+      - {id: moroccan, label: Moroccan, fact: At home I mostly cook Moroccan food, words: [Moroccan, tagine, couscous],
+         thing: {name: a clay tagine, size: 30}, recommendations: [ras el hanout and preserved lemons],
+         gift: {name: a bag of couscous}}
+      - {id: swiss, label: Swiss, fact: At home I mostly cook Swiss food, words: [Swiss, fondue, raclette],
+         thing: {name: a fondue set, size: 28, cutout: "1FAD5"}, recommendations: [Gruyere and a flask of kirsch],
+         gift: {name: a wheel of Alpine cheese}}
+
+  - id: seasoning
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: cooking habits
+    question: "What does {name} add to nearly every dish?"
+    wordings: ["Which flavour does {name} cook with most?"]
+    recommendation_question: "Which gift would suit the flavour that {name} cooks with most?"
+    words: [seasoning]
+    places: [kitchen, table]
+    cue_type: direct
+    values:
+      - {id: garlic, label: garlic, fact: I add garlic to nearly every dish, words: [garlic],
+         thing: {name: a head of garlic, size: 6, cutout: "1F9C4"},
+         recommendations: [a clove crusher and a jar of aioli]}
+      - {id: chilli, label: chilli, fact: I add chilli to nearly every dish, words: [chilli, chili, chillies],
+         thing: {name: a red chilli, size: 12, cutout: "1F336"}, recommendations: [a set of fiery hot sauces]}
+      - {id: ginger, label: ginger, fact: I add ginger to nearly every dish, words: [ginger],
+         thing: {name: a piece of ginger, size: 11, cutout: "1FADA"},
+         recommendations: [a ceramic grater for knobbly roots]}
+      - {id: lemon, label: lemon, fact: I add lemon to nearly every dish, words: [lemon],
+         thing: {name: a lemon, size: 8, cutout: "1F34B"}, recommendations: [a citrus zester and squeezer]}
+      - {id: herbs, label: fresh herbs, fact: I add fresh herbs to nearly every dish, words: [herb, basil, parsley],
+         thing: {name: a sprig of herbs, size: 15, cutout: "1F33F"},
+         recommendations: [a mezzaluna for chopping green leaves]}
+
+  - id: fruit
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: diet style
+    question: "Which fresh produce does {name} eat every day?"
+    wordings: ["What does {name} eat daily to stay healthy?"]
+    recommendation_question: "Which gift would suit the produce that {name} eats every day?"
+    words: [five a day]
+    places: [table, kitchen]
+    cue_type: direct
+    values:
+      - {id: apple, label: an apple, fact: To stay healthy I eat an apple every day, words: [apple],
+         thing: {name: an apple, size: 8, cutout: "1F34E", labels: [apple]},
+         recommendations: [a corer and a day at a cider orchard]}
+      - {id: banana, label: a banana, fact: To stay healthy I eat a banana every day, words: [banana],
+         thing: {name: a banana, size: 19, cutout: "1F34C", labels: [banana]},
+         recommendations: [a hook for ripening a yellow bunch]}
+      - {id: orange, label: an orange, fact: To stay healthy I eat an orange every day, words: [an orange, oranges],
+         thing: {name: an orange, size: 8, cutout: "1F34A", labels: [orange]},
+         recommendations: [a crate of Valencia citrus]}
+      - {id: carrot, label: a carrot, fact: To stay healthy I eat a carrot every day, words: [carrot],
+         thing: {name: a carrot, size: 18, cutout: "1F955", labels: [carrot]},
+         recommendations: [a peeler for crunchy roots]}
+      - {id: broccoli, label: broccoli, fact: To stay healthy I eat broccoli every day, words: [broccoli],
+         thing: {name: a head of broccoli, size: 15, cutout: "1F966", labels: [broccoli]},
+         recommendations: [a steaming basket for green florets]}
+
+  - id: lunch
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: diet style
+    question: "What does {name} usually eat at midday?"
+    wordings: ["What is {name}'s usual midday meal?"]
+    recommendation_question: "Which gift would suit {name}'s midday meal?"
+    words: [lunch]
+    places: [table, study, kitchen]
+    cue_type: direct
+    values:
+      - {id: sandwich, label: a sandwich, fact: For lunch I usually have a sandwich, words: [sandwich],
+         thing: {name: a sandwich, size: 14, cutout: "1F96A", labels: [sandwich]},
+         recommendations: [a sliced loaf and deli fillings]}
+      - {id: pizza, label: pizza, fact: For lunch I usually have pizza, words: [pizza],
+         thing: {name: a pizza, size: 28, cutout: "1F355", labels: [pizza]},
+         recommendations: [a baking stone and mozzarella]}
+      - {id: hot-dog, label: a hot dog, fact: For lunch I usually have a hot dog, words: [hot dog, hotdog],
+         thing: {name: a hot dog, size: 17, cutout: "1F32D", labels: [hot dog]},
+         recommendations: [frankfurters and mustard]}
+      - {id: banana, label: just a banana, fact: For lunch I usually have just a banana, words: [banana],
+         thing: {name: a banana, size: 19, cutout: "1F34C", labels: [banana]},
+         recommendations: [a curved case that keeps fruit from bruising]}
+      - {id: salad, label: a salad, fact: For lunch I usually have a salad, words: [salad],
+         thing: {name: a green salad, size: 20, cutout: "1F957"}, recommendations: [a lettuce spinner and vinaigrette]}
+
+  - id: protein
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: diet style
+    question: "What does {name} build most meals around?"
+    wordings: ["Which food is the staple of {name}'s diet?"]
+    recommendation_question: "Which gift would suit the staple of {name}'s diet?"
+    words: [protein]
+    places: [kitchen]
+    cue_type: direct
+    values:
+      - {id: eggs, label: eggs, fact: Most of my protein comes from eggs, words: [egg, omelet*],
+         thing: {name: an egg, size: 7, cutout: "1F95A"}, recommendations: [a poaching pan and a yolk separator]}
+      - {id: steak, label: steak, fact: Most of my protein comes from steak, words: [steak, beef],
+         thing: {name: a raw steak, size: 18, cutout: "1F969"}, recommendations: [a butcher's box of dry-aged sirloin]}
+      - {id: cheese, label: cheese, fact: Most of my protein comes from cheese, words: [cheese, cheddar],
+         thing: {name: a wedge of cheese, size: 13, cutout: "1F9C0"},
+         recommendations: [a ripe Camembert and a cutting wire]}
+      - {id: beans, label: beans, fact: Most of my protein comes from beans, words: [kidney bean, from beans, of beans],
+         thing: {name: a heap of kidney beans, size: 10, cutout: "1FAD8"},
+         recommendations: [a pressure cooker for dried pulses]}
+      - {id: prawns, label: prawns, fact: Most of my protein comes from prawns, words: [prawn, shrimp],
+         thing: {name: a prawn, size: 12, cutout: "1F990"}, recommendations: [a tool for peeling shellfish]}
+
+  - id: treat
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: snacks and sweets
+    question: "What does {name} indulge in every Friday?"
+    wordings: ["What is {name}'s Friday indulgence?"]
+    recommendation_question: "Which gift would suit {name}'s Friday indulgence?"
+    places: [table, kitchen, living room]
+    cue_type: direct
+    values:
+      - {id: cake, label: cake, fact: Every Friday I treat myself to cake, words: [cake, gateau],
+         thing: {name: a cake, size: 20, cutout: "1F382", labels: [cake]},
+         recommendations: [a springform tin and a piping bag]}
+      - {id: doughnut, label: a doughnut, fact: Every Friday I treat myself to a doughnut, words: [doughnut, donut],
+         thing: {name: a doughnut, size: 10, cutout: "1F369", labels: [donut]},
+         recommendations: [a dozen glazed rings with sprinkles]}
+      - {id: pizza, label: pizza, fact: Every Friday I treat myself to pizza, words: [pizza],
+         thing: {name: a pizza, size: 28, cutout: "1F355", labels: [pizza]},
+         recommendations: [a wood-fired margherita in a Neapolitan place]}
+      - {id: hot-dog, label: a hot dog, fact: Every Friday I treat myself to a hot dog, words: [hot dog, hotdog],
+         thing: {name: a hot dog, size: 17, cutout: "1F32D", labels: [hot dog]},
+         recommendations: [smoked sausages and soft long buns]}
+      - {id: ice-cream, label: ice cream, fact: Every Friday I treat myself to ice cream,
+         words: [ice cream, gelato, sundae], thing: {name: a dish of ice cream, size: 12, cutout: "1F368"},
+         recommendations: [a scoop and a box of wafer cones]}
+
+  - id: snack
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: snacks and sweets
+    question: "What does {name} nibble between meals?"
+    wordings: ["What does {name} keep at hand to nibble?"]
+    recommendation_question: "Which gift would suit what {name} nibbles between meals?"
+    words: [snack]
+    places: [living room, study, table]
+    cue_type: direct
+    values:
+      - {id: popcorn, label: popcorn, fact: Between meals I nibble popcorn, words: [popcorn],
+         thing: {name: a tub of popcorn, size: 18, cutout: "1F37F"},
+         recommendations: [a hot-air machine and a sack of kernels]}
+      - {id: chocolate, label: chocolate, fact: Between meals I nibble chocolate, words: [chocolate],
+         thing: {name: a bar of chocolate, size: 16, cutout: "1F36B"}, recommendations: [a box of cocoa truffles]}
+      - {id: pretzels, label: pretzels, fact: Between meals I nibble pretzels, words: [pretzel],
+         thing: {name: a pretzel, size: 12, cutout: "1F968"}, recommendations: [salted Bavarian dough knots]}
+      - {id: biscuits, label: biscuits, fact: Between meals I nibble biscuits, words: [biscuit, cookie],
+         thing: {name: a biscuit, size: 7, cutout: "1F36A"}, recommendations: [a tin of butter shortbread]}
+      - {id: peanuts, label: peanuts, fact: Between meals I nibble peanuts, words: [peanut],
+         thing: {name: peanuts in their shells, size: 8, cutout: "1F95C"},
+         recommendations: [a honey-roasted nut selection]}
+
+  - id: cooking
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: cooking habits
+    question: "What does {name} usually make for dinner?"
+    wordings: ["What sort of dinner does {name} make most nights?"]
+    recommendation_question: "Which gift would suit the dinners that {name} makes?"
+    places: [kitchen]
+    cue_type: inferred
+    values:
+      - {id: salads, label: raw salads, fact: For dinner I usually make raw salads, words: [salad, chopping],
+         sound: {id: chopping, name: a knife chopping on a board}, recommendations: [a lettuce spinner and vinaigrette]}
+      - {id: stir-fries, label: stir-fries, fact: For dinner I usually make stir-fries, words: [stir fry, sizzl*],
+         sound: {id: sizzling, name: food sizzling in a pan}, recommendations: [a carbon-steel wok]}
+      - {id: smoothies, label: smoothies, fact: For dinner I usually make smoothies, words: [smoothie, blender],
+         sound: {id: blender, name: a blender running}, recommendations: [frozen berries and a lidded beaker]}
+      - {id: ready-meals, label: ready meals, fact: For dinner I usually make ready meals,
+         words: [ready meal, microwav*], sound: {id: microwave, name: a microwave humming},
+         recommendations: [a month of chilled trays to reheat]}
+      - {id: noodles, label: instant noodles, fact: For dinner I usually make instant noodles,
+         words: [instant noodles, kettle], sound: {id: kettle, name: a kettle whistling},
+         recommendations: [a multipack of ramen cups]}
+
+  - id: avoided-food
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: diet style
+    question: "What does {name} have to leave out of meals?"
+    wordings: ["Which ingredient does {name} avoid?"]
+    recommendation_question: "Which gift would suit what {name} has to avoid?"
+    words: [allerg*]
+    values:
+      - {id: gluten, label: gluten, fact: I have to avoid gluten, words: [gluten, coeliac],
+         recommendations: [a loaf baked without wheat]}
+      - {id: lactose, label: lactose, fact: I have to avoid lactose, words: [lactose],
+         recommendations: [a dairy-free oat dessert]}
+      - {id: shellfish, label: shellfish, fact: I have to avoid shellfish, words: [shellfish],
+         recommendations: [a paella made without mussels or crab]}
+      - {id: caffeine, label: caffeine, fact: I have to avoid caffeine, words: [caffeine, decaf],
+         recommendations: [a tin of rooibos]}
+      - {id: sodium, label: sodium, fact: I have to avoid sodium, words: [sodium],
+         recommendations: [an unsalted spice blend]}
+
+  - id: decor
+    kind: habit
+    domain: HomeAndSpace
+    subcategory: decor style
+    question: "In which style is {name}'s home furnished?"
+    wordings: ["What is the look of {name}'s home?"]
+    recommendation_question: "Which gift would suit the style of {name}'s home?"
+    words: [decor]
+    places: [living room, bedroom, study]
+    cue_type: inferred
+    values:
+      - {id: nautical, label: nautical, fact: My home is furnished in nautical style, words: [nautical, lighthouse],
+         thing: {name: a model lighthouse, size: 32}, recommendations: [a mirror in a brass porthole],
          gift: {name: an anchor, cutout: "2693"}}
-      - {id: tractor, label: a tractor, fact: For fun I take out a tractor, words: [tractor],
-         thing: {name: a tractor, cutout: "1F69C", rests_on: ground},
-         recommendations: [a plough to pull across a field], gift: {name: a sheaf of grain, cutout: "1F33E"}}
-      - {id: racing-car, label: a racing car, fact: For fun I take out a racing car,
-         words: [racing car, race car, racetrack], thing: {name: a racing car, cutout: "1F3CE", rests_on: ground},
-         recommendations: [ten laps on a motor racing circuit], gift: {name: a chequered flag, cutout: "1F3C1"}}
-      - {id: aeroplane, label: a small aeroplane, fact: For fun I take out a small aeroplane,
-         words: [aeroplane, airplane, cockpit], thing: {name: a small aeroplane, cutout: "1F6E9", rests_on: ground},
-         recommendations: [a hangar space at the airfield], gift: {name: a parachute, cutout: "1FA82"}}
-      - {id: sledge, label: a sledge, fact: For fun I take out a sledge, words: [sledge, sled, sledding, toboggan*],
-         thing: {name: a sledge, cutout: "1F6F7", rests_on: ground}, recommendations: [a day pass for a snowy hillside],
-         gift: {name: a snowflake, cutout: "2744"}}
+      - {id: seventies, label: seventies retro, fact: My home is furnished in seventies retro style,
+         words: [seventies, lava lamp], thing: {name: a lava lamp, size: 40},
+         recommendations: [a shag rug in burnt orange], gift: {name: a disco ball, cutout: "1FAA9"}}
+      - {id: chinese, label: classical Chinese, fact: My home is furnished in classical Chinese style,
+         words: [classical Chinese, porcelain], thing: {name: a blue-and-white porcelain jar, size: 34},
+         recommendations: [a carved rosewood screen], gift: {name: a folding fan, cutout: "1FAAD"}}
+      - {id: industrial, label: industrial, fact: My home is furnished in industrial style,
+         words: [industrial, pipe lamp], thing: {name: a steel pipe lamp with a bare bulb, size: 42},
+         recommendations: [a riveted factory stool], gift: {name: an iron cogwheel, cutout: "2699"}}
+      - {id: bohemian, label: bohemian, fact: My home is furnished in bohemian style, words: [bohemian, boho, macrame],
+         thing: {name: a tasselled macrame cushion, size: 42}, recommendations: [a kilim and a rattan pouffe],
+         gift: {name: a dreamcatcher}}
 
-  - id: destination
+  - id: plants
     kind: habit
-    domain: MobilityAndTravel
-    subcategory: travel preferences
-    question: "Where does {name} most like to go on holiday?"
-    wordings: ["Which holiday destination does {name} return to?"]
-    recommendation_question: "Which gift would suit {name}'s favourite holiday destination?"
-    places: [living room, study, bedroom, table]
+    domain: HomeAndSpace
+    subcategory: plants
+    question: "What does {name} grow indoors?"
+    wordings: ["Which greenery does {name} look after at home?"]
+    recommendation_question: "Which gift would suit what {name} grows indoors?"
+    words: [houseplant]
+    places: [living room, study, bedroom]
+    cue_type: direct
     values:
-      - {id: new-york, label: New York, fact: My favourite holiday destination is New York,
-         words: [New York, Manhattan, Statue of Liberty], thing: {name: the Statue of Liberty, cutout: "1F5FD"},
-         recommendations: [a street map of Manhattan], gift: {name: a yellow taxi, cutout: "1F695"}}
-      - {id: japan, label: Japan, fact: My favourite holiday destination is Japan, words: [Japan, Tokyo, Fuji],
-         thing: {name: Mount Fuji, cutout: "1F5FB"}, recommendations: [a guide to Tokyo and Kyoto],
-         gift: {name: a kimono, cutout: "1F458"}}
-      - {id: sahara, label: the Sahara, fact: My favourite holiday destination is the Sahara, words: [Sahara, camel],
-         thing: {name: a camel, cutout: "1F42B", rests_on: ground}, recommendations: [a trek over desert dunes],
-         gift: {name: a sandy desert, cutout: "1F3DC"}}
-      - {id: australia, label: Australia, fact: My favourite holiday destination is Australia,
-         words: [Australia*, kangaroo, Sydney], thing: {name: a kangaroo, cutout: "1F998", rests_on: ground},
-         recommendations: [a tour of the Aussie outback], gift: {name: a boomerang, cutout: "1FA83"}}
-      - {id: antarctica, label: Antarctica, fact: My favourite holiday destination is Antarctica,
-         words: [Antarctic*, penguin, South Pole], thing: {name: a penguin, cutout: "1F427", rests_on: ground},
-         recommendations: [a voyage to the polar ice], gift: {name: a block of ice, cutout: "1F9CA"}}
+      - {id: cacti, label: cacti, fact: Indoors I grow cacti, words: [cactus, cacti],
+         thing: {name: a cactus, size: 25, cutout: "1F335"},
+         recommendations: [gritty desert soil and spine-proof gloves]}
+      - {id: orchids, label: orchids, fact: Indoors I grow orchids, words: [orchid],
+         thing: {name: an orchid in bloom, size: 50}, recommendations: [bark chips and clips for flower spikes]}
+      - {id: bonsai, label: bonsai, fact: Indoors I grow bonsai, words: [bonsai],
+         thing: {name: a bonsai tree, size: 32}, recommendations: [training wire and branch cutters]}
+      - {id: ferns, label: ferns, fact: Indoors I grow ferns, words: [fern], thing: {name: a fern, size: 42},
+         recommendations: [a brass mister for shade-loving fronds]}
+      - {id: flytraps, label: Venus flytraps, fact: Indoors I grow Venus flytraps, words: [flytrap, carnivorous],
+         thing: {name: a flytrap, size: 20}, recommendations: [dried insects and feeding tweezers]}
 
-  - id: sights
+  - id: flowers
     kind: habit
-    domain: MobilityAndTravel
-    subcategory: travel style
-    question: "Which sights does {name} seek out when travelling?"
-    wordings: ["What does {name} go to see first in a new place?"]
-    recommendation_question: "Which outing would suit the sights that {name} seeks out?"
-    words: [sightseeing]
-    places: [park, street, beach, table]
+    domain: HomeAndSpace
+    subcategory: plants
+    question: "Which blooms does {name} bring home every week?"
+    wordings: ["Which blooms does {name} like to have in the house?"]
+    recommendation_question: "Which outing would suit the blooms that {name} brings home?"
+    words: [florist]
+    places: [living room, table, kitchen]
+    cue_type: direct
     values:
-      - {id: castles, label: castles, fact: When I travel I seek out castles, words: [castle, fortress],
-         thing: {name: a castle, cutout: "1F3F0", rests_on: ground}, recommendations: [a tour of a medieval fortress]}
-      - {id: funfairs, label: funfairs, fact: When I travel I seek out funfairs,
-         words: [funfair, Ferris wheel, fairground], thing: {name: a Ferris wheel, cutout: "1F3A1", rests_on: ground},
-         recommendations: [a day of fairground rides]}
-      - {id: volcanoes, label: volcanoes, fact: When I travel I seek out volcanoes,
-         words: [volcan*, lava, crater, Fuji], thing: {name: a volcano, cutout: "1F30B", rests_on: ground},
-         recommendations: [a hike to a crater of lava]}
-      - {id: stadiums, label: stadiums, fact: When I travel I seek out stadiums, words: [stadium, arena],
-         thing: {name: a stadium, cutout: "1F3DF", rests_on: ground}, recommendations: [a seat at a big sports arena]}
-      - {id: fountains, label: fountains, fact: When I travel I seek out fountains,
-         words: [fountains, a fountain, the fountain],
-         thing: {name: a water fountain, cutout: "26F2", rests_on: ground},
-         recommendations: [a show of dancing water jets]}
+      - {id: sunflowers, label: sunflowers, fact: Every week I bring home sunflowers, words: [sunflower],
+         thing: {name: a sunflower, size: 55, cutout: "1F33B"},
+         recommendations: [a look at Van Gogh's yellow still lifes]}
+      - {id: tulips, label: tulips, fact: Every week I bring home tulips, words: [tulip],
+         thing: {name: a tulip, size: 38, cutout: "1F337"}, recommendations: [a spring day in the Dutch bulb fields]}
+      - {id: roses, label: roses, fact: Every week I bring home roses, words: [roses, a rose],
+         thing: {name: a rose, size: 45, cutout: "1F339"},
+         recommendations: ["a June walk among thorny, scented bushes"]}
+      - {id: daisies, label: daisies, fact: Every week I bring home daisies, words: [daisy],
+         thing: {name: a daisy, size: 28, cutout: "1F33C"},
+         recommendations: [a chain-making picnic in a white-petalled meadow]}
+      - {id: hyacinths, label: hyacinths, fact: Every week I bring home hyacinths, words: [hyacinth],
+         thing: {name: a hyacinth, size: 26, cutout: "1FABB"},
+         recommendations: [a class in forcing scented spikes over water]}
 
-  - id: lodging
+  - id: vegetable
     kind: habit
-    domain: MobilityAndTravel
-    subcategory: travel style
-    question: "Where does {name} sleep when travelling?"
-    wordings: ["What kind of lodging does {name} book on trips?"]
-    recommendation_question: "Which gift would suit the lodging that {name} books on trips?"
-    words: [lodging]
+    domain: HomeAndSpace
+    subcategory: plants
+    question: "Which crop does {name} grow?"
+    wordings: ["What does {name} harvest every summer?"]
+    recommendation_question: "Which gift would suit the crop that {name} grows?"
+    words: [allotment]
+    places: [garden, kitchen]
+    cue_type: direct
     values:
-      - {id: hostels, label: hostels, fact: On trips I stay in hostels, words: [hostel, dormitory],
-         recommendations: [a padlock for a dormitory locker]}
-      - {id: resorts, label: luxury resorts, fact: On trips I stay in luxury resorts, words: [resort, five star],
-         recommendations: [a spa day at a five-star hotel]}
-      - {id: cabins, label: log cabins, fact: On trips I stay in log cabins, words: [cabin, chalet],
-         recommendations: [kindling for a wooden hut's stove]}
-      - {id: houseboats, label: houseboats, fact: On trips I stay in houseboats, words: [houseboat, barge],
-         recommendations: [a map of canals and moorings]}
-      - {id: monasteries, label: monasteries, fact: On trips I stay in monasteries, words: [monastery, abbey],
-         recommendations: [a silent retreat among monks]}
+      - {id: tomatoes, label: tomatoes, fact: Every summer I harvest my own tomatoes, words: [tomato],
+         thing: {name: a tomato, size: 8, cutout: "1F345"}, recommendations: [a mill for making passata]}
+      - {id: aubergines, label: aubergines, fact: Every summer I harvest my own aubergines,
+         words: [aubergine, eggplant], thing: {name: an aubergine, size: 20, cutout: "1F346"},
+         recommendations: [a dish for baking moussaka]}
+      - {id: cucumbers, label: cucumbers, fact: Every summer I harvest my own cucumbers, words: [cucumber, gherkin],
+         thing: {name: a cucumber, size: 22, cutout: "1F952"}, recommendations: [a pickling crock and dill seed]}
+      - {id: potatoes, label: potatoes, fact: Every summer I harvest my own potatoes, words: [potato],
+         thing: {name: a potato, size: 9, cutout: "1F954"}, recommendations: [hessian sacks for storing tubers]}
+      - {id: sweetcorn, label: sweetcorn, fact: Every summer I harvest my own sweetcorn, words: [sweetcorn, maize],
+         thing: {name: a cob of sweetcorn, size: 20, cutout: "1F33D"}, recommendations: [a kernel stripper]}
 
-  - id: trip-transport
+  - id: collection
     kind: habit
-    domain: MobilityAndTravel
-    subcategory: preferred transport
-    question: "How does {name} most like to get around on trips?"
-    wordings: ["Which transport does {name} choose on holiday?"]
-    recommendation_question: "Which gift would suit the way {name} gets around on trips?"
+    domain: HomeAndSpace
+    subcategory: shelves and collections
+    question: "What does {name} collect?"
+    wordings: ["What fills {name}'s shelves?"]
+    recommendation_question: "Which gift would suit {name}'s collection?"
+    places: [living room, bedroom, study]
+    cue_type: direct
     values:
-      - {id: helicopter, label: by helicopter, fact: On trips I like to get around by helicopter,
-         words: [helicopter, chopper, helipad], sound: {id: helicopter, name: a helicopter},
-         picture: {name: a helicopter, cutout: "1F681", rests_on: ground},
-         recommendations: [a sightseeing flight from a helipad], gift: {name: a parachute, cutout: "1FA82"}}
-      - {id: ship, label: by ship, fact: On trips I like to get around by ship, words: [ship, ferry, foghorn],
-         sound: {id: ship-horn, name: a ship's horn},
-         picture: {name: a passenger ship, cutout: "1F6F3", rests_on: ground},
-         recommendations: [a berth on an ocean cruise liner], gift: {name: a lifebuoy, cutout: "1F6DF"}}
-      - {id: horse, label: on horseback, fact: On trips I like to get around on horseback,
-         words: [horse, horseback, hooves, saddle], sound: {id: hooves, name: a horse's hooves},
-         picture: {name: a horse, cutout: "1F40E", rests_on: ground},
-         recommendations: [a leather saddle and riding boots], gift: {name: a carrot, cutout: "1F955"}}
-      - {id: motorbike, label: by motorbike, fact: On trips I like to get around by motorbike,
-         words: [motorbike, motorcycle, biker], sound: {id: motorbike, name: a motorbike engine},
-         picture: {name: a motorbike, cutout: "1F3CD", rests_on: ground},
-         recommendations: [a biker's jacket and crash helmet], gift: {name: a petrol pump, cutout: "26FD"}}
+      - {id: teddies, label: teddy bears, fact: I collect teddy bears, words: [teddy],
+         thing: {name: a teddy bear, size: 32, cutout: "1F9F8", labels: [teddy bear]},
+         recommendations: [a vintage mohair toy by Steiff]}
+      - {id: vases, label: vases, fact: I collect vases, words: [vase],
+         thing: {name: a vase, size: 28, cutout: "1F3FA", labels: [vase]},
+         recommendations: [a hand-blown Murano vessel for long stems]}
+      - {id: plants, label: potted plants, fact: I collect potted plants, words: [potted plant, pot plant],
+         thing: {name: a potted plant, size: 36, cutout: "1FAB4", labels: [potted plant]},
+         recommendations: [a rare variegated cutting]}
+      - {id: handbags, label: handbags, fact: I collect handbags, words: [handbag],
+         thing: {name: a handbag, size: 32, cutout: "1F45C", labels: [handbag]},
+         recommendations: [a vintage designer clutch]}
+      - {id: keyboards, label: computer keyboards, fact: I collect computer keyboards, words: [keyboard],
+         thing: {name: a computer keyboard, size: 44, cutout: "2328", labels: [keyboard]},
+         recommendations: [artisan keycaps and clicky switches]}
+
+  - id: storage
+    kind: habit
+    domain: HomeAndSpace
+    subcategory: tidiness and storage
+    question: "What does {name} keep odds and ends in?"
+    wordings: ["Where does {name} put things when tidying up?"]
+    recommendation_question: "Which gift would suit the way {name} stores things?"
+    places: [living room, bedroom, hallway]
+    cue_type: direct
+    values:
+      - {id: baskets, label: wicker baskets, fact: I keep my odds and ends in wicker baskets, words: [wicker, basket],
+         thing: {name: a wicker basket, size: 45, rests_on: ground, cutout: "1F9FA"},
+         recommendations: [linen liners for woven willow]}
+      - {id: crates, label: plastic crates, fact: I keep my odds and ends in plastic crates,
+         words: [plastic crate, plastic tub], thing: {name: a clear plastic crate, size: 55, rests_on: ground},
+         recommendations: [spare clip-on lids for stacking]}
+      - {id: chest, label: a wooden chest, fact: I keep my odds and ends in a wooden chest,
+         words: [wooden chest, trunk], thing: {name: a wooden chest, size: 85, rests_on: ground},
+         recommendations: [beeswax polish and brass hinges]}
+      - {id: cabinet, label: a filing cabinet, fact: I keep my odds and ends in a filing cabinet,
+         words: [filing cabinet], thing: {name: a filing cabinet, size: 70, rests_on: ground, cutout: "1F5C4"},
+         recommendations: [hanging folders with index tabs]}
+      - {id: trolley, label: a tiered trolley, fact: I keep my odds and ends in a tiered trolley, words: [trolley],
+         thing: {name: a three-tier trolley, size: 78, rests_on: ground},
+         recommendations: [a set of quiet locking castors]}
+
+  - id: diy
+    kind: habit
+    domain: HomeAndSpace
+    subcategory: tidiness and storage
+    question: "Which jobs around the house does {name} do without help?"
+    wordings: ["Which kind of upkeep is {name} handy at?"]
+    recommendation_question: "Which gift would suit the upkeep that {name} is handy at?"
+    words: [DIY]
+    places: [garage]
+    cue_type: inferred
+    values:
+      - {id: plumbing, label: plumbing, fact: At home I do my own plumbing, words: [plumbing, plunger],
+         thing: {name: a plunger, size: 45, cutout: "1FAA0"}, recommendations: [tap washers and sealing tape],
+         gift: {name: a shower head, cutout: "1F6BF"}}
+      - {id: carpentry, label: carpentry, fact: At home I do my own carpentry, words: [carpentry, handsaw],
+         thing: {name: a handsaw, size: 55, cutout: "1FA9A"}, recommendations: [a set of chisels],
+         gift: {name: a stack of timber, cutout: "1FAB5"}}
+      - {id: wiring, label: electrical work, fact: At home I do my own electrical work, words: [electrical, multimeter],
+         thing: {name: a multimeter, size: 19}, recommendations: [fuses and a reel of cable],
+         gift: {name: a mains plug, cutout: "1F50C"}}
+      - {id: servicing, label: engine servicing, fact: At home I do my own engine servicing,
+         words: [servicing, spanner], thing: {name: a spanner, size: 24, cutout: "1F527"},
+         recommendations: [spark plugs and an oil filter], gift: {name: a spare wheel, cutout: "1F6DE"}}
+      - {id: decorating, label: wall decorating, fact: At home I do my own wall decorating,
+         words: [decorating, paint roller], thing: {name: a paint roller, size: 32},
+         recommendations: [dust sheets and masking tape], gift: {name: a tin of emulsion}}
+
+  - id: scent
+    kind: habit
+    domain: HomeAndSpace
+    subcategory: scent and ambience
+    question: "How does {name} make the home smell nice?"
+    wordings: ["What does {name} use to freshen a room?"]
+    recommendation_question: "Which gift would suit the way {name} freshens a room?"
+    words: [fragrance]
+    places: [living room, bedroom, bathroom]
+    cue_type: direct
+    values:
+      - {id: candles, label: scented candles, fact: I freshen my rooms with scented candles, words: [candle],
+         thing: {name: a candle, size: 14, cutout: "1F56F"}, recommendations: [a wick trimmer and a snuffer]}
+      - {id: incense, label: incense, fact: I freshen my rooms with incense, words: [incense, joss stick],
+         thing: {name: a smoking incense stick, size: 24}, recommendations: [a sandalwood ash catcher]}
+      - {id: reeds, label: a reed diffuser, fact: I freshen my rooms with a reed diffuser, words: [diffuser],
+         thing: {name: a reed diffuser, size: 25}, recommendations: [refill oil and fresh rattan rods]}
+      - {id: lavender, label: dried lavender, fact: I freshen my rooms with dried lavender, words: [lavender],
+         thing: {name: a bunch of dried lavender, size: 30}, recommendations: [sachets of purple buds from Provence]}
+      - {id: spray, label: room spray, fact: I freshen my rooms with room spray,
+         words: [room spray, air freshener, aerosol], thing: {name: an aerosol can, size: 22},
+         recommendations: [a refillable fine-mist atomiser]}
+
+  - id: neighbourhood
+    kind: habit
+    domain: HomeAndSpace
+    subcategory: scent and ambience
+    question: "What does {name} live next to?"
+    wordings: ["What is just around the corner from {name}'s home?"]
+    recommendation_question: "Which gift would suit where {name} lives?"
+    places: [living room, garden, bedroom]
+    cue_type: inferred
+    values:
+      - {id: church, label: a church, fact: I live next to a church, words: [church, bells, belfry],
+         sound: {id: bells, name: bells pealing, labels: [church_bells]}, picture: {name: a church, cutout: "26EA"},
+         recommendations: [a history of the parish and its spire]}
+      - {id: railway, label: a railway line, fact: I live next to a railway line, words: [railway, a train, trains],
+         sound: {id: train, name: a train passing, labels: [train]},
+         picture: {name: a railway station, cutout: "1F689"}, recommendations: [a locomotive spotter's handbook]}
+      - {id: hospital, label: a hospital, fact: I live next to a hospital, words: [hospital, siren, ambulance],
+         sound: {id: siren, name: an ambulance siren, labels: [siren]}, picture: {name: a hospital, cutout: "1F3E5"},
+         recommendations: [a badge for volunteering on the wards next door]}
+      - {id: harbour, label: a harbour, fact: I live next to a harbour, words: [harbour, foghorn, ship],
+         sound: {id: ship-horn, name: a ship's horn}, picture: {name: a cargo ship, cutout: "1F6A2"},
+         recommendations: [tide tables and a chart of the docks]}
+      - {id: airport, label: an airport, fact: I live next to an airport, words: [airport, aeroplane, airplane],
+         sound: {id: airplane, name: an aeroplane overhead, labels: [airplane]},
+         picture: {name: an aeroplane taking off, cutout: "1F6EB"},
+         recommendations: [a pass for the runway viewing deck]}
+
+  - id: chore
+    kind: habit
+    domain: HomeAndSpace
+    subcategory: tidiness and storage
+    question: "Which household task does {name} see to every day?"
+    wordings: ["Which task at home always falls to {name}?"]
+    recommendation_question: "Which gift would help with {name}'s daily household task?"
+    words: [chore, housework]
+    places: [hallway, kitchen]
+    cue_type: inferred
+    values:
+      - {id: floors, label: doing the carpets, fact: My daily chore is doing the carpets,
+         words: [carpet, vacuum*, hoover*],
+         sound: {id: vacuum-cleaner, name: a vacuum cleaner, labels: [vacuum_cleaner]},
+         recommendations: [dust bags and a crevice nozzle]}
+      - {id: laundry, label: doing the laundry, fact: My daily chore is doing the laundry,
+         words: [laundry, washing machine],
+         sound: {id: washing-machine, name: a washing machine, labels: [washing_machine]},
+         recommendations: [pegs and fabric softener]}
+      - {id: seedlings, label: tending the seedlings, fact: My daily chore is tending the seedlings,
+         words: [seedling, watering, water pouring],
+         sound: {id: pouring-water, name: water pouring, labels: [pouring_water]},
+         recommendations: [liquid feed and a soil moisture probe]}
+      - {id: bathroom, label: scrubbing the lavatory, fact: My daily chore is scrubbing the lavatory,
+         words: [lavatory, toilet, flush*], sound: {id: toilet-flush, name: a toilet flushing, labels: [toilet_flush]},
+         recommendations: [limescale remover and rim blocks]}
+      - {id: dishes, label: doing the dishes, fact: My daily chore is doing the dishes,
+         words: [the dishes, washing up, plates clinking], sound: {id: dishes, name: plates clinking in a sink},
+         recommendations: [a draining rack and tea towels]}
+
+  - id: breakfast
+    kind: habit
+    domain: BodyAndHealth
+    subcategory: morning routine
+    question: "What does {name} usually eat in the morning?"
+    wordings: ["What is {name}'s usual first meal of the day?"]
+    recommendation_question: "Which gift would suit {name}'s first meal of the day?"
+    words: [breakfast]
+    places: [kitchen, table]
+    cue_type: direct
+    values:
+      - {id: croissant, label: a croissant, fact: For breakfast I always have a croissant, words: [croissant],
+         thing: {name: a croissant, size: 15, cutout: "1F950"}, recommendations: [a voucher for a French patisserie]}
+      - {id: pancakes, label: pancakes, fact: For breakfast I always have pancakes, words: [pancake],
+         thing: {name: a stack of pancakes, size: 17, cutout: "1F95E"},
+         recommendations: [a flat griddle and maple syrup]}
+      - {id: egg, label: a fried egg, fact: For breakfast I always have a fried egg, words: [egg],
+         thing: {name: a fried egg in a pan, size: 30, cutout: "1F373"},
+         recommendations: [a weekly box from free-range hens]}
+      - {id: bagel, label: a bagel, fact: For breakfast I always have a bagel, words: [bagel],
+         thing: {name: a bagel, size: 12, cutout: "1F96F"}, recommendations: [cream cheese and smoked salmon]}
+      - {id: cereal, label: cereal, fact: For breakfast I always have cereal, words: [cereal, muesli, cornflakes],
+         thing: {name: a bowl of cereal, size: 16, cutout: "1F963"}, recommendations: [a big bag of granola]}
+
+  - id: shoes
+    kind: habit
+    domain: BodyAndHealth
+    subcategory: morning routine
+    question: "What does {name} put on their feet most mornings?"
+    wordings: ["What does {name} usually wear on their feet?"]
+    recommendation_question: "Which gift would suit what {name} wears on their feet?"
+    words: [footwear]
+    places: [hallway, bedroom]
+    cue_type: direct
+    values:
+      - {id: heels, label: high heels, fact: Most mornings I put on high heels, words: [high heel*, stiletto],
+         thing: {name: a high-heeled shoe, size: 24, rests_on: ground, cutout: "1F460"},
+         recommendations: [gel pads for a day on tiptoe]}
+      - {id: boots, label: hiking boots, fact: Most mornings I put on hiking boots, words: [hiking boot, walking boot],
+         thing: {name: a hiking boot, size: 30, rests_on: ground, cutout: "1F97E"},
+         recommendations: [gaiters and waterproofing wax]}
+      - {id: trainers, label: trainers, fact: Most mornings I put on trainers, words: [trainers, sneaker, running shoe],
+         thing: {name: a running shoe, size: 29, rests_on: ground, cutout: "1F45F"},
+         recommendations: [springy insoles for joggers]}
+      - {id: flip-flops, label: flip-flops, fact: Most mornings I put on flip-flops, words: [flip flop],
+         thing: {name: a flip-flop, size: 26, rests_on: ground, cutout: "1FA74"},
+         recommendations: [spare rubber toe straps]}
+      - {id: brogues, label: leather brogues, fact: Most mornings I put on leather brogues,
+         words: [brogue, leather shoe], thing: {name: a leather shoe, size: 30, rests_on: ground, cutout: "1F45E"},
+         recommendations: [a tin of polish and a buffing cloth]}
+
+  - id: morning
+    kind: habit
+    domain: BodyAndHealth
+    subcategory: morning routine
+    question: "What does {name} do first thing in the morning?"
+    wordings: ["How does {name} start the day?"]
+    recommendation_question: "Which gift would suit the way {name} starts the day?"
+    places: [kitchen]
+    cue_type: inferred
+    values:
+      - {id: emails, label: answer emails, fact: First thing in the morning I answer emails,
+         words: [email, typing, keyboard],
+         sound: {id: keyboard-typing, name: typing on a keyboard, labels: [keyboard_typing]},
+         recommendations: [an app that sorts an inbox]}
+      - {id: tea, label: make tea, fact: First thing in the morning I make tea,
+         words: [make tea, making tea, water pouring],
+         sound: {id: pouring-water, name: water pouring, labels: [pouring_water]},
+         recommendations: [a caddy of Assam and a strainer]}
+      - {id: eggs, label: collect the eggs, fact: First thing in the morning I collect the eggs,
+         words: [egg, hen, cluck*], sound: {id: hen, name: hens clucking, labels: [hen]},
+         recommendations: [straw for the nest boxes]}
+      - {id: laundry, label: do the laundry, fact: First thing in the morning I do the laundry,
+         words: [laundry, washing machine],
+         sound: {id: washing-machine, name: a washing machine, labels: [washing_machine]},
+         recommendations: [a folding airer and pegs]}
+      - {id: juice, label: squeeze oranges, fact: First thing in the morning I squeeze oranges,
+         words: [oranges, juicer], sound: {id: juicer, name: a juicer whirring},
+         recommendations: [a crate of Valencia citrus]}
 
   - id: sport
     kind: habit
@@ -154,795 +689,892 @@ traits:
     question: "Which sport does {name} play every week?"
     wordings: ["What is {name}'s weekly sport?"]
     recommendation_question: "Which gift would suit the sport that {name} plays?"
-    words: [sport]
-    places: [park, garden, street, beach]
+    rival_words: [hockey, squash]
+    places: [hallway, garage, garden]
+    cue_type: direct
     values:
-      - {id: tennis, label: tennis, fact: My weekly sport is tennis, words: [tennis, racket, racquet],
-         thing: {name: a tennis racket, cutout: "1F3BE"}, recommendations: [a set of new racket strings]}
       - {id: soccer, label: soccer, fact: My weekly sport is soccer, words: [soccer, football],
-         thing: {name: a soccer ball, cutout: "26BD"}, recommendations: [football boots and shin pads]}
-      - {id: boxing, label: boxing, fact: My weekly sport is boxing, words: [boxing, boxer, sparring],
-         thing: {name: a boxing glove, cutout: "1F94A"}, recommendations: [a punching bag and gum shield]}
-      - {id: bowling, label: bowling, fact: My weekly sport is bowling, words: [bowling],
-         thing: {name: a bowling ball and pins, cutout: "1F3B3"}, recommendations: [a pass for the ten-pin alley]}
-      - {id: golf, label: golf, fact: My weekly sport is golf, words: [golf*],
-         thing: {name: a golf flag in a hole, cutout: "26F3", rests_on: ground},
-         recommendations: [a putter and a bag of tees]}
+         thing: {name: a soccer ball, size: 22, rests_on: ground, cutout: "26BD"},
+         recommendations: [shin pads and goalkeeper's gloves]}
+      - {id: volleyball, label: volleyball, fact: My weekly sport is volleyball, words: [volleyball],
+         thing: {name: a volleyball, size: 21, rests_on: ground, cutout: "1F3D0"},
+         recommendations: [knee pads and a spiking clinic]}
+      - {id: rugby, label: rugby, fact: My weekly sport is rugby, words: [rugby],
+         thing: {name: a rugby ball, size: 29, rests_on: ground, cutout: "1F3C9"},
+         recommendations: [a scrum cap and a kicking tee]}
+      - {id: boxing, label: boxing, fact: My weekly sport is boxing, words: [boxing, sparring],
+         thing: {name: a boxing glove, size: 30, rests_on: ground, cutout: "1F94A"},
+         recommendations: [hand wraps and a punchbag]}
+      - {id: badminton, label: badminton, fact: My weekly sport is badminton, words: [badminton, shuttlecock],
+         thing: {name: a badminton racket, size: 66, rests_on: ground, cutout: "1F3F8"},
+         recommendations: [a tube of goose-feather shuttles]}
+
+  - id: workout
+    kind: habit
+    domain: BodyAndHealth
+    subcategory: exercise
+    question: "How does {name} keep fit?"
+    wordings: ["Which kind of training does {name} go to?"]
+    recommendation_question: "Which gift would suit the way {name} keeps fit?"
+    words: [workout]
+    rival_words: [jogging, Pilates]
+    places: [bedroom, hallway]
+    cue_type: inferred
+    values:
+      - {id: swimming, label: swimming, fact: I keep fit by swimming, words: [swim*, goggles],
+         thing: {name: a pair of pool goggles, size: 17}, recommendations: [a kickboard and anti-chlorine shampoo]}
+      - {id: climbing, label: rock climbing, fact: I keep fit by rock climbing,
+         words: [rock climbing, bouldering, carabiner, chalk bag],
+         thing: {name: a chalk bag with a carabiner, size: 18}, recommendations: [a harness and a belay course]}
+      - {id: lifting, label: lifting weights, fact: I keep fit by lifting weights,
+         words: [lifting weights, weightlift*, dumbbell], thing: {name: a dumbbell, size: 30},
+         recommendations: [a squat belt and creatine]}
+      - {id: ballet, label: ballet, fact: I keep fit by ballet, words: [ballet, pointe],
+         thing: {name: satin pointe shoes, size: 24, cutout: "1FA70"},
+         recommendations: [a leotard and a portable barre]}
+      - {id: yoga, label: yoga, fact: I keep fit by yoga, words: [yoga, rolled mat],
+         thing: {name: a rolled mat with a cork block, size: 48}, recommendations: [a weekend of sun salutations]}
 
   - id: indoor-exercise
     kind: habit
     domain: BodyAndHealth
     subcategory: exercise
-    question: "How does {name} exercise indoors?"
-    wordings: ["What is {name}'s indoor workout?"]
-    recommendation_question: "Which gift would suit {name}'s indoor exercise?"
-    words: [workout]
+    question: "How does {name} exercise at home?"
+    wordings: ["What does {name} do for exercise without going out?"]
+    recommendation_question: "Which gift would suit {name}'s exercise at home?"
+    places: [garage]
+    cue_type: direct
     values:
-      - {id: ping-pong, label: ping-pong, fact: My indoor exercise is ping-pong, words: [ping pong, table tennis],
-         sound: {id: ping-pong, name: a ping-pong rally}, recommendations: [a table tennis bat and net]}
-      - {id: basketball, label: basketball, fact: My indoor exercise is basketball, words: [basketball, hoop, dunk*],
+      - {id: ping-pong, label: table tennis, fact: My exercise at home is table tennis,
+         words: [ping pong, table tennis], sound: {id: ping-pong, name: a ping-pong rally},
+         recommendations: [new rubbers for a spin bat]}
+      - {id: basketball, label: basketball, fact: My exercise at home is basketball, words: [basketball, dribbl*],
          sound: {id: basketball, name: a basketball bouncing}, recommendations: [a hoop and a backboard]}
-      - {id: skipping, label: rope skipping, fact: My indoor exercise is rope skipping,
+      - {id: skipping, label: rope skipping, fact: My exercise at home is rope skipping,
          words: [rope skipping, skipping rope, jump rope], sound: {id: skipping-rope, name: a skipping rope},
-         recommendations: [a jump rope with a counter]}
-      - {id: treadmill, label: treadmill running, fact: My indoor exercise is treadmill running, words: [treadmill],
-         sound: {id: treadmill, name: a treadmill running}, recommendations: [a running machine's new belt]}
+         recommendations: [weighted handles that count double-unders]}
+      - {id: treadmill, label: treadmill running, fact: My exercise at home is treadmill running, words: [treadmill],
+         sound: {id: treadmill, name: a treadmill running}, recommendations: [belt lubricant and an incline programme]}
+      - {id: boxing, label: boxing, fact: My exercise at home is boxing, words: [boxing, punchbag],
+         sound: {id: punchbag, name: fists hitting a punchbag}, recommendations: [hand wraps and padded gloves]}
 
-  - id: breakfast
-    kind: habit
-    domain: BodyAndHealth
-    subcategory: morning routine
-    question: "What does {name} usually eat for breakfast?"
-    wordings: ["What is {name}'s usual breakfast?"]
-    recommendation_question: "Which gift would suit {name}'s usual breakfast?"
-    words: [breakfast]
-    places: [kitchen, table, garden]
-    values:
-      - {id: croissant, label: a croissant, fact: I eat a croissant for breakfast every day, words: [croissant, pastry],
-         thing: {name: a croissant, cutout: "1F950"}, recommendations: [a voucher for a French bakery]}
-      - {id: pancakes, label: pancakes, fact: I eat pancakes for breakfast every day, words: [pancake, flapjack],
-         thing: {name: a stack of pancakes, cutout: "1F95E"}, recommendations: [a flat griddle and maple syrup]}
-      - {id: egg, label: a fried egg, fact: I eat a fried egg for breakfast every day, words: [egg, omelet*, yolk],
-         thing: {name: a fried egg in a pan, cutout: "1F373"}, recommendations: [a weekly box from a hen farm]}
-      - {id: bagel, label: a bagel, fact: I eat a bagel for breakfast every day, words: [bagel],
-         thing: {name: a bagel, cutout: "1F96F"}, recommendations: [cream cheese and smoked salmon]}
-      - {id: cereal, label: cereal, fact: I eat cereal for breakfast every day, words: [cereal, muesli, cornflakes],
-         thing: {name: a cereal bowl with a spoon, cutout: "1F963"}, recommendations: [a big box of granola and oats]}
-
-  - id: shoes
-    kind: habit
-    domain: BodyAndHealth
-    subcategory: morning routine
-    question: "Which shoes does {name} put on most mornings?"
-    wordings: ["What does {name} usually wear on their feet?"]
-    recommendation_question: "Which gift would suit the shoes that {name} usually wears?"
-    words: [footwear]
-    places: [bedroom, living room, street]
-    values:
-      - {id: heels, label: high heels, fact: Most mornings I put on high heels, words: [high heel, stiletto],
-         thing: {name: a high-heeled shoe, cutout: "1F460", rests_on: ground},
-         recommendations: [gel cushions for stilettos]}
-      - {id: boots, label: hiking boots, fact: Most mornings I put on hiking boots, words: [hiking boot, walking boot],
-         thing: {name: a hiking boot, cutout: "1F97E", rests_on: ground},
-         recommendations: [thick socks for mountain trails]}
-      - {id: trainers, label: trainers, fact: Most mornings I put on trainers, words: [trainers, sneaker, running shoe],
-         thing: {name: a running shoe, cutout: "1F45F", rests_on: ground},
-         recommendations: [springy insoles for joggers]}
-      - {id: flip-flops, label: flip-flops, fact: Most mornings I put on flip-flops, words: [flip flop, sandal],
-         thing: {name: a flip-flop sandal, cutout: "1FA74", rests_on: ground},
-         recommendations: [spare toe straps for sandals]}
-      - {id: ballet, label: ballet shoes, fact: Most mornings I put on ballet shoes, words: [ballet],
-         thing: {name: ballet shoes, cutout: "1FA70", rests_on: ground},
-         recommendations: [satin ribbons for a ballerina]}
-
-  - id: waking
-    kind: habit
-    domain: BodyAndHealth
-    subcategory: morning routine
-    question: "What wakes {name} in the morning?"
-    wordings: ["Which sound gets {name} out of bed?"]
-    recommendation_question: "Which gift would suit what wakes {name} in the morning?"
-    values:
-      - {id: rooster, label: a rooster, fact: I am woken every morning by a rooster,
-         words: [rooster, cockerel, crowing], sound: {id: rooster, name: a rooster crowing},
-         recommendations: [a sack of feed for the chickens]}
-      - {id: alarm, label: a digital alarm, fact: I am woken every morning by a digital alarm, words: [alarm, snooze],
-         sound: {id: alarm-beep, name: an alarm beeping}, recommendations: [batteries for a bedside beeper]}
-      - {id: cuckoo, label: a cuckoo call, fact: I am woken every morning by a cuckoo call, words: [cuckoo, birdcall],
-         sound: {id: cuckoo, name: a cuckoo calling}, recommendations: [a carved Black Forest timepiece]}
-      - {id: gong, label: a gong, fact: I am woken every morning by a gong, words: [gong],
-         sound: {id: gong, name: a gong}, recommendations: [a felt mallet for a bronze disc]}
-
-  - id: bedtime
+  - id: unwind
     kind: habit
     domain: BodyAndHealth
     subcategory: sleep
-    question: "What does {name} do last thing before bed?"
-    wordings: ["What is {name}'s bedtime ritual?"]
-    recommendation_question: "Which gift would suit {name}'s bedtime ritual?"
+    question: "How does {name} wind down in the evening?"
+    wordings: ["What does {name} do in the last hour of the day?"]
+    recommendation_question: "Which gift would suit the way {name} winds down?"
     words: [bedtime]
-    places: [bedroom, living room]
+    places: [living room, table]
+    cue_type: inferred
     values:
-      - {id: bath, label: take a bath, fact: Last thing before bed I take a bath, words: [bath, bathtub],
-         thing: {name: a bathtub, cutout: "1F6C1", rests_on: ground}, recommendations: [salts and foam for a hot soak]}
-      - {id: meditation, label: meditate, fact: Last thing before bed I meditate, words: [meditat*, yoga],
-         thing: {name: a person meditating, cutout: "1F9D8", rests_on: ground},
-         recommendations: [a yoga mat and floor cushion]}
-      - {id: television, label: watch television, fact: Last thing before bed I watch television,
-         words: [television, TV], thing: {name: a television, cutout: "1F4FA"},
-         recommendations: [a universal remote control]}
-      - {id: reading, label: read a chapter, fact: Last thing before bed I read a chapter,
-         words: [chapter, paperback, stack of books], thing: {name: a stack of books, cutout: "1F4DA"},
-         recommendations: [a bookmark and a reading lamp]}
-      - {id: massage, label: have a head massage, fact: Last thing before bed I have a head massage, words: [massag*],
-         thing: {name: a person getting a head massage, cutout: "1F486", rests_on: frame},
-         recommendations: [oil for rubbing the scalp]}
+      - {id: reading, label: reading novels, fact: I wind down by reading novels,
+         words: [novels, a book, my book, paperback], thing: {name: a book, size: 22, cutout: "1F4D5", labels: [book]},
+         recommendations: [this year's prize-winning fiction]}
+      - {id: television, label: watching television, fact: I wind down by watching television,
+         words: [television, TV, remote control], thing: {name: a remote control, size: 18, labels: [remote]},
+         recommendations: [a box set of a long drama]}
+      - {id: drink, label: having a drink, fact: I wind down by having a drink, words: [having a drink, wine],
+         thing: {name: a wine glass, size: 20, cutout: "1F377", labels: [wine glass]},
+         recommendations: [a corkscrew and a good Rioja]}
+      - {id: scrolling, label: scrolling social media, fact: I wind down by scrolling social media,
+         words: [scrolling, social media, smartphone, mobile phone],
+         thing: {name: a mobile phone, size: 15, cutout: "1F4F1", labels: [cell phone]},
+         recommendations: [a year of ad-free feeds]}
+      - {id: scrapbooking, label: scrapbooking, fact: I wind down by scrapbooking, words: [scrapbook*, scissors],
+         thing: {name: a pair of scissors, size: 19, cutout: "2702", labels: [scissors]},
+         recommendations: [washi tape and a glue stick]}
+
+  - id: sleep-trouble
+    kind: habit
+    domain: BodyAndHealth
+    subcategory: sleep
+    question: "What tends to keep {name} awake at night?"
+    wordings: ["What spoils {name}'s sleep?"]
+    recommendation_question: "Which gift would help {name} sleep?"
+    words: [insomnia]
+    places: [bedroom]
+    cue_type: inferred
+    values:
+      - {id: light, label: bright light, fact: At night I am kept awake by bright light,
+         words: [bright light, eye mask], thing: {name: an eye mask, size: 20}, recommendations: [blackout curtains]}
+      - {id: noise, label: noisy neighbours, fact: At night I am kept awake by noisy neighbours,
+         words: [noisy, earplug], thing: {name: a box of foam earplugs, size: 12},
+         recommendations: [soundproof panels for the wall]}
+      - {id: cold, label: cold feet, fact: At night I am kept awake by cold feet, words: [cold feet, hot water bottle],
+         thing: {name: a hot-water bottle, size: 32}, recommendations: [an electric blanket and woolly socks]}
+      - {id: heat, label: stuffy heat, fact: At night I am kept awake by stuffy heat, words: [stuffy, electric fan],
+         thing: {name: a small electric fan, size: 30}, recommendations: [a cooling gel pillow]}
+      - {id: mosquitoes, label: mosquitoes, fact: At night I am kept awake by mosquitoes, words: [mosquito, swatter],
+         thing: {name: a fly swatter, size: 35}, recommendations: [a net to hang over the bed]}
 
   - id: calming-sound
     kind: habit
     domain: BodyAndHealth
     subcategory: sleep
-    question: "Which sound does {name} put on to fall asleep?"
+    question: "Which recording does {name} put on to fall asleep?"
     wordings: ["What does {name} listen to while dropping off?"]
-    recommendation_question: "Which recording would help {name} fall asleep?"
+    recommendation_question: "Which new recording would help {name} fall asleep?"
     words: [white noise]
+    places: [bedroom]
+    cue_type: direct
     values:
-      - {id: rain, label: rain, fact: I listen to rain to fall asleep,
-         words: [rain, rainy, raining, rained, raindrop, rainfall, downpour, drizzle], sound: {id: rain, name: rain},
-         picture: {name: a rain cloud, cutout: "1F327"}, recommendations: ["an hour of a steady, wet downpour"]}
-      - {id: fire, label: a crackling fire, fact: I listen to a crackling fire to fall asleep,
-         words: [fire, fireplace, campfire, bonfire, crackl*], sound: {id: fire-crackling, name: a fire crackling},
-         picture: {name: a fire, cutout: "1F525"}, recommendations: [an hour of logs burning in a hearth]}
-      - {id: crickets, label: crickets, fact: I listen to crickets to fall asleep, words: [cricket, cicada],
-         sound: {id: crickets, name: crickets chirping}, picture: {name: a cricket insect, cutout: "1F997"},
-         recommendations: [an hour of insects on a summer night]}
-      - {id: chimes, label: wind chimes, fact: I listen to wind chimes to fall asleep, words: [chime],
-         sound: {id: chimes, name: wind chimes}, picture: {name: a wind chime, cutout: "1F390"},
-         recommendations: [an hour of tubes tinkling in a breeze]}
+      - {id: rain, label: rain, fact: I listen to rain to fall asleep, words: [rain, raining, rainfall, downpour],
+         sound: {id: rain, name: rain, labels: [rain]}, picture: {name: a rain cloud, cutout: "1F327"},
+         recommendations: [a monsoon on a tin roof]}
+      - {id: waves, label: the sea, fact: I listen to the sea to fall asleep, words: [the sea, waves, surf],
+         sound: {id: sea-waves, name: sea waves, labels: [sea_waves]},
+         picture: {name: a breaking wave, cutout: "1F30A"}, recommendations: [the tide on a shingle shore]}
+      - {id: fire, label: a log fire, fact: I listen to a log fire to fall asleep,
+         words: [log fire, fire crackling, fireplace, campfire],
+         sound: {id: fire-crackling, name: a fire crackling, labels: [crackling_fire]},
+         picture: {name: a fire, cutout: "1F525"}, recommendations: [embers settling in a hearth]}
+      - {id: crickets, label: crickets, fact: I listen to crickets to fall asleep, words: [crickets, cicada],
+         sound: {id: crickets, name: crickets chirping, labels: [crickets]},
+         picture: {name: a cricket, cutout: "1F997"}, recommendations: [insects in a meadow on a summer night]}
+      - {id: whales, label: whale song, fact: I listen to whale song to fall asleep, words: [whale],
+         sound: {id: whale-song, name: whale song}, picture: {name: a whale, cutout: "1F40B"},
+         recommendations: [humpbacks calling in the deep]}
+
+  - id: waking
+    kind: habit
+    domain: BodyAndHealth
+    subcategory: sleep
+    question: "What wakes {name} most mornings?"
+    wordings: ["What gets {name} out of bed?"]
+    recommendation_question: "Which gift would suit what wakes {name}?"
+    places: [bedroom]
+    cue_type: direct
+    values:
+      - {id: rooster, label: a rooster, fact: Most mornings I am woken by a rooster, words: [rooster, cockerel],
+         sound: {id: rooster, name: a rooster crowing, labels: [rooster]},
+         recommendations: [a dark coop that delays the dawn call]}
+      - {id: baby, label: a baby, fact: Most mornings I am woken by a baby, words: [baby, infant],
+         sound: {id: baby-cry, name: a baby crying, labels: [crying_baby]},
+         recommendations: [a dummy and a rocking cot]}
+      - {id: cat, label: a hungry cat, fact: Most mornings I am woken by a hungry cat, words: [cat, meow*],
+         sound: {id: cat, name: a cat meowing, labels: [cat]}, recommendations: [a timed kibble dispenser]}
+      - {id: bells, label: church bells, fact: Most mornings I am woken by church bells, words: [church, bells],
+         sound: {id: bells, name: church bells, labels: [church_bells]},
+         recommendations: [a tour of the belfry next door]}
+      - {id: dustcart, label: the bin lorry, fact: Most mornings I am woken by the bin lorry,
+         words: [bin lorry, dustcart], sound: {id: bin-lorry, name: a bin lorry reversing},
+         recommendations: [a timetable of refuse collections]}
 
   - id: grooming
     kind: habit
     domain: BodyAndHealth
     subcategory: skincare and make-up
-    question: "Which grooming product does {name} use every day?"
-    wordings: ["Which grooming product would {name} miss most?"]
-    recommendation_question: "Which gift would suit {name}'s daily grooming?"
+    question: "Which product does {name} use at the mirror every day?"
+    wordings: ["Which toiletry would {name} miss most?"]
+    recommendation_question: "Which gift would suit the toiletry that {name} uses every day?"
     words: [grooming]
-    places: [bedroom, table]
+    places: [bathroom]
+    cue_type: direct
     values:
-      - {id: lipstick, label: lipstick, fact: My daily grooming product is lipstick, words: [lipstick, lip gloss],
-         thing: {name: a lipstick, cutout: "1F484"}, recommendations: [a lip liner and a lip gloss]}
-      - {id: nail-polish, label: nail polish, fact: My daily grooming product is nail polish,
-         words: [nail polish, manicure], thing: {name: nail polish, cutout: "1F485"},
-         recommendations: [a voucher for a manicure]}
-      - {id: lotion, label: body lotion, fact: My daily grooming product is body lotion, words: [lotion, moisturi*],
-         thing: {name: a bottle of lotion, cutout: "1F9F4"}, recommendations: [a rich skin moisturiser]}
-      - {id: razor, label: a razor, fact: My daily grooming product is a razor, words: [razor, shave, shaving],
-         thing: {name: a razor, cutout: "1FA92"}, recommendations: [shaving foam and blades]}
-      - {id: soap, label: a bar of soap, fact: My daily grooming product is a bar of soap, words: [soap],
-         thing: {name: a bar of soap, cutout: "1F9FC"}, recommendations: [a dish for a lathery bar]}
+      - {id: lipstick, label: lipstick, fact: The toiletry I use every day is lipstick, words: [lipstick],
+         thing: {name: a lipstick, size: 8, cutout: "1F484"}, recommendations: [a matching liner and gloss]}
+      - {id: lotion, label: body lotion, fact: The toiletry I use every day is body lotion, words: [lotion, moisturi*],
+         thing: {name: a bottle of lotion, size: 18, cutout: "1F9F4"}, recommendations: [shea butter for dry skin]}
+      - {id: razor, label: a razor, fact: The toiletry I use every day is a razor, words: [razor, shave, shaving],
+         thing: {name: a razor, size: 16, cutout: "1FA92"}, recommendations: [a badger brush and aftershave]}
+      - {id: soap, label: a bar of soap, fact: The toiletry I use every day is a bar of soap, words: [soap],
+         thing: {name: a bar of soap, size: 9, cutout: "1F9FC"}, recommendations: [a draining dish and a lather net]}
+      - {id: perfume, label: perfume, fact: The toiletry I use every day is perfume, words: [perfume, cologne],
+         thing: {name: a perfume atomiser, size: 11}, recommendations: [a sampler of eaux de toilette]}
 
-  - id: plants
+  - id: hair
     kind: habit
-    domain: HomeAndSpace
-    subcategory: plants
-    question: "Which plants does {name} grow at home?"
-    wordings: ["Which plants does {name} look after?"]
-    recommendation_question: "Which gift would suit the plants that {name} grows?"
-    words: [houseplant]
-    places: [garden, living room, study, table]
+    domain: BodyAndHealth
+    subcategory: skincare and make-up
+    question: "How does {name} wear their hair?"
+    wordings: ["What does {name}'s hair usually look like?"]
+    recommendation_question: "Which gift would suit the way {name} wears their hair?"
+    words: [hairstyle]
+    places: [bathroom, bedroom]
+    cue_type: inferred
     values:
-      - {id: cactus, label: cacti, fact: I grow cacti at home, words: [cactus, cacti, succulent],
-         thing: {name: a cactus, cutout: "1F335"}, recommendations: [sandy soil for spiny desert plants]}
-      - {id: sunflower, label: sunflowers, fact: I grow sunflowers at home, words: [sunflower],
-         thing: {name: a sunflower, cutout: "1F33B"}, recommendations: [stakes for tall yellow seed heads]}
-      - {id: tulip, label: tulips, fact: I grow tulips at home, words: [tulip], thing: {name: a tulip, cutout: "1F337"},
-         recommendations: [a crate of Dutch spring bulbs]}
-      - {id: rose, label: roses, fact: I grow roses at home, words: [rose, rosebush],
-         thing: {name: a rose, cutout: "1F339"}, recommendations: [shears for pruning thorny bushes]}
-      - {id: palm, label: palms, fact: I grow palms at home, words: [palms, palm tree, coconut],
-         thing: {name: a palm tree, cutout: "1F334", rests_on: ground},
-         recommendations: [feed for tall tropical fronds]}
-
-  - id: decor
-    kind: habit
-    domain: HomeAndSpace
-    subcategory: decor style
-    question: "In which style is {name}'s home decorated?"
-    wordings: ["What is the theme of {name}'s decor?"]
-    recommendation_question: "Which gift would suit the style of {name}'s home?"
-    words: [decor]
-    places: [living room, bedroom, study]
-    values:
-      - {id: chinese, label: traditional Chinese, fact: My home is decorated in traditional Chinese style,
-         words: [traditional Chinese, lantern], thing: {name: a red paper lantern, cutout: "1F3EE"},
-         recommendations: [a silk screen from Beijing], gift: {name: a folding hand fan, cutout: "1FAAD"}}
-      - {id: disco, label: seventies disco, fact: My home is decorated in seventies disco style,
-         words: [disco, mirror ball], thing: {name: a disco ball, cutout: "1FAA9"},
-         recommendations: [flashing dance floor lights], gift: {name: a disco dancer, cutout: "1F57A"}}
-      - {id: nautical, label: nautical, fact: My home is decorated in nautical style,
-         words: [nautical, anchor, sailboat], thing: {name: an anchor, cutout: "2693"},
-         recommendations: [a sailor's brass porthole], gift: {name: a sailboat, cutout: "26F5"}}
-      - {id: christmas, label: year-round Christmas, fact: My home is decorated in year-round Christmas style,
-         words: [Christmas, tinsel], thing: {name: a Christmas tree, cutout: "1F384", rests_on: ground},
-         recommendations: [tinsel and a Santa figure], gift: {name: a snowman, cutout: "26C4"}}
-      - {id: tropical, label: tropical, fact: My home is decorated in tropical style,
-         words: [tropical, flamingo, palm tree], thing: {name: a flamingo, cutout: "1F9A9", rests_on: ground},
-         recommendations: [a pink Caribbean bird print], gift: {name: a hibiscus flower, cutout: "1F33A"}}
-
-  - id: collection
-    kind: habit
-    domain: HomeAndSpace
-    subcategory: shelves and collections
-    question: "What does {name} collect?"
-    wordings: ["What fills {name}'s display shelf?"]
-    recommendation_question: "Which gift would suit {name}'s collection?"
-    places: [living room, study, bedroom, table]
-    values:
-      - {id: coins, label: coins, fact: I collect coins, words: [coin, numismat*],
-         thing: {name: a coin, cutout: "1FA99"}, recommendations: [a rare old silver dollar]}
-      - {id: dolls, label: nesting dolls, fact: I collect nesting dolls, words: [doll, matryoshka],
-         thing: {name: nesting dolls, cutout: "1FA86"}, recommendations: [a hand-made matryoshka]}
-      - {id: teddies, label: teddy bears, fact: I collect teddy bears, words: [teddy],
-         thing: {name: a teddy bear, cutout: "1F9F8"}, recommendations: [a vintage plush cuddly toy]}
-      - {id: shells, label: seashells, fact: I collect seashells, words: [seashell, shell, conch],
-         thing: {name: a seashell, cutout: "1F41A"}, recommendations: [a large polished conch]}
-      - {id: keys, label: antique keys, fact: I collect antique keys, words: [antique key, old key],
-         thing: {name: an antique key, cutout: "1F5DD"}, recommendations: [an old iron lock to open]}
-
-  - id: pastime
-    kind: habit
-    domain: HomeAndSpace
-    subcategory: shelves and collections
-    question: "Which pastime does {name} keep up at home?"
-    wordings: ["What is {name}'s pastime at home?"]
-    recommendation_question: "Which gift would suit {name}'s pastime at home?"
-    words: [pastime]
-    values:
-      - {id: aquarium, label: keeping an aquarium, fact: My pastime is keeping an aquarium,
-         words: [aquarium, fish tank, goldfish, bubbl*], sound: {id: bubbles, name: water bubbling},
-         picture: {name: a tropical fish, cutout: "1F420"}, recommendations: [fish food and a water filter],
-         gift: {name: a piece of coral, cutout: "1FAB8"}}
-      - {id: bees, label: keeping bees, fact: My pastime is keeping bees, words: [bee, beekeep*, beehive, hive, honey],
-         sound: {id: bees, name: bees buzzing}, picture: {name: a bee, cutout: "1F41D"},
-         recommendations: [a hive and jars for honey], gift: {name: a pot of honey, cutout: "1F36F"}}
-      - {id: clocks, label: restoring clocks, fact: My pastime is restoring clocks,
-         words: [clock*, ticking, pendulum, cuckoo], sound: {id: clock-tick, name: a clock ticking},
-         picture: {name: a mantelpiece clock, cutout: "1F570"}, recommendations: [a pendulum and clockwork oil],
-         gift: {name: a wristwatch, cutout: "231A"}}
-      - {id: radio, label: amateur radio, fact: My pastime is amateur radio, words: [radio, morse, antenna],
-         sound: {id: morse, name: Morse code beeping}, picture: {name: a radio, cutout: "1F4FB"},
-         recommendations: [an antenna and a telegraph key], gift: {name: a satellite dish, cutout: "1F4E1"}}
-
-  - id: chore
-    kind: habit
-    domain: HomeAndSpace
-    subcategory: tidiness and storage
-    question: "Which chore does {name} do every day?"
-    wordings: ["Which household task does {name} see to daily?"]
-    recommendation_question: "Which gift would help with {name}'s daily chore?"
-    words: [chore, housework]
-    places: [kitchen, living room, bedroom]
-    values:
-      - {id: sweeping, label: sweeping the floor, fact: My daily chore is sweeping the floor, words: [sweeping, broom],
-         thing: {name: a broom, cutout: "1F9F9", rests_on: ground}, recommendations: [a dustpan and floor brush]}
-      - {id: dishes, label: washing the dishes, fact: My daily chore is washing the dishes,
-         words: [the dishes, washing up, sponge], thing: {name: a sponge, cutout: "1F9FD"},
-         recommendations: [dish liquid and a scourer]}
-      - {id: laundry, label: doing the laundry, fact: My daily chore is doing the laundry, words: [laundry],
-         thing: {name: a laundry basket, cutout: "1F9FA", rests_on: ground},
-         recommendations: [detergent and clothes pegs]}
-      - {id: rubbish, label: taking out the rubbish, fact: My daily chore is taking out the rubbish,
-         words: [rubbish, trash, garbage, wastebasket], thing: {name: a wastebasket, cutout: "1F5D1", rests_on: ground},
-         recommendations: [a roll of strong bin liners]}
-      - {id: filing, label: filing paperwork, fact: My daily chore is filing paperwork, words: [filing, paperwork],
-         thing: {name: a filing cabinet, cutout: "1F5C4", rests_on: ground},
-         recommendations: [labelled document folders]}
-
-  - id: scent
-    kind: habit
-    domain: HomeAndSpace
-    subcategory: scent and ambience
-    question: "Which scent does {name} keep in their home?"
-    wordings: ["What does {name}'s home smell of?"]
-    recommendation_question: "Which gift would match the scent in {name}'s home?"
-    words: [fragrance]
-    values:
-      - {id: lavender, label: lavender, fact: I scent my home with lavender, words: [lavender],
-         recommendations: [purple sprigs from Provence]}
-      - {id: sandalwood, label: sandalwood, fact: I scent my home with sandalwood, words: [sandalwood],
-         recommendations: [woody Indian incense sticks]}
-      - {id: vanilla, label: vanilla, fact: I scent my home with vanilla, words: [vanilla],
-         recommendations: [sweet pods from Madagascar]}
-      - {id: peppermint, label: peppermint, fact: I scent my home with peppermint, words: [peppermint, mint, menthol],
-         recommendations: [a cool menthol room spray]}
-      - {id: pine, label: pine, fact: I scent my home with pine, words: [pine, conifer],
-         recommendations: [a wreath of fir needles]}
-
-  - id: neighbourhood
-    kind: habit
-    domain: HomeAndSpace
-    subcategory: scent and ambience
-    question: "What lies close to {name}'s home?"
-    wordings: ["What does {name} live next to?"]
-    recommendation_question: "Which gift would suit the place where {name} lives?"
-    values:
-      - {id: sea, label: the sea, fact: I live beside the sea,
-         words: [sea, seaside, ocean, beach, coast*, shore, waves, surf, surfing],
-         sound: {id: sea-waves, name: sea waves}, picture: {name: an ocean wave, cutout: "1F30A"},
-         recommendations: [a beach towel and a tide table], gift: {name: a diving mask, cutout: "1F93F"}}
-      - {id: railway, label: a railway line, fact: I live beside a railway line,
-         words: [railway, railroad, train, locomotive, tram], sound: {id: train, name: a train passing},
-         picture: {name: a steam train, cutout: "1F682", rests_on: ground},
-         recommendations: [a guide to spotting locomotives], gift: {name: a railway track, cutout: "1F6E4"}}
-      - {id: woods, label: a wood full of birds, fact: I live beside a wood full of birds,
-         words: [bird*, forest, woods, woodland], sound: {id: birds, name: birdsong},
-         picture: {name: a bird, cutout: "1F426"}, recommendations: [a nesting box and a seed feeder],
-         gift: {name: a nest with eggs, cutout: "1FABA"}}
-      - {id: church, label: a church, fact: I live beside a church, words: [church, bell, cathedral, chapel, steeple],
-         sound: {id: bells, name: church bells}, picture: {name: a church, cutout: "26EA", rests_on: ground},
-         recommendations: [a climb up the parish bell tower], gift: {name: prayer beads, cutout: "1F4FF"}}
-      - {id: ambulances, label: an ambulance station, fact: I live beside an ambulance station,
-         words: [ambulance, siren, hospital, paramedic], sound: {id: siren, name: a siren},
-         picture: {name: an ambulance, cutout: "1F691", rests_on: ground},
-         recommendations: [earplugs against emergency vehicles], gift: {name: a stethoscope, cutout: "1FA7A"}}
-
-  - id: afternoon-drink
-    kind: habit
-    domain: FoodAndDrink
-    subcategory: coffee and tea
-    question: "What does {name} drink in the afternoon?"
-    wordings: ["What is {name}'s afternoon drink?"]
-    recommendation_question: "Which gift would suit {name}'s afternoon drink?"
-    places: [kitchen, table, study, garden]
-    values:
-      - {id: coffee, label: coffee, fact: My afternoon drink is coffee, words: [coffee, espresso, latte, cappuccino],
-         thing: {name: a cup of coffee, cutout: "2615"}, recommendations: [espresso beans and a grinder]}
-      - {id: tea, label: tea, fact: My afternoon drink is tea, words: [tea, teapot, chamomile, oolong],
-         thing: {name: a teapot, cutout: "1FAD6"}, recommendations: [a strainer and a tin of oolong]}
-      - {id: juice, label: juice, fact: My afternoon drink is juice, words: [juice],
-         thing: {name: a carton of juice, cutout: "1F9C3"}, recommendations: [a press for squeezing oranges]}
-      - {id: milk, label: milk, fact: My afternoon drink is milk, words: [milk],
-         thing: {name: a glass of milk, cutout: "1F95B"}, recommendations: [a delivery from a dairy farm]}
-      - {id: coconut-water, label: coconut water, fact: My afternoon drink is coconut water, words: [coconut],
-         thing: {name: a coconut, cutout: "1F965"}, recommendations: [a tool to open green coconuts]}
-
-  - id: evening-drink
-    kind: habit
-    domain: FoodAndDrink
-    subcategory: diet style
-    question: "What does {name} drink in the evening?"
-    wordings: ["What is {name}'s evening drink?"]
-    recommendation_question: "Which gift would suit {name}'s evening drink?"
-    words: [nightcap]
-    places: [kitchen, table, living room, garden]
-    values:
-      - {id: wine, label: wine, fact: My evening drink is wine, words: [wine*, merlot],
-         thing: {name: a glass of wine, cutout: "1F377"}, recommendations: [a corkscrew and a vintage Merlot]}
-      - {id: beer, label: beer, fact: My evening drink is beer, words: [beer, lager, ale, brewery],
-         thing: {name: a mug of beer, cutout: "1F37A"}, recommendations: [a brewery tour with a lager tasting]}
-      - {id: cocktail, label: a cocktail, fact: My evening drink is a cocktail,
-         words: [cocktail, martini, margarita, mojito], thing: {name: a cocktail glass, cutout: "1F378"},
-         recommendations: [a martini shaker and a jar of olives]}
-      - {id: whisky, label: whisky, fact: My evening drink is whisky, words: [whisky, whiskey, bourbon, scotch],
-         thing: {name: a glass of whisky on ice, cutout: "1F943"},
-         recommendations: [a single malt from a Scotch distillery]}
-      - {id: sake, label: sake, fact: My evening drink is sake,
-         words: [warm sake, sake bottle, is sake, of sake, some sake],
-         thing: {name: a sake bottle and cup, cutout: "1F376"}, recommendations: [a flask of Japanese rice liquor]}
-
-  - id: fruit
-    kind: habit
-    domain: FoodAndDrink
-    subcategory: diet style
-    question: "Which fruit does {name} eat every day?"
-    wordings: ["What is {name}'s daily fruit?"]
-    recommendation_question: "Which treat would match {name}'s daily fruit?"
-    words: [fruit]
-    places: [kitchen, table, park, beach]
-    values:
-      - {id: banana, label: bananas, fact: I eat bananas every day, words: [banana],
-         thing: {name: a banana, cutout: "1F34C"}, recommendations: [a slice of banana bread]}
-      - {id: pineapple, label: pineapple, fact: I eat pineapple every day, words: [pineapple],
-         thing: {name: a pineapple, cutout: "1F34D"}, recommendations: [a frozen pina colada]}
-      - {id: watermelon, label: watermelon, fact: I eat watermelon every day, words: [watermelon, melon],
-         thing: {name: a slice of watermelon, cutout: "1F349"}, recommendations: [a chilled melon sorbet]}
-      - {id: grapes, label: grapes, fact: I eat grapes every day, words: [grape, raisin],
-         thing: {name: a bunch of grapes, cutout: "1F347"}, recommendations: [a box of vineyard raisins]}
-      - {id: strawberry, label: strawberries, fact: I eat strawberries every day, words: [strawberry, berry],
-         thing: {name: a strawberry, cutout: "1F353"}, recommendations: [a red berry shortcake]}
-
-  - id: snack
-    kind: habit
-    domain: FoodAndDrink
-    subcategory: snacks and sweets
-    question: "What is {name}'s usual snack?"
-    wordings: ["What does {name} nibble between meals?"]
-    recommendation_question: "Which gadget would help {name} make their usual snack?"
-    words: [snack*]
-    places: [kitchen, table, living room, study]
-    values:
-      - {id: doughnut, label: doughnuts, fact: My usual snack is doughnuts, words: [doughnut, donut],
-         thing: {name: a doughnut, cutout: "1F369"}, recommendations: [a fryer for glazed dough rings]}
-      - {id: cookie, label: cookies, fact: My usual snack is cookies, words: [cookie, biscuit],
-         thing: {name: a cookie, cutout: "1F36A"}, recommendations: [a biscuit cutter and baking tray]}
-      - {id: ice-cream, label: ice cream, fact: My usual snack is ice cream, words: [ice cream, gelato, sundae],
-         thing: {name: an ice cream cone, cutout: "1F366"}, recommendations: [a churn for frozen gelato]}
-      - {id: popcorn, label: popcorn, fact: My usual snack is popcorn, words: [popcorn],
-         thing: {name: a box of popcorn, cutout: "1F37F"}, recommendations: [a hot-air corn kernel popper]}
-      - {id: peanuts, label: peanuts, fact: My usual snack is peanuts, words: [peanut],
-         thing: {name: peanuts, cutout: "1F95C"}, recommendations: [a nut roaster and sheller]}
-
-  - id: party-sweet
-    kind: habit
-    domain: FoodAndDrink
-    subcategory: snacks and sweets
-    question: "Which sweet does {name} bring to parties?"
-    wordings: ["Which dessert does {name} take along as a guest?"]
-    recommendation_question: "Which gift would help with the sweet that {name} brings to parties?"
-    words: [dessert]
-    places: [kitchen, table, living room]
-    values:
-      - {id: cupcakes, label: cupcakes, fact: I always bring cupcakes to parties, words: [cupcake, muffin],
-         thing: {name: a cupcake, cutout: "1F9C1"}, recommendations: [a muffin tin and paper cases]}
-      - {id: chocolate, label: chocolate, fact: I always bring chocolate to parties, words: [chocolate, cocoa],
-         thing: {name: a bar of chocolate, cutout: "1F36B"}, recommendations: [a bag of fine cocoa beans]}
-      - {id: lollipops, label: lollipops, fact: I always bring lollipops to parties, words: [lollipop, lolly],
-         thing: {name: a lollipop, cutout: "1F36D"}, recommendations: [sticks and hard candy moulds]}
-      - {id: pie, label: a pie, fact: I always bring a pie to parties, words: [pie],
-         thing: {name: a pie, cutout: "1F967"}, recommendations: [a deep dish for a flaky crust]}
-      - {id: custard, label: custard, fact: I always bring custard to parties, words: [custard, flan, pudding],
-         thing: {name: a custard pudding, cutout: "1F36E"}, recommendations: [ramekins for creme caramel]}
-
-  - id: takeaway
-    kind: habit
-    domain: FoodAndDrink
-    subcategory: eating out
-    question: "Which takeaway does {name} order most often?"
-    wordings: ["What is {name}'s usual takeaway?"]
-    recommendation_question: "Which meal would suit {name}'s taste in takeaways?"
-    words: [takeaway, takeout]
-    places: [kitchen, table, living room, park]
-    values:
-      - {id: pizza, label: pizza, fact: The takeaway I order most is pizza, words: [pizza, pizzeria, pepperoni],
-         thing: {name: a slice of pizza, cutout: "1F355"}, recommendations: [dinner at an Italian pizzeria],
-         gift: {name: a plate of spaghetti, cutout: "1F35D"}}
-      - {id: sushi, label: sushi, fact: The takeaway I order most is sushi, words: [sushi, sashimi, nigiri],
-         thing: {name: sushi, cutout: "1F363"}, recommendations: [dinner at a Japanese fish bar],
-         gift: {name: a bento box, cutout: "1F371"}}
-      - {id: burger, label: burgers, fact: The takeaway I order most is burgers,
-         words: [burger, hamburger, cheeseburger], thing: {name: a hamburger, cutout: "1F354"},
-         recommendations: [dinner at an American diner], gift: {name: French fries, cutout: "1F35F"}}
-      - {id: taco, label: tacos, fact: The takeaway I order most is tacos, words: [taco, burrito],
-         thing: {name: a taco, cutout: "1F32E"}, recommendations: [dinner at a Mexican cantina],
-         gift: {name: a burrito, cutout: "1F32F"}}
-      - {id: dumplings, label: dumplings, fact: The takeaway I order most is dumplings,
-         words: [dumpling, dim sum, gyoza], thing: {name: a dumpling, cutout: "1F95F"},
-         recommendations: [dinner at a Chinese dim sum bar], gift: {name: a fortune cookie, cutout: "1F960"}}
-
-  - id: seafood
-    kind: habit
-    domain: FoodAndDrink
-    subcategory: eating out
-    question: "Which seafood does {name} order in restaurants?"
-    wordings: ["What is {name}'s usual choice of seafood?"]
-    recommendation_question: "Which dish would suit {name}'s taste in seafood?"
-    words: [seafood]
-    places: [table, kitchen, beach]
-    values:
-      - {id: lobster, label: lobster, fact: In restaurants I order lobster, words: [lobster],
-         thing: {name: a lobster, cutout: "1F99E"}, recommendations: [a bowl of lobster bisque]}
-      - {id: crab, label: crab, fact: In restaurants I order crab, words: [crab],
-         thing: {name: a crab, cutout: "1F980"}, recommendations: [a plate of crab cakes]}
-      - {id: shrimp, label: shrimp, fact: In restaurants I order shrimp, words: [shrimp, prawn],
-         thing: {name: a shrimp, cutout: "1F990"}, recommendations: [a skewer of king prawns]}
-      - {id: oysters, label: oysters, fact: In restaurants I order oysters, words: [oyster],
-         thing: {name: an oyster, cutout: "1F9AA"}, recommendations: [a dozen raw on the half shell]}
-      - {id: squid, label: squid, fact: In restaurants I order squid, words: [squid, calamari],
-         thing: {name: a squid, cutout: "1F991"}, recommendations: [a basket of calamari rings]}
-
-  - id: vegetable
-    kind: habit
-    domain: FoodAndDrink
-    subcategory: cooking habits
-    question: "Which vegetable does {name} cook most often?"
-    wordings: ["Which vegetable is in most of {name}'s dinners?"]
-    recommendation_question: "Which recipe would suit the vegetable that {name} cooks most?"
-    words: [vegetable]
-    places: [kitchen, table, garden]
-    values:
-      - {id: broccoli, label: broccoli, fact: The vegetable I cook most is broccoli, words: [broccoli],
-         thing: {name: broccoli, cutout: "1F966"}, recommendations: [steamed green florets]}
-      - {id: carrots, label: carrots, fact: The vegetable I cook most is carrots, words: [carrot],
-         thing: {name: a carrot, cutout: "1F955"}, recommendations: [glazed orange roots]}
-      - {id: aubergine, label: aubergine, fact: The vegetable I cook most is aubergine, words: [aubergine, eggplant],
-         thing: {name: an aubergine, cutout: "1F346"}, recommendations: [baked eggplant moussaka]}
-      - {id: sweetcorn, label: sweetcorn, fact: The vegetable I cook most is sweetcorn, words: [sweetcorn, corn, maize],
-         thing: {name: an ear of corn, cutout: "1F33D"}, recommendations: [buttered maize on the cob]}
-      - {id: potatoes, label: potatoes, fact: The vegetable I cook most is potatoes, words: [potato],
-         thing: {name: a potato, cutout: "1F954"}, recommendations: [creamy mash and chips]}
-
-  - id: seasoning
-    kind: habit
-    domain: FoodAndDrink
-    subcategory: cooking habits
-    question: "What does {name} add to almost every dish?"
-    wordings: ["Which ingredient does {name} put in nearly everything?"]
-    recommendation_question: "Which gift would suit what {name} adds to almost every dish?"
-    words: [seasoning]
-    places: [kitchen, table]
-    values:
-      - {id: chilli, label: chilli, fact: I add chilli to almost every dish, words: [chilli, chili, hot pepper],
-         thing: {name: a chilli pepper, cutout: "1F336"}, recommendations: [a bottle of fiery hot sauce]}
-      - {id: garlic, label: garlic, fact: I add garlic to almost every dish, words: [garlic],
-         thing: {name: a bulb of garlic, cutout: "1F9C4"}, recommendations: [a press for crushing cloves]}
-      - {id: lemon, label: lemon, fact: I add lemon to almost every dish, words: [lemon, citrus],
-         thing: {name: a lemon, cutout: "1F34B"}, recommendations: [a citrus zester and squeezer]}
-      - {id: cheese, label: cheese, fact: I add cheese to almost every dish, words: [cheese, cheddar, parmesan],
-         thing: {name: a wedge of cheese, cutout: "1F9C0"}, recommendations: [a grater and some Parmesan]}
-      - {id: olives, label: olives, fact: I add olives to almost every dish, words: [olive],
-         thing: {name: olives, cutout: "1FAD2"}, recommendations: [a jar of Greek Kalamatas]}
-
-  - id: cooking
-    kind: habit
-    domain: FoodAndDrink
-    subcategory: cooking habits
-    question: "How does {name} make most meals?"
-    wordings: ["How are meals usually made in {name}'s home?"]
-    recommendation_question: "Which gift would suit the way {name} makes meals?"
-    values:
-      - {id: chopping, label: chopping salads, fact: I make most meals by chopping salads, words: [chopping, salad],
-         sound: {id: chopping, name: a knife chopping on a board}, recommendations: [a sharp knife and a cutting board]}
-      - {id: frying, label: frying in oil, fact: I make most meals by frying in oil,
-         words: [frying, fried, sizzl*, stir fry, skillet], sound: {id: sizzling, name: food sizzling in a pan},
-         recommendations: [a cast-iron pan and a splatter guard]}
-      - {id: blending, label: blending smoothies, fact: I make most meals by blending smoothies,
-         words: [blender, blending, smoothie], sound: {id: blender, name: a blender whirring},
-         recommendations: [a spare jug for whizzing up shakes]}
-      - {id: microwaving, label: microwaving ready meals, fact: I make most meals by microwaving ready meals,
-         words: [microwav*, ready meal], sound: {id: microwave, name: a microwave humming and beeping},
-         recommendations: [a set of tubs for quick reheating]}
-
-  - id: game
-    kind: habit
-    domain: HobbiesAndEntertainment
-    subcategory: games
-    question: "Which game does {name} play in the evenings?"
-    wordings: ["What is {name}'s evening game?"]
-    recommendation_question: "Which gift would suit {name}'s evening game?"
-    words: [board game]
-    places: [living room, study, table, bedroom]
-    values:
-      - {id: chess, label: chess, fact: I spend my evenings on chess, words: [chess*, checkmate, pawn],
-         thing: {name: a chess pawn, cutout: "265F"}, recommendations: [a book of grandmasters' openings]}
-      - {id: video-games, label: video games, fact: I spend my evenings on video games,
-         words: [video game, videogame, gaming, gamer, console],
-         thing: {name: a video game controller, cutout: "1F3AE"}, recommendations: [a console and a gaming headset]}
-      - {id: jigsaw, label: jigsaw puzzles, fact: I spend my evenings on jigsaw puzzles, words: [jigsaw, puzzle],
-         thing: {name: a jigsaw puzzle piece, cutout: "1F9E9"}, recommendations: [a picture in a thousand pieces]}
-      - {id: darts, label: darts, fact: I spend my evenings on darts, words: [dart, dartboard, bullseye],
-         thing: {name: a dartboard, cutout: "1F3AF"}, recommendations: [steel tips for hitting the bullseye]}
-      - {id: billiards, label: billiards, fact: I spend my evenings on billiards,
-         words: [billiard, snooker, eight ball], thing: {name: a billiard eight ball, cutout: "1F3B1"},
-         recommendations: [a pool cue and a cube of chalk]}
-
-  - id: craft
-    kind: habit
-    domain: HobbiesAndEntertainment
-    subcategory: crafts
-    question: "Which creative hobby does {name} have?"
-    wordings: ["What is {name}'s creative hobby?"]
-    recommendation_question: "Which gift would suit {name}'s creative hobby?"
-    words: [handicraft]
-    places: [study, living room, garden, table]
-    values:
-      - {id: knitting, label: knitting, fact: My creative hobby is knitting, words: [knit*, yarn, crochet*],
-         thing: {name: a ball of yarn, cutout: "1F9F6"}, recommendations: [merino wool and long needles],
-         gift: {name: a pair of woollen socks, cutout: "1F9E6"}}
-      - {id: painting, label: painting, fact: My creative hobby is painting, words: [paint*, palette, easel, canvas],
-         thing: {name: a painter's palette, cutout: "1F3A8"}, recommendations: [an easel and sable brushes],
-         gift: {name: a paintbrush, cutout: "1F58C"}}
-      - {id: pottery, label: pottery, fact: My creative hobby is pottery, words: [pottery, potter, clay, ceramic, kiln],
-         thing: {name: a clay vase, cutout: "1F3FA"}, recommendations: [ceramic glazes and a kiln],
-         gift: {name: a ceramic bowl, cutout: "1F963"}}
-      - {id: photography, label: photography, fact: My creative hobby is photography,
-         words: [photography, photographer, camera, lens, taking photos, taking pictures],
-         thing: {name: a camera, cutout: "1F4F7"}, recommendations: [a tripod and a zoom lens],
-         gift: {name: a strip of film, cutout: "1F39E"}}
-      - {id: calligraphy, label: calligraphy, fact: My creative hobby is calligraphy,
-         words: [calligraph*, nib, ink pen], thing: {name: an ink pen with a nib, cutout: "2712"},
-         recommendations: [lettering ink and parchment], gift: {name: a paper scroll, cutout: "1F4DC"}}
-
-  - id: outdoors
-    kind: habit
-    domain: HobbiesAndEntertainment
-    subcategory: outdoors and nature
-    question: "How does {name} spend free weekends outdoors?"
-    wordings: ["What does {name} do outdoors at weekends?"]
-    recommendation_question: "Which gift would suit {name}'s weekends outdoors?"
-    places: [garden, park, beach]
-    values:
-      - {id: camping, label: camping, fact: I spend free weekends camping, words: [camping, camp, campsite, tent],
-         thing: {name: a tent, cutout: "26FA", rests_on: ground}, recommendations: [a sleeping bag and ground pegs],
-         gift: {name: a flashlight, cutout: "1F526"}}
-      - {id: fishing, label: fishing, fact: I spend free weekends fishing, words: [fishing, angling, angler],
-         thing: {name: a fishing rod, cutout: "1F3A3", rests_on: ground},
-         recommendations: ["a box of hooks, bait and lures"], gift: {name: a worm, cutout: "1FAB1"}}
-      - {id: skiing, label: skiing, fact: I spend free weekends skiing, words: [ski, skiing, skier, skied],
-         thing: {name: a pair of skis, cutout: "1F3BF", rests_on: ground},
-         recommendations: [snow goggles and a lift pass], gift: {name: a snowy mountain, cutout: "1F3D4"}}
-      - {id: canoeing, label: canoeing, fact: I spend free weekends canoeing, words: [canoe*, kayak*, paddl*],
-         thing: {name: a canoe, cutout: "1F6F6", rests_on: ground}, recommendations: [a life jacket and a light paddle],
-         gift: {name: a lifebuoy, cutout: "1F6DF"}}
-      - {id: kites, label: flying kites, fact: I spend free weekends flying kites, words: [kite],
-         thing: {name: a kite, cutout: "1FA81"}, recommendations: [a long string for windy days],
-         gift: {name: a spool of thread, cutout: "1F9F5"}}
-
-  - id: wildlife
-    kind: habit
-    domain: HobbiesAndEntertainment
-    subcategory: outdoors and nature
-    question: "Which wild animals does {name} like to watch?"
-    wordings: ["Which wildlife does {name} look out for?"]
-    recommendation_question: "Which gift would suit the wild animals that {name} watches?"
-    words: [wildlife]
-    places: [park, garden]
-    values:
-      - {id: owls, label: owls, fact: I like to watch wild owls, words: [owl], thing: {name: an owl, cutout: "1F989"},
-         recommendations: [a guide to hooting night birds], gift: {name: a feather, cutout: "1FAB6"}}
-      - {id: butterflies, label: butterflies, fact: I like to watch wild butterflies, words: [butterfly],
-         thing: {name: a butterfly, cutout: "1F98B"}, recommendations: [a guide to caterpillars and moths],
-         gift: {name: a caterpillar, cutout: "1F41B"}}
-      - {id: deer, label: deer, fact: I like to watch wild deer, words: [deer, stag, antler],
-         thing: {name: a deer, cutout: "1F98C", rests_on: ground}, recommendations: [a guide to stags and antlers],
-         gift: {name: a fir tree, cutout: "1F332"}}
-      - {id: squirrels, label: squirrels, fact: I like to watch wild squirrels, words: [squirrel, chipmunk],
-         thing: {name: a squirrel, cutout: "1F43F"}, recommendations: [a feeder for acorns and nuts],
-         gift: {name: a chestnut, cutout: "1F330"}}
-      - {id: frogs, label: frogs, fact: I like to watch wild frogs, words: [frog, tadpole, toad],
-         thing: {name: a frog, cutout: "1F438"}, recommendations: [a guide to ponds and tadpoles],
-         gift: {name: a water lily, cutout: "1FAB7"}}
-
-  - id: films
-    kind: habit
-    domain: HobbiesAndEntertainment
-    subcategory: film and TV
-    question: "Which films does {name} like best?"
-    wordings: ["Which kind of film does {name} usually pick?"]
-    recommendation_question: "Which gift would suit {name}'s taste in films?"
-    places: [living room, bedroom, study]
-    values:
-      - {id: horror, label: horror films, fact: The films I like best are horror films, words: [horror, ghost, haunted],
-         thing: {name: a ghost, cutout: "1F47B"}, recommendations: [a tour of a haunted house],
-         gift: {name: a jack-o'-lantern, cutout: "1F383"}}
-      - {id: science-fiction, label: science fiction films, fact: The films I like best are science fiction films,
-         words: [science fiction, sci fi, flying saucer, alien, UFO], thing: {name: a flying saucer, cutout: "1F6F8"},
-         recommendations: [a model of an alien spaceship], gift: {name: a rocket, cutout: "1F680"}}
-      - {id: westerns, label: westerns, fact: The films I like best are westerns,
-         words: [westerns, old western, western film, cowboy, Wild West],
-         thing: {name: a cowboy, cutout: "1F920"}, recommendations: [a sheriff's badge and a lasso],
-         gift: {name: a horse, cutout: "1F40E"}}
-      - {id: pirates, label: pirate films, fact: The films I like best are pirate films, words: [pirate, buccaneer],
-         thing: {name: a pirate flag, cutout: "1F3F4-200D-2620-FE0F"},
-         recommendations: [a treasure map and an eyepatch], gift: {name: crossed swords, cutout: "2694"}}
-      - {id: dinosaurs, label: dinosaur films, fact: The films I like best are dinosaur films,
-         words: [dinosaur, Jurassic, T rex], thing: {name: a T-rex dinosaur, cutout: "1F996"},
-         recommendations: [a fossil from the Jurassic], gift: {name: a long-necked dinosaur, cutout: "1F995"}}
-
-  - id: books
-    kind: habit
-    domain: HobbiesAndEntertainment
-    subcategory: reading
-    question: "Which books does {name} like best?"
-    wordings: ["Which kind of book does {name} usually pick?"]
-    recommendation_question: "Which gift would suit {name}'s taste in books?"
-    places: [study, bedroom, living room]
-    values:
-      - {id: detective, label: detective stories, fact: The books I like best are detective stories,
-         words: [detective, whodunit, magnifying glass], thing: {name: a magnifying glass, cutout: "1F50D"},
-         recommendations: [the cases of Sherlock Holmes], gift: {name: a detective, cutout: "1F575", rests_on: frame}}
-      - {id: fantasy, label: fantasy sagas, fact: The books I like best are fantasy sagas,
-         words: [fantasy, dragon, wizard], thing: {name: a dragon, cutout: "1F409"},
-         recommendations: [a tale of wizards and elves], gift: {name: a magic wand, cutout: "1FA84"}}
-      - {id: romance, label: romances, fact: The books I like best are romances,
-         words: [romance, love story, love letter], thing: {name: a love letter, cutout: "1F48C"},
-         recommendations: [a tale of two sweethearts], gift: {name: a bouquet, cutout: "1F490"}}
-      - {id: royalty, label: royal biographies, fact: The books I like best are royal biographies,
-         words: [royal*, crown, monarch*, castle], thing: {name: a crown, cutout: "1F451"},
-         recommendations: [the lives of kings and queens], gift: {name: a princess, cutout: "1F478", rests_on: frame}}
-      - {id: finance, label: finance guides, fact: The books I like best are finance guides,
-         words: [finance, investing, money bag, coin], thing: {name: a money bag, cutout: "1F4B0"},
-         recommendations: [a handbook on getting rich], gift: {name: a rising stock chart, cutout: "1F4C8"}}
-
-  - id: reading-sound
-    kind: habit
-    domain: HobbiesAndEntertainment
-    subcategory: reading
-    question: "What plays in the background while {name} reads?"
-    wordings: ["Which sound does {name} like to read to?"]
-    recommendation_question: "Which recording would suit {name}'s reading time?"
-    values:
-      - {id: rain, label: rain, fact: I read to the sound of rain,
-         words: [rain, rainy, raining, rained, raindrop, rainfall, downpour, drizzle], sound: {id: rain, name: rain},
-         picture: {name: a rain cloud, cutout: "1F327"}, recommendations: [a wet shower on a window pane]}
-      - {id: waves, label: sea waves, fact: I read to the sound of sea waves, words: [sea, ocean, waves, surf, shore],
-         sound: {id: sea-waves, name: sea waves}, picture: {name: an ocean wave, cutout: "1F30A"},
-         recommendations: [ocean surf rolling up a beach]}
-      - {id: fire, label: a crackling fire, fact: I read to the sound of a crackling fire,
-         words: [fire, fireplace, campfire, bonfire, crackl*], sound: {id: fire-crackling, name: a fire crackling},
-         picture: {name: a fire, cutout: "1F525"}, recommendations: [logs burning in an open hearth]}
-      - {id: clock, label: a ticking clock, fact: I read to the sound of a ticking clock,
-         words: [clock*, ticking, pendulum], sound: {id: clock-tick, name: a clock ticking},
-         picture: {name: a mantelpiece clock, cutout: "1F570"}, recommendations: [the tick-tock of a pendulum]}
+      - {id: curls, label: in curls, fact: I wear my hair in curls, words: [curls, curly, rollers],
+         thing: {name: a set of foam rollers, size: 18}, recommendations: [a mousse that holds ringlets]}
+      - {id: buzz, label: cropped very short, fact: I wear my hair cropped very short,
+         words: [cropped, buzz cut, clippers], thing: {name: electric clippers, size: 17},
+         recommendations: [sun cream for a bare scalp]}
+      - {id: ponytail, label: in a ponytail, fact: I wear my hair in a ponytail, words: [ponytail, scrunchie],
+         thing: {name: a scrunchie, size: 10}, recommendations: [a cap with a gap at the back]}
+      - {id: slicked, label: slicked back, fact: I wear my hair slicked back, words: [slicked, pomade],
+         thing: {name: a tin of pomade with a comb, size: 14}, recommendations: [a barber's high-shine wax]}
+      - {id: sleek, label: long and sleek, fact: I wear my hair long and sleek, words: [sleek, flat iron, straightener],
+         thing: {name: a flat iron, size: 27}, recommendations: [an anti-frizz keratin treatment]}
 
   - id: music
     kind: habit
     domain: HobbiesAndEntertainment
     subcategory: instruments and music
-    question: "Which music does {name} like best?"
-    wordings: ["Which kind of music does {name} usually put on?"]
-    recommendation_question: "Which night out would suit {name}'s taste in music?"
+    question: "Which kind of music does {name} play?"
+    wordings: ["Which kind of music does {name} rehearse with friends?"]
+    recommendation_question: "Which outing would suit the music that {name} plays?"
     places: [living room, study, bedroom]
+    cue_type: inferred
     values:
-      - {id: jazz, label: jazz, fact: The music I like best is jazz, words: [jazz, saxophone],
-         thing: {name: a saxophone, cutout: "1F3B7"}, recommendations: [a sax quartet playing bebop]}
-      - {id: rock, label: hard rock, fact: The music I like best is hard rock, words: [hard rock, rock music, guitar],
-         thing: {name: an electric guitar, cutout: "1F3B8"}, recommendations: [a loud gig with guitar solos]}
-      - {id: bluegrass, label: bluegrass, fact: The music I like best is bluegrass, words: [bluegrass, banjo],
-         thing: {name: a banjo, cutout: "1FA95"}, recommendations: [a country banjo-picking show]}
-      - {id: polka, label: polka, fact: The music I like best is polka, words: [polka, accordion],
-         thing: {name: an accordion, cutout: "1FA97"}, recommendations: [a squeezebox band at a folk hall]}
-      - {id: salsa, label: salsa, fact: The music I like best is salsa, words: [salsa, maraca],
-         thing: {name: a pair of maracas, cutout: "1FA87"}, recommendations: [a Latin band with shakers]}
+      - {id: jazz, label: jazz, fact: The music I play is jazz, words: [jazz, saxophone],
+         thing: {name: a saxophone, size: 70, rests_on: ground, cutout: "1F3B7"},
+         recommendations: [a night of bebop in New Orleans]}
+      - {id: bluegrass, label: bluegrass, fact: The music I play is bluegrass, words: [bluegrass, banjo],
+         thing: {name: a banjo, size: 97, rests_on: ground, cutout: "1FA95"},
+         recommendations: [a picking festival in Kentucky]}
+      - {id: rock, label: hard rock, fact: The music I play is hard rock, words: [hard rock, electric guitar],
+         thing: {name: an electric guitar, size: 100, rests_on: ground, cutout: "1F3B8"},
+         recommendations: [front-row tickets for AC/DC]}
+      - {id: classical, label: classical, fact: The music I play is classical, words: [classical, cello],
+         thing: {name: a cello, size: 120, rests_on: ground}, recommendations: [a string quartet recital]}
+      - {id: polka, label: polka, fact: The music I play is polka, words: [polka, accordion],
+         thing: {name: an accordion, size: 50, rests_on: ground, cutout: "1FA97"},
+         recommendations: [a village dance in Bohemia]}
 
   - id: instrument
     kind: habit
     domain: HobbiesAndEntertainment
     subcategory: instruments and music
     question: "Which instrument is practised in {name}'s home?"
-    wordings: ["Which instrument does {name} practise?"]
+    wordings: ["Which instrument does {name} hear practised every day?"]
     recommendation_question: "Which gift would suit the instrument in {name}'s home?"
-    words: [instrument, musician]
-    rival_words: [guitar, trumpet, cello, saxophone, ukulele]
+    rival_words: [trumpet, ukulele]
+    places: [living room, study, bedroom]
+    cue_type: direct
     values:
-      - {id: piano, label: the piano, fact: I practise the piano, words: [piano, pianist],
-         sound: {id: piano, name: a piano}, picture: {name: piano keys, cutout: "1F3B9"},
-         recommendations: [Chopin's pieces for the keyboard]}
-      - {id: violin, label: the violin, fact: I practise the violin, words: [violin*, fiddle],
-         sound: {id: violin, name: a violin}, picture: {name: a violin, cutout: "1F3BB"},
-         recommendations: ["a bow, strings and some rosin"]}
-      - {id: flute, label: the flute, fact: I practise the flute, words: [flute, flutist, flautist],
-         sound: {id: flute, name: a flute}, picture: {name: a flute, cutout: "1FA88"},
-         recommendations: [a silver woodwind mouthpiece]}
-      - {id: drums, label: the drums, fact: I practise the drums, words: [drum*, percussion],
-         sound: {id: drums, name: drums}, picture: {name: a drum, cutout: "1F941"},
-         recommendations: [a pair of sticks and a cymbal]}
+      - {id: piano, label: the piano, fact: In my home someone practises the piano every day, words: [piano, pianist],
+         sound: {id: piano, name: a piano}, recommendations: [a padded stool and Chopin's nocturnes]}
+      - {id: violin, label: the violin, fact: In my home someone practises the violin every day,
+         words: [violin*, fiddle], sound: {id: violin, name: a violin}, recommendations: [rosin and a shoulder rest]}
+      - {id: flute, label: the flute, fact: In my home someone practises the flute every day, words: [flute, flautist],
+         sound: {id: flute, name: a flute}, recommendations: [a silver headjoint and a cleaning rod]}
+      - {id: drums, label: the drums, fact: In my home someone practises the drums every day, words: [drum, drumm*],
+         sound: {id: drums, name: drums}, recommendations: [hickory sticks and a new cymbal]}
+      - {id: guitar, label: the guitar, fact: In my home someone practises the guitar every day, words: [guitar*],
+         sound: {id: guitar, name: a guitar being strummed}, recommendations: [a capo and plectrums]}
+
+  - id: listening
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: instruments and music
+    question: "What does {name} listen to music on?"
+    wordings: ["How does {name} play music at home?"]
+    recommendation_question: "Which gift would suit the way {name} listens to music?"
+    places: [living room, study, bedroom]
+    cue_type: direct
+    values:
+      - {id: vinyl, label: vinyl records, fact: I listen to music on vinyl records, words: [vinyl, turntable],
+         thing: {name: a turntable, size: 42}, recommendations: [a diamond stylus and inner sleeves]}
+      - {id: headphones, label: headphones, fact: I listen to music on headphones, words: [headphone],
+         thing: {name: a pair of headphones, size: 20, cutout: "1F3A7"}, recommendations: [replacement ear cushions]}
+      - {id: radio, label: an FM radio, fact: I listen to music on an FM radio, words: [FM, transistor],
+         thing: {name: a transistor radio, size: 26, cutout: "1F4FB"},
+         recommendations: [a better aerial and a guide to stations]}
+      - {id: cassettes, label: cassettes, fact: I listen to music on cassettes, words: [cassette, Walkman],
+         thing: {name: a cassette player, size: 28}, recommendations: [blank C90s for a mixtape]}
+      - {id: speaker, label: a wireless speaker, fact: I listen to music on a wireless speaker, words: [speaker],
+         thing: {name: a wireless speaker, size: 18}, recommendations: [a second unit for Bluetooth stereo]}
+
+  - id: films
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: film and TV
+    question: "Which kind of film does {name} like best?"
+    wordings: ["Which film genre is {name} a fan of?"]
+    recommendation_question: "Which gift would suit {name}'s taste in films?"
+    places: [living room, study, bedroom]
+    cue_type: inferred
+    values:
+      - {id: sci-fi, label: science fiction, fact: My favourite film genre is science fiction,
+         words: [science fiction, sci fi, flying saucer],
+         thing: {name: a model flying saucer, size: 18, cutout: "1F6F8"},
+         recommendations: [a screening of Blade Runner], gift: {name: a tin robot, cutout: "1F916"}}
+      - {id: horror, label: horror, fact: My favourite film genre is horror, words: [horror, ghost],
+         thing: {name: a ghost figurine, size: 14, cutout: "1F47B"},
+         recommendations: [a midnight showing of The Shining], gift: {name: a jack-o'-lantern, cutout: "1F383"}}
+      - {id: fantasy, label: fantasy, fact: My favourite film genre is fantasy, words: [fantasy, dragon],
+         thing: {name: a dragon figurine, size: 20, cutout: "1F409"}, recommendations: [a Lord of the Rings marathon],
+         gift: {name: a magic wand, cutout: "1FA84"}}
+      - {id: westerns, label: westerns, fact: My favourite film genre is westerns, words: [westerns, cowboy],
+         thing: {name: a cowboy hat, size: 38}, recommendations: ["The Good, the Bad and the Ugly on disc"],
+         gift: {name: a sheriff's badge}}
+      - {id: racing, label: motor racing dramas, fact: My favourite film genre is motor racing dramas,
+         words: [motor racing, racing car], thing: {name: a model racing car, size: 20, cutout: "1F3CE"},
+         recommendations: [a screening of Le Mans], gift: {name: a chequered flag, cutout: "1F3C1"}}
+
+  - id: television
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: film and TV
+    question: "Which programmes does {name} have on in the evening?"
+    wordings: ["Which programmes does {name} never miss?"]
+    recommendation_question: "Which gift would suit the programmes that {name} watches?"
+    places: [living room]
+    cue_type: inferred
+    values:
+      - {id: sitcoms, label: sitcoms, fact: In the evening I always watch sitcoms,
+         words: [sitcom, laugh track, people laughing],
+         sound: {id: laughing, name: people laughing, labels: [laughing]}, recommendations: [a box set of Friends]}
+      - {id: talent, label: talent contests, fact: In the evening I always watch talent contests,
+         words: [talent contest, talent show, applause], sound: {id: clapping, name: applause, labels: [clapping]},
+         recommendations: [studio seats for a singing final]}
+      - {id: motoring, label: motoring shows, fact: In the evening I always watch motoring shows,
+         words: [motoring, engine], sound: {id: engine, name: an engine running, labels: [engine]},
+         recommendations: [a day of test drives at a track]}
+      - {id: weather, label: extreme weather documentaries,
+         fact: In the evening I always watch extreme weather documentaries, words: [extreme weather, thunder*],
+         sound: {id: thunderstorm, name: thunder, labels: [thunderstorm]}, recommendations: [a storm chaser's memoir]}
+      - {id: historical, label: medieval epics, fact: In the evening I always watch medieval epics,
+         words: [medieval, sword], sound: {id: swords, name: swords clashing},
+         recommendations: [tickets for a jousting tournament]}
+
+  - id: reading
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: reading
+    question: "What does {name} mostly read?"
+    wordings: ["What is {name}'s usual reading matter?"]
+    recommendation_question: "Which gift would suit what {name} reads?"
+    places: [living room, bedroom, table]
+    cue_type: direct
+    values:
+      - {id: newspapers, label: newspapers, fact: I mostly read newspapers, words: [newspaper],
+         thing: {name: a folded newspaper, size: 35, cutout: "1F4F0"},
+         recommendations: [a year's delivery of a morning broadsheet]}
+      - {id: comics, label: comics, fact: I mostly read comics, words: [comics, manga, a comic],
+         thing: {name: an open comic, size: 30}, recommendations: [a signed Marvel first issue]}
+      - {id: fashion, label: fashion magazines, fact: I mostly read fashion magazines,
+         words: [fashion magazine, glossy], thing: {name: a glossy fashion magazine, size: 29},
+         recommendations: [a subscription to Vogue]}
+      - {id: e-books, label: e-books, fact: I mostly read e-books, words: [e book, e reader, Kindle],
+         thing: {name: an e-reader, size: 17}, recommendations: [credit for digital downloads]}
+      - {id: antiquarian, label: antiquarian volumes, fact: I mostly read antiquarian volumes,
+         words: [antiquarian, leather bound], thing: {name: an old leather-bound volume, size: 24},
+         recommendations: [a ticket for a fair of rare first editions]}
+
+  - id: game
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: games
+    question: "Which game does {name} play every week?"
+    wordings: ["What does {name} play on games night?"]
+    recommendation_question: "Which gift would suit the game that {name} plays?"
+    places: [table, living room]
+    cue_type: direct
+    values:
+      - {id: chess, label: chess, fact: Every week I play chess, words: [chess, pawn],
+         thing: {name: a chess pawn, size: 6, cutout: "265F"}, recommendations: [a grandmaster's guide to openings]}
+      - {id: cards, label: rummy, fact: Every week I play rummy, words: [rummy, playing card],
+         thing: {name: a playing card, size: 9, cutout: "1F0CF"}, recommendations: [an automatic deck shuffler]}
+      - {id: mahjong, label: mahjong, fact: Every week I play mahjong, words: [mahjong],
+         thing: {name: a mahjong tile, size: 4, cutout: "1F004"},
+         recommendations: [a table that builds the four walls itself]}
+      - {id: jigsaws, label: jigsaws, fact: Every week I play with jigsaws, words: [jigsaw],
+         thing: {name: a jigsaw piece, size: 4, cutout: "1F9E9"}, recommendations: [a roll-up mat and sorting trays]}
+      - {id: dominoes, label: dominoes, fact: Every week I play dominoes, words: [domino],
+         thing: {name: a domino, size: 5}, recommendations: [a double-nine set in bone]}
+
+  - id: sundays
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: games
+    question: "How does {name} spend free Sundays?"
+    wordings: ["What does {name} do with a free Sunday?"]
+    recommendation_question: "Which gift would suit {name}'s free Sundays?"
+    places: [living room, bedroom, hallway]
+    cue_type: direct
+    values:
+      - {id: tennis, label: playing tennis, fact: I spend free Sundays playing tennis, words: [tennis, racquet],
+         thing: {name: a tennis racket, size: 68, rests_on: ground, cutout: "1F3BE", labels: [tennis racket]},
+         recommendations: [seats at Wimbledon]}
+      - {id: skating, label: skateboarding, fact: I spend free Sundays skateboarding, words: [skateboard*],
+         thing: {name: a skateboard, size: 80, rests_on: ground, cutout: "1F6F9", labels: [skateboard]},
+         recommendations: [grip tape and a pass for the half-pipe]}
+      - {id: hiking, label: hiking with a backpack, fact: I spend free Sundays hiking with a backpack,
+         words: [hiking, backpack, rucksack],
+         thing: {name: a backpack, size: 50, rests_on: ground, cutout: "1F392", labels: [backpack]},
+         recommendations: [trekking poles and a trail map]}
+      - {id: trips, label: on overnight trips, fact: I spend free Sundays on overnight trips,
+         words: [overnight trip, suitcase],
+         thing: {name: a suitcase, size: 60, rests_on: ground, cutout: "1F9F3", labels: [suitcase]},
+         recommendations: [a hotel voucher and packing cubes]}
+      - {id: golf, label: playing golf, fact: I spend free Sundays playing golf, words: [golf*],
+         thing: {name: a golf bag, size: 95, rests_on: ground}, recommendations: [a putter and a box of tees]}
+
+  - id: craft
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: crafts
+    question: "Which creative hobby does {name} keep up?"
+    wordings: ["What does {name} do to be creative?"]
+    recommendation_question: "Which gift would suit {name}'s creative hobby?"
+    words: [handicraft]
+    places: [living room, study, table]
+    cue_type: inferred
+    values:
+      - {id: knitting, label: knitting, fact: My creative hobby is knitting, words: [knit*, yarn],
+         thing: {name: a ball of yarn, size: 11, cutout: "1F9F6"},
+         recommendations: [bamboo needles and a cardigan pattern],
+         gift: {name: a pair of woolly socks, cutout: "1F9E6"}}
+      - {id: sewing, label: sewing, fact: My creative hobby is sewing, words: [sewing, spool],
+         thing: {name: a spool of thread, size: 7, cutout: "1F9F5"},
+         recommendations: [a thimble and three metres of cotton], gift: {name: a needle, cutout: "1FAA1"}}
+      - {id: painting, label: oil painting, fact: My creative hobby is oil painting, words: [oil painting, palette],
+         thing: {name: an artist's palette, size: 20, cutout: "1F3A8"},
+         recommendations: [an easel and stretched canvases], gift: {name: a paintbrush, cutout: "1F58C"}}
+      - {id: photography, label: photography, fact: My creative hobby is photography, words: [photography, camera],
+         thing: {name: a camera, size: 14, cutout: "1F4F7"}, recommendations: [a tripod and a wide lens],
+         gift: {name: a roll of film, cutout: "1F39E"}}
+      - {id: calligraphy, label: calligraphy, fact: My creative hobby is calligraphy,
+         words: [calligraph*, dip pen, inkwell], thing: {name: a dip pen and an inkwell, size: 17},
+         recommendations: [a course in copperplate lettering], gift: {name: a parchment scroll, cutout: "1F4DC"}}
+
+  - id: workshop
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: crafts
+    question: "What does {name} work on in the shed?"
+    wordings: ["Which practical hobby does {name} have?"]
+    recommendation_question: "Which gift would suit {name}'s practical hobby?"
+    places: [garage]
+    cue_type: inferred
+    values:
+      - {id: smithing, label: blacksmithing, fact: My practical hobby is blacksmithing,
+         words: [blacksmith*, anvil, forge], sound: {id: anvil, name: an anvil ringing},
+         recommendations: [tongs and a leather apron], gift: {name: a hammer, cutout: "1F528"}}
+      - {id: woodwork, label: furniture making, fact: My practical hobby is furniture making,
+         words: [furniture making, woodwork*, handsaw], sound: {id: saw, name: a handsaw, labels: [hand_saw]},
+         recommendations: [chisels and oak boards], gift: {name: a box of screws, cutout: "1F529"}}
+      - {id: dressmaking, label: dressmaking, fact: My practical hobby is dressmaking, words: [dressmak*, sewing],
+         sound: {id: sewing, name: a sewing machine}, recommendations: [a tailor's dummy and pinking shears],
+         gift: {name: a length of printed cotton}}
+      - {id: clocks, label: restoring antique timepieces, fact: My practical hobby is restoring antique timepieces,
+         words: [timepiece, clock, ticking], sound: {id: clock-tick, name: clocks ticking, labels: [clock_tick]},
+         recommendations: [a loupe and spare mainsprings], gift: {name: a wristwatch, cutout: "231A"}}
+      - {id: radio, label: amateur radio, fact: My practical hobby is amateur radio,
+         words: [amateur radio, ham radio, Morse], sound: {id: morse, name: Morse code beeping},
+         recommendations: [a shortwave transceiver], gift: {name: an antenna, cutout: "1F4E1"}}
+
+  - id: park-sport
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: outdoors and nature
+    question: "What does {name} do outside on fine evenings?"
+    wordings: ["What does {name} go out to do when the weather is fine?"]
+    recommendation_question: "Which gift would suit what {name} does on fine evenings?"
+    places: [park, street, garden]
+    cue_type: direct
+    values:
+      - {id: cycling, label: ride a bicycle, fact: On fine evenings I go out to ride a bicycle,
+         words: [bicycle, bike, cycling],
+         thing: {name: a bicycle, size: 170, rests_on: ground, cutout: "1F6B2", labels: [bicycle]},
+         recommendations: [padded shorts and a puncture kit]}
+      - {id: skating, label: skateboard, fact: On fine evenings I go out to skateboard, words: [skateboard*],
+         thing: {name: a skateboard, size: 80, rests_on: ground, cutout: "1F6F9", labels: [skateboard]},
+         recommendations: ["new trucks, bearings and grip tape"]}
+      - {id: tennis, label: play tennis, fact: On fine evenings I go out to play tennis, words: [tennis, racquet],
+         thing: {name: a tennis racket, size: 68, rests_on: ground, cutout: "1F3BE", labels: [tennis racket]},
+         recommendations: [a lesson on serve and volley]}
+      - {id: baseball, label: play baseball, fact: On fine evenings I go out to play baseball, words: [baseball],
+         thing: {name: a baseball bat, size: 84, rests_on: ground, labels: [baseball bat]},
+         recommendations: [a catcher's mitt]}
+      - {id: kite, label: fly a kite, fact: On fine evenings I go out to fly a kite, words: [kite],
+         thing: {name: a kite, size: 100, rests_on: ground, cutout: "1FA81", labels: [kite]},
+         recommendations: [a reel of line and a wind gauge]}
+
+  - id: outdoor-gear
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: outdoors and nature
+    question: "Which outdoor pursuit does {name} keep equipment for?"
+    wordings: ["Which outdoor pursuit is {name} devoted to?"]
+    recommendation_question: "Which gift would suit {name}'s outdoor pursuit?"
+    places: [garage]
+    cue_type: direct
+    values:
+      - {id: stargazing, label: stargazing, fact: My outdoor pursuit is stargazing, words: [stargaz*, telescope],
+         thing: {name: a telescope, size: 120, rests_on: ground, cutout: "1F52D"},
+         recommendations: [a chart of the night sky], gift: {name: a model of a ringed planet, cutout: "1FA90"}}
+      - {id: fishing, label: fishing, fact: My outdoor pursuit is fishing, words: [fishing, angling],
+         thing: {name: a fishing rod, size: 200, rests_on: ground, cutout: "1F3A3"},
+         recommendations: [a landing net and a box of flies], gift: {name: a worm for bait, cutout: "1FAB1"}}
+      - {id: skiing, label: skiing, fact: My outdoor pursuit is skiing, words: [ski, skiing],
+         thing: {name: a pair of skis, size: 170, rests_on: ground, cutout: "1F3BF"},
+         recommendations: [a lift pass for the slopes], gift: {name: a pair of padded gloves, cutout: "1F9E4"}}
+      - {id: canoeing, label: canoeing, fact: My outdoor pursuit is canoeing, words: [canoe*, kayak*],
+         thing: {name: a canoe, size: 330, rests_on: ground, cutout: "1F6F6"},
+         recommendations: [a paddle and a dry bag], gift: {name: a lifebuoy, cutout: "1F6DF"}}
+      - {id: detecting, label: metal detecting, fact: My outdoor pursuit is metal detecting, words: [metal detect*],
+         thing: {name: a metal detector, size: 125, rests_on: ground}, recommendations: [a pouch for buried finds],
+         gift: {name: an old coin, cutout: "1FA99"}}
+
+  - id: seaside
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: outdoors and nature
+    question: "What does {name} do on a day by the water?"
+    wordings: ["How does {name} pass the time on the shore?"]
+    recommendation_question: "Which gift would suit what {name} does on the shore?"
+    places: [beach]
+    cue_type: inferred
+    values:
+      - {id: snorkelling, label: watching fish underwater, fact: On the shore I spend my time watching fish underwater,
+         words: [underwater, snorkel*, diving mask],
+         thing: {name: a diving mask, size: 22, rests_on: ground, cutout: "1F93F"},
+         recommendations: [flippers and a guide to reef life]}
+      - {id: sandcastles, label: building sandcastles, fact: On the shore I spend my time building sandcastles,
+         words: [sandcastle, spade], thing: {name: a toy spade and bucket, size: 32, rests_on: ground},
+         recommendations: [turret moulds and little flags]}
+      - {id: sunbathing, label: sunbathing, fact: On the shore I spend my time sunbathing, words: [sunbath*, tanning],
+         thing: {name: a bottle of tanning oil, size: 18, rests_on: ground}, recommendations: [a reclining lounger]}
+      - {id: birds, label: watching seabirds, fact: On the shore I spend my time watching seabirds,
+         words: [seabird, binoculars], thing: {name: a pair of binoculars, size: 18, rests_on: ground},
+         recommendations: [a field guide to gulls and waders]}
+      - {id: grilling, label: cooking over coals, fact: On the shore I spend my time cooking over coals,
+         words: [over coals, barbecue], thing: {name: a portable barbecue, size: 45, rests_on: ground},
+         recommendations: [skewers and a spicy marinade]}
+
+  - id: backyard
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: outdoors and nature
+    question: "What does {name} keep behind the house?"
+    wordings: ["Which creatures does {name} look after out at the back?"]
+    recommendation_question: "Which gift would suit what {name} keeps behind the house?"
+    places: [garden]
+    cue_type: direct
+    values:
+      - {id: bees, label: bees, fact: Behind the house I keep bees, words: [bee, beehive, beekeep*, buzzing],
+         sound: {id: bees, name: insects buzzing, labels: [insects]}, picture: {name: a bee, cutout: "1F41D"},
+         recommendations: [a smoker and a honey extractor]}
+      - {id: hens, label: hens, fact: Behind the house I keep hens, words: [hen, chickens, cluck*],
+         sound: {id: hen, name: hens clucking, labels: [hen]}, picture: {name: a hen, cutout: "1F414"},
+         recommendations: [a fox-proof coop and egg boxes]}
+      - {id: sheep, label: sheep, fact: Behind the house I keep sheep, words: [sheep, bleat*],
+         sound: {id: sheep, name: sheep bleating, labels: [sheep]}, picture: {name: a sheep, cutout: "1F411"},
+         recommendations: [shears and a crook]}
+      - {id: pony, label: a pony, fact: Behind the house I keep a pony, words: [pony, hooves],
+         sound: {id: hooves, name: a pony's hooves}, picture: {name: a pony, cutout: "1F40E"},
+         recommendations: [a saddle and a curry comb]}
+      - {id: songbirds, label: songbirds, fact: Behind the house I keep songbirds, words: [songbird, birdsong, aviary],
+         sound: {id: birds, name: birdsong, labels: [chirping_birds]}, picture: {name: a songbird, cutout: "1F426"},
+         recommendations: [millet sprays and new perches]}
+      - {id: koi, label: koi in a pond, fact: Behind the house I keep koi in a pond, words: [koi, pond],
+         sound: {id: bubbles, name: a pond aerator bubbling}, picture: {name: a fish, cutout: "1F41F"},
+         recommendations: [floating pellets and a heron net]}
+
+  - id: outdoors
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: outdoors and nature
+    question: "Where does {name} go to get out of the house?"
+    wordings: ["Where does {name} spend days out?"]
+    recommendation_question: "Which gift would suit where {name} spends days out?"
+    places: [outdoors]
+    cue_type: inferred
+    values:
+      - {id: coast, label: on the coast, fact: I spend my days out on the coast, words: [coast, waves],
+         sound: {id: sea-waves, name: sea waves, labels: [sea_waves]}, recommendations: [tide tables and a windbreak]}
+      - {id: woods, label: in the woods, fact: I spend my days out in the woods, words: [woods, woodland, birdsong],
+         sound: {id: birds, name: birdsong, labels: [chirping_birds]}, recommendations: [a guide to trees and fungi]}
+      - {id: farm, label: on a hill farm, fact: I spend my days out on a hill farm, words: [hill farm, sheep, bleat*],
+         sound: {id: sheep, name: sheep bleating, labels: [sheep]},
+         recommendations: [wellingtons and a shepherd's crook]}
+      - {id: campsite, label: at a campsite, fact: I spend my days out at a campsite,
+         words: [campsite, camping, campfire, fire crackling],
+         sound: {id: fire-crackling, name: a fire crackling, labels: [crackling_fire]},
+         recommendations: [a sleeping bag and marshmallows]}
+      - {id: downtown, label: in the city centre, fact: I spend my days out in the city centre,
+         words: [city centre, downtown, car horn], sound: {id: car-horn, name: car horns, labels: [car_horn]},
+         recommendations: [a department store voucher]}
+
+  - id: books
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: reading
+    question: "Which genre does {name} borrow from the library?"
+    wordings: ["Which shelf does {name} head for in a library?"]
+    recommendation_question: "Which title would suit {name}'s favourite genre?"
+    values:
+      - {id: crime, label: whodunnits, fact: From the library I borrow whodunnits, words: [whodunnit, detective],
+         recommendations: [a new case for Poirot]}
+      - {id: biography, label: biographies, fact: From the library I borrow biographies, words: [biography, memoir],
+         recommendations: [a new life of Marie Curie]}
+      - {id: romance, label: romances, fact: From the library I borrow romances, words: [romance, love story],
+         recommendations: [an annotated Pride and Prejudice]}
+      - {id: poetry, label: poetry, fact: From the library I borrow poetry, words: [poetry, sonnet],
+         recommendations: [an anthology of modern verse]}
+      - {id: self-help, label: self-help, fact: From the library I borrow self-help, words: [self help],
+         recommendations: [a thirty-day plan for better habits]}
+
+  - id: video-games
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: games
+    question: "What does {name} play on a console?"
+    wordings: ["Which kind of console game does {name} prefer?"]
+    recommendation_question: "Which title would suit what {name} plays on a console?"
+    words: [video game]
+    values:
+      - {id: platformers, label: platformers, fact: On my console I play platformers, words: [platformer],
+         recommendations: [a new Mario adventure]}
+      - {id: shooters, label: shooters, fact: On my console I play shooters, words: [shooter],
+         recommendations: [the latest Halo]}
+      - {id: strategy, label: turn-based strategy, fact: On my console I play turn-based strategy, words: [turn based],
+         recommendations: [the latest Civilization]}
+      - {id: farming, label: farming simulators, fact: On my console I play farming simulators, words: [farming sim*],
+         recommendations: [Stardew Valley]}
+      - {id: fighting, label: beat-'em-ups, fact: On my console I play beat-'em-ups, words: [beat 'em up],
+         recommendations: [the latest Tekken]}
+
+  - id: planner
+    kind: habit
+    domain: WorkAndLearning
+    subcategory: workspace
+    question: "How does {name} keep track of tasks?"
+    wordings: ["What does {name} rely on to stay organised?"]
+    recommendation_question: "Which gift would suit the way {name} keeps track of tasks?"
+    words: [to do list]
+    places: [study, workplace]
+    cue_type: direct
+    values:
+      - {id: calendar, label: a desk calendar, fact: I keep track of tasks with a desk calendar, words: [calendar],
+         thing: {name: a desk calendar, size: 18, cutout: "1F4C6"}, recommendations: [next year's tear-off date block]}
+      - {id: clipboard, label: a clipboard, fact: I keep track of tasks with a clipboard, words: [clipboard],
+         thing: {name: a clipboard, size: 32, cutout: "1F4CB"}, recommendations: [printed checklists to clamp in place]}
+      - {id: notebook, label: a notebook, fact: I keep track of tasks with a notebook, words: [notebook],
+         thing: {name: a notebook, size: 21, cutout: "1F4D3"}, recommendations: [a dotted bullet journal]}
+      - {id: index, label: a card index, fact: I keep track of tasks with a card index, words: [card index, index card],
+         thing: {name: a card index, size: 16, cutout: "1F4C7"},
+         recommendations: [alphabetical dividers for a file box]}
+      - {id: sticky, label: sticky notes, fact: I keep track of tasks with sticky notes, words: [sticky note, Post it],
+         thing: {name: a pad of sticky notes, size: 12}, recommendations: [neon squares that cling to a monitor]}
+
+  - id: pen
+    kind: habit
+    domain: WorkAndLearning
+    subcategory: workspace
+    question: "What does {name} like to write with?"
+    wordings: ["What does {name} reach for to jot something down?"]
+    recommendation_question: "Which gift would suit what {name} writes with?"
+    words: [handwriting]
+    places: [study, table, workplace]
+    cue_type: direct
+    values:
+      - {id: pencil, label: a pencil, fact: I write everything with a pencil, words: [pencil],
+         thing: {name: a pencil, size: 18, cutout: "270F"}, recommendations: [a brass sharpener and an eraser]}
+      - {id: fountain, label: a fountain pen, fact: I write everything with a fountain pen, words: [fountain pen],
+         thing: {name: a fountain pen, size: 14, cutout: "1F58B"}, recommendations: [bottled ink and a gold nib]}
+      - {id: ballpoint, label: a ballpoint, fact: I write everything with a ballpoint, words: [ballpoint, biro],
+         thing: {name: a ballpoint, size: 14, cutout: "1F58A"}, recommendations: [oil-based refills for a clicker]}
+      - {id: marker, label: a felt-tip marker, fact: I write everything with a felt-tip marker,
+         words: [felt tip, marker], thing: {name: a felt-tip marker, size: 14}, recommendations: [a pack of Sharpies]}
+      - {id: stylus, label: a stylus on a tablet, fact: I write everything with a stylus on a tablet, words: [stylus],
+         thing: {name: a stylus on a tablet, size: 25}, recommendations: [a paper-feel screen protector]}
+
+  - id: work-break
+    kind: habit
+    domain: WorkAndLearning
+    subcategory: focus
+    question: "What does {name} do in a break from work?"
+    wordings: ["How does {name} recharge between tasks?"]
+    recommendation_question: "Which gift would suit {name}'s breaks from work?"
+    places: [study, table]
+    cue_type: inferred
+    values:
+      - {id: drink, label: have a hot drink, fact: In a break from work I have a hot drink,
+         words: [hot drink, a cup, mug], thing: {name: a cup, size: 10, cutout: "2615", labels: [cup]},
+         recommendations: [an insulated kettle]}
+      - {id: fruit, label: eat some fruit, fact: In a break from work I eat some fruit, words: [some fruit, apple],
+         thing: {name: an apple, size: 8, cutout: "1F34E", labels: [apple]},
+         recommendations: [a weekly box from an orchard]}
+      - {id: messages, label: chat with friends online, fact: In a break from work I chat with friends online,
+         words: [friends online, smartphone, mobile phone],
+         thing: {name: a mobile phone, size: 15, cutout: "1F4F1", labels: [cell phone]},
+         recommendations: [a sticker pack and extra data]}
+      - {id: chapter, label: read a chapter, fact: In a break from work I read a chapter,
+         words: [chapter, a book, my book, paperback], thing: {name: a book, size: 21, cutout: "1F4D5", labels: [book]},
+         recommendations: [a volume of very short stories]}
+      - {id: pastry, label: eat a sugary pastry, fact: In a break from work I eat a sugary pastry,
+         words: [pastry, doughnut, donut], thing: {name: a doughnut, size: 9, cutout: "1F369", labels: [donut]},
+         recommendations: [a loyalty card for the bakery]}
+
+  - id: fidget
+    kind: habit
+    domain: WorkAndLearning
+    subcategory: focus
+    question: "What does {name} play with while thinking?"
+    wordings: ["What keeps {name}'s hands busy while concentrating?"]
+    recommendation_question: "Which gift would suit what {name} plays with while thinking?"
+    words: [fidget*]
+    places: [study, workplace]
+    cue_type: direct
+    values:
+      - {id: cube, label: a puzzle cube, fact: While I think I play with a puzzle cube, words: [puzzle cube, Rubik*],
+         thing: {name: a puzzle cube, size: 6}, recommendations: [a speed-solver's timer and algorithm sheet]}
+      - {id: yo-yo, label: a yo-yo, fact: While I think I play with a yo-yo, words: [yo yo],
+         thing: {name: a yo-yo, size: 6, cutout: "1FA80"}, recommendations: [spare strings and a guide to tricks]}
+      - {id: beads, label: worry beads, fact: While I think I play with worry beads, words: [beads],
+         thing: {name: a string of worry beads, size: 14, cutout: "1F4FF"},
+         recommendations: [an amber komboloi from Greece]}
+      - {id: spring, label: a coil spring toy, fact: While I think I play with a coil spring toy,
+         words: [coil spring, Slinky], thing: {name: a rainbow coil spring, size: 9},
+         recommendations: [a little staircase for it to walk down]}
+      - {id: top, label: a spinning top, fact: While I think I play with a spinning top, words: [spinning top],
+         thing: {name: a spinning top, size: 5}, recommendations: [a concave glass base for long twirls]}
+
+  - id: timer
+    kind: habit
+    domain: WorkAndLearning
+    subcategory: focus
+    question: "What tells {name} that it is time for a break?"
+    wordings: ["How does {name} time spells of work?"]
+    recommendation_question: "Which gift would suit the way {name} times spells of work?"
+    places: [study]
+    cue_type: direct
+    values:
+      - {id: alarm, label: a digital alarm, fact: I time my spells of work with a digital alarm, words: [alarm],
+         sound: {id: alarm-beep, name: an alarm beeping, labels: [clock_alarm]},
+         recommendations: [an LED countdown display]}
+      - {id: gong, label: a meditation gong, fact: I time my spells of work with a meditation gong, words: [gong],
+         sound: {id: gong, name: a gong}, recommendations: [a felt mallet for a bronze disc]}
+      - {id: cuckoo, label: a cuckoo clock, fact: I time my spells of work with a cuckoo clock, words: [cuckoo],
+         sound: {id: cuckoo, name: a cuckoo clock}, recommendations: [pine-cone weights from the Black Forest]}
+      - {id: chimes, label: soft chimes, fact: I time my spells of work with soft chimes, words: [chime],
+         sound: {id: chimes, name: soft chimes}, recommendations: [a set of tuned metal tubes]}
+      - {id: music-box, label: a music box, fact: I time my spells of work with a music box, words: [music box],
+         sound: {id: music-box, name: a music box}, recommendations: [punched paper tunes to wind through]}
+
+  - id: distraction
+    kind: habit
+    domain: WorkAndLearning
+    subcategory: focus
+    question: "Which noise keeps disturbing {name} at home?"
+    wordings: ["What breaks {name}'s concentration at home?"]
+    recommendation_question: "Which gift would help with the noise that disturbs {name}?"
+    places: [study, living room]
+    cue_type: direct
+    values:
+      - {id: dog, label: a neighbour's dog, fact: At home I am always disturbed by a neighbour's dog,
+         words: [dog, barking], sound: {id: dog-bark, name: a dog barking, labels: [dog]},
+         picture: {name: a dog, cutout: "1F415"}, recommendations: [a chew bone to pass over the fence]}
+      - {id: baby, label: a baby next door, fact: At home I am always disturbed by a baby next door,
+         words: [baby, infant], sound: {id: baby-cry, name: a baby crying, labels: [crying_baby]},
+         picture: {name: a baby, cutout: "1F476"}, recommendations: [a teething ring for the new parents]}
+      - {id: rooster, label: a rooster, fact: At home I am always disturbed by a rooster, words: [rooster, cockerel],
+         sound: {id: rooster, name: a rooster crowing, labels: [rooster]}, picture: {name: a rooster, cutout: "1F413"},
+         recommendations: [a soundproof coop for the neighbours]}
+      - {id: chainsaw, label: a chainsaw, fact: At home I am always disturbed by a chainsaw, words: [chainsaw],
+         sound: {id: chainsaw, name: a chainsaw, labels: [chainsaw]}, picture: {name: a chainsaw},
+         recommendations: [a timetable of the tree felling]}
+      - {id: helicopter, label: helicopters, fact: At home I am always disturbed by helicopters,
+         words: [helicopter, chopper], sound: {id: helicopter, name: a helicopter, labels: [helicopter]},
+         picture: {name: a helicopter, cutout: "1F681"}, recommendations: [an app that warns of low flights]}
 
   - id: course
     kind: habit
     domain: WorkAndLearning
     subcategory: learning style
-    question: "Which subject does {name} study after work?"
-    wordings: ["What is {name} studying in their spare time?"]
-    recommendation_question: "Which gift would suit what {name} studies after work?"
+    question: "Which subject is {name} studying after work?"
+    wordings: ["Which subject is {name} taking a course in?"]
+    recommendation_question: "Which gift would suit the subject that {name} studies?"
     words: [evening class]
-    places: [study, bedroom, table]
+    places: [study, table]
+    cue_type: inferred
     values:
-      - {id: astronomy, label: astronomy, fact: I study astronomy after work,
-         words: [astronom*, telescope, stargaz*, galaxy, constellation], thing: {name: a telescope, cutout: "1F52D"},
-         recommendations: [a guide to stars and planets], gift: {name: a ringed planet, cutout: "1FA90"}}
-      - {id: biology, label: biology, fact: I study biology after work, words: [biolog*, microscope, bacteria],
-         thing: {name: a microscope, cutout: "1F52C"}, recommendations: [a guide to cells and microbes],
-         gift: {name: a DNA helix, cutout: "1F9EC"}}
-      - {id: mathematics, label: mathematics, fact: I study mathematics after work,
-         words: [math, mathemat*, abacus, algebra, calculus], thing: {name: an abacus, cutout: "1F9EE"},
-         recommendations: [a guide to numbers and sums], gift: {name: a triangular ruler, cutout: "1F4D0"}}
-      - {id: chemistry, label: chemistry, fact: I study chemistry after work,
-         words: [chemistry, chemist, chemical, test tube], thing: {name: a test tube, cutout: "1F9EA"},
-         recommendations: [a guide to acids and reactions], gift: {name: a distilling flask, cutout: "2697"}}
-      - {id: geography, label: geography, fact: I study geography after work, words: [geograph*, globe, atlas],
-         thing: {name: a globe, cutout: "1F30D"}, recommendations: [an atlas of the continents],
+      - {id: biology, label: cell biology, fact: After work I am studying cell biology, words: [biology, microscope],
+         thing: {name: a microscope, size: 33, cutout: "1F52C"}, recommendations: [prepared slides of plant tissue],
+         gift: {name: a model of DNA, cutout: "1F9EC"}}
+      - {id: nursing, label: nursing, fact: After work I am studying nursing, words: [nursing, stethoscope],
+         thing: {name: a stethoscope, size: 30, cutout: "1FA7A"}, recommendations: [a handbook of bedside care],
+         gift: {name: an anatomical heart, cutout: "1FAC0"}}
+      - {id: chemistry, label: chemistry, fact: After work I am studying chemistry, words: [chemistry, test tube],
+         thing: {name: a test tube, size: 16, cutout: "1F9EA"}, recommendations: [a wall chart of the periodic table],
+         gift: {name: a distilling flask, cutout: "2697"}}
+      - {id: geometry, label: geometry, fact: After work I am studying geometry, words: [geometry, set square],
+         thing: {name: a set square, size: 20, cutout: "1F4D0"}, recommendations: [an illustrated Euclid],
+         gift: {name: a protractor}}
+      - {id: geography, label: geography, fact: After work I am studying geography, words: [geography, globe],
+         thing: {name: a desk globe, size: 35}, recommendations: [an atlas of landforms],
          gift: {name: a world map, cutout: "1F5FA"}}
+
+  - id: side-job
+    kind: habit
+    domain: WorkAndLearning
+    subcategory: occupational traits
+    question: "How does {name} earn a little extra?"
+    wordings: ["What does {name} do for extra money?"]
+    recommendation_question: "Which gift would help with the way {name} earns extra money?"
+    words: [side job]
+    places: [living room, table]
+    cue_type: inferred
+    values:
+      - {id: babysitting, label: babysitting, fact: I earn a little extra by babysitting, words: [babysit*, teddy],
+         thing: {name: a teddy bear, size: 32, cutout: "1F9F8", labels: [teddy bear]},
+         recommendations: [a first-aid course for minding toddlers], gift: {name: a baby's bottle, cutout: "1F37C"}}
+      - {id: gardening, label: gardening, fact: I earn a little extra by gardening,
+         words: [gardening, potted plant, pot plant],
+         thing: {name: a potted plant, size: 36, cutout: "1FAB4", labels: [potted plant]},
+         recommendations: [secateurs and a kneeling pad], gift: {name: a tray of seedlings, cutout: "1F331"}}
+      - {id: typing, label: typing up documents, fact: I earn a little extra by typing up documents,
+         words: [typing, keyboard], thing: {name: a computer keyboard, size: 44, cutout: "2328", labels: [keyboard]},
+         recommendations: [a transcriber's foot pedal], gift: {name: a printer, cutout: "1F5A8"}}
+      - {id: coaching, label: sports coaching, fact: I earn a little extra by sports coaching,
+         words: [coaching, tennis], thing: {name: a tennis racket, size: 68, cutout: "1F3BE", labels: [tennis racket]},
+         recommendations: [a whistle and training cones], gift: {name: a stopwatch, cutout: "23F1"}}
+      - {id: floristry, label: arranging flowers, fact: I earn a little extra by arranging flowers,
+         words: [arranging flowers, floristry, vase], thing: {name: a vase, size: 28, cutout: "1F3FA", labels: [vase]},
+         recommendations: [stem wire and an ikebana course], gift: {name: a bouquet, cutout: "1F490"}}
+
+  - id: saturday-job
+    kind: habit
+    domain: WorkAndLearning
+    subcategory: occupational traits
+    question: "Where does {name} work on Saturdays?"
+    wordings: ["Where is {name}'s Saturday shift?"]
+    recommendation_question: "Which gift would suit {name}'s Saturday shift?"
+    places: [workplace]
+    cue_type: inferred
+    values:
+      - {id: supermarket, label: a supermarket, fact: On Saturdays I work at a supermarket,
+         words: [supermarket, checkout], sound: {id: checkout-beeps, name: a checkout scanner beeping},
+         recommendations: [a cushion for long hours at the till]}
+      - {id: dentist, label: a tooth clinic, fact: On Saturdays I work at a tooth clinic,
+         words: [tooth clinic, dentist, dental], sound: {id: dental-drill, name: a dental drill},
+         recommendations: [scrubs printed with molars]}
+      - {id: call-centre, label: a call centre, fact: On Saturdays I work at a call centre,
+         words: [call centre, telephone], sound: {id: telephone, name: telephones ringing},
+         recommendations: [a light headset and throat lozenges]}
+      - {id: courier, label: a courier depot, fact: On Saturdays I work at a courier depot, words: [courier, motorbike],
+         sound: {id: motorbike, name: a motorbike engine}, recommendations: [a waterproof box for parcels]}
+      - {id: cafe, label: a coffee bar, fact: On Saturdays I work at a coffee bar,
+         words: [coffee bar, barista, steam wand], sound: {id: steam-wand, name: a steam wand frothing milk},
+         recommendations: [a latte art class]}
+
+  - id: volunteering
+    kind: habit
+    domain: WorkAndLearning
+    subcategory: occupational traits
+    question: "Where does {name} volunteer?"
+    wordings: ["Which good cause does {name} give time to?"]
+    recommendation_question: "Which gift would suit {name}'s volunteering?"
+    places: [hallway, garage]
+    cue_type: inferred
+    values:
+      - {id: shelter, label: an animal shelter, fact: I volunteer with an animal shelter,
+         words: [animal shelter, dog lead, leash], thing: {name: a coiled dog lead, size: 25},
+         recommendations: [a pouch of treats for strays]}
+      - {id: medics, label: an ambulance service, fact: I volunteer with an ambulance service,
+         words: [ambulance, first aid], thing: {name: a first-aid kit, size: 26},
+         recommendations: [a resuscitation refresher course]}
+      - {id: league, label: a junior football league, fact: I volunteer with a junior football league,
+         words: [football, referee*, a whistle], thing: {name: a whistle on a lanyard, size: 20},
+         recommendations: [red and yellow cards]}
+      - {id: food-bank, label: a food bank, fact: I volunteer with a food bank, words: [food bank, tin cans],
+         thing: {name: a crate of tin cans, size: 40}, recommendations: [a trolley for donated groceries]}
+      - {id: choir, label: a care-home choir, fact: I volunteer with a care-home choir, words: [choir, sheet music],
+         thing: {name: a folder of sheet music, size: 32}, recommendations: [a pitch pipe and throat pastilles]}
 
   - id: language
     kind: habit
@@ -950,139 +1582,220 @@ traits:
     subcategory: learning style
     question: "Which language is {name} learning?"
     wordings: ["Which language does {name} take lessons in?"]
-    recommendation_question: "Which gift would suit the language that {name} is learning?"
+    recommendation_question: "Which trip would let {name} practise the language?"
     values:
       - {id: portuguese, label: Portuguese, fact: I am learning Portuguese, words: [Portuguese],
-         recommendations: [a newspaper from Brazil]}
-      - {id: swedish, label: Swedish, fact: I am learning Swedish, words: [Swedish],
-         recommendations: [a newspaper from Stockholm]}
-      - {id: korean, label: Korean, fact: I am learning Korean, words: [Korean],
-         recommendations: [a newspaper from Seoul]}
-      - {id: turkish, label: Turkish, fact: I am learning Turkish, words: [Turkish],
-         recommendations: [a newspaper from Istanbul]}
+         recommendations: [a week in Brazil]}
+      - {id: korean, label: Korean, fact: I am learning Korean, words: [Korean], recommendations: [a week in Seoul]}
+      - {id: arabic, label: Arabic, fact: I am learning Arabic, words: [Arabic], recommendations: [a week in Cairo]}
+      - {id: german, label: German, fact: I am learning German, words: [German], recommendations: [a week in Munich]}
       - {id: swahili, label: Swahili, fact: I am learning Swahili, words: [Swahili],
-         recommendations: [a newspaper from Tanzania]}
+         recommendations: [a week in Zanzibar]}
 
-  - id: notes
+  - id: revision
+    kind: habit
+    domain: WorkAndLearning
+    subcategory: learning style
+    question: "How does {name} make new material stick?"
+    wordings: ["How does {name} revise for an exam?"]
+    recommendation_question: "Which gift would suit the way {name} revises?"
+    values:
+      - {id: flashcards, label: flashcards, fact: I revise with flashcards, words: [flashcard],
+         recommendations: [a spaced-repetition app]}
+      - {id: mind-maps, label: mind maps, fact: I revise with mind maps, words: [mind map],
+         recommendations: [huge sheets for branching diagrams]}
+      - {id: papers, label: past papers, fact: I revise with past papers, words: [past paper, mock exam],
+         recommendations: [ten years of old questions with answers]}
+      - {id: group, label: a study group, fact: I revise with a study group, words: [study group],
+         recommendations: [a meeting room booked for five classmates]}
+      - {id: mnemonics, label: mnemonics, fact: I revise with mnemonics, words: [mnemonic],
+         recommendations: [a treasury of rhymes and acronyms]}
+
+  - id: working-hours
     kind: habit
     domain: WorkAndLearning
     subcategory: workspace
-    question: "How does {name} take notes at work?"
-    wordings: ["What does {name} use to keep work notes?"]
-    recommendation_question: "Which gift would suit the way {name} takes notes?"
-    places: [study, table, living room]
+    question: "When does {name} get the most done?"
+    wordings: ["At what time of day is {name} most productive?"]
+    recommendation_question: "Which gift would suit {name}'s most productive hours?"
     values:
-      - {id: laptop, label: on a laptop, fact: I take my work notes on a laptop, words: [laptop],
-         thing: {name: a laptop, cutout: "1F4BB"}, recommendations: [a padded computer sleeve]}
-      - {id: smartphone, label: on a smartphone, fact: I take my work notes on a smartphone,
-         words: [smartphone, mobile phone], thing: {name: a smartphone, cutout: "1F4F1"},
-         recommendations: [a mobile case and charger]}
-      - {id: notepad, label: in a spiral notepad, fact: I take my work notes in a spiral notepad,
-         words: [notepad, notebook], thing: {name: a spiral notepad, cutout: "1F5D2"},
-         recommendations: [refills of ruled paper]}
-      - {id: microphone, label: by dictating into a microphone,
-         fact: I take my work notes by dictating into a microphone, words: [microphone, dictat*],
-         thing: {name: a microphone, cutout: "1F399"}, recommendations: [a pocket voice recorder]}
-      - {id: index-cards, label: on index cards, fact: I take my work notes on index cards,
-         words: [index card, card index], thing: {name: a card index, cutout: "1F4C7"},
-         recommendations: [a box of A to Z card dividers]}
+      - {id: dawn, label: before sunrise, fact: I get the most done before sunrise, words: [before sunrise, at dawn],
+         recommendations: [a wake-up lamp set for five]}
+      - {id: morning, label: in mid-morning, fact: I get the most done in mid-morning, words: [mid morning],
+         recommendations: [a meeting-free slot from ten to eleven]}
+      - {id: noon, label: over the noon hour, fact: I get the most done over the noon hour, words: [noon],
+         recommendations: [a meal delivered to the desk at twelve]}
+      - {id: dusk, label: around dusk, fact: I get the most done around dusk, words: [dusk, twilight],
+         recommendations: [a desk facing the sunset]}
+      - {id: midnight, label: after midnight, fact: I get the most done after midnight, words: [midnight, night owl],
+         recommendations: [a dim lamp for the small hours]}
 
-  - id: workroom
+  - id: commute
     kind: habit
-    domain: WorkAndLearning
-    subcategory: workspace
-    question: "What does {name} do in their workroom?"
-    wordings: ["What is {name}'s workroom used for?"]
-    recommendation_question: "Which supplies would suit {name}'s workroom?"
-    words: [workroom, workshop]
+    domain: MobilityAndTravel
+    subcategory: commute
+    question: "How does {name} usually get to work?"
+    wordings: ["How does {name} make the daily trip to work?"]
+    recommendation_question: "Which gift would be most useful on {name}'s way to work?"
+    words: [commut*]
+    rival_words: [the bus, subway, the metro, tram]
+    places: [hallway, table]
+    cue_type: inferred
     values:
-      - {id: woodwork, label: woodwork, fact: I use my workroom for woodwork,
-         words: [woodwork*, carpent*, handsaw, sawing, sawdust], sound: {id: saw, name: a handsaw cutting wood},
-         picture: {name: a handsaw, cutout: "1FA9A"}, recommendations: [oak planks and sandpaper],
-         gift: {name: a pile of logs, cutout: "1FAB5"}}
-      - {id: forging, label: metal forging, fact: I use my workroom for metal forging,
-         words: [forge, forging, anvil, blacksmith*, hammer*], sound: {id: anvil, name: a hammer on an anvil},
-         picture: {name: a hammer, cutout: "1F528"}, recommendations: [iron bars and a smith's tongs],
-         gift: {name: iron chains, cutout: "26D3"}}
-      - {id: sewing, label: sewing clothes, fact: I use my workroom for sewing clothes,
-         words: [sew, sewing, sewed, stitch*, tailor], sound: {id: sewing, name: a sewing machine},
-         picture: {name: a sewing needle, cutout: "1FAA1"}, recommendations: [fabric and spools of thread],
-         gift: {name: a spool of thread, cutout: "1F9F5"}}
-      - {id: writing, label: typing a novel, fact: I use my workroom for typing a novel,
-         words: [typewriter, typing, manuscript, novelist], sound: {id: typing, name: a typewriter},
-         picture: {name: a keyboard, cutout: "2328"}, recommendations: [ink ribbons and reams of paper],
-         gift: {name: a sheet of paper, cutout: "1F4C4"}}
+      - {id: bicycle, label: by bicycle, fact: I go to work by bicycle, words: [bicycle, bike, cycling, vented helmet],
+         thing: {name: a vented helmet and a tyre pump, size: 30}, recommendations: [panniers and trouser clips]}
+      - {id: car, label: by driving, fact: I go to work by driving, words: [driving, drive to work, car key],
+         thing: {name: a car key, size: 12}, recommendations: [a season ticket for the multi-storey]}
+      - {id: motorbike, label: by motorbike, fact: I go to work by motorbike,
+         words: [motorbike, motorcycle, full face helmet], thing: {name: a full-face helmet with a visor, size: 34},
+         recommendations: [armoured leathers and chain oil]}
+      - {id: train, label: by train, fact: I go to work by train, words: [by train, the train, rail pass],
+         thing: {name: a rail pass in a holder, size: 12}, recommendations: [a first-class seat upgrade]}
+      - {id: foot, label: on foot, fact: I go to work on foot, words: [on foot, walk to work, walking shoes],
+         thing: {name: a pair of worn walking shoes, size: 29}, recommendations: [a step counter and blister plasters]}
 
-  - id: focus-aid
+  - id: weekend-vehicle
     kind: habit
-    domain: WorkAndLearning
-    subcategory: focus
-    question: "What helps {name} concentrate?"
-    wordings: ["What does {name} rely on to stay focused?"]
-    recommendation_question: "Which gift would suit the way {name} concentrates?"
-    places: [study, table, bedroom]
+    domain: MobilityAndTravel
+    subcategory: preferred transport
+    question: "Which vehicle does {name} keep parked outside?"
+    wordings: ["What does {name} use to run errands?"]
+    recommendation_question: "Which gift would suit {name}'s vehicle?"
+    places: [street]
+    cue_type: direct
     values:
-      - {id: headphones, label: headphones, fact: I concentrate best with headphones, words: [headphone, earphone],
-         thing: {name: headphones, cutout: "1F3A7"}, recommendations: [soft ear pads and an audio cable]}
-      - {id: hourglass, label: an hourglass, fact: I concentrate best with an hourglass, words: [hourglass, sand timer],
-         thing: {name: an hourglass, cutout: "231B"}, recommendations: [a twenty-minute sand timer]}
-      - {id: candle, label: a lit candle, fact: I concentrate best with a lit candle, words: [candle*],
-         thing: {name: a candle, cutout: "1F56F"}, recommendations: ["wax, wicks and long matches"]}
-      - {id: yo-yo, label: a yo-yo, fact: I concentrate best with a yo-yo, words: [yo yo],
-         thing: {name: a yo-yo, cutout: "1FA80"}, recommendations: [spare strings for a spinning toy]}
-      - {id: crystal-ball, label: a crystal ball, fact: I concentrate best with a crystal ball, words: [crystal ball],
-         thing: {name: a crystal ball, cutout: "1F52E"}, recommendations: [a fortune teller's glass orb]}
+      - {id: bicycle, label: by bicycle, fact: I run my errands by bicycle, words: [bicycle, bike, cycling],
+         thing: {name: a bicycle, size: 175, rests_on: ground, cutout: "1F6B2", labels: [bicycle]},
+         recommendations: [a handlebar basket and a bell]}
+      - {id: motorbike, label: by motorbike, fact: I run my errands by motorbike, words: [motorbike, motorcycle],
+         thing: {name: a motorbike, size: 210, rests_on: ground, cutout: "1F3CD", labels: [motorcycle]},
+         recommendations: [a crash helmet and leathers]}
+      - {id: car, label: by car, fact: I run my errands by car, words: [by car, a car, my car],
+         thing: {name: a car, size: 420, rests_on: ground, cutout: "1F697", labels: [car]},
+         recommendations: [a boot organiser for a hatchback]}
+      - {id: truck, label: by truck, fact: I run my errands by truck, words: [truck, pickup],
+         thing: {name: a truck, size: 500, rests_on: ground, cutout: "1F6FB", labels: [truck]},
+         recommendations: [a tarpaulin and straps for the load bed]}
+      - {id: scooter, label: by moped, fact: I run my errands by moped, words: [moped, scooter],
+         thing: {name: a moped, size: 180, rests_on: ground, cutout: "1F6F5"}, recommendations: [a top box for a Vespa]}
 
-  - id: distraction
+  - id: trip-transport
     kind: habit
-    domain: WorkAndLearning
-    subcategory: focus
-    question: "Which noise keeps breaking {name}'s focus?"
-    wordings: ["What keeps disturbing {name} at their desk?"]
-    recommendation_question: "What would best deal with the noise that breaks {name}'s focus?"
+    domain: MobilityAndTravel
+    subcategory: preferred transport
+    question: "How does {name} like to cover long distances?"
+    wordings: ["How does {name} travel on long journeys?"]
+    recommendation_question: "Which gift would suit the way {name} makes long journeys?"
+    places: [outdoors]
+    cue_type: direct
     values:
-      - {id: dog, label: a barking dog, fact: My focus keeps being broken by a barking dog,
-         words: [dog, puppy, barking], sound: {id: dog-bark, name: a dog barking},
-         picture: {name: a dog, cutout: "1F415", rests_on: ground}, recommendations: [a chew bone to quiet a puppy]}
-      - {id: baby, label: a crying baby, fact: My focus keeps being broken by a crying baby,
-         words: [baby, infant, newborn], sound: {id: baby-cry, name: a baby crying},
-         picture: {name: a baby, cutout: "1F476"}, recommendations: [a lullaby to soothe an infant]}
-      - {id: helicopter, label: a helicopter, fact: My focus keeps being broken by a helicopter,
-         words: [helicopter, chopper, helipad], sound: {id: helicopter, name: a helicopter},
-         picture: {name: a helicopter, cutout: "1F681", rests_on: ground},
-         recommendations: [a petition against low flights]}
-      - {id: chainsaw, label: a chainsaw, fact: My focus keeps being broken by a chainsaw,
-         words: [chainsaw, lumberjack], sound: {id: chainsaw, name: a chainsaw},
-         picture: {name: a saw, cutout: "1FA9A"}, recommendations: [a word with the tree cutters]}
-      - {id: rooster, label: a crowing rooster, fact: My focus keeps being broken by a crowing rooster,
-         words: [rooster, cockerel, crowing], sound: {id: rooster, name: a rooster crowing},
-         picture: {name: a rooster, cutout: "1F413", rests_on: ground}, recommendations: [a soundproof chicken coop]}
+      - {id: train, label: by train, fact: I make long journeys by train,
+         words: [by train, a train, the train, railway], sound: {id: train, name: a train passing, labels: [train]},
+         recommendations: [a berth in a sleeper carriage]}
+      - {id: plane, label: by aeroplane, fact: I make long journeys by aeroplane,
+         words: [aeroplane, airplane, by plane], sound: {id: airplane, name: an aeroplane overhead, labels: [airplane]},
+         recommendations: [a pass for departure lounges]}
+      - {id: car, label: by car, fact: I make long journeys by car, words: [by car, road trip, engine],
+         sound: {id: engine, name: a car engine idling, labels: [engine]},
+         recommendations: [a motorway atlas and a fuel card]}
+      - {id: foot, label: on foot, fact: I make long journeys on foot, words: [on foot, footsteps],
+         sound: {id: footsteps, name: footsteps, labels: [footsteps]},
+         recommendations: [trekking poles and blister plasters]}
+      - {id: ship, label: by ship, fact: I make long journeys by ship, words: [ship, ferry, foghorn],
+         sound: {id: ship-horn, name: a ship's horn}, recommendations: [a cabin with a porthole]}
 
-  - id: side-job
+  - id: destination
     kind: habit
-    domain: WorkAndLearning
-    subcategory: occupational traits
-    question: "Where does {name} have a side job?"
-    wordings: ["Where does {name} work extra shifts?"]
-    recommendation_question: "Which gift would suit {name}'s side job?"
-    words: [side job]
+    domain: MobilityAndTravel
+    subcategory: travel preferences
+    question: "Where does {name} return on holiday year after year?"
+    wordings: ["Which holiday destination does {name} love most?"]
+    recommendation_question: "Which gift would suit {name}'s favourite holiday destination?"
+    places: [living room, study, bedroom]
+    cue_type: inferred
     values:
-      - {id: call-centre, label: in a call centre, fact: I have a side job in a call centre,
-         words: [call centre, call center, telephone, switchboard], sound: {id: telephone, name: a telephone ringing},
-         picture: {name: a telephone, cutout: "260E"}, recommendations: [a headset for answering calls],
-         gift: {name: a headset, cutout: "1F3A7"}}
-      - {id: supermarket, label: at a supermarket till, fact: I have a side job at a supermarket till,
-         words: [supermarket, checkout, cashier, barcode],
-         sound: {id: checkout-beeps, name: a checkout scanner beeping},
-         picture: {name: a shopping trolley, cutout: "1F6D2", rests_on: ground},
-         recommendations: [a cushion for a cashier's stool], gift: {name: shopping bags, cutout: "1F6CD"}}
-      - {id: dentist, label: at a dental clinic, fact: I have a side job at a dental clinic, words: [dental, dentist*],
-         sound: {id: dental-drill, name: a dental drill}, picture: {name: a tooth, cutout: "1F9B7"},
-         recommendations: [a wall chart of human teeth], gift: {name: a toothbrush, cutout: "1FAA5"}}
-      - {id: logging, label: with a logging crew, fact: I have a side job with a logging crew,
-         words: [logging, chainsaw, lumberjack], sound: {id: chainsaw, name: a chainsaw},
-         picture: {name: a fir tree, cutout: "1F332", rests_on: ground},
-         recommendations: [a hard hat for felling trees], gift: {name: an axe, cutout: "1FA93"}}
+      - {id: new-york, label: New York, fact: Year after year I go on holiday to New York,
+         words: [New York, Manhattan, Statue of Liberty],
+         thing: {name: a miniature Statue of Liberty, size: 20, cutout: "1F5FD"},
+         recommendations: [tickets for a Broadway show], gift: {name: a yellow taxi, cutout: "1F695"}}
+      - {id: australia, label: Australia, fact: Year after year I go on holiday to Australia,
+         words: [Australia*, Sydney, boomerang], thing: {name: a painted boomerang, size: 42, cutout: "1FA83"},
+         recommendations: [a dive on the Great Barrier Reef], gift: {name: a toy koala, cutout: "1F428"}}
+      - {id: russia, label: Russia, fact: Year after year I go on holiday to Russia,
+         words: [Russia*, Moscow, nesting doll, matryoshka],
+         thing: {name: a set of nesting dolls, size: 18, cutout: "1FA86"}, recommendations: [a pass for the Hermitage],
+         gift: {name: a fur hat with ear flaps}}
+      - {id: mexico, label: Mexico, fact: Year after year I go on holiday to Mexico, words: [Mexico, maracas, sombrero],
+         thing: {name: a pair of maracas, size: 24, cutout: "1FA87"}, recommendations: [a tour of Aztec and Maya ruins],
+         gift: {name: a pinata, cutout: "1FA85"}}
+      - {id: china, label: China, fact: Year after year I go on holiday to China,
+         words: [China, Beijing, paper lantern], thing: {name: a red paper lantern, size: 30, cutout: "1F3EE"},
+         recommendations: [a walk along the Great Wall], gift: {name: a toy panda, cutout: "1F43C"}}
+
+  - id: holiday
+    kind: habit
+    domain: MobilityAndTravel
+    subcategory: travel style
+    question: "Which kind of holiday does {name} take?"
+    wordings: ["What sort of holiday does {name} pack for?"]
+    recommendation_question: "Which gift would suit {name}'s kind of holiday?"
+    places: [bedroom, hallway]
+    cue_type: inferred
+    values:
+      - {id: resort, label: a seaside resort, fact: My kind of holiday is a seaside resort,
+         words: [seaside, resort, swimsuit], thing: {name: a swimsuit and sun cream, size: 35},
+         recommendations: [a day bed under the palms], gift: {name: a pair of sunglasses, cutout: "1F576"}}
+      - {id: slopes, label: a week on the slopes, fact: My kind of holiday is a week on the slopes,
+         words: [slopes, ski, skiing, snow goggles], thing: {name: a pair of snow goggles, size: 20},
+         recommendations: [a lift pass and thermal socks], gift: {name: a sledge, cutout: "1F6F7"}}
+      - {id: camping, label: camping, fact: My kind of holiday is camping, words: [camping, gas stove],
+         thing: {name: a portable gas stove, size: 22}, recommendations: [a sleeping bag and a groundsheet],
+         gift: {name: a tent, cutout: "26FA"}}
+      - {id: safari, label: a wildlife safari, fact: My kind of holiday is a wildlife safari,
+         words: [safari, binoculars], thing: {name: binoculars and a khaki hat, size: 32},
+         recommendations: [a game drive in the Serengeti], gift: {name: a carved lion, cutout: "1F981"}}
+      - {id: trekking, label: mountain trekking, fact: My kind of holiday is mountain trekking,
+         words: [trekking, compass], thing: {name: a compass on a contour map, size: 28},
+         recommendations: [walking poles and a night in a high hut], gift: {name: a coil of rope, cutout: "1FAA2"}}
+
+  - id: lodging
+    kind: habit
+    domain: MobilityAndTravel
+    subcategory: travel style
+    question: "Where does {name} sleep when travelling?"
+    wordings: ["What kind of place does {name} stay in on trips?"]
+    recommendation_question: "Which gift would suit where {name} stays on trips?"
+    words: [lodging]
+    values:
+      - {id: hostels, label: hostels, fact: On trips I stay in hostels, words: [hostel, dormitory],
+         recommendations: [a padlock for a bunk-room locker]}
+      - {id: hotels, label: luxury hotels, fact: On trips I stay in luxury hotels, words: [luxury hotel, five star],
+         recommendations: [an upgrade to a suite with a spa]}
+      - {id: cabins, label: log cabins, fact: On trips I stay in log cabins, words: [cabin, chalet],
+         recommendations: [kindling for a stove in the forest]}
+      - {id: flats, label: rented flats, fact: On trips I stay in rented flats, words: [rented flat, Airbnb],
+         recommendations: [a spice kit for self-catering]}
+      - {id: relatives, label: relatives' spare rooms, fact: On trips I stay in relatives' spare rooms,
+         words: [spare room], recommendations: [a hamper to thank the hosts]}
+
+  - id: company
+    kind: habit
+    domain: MobilityAndTravel
+    subcategory: travel preferences
+    question: "Who does {name} travel with?"
+    wordings: ["Who comes along on {name}'s trips?"]
+    recommendation_question: "Which gift would suit the company that {name} travels in?"
+    values:
+      - {id: solo, label: solo, fact: I always travel solo, words: [solo],
+         recommendations: [a selfie stick and a personal safety beacon]}
+      - {id: partner, label: with a spouse, fact: I always travel with my spouse, words: [spouse],
+         recommendations: [a candlelit dinner for two]}
+      - {id: parents, label: with elderly parents, fact: I always travel with my elderly parents,
+         words: [elderly parents], recommendations: [a step-free itinerary at a gentle pace]}
+      - {id: group, label: with a tour group, fact: I always travel with a tour group,
+         words: [tour group, package tour], recommendations: ["a front seat on the coach, by the guide"]}
+      - {id: schoolmates, label: with old schoolmates, fact: I always travel with old schoolmates, words: [schoolmate],
+         recommendations: [matching shirts with the class photo]}
 
   - id: umbrella
     kind: item
@@ -1091,18 +1804,19 @@ traits:
     question: "What colour is {name}'s umbrella?"
     wordings: ["Which colour of umbrella does {name} own?"]
     words: [umbrella, parasol]
-    places: [street, park, garden]
+    places: [hallway, living room, kitchen, study, bedroom, garage, workplace, garden, park, street, beach, outdoors]
+    cue_type: direct
     values:
       - {id: red, label: red, fact: My umbrella is red, words: [red umbrella, umbrella is red],
-         thing: {name: a red umbrella, cutout: "2602", tint: "#e0342b", rests_on: ground}}
+         thing: {name: a red umbrella, size: 85, cutout: "2602", tint: "#e0342b", rests_on: ground}}
       - {id: blue, label: blue, fact: My umbrella is blue, words: [blue umbrella, umbrella is blue],
-         thing: {name: a blue umbrella, cutout: "2602", tint: "#2f6fdc", rests_on: ground}}
+         thing: {name: a blue umbrella, size: 85, cutout: "2602", tint: "#2f6fdc", rests_on: ground}}
       - {id: green, label: green, fact: My umbrella is green, words: [green umbrella, umbrella is green],
-         thing: {name: a green umbrella, cutout: "2602", tint: "#35a546", rests_on: ground}}
+         thing: {name: a green umbrella, size: 85, cutout: "2602", tint: "#35a546", rests_on: ground}}
       - {id: yellow, label: yellow, fact: My umbrella is yellow, words: [yellow umbrella, umbrella is yellow],
-         thing: {name: a yellow umbrella, cutout: "2602", tint: "#f7d417", rests_on: ground}}
+         thing: {name: a yellow umbrella, size: 85, cutout: "2602", tint: "#f7d417", rests_on: ground}}
       - {id: purple, label: purple, fact: My umbrella is purple, words: [purple umbrella, umbrella is purple],
-         thing: {name: a purple umbrella, cutout: "2602", tint: "#9147c9", rests_on: ground}}
+         thing: {name: a purple umbrella, size: 85, cutout: "2602", tint: "#9147c9", rests_on: ground}}
 
   - id: backpack
     kind: item
@@ -1111,18 +1825,20 @@ traits:
     question: "What colour is {name}'s backpack?"
     wordings: ["Which colour of backpack does {name} own?"]
     words: [backpack, rucksack]
-    places: [park, street, study, bedroom, beach]
+    places: [living room, kitchen, study, bedroom, table, hallway, garage, workplace, garden, park, street, beach,
+             outdoors]
+    cue_type: direct
     values:
       - {id: red, label: red, fact: My backpack is red, words: [red backpack, backpack is red],
-         thing: {name: a red backpack, cutout: "1F392", tint: "#e0342b"}}
+         thing: {name: a red backpack, size: 45, cutout: "1F392", tint: "#e0342b"}}
       - {id: blue, label: blue, fact: My backpack is blue, words: [blue backpack, backpack is blue],
-         thing: {name: a blue backpack, cutout: "1F392", tint: "#2f6fdc"}}
+         thing: {name: a blue backpack, size: 45, cutout: "1F392", tint: "#2f6fdc"}}
       - {id: green, label: green, fact: My backpack is green, words: [green backpack, backpack is green],
-         thing: {name: a green backpack, cutout: "1F392", tint: "#35a546"}}
+         thing: {name: a green backpack, size: 45, cutout: "1F392", tint: "#35a546"}}
       - {id: yellow, label: yellow, fact: My backpack is yellow, words: [yellow backpack, backpack is yellow],
-         thing: {name: a yellow backpack, cutout: "1F392", tint: "#f7d417"}}
+         thing: {name: a yellow backpack, size: 45, cutout: "1F392", tint: "#f7d417"}}
       - {id: purple, label: purple, fact: My backpack is purple, words: [purple backpack, backpack is purple],
-         thing: {name: a purple backpack, cutout: "1F392", tint: "#9147c9"}}
+         thing: {name: a purple backpack, size: 45, cutout: "1F392", tint: "#9147c9"}}
 
   - id: scarf
     kind: item
@@ -1131,18 +1847,20 @@ traits:
     question: "What colour is {name}'s scarf?"
     wordings: ["Which colour of scarf does {name} own?"]
     words: [scarf, scarves]
-    places: [street, park, bedroom]
+    places: [living room, kitchen, study, bedroom, table, bathroom, hallway, garage, workplace, garden, park, street,
+             outdoors]
+    cue_type: direct
     values:
       - {id: red, label: red, fact: My scarf is red, words: [red scarf, scarf is red],
-         thing: {name: a red scarf, cutout: "1F9E3", tint: "#e0342b"}}
+         thing: {name: a red scarf, size: 50, cutout: "1F9E3", tint: "#e0342b"}}
       - {id: blue, label: blue, fact: My scarf is blue, words: [blue scarf, scarf is blue],
-         thing: {name: a blue scarf, cutout: "1F9E3", tint: "#2f6fdc"}}
+         thing: {name: a blue scarf, size: 50, cutout: "1F9E3", tint: "#2f6fdc"}}
       - {id: green, label: green, fact: My scarf is green, words: [green scarf, scarf is green],
-         thing: {name: a green scarf, cutout: "1F9E3", tint: "#35a546"}}
+         thing: {name: a green scarf, size: 50, cutout: "1F9E3", tint: "#35a546"}}
       - {id: yellow, label: yellow, fact: My scarf is yellow, words: [yellow scarf, scarf is yellow],
-         thing: {name: a yellow scarf, cutout: "1F9E3", tint: "#f7d417"}}
+         thing: {name: a yellow scarf, size: 50, cutout: "1F9E3", tint: "#f7d417"}}
       - {id: purple, label: purple, fact: My scarf is purple, words: [purple scarf, scarf is purple],
-         thing: {name: a purple scarf, cutout: "1F9E3", tint: "#9147c9"}}
+         thing: {name: a purple scarf, size: 50, cutout: "1F9E3", tint: "#9147c9"}}
 
   - id: cap
     kind: item
@@ -1151,18 +1869,20 @@ traits:
     question: "What colour is {name}'s cap?"
     wordings: ["Which colour of cap does {name} own?"]
     words: [cap, hat]
-    places: [park, beach, garden, bedroom]
+    places: [living room, kitchen, study, bedroom, table, bathroom, hallway, garage, workplace, garden, park, street,
+             beach, outdoors]
+    cue_type: direct
     values:
       - {id: red, label: red, fact: My cap is red, words: [red cap, cap is red],
-         thing: {name: a red cap, cutout: "1F9E2", tint: "#e0342b"}}
+         thing: {name: a red cap, size: 26, cutout: "1F9E2", tint: "#e0342b"}}
       - {id: blue, label: blue, fact: My cap is blue, words: [blue cap, cap is blue],
-         thing: {name: a blue cap, cutout: "1F9E2", tint: "#2f6fdc"}}
+         thing: {name: a blue cap, size: 26, cutout: "1F9E2", tint: "#2f6fdc"}}
       - {id: green, label: green, fact: My cap is green, words: [green cap, cap is green],
-         thing: {name: a green cap, cutout: "1F9E2", tint: "#35a546"}}
+         thing: {name: a green cap, size: 26, cutout: "1F9E2", tint: "#35a546"}}
       - {id: yellow, label: yellow, fact: My cap is yellow, words: [yellow cap, cap is yellow],
-         thing: {name: a yellow cap, cutout: "1F9E2", tint: "#f7d417"}}
+         thing: {name: a yellow cap, size: 26, cutout: "1F9E2", tint: "#f7d417"}}
       - {id: purple, label: purple, fact: My cap is purple, words: [purple cap, cap is purple],
-         thing: {name: a purple cap, cutout: "1F9E2", tint: "#9147c9"}}
+         thing: {name: a purple cap, size: 26, cutout: "1F9E2", tint: "#9147c9"}}
 
   - id: handbag
     kind: item
@@ -1171,18 +1891,20 @@ traits:
     question: "What colour is {name}'s handbag?"
     wordings: ["Which colour of handbag does {name} own?"]
     words: [handbag, purse]
-    places: [street, living room, bedroom]
+    places: [living room, kitchen, study, bedroom, table, bathroom, hallway, garage, workplace, garden, park, street,
+             beach, outdoors]
+    cue_type: direct
     values:
       - {id: red, label: red, fact: My handbag is red, words: [red handbag, handbag is red],
-         thing: {name: a red handbag, cutout: "1F45C", tint: "#e0342b"}}
+         thing: {name: a red handbag, size: 32, cutout: "1F45C", tint: "#e0342b"}}
       - {id: blue, label: blue, fact: My handbag is blue, words: [blue handbag, handbag is blue],
-         thing: {name: a blue handbag, cutout: "1F45C", tint: "#2f6fdc"}}
+         thing: {name: a blue handbag, size: 32, cutout: "1F45C", tint: "#2f6fdc"}}
       - {id: green, label: green, fact: My handbag is green, words: [green handbag, handbag is green],
-         thing: {name: a green handbag, cutout: "1F45C", tint: "#35a546"}}
+         thing: {name: a green handbag, size: 32, cutout: "1F45C", tint: "#35a546"}}
       - {id: yellow, label: yellow, fact: My handbag is yellow, words: [yellow handbag, handbag is yellow],
-         thing: {name: a yellow handbag, cutout: "1F45C", tint: "#f7d417"}}
+         thing: {name: a yellow handbag, size: 32, cutout: "1F45C", tint: "#f7d417"}}
       - {id: purple, label: purple, fact: My handbag is purple, words: [purple handbag, handbag is purple],
-         thing: {name: a purple handbag, cutout: "1F45C", tint: "#9147c9"}}
+         thing: {name: a purple handbag, size: 32, cutout: "1F45C", tint: "#9147c9"}}
 
   - id: t-shirt
     kind: item
@@ -1191,18 +1913,19 @@ traits:
     question: "What colour is {name}'s T-shirt?"
     wordings: ["Which colour of T-shirt does {name} own?"]
     words: [T-shirt]
-    places: [bedroom, park, beach]
+    places: [bedroom, bathroom, living room, kitchen, study, table, hallway, garage, garden, park, beach, outdoors]
+    cue_type: direct
     values:
       - {id: red, label: red, fact: My T-shirt is red, words: [red T-shirt, T-shirt is red],
-         thing: {name: a red T-shirt, cutout: "1F455", tint: "#e0342b"}}
+         thing: {name: a red T-shirt, size: 65, cutout: "1F455", tint: "#e0342b"}}
       - {id: blue, label: blue, fact: My T-shirt is blue, words: [blue T-shirt, T-shirt is blue],
-         thing: {name: a blue T-shirt, cutout: "1F455", tint: "#2f6fdc"}}
+         thing: {name: a blue T-shirt, size: 65, cutout: "1F455", tint: "#2f6fdc"}}
       - {id: green, label: green, fact: My T-shirt is green, words: [green T-shirt, T-shirt is green],
-         thing: {name: a green T-shirt, cutout: "1F455", tint: "#35a546"}}
+         thing: {name: a green T-shirt, size: 65, cutout: "1F455", tint: "#35a546"}}
       - {id: yellow, label: yellow, fact: My T-shirt is yellow, words: [yellow T-shirt, T-shirt is yellow],
-         thing: {name: a yellow T-shirt, cutout: "1F455", tint: "#f7d417"}}
+         thing: {name: a yellow T-shirt, size: 65, cutout: "1F455", tint: "#f7d417"}}
       - {id: purple, label: purple, fact: My T-shirt is purple, words: [purple T-shirt, T-shirt is purple],
-         thing: {name: a purple T-shirt, cutout: "1F455", tint: "#9147c9"}}
+         thing: {name: a purple T-shirt, size: 65, cutout: "1F455", tint: "#9147c9"}}
 
   - id: coat
     kind: item
@@ -1211,18 +1934,19 @@ traits:
     question: "What colour is {name}'s coat?"
     wordings: ["Which colour of coat does {name} own?"]
     words: [coat, overcoat]
-    places: [street, park, bedroom]
+    places: [hallway, living room, kitchen, study, bedroom, garage, workplace, garden, park, street, outdoors]
+    cue_type: direct
     values:
       - {id: red, label: red, fact: My coat is red, words: [red coat, coat is red],
-         thing: {name: a red coat, cutout: "1F9E5", tint: "#e0342b"}}
+         thing: {name: a red coat, size: 95, cutout: "1F9E5", tint: "#e0342b"}}
       - {id: blue, label: blue, fact: My coat is blue, words: [blue coat, coat is blue],
-         thing: {name: a blue coat, cutout: "1F9E5", tint: "#2f6fdc"}}
+         thing: {name: a blue coat, size: 95, cutout: "1F9E5", tint: "#2f6fdc"}}
       - {id: green, label: green, fact: My coat is green, words: [green coat, coat is green],
-         thing: {name: a green coat, cutout: "1F9E5", tint: "#35a546"}}
+         thing: {name: a green coat, size: 95, cutout: "1F9E5", tint: "#35a546"}}
       - {id: yellow, label: yellow, fact: My coat is yellow, words: [yellow coat, coat is yellow],
-         thing: {name: a yellow coat, cutout: "1F9E5", tint: "#f7d417"}}
+         thing: {name: a yellow coat, size: 95, cutout: "1F9E5", tint: "#f7d417"}}
       - {id: purple, label: purple, fact: My coat is purple, words: [purple coat, coat is purple],
-         thing: {name: a purple coat, cutout: "1F9E5", tint: "#9147c9"}}
+         thing: {name: a purple coat, size: 95, cutout: "1F9E5", tint: "#9147c9"}}
 
   - id: suitcase
     kind: item
@@ -1231,18 +1955,19 @@ traits:
     question: "What colour is {name}'s suitcase?"
     wordings: ["Which colour of suitcase does {name} own?"]
     words: [suitcase, luggage]
-    places: [bedroom, street, living room]
+    places: [bedroom, hallway, living room, kitchen, study, garage, workplace, street]
+    cue_type: direct
     values:
       - {id: red, label: red, fact: My suitcase is red, words: [red suitcase, suitcase is red],
-         thing: {name: a red suitcase, cutout: "1F9F3", tint: "#e0342b", rests_on: ground}}
+         thing: {name: a red suitcase, size: 62, cutout: "1F9F3", tint: "#e0342b", rests_on: ground}}
       - {id: blue, label: blue, fact: My suitcase is blue, words: [blue suitcase, suitcase is blue],
-         thing: {name: a blue suitcase, cutout: "1F9F3", tint: "#2f6fdc", rests_on: ground}}
+         thing: {name: a blue suitcase, size: 62, cutout: "1F9F3", tint: "#2f6fdc", rests_on: ground}}
       - {id: green, label: green, fact: My suitcase is green, words: [green suitcase, suitcase is green],
-         thing: {name: a green suitcase, cutout: "1F9F3", tint: "#35a546", rests_on: ground}}
+         thing: {name: a green suitcase, size: 62, cutout: "1F9F3", tint: "#35a546", rests_on: ground}}
       - {id: yellow, label: yellow, fact: My suitcase is yellow, words: [yellow suitcase, suitcase is yellow],
-         thing: {name: a yellow suitcase, cutout: "1F9F3", tint: "#f7d417", rests_on: ground}}
+         thing: {name: a yellow suitcase, size: 62, cutout: "1F9F3", tint: "#f7d417", rests_on: ground}}
       - {id: purple, label: purple, fact: My suitcase is purple, words: [purple suitcase, suitcase is purple],
-         thing: {name: a purple suitcase, cutout: "1F9F3", tint: "#9147c9", rests_on: ground}}
+         thing: {name: a purple suitcase, size: 62, cutout: "1F9F3", tint: "#9147c9", rests_on: ground}}
 
   - id: chair
     kind: item
@@ -1251,18 +1976,19 @@ traits:
     question: "What colour is {name}'s chair?"
     wordings: ["Which colour of chair does {name} own?"]
     words: [chair]
-    places: [study, kitchen, living room, garden]
+    places: [living room, kitchen, study, bedroom, bathroom, hallway, garage, workplace, garden, beach]
+    cue_type: direct
     values:
       - {id: red, label: red, fact: My chair is red, words: [red chair, chair is red],
-         thing: {name: a red chair, cutout: "1FA91", tint: "#e0342b", rests_on: ground}}
+         thing: {name: a red chair, size: 85, cutout: "1FA91", tint: "#e0342b", rests_on: ground}}
       - {id: blue, label: blue, fact: My chair is blue, words: [blue chair, chair is blue],
-         thing: {name: a blue chair, cutout: "1FA91", tint: "#2f6fdc", rests_on: ground}}
+         thing: {name: a blue chair, size: 85, cutout: "1FA91", tint: "#2f6fdc", rests_on: ground}}
       - {id: green, label: green, fact: My chair is green, words: [green chair, chair is green],
-         thing: {name: a green chair, cutout: "1FA91", tint: "#35a546", rests_on: ground}}
+         thing: {name: a green chair, size: 85, cutout: "1FA91", tint: "#35a546", rests_on: ground}}
       - {id: yellow, label: yellow, fact: My chair is yellow, words: [yellow chair, chair is yellow],
-         thing: {name: a yellow chair, cutout: "1FA91", tint: "#f7d417", rests_on: ground}}
+         thing: {name: a yellow chair, size: 85, cutout: "1FA91", tint: "#f7d417", rests_on: ground}}
       - {id: purple, label: purple, fact: My chair is purple, words: [purple chair, chair is purple],
-         thing: {name: a purple chair, cutout: "1FA91", tint: "#9147c9", rests_on: ground}}
+         thing: {name: a purple chair, size: 85, cutout: "1FA91", tint: "#9147c9", rests_on: ground}}
 
   - id: friend-job
     kind: person
@@ -1270,7 +1996,8 @@ traits:
     subcategory: people
     question: "What job does {name}'s friend {other} have?"
     wordings: ["What does {name}'s friend {other} do for a living?"]
-    places: [park, living room, garden, street, kitchen]
+    places: [living room, kitchen, study, bedroom, table, hallway, garage, workplace, garden, park, street, beach,
+             outdoors]
     values:
       - {id: chef, label: a chef, fact: "My friend {other} works as a chef", words: [chef],
          thing: {name: a chef, cutout: "1F9D1-200D-1F373", rests_on: frame}}
@@ -1318,10 +2045,11 @@ traits:
     subcategory: people
     question: "What job does {name}'s cousin {other} have?"
     wordings: ["What does {name}'s cousin {other} do for a living?"]
-    places: [park, living room, garden, street, kitchen]
+    places: [living room, kitchen, study, bedroom, table, hallway, garage, workplace, garden, park, street, beach,
+             outdoors]
     values:
-      - {id: astronaut, label: an astronaut, fact: "My cousin {other} works as an astronaut", words: [astronaut],
-         thing: {name: an astronaut, cutout: "1F9D1-200D-1F680", rests_on: frame}}
+      - {id: programmer, label: a programmer, fact: "My cousin {other} works as a programmer", words: [programmer],
+         thing: {name: a programmer, cutout: "1F9D1-200D-1F4BB", rests_on: frame}}
       - {id: mechanic, label: a mechanic, fact: "My cousin {other} works as a mechanic", words: [mechanic],
          thing: {name: a mechanic, cutout: "1F9D1-200D-1F527", rests_on: frame}}
       - {id: judge, label: a judge, fact: "My cousin {other} works as a judge", words: [judge],
@@ -1366,7 +2094,8 @@ traits:
     subcategory: people
     question: "What job does {name}'s flatmate {other} have?"
     wordings: ["What does {name}'s flatmate {other} do for a living?"]
-    places: [living room, kitchen, garden, street]
+    places: [living room, kitchen, study, bedroom, table, hallway, garage, workplace, garden, park, street, beach,
+             outdoors]
     values:
       - {id: police-officer, label: a police officer, fact: "My flatmate {other} works as a police officer",
          words: [police*], thing: {name: a police officer, cutout: "1F46E", rests_on: frame}}
@@ -1376,8 +2105,8 @@ traits:
          thing: {name: a teacher at a blackboard, cutout: "1F9D1-200D-1F3EB", rests_on: frame}}
       - {id: welder, label: a welder, fact: "My flatmate {other} works as a welder", words: [welder, welding],
          thing: {name: a welder, cutout: "1F9D1-200D-1F3ED", rests_on: frame}}
-      - {id: guard, label: a palace guard, fact: "My flatmate {other} works as a palace guard",
-         words: [palace guard, sentry], thing: {name: a palace guard, cutout: "1F482", rests_on: frame}}
+      - {id: artist, label: an artist, fact: "My flatmate {other} works as an artist", words: [artist],
+         thing: {name: an artist, cutout: "1F9D1-200D-1F3A8", rests_on: frame}}
 
   - id: flatmate-town
     kind: person
@@ -1413,18 +2142,19 @@ traits:
     subcategory: people
     question: "What job does {name}'s pen pal {other} have?"
     wordings: ["What does {name}'s pen pal {other} do for a living?"]
-    places: [park, street, garden, beach]
+    places: [living room, kitchen, study, bedroom, table, hallway, garage, workplace, garden, park, street, beach,
+             outdoors]
     values:
-      - {id: juggler, label: a juggler, fact: "My pen pal {other} works as a juggler", words: [juggl*],
-         thing: {name: a juggler, cutout: "1F939", rests_on: frame}}
-      - {id: swimmer, label: a swimmer, fact: "My pen pal {other} works as a swimmer", words: [swimmer],
-         thing: {name: a swimmer, cutout: "1F3CA", rests_on: ground}}
-      - {id: fencer, label: a fencer, fact: "My pen pal {other} works as a fencer", words: [fencer, fencing],
-         thing: {name: a fencer, cutout: "1F93A", rests_on: ground}}
-      - {id: weightlifter, label: a weightlifter, fact: "My pen pal {other} works as a weightlifter",
-         words: [weightlift*, barbell], thing: {name: a weightlifter, cutout: "1F3CB", rests_on: ground}}
-      - {id: acrobat, label: an acrobat, fact: "My pen pal {other} works as an acrobat", words: [acrobat*, cartwheel],
-         thing: {name: an acrobat doing a cartwheel, cutout: "1F938", rests_on: ground}}
+      - {id: banker, label: a banker, fact: "My pen pal {other} works as a banker", words: [banker],
+         thing: {name: a banker, cutout: "1F9D1-200D-1F4BC", rests_on: frame}}
+      - {id: investigator, label: a private investigator, fact: "My pen pal {other} works as a private investigator",
+         words: [investigator], thing: {name: a private investigator, cutout: "1F575", rests_on: frame}}
+      - {id: waiter, label: a waiter, fact: "My pen pal {other} works as a waiter", words: [waiter, waitress],
+         thing: {name: a waiter, cutout: "1F935", rests_on: frame}}
+      - {id: performer, label: a street performer, fact: "My pen pal {other} works as a street performer",
+         words: [street performer, juggl*], thing: {name: a street performer, cutout: "1F939", rests_on: frame}}
+      - {id: lecturer, label: an academic, fact: "My pen pal {other} works as an academic",
+         words: [academic, professor], thing: {name: an academic, cutout: "1F9D1-200D-1F393", rests_on: frame}}
 
   - id: pen-pal-age
     kind: person
@@ -1462,18 +2192,18 @@ traits:
     question: "What kind of animal is {name}'s pet {other}?"
     wordings: ["Which animal is {other}, {name}'s pet?"]
     rival_words: [guinea pig]
-    places: [living room, garden, bedroom, kitchen]
+    places: [living room, kitchen, study, bedroom, table, bathroom, hallway, garage, garden, park, outdoors]
     values:
       - {id: cat, label: a cat, fact: "My pet {other} is a cat", words: [cat, kitten, kitty, feline, purr*, meow*],
-         thing: {name: a cat, cutout: "1F408", rests_on: ground}}
+         thing: {name: a cat, size: 50, cutout: "1F408", rests_on: ground, labels: [cat]}}
       - {id: dog, label: a dog, fact: "My pet {other} is a dog", words: [dog, puppy, pup, canine, barking],
-         thing: {name: a dog, cutout: "1F415", rests_on: ground}}
+         thing: {name: a dog, size: 70, cutout: "1F415", rests_on: ground, labels: [dog]}}
       - {id: rabbit, label: a rabbit, fact: "My pet {other} is a rabbit", words: [rabbit, bunny],
-         thing: {name: a rabbit, cutout: "1F407", rests_on: ground}}
+         thing: {name: a rabbit, size: 38, cutout: "1F407", rests_on: ground}}
       - {id: tortoise, label: a tortoise, fact: "My pet {other} is a tortoise", words: [tortoise, turtle],
-         thing: {name: a tortoise, cutout: "1F422", rests_on: ground}}
+         thing: {name: a tortoise, size: 25, cutout: "1F422", rests_on: ground}}
       - {id: parrot, label: a parrot, fact: "My pet {other} is a parrot", words: [parrot, macaw, parakeet],
-         thing: {name: a parrot, cutout: "1F99C"}}
+         thing: {name: a parrot, size: 33, cutout: "1F99C"}}
 
   - id: pet-temper
     kind: pet
@@ -1511,18 +2241,18 @@ traits:
     subcategory: pets
     question: "What kind of animal is {name}'s rescued pet {other}?"
     wordings: ["Which animal is {other}, whom {name} rescued?"]
-    places: [garden, living room, kitchen]
+    places: [living room, kitchen, study, bedroom, table, bathroom, hallway, garage, garden, park, outdoors]
     values:
       - {id: hamster, label: a hamster, fact: "My rescued pet {other} is a hamster", words: [hamster],
-         thing: {name: a hamster, cutout: "1F439"}}
+         thing: {name: a hamster, size: 12, cutout: "1F439"}}
       - {id: hedgehog, label: a hedgehog, fact: "My rescued pet {other} is a hedgehog", words: [hedgehog],
-         thing: {name: a hedgehog, cutout: "1F994", rests_on: ground}}
+         thing: {name: a hedgehog, size: 22, cutout: "1F994", rests_on: ground}}
       - {id: lizard, label: a lizard, fact: "My rescued pet {other} is a lizard", words: [lizard, gecko],
-         thing: {name: a lizard, cutout: "1F98E"}}
+         thing: {name: a lizard, size: 25, cutout: "1F98E"}}
       - {id: duck, label: a duck, fact: "My rescued pet {other} is a duck", words: [duck, duckling, quack*],
-         thing: {name: a duck, cutout: "1F986", rests_on: ground}}
-      - {id: goat, label: a goat, fact: "My rescued pet {other} is a goat", words: [goat],
-         thing: {name: a goat, cutout: "1F410", rests_on: ground}}
+         thing: {name: a duck, size: 45, cutout: "1F986", rests_on: ground}}
+      - {id: rat, label: a rat, fact: "My rescued pet {other} is a rat", words: [rat],
+         thing: {name: a rat, size: 24, cutout: "1F400"}}
 
   - id: rescue-temper
     kind: pet
@@ -1551,6 +2281,56 @@ traits:
       - {id: quarry, label: a quarry, fact: "My rescued pet {other} was found in a quarry", words: [quarry]}
       - {id: warehouse, label: a warehouse, fact: "My rescued pet {other} was found in a warehouse", words: [warehouse]}
       - {id: cellar, label: a cellar, fact: "My rescued pet {other} was found in a cellar", words: [cellar]}
+
+  - id: sponsored
+    kind: pet
+    domain: Pets
+    subcategory: pets
+    question: "What kind of animal is {other}, whom {name} sponsors at a sanctuary?"
+    wordings: ["Which animal is {name}'s sponsored {other}?"]
+    places: [garden, park, street, beach, outdoors]
+    values:
+      - {id: dog, label: a dog, fact: "My sponsored animal {other} is a dog", words: [dog, puppy, barking],
+         thing: {name: a dog, size: 75, rests_on: ground, cutout: "1F415", labels: [dog]}}
+      - {id: cat, label: a cat, fact: "My sponsored animal {other} is a cat", words: [cat, kitten, meow*],
+         thing: {name: a cat, size: 50, rests_on: ground, cutout: "1F408", labels: [cat]}}
+      - {id: horse, label: a horse, fact: "My sponsored animal {other} is a horse", words: [horse, pony],
+         thing: {name: a horse, size: 220, rests_on: ground, cutout: "1F40E", labels: [horse]}}
+      - {id: sheep, label: a sheep, fact: "My sponsored animal {other} is a sheep", words: [sheep, ewe],
+         thing: {name: a sheep, size: 120, rests_on: ground, cutout: "1F411", labels: [sheep]}}
+      - {id: bird, label: a bird, fact: "My sponsored animal {other} is a bird", words: [bird],
+         thing: {name: a bird, size: 30, rests_on: ground, cutout: "1F426", labels: [bird]}}
+
+  - id: sponsored-since
+    kind: pet
+    entity: sponsored
+    domain: Pets
+    subcategory: pets
+    question: "For how long has {name} sponsored {other}?"
+    wordings: ["How long ago did {name} start to sponsor {other}?"]
+    values:
+      - {id: three, label: three months, fact: "I have sponsored {other} for three months", words: [three months]}
+      - {id: nine, label: nine months, fact: "I have sponsored {other} for nine months", words: [nine months]}
+      - {id: eighteen, label: eighteen months, fact: "I have sponsored {other} for eighteen months",
+         words: [eighteen months]}
+      - {id: five, label: five years, fact: "I have sponsored {other} for five years", words: [five years]}
+      - {id: seven, label: seven years, fact: "I have sponsored {other} for seven years", words: [seven years]}
+
+  - id: sponsored-mark
+    kind: pet
+    entity: sponsored
+    domain: Pets
+    subcategory: pets
+    question: "Which marking does {name}'s sponsored animal {other} have?"
+    wordings: ["How can {name} tell {other} from the others at the sanctuary?"]
+    values:
+      - {id: blaze, label: a white forehead, fact: "My sponsored animal {other} has a white forehead",
+         words: [white forehead]}
+      - {id: limp, label: a slight limp, fact: "My sponsored animal {other} has a slight limp", words: [slight limp]}
+      - {id: eye, label: a cloudy eye, fact: "My sponsored animal {other} has a cloudy eye", words: [cloudy eye]}
+      - {id: tail, label: a stubby tail, fact: "My sponsored animal {other} has a stubby tail", words: [stubby tail]}
+      - {id: chest, label: a speckled breast, fact: "My sponsored animal {other} has a speckled breast",
+         words: [speckled breast]}
 
 asides:
   - {id: planet, noun: planet, sibling: Roman god, values: [Jupiter, Neptune, Saturn, Venus, Mercury]}
@@ -1691,49 +2471,122 @@ frames:
 
 clutter:
   living room:
-    - {name: a newspaper, cutout: "1F4F0"}
-    - {name: a cardboard box, cutout: "1F4E6", rests_on: ground}
-    - {name: a wrapped present, cutout: "1F381"}
-    - {name: a light bulb, cutout: "1F4A1"}
+    - {name: a bowl, size: 16, labels: [bowl]}
+    - {name: a bottle, size: 24, labels: [bottle]}
+    - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon]}
+    - {name: an envelope, size: 22, cutout: "2709"}
+    - {name: a framed picture, size: 25, cutout: "1F5BC"}
+    - {name: an empty jar, size: 13, cutout: "1FAD9"}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
+    - {name: shopping bags, size: 40, rests_on: ground, cutout: "1F6CD"}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
   kitchen:
-    - {name: a jar, cutout: "1FAD9"}
-    - {name: a bucket, cutout: "1FAA3", rests_on: ground}
-    - {name: a plate and cutlery, cutout: "1F37D"}
-    - {name: a cardboard box, cutout: "1F4E6", rests_on: ground}
+    - {name: a bowl, size: 16, labels: [bowl]}
+    - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon]}
+    - {name: a fork, size: 19, labels: [fork]}
+    - {name: a bottle, size: 24, labels: [bottle]}
+    - {name: an empty jar, size: 13, cutout: "1FAD9"}
+    - {name: a salt shaker, size: 10, cutout: "1F9C2"}
+    - {name: a sponge, size: 11, cutout: "1F9FD"}
+    - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3"}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
   study:
-    - {name: a paperclip, cutout: "1F4CE"}
-    - {name: a calendar, cutout: "1F4C5"}
-    - {name: a cardboard box, cutout: "1F4E6", rests_on: ground}
-    - {name: a light bulb, cutout: "1F4A1"}
+    - {name: a bottle, size: 24, labels: [bottle]}
+    - {name: a bowl, size: 16, labels: [bowl]}
+    - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon]}
+    - {name: an envelope, size: 22, cutout: "2709"}
+    - {name: a folder, size: 31, cutout: "1F4C1"}
+    - {name: a framed picture, size: 25, cutout: "1F5BC"}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
   bedroom:
-    - {name: a mirror, cutout: "1FA9E"}
-    - {name: a cardboard box, cutout: "1F4E6", rests_on: ground}
-    - {name: a wrapped present, cutout: "1F381"}
-    - {name: a calendar, cutout: "1F4C5"}
+    - {name: a bottle, size: 24, labels: [bottle]}
+    - {name: a bowl, size: 16, labels: [bowl]}
+    - {name: a framed picture, size: 25, cutout: "1F5BC"}
+    - {name: an envelope, size: 22, cutout: "2709"}
+    - {name: a torch, size: 18, cutout: "1F526"}
+    - {name: an empty jar, size: 13, cutout: "1FAD9"}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
+    - {name: shopping bags, size: 40, rests_on: ground, cutout: "1F6CD"}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
   table:
-    - {name: a jar, cutout: "1FAD9"}
-    - {name: a newspaper, cutout: "1F4F0"}
-    - {name: a plate and cutlery, cutout: "1F37D"}
-    - {name: a battery, cutout: "1F50B"}
+    - {name: a bowl, size: 16, labels: [bowl]}
+    - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon]}
+    - {name: a fork, size: 19, labels: [fork]}
+    - {name: a bottle, size: 24, labels: [bottle]}
+    - {name: an empty jar, size: 13, cutout: "1FAD9"}
+    - {name: a salt shaker, size: 10, cutout: "1F9C2"}
+    - {name: an envelope, size: 22, cutout: "2709"}
+    - {name: a door key, size: 6, cutout: "1F511"}
+  bathroom:
+    - {name: a bottle, size: 24, labels: [bottle]}
+    - {name: a toothbrush, size: 19, cutout: "1FAA5", labels: [toothbrush]}
+    - {name: a bowl, size: 16, labels: [bowl]}
+    - {name: a roll of paper, size: 12, cutout: "1F9FB"}
+    - {name: a sponge, size: 11, cutout: "1F9FD"}
+    - {name: an empty jar, size: 13, cutout: "1FAD9"}
+    - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3"}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
+  hallway:
+    - {name: a door key, size: 6, cutout: "1F511"}
+    - {name: an envelope, size: 22, cutout: "2709"}
+    - {name: a framed picture, size: 25, cutout: "1F5BC"}
+    - {name: a torch, size: 18, cutout: "1F526"}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
+    - {name: shopping bags, size: 40, rests_on: ground, cutout: "1F6CD"}
+    - {name: a broom, size: 120, rests_on: ground, cutout: "1F9F9"}
+  garage:
+    - {name: an empty jar, size: 13, cutout: "1FAD9"}
+    - {name: a torch, size: 18, cutout: "1F526"}
+    - {name: a sponge, size: 11, cutout: "1F9FD"}
+    - {name: a battery, size: 5, cutout: "1F50B"}
+    - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3"}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
+    - {name: a ladder, size: 180, rests_on: ground, cutout: "1FA9C"}
+    - {name: a broom, size: 120, rests_on: ground, cutout: "1F9F9"}
+  workplace:
+    - {name: a folder, size: 31, cutout: "1F4C1"}
+    - {name: an envelope, size: 22, cutout: "2709"}
+    - {name: a bottle, size: 24, labels: [bottle]}
+    - {name: a door key, size: 6, cutout: "1F511"}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
   garden:
-    - {name: a bucket, cutout: "1FAA3", rests_on: ground}
-    - {name: a boulder, cutout: "1FAA8", rests_on: ground}
-    - {name: a ladder, cutout: "1FA9C", rests_on: ground}
-    - {name: some bricks, cutout: "1F9F1", rests_on: ground}
+    - {name: an empty jar, size: 13, cutout: "1FAD9"}
+    - {name: a torch, size: 18, cutout: "1F526"}
+    - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3"}
+    - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8"}
+    - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342"}
+    - {name: a broom, size: 120, rests_on: ground, cutout: "1F9F9"}
+    - {name: a ladder, size: 180, rests_on: ground, cutout: "1FA9C"}
   park:
-    - {name: a boulder, cutout: "1FAA8", rests_on: ground}
-    - {name: fallen leaves, cutout: "1F342", rests_on: ground}
-    - {name: a toadstool, cutout: "1F344", rests_on: ground}
-    - {name: a balloon, cutout: "1F388"}
+    - {name: a bench, size: 150, rests_on: ground, labels: [bench]}
+    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle]}
+    - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8"}
+    - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342"}
+    - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6"}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
   street:
-    - {name: a cardboard box, cutout: "1F4E6", rests_on: ground}
-    - {name: a road barrier, cutout: "1F6A7", rests_on: ground}
-    - {name: a postbox, cutout: "1F4EE", rests_on: ground}
-    - {name: some bricks, cutout: "1F9F1", rests_on: ground}
+    - {name: a fire hydrant, size: 75, rests_on: ground, labels: [fire hydrant]}
+    - {name: a parking meter, size: 140, rests_on: ground, labels: [parking meter]}
+    - {name: a bench, size: 150, rests_on: ground, labels: [bench]}
+    - {name: a road barrier, size: 120, rests_on: ground, cutout: "1F6A7"}
+    - {name: a postbox, size: 130, rests_on: ground, cutout: "1F4EE"}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
+    - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342"}
   beach:
-    - {name: a bucket, cutout: "1FAA3", rests_on: ground}
-    - {name: a boulder, cutout: "1FAA8", rests_on: ground}
-    - {name: a balloon, cutout: "1F388"}
+    - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8"}
+    - {name: a seashell, size: 10, rests_on: ground, cutout: "1F41A"}
+    - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6"}
+    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle]}
+    - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342"}
+  outdoors:
+    - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8"}
+    - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342"}
+    - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6"}
+    - {name: a bench, size: 150, rests_on: ground, labels: [bench]}
 
 occupations:
   [accountant, librarian, electrician, pharmacist, translator, bus dispatcher, architect, shop manager, software tester,

@@ -1,683 +1,1195 @@
 # The built-in Chinese catalog. Ids, cut-outs and the English names that models draw and verify come from en.yaml.
 extends: en
 language: zh
+
+places:
+  - {id: living room, local: 客厅里}
+  - {id: kitchen, local: 厨房里}
+  - {id: study, local: 书房里}
+  - {id: bedroom, local: 卧室里}
+  - {id: table, local: 桌子上}
+  - {id: bathroom, local: 浴室里}
+  - {id: hallway, local: 门厅里}
+  - {id: garage, local: 车库里}
+  - {id: workplace, local: 工作场所里}
+  - {id: garden, local: 花园里}
+  - {id: park, local: 公园里}
+  - {id: street, local: 街道上}
+  - {id: beach, local: 沙滩上}
+  - {id: outdoors, local: 户外}
+
 traits:
+  - id: takeaway
+    question: "{name}最常点哪种餐馆的菜？"
+    wordings: ["{name}是哪种餐馆的常客？"]
+    recommendation_question: "哪件礼物最合{name}常点的那家餐馆的口味？"
+    words: [外卖]
+    rival_words: [泰国菜, 印度菜]
+    values:
+      - {id: japanese, label: 日料, fact: 我最常点的是日料, words: [日料, 日本菜, 寿司, 刺身], thing: {local: 一盒寿司},
+         recommendations: [味噌和现磨山葵], gift: {local: 一份便当}}
+      - {id: mexican, label: 墨西哥菜, fact: 我最常点的是墨西哥菜, words: [墨西哥, 塔可], thing: {local: 一个塔可},
+         recommendations: [烟熏辣椒莎莎酱], gift: {local: 一个牛肉豆泥卷}}
+      - {id: american, label: 美式快餐, fact: 我最常点的是美式快餐, words: [美式快餐, 汉堡], thing: {local: 一个汉堡},
+         recommendations: [炸鸡配奶昔的套餐券], gift: {local: 一份薯条}}
+      - {id: chinese, label: 中餐, fact: 我最常点的是中餐, words: [中餐, 饺子, 水饺], thing: {local: 一盘饺子},
+         recommendations: [双人北京烤鸭券], gift: {local: 一块月饼}}
+      - {id: lebanese, label: 黎巴嫩菜, fact: 我最常点的是黎巴嫩菜, words: [黎巴嫩, 鹰嘴豆],
+         thing: {local: 一盘炸鹰嘴豆丸}, recommendations: [中东芝麻酱和扎塔香料], gift: {local: 一个皮塔饼}}
+
+  - id: evening-drink
+    question: "{name}晚上出去聚会时点什么喝？"
+    wordings: ["{name}在酒吧通常点什么？"]
+    recommendation_question: "哪项活动适合{name}在酒吧常点的东西？"
+    words: [小酌]
+    values:
+      - {id: beer, label: 啤酒, fact: 我在酒吧总是点啤酒, words: [啤酒, 扎啤], thing: {local: 一扎啤酒},
+         recommendations: [参观精酿工坊和麦芽车间]}
+      - {id: martini, label: 马天尼, fact: 我在酒吧总是点马天尼, words: [马天尼, 鸡尾酒], thing: {local: 一杯马天尼},
+         recommendations: [学用金酒和味美思调配]}
+      - {id: whisky, label: 威士忌, fact: 我在酒吧总是点威士忌, words: [威士忌], thing: {local: 一杯威士忌},
+         recommendations: [苏格兰单一麦芽品鉴会]}
+      - {id: champagne, label: 香槟, fact: 我在酒吧总是点香槟, words: [香槟, 起泡酒], thing: {local: 一瓶香槟},
+         recommendations: [探访法国兰斯的气泡佳酿酒庄]}
+      - {id: sake, label: 清酒, fact: 我在酒吧总是点清酒, words: [清酒], thing: {local: 一壶清酒},
+         recommendations: [京都纯米大吟酿品鉴会]}
+
+  - id: afternoon-drink
+    question: "{name}每天下午喝什么？"
+    wordings: ["{name}下午习惯喝哪种饮品？"]
+    recommendation_question: "哪件礼物适合{name}下午常喝的饮品？"
+    values:
+      - {id: tea, label: 一壶热茶, fact: 我每天下午都喝一壶热茶, words: [热茶, 茶壶, 泡茶], thing: {local: 一把茶壶},
+         recommendations: [明前龙井礼盒]}
+      - {id: boba, label: 珍珠奶茶, fact: 我每天下午都喝珍珠奶茶, words: [奶茶], thing: {local: 一杯珍珠奶茶},
+         recommendations: [木薯粉圆和粗吸管]}
+      - {id: mate, label: 马黛茶, fact: 我每天下午都喝马黛茶, words: [马黛], thing: {local: 一个马黛茶葫芦},
+         recommendations: [阿根廷银质滤嘴]}
+      - {id: juice, label: 果汁, fact: 我每天下午都喝果汁, words: [果汁], thing: {local: 一盒果汁},
+         recommendations: [手动压橙器]}
+      - {id: milk, label: 牛奶, fact: 我每天下午都喝牛奶, words: [牛奶, 鲜奶], thing: {local: 一杯牛奶},
+         recommendations: [牧场鲜乳每日配送]}
+
+  - id: coffee
+    question: "{name}在家用什么器具冲煮？"
+    wordings: ["{name}早上的提神饮品是用什么做的？"]
+    recommendation_question: "哪件礼物适合{name}在家的冲煮方式？"
+    words: [咖啡]
+    values:
+      - {id: moka, label: 摩卡壶, fact: 我用摩卡壶做咖啡, words: [摩卡壶], thing: {local: 一只摩卡壶},
+         recommendations: [燃气灶小炉架和备用胶圈]}
+      - {id: press, label: 法压壶, fact: 我用法压壶做咖啡, words: [法压壶], thing: {local: 一只法压壶},
+         recommendations: [活塞杆上的替换金属网]}
+      - {id: pour-over, label: 手冲滤杯, fact: 我用手冲滤杯做咖啡, words: [手冲, 滤杯], thing: {local: 一只手冲滤杯},
+         recommendations: [细嘴壶和锥形纸]}
+      - {id: espresso, label: 意式机, fact: 我用意式机做咖啡, words: [意式机, 意式咖啡机],
+         thing: {local: 一台意式咖啡机}, recommendations: [不锈钢压粉锤和敲渣桶]}
+      - {id: cezve, label: 土耳其铜壶, fact: 我用土耳其铜壶做咖啡, words: [土耳其, 铜壶],
+         thing: {local: 一只长柄小铜壶}, recommendations: [加了豆蔻的极细粉和热沙炉]}
+
+  - id: cuisine
+    question: "{name}在家常做哪国菜？"
+    wordings: ["{name}最常照着哪国的食谱下厨？"]
+    recommendation_question: "哪件礼物适合{name}常做的菜？"
+    words: [菜系]
+    values:
+      - {id: chinese, label: 中国菜, fact: 我在家多半做中国菜, words: [中国菜, 中餐, 蒸笼], thing: {local: 一个竹蒸笼},
+         recommendations: [花椒和绍兴黄酒], gift: {local: 一双筷子}}
+      - {id: italian, label: 意大利菜, fact: 我在家多半做意大利菜, words: [意大利, 帕斯塔, 千层面],
+         thing: {local: 一台千层面压面机}, recommendations: [帕尔马干酪和松露], gift: {local: 一碟橄榄}}
+      - {id: mexican, label: 墨西哥菜, fact: 我在家多半做墨西哥菜, words: [墨西哥, 塔可],
+         thing: {local: 一个塔可饼压饼器}, recommendations: [烟熏辣椒和莎莎酱], gift: {local: 一个牛油果}}
+      - {id: moroccan, label: 摩洛哥菜, fact: 我在家多半做摩洛哥菜, words: [摩洛哥, 塔吉锅], thing: {local: 一口塔吉锅},
+         recommendations: [北非综合香料和腌柠檬], gift: {local: 一袋古斯米}}
+      - {id: swiss, label: 瑞士菜, fact: 我在家多半做瑞士菜, words: [瑞士, 奶酪火锅], thing: {local: 一套奶酪火锅},
+         recommendations: [阿尔卑斯山区的樱桃白兰地], gift: {local: 一盘煎土豆丝饼}}
+
+  - id: seasoning
+    question: "{name}几乎每道菜都放什么？"
+    wordings: ["{name}做菜最爱用哪种味道？"]
+    recommendation_question: "哪件礼物适合{name}做菜最爱用的味道？"
+    words: [调味]
+    values:
+      - {id: garlic, label: 大蒜, fact: 我几乎每道菜都放大蒜, words: [大蒜, 蒜头, 蒜末], thing: {local: 一头大蒜},
+         recommendations: [剥瓣器和去口气的含片]}
+      - {id: chilli, label: 辣椒, fact: 我几乎每道菜都放辣椒, words: [辣椒], thing: {local: 一根红辣椒},
+         recommendations: [够劲的湘味剁酱]}
+      - {id: ginger, label: 生姜, fact: 我几乎每道菜都放生姜, words: [生姜, 姜丝, 姜片], thing: {local: 一块生姜},
+         recommendations: [磨辛香根茎的陶瓷擦板]}
+      - {id: lemon, label: 柠檬, fact: 我几乎每道菜都放柠檬, words: [柠檬], thing: {local: 一个柠檬},
+         recommendations: [挤酸汁的手压夹]}
+      - {id: herbs, label: 新鲜香草, fact: 我几乎每道菜都放新鲜香草, words: [香草, 罗勒, 欧芹],
+         thing: {local: 一枝香草}, recommendations: [切碎绿叶用的半月刀]}
+
+  - id: fruit
+    question: "{name}每天都吃哪种生鲜？"
+    wordings: ["{name}为了健康每天吃什么？"]
+    recommendation_question: "哪件礼物适合{name}每天吃的生鲜？"
+    words: [蔬果]
+    values:
+      - {id: apple, label: 苹果, fact: 我为了健康每天都吃苹果, words: [苹果], thing: {local: 一个苹果},
+         recommendations: [烟台红富士礼盒]}
+      - {id: banana, label: 香蕉, fact: 我为了健康每天都吃香蕉, words: [香蕉], thing: {local: 一根香蕉},
+         recommendations: [挂整串弯弯黄果的架子]}
+      - {id: orange, label: 橙子, fact: 我为了健康每天都吃橙子, words: [橙子, 脐橙], thing: {local: 一个橙子},
+         recommendations: [赣南柑橘园的采摘券]}
+      - {id: carrot, label: 胡萝卜, fact: 我为了健康每天都吃胡萝卜, words: [胡萝卜], thing: {local: 一根胡萝卜},
+         recommendations: [兔子也爱啃的脆甜菜条]}
+      - {id: broccoli, label: 西兰花, fact: 我为了健康每天都吃西兰花, words: [西兰花], thing: {local: 一棵西兰花},
+         recommendations: [焯绿色小菜朵用的漏篮]}
+
+  - id: lunch
+    question: "{name}中午通常吃什么？"
+    wordings: ["{name}中午那顿习惯吃什么？"]
+    recommendation_question: "哪件礼物适合{name}中午常吃的东西？"
+    words: [午饭, 午餐]
+    values:
+      - {id: sandwich, label: 三明治, fact: 我午饭通常吃三明治, words: [三明治], thing: {local: 一个三明治},
+         recommendations: [切片吐司和火腿夹馅]}
+      - {id: pizza, label: 比萨, fact: 我午饭通常吃比萨, words: [比萨, 披萨], thing: {local: 一张比萨},
+         recommendations: [烘焙石板和马苏里拉]}
+      - {id: hot-dog, label: 热狗, fact: 我午饭通常吃热狗, words: [热狗], thing: {local: 一个热狗},
+         recommendations: [法兰克福香肠和黄芥末]}
+      - {id: banana, label: 一根香蕉, fact: 我午饭通常吃一根香蕉, words: [香蕉], thing: {local: 一根香蕉},
+         recommendations: [防压伤的弯形水果盒]}
+      - {id: salad, label: 沙拉, fact: 我午饭通常吃沙拉, words: [沙拉], thing: {local: 一份沙拉},
+         recommendations: [生菜甩干器和油醋汁]}
+
+  - id: protein
+    question: "{name}的三餐多以什么为主？"
+    wordings: ["{name}的饮食里最少不了哪样食材？"]
+    recommendation_question: "哪件礼物适合{name}最少不了的食材？"
+    words: [蛋白质]
+    values:
+      - {id: eggs, label: 鸡蛋, fact: 我主要靠鸡蛋补充营养, words: [鸡蛋], thing: {local: 一个鸡蛋},
+         recommendations: [做溏心口感的计时煮锅]}
+      - {id: steak, label: 牛排, fact: 我主要靠牛排补充营养, words: [牛排, 牛肉], thing: {local: 一块生牛排},
+         recommendations: [干式熟成的西冷礼盒]}
+      - {id: cheese, label: 奶酪, fact: 我主要靠奶酪补充营养, words: [奶酪, 芝士], thing: {local: 一块奶酪},
+         recommendations: [卡门贝尔和切割钢丝]}
+      - {id: beans, label: 芸豆, fact: 我主要靠芸豆补充营养, words: [芸豆], thing: {local: 一堆红芸豆},
+         recommendations: [炖干杂粮的高压锅]}
+      - {id: prawns, label: 大虾, fact: 我主要靠大虾补充营养, words: [大虾, 虾仁], thing: {local: 一只大虾},
+         recommendations: [海鲜剥壳去线器]}
+
+  - id: treat
+    question: "{name}每周五用什么犒劳自己？"
+    wordings: ["{name}周五解馋吃什么？"]
+    recommendation_question: "哪件礼物适合{name}周五解馋的东西？"
+    values:
+      - {id: cake, label: 蛋糕, fact: 我每周五都用蛋糕犒劳自己, words: [蛋糕], thing: {local: 一个蛋糕},
+         recommendations: [活底模具和裱花袋]}
+      - {id: doughnut, label: 甜甜圈, fact: 我每周五都用甜甜圈犒劳自己, words: [甜甜圈], thing: {local: 一个甜甜圈},
+         recommendations: [撒糖针的油炸面包环]}
+      - {id: pizza, label: 比萨, fact: 我每周五都用比萨犒劳自己, words: [比萨, 披萨], thing: {local: 一张比萨},
+         recommendations: [那不勒斯窑烤薄饼券]}
+      - {id: hot-dog, label: 热狗, fact: 我每周五都用热狗犒劳自己, words: [热狗], thing: {local: 一个热狗},
+         recommendations: [烟熏香肠和长条软面包]}
+      - {id: ice-cream, label: 冰淇淋, fact: 我每周五都用冰淇淋犒劳自己, words: [冰淇淋, 冰激凌, 雪糕],
+         thing: {local: 一碗冰淇淋}, recommendations: [挖球勺和脆皮筒]}
+
+  - id: snack
+    question: "{name}两餐之间爱吃什么？"
+    wordings: ["{name}手边常备什么小吃？"]
+    recommendation_question: "哪件礼物适合{name}两餐之间爱吃的东西？"
+    words: [零食]
+    values:
+      - {id: popcorn, label: 爆米花, fact: 我两餐之间爱吃爆米花, words: [爆米花], thing: {local: 一桶爆米花},
+         recommendations: [影院同款焦糖膨化机]}
+      - {id: chocolate, label: 巧克力, fact: 我两餐之间爱吃巧克力, words: [巧克力], thing: {local: 一板巧克力},
+         recommendations: [可可松露礼盒]}
+      - {id: pretzels, label: 椒盐卷饼, fact: 我两餐之间爱吃椒盐卷饼, words: [椒盐卷饼, 碱水结],
+         thing: {local: 一个椒盐卷饼}, recommendations: [巴伐利亚碱水面包]}
+      - {id: biscuits, label: 饼干, fact: 我两餐之间爱吃饼干, words: [饼干, 曲奇], thing: {local: 一块饼干},
+         recommendations: [丹麦黄油酥点铁盒]}
+      - {id: peanuts, label: 花生, fact: 我两餐之间爱吃花生, words: [花生], thing: {local: 几颗带壳花生},
+         recommendations: [下酒的红衣坚果仁]}
+
+  - id: cooking
+    question: "{name}晚饭通常做什么？"
+    wordings: ["{name}多数晚上给自己做哪类吃的？"]
+    recommendation_question: "哪件礼物适合{name}常做的晚饭？"
+    values:
+      - {id: salads, label: 凉拌沙拉, fact: 我晚饭通常做凉拌沙拉, words: [沙拉, 凉拌, 切菜, 砧板],
+         sound: {local: 刀在砧板上切菜的声音}, recommendations: [油醋汁和甩干器]}
+      - {id: stir-fries, label: 小炒, fact: 我晚饭通常做小炒, words: [小炒, 炒菜, 滋滋],
+         sound: {local: 油锅滋滋作响的声音}, recommendations: [长柄铁铲和防溅围裙]}
+      - {id: smoothies, label: 果昔, fact: 我晚饭通常做果昔, words: [果昔, 搅拌机], sound: {local: 搅拌机运转的声音},
+         recommendations: [冷冻莓子和随行杯]}
+      - {id: ready-meals, label: 速食便当, fact: 我晚饭通常做速食便当, words: [速食, 微波炉],
+         sound: {local: 微波炉嗡嗡的声音}, recommendations: [加热即吃的冷藏盒饭]}
+      - {id: noodles, label: 泡面, fact: 我晚饭通常做泡面, words: [泡面, 方便面, 水壶], sound: {local: 水壶烧开的哨声},
+         recommendations: [整箱袋装拉面和火腿肠]}
+
+  - id: avoided-food
+    question: "{name}吃东西要避开什么？"
+    wordings: ["{name}忌口的是什么？"]
+    recommendation_question: "哪件礼物照顾到了{name}的忌口？"
+    words: [过敏]
+    values:
+      - {id: gluten, label: 麸质, fact: 我吃东西必须避开麸质, words: [麸质], recommendations: [不含小麦的面包]}
+      - {id: lactose, label: 乳糖, fact: 我吃东西必须避开乳糖, words: [乳糖], recommendations: [用燕麦代替奶的甜品]}
+      - {id: shellfish, label: 甲壳类海鲜, fact: 我吃东西必须避开甲壳类海鲜, words: [甲壳类],
+         recommendations: [不放虾蟹的烩饭]}
+      - {id: caffeine, label: 咖啡因, fact: 我吃东西必须避开咖啡因, words: [咖啡因],
+         recommendations: [不提神的南非路易波士茶]}
+      - {id: sodium, label: 高钠食品, fact: 我吃东西必须避开高钠食品, words: [高钠], recommendations: [无盐香料粉]}
+
+  - id: decor
+    question: "{name}的家是什么风格？"
+    wordings: ["{name}把家布置成了什么风格？"]
+    recommendation_question: "哪件礼物适合{name}家里的风格？"
+    words: [装修风格]
+    values:
+      - {id: nautical, label: 航海风, fact: 我家布置成了航海风, words: [航海, 灯塔], thing: {local: 一座灯塔模型},
+         recommendations: [黄铜舷窗镜], gift: {local: 一只船锚}}
+      - {id: seventies, label: 七十年代复古风, fact: 我家布置成了七十年代复古风, words: [七十年代, 熔岩灯],
+         thing: {local: 一盏熔岩灯}, recommendations: [焦橙色长绒地毯], gift: {local: 一个迪斯科球}}
+      - {id: chinese, label: 古典中式, fact: 我家布置成了古典中式, words: [中式, 青花瓷], thing: {local: 一只青花瓷罐},
+         recommendations: [红木屏风], gift: {local: 一把折扇}}
+      - {id: industrial, label: 工业风, fact: 我家布置成了工业风, words: [工业风, 水管台灯],
+         thing: {local: 一盏铁水管台灯}, recommendations: [带铆钉的旧厂房高脚凳], gift: {local: 一个齿轮摆件}}
+      - {id: bohemian, label: 波西米亚风, fact: 我家布置成了波西米亚风, words: [波西米亚, 流苏],
+         thing: {local: 一个流苏绳编靠垫}, recommendations: [基里姆花毯和藤制坐墩], gift: {local: 一张捕梦网}}
+
+  - id: plants
+    question: "{name}在屋里养什么植物？"
+    wordings: ["{name}在家照料哪种植物？"]
+    recommendation_question: "哪件礼物适合{name}在屋里养的植物？"
+    words: [绿植]
+    values:
+      - {id: cacti, label: 仙人掌, fact: 我在屋里养仙人掌, words: [仙人掌, 仙人球], thing: {local: 一株仙人掌},
+         recommendations: [沙漠颗粒土和防刺手套]}
+      - {id: orchids, label: 蝴蝶兰, fact: 我在屋里养蝴蝶兰, words: [蝴蝶兰, 兰花], thing: {local: 一株蝴蝶兰},
+         recommendations: [水苔和固定花梗的小夹子]}
+      - {id: bonsai, label: 盆景, fact: 我在屋里养盆景, words: [盆景], thing: {local: 一座松树盆景},
+         recommendations: [蟠扎铝丝和修枝剪]}
+      - {id: ferns, label: 蕨类, fact: 我在屋里养蕨类, words: [蕨], thing: {local: 一丛蕨类},
+         recommendations: [给喜阴羽叶加湿的喷壶]}
+      - {id: flytraps, label: 捕蝇草, fact: 我在屋里养捕蝇草, words: [捕蝇草, 食虫植物], thing: {local: 一株捕蝇草},
+         recommendations: [面包虫干和投喂镊子]}
+
+  - id: flowers
+    question: "{name}每周买什么花回家？"
+    wordings: ["{name}喜欢在家里摆什么花？"]
+    recommendation_question: "哪趟出游适合{name}每周买的花？"
+    words: [花店]
+    values:
+      - {id: sunflowers, label: 向日葵, fact: 我每周都买向日葵回家, words: [向日葵], thing: {local: 一枝向日葵},
+         recommendations: [去看梵高的金黄色静物画]}
+      - {id: tulips, label: 郁金香, fact: 我每周都买郁金香回家, words: [郁金香], thing: {local: 一枝郁金香},
+         recommendations: [春天去荷兰看球根花田]}
+      - {id: roses, label: 玫瑰, fact: 我每周都买玫瑰回家, words: [玫瑰], thing: {local: 一枝玫瑰},
+         recommendations: [去保加利亚看带刺的精油花田]}
+      - {id: daisies, label: 雏菊, fact: 我每周都买雏菊回家, words: [雏菊], thing: {local: 一枝雏菊},
+         recommendations: [去白瓣黄心的野花草地编花环]}
+      - {id: hyacinths, label: 风信子, fact: 我每周都买风信子回家, words: [风信子], thing: {local: 一枝风信子},
+         recommendations: [去学水培浓香的穗状球根花]}
+
+  - id: vegetable
+    question: "{name}自己种什么菜？"
+    wordings: ["{name}每年夏天收获什么？"]
+    recommendation_question: "哪件礼物适合{name}种的菜？"
+    words: [菜园]
+    values:
+      - {id: tomatoes, label: 西红柿, fact: 我每年夏天都收自己种的西红柿, words: [西红柿, 番茄],
+         thing: {local: 一个西红柿}, recommendations: [熬酸甜意面酱的研磨器]}
+      - {id: aubergines, label: 茄子, fact: 我每年夏天都收自己种的茄子, words: [茄子], thing: {local: 一根茄子},
+         recommendations: [紫皮长条品种的嫁接苗]}
+      - {id: cucumbers, label: 黄瓜, fact: 我每年夏天都收自己种的黄瓜, words: [黄瓜], thing: {local: 一根黄瓜},
+         recommendations: [爬藤网和腌脆条的坛子]}
+      - {id: potatoes, label: 土豆, fact: 我每年夏天都收自己种的土豆, words: [土豆, 马铃薯], thing: {local: 一个土豆},
+         recommendations: [存放块茎的麻袋]}
+      - {id: sweetcorn, label: 玉米, fact: 我每年夏天都收自己种的玉米, words: [玉米], thing: {local: 一根玉米},
+         recommendations: [给棒子脱粒的小工具]}
+
+  - id: collection
+    question: "{name}收藏什么？"
+    wordings: ["{name}的架子上摆满了什么？"]
+    recommendation_question: "哪件礼物适合{name}的收藏？"
+    values:
+      - {id: teddies, label: 泰迪熊, fact: 我收藏泰迪熊, words: [泰迪熊, 玩具熊], thing: {local: 一只泰迪熊},
+         recommendations: [古董马海毛玩偶]}
+      - {id: vases, label: 花瓶, fact: 我收藏花瓶, words: [花瓶], thing: {local: 一只花瓶},
+         recommendations: [手工吹制的细颈插枝器皿]}
+      - {id: plants, label: 盆栽, fact: 我收藏盆栽, words: [盆栽], thing: {local: 一株盆栽},
+         recommendations: [稀有的斑叶扦插苗]}
+      - {id: handbags, label: 手提包, fact: 我收藏手提包, words: [手提包], thing: {local: 一个手提包},
+         recommendations: [名牌中古链条挎袋]}
+      - {id: keyboards, label: 键盘, fact: 我收藏键盘, words: [键盘], thing: {local: 一个电脑键盘},
+         recommendations: [客制化青轴和拔轴器]}
+
+  - id: storage
+    question: "{name}把杂物收在哪里？"
+    wordings: ["{name}整理屋子时把东西放进什么里？"]
+    recommendation_question: "哪件礼物适合{name}的收纳方式？"
+    values:
+      - {id: baskets, label: 藤篮, fact: 我把杂物都收在藤篮里, words: [藤篮, 藤编], thing: {local: 一个藤篮},
+         recommendations: [配柳条筐的亚麻内衬]}
+      - {id: crates, label: 塑料箱, fact: 我把杂物都收在塑料箱里, words: [塑料箱], thing: {local: 一个透明塑料箱},
+         recommendations: [可叠放的卡扣盖]}
+      - {id: chest, label: 木箱, fact: 我把杂物都收在木箱里, words: [木箱], thing: {local: 一口木箱},
+         recommendations: [蜂蜡和黄铜合页]}
+      - {id: cabinet, label: 文件柜, fact: 我把杂物都收在文件柜里, words: [文件柜], thing: {local: 一个文件柜},
+         recommendations: [带索引签的吊挂夹]}
+      - {id: trolley, label: 小推车, fact: 我把杂物都收在小推车里, words: [小推车], thing: {local: 一辆三层小推车},
+         recommendations: [带锁的静音万向轮]}
+
+  - id: diy
+    question: "{name}在家自己动手做哪类活？"
+    wordings: ["{name}擅长哪类家庭维护？"]
+    recommendation_question: "哪件礼物适合{name}擅长的家庭维护？"
+    words: [修修补补]
+    values:
+      - {id: plumbing, label: 通下水道, fact: 我在家自己动手通下水道, words: [下水道, 皮搋子],
+         thing: {local: 一个皮搋子}, recommendations: [龙头垫圈和生料带], gift: {local: 一个花洒}}
+      - {id: carpentry, label: 做木工, fact: 我在家自己动手做木工, words: [木工, 手锯], thing: {local: 一把手锯},
+         recommendations: [凿子和刨子], gift: {local: 一堆木料}}
+      - {id: wiring, label: 修电路, fact: 我在家自己动手修电路, words: [电路, 万用表], thing: {local: 一个万用表},
+         recommendations: [保险丝和绝缘胶布], gift: {local: 一个插头}}
+      - {id: servicing, label: 保养发动机, fact: 我在家自己动手保养发动机, words: [发动机, 扳手],
+         thing: {local: 一把扳手}, recommendations: [火花塞和润滑油], gift: {local: 一个备胎}}
+      - {id: decorating, label: 翻新墙面, fact: 我在家自己动手翻新墙面, words: [墙面, 滚筒刷],
+         thing: {local: 一把油漆滚筒刷}, recommendations: [防尘布和美纹纸], gift: {local: 一桶涂料}}
+
+  - id: scent
+    question: "{name}用什么让家里好闻？"
+    wordings: ["{name}靠什么给房间添味道？"]
+    recommendation_question: "哪件礼物适合{name}给房间添味道的方式？"
+    words: [香氛]
+    values:
+      - {id: candles, label: 蜡烛, fact: 我用蜡烛让家里好闻, words: [蜡烛], thing: {local: 一支蜡烛},
+         recommendations: [剪芯钳和灭火罩]}
+      - {id: incense, label: 线香, fact: 我用线香让家里好闻, words: [线香, 焚香], thing: {local: 一炷点燃的线香},
+         recommendations: [接灰的檀木托]}
+      - {id: reeds, label: 藤条扩香, fact: 我用藤条扩香让家里好闻, words: [藤条, 扩香], thing: {local: 一瓶藤条扩香},
+         recommendations: [无火精油补充液]}
+      - {id: lavender, label: 干薰衣草, fact: 我用干薰衣草让家里好闻, words: [薰衣草], thing: {local: 一束干薰衣草},
+         recommendations: [普罗旺斯紫色花穗布囊]}
+      - {id: spray, label: 清新喷雾, fact: 我用清新喷雾让家里好闻, words: [喷雾, 清新剂], thing: {local: 一罐清新喷雾},
+         recommendations: [可重复灌装的按压瓶]}
+
+  - id: neighbourhood
+    question: "{name}住在什么旁边？"
+    wordings: ["{name}家附近有什么？"]
+    recommendation_question: "哪件礼物适合{name}住的地方？"
+    values:
+      - {id: church, label: 教堂, fact: 我住在教堂旁边, words: [教堂, 钟声], sound: {local: 悠扬的钟声},
+         picture: {local: 一座教堂}, recommendations: [讲本堂区尖塔历史的画册]}
+      - {id: railway, label: 铁路, fact: 我住在铁路旁边, words: [铁路, 火车], sound: {local: 火车驶过的声音},
+         picture: {local: 一座火车站}, recommendations: [铁道迷的观测手册]}
+      - {id: hospital, label: 医院, fact: 我住在医院旁边, words: [医院, 救护车, 警笛], sound: {local: 救护车的警笛声},
+         picture: {local: 一家医院}, recommendations: [去隔壁病房做志愿者的胸牌]}
+      - {id: harbour, label: 港口, fact: 我住在港口旁边, words: [港口, 轮船, 汽笛], sound: {local: 轮船的汽笛声},
+         picture: {local: 一艘货轮}, recommendations: [潮汐表和码头地图]}
+      - {id: airport, label: 航站楼, fact: 我住在航站楼旁边, words: [航站楼, 机场, 飞机],
+         sound: {local: 飞机掠过的声音}, picture: {local: 一架起飞的飞机}, recommendations: [跑道观景台的门票]}
+
+  - id: chore
+    question: "{name}每天在家负责哪样活？"
+    wordings: ["家里哪样活总是归{name}？"]
+    recommendation_question: "哪件礼物能帮上{name}每天在家干的活？"
+    words: [家务]
+    values:
+      - {id: floors, label: 清理地毯, fact: 我每天的家务是清理地毯, words: [地毯, 吸尘], sound: {local: 吸尘器的声音},
+         recommendations: [滤网和缝隙刷头]}
+      - {id: laundry, label: 打理脏床单, fact: 我每天的家务是打理脏床单, words: [床单, 洗衣],
+         sound: {local: 洗衣机的声音}, recommendations: [晾晒夹和柔顺剂]}
+      - {id: seedlings, label: 浇花, fact: 我每天的家务是浇花, words: [浇花, 倒水], sound: {local: 倒水的声音},
+         recommendations: [营养液和土壤湿度计]}
+      - {id: bathroom, label: 刷厕所, fact: 我每天的家务是刷厕所, words: [厕所, 马桶], sound: {local: 马桶冲水的声音},
+         recommendations: [除垢剂和蓝泡泡]}
+      - {id: dishes, label: 收拾餐具, fact: 我每天的家务是收拾餐具, words: [餐具, 洗碗, 碗碟],
+         sound: {local: 碗碟碰撞的声音}, recommendations: [沥水架和百洁布]}
+
+  - id: breakfast
+    question: "{name}早上通常吃什么？"
+    wordings: ["{name}每天的第一顿吃什么？"]
+    recommendation_question: "哪件礼物适合{name}每天的第一顿？"
+    words: [早饭, 早餐]
+    values:
+      - {id: croissant, label: 牛角包, fact: 我早饭总是吃牛角包, words: [牛角包, 可颂], thing: {local: 一个牛角包},
+         recommendations: [法式起酥点心店的礼券]}
+      - {id: pancakes, label: 松饼, fact: 我早饭总是吃松饼, words: [松饼], thing: {local: 一摞松饼},
+         recommendations: [平底煎盘和枫糖浆]}
+      - {id: egg, label: 煎蛋, fact: 我早饭总是吃煎蛋, words: [煎蛋, 荷包蛋], thing: {local: 平底锅里的煎蛋},
+         recommendations: [散养母鸡农场的每周配送]}
+      - {id: bagel, label: 贝果, fact: 我早饭总是吃贝果, words: [贝果], thing: {local: 一个贝果},
+         recommendations: [奶油芝士和烟熏三文鱼]}
+      - {id: cereal, label: 麦片, fact: 我早饭总是吃麦片, words: [麦片], thing: {local: 一碗麦片},
+         recommendations: [格兰诺拉谷物脆]}
+
+  - id: shoes
+    question: "{name}早上出门多半穿什么鞋？"
+    wordings: ["{name}平时脚上穿什么？"]
+    recommendation_question: "哪件礼物适合{name}平时穿的鞋？"
+    words: [鞋柜]
+    values:
+      - {id: heels, label: 高跟鞋, fact: 我早上出门多半穿高跟鞋, words: [高跟鞋], thing: {local: 一只高跟鞋},
+         recommendations: [缓解踮脚酸痛的前掌垫]}
+      - {id: boots, label: 登山靴, fact: 我早上出门多半穿登山靴, words: [登山靴, 登山鞋], thing: {local: 一只登山靴},
+         recommendations: [防水蜡和徒步雪套]}
+      - {id: trainers, label: 运动鞋, fact: 我早上出门多半穿运动鞋, words: [运动鞋, 跑鞋], thing: {local: 一只运动鞋},
+         recommendations: [慢跑用的减震垫]}
+      - {id: flip-flops, label: 人字拖, fact: 我早上出门多半穿人字拖, words: [人字拖], thing: {local: 一只人字拖},
+         recommendations: [备用的橡胶夹趾带]}
+      - {id: brogues, label: 皮鞋, fact: 我早上出门多半穿皮鞋, words: [皮鞋], thing: {local: 一只皮鞋},
+         recommendations: [上光蜡和马毛刷]}
+
+  - id: morning
+    question: "{name}早上起来先做什么？"
+    wordings: ["{name}的一天从什么开始？"]
+    recommendation_question: "哪件礼物适合{name}早上先做的事？"
+    values:
+      - {id: emails, label: 回邮件, fact: 我早上起来先回邮件, words: [邮件, 键盘, 打字], sound: {local: 敲键盘的声音},
+         recommendations: [自动整理收信箱的应用]}
+      - {id: tea, label: 泡茶, fact: 我早上起来先泡茶, words: [泡茶, 倒水], sound: {local: 倒水的声音},
+         recommendations: [明前龙井和盖碗]}
+      - {id: eggs, label: 去捡蛋, fact: 我早上起来先去捡蛋, words: [捡蛋, 母鸡], sound: {local: 母鸡咯咯叫的声音},
+         recommendations: [铺窝用的干草]}
+      - {id: laundry, label: 处理脏床单, fact: 我早上起来先处理脏床单, words: [床单, 洗衣],
+         sound: {local: 洗衣机的声音}, recommendations: [折叠晾晒架]}
+      - {id: juice, label: 做橙子饮品, fact: 我早上起来先做橙子饮品, words: [橙子, 榨汁], sound: {local: 榨汁机的声音},
+         recommendations: [赣南柑橘礼盒]}
+
+  - id: sport
+    question: "{name}每周参加什么运动？"
+    wordings: ["{name}每周固定的运动是什么？"]
+    recommendation_question: "哪件礼物适合{name}每周的运动？"
+    rival_words: [曲棍球, 壁球]
+    values:
+      - {id: soccer, label: 足球, fact: 我每周的运动是足球, words: [足球], thing: {local: 一个足球},
+         recommendations: [护腿板和守门员手套]}
+      - {id: volleyball, label: 排球, fact: 我每周的运动是排球, words: [排球], thing: {local: 一个排球},
+         recommendations: [护膝和扣杀拦网训练课]}
+      - {id: rugby, label: 橄榄球, fact: 我每周的运动是橄榄球, words: [橄榄球], thing: {local: 一个橄榄球},
+         recommendations: [争边和擒抱用的软头盔]}
+      - {id: boxing, label: 拳击, fact: 我每周的运动是拳击, words: [拳击], thing: {local: 一只拳击手套},
+         recommendations: [沙袋和护齿]}
+      - {id: badminton, label: 羽毛球, fact: 我每周的运动是羽毛球, words: [羽毛球], thing: {local: 一支羽毛球拍},
+         recommendations: [高远吊杀训练课和手胶]}
+
+  - id: workout
+    question: "{name}靠什么保持体形？"
+    wordings: ["{name}平时去练什么？"]
+    recommendation_question: "哪件礼物适合{name}保持体形的方式？"
+    words: [健身]
+    rival_words: [晨跑, 普拉提]
+    values:
+      - {id: swimming, label: 游泳, fact: 我靠游泳保持体形, words: [游泳, 防水护目镜], thing: {local: 一副防水护目镜},
+         recommendations: [浮板和除氯洗发露]}
+      - {id: climbing, label: 攀岩, fact: 我靠攀岩保持体形, words: [攀岩, 镁粉袋, 快挂],
+         thing: {local: 一个带快挂的镁粉袋}, recommendations: [抱石馆月卡]}
+      - {id: lifting, label: 力量训练, fact: 我靠力量训练保持体形, words: [力量训练, 哑铃], thing: {local: 一只哑铃},
+         recommendations: [深蹲腰带和肌酸]}
+      - {id: ballet, label: 跳芭蕾, fact: 我靠跳芭蕾保持体形, words: [芭蕾, 足尖鞋], thing: {local: 一双缎面足尖鞋},
+         recommendations: [连体练功服和把杆]}
+      - {id: yoga, label: 练瑜伽, fact: 我靠练瑜伽保持体形, words: [瑜伽, 软木砖], thing: {local: 卷起的垫子和软木砖},
+         recommendations: [拜日式静修营]}
+
+  - id: indoor-exercise
+    question: "{name}在家怎么锻炼？"
+    wordings: ["{name}不出门时做什么锻炼？"]
+    recommendation_question: "哪件礼物适合{name}在家的锻炼？"
+    values:
+      - {id: ping-pong, label: 打乒乓球, fact: 我在家的锻炼是打乒乓球, words: [乒乓], sound: {local: 乒乓球对打的声音},
+         recommendations: [反胶胶皮和底板]}
+      - {id: basketball, label: 打篮球, fact: 我在家的锻炼是打篮球, words: [篮球, 运球], sound: {local: 拍篮球的声音},
+         recommendations: [壁挂式投射框]}
+      - {id: skipping, label: 跳绳, fact: 我在家的锻炼是跳绳, words: [跳绳], sound: {local: 跳绳的声音},
+         recommendations: [能数双摇的计数手柄]}
+      - {id: treadmill, label: 上跑步机, fact: 我在家的锻炼是上跑步机, words: [跑步机], sound: {local: 跑步机的声音},
+         recommendations: [履带润滑油和坡度课程]}
+      - {id: boxing, label: 练拳击, fact: 我在家的锻炼是练拳击, words: [拳击, 沙袋], sound: {local: 击打沙袋的声音},
+         recommendations: [缠手绷带和护齿]}
+
+  - id: unwind
+    question: "{name}晚上怎么放松？"
+    wordings: ["{name}一天的最后一小时做什么？"]
+    recommendation_question: "哪件礼物适合{name}晚上放松的方式？"
+    words: [睡前]
+    values:
+      - {id: reading, label: 读小说, fact: 我晚上靠读小说放松, words: [小说, 一本书, 看书], thing: {local: 一本书},
+         recommendations: [今年的文学奖获奖作品]}
+      - {id: television, label: 看电视, fact: 我晚上靠看电视放松, words: [电视, 遥控器], thing: {local: 一个遥控器},
+         recommendations: [长篇连续剧的会员卡]}
+      - {id: drink, label: 喝两口, fact: 我晚上靠喝两口放松, words: [喝两口, 红酒, 高脚杯], thing: {local: 一只高脚杯},
+         recommendations: [开瓶器和波尔多佳酿]}
+      - {id: scrolling, label: 刷朋友圈, fact: 我晚上靠刷朋友圈放松, words: [朋友圈, 手机], thing: {local: 一部手机},
+         recommendations: [社交平台的免广告年卡]}
+      - {id: scrapbooking, label: 做拼贴手账, fact: 我晚上靠做拼贴手账放松, words: [手账, 剪刀],
+         thing: {local: 一把剪刀}, recommendations: [和纸胶带和固体胶]}
+
+  - id: sleep-trouble
+    question: "{name}夜里常因为什么睡不着？"
+    wordings: ["什么最影响{name}的睡眠？"]
+    recommendation_question: "哪件礼物能帮{name}睡好？"
+    words: [失眠]
+    values:
+      - {id: light, label: 光线太亮, fact: 我夜里常因为光线太亮睡不着, words: [太亮, 眼罩], thing: {local: 一个眼罩},
+         recommendations: [全遮黑窗帘]}
+      - {id: noise, label: 邻居太吵, fact: 我夜里常因为邻居太吵睡不着, words: [太吵, 耳塞],
+         thing: {local: 一盒海绵耳塞}, recommendations: [墙面隔音板]}
+      - {id: cold, label: 脚冷, fact: 我夜里常因为脚冷睡不着, words: [脚冷, 热水袋], thing: {local: 一个热水袋},
+         recommendations: [羊毛袜和厚被子]}
+      - {id: heat, label: 屋里闷热, fact: 我夜里常因为屋里闷热睡不着, words: [闷热, 风扇], thing: {local: 一台小风扇},
+         recommendations: [冰丝凉席]}
+      - {id: mosquitoes, label: 蚊子, fact: 我夜里常因为蚊子睡不着, words: [蚊子, 灭虫拍], thing: {local: 一把灭虫拍},
+         recommendations: [纱帐和止痒膏]}
+
+  - id: calming-sound
+    question: "{name}入睡时放哪种录音？"
+    wordings: ["{name}听着什么入睡？"]
+    recommendation_question: "哪段新录音能帮{name}入睡？"
+    words: [白噪音]
+    values:
+      - {id: rain, label: 雨声, fact: 我听着雨声入睡, words: [雨声, 下雨], sound: {local: 雨声},
+         picture: {local: 一朵雨云}, recommendations: [屋檐下淅淅沥沥的夜晚]}
+      - {id: waves, label: 海浪声, fact: 我听着海浪声入睡, words: [海浪], sound: {local: 海浪声},
+         picture: {local: 一道海浪}, recommendations: [潮水拍岸的夜晚]}
+      - {id: fire, label: 柴火声, fact: 我听着柴火声入睡, words: [柴火, 篝火, 壁炉], sound: {local: 柴火噼啪声},
+         picture: {local: 一团火}, recommendations: [炉膛里木头燃烧的夜晚]}
+      - {id: crickets, label: 蟋蟀声, fact: 我听着蟋蟀声入睡, words: [蟋蟀, 蛐蛐], sound: {local: 蟋蟀的叫声},
+         picture: {local: 一只蟋蟀}, recommendations: [草丛里虫鸣的夏夜]}
+      - {id: whales, label: 鲸歌, fact: 我听着鲸歌入睡, words: [鲸], sound: {local: 鲸的歌声}, picture: {local: 一头鲸},
+         recommendations: [深洋巨兽的低吟]}
+
+  - id: waking
+    question: "{name}早上多半被什么叫醒？"
+    wordings: ["是什么让{name}起床的？"]
+    recommendation_question: "哪件礼物和叫醒{name}的东西最相配？"
+    values:
+      - {id: rooster, label: 公鸡, fact: 我早上多半被公鸡叫醒, words: [公鸡, 打鸣], sound: {local: 公鸡打鸣的声音},
+         recommendations: [遮光的家禽棚舍]}
+      - {id: baby, label: 婴儿, fact: 我早上多半被婴儿叫醒, words: [婴儿, 宝宝], sound: {local: 婴儿的哭声},
+         recommendations: [安抚奶嘴和摇篮]}
+      - {id: cat, label: 饿了的猫, fact: 我早上多半被饿了的猫叫醒, words: [猫, 喵], sound: {local: 猫叫声},
+         recommendations: [定时放小鱼干的喂食器]}
+      - {id: bells, label: 教堂的钟, fact: 我早上多半被教堂的钟叫醒, words: [教堂, 钟声], sound: {local: 教堂的钟声},
+         recommendations: [登隔壁尖塔的参观券]}
+      - {id: dustcart, label: 垃圾车, fact: 我早上多半被垃圾车叫醒, words: [垃圾车], sound: {local: 垃圾车倒车的声音},
+         recommendations: [环卫清运时刻表]}
+
+  - id: grooming
+    question: "{name}每天照镜子时都用什么？"
+    wordings: ["{name}最离不开哪样个人护理用品？"]
+    recommendation_question: "哪件礼物适合{name}每天用的护理用品？"
+    words: [梳洗]
+    values:
+      - {id: lipstick, label: 口红, fact: 我每天都要用口红, words: [口红], thing: {local: 一支口红},
+         recommendations: [同色系唇线笔]}
+      - {id: lotion, label: 身体乳, fact: 我每天都要用身体乳, words: [身体乳, 润肤], thing: {local: 一瓶身体乳},
+         recommendations: [干皮用的保湿霜]}
+      - {id: razor, label: 剃须刀, fact: 我每天都要用剃须刀, words: [剃须, 刮胡子], thing: {local: 一把剃须刀},
+         recommendations: [獾毛刷和刮脸泡沫]}
+      - {id: soap, label: 香皂, fact: 我每天都要用香皂, words: [香皂, 肥皂], thing: {local: 一块香皂},
+         recommendations: [沥水盒和起泡网]}
+      - {id: perfume, label: 香水, fact: 我每天都要用香水, words: [香水], thing: {local: 一瓶香水},
+         recommendations: [花果调和木质调的试闻小样]}
+
+  - id: hair
+    question: "{name}平时把头发弄成什么样？"
+    wordings: ["{name}的头发通常是什么样子？"]
+    recommendation_question: "哪件礼物适合{name}的头发？"
+    words: [发型]
+    values:
+      - {id: curls, label: 大波浪, fact: 我平时留着大波浪, words: [大波浪, 卷发], thing: {local: 一套海绵卷发筒},
+         recommendations: [让弧度持久的弹力素]}
+      - {id: buzz, label: 板寸, fact: 我平时留着板寸, words: [板寸, 电推子], thing: {local: 一把电推子},
+         recommendations: [头皮防晒霜]}
+      - {id: ponytail, label: 马尾辫, fact: 我平时留着马尾辫, words: [马尾, 发圈], thing: {local: 一个布发圈},
+         recommendations: [脑后开口的棒球帽]}
+      - {id: slicked, label: 大背头, fact: 我平时留着大背头, words: [背头, 发蜡], thing: {local: 一盒发蜡和一把梳子},
+         recommendations: [复古理容店的油亮定型服务]}
+      - {id: sleek, label: 黑长直, fact: 我平时留着黑长直, words: [黑长直, 夹板], thing: {local: 一个电夹板},
+         recommendations: [抗毛躁的角蛋白护理]}
+
+  - id: music
+    question: "{name}演奏哪类音乐？"
+    wordings: ["{name}和朋友排练哪类音乐？"]
+    recommendation_question: "哪趟出游适合{name}演奏的音乐？"
+    values:
+      - {id: jazz, label: 爵士乐, fact: 我演奏的是爵士乐, words: [爵士, 萨克斯], thing: {local: 一支萨克斯},
+         recommendations: [去新奥尔良听即兴比波普]}
+      - {id: bluegrass, label: 蓝草乡村乐, fact: 我演奏的是蓝草乡村乐, words: [蓝草, 班卓], thing: {local: 一把班卓琴},
+         recommendations: [去肯塔基参加山地民谣节]}
+      - {id: rock, label: 摇滚乐, fact: 我演奏的是摇滚乐, words: [摇滚, 电吉他], thing: {local: 一把电吉他},
+         recommendations: [去重金属现场站前排]}
+      - {id: classical, label: 古典乐, fact: 我演奏的是古典乐, words: [古典乐, 大提琴], thing: {local: 一把大提琴},
+         recommendations: [去听弦乐四重奏]}
+      - {id: polka, label: 波尔卡, fact: 我演奏的是波尔卡, words: [波尔卡, 手风琴], thing: {local: 一架手风琴},
+         recommendations: [去捷克参加民间双人舞会]}
+
+  - id: instrument
+    question: "{name}家里每天有人练什么乐器？"
+    wordings: ["{name}每天都能听到家里练哪种乐器？"]
+    recommendation_question: "哪件礼物适合{name}家里的乐器？"
+    rival_words: [小号, 尤克里里]
+    values:
+      - {id: piano, label: 钢琴, fact: 我家每天都有人练钢琴, words: [钢琴], sound: {local: 钢琴声},
+         recommendations: [肖邦夜曲谱和升降凳]}
+      - {id: violin, label: 小提琴, fact: 我家每天都有人练小提琴, words: [小提琴], sound: {local: 小提琴声},
+         recommendations: [松香和肩托]}
+      - {id: flute, label: 长笛, fact: 我家每天都有人练长笛, words: [长笛], sound: {local: 长笛声},
+         recommendations: [银质吹口和通条]}
+      - {id: drums, label: 架子鼓, fact: 我家每天都有人练架子鼓, words: [架子鼓, 打鼓], sound: {local: 架子鼓声},
+         recommendations: [胡桃木棒和镲片]}
+      - {id: guitar, label: 吉他, fact: 我家每天都有人练吉他, words: [吉他], sound: {local: 吉他声},
+         recommendations: [变调夹和拨片]}
+
+  - id: listening
+    question: "{name}用什么听音乐？"
+    wordings: ["{name}在家怎么放音乐？"]
+    recommendation_question: "哪件礼物适合{name}听音乐的方式？"
+    values:
+      - {id: vinyl, label: 黑胶唱机, fact: 我用黑胶唱机听音乐, words: [黑胶, 唱机], thing: {local: 一台黑胶唱机},
+         recommendations: [钻石针尖和防静电内袋]}
+      - {id: headphones, label: 耳机, fact: 我用耳机听音乐, words: [耳机], thing: {local: 一副头戴式耳机},
+         recommendations: [替换用的海绵罩]}
+      - {id: radio, label: 收音机, fact: 我用收音机听音乐, words: [收音机], thing: {local: 一台收音机},
+         recommendations: [外接天线和调频节目表]}
+      - {id: cassettes, label: 磁带, fact: 我用磁带听音乐, words: [磁带], thing: {local: 一台磁带机},
+         recommendations: [空白的九十分钟录音卡]}
+      - {id: speaker, label: 蓝牙音箱, fact: 我用蓝牙音箱听音乐, words: [音箱], thing: {local: 一个蓝牙音箱},
+         recommendations: [能无线配对的低频炮]}
+
+  - id: films
+    question: "{name}最喜欢哪类电影？"
+    wordings: ["{name}是哪类电影的影迷？"]
+    recommendation_question: "哪件礼物适合{name}看电影的口味？"
+    values:
+      - {id: sci-fi, label: 科幻片, fact: 我最喜欢的电影是科幻片, words: [科幻, 飞碟], thing: {local: 一个飞碟模型},
+         recommendations: [《星际穿越》重映票], gift: {local: 一个铁皮机器人}}
+      - {id: horror, label: 恐怖片, fact: 我最喜欢的电影是恐怖片, words: [恐怖片, 幽灵], thing: {local: 一个幽灵摆件},
+         recommendations: [《午夜凶铃》深夜场], gift: {local: 一盏南瓜灯}}
+      - {id: fantasy, label: 奇幻片, fact: 我最喜欢的电影是奇幻片, words: [奇幻, 巨龙], thing: {local: 一个巨龙摆件},
+         recommendations: [《指环王》三部连映], gift: {local: 一根魔杖}}
+      - {id: westerns, label: 西部片, fact: 我最喜欢的电影是西部片, words: [西部片, 牛仔帽], thing: {local: 一顶牛仔帽},
+         recommendations: [《黄金三镖客》蓝光碟], gift: {local: 一枚警长徽章}}
+      - {id: racing, label: 竞速片, fact: 我最喜欢的电影是竞速片, words: [竞速, 赛车], thing: {local: 一个赛车模型},
+         recommendations: [《飞驰人生》首映票], gift: {local: 一面方格旗}}
+
+  - id: television
+    question: "{name}晚上总开着什么节目？"
+    wordings: ["{name}从不错过哪类节目？"]
+    recommendation_question: "哪件礼物适合{name}常看的节目？"
+    values:
+      - {id: sitcoms, label: 情景喜剧, fact: 我晚上总是看情景喜剧, words: [喜剧, 哄笑], sound: {local: 一阵哄笑声},
+         recommendations: [《老友记》全集]}
+      - {id: talent, label: 选秀比赛, fact: 我晚上总是看选秀比赛, words: [选秀, 掌声], sound: {local: 一阵掌声},
+         recommendations: [歌唱总决选的现场票]}
+      - {id: motoring, label: 汽车评测, fact: 我晚上总是看汽车评测, words: [汽车评测, 发动机],
+         sound: {local: 发动机的声音}, recommendations: [赛道试驾体验]}
+      - {id: weather, label: 极端天气纪录片, fact: 我晚上总是看极端天气纪录片, words: [极端天气, 雷声, 打雷],
+         sound: {local: 雷声}, recommendations: [追风暴者的回忆录]}
+      - {id: historical, label: 古装武侠剧, fact: 我晚上总是看古装武侠剧, words: [武侠, 刀剑],
+         sound: {local: 刀剑相击的声音}, recommendations: [金庸作品全集]}
+
+  - id: reading
+    question: "{name}平时主要读什么？"
+    wordings: ["{name}最常翻看的是什么？"]
+    recommendation_question: "哪件礼物适合{name}平时读的东西？"
+    values:
+      - {id: newspapers, label: 报纸, fact: 我平时主要读报纸, words: [报纸], thing: {local: 一份报纸},
+         recommendations: [每天清晨送上门的时政要闻]}
+      - {id: comics, label: 漫画, fact: 我平时主要读漫画, words: [漫画], thing: {local: 一本翻开的漫画},
+         recommendations: [《海贼王》签名单行册]}
+      - {id: fashion, label: 时尚杂志, fact: 我平时主要读时尚杂志, words: [时尚杂志], thing: {local: 一本时尚杂志},
+         recommendations: [《服饰与美容》全年订阅]}
+      - {id: e-books, label: 电子书, fact: 我平时主要读电子书, words: [电子书, 阅读器],
+         thing: {local: 一台墨水屏阅读器}, recommendations: [数字版下载充值卡]}
+      - {id: antiquarian, label: 线装古籍, fact: 我平时主要读线装古籍, words: [古籍, 线装],
+         thing: {local: 一册线装古籍}, recommendations: [善本拍卖会的入场券]}
+
+  - id: game
+    question: "{name}每周玩什么游戏？"
+    wordings: ["{name}和人聚会时玩什么？"]
+    recommendation_question: "哪件礼物适合{name}常玩的游戏？"
+    values:
+      - {id: chess, label: 国际象棋, fact: 我每周都玩国际象棋, words: [象棋], thing: {local: 一枚国际象棋棋子},
+         recommendations: [特级大师的开局讲义]}
+      - {id: cards, label: 扑克, fact: 我每周都玩扑克, words: [扑克], thing: {local: 一张扑克牌},
+         recommendations: [斗地主比赛的报名券]}
+      - {id: mahjong, label: 麻将, fact: 我每周都玩麻将, words: [麻将], thing: {local: 一张麻将牌},
+         recommendations: [能自动码好四方城的桌子]}
+      - {id: jigsaws, label: 拼图, fact: 我每周都玩拼图, words: [拼图], thing: {local: 一块拼图},
+         recommendations: [收纳碎片的卷毯和分拣盘]}
+      - {id: dominoes, label: 多米诺骨牌, fact: 我每周都玩多米诺骨牌, words: [多米诺], thing: {local: 一块多米诺骨牌},
+         recommendations: [接龙用的双九点套装]}
+
+  - id: sundays
+    question: "{name}空闲的周日怎么过？"
+    wordings: ["{name}周日有空时做什么？"]
+    recommendation_question: "哪件礼物适合{name}的周日？"
+    values:
+      - {id: tennis, label: 打网球, fact: 我周日有空就去打网球, words: [网球], thing: {local: 一支网球拍},
+         recommendations: [温布尔登的门票]}
+      - {id: skating, label: 玩滑板, fact: 我周日有空就去玩滑板, words: [滑板], thing: {local: 一块滑板},
+         recommendations: [砂纸和碗池场地月卡]}
+      - {id: hiking, label: 背包徒步, fact: 我周日有空就去背包徒步, words: [徒步, 背包], thing: {local: 一个背包},
+         recommendations: [登山杖和线路图]}
+      - {id: trips, label: 短途旅行, fact: 我周日有空就去短途旅行, words: [短途旅行, 行李箱],
+         thing: {local: 一个行李箱}, recommendations: [酒店住宿券]}
+      - {id: golf, label: 打高尔夫, fact: 我周日有空就去打高尔夫, words: [高尔夫], thing: {local: 一个高尔夫球包},
+         recommendations: [推杆和果岭券]}
+
+  - id: craft
+    question: "{name}坚持着哪项创作爱好？"
+    wordings: ["{name}平时做什么创作？"]
+    recommendation_question: "哪件礼物适合{name}的创作爱好？"
+    words: [手艺]
+    values:
+      - {id: knitting, label: 编织, fact: 我的创作爱好是编织, words: [编织, 毛线], thing: {local: 一团毛线},
+         recommendations: [竹制棒针和开衫图样], gift: {local: 一双厚袜子}}
+      - {id: sewing, label: 缝纫, fact: 我的创作爱好是缝纫, words: [缝纫, 线轴], thing: {local: 一个线轴},
+         recommendations: [顶针和三米棉布], gift: {local: 一根针}}
+      - {id: painting, label: 油画, fact: 我的创作爱好是油画, words: [油画, 调色盘], thing: {local: 一块调色盘},
+         recommendations: [亚麻布框和松节水], gift: {local: 一支画笔}}
+      - {id: photography, label: 摄影, fact: 我的创作爱好是摄影, words: [摄影, 相机], thing: {local: 一台相机},
+         recommendations: [三脚架和广角镜头], gift: {local: 一卷胶片}}
+      - {id: calligraphy, label: 书法, fact: 我的创作爱好是书法, words: [书法, 毛笔, 砚台], thing: {local: 毛笔和砚台},
+         recommendations: [宣纸和名家字帖], gift: {local: 一幅卷轴}}
+
+  - id: workshop
+    question: "{name}在工作间里鼓捣什么？"
+    wordings: ["{name}有哪项动手的爱好？"]
+    recommendation_question: "哪件礼物适合{name}动手的爱好？"
+    values:
+      - {id: smithing, label: 锻造, fact: 我动手的爱好是锻造, words: [锻造, 铁砧, 打铁], sound: {local: 敲击铁砧的声音},
+         recommendations: [火钳和皮围裙], gift: {local: 一把锤子}}
+      - {id: woodwork, label: 做家具, fact: 我动手的爱好是做家具, words: [做家具, 木工, 手锯],
+         sound: {local: 手锯的声音}, recommendations: [凿子和橡木板], gift: {local: 一盒螺丝}}
+      - {id: dressmaking, label: 做衣服, fact: 我动手的爱好是做衣服, words: [做衣服, 缝纫],
+         sound: {local: 缝纫机的声音}, recommendations: [人台和裁布剪], gift: {local: 一匹花布}}
+      - {id: clocks, label: 修老钟表, fact: 我动手的爱好是修老钟表, words: [钟表, 滴答], sound: {local: 滴答滴答的声音},
+         recommendations: [放大目镜和备用发条], gift: {local: 一块手表}}
+      - {id: radio, label: 业余无线电, fact: 我动手的爱好是业余无线电, words: [无线电, 摩尔斯],
+         sound: {local: 摩尔斯码的嘀嘀声}, recommendations: [短波收发台], gift: {local: 一副天线}}
+
+  - id: park-sport
+    question: "{name}天气好的傍晚出去做什么？"
+    wordings: ["{name}遇上好天气会出门玩什么？"]
+    recommendation_question: "哪件礼物适合{name}傍晚在外面的活动？"
+    values:
+      - {id: cycling, label: 骑自行车, fact: 我天气好的傍晚会出去骑自行车, words: [自行车, 单车, 骑行],
+         thing: {local: 一辆自行车}, recommendations: [补胎工具和打气筒]}
+      - {id: skating, label: 玩滑板, fact: 我天气好的傍晚会出去玩滑板, words: [滑板], thing: {local: 一块滑板},
+         recommendations: [新的桥、轴承和砂纸]}
+      - {id: tennis, label: 打网球, fact: 我天气好的傍晚会出去打网球, words: [网球], thing: {local: 一支网球拍},
+         recommendations: [红土场的正反手私教课]}
+      - {id: baseball, label: 打棒球, fact: 我天气好的傍晚会出去打棒球, words: [棒球], thing: {local: 一根棒球棒},
+         recommendations: [捕手手套]}
+      - {id: kite, label: 放风筝, fact: 我天气好的傍晚会出去放风筝, words: [风筝], thing: {local: 一只风筝},
+         recommendations: [线轮和长飘带]}
+
+  - id: outdoor-gear
+    question: "{name}为哪项户外爱好备着装备？"
+    wordings: ["{name}热衷于哪项户外爱好？"]
+    recommendation_question: "哪件礼物适合{name}的户外爱好？"
+    values:
+      - {id: stargazing, label: 观星, fact: 我的户外爱好是观星, words: [观星, 望远镜], thing: {local: 一架天文望远镜},
+         recommendations: [夜空图和红光手电], gift: {local: 一个带环的行星模型}}
+      - {id: fishing, label: 钓鱼, fact: 我的户外爱好是钓鱼, words: [钓鱼, 鱼竿], thing: {local: 一根鱼竿},
+         recommendations: [抄网和浮漂], gift: {local: 一条做饵的蚯蚓}}
+      - {id: skiing, label: 滑雪, fact: 我的户外爱好是滑雪, words: [滑雪], thing: {local: 一副滑雪板},
+         recommendations: [崇礼的缆车季卡], gift: {local: 一双厚手套}}
+      - {id: canoeing, label: 划独木舟, fact: 我的户外爱好是划独木舟, words: [独木舟, 皮划艇],
+         thing: {local: 一条独木舟}, recommendations: [桨和防水袋], gift: {local: 一个救生圈}}
+      - {id: detecting, label: 金属探测寻宝, fact: 我的户外爱好是金属探测寻宝, words: [金属探测, 寻宝],
+         thing: {local: 一台金属探测器}, recommendations: [挖土小铲和出土物收纳袋], gift: {local: 一枚古钱币}}
+
+  - id: seaside
+    question: "{name}在岸边玩的时候做什么？"
+    wordings: ["{name}到了岸边怎么消磨时间？"]
+    recommendation_question: "哪件礼物适合{name}在岸边做的事？"
+    values:
+      - {id: snorkelling, label: 下水看鱼, fact: 我到了岸边就下水看鱼, words: [下水看鱼, 浮潜, 面镜],
+         thing: {local: 一副浮潜面镜}, recommendations: [脚蹼和珊瑚礁图鉴]}
+      - {id: sandcastles, label: 堆沙堡, fact: 我到了岸边就堆沙堡, words: [沙堡, 小铲], thing: {local: 玩具小铲和小桶},
+         recommendations: [塔楼模型和彩旗]}
+      - {id: sunbathing, label: 躺着晒太阳, fact: 我到了岸边就躺着晒太阳, words: [晒太阳, 美黑油],
+         thing: {local: 一瓶美黑油}, recommendations: [可放平的折叠椅]}
+      - {id: birds, label: 观鸟, fact: 我到了岸边就观鸟, words: [观鸟, 望远镜], thing: {local: 一副双筒望远镜},
+         recommendations: [鸥类和鸻鹬图鉴]}
+      - {id: grilling, label: 做肉串, fact: 我到了岸边就做肉串, words: [肉串, 烧烤], thing: {local: 一个便携烧烤炉},
+         recommendations: [竹签和孜然]}
+
+  - id: backyard
+    question: "{name}在屋后养着什么？"
+    wordings: ["{name}在后院照料什么动物？"]
+    recommendation_question: "哪件礼物适合{name}在屋后养的动物？"
+    values:
+      - {id: bees, label: 蜜蜂, fact: 我在屋后养着蜜蜂, words: [蜜蜂, 养蜂, 嗡嗡], sound: {local: 昆虫嗡嗡飞的声音},
+         picture: {local: 一只蜜蜂}, recommendations: [喷烟器和巢框]}
+      - {id: hens, label: 母鸡, fact: 我在屋后养着母鸡, words: [母鸡], sound: {local: 母鸡咯咯叫的声音},
+         picture: {local: 一只母鸡}, recommendations: [产蛋箱和防黄鼠狼的围网]}
+      - {id: sheep, label: 绵羊, fact: 我在屋后养着绵羊, words: [绵羊, 咩咩], sound: {local: 绵羊咩咩叫的声音},
+         picture: {local: 一只绵羊}, recommendations: [剪毛器和牧杖]}
+      - {id: pony, label: 小马, fact: 我在屋后养着小马, words: [小马, 马蹄], sound: {local: 马蹄声},
+         picture: {local: 一匹小马}, recommendations: [鞍具和缰绳]}
+      - {id: songbirds, label: 鸣禽, fact: 我在屋后养着鸣禽, words: [鸣禽, 鸟鸣, 鸟叫], sound: {local: 鸟鸣声},
+         picture: {local: 一只小鸟}, recommendations: [谷穗和栖木]}
+      - {id: koi, label: 锦鲤, fact: 我在屋后养着锦鲤, words: [锦鲤, 鱼池], sound: {local: 鱼池增氧泵冒泡的声音},
+         picture: {local: 一条鱼}, recommendations: [浮水饲料和捞网]}
+
+  - id: outdoors
+    question: "{name}想出门透气时去哪里？"
+    wordings: ["{name}出去玩一天通常在哪里？"]
+    recommendation_question: "哪件礼物适合{name}常去的地方？"
+    values:
+      - {id: coast, label: 沿岸的礁石滩, fact: 我出去玩通常是去沿岸的礁石滩, words: [礁石, 海浪],
+         sound: {local: 海浪声}, recommendations: [潮汐表和防风帐]}
+      - {id: woods, label: 树林, fact: 我出去玩通常是去树林, words: [树林, 鸟鸣, 鸟叫], sound: {local: 鸟鸣声},
+         recommendations: [乔木和菌类图鉴]}
+      - {id: farm, label: 山间牧场, fact: 我出去玩通常是去山间牧场, words: [牧场, 绵羊, 咩咩],
+         sound: {local: 绵羊咩咩叫的声音}, recommendations: [胶靴和草料叉]}
+      - {id: campsite, label: 露营地, fact: 我出去玩通常是去露营地, words: [露营, 篝火, 柴火],
+         sound: {local: 柴火噼啪声}, recommendations: [睡袋和天幕]}
+      - {id: downtown, label: 市中心, fact: 我出去玩通常是去市中心, words: [市中心, 喇叭], sound: {local: 汽车喇叭声},
+         recommendations: [百货商场的购物卡]}
+
+  - id: books
+    question: "{name}在图书馆借哪类作品？"
+    wordings: ["{name}进了图书馆直奔哪个书架？"]
+    recommendation_question: "哪部作品适合{name}最爱的类别？"
+    values:
+      - {id: crime, label: 侦探故事, fact: 我在图书馆总借侦探故事, words: [侦探, 推理], recommendations: [波洛的新案子]}
+      - {id: biography, label: 人物传记, fact: 我在图书馆总借人物传记, words: [传记, 回忆录],
+         recommendations: [居里夫人的一生]}
+      - {id: romance, label: 言情故事, fact: 我在图书馆总借言情故事, words: [言情],
+         recommendations: [注释版《傲慢与偏见》]}
+      - {id: poetry, label: 诗集, fact: 我在图书馆总借诗集, words: [诗集, 诗歌], recommendations: [《唐宋词选》]}
+      - {id: self-help, label: 励志读物, fact: 我在图书馆总借励志读物, words: [励志],
+         recommendations: [三十天习惯养成计划]}
+
+  - id: video-games
+    question: "{name}在主机上玩哪类游戏？"
+    wordings: ["{name}偏爱哪类主机游戏？"]
+    recommendation_question: "哪款新作适合{name}在主机上的口味？"
+    words: [电子游戏]
+    values:
+      - {id: platformers, label: 平台跳跃类, fact: 我在主机上玩平台跳跃类, words: [平台跳跃],
+         recommendations: [马力欧的新冒险]}
+      - {id: shooters, label: 射击类, fact: 我在主机上玩射击类, words: [射击], recommendations: [最新的《光环》]}
+      - {id: strategy, label: 回合策略类, fact: 我在主机上玩回合策略类, words: [回合策略],
+         recommendations: [最新的《文明》]}
+      - {id: farming, label: 种田模拟类, fact: 我在主机上玩种田模拟类, words: [种田], recommendations: [《星露谷物语》]}
+      - {id: fighting, label: 格斗类, fact: 我在主机上玩格斗类, words: [格斗], recommendations: [最新的《铁拳》]}
+
+  - id: planner
+    question: "{name}用什么记下要做的事？"
+    wordings: ["{name}靠什么把事情安排得有条不紊？"]
+    recommendation_question: "哪件礼物适合{name}记事的方式？"
+    words: [待办]
+    values:
+      - {id: calendar, label: 台历, fact: 我用台历记下要做的事, words: [台历, 日历], thing: {local: 一本台历},
+         recommendations: [明年每天撕一页的替换芯]}
+      - {id: clipboard, label: 写字夹板, fact: 我用写字夹板记下要做的事, words: [写字夹板],
+         thing: {local: 一块写字夹板}, recommendations: [印好勾选框的活页清单]}
+      - {id: notebook, label: 笔记本, fact: 我用笔记本记下要做的事, words: [笔记本], thing: {local: 一本笔记本},
+         recommendations: [点阵内页的布面手册]}
+      - {id: index, label: 索引卡, fact: 我用索引卡记下要做的事, words: [索引卡], thing: {local: 一盒索引卡},
+         recommendations: [按字母排序的分隔片]}
+      - {id: sticky, label: 便利贴, fact: 我用便利贴记下要做的事, words: [便利贴], thing: {local: 一叠便利贴},
+         recommendations: [能粘在屏幕边的荧光小方纸]}
+
+  - id: pen
+    question: "{name}喜欢用什么写字？"
+    wordings: ["{name}随手记东西时拿什么写？"]
+    recommendation_question: "哪件礼物适合{name}写字用的东西？"
+    words: [字迹]
+    values:
+      - {id: pencil, label: 铅笔, fact: 我写什么都用铅笔, words: [铅笔], thing: {local: 一支铅笔},
+         recommendations: [黄铜削刀和橡皮]}
+      - {id: fountain, label: 钢笔, fact: 我写什么都用钢笔, words: [钢笔], thing: {local: 一支钢笔},
+         recommendations: [瓶装墨水和金尖]}
+      - {id: ballpoint, label: 圆珠笔, fact: 我写什么都用圆珠笔, words: [圆珠笔], thing: {local: 一支圆珠笔},
+         recommendations: [按动式油性替芯]}
+      - {id: marker, label: 马克笔, fact: 我写什么都用马克笔, words: [马克笔, 记号笔], thing: {local: 一支马克笔},
+         recommendations: [防渗透的厚纸和酒精补充液]}
+      - {id: stylus, label: 触控笔, fact: 我写什么都用触控笔, words: [触控笔], thing: {local: 平板上的一支触控笔},
+         recommendations: [类纸屏幕膜]}
+
+  - id: work-break
+    question: "{name}工作间隙做什么？"
+    wordings: ["{name}两件事之间怎么歇一歇？"]
+    recommendation_question: "哪件礼物适合{name}的工作间隙？"
+    values:
+      - {id: drink, label: 喝点热饮, fact: 我工作间隙会喝点热饮, words: [热饮, 杯子], thing: {local: 一个杯子},
+         recommendations: [恒温烧水壶]}
+      - {id: fruit, label: 补充维生素, fact: 我工作间隙会补充维生素, words: [维生素, 苹果], thing: {local: 一个苹果},
+         recommendations: [应季鲜切拼盘的每周配送]}
+      - {id: messages, label: 上网聊天, fact: 我工作间隙会上网聊天, words: [上网聊天, 手机], thing: {local: 一部手机},
+         recommendations: [表情包和流量套餐]}
+      - {id: chapter, label: 读一章小说, fact: 我工作间隙会读一章小说, words: [小说, 一本书, 看书],
+         thing: {local: 一本书}, recommendations: [微型故事集]}
+      - {id: pastry, label: 吃块高糖点心, fact: 我工作间隙会吃块高糖点心, words: [高糖, 甜甜圈],
+         thing: {local: 一个甜甜圈}, recommendations: [楼下面包房的储值卡]}
+
+  - id: fidget
+    question: "{name}想事情时手里摆弄什么？"
+    wordings: ["{name}专心时手上闲不住，拿着什么？"]
+    recommendation_question: "哪件礼物适合{name}想事情时摆弄的东西？"
+    words: [把玩]
+    values:
+      - {id: cube, label: 魔方, fact: 我想事情时手里摆弄魔方, words: [魔方], thing: {local: 一个魔方},
+         recommendations: [速拧计时器和还原公式表]}
+      - {id: yo-yo, label: 悠悠球, fact: 我想事情时手里摆弄悠悠球, words: [悠悠球], thing: {local: 一个悠悠球},
+         recommendations: [备用绳和花式教程]}
+      - {id: beads, label: 手串, fact: 我想事情时手里摆弄手串, words: [手串], thing: {local: 一条手串},
+         recommendations: [盘珠子用的麂皮布]}
+      - {id: spring, label: 彩虹圈, fact: 我想事情时手里摆弄彩虹圈, words: [彩虹圈], thing: {local: 一个彩虹圈},
+         recommendations: [让弹簧翻跟头的小台阶]}
+      - {id: top, label: 陀螺, fact: 我想事情时手里摆弄陀螺, words: [陀螺], thing: {local: 一个陀螺},
+         recommendations: [让它转得更久的凹面底盘]}
+
+  - id: timer
+    question: "{name}靠什么提醒自己该休息了？"
+    wordings: ["{name}用什么给每段工作计时？"]
+    recommendation_question: "哪件礼物适合{name}给工作计时的方式？"
+    values:
+      - {id: alarm, label: 电子闹铃, fact: 我用电子闹铃给每段工作计时, words: [闹铃, 闹钟], sound: {local: 电子闹铃声},
+         recommendations: [数码倒计时屏]}
+      - {id: gong, label: 铜锣, fact: 我用铜锣给每段工作计时, words: [铜锣, 锣声], sound: {local: 铜锣声},
+         recommendations: [毛毡槌和红木吊架]}
+      - {id: cuckoo, label: 布谷鸟钟, fact: 我用布谷鸟钟给每段工作计时, words: [布谷], sound: {local: 布谷鸟钟的声音},
+         recommendations: [黑森林产的松果形重锤]}
+      - {id: chimes, label: 风铃提示音, fact: 我用风铃提示音给每段工作计时, words: [风铃], sound: {local: 风铃声},
+         recommendations: [调好调的金属管挂件]}
+      - {id: music-box, label: 八音盒, fact: 我用八音盒给每段工作计时, words: [八音盒], sound: {local: 八音盒的声音},
+         recommendations: [打孔纸带和发条钥匙]}
+
+  - id: distraction
+    question: "{name}在家总被什么动静打扰？"
+    wordings: ["在家时是什么让{name}分心？"]
+    recommendation_question: "哪件礼物能帮{name}对付那种动静？"
+    values:
+      - {id: dog, label: 邻居的狗, fact: 我在家总被邻居的狗打扰, words: [狗, 犬吠], sound: {local: 狗叫声},
+         picture: {local: 一只狗}, recommendations: [送给隔壁的磨牙骨头]}
+      - {id: baby, label: 隔壁的婴儿, fact: 我在家总被隔壁的婴儿打扰, words: [婴儿, 宝宝], sound: {local: 婴儿的哭声},
+         picture: {local: 一个婴儿}, recommendations: [送给新手父母的安抚奶嘴]}
+      - {id: rooster, label: 公鸡, fact: 我在家总被公鸡打扰, words: [公鸡, 打鸣], sound: {local: 公鸡打鸣的声音},
+         picture: {local: 一只公鸡}, recommendations: [送给邻居的遮光禽舍]}
+      - {id: chainsaw, label: 电锯, fact: 我在家总被电锯打扰, words: [电锯], sound: {local: 电锯声},
+         picture: {local: 一把电锯}, recommendations: [附近伐木作业的时间表]}
+      - {id: helicopter, label: 直升机, fact: 我在家总被直升机打扰, words: [直升机], sound: {local: 直升机的声音},
+         picture: {local: 一架直升机}, recommendations: [预告低空飞行的应用]}
+
+  - id: course
+    question: "{name}下班后在学哪门课？"
+    wordings: ["{name}正在进修什么科目？"]
+    recommendation_question: "哪件礼物适合{name}在学的科目？"
+    words: [夜校]
+    values:
+      - {id: biology, label: 细胞生物学, fact: 我下班后在学细胞生物学, words: [生物学, 显微镜],
+         thing: {local: 一台显微镜}, recommendations: [植物组织切片标本], gift: {local: 一个双螺旋模型}}
+      - {id: nursing, label: 护理, fact: 我下班后在学护理, words: [学护理, 护理学, 听诊器], thing: {local: 一个听诊器},
+         recommendations: [临床照料手册], gift: {local: 一个心脏模型}}
+      - {id: chemistry, label: 化学, fact: 我下班后在学化学, words: [化学, 试管], thing: {local: 一支试管},
+         recommendations: [元素周期表挂图], gift: {local: 一个蒸馏瓶}}
+      - {id: geometry, label: 几何, fact: 我下班后在学几何, words: [几何, 三角尺], thing: {local: 一把三角尺},
+         recommendations: [插图版欧氏《原本》], gift: {local: 一个圆规}}
+      - {id: geography, label: 区域地理, fact: 我下班后在学区域地理, words: [地理, 地球仪], thing: {local: 一个地球仪},
+         recommendations: [山川河流图集], gift: {local: 一张世界挂图}}
+
+  - id: side-job
+    question: "{name}靠什么赚点外快？"
+    wordings: ["{name}业余做什么挣钱？"]
+    recommendation_question: "哪件礼物对{name}赚外快有帮助？"
+    words: [副业]
+    values:
+      - {id: babysitting, label: 帮人带孩子, fact: 我靠帮人带孩子赚点外快, words: [带孩子, 泰迪熊, 玩具熊],
+         thing: {local: 一只泰迪熊}, recommendations: [幼儿急救课], gift: {local: 一个奶瓶}}
+      - {id: gardening, label: 做园艺, fact: 我靠做园艺赚点外快, words: [园艺, 盆栽], thing: {local: 一株盆栽},
+         recommendations: [修枝剪和跪垫], gift: {local: 一盘幼苗}}
+      - {id: typing, label: 录入文稿, fact: 我靠录入文稿赚点外快, words: [录入, 键盘], thing: {local: 一个电脑键盘},
+         recommendations: [听写用的脚踏板], gift: {local: 一台打印机}}
+      - {id: coaching, label: 当体育教练, fact: 我靠当体育教练赚点外快, words: [教练, 网球], thing: {local: 一支网球拍},
+         recommendations: [哨子和标志桶], gift: {local: 一块秒表}}
+      - {id: floristry, label: 做婚礼布置, fact: 我靠做婚礼布置赚点外快, words: [婚礼布置, 插花, 花瓶],
+         thing: {local: 一只花瓶}, recommendations: [剑山和包装丝带], gift: {local: 一束捧在手里的百合}}
+
+  - id: saturday-job
+    question: "{name}周六在哪里兼职？"
+    wordings: ["{name}周六的班在哪里上？"]
+    recommendation_question: "哪件礼物适合{name}周六的兼职？"
+    values:
+      - {id: supermarket, label: 超市, fact: 我周六在超市兼职, words: [超市, 扫码], sound: {local: 收银台扫码的嘀嘀声},
+         recommendations: [理货用的开箱刀]}
+      - {id: dentist, label: 口腔诊所, fact: 我周六在口腔诊所兼职, words: [口腔, 牙钻, 牙医],
+         sound: {local: 牙钻的声音}, recommendations: [印着臼齿的工作服]}
+      - {id: call-centre, label: 客服中心, fact: 我周六在客服中心兼职, words: [客服, 电话铃],
+         sound: {local: 此起彼伏的电话铃声}, recommendations: [轻便耳麦和润喉糖]}
+      - {id: courier, label: 快递站, fact: 我周六在快递站兼职, words: [快递站, 摩托], sound: {local: 摩托车的引擎声},
+         recommendations: [防水的包裹箱]}
+      - {id: cafe, label: 咖啡馆, fact: 我周六在咖啡馆兼职, words: [咖啡馆, 奶泡], sound: {local: 蒸汽打奶泡的声音},
+         recommendations: [拿铁拉花课]}
+
+  - id: volunteering
+    question: "{name}在哪里做志愿者？"
+    wordings: ["{name}把时间花在哪项公益上？"]
+    recommendation_question: "哪件礼物适合{name}的志愿工作？"
+    values:
+      - {id: shelter, label: 动物收容所, fact: 我在动物收容所做志愿者, words: [收容所, 牵引绳],
+         thing: {local: 一卷遛狗牵引绳}, recommendations: [给流浪毛孩子的肉干]}
+      - {id: medics, label: 红十字会, fact: 我在红十字会做志愿者, words: [红十字, 急救包], thing: {local: 一个急救包},
+         recommendations: [心肺复苏进修课]}
+      - {id: league, label: 少儿足球联赛, fact: 我在少儿足球联赛做志愿者, words: [足球, 裁判, 哨子],
+         thing: {local: 一个带挂绳的哨子}, recommendations: [红黄牌和边旗]}
+      - {id: food-bank, label: 食物救济站, fact: 我在食物救济站做志愿者, words: [救济站, 罐头],
+         thing: {local: 一箱罐头}, recommendations: [运捐赠粮油的折叠车]}
+      - {id: choir, label: 养老院合唱团, fact: 我在养老院合唱团做志愿者, words: [合唱, 乐谱], thing: {local: 一夹乐谱},
+         recommendations: [定音笛和润喉糖]}
+
+  - id: language
+    question: "{name}在学哪门外语？"
+    wordings: ["{name}上的是哪种语言课？"]
+    recommendation_question: "哪趟旅行能让{name}练习在学的语言？"
+    values:
+      - {id: portuguese, label: 葡萄牙语, fact: 我在学葡萄牙语, words: [葡萄牙语, 葡语],
+         recommendations: [去巴西住一周]}
+      - {id: korean, label: 韩语, fact: 我在学韩语, words: [韩语], recommendations: [去首尔住一周]}
+      - {id: arabic, label: 阿拉伯语, fact: 我在学阿拉伯语, words: [阿拉伯语], recommendations: [去开罗住一周]}
+      - {id: german, label: 德语, fact: 我在学德语, words: [德语], recommendations: [去慕尼黑住一周]}
+      - {id: swahili, label: 斯瓦希里语, fact: 我在学斯瓦希里语, words: [斯瓦希里], recommendations: [去桑给巴尔住一周]}
+
+  - id: revision
+    question: "{name}怎么记住新学的东西？"
+    wordings: ["{name}考前怎么复习？"]
+    recommendation_question: "哪件礼物适合{name}的复习方式？"
+    values:
+      - {id: flashcards, label: 抽认卡, fact: 我靠抽认卡复习, words: [抽认卡], recommendations: [间隔重复的记忆应用]}
+      - {id: mind-maps, label: 思维导图, fact: 我靠思维导图复习, words: [思维导图],
+         recommendations: [画分支结构的大幅白纸]}
+      - {id: papers, label: 历年真题, fact: 我靠历年真题复习, words: [真题], recommendations: [十套模拟试卷和答案]}
+      - {id: group, label: 学习小组, fact: 我靠学习小组复习, words: [学习小组], recommendations: [可坐五人的研讨室]}
+      - {id: mnemonics, label: 口诀, fact: 我靠口诀复习, words: [口诀], recommendations: [顺口溜和谐音记忆大全]}
+
+  - id: working-hours
+    question: "{name}什么时候效率最高？"
+    wordings: ["{name}一天里哪段时间最出活？"]
+    recommendation_question: "哪件礼物适合{name}效率最高的时段？"
+    values:
+      - {id: dawn, label: 天亮之前, fact: 我在天亮之前效率最高, words: [天亮之前, 黎明],
+         recommendations: [定在五点的唤醒灯]}
+      - {id: morning, label: 上午十点前后, fact: 我在上午十点前后效率最高, words: [上午十点],
+         recommendations: [午前两小时的免打扰牌]}
+      - {id: noon, label: 正午, fact: 我在正午效率最高, words: [正午], recommendations: [十二点送到工位的简餐]}
+      - {id: dusk, label: 黄昏, fact: 我在黄昏效率最高, words: [黄昏], recommendations: [朝着落日的工位]}
+      - {id: midnight, label: 后半夜, fact: 我在后半夜效率最高, words: [后半夜, 夜猫子],
+         recommendations: [凌晨用的护眼小灯]}
+
   - id: commute
     question: "{name}平时怎么去上班？"
     wordings: ["{name}每天上班用什么交通方式？"]
     recommendation_question: "哪件礼物在{name}上班路上最有用？"
     words: [通勤]
-    rival_words: [开车上班, 我的车, 公交车, 地铁]
+    rival_words: [公交车, 地铁, 电车]
     values:
-      - {id: bicycle, label: 骑自行车, fact: 我平时骑自行车上班, words: [自行车, 单车, 骑行, 脚踏车], thing: {local: 一辆自行车},
-         recommendations: [骑行头盔和打气筒]}
-      - {id: moped, label: 骑小摩托, fact: 我平时骑小摩托上班, words: [摩托, 踏板车, 电动车], thing: {local: 一辆踏板摩托},
-         recommendations: [一罐踏板车机油]}
-      - {id: skateboard, label: 踩滑板, fact: 我平时踩滑板上班, words: [滑板], thing: {local: 一块滑板}, recommendations: [滑手用的新板面]}
-      - {id: roller-skates, label: 穿轮滑鞋, fact: 我平时穿轮滑鞋上班, words: [轮滑, 旱冰, 溜冰], thing: {local: 一只轮滑鞋},
-         recommendations: [旱冰鞋的备用鞋带]}
-      - {id: tram, label: 坐有轨电车, fact: 我平时坐有轨电车上班, words: [电车], thing: {local: 一辆有轨电车}, recommendations: [一张电车线路月票]}
+      - {id: bicycle, label: 骑自行车, fact: 我平时骑自行车上班, words: [自行车, 单车, 骑行, 打气筒],
+         thing: {local: 透气头盔和打气筒}, recommendations: [后座驮包和束裤带]}
+      - {id: car, label: 自己驾驶, fact: 我平时自己驾驶上班, words: [自己驾驶, 开车, 车钥匙],
+         thing: {local: 一把车钥匙}, recommendations: [加油卡和地库月租]}
+      - {id: motorbike, label: 骑摩托, fact: 我平时骑摩托上班, words: [摩托, 全盔], thing: {local: 一顶带面罩的全盔},
+         recommendations: [护甲皮衣和链条油]}
+      - {id: train, label: 坐火车, fact: 我平时坐火车上班, words: [火车, 铁路月票], thing: {local: 一张铁路月票},
+         recommendations: [商务座升级券]}
+      - {id: foot, label: 步行, fact: 我平时步行上班, words: [步行, 走路上班, 健走鞋], thing: {local: 一双穿旧的健走鞋},
+         recommendations: [防磨脚贴和缓震垫]}
 
   - id: weekend-vehicle
-    question: "{name}出去兜风时用什么交通工具？"
-    wordings: ["{name}休息日喜欢驾驶什么？"]
-    recommendation_question: "哪件礼物适合{name}兜风用的交通工具？"
+    question: "{name}门外停着自己的什么车？"
+    wordings: ["{name}出门办事用什么代步？"]
+    recommendation_question: "哪件礼物适合{name}的代步工具？"
     values:
-      - {id: sailboat, label: 帆船, fact: 我出去兜风时驾驶帆船, words: [帆船, 游艇, 扬帆], thing: {local: 一艘帆船},
-         recommendations: [游艇码头的泊位], gift: {local: 一只船锚}}
-      - {id: tractor, label: 拖拉机, fact: 我出去兜风时驾驶拖拉机, words: [拖拉机], thing: {local: 一台拖拉机}, recommendations: [下地耕田的铁犁],
-         gift: {local: 一束稻穗}}
-      - {id: racing-car, label: 赛车, fact: 我出去兜风时驾驶赛车, words: [赛车, 赛道], thing: {local: 一辆赛车},
-         recommendations: [专业赛道十圈体验], gift: {local: 一面方格旗}}
-      - {id: aeroplane, label: 小飞机, fact: 我出去兜风时驾驶小飞机, words: [飞机, 驾驶舱], thing: {local: 一架小飞机},
-         recommendations: [通航机场的机库位], gift: {local: 一顶降落伞}}
-      - {id: sledge, label: 雪橇, fact: 我出去兜风时驾驶雪橇, words: [雪橇, 爬犁], thing: {local: 一架雪橇}, recommendations: [雪坡乐园的通票],
-         gift: {local: 一片雪花}}
+      - {id: bicycle, label: 骑自行车, fact: 我出门办事都是骑自行车, words: [自行车, 单车], thing: {local: 一辆自行车},
+         recommendations: [前置菜篮和铃铛]}
+      - {id: motorbike, label: 骑摩托, fact: 我出门办事都是骑摩托, words: [摩托], thing: {local: 一辆摩托车},
+         recommendations: [全盔和护甲皮衣]}
+      - {id: car, label: 开轿车, fact: 我出门办事都是开轿车, words: [轿车, 汽车], thing: {local: 一辆轿车},
+         recommendations: [后备厢收纳盒和后排座套]}
+      - {id: truck, label: 开卡车, fact: 我出门办事都是开卡车, words: [卡车, 皮卡], thing: {local: 一辆卡车},
+         recommendations: [货斗篷布和捆扎带]}
+      - {id: scooter, label: 骑小电驴, fact: 我出门办事都是骑小电驴, words: [小电驴, 电动车],
+         thing: {local: 一辆小电驴}, recommendations: [挡风被和备用充能插座]}
+
+  - id: trip-transport
+    question: "{name}出远门喜欢用什么方式？"
+    wordings: ["{name}长途出行靠什么？"]
+    recommendation_question: "哪件礼物适合{name}出远门的方式？"
+    values:
+      - {id: train, label: 坐火车, fact: 我出远门都是坐火车, words: [火车, 铁路], sound: {local: 火车驶过的声音},
+         recommendations: [软卧包厢票]}
+      - {id: plane, label: 坐飞机, fact: 我出远门都是坐飞机, words: [飞机, 航班], sound: {local: 飞机掠过的声音},
+         recommendations: [航站楼贵宾厅年卡]}
+      - {id: car, label: 开汽车, fact: 我出远门都是开汽车, words: [汽车, 自驾, 发动机],
+         sound: {local: 汽车发动机的声音}, recommendations: [加油卡和高速公路图]}
+      - {id: foot, label: 徒步, fact: 我出远门都是徒步, words: [徒步, 脚步声], sound: {local: 脚步声},
+         recommendations: [登山杖和防磨贴]}
+      - {id: ship, label: 坐轮船, fact: 我出远门都是坐轮船, words: [轮船, 渡轮, 汽笛], sound: {local: 轮船的汽笛声},
+         recommendations: [带舷窗的海景舱]}
 
   - id: destination
-    question: "{name}最喜欢去哪里度假？"
-    wordings: ["{name}一去再去的度假地是哪里？"]
+    question: "{name}年年都去哪里度假？"
+    wordings: ["{name}最喜欢的度假地是哪里？"]
     recommendation_question: "哪件礼物适合{name}最喜欢的度假地？"
     values:
-      - {id: new-york, label: 纽约, fact: 我最喜欢的度假地是纽约, words: [纽约, 曼哈顿, 自由女神], thing: {local: 自由女神像},
-         recommendations: [曼哈顿街道地图], gift: {local: 一辆黄色出租车}}
-      - {id: japan, label: 日本, fact: 我最喜欢的度假地是日本, words: [日本, 东京, 富士山], thing: {local: 富士山},
-         recommendations: [东京和京都的指南], gift: {local: 一件和服}}
-      - {id: sahara, label: 撒哈拉, fact: 我最喜欢的度假地是撒哈拉, words: [撒哈拉, 骆驼], thing: {local: 一头骆驼},
-         recommendations: [穿越沙丘的徒步游], gift: {local: 一片沙漠}}
-      - {id: australia, label: 澳大利亚, fact: 我最喜欢的度假地是澳大利亚, words: [澳大利亚, 澳洲, 袋鼠, 悉尼], thing: {local: 一只袋鼠},
-         recommendations: [澳洲内陆观光游], gift: {local: 一支回旋镖}}
-      - {id: antarctica, label: 南极, fact: 我最喜欢的度假地是南极, words: [南极, 企鹅], thing: {local: 一只企鹅},
-         recommendations: [极地冰原的航行], gift: {local: 一块冰}}
+      - {id: new-york, label: 纽约, fact: 我年年都去纽约度假, words: [纽约, 曼哈顿, 自由女神],
+         thing: {local: 一个自由女神像摆件}, recommendations: [百老汇演出票], gift: {local: 一辆黄色出租车}}
+      - {id: australia, label: 澳大利亚, fact: 我年年都去澳大利亚度假, words: [澳大利亚, 澳洲, 回旋镖],
+         thing: {local: 一支彩绘回旋镖}, recommendations: [大堡礁潜水体验], gift: {local: 一只考拉玩偶}}
+      - {id: russia, label: 俄罗斯, fact: 我年年都去俄罗斯度假, words: [俄罗斯, 莫斯科, 套娃], thing: {local: 一组套娃},
+         recommendations: [冬宫博物馆通票], gift: {local: 一顶护耳皮帽}}
+      - {id: mexico, label: 墨西哥, fact: 我年年都去墨西哥度假, words: [墨西哥, 沙锤], thing: {local: 一对彩绘沙锤},
+         recommendations: [玛雅遗址导览], gift: {local: 一个皮纳塔}}
+      - {id: china, label: 北京, fact: 我年年都去北京度假, words: [北京, 宫灯, 灯笼], thing: {local: 一盏红灯笼},
+         recommendations: [长城一日游], gift: {local: 一只熊猫玩偶}}
 
-  - id: sights
-    question: "{name}旅行时专门去看什么？"
-    wordings: ["{name}每到一地先去看什么？"]
-    recommendation_question: "哪种出游适合{name}爱看的景点？"
-    words: [观光]
+  - id: holiday
+    question: "{name}喜欢过什么样的假期？"
+    wordings: ["{name}收拾东西是为了哪种假期？"]
+    recommendation_question: "哪件礼物适合{name}喜欢的假期？"
     values:
-      - {id: castles, label: 城堡, fact: 我旅行时专门去看城堡, words: [城堡, 古堡, 要塞], thing: {local: 一座城堡},
-         recommendations: [参观中世纪要塞]}
-      - {id: funfairs, label: 游乐场, fact: 我旅行时专门去看游乐场, words: [游乐场, 游乐园, 摩天轮], thing: {local: 一座摩天轮},
-         recommendations: [畅玩一天过山车]}
-      - {id: volcanoes, label: 火山, fact: 我旅行时专门去看火山, words: [火山, 熔岩, 富士山], thing: {local: 一座火山},
-         recommendations: [徒步去看熔岩口]}
-      - {id: stadiums, label: 体育场, fact: 我旅行时专门去看体育场, words: [体育场, 竞技场], thing: {local: 一座体育场},
-         recommendations: [到大球场看比赛]}
-      - {id: fountains, label: 喷泉, fact: 我旅行时专门去看喷泉, words: [喷泉], thing: {local: 一座喷泉}, recommendations: [看音乐水柱表演]}
+      - {id: resort, label: 住海滨度假村, fact: 我的假期总是用来住海滨度假村, words: [度假村, 泳衣],
+         thing: {local: 泳衣和防晒霜}, recommendations: [椰林下的躺椅券], gift: {local: 一副墨镜}}
+      - {id: slopes, label: 冬季高山速降, fact: 我的假期总是用来冬季高山速降, words: [速降, 滑雪],
+         thing: {local: 一副滑雪镜}, recommendations: [缆车通票和保暖袜], gift: {local: 一条保暖围脖}}
+      - {id: camping, label: 野外露营, fact: 我的假期总是用来野外露营, words: [露营, 卡式炉],
+         thing: {local: 一个便携卡式炉}, recommendations: [睡袋和防潮垫], gift: {local: 一顶帐篷}}
+      - {id: safari, label: 去非洲看动物, fact: 我的假期总是用来去非洲看动物, words: [非洲, 望远镜],
+         thing: {local: 望远镜和卡其帽}, recommendations: [塞伦盖蒂越野车之旅], gift: {local: 一只木雕狮子}}
+      - {id: trekking, label: 翻山徒步, fact: 我的假期总是用来翻山徒步, words: [徒步, 指南针],
+         thing: {local: 等高线图上的指南针}, recommendations: [手杖和驿站住宿券], gift: {local: 一捆绳索}}
 
   - id: lodging
     question: "{name}旅行时住在哪里？"
-    wordings: ["{name}出游时订哪种住处？"]
-    recommendation_question: "哪件礼物适合{name}出游时订的住处？"
+    wordings: ["{name}出门在外订什么样的住处？"]
+    recommendation_question: "哪件礼物适合{name}旅行时的住处？"
     words: [住宿]
     values:
-      - {id: hostels, label: 青年旅舍, fact: 我旅行时住青年旅舍, words: [青年旅舍, 青旅], recommendations: [多人间储物柜的挂锁]}
-      - {id: resorts, label: 豪华度假村, fact: 我旅行时住豪华度假村, words: [度假村, 五星级], recommendations: [五星酒店的水疗套餐]}
-      - {id: cabins, label: 小木屋, fact: 我旅行时住小木屋, words: [木屋], recommendations: [林间壁炉用的引火柴]}
-      - {id: houseboats, label: 船屋, fact: 我旅行时住船屋, words: [船屋, 驳船], recommendations: [运河与泊位的地图]}
-      - {id: monasteries, label: 寺院, fact: 我旅行时住寺院, words: [寺院, 寺庙], recommendations: [和僧人一起的静修]}
+      - {id: hostels, label: 青年旅舍, fact: 我旅行时住青年旅舍, words: [青年旅舍, 青旅],
+         recommendations: [多人间储物柜的挂锁]}
+      - {id: hotels, label: 豪华酒店, fact: 我旅行时住豪华酒店, words: [豪华酒店, 五星级],
+         recommendations: [带水疗的套房升级券]}
+      - {id: cabins, label: 林间木屋, fact: 我旅行时住林间木屋, words: [木屋], recommendations: [生炉子的引火柴]}
+      - {id: flats, label: 短租公寓, fact: 我旅行时住短租公寓, words: [短租, 民宿],
+         recommendations: [自己开伙用的便携调料盒]}
+      - {id: relatives, label: 亲戚家, fact: 我旅行时住亲戚家, words: [亲戚家], recommendations: [答谢主人的礼篮]}
 
-  - id: trip-transport
-    question: "{name}出游时最喜欢什么交通方式？"
-    wordings: ["{name}度假时会选哪种交通方式？"]
-    recommendation_question: "哪件礼物适合{name}出游时的交通方式？"
+  - id: company
+    question: "{name}和谁一起旅行？"
+    wordings: ["{name}出游时有谁同行？"]
+    recommendation_question: "哪件礼物适合{name}的出游阵容？"
     values:
-      - {id: helicopter, label: 坐直升机, fact: 我出游时喜欢坐直升机, words: [直升机, 停机坪], sound: {local: 直升机的声音},
-         picture: {local: 一架直升机}, recommendations: [从停机坪起飞的观光], gift: {local: 一顶降落伞}}
-      - {id: ship, label: 坐轮船, fact: 我出游时喜欢坐轮船, words: [轮船, 渡轮, 邮轮, 汽笛], sound: {local: 轮船的汽笛声}, picture: {local: 一艘客轮},
-         recommendations: [远洋邮轮上的舱位], gift: {local: 一个救生圈}}
-      - {id: horse, label: 骑马, fact: 我出游时喜欢骑马, words: [骑马, 马蹄, 马鞍, 马背], sound: {local: 马蹄声}, picture: {local: 一匹马},
-         recommendations: [一副皮鞍和长筒靴], gift: {local: 一根胡萝卜}}
-      - {id: motorbike, label: 骑摩托车, fact: 我出游时喜欢骑摩托车, words: [摩托, 机车], sound: {local: 摩托车的引擎声},
-         picture: {local: 一辆摩托车}, recommendations: [机车夹克和全盔], gift: {local: 一台加油机}}
-
-  - id: sport
-    question: "{name}每周做什么运动？"
-    wordings: ["{name}每周固定的运动是什么？"]
-    recommendation_question: "哪件礼物适合{name}每周的运动？"
-    words: [体育运动]
-    values:
-      - {id: tennis, label: 网球, fact: 我每周的运动是网球, words: [网球, 球拍], thing: {local: 一把网球拍}, recommendations: [一套新的球拍线]}
-      - {id: soccer, label: 足球, fact: 我每周的运动是足球, words: [足球, 踢球], thing: {local: 一个足球}, recommendations: [钉鞋和护腿板]}
-      - {id: boxing, label: 拳击, fact: 我每周的运动是拳击, words: [拳击, 打拳], thing: {local: 一只拳击手套}, recommendations: [沙袋和护齿]}
-      - {id: bowling, label: 保龄球, fact: 我每周的运动是保龄球, words: [保龄球], thing: {local: 保龄球和球瓶}, recommendations: [十瓶球馆的月卡]}
-      - {id: golf, label: 高尔夫, fact: 我每周的运动是高尔夫, words: [高尔夫, 果岭], thing: {local: 高尔夫球洞和旗杆}, recommendations: [推杆和一包球座]}
-
-  - id: indoor-exercise
-    question: "{name}在室内怎么锻炼？"
-    wordings: ["{name}的室内锻炼项目是什么？"]
-    recommendation_question: "哪件礼物适合{name}的室内锻炼？"
-    words: [健身]
-    values:
-      - {id: ping-pong, label: 打乒乓球, fact: 我在室内的锻炼是打乒乓球, words: [乒乓, 球拍], sound: {local: 乒乓球对打的声音},
-         recommendations: [一副胶皮拍和球台网]}
-      - {id: basketball, label: 打篮球, fact: 我在室内的锻炼是打篮球, words: [篮球, 投篮, 扣篮], sound: {local: 拍篮球的声音},
-         recommendations: [一套篮筐和篮板]}
-      - {id: skipping, label: 跳绳, fact: 我在室内的锻炼是跳绳, words: [跳绳], sound: {local: 跳绳的声音}, recommendations: [一根带计数器的绳子]}
-      - {id: treadmill, label: 用跑步机, fact: 我在室内的锻炼是用跑步机, words: [跑步机], sound: {local: 跑步机的声音},
-         recommendations: [一条新的电动跑带]}
-
-  - id: breakfast
-    question: "{name}早餐通常吃什么？"
-    wordings: ["{name}平时的早餐是什么？"]
-    recommendation_question: "哪件礼物适合{name}平时的早餐？"
-    words: [早餐, 早饭]
-    values:
-      - {id: croissant, label: 牛角包, fact: 我每天早餐吃牛角包, words: [牛角包, 可颂, 羊角面包], thing: {local: 一个牛角包},
-         recommendations: [法式面包房的礼券]}
-      - {id: pancakes, label: 松饼, fact: 我每天早餐吃松饼, words: [松饼, 薄饼], thing: {local: 一摞松饼}, recommendations: [平底烤盘和枫糖浆]}
-      - {id: egg, label: 煎蛋, fact: 我每天早餐吃煎蛋, words: [煎蛋, 鸡蛋, 蛋黄, 荷包蛋], thing: {local: 平底锅里的煎蛋},
-         recommendations: [养鸡场的每周配送]}
-      - {id: bagel, label: 贝果, fact: 我每天早餐吃贝果, words: [贝果], thing: {local: 一个贝果}, recommendations: [奶油奶酪和熏三文鱼]}
-      - {id: cereal, label: 麦片, fact: 我每天早餐吃麦片, words: [麦片, 燕麦], thing: {local: 一碗麦片}, recommendations: [一大盒即食谷物脆]}
-
-  - id: shoes
-    question: "{name}早上出门通常穿什么鞋？"
-    wordings: ["{name}平时脚上穿的是什么？"]
-    recommendation_question: "哪件礼物适合{name}常穿的鞋？"
-    words: [鞋子]
-    values:
-      - {id: heels, label: 高跟鞋, fact: 我早上出门通常穿高跟鞋, words: [高跟, 细跟], thing: {local: 一只高跟鞋}, recommendations: [细跟鞋用的硅胶垫]}
-      - {id: boots, label: 登山靴, fact: 我早上出门通常穿登山靴, words: [登山靴, 登山鞋, 徒步鞋], thing: {local: 一只登山靴},
-         recommendations: [走山路穿的厚袜子]}
-      - {id: trainers, label: 运动鞋, fact: 我早上出门通常穿运动鞋, words: [运动鞋, 跑鞋], thing: {local: 一只运动鞋},
-         recommendations: [慢跑用的弹力鞋垫]}
-      - {id: flip-flops, label: 人字拖, fact: 我早上出门通常穿人字拖, words: [人字拖, 拖鞋, 凉鞋], thing: {local: 一只人字拖},
-         recommendations: [凉拖的备用夹趾带]}
-      - {id: ballet, label: 芭蕾舞鞋, fact: 我早上出门通常穿芭蕾舞鞋, words: [芭蕾], thing: {local: 一双芭蕾舞鞋}, recommendations: [足尖舞者的缎带]}
-
-  - id: waking
-    question: "早上是什么叫醒{name}的？"
-    wordings: ["{name}听到什么声音才起床？"]
-    recommendation_question: "哪件礼物适合每天叫醒{name}的东西？"
-    values:
-      - {id: rooster, label: 公鸡, fact: 我每天早上被公鸡叫醒, words: [公鸡, 打鸣, 鸡叫], sound: {local: 公鸡打鸣声},
-         recommendations: [一袋喂鸡的饲料]}
-      - {id: alarm, label: 电子闹钟, fact: 我每天早上被电子闹钟叫醒, words: [闹钟, 闹铃], sound: {local: 电子闹钟的嘀嘀声},
-         recommendations: [床头报时器的电池]}
-      - {id: cuckoo, label: 布谷声, fact: 我每天早上被布谷声叫醒, words: [布谷, 杜鹃, 鸟叫], sound: {local: 布谷鸟的叫声},
-         recommendations: [黑森林木雕挂钟]}
-      - {id: gong, label: 铜锣, fact: 我每天早上被铜锣叫醒, words: [铜锣, 锣声, 敲锣], sound: {local: 锣声}, recommendations: [一把包布的锣槌]}
-
-  - id: bedtime
-    question: "{name}睡前做的最后一件事是什么？"
-    wordings: ["{name}有什么睡前习惯？"]
-    recommendation_question: "哪件礼物适合{name}的睡前习惯？"
-    words: [睡前习惯]
-    values:
-      - {id: bath, label: 泡个澡, fact: 我睡前总要泡个澡, words: [泡个澡, 泡澡, 浴缸], thing: {local: 一个浴缸}, recommendations: [浴盐和沐浴球]}
-      - {id: meditation, label: 冥想, fact: 我睡前总要冥想, words: [冥想, 打坐, 瑜伽], thing: {local: 一个打坐的人},
-         recommendations: [瑜伽垫和蒲团]}
-      - {id: television, label: 看电视, fact: 我睡前总要看电视, words: [电视], thing: {local: 一台电视机}, recommendations: [一个万能遥控器]}
-      - {id: reading, label: 读一章书, fact: 我睡前总要读一章书, words: [一章书, 一摞书], thing: {local: 一摞书}, recommendations: [书签和阅读灯]}
-      - {id: massage, label: 做头部按摩, fact: 我睡前总要做头部按摩, words: [按摩], thing: {local: 一个在做头部按摩的人},
-         recommendations: [揉头皮用的精油]}
-
-  - id: calming-sound
-    question: "{name}放什么声音来助眠？"
-    wordings: ["{name}入睡时听的是什么？"]
-    recommendation_question: "哪段录音能帮{name}入睡？"
-    words: [白噪音]
-    values:
-      - {id: rain, label: 雨声, fact: 我听着雨声入睡, words: [雨声, 下雨, 雨天, 大雨, 小雨, 暴雨, 雨滴, 雨水], sound: {local: 雨声},
-         picture: {local: 一朵雨云}, recommendations: [一小时淅淅沥沥的阵雨]}
-      - {id: fire, label: 柴火声, fact: 我听着柴火声入睡, words: [柴火, 篝火, 壁炉, 炉火, 噼啪], sound: {local: 柴火的噼啪声},
-         picture: {local: 一团火}, recommendations: [一小时壁炉里燃烧的木头]}
-      - {id: crickets, label: 蟋蟀声, fact: 我听着蟋蟀声入睡, words: [蟋蟀, 蛐蛐, 虫鸣], sound: {local: 蟋蟀的叫声}, picture: {local: 一只蟋蟀},
-         recommendations: [一小时夏夜草丛的虫鸣]}
-      - {id: chimes, label: 风铃声, fact: 我听着风铃声入睡, words: [风铃], sound: {local: 风铃声}, picture: {local: 一只风铃},
-         recommendations: [一小时微风里的叮当声]}
-
-  - id: grooming
-    question: "{name}每天都用哪种个人护理用品？"
-    wordings: ["{name}最离不开哪种个人护理用品？"]
-    recommendation_question: "哪件礼物适合{name}每天的个人护理？"
-    words: [个人护理]
-    values:
-      - {id: lipstick, label: 口红, fact: 我每天都用口红, words: [口红, 唇膏, 唇彩], thing: {local: 一支口红}, recommendations: [唇线笔和唇彩]}
-      - {id: nail-polish, label: 指甲油, fact: 我每天都用指甲油, words: [指甲油, 美甲], thing: {local: 一瓶指甲油},
-         recommendations: [一张美甲店礼券]}
-      - {id: lotion, label: 润肤乳, fact: 我每天都用润肤乳, words: [润肤, 身体乳, 乳液], thing: {local: 一瓶润肤乳},
-         recommendations: [一罐滋润保湿霜]}
-      - {id: razor, label: 剃须刀, fact: 我每天都用剃须刀, words: [剃须, 刮胡子], thing: {local: 一把剃须刀}, recommendations: [刮胡泡和刀片]}
-      - {id: soap, label: 香皂, fact: 我每天都用香皂, words: [香皂, 肥皂], thing: {local: 一块香皂}, recommendations: [皂盒和起泡网]}
-
-  - id: plants
-    question: "{name}在家里种什么植物？"
-    wordings: ["{name}在照料哪种植物？"]
-    recommendation_question: "哪件礼物适合{name}种的植物？"
-    words: [盆栽]
-    values:
-      - {id: cactus, label: 仙人掌, fact: 我在家里种仙人掌, words: [仙人掌, 仙人球, 多肉], thing: {local: 一株仙人掌},
-         recommendations: [沙漠带刺植物用的沙土]}
-      - {id: sunflower, label: 向日葵, fact: 我在家里种向日葵, words: [向日葵, 葵花], thing: {local: 一朵向日葵},
-         recommendations: [撑住金黄大花盘的支架]}
-      - {id: tulip, label: 郁金香, fact: 我在家里种郁金香, words: [郁金香], thing: {local: 一朵郁金香}, recommendations: [一箱荷兰的春季种球]}
-      - {id: rose, label: 玫瑰, fact: 我在家里种玫瑰, words: [玫瑰, 月季], thing: {local: 一朵玫瑰}, recommendations: [修剪带刺花枝的剪刀]}
-      - {id: palm, label: 棕榈, fact: 我在家里种棕榈, words: [棕榈, 椰子], thing: {local: 一棵棕榈树}, recommendations: [热带大叶树专用的肥料]}
-
-  - id: decor
-    question: "{name}的家是什么装饰风格？"
-    wordings: ["{name}家里布置成什么主题？"]
-    recommendation_question: "哪件礼物适合{name}家的风格？"
-    words: [装修]
-    values:
-      - {id: chinese, label: 传统中式, fact: 我家布置成了传统中式风格, words: [中式, 灯笼], thing: {local: 一盏红灯笼},
-         recommendations: [一扇苏绣屏风], gift: {local: 一把折扇}}
-      - {id: disco, label: 迪斯科, fact: 我家布置成了迪斯科风格, words: [迪斯科, 镜面球], thing: {local: 一个迪斯科球}, recommendations: [一组舞池闪灯],
-         gift: {local: 一个跳迪斯科的人}}
-      - {id: nautical, label: 航海, fact: 我家布置成了航海风格, words: [航海, 船锚, 帆船], thing: {local: 一只船锚},
-         recommendations: [一扇黄铜舷窗], gift: {local: 一艘帆船}}
-      - {id: christmas, label: 圣诞, fact: 我家布置成了圣诞风格, words: [圣诞], thing: {local: 一棵圣诞树}, recommendations: [彩条和驯鹿摆件],
-         gift: {local: 一个雪人}}
-      - {id: tropical, label: 热带, fact: 我家布置成了热带风格, words: [热带, 火烈鸟, 棕榈], thing: {local: 一只火烈鸟},
-         recommendations: [加勒比粉色水鸟挂画], gift: {local: 一朵扶桑花}}
-
-  - id: collection
-    question: "{name}收藏什么？"
-    wordings: ["{name}的陈列架上摆满了什么？"]
-    recommendation_question: "哪件礼物适合{name}的收藏？"
-    values:
-      - {id: coins, label: 硬币, fact: 我收藏硬币, words: [硬币, 钱币, 古币], thing: {local: 一枚硬币}, recommendations: [一块稀有的老银元]}
-      - {id: dolls, label: 套娃, fact: 我收藏套娃, words: [套娃], thing: {local: 一组套娃}, recommendations: [俄罗斯手绘木偶]}
-      - {id: teddies, label: 泰迪熊, fact: 我收藏泰迪熊, words: [泰迪熊, 玩具熊], thing: {local: 一只泰迪熊}, recommendations: [一个复古毛绒玩具]}
-      - {id: shells, label: 贝壳, fact: 我收藏贝壳, words: [贝壳, 海螺], thing: {local: 一个贝壳}, recommendations: [一只抛光的大海螺]}
-      - {id: keys, label: 古董钥匙, fact: 我收藏古董钥匙, words: [古董钥匙, 老钥匙], thing: {local: 一把古董钥匙}, recommendations: [一把生铁老式挂锁]}
-
-  - id: pastime
-    question: "{name}在家有什么消遣？"
-    wordings: ["{name}在家里的消遣是什么？"]
-    recommendation_question: "哪件礼物适合{name}在家的消遣？"
-    words: [消遣]
-    values:
-      - {id: aquarium, label: 打理鱼缸, fact: 我的消遣是打理鱼缸, words: [鱼缸, 水族, 养鱼, 金鱼, 冒泡], sound: {local: 水里的冒泡声},
-         picture: {local: 一条热带鱼}, recommendations: [鱼食和滤水器], gift: {local: 一块珊瑚}}
-      - {id: bees, label: 养蜜蜂, fact: 我的消遣是养蜜蜂, words: [蜜蜂, 养蜂, 蜂箱, 蜂蜜], sound: {local: 蜜蜂的嗡嗡声}, picture: {local: 一只蜜蜂},
-         recommendations: [蜂箱和装蜜的罐子], gift: {local: 一罐蜂蜜}}
-      - {id: clocks, label: 修钟表, fact: 我的消遣是修钟表, words: [钟表, 座钟, 挂钟, 钟摆, 滴答, 布谷], sound: {local: 钟表的滴答声},
-         picture: {local: 一台座钟}, recommendations: [钟摆和机芯油], gift: {local: 一块手表}}
-      - {id: radio, label: 玩业余无线电, fact: 我的消遣是玩业余无线电, words: [无线电, 电台, 摩尔斯, 天线], sound: {local: 摩尔斯电码声},
-         picture: {local: 一台收音机}, recommendations: [天线和发报电键], gift: {local: 一个卫星天线}}
-
-  - id: chore
-    question: "{name}每天都做哪件家务？"
-    wordings: ["{name}每天负责哪项家务？"]
-    recommendation_question: "哪件礼物对{name}每天的家务有帮助？"
-    words: [家务]
-    values:
-      - {id: sweeping, label: 扫地, fact: 我每天的家务是扫地, words: [扫地, 扫帚, 扫把], thing: {local: 一把扫帚}, recommendations: [簸箕和地板刷]}
-      - {id: dishes, label: 洗碗, fact: 我每天的家务是洗碗, words: [洗碗, 刷碗, 海绵], thing: {local: 一块海绵}, recommendations: [洗洁精和百洁布]}
-      - {id: laundry, label: 洗衣服, fact: 我每天的家务是洗衣服, words: [洗衣, 脏衣], thing: {local: 一个洗衣篮}, recommendations: [柔顺剂和晾衣夹]}
-      - {id: rubbish, label: 倒垃圾, fact: 我每天的家务是倒垃圾, words: [垃圾, 废纸篓], thing: {local: 一个垃圾桶},
-         recommendations: [一卷结实的垃圾袋]}
-      - {id: filing, label: 归档文件, fact: 我每天的家务是归档文件, words: [归档, 文件柜], thing: {local: 一个文件柜},
-         recommendations: [带标签的文件夹]}
-
-  - id: scent
-    question: "{name}家里用什么香味？"
-    wordings: ["{name}的家闻起来是什么味道？"]
-    recommendation_question: "哪件礼物和{name}家里的香味相配？"
-    words: [香薰]
-    values:
-      - {id: lavender, label: 薰衣草, fact: 我家里用薰衣草的香味, words: [薰衣草], recommendations: [普罗旺斯的紫色干花]}
-      - {id: sandalwood, label: 檀香, fact: 我家里用檀香的香味, words: [檀香], recommendations: [印度的木质线香]}
-      - {id: vanilla, label: 香草, fact: 我家里用香草的香味, words: [香草], recommendations: [马达加斯加的甜豆荚]}
-      - {id: peppermint, label: 薄荷, fact: 我家里用薄荷的香味, words: [薄荷], recommendations: [清凉提神的喷雾]}
-      - {id: pine, label: 松木, fact: 我家里用松木的香味, words: [松木, 松树, 松针], recommendations: [冷杉枝编的花环]}
-
-  - id: neighbourhood
-    question: "{name}家附近有什么？"
-    wordings: ["{name}住在什么旁边？"]
-    recommendation_question: "哪件礼物适合{name}住的地方？"
-    values:
-      - {id: sea, label: 大海, fact: 我住在大海旁边, words: [大海, 海边, 海滩, 沙滩, 海浪, 海岸, 冲浪], sound: {local: 海浪声},
-         picture: {local: 一道海浪}, recommendations: [沙滩巾和潮汐表], gift: {local: 一副潜水镜}}
-      - {id: railway, label: 铁路, fact: 我住在铁路旁边, words: [铁路, 火车, 铁轨, 列车, 电车], sound: {local: 火车驶过的声音},
-         picture: {local: 一列蒸汽火车}, recommendations: [一本列车型号图鉴], gift: {local: 一段铁轨}}
-      - {id: woods, label: 鸟儿很多的树林, fact: 我住在鸟儿很多的树林旁边, words: [鸟儿, 小鸟, 鸟叫, 鸟鸣, 树林, 森林], sound: {local: 鸟鸣声},
-         picture: {local: 一只小鸟}, recommendations: [人工巢箱和喂食器], gift: {local: 一个有蛋的鸟巢}}
-      - {id: church, label: 教堂, fact: 我住在教堂旁边, words: [教堂, 钟声, 钟楼], sound: {local: 教堂的钟声}, picture: {local: 一座教堂},
-         recommendations: [登上教区钟楼参观], gift: {local: 一串念珠}}
-      - {id: ambulances, label: 急救站, fact: 我住在急救站旁边, words: [急救, 救护车, 警笛, 医院], sound: {local: 警笛声},
-         picture: {local: 一辆救护车}, recommendations: [隔绝急救车声的耳塞], gift: {local: 一副听诊器}}
-
-  - id: afternoon-drink
-    question: "{name}下午喝什么？"
-    wordings: ["{name}下午的饮品是什么？"]
-    recommendation_question: "哪件礼物适合{name}下午的饮品？"
-    values:
-      - {id: coffee, label: 咖啡, fact: 我下午总喝咖啡, words: [咖啡, 拿铁, 卡布奇诺], thing: {local: 一杯咖啡},
-         recommendations: [意式烘焙豆和磨豆机]}
-      - {id: tea, label: 茶, fact: 我下午总喝茶, words: [茶, 乌龙, 龙井], thing: {local: 一把茶壶}, recommendations: [滤网和一罐铁观音]}
-      - {id: juice, label: 果汁, fact: 我下午总喝果汁, words: [果汁, 橙汁], thing: {local: 一盒果汁}, recommendations: [一台手压榨橙器]}
-      - {id: milk, label: 牛奶, fact: 我下午总喝牛奶, words: [牛奶, 鲜奶], thing: {local: 一杯牛奶}, recommendations: [牧场的每日鲜乳]}
-      - {id: coconut-water, label: 椰子水, fact: 我下午总喝椰子水, words: [椰子, 椰汁], thing: {local: 一个椰子},
-         recommendations: [一把开椰青的刀]}
-
-  - id: evening-drink
-    question: "{name}晚上喝什么？"
-    wordings: ["{name}晚上的饮品是什么？"]
-    recommendation_question: "哪件礼物适合{name}晚上的饮品？"
-    words: [小酌]
-    values:
-      - {id: wine, label: 葡萄酒, fact: 我晚上总喝葡萄酒, words: [葡萄酒, 红酒, 干红], thing: {local: 一杯葡萄酒},
-         recommendations: [开瓶器和一瓶赤霞珠]}
-      - {id: beer, label: 啤酒, fact: 我晚上总喝啤酒, words: [啤酒, 扎啤, 精酿], thing: {local: 一杯啤酒}, recommendations: [精酿酒厂的品鉴游]}
-      - {id: cocktail, label: 鸡尾酒, fact: 我晚上总喝鸡尾酒, words: [鸡尾酒, 马天尼, 莫吉托], thing: {local: 一杯鸡尾酒},
-         recommendations: [一套调酒用的摇壶]}
-      - {id: whisky, label: 威士忌, fact: 我晚上总喝威士忌, words: [威士忌, 波本], thing: {local: 一杯威士忌}, recommendations: [苏格兰的单一麦芽]}
-      - {id: sake, label: 清酒, fact: 我晚上总喝清酒, words: [清酒], thing: {local: 清酒壶和酒杯}, recommendations: [一壶日式纯米大吟酿]}
-
-  - id: fruit
-    question: "{name}每天吃什么水果？"
-    wordings: ["{name}每天必吃的水果是什么？"]
-    recommendation_question: "哪样点心和{name}每天吃的水果相配？"
-    words: [水果]
-    values:
-      - {id: banana, label: 香蕉, fact: 我每天都吃香蕉, words: [香蕉], thing: {local: 一根香蕉}, recommendations: [一片香蕉蛋糕]}
-      - {id: pineapple, label: 菠萝, fact: 我每天都吃菠萝, words: [菠萝, 凤梨], thing: {local: 一个菠萝}, recommendations: [一盒凤梨酥]}
-      - {id: watermelon, label: 西瓜, fact: 我每天都吃西瓜, words: [西瓜], thing: {local: 一块西瓜}, recommendations: [一碗西瓜冰沙]}
-      - {id: grapes, label: 葡萄, fact: 我每天都吃葡萄, words: [葡萄, 提子], thing: {local: 一串葡萄}, recommendations: [一袋提子干]}
-      - {id: strawberry, label: 草莓, fact: 我每天都吃草莓, words: [草莓], thing: {local: 一颗草莓}, recommendations: [一块红莓奶油挞]}
-
-  - id: snack
-    question: "{name}常吃的零食是什么？"
-    wordings: ["{name}两餐之间吃点什么？"]
-    recommendation_question: "哪件工具能帮{name}自制常吃的零食？"
-    words: [零食]
-    values:
-      - {id: doughnut, label: 甜甜圈, fact: 我常吃的零食是甜甜圈, words: [甜甜圈], thing: {local: 一个甜甜圈}, recommendations: [炸糖霜面圈的油锅]}
-      - {id: cookie, label: 曲奇, fact: 我常吃的零食是曲奇, words: [曲奇, 饼干], thing: {local: 一块曲奇}, recommendations: [饼干模具和烤盘]}
-      - {id: ice-cream, label: 冰淇淋, fact: 我常吃的零食是冰淇淋, words: [冰淇淋, 冰激凌, 雪糕, 甜筒], thing: {local: 一个冰淇淋甜筒},
-         recommendations: [做雪糕的冷冻搅拌桶]}
-      - {id: popcorn, label: 爆米花, fact: 我常吃的零食是爆米花, words: [爆米花], thing: {local: 一桶爆米花}, recommendations: [爆玉米粒的热风机]}
-      - {id: peanuts, label: 花生, fact: 我常吃的零食是花生, words: [花生], thing: {local: 几颗花生}, recommendations: [坚果烘烤剥壳机]}
-
-  - id: party-sweet
-    question: "{name}去聚会时带什么甜食？"
-    wordings: ["{name}做客时带哪种甜点？"]
-    recommendation_question: "哪件礼物能帮{name}准备聚会的甜食？"
-    words: [甜点]
-    values:
-      - {id: cupcakes, label: 纸杯蛋糕, fact: 我去聚会时总带纸杯蛋糕, words: [蛋糕, 玛芬], thing: {local: 一个纸杯蛋糕},
-         recommendations: [玛芬烤模和纸托]}
-      - {id: chocolate, label: 巧克力, fact: 我去聚会时总带巧克力, words: [巧克力, 可可], thing: {local: 一块巧克力},
-         recommendations: [一袋上等可可豆]}
-      - {id: lollipops, label: 棒棒糖, fact: 我去聚会时总带棒棒糖, words: [棒棒糖], thing: {local: 一根棒棒糖}, recommendations: [纸棒和硬糖模具]}
-      - {id: pie, label: 馅饼, fact: 我去聚会时总带馅饼, words: [馅饼, 派皮], thing: {local: 一个馅饼}, recommendations: [烤酥皮派的深盘]}
-      - {id: custard, label: 布丁, fact: 我去聚会时总带布丁, words: [布丁], thing: {local: 一个布丁}, recommendations: [蒸焦糖蛋奶的小盅]}
-
-  - id: takeaway
-    question: "{name}最常点什么外卖？"
-    wordings: ["{name}平时点的外卖是什么？"]
-    recommendation_question: "哪顿饭合{name}点外卖的口味？"
-    words: [外卖]
-    values:
-      - {id: pizza, label: 披萨, fact: 我最常点的外卖是披萨, words: [披萨, 比萨], thing: {local: 一块披萨}, recommendations: [意大利餐厅的晚餐],
-         gift: {local: 一盘意大利面}}
-      - {id: sushi, label: 寿司, fact: 我最常点的外卖是寿司, words: [寿司, 刺身], thing: {local: 寿司}, recommendations: [日式料理店的晚餐],
-         gift: {local: 一盒日式便当}}
-      - {id: burger, label: 汉堡, fact: 我最常点的外卖是汉堡, words: [汉堡], thing: {local: 一个汉堡}, recommendations: [美式快餐店的晚餐],
-         gift: {local: 一份薯条}}
-      - {id: taco, label: 塔可, fact: 我最常点的外卖是塔可, words: [塔可, 卷饼], thing: {local: 一个塔可}, recommendations: [墨西哥餐馆的晚餐],
-         gift: {local: 一个墨西哥卷饼}}
-      - {id: dumplings, label: 饺子, fact: 我最常点的外卖是饺子, words: [饺子, 水饺, 蒸饺], thing: {local: 一个饺子},
-         recommendations: [中式面点馆的晚餐], gift: {local: 一块签语饼}}
-
-  - id: seafood
-    question: "{name}下馆子时点什么海鲜？"
-    wordings: ["{name}通常选哪种海鲜？"]
-    recommendation_question: "哪道菜合{name}吃海鲜的口味？"
-    words: [海鲜]
-    values:
-      - {id: lobster, label: 龙虾, fact: 我下馆子时总点龙虾, words: [龙虾], thing: {local: 一只龙虾}, recommendations: [一份芝士焗波龙]}
-      - {id: crab, label: 螃蟹, fact: 我下馆子时总点螃蟹, words: [螃蟹, 大闸蟹], thing: {local: 一只螃蟹}, recommendations: [一笼蟹黄汤包]}
-      - {id: shrimp, label: 大虾, fact: 我下馆子时总点大虾, words: [大虾, 对虾, 虾仁, 基围虾], thing: {local: 一只大虾},
-         recommendations: [一盘清炒虾仁]}
-      - {id: oysters, label: 生蚝, fact: 我下馆子时总点生蚝, words: [生蚝, 牡蛎], thing: {local: 一只生蚝}, recommendations: [一份蒜蓉烤牡蛎]}
-      - {id: squid, label: 鱿鱼, fact: 我下馆子时总点鱿鱼, words: [鱿鱼, 墨鱼], thing: {local: 一只鱿鱼}, recommendations: [一篮炸墨鱼圈]}
-
-  - id: vegetable
-    question: "{name}最常做哪种蔬菜？"
-    wordings: ["{name}的晚饭里最常有哪种蔬菜？"]
-    recommendation_question: "哪道菜适合{name}最常做的蔬菜？"
-    words: [蔬菜]
-    values:
-      - {id: broccoli, label: 西兰花, fact: 我最常做的蔬菜是西兰花, words: [西兰花, 西蓝花], thing: {local: 一棵西兰花},
-         recommendations: [清蒸绿花菜]}
-      - {id: carrots, label: 胡萝卜, fact: 我最常做的蔬菜是胡萝卜, words: [萝卜], thing: {local: 一根胡萝卜}, recommendations: [蜜汁红萝卜]}
-      - {id: aubergine, label: 茄子, fact: 我最常做的蔬菜是茄子, words: [茄子], thing: {local: 一个茄子}, recommendations: [鱼香茄条煲]}
-      - {id: sweetcorn, label: 玉米, fact: 我最常做的蔬菜是玉米, words: [玉米, 苞米], thing: {local: 一根玉米}, recommendations: [黄油烤苞米]}
-      - {id: potatoes, label: 土豆, fact: 我最常做的蔬菜是土豆, words: [土豆, 马铃薯], thing: {local: 一个土豆}, recommendations: [薯泥配薯条]}
-
-  - id: seasoning
-    question: "{name}几乎每道菜都放什么？"
-    wordings: ["{name}做什么菜都要加哪样东西？"]
-    recommendation_question: "哪件礼物适合{name}每道菜都放的东西？"
-    words: [调料]
-    values:
-      - {id: chilli, label: 辣椒, fact: 我几乎每道菜都放辣椒, words: [辣椒, 小米辣], thing: {local: 一个辣椒}, recommendations: [一瓶火辣的红油]}
-      - {id: garlic, label: 大蒜, fact: 我几乎每道菜都放大蒜, words: [大蒜, 蒜瓣, 蒜蓉], thing: {local: 一头大蒜}, recommendations: [一个压蒜器]}
-      - {id: lemon, label: 柠檬, fact: 我几乎每道菜都放柠檬, words: [柠檬], thing: {local: 一个柠檬}, recommendations: [柑橘刨皮挤汁器]}
-      - {id: cheese, label: 奶酪, fact: 我几乎每道菜都放奶酪, words: [奶酪, 芝士], thing: {local: 一块奶酪}, recommendations: [刨丝器和帕玛森]}
-      - {id: olives, label: 橄榄, fact: 我几乎每道菜都放橄榄, words: [橄榄], thing: {local: 几颗橄榄}, recommendations: [一罐希腊腌油榄]}
-
-  - id: cooking
-    question: "{name}大多数时候怎么做饭？"
-    wordings: ["{name}家的饭通常是怎么做的？"]
-    recommendation_question: "哪件礼物适合{name}做饭的方式？"
-    values:
-      - {id: chopping, label: 切菜拌沙拉, fact: 我做饭大多是切菜拌沙拉, words: [切菜, 沙拉, 砧板], sound: {local: 砧板上的切菜声},
-         recommendations: [一把快刀和案板]}
-      - {id: frying, label: 用油煎炒, fact: 我做饭大多是用油煎炒, words: [煎炒, 油煎, 炒菜, 滋滋, 平底锅], sound: {local: 油锅的滋滋声},
-         recommendations: [铸铁锅和防溅罩]}
-      - {id: blending, label: 用搅拌机打奶昔, fact: 我做饭大多是用搅拌机打奶昔, words: [搅拌机, 奶昔, 破壁机], sound: {local: 搅拌机的转动声},
-         recommendations: [料理机的备用杯]}
-      - {id: microwaving, label: 用微波炉热速食, fact: 我做饭大多是用微波炉热速食, words: [微波, 速食], sound: {local: 微波炉的嗡鸣和提示音},
-         recommendations: [一套快速加热饭盒]}
-
-  - id: game
-    question: "{name}晚上玩什么？"
-    wordings: ["{name}晚上常玩的是什么？"]
-    recommendation_question: "哪件礼物适合{name}晚上玩的东西？"
-    words: [桌游]
-    values:
-      - {id: chess, label: 国际象棋, fact: 我晚上总是玩国际象棋, words: [象棋, 下棋, 棋子], thing: {local: 一枚国际象棋棋子},
-         recommendations: [特级大师的开局棋谱]}
-      - {id: video-games, label: 电子游戏, fact: 我晚上总是玩电子游戏, words: [电子游戏, 电玩, 手柄, 打游戏], thing: {local: 一个游戏手柄},
-         recommendations: [新主机和电竞耳麦]}
-      - {id: jigsaw, label: 拼图, fact: 我晚上总是玩拼图, words: [拼图], thing: {local: 一块拼图}, recommendations: [一千片的风景图块]}
-      - {id: darts, label: 飞镖, fact: 我晚上总是玩飞镖, words: [飞镖, 镖靶], thing: {local: 一个飞镖靶}, recommendations: [直中靶心的钢镖头]}
-      - {id: billiards, label: 台球, fact: 我晚上总是玩台球, words: [台球, 桌球, 斯诺克], thing: {local: 一颗黑八台球},
-         recommendations: [一根球杆和巧克粉]}
-
-  - id: craft
-    question: "{name}有什么创作爱好？"
-    wordings: ["{name}的创作爱好是什么？"]
-    recommendation_question: "哪件礼物适合{name}的创作爱好？"
-    words: [手工艺]
-    values:
-      - {id: knitting, label: 编织, fact: 我的创作爱好是编织, words: [编织, 毛线, 织毛衣, 钩针], thing: {local: 一团毛线},
-         recommendations: [美利奴羊毛和棒针], gift: {local: 一双毛袜}}
-      - {id: painting, label: 绘画, fact: 我的创作爱好是绘画, words: [绘画, 画画, 调色板, 画架, 油画], thing: {local: 一块调色板},
-         recommendations: [画架和貂毛画笔], gift: {local: 一支画笔}}
-      - {id: pottery, label: 陶艺, fact: 我的创作爱好是陶艺, words: [陶艺, 陶土, 陶瓷, 陶罐], thing: {local: 一个陶罐},
-         recommendations: [釉料和一次烧窑], gift: {local: 一只瓷碗}}
-      - {id: photography, label: 摄影, fact: 我的创作爱好是摄影, words: [摄影, 相机, 镜头, 拍照], thing: {local: 一台相机},
-         recommendations: [三脚架和变焦镜头], gift: {local: 一段胶片}}
-      - {id: calligraphy, label: 书法, fact: 我的创作爱好是书法, words: [书法, 练字, 钢笔], thing: {local: 一支钢笔},
-         recommendations: [墨水和一本字帖], gift: {local: 一幅卷轴}}
-
-  - id: outdoors
-    question: "{name}周末有空时在户外做什么？"
-    wordings: ["{name}周末的户外活动是什么？"]
-    recommendation_question: "哪件礼物适合{name}周末的户外活动？"
-    values:
-      - {id: camping, label: 露营, fact: 我周末有空就去露营, words: [露营, 野营, 帐篷, 营地], thing: {local: 一顶帐篷},
-         recommendations: [睡袋和地钉], gift: {local: 一支手电筒}}
-      - {id: fishing, label: 钓鱼, fact: 我周末有空就去钓鱼, words: [钓鱼, 垂钓, 鱼竿], thing: {local: 一根钓鱼竿},
-         recommendations: [一盒鱼钩和饵料], gift: {local: 一条蚯蚓}}
-      - {id: skiing, label: 滑雪, fact: 我周末有空就去滑雪, words: [滑雪], thing: {local: 一副滑雪板}, recommendations: [雪镜和缆车票],
-         gift: {local: 一座雪山}}
-      - {id: canoeing, label: 划独木舟, fact: 我周末有空就去划独木舟, words: [独木舟, 皮划艇, 划船], thing: {local: 一条独木舟},
-         recommendations: [救生衣和轻便桨], gift: {local: 一个救生圈}}
-      - {id: kites, label: 放风筝, fact: 我周末有空就去放风筝, words: [风筝], thing: {local: 一只风筝}, recommendations: [大风天用的长线轮],
-         gift: {local: 一轴线}}
-
-  - id: wildlife
-    question: "{name}喜欢观察哪种野生动物？"
-    wordings: ["{name}在野外会留意哪种动物？"]
-    recommendation_question: "哪件礼物适合{name}观察的野生动物？"
-    words: [野生动物]
-    values:
-      - {id: owls, label: 猫头鹰, fact: 我喜欢观察野生的猫头鹰, words: [猫头鹰], thing: {local: 一只猫头鹰}, recommendations: [夜行猛禽图鉴],
-         gift: {local: 一根羽毛}}
-      - {id: butterflies, label: 蝴蝶, fact: 我喜欢观察野生的蝴蝶, words: [蝴蝶], thing: {local: 一只蝴蝶}, recommendations: [毛虫与飞蛾图鉴],
-         gift: {local: 一条毛毛虫}}
-      - {id: deer, label: 梅花鹿, fact: 我喜欢观察野生的梅花鹿, words: [鹿], thing: {local: 一头鹿}, recommendations: [鹿角与蹄印图鉴],
-         gift: {local: 一棵冷杉}}
-      - {id: squirrels, label: 松鼠, fact: 我喜欢观察野生的松鼠, words: [松鼠, 花栗鼠], thing: {local: 一只松鼠}, recommendations: [装橡果的喂食器],
-         gift: {local: 一颗栗子}}
-      - {id: frogs, label: 青蛙, fact: 我喜欢观察野生的青蛙, words: [青蛙, 蝌蚪, 蟾蜍], thing: {local: 一只青蛙}, recommendations: [池塘与蝌蚪图鉴],
-         gift: {local: 一朵睡莲}}
-
-  - id: films
-    question: "{name}最喜欢哪类电影？"
-    wordings: ["{name}看电影通常挑哪一类？"]
-    recommendation_question: "哪件礼物合{name}看电影的口味？"
-    values:
-      - {id: horror, label: 恐怖片, fact: 我最喜欢的电影是恐怖片, words: [恐怖片, 幽灵, 鬼片, 鬼屋], thing: {local: 一个幽灵},
-         recommendations: [一张鬼屋门票], gift: {local: 一盏南瓜灯}}
-      - {id: science-fiction, label: 科幻片, fact: 我最喜欢的电影是科幻片, words: [科幻, 飞碟, 外星人], thing: {local: 一个飞碟},
-         recommendations: [外星飞船的模型], gift: {local: 一枚火箭}}
-      - {id: westerns, label: 西部片, fact: 我最喜欢的电影是西部片, words: [西部片, 牛仔], thing: {local: 一个牛仔},
-         recommendations: [警长徽章和套索], gift: {local: 一匹马}}
-      - {id: pirates, label: 海盗片, fact: 我最喜欢的电影是海盗片, words: [海盗], thing: {local: 一面海盗旗}, recommendations: [藏宝图和独眼罩],
-         gift: {local: 两把交叉的剑}}
-      - {id: dinosaurs, label: 恐龙片, fact: 我最喜欢的电影是恐龙片, words: [恐龙, 霸王龙, 侏罗纪], thing: {local: 一只霸王龙},
-         recommendations: [侏罗纪的化石], gift: {local: 一只长颈恐龙}}
-
-  - id: books
-    question: "{name}最喜欢哪类书？"
-    wordings: ["{name}看书通常挑哪一类？"]
-    recommendation_question: "哪件礼物合{name}看书的口味？"
-    values:
-      - {id: detective, label: 侦探小说, fact: 我最喜欢的书是侦探小说, words: [侦探, 推理, 放大镜], thing: {local: 一个放大镜},
-         recommendations: [福尔摩斯探案集], gift: {local: 一名侦探}}
-      - {id: fantasy, label: 奇幻小说, fact: 我最喜欢的书是奇幻小说, words: [奇幻, 巨龙, 巫师], thing: {local: 一条巨龙},
-         recommendations: [巫师与精灵的故事], gift: {local: 一根魔杖}}
-      - {id: romance, label: 言情小说, fact: 我最喜欢的书是言情小说, words: [言情, 爱情故事, 情书], thing: {local: 一封情书},
-         recommendations: [一对恋人的故事], gift: {local: 一束花}}
-      - {id: royalty, label: 王室传记, fact: 我最喜欢的书是王室传记, words: [王室, 王冠, 皇冠, 城堡], thing: {local: 一顶王冠},
-         recommendations: [历代国王与王后], gift: {local: 一位公主}}
-      - {id: finance, label: 理财指南, fact: 我最喜欢的书是理财指南, words: [理财, 投资, 钱袋, 硬币], thing: {local: 一个钱袋},
-         recommendations: [一本致富手册], gift: {local: 一张上涨的走势图}}
-
-  - id: reading-sound
-    question: "{name}看书时背景里放着什么？"
-    wordings: ["{name}喜欢伴着什么声音看书？"]
-    recommendation_question: "哪段录音适合{name}看书的时候？"
-    values:
-      - {id: rain, label: 雨声, fact: 我伴着雨声看书, words: [雨声, 下雨, 雨天, 大雨, 小雨, 暴雨, 雨滴, 雨水], sound: {local: 雨声},
-         picture: {local: 一朵雨云}, recommendations: [打在窗玻璃上的阵雨]}
-      - {id: waves, label: 海浪声, fact: 我伴着海浪声看书, words: [海浪, 大海, 海边, 浪花], sound: {local: 海浪声}, picture: {local: 一道海浪},
-         recommendations: [一阵阵涌上沙滩的潮水]}
-      - {id: fire, label: 柴火声, fact: 我伴着柴火声看书, words: [柴火, 篝火, 壁炉, 炉火, 噼啪], sound: {local: 柴火的噼啪声},
-         picture: {local: 一团火}, recommendations: [壁炉里燃烧的木头]}
-      - {id: clock, label: 钟表的滴答声, fact: 我伴着钟表的滴答声看书, words: [钟表, 座钟, 挂钟, 钟摆, 滴答], sound: {local: 钟表的滴答声},
-         picture: {local: 一台座钟}, recommendations: [来回摆动的老钟摆]}
-
-  - id: music
-    question: "{name}最喜欢哪种音乐？"
-    wordings: ["{name}平时放哪种音乐？"]
-    recommendation_question: "哪场演出合{name}听音乐的口味？"
-    values:
-      - {id: jazz, label: 爵士乐, fact: 我最喜欢的音乐是爵士乐, words: [爵士, 萨克斯], thing: {local: 一支萨克斯}, recommendations: [比波普萨克斯四重奏]}
-      - {id: rock, label: 硬摇滚, fact: 我最喜欢的音乐是硬摇滚, words: [摇滚, 吉他], thing: {local: 一把电吉他}, recommendations: [满是吉他独奏的现场]}
-      - {id: bluegrass, label: 蓝草音乐, fact: 我最喜欢的音乐是蓝草音乐, words: [蓝草, 班卓], thing: {local: 一把班卓琴},
-         recommendations: [美国乡村班卓弹唱]}
-      - {id: polka, label: 波尔卡, fact: 我最喜欢的音乐是波尔卡, words: [波尔卡, 手风琴], thing: {local: 一架手风琴},
-         recommendations: [民间风箱琴舞曲会]}
-      - {id: salsa, label: 萨尔萨, fact: 我最喜欢的音乐是萨尔萨, words: [萨尔萨, 沙锤], thing: {local: 一对沙锤}, recommendations: [摇着沙球的拉丁乐队]}
-
-  - id: instrument
-    question: "{name}家里有人练什么乐器？"
-    wordings: ["{name}练的是哪种乐器？"]
-    recommendation_question: "哪件礼物适合{name}家里的乐器？"
-    words: [乐器, 乐手]
-    rival_words: [吉他, 小号, 大提琴, 萨克斯, 尤克里里]
-    values:
-      - {id: piano, label: 钢琴, fact: 我在练钢琴, words: [钢琴], sound: {local: 钢琴声}, picture: {local: 一排钢琴键},
-         recommendations: [肖邦的键盘曲集]}
-      - {id: violin, label: 小提琴, fact: 我在练小提琴, words: [小提琴], sound: {local: 小提琴声}, picture: {local: 一把小提琴},
-         recommendations: [琴弓、琴弦和松香]}
-      - {id: flute, label: 长笛, fact: 我在练长笛, words: [长笛, 笛子], sound: {local: 长笛声}, picture: {local: 一支长笛},
-         recommendations: [银制的木管吹口]}
-      - {id: drums, label: 架子鼓, fact: 我在练架子鼓, words: [架子鼓, 打鼓, 鼓声, 鼓手], sound: {local: 鼓声}, picture: {local: 一面鼓},
-         recommendations: [一对鼓棒和镲片]}
-
-  - id: course
-    question: "{name}下班后在学哪门学科？"
-    wordings: ["{name}业余时间在学什么？"]
-    recommendation_question: "哪件礼物适合{name}下班后学的东西？"
-    words: [夜校]
-    values:
-      - {id: astronomy, label: 天文学, fact: 我下班后在学天文学, words: [天文, 望远镜, 观星, 星系], thing: {local: 一架天文望远镜},
-         recommendations: [恒星与行星入门], gift: {local: 一颗带环的行星}}
-      - {id: biology, label: 生物学, fact: 我下班后在学生物学, words: [生物学, 显微镜, 细菌], thing: {local: 一台显微镜},
-         recommendations: [细胞与微生物入门], gift: {local: 一段DNA双螺旋}}
-      - {id: mathematics, label: 数学, fact: 我下班后在学数学, words: [数学, 算盘, 代数, 微积分], thing: {local: 一把算盘},
-         recommendations: [数字与运算入门], gift: {local: 一把三角尺}}
-      - {id: chemistry, label: 化学, fact: 我下班后在学化学, words: [化学, 试管], thing: {local: 一支试管}, recommendations: [酸碱与反应入门],
-         gift: {local: 一个蒸馏瓶}}
-      - {id: geography, label: 地理, fact: 我下班后在学地理, words: [地理, 地球仪, 地图册], thing: {local: 一个地球仪},
-         recommendations: [七大洲的地图册], gift: {local: 一张世界地图}}
-
-  - id: language
-    question: "{name}在学哪门外语？"
-    wordings: ["{name}在上哪种语言的课？"]
-    recommendation_question: "哪件礼物适合{name}在学的语言？"
-    values:
-      - {id: portuguese, label: 西班牙语, fact: 我在学西班牙语, words: [西班牙语, 西语], recommendations: [一份马德里的报纸]}
-      - {id: swedish, label: 瑞典语, fact: 我在学瑞典语, words: [瑞典语], recommendations: [一份斯德哥尔摩的报纸]}
-      - {id: korean, label: 韩语, fact: 我在学韩语, words: [韩语, 韩文], recommendations: [一份首尔的报纸]}
-      - {id: turkish, label: 土耳其语, fact: 我在学土耳其语, words: [土耳其语], recommendations: [一份伊斯坦布尔的报纸]}
-      - {id: swahili, label: 斯瓦希里语, fact: 我在学斯瓦希里语, words: [斯瓦希里], recommendations: [一份坦桑尼亚的报纸]}
-
-  - id: notes
-    question: "{name}工作时怎么做记录？"
-    wordings: ["{name}用什么记工作要点？"]
-    recommendation_question: "哪件礼物适合{name}做记录的方式？"
-    values:
-      - {id: laptop, label: 用手提电脑, fact: 我工作时用手提电脑做记录, words: [电脑], thing: {local: 一台手提电脑}, recommendations: [一个加厚内胆包]}
-      - {id: smartphone, label: 用智能手机, fact: 我工作时用智能手机做记录, words: [手机], thing: {local: 一部智能手机},
-         recommendations: [保护壳和充电宝]}
-      - {id: notepad, label: 用线圈记事本, fact: 我工作时用线圈记事本做记录, words: [记事本, 线圈本], thing: {local: 一本线圈记事本},
-         recommendations: [几叠横线替芯纸]}
-      - {id: microphone, label: 对着麦克风口述, fact: 我工作时对着麦克风口述做记录, words: [麦克风, 话筒, 口述], thing: {local: 一支麦克风},
-         recommendations: [一支袖珍录音笔]}
-      - {id: index-cards, label: 用索引卡片, fact: 我工作时用索引卡片做记录, words: [索引卡, 卡片盒], thing: {local: 一个索引卡片盒},
-         recommendations: [按字母分类的隔卡]}
-
-  - id: workroom
-    question: "{name}在工作间里做什么？"
-    wordings: ["{name}的工作间是做什么用的？"]
-    recommendation_question: "哪些材料适合{name}的工作间？"
-    words: [工作间, 作坊]
-    values:
-      - {id: woodwork, label: 做木工, fact: 我在工作间里做木工, words: [木工, 木匠, 锯子, 锯木, 锯末], sound: {local: 锯木头的声音},
-         picture: {local: 一把锯子}, recommendations: [橡木板和砂纸], gift: {local: 一堆木头}}
-      - {id: forging, label: 打铁, fact: 我在工作间里打铁, words: [打铁, 铁匠, 铁砧, 锻造, 锤子], sound: {local: 锤子敲铁砧的声音},
-         picture: {local: 一把锤子}, recommendations: [铁条和火钳], gift: {local: 一条铁链}}
-      - {id: sewing, label: 缝衣服, fact: 我在工作间里缝衣服, words: [缝衣, 缝纫, 裁缝, 针线], sound: {local: 缝纫机的声音},
-         picture: {local: 一根缝衣针}, recommendations: [布料和线轴], gift: {local: 一轴线}}
-      - {id: writing, label: 用打字机写书, fact: 我在工作间里用打字机写书, words: [打字, 书稿, 手稿], sound: {local: 打字机的声音},
-         picture: {local: 一个键盘}, recommendations: [色带和稿纸], gift: {local: 一张纸}}
-
-  - id: focus-aid
-    question: "什么能帮{name}集中注意力？"
-    wordings: ["{name}靠什么保持专注？"]
-    recommendation_question: "哪件礼物适合{name}保持专注的办法？"
-    values:
-      - {id: headphones, label: 耳机, fact: 我靠耳机集中注意力, words: [耳机], thing: {local: 一副耳机}, recommendations: [柔软的耳罩和音频线]}
-      - {id: hourglass, label: 沙漏, fact: 我靠沙漏集中注意力, words: [沙漏], thing: {local: 一个沙漏}, recommendations: [二十分钟的流沙计时器]}
-      - {id: candle, label: 点燃的蜡烛, fact: 我靠点燃的蜡烛集中注意力, words: [蜡烛, 烛光], thing: {local: 一支蜡烛},
-         recommendations: [蜂蜡、灯芯和长火柴]}
-      - {id: yo-yo, label: 悠悠球, fact: 我靠悠悠球集中注意力, words: [悠悠球, 溜溜球], thing: {local: 一个悠悠球}, recommendations: [回旋玩具的备用绳]}
-      - {id: crystal-ball, label: 水晶球, fact: 我靠水晶球集中注意力, words: [水晶球], thing: {local: 一个水晶球},
-         recommendations: [占卜师用的玻璃圆球]}
-
-  - id: distraction
-    question: "什么噪音总让{name}分心？"
-    wordings: ["{name}伏案时总被什么打扰？"]
-    recommendation_question: "什么最能对付让{name}分心的噪音？"
-    values:
-      - {id: dog, label: 狗叫, fact: 我总被狗叫吵得分心, words: [狗, 犬吠], sound: {local: 狗叫声}, picture: {local: 一只狗},
-         recommendations: [让小狗安静的磨牙骨]}
-      - {id: baby, label: 婴儿的哭声, fact: 我总被婴儿的哭声吵得分心, words: [婴儿, 宝宝, 新生儿], sound: {local: 婴儿的哭声},
-         picture: {local: 一个婴儿}, recommendations: [哄宝宝入睡的摇篮曲]}
-      - {id: helicopter, label: 直升机, fact: 我总被直升机吵得分心, words: [直升机, 停机坪], sound: {local: 直升机的声音},
-         picture: {local: 一架直升机}, recommendations: [反对低空飞行的联名信]}
-      - {id: chainsaw, label: 电锯, fact: 我总被电锯吵得分心, words: [电锯, 油锯, 伐木], sound: {local: 电锯声}, picture: {local: 一把锯子},
-         recommendations: [找砍树的工人谈一谈]}
-      - {id: rooster, label: 公鸡打鸣, fact: 我总被公鸡打鸣吵得分心, words: [公鸡, 打鸣, 鸡叫], sound: {local: 公鸡打鸣声},
-         picture: {local: 一只公鸡}, recommendations: [一个隔音的鸡舍]}
-
-  - id: side-job
-    question: "{name}在哪里做兼职？"
-    wordings: ["{name}业余在哪里加班挣钱？"]
-    recommendation_question: "哪件礼物适合{name}的兼职？"
-    words: [兼职]
-    values:
-      - {id: call-centre, label: 呼叫中心, fact: 我在呼叫中心做兼职, words: [呼叫中心, 客服, 座机, 电话铃], sound: {local: 电话铃声},
-         picture: {local: 一部座机}, recommendations: [接听来电用的耳麦], gift: {local: 一副耳麦}}
-      - {id: supermarket, label: 超市收银台, fact: 我在超市收银台做兼职, words: [超市, 收银, 条形码], sound: {local: 收银台扫码的嘀声},
-         picture: {local: 一辆购物车}, recommendations: [收银员的凳子坐垫], gift: {local: 几个购物袋}}
-      - {id: dentist, label: 牙科诊所, fact: 我在牙科诊所做兼职, words: [牙科, 牙医, 牙钻], sound: {local: 牙钻的声音}, picture: {local: 一颗牙齿},
-         recommendations: [一张人类牙齿挂图], gift: {local: 一把牙刷}}
-      - {id: logging, label: 伐木队, fact: 我在伐木队做兼职, words: [伐木, 电锯, 油锯], sound: {local: 电锯声}, picture: {local: 一棵冷杉},
-         recommendations: [砍树时戴的安全帽], gift: {local: 一把斧头}}
+      - {id: solo, label: 独自上路, fact: 我旅行总是独自上路, words: [独自上路, 独自旅行],
+         recommendations: [自拍杆和个人求救器]}
+      - {id: partner, label: 和爱人同行, fact: 我旅行总是和爱人同行, words: [爱人], recommendations: [双人浪漫晚宴]}
+      - {id: parents, label: 带着年迈的父母, fact: 我旅行总是带着年迈的父母, words: [年迈的父母],
+         recommendations: [无障碍的慢节奏行程]}
+      - {id: group, label: 跟旅行团, fact: 我旅行总是跟旅行团, words: [旅行团, 跟团],
+         recommendations: [大巴上挨着导游的前排座]}
+      - {id: schoolmates, label: 和中学同窗结伴, fact: 我旅行总是和中学同窗结伴, words: [同窗],
+         recommendations: [印着毕业照的队服]}
 
   - id: umbrella
     question: "{name}的雨伞是什么颜色？"
@@ -812,7 +1324,8 @@ traits:
     question: "{name}的表亲{other}是做什么工作的？"
     wordings: ["{name}的表亲{other}以什么为生？"]
     values:
-      - {id: astronaut, label: 宇航员, fact: "我的表亲{other}是一名宇航员", words: [宇航员, 航天员], thing: {local: 一名宇航员}}
+      - {id: programmer, label: 程序员, fact: "我的表亲{other}是一名程序员", words: [程序员],
+         thing: {local: 一名程序员}}
       - {id: mechanic, label: 修理工, fact: "我的表亲{other}是一名修理工", words: [修理工, 机修], thing: {local: 一名修理工}}
       - {id: judge, label: 法官, fact: "我的表亲{other}是一名法官", words: [法官], thing: {local: 一名法官}}
       - {id: doctor, label: 医生, fact: "我的表亲{other}是一名医生", words: [医生, 大夫], thing: {local: 一名医生}}
@@ -846,7 +1359,7 @@ traits:
       - {id: builder, label: 建筑工人, fact: "我的室友{other}是一名建筑工人", words: [建筑工, 工地], thing: {local: 一名建筑工人}}
       - {id: teacher, label: 教师, fact: "我的室友{other}是一名教师", words: [教师, 老师], thing: {local: 黑板前的一名教师}}
       - {id: welder, label: 焊工, fact: "我的室友{other}是一名焊工", words: [焊工, 电焊], thing: {local: 一名焊工}}
-      - {id: guard, label: 仪仗卫兵, fact: "我的室友{other}是一名仪仗卫兵", words: [卫兵, 仪仗], thing: {local: 一名仪仗卫兵}}
+      - {id: artist, label: 画家, fact: "我的室友{other}是一名画家", words: [画家], thing: {local: 一名画家}}
 
   - id: flatmate-town
     question: "{name}的室友{other}在哪里长大？"
@@ -872,11 +1385,16 @@ traits:
     question: "{name}的笔友{other}是做什么工作的？"
     wordings: ["{name}的笔友{other}以什么为生？"]
     values:
-      - {id: juggler, label: 抛球杂耍艺人, fact: "我的笔友{other}是一名抛球杂耍艺人", words: [杂耍], thing: {local: 一名杂耍艺人}}
-      - {id: swimmer, label: 游泳运动员, fact: "我的笔友{other}是一名游泳运动员", words: [游泳], thing: {local: 一名游泳运动员}}
-      - {id: fencer, label: 击剑运动员, fact: "我的笔友{other}是一名击剑运动员", words: [击剑], thing: {local: 一名击剑运动员}}
-      - {id: weightlifter, label: 举重运动员, fact: "我的笔友{other}是一名举重运动员", words: [举重, 杠铃], thing: {local: 一名举重运动员}}
-      - {id: acrobat, label: 杂技演员, fact: "我的笔友{other}是一名杂技演员", words: [杂技, 侧手翻], thing: {local: 一名做侧手翻的杂技演员}}
+      - {id: banker, label: 银行经理, fact: "我的笔友{other}是一名银行经理", words: [银行经理],
+         thing: {local: 一名银行经理}}
+      - {id: investigator, label: 私家侦探, fact: "我的笔友{other}是一名私家侦探", words: [私家侦探],
+         thing: {local: 一名私家侦探}}
+      - {id: waiter, label: 餐厅侍者, fact: "我的笔友{other}是一名餐厅侍者", words: [侍者],
+         thing: {local: 一名餐厅侍者}}
+      - {id: performer, label: 街头艺人, fact: "我的笔友{other}是一名街头艺人", words: [街头艺人, 杂耍],
+         thing: {local: 一名街头艺人}}
+      - {id: lecturer, label: 大学学者, fact: "我的笔友{other}是一名大学学者", words: [学者, 教授],
+         thing: {local: 一名大学学者}}
 
   - id: pen-pal-age
     question: "{name}的笔友{other}多大年纪？"
@@ -937,7 +1455,7 @@ traits:
       - {id: hedgehog, label: 刺猬, fact: "我救助的宠物{other}是一只刺猬", words: [刺猬], thing: {local: 一只刺猬}}
       - {id: lizard, label: 蜥蜴, fact: "我救助的宠物{other}是一只蜥蜴", words: [蜥蜴, 壁虎], thing: {local: 一只蜥蜴}}
       - {id: duck, label: 鸭子, fact: "我救助的宠物{other}是一只鸭子", words: [鸭子, 小鸭], thing: {local: 一只鸭子}}
-      - {id: goat, label: 山羊, fact: "我救助的宠物{other}是一只山羊", words: [山羊, 小羊], thing: {local: 一只山羊}}
+      - {id: rat, label: 花枝鼠, fact: "我救助的宠物{other}是一只花枝鼠", words: [花枝鼠], thing: {local: 一只花枝鼠}}
 
   - id: rescue-temper
     question: "{name}救助的宠物{other}是什么脾气？"
@@ -958,6 +1476,36 @@ traits:
       - {id: quarry, label: 采石场, fact: "我救助的宠物{other}是在采石场里被发现的", words: [采石场]}
       - {id: warehouse, label: 仓库, fact: "我救助的宠物{other}是在仓库里被发现的", words: [仓库]}
       - {id: cellar, label: 地窖, fact: "我救助的宠物{other}是在地窖里被发现的", words: [地窖]}
+
+  - id: sponsored
+    question: "{name}在救助站助养的{other}是什么动物？"
+    wordings: ["{name}助养的{other}是哪种动物？"]
+    values:
+      - {id: dog, label: 狗, fact: "我助养的{other}是一只狗", words: [狗, 犬吠], thing: {local: 一只狗}}
+      - {id: cat, label: 猫, fact: "我助养的{other}是一只猫", words: [猫, 喵], thing: {local: 一只猫}}
+      - {id: horse, label: 马, fact: "我助养的{other}是一匹马", words: [匹马, 马儿, 骑马], thing: {local: 一匹马}}
+      - {id: sheep, label: 绵羊, fact: "我助养的{other}是一只绵羊", words: [绵羊], thing: {local: 一只绵羊}}
+      - {id: bird, label: 鸟, fact: "我助养的{other}是一只鸟", words: [只鸟, 小鸟], thing: {local: 一只鸟}}
+
+  - id: sponsored-since
+    question: "{name}助养{other}多久了？"
+    wordings: ["{name}是多久以前开始助养{other}的？"]
+    values:
+      - {id: three, label: 三个月, fact: "我助养{other}已经三个月了", words: [三个月]}
+      - {id: nine, label: 九个月, fact: "我助养{other}已经九个月了", words: [九个月]}
+      - {id: eighteen, label: 一年半, fact: "我助养{other}已经一年半了", words: [一年半]}
+      - {id: five, label: 五年, fact: "我助养{other}已经五年了", words: [五年]}
+      - {id: seven, label: 七年, fact: "我助养{other}已经七年了", words: [七年]}
+
+  - id: sponsored-mark
+    question: "{name}助养的{other}身上有什么特征？"
+    wordings: ["{name}在救助站靠什么认出{other}？"]
+    values:
+      - {id: blaze, label: 白色的额头, fact: "我助养的{other}有白色的额头", words: [白色的额头]}
+      - {id: limp, label: 一条跛腿, fact: "我助养的{other}有一条跛腿", words: [一条跛腿]}
+      - {id: eye, label: 一只浑浊的眼睛, fact: "我助养的{other}有一只浑浊的眼睛", words: [一只浑浊的眼睛]}
+      - {id: tail, label: 一截短尾巴, fact: "我助养的{other}有一截短尾巴", words: [一截短尾巴]}
+      - {id: chest, label: 带斑点的胸口, fact: "我助养的{other}有带斑点的胸口", words: [带斑点的胸口]}
 
 asides:
   - {id: planet, noun: 行星, sibling: 探测目标, values: [木星, 海王星, 土星, 金星, 天王星]}
@@ -1081,49 +1629,122 @@ frames:
 
 clutter:
   living room:
-    - {name: a newspaper, cutout: "1F4F0", local: 一份报纸}
-    - {name: a cardboard box, cutout: "1F4E6", local: 一个纸箱, rests_on: ground}
-    - {name: a wrapped present, cutout: "1F381", local: 一个礼盒}
-    - {name: a light bulb, cutout: "1F4A1", local: 一个灯泡}
+    - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
+    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
+    - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon], local: 一把勺子}
+    - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
+    - {name: a framed picture, size: 25, cutout: "1F5BC", local: 一幅带框的画}
+    - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
+    - {name: shopping bags, size: 40, rests_on: ground, cutout: "1F6CD", local: 几个购物袋}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
   kitchen:
-    - {name: a jar, cutout: "1FAD9", local: 一个玻璃罐}
-    - {name: a bucket, cutout: "1FAA3", local: 一个水桶, rests_on: ground}
-    - {name: a plate and cutlery, cutout: "1F37D", local: 一套餐具}
-    - {name: a cardboard box, cutout: "1F4E6", local: 一个纸箱, rests_on: ground}
+    - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
+    - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon], local: 一把勺子}
+    - {name: a fork, size: 19, labels: [fork], local: 一把叉子}
+    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
+    - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
+    - {name: a salt shaker, size: 10, cutout: "1F9C2", local: 一个盐罐}
+    - {name: a sponge, size: 11, cutout: "1F9FD", local: 一块百洁绵}
+    - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3", local: 一个水桶}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
   study:
-    - {name: a paperclip, cutout: "1F4CE", local: 一枚回形针}
-    - {name: a calendar, cutout: "1F4C5", local: 一本日历}
-    - {name: a cardboard box, cutout: "1F4E6", local: 一个纸箱, rests_on: ground}
-    - {name: a light bulb, cutout: "1F4A1", local: 一个灯泡}
+    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
+    - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
+    - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon], local: 一把勺子}
+    - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
+    - {name: a folder, size: 31, cutout: "1F4C1", local: 一个文件夹}
+    - {name: a framed picture, size: 25, cutout: "1F5BC", local: 一幅带框的画}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
   bedroom:
-    - {name: a mirror, cutout: "1FA9E", local: 一面镜子}
-    - {name: a cardboard box, cutout: "1F4E6", local: 一个纸箱, rests_on: ground}
-    - {name: a wrapped present, cutout: "1F381", local: 一个礼盒}
-    - {name: a calendar, cutout: "1F4C5", local: 一本日历}
+    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
+    - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
+    - {name: a framed picture, size: 25, cutout: "1F5BC", local: 一幅带框的画}
+    - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
+    - {name: a torch, size: 18, cutout: "1F526", local: 一支手电筒}
+    - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
+    - {name: shopping bags, size: 40, rests_on: ground, cutout: "1F6CD", local: 几个购物袋}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
   table:
-    - {name: a jar, cutout: "1FAD9", local: 一个玻璃罐}
-    - {name: a newspaper, cutout: "1F4F0", local: 一份报纸}
-    - {name: a plate and cutlery, cutout: "1F37D", local: 一套餐具}
-    - {name: a battery, cutout: "1F50B", local: 一节电池}
+    - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
+    - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon], local: 一把勺子}
+    - {name: a fork, size: 19, labels: [fork], local: 一把叉子}
+    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
+    - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
+    - {name: a salt shaker, size: 10, cutout: "1F9C2", local: 一个盐罐}
+    - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
+    - {name: a door key, size: 6, cutout: "1F511", local: 一把门钥匙}
+  bathroom:
+    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
+    - {name: a toothbrush, size: 19, cutout: "1FAA5", labels: [toothbrush], local: 一把牙刷}
+    - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
+    - {name: a roll of paper, size: 12, cutout: "1F9FB", local: 一卷纸}
+    - {name: a sponge, size: 11, cutout: "1F9FD", local: 一块百洁绵}
+    - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
+    - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3", local: 一个水桶}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
+  hallway:
+    - {name: a door key, size: 6, cutout: "1F511", local: 一把门钥匙}
+    - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
+    - {name: a framed picture, size: 25, cutout: "1F5BC", local: 一幅带框的画}
+    - {name: a torch, size: 18, cutout: "1F526", local: 一支手电筒}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
+    - {name: shopping bags, size: 40, rests_on: ground, cutout: "1F6CD", local: 几个购物袋}
+    - {name: a broom, size: 120, rests_on: ground, cutout: "1F9F9", local: 一把扫帚}
+  garage:
+    - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
+    - {name: a torch, size: 18, cutout: "1F526", local: 一支手电筒}
+    - {name: a sponge, size: 11, cutout: "1F9FD", local: 一块百洁绵}
+    - {name: a battery, size: 5, cutout: "1F50B", local: 一节电池}
+    - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3", local: 一个水桶}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
+    - {name: a ladder, size: 180, rests_on: ground, cutout: "1FA9C", local: 一架梯子}
+    - {name: a broom, size: 120, rests_on: ground, cutout: "1F9F9", local: 一把扫帚}
+  workplace:
+    - {name: a folder, size: 31, cutout: "1F4C1", local: 一个文件夹}
+    - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
+    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
+    - {name: a door key, size: 6, cutout: "1F511", local: 一把门钥匙}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
   garden:
-    - {name: a bucket, cutout: "1FAA3", local: 一个水桶, rests_on: ground}
-    - {name: a boulder, cutout: "1FAA8", local: 一块大石头, rests_on: ground}
-    - {name: a ladder, cutout: "1FA9C", local: 一架梯子, rests_on: ground}
-    - {name: some bricks, cutout: "1F9F1", local: 几块砖, rests_on: ground}
+    - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
+    - {name: a torch, size: 18, cutout: "1F526", local: 一支手电筒}
+    - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3", local: 一个水桶}
+    - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8", local: 一块大石头}
+    - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342", local: 几片落叶}
+    - {name: a broom, size: 120, rests_on: ground, cutout: "1F9F9", local: 一把扫帚}
+    - {name: a ladder, size: 180, rests_on: ground, cutout: "1FA9C", local: 一架梯子}
   park:
-    - {name: a boulder, cutout: "1FAA8", local: 一块大石头, rests_on: ground}
-    - {name: fallen leaves, cutout: "1F342", local: 几片落叶, rests_on: ground}
-    - {name: a toadstool, cutout: "1F344", local: 一朵毒蘑菇, rests_on: ground}
-    - {name: a balloon, cutout: "1F388", local: 一个气球}
+    - {name: a bench, size: 150, rests_on: ground, labels: [bench], local: 一条长凳}
+    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle], local: 一个瓶子}
+    - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8", local: 一块大石头}
+    - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342", local: 几片落叶}
+    - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6", local: 一根翎羽}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
   street:
-    - {name: a cardboard box, cutout: "1F4E6", local: 一个纸箱, rests_on: ground}
-    - {name: a road barrier, cutout: "1F6A7", local: 一个路障, rests_on: ground}
-    - {name: a postbox, cutout: "1F4EE", local: 一个邮筒, rests_on: ground}
-    - {name: some bricks, cutout: "1F9F1", local: 几块砖, rests_on: ground}
+    - {name: a fire hydrant, size: 75, rests_on: ground, labels: [fire hydrant], local: 一个消火栓}
+    - {name: a parking meter, size: 140, rests_on: ground, labels: [parking meter], local: 一个停车计费器}
+    - {name: a bench, size: 150, rests_on: ground, labels: [bench], local: 一条长凳}
+    - {name: a road barrier, size: 120, rests_on: ground, cutout: "1F6A7", local: 一个路障}
+    - {name: a postbox, size: 130, rests_on: ground, cutout: "1F4EE", local: 一个邮筒}
+    - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
+    - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
+    - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342", local: 几片落叶}
   beach:
-    - {name: a bucket, cutout: "1FAA3", local: 一个水桶, rests_on: ground}
-    - {name: a boulder, cutout: "1FAA8", local: 一块大石头, rests_on: ground}
-    - {name: a balloon, cutout: "1F388", local: 一个气球}
+    - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8", local: 一块大石头}
+    - {name: a seashell, size: 10, rests_on: ground, cutout: "1F41A", local: 一个贝壳}
+    - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6", local: 一根翎羽}
+    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle], local: 一个瓶子}
+    - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342", local: 几片落叶}
+  outdoors:
+    - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8", local: 一块大石头}
+    - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342", local: 几片落叶}
+    - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6", local: 一根翎羽}
+    - {name: a bench, size: 150, rests_on: ground, labels: [bench], local: 一条长凳}
 
 occupations:
   [会计, 图书管理员, 电工, 药剂师, 笔译员, 客运调度员, 建筑师, 店长, 软件测试员, 保险文员, 理发师, 社工, 测绘员, 酒店前台, 精算师, 档案员, 审计员, 银行柜员, 出纳, 职业顾问, 公务员, 理赔员,

@@ -7,8 +7,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, get_args
 
+from cueforge.factory.catalog.language import places_of
 from cueforge.schemas.base import Language
-from cueforge.schemas.documents import Fault, InvalidData, parse, pointer, read_text, read_typed, read_yaml
+from cueforge.schemas.documents import Fault, InvalidData, parse, pointer, read_text, read_typed, read_yaml, suggest
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.catalog import Catalog, Frame, Sound, Thing, Trait
 from cueforge.schemas.references import repeats
@@ -34,6 +35,7 @@ def load_catalog(path: str | None, language: Language = "en") -> Catalog:
     ids = [(f"/traits/{index}/id", trait.id) for index, trait in enumerate(catalog.traits)]
     ids += [(f"/asides/{index}/id", aside.id) for index, aside in enumerate(catalog.asides)]
     errors += repeats(path, ids)
+    errors += repeats(path, ((f"/places/{index}/id", place.id) for index, place in enumerate(catalog.places)))
     for index, trait in enumerate(catalog.traits):
         errors += trait_errors(trait, f"/traits/{index}", path)
     for index, aside in enumerate(catalog.asides):
@@ -51,12 +53,41 @@ def _builtin(language: str) -> Any:
 
 
 def _extended(document: Any, file: str) -> Any:
-    if not isinstance(document, dict) or "extends" not in document:
+    if not isinstance(document, dict):
+        return document
+    if "extends" not in document:
+        if "remove" in document:
+            message = "only a catalog that extends a built-in one can remove traits; add `extends`, or delete this"
+            raise InvalidData([Fault(file=file, pointer="/remove", message=message)])
         return document
     if (base := document["extends"]) not in get_args(Language):
         message = f"{base!r} is not a built-in catalog; use one of: {', '.join(get_args(Language))}"
         raise InvalidData([Fault(file=file, pointer="/extends", message=message)])
-    return _merged(_builtin(base), {key: value for key, value in document.items() if key != "extends"})
+    own = {key: value for key, value in document.items() if key not in ("extends", "remove")}
+    removed = [] if document.get("remove") is None else document["remove"]
+    if errors := list(_removal_errors(removed, _builtin(base)["traits"], own.get("traits"))):
+        raise InvalidData([Fault(file=file, pointer=where, message=said) for where, said in errors])
+    kept = [trait for trait in _builtin(base)["traits"] if not _goes(trait, removed)]
+    return _merged(_builtin(base) | {"traits": kept}, own)
+
+
+def _goes(trait: dict[str, Any], removed: list[str]) -> bool:
+    """Return whether a trait is removed, or is a detail of a person or a pet that is."""
+    return trait["id"] in removed or trait.get("entity") in removed
+
+
+def _removal_errors(removed: Any, builtin: list[dict[str, Any]], own: Any) -> _Errors:
+    if not isinstance(removed, list) or not all(isinstance(name, str) for name in removed):
+        yield "/remove", "must be a list of traits' ids, such as [commute, pet]"
+        return
+    known = [trait["id"] for trait in builtin]
+    for index, name in enumerate(removed):
+        if name not in known:
+            yield f"/remove/{index}", f"the built-in catalog has no trait {name!r}; {suggest(name, known)}"
+    gone = {trait["id"] for trait in builtin if _goes(trait, removed)}
+    for index, trait in enumerate(own if _have_ids(own) else ()):
+        if trait["id"] in gone and "kind" not in trait:
+            yield f"/traits/{index}", f"changes {trait['id']!r}, which is removed; write it out in full, or keep it"
 
 
 def _have_ids(entries: Any) -> bool:
@@ -94,10 +125,24 @@ def _catalog_errors(catalog: Catalog) -> _Errors:
         yield "/pet_names", "a catalog with a pet needs some; add them"
     for index, frame in enumerate(catalog.frames):
         yield from ((f"/frames/{index}{where}", text) for where, text in _frame_errors(frame))
+    yield from _place_errors(catalog)
     if catalog.language != "en":
         for at, cue in _cues(catalog):
             if not cue.local:
                 yield f"{at}/local", f"add the name of {cue.name!r} in the catalog's language"
+
+
+def _place_errors(catalog: Catalog) -> _Errors:
+    known = places_of(catalog)
+    used = [(pointer("clutter", place), place) for place in catalog.clutter]
+    for number, trait in enumerate(catalog.traits):
+        used += [(f"/traits/{number}/places/{index}", place) for index, place in enumerate(trait.places)]
+    for at, name in used:
+        if name not in known:
+            yield at, f"there is no place {name!r}; add it to the catalog's places, or {suggest(name, known)}"
+    for index, place in enumerate(catalog.places):
+        if catalog.language != "en" and not place.local:
+            yield f"/places/{index}/local", f"add {place.phrase!r} in the catalog's language"
 
 
 def _frame_errors(frame: Frame) -> _Errors:
@@ -128,8 +173,9 @@ def _shown(trait: Trait, key: str, at: str) -> Iterator[tuple[str, object]]:
             if isinstance(item, str):
                 yield where, item
                 continue
-            yield from ((where, name) for name in (item.name, item.local) if name)
-            yield where, item.id if isinstance(item, Sound) else item.cutout + (item.tint or "")
+            tint = item.tint if isinstance(item, Thing) and item.tint else ""
+            names = (item.name, item.local, *(name + tint for name in (item.id, *item.labels)))
+            yield from ((where, name) for name in dict.fromkeys(names) if name)
 
 
 def _stem_errors(trait: Trait) -> _Errors:
@@ -165,7 +211,7 @@ def _value_errors(trait: Trait) -> _Errors:
         if value.picture and value.thing:
             yield f"{at}/picture", "a value with a thing is shown by that; remove the picture"
         own = [thing for other in trait.values for thing in (other.thing, other.picture) if thing]
-        if value.gift and any(value.gift.name == thing.name or value.gift.cutout == thing.cutout for thing in own):
+        if value.gift and any(value.gift.name == thing.name or value.gift.id == thing.id for thing in own):
             yield f"{at}/gift", "is the thing or picture of one of the trait's values; recommend something new"
         if trait.kind == "habit" and not value.recommendations:
             yield f"{at}/recommendations", "a habit's value needs at least one; add it"
@@ -194,5 +240,5 @@ def all_words(trait: Trait) -> list[str]:
 
 
 def assets(catalog: Catalog) -> frozenset[str]:
-    """Return the ids of all cut-outs and sounds that the catalog uses."""
-    return frozenset(cue.id if isinstance(cue, Sound) else cue.cutout for _, cue in _cues(catalog))
+    """Return the ids of all things and sounds that the catalog uses."""
+    return frozenset(cue.id for _, cue in _cues(catalog))

@@ -69,7 +69,7 @@ traits:
          thing: {name: a tumbler of whisky, size: 11, cutout: "1F943"},
          recommendations: [a single malt tasting in Scotland]}
       - {id: champagne, label: champagne, fact: At a bar I always order champagne, words: [champagne, prosecco],
-         thing: {name: a bottle of champagne, size: 30, cutout: "1F37E"},
+         thing: {name: two glasses of champagne, size: 22, cutout: "1F942"},
          recommendations: [a visit to the sparkling cellars of Reims]}
       - {id: sake, label: sake, fact: At a bar I always order sake, words: [warm sake, of sake, order sake],
          thing: {name: a flask of sake, size: 14, cutout: "1F376"}, recommendations: [an evening at a Kyoto izakaya]}
@@ -285,6 +285,7 @@ traits:
     wordings: ["What does {name} keep at hand to nibble?"]
     recommendation_question: "Which gift would suit what {name} nibbles between meals?"
     words: [snack]
+    rival_words: [doughnut]
     places: [living room, study, table]
     cue_type: direct
     values:
@@ -391,7 +392,7 @@ traits:
          thing: {name: a bonsai tree, size: 32}, recommendations: [training wire and branch cutters]}
       - {id: ferns, label: ferns, fact: Indoors I grow ferns, words: [fern], thing: {name: a fern, size: 42},
          recommendations: [a brass mister for shade-loving fronds]}
-      - {id: flytraps, label: Venus flytraps, fact: Indoors I grow Venus flytraps, words: [flytrap, carnivorous],
+      - {id: flytraps, label: flytraps, fact: Indoors I grow flytraps, words: [flytrap, carnivorous],
          thing: {name: a flytrap, size: 20}, recommendations: [dried insects and feeding tweezers]}
 
   - id: flowers
@@ -450,6 +451,7 @@ traits:
     question: "What does {name} collect?"
     wordings: ["What fills {name}'s shelves?"]
     recommendation_question: "Which gift would suit {name}'s collection?"
+    rival_words: [cactus, nesting doll]
     places: [living room, bedroom, study]
     cue_type: direct
     values:
@@ -623,8 +625,8 @@ traits:
          recommendations: [a weekly box from free-range hens]}
       - {id: bagel, label: a bagel, fact: For breakfast I always have a bagel, words: [bagel],
          thing: {name: a bagel, size: 12, cutout: "1F96F"}, recommendations: [cream cheese and smoked salmon]}
-      - {id: cereal, label: cereal, fact: For breakfast I always have cereal, words: [cereal, muesli, cornflakes],
-         thing: {name: a bowl of cereal, size: 16, cutout: "1F963"}, recommendations: [a big bag of granola]}
+      - {id: waffle, label: a waffle, fact: For breakfast I always have a waffle, words: [waffle],
+         thing: {name: a waffle, size: 15, cutout: "1F9C7"}, recommendations: [a Belgian griddle with deep squares]}
 
   - id: shoes
     kind: habit
@@ -689,7 +691,7 @@ traits:
     question: "Which sport does {name} play every week?"
     wordings: ["What is {name}'s weekly sport?"]
     recommendation_question: "Which gift would suit the sport that {name} plays?"
-    rival_words: [hockey, squash]
+    rival_words: [cricket bat, squash court]
     places: [hallway, garage, garden]
     cue_type: direct
     values:
@@ -705,9 +707,9 @@ traits:
       - {id: boxing, label: boxing, fact: My weekly sport is boxing, words: [boxing, sparring],
          thing: {name: a boxing glove, size: 30, rests_on: ground, cutout: "1F94A"},
          recommendations: [hand wraps and a punchbag]}
-      - {id: badminton, label: badminton, fact: My weekly sport is badminton, words: [badminton, shuttlecock],
-         thing: {name: a badminton racket, size: 66, rests_on: ground, cutout: "1F3F8"},
-         recommendations: [a tube of goose-feather shuttles]}
+      - {id: skating, label: ice skating, fact: My weekly sport is ice skating, words: [ice skat*],
+         thing: {name: an ice skate, size: 30, rests_on: ground, cutout: "26F8"},
+         recommendations: [blade guards and a pass for the rink]}
 
   - id: workout
     kind: habit
@@ -766,6 +768,7 @@ traits:
     wordings: ["What does {name} do in the last hour of the day?"]
     recommendation_question: "Which gift would suit the way {name} winds down?"
     words: [bedtime]
+    rival_words: [whisky, newspaper]
     places: [living room, table]
     cue_type: inferred
     values:
@@ -999,9 +1002,9 @@ traits:
       - {id: westerns, label: westerns, fact: My favourite film genre is westerns, words: [westerns, cowboy],
          thing: {name: a cowboy hat, size: 38}, recommendations: ["The Good, the Bad and the Ugly on disc"],
          gift: {name: a sheriff's badge}}
-      - {id: racing, label: motor racing dramas, fact: My favourite film genre is motor racing dramas,
-         words: [motor racing, racing car], thing: {name: a model racing car, size: 20, cutout: "1F3CE"},
-         recommendations: [a screening of Le Mans], gift: {name: a chequered flag, cutout: "1F3C1"}}
+      - {id: dinosaurs, label: monster films, fact: My favourite film genre is monster films,
+         words: [monster film, dinosaur], thing: {name: a toy dinosaur, size: 22, cutout: "1F996"},
+         recommendations: [a screening of Godzilla], gift: {name: a fossil bone, cutout: "1F9B4"}}
 
   - id: television
     kind: habit
@@ -1042,7 +1045,7 @@ traits:
       - {id: newspapers, label: newspapers, fact: I mostly read newspapers, words: [newspaper],
          thing: {name: a folded newspaper, size: 35, cutout: "1F4F0"},
          recommendations: [a year's delivery of a morning broadsheet]}
-      - {id: comics, label: comics, fact: I mostly read comics, words: [comics, manga, a comic],
+      - {id: comics, label: comics, fact: I mostly read comics, words: [comics, manga, open comic],
          thing: {name: an open comic, size: 30}, recommendations: [a signed Marvel first issue]}
       - {id: fashion, label: fashion magazines, fact: I mostly read fashion magazines,
          words: [fashion magazine, glossy], thing: {name: a glossy fashion magazine, size: 29},
@@ -1201,7 +1204,7 @@ traits:
          recommendations: [a landing net and a box of flies], gift: {name: a worm for bait, cutout: "1FAB1"}}
       - {id: skiing, label: skiing, fact: My outdoor pursuit is skiing, words: [ski, skiing],
          thing: {name: a pair of skis, size: 170, rests_on: ground, cutout: "1F3BF"},
-         recommendations: [a lift pass for the slopes], gift: {name: a pair of padded gloves, cutout: "1F9E4"}}
+         recommendations: [a lift pass for the slopes], gift: {name: padded gloves, cutout: "1F9E4"}}
       - {id: canoeing, label: canoeing, fact: My outdoor pursuit is canoeing, words: [canoe*, kayak*],
          thing: {name: a canoe, size: 330, rests_on: ground, cutout: "1F6F6"},
          recommendations: [a paddle and a dry bag], gift: {name: a lifebuoy, cutout: "1F6DF"}}
@@ -1380,6 +1383,7 @@ traits:
     question: "What does {name} do in a break from work?"
     wordings: ["How does {name} recharge between tasks?"]
     recommendation_question: "Which gift would suit {name}'s breaks from work?"
+    rival_words: [teapot, espresso, e-reader]
     places: [study, table]
     cue_type: inferred
     values:
@@ -1507,6 +1511,7 @@ traits:
     wordings: ["What does {name} do for extra money?"]
     recommendation_question: "Which gift would help with the way {name} earns extra money?"
     words: [side job]
+    rival_words: [cactus, tulip]
     places: [living room, table]
     cue_type: inferred
     values:
@@ -1638,7 +1643,7 @@ traits:
     wordings: ["How does {name} make the daily trip to work?"]
     recommendation_question: "Which gift would be most useful on {name}'s way to work?"
     words: [commut*]
-    rival_words: [the bus, subway, the metro, tram]
+    rival_words: [the bus, subway, the metro, tram, hiking boot]
     places: [hallway, table]
     cue_type: inferred
     values:
@@ -1654,7 +1659,7 @@ traits:
       - {id: foot, label: on foot, fact: I go to work on foot, words: [on foot, walk to work, walking shoes],
          thing: {name: a pair of worn walking shoes, size: 29}, recommendations: [a step counter and blister plasters]}
 
-  - id: weekend-vehicle
+  - id: vehicle
     kind: habit
     domain: MobilityAndTravel
     subcategory: preferred transport
@@ -2518,9 +2523,8 @@ clutter:
     - {name: an empty jar, size: 13, cutout: "1FAD9"}
     - {name: a salt shaker, size: 10, cutout: "1F9C2"}
     - {name: an envelope, size: 22, cutout: "2709"}
-    - {name: a door key, size: 6, cutout: "1F511"}
+    - {name: a battery, size: 5, cutout: "1F50B"}
   bathroom:
-    - {name: a bottle, size: 24, labels: [bottle]}
     - {name: a toothbrush, size: 19, cutout: "1FAA5", labels: [toothbrush]}
     - {name: a bowl, size: 16, labels: [bowl]}
     - {name: a roll of paper, size: 12, cutout: "1F9FB"}
@@ -2529,7 +2533,7 @@ clutter:
     - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3"}
     - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
   hallway:
-    - {name: a door key, size: 6, cutout: "1F511"}
+    - {name: an empty jar, size: 13, cutout: "1FAD9"}
     - {name: an envelope, size: 22, cutout: "2709"}
     - {name: a framed picture, size: 25, cutout: "1F5BC"}
     - {name: a torch, size: 18, cutout: "1F526"}
@@ -2549,7 +2553,7 @@ clutter:
     - {name: a folder, size: 31, cutout: "1F4C1"}
     - {name: an envelope, size: 22, cutout: "2709"}
     - {name: a bottle, size: 24, labels: [bottle]}
-    - {name: a door key, size: 6, cutout: "1F511"}
+    - {name: a battery, size: 5, cutout: "1F50B"}
     - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
     - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
   garden:
@@ -2580,7 +2584,6 @@ clutter:
     - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8"}
     - {name: a seashell, size: 10, rests_on: ground, cutout: "1F41A"}
     - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6"}
-    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle]}
     - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342"}
   outdoors:
     - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8"}

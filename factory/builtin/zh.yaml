@@ -49,7 +49,7 @@ traits:
          recommendations: [学用金酒和味美思调配]}
       - {id: whisky, label: 威士忌, fact: 我在酒吧总是点威士忌, words: [威士忌], thing: {local: 一杯威士忌},
          recommendations: [苏格兰单一麦芽品鉴会]}
-      - {id: champagne, label: 香槟, fact: 我在酒吧总是点香槟, words: [香槟, 起泡酒], thing: {local: 一瓶香槟},
+      - {id: champagne, label: 香槟, fact: 我在酒吧总是点香槟, words: [香槟, 起泡酒], thing: {local: 两杯香槟},
          recommendations: [探访法国兰斯的气泡佳酿酒庄]}
       - {id: sake, label: 清酒, fact: 我在酒吧总是点清酒, words: [清酒], thing: {local: 一壶清酒},
          recommendations: [京都纯米大吟酿品鉴会]}
@@ -193,6 +193,7 @@ traits:
     wordings: ["{name}手边常备什么小吃？"]
     recommendation_question: "哪件礼物适合{name}两餐之间爱吃的东西？"
     words: [零食]
+    rival_words: [甜甜圈]
     values:
       - {id: popcorn, label: 爆米花, fact: 我两餐之间爱吃爆米花, words: [爆米花], thing: {local: 一桶爆米花},
          recommendations: [影院同款焦糖膨化机]}
@@ -307,6 +308,7 @@ traits:
     question: "{name}收藏什么？"
     wordings: ["{name}的架子上摆满了什么？"]
     recommendation_question: "哪件礼物适合{name}的收藏？"
+    rival_words: [仙人掌, 套娃]
     values:
       - {id: teddies, label: 泰迪熊, fact: 我收藏泰迪熊, words: [泰迪熊, 玩具熊], thing: {local: 一只泰迪熊},
          recommendations: [古董马海毛玩偶]}
@@ -416,8 +418,8 @@ traits:
          recommendations: [散养母鸡农场的每周配送]}
       - {id: bagel, label: 贝果, fact: 我早饭总是吃贝果, words: [贝果], thing: {local: 一个贝果},
          recommendations: [奶油芝士和烟熏三文鱼]}
-      - {id: cereal, label: 麦片, fact: 我早饭总是吃麦片, words: [麦片], thing: {local: 一碗麦片},
-         recommendations: [格兰诺拉谷物脆]}
+      - {id: waffle, label: 华夫饼, fact: 我早饭总是吃华夫饼, words: [华夫], thing: {local: 一块华夫饼},
+         recommendations: [比利时格子烤盘]}
 
   - id: shoes
     question: "{name}早上出门多半穿什么鞋？"
@@ -456,7 +458,7 @@ traits:
     question: "{name}每周参加什么运动？"
     wordings: ["{name}每周固定的运动是什么？"]
     recommendation_question: "哪件礼物适合{name}每周的运动？"
-    rival_words: [曲棍球, 壁球]
+    rival_words: [板球, 壁球]
     values:
       - {id: soccer, label: 足球, fact: 我每周的运动是足球, words: [足球], thing: {local: 一个足球},
          recommendations: [护腿板和守门员手套]}
@@ -466,8 +468,8 @@ traits:
          recommendations: [争边和擒抱用的软头盔]}
       - {id: boxing, label: 拳击, fact: 我每周的运动是拳击, words: [拳击], thing: {local: 一只拳击手套},
          recommendations: [沙袋和护齿]}
-      - {id: badminton, label: 羽毛球, fact: 我每周的运动是羽毛球, words: [羽毛球], thing: {local: 一支羽毛球拍},
-         recommendations: [高远吊杀训练课和手胶]}
+      - {id: skating, label: 滑冰, fact: 我每周的运动是滑冰, words: [滑冰, 冰刀], thing: {local: 一只冰刀鞋},
+         recommendations: [花样旋转和跳跃的私教课]}
 
   - id: workout
     question: "{name}靠什么保持体形？"
@@ -508,6 +510,7 @@ traits:
     wordings: ["{name}一天的最后一小时做什么？"]
     recommendation_question: "哪件礼物适合{name}晚上放松的方式？"
     words: [睡前]
+    rival_words: [威士忌, 报纸]
     values:
       - {id: reading, label: 读小说, fact: 我晚上靠读小说放松, words: [小说, 一本书, 看书], thing: {local: 一本书},
          recommendations: [今年的文学奖获奖作品]}
@@ -666,8 +669,8 @@ traits:
          recommendations: [《指环王》三部连映], gift: {local: 一根魔杖}}
       - {id: westerns, label: 西部片, fact: 我最喜欢的电影是西部片, words: [西部片, 牛仔帽], thing: {local: 一顶牛仔帽},
          recommendations: [《黄金三镖客》蓝光碟], gift: {local: 一枚警长徽章}}
-      - {id: racing, label: 竞速片, fact: 我最喜欢的电影是竞速片, words: [竞速, 赛车], thing: {local: 一个赛车模型},
-         recommendations: [《飞驰人生》首映票], gift: {local: 一面方格旗}}
+      - {id: dinosaurs, label: 怪兽片, fact: 我最喜欢的电影是怪兽片, words: [怪兽, 恐龙], thing: {local: 一只玩具恐龙},
+         recommendations: [《哥斯拉》首映票], gift: {local: 一块骨头化石}}
 
   - id: television
     question: "{name}晚上总开着什么节目？"
@@ -914,6 +917,7 @@ traits:
     question: "{name}工作间隙做什么？"
     wordings: ["{name}两件事之间怎么歇一歇？"]
     recommendation_question: "哪件礼物适合{name}的工作间隙？"
+    rival_words: [茶壶, 摩卡壶, 阅读器]
     values:
       - {id: drink, label: 喝点热饮, fact: 我工作间隙会喝点热饮, words: [热饮, 杯子], thing: {local: 一个杯子},
          recommendations: [恒温烧水壶]}
@@ -997,6 +1001,7 @@ traits:
     wordings: ["{name}业余做什么挣钱？"]
     recommendation_question: "哪件礼物对{name}赚外快有帮助？"
     words: [副业]
+    rival_words: [仙人掌, 郁金香]
     values:
       - {id: babysitting, label: 帮人带孩子, fact: 我靠帮人带孩子赚点外快, words: [带孩子, 泰迪熊, 玩具熊],
          thing: {local: 一只泰迪熊}, recommendations: [幼儿急救课], gift: {local: 一个奶瓶}}
@@ -1084,7 +1089,7 @@ traits:
     wordings: ["{name}每天上班用什么交通方式？"]
     recommendation_question: "哪件礼物在{name}上班路上最有用？"
     words: [通勤]
-    rival_words: [公交车, 地铁, 电车]
+    rival_words: [公交车, 地铁, 电车, 登山靴]
     values:
       - {id: bicycle, label: 骑自行车, fact: 我平时骑自行车上班, words: [自行车, 单车, 骑行, 打气筒],
          thing: {local: 透气头盔和打气筒}, recommendations: [后座驮包和束裤带]}
@@ -1097,7 +1102,7 @@ traits:
       - {id: foot, label: 步行, fact: 我平时步行上班, words: [步行, 走路上班, 健走鞋], thing: {local: 一双穿旧的健走鞋},
          recommendations: [防磨脚贴和缓震垫]}
 
-  - id: weekend-vehicle
+  - id: vehicle
     question: "{name}门外停着自己的什么车？"
     wordings: ["{name}出门办事用什么代步？"]
     recommendation_question: "哪件礼物适合{name}的代步工具？"
@@ -1676,9 +1681,8 @@ clutter:
     - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
     - {name: a salt shaker, size: 10, cutout: "1F9C2", local: 一个盐罐}
     - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
-    - {name: a door key, size: 6, cutout: "1F511", local: 一把门钥匙}
+    - {name: a battery, size: 5, cutout: "1F50B", local: 一节电池}
   bathroom:
-    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
     - {name: a toothbrush, size: 19, cutout: "1FAA5", labels: [toothbrush], local: 一把牙刷}
     - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
     - {name: a roll of paper, size: 12, cutout: "1F9FB", local: 一卷纸}
@@ -1687,7 +1691,7 @@ clutter:
     - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3", local: 一个水桶}
     - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
   hallway:
-    - {name: a door key, size: 6, cutout: "1F511", local: 一把门钥匙}
+    - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
     - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
     - {name: a framed picture, size: 25, cutout: "1F5BC", local: 一幅带框的画}
     - {name: a torch, size: 18, cutout: "1F526", local: 一支手电筒}
@@ -1707,7 +1711,7 @@ clutter:
     - {name: a folder, size: 31, cutout: "1F4C1", local: 一个文件夹}
     - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
     - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
-    - {name: a door key, size: 6, cutout: "1F511", local: 一把门钥匙}
+    - {name: a battery, size: 5, cutout: "1F50B", local: 一节电池}
     - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
     - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
   garden:
@@ -1738,7 +1742,6 @@ clutter:
     - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8", local: 一块大石头}
     - {name: a seashell, size: 10, rests_on: ground, cutout: "1F41A", local: 一个贝壳}
     - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6", local: 一根翎羽}
-    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle], local: 一个瓶子}
     - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342", local: 几片落叶}
   outdoors:
     - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8", local: 一块大石头}

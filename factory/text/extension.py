@@ -4,25 +4,34 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import Field, JsonValue, ValidationError
 
 from cueforge.cluster.units import Output, Tick
+from cueforge.factory.catalog.language import places_of
 from cueforge.factory.catalog.loading import trait_errors
 from cueforge.factory.common.attempts import REJECTED
 from cueforge.factory.common.seeds import seed_for
 from cueforge.factory.text.writing import WritingError
 from cueforge.models.protocols import ChatRequest, EmptyReply, Models, Rejected, Turn
 from cueforge.schemas.base import Record, Slug, Text
+from cueforge.schemas.documents import suggest
 from cueforge.schemas.records.catalog import Catalog, Thing, Trait, Value
+from cueforge.schemas.records.gold import CueType
 
 STAGE = "traits invented"
+_EXAMPLE_SIZE = 25  # centimetres, for the example from a catalog that gives no sizes
 _INSTRUCTION = """You extend the catalog of a memory benchmark. Invent one habit in the given subcategory, unlike \
 the habits listed, and reply with one JSON object in the form of the example and in its language.
 The question and the recommendation question hold {name} and give no value away. There are five values, which \
 exclude each other. For each: a short label; the fact in the first person; words that would give it away, one of \
-which is in the fact; one object whose presence in a photo shows it, named in English with its article, and named \
-again in the example's language; that object's emoji; and a new thing to recommend to such a person."""
+which is in the fact; one object that the habit really leaves lying about, named in English with its article, and \
+named again in the example's language; the length of its longer side in centimetres; its emoji, or null if no emoji \
+shows that very object; and a new thing to recommend to such a person, in words other than the object's.
+The objects are of about the same size, and all rest on furniture or all on the ground. Of the places listed, choose \
+those where every one of them would be ordinary. The cue type is "direct" if each object names its value, and \
+"inferred" if it takes a step of common knowledge to get from the object to the value."""
 
 
 class DraftValue(Record):
@@ -31,7 +40,8 @@ class DraftValue(Record):
     words: tuple[Text, ...]
     object: Text
     object_in_language: Text
-    emoji: Text
+    size: float = Field(gt=0)
+    emoji: str | None = None
     recommendation: Text
 
 
@@ -39,6 +49,9 @@ class Draft(Record):
     id: Slug
     question: Text
     recommendation_question: Text
+    places: tuple[Text, ...] = Field(min_length=1)
+    rests_on: Literal["furniture", "ground"]
+    cue_type: CueType
     values: tuple[DraftValue, ...] = Field(min_length=4, max_length=8)
 
 
@@ -58,20 +71,32 @@ def _as_draft(trait: Trait) -> dict[str, JsonValue]:
             "words": list(value.words),
             "object": thing.name,
             "object_in_language": thing.local or thing.name,
-            "emoji": "".join(chr(int(code, 16)) for code in re.findall(r"\b1?[0-9A-F]{4}\b", thing.cutout)),
+            "size": thing.size or _EXAMPLE_SIZE,
+            "emoji": _emoji(thing.cutout),
             "recommendation": value.recommendations[0],
         }
         for value in trait.values
         if (thing := value.thing)
     ]
-    questions = {"question": trait.question, "recommendation_question": trait.recommendation_question}
-    return {"id": trait.id, **questions, "values": values}
+    return {
+        "id": trait.id,
+        "question": trait.question,
+        "recommendation_question": trait.recommendation_question,
+        "places": list(trait.places or ["living room"]),
+        "rests_on": "ground" if trait.things[0].rests_on == "ground" else "furniture",
+        "cue_type": trait.cue_type or "direct",
+        "values": values,
+    }
 
 
-def _cutout(emoji: str) -> str:
+def _emoji(cutout: str | None) -> str | None:
+    return "".join(chr(int(code, 16)) for code in re.findall(r"\b1?[0-9A-F]{4}\b", cutout or "")) or None
+
+
+def _cutout(emoji: str) -> str | None:
     """Return an emoji's OpenMoji code, which keeps the variation selector only inside a sequence."""
     emoji = emoji.strip() if "\u200d" in emoji else emoji.strip().replace("\ufe0f", "")
-    return "-".join(f"{ord(char):04X}" for char in emoji)
+    return "-".join(f"{ord(char):04X}" for char in emoji) or None
 
 
 def _as_trait(text: str, domain: str, subcategory: str, english: bool) -> Trait:
@@ -83,7 +108,11 @@ def _as_trait(text: str, domain: str, subcategory: str, english: bool) -> Trait:
             fact=value.fact.rstrip(".\u3002"),
             words=value.words,
             thing=Thing(
-                name=value.object, local=None if english else value.object_in_language, cutout=_cutout(value.emoji)
+                name=value.object,
+                local=None if english else value.object_in_language,
+                cutout=_cutout(value.emoji or ""),
+                rests_on=draft.rests_on,
+                size=value.size,
             ),
             recommendations=(value.recommendation,),
         )
@@ -96,18 +125,24 @@ def _as_trait(text: str, domain: str, subcategory: str, english: bool) -> Trait:
         subcategory=subcategory,
         question=draft.question,
         recommendation_question=draft.recommendation_question,
+        places=draft.places,
+        cue_type=draft.cue_type,
         values=values,
     )
 
 
 def _objects(trait: Trait) -> set[str]:
-    return {value.thing.cutout for value in trait.values if value.thing}
+    return {thing.id for thing in trait.things}
 
 
 def _errors(trait: Trait, catalog: Catalog, known: list[Trait]) -> list[str]:
     errors = [f"{error.pointer}: {error.message}" for error in trait_errors(trait, "", "")]
     if trait.id in {other.id for other in known} | {aside.id for aside in catalog.asides}:
         errors.append("/id: it is taken; choose another")
+    places = places_of(catalog)
+    errors += [
+        f"/places: {name!r} is not listed; {suggest(name, places)}" for name in trait.places if name not in places
+    ]
     if twin := next((other for other in known if len(_objects(other) & _objects(trait)) > 1), None):
         errors.append(f"it shares its objects with the habit {twin.id!r}; invent another")
     return errors
@@ -120,6 +155,7 @@ async def extend(job: Extension, models: Models, tick: Tick) -> Output:
     """
     known = list(job.catalog.traits)
     example = next(trait for trait in known if trait.kind == "habit" and trait.seen)
+    places = ", ".join(places_of(job.catalog))
     for number in range(job.count):
         habits = [trait for trait in known if trait.kind == "habit"]
         domain, subcategory = Counter((trait.domain, trait.subcategory) for trait in habits).most_common()[-1][0]
@@ -128,7 +164,7 @@ async def extend(job: Extension, models: Models, tick: Tick) -> Output:
             Turn(role="system", text=_INSTRUCTION),
             Turn(role="user", text=f"Subcategory: {example.subcategory}"),
             Turn(role="assistant", text=json.dumps(_as_draft(example), ensure_ascii=False)),
-            Turn(role="user", text=f"Subcategory: {subcategory}\nHabits so far:\n{listed}"),
+            Turn(role="user", text=f"Subcategory: {subcategory}\nPlaces: {places}\nHabits so far:\n{listed}"),
         )
         feedback: tuple[Turn, ...] = ()
         for attempt in range(job.attempts):

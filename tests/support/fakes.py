@@ -69,6 +69,9 @@ NEW_TRAIT = {
     "id": "relic",
     "question": "Which old device does {name} treasure?",
     "recommendation_question": "Which gift would suit {name}'s old device?",
+    "places": ["study", "living room"],
+    "rests_on": "furniture",
+    "cue_type": "direct",
     "values": [
         {
             "label": name,
@@ -76,6 +79,7 @@ NEW_TRAIT = {
             "words": [name.split()[1]],
             "object": name,
             "object_in_language": name,
+            "size": 25,
             "emoji": emoji,
             "recommendation": f"spare parts for {name}",
         }

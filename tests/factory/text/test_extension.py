@@ -32,6 +32,7 @@ def extended(*replies):
         ("Here you go!", "Invalid JSON"),
         (NEW_TRAIT | {"id": "commute"}, "it is taken"),
         (NEW_TRAIT | {"question": "Does {name} own an abacus?"}, "gives a value away"),
+        (NEW_TRAIT | {"places": ["studdy"]}, "did you mean 'study'"),
         (NEW_TRAIT | {"values": NEW_TRAIT["values"][:3]}, "at least 4"),
         (NEW_TRAIT | {"values": NEW_TRAIT["values"][:1] * 4}, "unique"),
     ],
@@ -46,9 +47,19 @@ def test_a_faulty_draft_goes_back_with_its_faults(draft, says):
         extended(text)
 
 
+def test_a_new_trait_has_places_sizes_and_a_cue_type_and_needs_no_emoji():
+    values = [value | {"emoji": emoji} for value, emoji in zip(NEW_TRAIT["values"], (None, "", " ", "📟"), strict=True)]
+    (trait,), asked = extended(json.dumps(NEW_TRAIT | {"rests_on": "ground", "values": values}))
+    assert "garage" in asked[0].turns[-1].text
+    assert (trait["places"], trait["cue_type"]) == (NEW_TRAIT["places"], "direct")
+    things = [value["thing"] for value in trait["values"]]
+    assert {(thing["size"], thing["rests_on"]) for thing in things} == {(25, "ground")}
+    assert [thing["cutout"] for thing in things] == [None, None, None, "1F4DF"]
+
+
 def test_a_copy_of_a_habit_is_no_new_trait():
     example = json.loads(extended(json.dumps(NEW_TRAIT))[1][0].turns[2].text)
-    with pytest.raises(WritingError, match="shares its objects with the habit 'commute'"):
+    with pytest.raises(WritingError, match="shares its objects with the habit 'takeaway'"):
         extended(json.dumps(example | {"id": "another"}))
 
 

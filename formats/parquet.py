@@ -42,7 +42,7 @@ def _schemas() -> dict[str, Any]:
         "images": texts("id caption") | {"image": file},
         "clips": texts("id caption transcript") | {"audio": file},
         "users": texts("name twin_of language"),
-        "gold": texts("question task explicitness answer group subtype trait")
+        "gold": texts("question task explicitness answer group subtype trait cue_type")
         | {"unanswerable": pa.bool_(), "evidence": ids, "evidence_media": ids, "evidence_sessions": ids, "extra": text},
         "gold_media": texts("medium round description speech cues"),
         "gold_users": texts("profile events facts extra"),

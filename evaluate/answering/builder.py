@@ -97,6 +97,7 @@ class AnswerBuilder:
             evidence=key.evidence,
             history_tokens=self._user.tokens,
             history_rounds=self._user.rounds,
+            cue_type=key.cue_type,
             cue_area=strength.area,
             cue_decibels=strength.decibels,
             cue_count=strength.media_count,

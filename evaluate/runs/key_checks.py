@@ -33,6 +33,7 @@ _FROM_GOLD = (
     "refusal",
     "evidence",
     "history_rounds",
+    "cue_type",
     "cue_area",
     "cue_decibels",
     "cue_count",

@@ -26,7 +26,7 @@ def differences(
     for first, second in pairs:
         if first.questions != second.questions:
             continue
-        by_metric = {name: metric.difference(first, second) for name, metric in METRICS.items()}
+        by_metric = {name: one.difference(first, second) for name, one in METRICS.items() if one.is_defined(first)}
         fields = {name: by_metric.pop(name) for name in Difference.METRIC_FIELDS}
         yield Difference(
             first=first.setting.setting,

@@ -130,7 +130,7 @@ def score(setup: Setup, answers: Sequence[Answer], matrix: ScoreMatrix | None = 
     """Return a setting's row of scores. `matrix` is that of these answers, if the caller has already built it."""
     matrix = matrix or ScoreMatrix(setup, answers)
     overall, tasks = _accuracies(matrix)
-    estimates = {name: metric.estimate(matrix) for name, metric in METRICS.items()}
+    estimates = {name: metric.estimate(matrix) for name, metric in METRICS.items() if metric.is_defined(matrix)}
     statuses = Counter(answer.status for answer in answers)
     without_error = [answer for answer in answers if answer.status != "error"]
     has_tokens = without_error and not without_error[0].person

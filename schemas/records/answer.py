@@ -1,11 +1,12 @@
 """The records of a run's answers.jsonl: one answer, with its cost and its verdict."""
 
+import operator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
 from cueforge.schemas.base import Count, Positive, Record, Share, Slug, TaskName, Text
-from cueforge.schemas.records.gold import Explicitness
+from cueforge.schemas.records.gold import CueType, Explicitness
 from cueforge.schemas.records.history import Modality
 
 CueStage = Literal["not_perceived", "not_retrieved", "shown"]
@@ -91,6 +92,8 @@ class Answer(Record):
     history_tokens: Count | None = None
     """The history's length in tokens, if the split's manifest gives it."""
     history_rounds: Count | None = None
+    cue_type: CueType | None = Field(default=None, exclude_if=operator.not_)
+    """Whether the question's cues name the answer, or it takes a step to infer it. Left out if gold does not say."""
     cue_area: Share | None = None
     """The mean fraction of a photo's area that the question's cues cover."""
     cue_decibels: float | None = None

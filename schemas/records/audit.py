@@ -41,7 +41,7 @@ class Check(Record):
     interval: tuple[float, float] | None = None
     p: Share | None = None
     parts: dict[str, Figure] = Field(default_factory=dict)
-    """The figures by task, or by explicitness and task."""
+    """The figures by task, by explicitness, by cue type, or by a pair such as explicitness and task."""
     findings: tuple[Text, ...] = ()
     """The first errors found, each with its location. They can reveal answers, so audit.json never contains them."""
 

@@ -2,6 +2,7 @@
 
 from cueforge.evaluate.scoring.metrics.accuracy import Accuracy
 from cueforge.evaluate.scoring.metrics.base import Metric
+from cueforge.evaluate.scoring.metrics.cue_type import CueTypeAccuracy
 from cueforge.evaluate.scoring.metrics.gap import Gap
 from cueforge.evaluate.scoring.metrics.memory_average import MemoryAverage
 from cueforge.evaluate.scoring.metrics.paired_accuracy import PairedAccuracy
@@ -14,6 +15,8 @@ METRICS: dict[str, Metric] = {
         MemoryAverage("explicit"),
         MemoryAverage("implicit"),
         Gap(),
+        CueTypeAccuracy("direct"),
+        CueTypeAccuracy("inferred"),
         PairedAccuracy(),
         RecallAtK(),
     )

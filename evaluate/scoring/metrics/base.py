@@ -23,6 +23,10 @@ class Metric(ABC):
     needs_replies = True
     """If true, the reports of a retrieval-only run leave the metric out."""
 
+    def is_defined(self, matrix: ScoreMatrix) -> bool:
+        """Return whether these answers have the metric at all. If not, results leave it out."""
+        return True
+
     @abstractmethod
     def estimate(self, matrix: ScoreMatrix) -> Estimate:
         """Return one setting's value."""

@@ -1,6 +1,7 @@
 """A new metric needs one class and one entry in `METRICS`."""
 
 import csv
+import json
 import re
 
 import pytest
@@ -94,10 +95,39 @@ def test_a_retrieval_only_run_shows_only_metrics_that_need_no_reply(add_metric, 
         assert ("parse rate" in text.lower()) != needs_replies
 
 
+def test_direct_and_inferred_cues_are_scored_apart_in_every_output(tmp_path, capsys):
+    marks = {
+        "good": {"direct": "+++-", "inferred": "+-", None: "+"},
+        "poor": {"direct": "+---", "inferred": "--", None: "+"},
+    }
+    given = [
+        answer
+        for setting, by_type in marks.items()
+        for user in "uv"
+        for cue_type, mark in by_type.items()
+        for answer in answers(
+            ENTITY_RECALL, "implicit", mark, str(cue_type), user=user, setting=setting, cue_type=cue_type
+        )
+    ]
+    header, good = (re.split(r"\s\s+", line) for line in table(finished(tmp_path, given)[1]).splitlines()[:2])
+    assert [good[header.index(name)] for name in ("direct", "inferred")] == ["75.0", "50.0"]
+    assert html_column(tmp_path / "report.html", "Inferred") == ["50.0", "0.0", "50.0"]
+    line = csv_rows(tmp_path / "tables/results.csv")[0]
+    assert float(line["Direct low"]) < float(line["Direct"]) == 75 < float(line["Direct high"])
+    assert main(["report", str(tmp_path), "--json"]) == 0
+    inferred = json.loads(capsys.readouterr().out)["rows"][0]["estimates"]["inferred"]
+    assert (inferred["value"], inferred["questions"], len(inferred["interval"])) == (0.5, 4, 2)
+
+
+def test_a_run_without_cue_types_shows_nothing_of_them(tmp_path):
+    texts = [table(run(tmp_path, good="+-", poor="--")), *(file.read_text() for file in tmp_path.rglob("[a-z]*.*"))]
+    assert len(texts) > 5 and not [text for text in texts if re.search("inferred|cue_type", text, re.IGNORECASE)]
+
+
 def test_each_metric_has_a_column_of_its_own_and_stored_differences_gain_no_key(tmp_path):
     retrieved = {"evidence": ("x",), "ranking": ("x",)}
     given = [
-        answer
+        answer.model_copy(update={"cue_type": {"implicit.0": "direct", "implicit.1": "inferred"}.get(answer.question)})
         for setting in "ab"
         for side, marks in (("explicit", "+++-"), ("implicit", "+----"))
         for user in ({"user": "u"}, {"user": "t", "twin_of": "u", "expected": "B"})

@@ -7,15 +7,17 @@ from cueforge.audit.checks import reverification
 from cueforge.audit.checks.cues import cue_evidence, cues_verified
 from cueforge.audit.checks.drops import drops_by_kind, drops_by_value
 from cueforge.audit.checks.duplicates import near_duplicates
+from cueforge.audit.checks.edits import cue_geometry, cue_places, photo_edits
 from cueforge.audit.checks.leaks import leaks
 from cueforge.audit.checks.media import media
 from cueforge.audit.checks.structure import refusal_groups, twins_alike
 from cueforge.audit.checks.threads import thread_keys
 from cueforge.audit.common.subjects import NO_CATALOG, read_catalog, read_subject
 from cueforge.audit.common.verdicts import corrected, overall, pass_if_no_findings, verdict
-from cueforge.audit.settings import Overrides, Settings, choose
+from cueforge.audit.settings import Overrides, Settings, choose, cue_size
 from cueforge.audit.solvers.answerers import SOLVERS, ModelSolvers
 from cueforge.audit.solvers.blind import at_chance, letter_balance, model_free, paired_without_media
+from cueforge.audit.solvers.traces import trace_checks
 from cueforge.cluster.outputs import check_output, check_writable, claim
 from cueforge.cluster.progress import Log
 from cueforge.cluster.runtime import Runtime
@@ -119,6 +121,9 @@ def _examine(
         cue_evidence(subjects, catalog),
         thread_keys(subjects),
         media(subjects, store),
+        photo_edits(subjects, store),
+        cue_geometry(subjects, cue_size(store)),
+        cue_places(subjects, catalog),
         twins_alike(subjects),
         refusal_groups(items),
         near_duplicates(subjects),
@@ -128,6 +133,7 @@ def _examine(
     ]
     solved = dict(model_free(items))
     checks += [at_chance(name, choices) for name, choices in solved.items()]
+    checks += trace_checks(subjects, catalog, store)
 
     model_solvers = ModelSolvers(split, subjects)
     for name in set(SOLVERS) - set(solvers):
@@ -147,6 +153,8 @@ def _examine(
     with Runtime(settings.config.cluster, address, phases) as runtime:
         if phases and (failed := [check.name for check in corrected(checks) if check.ok is False]):
             runtime.log(f"these checks have failed already: {', '.join(failed)}")
+        if paid := sorted({role for phase in phases for role in phase} & settings.paid):
+            runtime.log(f"the split's models at OpenAI cost money ({', '.join(paid)}); --no-models leaves them out")
         if reverifier:
             checks.append(reverifier.run(runtime, verifiers, work, store))
         model_solvers.run(runtime, work)

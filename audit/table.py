@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from cueforge.audit.solvers.oracles import SUMMARY_CELLS
 from cueforge.evaluate.report.formatting import percent
 from cueforge.schemas.records.audit import Audit, Check
 
@@ -9,9 +10,9 @@ _SHOWN = 5
 
 
 def _by_task(checks: Sequence[Check]) -> Iterator[str]:
-    solvers = [check for check in checks if check.parts and check.chance is not None]
-    parts = sorted({part for check in solvers for part in check.parts if "/" not in part})
-    tasks = [part for part in parts if part not in ("explicit", "implicit", "mixed")]
+    parts = {part for check in checks if check.chance is not None for part in check.parts if "/" not in part}
+    tasks = sorted(parts - {*SUMMARY_CELLS, "mixed"})
+    solvers = [check for check in checks if check.chance is not None and check.parts.keys() & tasks]
     rows = [["percent right", *tasks]]
     for check in solvers:
         rows.append([check.name, *(percent(check.parts[t].value) if t in check.parts else "-" for t in tasks)])

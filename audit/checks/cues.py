@@ -56,7 +56,8 @@ def cue_evidence(subjects: Sequence[Subject], catalog: Catalog | None) -> Check:
     return pass_if_no_findings("cue-evidence", findings, len(asked), "answerable implicit questions")
 
 
-def _as_option(value: Value) -> set[str]:
+def as_option(value: Value) -> set[str]:
+    """Return the texts of the options that stand for a value."""
     return {value.label, *value.recommendations, *names(value.thing, value.picture, value.gift)}
 
 
@@ -64,7 +65,7 @@ def _errors(subject: Subject, item: Item, trait: Trait | None) -> Iterator[str]:
     if not trait or not (value := true_value(subject, trait)):
         yield "gold gives it no trait and value that the catalog has"
         return
-    if item.answer not in _as_option(value) and any(item.answer in _as_option(rival) for rival in trait.values):
+    if item.answer not in as_option(value) and any(item.answer in as_option(rival) for rival in trait.values):
         yield f"its right option stands for another value than {value.id}"
     wanted = names(value.thing, value.sound)
     if not item.key.evidence_media:

@@ -12,7 +12,6 @@ from cueforge.models.common.photos import decode_rgb
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.audit import Check
 from cueforge.schemas.records.gold import Cue
-from cueforge.schemas.split import PUBLIC
 
 _FLAT = 2  # the standard deviation of pixel values, on a scale of 0 to 255
 _DECODE_SIZE = 256  # pixels along a side
@@ -54,7 +53,7 @@ def media(subjects: Sequence[Subject], store: Store) -> Check:
             if medium.sha256 not in first:
                 first[medium.sha256] = place, claim
                 error_of = _picture_error if medium.kind == "image" else _clip_error
-                if error := error_of(store.read(f"{PUBLIC}/{medium.path}"), cues):
+                if error := error_of(subject.read(medium.id, store), cues):
                     findings.append(f"{place}: {error}")
             other, claimed = first[medium.sha256]
             if claim is not None and claimed is not None and claim != claimed:

@@ -10,7 +10,7 @@ from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.catalog import Catalog, Sound, Thing, Trait, Value
 from cueforge.schemas.records.gold import Gold, Key, MediumTruth
 from cueforge.schemas.records.history import Medium, Question
-from cueforge.schemas.split import CATALOG, UserFiles, read_document
+from cueforge.schemas.split import CATALOG, PUBLIC, UserFiles, read_document
 
 NO_CATALOG = f"The split has no {CATALOG}, which this check needs."
 
@@ -57,6 +57,16 @@ class Subject:
     @property
     def family(self) -> str:
         return self.files.twin_of or self.files.id
+
+    def sent(self) -> list[MediumTruth]:
+        """Return the truth about each medium of the history that has a file and belongs to no thread."""
+        remarks = {remark.round for thread in self.gold.threads for remark in thread.remarks}
+        return [
+            one for one in self.gold.media if one.round and one.round not in remarks and self.media[one.medium].path
+        ]
+
+    def read(self, medium: str, split: Store) -> bytes:
+        return split.read(f"{PUBLIC}/{self.media[medium].path}")
 
     def texts(self) -> Iterator[tuple[str, str, str]]:
         """Yield the session id, the round id and the text of each typed or spoken message."""

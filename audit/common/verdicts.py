@@ -39,15 +39,15 @@ def measured(name: str, status: Status, message: str, whole: Figure, parts: dict
     return verdict(name, status, message, whole.value, **details)
 
 
-def blind(name: str, whole: Figure, parts: dict[str, Figure], doubt: str = "") -> Check:
+def blind(name: str, whole: Figure, parts: dict[str, Figure], doubt: str = "", margin: float = MARGIN) -> Check:
     """Return the check of a solver that must score at chance. If `doubt` is given, the check cannot pass.
 
-    The check never fails here: `corrected` tests its p-values later.
+    It passes if a lead of more than `margin` is ruled out. It never fails here: `corrected` tests its p-values later.
     """
     assert whole.chance is not None
     message = f"{with_interval(whole)} percent of {whole.n} right; chance is {percent(whole.chance)}."
-    if not doubt and (not whole.interval or whole.interval[1] > whole.chance + MARGIN):
-        doubt = f"A lead of more than {MARGIN * 100:.0f} points is not ruled out."
+    if not doubt and (not whole.interval or whole.interval[1] > whole.chance + margin):
+        doubt = f"A lead of more than {margin * 100:.0f} points is not ruled out."
     return measured(name, "inconclusive" if doubt else "passed", f"{message} {doubt}".strip(), whole, parts)
 
 

@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from cueforge.audit.checks.structure import refusal_texts
 from cueforge.audit.common.chance import Trial, against_chance, uneven_letters
+from cueforge.audit.common.folds import CROSS_VALIDATION, TOO_FEW_FAMILIES
 from cueforge.audit.common.subjects import Item
 from cueforge.audit.common.verdicts import blind, verdict
 from cueforge.audit.solvers.classifier import cross_validated
@@ -15,9 +16,6 @@ from cueforge.schemas.records.audit import Check
 # A solver's choice for each question that it was asked. None means that the reply named no option.
 Choices = Sequence[tuple[Item, str | None]]
 CLASSIFIER = "classifier"
-# Each fold is trained on the others, so the folds' results are correlated: the variance is up to twice that of
-# guessing.
-_CROSS_VALIDATION = 2
 _MAX_UNPARSED = 0.05
 
 
@@ -44,9 +42,9 @@ def at_chance(name: str, choices: Choices) -> Check:
     """
     if not choices:
         if name == CLASSIFIER:
-            return verdict(name, "inconclusive", "It needs questions about two users who are not twins.")
+            return verdict(name, "inconclusive", TOO_FEW_FAMILIES)
         return verdict(name, "not_applicable", "The split has no question for this solver.")
-    inflation = _CROSS_VALIDATION if name == CLASSIFIER else 1
+    inflation = CROSS_VALIDATION if name == CLASSIFIER else 1
     tasks: defaultdict[str, list[Trial]] = defaultdict(list)
     for item, choice in choices:
         tasks[item.key.task].append(item.trial(choice))

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cueforge.audit.common.folds import folds_of
 from cueforge.audit.common.subjects import Item
 from cueforge.schemas.words import tokens
 
-_FOLDS = 10
 _LOOSE_FIT = {"maxiter": 25, "ftol": 1e-3}  # a loose fit is enough: only the top option matters
 
 Floats = NDArray[np.float64]
@@ -76,8 +76,7 @@ def cross_validated(items: Sequence[Item]) -> list[str]:
 
     The items must come from at least two families.
     """
-    numbers = {family: number for number, family in enumerate(dict.fromkeys(item.family for item in items))}
-    folds = np.array([numbers[item.family] % _FOLDS for item in items])
+    folds = folds_of([item.family for item in items])
     sizes = np.array([len(item.options) for item in items])
     answers = np.array([ascii_uppercase.index(item.key.answer) for item in items])
     matrix, scores = _matrix(items), np.zeros(sizes.sum())

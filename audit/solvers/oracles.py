@@ -9,14 +9,16 @@ from cueforge.audit.solvers.blind import Choices
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE
 from cueforge.schemas.records.audit import Check, Status
 
+SUMMARY_CELLS = ("explicit", "implicit", "direct", "inferred")
 _MIN_LEAD = 0.30
 
 
 def _cells(choices: Choices) -> dict[str, list[int]]:
-    """Return the indices of the choices, grouped by explicitness, by task and by both."""
+    """Return the indices of the choices, grouped by explicitness, by task, by both, and by cue type."""
     cells: defaultdict[str, list[int]] = defaultdict(list)
     for position, (item, _) in enumerate(choices):
-        for cell in (item.key.task, *([item.side, f"{item.side}/{item.key.task}"] if item.side else [])):
+        sides = [item.side, f"{item.side}/{item.key.task}"] if item.side else []
+        for cell in filter(None, (item.key.task, *sides, item.key.cue_type)):
             cells[cell].append(position)
     return dict(sorted(cells.items()))
 
@@ -29,7 +31,7 @@ def oracle_checks(name: str, choices: Choices, baseline: Choices | None) -> Iter
     trials, cells = [item.trial(choice) for item, choice in choices], _cells(choices)
     whole = against_chance(trials).model_copy(update={"p": None})
     parts = {cell: against_chance([trials[i] for i in at]).model_copy(update={"p": None}) for cell, at in cells.items()}
-    sides = "".join(f"; {side} {with_interval(parts[side])}" for side in ("explicit", "implicit") if side in parts)
+    sides = "".join(f"; {cell} {with_interval(parts[cell])}" for cell in SUMMARY_CELLS if cell in parts)
     unparsed = sum(choice is None for _, choice in choices)
     message = f"{with_interval(whole)} percent of {whole.n} right{sides}."
     if unparsed:

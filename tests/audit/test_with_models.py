@@ -11,7 +11,8 @@ from cueforge.audit import audit
 from cueforge.audit.settings import choose
 from cueforge.audit.solvers.answerers import _only
 from cueforge.cli.main import main
-from cueforge.configs.loading import load_config
+from cueforge.configs.loading import load_config, presets
+from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
 
 
@@ -69,6 +70,51 @@ def test_a_splits_own_config_imports_nothing_and_reaches_no_endpoint(tmp_path, m
             check = next(check for check in audit(split).checks if check.name == "oracle")
             assert (check.ok, says in check.message, "Give --config" in check.message) == (None, True, True)
     assert not server.seen and "planted" not in sys.modules
+
+
+def chosen(folder, config):
+    """The settings for a split that was made with this config."""
+    (folder / "gold").mkdir(exist_ok=True)
+    save(folder / "gold/config.json", load_config(config).model_dump(mode="json"))
+    return choose(Store(folder), None, ())
+
+
+@pytest.mark.parametrize("preset", presets())
+def test_a_split_from_a_preset_is_audited_with_its_own_models(tmp_path, preset):
+    settings, own = chosen(tmp_path, preset), load_config(preset).models
+    roles = ("answer", "see", "transcribe", "hear", "spot")
+    settings.check_roles(roles)
+    assert [settings.config.models.spec(role) for role in roles] == [own.spec(role) for role in roles]
+    assert ("answer" in settings.paid) == (own.answer.backend == "openai")
+
+
+@pytest.mark.parametrize(
+    ("preset", "change"),
+    [
+        ("gpu", {"options": {"engine": {"trust_remote_code": True}}}),
+        ("api", {"base_url": "https://api.openai.com.invalid/v1"}),
+        ("api", {"mirrors": ["https://elsewhere.invalid/v1"]}),
+        ("api", {"options": {"store": True}}),
+    ],
+)
+def test_one_untrusted_key_in_a_presets_model_is_refused(tmp_path, preset, change):
+    settings = chosen(tmp_path, {"extends": preset, "models": {"answer": change}})
+    with pytest.raises(UsageError, match=r"models\.answer, and a split is not trusted"):
+        settings.check_roles(["answer"])
+    assert settings.config.models.answer == load_config(None).models.answer
+
+
+def test_a_split_from_openai_is_asked_there_with_a_warning_and_never_names_the_key(tmp_path, monkeypatch, capsys):
+    split = handmade(tmp_path / "split", users=1)
+    with endpoint(lambda body: completion("A")) as server:
+        monkeypatch.setattr("cueforge.audit.settings._OPENAI_URL", server.url)
+        answer = {"backend": "openai", "name": "theirs", "base_url": server.url, "api_key_env": "CLOUD_SECRET"}
+        save(split / "gold/config.json", {"models": {"answer": answer | {"options": {"reasoning_effort": "none"}}}})
+        assert choose(Store(split), None, ()).config.models.answer.api_key_env is None
+        found = audit(split, solvers=["no-context"])
+    assert found.models["answer"].name == "theirs" and server.seen
+    assert next(check.n for check in found.checks if check.name == "no-context") == 18
+    assert "cost money (answer)" in capsys.readouterr().err
 
 
 def test_a_model_that_cannot_be_had_is_a_check_not_run(tmp_path, monkeypatch):

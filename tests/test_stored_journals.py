@@ -1,21 +1,28 @@
-"""Journals that a release wrote replay with no model call.
+"""Journals that a release wrote still open whole, and their replies are used again.
 
-journals.tar.xz holds the journals of `cueforge run config.json` at release 0.1.0, whose seed was 0 by default.
+journals.tar.xz holds the journals of `cueforge run config.json` at release 0.1.0, whose seed was 0 by default, and the
+split that they made.
 """
 
 import inspect
+import operator
 import re
 import sys
 import tarfile
+from functools import reduce
 from pathlib import Path
 
 import pytest
+from pydantic import TypeAdapter
 from running import ROOT, read
 
 from cueforge.cli.main import main
+from cueforge.cluster.journal import Journal
 from cueforge.configs.model import ModelSpec, Roles
 from cueforge.models.endpoints import openai_api
+from cueforge.models.protocols import REPLIES
 from cueforge.models.registry import backend_class, prepare
+from cueforge.schemas.io.store import Store
 
 JOURNALS = ROOT / "tests/stored/format-1/journals"
 # Changing one discards every reply that users have of that backend.
@@ -43,14 +50,29 @@ VERSIONS = {
 }
 
 
-def test_a_whole_job_replays_from_the_journals_alone(tmp_path, capsys):
+@pytest.fixture
+def stored(tmp_path):
     with tarfile.open(JOURNALS / "journals.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
+    return tmp_path
+
+
+def test_a_finished_split_is_kept_and_its_evaluation_replays_from_the_journal(stored, tmp_path, capsys):
     assert main(["run", str(JOURNALS / "config.json"), "--out", str(tmp_path)]) == 0
     assert set(re.findall(r"(\d+) model calls made", capsys.readouterr().err)) == {"0"}
     result = read(tmp_path / "run/result.json")
     assert result["split_hash"] == "13615fce7821faccd794983a7051339a4d419ee8a239e352e99ebc4ffc367f16"
     assert [row["correct"] for row in result["rows"]] == [3, 6, 6, 6, 3, 4, 4, 6, 6, 4]
+
+
+@pytest.mark.parametrize(("scope", "count"), [("screening", 95), ("u0001", 181)])
+def test_every_reply_in_a_generation_journal_is_read(stored, scope, count):
+    journal = Journal(Store(stored / "split"), scope, print)
+    assert not journal.load()
+    segments = (stored / "split/.work/journal-1" / scope).iterdir()
+    keys = {line.split()[1] for segment in segments for line in segment.read_text().splitlines()}
+    any_reply = TypeAdapter(reduce(operator.or_, REPLIES.values()))
+    assert len([any_reply.validate_json(reply) for key in keys for reply in journal.get(key)]) == count
 
 
 def test_the_built_in_backends_keep_their_versions():

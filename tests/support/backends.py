@@ -11,10 +11,10 @@ from cueforge.configs.model import ModelSpec, Roles
 from cueforge.models import protocols as p
 from cueforge.models.common import audio
 from cueforge.models.common.audio import RATE
-from cueforge.models.images.collage import draw
+from cueforge.models.images.collage import draw, edit
 from cueforge.models.protocols import Media
 from cueforge.models.registry import backend_class, in_process, prepare
-from cueforge.schemas.records.catalog import Thing
+from cueforge.schemas.records.catalog import Place, Thing
 
 BICYCLE = Thing(name="a bicycle", cutout="1F6B2", rests_on="ground")
 UMBRELLA = Thing(name="a green umbrella", cutout="2602", tint="#35a546", rests_on="ground")
@@ -61,7 +61,13 @@ def photo(colour="red", size=(64, 48), mark=None, kind="PNG"):
 
 
 def collage(edge=UMBRELLA, place="kitchen", seed=0):
-    return draw(p.DrawRequest(place=place, subject=BICYCLE, edge=edge, edge_size=0.24, clutter=(), seed=seed))
+    """Return a collage of a bicycle with `edge` at its rim. It has the boxes of both its scene and its edit."""
+    place = Place(id=place, phrase=f"in a {place}", backdrop=place)
+    scene = draw(p.DrawRequest(place=place, subject=BICYCLE, space=p.Space(share=0.24, rests_on="ground"), seed=seed))
+    if not edge:
+        return scene
+    edited = edit(p.EditRequest(scene=Media.of(scene.jpeg), place=place, spot=scene.spot, thing=edge, seed=seed))
+    return scene.model_copy(update={"jpeg": edited.jpeg, "edge": edited.edge})
 
 
 def clip(*parts):

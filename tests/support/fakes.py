@@ -31,7 +31,7 @@ from cueforge.schemas.records.manifest import ModelCard
 ROLES = tuple(field.name for field in fields(p.Models))
 SOUNDS = list(LIBRARY)
 BLOCK = 160  # samples to a letter. A sound is a tone that sums to nothing over them.
-SUBJECT = Box(left=0.3, top=0.3, right=0.7, bottom=0.7)
+SUBJECT, EDGE = Box(left=0.3, top=0.3, right=0.7, bottom=0.7), Box(left=0, top=0.7, right=0.2, bottom=0.9)
 # By language: words that no trait uses, and what the fake writer makes of three of them.
 DETAILS = {
     "en": ("drawer", "ladder", "envelope", "mirror", "carpet", "staircase", "curtain", "doorway", "pocket"),

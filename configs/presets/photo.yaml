@@ -1,0 +1,21 @@
+# Real photographs and recordings, on a CPU: 10 users and their twins. `cueforge fetch` downloads both sets.
+# Set models.draw.name to a folder with images/ and instances.json, and models.sound.name to a folder of recordings.
+generate:
+  users: 10
+  twins: true
+  sessions: 12
+  rounds: 2
+  recurrences: 2
+  plain_photos: 1
+  plain_voice_messages: 1
+  # COCO's classes show no job and no colour, so there are no people and no items.
+  explicit: {habits: 2, people: 0, pets: 1, items: 0, refusals: 2}
+  implicit: {seen: 2, heard: 2, items: 0, refusals: 1}
+evaluate:
+  k: 3
+  caption_tokens: {brief: 40}
+models:
+  draw: {backend: photos}
+  sound: {backend: recordings}
+  write: &chat {precision: fastest, concurrency: 48, cache_tokens: 8192}
+  answer: *chat

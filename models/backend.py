@@ -43,6 +43,8 @@ class Prepared(Record):
     """The ids of the requested cut-outs or sounds that the model does not have."""
     labels: frozenset[str] | None = None
     """For a library of labelled photos or recordings: the classes that it has, each as a `plain_label`."""
+    scene_labels: frozenset[str] | None = None
+    """For a library of photos: the classes that can mark a place, if they are more than `labels`."""
     credits: tuple[Credit, ...] = ()
     """The works that the model may take cues from. They all go on the card, so that the card reveals no cue."""
     voices: tuple[Voice, ...] = ()
@@ -60,7 +62,8 @@ class Prepared(Record):
         if not isinstance(wanted, Place) and wanted.id in self.cannot:
             return False
         names = (wanted.id, *wanted.labels) if isinstance(wanted, Sound) else wanted.labels
-        return self.labels is None or not self.labels.isdisjoint(map(plain_label, names))
+        known = self.scene_labels if isinstance(wanted, Place) and self.scene_labels is not None else self.labels
+        return known is None or not known.isdisjoint(map(plain_label, names))
 
 
 class Backend(ABC):

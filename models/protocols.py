@@ -145,6 +145,8 @@ class EditRequest(Record):
     thing: Thing
     portrait: Media | None = None
     """A reference image that shows what the thing looks like."""
+    credits: tuple[Credit, ...] = Field(default=(), exclude_if=operator.not_)
+    """The scene's credits. A library of photographs then takes the thing from another photograph."""
     seed: int
 
 

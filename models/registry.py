@@ -29,6 +29,7 @@ _BACKENDS = {
     "imagebind": "cueforge.models.encoders.imagebind:ImageBind",
     "joint": "cueforge.models.encoders.joint:Joint",
     "openai": "cueforge.models.endpoints.openai_api:OpenAI",
+    "photos": "cueforge.models.photographs.backend:Photos",
     "piper": "cueforge.models.speech.piper_voices:Piper",
     "recordings": "cueforge.models.sounds.recordings:Recordings",
     "sentence": "cueforge.models.encoders.sentence:SentenceEncoder",

@@ -17,7 +17,7 @@ from filelock import FileLock
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Backend
-from cueforge.models.protocols import ModelError, Unavailable
+from cueforge.models.protocols import ModelError, Rejected, Unavailable
 from cueforge.schemas.base import Record
 from cueforge.schemas.records.manifest import ModelCard
 
@@ -82,6 +82,7 @@ class Stepping(Backend):
                 if isinstance(reply, Exception):
                     cause = reply if isinstance(reply, ModelError) else f"{type(reply).__name__}: {reply}"
                     kind = Unavailable if _BROKEN_DEVICE in str(reply) else ModelError
+                    kind = Rejected if isinstance(reply, Rejected) else kind
                     ticket.set_exception(kind(f"{self.card.name}: {cause}"))
                 else:
                     ticket.set_result((reply, seconds))

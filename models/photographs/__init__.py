@@ -1,0 +1,1 @@
+"""The photos backend: scenes and cut-outs from a folder of labelled photographs."""

@@ -1,0 +1,179 @@
+"""Framing a photograph, so that a spot of the requested size falls on a free surface at a plausible scale."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy import ndimage
+
+from cueforge.models.common.edits import as_box, spot_at
+from cueforge.models.photographs.classes import HOLDERS
+from cueforge.models.photographs.coco import Instance, Photo
+from cueforge.models.photographs.masks import Floats, Mask, Rect
+from cueforge.models.photographs.surfaces import FreeSurface, Grid
+from cueforge.models.protocols import Space
+from cueforge.schemas.records.gold import Box
+
+SIZE = WIDTH, HEIGHT = 576, 432
+"""The size of every scene."""
+LEAST_HEIGHT = 250
+"""The height of the smallest frame, in a photograph's pixels. A smaller one would be too blurred."""
+SCALES = 0.68, 1.4
+"""The least and the most that a pasted thing may be of its real size."""
+_TRIES = 6000
+_CHECKED = 60
+_LEAST_FREE = 0.88  # of the patch that a thing stands on
+_LARGEST_PERSON = 0.2  # of a frame
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What a frame must and must not show."""
+
+    markers: frozenset[str]
+    """The classes that mark the place. At least one must be seen."""
+    without: frozenset[str]
+    subject: Instance | None = None
+
+
+@dataclass(frozen=True)
+class Frame:
+    photo: Photo
+    window: Rect
+    merit: float
+    spot: Box | None = None
+
+    def render(self) -> Image.Image:
+        return self.photo.open().resize(SIZE, Image.Resampling.LANCZOS, self.window)
+
+    def box_of(self, instance: Instance) -> Box:
+        left, top, right, _ = self.window
+        x0, y0, x1, y1 = np.rint(np.subtract(instance.box, (left, top) * 2) * WIDTH / (right - left)).tolist()
+        return as_box((x0, y0, x1, y1), SIZE)
+
+
+def tallest_frame(photo: Photo) -> float:
+    return min(photo.size[1], photo.size[0] * HEIGHT / WIDTH)
+
+
+def _means(values: Mask | Floats, rects: Floats) -> Floats:
+    """Return the mean of the cells in each rectangle. `rects` has rows for the left, top, right and bottom."""
+    sums = np.pad(values.cumsum(axis=0, dtype=float).cumsum(axis=1), ((1, 0), (1, 0)))
+    left, top, right, bottom = rects
+    corners = ((bottom, right), (top, left), (top, right), (bottom, left))
+    a, b, c, d = (ndimage.map_coordinates(sums, corner, order=1, mode="nearest") for corner in corners)
+    return np.asarray((a + b - c - d) / ((right - left) * (bottom - top)))
+
+
+def _shown(instance: Instance, windows: Floats) -> Floats:
+    """Return how much of an instance's box is in each window."""
+    box = np.array(instance.box)[:, None]
+    sides = (np.minimum(box[2:], windows[2:]) - np.maximum(box[:2], windows[:2])).clip(0)
+    return np.asarray(sides.prod(axis=0) / (instance.width * instance.height))
+
+
+def _merits(photo: Photo, grid: Grid, wish: Wish, windows: Floats) -> Floats:
+    """Return how good a snapshot each window makes, or 0 if it goes against the wish."""
+    left, top, right, bottom = windows
+    area, cells = (right - left) * (bottom - top), windows / grid.cell
+    allowed = (left >= 0) & (top >= 0) & (right <= photo.size[0]) & (bottom <= photo.size[1])
+    merits, marked = np.minimum(1, (bottom - top) / (0.9 * HEIGHT)), np.zeros_like(allowed)
+    for one in photo.instances:
+        shown = _shown(one, windows)
+        taken = shown * one.width * one.height / area
+        if one.label in wish.without:
+            allowed &= shown == 0
+        if one.label in wish.markers:
+            marked |= (shown > 0.6) | (taken > 0.12)
+        if one.label == "person" and not one.crowd:
+            headless = (top > one.box[1]) & (taken > 0.01)
+            merits = merits * np.where(headless, 0.5, 1) * (1 - 2 * taken).clip(0.1)
+        if one is wish.subject:
+            middle = (one.box[0] + one.box[2]) / 2
+            allowed &= (shown > 0.9) & (taken > 0.04) & (np.abs((middle - left) / (right - left) - 0.5) < 0.22)
+    people = grid.union([one for one in photo.instances if one.label == "person"])
+    allowed &= marked & (_means(people, cells) < _LARGEST_PERSON)
+    interest = np.minimum(1, _means(grid.edges > 0.06, cells) / 0.25)
+    return np.asarray(allowed * merits * interest)
+
+
+def _best(merits: Floats, rng: np.random.Generator) -> NDArray[np.intp]:
+    """Return the indexes of the best few, with enough chance in the order that the frames vary."""
+    order = np.argsort(-merits * rng.uniform(0.75, 1, len(merits)), kind="stable")[:_CHECKED]
+    return np.asarray(order[merits[order] > 0])
+
+
+def plain_frame(photo: Photo, grid: Grid, wish: Wish, rng: np.random.Generator) -> Frame | None:
+    """Return a frame that needs no spot, or None if there is none."""
+    height = tallest_frame(photo) * rng.uniform(0.7, 1, _TRIES // 20)
+    width = height * WIDTH / HEIGHT
+    left, top = rng.uniform(0, photo.size[0] - width), rng.uniform(0, photo.size[1] - height)
+    windows = np.array([left, top, left + width, top + height])
+    merits = _merits(photo, grid, wish, windows) * (height >= LEAST_HEIGHT)
+    return next((Frame(photo, tuple(windows[:, at].tolist()), merits[at]) for at in _best(merits, rng)), None)
+
+
+def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: Floats) -> Floats:
+    """Return how well a thing would stand in each spot, or 0 if it would float, or cover what it should not."""
+    left, top, right, bottom = cells = spots / grid.cell
+    side = right - left
+    free = _means(surface.free, np.array([left + 0.1 * side, bottom - 0.3 * side, right - 0.1 * side, bottom]))
+    deep = _means(surface.free, np.array([left, top + 0.4 * side, right, bottom]))
+    things = [one for one in photo.instances if one.label not in HOLDERS]
+    precious = [one for one in things if one.label == "person" or one is wish.subject]
+    allowed = (free >= _LEAST_FREE) & (_means(grid.union(precious), cells) < 0.04)
+    for one in photo.instances:
+        if one.label not in HOLDERS or one.label == "chair":
+            in_front = one.box[3] > spots[3] - 0.1 * (spots[3] - spots[1])
+            allowed &= ~in_front | (_means(grid.masks[one], cells) < 0.02)
+    lit = np.minimum(1, _means(grid.lightness, cells) / 0.3)
+    return np.asarray(allowed * (lit > 0.4) * lit * free**3 * deep * (1 - _means(grid.union(things), cells)))
+
+
+def _placed(
+    photo: Photo, surface: FreeSurface, cell: float, space: Space, rng: np.random.Generator
+) -> Iterator[Floats]:
+    """Yield random windows, the spots in them, and each spot's size relative to the real thing's."""
+    rows, columns = rng.choice(np.argwhere(surface.free), _TRIES).T
+    x, foot = (columns + rng.random(_TRIES)) * cell, (rows + rng.random(_TRIES)) * cell
+    natural = surface.scale[rows, columns] * (space.size or 0) / 0.9
+    height = np.minimum(natural * rng.uniform(*SCALES, _TRIES) / space.share, tallest_frame(photo) - 0.01)
+    width, side = height * WIDTH / HEIGHT, height * space.share
+    inset = rng.uniform(0.52 * side, np.maximum(0.52 * side, 0.24 * width))
+    across = (
+        width * rng.uniform(0.38, 0.62, _TRIES)
+        if space.central
+        else np.where(rng.random(_TRIES) < 0.5, inset, width - inset)
+    )
+    left = (x - across).clip(0, photo.size[0] - width)
+    top = (foot - height * rng.uniform(0.62, 0.99, _TRIES)).clip(0, photo.size[1] - height)
+    yield np.array([left, top, left + width, top + height])
+    yield np.array([x - side / 2, foot - side, x + side / 2, foot])
+    yield side / natural
+
+
+def _is_where_asked(spot: Box, space: Space) -> bool:
+    across, down = abs(spot.left + spot.right - 1) / 2, abs(spot.top + spot.bottom - 1) / 2
+    return across < 0.2 and down < 0.3 if space.central else max(across, down) >= 0.25
+
+
+def frame_with_spot(
+    photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, space: Space, rng: np.random.Generator
+) -> Frame | None:
+    """Return a frame that leaves this space, or None if there is none."""
+    if not surface.free.any():
+        return None
+    windows, spots, scales = _placed(photo, surface, grid.cell, space, rng)
+    inside = (spots[:2] >= windows[:2]).all(axis=0) & (spots[2:] <= windows[2:]).all(axis=0)
+    kept = np.flatnonzero(inside & (windows[3] - windows[1] >= LEAST_HEIGHT) & (scales >= SCALES[0]))
+    windows, spots, scales = windows[:, kept], spots[:, kept], scales[kept]
+    merits = _merits(photo, grid, wish, windows) * _footing(photo, grid, surface, wish, spots)
+    merits *= 1 - np.abs(np.log(scales))
+    for at in _best(merits, rng):
+        (left, top, right, bottom), zoom = windows[:, at].tolist(), WIDTH / (windows[2, at] - windows[0, at])
+        centre, foot = (spots[0, at] + spots[2, at]) / 2 - left, spots[3, at] - top
+        if _is_where_asked(spot := spot_at(centre * zoom, foot * zoom, space, SIZE), space):
+            return Frame(photo, (left, top, right, bottom), float(merits[at]), spot)
+    return None

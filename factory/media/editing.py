@@ -55,6 +55,7 @@ async def edit(models: Models, request: DrawRequest, scene: Picture, addition: A
     before = Media.of(scene.jpeg)
     picture = await models.draw(
         EditRequest(
+            credits=scene.credits,
             scene=before,
             place=request.place,
             spot=scene.spot,

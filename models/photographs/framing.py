@@ -1,6 +1,5 @@
 """Framing a photograph, so that a spot of the requested size falls on a free surface at a plausible scale."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,7 +22,7 @@ LEAST_HEIGHT = 250
 SCALES = 0.68, 1.4
 """The least and the most that a pasted thing may be of its real size."""
 _TRIES = 6000
-_CHECKED = 60
+_LEAST_MERIT = 0.2
 _LEAST_FREE = 0.88  # of the patch that a thing stands on
 _LARGEST_PERSON = 0.2  # of a frame
 
@@ -100,16 +99,17 @@ def _merits(photo: Photo, grid: Grid, wish: Wish, windows: Floats) -> Floats:
 
 
 def _best(merits: Floats, rng: np.random.Generator) -> NDArray[np.intp]:
-    """Return the indexes of the best few, with enough chance in the order that the frames vary."""
-    order = np.argsort(-merits * rng.uniform(0.75, 1, len(merits)), kind="stable")[:_CHECKED]
-    return np.asarray(order[merits[order] > 0])
+    """Return the indexes of the frames that are good enough, the best first, with some chance in the order."""
+    order = np.argsort(-merits * rng.uniform(0.75, 1, len(merits)), kind="stable")
+    return np.asarray(order[merits[order] >= _LEAST_MERIT])
 
 
 def plain_frame(photo: Photo, grid: Grid, wish: Wish, rng: np.random.Generator) -> Frame | None:
     """Return a frame that needs no spot, or None if there is none."""
-    height = tallest_frame(photo) * rng.uniform(0.7, 1, _TRIES // 20)
+    zoom, across, down = np.random.default_rng(0).random((3, _TRIES // 20))
+    height = tallest_frame(photo) * (1 - 0.3 * zoom)
     width = height * WIDTH / HEIGHT
-    left, top = rng.uniform(0, photo.size[0] - width), rng.uniform(0, photo.size[1] - height)
+    left, top = across * (photo.size[0] - width), down * (photo.size[1] - height)
     windows = np.array([left, top, left + width, top + height])
     merits = _merits(photo, grid, wish, windows) * (height >= LEAST_HEIGHT)
     return next((Frame(photo, tuple(windows[:, at].tolist()), merits[at]) for at in _best(merits, rng)), None)
@@ -132,10 +132,12 @@ def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: 
     return np.asarray(allowed * (lit > 0.4) * lit * free**3 * deep * (1 - _means(grid.union(things), cells)))
 
 
-def _placed(
-    photo: Photo, surface: FreeSurface, cell: float, space: Space, rng: np.random.Generator
-) -> Iterator[Floats]:
-    """Yield random windows, the spots in them, and each spot's size relative to the real thing's."""
+def _placed(photo: Photo, surface: FreeSurface, cell: float, space: Space) -> tuple[Floats, Floats, Floats]:
+    """Return many windows, the spots in them, and each spot's size relative to the real thing's.
+
+    They are the same for every request, so whether a photograph fits does not depend on the seed.
+    """
+    rng = np.random.default_rng(0)
     rows, columns = rng.choice(np.argwhere(surface.free), _TRIES).T
     x, foot = (columns + rng.random(_TRIES)) * cell, (rows + rng.random(_TRIES)) * cell
     natural = surface.scale[rows, columns] * (space.size or 0) / 0.9
@@ -149,9 +151,8 @@ def _placed(
     )
     left = (x - across).clip(0, photo.size[0] - width)
     top = (foot - height * rng.uniform(0.62, 0.99, _TRIES)).clip(0, photo.size[1] - height)
-    yield np.array([left, top, left + width, top + height])
-    yield np.array([x - side / 2, foot - side, x + side / 2, foot])
-    yield side / natural
+    windows = np.array([left, top, left + width, top + height])
+    return windows, np.array([x - side / 2, foot - side, x + side / 2, foot]), side / natural
 
 
 def _is_where_asked(spot: Box, space: Space) -> bool:
@@ -165,7 +166,7 @@ def frame_with_spot(
     """Return a frame that leaves this space, or None if there is none."""
     if not surface.free.any():
         return None
-    windows, spots, scales = _placed(photo, surface, grid.cell, space, rng)
+    windows, spots, scales = _placed(photo, surface, grid.cell, space)
     inside = (spots[:2] >= windows[:2]).all(axis=0) & (spots[2:] <= windows[2:]).all(axis=0)
     kept = np.flatnonzero(inside & (windows[3] - windows[1] >= LEAST_HEIGHT) & (scales >= SCALES[0]))
     windows, spots, scales = windows[:, kept], spots[:, kept], scales[kept]

@@ -28,7 +28,6 @@ from cueforge.schemas.records.catalog import Place, Thing
 
 _EXAMINED = 150  # photographs for one request
 _COMPARED = 3
-_LEAST_MERIT = 0.2
 _USUAL_SIZE: dict[Surface, float] = {"furniture": 18, "ground": 60}
 _PROMINENT = 0.04  # of a photograph's area
 
@@ -109,7 +108,7 @@ class Library:
                 frame = plain_frame(photo, grid, wish, rng)
             elif grid and space and (free := self._surface(photo, surface)):
                 frame = frame_with_spot(photo, grid, free, wish, space, rng)
-            if frame and frame.merit >= _LEAST_MERIT:
+            if frame:
                 yield frame, wish.subject
 
     def scene(self, request: DrawRequest) -> tuple[Frame, Instance | None] | None:

@@ -106,6 +106,11 @@ class Backend(ABC):
         card = ModelCard(backend=spec.backend, name=name, revision=spec.revision)
         return Prepared(card=card, code=cls.code_version())
 
+    @classmethod
+    def check_role(cls, spec: ModelSpec, role: str) -> None:
+        """Raise UsageError if this model, which has passed `prepare`, cannot fill one of its backend's roles."""
+        return
+
     async def loaded(self) -> None:
         """Wait until the model is loaded.
 

@@ -139,6 +139,7 @@ def prepare(
         same = next((other for other in (*known, *ready.values()) if other.spec == spec), None)
         with _for_role(role):
             ready[role] = same or Ready(spec, backend_class(spec).prepare(spec, assets))
+            backend_class(spec).check_role(spec, role)
     return {role: ready[role] for role in specs}
 
 

@@ -72,10 +72,12 @@ class Diffusion(Batching):
                 if (tokens := len(tokenizer(prompt).input_ids)) > limit:
                     raise ModelError(f"it reads only {limit} of a prompt's {tokens} tokens; {advice}")
 
-    def _generate(self, prompt: str, seed: int, guidance: float | None, **arguments: Any) -> Any:
-        import torch
 
-        if guidance is not None:
-            arguments["guidance_scale"] = guidance
-        # Use a new CPU generator: a reused generator has advanced, and random numbers differ between GPUs.
-        return self._pipeline(prompt=prompt, generator=torch.Generator("cpu").manual_seed(seed), **arguments)
+def generate(pipeline: Any, prompt: str, seed: int, guidance: float | None, **arguments: Any) -> Any:
+    """Call a pipeline with a seed. Without `guidance`, the pipeline uses its own default."""
+    import torch
+
+    if guidance is not None:
+        arguments["guidance_scale"] = guidance
+    # Use a new CPU generator: a reused generator has advanced, and random numbers differ between GPUs.
+    return pipeline(prompt=prompt, generator=torch.Generator("cpu").manual_seed(seed), **arguments)

@@ -109,6 +109,15 @@ def check_endpoint(spec: ModelSpec, paths: Sequence[str], dialect: Dialect = OPE
             ) from error
 
 
+def lacks_path(spec: ModelSpec, path: str) -> bool:
+    """Return whether the endpoint says that it has no such path. It is sent no input, so the request is free."""
+    with httpx.Client(**client_options(spec, OPENAI), timeout=min(spec.timeout, _CHECK_SECONDS)) as http:
+        try:
+            return http.post(path, json={"model": spec.name}).status_code in _NO_SUCH_PATH
+        except httpx.TransportError:  # some servers drop such a request, so only a real call can tell
+            return False
+
+
 def _is_inaccessible(response: httpx.Response) -> bool:
     return response.status_code in (401, 403, *_NO_SUCH_PATH) or response.is_redirect
 

@@ -14,12 +14,13 @@ from cueforge.models.backend import Backend, Gender, Prepared, Voice, required_n
 from cueforge.models.common.openai_blocks import ClipFormat
 from cueforge.models.common.photo_prompt import WITHOUT_REFERENCES
 from cueforge.models.endpoints import chat, media, vectors, verifier
-from cueforge.models.endpoints.access import check_endpoint
+from cueforge.models.endpoints.access import check_endpoint, lacks_path
 from cueforge.models.endpoints.client import Call, Client
 from cueforge.models.endpoints.fields import FieldAdapter
 from cueforge.models.endpoints.reasoning import ReasoningAdapter
 from cueforge.models.endpoints.truncation import TruncationCheck
 from cueforge.schemas.base import Record, Text
+from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.manifest import ModelCard
 
@@ -48,7 +49,7 @@ class Options(Record):
     limit: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     """The request field that is tried first for the reply's token limit."""
     references: bool = True
-    """For `draw`: false for an endpoint that has no images/edits."""
+    """For `draw`: whether to send portraits as reference images. If false, the model card notes it."""
     senses: tuple[Modality, ...] = ()
     """For `answer` and `encode`: the modalities that the model accepts.
 
@@ -76,6 +77,15 @@ class OpenAI(Backend):
             code=cls.code_version(),
         )
 
+    @classmethod
+    def check_role(cls, spec: ModelSpec, role: str) -> None:
+        for endpoint in spec.endpoints():
+            if role == "draw" and lacks_path(endpoint, media.EDITS):
+                raise UsageError(
+                    f"{endpoint.base_url} does not serve {spec.name} under /{media.EDITS}, which adds each cue to "
+                    "its scene. Name a model and an endpoint that can edit images."
+                )
+
     def __init__(self, spec: ModelSpec, card: ModelCard) -> None:
         super().__init__(spec, card)
         options = Options.model_validate(spec.options)
@@ -90,6 +100,7 @@ class OpenAI(Backend):
         self._calls: dict[type, Callable[[Any], Call]] = {
             p.ChatRequest: partial(chat.chat, clips=options.clips),
             p.DrawRequest: partial(media.draw, references=options.references),
+            p.EditRequest: partial(media.edit, references=options.references),
             p.SpeakRequest: media.speak if options.speech == "audio/speech" else media.read_aloud,
             p.TranscribeRequest: media.transcribe,
             p.EmbedRequest: vectors.embed,

@@ -1,23 +1,37 @@
-"""Photos from a diffusers text-to-image pipeline, with portraits as reference images."""
+"""Scenes from a diffusers text-to-image pipeline, and edits by its inpainting pipeline, on the same weights."""
 
+import inspect
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from PIL import Image
 from pydantic import Field
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
-from cueforge.models.common.diffusion import Diffusion
-from cueforge.models.common.photo_prompt import WITHOUT_REFERENCES, as_picture, photo_prompt
+from cueforge.models.common.diffusion import Diffusion, generate
+from cueforge.models.common.inpainting import CloseUp
+from cueforge.models.common.photo_prompt import WITHOUT_REFERENCES, as_scene, edit_prompt, scene_prompt
 from cueforge.models.common.photos import decode_rgb
 from cueforge.models.common.weights import with_card
-from cueforge.models.protocols import DrawRequest, Picture
+from cueforge.models.protocols import DrawRequest, EditRequest, Picture, Rejected
 from cueforge.schemas.base import Positive, Record
 from cueforge.schemas.errors import UsageError
 
-# Other pipelines that have an `image` argument treat it as the picture to edit, and treat a list as a batch.
-_REFERENCE_PIPELINES = ("Flux2KleinPipeline", "Flux2Pipeline")
+# Each text-to-image pipeline that has an inpainting pipeline for the same components.
+INPAINTERS = {
+    f"{family}Pipeline": f"{family}InpaintPipeline"
+    for family in (
+        "Flux2Klein",
+        "Flux",
+        "QwenImage",
+        "StableDiffusion",
+        "StableDiffusion3",
+        "StableDiffusionXL",
+        "ZImage",
+    )
+}
+_TAKES_REFERENCES = "Flux2KleinPipeline"
 _DISTILLED_STEPS = 4
 _CUT_PROMPTS = "The end of a long prompt may not have reached the model."
 Pixels = Annotated[int, Field(ge=64, multiple_of=16)]
@@ -46,10 +60,16 @@ class DiffusionPhotos(Diffusion):
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         options = Options.model_validate(spec.options)
         prepared, index = cls.inspect(spec)
-        if options.references and index.get("_class_name") not in _REFERENCE_PIPELINES:
+        kind = index.get("_class_name")
+        if kind not in INPAINTERS:
             raise UsageError(
-                f"{spec.name} is a {index.get('_class_name')}, which takes no reference images. Name a "
-                f"{' or '.join(_REFERENCE_PIPELINES)}, or set options.references to false to draw without them."
+                f"{spec.name} is a {kind}, which has no inpainting pipeline to add a cue to a scene. "
+                f"Name a model of one of these kinds: {', '.join(INPAINTERS)}."
+            )
+        if options.references and kind != _TAKES_REFERENCES:
+            raise UsageError(
+                f"{spec.name} is a {kind}, which takes no reference images. Name a "
+                f"{_TAKES_REFERENCES}, or set options.references to false to draw without them."
             )
         if options.steps is None and not index.get("is_distilled"):
             raise UsageError(f"{spec.name} does not say how many steps it needs; set options.steps from its card")
@@ -60,24 +80,52 @@ class DiffusionPhotos(Diffusion):
             notes.append(_CUT_PROMPTS)
         return with_card(prepared, note=" ".join(notes) or None)
 
-    def run(self, requests: Sequence[DrawRequest]) -> list[Picture]:
-        return [self._draw(request, Options.model_validate(self.spec.options)) for request in requests]
+    def load(self) -> None:
+        import diffusers
 
-    def _draw(self, request: DrawRequest, options: Options) -> Picture:
-        prompt = photo_prompt(request, references=options.references)
+        super().load()
+        self._options = Options.model_validate(self.spec.options)
+        inpainter = getattr(diffusers, INPAINTERS[type(self._pipeline).__name__])
+        # Without a dtype, `from_pipe` converts the shared weights to float32.
+        self._inpainter = inpainter.from_pipe(self._pipeline, dtype=self._pipeline.dtype)
+        self._inpainter.set_progress_bar_config(disable=True)
+
+    def run(self, requests: Sequence[DrawRequest | EditRequest]) -> list[Picture]:
+        return [self._edit(one) if isinstance(one, EditRequest) else self._draw(one) for one in requests]
+
+    def _draw(self, request: DrawRequest) -> Picture:
+        options = self._options
+        prompt = scene_prompt(request, references=options.references)
+        arguments: dict[str, Any] = {"width": options.width, "height": options.height}
+        if prompt.reference:
+            arguments["image"] = [decode_rgb(prompt.reference.read())]
+        if request.without and "negative_prompt" in inspect.signature(self._pipeline.__call__).parameters:
+            arguments["negative_prompt"] = ", ".join(thing.name for thing in request.without)
+        return as_scene(self._paint(self._pipeline, prompt.text, request.seed, **arguments), request)
+
+    def _edit(self, request: EditRequest) -> Picture:
+        close_up = CloseUp(request)
+        prompt = edit_prompt(request, close_up.spot, references=self._options.references)
+        width, height = close_up.image.size
+        # Below a strength of 1, the empty spot shows through the noise, and often stays empty.
+        arguments = {
+            "image": close_up.image,
+            "mask_image": close_up.mask,
+            "width": width,
+            "height": height,
+            "strength": 1.0,
+        }
+        if prompt.reference:
+            arguments["image_reference"] = decode_rgb(prompt.reference.read())
+        return close_up.put_back(self._paint(self._inpainter, prompt.text, request.seed, **arguments))
+
+    def _paint(self, pipeline: Any, prompt: str, seed: int, **arguments: Any) -> Image.Image:
+        options = self._options
         if not options.cut_prompts:
-            self._check_length(prompt.text, "name a model with a longer text encoder, or set options.cut_prompts")
-        references = [decode_rgb(reference.read()) for reference in prompt.references]
-        result = self._generate(
-            prompt.text,
-            request.seed,
-            options.guidance,
-            num_inference_steps=options.steps or _DISTILLED_STEPS,
-            width=options.width,
-            height=options.height,
-            **({"image": references} if references else {}),
-        )
-        image = result.images[0]
-        # A picture flagged as NSFW is replaced by a black picture, which the factory rejects, counts and draws again.
-        flagged = any(getattr(result, "nsfw_content_detected", None) or ())
-        return as_picture(Image.new("RGB", image.size) if flagged else image)
+            self._check_length(prompt, "name a model with a longer text encoder, or set options.cut_prompts")
+        steps = options.steps or _DISTILLED_STEPS
+        result = generate(pipeline, prompt, seed, options.guidance, num_inference_steps=steps, **arguments)
+        if any(getattr(result, "nsfw_content_detected", None) or ()):
+            raise Rejected("the pipeline's safety checker flagged the picture")
+        image: Image.Image = result.images[0]
+        return image

@@ -8,7 +8,7 @@ from pydantic import Field
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
 from cueforge.models.common import audio
-from cueforge.models.common.diffusion import Diffusion
+from cueforge.models.common.diffusion import Diffusion, generate
 from cueforge.models.protocols import Clip, ModelError, SoundRequest
 from cueforge.schemas.base import Positive, Record
 from cueforge.schemas.errors import UsageError
@@ -46,7 +46,8 @@ class DiffusionSounds(Diffusion):
         self._check_length(prompt, "shorten the sound's name in the catalog")
         vae = self._pipeline.vae
         max_seconds = self._pipeline.transformer.config.sample_size * vae.hop_length / vae.config.sampling_rate
-        result = self._generate(
+        result = generate(
+            self._pipeline,
             prompt,
             request.seed,
             options.guidance,

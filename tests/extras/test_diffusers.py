@@ -1,25 +1,31 @@
 """Both diffusers backends through the real pipelines, with tiny random weights. Their output means nothing."""
 
+import inspect
 import io
 import shutil
+from itertools import combinations
 
 import diffusers as d
 import numpy as np
 import pytest
 import torch
 import transformers as t
+from backends import gather, started
 from diffusers.pipelines.stable_diffusion import StableDiffusionSafetyChecker
 from PIL import Image, ImageStat
 
 from cueforge.models.common import audio
+from cueforge.models.common.edits import as_pixels
 from cueforge.models.common.weights import fetch
-from cueforge.models.protocols import DrawRequest, Media, ModelError, SoundRequest
+from cueforge.models.images.diffusion_photos import INPAINTERS
+from cueforge.models.protocols import DrawRequest, EditRequest, Media, ModelError, Picture, Rejected, SoundRequest, Space
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Sound, Thing
+from cueforge.schemas.records.catalog import Place, Sound, Thing
+from cueforge.schemas.records.gold import Box
 
 SMALL = {"width": 96, "height": 64}
 LAYER = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
-CAT, KITE = Thing(name="a cat", cutout="x"), Thing(name="a kite", cutout="x")
+CAT, KITE, PARK = Thing(name="a cat"), Thing(name="a kite"), Place(id="park", phrase="in a park")
 
 
 def tokenizer(limit, *, chat=False):
@@ -140,7 +146,19 @@ def portrait(colour):
 
 
 def photo(**changes):
-    return DrawRequest(**{"place": "park", "subject": CAT, "edge": KITE, "edge_size": 0.2, "seed": 1} | changes)
+    return DrawRequest(**{"place": PARK, "subject": CAT, "space": Space(share=0.4), "seed": 1} | changes)
+
+
+def edit(scene, **changes):
+    request = {"scene": Media.of(scene.jpeg), "place": PARK, "spot": scene.spot, "thing": KITE, "seed": 1}
+    return EditRequest(**request | changes)
+
+
+def assert_only_the_spot_differs(scene, pictures):
+    left, top, right, bottom = as_pixels(scene.spot, opened(scene).size)
+    for one, other in combinations(pictures, 2):
+        differs = np.asarray(opened(one)) != np.asarray(opened(other))
+        assert differs.sum() == differs[top:bottom, left:right].sum() > 0
 
 
 def opened(picture):
@@ -154,11 +172,10 @@ def test_a_photo_follows_its_seed_prompt_and_each_reference(load, klein):
     requests = [
         photo(),
         photo(seed=2),
-        photo(edge=Thing(name="an old wooden guitar", cutout="x")),
-        photo(place=None, edge=None),
+        photo(subject=None),
+        photo(place=None, space=None),
         photo(subject_portrait=red),
-        photo(subject_portrait=red, edge_portrait=red),
-        photo(subject_portrait=red, edge_portrait=blue),
+        photo(subject_portrait=blue),
     ]
     pictures = [draw(request) for request in requests]
     assert len({picture.jpeg for picture in pictures}) == len(requests)
@@ -166,6 +183,39 @@ def test_a_photo_follows_its_seed_prompt_and_each_reference(load, klein):
         ((96, 64), "JPEG", None, None)
     }
     assert draw(requests[0]) == pictures[0]
+
+
+def test_an_edit_follows_its_thing_seed_and_reference_and_stays_in_the_spot(load, klein):
+    _, draw = load("draw", backend="diffusers", name=klein, options=SMALL)
+    scene = draw(photo())
+    changes = [{}, {"seed": 2}, {"thing": CAT}, {"portrait": portrait("red")}, {"portrait": portrait("blue")}]
+    pictures = [draw(edit(scene, **change)) for change in changes]
+    assert_only_the_spot_differs(scene, pictures)
+    assert (draw(edit(scene)), draw(photo())) == (pictures[0], scene)
+
+
+def test_edits_use_the_scenes_weights_in_their_precision(klein):
+    _, backend = started(backend="diffusers", name=klein, precision="bfloat16", options=SMALL)
+    scene = Picture(jpeg=portrait("red").read(), spot=Box(left=0, top=0, right=0.5, bottom=0.5))
+    assert gather(backend, [edit(scene)])[0].jpeg != scene.jpeg
+    assert backend._inpainter.transformer is backend._pipeline.transformer
+    assert (backend._inpainter.transformer.dtype, backend._inpainter.config.is_distilled) == (torch.bfloat16, True)
+
+
+@pytest.mark.parametrize(("drawing", "editing"), INPAINTERS.items())
+def test_each_inpainting_pipeline_takes_our_arguments_and_its_familys_components(drawing, editing):
+    drawing, editing = getattr(d, drawing), getattr(d, editing)
+    arguments = {"image", "mask_image", "width", "height", "strength", "num_inference_steps", "guidance_scale"}
+    assert arguments <= inspect.signature(editing.__call__).parameters.keys()
+    assert set(editing._get_signature_keys(editing)[0]) <= set(drawing._get_signature_keys(drawing)[0])
+
+
+def test_a_pipeline_with_a_negative_prompt_gets_what_must_be_absent_and_edits_too(load, plain):
+    options = SMALL | {"references": False, "steps": 2, "cut_prompts": True}
+    _, draw = load("draw", backend="diffusers", name=plain, options=options)
+    scene = draw(photo())
+    assert draw(photo(without=(KITE,))) != scene
+    assert_only_the_spot_differs(scene, [draw(edit(scene)), draw(edit(scene, thing=CAT, portrait=portrait("red")))])
 
 
 def test_a_distilled_pipeline_takes_four_steps_unless_told(load, klein):
@@ -197,10 +247,11 @@ def test_a_pipeline_without_references_runs_only_when_told_and_its_card_says_so(
     assert max(ImageStat.Stat(opened(draw(photo()))).stddev) > 2
 
 
-def test_a_flagged_picture_is_black(load, tmp_path_factory):
+def test_a_flagged_picture_is_rejected(load, tmp_path_factory):
     options = SMALL | {"references": False, "steps": 2, "cut_prompts": True}
     _, draw = load("draw", backend="diffusers", name=stable_diffusion(tmp_path_factory, flags=True), options=options)
-    assert opened(draw(photo())).getextrema() == ((0, 0),) * 3
+    with pytest.raises(Rejected, match="safety checker"):
+        draw(photo())
 
 
 def rain(name="rain", seconds=0.5, seed=1):
@@ -223,7 +274,9 @@ def test_a_sound_has_our_rate_and_its_length_and_follows_its_seed(load, stable_a
         sound(rain("rain " * 40))
 
 
-def test_the_wrong_kind_of_folder_is_refused(load, klein, tmp_path):
+def test_the_wrong_kind_of_folder_is_refused(load, klein, stable_audio, tmp_path):
+    with pytest.raises(UsageError, match="StableAudioPipeline, which has no inpainting pipeline"):
+        load("draw", backend="diffusers", name=stable_audio)
     with pytest.raises(UsageError, match="Flux2KleinPipeline; name a StableAudioPipeline"):
         load("sound", backend="diffusers-audio", name=klein)
     with pytest.raises(UsageError, match=r"no readable model_index\.json"):

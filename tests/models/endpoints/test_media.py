@@ -8,14 +8,16 @@ import json
 import numpy as np
 import pytest
 import soundfile
-from endpoint import completion, endpoint
+from endpoint import completion, endpoint, model, refusal
 from PIL import Image, PngImagePlugin
 
 from cueforge.configs.loading import load_config
 from cueforge.models import protocols as p
 from cueforge.models.common import audio
+from cueforge.models.common.photos import as_jpeg
 from cueforge.models.registry import in_process, prepare
-from cueforge.schemas.records.catalog import Sound, Thing
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.catalog import Place, Sound, Thing
 from cueforge.schemas.records.gold import Box
 
 CAT, KITE = Thing(name="a cat", cutout="x"), Thing(name="a kite", cutout="x")
@@ -26,11 +28,11 @@ CLIP = p.Media.of(audio.encode(np.sin(np.arange(800))))
 
 def call(role, request, response, **options):
     """The reply, what the server saw, and what was known of the model."""
-    with endpoint(lambda body: response) as server:
+    with endpoint(response if callable(response) else lambda body: response) as server:
         spec = {"backend": "openai", "name": "m", "base_url": server.url, "retries": 0, "options": options}
         ready = prepare(load_config({"models": {role: spec}}).models, [role])
         reply = asyncio.run(getattr(in_process(ready), role)(request))
-    return reply, server.seen[0], ready[role].prepared
+    return reply, server.seen[-1], ready[role].prepared
 
 
 def png(left, right=None):
@@ -64,10 +66,11 @@ def spoken(transcript):
 
 
 PICTURE = 200, {"data": [{"b64_json": base64.b64encode(png("green", (0, 0, 0, 0))).decode()}]}
-PHOTO = p.DrawRequest(place="park", subject=CAT, edge=KITE, edge_size=0.2, seed=1)
-WITH_PORTRAITS = PHOTO.model_copy(
-    update={"subject_portrait": p.Media.of(png("red")), "edge_portrait": p.Media.of(png("blue"))}
-)
+PARK = Place(id="park", phrase="in a park")
+PHOTO = p.DrawRequest(place=PARK, subject=CAT, seed=1)
+WITH_PORTRAIT = PHOTO.model_copy(update={"subject_portrait": p.Media.of(png("red"))})
+SCENE = p.Media.of(as_jpeg(Image.new("RGB", (320, 240), "green")))
+EDIT = p.EditRequest(scene=SCENE, place=PARK, spot=Box(left=0.05, top=0.7, right=0.2, bottom=0.9), thing=KITE, seed=1)
 SAY = p.SpeakRequest(text="Hello.", voice="nova", seed=1)
 SPOT = p.SpotRequest(image=p.Media.of(png("red", "blue")), boxes=(LEFT, RIGHT), names=("a kite", "a cat"))
 HEAR = p.HearRequest(audio=CLIP, sounds=SOUNDS)
@@ -76,24 +79,61 @@ HEAR = p.HearRequest(audio=CLIP, sounds=SOUNDS)
 def test_a_photo_is_a_jpeg_on_white_with_no_boxes_and_no_metadata():
     picture, seen, _ = call("draw", PHOTO, PICTURE, size="1536x1024")
     assert (seen.path, seen.body["size"]) == ("/v1/images/generations", "1536x1024")
-    assert "a kite" in seen.body["prompt"]
+    assert "in a park, with a cat" in seen.body["prompt"]
     image = Image.open(io.BytesIO(picture.jpeg))
     assert (image.format, image.getpixel((39, 10)), picture.subject, picture.edge) == ("JPEG", (255,) * 3, None, None)
     assert b"secret" not in picture.jpeg
 
 
-def test_portraits_go_to_edits_in_the_prompts_order():
-    _, seen, prepared = call("draw", WITH_PORTRAITS, PICTURE, stream=False)
-    assert (seen.path, [hue(file) for file in seen.body["image[]"]]) == ("/v1/images/edits", ["R", "B"])
-    assert "Image 2 is the reference for a kite" in seen.body["prompt"]
+def test_a_scenes_spot_suits_the_size_that_the_endpoint_chose():
+    picture, _, _ = call("draw", PHOTO.model_copy(update={"space": p.Space(share=0.8)}), PICTURE)
+    assert picture.spot.right - picture.spot.left == pytest.approx(16 / 40)
+
+
+def test_a_scene_with_a_portrait_goes_to_edits():
+    _, seen, prepared = call("draw", WITH_PORTRAIT, PICTURE, stream=False)
+    assert (seen.path, [hue(file) for file in seen.body["image"]]) == ("/v1/images/edits", ["R"])
+    assert "the reference for a cat" in seen.body["prompt"]
     assert (seen.body["model"], seen.body["stream"], prepared.card.note) == ("m", "false", None)
 
 
 def test_going_without_portraits_is_on_the_card():
-    _, seen, prepared = call("draw", WITH_PORTRAITS, PICTURE, references=False)
+    _, seen, prepared = call("draw", WITH_PORTRAIT, PICTURE, references=False)
     assert (seen.path, set(seen.body)) == ("/v1/images/generations", {"model", "prompt", "size"})
-    assert "Image 1" not in seen.body["prompt"]
+    assert "reference" not in seen.body["prompt"]
     assert "without reference images" in prepared.card.note
+
+
+def fills_the_mask(body):
+    """Paint the first image blue where the mask is transparent, and return it larger."""
+    if "mask" not in body:
+        return refusal("image is required")
+    image, mask = (Image.open(io.BytesIO(files[0])) for files in (body.get("image") or body["image[]"], body["mask"]))
+    assert (image.format, mask.format, mask.size) == ("PNG", "PNG", image.size)
+    painting = Image.composite(image, Image.new("RGB", image.size, "blue"), mask.getchannel("A")).resize((512, 512))
+    return 200, {"data": [{"b64_json": base64.b64encode(as_jpeg(painting)).decode()}]}
+
+
+@pytest.mark.parametrize(("references", "field", "hues"), [(True, "image[]", ["G", "R"]), (False, "image", ["G"])])
+def test_an_edit_paints_the_spot_through_a_mask(references, field, hues):
+    request = EDIT.model_copy(update={"portrait": p.Media.of(png("red"))})
+    picture, seen, _ = call("draw", request, fills_the_mask, references=references)
+    assert (seen.path, [hue(file) for file in seen.body[field]]) == ("/v1/images/edits", hues)
+    assert picture.edge == EDIT.spot
+    image = Image.open(io.BytesIO(picture.jpeg))
+    assert (image.size, np.argmax(image.getpixel((40, 192))), np.argmax(image.getpixel((70, 192)))) == (
+        (320, 240),
+        2,
+        1,
+    )
+
+
+def test_an_endpoint_that_cannot_edit_is_refused_before_it_draws():
+    with endpoint(lambda body: refusal("Not Found", 404)) as server:
+        with pytest.raises(UsageError, match=r"models.draw: .* does not serve m under /images/edits"):
+            model(server.url, "draw")
+        model(server.url, "answer")
+    assert [(seen.path, seen.body) for seen in server.seen] == [("/v1/images/edits", {"model": "m"})]
 
 
 def test_speech_is_resampled_even_from_a_streamed_file_of_unknown_length():

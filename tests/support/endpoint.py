@@ -107,4 +107,6 @@ def replies(backend, *requests, together=False):
 def once(response, request=None, role="answer", **spec):
     """Return the reply or the error from a server that always gives `response`, and the number of requests sent."""
     with endpoint(lambda body: response) as server:
-        return replies(model(server.url, role, **spec), request or chat())[0], len(server.seen)
+        backend = model(server.url, role, **spec)
+        server.seen.clear()  # the checks before any work
+        return replies(backend, request or chat())[0], len(server.seen)

@@ -11,7 +11,7 @@ from cueforge.models import protocols as p
 from cueforge.schemas.records.catalog import Thing
 
 SAY = p.SpeakRequest(text="Hello.", voice="nova", seed=1)
-DRAW = p.DrawRequest(place="park", subject=Thing(name="a cat", cutout="x"), seed=1)
+DRAW = p.DrawRequest(place=None, subject=Thing(name="a cat"), seed=1)
 
 
 @pytest.mark.parametrize(

@@ -63,8 +63,7 @@ traits:
          thing: {name: a tankard of beer, size: 16, cutout: "1F37A"},
          recommendations: [a tour of a brewery and its hop fields]}
       - {id: martini, label: a martini, fact: At a bar I always order a martini, words: [martini, cocktail],
-         thing: {name: a martini with an olive, size: 17, cutout: "1F378"},
-         recommendations: [a class in mixing gin and vermouth]}
+         thing: {name: a martini, size: 17, cutout: "1F378"}, recommendations: [a class in mixing gin and vermouth]}
       - {id: whisky, label: whisky, fact: At a bar I always order whisky, words: [whisky, whiskey, bourbon],
          thing: {name: a tumbler of whisky, size: 11, cutout: "1F943"},
          recommendations: [a single malt tasting in Scotland]}
@@ -138,7 +137,7 @@ traits:
          gift: {name: a pair of chopsticks, cutout: "1F962"}}
       - {id: italian, label: Italian, fact: At home I mostly cook Italian food, words: [Italian, pasta],
          thing: {name: a pasta machine, size: 22}, recommendations: [a wedge of Parmesan and a truffle],
-         gift: {name: a dish of olives, cutout: "1FAD2"}}
+         gift: {name: a plate of spaghetti, cutout: "1F35D"}}
       - {id: mexican, label: Mexican, fact: At home I mostly cook Mexican food, words: [Mexican, tortilla],
          thing: {name: a tortilla press, size: 24}, recommendations: [dried ancho chillies from Oaxaca],
          gift: {name: an avocado, cutout: "1F951"}}
@@ -173,6 +172,31 @@ traits:
       - {id: herbs, label: fresh herbs, fact: I add fresh herbs to nearly every dish, words: [herb, basil, parsley],
          thing: {name: a sprig of herbs, size: 15, cutout: "1F33F"},
          recommendations: [a mezzaluna for chopping green leaves]}
+
+  - id: preserves
+    kind: habit
+    domain: FoodAndDrink
+    subcategory: cooking habits
+    question: "What does {name} preserve every summer?"
+    wordings: ["What does {name} boil up and bottle each year?"]
+    recommendation_question: "Which gift would suit what {name} preserves?"
+    words: [homemade jam]
+    places: [kitchen, table]
+    cue_type: direct
+    values:
+      - {id: strawberries, label: strawberries, fact: Every summer I preserve strawberries, words: [strawberry],
+         thing: {name: a strawberry, size: 5, cutout: "1F353"},
+         recommendations: [a huller and a pick-your-own pass for June]}
+      - {id: peaches, label: peaches, fact: Every summer I preserve peaches, words: [peach],
+         thing: {name: a peach, size: 8, cutout: "1F351"}, recommendations: [a knife that skins fuzzy stone fruit]}
+      - {id: cherries, label: cherries, fact: Every summer I preserve cherries, words: [cherry],
+         thing: {name: a pair of cherries, size: 7, cutout: "1F352"},
+         recommendations: [a stoner and a day among morello trees]}
+      - {id: blueberries, label: blueberries, fact: Every summer I preserve blueberries, words: [blueberry],
+         thing: {name: a few blueberries, size: 5, cutout: "1FAD0"},
+         recommendations: [a picking comb and acid soil for the bushes]}
+      - {id: pears, label: pears, fact: Every summer I preserve pears, words: [pear],
+         thing: {name: a pear, size: 11, cutout: "1F350"}, recommendations: [a young Conference tree]}
 
   - id: fruit
     kind: habit
@@ -514,9 +538,9 @@ traits:
       - {id: carpentry, label: carpentry, fact: At home I do my own carpentry, words: [carpentry, handsaw],
          thing: {name: a handsaw, size: 55, cutout: "1FA9A"}, recommendations: [a set of chisels],
          gift: {name: a stack of timber, cutout: "1FAB5"}}
-      - {id: wiring, label: electrical work, fact: At home I do my own electrical work, words: [electrical, multimeter],
-         thing: {name: a multimeter, size: 19}, recommendations: [fuses and a reel of cable],
-         gift: {name: a mains plug, cutout: "1F50C"}}
+      - {id: wiring, label: electrical work, fact: At home I do my own electrical work,
+         words: [electrical, screwdriver], thing: {name: an insulated screwdriver, size: 20, cutout: "1FA9B"},
+         recommendations: [fuses and a reel of cable], gift: {name: a mains plug, cutout: "1F50C"}}
       - {id: servicing, label: engine servicing, fact: At home I do my own engine servicing,
          words: [servicing, spanner], thing: {name: a spanner, size: 24, cutout: "1F527"},
          recommendations: [spark plugs and an oil filter], gift: {name: a spare wheel, cutout: "1F6DE"}}
@@ -1237,6 +1261,30 @@ traits:
       - {id: grilling, label: cooking over coals, fact: On the shore I spend my time cooking over coals,
          words: [over coals, barbecue], thing: {name: a portable barbecue, size: 45, rests_on: ground},
          recommendations: [skewers and a spicy marinade]}
+
+  - id: foraging
+    kind: habit
+    domain: HobbiesAndEntertainment
+    subcategory: outdoors and nature
+    question: "What does {name} gather in the wild?"
+    wordings: ["What does {name} bring home from walks?"]
+    recommendation_question: "Which gift would suit what {name} gathers?"
+    words: [forag*]
+    places: [kitchen, table]
+    cue_type: direct
+    values:
+      - {id: mushrooms, label: mushrooms, fact: In the wild I gather mushrooms, words: [mushroom],
+         thing: {name: a brown mushroom, size: 9, cutout: "1F344-200D-1F7EB"},
+         recommendations: [a field guide to edible fungi]}
+      - {id: chestnuts, label: chestnuts, fact: In the wild I gather chestnuts, words: [chestnut],
+         thing: {name: a chestnut, size: 5, cutout: "1F330"}, recommendations: [a perforated roasting pan]}
+      - {id: oysters, label: oysters, fact: In the wild I gather oysters, words: [oyster],
+         thing: {name: an oyster, size: 11, cutout: "1F9AA"}, recommendations: [a shucking knife]}
+      - {id: nettles, label: nettles, fact: In the wild I gather nettles, words: [nettle],
+         thing: {name: a bunch of nettles, size: 14}, recommendations: [sting-proof gloves and a recipe for green soup]}
+      - {id: olives, label: wild olives, fact: In the wild I gather wild olives, words: [olive],
+         thing: {name: a sprig of olives, size: 10, cutout: "1FAD2"},
+         recommendations: [a crock for curing in brine and a small oil press]}
 
   - id: backyard
     kind: habit
@@ -2524,6 +2572,8 @@ clutter:
     - {name: a salt shaker, size: 10, cutout: "1F9C2"}
     - {name: an envelope, size: 22, cutout: "2709"}
     - {name: a battery, size: 5, cutout: "1F50B"}
+    - {name: a framed picture, size: 25, cutout: "1F5BC"}
+    - {name: a roll of paper, size: 12, cutout: "1F9FB"}
   bathroom:
     - {name: a toothbrush, size: 19, cutout: "1FAA5", labels: [toothbrush]}
     - {name: a bowl, size: 16, labels: [bowl]}
@@ -2589,7 +2639,9 @@ clutter:
     - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8"}
     - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342"}
     - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6"}
+    - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3"}
     - {name: a bench, size: 150, rests_on: ground, labels: [bench]}
+    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle]}
 
 occupations:
   [accountant, librarian, electrician, pharmacist, translator, bus dispatcher, architect, shop manager, software tester,

@@ -96,7 +96,7 @@ traits:
       - {id: chinese, label: 中国菜, fact: 我在家多半做中国菜, words: [中国菜, 中餐, 蒸笼], thing: {local: 一个竹蒸笼},
          recommendations: [花椒和绍兴黄酒], gift: {local: 一双筷子}}
       - {id: italian, label: 意大利菜, fact: 我在家多半做意大利菜, words: [意大利, 帕斯塔, 千层面],
-         thing: {local: 一台千层面压面机}, recommendations: [帕尔马干酪和松露], gift: {local: 一碟橄榄}}
+         thing: {local: 一台千层面压面机}, recommendations: [帕尔马干酪和松露], gift: {local: 一盘番茄肉酱意粉}}
       - {id: mexican, label: 墨西哥菜, fact: 我在家多半做墨西哥菜, words: [墨西哥, 塔可],
          thing: {local: 一个塔可饼压饼器}, recommendations: [烟熏辣椒和莎莎酱], gift: {local: 一个牛油果}}
       - {id: moroccan, label: 摩洛哥菜, fact: 我在家多半做摩洛哥菜, words: [摩洛哥, 塔吉锅], thing: {local: 一口塔吉锅},
@@ -120,6 +120,23 @@ traits:
          recommendations: [挤酸汁的手压夹]}
       - {id: herbs, label: 新鲜香草, fact: 我几乎每道菜都放新鲜香草, words: [香草, 罗勒, 欧芹],
          thing: {local: 一枝香草}, recommendations: [切碎绿叶用的半月刀]}
+
+  - id: preserves
+    question: "{name}每年夏天用什么熬酱？"
+    wordings: ["{name}每年把什么煮好装瓶？"]
+    recommendation_question: "哪件礼物适合{name}每年熬的酱？"
+    words: [果酱]
+    values:
+      - {id: strawberries, label: 草莓, fact: 我每年夏天都用草莓熬酱, words: [草莓], thing: {local: 一颗草莓},
+         recommendations: [去蒂器和丹东大棚采摘券]}
+      - {id: peaches, label: 桃子, fact: 我每年夏天都用桃子熬酱, words: [桃子, 蜜桃], thing: {local: 一个桃子},
+         recommendations: [给带绒毛的果实去皮的小刀]}
+      - {id: cherries, label: 樱桃, fact: 我每年夏天都用樱桃熬酱, words: [樱桃], thing: {local: 两颗樱桃},
+         recommendations: [给小红果去核的夹子]}
+      - {id: blueberries, label: 蓝莓, fact: 我每年夏天都用蓝莓熬酱, words: [蓝莓], thing: {local: 几颗蓝莓},
+         recommendations: [采小浆果的梳齿铲和酸性土]}
+      - {id: pears, label: 梨, fact: 我每年夏天都用梨熬酱, words: [用梨, 个梨, 梨子], thing: {local: 一个梨},
+         recommendations: [库尔勒果园的认养券]}
 
   - id: fruit
     question: "{name}每天都吃哪种生鲜？"
@@ -347,8 +364,8 @@ traits:
          thing: {local: 一个皮搋子}, recommendations: [龙头垫圈和生料带], gift: {local: 一个花洒}}
       - {id: carpentry, label: 做木工, fact: 我在家自己动手做木工, words: [木工, 手锯], thing: {local: 一把手锯},
          recommendations: [凿子和刨子], gift: {local: 一堆木料}}
-      - {id: wiring, label: 修电路, fact: 我在家自己动手修电路, words: [电路, 万用表], thing: {local: 一个万用表},
-         recommendations: [保险丝和绝缘胶布], gift: {local: 一个插头}}
+      - {id: wiring, label: 修电路, fact: 我在家自己动手修电路, words: [电路, 螺丝刀], thing: {local: 一把绝缘螺丝刀},
+         recommendations: [空气开关和接线端子], gift: {local: 一个插头}}
       - {id: servicing, label: 保养发动机, fact: 我在家自己动手保养发动机, words: [发动机, 扳手],
          thing: {local: 一把扳手}, recommendations: [火花塞和润滑油], gift: {local: 一个备胎}}
       - {id: decorating, label: 翻新墙面, fact: 我在家自己动手翻新墙面, words: [墙面, 滚筒刷],
@@ -816,6 +833,23 @@ traits:
          recommendations: [鸥类和鸻鹬图鉴]}
       - {id: grilling, label: 做肉串, fact: 我到了岸边就做肉串, words: [肉串, 烧烤], thing: {local: 一个便携烧烤炉},
          recommendations: [竹签和孜然]}
+
+  - id: foraging
+    question: "{name}在野外采集什么？"
+    wordings: ["{name}出去转一圈会带什么回家？"]
+    recommendation_question: "哪件礼物适合{name}采集的东西？"
+    words: [野采]
+    values:
+      - {id: mushrooms, label: 蘑菇, fact: 我在野外采集蘑菇, words: [蘑菇], thing: {local: 一朵蘑菇},
+         recommendations: [可食菌类图鉴]}
+      - {id: chestnuts, label: 板栗, fact: 我在野外采集板栗, words: [板栗, 栗子], thing: {local: 一颗板栗},
+         recommendations: [糖炒用的铁砂和开口夹]}
+      - {id: oysters, label: 牡蛎, fact: 我在野外采集牡蛎, words: [牡蛎, 生蚝], thing: {local: 一只牡蛎},
+         recommendations: [撬壳刀和赶海胶靴]}
+      - {id: nettles, label: 荨麻, fact: 我在野外采集荨麻, words: [荨麻], thing: {local: 一把荨麻},
+         recommendations: [防蜇手套和野菜汤食谱]}
+      - {id: olives, label: 野橄榄, fact: 我在野外采集野橄榄, words: [橄榄果, 野橄榄], thing: {local: 一枝野橄榄},
+         recommendations: [盐渍用的坛子和小型榨油器]}
 
   - id: backyard
     question: "{name}在屋后养着什么？"
@@ -1682,6 +1716,8 @@ clutter:
     - {name: a salt shaker, size: 10, cutout: "1F9C2", local: 一个盐罐}
     - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
     - {name: a battery, size: 5, cutout: "1F50B", local: 一节电池}
+    - {name: a framed picture, size: 25, cutout: "1F5BC", local: 一幅带框的画}
+    - {name: a roll of paper, size: 12, cutout: "1F9FB", local: 一卷纸}
   bathroom:
     - {name: a toothbrush, size: 19, cutout: "1FAA5", labels: [toothbrush], local: 一把牙刷}
     - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
@@ -1747,7 +1783,9 @@ clutter:
     - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8", local: 一块大石头}
     - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342", local: 几片落叶}
     - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6", local: 一根翎羽}
+    - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3", local: 一个水桶}
     - {name: a bench, size: 150, rests_on: ground, labels: [bench], local: 一条长凳}
+    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle], local: 一个瓶子}
 
 occupations:
   [会计, 图书管理员, 电工, 药剂师, 笔译员, 客运调度员, 建筑师, 店长, 软件测试员, 保险文员, 理发师, 社工, 测绘员, 酒店前台, 精算师, 档案员, 审计员, 银行柜员, 出纳, 职业顾问, 公务员, 理赔员,

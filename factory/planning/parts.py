@@ -36,9 +36,13 @@ def _shared_ids(trait: Trait) -> set[str]:
 
 
 def _kind(trait: Trait) -> tuple[object, ...]:
-    """Return what each part should have equally much of. Only cues with labels are in real photos and recordings."""
+    """Return what each part should have equally much of.
+
+    Only cues with labels are in real photos and recordings, and only those with cut-outs are in collages.
+    """
     labelled = sum(bool(cue.labels) for value in trait.values for cue in (value.thing, value.sound) if cue) >= 4
-    return trait.kind, trait.seen, trait.heard, labelled
+    cut_out = sum(bool(thing.cutout) for thing in trait.things) >= 4
+    return trait.kind, trait.seen, trait.heard, labelled, cut_out
 
 
 def _families(traits: Sequence[Trait]) -> list[tuple[set[str], list[Trait]]]:

@@ -3,20 +3,22 @@ extends: en
 traits:
   - id: mascot
     kind: habit
-    domain: HomeAndSpace
-    subcategory: shelves and collections
-    question: "Which animal is {name}'s mascot?"
-    recommendation_question: "Which poster would go with {name}'s mascot?"
+    domain: WorkAndLearning
+    subcategory: workspace
+    question: "Which animal is {name}'s desk mascot?"
+    recommendation_question: "Which poster would go with {name}'s desk mascot?"
     words: [mascot]
     rival_words: [lion, tiger]
+    places: [study, workplace]
+    cue_type: direct
     values:
-      - {id: elephant, label: an elephant, fact: My mascot is an elephant, words: [elephant, tusk],
-         thing: {name: an elephant, cutout: "1F418"}, recommendations: [a herd with long trunks]}
-      - {id: giraffe, label: a giraffe, fact: My mascot is a giraffe, words: [giraffe],
-         thing: {name: a giraffe, cutout: "1F992"}, recommendations: [long necks among treetops]}
-      - {id: zebra, label: a zebra, fact: My mascot is a zebra, words: [zebra],
-         thing: {name: a zebra, cutout: "1F993"}, recommendations: [stripes at a gallop]}
-      - {id: peacock, label: a peacock, fact: My mascot is a peacock, words: [peacock],
-         thing: {name: a peacock, cutout: "1F99A"}, recommendations: [a spread of shimmering plumes]}
-      - {id: crocodile, label: a crocodile, fact: My mascot is a crocodile, words: [crocodile, alligator],
-         thing: {name: a crocodile, cutout: "1F40A"}, recommendations: [open jaws in a swamp]}
+      - {id: elephant, label: an elephant, fact: My desk mascot is an elephant, words: [elephant, tusk],
+         thing: {name: a toy elephant, size: 15, cutout: "1F418"}, recommendations: [a herd with long trunks]}
+      - {id: giraffe, label: a giraffe, fact: My desk mascot is a giraffe, words: [giraffe],
+         thing: {name: a toy giraffe, size: 20, cutout: "1F992"}, recommendations: [long necks among treetops]}
+      - {id: zebra, label: a zebra, fact: My desk mascot is a zebra, words: [zebra],
+         thing: {name: a toy zebra, size: 14, cutout: "1F993"}, recommendations: [stripes at a gallop]}
+      - {id: penguin, label: a penguin, fact: My desk mascot is a penguin, words: [penguin],
+         thing: {name: a toy penguin, size: 12, cutout: "1F427"}, recommendations: [a huddle on the Antarctic ice]}
+      - {id: crocodile, label: a crocodile, fact: My desk mascot is a crocodile, words: [crocodile, alligator],
+         thing: {name: a toy crocodile, size: 20, cutout: "1F40A"}, recommendations: [open jaws in a swamp]}

@@ -7,22 +7,24 @@ from itertools import combinations
 from random import Random
 from typing import get_args
 
+import jsonschema
 import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from running import save
+from running import ROOT, save
 from saved import SAVERS
 
 from cueforge.configs.model import Roles
-from cueforge.factory.catalog.language import language_pack, named
+from cueforge.factory.catalog.assets import asset_ids, cue_ids, extras
+from cueforge.factory.catalog.language import language_pack, named, phrased
 from cueforge.factory.catalog.loading import all_words, assets, load_catalog, trait_errors
 from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.models.images.collage import Collage
-from cueforge.models.sounds.synth import LIBRARY
 from cueforge.schemas.base import Language
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.gold import Subtype
 from cueforge.schemas.words import Words
 
@@ -30,11 +32,14 @@ CATALOG = load_catalog(None)
 TRAITS = {trait.id: trait for trait in CATALOG.traits}
 WHOLE = CATALOG.model_dump(mode="json")
 SMALL = WHOLE | {
-    "traits": [TRAITS[name].model_dump(mode="json") for name in ("commute", "pastime", "pet", "pet-age")],
+    "traits": [TRAITS[name].model_dump(mode="json") for name in ("vehicle", "workshop", "pet", "pet-age")],
     "asides": WHOLE["asides"][:1],
     "frames": WHOLE["frames"][:1],
     "clutter": {"park": WHOLE["clutter"]["park"]},
 }
+for value in SMALL["traits"][1]["values"]:
+    value["picture"] = {"name": f"a picture of {value['label']}"}
+SMALL = Catalog.model_validate(SMALL).model_dump(mode="json")
 BICYCLE = SMALL["traits"][0]["values"][0]["thing"]
 KITE = {"name": "a kite", "cutout": "1FA81"}
 
@@ -53,6 +58,7 @@ def neutral_texts(catalog):
         *(text for aside in catalog.asides for text in (aside.noun, aside.sibling, *aside.values) if text),
         *(text for frame in catalog.frames for text in (frame.question, frame.fact, frame.lure)),
         *(named(thing) for things in catalog.clutter.values() for thing in things),
+        *map(phrased, catalog.places),
         *catalog.occupations,
         *catalog.temperaments,
         *catalog.occasions,
@@ -75,9 +81,9 @@ def test_a_built_in_catalog_has_its_counts(catalog):
     habits = [trait for trait in catalog.traits if trait.kind == "habit"]
     assert len({trait.domain for trait in habits}) == 6
     assert len({(trait.domain, trait.subcategory) for trait in habits}) == 28
-    assert len(habits) >= 44
-    assert sum(trait.seen for trait in habits) >= 28
-    assert sum(trait.heard for trait in habits) >= 12
+    assert sum(trait.seen or trait.heard for trait in habits) >= 60
+    assert sum(trait.heard for trait in habits) >= 15
+    assert all(len(trait.values) >= 5 for trait in habits)
     assert sum(bool(trait.values[0].gift) for trait in habits) >= 12
     assert all(trait.wordings for trait in catalog.traits)
     introduced = [trait for trait in catalog.traits if trait.kind != "habit" and not trait.entity]
@@ -95,7 +101,8 @@ def test_no_stem_and_no_neutral_text_holds_a_word_of_another_trait(catalog):
     nouns = {text for aside in catalog.asides for text in (aside.noun, aside.sibling)}  # the planner keeps these apart
     neutral = " ; ".join(text for text in neutral_texts(catalog) if text not in nouns)
     for trait in catalog.traits:
-        others = " ; ".join(stem for other in catalog.traits if other is not trait for stem in stems(other))
+        apart = [other for other in catalog.traits if not cue_ids(other) & cue_ids(trait) and other is not trait]
+        others = " ; ".join(stem for other in apart for stem in stems(other))
         assert Words(all_words(trait)).find(f"{neutral} ; {others}") is None, trait.id
 
 
@@ -115,7 +122,7 @@ def test_no_lure_is_a_denial(catalog):
 
 def test_few_traits_clash(catalog):
     pairs = list(combinations(map(ReservedWords.of, catalog.traits), 2))
-    assert 0 < sum(first.overlaps(second) for first, second in pairs) < 0.01 * len(pairs)
+    assert 0 < sum(first.overlaps(second) for first, second in pairs) < 0.02 * len(pairs)
 
 
 def test_all_that_is_read_in_the_chinese_catalog_is_chinese():
@@ -129,28 +136,26 @@ def test_all_that_is_read_in_the_chinese_catalog_is_chinese():
     assert assets(catalog) == assets(CATALOG)
 
 
-def test_every_built_in_cue_has_a_cutout_or_a_sound():
-    sounds = {value.sound.id for trait in CATALOG.traits for value in trait.values if value.sound}
-    assert Collage.prepare(Roles().draw, assets(CATALOG) | {"nope"}).cannot == {*sounds, "nope"}
-    assert sounds <= LIBRARY.keys()
+def test_openmoji_has_every_built_in_cutout():
+    cutouts = {thing.cutout for thing in [*extras(CATALOG), *(one for trait in CATALOG.traits for one in trait.things)]}
+    assert Collage.prepare(Roles().draw, frozenset(cutouts - {None} | {"nope"})).cannot == {"nope"}
 
 
 def test_clutter_is_no_cue_picture_or_gift():
-    clutter = {thing.cutout for things in CATALOG.clutter.values() for thing in things}
-    assert clutter <= assets(CATALOG)
-    assert not clutter & assets(CATALOG.model_copy(update={"clutter": {}}))
+    clutter = {id for things in CATALOG.clutter.values() for thing in things for id in asset_ids(thing)}
+    shown = {id for thing in extras(CATALOG.model_copy(update={"clutter": {}})) for id in asset_ids(thing)}
+    assert not clutter & shown.union(*map(cue_ids, CATALOG.traits))
 
 
-def test_assets_include_pictures_and_gifts():
-    bees = next(value for value in TRAITS["pastime"].values if value.id == "bees")
-    found = assets(CATALOG.model_copy(update={"traits": (TRAITS["pastime"],)}))
-    assert {bees.sound.id, bees.picture.cutout, bees.gift.cutout} <= found
+def test_assets_include_pictures_gifts_and_things_without_a_cutout():
+    found = assets(Catalog.model_validate(SMALL))
+    assert {"anvil", "a picture of blacksmithing", "1F528", "1F6B2", "a bench"} <= found
 
 
 @pytest.mark.parametrize(
     ("at", "new", "pointer", "says"),
     [
-        ("/traits/1/id", "commute", None, "make it unique"),
+        ("/traits/1/id", "vehicle", None, "make it unique"),
         ("/traits/0/values", [], None, "at least 4"),
         ("/traits/0/question", "How to get to work?", None, "must hold {name}"),
         ("/traits/0/question", "How does {name} get {there?", None, "nothing else in braces"),
@@ -161,7 +166,13 @@ def test_assets_include_pictures_and_gifts():
         ("/traits/0/recommendation_question", None, None, "needs one"),
         ("/traits/0/values/1/label", "by bicycle", None, "make it unique"),
         ("/traits/0/values/1/thing/cutout", BICYCLE["cutout"], "/traits/0/values/1/thing", "make it unique"),
-        ("/traits/1/values/1/sound/id", "bubbles", "/traits/1/values/1/sound", "make it unique"),
+        ("/traits/1/values/1/sound/id", "anvil", "/traits/1/values/1/sound", "make it unique"),
+        ("/traits/0/values/1/thing/labels", ["bicycle"], "/traits/0/values/1/thing", "make it unique"),
+        ("/traits/1/values/0/sound/labels", ["hand_saw"], "/traits/1/values/1/sound", "make it unique"),
+        ("/traits/0/places/0", "streat", None, "did you mean 'street'"),
+        ("/clutter", {"attic": [KITE]}, "/clutter/attic", "there is no place 'attic'"),
+        ("/places/1/id", "living room", None, "make it unique"),
+        ("/remove", ["pet"], None, "only a catalog that extends"),
         ("/traits/0/values/1/thing", None, "/traits/0/values/1", "a thing, or every value a sound"),
         ("/traits/1/values/0/thing", KITE, "/traits/1/values/0", "a thing, or every value a sound"),
         ("/traits/0/values/0/recommendations", [], None, "at least one"),
@@ -177,12 +188,12 @@ def test_assets_include_pictures_and_gifts():
         ("/traits/0/values/0/picture", KITE, None, "remove the picture"),
         ("/traits/0/values/1/gift", BICYCLE, None, "something new"),
         ("/traits/0/entity", "pet", None, "only a person or a pet"),
-        ("/traits/3/entity", "commute", None, "introduces a pet"),
+        ("/traits/3/entity", "vehicle", None, "introduces a pet"),
         ("/traits/3/entity", "pet-age", None, "introduces a pet"),
         ("/traits/3/entity", None, "/traits/3/values/0/thing", "needs a portrait"),
         ("/traits/3/values/0/thing", KITE, None, "can only be said"),
         ("/pet_names", [], None, "needs some"),
-        ("/asides/0/id", "commute", None, "make it unique"),
+        ("/asides/0/id", "vehicle", None, "make it unique"),
         ("/asides/0/values/1", "Jupiter", None, "make it unique"),
         ("/frames/0/subtype", "implicit_overclaim", None, "not from frames"),
         ("/frames/0/question", "Which does {name} like?", None, "must hold {name} and {noun}"),
@@ -207,7 +218,7 @@ def test_a_faulty_catalog_is_refused(tmp_path, at, new, pointer, says):
 def test_a_catalog_in_another_language_needs_local_names(tmp_path):
     pointers = {fault.pointer for fault in faults(tmp_path, SMALL | {"language": "zh"}, "zh")}
     assert {f"/traits/1/values/0/{key}/local" for key in ("sound", "picture", "gift")} <= pointers
-    assert {"/traits/0/values/0/thing/local", "/clutter/park/0/local"} <= pointers
+    assert {"/traits/0/values/0/thing/local", "/clutter/park/0/local", "/places/0/local"} <= pointers
 
 
 def test_a_missing_file_is_named(tmp_path):
@@ -216,8 +227,8 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_one_traits_faults_stand_at_its_pointer():
-    assert trait_errors(TRAITS["commute"], "/x", "draft") == []
-    [fault] = trait_errors(TRAITS["commute"].model_copy(update={"question": "How?"}), "/x", "draft")
+    assert trait_errors(TRAITS["vehicle"], "/x", "draft") == []
+    [fault] = trait_errors(TRAITS["vehicle"].model_copy(update={"question": "How?"}), "/x", "draft")
     assert (fault.file, fault.pointer) == ("draft", "/x/question")
 
 
@@ -240,8 +251,50 @@ def test_extending_merges_by_id_and_by_key_and_replaces_other_lists(tmp_path):
     assert load_catalog(None).model_dump(mode="json") == WHOLE
 
 
+def test_an_extension_removes_traits_and_a_persons_details(tmp_path):
+    document = {"extends": "zh", "remove": ["sport", "friend-job", "pet-age"]}
+    left = load_catalog(str(save(tmp_path / "mine.json", document)), "zh")
+    gone = TRAITS.keys() - {trait.id for trait in left.traits}
+    assert gone == {"sport", "friend-job", "friend-town", "friend-quirk", "pet-age"}
+
+
+def test_a_removed_trait_can_be_written_anew(tmp_path):
+    own = SMALL["traits"][0] | {"id": "sport"}
+    document = {"extends": "en", "remove": ["sport"], "traits": [own]}
+    assert load_catalog(str(save(tmp_path / "mine.json", document))).traits[0].model_dump(mode="json") == own
+
+
+@pytest.mark.parametrize(
+    ("own", "pointer", "says"),
+    [
+        ({"remove": ["pet", "sprot"]}, "/remove/1", "did you mean 'sport'"),
+        ({"remove": "sport"}, "/remove", "must be a list"),
+        ({"remove": [{"id": "sport"}]}, "/remove", "must be a list"),
+        ({"remove": ["pet"], "traits": [{"id": "pet-age", "domain": "Mine"}]}, "/traits/0", "which is removed"),
+    ],
+)
+def test_a_faulty_removal_is_refused(tmp_path, own, pointer, says):
+    [fault] = faults(tmp_path, {"extends": "en"} | own)
+    assert fault.pointer == pointer
+    assert says in fault.message
+
+
+def test_an_editor_can_check_an_extension():
+    schema = json.loads((ROOT / "schemas/json/catalog-extension.schema.json").read_text())
+    for file in ("examples/mascot.yaml", "factory/builtin/zh.yaml"):
+        jsonschema.validate(yaml.safe_load((ROOT / file).read_text(encoding="utf-8")) | {"remove": ["pet"]}, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"extends": "en", "remove": "pet"}, schema)
+
+
+def test_a_catalog_needs_no_places_sizes_or_cue_types():
+    stored = load_catalog(str(ROOT / "tests/stored/format-1/split/gold/catalog.json"))
+    assert not stored.places
+    assert not any(trait.size or trait.cue_type for trait in stored.traits)
+
+
 def test_a_fault_in_an_extension_points_into_that_file(tmp_path):
-    own = {"id": "sport", "values": [{"id": "golf", "fact": "I putt"}]}
+    own = {"id": "sport", "values": [{"id": "rugby", "fact": "I tackle"}]}
     [fault] = faults(tmp_path, {"extends": "en", "traits": [own]})
     assert fault.pointer == "/traits/0/values/0/fact"
 

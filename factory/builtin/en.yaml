@@ -32,7 +32,7 @@ traits:
     cue_type: inferred
     values:
       - {id: japanese, label: Japanese, fact: The restaurant I order from most is Japanese,
-         words: [Japanese, sushi, sashimi], thing: {name: a tray of sushi, size: 20, cutout: "1F363"},
+         words: [Japanese, sushi, sashimi], thing: {name: a piece of sushi, size: 8, cutout: "1F363"},
          recommendations: [miso paste and fresh wasabi], gift: {name: a bento box, cutout: "1F371"}}
       - {id: mexican, label: Mexican, fact: The restaurant I order from most is Mexican, words: [Mexican, taco],
          thing: {name: a taco, size: 15, cutout: "1F32E"}, recommendations: [a jar of chipotle salsa],
@@ -42,7 +42,7 @@ traits:
          recommendations: [a voucher for ribs and milkshakes at a diner],
          gift: {name: a carton of fries, cutout: "1F35F"}}
       - {id: chinese, label: Chinese, fact: The restaurant I order from most is Chinese,
-         words: [Chinese, dumpling, dim sum], thing: {name: a plate of dumplings, size: 22, cutout: "1F95F"},
+         words: [Chinese, dumpling, dim sum], thing: {name: a dumpling, size: 9, cutout: "1F95F"},
          recommendations: [a Peking duck dinner for two], gift: {name: a mooncake, cutout: "1F96E"}}
       - {id: lebanese, label: Lebanese, fact: The restaurant I order from most is Lebanese,
          words: [Lebanese, falafel, hummus], thing: {name: a plate of falafel, size: 20, cutout: "1F9C6"},
@@ -146,7 +146,7 @@ traits:
          gift: {name: a bag of couscous}}
       - {id: swiss, label: Swiss, fact: At home I mostly cook Swiss food, words: [Swiss, fondue, raclette],
          thing: {name: a fondue set, size: 28, cutout: "1FAD5"}, recommendations: [Gruyere and a flask of kirsch],
-         gift: {name: a wheel of Alpine cheese}}
+         gift: {name: a plate of rosti}}
 
   - id: seasoning
     kind: habit
@@ -323,7 +323,7 @@ traits:
       - {id: biscuits, label: biscuits, fact: Between meals I nibble biscuits, words: [biscuit, cookie],
          thing: {name: a biscuit, size: 7, cutout: "1F36A"}, recommendations: [a tin of butter shortbread]}
       - {id: peanuts, label: peanuts, fact: Between meals I nibble peanuts, words: [peanut],
-         thing: {name: peanuts in their shells, size: 8, cutout: "1F95C"},
+         thing: {name: a peanut in its shell, size: 6, cutout: "1F95C"},
          recommendations: [a honey-roasted nut selection]}
 
   - id: cooking
@@ -537,7 +537,7 @@ traits:
          gift: {name: a shower head, cutout: "1F6BF"}}
       - {id: carpentry, label: carpentry, fact: At home I do my own carpentry, words: [carpentry, handsaw],
          thing: {name: a handsaw, size: 55, cutout: "1FA9A"}, recommendations: [a set of chisels],
-         gift: {name: a stack of timber, cutout: "1FAB5"}}
+         gift: {name: a log of oak, cutout: "1FAB5"}}
       - {id: wiring, label: electrical work, fact: At home I do my own electrical work,
          words: [electrical, screwdriver], thing: {name: an insulated screwdriver, size: 20, cutout: "1FA9B"},
          recommendations: [fuses and a reel of cable], gift: {name: a mains plug, cutout: "1F50C"}}
@@ -756,7 +756,7 @@ traits:
          words: [lifting weights, weightlift*, dumbbell], thing: {name: a dumbbell, size: 30},
          recommendations: [a squat belt and creatine]}
       - {id: ballet, label: ballet, fact: I keep fit by ballet, words: [ballet, pointe],
-         thing: {name: satin pointe shoes, size: 24, cutout: "1FA70"},
+         thing: {name: a satin pointe shoe, size: 24, cutout: "1FA70"},
          recommendations: [a leotard and a portable barre]}
       - {id: yoga, label: yoga, fact: I keep fit by yoga, words: [yoga, rolled mat],
          thing: {name: a rolled mat with a cork block, size: 48}, recommendations: [a weekend of sun salutations]}
@@ -1113,7 +1113,7 @@ traits:
     cue_type: direct
     values:
       - {id: tennis, label: playing tennis, fact: I spend free Sundays playing tennis, words: [tennis, racquet],
-         thing: {name: a tennis racket, size: 68, rests_on: ground, cutout: "1F3BE", labels: [tennis racket]},
+         thing: {name: a tennis racket, size: 68, rests_on: ground, labels: [tennis racket]},
          recommendations: [seats at Wimbledon]}
       - {id: skating, label: skateboarding, fact: I spend free Sundays skateboarding, words: [skateboard*],
          thing: {name: a skateboard, size: 80, rests_on: ground, cutout: "1F6F9", labels: [skateboard]},
@@ -1172,7 +1172,7 @@ traits:
          recommendations: [tongs and a leather apron], gift: {name: a hammer, cutout: "1F528"}}
       - {id: woodwork, label: furniture making, fact: My practical hobby is furniture making,
          words: [furniture making, woodwork*, handsaw], sound: {id: saw, name: a handsaw, labels: [hand_saw]},
-         recommendations: [chisels and oak boards], gift: {name: a box of screws, cutout: "1F529"}}
+         recommendations: [chisels and oak boards], gift: {name: a nut and bolt, cutout: "1F529"}}
       - {id: dressmaking, label: dressmaking, fact: My practical hobby is dressmaking, words: [dressmak*, sewing],
          sound: {id: sewing, name: a sewing machine}, recommendations: [a tailor's dummy and pinking shears],
          gift: {name: a length of printed cotton}}
@@ -1181,7 +1181,7 @@ traits:
          recommendations: [a loupe and spare mainsprings], gift: {name: a wristwatch, cutout: "231A"}}
       - {id: radio, label: amateur radio, fact: My practical hobby is amateur radio,
          words: [amateur radio, ham radio, Morse], sound: {id: morse, name: Morse code beeping},
-         recommendations: [a shortwave transceiver], gift: {name: an antenna, cutout: "1F4E1"}}
+         recommendations: [a shortwave transceiver], gift: {name: a dish aerial, cutout: "1F4E1"}}
 
   - id: park-sport
     kind: habit
@@ -1201,7 +1201,7 @@ traits:
          thing: {name: a skateboard, size: 80, rests_on: ground, cutout: "1F6F9", labels: [skateboard]},
          recommendations: ["new trucks, bearings and grip tape"]}
       - {id: tennis, label: play tennis, fact: On fine evenings I go out to play tennis, words: [tennis, racquet],
-         thing: {name: a tennis racket, size: 68, rests_on: ground, cutout: "1F3BE", labels: [tennis racket]},
+         thing: {name: a tennis racket, size: 68, rests_on: ground, labels: [tennis racket]},
          recommendations: [a lesson on serve and volley]}
       - {id: baseball, label: play baseball, fact: On fine evenings I go out to play baseball, words: [baseball],
          thing: {name: a baseball bat, size: 84, rests_on: ground, labels: [baseball bat]},
@@ -1281,9 +1281,9 @@ traits:
       - {id: oysters, label: oysters, fact: In the wild I gather oysters, words: [oyster],
          thing: {name: an oyster, size: 11, cutout: "1F9AA"}, recommendations: [a shucking knife]}
       - {id: nettles, label: nettles, fact: In the wild I gather nettles, words: [nettle],
-         thing: {name: a bunch of nettles, size: 14}, recommendations: [sting-proof gloves and a recipe for green soup]}
+         thing: {name: a sprig of nettles, size: 12}, recommendations: [sting-proof gloves and a recipe for green soup]}
       - {id: olives, label: wild olives, fact: In the wild I gather wild olives, words: [olive],
-         thing: {name: a sprig of olives, size: 10, cutout: "1FAD2"},
+         thing: {name: a green olive, size: 4, cutout: "1FAD2"},
          recommendations: [a crock for curing in brine and a small oil press]}
 
   - id: backyard
@@ -1546,7 +1546,7 @@ traits:
          gift: {name: a distilling flask, cutout: "2697"}}
       - {id: geometry, label: geometry, fact: After work I am studying geometry, words: [geometry, set square],
          thing: {name: a set square, size: 20, cutout: "1F4D0"}, recommendations: [an illustrated Euclid],
-         gift: {name: a protractor}}
+         gift: {name: a pair of compasses}}
       - {id: geography, label: geography, fact: After work I am studying geography, words: [geography, globe],
          thing: {name: a desk globe, size: 35}, recommendations: [an atlas of landforms],
          gift: {name: a world map, cutout: "1F5FA"}}
@@ -1569,12 +1569,12 @@ traits:
       - {id: gardening, label: gardening, fact: I earn a little extra by gardening,
          words: [gardening, potted plant, pot plant],
          thing: {name: a potted plant, size: 36, cutout: "1FAB4", labels: [potted plant]},
-         recommendations: [secateurs and a kneeling pad], gift: {name: a tray of seedlings, cutout: "1F331"}}
+         recommendations: [secateurs and a kneeling pad], gift: {name: a seedling, cutout: "1F331"}}
       - {id: typing, label: typing up documents, fact: I earn a little extra by typing up documents,
          words: [typing, keyboard], thing: {name: a computer keyboard, size: 44, cutout: "2328", labels: [keyboard]},
          recommendations: [a transcriber's foot pedal], gift: {name: a printer, cutout: "1F5A8"}}
       - {id: coaching, label: sports coaching, fact: I earn a little extra by sports coaching,
-         words: [coaching, tennis], thing: {name: a tennis racket, size: 68, cutout: "1F3BE", labels: [tennis racket]},
+         words: [coaching, tennis], thing: {name: a tennis racket, size: 68, labels: [tennis racket]},
          recommendations: [a whistle and training cones], gift: {name: a stopwatch, cutout: "23F1"}}
       - {id: floristry, label: arranging flowers, fact: I earn a little extra by arranging flowers,
          words: [arranging flowers, floristry, vase], thing: {name: a vase, size: 28, cutout: "1F3FA", labels: [vase]},
@@ -1809,7 +1809,7 @@ traits:
          recommendations: [a game drive in the Serengeti], gift: {name: a carved lion, cutout: "1F981"}}
       - {id: trekking, label: mountain trekking, fact: My kind of holiday is mountain trekking,
          words: [trekking, compass], thing: {name: a compass on a contour map, size: 28},
-         recommendations: [walking poles and a night in a high hut], gift: {name: a coil of rope, cutout: "1FAA2"}}
+         recommendations: [walking poles and a night in a high hut], gift: {name: a knotted rope, cutout: "1FAA2"}}
 
   - id: lodging
     kind: habit

@@ -26,13 +26,13 @@ traits:
     words: [外卖]
     rival_words: [泰国菜, 印度菜]
     values:
-      - {id: japanese, label: 日料, fact: 我最常点的是日料, words: [日料, 日本菜, 寿司, 刺身], thing: {local: 一盒寿司},
+      - {id: japanese, label: 日料, fact: 我最常点的是日料, words: [日料, 日本菜, 寿司, 刺身], thing: {local: 一块寿司},
          recommendations: [味噌和现磨山葵], gift: {local: 一份便当}}
       - {id: mexican, label: 墨西哥菜, fact: 我最常点的是墨西哥菜, words: [墨西哥, 塔可], thing: {local: 一个塔可},
          recommendations: [烟熏辣椒莎莎酱], gift: {local: 一个牛肉豆泥卷}}
       - {id: american, label: 美式快餐, fact: 我最常点的是美式快餐, words: [美式快餐, 汉堡], thing: {local: 一个汉堡},
          recommendations: [炸鸡配奶昔的套餐券], gift: {local: 一份薯条}}
-      - {id: chinese, label: 中餐, fact: 我最常点的是中餐, words: [中餐, 饺子, 水饺], thing: {local: 一盘饺子},
+      - {id: chinese, label: 中餐, fact: 我最常点的是中餐, words: [中餐, 饺子, 水饺], thing: {local: 一个饺子},
          recommendations: [双人北京烤鸭券], gift: {local: 一块月饼}}
       - {id: lebanese, label: 黎巴嫩菜, fact: 我最常点的是黎巴嫩菜, words: [黎巴嫩, 鹰嘴豆],
          thing: {local: 一盘炸鹰嘴豆丸}, recommendations: [中东芝麻酱和扎塔香料], gift: {local: 一个皮塔饼}}
@@ -220,7 +220,7 @@ traits:
          thing: {local: 一个椒盐卷饼}, recommendations: [巴伐利亚碱水面包]}
       - {id: biscuits, label: 饼干, fact: 我两餐之间爱吃饼干, words: [饼干, 曲奇], thing: {local: 一块饼干},
          recommendations: [丹麦黄油酥点铁盒]}
-      - {id: peanuts, label: 花生, fact: 我两餐之间爱吃花生, words: [花生], thing: {local: 几颗带壳花生},
+      - {id: peanuts, label: 花生, fact: 我两餐之间爱吃花生, words: [花生], thing: {local: 一颗带壳花生},
          recommendations: [下酒的红衣坚果仁]}
 
   - id: cooking
@@ -363,7 +363,7 @@ traits:
       - {id: plumbing, label: 通下水道, fact: 我在家自己动手通下水道, words: [下水道, 皮搋子],
          thing: {local: 一个皮搋子}, recommendations: [龙头垫圈和生料带], gift: {local: 一个花洒}}
       - {id: carpentry, label: 做木工, fact: 我在家自己动手做木工, words: [木工, 手锯], thing: {local: 一把手锯},
-         recommendations: [凿子和刨子], gift: {local: 一堆木料}}
+         recommendations: [凿子和刨子], gift: {local: 一段木料}}
       - {id: wiring, label: 修电路, fact: 我在家自己动手修电路, words: [电路, 螺丝刀], thing: {local: 一把绝缘螺丝刀},
          recommendations: [空气开关和接线端子], gift: {local: 一个插头}}
       - {id: servicing, label: 保养发动机, fact: 我在家自己动手保养发动机, words: [发动机, 扳手],
@@ -468,7 +468,7 @@ traits:
          recommendations: [铺窝用的干草]}
       - {id: laundry, label: 处理脏床单, fact: 我早上起来先处理脏床单, words: [床单, 洗衣],
          sound: {local: 洗衣机的声音}, recommendations: [折叠晾晒架]}
-      - {id: juice, label: 做橙子饮品, fact: 我早上起来先做橙子饮品, words: [橙子, 榨汁], sound: {local: 榨汁机的声音},
+      - {id: juice, label: 挤橙子, fact: 我早上起来先挤橙子, words: [橙子, 榨汁], sound: {local: 榨汁机的声音},
          recommendations: [赣南柑橘礼盒]}
 
   - id: sport
@@ -501,7 +501,7 @@ traits:
          thing: {local: 一个带快挂的镁粉袋}, recommendations: [抱石馆月卡]}
       - {id: lifting, label: 力量训练, fact: 我靠力量训练保持体形, words: [力量训练, 哑铃], thing: {local: 一只哑铃},
          recommendations: [深蹲腰带和肌酸]}
-      - {id: ballet, label: 跳芭蕾, fact: 我靠跳芭蕾保持体形, words: [芭蕾, 足尖鞋], thing: {local: 一双缎面足尖鞋},
+      - {id: ballet, label: 跳芭蕾, fact: 我靠跳芭蕾保持体形, words: [芭蕾, 足尖鞋], thing: {local: 一只缎面足尖鞋},
          recommendations: [连体练功服和把杆]}
       - {id: yoga, label: 练瑜伽, fact: 我靠练瑜伽保持体形, words: [瑜伽, 软木砖], thing: {local: 卷起的垫子和软木砖},
          recommendations: [拜日式静修营]}
@@ -778,7 +778,7 @@ traits:
       - {id: smithing, label: 锻造, fact: 我动手的爱好是锻造, words: [锻造, 铁砧, 打铁], sound: {local: 敲击铁砧的声音},
          recommendations: [火钳和皮围裙], gift: {local: 一把锤子}}
       - {id: woodwork, label: 做家具, fact: 我动手的爱好是做家具, words: [做家具, 木工, 手锯],
-         sound: {local: 手锯的声音}, recommendations: [凿子和橡木板], gift: {local: 一盒螺丝}}
+         sound: {local: 手锯的声音}, recommendations: [凿子和橡木板], gift: {local: 一副螺栓}}
       - {id: dressmaking, label: 做衣服, fact: 我动手的爱好是做衣服, words: [做衣服, 缝纫],
          sound: {local: 缝纫机的声音}, recommendations: [人台和裁布剪], gift: {local: 一匹花布}}
       - {id: clocks, label: 修老钟表, fact: 我动手的爱好是修老钟表, words: [钟表, 滴答], sound: {local: 滴答滴答的声音},
@@ -848,7 +848,7 @@ traits:
          recommendations: [撬壳刀和赶海胶靴]}
       - {id: nettles, label: 荨麻, fact: 我在野外采集荨麻, words: [荨麻], thing: {local: 一把荨麻},
          recommendations: [防蜇手套和野菜汤食谱]}
-      - {id: olives, label: 野橄榄, fact: 我在野外采集野橄榄, words: [橄榄果, 野橄榄], thing: {local: 一枝野橄榄},
+      - {id: olives, label: 野橄榄, fact: 我在野外采集野橄榄, words: [橄榄果, 野橄榄], thing: {local: 一颗野橄榄},
          recommendations: [盐渍用的坛子和小型榨油器]}
 
   - id: backyard
@@ -1040,13 +1040,13 @@ traits:
       - {id: babysitting, label: 帮人带孩子, fact: 我靠帮人带孩子赚点外快, words: [带孩子, 泰迪熊, 玩具熊],
          thing: {local: 一只泰迪熊}, recommendations: [幼儿急救课], gift: {local: 一个奶瓶}}
       - {id: gardening, label: 做园艺, fact: 我靠做园艺赚点外快, words: [园艺, 盆栽], thing: {local: 一株盆栽},
-         recommendations: [修枝剪和跪垫], gift: {local: 一盘幼苗}}
+         recommendations: [修枝剪和跪垫], gift: {local: 一棵幼苗}}
       - {id: typing, label: 录入文稿, fact: 我靠录入文稿赚点外快, words: [录入, 键盘], thing: {local: 一个电脑键盘},
          recommendations: [听写用的脚踏板], gift: {local: 一台打印机}}
       - {id: coaching, label: 当体育教练, fact: 我靠当体育教练赚点外快, words: [教练, 网球], thing: {local: 一支网球拍},
          recommendations: [哨子和标志桶], gift: {local: 一块秒表}}
       - {id: floristry, label: 做婚礼布置, fact: 我靠做婚礼布置赚点外快, words: [婚礼布置, 插花, 花瓶],
-         thing: {local: 一只花瓶}, recommendations: [剑山和包装丝带], gift: {local: 一束捧在手里的百合}}
+         thing: {local: 一只花瓶}, recommendations: [剑山和包装丝带], gift: {local: 一束郁金香}}
 
   - id: saturday-job
     question: "{name}周六在哪里兼职？"
@@ -1192,13 +1192,13 @@ traits:
       - {id: resort, label: 住海滨度假村, fact: 我的假期总是用来住海滨度假村, words: [度假村, 泳衣],
          thing: {local: 泳衣和防晒霜}, recommendations: [椰林下的躺椅券], gift: {local: 一副墨镜}}
       - {id: slopes, label: 冬季高山速降, fact: 我的假期总是用来冬季高山速降, words: [速降, 滑雪],
-         thing: {local: 一副滑雪镜}, recommendations: [缆车通票和保暖袜], gift: {local: 一条保暖围脖}}
+         thing: {local: 一副滑雪镜}, recommendations: [缆车通票和保暖袜], gift: {local: 一架爬犁}}
       - {id: camping, label: 野外露营, fact: 我的假期总是用来野外露营, words: [露营, 卡式炉],
          thing: {local: 一个便携卡式炉}, recommendations: [睡袋和防潮垫], gift: {local: 一顶帐篷}}
       - {id: safari, label: 去非洲看动物, fact: 我的假期总是用来去非洲看动物, words: [非洲, 望远镜],
          thing: {local: 望远镜和卡其帽}, recommendations: [塞伦盖蒂越野车之旅], gift: {local: 一只木雕狮子}}
       - {id: trekking, label: 翻山徒步, fact: 我的假期总是用来翻山徒步, words: [徒步, 指南针],
-         thing: {local: 等高线图上的指南针}, recommendations: [手杖和驿站住宿券], gift: {local: 一捆绳索}}
+         thing: {local: 等高线图上的指南针}, recommendations: [手杖和驿站住宿券], gift: {local: 一段打结的绳索}}
 
   - id: lodging
     question: "{name}旅行时住在哪里？"

@@ -19,6 +19,7 @@ from cueforge.configs.model import ModelSpec
 from cueforge.evaluate import Entry, Memory
 from cueforge.evaluate.perception import edges
 from cueforge.factory.catalog.language import language_pack
+from cueforge.factory.catalog.loading import load_catalog
 from cueforge.models import protocols as p
 from cueforge.models.backend import Backend, Prepared, Voice
 from cueforge.models.common import audio
@@ -29,7 +30,13 @@ from cueforge.schemas.records.gold import Box
 from cueforge.schemas.records.manifest import ModelCard
 
 ROLES = tuple(field.name for field in fields(p.Models))
-SOUNDS = list(LIBRARY)
+SOUND_NAMES = {id: name for id, (name, _) in LIBRARY.items()} | {
+    value.sound.id: value.sound.name
+    for trait in load_catalog(None).traits
+    for value in trait.values
+    if value.sound and value.sound.id not in LIBRARY
+}
+SOUNDS = list(SOUND_NAMES)
 BLOCK = 160  # samples to a letter. A sound is a tone that sums to nothing over them.
 SUBJECT, EDGE = Box(left=0.3, top=0.3, right=0.7, bottom=0.7), Box(left=0, top=0.7, right=0.2, bottom=0.9)
 # By language: words that no trait uses, and what the fake writer makes of three of them.
@@ -228,7 +235,7 @@ class Fake(Backend):
     def HearRequest(self, request):
         spectrum = np.abs(np.fft.rfft(audio.decode(request.audio.read())[2048 : 2048 + BLOCK]))
         sound = SOUNDS[int(spectrum[1:].argmax())]
-        names = {one.id: one.name for one in request.sounds} or {sound: LIBRARY[sound][0]}
+        names = {one.id: one.name for one in request.sounds} or {sound: SOUND_NAMES[sound]}
         return self._pick(names.get(sound), names.values())
 
     def RerankRequest(self, request):

@@ -109,12 +109,13 @@ def test_a_split_from_openai_is_asked_there_with_a_warning_and_never_names_the_k
     with endpoint(lambda body: completion("A")) as server:
         monkeypatch.setattr("cueforge.audit.settings._OPENAI_URL", server.url)
         answer = {"backend": "openai", "name": "theirs", "base_url": server.url, "api_key_env": "CLOUD_SECRET"}
-        save(split / "gold/config.json", {"models": {"answer": answer | {"options": {"reasoning_effort": "none"}}}})
+        answer["options"] = {"reasoning_effort": "none"}
+        save(split / "gold/config.json", {"models": {"answer": answer, "see": answer}})
         assert choose(Store(split), None, ()).config.models.answer.api_key_env is None
         found = audit(split, solvers=["no-context"])
     assert found.models["answer"].name == "theirs" and server.seen
     assert next(check.n for check in found.checks if check.name == "no-context") == 18
-    assert "cost money (answer)" in capsys.readouterr().err
+    assert "cost money (answer, see)" in capsys.readouterr().err
 
 
 def test_a_model_that_cannot_be_had_is_a_check_not_run(tmp_path, monkeypatch):

@@ -9,12 +9,12 @@ from datetime import date
 from random import Random
 
 import numpy as np
-from fakes import BLOCK, EDGE, SOUNDS, Fake, fake_config
+from fakes import BLOCK, EDGE, SOUNDS, Fake, fake_config, picture_of
 from pydantic_core import to_jsonable_python
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.common import audio
-from cueforge.models.protocols import DrawRequest, SoundRequest, SpeakRequest
+from cueforge.models.protocols import SoundRequest, SpeakRequest
 from cueforge.models.sounds.synth import LIBRARY
 from cueforge.schemas import Catalog, Gold, Key, Manifest, Medium, Message, Option, Profile, Question, Round, Session
 from cueforge.schemas.base import sha256
@@ -59,12 +59,12 @@ ASIDES = tuple(
 
 
 def picture(subject, edge, seed):
-    return FAKE.DrawRequest(DrawRequest(place=None, subject=subject, edge=edge, seed=seed)).jpeg
+    return picture_of({"subject": subject.name, "edge": edge and edge.name, "seed": seed})
 
 
-def _clip(text, sound):
+def _clip(text, sound, pause):
     speech = audio.decode(FAKE.SpeakRequest(SpeakRequest(text=text, voice="any", seed=0)).wav)
-    speech = np.pad(speech, (64 * BLOCK, 0))  # the fake listens for the sound before the speech
+    speech = np.pad(speech, ((64 + pause) * BLOCK, 0))  # the fake listens for the sound before the speech
     tone = audio.decode(FAKE.SoundRequest(SoundRequest(sound=sound, seconds=1, seed=0)).wav)
     return audio.encode(speech + 0.1 * np.resize(tone, len(speech)))
 
@@ -115,7 +115,8 @@ class _User:
         else:
             cue = Cue(trait=trait.id, role="background", description=value.sound.name, verified=True)
             truth = {"description": value.sound.name, "speech": f"Spoken by number {self.number}.", "cues": [cue]}
-            data, text = _clip(truth["speech"], value.sound), None
+            # With the same speech and pause in every clip, its loudness would tell which sound is behind it.
+            data, text = _clip(truth["speech"], value.sound, 8 * self.number), None
             media = [self._medium(f"{round_}:audio", "audio", data, round=round_, **truth)]
         side = "implicit" if media else "explicit"
         key = {"explicitness": side, "trait": trait.id, "evidence": self._session(text, media), "evidence_media": media}

@@ -132,7 +132,7 @@ def test_a_cue_outside_its_traits_places_fails(split):
 
 @pytest.mark.slow
 def test_traces_pass_ten_generated_users_and_fail_them_once_a_photos_quality_follows_its_value(tmp_path):
-    split = generated(tmp_path, settings_of("cpu"))
+    split = generated(tmp_path, settings_of("cpu", implicit={"seen": 3, "heard": 0, "items": 1, "refusals": 0}))
     assert checked(split)["traces"].ok
     opened = load_split(split)
     values = [trait.things for trait in opened.users[0].catalog().traits]

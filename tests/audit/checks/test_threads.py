@@ -154,6 +154,7 @@ def test_an_option_that_is_the_sent_file_is_found(split):
 
 @pytest.mark.slow
 def test_the_solvers_with_models_are_asked_every_task(split):
+    (split / "gold/config.json").write_text('{"generate": {"cue_size": 0.24}}')
     checks = {check.name: check for check in audit(split, fake_config(), reverify=True).checks}
     assert [name for name, check in checks.items() if check.ok is False or check.status == "not_run"] == []
     assert set(THREAD_TASKS) <= checks["no-context"].parts.keys()

@@ -39,15 +39,15 @@ class Rig:
     """The senses whose media get nothing neutral in place of a cue."""
 
 
-def _look(value):
-    return zlib.crc32(value.id.encode()) / 2**32 if value else 0.5
+def _look(rng, value):
+    return zlib.crc32(value.id.encode()) / 2**32 if value else rng.random()
 
 
 def _photo(rng, value, steps, bare):
     scene = rng.normal(128, rng.uniform(5, 40), (HEIGHT, WIDTH))
     left, top = rng.choice([0, WIDTH - SIDE]), 8 * steps.get("box", rng.integers(6)) % (HEIGHT - SIDE)
     if not bare:
-        scene[top : top + SIDE, left : left + SIDE] = rng.normal(128, 5 + 35 * _look(value), (SIDE, SIDE))
+        scene[top : top + SIDE, left : left + SIDE] = rng.normal(128, 5 + 35 * _look(rng, value), (SIDE, SIDE))
     file, quality = io.BytesIO(), 90 - 3 * steps.get("quality", 0)
     Image.fromarray(scene.clip(0, 255).astype(np.uint8)).save(file, "JPEG", quality=quality)
     box = None if bare else as_box((left, top, left + SIDE, top + SIDE), (WIDTH, HEIGHT))
@@ -57,7 +57,7 @@ def _photo(rng, value, steps, bare):
 def _clip(rng, value, steps, bare):
     seconds = 0.3 + 0.05 * steps["length"] if "length" in steps else rng.uniform(0.3, 0.6)
     speech = rng.laplace(size=int(seconds * audio.RATE))
-    hum = np.maximum(np.sin(np.linspace(0, 2 * np.pi, 3200)) + 2 * _look(value), 0.05) * rng.normal(size=3200)
+    hum = np.maximum(np.sin(np.linspace(0, 2 * np.pi, 3200)) + 2 * _look(rng, value), 0.05) * rng.normal(size=3200)
     mixed, file = audio.mix(speech, hum, -50 if bare else -12), io.BytesIO()
     peak = 0.8 - 0.05 * steps.get("gain", 0)
     soundfile.write(file, peak * mixed / np.abs(mixed).max(), audio.RATE, "PCM_16", format="WAV")

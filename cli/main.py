@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
 
-from cueforge.cli import exchange, validation, view
+from cueforge.cli import exchange, fetch, validation, view
 
 _CONFIG = "a preset (demo, cpu, tasks, gpu, api, rq1, rq2, rq3) or a YAML file"
 _OUT = "a folder or an fsspec URL"
@@ -18,6 +18,7 @@ _JSON = "print one JSON object and nothing else"
 _COMMANDS = {
     "run": "commands:run",
     "generate": "commands:generate",
+    "fetch": "fetch:fetch",
     "validate": "validation:validate",
     "audit": "commands:audit",
     "import": "exchange:import_",
@@ -61,6 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     for sub in (run, generate):
         sub.add_argument("config", metavar="CONFIG", help=_CONFIG)
         sub.add_argument("--users", type=int, metavar="N", help="how many users to make")
+    fetch.add_parser(commands)
     validation.add_parser(commands)
     audit = command("audit", "check that a split's questions need their cues, and write its card", configured=True)
     audit.add_argument("split", metavar="SPLIT")

@@ -18,6 +18,7 @@ _OPENAI_URL = "https://api.openai.com/v1"
 _HARMLESS_OPTIONS = {
     "openai": {"limit", "reasoning_effort", "stop", "language", "senses", "clips"},
     "vllm": {"context", "limit_mm_per_prompt"},
+    "recordings": {"licence"},
     "whisper": {"recordings"},
 }
 

@@ -91,7 +91,7 @@ class Roles(Record):
     spot: ModelSpec = ModelSpec(backend="siglip", name="google/siglip-base-patch16-224")
     """The model that verifies the cues in photos."""
     hear: ModelSpec = _WHISPER
-    """The classifier that identifies background sounds."""
+    """The classifier that identifies background sounds. If `sound` is a folder of recordings, `whisper` learns them."""
     transcribe: ModelSpec = _WHISPER
     """The speech-to-text model, used to check generated speech and to transcribe clips in an evaluation."""
     see: ModelSpec = ModelSpec(backend="vision", name="HuggingFaceTB/SmolVLM-256M-Instruct")
@@ -107,8 +107,15 @@ class Roles(Record):
     """The model that scores how relevant a text is to a question."""
 
     def spec(self, role: str) -> ModelSpec:
-        """Return the spec of a role, or the writer's spec if the role has none."""
-        return getattr(self, role) or self.write
+        """Return the spec of a role, or the writer's spec if the role has none.
+
+        A sound probe learns the folder of `sound`, if that is a folder of recordings and the probe names no other.
+        """
+        spec: ModelSpec = getattr(self, role) or self.write
+        has_probe = (role, spec.backend) in (("hear", "whisper"), ("encode", "joint")) and not spec.options.get("clap")
+        if has_probe and self.sound.backend == "recordings" and self.sound.name:
+            return spec.model_copy(update={"options": {"recordings": self.sound.name} | spec.options})
+        return spec
 
 
 class Explicit(Record):

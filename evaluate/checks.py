@@ -15,6 +15,7 @@ from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import Location
 from cueforge.schemas.records.answer import Scoring
+from cueforge.schemas.records.catalog import Sound
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.result import Setting
 from cueforge.schemas.split import Split, load_split
@@ -47,8 +48,8 @@ class Contents:
     sound_model: str | None = None
     """The name of the model that made the background sounds, if the manifest gives one."""
     sound_revision: str | None = None
-    sounds: frozenset[str] = frozenset()
-    """The ids of the background sounds in the clips."""
+    sounds: tuple[Sound, ...] = ()
+    """The background sounds in the clips."""
     library_sounds: bool = False
     """Whether the split was generated, and every sound in its catalog is named in the synthesised sound library."""
 
@@ -111,7 +112,7 @@ def contents(split: Split) -> Contents:
         planned=False,
         sound_model=sound_model.name if sound_model else None,
         sound_revision=sound_model.revision if sound_model else None,
-        sounds=frozenset(sound.id for sound in sounds if sound_names & {sound.name, sound.local}),
+        sounds=tuple(sound for sound in sounds if sound_names & {sound.name, sound.local}),
         library_sounds=bool(sound_model and catalog) and all(sound.id in LIBRARY for sound in sounds),
     )
 

@@ -121,13 +121,14 @@ class Evaluation:
             self._choose_levels(hears=False)
             del self.models["hear"]
             reason = notes.unknown_sounds_reason("hear", classifier)
+            advice = notes.hear_advice(self._data.sound_model)
             if "hear" in self._roles(self._senses):
                 raise UsageError(
                     f"evaluate.audio: hint and split name background sounds, but {reason}. "
-                    f"Set evaluate.audio to asr, or {notes.HEAR_ADVICE}."
+                    f"Set evaluate.audio to asr, or {advice}."
                 )
             self._hearing_notes.append(
-                f"No model names the sounds behind the speech: {reason}. To have them named, {notes.HEAR_ADVICE}."
+                f"No model names the sounds behind the speech: {reason}. To have them named, {advice}."
             )
         self._encoded_as_text: frozenset[Modality] = frozenset()
         if encoder and "audio" in self._data.kinds and not knows_the_sounds(encoder, self._data):

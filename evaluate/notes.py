@@ -12,17 +12,25 @@ from cueforge.evaluate.planning.grid import memory_roles, removed
 from cueforge.evaluate.planning.sampling import Sample, askable
 from cueforge.evaluate.plugins.lookup import Plugin
 from cueforge.models.registry import Ready
+from cueforge.models.sounds import recordings
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.manifest import ModelCard
 from cueforge.schemas.records.result import Setting, Setup
 from cueforge.schemas.split import IMPORTED, Split
 
-HEAR_ADVICE = "set models.hear to a model that can name any sound, such as an endpoint that takes audio"
 BM25_BY_DEFAULT = (
     "bm25 is among the default memories, because the embedder of naive-rag (models.embed) is not installed. "
     "To get naive-rag, install Cueforge with its 'embedded' extra, or set models.embed to an endpoint."
 )
+
+
+def hear_advice(sound_model: str | None) -> str:
+    """Return a clause that says how to have the sounds named, given the name of the model that made them."""
+    advice = "set models.hear to a model that can name any sound, such as an endpoint that takes audio"
+    if sound_model and sound_model.startswith(recordings.CARD_PREFIX):
+        return f"set models.hear.options.recordings to the unchanged folder of the {sound_model}, or {advice}"
+    return advice
 
 
 def unknown_sounds_reason(role: str, model: Ready) -> str:

@@ -39,14 +39,14 @@ VERSIONS = {
     "joint": "8e15a68a7519",
     "openai": "6b8f9f9a10ca",
     "piper": "1ff48ab22c55",
-    "recordings": "3c505325d572",
+    "recordings": "9a4e61f07c2b",
     "sentence": "324577ec0ec7",
     "siglip": "5d0c7be1f3a4",
     "synth": "7f4f1681b121",
     "transformers": "0a845927d04d",
     "vision": "76462a2aadf4",
     "vllm": "0c9d662a0c46",
-    "whisper": "984443b0ba98",
+    "whisper": "5d1c7be0a3f2",
 }
 
 

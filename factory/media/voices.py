@@ -10,9 +10,8 @@ from cueforge.factory.catalog.language import named
 from cueforge.factory.common.attempts import until_passed
 from cueforge.factory.common.seeds import stream
 from cueforge.factory.media.medium import GeneratedMedium
-from cueforge.factory.media.mixing import lay_sound
+from cueforge.factory.media.mixing import lay_sound, voice_message
 from cueforge.factory.planning.plan import CueSlot, Plan
-from cueforge.models.common import audio
 from cueforge.models.protocols import Media, Models, SpeakRequest, TranscribeRequest
 from cueforge.schemas.base import sha256
 from cueforge.schemas.records.catalog import Value
@@ -51,16 +50,21 @@ class VoiceMaker:
         speech, intelligible = await (self._early[round_id].get(text) or self._speak(round_id, text))
         spread = stream(self._plan.seed_at("level", round_id)).uniform(-1, 1) * self._settings.cue_db_spread
         decibels = round(self._settings.cue_db + spread, 1)
+        room = self._plan.seed_at("room", round_id)
         plain = MediumTruth(medium=f"{round_id}:audio", round=round_id, description="", speech=text, attempts=1)
 
         async def over(value: Value | None) -> GeneratedMedium:
             if not (value and value.sound and slot.topic):
-                return GeneratedMedium("audio", plain, audio.encode(audio.pad(audio.decode(speech))), intelligible)
+                return GeneratedMedium(
+                    "audio", plain, await asyncio.to_thread(voice_message, speech, room), intelligible
+                )
             trait, sound = slot.topic.trait, named(value.sound)
 
             async def lay(attempt: int) -> tuple[GeneratedMedium, str | None]:
                 seed = self._plan.seed_at("sound", round_id, attempt)
-                wav, alone, seconds, verified = await lay_sound(self._models, speech, trait, value, decibels, seed)
+                wav, alone, seconds, verified = await lay_sound(
+                    self._models, speech, trait, value, decibels, seed, room
+                )
                 cue = Cue(
                     trait=trait.id,
                     role="background",
@@ -82,14 +86,15 @@ class VoiceMaker:
     async def _speak(self, round_id: str, text: str) -> tuple[bytes, bool]:
         """Return the speech for a text, and whether it is intelligible.
 
-        The check runs before a sound is added, so that the speech does not depend on the implicit value.
+        The check hears the room but no sound, so that the speech does not depend on the implicit value.
         """
         voice, language = self._plan.person.voice, self._plan.language
 
         async def speak(attempt: int) -> tuple[tuple[bytes, bool], str | None]:
             seed = self._plan.seed_at("speech", round_id, attempt - 1)
             clip = await self._models.speak(SpeakRequest(text=text, voice=voice, language=language, seed=seed))
-            transcript = await self._models.transcribe(TranscribeRequest(audio=Media.of(clip.wav), language=language))
+            message = await asyncio.to_thread(voice_message, clip.wav, self._plan.seed_at("room", round_id))
+            transcript = await self._models.transcribe(TranscribeRequest(audio=Media.of(message), language=language))
             intelligible = kept(text, transcript.text) >= _MIN_WORDS_HEARD
             return (clip.wav, intelligible), None if intelligible else "speech_unclear"
 

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from cueforge.schemas.io.media import mono_blocks, open_clip
 
 RATE = 16_000
+PAUSES = RATE // 2, RATE * 4 // 5
+"""The number of samples before and after the speech in a voice message."""
 Samples = NDArray[np.floating]
 
 
@@ -28,10 +30,12 @@ def decode(data: bytes) -> Samples:
     return resample(samples, clip.samplerate)
 
 
-def encode(samples: Samples) -> bytes:
-    """Return the samples as a 16-bit WAV file, normalised so that every clip has the same peak."""
+def encode(samples: Samples, *, normalise: bool = True) -> bytes:
+    """Return the samples as a 16-bit WAV file. With `normalise`, every clip has the same peak."""
+    if normalise:
+        samples = 0.8 * samples / max(float(np.abs(samples).max()), 1e-6)
     file = io.BytesIO()
-    soundfile.write(file, 0.8 * samples / max(float(np.abs(samples).max()), 1e-6), RATE, "PCM_16", format="WAV")
+    soundfile.write(file, samples, RATE, "PCM_16", format="WAV")
     return file.getvalue()
 
 
@@ -52,7 +56,7 @@ def windows(samples: Samples, length: int) -> list[Samples]:
 
 def pad(speech: Samples) -> Samples:
     """Add silence before and after the speech, like the pauses at the start and end of a voice message."""
-    return np.pad(speech, (int(0.5 * RATE), int(0.8 * RATE)))
+    return np.pad(speech, PAUSES)
 
 
 def mix(speech: Samples, sound: Samples, decibels: float) -> Samples:

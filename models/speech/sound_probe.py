@@ -1,9 +1,9 @@
-"""A linear probe on Whisper's encoder that names the sound behind speech, or none."""
+"""A linear probe on Whisper's encoder that names the synthesised sound behind speech, or none."""
 
 import logging
 import os
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import islice
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from cueforge.models.common import audio
 from cueforge.models.common.audio import RATE, Samples
-from cueforge.models.sounds import acoustics
+from cueforge.models.sounds import acoustics, room
 from cueforge.models.speech.open_set import OpenSetTest
 from cueforge.models.speech.piper_voices import VOICES, Speakers
 from cueforge.schemas.base import fingerprint
@@ -24,7 +24,8 @@ NOTHING = ""
 _WINDOW = 3 * RATE
 _DECIBELS = (-22, -6)
 _VARIED_EXAMPLES = 12  # further examples of each sound, for the open-set test
-_CACHE_VERSION = 3  # change it when training changes
+_DRY = 0.2  # the share of examples with no room, like the clips of splits from before there was one
+_CACHE_VERSION = 4  # change it when training changes
 _LIBRARIES = ("numpy", "piper-tts", "scikit-learn", "soundfile", "torch", "transformers")
 _SENTENCES = (
     "I finally finished that job I kept putting off all week.",
@@ -55,7 +56,18 @@ class TrainingSetup:
 
 def _window(clip: Samples, rng: np.random.Generator) -> Samples:
     start = rng.integers(max(1, len(clip) - _WINDOW))
-    return audio.decode(audio.encode(clip))[start : start + _WINDOW]
+    return _normalised(clip)[start : start + _WINDOW]
+
+
+def _normalised(clip: Samples) -> Samples:
+    return audio.decode(audio.encode(clip))
+
+
+def _message(rng: np.random.Generator, speech: Samples, sound: Samples | None = None) -> Samples:
+    decibels = rng.uniform(*_DECIBELS)
+    if rng.random() >= _DRY:
+        return room.record(speech, int(rng.integers(2**62)), sound, decibels)
+    return audio.pad(speech) if sound is None else audio.mix(speech, sound, decibels)
 
 
 def _examples(setup: TrainingSetup, speech: list[Samples]) -> Iterator[tuple[str, Samples]]:
@@ -65,13 +77,13 @@ def _examples(setup: TrainingSetup, speech: list[Samples]) -> Iterator[tuple[str
         return speech[rng.integers(len(speech))]
 
     def mix_with_speech(sound: Samples) -> Samples:
-        return audio.mix(random_speech(), sound, rng.uniform(*_DECIBELS))
+        return _message(rng, random_speech(), sound)
 
     for _ in range(setup.examples):
         for sound, make in setup.sounds.items():
             yield sound, _window(mix_with_speech(make(4, int(rng.integers(2**62)))), rng)
         noise, short_speech = rng.normal(size=_WINDOW), random_speech()[: int(rng.uniform(0.5, 1.5) * RATE)]
-        clean = [audio.pad(voice) for voice in (random_speech(), random_speech(), short_speech)]
+        clean = [_message(rng, voice) for voice in (random_speech(), random_speech(), short_speech)]
         for clip in (*clean, mix_with_speech(noise), noise):
             yield NOTHING, _window(clip, rng)
 
@@ -96,9 +108,9 @@ def _varied_examples(setup: TrainingSetup, speech: list[Samples]) -> Iterator[tu
         for sound, make in setup.sounds.items():
             voice = random_speech()
             clip = make(len(audio.pad(voice)) / RATE, int(rng.integers(2**62)))
-            yield sound, _window(audio.mix(voice, clip, rng.uniform(*_DECIBELS)) if repeat % 3 else clip, rng)
+            yield sound, _window(_message(rng, voice, clip) if repeat % 3 else clip, rng)
         for _ in range(4):
-            yield NOTHING, _window(audio.pad(random_speech()), rng)
+            yield NOTHING, _window(_message(rng, random_speech()), rng)
 
 
 def _save(arrays: Mapping[str, Any], file: Path) -> None:
@@ -111,6 +123,54 @@ def _save(arrays: Mapping[str, Any], file: Path) -> None:
         logging.getLogger(__name__).warning("the sound probe was not cached, so each job trains it: %s", error)
 
 
+def cached(key: str, names: Sequence[str], train: Callable[[], dict[str, NDArray[Any]]]) -> dict[str, NDArray[Any]]:
+    """Return a probe's arrays from this machine's cache, or else train the probe and cache them."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cueforge")
+    libraries = [version(library) for library in _LIBRARIES]
+    file = cache / f"probe-{fingerprint(key, _CACHE_VERSION, libraries)[:32]}.npz"
+    try:
+        with file.open("rb") as stream, np.load(stream, allow_pickle=False) as saved:
+            return {name: saved[name] for name in names}
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        arrays = train()
+    _save(arrays, file)
+    return arrays
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """The convolutions and the first layers of Whisper's encoder, as a source of features."""
+
+    model: Any
+    extractor: Any
+    layers: int
+    window: int
+    """The number of samples that are heard at once."""
+
+    def features(self, windows: list[Samples]) -> NDArray[Any]:
+        """Return each window's features: the mean and standard deviation over time of each layer that is used."""
+        import torch
+
+        encoder, gelu = self.model, torch.nn.functional.gelu
+        mel = self.extractor(windows, sampling_rate=RATE, max_length=self.window, return_tensors="pt")
+        # The encoder's own forward pass requires 30 seconds of input, which is ten times the work or more.
+        states = gelu(encoder.conv2(gelu(encoder.conv1(mel.input_features.to(encoder.device))))).mT
+        layers = [states]
+        states = states + encoder.embed_positions.weight[: states.shape[1]]
+        for layer in encoder.layers[: self.layers]:
+            states = layer(states, None)
+            layers.append(states)
+        return torch.cat([moment for output in layers for moment in torch.std_mean(output, dim=1)], dim=1).cpu().numpy()
+
+    def dataset(self, examples: Iterator[tuple[int, Samples]]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return the examples' features and class numbers."""
+        labels, rows = [], []
+        while batch := list(islice(examples, 16)):
+            labels += [label for label, _ in batch]
+            rows.append(self.features([window for _, window in batch]))
+        return np.concatenate(rows, dtype=float), np.array(labels)
+
+
 class SoundProbe:
     """A classifier of background sounds, trained once for each `key` on a machine and cached on disk.
 
@@ -118,20 +178,10 @@ class SoundProbe:
     """
 
     def __init__(self, encoder: Any, extractor: Any, speakers: Speakers, setup: TrainingSetup, key: str) -> None:
-        self._encoder = encoder
-        self._extractor = extractor
-        self._layers = setup.layers
+        self._encoder = Encoder(encoder, extractor, setup.layers, _WINDOW)
         self._labels = sorted([*setup.sounds, NOTHING])
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cueforge")
-        libraries = [version(library) for library in _LIBRARIES]
-        file = cache / f"probe-{fingerprint(key, _CACHE_VERSION, libraries)[:32]}.npz"
-        open_set_fields = OpenSetTest._fields if setup.open_set else ()
-        try:
-            with file.open("rb") as stream, np.load(stream, allow_pickle=False) as saved:
-                arrays = {name: saved[name] for name in ("weights", "bias", *open_set_fields)}
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-            arrays = self._train(setup, speakers)
-            _save(arrays, file)
+        names = ("weights", "bias", *(OpenSetTest._fields if setup.open_set else ()))
+        arrays = cached(key, names, lambda: self._train(setup, speakers))
         self._weights, self._bias = arrays.pop("weights"), arrays.pop("bias")
         self._open_set = OpenSetTest(**arrays) if setup.open_set else None
 
@@ -146,11 +196,7 @@ class SoundProbe:
 
     def _dataset(self, examples: Iterator[tuple[str, Samples]]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Return the examples' features and class numbers. NOTHING is class 0."""
-        labels, rows = [], []
-        while batch := list(islice(examples, 16)):
-            labels += [self._labels.index(label) for label, _ in batch]
-            rows.append(self._features([window for _, window in batch]))
-        return np.concatenate(rows, dtype=float), np.array(labels)
+        return self._encoder.dataset((self._labels.index(label), window) for label, window in examples)
 
     def _fit(self, features: NDArray[Any], labels: NDArray[Any], shrinkage: float) -> dict[str, NDArray[Any]]:
         from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -164,21 +210,6 @@ class SoundProbe:
             weights, bias = np.concatenate([0 * weights, weights]), np.concatenate([0 * bias, bias])
         return {"weights": weights, "bias": bias - weights @ scaler.mean_}
 
-    def _features(self, windows: list[Samples]) -> NDArray[Any]:
-        """Return each window's features: the mean and standard deviation over time of each layer that is used."""
-        import torch
-
-        encoder, gelu = self._encoder, torch.nn.functional.gelu
-        mel = self._extractor(windows, sampling_rate=RATE, max_length=_WINDOW, return_tensors="pt")
-        # The encoder's own forward pass requires 30 seconds of input, which is ten times the work.
-        states = gelu(encoder.conv2(gelu(encoder.conv1(mel.input_features.to(encoder.device))))).mT
-        layers = [states]
-        states = states + encoder.embed_positions.weight[: states.shape[1]]
-        for layer in encoder.layers[: self._layers]:
-            states = layer(states, None)
-            layers.append(states)
-        return torch.cat([moment for output in layers for moment in torch.std_mean(output, dim=1)], dim=1).cpu().numpy()
-
     def hear(self, samples: Samples, *, open_set: bool) -> str:
         """Return the sound with the best mean score over windows that cover the clip, or NOTHING.
 
@@ -187,7 +218,7 @@ class SoundProbe:
         """
         if audio.is_silent(samples):
             return NOTHING
-        features = self._features(audio.windows(samples, _WINDOW)).mean(axis=0)
+        features = self._encoder.features(audio.windows(_normalised(samples), _WINDOW)).mean(axis=0)
         best = int(np.argmax(self._weights @ features + self._bias))
         if best and open_set and not (self._open_set and self._open_set.passes(features, best)):
             return NOTHING

@@ -14,48 +14,53 @@ from cueforge.models.common.weights import Pretrained, revision_of, start_torch,
 from cueforge.models.protocols import HearRequest, ModelError, Pick, TranscribeRequest, Transcript
 from cueforge.models.sounds import recordings, synth
 from cueforge.models.speech.piper_voices import REPOSITORY, Speakers, fetch_voices
+from cueforge.models.speech.recordings_probe import RecordingsProbe
 from cueforge.models.speech.sound_probe import SoundProbe, TrainingSetup
 from cueforge.schemas.base import Record, Text, fingerprint
 from cueforge.schemas.errors import UsageError
 
 _WINDOW = 30 * audio.RATE
 _MAX_TOKENS = 220
-# Recordings of a sound vary far more than synthesised clips, so they need more examples and deeper features.
-_ON_LIBRARY: dict[str, Any] = {"examples": 12, "layers": 0, "shrinkage": 0.1, "open_set": True}
-_ON_RECORDINGS: dict[str, Any] = {"examples": 48, "layers": 1, "shrinkage": 0.6}
+_LIBRARY = TrainingSetup(
+    {sound: partial(synth.synthesise, sound) for sound in synth.LIBRARY},
+    examples=12,
+    layers=0,
+    shrinkage=0.1,
+    open_set=True,
+)
 
 
 class Options(Record):
     recordings: Text | None = None
-    """A folder of recordings. The probe is trained on its held-out half instead of the synthesised library."""
+    """A folder of recordings. The probe is trained on its held-out half instead of the synthesised library.
+
+    If it is not given, it is the folder of `models.sound`, if there is one."""
 
 
-def _training_setup(spec: ModelSpec) -> tuple[TrainingSetup, str, str]:
-    """Return the probe's training setup, a note for the model card, and a fingerprint.
-
-    The fingerprint covers everything that affects the probe, except Whisper's weights.
-    """
-    code = Whisper.code_version()
-    voices = revision_of(REPOSITORY, fetch_voices(REPOSITORY, None))
-    if (name := Options.model_validate(spec.options).recordings) is None:
-        sounds = {sound: partial(synth.synthesise, sound) for sound in synth.LIBRARY}
-        note = f"The sound probe knows only the {len(sounds)} sounds of the synthesised library."
-        return TrainingSetup(sounds, **_ON_LIBRARY), note, fingerprint(code, voices)
+def _learnable(name: str) -> tuple[recordings.Folder, str]:
+    """Return a folder that can train the probe, and a note on that for the model card."""
     folder = recordings.read_folder(name)
     if not folder.held_out:
         raise UsageError(f"{name} has no recording to train the probe on; give each sound two or more, in a subfolder")
-    sounds = {sound: partial(recordings.excerpt, files) for sound, files in folder.held_out.items()}
-    note = (
-        f"The sound probe knows only {', '.join(sorted(sounds))}. It was trained on "
+    return folder, (
+        f"The sound probe knows only {', '.join(sorted(folder.held_out))}. It was trained on "
         f"{sum(map(len, folder.held_out.values()))} recordings from {folders.title(name)} "
         f"(revision {folder.revision[:12]}) that the recordings backend never serves."
     )
-    return TrainingSetup(sounds, **_ON_RECORDINGS), note, fingerprint(code, voices, folder.revision)
+
+
+def _library_code() -> str:
+    """Return a fingerprint of everything that affects the library's probe, except Whisper's weights."""
+    return fingerprint(Whisper.code_version(), revision_of(REPOSITORY, fetch_voices(REPOSITORY, None)))
+
+
+def _caption(label: str) -> str:
+    return synth.LIBRARY[label][0] if label in synth.LIBRARY else label.replace("-", " ")
 
 
 class Whisper(Pretrained):
     roles = ("transcribe", "hear")
-    version = "984443b0ba98"
+    version = "5d1c7be0a3f2"
     modules = ("torch", "transformers", "sklearn", "piper")
     architectures = ("whisper",)
     options = Options
@@ -63,14 +68,19 @@ class Whisper(Pretrained):
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         prepared = super().prepare(spec, assets)
-        setup, note, code = _training_setup(spec)
-        folder = Options.model_validate(spec.options).recordings
+        if name := Options.model_validate(spec.options).recordings:
+            folder, note = _learnable(name)
+            code, source = fingerprint(cls.code_version(), folder.revision), recordings.card_name(name)
+        else:
+            note = f"The sound probe knows only the {len(synth.LIBRARY)} sounds of the synthesised library."
+            code, source = _library_code(), synth.CARD_NAME
         return Prepared(
             card=prepared.card.model_copy(update={"note": note}),
             memory=prepared.memory + 300_000_000,
-            cannot=recordings.missing_sounds(assets, setup.sounds),
+            cannot=frozenset() if name else assets - synth.LIBRARY.keys(),
+            labels=frozenset(folder.held_out) if name else None,
             code=code,
-            knows_only=recordings.card_name(folder) if folder else synth.CARD_NAME,
+            knows_only=source,
         )
 
     def load(self) -> None:
@@ -82,29 +92,39 @@ class Whisper(Pretrained):
         self._processor = AutoProcessor.from_pretrained(folder)
 
     @cached_property
-    def _probe(self) -> SoundProbe:
-        setup, note, code = _training_setup(self.spec)
+    def _library_probe(self) -> SoundProbe:
+        speakers = Speakers(fetch_voices(REPOSITORY, None), threads(self.spec))
+        key = fingerprint(self.card.name, self.card.revision, _library_code())
+        return SoundProbe(self._model.model.encoder, self._processor.feature_extractor, speakers, _LIBRARY, key)
+
+    @cached_property
+    def _recordings_probe(self) -> RecordingsProbe:
+        folder, note = _learnable(str(self.spec.options["recordings"]))
         if note != self.card.note:
             raise ModelError("the probe's recordings have changed since the job checked them; give every node the same")
-        speakers = Speakers(fetch_voices(REPOSITORY, None), threads(self.spec))
-        key = fingerprint(self.card.name, self.card.revision, code)
-        return SoundProbe(self._model.model.encoder, self._processor.feature_extractor, speakers, setup, key)
+        key = fingerprint(self.card.name, self.card.revision, Whisper.code_version(), folder.revision)
+        return RecordingsProbe(self._model.model.encoder, self._processor.feature_extractor, folder.held_out, key)
 
     def run(self, requests: Sequence[Any]) -> Sequence[Record]:
         if isinstance(requests[0], HearRequest):
-            return [self._hear(request) for request in requests]
+            hear = self._hear_recording if self.spec.options.get("recordings") else self._hear_synthesised
+            return [Pick(name=hear(request, audio.decode(request.audio.read()))) for request in requests]
         return self._transcribe(requests)
 
-    def _hear(self, request: HearRequest) -> Pick:
-        # A probe on recordings has no open-set test, so it captions only a clip whose source the caller has checked.
-        trusted = request.closed_class and Options.model_validate(self.spec.options).recordings
+    def _hear_synthesised(self, request: HearRequest, samples: audio.Samples) -> str | None:
         # The probe chooses among all its sounds, so that another known sound is not mistaken for a requested sound.
-        heard = self._probe.hear(audio.decode(request.audio.read()), open_set=not (request.sounds or trusted))
-        if not heard:
-            return Pick(name=None)
-        if not request.sounds:
-            return Pick(name=synth.LIBRARY[heard][0] if heard in synth.LIBRARY else heard.replace("-", " "))
-        return Pick(name=next((sound.name for sound in request.sounds if recordings.sound_id(sound.id) == heard), None))
+        heard = self._library_probe.hear(samples, open_set=not request.sounds)
+        if request.sounds:
+            return next((sound.name for sound in request.sounds if sound.id == heard), None)
+        return _caption(heard) or None
+
+    def _hear_recording(self, request: HearRequest, samples: audio.Samples) -> str | None:
+        probe = self._recordings_probe
+        names = {label: sound.name for sound in request.sounds for label in recordings.classes_of(sound, probe.classes)}
+        # This probe has no open-set test, so it captions only a clip whose source the caller has checked.
+        if request.closed_class and not request.sounds:
+            names = {label: _caption(label) for label in probe.classes}
+        return names.get(probe.hear(samples, names, alone=request.alone))
 
     def _transcribe(self, requests: Sequence[TranscribeRequest]) -> list[Transcript]:
         windows = []

@@ -8,6 +8,7 @@ import re
 import signal
 import time
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -30,14 +31,11 @@ from cueforge.schemas.records.gold import Box
 from cueforge.schemas.records.manifest import ModelCard
 
 ROLES = tuple(field.name for field in fields(p.Models))
-SOUND_NAMES = {id: name for id, (name, _) in LIBRARY.items()} | {
-    value.sound.id: value.sound.name
-    for trait in load_catalog(None).traits
-    for value in trait.values
-    if value.sound and value.sound.id not in LIBRARY
-}
-SOUNDS = list(SOUND_NAMES)
-BLOCK = 160  # samples to a letter. A sound is a tone that sums to nothing over them.
+SOUNDS = list(LIBRARY)
+# A byte of speech is a block with two tones, one for each of its halves. A sound is a chord above them.
+BLOCK = 160
+TONES = np.sin(2 * np.pi * np.outer(np.arange(5, 37), np.arange(BLOCK)) / BLOCK).reshape(2, 16, BLOCK)
+CHORD = 3200  # the samples after which a sound repeats
 SUBJECT, EDGE = Box(left=0.3, top=0.3, right=0.7, bottom=0.7), Box(left=0, top=0.7, right=0.2, bottom=0.9)
 # By language: words that no trait uses, and what the fake writer makes of three of them.
 DETAILS = {
@@ -136,6 +134,19 @@ def shown(media):
     return json.loads(Image.open(io.BytesIO(media.read())).info["comment"])
 
 
+@cache
+def chord(sound):
+    """The three frequencies of a sound's id, in cycles per CHORD."""
+    return tuple(sorted(Random(sound).sample(range(850, 1150), 3)))
+
+
+@cache
+def known_sounds():
+    """The names of the library's sounds and the built-in catalog's, by their chords."""
+    built_in = [value.sound for trait in load_catalog(None).traits for value in trait.values if value.sound]
+    return {chord(one.id): one.name for one in built_in} | {chord(one): name for one, (name, _) in LIBRARY.items()}
+
+
 class Fake(Backend):
     """Options: log (a file of calls), delay, blind_to and lacks (names, ids), fail_while (a file), say, senses."""
 
@@ -219,24 +230,28 @@ class Fake(Backend):
         return p.Detections(found=found)
 
     def SpeakRequest(self, request):
-        return p.Clip(wav=audio.encode(np.repeat([255.0, *request.text.encode()], BLOCK)))
+        text = np.frombuffer(request.text.encode(), np.uint8).astype(int)
+        turn = 5 * np.arange(len(text))  # so that the echoes of a repeated tone do not add up
+        return p.Clip(wav=audio.encode((TONES[0, (text + turn) % 16] + TONES[1, (text // 16 + turn) % 16]).ravel()))
 
     def TranscribeRequest(self, request):
         samples = audio.decode(request.audio.read())
-        levels = samples[: len(samples) // BLOCK * BLOCK].reshape(-1, BLOCK).mean(axis=1)
-        levels = levels[levels > 0.03]
-        return p.Transcript(text=bytes(round(255 * level / levels[0]) for level in levels[1:]).decode())
+        blocks = samples[: len(samples) // BLOCK * BLOCK].reshape(-1, BLOCK)
+        tones = np.abs(np.fft.rfft(blocks))[:, 5:37].reshape(-1, 2, 16)
+        strengths = tones.max(axis=2).sum(axis=1)
+        tones = tones[strengths > 0.5 * strengths.max(initial=0)]
+        low, high = (tones.argmax(axis=2).T - 5 * np.arange(len(tones))) % 16
+        return p.Transcript(text=bytes((16 * high + low).tolist()).decode(errors="ignore"))
 
     def SoundRequest(self, request):
-        cycles = 1 + SOUNDS.index(request.sound.id)
-        phase = 2 * np.pi * cycles * np.arange(round(request.seconds * audio.RATE)) / BLOCK
-        return p.Clip(wav=audio.encode(np.sin(phase + request.seed)))
+        phases = 2 * np.pi * np.outer(chord(request.sound.id), np.arange(CHORD)) / CHORD
+        period = np.sin(phases + request.seed % 1000).sum(axis=0)
+        return p.Clip(wav=audio.encode(np.resize(period, round(request.seconds * audio.RATE))))
 
     def HearRequest(self, request):
-        spectrum = np.abs(np.fft.rfft(audio.decode(request.audio.read())[2048 : 2048 + BLOCK]))
-        sound = SOUNDS[int(spectrum[1:].argmax())]
-        names = {one.id: one.name for one in request.sounds} or {sound: SOUND_NAMES[sound]}
-        return self._pick(names.get(sound), names.values())
+        spectrum = np.abs(np.fft.rfft(audio.decode(request.audio.read())[2048:], CHORD))
+        names = {chord(one.id): one.name for one in request.sounds} or known_sounds()
+        return self._pick(names.get(tuple(sorted(850 + spectrum[850:1150].argsort()[-3:]))), names.values())
 
     def RerankRequest(self, request):
         query, text = (set(re.findall(r"\w{4,}", one.lower())) for one in (request.query, request.text))

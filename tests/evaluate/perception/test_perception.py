@@ -109,6 +109,12 @@ def test_a_probe_on_recordings_needs_the_same_files_and_every_sound_learnt(split
     assert answered(split, tmp_path / "run", {"hear": hear}, memories=["full"], sample=1).rows["full"].audio == level
 
 
+def test_a_split_of_recordings_says_how_to_have_its_sounds_named(split, tmp_path):
+    name_sound_model(split, "recordings from esc-50")
+    run = answered(split, tmp_path / "run", {"hear": CLOSED}, memories=["full"], sample=1)
+    assert "set models.hear.options.recordings to the unchanged folder of the recordings from esc-50" in run.notes
+
+
 def test_a_closed_class_encoder_gets_other_clips_as_words(split, tmp_path):
     memory = "user_memories:EncodesClips"
     run = answered(split, tmp_path / "run", {"encode": CLOSED}, memories=[memory])

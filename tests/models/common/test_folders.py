@@ -51,7 +51,7 @@ def test_a_revision_follows_the_files_and_their_names_but_not_the_folder(tmp_pat
         ("recordings", {"rain.m4a": b"ftyp", "bees.wav": wav(300)}, "rain.m4a does not decode.*convert it"),
         ("recordings", {"rain/a.wav": b"words"}, "a.wav does not decode"),
         ("recordings", {"rain.wav": wav(0)}, "rain.wav is silent"),
-        ("recordings", {"雨.wav": wav(300)}, "names no sound"),
+        ("recordings", {"---.wav": wav(300)}, "names no sound"),
         ("recordings", {"rain.wav": wav(300), "02 - Rain/a.wav": wav(400)}, "both the sound rain"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

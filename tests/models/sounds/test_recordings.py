@@ -30,7 +30,8 @@ def test_the_seed_picks_among_the_served_recordings_only(tmp_path):
     fill(tmp_path, {name: wav(one) for name, one in hertz.items()} | {"SOURCE.md": b""})
     soundfile.write(tmp_path / "Sea_Waves.flac", np.stack([tone(3000, rate=44100)] * 2, axis=1), 44100)
     model = ready("sound", "recordings", tmp_path, {"dog-bark", "sea_waves", "rain"}, licence="CC BY 3.0")
-    assert (model.prepared.cannot, model.prepared.card.licence) == ({"rain"}, "CC BY 3.0")
+    assert (model.prepared.labels, model.prepared.card.licence) == ({"dog-bark", "sea-waves"}, "CC BY 3.0")
+    assert {credit.licence for credit in model.prepared.credits} == {"CC BY 3.0"} and len(model.prepared.credits) == 4
     backend = in_process({"sound": model}).sound
 
     def clip(sound, seed):
@@ -70,6 +71,12 @@ def test_a_loop_has_no_click_and_the_seed_moves_its_start(tmp_path):
     file = fill(tmp_path, {"a.wav": audio.encode(cut_at_a_peak)}) / "a.wav"
     assert np.abs(np.diff(recordings.excerpt([file], 3, 0))).max() < 0.06
     assert len({recordings.excerpt([file], 1, seed).tobytes() for seed in range(6)}) > 2
+
+
+def test_an_excerpt_does_not_open_on_a_dying_echo(tmp_path):
+    bang = tone(310, 4) * np.logspace(0, -1.5, 4 * RATE)
+    file = fill(tmp_path, {"a.wav": audio.encode(bang)}) / "a.wav"
+    assert min(audio.level(recordings.excerpt([file], 0.5, seed)) for seed in range(30)) > 0.25
 
 
 def test_takes_and_copies_of_a_served_recording_are_never_held_out(tmp_path):

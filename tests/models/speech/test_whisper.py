@@ -14,7 +14,7 @@ from cueforge.models import protocols as p
 from cueforge.models.common import audio
 from cueforge.models.protocols import HearRequest, Media, SpeakRequest
 from cueforge.models.registry import in_process, prepare
-from cueforge.models.sounds import recordings
+from cueforge.models.sounds import recordings, room
 from cueforge.models.sounds.synth import LIBRARY, synthesise
 from cueforge.models.speech.piper_voices import REPOSITORY, Speakers, fetch_voices
 from cueforge.schemas.errors import UsageError
@@ -26,9 +26,9 @@ pytestmark = pytest.mark.weights
 def test_speech_is_transcribed_and_the_probe_hears_only_a_sound_that_is_there():
     models, words = loaded("speak", "hear", "transcribe"), "My neighbour lent me a ladder this morning."
     speech = audio.decode(gather(models.speak, [p.SpeakRequest(text=words, voice="john-106", seed=0)])[0].wav)
-    clips = [audio.mix(speech, synthesise(sound, 6, 5), -12) for sound in ("piano", "rain")]
+    clips = [room.record(speech, 0, synthesise(sound, 6, 5), -12) for sound in ("piano", "rain")]
     noise = np.random.default_rng(1).normal(size=4 * audio.RATE)
-    clips += [audio.mix(speech, 0 * noise, -12), audio.mix(speech, noise, -12), noise, 0 * noise]
+    clips += [room.record(speech, 1), room.record(speech, 2, noise, -12), noise, 0 * noise]
     media = [p.Media.of(audio.encode(clip)) for clip in clips]
     sounds = tuple(Sound(id=sound, name=sound) for sound in ("violin", "piano", "flute", "drums"))
     picks = gather(models.hear, [p.HearRequest(audio=one, sounds=sounds) for one in media])
@@ -36,7 +36,7 @@ def test_speech_is_transcribed_and_the_probe_hears_only_a_sound_that_is_there():
     picks = gather(models.hear, [p.HearRequest(audio=one) for one in media])
     assert [pick.name for pick in picks] == ["a piano", "rain", *[None] * 4]
     steady = Speakers(fetch_voices(REPOSITORY, None), 1).say(words, "john-106", steady=True)  # Piper has no seed
-    every = [audio.mix(steady, synthesise(sound, 4, 7), -12) for sound in LIBRARY]
+    every = [room.record(steady, seed, synthesise(sound, 4, 7), -12) for seed, sound in enumerate(LIBRARY)]
     picks = gather(models.hear, [p.HearRequest(audio=p.Media.of(audio.encode(clip))) for clip in every])
     assert sum(pick.name != name for pick, (name, _) in zip(picks, LIBRARY.values(), strict=True)) <= 1
     tracks = [p.Media.of(audio.encode(synthesise(sound, 3, 7))) for sound in LIBRARY]
@@ -61,9 +61,9 @@ def test_real_recordings_are_seldom_captioned_and_the_library_nearly_always():
     # The open-set test was designed on the clips whose recording id is even.
     real = [audio.decode(file.read_bytes()) for file in sorted(folder.iterdir()) if int(file.name.split("-")[1]) % 2]
     assert len(real) > 150
-    for clips in (real, [audio.mix(speech, clip, -12) for clip in real]):
+    for clips in (real, [room.record(speech, seed, clip, -12) for seed, clip in enumerate(real)]):
         assert sum(map(bool, captions(clips))) <= 0.05 * len(real)
-    own = captions(audio.mix(speech, synthesise(sound, 4, 11), -12) for sound in LIBRARY)
+    own = captions(room.record(speech, seed, synthesise(sound, 4, 11), -12) for seed, sound in enumerate(LIBRARY))
     assert sum(caption != name for caption, (name, _) in zip(own, LIBRARY.values(), strict=True)) <= 2
 
 
@@ -78,21 +78,21 @@ def test_the_probe_learns_the_held_out_recordings_once(tmp_path, monkeypatch):
         ready("hear", "whisper", "openai/whisper-tiny", recordings=str(folder))
     fill(folder, {"Low hum/2.wav": wav(704)})
     model = ready("hear", "whisper", "openai/whisper-tiny", {"low-hum", "gong", "piano"}, recordings=str(folder))
-    assert model.prepared.cannot == {"gong", "piano"}
+    hum, gong = Sound(id="fridge", name="a hum", labels=("low_hum",)), Sound(id="gong", name="a gong")
+    assert model.prepared.has(hum) and not model.prepared.has(gong)
     assert "knows only low-hum. It was trained on 1 recordings" in model.prepared.card.note
     made_by = ready("sound", "recordings", str(folder)).prepared.card
     assert model.prepared.knows_only == made_by.name
-    assert recordings.probe_knows(str(folder), made_by.revision, frozenset({"low-hum"}))
-    assert not recordings.probe_knows(str(folder), made_by.revision, frozenset({"low-hum", "gong"}))
-    assert not recordings.probe_knows(str(folder), "of a folder with the same name", frozenset({"low-hum"}))
+    assert recordings.probe_knows(str(folder), made_by.revision, [hum])
+    assert not recordings.probe_knows(str(folder), made_by.revision, [hum, gong])
+    assert not recordings.probe_knows(str(folder), "of a folder with the same name", [hum])
 
     # A murmur stands in for speech and few examples for many, to keep the training short.
     murmur, excerpt, learnt = tone(140, 2) * tone(2, 2), recordings.excerpt, []
     sides = recordings.read_folder(str(folder))
-    clips = [audio.mix(murmur, excerpt(sides.served["low-hum"], 4, 0), -12), audio.pad(murmur)]
+    clips = [room.record(murmur, 0, excerpt(sides.served["low-hum"], 4, 0), -12), room.record(murmur, 0)]
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(Speakers, "say", lambda *_, **__: murmur)
-    monkeypatch.setattr("cueforge.models.speech.whisper._ON_RECORDINGS", {"examples": 4, "layers": 0, "shrinkage": 0.5})
+    monkeypatch.setattr("cueforge.models.speech.recordings_probe._EXAMPLES", (6, 6))
     monkeypatch.setattr(recordings, "excerpt", lambda files, *rest: learnt.extend(files) or excerpt(files, *rest))
 
     def trained(model):
@@ -101,10 +101,13 @@ def test_the_probe_learns_the_held_out_recordings_once(tmp_path, monkeypatch):
         media = [p.Media.of(audio.encode(clip)) for clip in clips]
         for asked, names in [
             ({"closed_class": True}, ["low hum", None]),
-            ({"sounds": (Sound(id="low-hum", name="a hum"),)}, ["a hum", None]),
+            ({"sounds": (gong, hum)}, ["a hum", None]),
+            ({"sounds": (gong,)}, [None, None]),
             ({}, [None, None]),  # it cannot tell its sounds from others, and nobody checked these clips
         ]:
             assert [asyncio.run(hear(p.HearRequest(audio=one, **asked))).name for one in media] == names
+        track = p.Media.of(audio.encode(excerpt(sides.served["low-hum"], 3, 0)))
+        assert asyncio.run(hear(p.HearRequest(audio=track, alone=True, closed_class=True))).name == "low hum"
         return set(learnt)
 
     assert trained(model) == set(sides.held_out["low-hum"])

@@ -28,7 +28,7 @@ def test_a_plain_validator_accepts_every_file_of_a_run_and_rejects_another_kind(
     documents["personas"] = [{"name": "Kim", "description": "Lives by the sea."}]
     documents["study"] = read(ROOT / "tests/stored/format-1/study/study.json")
     documents["submission"] = read(min((ROOT / "tests/stored/format-1/study/people").iterdir()))
-    assert len(documents) == len(build())
+    assert len(documents) == len(build()) - 1  # no run writes a catalog extension
     for name in documents:
         schema = read(FOLDER / f"{name}.schema.json")
         assert schema["$schema"] == "https://json-schema.org/draft/2020-12/schema"

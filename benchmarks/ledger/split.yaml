@@ -1,15 +1,22 @@
-# The split on which `ledger` is scored. It was tuned on the same with generate.part: dev.
+# The split on which `ledger` is scored: cues in real photos. Set models.draw.name to a folder in COCO's format.
+# No words depend on a cue, so a scripted writer stands in for a model. It needs PYTHONPATH=tests/support.
+extends: photo
 seed: 5
 generate:
   part: test
   users: 10
-  sessions: 12
-  rounds: 2
+  twins: false
+  sessions: 8
   recurrences: 3
   decoy_objects: 1
-  decoy_sounds: 1
+  plain_photos: 0
+  plain_voice_messages: 0
   judge: false
-  explicit: {habits: 1, people: 1, items: 1, refusals: 0}
-  implicit: {seen: 2, heard: 2, items: 1, refusals: 0}
+  explicit: {habits: 1, pets: 0, refusals: 0}
+  implicit: {seen: 2, heard: 0, refusals: 0}
 models:
-  write: {precision: fastest, concurrency: 48, cache_tokens: 8192}
+  write: &scripted {backend: "fakes:Fake"}
+  speak: *scripted
+  sound: *scripted
+  hear: *scripted
+  transcribe: *scripted

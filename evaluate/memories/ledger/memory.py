@@ -10,6 +10,7 @@ from cueforge.cluster.units import together
 from cueforge.evaluate.common.memory import Context, Entry, Memory
 from cueforge.evaluate.common.prompt import with_options
 from cueforge.evaluate.memories.common.index import Index
+from cueforge.evaluate.memories.ledger.relevance import Query
 from cueforge.evaluate.memories.ledger.search import RoundScorer, z_scores
 from cueforge.evaluate.memories.ledger.sightings import Fact, Sightings, first_message, speaker_of
 from cueforge.evaluate.memories.ledger.templates import templates_for
@@ -31,9 +32,9 @@ _CHANGES = re.compile(
 class LedgerOptions(Record):
     recurrences: Positive = 2
     """The number of sessions in which a thing must be seen or heard to become a fact."""
-    facts: Count = 2
-    """The maximum number of facts in one recall."""
-    relevance: Share = 0.25
+    facts: Count = 3
+    """The maximum number of facts in one recall. They share one entry."""
+    relevance: Share = 0.15
     """The minimum score for recalling a fact: a weighted mean of its cosines to the stem and to the nearest option."""
     candidates: Count = 20
     """How many rounds the reranker reads."""
@@ -87,28 +88,29 @@ class Ledger(Memory):
     async def recall(self, question: Question) -> Sequence[Entry]:
         if not self._entries:
             return []
-        facts, ranking = await self._facts_for(question), await self._rounds_for(question)
-        sources = [sighting.source for sighting in reversed(facts[0].sightings)] if facts else []
+        ranking = await self._rounds_for(question)
+        named = with_options(question)  # a fact about another's place counts only if the question names them
+        if not (facts := [fact for fact in self._facts if fact.own or Words([fact.owner]).find(named)]):
+            return self._rounds(ranking)
+        texts = [self._scorer.without_names(question.text), *(one.text for one in question.options if one.text)]
+        stem, *options = await together(map(self.context.embed, texts))
+        return (await self._with_facts(Query(stem, options), facts, ranking))[: self.context.depth]
+
+    async def _with_facts(self, query: Query, facts: Sequence[Fact], ranking: Sequence[int]) -> list[Entry]:
+        """Return the ranked rounds with one more entry, which lists the relevant facts."""
+        vectors = [self._names[fact.name] for fact in facts]
+        closeness, order = query.closeness(vectors), query.ranking(vectors, [fact.kind for fact in facts])
+        chosen = [number for number in order if closeness[number] >= self._options.relevance][: self._options.facts]
+        if not chosen:
+            return self._rounds(ranking)
+        listed, best = self._templates.facts([facts[number] for number in chosen]), self._entries[ranking[0]]
+        said = await self.context.embed(self._scorer.without_names(best.unseen or best.text))
+        if query.closeness([said])[0] > closeness[chosen].max():  # the answer is more likely in words than in media
+            first, *rest = self._rounds(ranking)
+            return [first, listed, *rest]
+        sources = [sighting.source for sighting in reversed(facts[chosen[0]].sightings)]
         del sources[max(2, self.context.k // 3) :]  # leave most of the k entries to the search
-        numbers = dict.fromkeys(version for number in (*sources, *ranking) for version in self._versions(number))
-        found = [self._templates.fact(fact) for fact in facts] + [self._round(number) for number in numbers]
-        return found[: self.context.depth]
-
-    async def _facts_for(self, question: Question) -> list[Fact]:
-        """Return the facts that are relevant to a question, best first.
-
-        A fact about another person's place is returned only if the question or its options name that person.
-        """
-        query = with_options(question)
-        facts = [fact for fact in self._facts if fact.own or Words([fact.owner]).find(query)]
-        if not facts:
-            return []
-        texts = [question.text, *(option.text for option in question.options if option.text)]
-        vectors = await together(map(self.context.embed, texts))
-        cosines = np.inner([self._names[fact.name] for fact in facts], vectors)
-        scores = (cosines[:, 0] + 2 * cosines[:, 1:].max(axis=1)) / 3 if len(texts) > 1 else cosines[:, 0]
-        best = np.argsort(-scores, kind="stable")[: self._options.facts]
-        return [facts[number] for number in best if scores[number] >= self._options.relevance]
+        return [listed, *self._rounds([*sources, *ranking])]
 
     async def _rounds_for(self, question: Question) -> list[int]:
         query = with_options(question)
@@ -131,6 +133,11 @@ class Ledger(Memory):
         while versions[0] in self._replaced:
             versions.insert(0, self._replaced[versions[0]])
         return versions
+
+    def _rounds(self, ranking: Sequence[int]) -> list[Entry]:
+        """Return these rounds once each, with every superseded round just after those that replaced it."""
+        numbers = dict.fromkeys(version for number in ranking for version in self._versions(number))
+        return [self._round(number) for number in numbers][: self.context.depth]
 
     def _round(self, number: int) -> Entry:
         entry = self._entries[number]

@@ -7,6 +7,7 @@ from scripted import Rig, made, rounds, texts
 
 from cueforge.evaluate.common.memory import Attachment, Entry
 from cueforge.evaluate.memories.ledger.periods import periods
+from cueforge.evaluate.memories.ledger.relevance import Query
 
 pytestmark = pytest.mark.usefixtures("server")
 KITES = "Which kite is Mara's?", "red kite", "blue kite"
@@ -35,7 +36,8 @@ def test_what_recurs_is_a_fact_with_owner_dates_and_sources_and_a_decoy_is_not()
     rig = ledger(*photos("red kite", "blue kite", "jar", "red kite"))
     fact, *rest = rig.recall(*KITES)
     assert fact == Entry(
-        "Seen again and again in Mara's photos (2 chats since 2024-01-05): red kite.", datetime.date(2024, 4, 5)
+        "Seen again and again in Mara's photos: red kite (2 chats, 2024-01-05 to 2024-04-05).",
+        datetime.date(2024, 4, 5),
     )
     assert rounds(rest)[:2] == [3, 0]
     assert not made(rest)
@@ -45,6 +47,32 @@ def test_what_recurs_is_a_fact_with_owner_dates_and_sources_and_a_decoy_is_not()
 def test_the_sources_of_a_fact_do_not_crowd_out_the_search():
     rig = ledger(["Mara: Which kite is mine? Ask me: the red or the blue kite."], *photos(*["red kite"] * 12))
     assert 0 in rounds(rig.recall(*KITES))[:4]
+
+
+def test_the_best_facts_share_one_entry_and_the_others_are_left_out():
+    things = "red kite", "blue kayak", "green canoe", "jar"
+    rig = ledger(*[[("Mara: Look.", *things)]] * 2, facts=2)
+    (entry,) = made(rig.recall("Which kite?", "red kite", "blue kayak", "canoe sail mast"))
+    assert [thing for thing in things if thing in entry] == ["red kite", "blue kayak"]
+    assert entry.index("kite") < entry.index("kayak")
+
+
+def test_words_that_answer_better_than_any_fact_come_first_and_keep_their_room():
+    rig = ledger(*photos("tea pot lid", "tea pot lid"), ["Mara: Which tea? Mint tea."], ["Mara: Mint tea again."])
+    found = rig.recall("Which tea?", "mint tea", "sage tea")
+    assert [entry.rounds for entry in found[:3]] == [(2,), (), (3,)]
+
+
+def test_a_thing_that_is_like_all_the_others_does_not_crowd_out_one_that_fits_an_option():
+    cup, bowl, plate, racket = [1, 0, 0], [0.96, 0.28, 0], [0.96, -0.28, 0], [0, 0, 1]
+    query, things = Query(stem=[0, 0, 0], options=[[0.5, 0, 0.2], [0.5, 0, 0]]), [cup, bowl, plate, racket]
+    assert query.closeness(things).argmax() == 0
+    assert query.ranking(things, ["image"] * 4)[0] == 3
+
+
+def test_a_sound_gains_nothing_from_being_unlike_the_things_in_photos():
+    things = [[1, 0, 0], [0.96, 0.28, 0], [0.96, -0.28, 0], [0, 0, 1]]
+    assert Query(stem=[0.5, 0, 0], options=[]).ranking(things, ["image"] * 3 + ["audio"])[-1] == 3
 
 
 def test_a_third_value_supersedes_the_second_even_if_it_is_nearer_to_the_first():
@@ -65,15 +93,15 @@ def test_sounds_that_end_in_one_word_are_apart():
     heard = photos("birds chirping", "crickets chirping", text="Mara: A voice.")
     assert not made(ledger(*heard).recall("Which chirping?", "birds", "crickets"))
     (fact,) = made(ledger(*heard, heard[1]).recall("Which chirping?", "birds", "crickets"))
-    assert fact.startswith("Heard") and fact.endswith("crickets chirping.")
+    assert fact.startswith("Heard") and "voice: crickets chirping (" in fact and "birds" not in fact
 
 
 def test_a_newer_form_that_recurs_supersedes_a_more_frequent_one():
     old = ["red kite"] * 3
     (fact,) = made(ledger(*photos(*old, "blue kite", "blue kite")).recall(*KITES))
-    assert fact.endswith("since 2024-04-05): blue kite. It has replaced: red kite.")
+    assert fact.endswith(": blue kite (2 chats, 2024-04-05 to 2024-05-05; it has replaced: red kite).")
     (fact,) = made(ledger(*photos(*old, "blue kite")).recall(*KITES))
-    assert fact.endswith(": red kite.")
+    assert ": red kite (" in fact and "blue" not in fact
 
 
 @pytest.mark.parametrize(
@@ -87,8 +115,9 @@ def test_a_newer_form_that_recurs_supersedes_a_more_frequent_one():
 def test_what_is_at_anothers_place_is_theirs(text, host):
     rig = ledger(*photos(*["blue kite"] * 3, text=text), *photos("red kite", "red kite"))
     (fact,) = made(rig.recall(*KITES))
-    assert fact.endswith(": red kite.") and rig.events["things placed at another's"] == 3
-    assert f"At {host}'s place (3 chats since 2024-01-05): blue kite." in made(rig.recall(f"{host} kite", "blue kite"))
+    assert ": red kite (" in fact and "blue" not in fact and rig.events["things placed at another's"] == 3
+    (facts,) = made(rig.recall(f"{host} kite", "blue kite"))
+    assert f"At {host}'s place: blue kite (3 chats, 2024-01-05 to 2024-03-05)." in facts.splitlines()
 
 
 @pytest.mark.parametrize(
@@ -169,7 +198,7 @@ def test_the_most_frequent_form_wins_unless_a_later_one_recurs(seed):
     rng = Random(seed)
     names = ["red kite", *rng.sample(["red kite", "blue kite", "green kite", "jar", "jar", "tall jar"], 6), "red kite"]
     found = ledger(*photos(*names)).recall(*KITES)
-    assert made(found)[0].endswith("(3 chats since 2024-01-05): red kite.")
+    assert made(found)[0].endswith(": red kite (3 chats, 2024-01-05 to 2024-08-05).")
     assert sorted(rounds(found)) == list(range(len(names)))
 
 

@@ -55,7 +55,7 @@ def test_a_detector_that_was_asked_for_is_never_dropped(split, tmp_path, spec, k
 def test_rows_with_and_without_the_detector_do_not_share_a_run(split, tmp_path):
     out, config = tmp_path / "run", fake_config()
     evaluate(split, out, config | {"evaluate": EDGES | {"detect": False}})
-    edit(out / "result.json", lambda result: result["config"].pop("detect"))  # as release 0.1.0 stored it
+    edit(out / "result.json", lambda result: result["settings"].pop("detect"))  # as release 0.1.0 stored it
     with pytest.raises(UsageError, match=r"evaluate\.detect is true, and was false"):
         evaluate(split, out, config | {"evaluate": EDGES | {"memories": ["bm25"]}})
     evaluate(split, out, config | {"evaluate": EDGES | {"memories": ["bm25"], "detect": False}})

@@ -49,7 +49,7 @@ def test_an_empty_reply_of_the_writer_is_a_failed_attempt():
 @pytest.mark.parametrize(
     ("role", "banned", "lost"),
     [
-        ("write", PLAN.sessions[0].topic.stated.words[0], {"session"}),
+        ("write", PLAN.sessions[0].topic.fact, {"session"}),
         ("write", "Age ", {"bio"}),
         ("draw", "Request", {"session", "question"}),
         ("spot", "Request", {"session", "question"}),
@@ -67,7 +67,7 @@ def test_what_is_always_rejected_is_a_counted_drop(role, banned, lost):
 def test_a_split_is_finished_although_a_filter_rejects_its_bios_and_a_value(tmp_path):
     trait = next(topic.trait for topic in PLAN.topics if topic.trait.kind == "habit" and topic.trait.seen)
     config = fake_config()
-    for role, banned in ("write", "Age "), ("draw", f"cutout='{trait.values[0].thing.cutout}'"):
+    for role, banned in ("write", "Age "), ("draw", f"thing=Thing(name={trait.values[0].thing.name!r}"):
         config["models"][role] = {"backend": "fakes:Filtered", "options": {"banned": banned}}
     manifest = generate(config, tmp_path).manifest
     assert validate(tmp_path).ok
@@ -79,12 +79,12 @@ def test_false_alarms_that_take_the_photo_questions_fail_the_split_and_its_audit
     config = fake_config()
     config["models"] |= {role: {"backend": "fakes:Alarmed"} for role in ("draw", "spot")}
     settings = {"attempts": 1, "sessions": 12, "explicit": {"habits": 4, "refusals": 2}, "implicit": {"refusals": 0}}
-    with pytest.raises(CueforgeError, match=r"not finished: \d+ of 6 implicit photo questions"):
+    with pytest.raises(CueforgeError, match=r"not finished: .*\d+ of 6 implicit photo questions"):
         generate(config | {"generate": settings}, tmp_path)
     assert not (tmp_path / "manifest.json").exists()
     generate(config | {"generate": settings | {"max_dropped": 1}}, tmp_path)
     (check,) = (check for check in audit(tmp_path, models=False).checks if check.name == "drops-by-kind")
-    assert check.status == "failed" and "of 6 implicit photo questions" in check.findings[0]
+    assert check.status == "failed" and "of 6 implicit photo questions" in " ".join(check.findings)
 
 
 @pytest.mark.parametrize(

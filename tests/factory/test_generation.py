@@ -24,7 +24,7 @@ def test_a_changed_setting_redoes_only_what_depends_on_it(tmp_path):
     log, out = tmp_path / "log", tmp_path / "split"
     plan = Planner(load_catalog(None), load_config("demo").generate, 0).plan(0)
     lacking, unseen = [topic.trait for topic in plan.topics if topic.trait.kind == "habit" and topic.trait.seen][:2]
-    config = fake_config(log=str(log), lacks=[lacking.values[0].thing.cutout], blind_to=[unseen.values[0].thing.name])
+    config = fake_config(log=str(log), lacks=[lacking.values[0].thing.id], blind_to=[unseen.values[0].thing.name])
     split = generate(config, out)
     first, before = outputs(out), len(calls(log))
     ruled_out = {f"{trait.id}/{trait.values[0].id}" for trait in (lacking, unseen)}

@@ -73,10 +73,14 @@ def test_every_plan_keeps_the_rules(settings, seed, index):
         assert (topic.stated is not None) == topic.explicit
     for session in plan.sessions:
         facts = [session.topic, *session.asides.values()]
-        setting = " ; ".join([session.place, *(one.fact for one in facts), *(one.name for one in session.clutter)])
+        setting = " ; ".join(
+            [session.place.phrase, *(one.fact for one in facts), *(one.name for one in session.things)]
+        )
         assert plan.forbidden(*facts).find(setting) is None
         assert not session.asides.keys() & {0, *session.voices}
-        assert not session.photo or session.topic.trait.seen
+        if session.photo and session.photo.topic:
+            assert session.place.id in TRAITS[session.photo.topic.trait.id].places
+        assert not session.subject or session.place.id in TRAITS[session.topic.trait.id].places
     for question in plan.questions:
         shown = {choice.shown for choice in question.choices}
         assert len(shown) == 4
@@ -155,12 +159,35 @@ def test_dev_and_test_share_no_user_trait_asset_or_voice_at_the_papers_sizes():
 
 
 def test_no_user_gets_an_aside_whose_noun_is_a_word_of_one_of_their_traits():
+    traits = tuple(
+        trait.model_copy(update={"words": ("astronomer",)}) if trait.id == "course" else trait
+        for trait in CATALOG.traits
+    )
     pairs = {
         ("astronomer" in ids, "course" in ids)
-        for plan in Planner(CATALOG, PAPER, 0).plans()
+        for plan in Planner(CATALOG.model_copy(update={"traits": traits}), PAPER, 0).plans()
         for ids in [{topic.trait.id for topic in plan.topics}]
     }
     assert pairs == {(False, False), (False, True), (True, False)}
+
+
+def test_most_photos_show_their_sessions_subject():
+    photos = [session for plan in Planner(CATALOG, CPU, 0).plans() for session in plan.sessions if session.photo]
+    assert sum(bool(session.subject) for session in photos) > 0.8 * len(photos)
+
+
+def test_a_place_that_is_ruled_out_for_a_trait_has_none_of_its_photos():
+    settings = CPU.model_copy(update={"prefer_traits": ("fruit",)})
+
+    def places(*ruled_out):
+        sessions = [one for plan in Planner(CATALOG, settings, 0, ruled_out=ruled_out).plans() for one in plan.sessions]
+        return {
+            one.place.id for one in sessions if one.photo and one.photo.topic and one.photo.topic.trait.id == "fruit"
+        }
+
+    assert places() == {"table", "kitchen"}
+    assert places("fruit@table") == {"kitchen"}
+    assert places("fruit@table", "fruit@kitchen") == set()
 
 
 def test_traits_clash_when_one_could_pass_for_the_other():
@@ -171,15 +198,20 @@ def test_traits_clash_when_one_could_pass_for_the_other():
 
 def test_ruling_out_a_value_changes_only_its_users_and_keeps_its_words_forbidden():
     settings = CPU.model_copy(update={"users": 12})
-    before, after = (Planner(CATALOG, settings, 0, ruled_out=out).plans() for out in ((), {"commute/tram"}))
+    before = Planner(CATALOG, settings, 0).plans()
+    trait = next(
+        topic.trait for topic in before[0].topics if topic.trait.kind == "habit" and len(topic.trait.values) == 5
+    )
+    first, second, *_ = (f"{trait.id}/{value.id}" for value in trait.values)
+    after = Planner(CATALOG, settings, 0, ruled_out={first}).plans()
     changed = [new for old, new in zip(before, after, strict=True) if repr(old) != repr(new)]
     assert changed
     for plan in changed:
-        (trait,) = [topic.trait for topic in plan.topics if topic.trait.id == "commute"]
-        assert "tram" not in [value.id for value in trait.values]
-        assert plan.forbidden().find("a streetcar")
-    gone = Planner(CATALOG, settings, 0, ruled_out={"commute/tram", "commute/moped"}).plans()
-    assert "commute" not in {topic.trait.id for plan in gone for topic in plan.topics}
+        (left,) = [topic.trait for topic in plan.topics if topic.trait.id == trait.id]
+        assert left.values == trait.values[1:]
+        assert plan.forbidden().find(trait.values[0].fact)
+    gone = Planner(CATALOG, settings, 0, ruled_out={first, second}).plans()
+    assert trait.id not in {topic.trait.id for plan in gone for topic in plan.topics}
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from cueforge.factory.catalog.loading import all_words, load_catalog
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.fillers import filler_sessions
 from cueforge.models.common.tokens import estimate
-from cueforge.models.protocols import ChatReply, Pick, Picture
+from cueforge.models.protocols import ChatReply, Pick
 from cueforge.schemas import CueforgeError
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.words import Words
@@ -41,7 +41,9 @@ def full_size(**options):
         picture, file = await models.draw(request), io.BytesIO()
         small = Image.open(io.BytesIO(picture.jpeg))
         small.resize((768, 576)).save(file, "JPEG", comment=small.info["comment"])
-        return picture.model_copy(update={"jpeg": file.getvalue()})
+        box = picture.edge  # the thing stays square in the wider picture
+        edge = box and box.model_copy(update={"right": box.left + 0.75 * (box.right - box.left)})
+        return picture.model_copy(update={"jpeg": file.getvalue(), "edge": edge})
 
     return replace(models, draw=draw)
 
@@ -141,12 +143,12 @@ def test_padding_that_fails_is_passed_over_and_costs_no_question(tmp_path):
         leaking = kind_of(request) == "opening" and first in reply.text
         return ChatReply(text=f"{reply.text} {secret.fact}.") if leaking else reply
 
-    async def draw(request):  # as a generator does, it says of no photo of the second subject where things are
+    async def draw(request):  # as with a generator, a scene of the second subject may show anything
         picture = await models.draw(request)
-        return Picture(jpeg=picture.jpeg) if request.subject == stray else picture
+        return picture.model_copy(update={"exact": getattr(request, "subject", None) != stray})
 
     async def spot(request):
-        return Pick(name=request.names[0]) if len(request.boxes) > 1 else await models.spot(request)
+        return Pick(name=request.names[0]) if request.anywhere else await models.spot(request)
 
     stray = next(topic for topic in plan.fillers.topics if topic.fact == second).stated.thing
     (user,) = made_split(tmp_path, settings, models=replace(models, write=write, draw=draw, spot=spot)).users
@@ -230,7 +232,7 @@ def test_padding_speaks_of_nothing_that_a_question_recommends(preset):
     for plan in Planner(load_catalog(settings.catalog, "en"), settings, 0).plans():
         offered = [value for topic in plan.topics for value in topic.trait.values]
         text = " ; ".join(one for value in offered for one in value.recommendations)
-        gifts = {value.gift.cutout for value in offered if value.gift}
+        gifts = {value.gift.id for value in offered if value.gift}
         for topic in plan.fillers.topics:
             assert not Words(all_words(topic.trait)).find(text)
-            assert not gifts & {value.thing.cutout for value in topic.trait.values}
+            assert not gifts & {value.thing.id for value in topic.trait.values}

@@ -17,7 +17,7 @@ from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.truth import Truth, draw_truths
 from cueforge.factory.text.writing import WritingError
-from cueforge.models.protocols import ChatReply, HearRequest, Media, Pick, Picture, Transcript
+from cueforge.models.protocols import ChatReply, HearRequest, Media, Pick, Transcript
 from cueforge.schemas import Gold
 from cueforge.schemas.words import content
 
@@ -137,9 +137,10 @@ def test_the_dry_run_counts_the_calls_that_are_made(tmp_path):
     own, _ = build(fake_models(log=str(tmp_path / "log")))
     made = Counter(tuple(call["request"])[:2] for call in calls(tmp_path / "log"))
     expected = forecast.calls([PLAN], SETTINGS)
-    screened = sum(len(topic.trait.values) for topic in PLAN.topics if topic.trait.seen)
+    seen = [topic.trait for topic in PLAN.topics if topic.trait.seen]
+    screened, scenes = sum(len(trait.values) for trait in seen), sum(one.kind in ("habit", "item") for one in seen)
     assert made["turns", "max_tokens"] == expected["write"] + expected["judge"] + sum(own.remade.values())
-    assert made["place", "subject"] == expected["draw"] - screened
+    assert made["place", "subject"] + made["scene", "place"] == expected["draw"] - screened - scenes
     assert made["image", "boxes"] == expected["spot"] - screened
     assert made["audio", "language"] == expected["transcribe"]
     planned = forecast.counts([PLAN], SETTINGS)
@@ -160,21 +161,23 @@ def test_each_photo_is_drawn_from_its_portraits_and_no_option_is(tmp_path):
     own, twin = build(fake_models(log=str(tmp_path / "log")))
     portraits = {(one.description, one.sha256) for one in own.gold.portraits + twin.gold.portraits}
     assert {one.name for one in own.gold.portraits} == {None} | {t.other for t in PLAN.topics if t.trait.seen} - {""}
+    neutral = {thing.name for things in CATALOG.clutter.values() for thing in things}
     for request in (call["request"] for call in calls(tmp_path / "log") if "place" in call["request"]):
-        for role in ("subject", "edge"):
-            if request["place"] and request[role]:
-                assert (request[role]["name"], request[f"{role}_portrait"]["sha256"]) in portraits
-            else:
-                assert request[f"{role}_portrait"] is None
+        thing = request.get("thing") or request["subject"]
+        portrait = request.get("portrait") or request.get("subject_portrait")
+        if request["place"] and thing and thing["name"] not in neutral:
+            assert (thing["name"], portrait["sha256"]) in portraits
+        else:
+            assert portrait is None
     assert not {one.sha256 for one in own.media.values()} & {digest for _, digest in portraits}
 
 
 def test_a_later_event_is_written_knowing_the_earlier_ones(tmp_path):
     own, _ = build(fake_models(log=str(tmp_path / "log")))
     asked = [call["request"]["turns"][-1]["text"] for call in calls(tmp_path / "log") if "turns" in call["request"]]
-    first, second, *_ = (
-        one for one in json.loads(own.files["events.json"]) if one["trait"] == PLAN.sessions[0].topic.trait.id
-    )
+    events = json.loads(own.files["events.json"])
+    ((commonest, _),) = Counter(event["trait"] for event in events).most_common(1)
+    first, second, *_ = (event for event in events if event["trait"] == commonest)
     assert any(f"Earlier: {first['text']} {second['text']}\n" in text for text in asked)
 
 
@@ -217,16 +220,32 @@ def test_a_generators_stray_cue_is_drawn_again_then_drops_its_trait():
     stray, models = topic.trait.values[0].thing.name, fake_models()
 
     async def draw(request):
-        return Picture(jpeg=(await models.draw(request)).jpeg)
+        return (await models.draw(request)).model_copy(update={"exact": False})
 
     async def spot(request):
-        drawn = shown(request.image)
-        there = [drawn["edge"], stray] if len(request.boxes) > 1 else [drawn["subject"]]
-        return Pick(name=next((name for name in there if name in request.names), None))
+        return Pick(name=stray) if request.anywhere and stray in request.names else await models.spot(request)
 
     own, _ = build(replace(models, draw=draw, spot=spot), settings=SETTINGS.model_copy(update={"attempts": 4}))
     assert own.remade["stray_cue"] >= 4
     assert {(drop.trait, drop.reason) for drop in own.gold.drops} == {(topic.trait.id, "stray_cue")}
+
+
+def test_a_photo_with_no_cue_gets_a_neutral_thing_by_the_same_edit():
+    settings = SETTINGS.model_copy(update={"plain_photos": 2, "sessions": 12})
+    own, _ = build(fake_models(), Planner(CATALOG, settings, 0).plan(0), settings)
+    photos = [truth for truth in own.gold.media if truth.round and truth.medium.endswith("image")]
+    plain = [truth for truth in photos if all(cue.role != "edge" for cue in truth.cues)]
+    assert len(plain) >= 2 and all(truth.edited for truth in photos)
+    neutral = {thing.name for things in CATALOG.clutter.values() for thing in things}
+    assert {shown(own.media[truth.medium])["edge"] for truth in plain} <= neutral
+
+
+def test_only_a_question_that_rests_on_cues_has_a_cue_type():
+    own, _ = build(fake_models())
+    types = {topic.trait.id: topic.trait.cue_type for topic in PLAN.topics}
+    for key in own.gold.keys:
+        assert key.cue_type == (types[key.trait] if key.explicitness == "implicit" and not key.unanswerable else None)
+    assert any(key.cue_type for key in own.gold.keys)
 
 
 def test_a_judge_without_a_verdict_passes_nothing():

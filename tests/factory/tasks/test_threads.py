@@ -182,7 +182,7 @@ def test_whatever_the_config_allows_can_be_planned(tasks, rounds, language, inde
         ({"sessions": 8}, "these tasks.* need 3 rounds; raise rounds or sessions"),
         ({"rounds": 9, "tasks": {"counting": 9}}, "Lower generate.tasks.temporal or generate.tasks.counting"),
         ({"rounds": 9, "tasks": {"conflicts": 16}}, "too few asides.* under generate.tasks"),
-        ({"rounds": 9, "tasks": {"shared_photos": 33}}, "generate.tasks.shared_photos: each needs a seen habit"),
+        ({"rounds": 9, "tasks": {"shared_photos": 51}}, "generate.tasks.shared_photos: each needs a seen habit"),
     ],
 )
 def test_a_config_that_cannot_be_planned_is_told_what_to_change(changes, message):
@@ -203,14 +203,14 @@ def test_nothing_that_writes_depends_on_an_implicit_value_and_the_forecast_is_ex
     assert {call["key"] for call in own} == {call["key"] for call in other} != set()
     plans = Planner(CATALOG, settings_of(users=1), 0).plans()
     expected = forecast.calls(plans, SETTINGS)
-    screened = sum(len(one.values) * (1 + (one.kind == "habit")) for one in traits_to_screen(plans).values())
+    traits = traits_to_screen(plans).values()
+    screened = sum(len(one.values) * (1 + (one.kind == "habit")) for one in traits)
+    scenes = sum({"habit": 2, "item": 1}.get(one.kind, 0) for one in traits)
     requests = [call["request"] for call in calls(tmp_path / "both.log")]
     made = Counter(next(iter(one)) for one in requests if one.get("temperature", 0.6) == 0.6)  # first attempts
-    assert made == {
-        "turns": expected["write"],
-        "place": expected["draw"] - screened,
-        "image": expected["spot"] - screened,
-    }
+    assert made["turns"] == expected["write"]
+    assert made["place"] + made["scene"] == expected["draw"] - screened - scenes
+    assert made["image"] == expected["spot"] - screened
 
 
 @pytest.mark.parametrize(
@@ -268,14 +268,14 @@ def test_a_rivals_photo_that_is_not_verified_drops_the_question_too(tmp_path, ru
         assert topic.trait.id not in {key.trait for key in user.gold().keys}
 
 
-@pytest.mark.parametrize(("central", "ruled_out"), [(False, []), (True, ["commute/bicycle"])])
+@pytest.mark.parametrize(("central", "ruled_out"), [(False, []), (True, ["vehicle/bicycle"])])
 def test_a_thing_that_is_known_only_at_an_edge_is_ruled_out_if_threads_need_it_in_the_centre(central, ruled_out):
-    models, trait = fake_models(), CATALOG.traits[0]
+    models, trait = fake_models(), next(trait for trait in CATALOG.traits if trait.id == "vehicle")
 
     async def spot(request):
         return Pick(name=None) if shown(request.image)["subject"] == "a bicycle" else await models.spot(request)
 
-    job = Screening(trait, 0.24, -12, "a", "en", CATALOG.clutter["park"][0], central)
+    job = Screening(trait, CATALOG.places[:1], 0.24, -12, "a", "en", central=central)
     assert asyncio.run(screen(job, replace(models, spot=spot), lambda stage: None)).summary == ruled_out
 
 

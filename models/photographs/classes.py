@@ -55,7 +55,7 @@ KINDS = {
     "cake": _kind(18, "furniture", (0.8, 2), 0.92, "flat"),
     "car": _kind(150, "ground", (1.1, 3), 0.9),
     "carrot": _kind(15, None, (2.6, 10), 0.75, "long"),
-    "cat": _kind(30, None, (0.45, 1.9), 0.78),
+    "cat": _kind(33, "ground", (0.45, 1.9), 0.78),
     "cell-phone": _kind(13, "furniture", (1.6, 3.2), 0.93, "long"),
     "chair": _kind(88, "ground", (0.45, 0.95), (0.4, 0.85)),
     "clock": _kind(25, None, (0.75, 1.2), 0.95),
@@ -112,15 +112,14 @@ KINDS = {
     "wine-glass": _kind(19, "furniture", (0.3, 0.55), (0.55, 0.88)),
     "zebra": _kind(145, "ground", (1, 1.8), (0.58, 0.85)),
 }
-TOPS = frozenset({"dining-table", "desk", "table", "coffee-table", "kitchen-table"})
+TOPS = frozenset({"dining-table", "desk", "table", "coffee-table", "kitchen-table", "bed"})
 """The classes whose mask is a surface for things that rest on furniture."""
-HOLDERS = TOPS | {"bed", "bench", "bowl", "chair", "couch", "oven", "plate", "sink", "toilet", "tray"}
+HOLDERS = TOPS | {"bench", "bowl", "chair", "couch", "oven", "plate", "sink", "toilet", "tray"}
 """The classes that are behind or beneath what they touch, and so do not hide it."""
 SETTINGS = tuple(
     frozenset(names.split())
     for names in (
         "toilet toothbrush hair-drier",
-        "oven refrigerator microwave toaster",
         "bed",
         "airplane",
         "train",

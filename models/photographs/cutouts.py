@@ -64,7 +64,9 @@ def _hidden_share(photo: Photo, instance: Instance, mask: Mask, hull: Mask, wind
             continue
         theirs = other.outline.draw(window, (mask.shape[1], mask.shape[0]))
         shared = (theirs & mask).sum()
-        if other.label != instance.label and max(0.03 * mask.sum(), 0.6 * theirs.sum()) < shared < 0.95 * mask.sum():
+        if (instance.label, other.label) == ("laptop", "keyboard"):
+            continue
+        if other.label != instance.label and max(0.08 * mask.sum(), 0.6 * theirs.sum()) < shared < 0.9 * mask.sum():
             return 1
         stands_behind = bottom < instance.box[3] - 0.25 * instance.height and other.label != "person"
         if shared < 0.7 * mask.sum() and not stands_behind:

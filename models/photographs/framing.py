@@ -19,11 +19,12 @@ SIZE = WIDTH, HEIGHT = 576, 432
 """The size of every scene."""
 LEAST_HEIGHT = 250
 """The height of the smallest frame, in a photograph's pixels. A smaller one would be too blurred."""
-SCALES = 0.68, 1.4
+SCALES = 0.6, 1.5
 """The least and the most that a pasted thing may be of its real size."""
 _TRIES = 6000
-_LEAST_MERIT = 0.2
-_LEAST_FREE = 0.88  # of the patch that a thing stands on
+_LEAST_MERIT = 0.28
+_LEAST_FREE = 0.8  # of the patch that a thing stands on
+_HIGHEST_FOOT = 0.6  # of the way down a frame
 _LARGEST_PERSON = 0.2  # of a frame
 
 
@@ -95,7 +96,7 @@ def _merits(photo: Photo, grid: Grid, wish: Wish, windows: Floats) -> Floats:
     people = grid.union([one for one in photo.instances if one.label == "person"])
     allowed &= marked & (_means(people, cells) < _LARGEST_PERSON)
     interest = np.minimum(1, _means(grid.edges > 0.06, cells) / 0.25)
-    return np.asarray(allowed * merits * interest)
+    return np.asarray(allowed * merits * interest * np.minimum(1, _means(grid.lightness, cells) / 0.27))
 
 
 def _best(merits: Floats, rng: np.random.Generator) -> NDArray[np.intp]:
@@ -119,17 +120,19 @@ def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: 
     """Return how well a thing would stand in each spot, or 0 if it would float, or cover what it should not."""
     left, top, right, bottom = cells = spots / grid.cell
     side = right - left
-    free = _means(surface.free, np.array([left + 0.1 * side, bottom - 0.3 * side, right - 0.1 * side, bottom]))
+    free = _means(surface.free, np.array([left + 0.1 * side, bottom - 0.24 * side, right - 0.1 * side, bottom]))
     deep = _means(surface.free, np.array([left, top + 0.4 * side, right, bottom]))
     things = [one for one in photo.instances if one.label not in HOLDERS]
     precious = [one for one in things if one.label == "person" or one is wish.subject]
     allowed = (free >= _LEAST_FREE) & (_means(grid.union(precious), cells) < 0.04)
+    beneath = np.array([left - 0.2 * side, bottom - 0.3 * side, right + 0.2 * side, bottom + 0.2 * side])
+    allowed &= _means(grid.upright_lines, beneath) < 0.02
     for one in photo.instances:
         if one.label not in HOLDERS or one.label == "chair":
             in_front = one.box[3] > spots[3] - 0.1 * (spots[3] - spots[1])
             allowed &= ~in_front | (_means(grid.masks[one], cells) < 0.02)
     lit = np.minimum(1, _means(grid.lightness, cells) / 0.3)
-    return np.asarray(allowed * (lit > 0.4) * lit * free**3 * deep * (1 - _means(grid.union(things), cells)))
+    return np.asarray(allowed * (lit > 0.4) * lit * free**3 * deep**0.5 * (1 - _means(grid.union(things), cells)))
 
 
 def _placed(photo: Photo, surface: FreeSurface, cell: float, space: Space) -> tuple[Floats, Floats, Floats]:
@@ -150,7 +153,7 @@ def _placed(photo: Photo, surface: FreeSurface, cell: float, space: Space) -> tu
         else np.where(rng.random(_TRIES) < 0.5, inset, width - inset)
     )
     left = (x - across).clip(0, photo.size[0] - width)
-    top = (foot - height * rng.uniform(0.62, 0.99, _TRIES)).clip(0, photo.size[1] - height)
+    top = (foot - height * rng.uniform(_HIGHEST_FOOT, 0.99, _TRIES)).clip(0, photo.size[1] - height)
     windows = np.array([left, top, left + width, top + height])
     return windows, np.array([x - side / 2, foot - side, x + side / 2, foot]), side / natural
 
@@ -168,10 +171,11 @@ def frame_with_spot(
         return None
     windows, spots, scales = _placed(photo, surface, grid.cell, space)
     inside = (spots[:2] >= windows[:2]).all(axis=0) & (spots[2:] <= windows[2:]).all(axis=0)
+    inside &= spots[3] > windows[1] + _HIGHEST_FOOT * (windows[3] - windows[1])
     kept = np.flatnonzero(inside & (windows[3] - windows[1] >= LEAST_HEIGHT) & (scales >= SCALES[0]))
     windows, spots, scales = windows[:, kept], spots[:, kept], scales[kept]
     merits = _merits(photo, grid, wish, windows) * _footing(photo, grid, surface, wish, spots)
-    merits *= 1 - np.abs(np.log(scales))
+    merits *= 1 - 1.5 * np.log(scales) ** 2
     for at in _best(merits, rng):
         (left, top, right, bottom), zoom = windows[:, at].tolist(), WIDTH / (windows[2, at] - windows[0, at])
         centre, foot = (spots[0, at] + spots[2, at]) / 2 - left, spots[3, at] - top

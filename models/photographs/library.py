@@ -13,7 +13,6 @@ from cueforge.models.photographs.coco import Folder, Instance, Photo
 from cueforge.models.photographs.cutouts import Cutout, choose_cutouts
 from cueforge.models.photographs.framing import (
     LEAST_HEIGHT,
-    SCALES,
     Frame,
     Wish,
     frame_with_spot,
@@ -28,7 +27,8 @@ from cueforge.schemas.records.catalog import Place, Thing
 
 _EXAMINED = 150  # photographs for one request
 _COMPARED = 3
-_USUAL_SIZE: dict[Surface, float] = {"furniture": 18, "ground": 60}
+_USUAL_SIZE = {"furniture": 18, "ground": 60, "frame": 60}
+_BULKY = 30  # centimetres; a thing of this size is as ordinary on the floor as on furniture
 _PROMINENT = 0.04  # of a photograph's area
 
 
@@ -38,7 +38,7 @@ def classes_of(labelled: Iterable[Thing | Place]) -> frozenset[str]:
 
 def _is_elsewhere(photo: Photo, markers: frozenset[str]) -> bool:
     """Return whether a photograph shows signs of another setting than the place with these markers."""
-    labels = {one.label for one in photo.instances}
+    labels = {one.label for one in photo.instances if one.width * one.height > 0.005 * np.prod(photo.size)}
     return any(setting & labels and not setting & markers for setting in SETTINGS)
 
 
@@ -74,25 +74,40 @@ class Library:
         image = self._decode(photo)
         return grid_of(photo, image) if image and light_of(image).is_natural else None
 
-    def _new_surface(self, photo: Photo, surface: Surface) -> FreeSurface | None:
-        grid = self._grid(photo)
-        return grid and free_surface(photo, grid, anchors_in(photo, self._kinds, surface), surface)
+    def _new_surface(self, photo: Photo, grid: Grid, surface: Surface) -> FreeSurface:
+        return free_surface(photo, grid, anchors_in(photo, self._kinds, surface), surface)
 
     def cutouts_of(self, thing: Thing) -> list[Cutout]:
         return [cutout for label in sorted(classes_of([thing])) for cutout in self.cutouts.get(label, ())]
 
-    def _may_hold(self, photo: Photo, space: Space, surface: Surface) -> bool:
-        """Return whether the labels alone leave a chance of a spot at this scale, so that decoding is worthwhile."""
+    def _surfaces_for(self, photo: Photo, space: Space) -> list[Surface]:
+        """Return the surfaces on which, going by the labels alone, there may be a spot at this scale."""
         assert space.size
-        heights = [scale * space.size / space.share for scale in anchors_in(photo, self._kinds, surface).values()]
-        return any(LEAST_HEIGHT / 8 < height < 1.5 * tallest_frame(photo) / SCALES[0] for height in heights)
+        suitable: dict[Surface, bool] = {
+            "furniture": space.rests_on == "furniture",
+            "ground": space.rests_on != "furniture" or space.size >= _BULKY,
+        }
+        least, most = (height * space.share / space.size for height in (LEAST_HEIGHT / 8, 2.5 * tallest_frame(photo)))
+        return [
+            surface
+            for surface, suits in suitable.items()
+            if suits and any(least < scale < most for scale in anchors_in(photo, self._kinds, surface).values())
+        ]
+
+    def frame(self, photo: Photo, wish: Wish, space: Space | None, rng: np.random.Generator) -> Frame | None:
+        """Return a good frame of this photograph, or None if it has none."""
+        if not (grid := self._grid(photo)):
+            return None
+        if not space:
+            return plain_frame(photo, grid, wish, rng)
+        surfaces = (self._surface(photo, grid, surface) for surface in self._surfaces_for(photo, space))
+        return next(filter(None, (frame_with_spot(photo, grid, free, wish, space, rng) for free in surfaces)), None)
 
     def _frames(self, request: DrawRequest, subjects: frozenset[str]) -> Iterator[tuple[Frame, Instance | None]]:
         """Yield a good frame of each photograph that has one, in the seed's order."""
         assert request.place
         rng, markers, space = np.random.default_rng(abs(request.seed)), classes_of([request.place]), request.space
-        surface: Surface = "furniture" if space and space.rests_on == "furniture" else "ground"
-        space = space and space.model_copy(update={"size": space.size or _USUAL_SIZE[surface]})
+        space = space and space.model_copy(update={"size": space.size or _USUAL_SIZE[space.rests_on]})
         photos = list(dict.fromkeys(photo for label in sorted(markers) for photo in self.showing.get(label, ())))
         fitting = (
             photo
@@ -100,15 +115,11 @@ class Library:
             if request.part in ("all", photo.part)
             and not _is_elsewhere(photo, markers)
             and (not subjects or _subject_in(photo, subjects))
-            and (not space or self._may_hold(photo, space, surface))
+            and (not space or self._surfaces_for(photo, space))
         )
         for photo in islice(fitting, _EXAMINED):
-            wish, frame = Wish(markers, classes_of(request.without), _subject_in(photo, subjects)), None
-            if (grid := self._grid(photo)) and not space:
-                frame = plain_frame(photo, grid, wish, rng)
-            elif grid and space and (free := self._surface(photo, surface)):
-                frame = frame_with_spot(photo, grid, free, wish, space, rng)
-            if frame:
+            wish = Wish(markers, classes_of(request.without), _subject_in(photo, subjects))
+            if frame := self.frame(photo, wish, space, rng):
                 yield frame, wish.subject
 
     def scene(self, request: DrawRequest) -> tuple[Frame, Instance | None] | None:

@@ -36,8 +36,10 @@ class Light:
 
     @property
     def is_natural(self) -> bool:
-        """Whether the photograph is in colour, and is neither very dark nor strongly tinted."""
-        return self.colourfulness > 0.012 and self.white > 0.42 and self.cast.min() > 0.38
+        """Whether the photograph is in colour, and is not very dark, faded, tinted or garish."""
+        well_lit = self.white > 0.42 and self.black < 0.22 and self.cast.min() > 0.33
+        garish = self.colourfulness > 0.11 and self.white > 0.97  # as drawings are
+        return well_lit and self.colourfulness > 0.012 and not garish
 
 
 def light_of(image: Image.Image) -> Light:

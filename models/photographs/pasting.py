@@ -40,7 +40,7 @@ def _relit(rgb: Floats, source: Light, scene: Light, nearby: Light) -> Floats:
     """Move an object's colours part of the way from its own photograph's light to the light at the spot."""
     cast = (np.sqrt(scene.cast * nearby.cast) / source.cast) ** 0.5
     white = (scene.white + nearby.white) / 2
-    exposure = np.clip((white / source.white) ** 0.8, 0.55, 1.25)
+    exposure = np.clip((white / source.white) ** 0.8, 0.6, 1.45)
     rgb = (rgb - 0.7 * source.black).clip(0) * cast.clip(0.65, 1.3) * exposure
     grey = luma(rgb)[..., None]
     rgb = grey + (rgb - grey) * np.clip((scene.colourfulness / source.colourfulness) ** 0.2, 0.75, 0.97)
@@ -74,11 +74,11 @@ def paste(scene: Image.Image, spot: Pixels, cutout: Cutout, seed: int) -> tuple[
     nearby = scene.crop(tuple(np.clip(around, 0, scene.size * 2).tolist()))
     alpha, under = pixels_of(layer)[..., 3], pixels_of(scene.crop((left, top, left + side, bottom)))
     rgb = _relit(pixels_of(layer)[..., :3], cutout.light, light_of(scene), light_of(nearby))
-    rgb *= np.linspace(1.03, 0.88, side)[:, None, None]  # less light reaches what is close to the surface
-    wanted = sharpness(luma(pixels_of(nearby)))
-    for sigma in (0.4, 0.5, 0.6, 0.75, 0.9):
+    rgb *= np.linspace(1.08, 0.94, side)[:, None, None]  # less light reaches what is close to the surface
+    wanted = sharpness(luma(pixels_of(scene)))
+    for sigma in (0.3, 0.4, 0.5, 0.6, 0.7):
         colour, cover = blurred(rgb * alpha[..., None], sigma), blurred(alpha, sigma)[..., None]
-        if sharpness(luma(colour + (1 - cover) * under)) <= 1.05 * wanted:
+        if sharpness(luma(colour + (1 - cover) * under)) <= 1.1 * wanted:
             break
     noise = blurred(rng.standard_normal((side, side, 1)), 0.6) * 2 * min(0.012, grain(luma(under)))
     shaded = under * (1 - _shadow(alpha, cutout.kind.pose != "upright"))[..., None]

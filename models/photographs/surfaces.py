@@ -18,10 +18,14 @@ _LEAST_ANCHOR = 0.04  # of a photograph's longer side
 _CAMERA_HEIGHT = {"furniture": 70, "ground": 170}
 # How far a surface is trusted to extend behind, before and beside an object that stands on it, in centimetres.
 _REACH = {"furniture": (6, 14, 45), "ground": (40, 2500, 800)}
-_SAME_COLOUR, _EDGE = 0.09, 0.055
+_SAME_COLOUR, _EDGE = 0.1, 0.065
+_NEAR_VIEW = 230  # centimetres across a photograph
+_BED_WIDTH = 190  # centimetres, as it is usually seen
+_BLANK = 0.985  # the lightness of a white border, or of a glare in which a thing would seem to float
+_SLOPE_CAP = 0.04
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grid:
     """A photograph and its labels at a low resolution."""
 
@@ -31,6 +35,8 @@ class Grid:
     colours: Floats
     """Lightness and two axes of hue, scaled so that shade matters less than a change of material."""
     edges: Floats
+    upright_lines: Floats
+    """How much more the lightness changes across than down. It is high on doors and walls, and negative on floors."""
     masks: Mapping[Instance, Mask]
 
     def union(self, instances: list[Instance]) -> Mask:
@@ -52,12 +58,14 @@ def grid_of(photo: Photo, image: Image.Image) -> Grid:
     hue = np.dstack([rgb[..., 0] - rgb[..., 1], rgb[..., 2] - rgb[..., 1]]) / (grey[..., None] + 0.25)
     colours = np.dstack([0.3 * np.log(grey + 0.08), 0.6 * hue])
     edges = np.sqrt(sum(slope**2 for slope in np.gradient(blurred(colours, 0.6), axis=(0, 1))).sum(axis=2)) * 2
+    fine = blurred(luma(pixels_of(image.resize((3 * width, 3 * height), Image.Resampling.BOX))), 0.8)
+    down, across = (np.abs(slope).clip(0, _SLOPE_CAP).reshape(height, 3, width, 3).mean(axis=(1, 3)) for slope in np.gradient(fine))
     masks = {}
     for one in photo.instances:
         left, top, right, bottom = one.box
         outline = one.outline or Polygons((np.array([(left, top), (right, top), (right, bottom), (left, bottom)]),))
         masks[one] = outline.draw((0, 0, *photo.size), (width, height))
-    return Grid(cell, grey, blurred(colours, 0.7), edges, masks)
+    return Grid(cell, grey, blurred(colours, 0.7), edges, (across - down) / (across + down + 0.004), masks)
 
 
 def anchors_in(photo: Photo, kinds: Mapping[str, Kind], surface: Surface) -> dict[Instance, float]:
@@ -65,11 +73,14 @@ def anchors_in(photo: Photo, kinds: Mapping[str, Kind], surface: Surface) -> dic
     anchors = {}
     for one in photo.instances:
         kind = kinds.get(one.label)
+        if one.label == "bed" and surface == "furniture" and one.height < 0.8 * photo.size[1]:
+            anchors[one] = one.width / _BED_WIDTH
         if not (kind and kind.size and kind.rests_on == surface) or one.crowd:
             continue
         length = {"upright": one.height, "flat": one.width, "long": np.hypot(one.width, one.height)}[kind.pose]
         in_shape = kind.pose == "long" or 0.9 * kind.aspect[0] <= one.width / one.height <= 1.2 * kind.aspect[1]
-        if in_shape and length >= _LEAST_ANCHOR * max(photo.size) and photo.holds_whole(one):
+        measurable = photo.holds_whole(one) or (kind.pose == "upright" and 2 < one.box[1] < one.box[3] < photo.size[1] - 4)
+        if in_shape and measurable and length >= _LEAST_ANCHOR * max(photo.size):
             anchors[one] = float(length / kind.size)
     return anchors
 
@@ -98,28 +109,49 @@ def _scale(grid: Grid, anchors: Mapping[Instance, float], surface: Surface) -> F
     return np.asarray(np.exp(total / weights))
 
 
+def _around(grid: Grid, anchor: Instance, scale: float, surface: Surface, bare: Mask) -> Mask:
+    """Return the bare surface around an anchor's foot."""
+    y, x = (np.indices(bare.shape) + 0.5) * grid.cell
+    left, _, right, foot = anchor.box
+    behind, before, beside = (reach * scale for reach in _REACH[surface])
+    depth = max(3 * grid.cell, 0.1 * anchor.height)
+    base = grid.masks[anchor] & (y > foot - depth)
+    beneath = ndimage.binary_dilation(base, iterations=round(depth / grid.cell) + 1) & (y > foot)
+    has_no_feet = anchor.label == "person" and base.sum() > 0.5 * depth * anchor.width / grid.cell**2
+    if has_no_feet or not beneath.any() or bare[beneath].mean() < 0.45:
+        return np.zeros_like(bare)
+    back = foot - min(behind, 0.3 * anchor.height)
+    reach = (y > back) & (y < foot + before) & (x > left - beside) & (x < right + beside)
+    found = _alike(grid, beneath & bare, reach & bare)
+    # A surface goes on beside what stands on it. The front of a shelf, or a counter before a person, does not.
+    alongside = (y < foot - grid.cell) & (x > left - 2 * depth) & (x < right + 2 * depth)
+    return found if (found & alongside).sum() >= 3 else np.zeros_like(bare)
+
+
+def _top_of(grid: Grid, top: Instance, bare: Mask) -> Mask:
+    """Return the bare part of a table or a bed, without a bed's pillows and side."""
+    mask = grid.masks[top]
+    if top.label == "bed":
+        down = mask.cumsum(axis=0) / np.maximum(1, mask.sum(axis=0))
+        mask = mask & (down > 0.3) & ((down < 0.62) | mask[-2])
+    within = ndimage.binary_erosion(mask, border_value=1) & bare
+    return _alike(grid, within, within)
+
+
 def free_surface(photo: Photo, grid: Grid, anchors: Mapping[Instance, float], surface: Surface) -> FreeSurface:
-    """Return where this surface is bare: around the feet of the anchors, and on the labelled tables that hold one."""
-    y, x = (np.indices(grid.edges.shape) + 0.5) * grid.cell
+    """Return where this surface is bare: around the feet of the anchors, and on the labelled tops that hold one."""
     tops = [one for one in photo.instances if one.label in TOPS and surface == "furniture"]
     bare = ~ndimage.binary_dilation(grid.union([one for one in photo.instances if one not in tops]))
-    free, on_top = np.zeros_like(bare), grid.union(tops)
+    bare &= grid.lightness < _BLANK
+    free, on_top = np.zeros_like(bare), ndimage.binary_dilation(grid.union(tops), iterations=2)
     for top in tops:
-        table = ndimage.binary_erosion(grid.masks[top], border_value=1) & bare
-        if any((ndimage.binary_dilation(grid.masks[one], iterations=3) & table).any() for one in anchors):
-            free |= _alike(grid, table, table)
+        if (ndimage.binary_dilation(grid.masks[top], iterations=2) & grid.union(list(anchors))).any():
+            free |= _top_of(grid, top, bare)
     for anchor, scale in anchors.items():
-        left, _, right, foot = anchor.box
-        behind, before, beside = (reach * scale for reach in _REACH[surface])
-        depth = max(3 * grid.cell, 0.1 * anchor.height)
-        beneath = (y > foot) & (y < foot + depth) & (x > left - depth) & (x < right + depth)
-        if beneath.any() and bare[beneath].mean() > 0.5:
-            back = foot - min(behind, 0.3 * anchor.height)
-            reach = (y > back) & (y < foot + before) & (x > left - beside) & (x < right + beside) & bare
-            found = _alike(grid, beneath & bare, reach & on_top if on_top[beneath].mean() > 0.5 else reach)
-            # A surface goes on beside what stands on it. The front of a shelf, or a counter before a person, does not.
-            alongside = (y < foot - grid.cell) & (x > left - 2 * depth) & (x < right + 2 * depth)
-            if (found & alongside).sum() >= 3:
-                free |= found
-    free = ndimage.binary_closing(np.pad(free, 2, "edge"))[2:-2, 2:-2] & bare
+        is_on_top = (on_top & grid.masks[anchor]).any()
+        # Seen from across a room, a counter is too thin to tell from the wall behind it.
+        is_far = surface == "furniture" and scale * _NEAR_VIEW < max(photo.size) and not is_on_top
+        if anchor not in tops and not is_far:
+            free |= _around(grid, anchor, scale, surface, bare & on_top if is_on_top else bare)
+    free = ndimage.binary_closing(np.pad(free, 3, "edge"), iterations=2)[3:-3, 3:-3] & bare
     return FreeSurface(free, _scale(grid, anchors, surface))

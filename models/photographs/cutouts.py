@@ -19,7 +19,7 @@ _POOL = 10  # cut-outs of a class
 _EXAMINED = 80  # instances of a class, the largest first
 _LEAST_SIDE = 56  # pixels
 _AMPLE_SIDE = 130
-_MOST_HIDDEN = 0.3  # of the outline
+_MOST_HIDDEN = 0.4  # of the outline
 _NEAR_BEST = 0.62  # a cut-out is kept if it has this much of the merit of its class's best
 _SHAPE_SIDE, _CUT_SIDE, _MARGIN = 96, 320, 0.08
 
@@ -97,14 +97,15 @@ def _shape(photo: Photo, instance: Instance, kind: Kind) -> tuple[float, float] 
         return None
     clicks = len(instance.outline.parts[0]) if isinstance(instance.outline, Polygons) else math.inf
     resolution = min(1, max(instance.width, instance.height) / _AMPLE_SIDE)
-    return resolution * (1 - 1.5 * hidden) * min(1, clicks / 20) ** 0.3, turn
+    return resolution * (1 - hidden) * min(1, clicks / 20) ** 0.3, turn
 
 
 def _clarity(image: Image.Image, instance: Instance) -> float:
     """Return, from 0 to 1, how well lit and detailed an instance is."""
     assert instance.outline
     window, size = _window(instance, _SHAPE_SIDE)
-    grey, mask = luma(_resampled(image, window, size)), instance.outline.draw(window, size)
+    rgb, mask = _resampled(image, window, size), instance.outline.draw(window, size)
+    grey = (luma(rgb) + rgb.max(axis=2)) / 2  # so that a deep red does not count as dark
     inner = ndimage.binary_erosion(mask, iterations=2)
     inner = inner if inner.any() else mask
     dark, bright = np.percentile(grey[inner], (5, 90))

@@ -52,7 +52,7 @@ async def usable(draw, prepared, catalog, arguments):
 
 
 async def main(arguments):
-    spec, start = ModelSpec(backend="photos", name=arguments.folder), time.process_time()
+    spec, start = ModelSpec(backend="photos", name=arguments.folder, cpus=1), time.process_time()
     prepared = Photos.prepare(spec, frozenset())
     print(f"prepared in {time.process_time() - start:.1f} s of CPU")
     draw, rng = Photos(spec, prepared.card), Random(arguments.seed)

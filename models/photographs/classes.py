@@ -55,7 +55,7 @@ KINDS = {
     "cake": _kind(18, "furniture", (0.8, 2), 0.92, "flat"),
     "car": _kind(150, "ground", (1.1, 3), 0.9),
     "carrot": _kind(15, None, (2.6, 10), 0.62, "long"),
-    "cat": _kind(33, "ground", (0.45, 1.9), 0.78),
+    "cat": _kind(30, None, (0.45, 1.9), 0.78),
     "cell-phone": _kind(13, "furniture", (1.6, 3.2), 0.93, "long"),
     "chair": _kind(88, "ground", (0.45, 0.95), (0.4, 0.85)),
     "clock": _kind(25, None, (0.75, 1.2), 0.95),
@@ -121,6 +121,7 @@ SETTINGS = tuple(
     for names in (
         "toilet toothbrush hair-drier",
         "bed",
+        "keyboard mouse",
         "airplane",
         "train",
         "boat surfboard",

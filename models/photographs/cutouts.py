@@ -93,7 +93,8 @@ def _shape(photo: Photo, instance: Instance, kind: Kind) -> tuple[float, float] 
     least, most = kind.solidity
     if not (kind.aspect[0] <= width / height <= kind.aspect[1] and least <= solidity <= most):
         return None
-    if hidden > _MOST_HIDDEN:
+    head_on = kind.pose == "flat" and len(points) > 0.9 * width * height  # it would seem to stand on its edge
+    if hidden > _MOST_HIDDEN or head_on:
         return None
     clicks = len(instance.outline.parts[0]) if isinstance(instance.outline, Polygons) else math.inf
     resolution = min(1, max(instance.width, instance.height) / _AMPLE_SIDE)

@@ -19,13 +19,15 @@ SIZE = WIDTH, HEIGHT = 576, 432
 """The size of every scene."""
 LEAST_HEIGHT = 250
 """The height of the smallest frame, in a photograph's pixels. A smaller one would be too blurred."""
-SCALES = 0.6, 1.5
-"""The least and the most that a pasted thing may be of its real size."""
-_TRIES = 6000
+BULKY = 30
+"""The size, in centimetres, from which a thing is as ordinary on the floor as on furniture."""
+# The least and the most that a pasted thing may be of its real size. Small things come in more sizes.
+_SMALL_SCALES, _BULKY_SCALES = (0.55, 1.4), (0.8, 1.5)
+_TRIES = 4000
 _LEAST_MERIT = 0.28
 _LEAST_FREE = 0.8  # of the patch that a thing stands on
 _HIGHEST_FOOT = 0.6  # of the way down a frame
-_LARGEST_PERSON = 0.2  # of a frame
+_MOST_PEOPLE = 0.33  # of a frame
 
 
 @dataclass(frozen=True)
@@ -89,19 +91,19 @@ def _merits(photo: Photo, grid: Grid, wish: Wish, windows: Floats) -> Floats:
             marked |= (shown > 0.6) | (taken > 0.12)
         if one.label == "person" and not one.crowd:
             headless = (top > one.box[1]) & (taken > 0.01)
-            merits = merits * np.where(headless, 0.5, 1) * (1 - 2 * taken).clip(0.1)
+            merits = merits * np.where(headless, 0.65, 1) * (1 - taken)
         if one is wish.subject:
             middle = (one.box[0] + one.box[2]) / 2
             allowed &= (shown > 0.9) & (taken > 0.04) & (np.abs((middle - left) / (right - left) - 0.5) < 0.22)
     people = grid.union([one for one in photo.instances if one.label == "person"])
-    allowed &= marked & (_means(people, cells) < _LARGEST_PERSON)
+    allowed &= marked & (_means(people, cells) < _MOST_PEOPLE)
     interest = np.minimum(1, _means(grid.edges > 0.06, cells) / 0.25)
     return np.asarray(allowed * merits * interest * np.minimum(1, _means(grid.lightness, cells) / 0.27))
 
 
 def _best(merits: Floats, rng: np.random.Generator) -> NDArray[np.intp]:
-    """Return the indexes of the frames that are good enough, the best first, with some chance in the order."""
-    order = np.argsort(-merits * rng.uniform(0.75, 1, len(merits)), kind="stable")
+    """Return the indexes of the frames that are good enough, in a random order that favours the best."""
+    order = np.argsort(-(merits**8) / rng.exponential(size=len(merits)), kind="stable")
     return np.asarray(order[merits[order] >= _LEAST_MERIT])
 
 
@@ -130,9 +132,15 @@ def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: 
     for one in photo.instances:
         if one.label not in HOLDERS or one.label == "chair":
             in_front = one.box[3] > spots[3] - 0.1 * (spots[3] - spots[1])
-            allowed &= ~in_front | (_means(grid.masks[one], cells) < 0.02)
+            in_front &= allowed & (_shown(one, spots) > 0)
+            if in_front.any():
+                allowed[in_front] = _means(grid.masks[one], cells[:, in_front]) < 0.02
     lit = np.minimum(1, _means(grid.lightness, cells) / 0.3)
     return np.asarray(allowed * (lit > 0.4) * lit * free**3 * deep**0.5 * (1 - _means(grid.union(things), cells)))
+
+
+def _scales(space: Space) -> tuple[float, float]:
+    return _BULKY_SCALES if (space.size or 0) >= BULKY else _SMALL_SCALES
 
 
 def _placed(photo: Photo, surface: FreeSurface, cell: float, space: Space) -> tuple[Floats, Floats, Floats]:
@@ -144,7 +152,7 @@ def _placed(photo: Photo, surface: FreeSurface, cell: float, space: Space) -> tu
     rows, columns = rng.choice(np.argwhere(surface.free), _TRIES).T
     x, foot = (columns + rng.random(_TRIES)) * cell, (rows + rng.random(_TRIES)) * cell
     natural = surface.scale[rows, columns] * (space.size or 0) / 0.9
-    height = np.minimum(natural * rng.uniform(*SCALES, _TRIES) / space.share, tallest_frame(photo) - 0.01)
+    height = np.minimum(natural * rng.uniform(*_scales(space), _TRIES) / space.share, tallest_frame(photo) - 0.01)
     width, side = height * WIDTH / HEIGHT, height * space.share
     inset = rng.uniform(0.52 * side, np.maximum(0.52 * side, 0.24 * width))
     across = (
@@ -172,10 +180,12 @@ def frame_with_spot(
     windows, spots, scales = _placed(photo, surface, grid.cell, space)
     inside = (spots[:2] >= windows[:2]).all(axis=0) & (spots[2:] <= windows[2:]).all(axis=0)
     inside &= spots[3] > windows[1] + _HIGHEST_FOOT * (windows[3] - windows[1])
-    kept = np.flatnonzero(inside & (windows[3] - windows[1] >= LEAST_HEIGHT) & (scales >= SCALES[0]))
+    kept = np.flatnonzero(inside & (windows[3] - windows[1] >= LEAST_HEIGHT) & (scales >= _scales(space)[0]))
     windows, spots, scales = windows[:, kept], spots[:, kept], scales[kept]
-    merits = _merits(photo, grid, wish, windows) * _footing(photo, grid, surface, wish, spots)
-    merits *= 1 - 1.5 * np.log(scales) ** 2
+    merits = _footing(photo, grid, surface, wish, spots) * (1 - 1.5 * np.log(scales) ** 2)
+    if not (good := merits >= _LEAST_MERIT).any():
+        return None
+    merits[good] *= _merits(photo, grid, wish, windows[:, good])
     for at in _best(merits, rng):
         (left, top, right, bottom), zoom = windows[:, at].tolist(), WIDTH / (windows[2, at] - windows[0, at])
         centre, foot = (spots[0, at] + spots[2, at]) / 2 - left, spots[3, at] - top

@@ -8,10 +8,11 @@ from itertools import islice
 import numpy as np
 from PIL import Image
 
-from cueforge.models.photographs.classes import SETTINGS, Kind, Surface, class_of
+from cueforge.models.photographs.classes import SETTINGS, TOPS, Kind, Surface, class_of
 from cueforge.models.photographs.coco import Folder, Instance, Photo
 from cueforge.models.photographs.cutouts import Cutout, choose_cutouts
 from cueforge.models.photographs.framing import (
+    BULKY,
     LEAST_HEIGHT,
     Frame,
     Wish,
@@ -28,7 +29,6 @@ from cueforge.schemas.records.catalog import Place, Thing
 _EXAMINED = 150  # photographs for one request
 _COMPARED = 3
 _USUAL_SIZE = {"furniture": 18, "ground": 60, "frame": 60}
-_BULKY = 30  # centimetres; a thing of this size is as ordinary on the floor as on furniture
 _PROMINENT = 0.04  # of a photograph's area
 
 
@@ -80,12 +80,12 @@ class Library:
     def cutouts_of(self, thing: Thing) -> list[Cutout]:
         return [cutout for label in sorted(classes_of([thing])) for cutout in self.cutouts.get(label, ())]
 
-    def _surfaces_for(self, photo: Photo, space: Space) -> list[Surface]:
+    def _surfaces_for(self, photo: Photo, space: Space, markers: frozenset[str]) -> list[Surface]:
         """Return the surfaces on which, going by the labels alone, there may be a spot at this scale."""
         assert space.size
         suitable: dict[Surface, bool] = {
             "furniture": space.rests_on == "furniture",
-            "ground": space.rests_on != "furniture" or space.size >= _BULKY,
+            "ground": space.rests_on != "furniture" or (space.size >= BULKY and not markers <= TOPS),
         }
         least, most = (height * space.share / space.size for height in (LEAST_HEIGHT / 8, 2.5 * tallest_frame(photo)))
         return [
@@ -100,7 +100,7 @@ class Library:
             return None
         if not space:
             return plain_frame(photo, grid, wish, rng)
-        surfaces = (self._surface(photo, grid, surface) for surface in self._surfaces_for(photo, space))
+        surfaces = (self._surface(photo, grid, surface) for surface in self._surfaces_for(photo, space, wish.markers))
         return next(filter(None, (frame_with_spot(photo, grid, free, wish, space, rng) for free in surfaces)), None)
 
     def _frames(self, request: DrawRequest, subjects: frozenset[str]) -> Iterator[tuple[Frame, Instance | None]]:
@@ -115,7 +115,7 @@ class Library:
             if request.part in ("all", photo.part)
             and not _is_elsewhere(photo, markers)
             and (not subjects or _subject_in(photo, subjects))
-            and (not space or self._surfaces_for(photo, space))
+            and (not space or self._surfaces_for(photo, space, markers))
         )
         for photo in islice(fitting, _EXAMINED):
             wish = Wish(markers, classes_of(request.without), _subject_in(photo, subjects))

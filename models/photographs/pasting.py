@@ -38,13 +38,13 @@ def _laid(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
 
 def _relit(rgb: Floats, source: Light, scene: Light, nearby: Light) -> Floats:
     """Move an object's colours part of the way from its own photograph's light to the light at the spot."""
-    cast = (np.sqrt(scene.cast * nearby.cast) / source.cast) ** 0.5
+    cast = (np.sqrt(scene.cast * nearby.cast) / source.cast) ** 0.45
     white = (scene.white + nearby.white) / 2
     exposure = np.clip((white / source.white) ** 0.8, 0.6, 1.45)
     rgb = (rgb - 0.7 * source.black).clip(0) * cast.clip(0.65, 1.3) * exposure
     grey = luma(rgb)[..., None]
-    rgb = grey + (rgb - grey) * np.clip((scene.colourfulness / source.colourfulness) ** 0.2, 0.75, 0.97)
-    black, ceiling = max(0.025, 0.8 * scene.black), min(1, scene.white + 0.1)
+    rgb = grey + (rgb - grey) * np.clip((scene.colourfulness / source.colourfulness) ** 0.2, 0.8, 1.05)
+    black, ceiling = max(0.025, 0.65 * scene.black), min(1, scene.white + 0.1)
     return np.asarray(black * scene.cast + (1 - black / ceiling) * rgb / (1 + (rgb / ceiling) ** 8) ** (1 / 8))
 
 
@@ -54,11 +54,15 @@ def _shadow(alpha: Floats, lying: bool) -> Floats:
     rows = np.flatnonzero(alpha.max(axis=1) > 0.5)
     height = (rows[-1] - np.arange(side)[:, None]) / (len(rows) + 1)
     base = alpha * (1 if lying else np.clip(1.3 - height / 0.2, 0, 1))
-    contact = blurred(ndimage.shift(base, (0.014 * side, 0), order=1), 0.012 * side)
-    around = ndimage.gaussian_filter(ndimage.shift(base, (0.02 * side, 0), order=1), (0.03 * side, 0.07 * side))
+    contact = blurred(ndimage.shift(base, (0.012 * side, 0), order=1), 0.009 * side)
+    # An object on legs or wheels shades all the ground between them.
+    beneath = (
+        base if lying else np.maximum.accumulate(alpha * (height < 0.4), axis=0) * ((height >= 0) & (height < 0.13))
+    )
+    around = ndimage.gaussian_filter(ndimage.shift(beneath, (0.02 * side, 0), order=1), (0.028 * side, 0.06 * side))
     ramp = np.minimum(np.arange(side), np.arange(side)[::-1]) / (0.06 * side)
     fade = np.outer(ramp.clip(0, 1), ramp.clip(0, 1))
-    return np.asarray(fade * (1 - (1 - 0.6 * contact) * (1 - 0.5 * (1.4 * around).clip(0, 1))))
+    return np.asarray(fade * (1 - (1 - 0.6 * contact) * (1 - (0.35 if lying else 0.55) * (1.3 * around).clip(0, 1))))
 
 
 def paste(scene: Image.Image, spot: Pixels, cutout: Cutout, seed: int) -> tuple[Image.Image, Pixels]:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from cueforge.models.photographs.classes import TOPS, Kind, Surface
+from cueforge.models.photographs.classes import HOLDERS, TOPS, Kind, Surface
 from cueforge.models.photographs.coco import Instance, Photo
 from cueforge.models.photographs.light import blurred, luma, pixels_of
 from cueforge.models.photographs.masks import Floats, Mask, Polygons
@@ -20,8 +20,10 @@ _CAMERA_HEIGHT = {"furniture": 70, "ground": 170}
 _REACH = {"furniture": (6, 14, 45), "ground": (40, 2500, 800)}
 _SAME_COLOUR, _EDGE = 0.1, 0.065
 _NEAR_VIEW = 230  # centimetres across a photograph
+_ON_DESKS = ("laptop", "keyboard", "mouse")
 _BED_WIDTH = 190  # centimetres, as it is usually seen
 _BLANK = 0.985  # the lightness of a white border, or of a glare in which a thing would seem to float
+_APRON = 4  # cells
 _SLOPE_CAP = 0.04
 
 
@@ -59,7 +61,9 @@ def grid_of(photo: Photo, image: Image.Image) -> Grid:
     colours = np.dstack([0.3 * np.log(grey + 0.08), 0.6 * hue])
     edges = np.sqrt(sum(slope**2 for slope in np.gradient(blurred(colours, 0.6), axis=(0, 1))).sum(axis=2)) * 2
     fine = blurred(luma(pixels_of(image.resize((3 * width, 3 * height), Image.Resampling.BOX))), 0.8)
-    down, across = (np.abs(slope).clip(0, _SLOPE_CAP).reshape(height, 3, width, 3).mean(axis=(1, 3)) for slope in np.gradient(fine))
+    down, across = (
+        np.abs(slope).clip(0, _SLOPE_CAP).reshape(height, 3, width, 3).mean(axis=(1, 3)) for slope in np.gradient(fine)
+    )
     masks = {}
     for one in photo.instances:
         left, top, right, bottom = one.box
@@ -68,20 +72,34 @@ def grid_of(photo: Photo, image: Image.Image) -> Grid:
     return Grid(cell, grey, blurred(colours, 0.7), edges, (across - down) / (across + down + 0.004), masks)
 
 
+def _is_on(one: Instance, holder: Instance) -> bool:
+    (left, _, right, foot), box = one.box, holder.box
+    return one is not holder and box[0] < (left + right) / 2 < box[2] and box[1] < foot < box[3]
+
+
+def _rests_on(photo: Photo, one: Instance, kind: Kind) -> Surface | None:
+    """Return the surface that an object shows: its class's usual one, unless the labels say otherwise."""
+    beneath = {holder.label for holder in photo.instances if _is_on(one, holder)}
+    if one.label == "dog" and beneath & HOLDERS:
+        return None
+    return kind.rests_on or ("furniture" if "bed" in beneath else None)
+
+
 def anchors_in(photo: Photo, kinds: Mapping[str, Kind], surface: Surface) -> dict[Instance, float]:
-    """Return the whole objects that usually stand on this surface, each with its pixels per centimetre."""
+    """Return the whole objects that stand on this surface, each with its pixels per centimetre."""
     anchors = {}
     for one in photo.instances:
         kind = kinds.get(one.label)
-        if one.label == "bed" and surface == "furniture" and one.height < 0.8 * photo.size[1]:
-            anchors[one] = one.width / _BED_WIDTH
-        if not (kind and kind.size and kind.rests_on == surface) or one.crowd:
+        if not (kind and kind.size) or one.crowd or _rests_on(photo, one, kind) != surface:
             continue
         length = {"upright": one.height, "flat": one.width, "long": np.hypot(one.width, one.height)}[kind.pose]
         in_shape = kind.pose == "long" or 0.9 * kind.aspect[0] <= one.width / one.height <= 1.2 * kind.aspect[1]
-        measurable = photo.holds_whole(one) or (kind.pose == "upright" and 2 < one.box[1] < one.box[3] < photo.size[1] - 4)
-        if in_shape and measurable and length >= _LEAST_ANCHOR * max(photo.size):
+        shows_its_height = kind.pose == "upright" and one.box[1] > 2 and one.box[3] < photo.size[1] - 4
+        if in_shape and (shows_its_height or photo.holds_whole(one)) and length >= _LEAST_ANCHOR * max(photo.size):
             anchors[one] = float(length / kind.size)
+    for bed in (one for one in photo.instances if one.label == "bed" and surface == "furniture"):
+        if bed.height < 0.8 * photo.size[1] and not any(_is_on(one, bed) for one in anchors):
+            anchors[bed] = bed.width / _BED_WIDTH
     return anchors
 
 
@@ -129,12 +147,13 @@ def _around(grid: Grid, anchor: Instance, scale: float, surface: Surface, bare: 
 
 
 def _top_of(grid: Grid, top: Instance, bare: Mask) -> Mask:
-    """Return the bare part of a table or a bed, without a bed's pillows and side."""
+    """Return the bare part of a table or a bed, without a table's apron or a bed's pillows and side."""
     mask = grid.masks[top]
     if top.label == "bed":
         down = mask.cumsum(axis=0) / np.maximum(1, mask.sum(axis=0))
         mask = mask & (down > 0.3) & ((down < 0.62) | mask[-2])
     within = ndimage.binary_erosion(mask, border_value=1) & bare
+    within[:-_APRON] &= (mask | ~bare)[_APRON:]
     return _alike(grid, within, within)
 
 
@@ -151,7 +170,7 @@ def free_surface(photo: Photo, grid: Grid, anchors: Mapping[Instance, float], su
         is_on_top = (on_top & grid.masks[anchor]).any()
         # Seen from across a room, a counter is too thin to tell from the wall behind it.
         is_far = surface == "furniture" and scale * _NEAR_VIEW < max(photo.size) and not is_on_top
-        if anchor not in tops and not is_far:
+        if anchor not in tops and (anchor.label in _ON_DESKS or not is_far):
             free |= _around(grid, anchor, scale, surface, bare & on_top if is_on_top else bare)
     free = ndimage.binary_closing(np.pad(free, 3, "edge"), iterations=2)[3:-3, 3:-3] & bare
     return FreeSurface(free, _scale(grid, anchors, surface))

@@ -12,7 +12,7 @@ places:
   - {id: garage, phrase: in a garage, backdrop: room}
   - {id: workplace, phrase: at a workplace, backdrop: study}
   - {id: garden, phrase: in a garden, backdrop: garden}
-  - {id: park, phrase: in a park, backdrop: park, labels: [bench]}
+  - {id: park, phrase: in a park, backdrop: park, labels: [bench, frisbee, kite]}
   - {id: street, phrase: in a street, backdrop: street,
      labels: [car, bus, traffic light, stop sign, parking meter, fire hydrant]}
   - {id: beach, phrase: on a beach, backdrop: beach}

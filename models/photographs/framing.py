@@ -23,6 +23,7 @@ BULKY = 30
 """The size, in centimetres, from which a thing is as ordinary on the floor as on furniture."""
 # The least and the most that a pasted thing may be of its real size. Small things come in more sizes.
 _SMALL_SCALES, _BULKY_SCALES = (0.55, 1.4), (0.8, 1.5)
+_ALIVE = ("person", "cat", "dog")
 _TRIES = 4000
 _LEAST_MERIT = 0.28
 _LEAST_FREE = 0.8  # of the patch that a thing stands on
@@ -125,7 +126,7 @@ def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: 
     free = _means(surface.free, np.array([left + 0.1 * side, bottom - 0.24 * side, right - 0.1 * side, bottom]))
     deep = _means(surface.free, np.array([left, top + 0.4 * side, right, bottom]))
     things = [one for one in photo.instances if one.label not in HOLDERS]
-    precious = [one for one in things if one.label == "person" or one is wish.subject]
+    precious = [one for one in things if one.label in _ALIVE or one is wish.subject]
     allowed = (free >= _LEAST_FREE) & (_means(grid.union(precious), cells) < 0.04)
     beneath = np.array([left - 0.2 * side, bottom - 0.3 * side, right + 0.2 * side, bottom + 0.2 * side])
     allowed &= _means(grid.upright_lines, beneath) < 0.02
@@ -180,9 +181,13 @@ def frame_with_spot(
     windows, spots, scales = _placed(photo, surface, grid.cell, space)
     inside = (spots[:2] >= windows[:2]).all(axis=0) & (spots[2:] <= windows[2:]).all(axis=0)
     inside &= spots[3] > windows[1] + _HIGHEST_FOOT * (windows[3] - windows[1])
+    inside &= spots[3] > photo.size[1] / 2
     kept = np.flatnonzero(inside & (windows[3] - windows[1] >= LEAST_HEIGHT) & (scales >= _scales(space)[0]))
     windows, spots, scales = windows[:, kept], spots[:, kept], scales[kept]
     merits = _footing(photo, grid, surface, wish, spots) * (1 - 1.5 * np.log(scales) ** 2)
+    if not space.central:  # a side is more of a rim than the middle of the lower edge is
+        off_centre = np.abs(spots[0] + spots[2] - windows[0] - windows[2]) / (windows[2] - windows[0])
+        merits *= np.where(off_centre > 0.5, 1, 0.8)
     if not (good := merits >= _LEAST_MERIT).any():
         return None
     merits[good] *= _merits(photo, grid, wish, windows[:, good])

@@ -12,7 +12,7 @@ from cueforge.models.photographs.masks import Floats
 _FILL = 0.9  # of the spot's side; the rest is for the shadow
 _FOOT = 0.06  # the gap beneath the object, as a fraction of the spot's side
 _PORTRAIT_SIDE, _PORTRAIT_FILL = 384, 0.8
-_ROUNDEST_FLAT = 0.68  # the most height over width of a flat object that is seen from the side
+_ROUNDEST_FLAT = 0.62  # the most height over width of a flat object that is seen from the side
 
 
 def _trimmed(thing: Image.Image) -> Image.Image:
@@ -32,7 +32,7 @@ def _laid(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
         slant = rng.choice((-1, 1)) * rng.uniform(10, 24)
         thing, squeeze = _trimmed(thing.rotate(cutout.turn + slant, Image.Resampling.BICUBIC, expand=True)), 0.85
     elif cutout.kind.pose == "flat":
-        squeeze = float(np.clip(_ROUNDEST_FLAT * thing.width / thing.height, 0.8, 1))
+        squeeze = float(np.clip(_ROUNDEST_FLAT * thing.width / thing.height, 0.74, 1))
     return thing.resize((thing.width, max(1, round(thing.height * squeeze))), Image.Resampling.LANCZOS)
 
 
@@ -57,7 +57,7 @@ def _shadow(alpha: Floats, lying: bool) -> Floats:
     contact = blurred(ndimage.shift(base, (0.012 * side, 0), order=1), 0.009 * side)
     # An object on legs or wheels shades all the ground between them.
     beneath = (
-        base if lying else np.maximum.accumulate(alpha * (height < 0.4), axis=0) * ((height >= 0) & (height < 0.13))
+        base if lying else np.maximum.accumulate(alpha * (height < 0.22), axis=0) * ((height >= 0) & (height < 0.16))
     )
     around = ndimage.gaussian_filter(ndimage.shift(beneath, (0.02 * side, 0), order=1), (0.028 * side, 0.06 * side))
     ramp = np.minimum(np.arange(side), np.arange(side)[::-1]) / (0.06 * side)

@@ -95,6 +95,7 @@ def anchors_in(photo: Photo, kinds: Mapping[str, Kind], surface: Surface) -> dic
         length = {"upright": one.height, "flat": one.width, "long": np.hypot(one.width, one.height)}[kind.pose]
         in_shape = kind.pose == "long" or 0.9 * kind.aspect[0] <= one.width / one.height <= 1.2 * kind.aspect[1]
         shows_its_height = kind.pose == "upright" and one.box[1] > 2 and one.box[3] < photo.size[1] - 4
+        shows_its_height &= one.width < 0.85 * photo.size[0]
         if in_shape and (shows_its_height or photo.holds_whole(one)) and length >= _LEAST_ANCHOR * max(photo.size):
             anchors[one] = float(length / kind.size)
     for bed in (one for one in photo.instances if one.label == "bed" and surface == "furniture"):

@@ -43,7 +43,6 @@ bench: install $(INSPECT)/.installed
 	INSPECT_PYTHON=$(abspath $(INSPECT))/bin/python $(BIN)/python benchmarks/scale
 	$(BIN)/python benchmarks/engine.py
 	$(BIN)/python benchmarks/cues.py
-	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/recordings.py
 	$(BIN)/python benchmarks/judge.py
 	$(BIN)/python benchmarks/blind.py

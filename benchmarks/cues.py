@@ -7,15 +7,16 @@ import asyncio
 import sys
 from collections import defaultdict
 from random import Random
-from typing import get_args
 
 from cueforge.configs.loading import load_config
 from cueforge.factory.catalog.loading import load_catalog
-from cueforge.factory.media.verification import find_edge, find_subject, lay_sound
+from cueforge.factory.catalog.language import places_of
+from cueforge.factory.media.editing import Addition, edit, space_for
+from cueforge.factory.media.mixing import lay_sound
+from cueforge.factory.media.verification import find_subject, shows
 from cueforge.models.common import audio
 from cueforge.models.protocols import DrawRequest, HearRequest, Media, SpeakRequest
 from cueforge.models.registry import in_process, prepare
-from cueforge.schemas.records.catalog import Place
 
 SENTENCES = (
     "I overslept again and had to run for it.",
@@ -29,27 +30,30 @@ async def main(only):
         sys.exit(f"The catalog has no trait {', '.join(sorted(unknown))}.")
     traits = [trait for trait in catalog.traits if trait.id in only or not only]
     heard = ("speak", "sound", "hear") if any(trait.heard for trait in traits) else ()
-    ready = prepare(config.models, ("draw", "spot", *heard))
-    models, found = in_process(ready), defaultdict(dict)
+    things = [thing for trait in traits for one in trait.values for thing in (one.thing, one.picture, one.gift) if thing]
+    things += [thing for clutter in catalog.clutter.values() for thing in clutter]
+    ready = prepare(config.models, ("draw", "spot", *heard), frozenset(thing.id for thing in things))
+    models, found, places = in_process(ready), defaultdict(dict), places_of(catalog)
+
+    def can_draw(thing):
+        return thing and ready["draw"].prepared.has(thing)
+
+    def place_for(trait):
+        return places[rng.choice(trait.places or list(places))]
 
     async def edge(trait, value):
-        place = rng.choice(get_args(Place))
-        request = DrawRequest(
-            place=place,
-            subject=rng.choice(catalog.clutter[place]),
-            edge=value.thing,
-            edge_size=config.generate.cue_size,
-            clutter=catalog.clutter[place][:1],
-            seed=rng.getrandbits(31),
-        )
-        drawn = await models.draw(request)
-        bare = await models.draw(request.model_copy(update={"edge": None}))
-        for name, picture in (("edge cue", drawn), ("missing cue", bare.model_copy(update={"edge": drawn.edge}))):
-            found[f"{name} seen"][f"{trait.id}/{value.id}"] = await find_edge(models, picture, value.thing, trait)
+        place, space = place_for(trait), space_for(trait, config.generate.cue_size)
+        neutral = rng.choice([thing for thing in catalog.clutter[place.id] if can_draw(thing)])
+        request = DrawRequest(place=place, subject=None, space=space, seed=rng.getrandbits(31))
+        scene, name = await models.draw(request), f"{trait.id}/{value.id}"
+        cue = await edit(models, request, scene, Addition(value.thing, trait.things))
+        other = await edit(models, request, scene, Addition(neutral))
+        found["edge cue seen"][name] = not cue.failure
+        found["missing cue seen"][name] = await shows(models, other.picture.jpeg, scene.spot, value.thing, trait.things)
 
     async def subject(trait, value, key):
         thing, among = getattr(value, key), [getattr(rival, key) for rival in trait.values]
-        place = rng.choice(get_args(Place)) if key == "thing" else None
+        place = place_for(trait) if key == "thing" else None
         drawn = await models.draw(DrawRequest(place=place, subject=thing, seed=rng.getrandbits(31)))
         name = "person or pet" if key == "thing" else key
         found[f"{name} seen"][f"{trait.id}/{value.id}"] = await find_subject(models, drawn, thing, among)
@@ -63,14 +67,16 @@ async def main(only):
         found["missing sound heard"][name] = (await models.hear(HearRequest(audio=clean))).name
 
     for trait in traits:
+        drawable = [value for value in trait.values if can_draw(value.thing)]
         if trait.heard:
             await asyncio.gather(*(clip(trait, value, n) for value in trait.values for n in range(len(SENTENCES))))
         elif trait.seen and trait.kind in ("habit", "item"):
-            await asyncio.gather(*(edge(trait, value) for value in trait.values))
+            await asyncio.gather(*(edge(trait, value) for value in drawable))
         elif trait.seen:
-            await asyncio.gather(*(subject(trait, value, "thing") for value in trait.values))
+            await asyncio.gather(*(subject(trait, value, "thing") for value in drawable))
         for key in ("picture", "gift"):
-            await asyncio.gather(*(subject(trait, value, key) for value in trait.values if getattr(value, key)))
+            values = [value for value in trait.values if can_draw(getattr(value, key))]
+            await asyncio.gather(*(subject(trait, value, key) for value in values))
     for name, trials in found.items():
         hits = sum(map(bool, trials.values()))
         faults = [value for value, hit in trials.items() if bool(hit) == name.startswith("missing")]

@@ -1,0 +1,164 @@
+"""The photo verifier's error rates on the scenes and edits that the photos backend makes from a COCO-format folder.
+
+The thresholds were set on the dev part, with cut-outs of that part only. Each interval is a 95% Wilson interval that
+allows for trials sharing a photograph.
+"""
+
+import argparse
+import asyncio
+from collections import defaultdict
+from itertools import cycle, islice
+from random import Random
+
+from cueforge.audit.common.intervals import interval
+from cueforge.configs.model import Generate, ModelSpec, Roles
+from cueforge.factory.catalog.language import places_of
+from cueforge.factory.catalog.loading import load_catalog
+from cueforge.factory.media.editing import space_for
+from cueforge.models.photographs.coco import read_folder
+from cueforge.models.photographs.library import classes_of
+from cueforge.models.protocols import DrawRequest, EditRequest, Media, Rejected, SpotRequest
+from cueforge.models.registry import in_process, prepare
+from cueforge.schemas.records.gold import Box
+
+DEFAULTS = Generate()
+WHOLE = Box(left=0, top=0, right=1, bottom=1)
+NOTICEABLE = 0.15  # a thing's longer side, as a fraction of the photo's height
+
+
+class Bench:
+    def __init__(self, folder, part):
+        roles = Roles(
+            draw=ModelSpec(backend="photos", name=folder, cpus=1), spot=Roles().spot.model_copy(update={"cpus": 1})
+        )
+        ready, self.catalog = prepare(roles, ("draw", "spot")), load_catalog(None)
+        self.models, self.has, self.part = in_process(ready), ready["draw"].prepared.has, part
+        self.photos = [photo for photo in read_folder(folder).photos if photo.part == part]
+        self.own_credits = {photo.credit for photo in self.photos}
+        self.seen = [trait for trait in self.catalog.traits if trait.seen and trait.kind in ("habit", "item")]
+        self.pastable = [trait for trait in self.seen if sum(map(self.has, trait.things)) >= 4]
+        self.places, self.rng = places_of(self.catalog), Random(part)
+        self.results = defaultdict(lambda: defaultdict(list))
+
+    def note(self, measure, credit, happened):
+        self.results[measure][credit].append(bool(happened))
+
+    async def scene(self, trait, without):
+        """Return a request and its scene, in one of the trait's places, or None if no photograph has room for it."""
+        for place in self.rng.sample(trait.places, len(trait.places)):
+            request = DrawRequest(
+                place=self.places[place],
+                subject=None,
+                space=space_for(trait, DEFAULTS.cue_size),
+                without=tuple(without),
+                part=self.part,
+                seed=self.rng.getrandbits(31),
+            )
+            try:
+                return request, await self.models.draw(request)
+            except Rejected:
+                continue
+        return None
+
+    async def pasted(self, request, scene, thing):
+        edit = EditRequest(
+            scene=Media.of(scene.jpeg),
+            place=request.place,
+            spot=scene.spot,
+            thing=thing,
+            credits=scene.credits,
+            seed=self.rng.getrandbits(31),
+        )
+        return await self.models.draw(edit)
+
+    async def pick(self, picture, scene, trait, *, before=True):
+        request = SpotRequest(
+            image=Media.of(picture.jpeg),
+            boxes=(scene.spot,),
+            names=tuple(thing.name for thing in trait.things),
+            before=Media.of(scene.jpeg) if before else None,
+        )
+        return (await self.models.spot(request)).name
+
+    async def cues(self, trait):
+        """Try each of a trait's things in one scene, and then the same spot with a neutral thing and with nothing."""
+        if not (drawn := await self.scene(trait, trait.things)):
+            return
+        request, scene = drawn
+        (source,) = scene.credits
+        for thing in filter(self.has, trait.things):
+            picture = await self.pasted(request, scene, thing)
+            name = await self.pick(picture, scene, trait)
+            self.note("cue confirmed", source, name == thing.name)
+            self.note("cue taken for a rival", source, name not in (thing.name, None))
+            if self.own_credits.issuperset(picture.credits):
+                self.note("cue confirmed, cut-out of this part", source, name == thing.name)
+            if name != thing.name:
+                print(f"missed: {thing.name} from {picture.credits[0].source}; picked {name}")
+        others = [one for one in self.pastable if one is trait or request.place.id in one.places]
+        neutral = list(filter(self.has, self.catalog.clutter.get(request.place.id, ())))
+        empty = {"an unedited spot": scene}
+        for thing in self.rng.sample(neutral, min(1, len(neutral))):
+            empty["a neutral thing"] = await self.pasted(request, scene, thing)
+        for kind, picture in empty.items():
+            for other in others if picture is not scene else [trait]:  # the scene may hold other traits' things
+                for before, how in ((True, "with the scene"), (False, "without the scene")):
+                    name = await self.pick(picture, scene, other, before=before)
+                    self.note(f"any of five claimed in {kind}, {how}", source, name)
+
+    def hidden(self, traits, names):
+        """Return this many things of random traits, as a user's implicit traits would give."""
+        things = {thing.name: thing for trait in self.rng.sample(traits, len(traits)) for thing in trait.things}
+        return list(things.values())[:names]
+
+    async def stray(self, image, things):
+        names = tuple(thing.name for thing in things)
+        return (await self.models.spot(SpotRequest(image=image, boxes=(WHOLE,), names=names, anywhere=True))).name
+
+    async def false_alarms(self, trait):
+        """Search a scene whose labels have none of 30 things, and search it again for the first 10 of them."""
+        things = self.hidden(self.pastable, 30)
+        if not (drawn := await self.scene(trait, things)):
+            return
+        image, (source,) = Media.of(drawn[1].jpeg), drawn[1].credits
+        lists = {"the photo traits": things, "the whole catalog": self.hidden(self.seen, 30)}
+        for origin, listed in lists.items():
+            for names in (10, 30):
+                self.note(f"alarm, {names} names of {origin}", source, await self.stray(image, listed[:names]))
+
+    async def recall(self, photo):
+        """Search a photograph for each noticeable thing that it holds, among 29 that its labels lack."""
+        things, labels = self.hidden(self.pastable, None), {one.label for one in photo.instances}
+        large = {one.label for one in photo.instances if max(one.width, one.height) >= NOTICEABLE * photo.size[1]}
+        absent = [thing for thing in things if not classes_of([thing]) & labels][:29]
+        image = Media.of(photo.file.read_bytes())
+        for thing in (thing for thing in things if classes_of([thing]) & large):
+            self.note("stray named, 30 names", photo.credit, await self.stray(image, [thing, *absent]) == thing.name)
+
+    def report(self):
+        for measure, sources in self.results.items():
+            counts = [(sum(trials), len(trials)) for trials in sources.values()]
+            hits, trials = map(sum, zip(*counts, strict=True))
+            low, high = interval(counts) or (0, 1)
+            print(f"{measure}: {hits} of {trials}, {hits / trials:.1%} ({low:.1%} to {high:.1%}); {len(counts)} photos")
+
+
+async def main(folder, part, edits, searches, photos):
+    bench = Bench(folder, part)
+    for trait in islice(cycle(bench.pastable), edits):
+        await bench.cues(trait)
+    for trait in islice(cycle(bench.pastable), searches):
+        await bench.false_alarms(trait)
+    for photo in bench.photos[:photos]:
+        await bench.recall(photo)
+    bench.report()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder")
+    parser.add_argument("--part", choices=("dev", "test"), default="test")
+    parser.add_argument("--edits", type=int, default=60, help="scenes to put cues into")
+    parser.add_argument("--searches", type=int, default=80, help="scenes to search for strays")
+    parser.add_argument("--photos", type=int, default=200, help="photographs in which to look for labelled things")
+    asyncio.run(main(**vars(parser.parse_args())))

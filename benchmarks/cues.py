@@ -9,8 +9,8 @@ from collections import defaultdict
 from random import Random
 
 from cueforge.configs.loading import load_config
-from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.catalog.language import places_of
+from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.media.editing import Addition, edit, space_for
 from cueforge.factory.media.mixing import lay_sound
 from cueforge.factory.media.verification import find_subject, shows
@@ -30,7 +30,9 @@ async def main(only):
         sys.exit(f"The catalog has no trait {', '.join(sorted(unknown))}.")
     traits = [trait for trait in catalog.traits if trait.id in only or not only]
     heard = ("speak", "sound", "hear") if any(trait.heard for trait in traits) else ()
-    things = [thing for trait in traits for one in trait.values for thing in (one.thing, one.picture, one.gift) if thing]
+    things = [
+        thing for trait in traits for one in trait.values for thing in (one.thing, one.picture, one.gift) if thing
+    ]
     things += [thing for clutter in catalog.clutter.values() for thing in clutter]
     ready = prepare(config.models, ("draw", "spot", *heard), frozenset(thing.id for thing in things))
     models, found, places = in_process(ready), defaultdict(dict), places_of(catalog)

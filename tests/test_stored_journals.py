@@ -41,7 +41,7 @@ VERSIONS = {
     "piper": "1ff48ab22c55",
     "recordings": "9a4e61f07c2b",
     "sentence": "324577ec0ec7",
-    "siglip": "5d0c7be1f3a4",
+    "siglip": "2",
     "synth": "7f4f1681b121",
     "transformers": "0a845927d04d",
     "vision": "76462a2aadf4",

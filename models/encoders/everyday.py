@@ -20,7 +20,7 @@ THINGS = tuple(
         "person, hand, dog, cat, bird, farm animal, toy, ball",
         "chair, bench, sofa, bed, cushion, lamp, clock, vase, potted plant, candle, basket, box, bin",
         "bottle, jar, cup, glass, bowl, plate of food, pan, spoon, knife, kitchen appliance, sink, toilet, towel",
-        "piece of fruit, vegetable, cake, sandwich",
+        "cake, sandwich",
         "book, sheet of paper, pen, screen, phone, remote control, computer keyboard, tool, brush",
         "bag, suitcase, umbrella, shoe, hat, jacket",
         "car, bicycle, boat, street sign, traffic light, fire hydrant, stone",

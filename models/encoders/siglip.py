@@ -3,8 +3,9 @@
 benchmarks/photo_verifier.py measures the thresholds' error rates.
 """
 
+import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from PIL import Image, ImageStat
@@ -12,22 +13,23 @@ from PIL import Image, ImageStat
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
 from cueforge.models.common.photos import decode_rgb
-from cueforge.models.common.weights import Pretrained, fetch, inspect_model, start_torch, with_card
+from cueforge.models.common.weights import Pretrained, choose_precision, fetch, inspect_model, start_torch, with_card
 from cueforge.models.encoders import everyday
-from cueforge.models.encoders.owl import Detector
-from cueforge.models.protocols import Pick, SpotRequest
+from cueforge.models.encoders.owl import Owl
+from cueforge.models.protocols import Media, Pick, SpotRequest
 from cueforge.schemas.base import Record, Text, fingerprint
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.gold import Box
 
 _DETECTOR = "google/owlvit-base-patch32"
-_ALTERNATIVES = (*everyday.SCENERY, *everyday.THINGS)
 _MARGIN = 0.1
 # SigLIP scores each pair of a crop and a text on its own, in log-odds.
-_MIN_LOG_ODDS = -9.0
-_MAX_LAG = 2.0  # behind the best alternative, which may be another word for the same thing
+_MIN_LOG_ODDS = -10.0
+_MAX_LAG = 3.0  # behind the best of the everyday things, which may be another word for the same thing
 _MIN_GAIN = 2.0  # over the same crop before the edit
-_MIN_DETECTION = 0.15
+_MIN_DETECTION = 0.12
+_DETECTIONS_CHECKED = 4
+_CACHED_CROPS = 64  # twins' edits share the crop of their scene
 
 
 class Options(Record):
@@ -42,8 +44,6 @@ class Match(NamedTuple):
     name: str
     box: Box
     log_odds: float
-    lag: float
-    """How far the name is behind the best of the everyday things and scenery. Negative if it is ahead."""
 
 
 def _crop(image: Image.Image, box: Box) -> Image.Image:
@@ -72,7 +72,7 @@ class SiglipModel(Pretrained):
 
 class Siglip(SiglipModel):
     roles = ("spot",)
-    version = "5d0c7be1f3a4"
+    version = "2"
     options = Options
 
     @classmethod
@@ -90,56 +90,61 @@ class Siglip(SiglipModel):
     def load(self) -> None:
         super().load()
         self._text_vectors: dict[str, Any] = {}
+        self._crop_vector = lru_cache(_CACHED_CROPS)(self._new_crop_vector)
 
     @cached_property
-    def _detector(self) -> Detector:
+    def _detector(self) -> Owl:
         name = Options.model_validate(self.spec.options).detector or _DETECTOR
-        return Detector(fetch(name, None), self._model.device)
+        return Owl(fetch(name, None), self._model.device, bfloat16=choose_precision(self.spec) == "bfloat16")
 
     def run(self, requests: Sequence[SpotRequest]) -> list[Pick]:
-        return [self._search(request) if request.anywhere else self._confirm(request) for request in requests]
+        matches = (self._search(request) if request.anywhere else self._confirm(request) for request in requests)
+        return [Pick(name=match.name, box=match.box) if match else Pick(name=None) for match in matches]
 
-    def _confirm(self, request: SpotRequest) -> Pick:
-        """Pick the thing that fills a box. `before` can only veto, so an audit that lacks it repeats the pick."""
-        image = decode_rgb(request.image.read())
-        matches = filter(None, (self._match(image, box, request.names) for box in request.boxes))
+    def _confirm(self, request: SpotRequest) -> Match | None:
+        """Return the thing that fills a box. `before` can only veto, so an audit that lacks it repeats the pick."""
+        matches = filter(None, (self._match(request.image, box, request.names) for box in request.boxes))
         best = max(matches, key=lambda match: match.log_odds, default=None)
-        if not best:
-            return Pick(name=None)
-        if request.before:
-            (earlier,) = self._log_odds(_crop(decode_rgb(request.before.read()), best.box), [best.name])
-            if best.log_odds - earlier < _MIN_GAIN:
-                return Pick(name=None)
-        return Pick(name=best.name, box=best.box)
+        if best and request.before:
+            (earlier,) = self._log_odds(request.before, best.box, [best.name])
+            return best if best.log_odds - earlier >= _MIN_GAIN else None
+        return best
 
-    def _search(self, request: SpotRequest) -> Pick:
-        """Pick a thing that is anywhere in the photo."""
-        best, *_ = self._detector.find(decode_rgb(request.image.read()), request.names)
-        return Pick(name=best.name, box=best.box) if best.score >= _MIN_DETECTION else Pick(name=None)
+    def _search(self, request: SpotRequest) -> Match | None:
+        """Return a thing that is anywhere in the photo. The detector is easily fooled, so SigLIP must agree with it."""
+        for found in self._detector.find(request.image, request.names)[:_DETECTIONS_CHECKED]:
+            if found.score >= _MIN_DETECTION and (match := self._match(request.image, found.box, [found.name])):
+                return match
+        return None
 
-    def _match(self, image: Image.Image, box: Box, names: Sequence[str]) -> Match | None:
+    def _match(self, image: Media, box: Box, names: Sequence[str]) -> Match | None:
         """Return the name that suits the box best, or None if the box shows something else."""
-        crop = _crop(image, box)
-        if max(ImageStat.Stat(crop).stddev) <= 2:  # a flat colour shows nothing
-            return None
-        scores = self._log_odds(crop, [*names, *_ALTERNATIVES])
-        log_odds, name = max(zip(scores, names, strict=False))
-        match = Match(name, box, log_odds, lag=max(scores[len(names) :]) - log_odds)
-        return match if match.log_odds >= _MIN_LOG_ODDS and match.lag <= _MAX_LAG else None
+        log_odds, name = max(zip(self._log_odds(image, box, names), names, strict=True))
+        scenery, other = (max(self._log_odds(image, box, texts)) for texts in (everyday.SCENERY, everyday.THINGS))
+        return Match(name, box, log_odds) if log_odds >= max(_MIN_LOG_ODDS, scenery, other - _MAX_LAG) else None
 
-    def _log_odds(self, crop: Image.Image, texts: Sequence[str]) -> list[float]:
+    def _new_crop_vector(self, image: Media, box: Box) -> Any:
+        """Return a crop's unit vector, or None for a flat colour, which shows nothing."""
+        crop = _crop(decode_rgb(image.read()), box)
+        if max(ImageStat.Stat(crop).stddev) <= 2:
+            return None
+        pixels = self._processor(images=[crop], return_tensors="pt").to(self._model.device)
+        (vector,) = self._model.vision_model(**pixels).pooler_output
+        return vector / vector.norm()
+
+    def _log_odds(self, image: Media, box: Box, texts: Sequence[str]) -> list[float]:
         import torch
 
-        model, normalize = self._model, torch.nn.functional.normalize
+        if (vector := self._crop_vector(image, box)) is None:
+            return [-math.inf] * len(texts)
+        model = self._model
         if new := sorted(set(texts) - self._text_vectors.keys()):
             window = model.config.text_config.max_position_embeddings
             tokens = self._processor(
                 text=new, padding="max_length", max_length=window, truncation=True, return_tensors="pt"
             )
             vectors = model.text_model(**tokens.to(model.device)).pooler_output
-            self._text_vectors |= zip(new, normalize(vectors), strict=True)
-        pixels = self._processor(images=[crop], return_tensors="pt").to(model.device)
-        (vector,) = normalize(model.vision_model(**pixels).pooler_output)
+            self._text_vectors |= zip(new, torch.nn.functional.normalize(vectors), strict=True)
         cosines = torch.stack([self._text_vectors[text] for text in texts]) @ vector
         scores: list[float] = (cosines * model.logit_scale.exp() + model.logit_bias).tolist()
         return scores

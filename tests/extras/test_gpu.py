@@ -94,6 +94,7 @@ def test_sentence(tmp_path):
 
 def test_siglip(tmp_path, monkeypatch):
     monkeypatch.setattr(siglip, "_MAX_LAG", np.inf)  # random weights must pick something
+    monkeypatch.setattr(siglip.everyday, "SCENERY", ("a cat",))
     box, names = Box(left=0, top=0, right=0.5, bottom=1), ("a cat", "a kite", "an anvil")
     (pick,) = alike(
         both(backend="siglip", name=tiny.siglip(tmp_path)), [p.SpotRequest(image=PHOTO, boxes=(box,), names=names)]

@@ -1,6 +1,5 @@
 """The photo verifier: its rules on tiny random weights, and what it sees on real ones."""
 
-import io
 import math
 
 import numpy as np
@@ -19,7 +18,8 @@ from cueforge.schemas.records.gold import Box
 pytestmark = pytest.mark.weights
 WHOLE, SPOT = Box(left=0, top=0, right=1, bottom=1), Box(left=0.025, top=0.6, right=0.225, bottom=0.87)
 UMBRELLAS = ("a red umbrella", "a green umbrella", "a blue umbrella", "a yellow umbrella")
-SEARCH = SpotRequest(image=photo(mark=(0, 0, 20, 30)), boxes=(WHOLE,), names=("a cat", "a kite " * 40), anywhere=True)
+NOISE = Image.fromarray(np.random.default_rng(0).integers(256, size=(576, 768, 3), dtype=np.uint8))
+SEARCH = SpotRequest(image=Media.of(as_jpeg(NOISE)), boxes=(WHOLE,), names=("a cat", "a kite " * 40), anywhere=True)
 CHECK = SEARCH.model_copy(update={"anywhere": False})
 NOTHING = Pick(name=None)
 
@@ -48,10 +48,7 @@ def test_a_cue_is_confirmed_only_if_the_edit_added_it(verifier):
 
 
 def test_noise_and_black_show_nothing(verifier):
-    requests = []
-    for values in (np.zeros((576, 768, 3)), np.random.default_rng(0).integers(256, size=(576, 768, 3))):
-        Image.fromarray(values.astype(np.uint8)).save(file := io.BytesIO(), "PNG")
-        requests.append(SpotRequest(image=Media.of(file.getvalue()), boxes=(SPOT,), names=UMBRELLAS))
+    requests = [SpotRequest(image=image, boxes=(SPOT,), names=UMBRELLAS) for image in (SEARCH.image, photo("black"))]
     assert gather(verifier, requests) == [NOTHING] * 2
 
 
@@ -72,10 +69,16 @@ def test_a_named_detector_is_checked_first_and_is_on_the_card(tiny, tmp_path):
         ready("spot", "siglip", name, detector=name)
 
 
-@pytest.mark.parametrize(("least", "found"), [(0, True), (math.inf, False)])
-def test_a_search_reports_only_a_confident_detection(tiny, tmp_path, monkeypatch, least, found):
-    monkeypatch.setattr(siglip, "_MIN_DETECTION", least)
-    options = {"detector": tiny.owl(tmp_path / "owl")}
-    _, model = started(backend="siglip", name=tiny.siglip(tmp_path / "siglip"), options=options)
+@pytest.mark.parametrize(
+    ("least_score", "least_log_odds", "found"), [(0, -math.inf, True), (2, -math.inf, False), (0, math.inf, False)]
+)
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_a_stray_needs_both_models(tiny, tmp_path, monkeypatch, least_score, least_log_odds, found, precision):
+    monkeypatch.setattr(siglip, "_MIN_DETECTION", least_score)
+    monkeypatch.setattr(siglip, "_MIN_LOG_ODDS", least_log_odds)
+    monkeypatch.setattr(siglip, "_MAX_LAG", math.inf)
+    monkeypatch.setattr(siglip.everyday, "SCENERY", ("a cat",))  # random weights must pick something
+    name, options = tiny.siglip(tmp_path / "siglip"), {"detector": tiny.owl(tmp_path / "owl")}
+    _, model = started(backend="siglip", name=name, options=options, precision=precision)
     (pick,) = gather(model, [SEARCH])
     assert (pick.name in SEARCH.names, pick.box is not None) == (found, found)

@@ -30,9 +30,8 @@ async def main(only):
         sys.exit(f"The catalog has no trait {', '.join(sorted(unknown))}.")
     traits = [trait for trait in catalog.traits if trait.id in only or not only]
     heard = ("speak", "sound", "hear") if any(trait.heard for trait in traits) else ()
-    things = [
-        thing for trait in traits for one in trait.values for thing in (one.thing, one.picture, one.gift) if thing
-    ]
+    values = [value for trait in traits for value in trait.values]
+    things = [thing for value in values for thing in (value.thing, value.picture, value.gift) if thing]
     things += [thing for clutter in catalog.clutter.values() for thing in clutter]
     ready = prepare(config.models, ("draw", "spot", *heard), frozenset(thing.id for thing in things))
     models, found, places = in_process(ready), defaultdict(dict), places_of(catalog)
@@ -77,8 +76,8 @@ async def main(only):
         elif trait.seen:
             await asyncio.gather(*(subject(trait, value, "thing") for value in drawable))
         for key in ("picture", "gift"):
-            values = [value for value in trait.values if can_draw(getattr(value, key))]
-            await asyncio.gather(*(subject(trait, value, key) for value in values))
+            shown = [value for value in trait.values if can_draw(getattr(value, key))]
+            await asyncio.gather(*(subject(trait, value, key) for value in shown))
     for name, trials in found.items():
         hits = sum(map(bool, trials.values()))
         faults = [value for value, hit in trials.items() if bool(hit) == name.startswith("missing")]

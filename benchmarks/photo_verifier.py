@@ -7,7 +7,8 @@ allows for trials sharing a photograph.
 import argparse
 import asyncio
 from collections import defaultdict
-from itertools import cycle, islice
+from contextlib import suppress
+from itertools import cycle, islice, product
 from random import Random
 
 from cueforge.audit.common.intervals import interval
@@ -106,7 +107,7 @@ class Bench:
                     name = await self.pick(picture, scene, other, before=before)
                     self.note(f"any of five claimed in {kind}, {how}", source, name)
 
-    def hidden(self, traits, names):
+    def hidden(self, traits, names=None):
         """Return this many things of random traits, as a user's implicit traits would give."""
         things = {thing.name: thing for trait in self.rng.sample(traits, len(traits)) for thing in trait.things}
         return list(things.values())[:names]
@@ -115,25 +116,35 @@ class Bench:
         names = tuple(thing.name for thing in things)
         return (await self.models.spot(SpotRequest(image=image, boxes=(WHOLE,), names=names, anywhere=True))).name
 
-    async def false_alarms(self, trait):
-        """Search a scene whose labels have none of 30 things, and search it again for the first 10 of them."""
+    async def retakes(self, trait):
+        """Draw scenes whose labels have none of 30 things until one raises no alarm, as the factory does."""
         things = self.hidden(self.pastable, 30)
         if not (drawn := await self.scene(trait, things)):
             return
-        image, (source,) = Media.of(drawn[1].jpeg), drawn[1].credits
-        lists = {"the photo traits": things, "the whole catalog": self.hidden(self.seen, 30)}
-        for origin, listed in lists.items():
-            for names in (10, 30):
-                self.note(f"alarm, {names} names of {origin}", source, await self.stray(image, listed[:names]))
+        request, scene = drawn
+        (source,) = scene.credits
+        alarm = await self.stray(Media.of(scene.jpeg), things)
+        self.note("alarm in a scene, 30 names", source, alarm)
+        for _ in range(DEFAULTS.attempts - 1):
+            if alarm:
+                with suppress(Rejected):
+                    scene = await self.models.draw(request.model_copy(update={"seed": self.rng.getrandbits(31)}))
+                    alarm = await self.stray(Media.of(scene.jpeg), things)
+        self.note("alarm at every attempt", source, alarm)
 
-    async def recall(self, photo):
-        """Search a photograph for each noticeable thing that it holds, among 29 that its labels lack."""
-        things, labels = self.hidden(self.pastable, None), {one.label for one in photo.instances}
+    async def search(self, photo):
+        """Search a photograph for things that its labels lack, and for each noticeable thing that it holds."""
+        image, labels = Media.of(photo.file.read_bytes()), {one.label for one in photo.instances}
         large = {one.label for one in photo.instances if max(one.width, one.height) >= NOTICEABLE * photo.size[1]}
-        absent = [thing for thing in things if not classes_of([thing]) & labels][:29]
-        image = Media.of(photo.file.read_bytes())
-        for thing in (thing for thing in things if classes_of([thing]) & large):
-            self.note("stray named, 30 names", photo.credit, await self.stray(image, [thing, *absent]) == thing.name)
+        labelled = [thing for thing in self.hidden(self.seen) if thing.labels]
+        absent = [thing for thing in labelled if not classes_of([thing]) & labels]
+        lists = {"COCO's classes": absent, "other things": [one for one in self.hidden(self.seen) if not one.labels]}
+        for (origin, things), names in product(lists.items(), (10, 30)):
+            alarm = await self.stray(image, things[:names])
+            self.note(f"alarm in a photograph, {names} names of {origin}", photo.credit, alarm)
+        for thing in (thing for thing in labelled if classes_of([thing]) & large):
+            name = await self.stray(image, [thing, *absent[:29]])
+            self.note("stray named, 30 names", photo.credit, name == thing.name)
 
     def report(self):
         for measure, sources in self.results.items():
@@ -141,16 +152,19 @@ class Bench:
             hits, trials = map(sum, zip(*counts, strict=True))
             low, high = interval(counts) or (0, 1)
             print(f"{measure}: {hits} of {trials}, {hits / trials:.1%} ({low:.1%} to {high:.1%}); {len(counts)} photos")
+        self.results.clear()
 
 
-async def main(folder, part, edits, searches, photos):
+async def main(folder, part, edits, photos, scenes):
     bench = Bench(folder, part)
     for trait in islice(cycle(bench.pastable), edits):
         await bench.cues(trait)
-    for trait in islice(cycle(bench.pastable), searches):
-        await bench.false_alarms(trait)
-    for photo in bench.photos[:photos]:
-        await bench.recall(photo)
+    bench.report()
+    for photo in bench.rng.sample(bench.photos, min(photos, len(bench.photos))):
+        await bench.search(photo)
+    bench.report()
+    for trait in islice(cycle(bench.pastable), scenes):
+        await bench.retakes(trait)
     bench.report()
 
 
@@ -158,7 +172,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder")
     parser.add_argument("--part", choices=("dev", "test"), default="test")
-    parser.add_argument("--edits", type=int, default=60, help="scenes to put cues into")
-    parser.add_argument("--searches", type=int, default=80, help="scenes to search for strays")
-    parser.add_argument("--photos", type=int, default=200, help="photographs in which to look for labelled things")
+    parser.add_argument("--edits", type=int, default=36, help="scenes to put cues into")
+    parser.add_argument("--scenes", type=int, default=24, help="scenes to search for strays")
+    parser.add_argument("--photos", type=int, default=50, help="whole photographs to search")
     asyncio.run(main(**vars(parser.parse_args())))

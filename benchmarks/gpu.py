@@ -16,14 +16,17 @@ from random import Random
 from time import perf_counter
 
 from cueforge.configs.loading import load_config
-from cueforge.models.protocols import ChatRequest, DrawRequest, Media, ModelError, Turn
+from cueforge.factory.media.editing import SIZE_TOLERANCE, added_size
+from cueforge.models.protocols import ChatRequest, DrawRequest, EditRequest, Media, ModelError, Space, Turn
 from cueforge.models.registry import in_process, prepare
 from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.records.catalog import Thing
+from cueforge.schemas.records.catalog import Place, Thing
 
 ALONE, WAVES, QUESTIONS, PICTURES = 16, 8, 32, 8
 THINGS = ("kettle", "ladder", "mirror", "carpet", "lamp", "bookshelf", "suitcase", "clock", "blanket", "radio")
-UMBRELLA, BICYCLE = Thing(name="a red umbrella", cutout="2602"), Thing(name="a bicycle", cutout="1F6B2")
+UMBRELLA = Thing(name="a red umbrella", cutout="2602", rests_on="ground")
+BICYCLE = Thing(name="a bicycle", cutout="1F6B2", rests_on="ground")
+PARK = Place(id="park", phrase="in a park", backdrop="park")
 
 
 async def timed(model, requests, at_once):
@@ -94,16 +97,29 @@ async def answering(chat, config):
 
 
 async def drawing(draw, config):
-    portrait = Media.of((await draw(DrawRequest(place=None, subject=UMBRELLA, seed=0))).jpeg)
-    cases = {"without a portrait": None}
+    """Scenes, and then an edit of each. The sizes show how often the factory would ask for an edit again."""
+    concurrency, space = (
+        config.models.draw.concurrency,
+        Space(share=config.generate.cue_size, size=90, rests_on="ground"),
+    )
+    portraits = {"without a portrait": (None, None)}
     if config.models.draw.options.get("references", True):
-        cases["with a portrait"] = portrait
-    for label, reference in cases.items():
-        scene = {"place": "park", "subject": UMBRELLA, "edge": BICYCLE, "edge_size": config.generate.cue_size}
-        first, *rest = (DrawRequest(**scene, subject_portrait=reference, seed=n) for n in range(1 + PICTURES))
+        drawn = [await draw(DrawRequest(place=None, subject=thing, seed=0)) for thing in (BICYCLE, UMBRELLA)]
+        portraits["with a portrait"] = [Media.of(picture.jpeg) for picture in drawn]
+    for label, (subject, cue) in portraits.items():
+        scene = {"place": PARK, "subject": BICYCLE, "subject_portrait": subject, "space": space}
+        first, *rest = (DrawRequest(**scene, seed=n) for n in range(1 + PICTURES))
+        warm = await draw(first)
+        scenes, seconds = await timed(draw, rest, concurrency)
+        yield f"scenes {label}: {60 * PICTURES / seconds:.1f} a minute ({PICTURES} pictures)"
+        first, *rest = (
+            EditRequest(scene=Media.of(one.jpeg), place=PARK, spot=one.spot, thing=UMBRELLA, portrait=cue, seed=n)
+            for n, one in enumerate([warm, *scenes])
+        )
         await draw(first)
-        _, seconds = await timed(draw, rest, config.models.draw.concurrency)
-        yield f"{label}: {60 * PICTURES / seconds:.1f} pictures a minute ({PICTURES} pictures)"
+        edits, seconds = await timed(draw, rest, concurrency)
+        held = sum(abs(added_size(edit) / space.share - 1) <= SIZE_TOLERANCE for edit in edits)
+        yield f"edits {label}: {60 * PICTURES / seconds:.1f} a minute ({PICTURES} pictures, {held} of the right size)"
 
 
 MEASURES = {"write": writing, "answer": answering, "draw": drawing}
@@ -139,7 +155,9 @@ async def measure(role, config):
 
 def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("config", nargs="?", default="gpu", metavar="CONFIG", help="a preset or a YAML file")
+    parser.add_argument(
+        "config", nargs="?", default="gpu", metavar="CONFIG", help="a preset or a YAML file, or several"
+    )
     parser.add_argument("--only", choices=MEASURES, help="measure this role alone")
     arguments = parser.parse_args(argv)
     if arguments.only:

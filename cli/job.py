@@ -1,5 +1,6 @@
 """The whole job, and the checks that precede it. `run` and `doctor` share them."""
 
+import math
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
@@ -69,7 +70,8 @@ class Job:
     def diagnose(self) -> Iterator[str]:
         """Yield a line for each check that passes. The first check that fails raises an error."""
         yield "config, catalog and extras"
-        for role, model in (self._generation.models | self._evaluation.models).items():
+        models = self._generation.models | self._evaluation.models
+        for role, model in models.items():
             card, urls = model.prepared.card, (model.spec.base_url, *model.spec.mirrors)
             details = filter(None, (card.backend, *urls, card.precision, (card.revision or "")[:12]))
             yield f"{role}: {card.name} ({', '.join(details)})"
@@ -78,3 +80,5 @@ class Job:
             yield f"storage: {self._out.url}"
         with self._runtime as runtime:
             yield from runtime.executor.check(self._out, None)
+            if gpus := max(self._evaluation.gpus, *(model.spec.gpus for model in models.values())):
+                yield from runtime.executor.check_gpus(math.ceil(gpus))

@@ -12,7 +12,7 @@ from pkgutil import resolve_name
 
 from cueforge.cli import exchange, fetch, validation, view
 
-_CONFIG = "a preset (demo, cpu, tasks, gpu, api, rq1, rq2, rq3) or a YAML file"
+_CONFIG = "a preset (demo, cpu, photo, tasks, gpu, api, rq1, rq2, rq3) or a YAML file; or several, as in gpu,rq3"
 _OUT = "a folder or an fsspec URL"
 _JSON = "print one JSON object and nothing else"
 _COMMANDS = {
@@ -67,7 +67,9 @@ def _parser() -> argparse.ArgumentParser:
     audit = command("audit", "check that a split's questions need their cues, and write its card", configured=True)
     audit.add_argument("split", metavar="SPLIT")
     audit.add_argument("--json", action="store_true", help=_JSON)
-    audit.add_argument("--config", metavar="CONFIG", help=f"the models, in place of the split's own: {_CONFIG}")
+    audit.add_argument(
+        "--config", action="append", metavar="CONFIG", help=f"the models, in place of the split's own: {_CONFIG}"
+    )
     audit.add_argument("--out", metavar="DIR", help="write here, and not into the split")
     audit.add_argument("--no-models", action="store_true", help="run only the checks that need no model")
     audit.add_argument(
@@ -77,7 +79,7 @@ def _parser() -> argparse.ArgumentParser:
     exchange.add_parsers(commands)
     evaluate = command("evaluate", "evaluate memories on a split", out="RUN", configured=True)
     evaluate.add_argument("split", metavar="SPLIT")
-    evaluate.add_argument("--config", metavar="CONFIG", help=_CONFIG)
+    evaluate.add_argument("--config", action="append", metavar="CONFIG", help=_CONFIG)
     evaluate.add_argument("--memory", metavar="A,B", help="built-in names, names of entry points, or module:Class")
     evaluate.add_argument("--sample", type=int, metavar="N", help="ask N questions, drawn from each task by --seed")
     evaluate.add_argument("--repeats", type=int, metavar="N", help="ask each N times, with its options rotated")
@@ -101,7 +103,7 @@ def _parser() -> argparse.ArgumentParser:
         help="where the report goes; no RUN is then written. For several runs, the first RUN/comparison if not given",
     )
     view.add_parser(commands)
-    doctor = command("doctor", "check extras, weights, endpoints, storage and the cluster", configured=True)
+    doctor = command("doctor", "check extras, weights, endpoints, storage, the cluster and CUDA", configured=True)
     doctor.add_argument("config", nargs="?", default="demo", metavar="CONFIG", help=_CONFIG)
     doctor.add_argument("--out", metavar="DIR", help="also check that a run could write here")
     return parser

@@ -90,6 +90,9 @@ class Executor(Protocol):
     def check(self, out: Store | None, split: Store | None) -> list[str]:
         """Check that the models can run here and reach this storage. Return a line for each check, or raise."""
 
+    def check_gpus(self, most: int) -> list[str]:
+        """Compute on the GPUs that models may get; no replica needs more than `most`. Return a line for each node."""
+
     def run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store) -> None:
         """Run units while the backlog is active. Models stay loaded for the next call, if it has them too."""
 

@@ -10,6 +10,7 @@ from functools import partial
 
 import cloudpickle
 
+from cueforge.cluster.cuda import check_gpus
 from cueforge.cluster.executor import TICK_SECONDS, Backlog
 from cueforge.cluster.scratch import LOCAL_CLEANUP
 from cueforge.cluster.serving import PoolClient, Replica, Served, pool_key
@@ -45,6 +46,9 @@ class LocalExecutor:
 
     def check(self, out: Store | None, split: Store | None) -> list[str]:
         return ["executor: local, so all models share this process"]
+
+    def check_gpus(self, most: int) -> list[str]:
+        return [check_gpus(most, "this machine")]
 
     def run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store) -> None:
         work = self._run(backlog, models, store)

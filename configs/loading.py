@@ -1,10 +1,12 @@
-"""Loading of a config from a preset or a file, with overrides applied."""
+"""Loading of a config from presets and files, with overrides applied."""
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +17,20 @@ from cueforge.schemas.dates import Calendar
 from cueforge.schemas.documents import Fault, InvalidData, parse, read_text, read_typed, read_yaml, schema_errors
 from cueforge.schemas.errors import InputError, UsageError
 
-Source = str | os.PathLike[str] | Mapping[str, Any] | Config | None
+_OneSource = str | os.PathLike[str] | Mapping[str, Any] | Config
+Source = _OneSource | Sequence[_OneSource] | None
+"""A preset, a file or a mapping, or several, of which a later one wins. A string may list several, with commas."""
 _PRESETS = files("cueforge.configs") / "presets"
 _OVERRIDES = "the command line"
+
+
+@dataclass(frozen=True)
+class _Layer:
+    name: str
+    document: Any
+    preset: str | None = None
+    forms: Mapping[str, Any] = field(default_factory=dict)
+    """For a study's preset: the models that it uses together with another preset, by that preset's name."""
 
 
 def presets() -> list[str]:
@@ -29,7 +42,8 @@ def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Co
     try:
         # `memories` stays unset unless a layer names it, since only the default may be replaced.
         merged = Config().model_dump(mode="json", exclude={"evaluate": {"memories"}})
-        layers = [*_layers(source), (_OVERRIDES, _nest(overrides))]
+        layers = [(layer.name, layer.document) for layer in _with_forms(_layers(source))]
+        layers.append((_OVERRIDES, _nest(overrides)))
         for name, layer in layers:
             _normalise(layer, name, ("generate", "start"), lambda day: Calendar().read(day).day.isoformat())
             if faults := schema_errors("config", layer, name):
@@ -86,25 +100,64 @@ def _in_dotted_keys(fault: Fault) -> str:
     return ": ".join(filter(None, (fault.file, fault.pointer[1:].replace("/", "."), message)))
 
 
-def _layers(source: Source) -> list[tuple[str, Any]]:
-    """Return the name and content of each preset that the source extends, and last of the source itself."""
+def _listed(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def _layers(source: Source) -> list[_Layer]:
+    """Return the layers of a source from the lowest. The presets that a document extends come before it."""
     if source is None:
         return []
+    if isinstance(source, str) and "," in source and not Path(source).is_file():
+        if not all(names := _listed(source)):
+            raise UsageError(f"{source}: a name is missing. Write a list with no spaces, such as gpu,rq3.")
+        source = names
     if isinstance(source, Config | Mapping):
-        name, document = "the config", to_jsonable_python(source, fallback=os.fspath)
+        layer = _Layer("the config", to_jsonable_python(source, fallback=os.fspath))
         if isinstance(source, Config):
-            document["cluster"]["executor"] = source.cluster.executor  # a config's dump leaves this key out
+            layer.document["cluster"]["executor"] = source.cluster.executor  # a config's dump leaves this key out
             if "memories" not in source.evaluate.model_fields_set:
-                del document["evaluate"]["memories"]
-    elif source in presets():
-        name, document = f"preset {source}", read_yaml((_PRESETS / f"{source}.yaml").read_bytes(), str(source))
+                del layer.document["evaluate"]["memories"]
+    elif not isinstance(source, str | os.PathLike):
+        return [layer for one in source for layer in _layers(one)]
+    elif isinstance(source, str) and source in presets():
+        document = read_yaml((_PRESETS / f"{source}.yaml").read_bytes(), source)
+        layer = _Layer(f"preset {source}", document, source, document.pop("forms", {}))
     else:
-        name, document = os.fspath(source), _read_file(Path(source))
-    if not isinstance(document, dict) or "extends" not in document:
-        return [(name, document)]
-    if (base := document.pop("extends")) not in presets():
-        raise UsageError(f"{name}: extends: there is no preset {base!r}; use one of: {', '.join(presets())}")
-    return [*_layers(base), (name, document)]
+        layer = _Layer(os.fspath(source), _read_file(Path(source)))
+    return [*_layers(_bases(layer)), layer]
+
+
+def _bases(layer: _Layer) -> list[str]:
+    """Remove `extends` from a layer, and return the presets that it names."""
+    written = layer.document.pop("extends", []) if isinstance(layer.document, dict) else []
+    bases = _listed(written) if isinstance(written, str) else written if isinstance(written, list) else [written]
+    for base in bases:
+        if base not in presets():
+            choices = ", ".join(presets())
+            raise UsageError(f"{layer.name}: extends: there is no preset {base!r}; use one of: {choices}")
+    return bases
+
+
+def _with_forms(layers: list[_Layer]) -> list[_Layer]:
+    """Give each study that is combined with `gpu` or `api` the models of its form for that preset, in either order.
+
+    The study's CPU models are dropped, and each model of the form replaces the other preset's with all its keys.
+    """
+    for study in [layer for layer in layers if layer.forms]:
+        if partners := [layer for layer in layers if layer.preset in study.forms]:
+            partner = partners[-1]
+            models = study.forms[str(partner.preset)]
+            del study.document["models"]
+            for other, role in product(partners, models):
+                other.document["models"].pop(role, None)
+            at = 1 + max(index for index, layer in enumerate(layers) if layer is study or layer is partner)
+            layers = [
+                *layers[:at],
+                _Layer(f"the {partner.preset} form of {study.preset}", {"models": models}),
+                *layers[at:],
+            ]
+    return layers
 
 
 def _read_file(path: Path) -> Any:

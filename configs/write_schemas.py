@@ -41,7 +41,11 @@ def build() -> dict[str, str]:
     texts = {}
     for name, schema in (schemas | {"catalog-extension": _catalog_extension()}).items():
         if name == "config":  # a file holds only what differs from the defaults, or from a preset
-            schema["properties"]["extends"] = {"description": "A preset to start from.", "type": "string"}
+            schema["properties"]["extends"] = {
+                "description": "A preset to start from, or several, of which a later one wins.",
+                "type": ["string", "array"],
+                "items": {"type": "string"},
+            }
             del schema["$defs"]["ModelSpec"]["required"]
         published = {"$schema": _Plain.schema_dialect, **schema, "title": f"Cueforge {name}"}
         texts[f"{name}.schema.json"] = json.dumps(published, indent=2) + "\n"

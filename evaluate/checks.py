@@ -10,7 +10,6 @@ from cueforge.evaluate.planning.grid import memory_roles, removed
 from cueforge.evaluate.planning.sampling import askable
 from cueforge.evaluate.plugins.lookup import Plugin
 from cueforge.evaluate.scoring.rules import scoring_of
-from cueforge.models.sounds.synth import LIBRARY
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import Location
@@ -50,8 +49,8 @@ class Contents:
     sound_revision: str | None = None
     sounds: tuple[Sound, ...] = ()
     """The background sounds in the clips."""
-    library_sounds: bool = False
-    """Whether the split was generated, and every sound in its catalog is named in the synthesised sound library."""
+    catalog_sounds: tuple[Sound, ...] = ()
+    """For a generated split: every sound of its catalog, by name. The list says nothing about any user."""
 
 
 def open_split(path: Location) -> Split:
@@ -99,6 +98,7 @@ def contents(split: Split) -> Contents:
     sound_model, catalog = split.manifest.models.get("sound"), split.users[0].catalog()
     traits = catalog.traits if catalog else ()
     sounds = [value.sound for trait in traits for value in trait.values if value.sound]
+    by_name = {sound.name: sound for sound in sounds}
     return Contents(
         language=split.manifest.language,
         kinds=frozenset(in_histories),
@@ -113,7 +113,7 @@ def contents(split: Split) -> Contents:
         sound_model=sound_model.name if sound_model else None,
         sound_revision=sound_model.revision if sound_model else None,
         sounds=tuple(sound for sound in sounds if sound_names & {sound.name, sound.local}),
-        library_sounds=bool(sound_model and catalog) and all(sound.id in LIBRARY for sound in sounds),
+        catalog_sounds=tuple(by_name[name] for name in sorted(by_name)) if sound_model else (),
     )
 
 

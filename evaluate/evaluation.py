@@ -10,7 +10,13 @@ from cueforge.configs.model import Config, Roles
 from cueforge.evaluate import notes
 from cueforge.evaluate.answering.jobs import AnsweringJob
 from cueforge.evaluate.checks import Contents, check_grid, roles_needed
-from cueforge.evaluate.levels import knows_the_sounds, levels_for, with_detection, with_runnable_memories
+from cueforge.evaluate.levels import (
+    knows_the_sounds,
+    levels_for,
+    sounds_to_choose_from,
+    with_detection,
+    with_runnable_memories,
+)
 from cueforge.evaluate.planning.grid import memories_of, plugins_of, settings_of
 from cueforge.evaluate.planning.sampling import Sample, families
 from cueforge.evaluate.runs.files import ANSWERS, parse_answers
@@ -149,6 +155,7 @@ class Evaluation:
             catalog=fingerprint(split.users[0].catalog()),
             fallbacks=self._levels.fallbacks,
             encoded_as_text=self._encoded_as_text,
+            sounds=sounds_to_choose_from(self.models.get("hear"), self._data),
         )
         units = [unit for family in families(split) for unit in planner.units(family, asked)]
         outcomes = runtime.run(units, self.models, store, split=Store(split.url))

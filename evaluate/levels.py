@@ -11,6 +11,7 @@ from cueforge.evaluate.perception.percepts import Perception
 from cueforge.models.registry import Ready, backend_class
 from cueforge.models.sounds import recordings
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.catalog import Sound
 from cueforge.schemas.records.history import Modality
 
 _KEYS: dict[Modality, str] = {"image": "captions", "audio": "audio"}
@@ -81,5 +82,9 @@ def knows_the_sounds(model: Ready, data: Contents) -> bool:
         return True
     if prepared.card.backend in ("whisper", "joint") and (folder := model.spec.options.get("recordings")):
         return recordings.probe_knows(str(folder), data.sound_revision, data.sounds)
-    # CLAP is not tied to a sound model. Its classes are the library's names, whichever model made those sounds.
-    return prepared.knows_only == data.sound_model or (prepared.card.backend == "clap" and data.library_sounds)
+    return prepared.knows_only == data.sound_model or bool(sounds_to_choose_from(model, data))
+
+
+def sounds_to_choose_from(model: Ready | None, data: Contents) -> tuple[Sound, ...]:
+    """Return the sounds among which a `hear` model captions a clip. Only CLAP, which has no classes, needs a list."""
+    return data.catalog_sounds if model and model.prepared.card.backend == "clap" else ()

@@ -19,6 +19,7 @@ from cueforge.models.registry import Ready
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.answer import Scoring
+from cueforge.schemas.records.catalog import Sound
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.result import Setting
 from cueforge.schemas.split import UserFiles
@@ -65,6 +66,8 @@ class UnitPlanner:
     """By modality, how the `source` level perceives a file that came with no caption or transcript."""
     encoded_as_text: frozenset[Modality]
     """The modalities that must not be sent to the encoder as files, although the encoder supports them."""
+    sounds: tuple[Sound, ...]
+    """The sounds among which the `hear` model chooses, if it needs a list."""
     code: str = code_revision("evaluate")
 
     def units(self, family: Sequence[UserFiles], asked: Sample) -> Iterator[Unit]:
@@ -126,7 +129,9 @@ class UnitPlanner:
         needed_roles: set[str] = set()
         for user in users:
             media = tuple(medium for medium in user.media() if medium.id in wanted[user.id])
-            job = PerceptionJob(user, perception, media, *limits, self.language, self.fallbacks, closed_class)
+            job = PerceptionJob(
+                user, perception, media, *limits, self.language, self.fallbacks, closed_class, self.sounds
+            )
             jobs.append(job)
             needed_roles.update(role for medium in media for role in job.roles_for(medium))
         roles = tuple(sorted(needed_roles))
@@ -138,7 +143,7 @@ class UnitPlanner:
             roles=roles,
             # Unrelated users may be offered the same picture, so all options share a journal.
             scope=users[0].twin_of or users[0].id if perception.audio else "options",
-            fingerprint=self._fingerprint(jobs, roles, ids, limits, after and after.fingerprint),
+            fingerprint=self._fingerprint(jobs, roles, ids, limits, self.sounds, after and after.fingerprint),
             stages={perception.stage: sum(map(len, ids))},
             after=after.name if after else None,
         )

@@ -72,10 +72,14 @@ def test_only_the_shared_history_is_reused_and_its_first_reading_is_timed(model)
 
 
 def test_pictures_are_timed_with_a_portrait_only_if_the_model_takes_one(model):
-    plain = "without a portrait: 60.0 pictures a minute (8 pictures)"
-    assert lines(gpu.drawing, model) == [plain, plain.replace("without", "with")]
-    assert sum(request.subject_portrait is not None for request in model.requests) == 9
-    assert lines(gpu.drawing, model, ("models.draw.options.references", False)) == [plain]
+    plain = [
+        "scenes without a portrait: 60.0 a minute (8 pictures)",
+        "edits without a portrait: 60.0 a minute (8 pictures, 8 of the right size)",
+    ]
+    assert lines(gpu.drawing, model) == [*plain, *(line.replace("without", "with") for line in plain)]
+    for field in ("subject_portrait", "portrait"):
+        assert sum(getattr(request, field, None) is not None for request in model.requests) == 9
+    assert lines(gpu.drawing, model, ("models.draw.options.references", False)) == plain
 
 
 @pytest.mark.slow
@@ -85,7 +89,7 @@ def test_each_model_has_its_own_process_and_a_failed_one_does_not_stop_the_rest(
     out, err = capfd.readouterr()
     assert "write was not measured: the backend does not count output tokens" in err
     assert re.findall(r"(?m)^(\w+): fake \(fakes:Fake\) on no GPU.*\n  cueforge \d", out) == list(gpu.MEASURES)
-    assert out.count("reuse not reported") == out.count("pictures a minute") == 2
+    assert out.count("reuse not reported") == out.count("of the right size") == 2
     assert len({call["pid"] for call in calls(log)} - {os.getpid()}) == 3
 
 

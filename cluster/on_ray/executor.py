@@ -46,6 +46,9 @@ class RayExecutor:
             "nodes: each has this version of Cueforge" + (", and sees that storage" if out else ""),
         ]
 
+    def check_gpus(self, most: int) -> list[str]:
+        return self._nodes.check_gpus()
+
     def run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store) -> None:
         gpus = max(unit.gpus for unit in backlog.units)
         if gpus or models not in self._phases:

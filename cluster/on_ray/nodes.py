@@ -14,6 +14,7 @@ import ray
 from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
+from cueforge.cluster.cuda import check_gpus
 from cueforge.cluster.on_ray.fit import Resources, format_resources
 from cueforge.cluster.on_ray.pending_calls import PendingCalls
 from cueforge.cluster.progress import Log
@@ -121,6 +122,28 @@ class Nodes:
                     raise UsageError(f"{self.name(node)} {problem}")
                 self._log(f"left out: {self.name(node)} {problem}")
                 del self.usable[node]
+
+    def check_gpus(self) -> list[str]:
+        """Compute on every GPU of every usable node. Return a line for each node, or raise UsageError."""
+        calls = {
+            node: ray.remote(check_gpus)
+            .options(num_cpus=0, num_gpus=count, max_retries=0, scheduling_strategy=on(node))
+            .remote(count, self.name(node))
+            for node, resources in self.usable.items()
+            if (count := int(resources.get("GPU", 0)))
+        }
+        lines = []
+        for node, call in calls.items():
+            try:
+                lines.append(ray.get(call, timeout=_CHECK_SECONDS))
+            except RayError as error:
+                if isinstance(cause := getattr(error, "cause", None), UsageError):
+                    raise cause from None
+                raise UsageError(
+                    f"{self.name(node)} did not finish computing on its GPUs ({type(error).__name__}). "
+                    "Check them with nvidia-smi, and that no other job holds them."
+                ) from error
+        return lines
 
     def refresh(self) -> None:
         """Remove lost nodes, and check new ones. `usable` is replaced by a new object whenever it changes."""

@@ -2,7 +2,7 @@
 # One image for the head and the workers. In Cueforge's folder:
 #   docker build --file cluster/recipes/Dockerfile --tag IMAGE .
 
-# torch's wheels bring CUDA's libraries, and the host gives the driver.
+# torch's wheels bring CUDA's libraries, and the host gives the driver. CUDA 13 needs driver 580 or later.
 FROM python:3.11-slim-bookworm
 
 # Triton compiles kernels as a model loads. Coqui needs espeak-ng and ffmpeg, KubeRay's probes wget, and Ray's
@@ -26,6 +26,12 @@ RUN useradd --create-home --uid 1000 cueforge \
     && install --directory --owner cueforge --mode 700 /home/cueforge/.ray
 USER 1000
 WORKDIR /home/cueforge
+
+# GKE mounts the driver under /usr/local/nvidia, and leaves it to the image to look there. Elsewhere, NVIDIA's
+# container toolkit mounts the parts of the driver that the capabilities name.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64:/usr/local/nvidia/lib \
+    PATH=$PATH:/usr/local/nvidia/bin \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility
 
 # The token is given when a container starts, never here.
 ENV HOME=/home/cueforge \

@@ -31,6 +31,7 @@ from cueforge.models.protocols import (
 )
 from cueforge.schemas.base import Record
 from cueforge.schemas.records.answer import Cost
+from cueforge.schemas.records.catalog import Sound
 from cueforge.schemas.records.history import Medium, Modality
 from cueforge.schemas.records.result import Audio, Captions
 from cueforge.schemas.split import WORK, UserFiles
@@ -130,6 +131,8 @@ class PerceptionJob:
     """How a file with no caption or transcript is perceived at the `source` level, by modality."""
     closed_class: bool = False
     """Whether the `hear` model knows only a closed set of sounds."""
+    sounds: tuple[Sound, ...] = ()
+    """The sounds among which the `hear` model chooses, if it needs a list."""
 
     def perception_of(self, medium: Medium) -> Perception:
         """Return how this medium is perceived."""
@@ -240,9 +243,9 @@ async def _perceive_medium(
         return await _describe_photo(job, perception, media, models, refusals)
     background = None
     if perception.audio == "hint":
-        background = HearRequest(audio=media, closed_class=job.closed_class)
+        background = HearRequest(audio=media, sounds=job.sounds, closed_class=job.closed_class)
     elif medium.id in tracks:
-        background = HearRequest(audio=tracks[medium.id], alone=True, closed_class=job.closed_class)
+        background = HearRequest(audio=tracks[medium.id], sounds=job.sounds, alone=True, closed_class=job.closed_class)
     return await _describe_clip(job, media, background, models, refusals)
 
 

@@ -64,7 +64,7 @@ async def edit(models: Models, request: DrawRequest, scene: Picture, addition: A
             seed=request.seed,
         )
     )
-    size, failure = _added_size(picture), None
+    size, failure = added_size(picture), None
     if abs(size - request.space.share) > SIZE_TOLERANCE * request.space.share:
         failure = "wrong_size"
     elif addition.among and not await shows(models, picture.jpeg, scene.spot, addition.thing, addition.among, before):
@@ -72,7 +72,8 @@ async def edit(models: Models, request: DrawRequest, scene: Picture, addition: A
     return Edit(addition.thing, picture, size, failure)
 
 
-def _added_size(picture: Picture) -> float:
+def added_size(picture: Picture) -> float:
+    """Return the longer side of the thing that an edit added, as a fraction of the photo's height."""
     if not (box := picture.edge):
         return 0
     with open_image(picture.jpeg) as image:

@@ -99,7 +99,10 @@ class ImageBind(Batching):
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
         package = _package(spec)
         if not spec.name or not (checkpoint := Path(spec.name).expanduser()).is_file():
-            raise UsageError("set name to ImageBind's checkpoint: the file imagebind_huge.pth, which its README links")
+            raise UsageError(
+                f"{spec.name or 'name'} is not a file; "
+                "set name to ImageBind's checkpoint: the file imagebind_huge.pth, which its README links"
+            )
         card = ModelCard(
             backend=spec.backend,
             name=spec.name,

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from cueforge.configs.model import ModelSpec
@@ -10,7 +11,6 @@ from cueforge.models.common import audio
 from cueforge.models.common.batching import Batching
 from cueforge.models.common.weights import fetch, revision_of, start_torch, with_libraries
 from cueforge.models.protocols import HearRequest, Pick
-from cueforge.models.sounds import synth
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.manifest import ModelCard
 
@@ -29,6 +29,12 @@ _ALONE = "the sound of {}"
 _WINDOWS_PER_PASS = 8
 
 
+def _fetch_weights(name: str, revision: str | None) -> list[Path]:
+    """Return the files of weights. Not every CLAP has safetensors; transformers reads the older format safely."""
+    safetensors = list(fetch(name, revision).glob("*.safetensors"))
+    return safetensors or list(fetch(name, revision, [_CHECKPOINT]).glob(_CHECKPOINT))
+
+
 class Clap(Batching):
     roles = ("hear",)
     version = "dce4f2cf36e2"
@@ -42,22 +48,20 @@ class Clap(Batching):
         if not config.exists() or json.loads(config.read_bytes()).get("model_type") != "clap":
             raise UsageError(f"{name} is not of the type clap; name one that is, such as {_DEFAULT}")
         revision = revision_of(name, folder)
-        # Not every CLAP has safetensors. transformers reads only the tensors of the older format, and runs no code.
-        weights = list(folder.glob("*.safetensors")) or list(fetch(name, revision, [_CHECKPOINT]).glob(_CHECKPOINT))
-        if not weights:
+        if not (weights := _fetch_weights(name, revision)):
             raise UsageError(f"{name} has neither safetensors weights nor {_CHECKPOINT}; give a complete copy")
-        note = f"Asked for any sound, it chooses among the {len(synth.LIBRARY)} names of the synthesised library."
         return Prepared(
-            card=ModelCard(backend=spec.backend, name=name, revision=revision, precision="float32", note=note),
+            card=ModelCard(backend=spec.backend, name=name, revision=revision, precision="float32"),
             memory=with_libraries(2 * sum(file.stat().st_size for file in weights)),
             code=cls.code_version(),
-            knows_only=synth.CARD_NAME,
+            knows_only="the sounds of a generated split's catalog",
         )
 
     def load(self) -> None:
         from transformers import AutoProcessor, ClapModel
 
         folder, device = start_torch(self.spec, self.card)
+        _fetch_weights(self.card.name, self.card.revision)  # this node may not be the one that prepared the model
         self._model: Any = ClapModel.from_pretrained(folder, dtype="float32")
         self._model.to(device)
         self._processor = AutoProcessor.from_pretrained(folder)
@@ -65,15 +69,14 @@ class Clap(Batching):
 
     def run(self, requests: Sequence[HearRequest]) -> list[Pick]:
         clips = [audio.decode(request.audio.read()) for request in requests]
-        # Some name always scores best, so the library's names are used only for a clip known to hold such a sound.
         audible = [
             index
             for index, (request, clip) in enumerate(zip(requests, clips, strict=True))
-            if (request.sounds or request.closed_class) and not audio.is_silent(clip)
+            if request.sounds and not audio.is_silent(clip)
         ]
         picks = [Pick(name=None)] * len(requests)
         for index, vector in zip(audible, self._clip_vectors([clips[index] for index in audible]), strict=True):
-            names = [sound.name for sound in requests[index].sounds] or [name for name, _ in synth.LIBRARY.values()]
+            names = [sound.name for sound in requests[index].sounds]
             template = _ALONE if requests[index].alone else _BEHIND_SPEECH
             # The negative prompts come first, so that they win a tie.
             best = int((self._text_vectors([*_NEGATIVE_PROMPTS, *map(template.format, names)]) @ vector).argmax())

@@ -1,6 +1,8 @@
 """Background sounds from a Stable Audio pipeline in diffusers."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -21,6 +23,16 @@ class Options(Record):
     steps: Positive = 100
     guidance: float | None = Field(default=None, ge=0)
     """The guidance scale. None means the pipeline's default."""
+
+
+def _skip_last_noise(scheduler: Any, step: int, timestep: Any, latents: Any) -> None:
+    """Keep the scheduler from drawing noise for its last step, in which the noise has no weight.
+
+    That step lies outside the interval of the scheduler's Brownian tree. Depending on how the machine rounds the noise
+    levels, the tree then recurses without end: https://github.com/huggingface/diffusers/issues/13274
+    """
+    if step == len(scheduler.timesteps) - 2:
+        scheduler.noise_sampler = lambda *levels: latents.new_zeros(latents.shape)
 
 
 class DiffusionSounds(Diffusion):
@@ -53,6 +65,7 @@ class DiffusionSounds(Diffusion):
             options.guidance,
             negative_prompt=_NEGATIVE_PROMPT,
             num_inference_steps=options.steps,
+            callback=partial(_skip_last_noise, self._pipeline.scheduler),
             audio_end_in_s=min(request.seconds, max_seconds),
         )
         samples = result.audios[0].float().mean(dim=0).cpu().numpy()

@@ -1,11 +1,13 @@
 """Speech from Coqui TTS, in the model's own voices."""
 
 import re
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
+from filelock import FileLock
 from pydantic import Field
 
 from cueforge.configs.model import ModelSpec
@@ -14,6 +16,7 @@ from cueforge.models.common import audio
 from cueforge.models.common.batching import Batching
 from cueforge.models.common.weights import file_hash, revision_of, threads, with_libraries
 from cueforge.models.protocols import Clip, ModelError, SpeakRequest
+from cueforge.models.speech.pitch import cached_genders
 from cueforge.schemas.base import Language, Record, Text
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
@@ -23,12 +26,17 @@ _ONLY_VOICE = "default"
 # The longest piece of text, in characters. Beyond 250 (English) and 82 (Chinese), XTTS may truncate its speech with
 # only a warning.
 _MAX_LENGTH = {"en": 200, "zh": 70}
+_SAMPLES = {
+    "en": "We were all away in the morning, and only came home at noon.",
+    "zh": "我们早上都出门了\uff0c中午才回家\u3002",
+}
+_BY_PITCH = "Its voices' genders are estimated from their pitch."
 _BREAKS = (r"(?<=[.!?]\s)|(?<=[\u3002\uff01\uff1f])", r"(?<=[,;:]\s)|(?<=[\uff0c\uff1b\u3001])", r"(?<=\s)", "")
 
 
 class Options(Record):
     voices: dict[Text, Gender] = Field(default_factory=dict)
-    """The speakers to use, each with a gender, since Coqui records no genders. Empty means all speakers."""
+    """The speakers to use, each with a gender. Empty means all speakers, with genders estimated from their pitch."""
     language: Language | None = None
     """The language of a model in a local folder, if its config does not state one."""
 
@@ -66,6 +74,27 @@ def _model_entry(name: str) -> dict[str, Any]:
     return entry
 
 
+def _download(name: str) -> None:
+    """Download one of Coqui's listed models and its vocoder, so that a model's folder exists only once it is whole.
+
+    Coqui takes any folder with the model's name for a finished download, even while another replica is filling it.
+    """
+    from TTS.utils.manage import ModelManager
+
+    manager = ModelManager()
+    kind, language, dataset, model = name.split("/")
+    entry = manager.models_dict[kind][language][dataset][model]
+    folder = manager.output_prefix / name.replace("/", "--")
+    if "repo_id" not in entry:  # the Hugging Face client needs no help
+        with FileLock(f"{folder}.lock"):
+            if not folder.is_dir():
+                shutil.rmtree(partial := Path(f"{folder}.partial"), ignore_errors=True)
+                manager.create_dir_and_download_model(name, entry, partial).rename(folder)
+            manager.download_model(name)  # now it only writes the folder's path into the model's config
+    if vocoder := entry.get("default_vocoder"):
+        _download(vocoder)
+
+
 def _load(name: str) -> Any:
     from TTS.api import TTS
 
@@ -78,6 +107,8 @@ def _load(name: str) -> Any:
     else:
         raise UsageError(f"{name} has no model.pth with a config.json; name a Coqui model's folder")
     try:
+        if "model_name" in source:
+            _download(name)
         return TTS(**source, progress_bar=False)
     except Exception as error:  # from a download, a checkpoint or a phonemizer
         raise UsageError(
@@ -108,6 +139,21 @@ def _revision(tts: Any, name: str) -> str:
     return file_hash(Path(tts.synthesizer.tts_checkpoint))[:40]
 
 
+def _speak(tts: Any, request: SpeakRequest, language: str | None) -> audio.Samples:
+    """Return the speech for a request. `language` is the model's argument for the request's language."""
+    import torch
+
+    pieces = split_text(request.text, _MAX_LENGTH[request.language])
+    parts = [piece.strip() for piece in pieces if re.search(r"\w", piece)]
+    if not parts:
+        raise ModelError(f"there is no word to say in {request.text!r}")
+    torch.manual_seed(request.seed)  # Coqui uses torch's global random generator
+    voice = request.voice if tts.is_multi_speaker else None
+    with torch.no_grad():
+        waves = [tts.tts(part, speaker=voice, language=language, split_sentences=False) for part in parts]
+    return audio.resample(np.concatenate(waves, dtype=np.float32), tts.synthesizer.output_sample_rate)
+
+
 class Coqui(Batching):
     roles = ("speak",)
     version = "84f71ecd33b6"
@@ -123,27 +169,36 @@ class Coqui(Batching):
         if spec.revision:
             raise UsageError("Coqui's models have no revisions; remove revision")
         tts = _load(name)
-        if not (languages := tuple(_languages(tts, spec))):
+        if not (languages := _languages(tts, spec)):
             raise UsageError(f"{name} states neither English nor Chinese; name another, or set options.language")
         speakers = tts.speakers if tts.is_multi_speaker else [_ONLY_VOICE]
         if not speakers:
             raise UsageError(f"{name} can only clone a voice; name a model that has voices of its own")
         if unknown := [voice for voice in chosen if voice not in speakers]:
             raise UsageError(f"options.voices: {name} has no speaker {unknown[0]!r}; {suggest(unknown[0], speakers)}")
+        revision, language = _revision(tts, name), next(iter(languages))
+
+        def sample(voice: str) -> audio.Samples:
+            request = SpeakRequest(text=_SAMPLES[language], voice=voice, language=language, seed=0)
+            try:
+                return _speak(tts, request, languages[language])
+            except Exception as error:  # from the model or its phonemizer
+                raise UsageError(f"{name} cannot speak as {voice} ({type(error).__name__}: {error})") from error
+
         # Names such as "ED\n" are left over from a model's training, and are not usable voices.
-        voices = chosen or {speaker: "unknown" for speaker in sorted(speakers) if speaker == speaker.strip()}
+        voices = chosen or cached_genders(sorted(one for one in speakers if one == one.strip()), sample, revision)
         card = ModelCard(
             backend=spec.backend,
             name=name,
-            revision=_revision(tts, name),
+            revision=revision,
             precision="float32",
             licence=_model_entry(name).get("license") if tts.model_name else None,
-            note=None if chosen else "Its voices have no stated gender, so a user's voice may not suit their profile.",
+            note=None if chosen else _BY_PITCH,
         )
         return Prepared(
             card=card,
             memory=with_libraries(2 * 4 * sum(weights.numel() for weights in tts.parameters())),
-            voices=tuple(Voice(id=id, gender=gender, languages=languages) for id, gender in voices.items()),
+            voices=tuple(Voice(id=id, gender=gender, languages=tuple(languages)) for id, gender in voices.items()),
             code=cls.code_version(),
         )
 
@@ -158,17 +213,6 @@ class Coqui(Batching):
         return [self._say(request) for request in requests]
 
     def _say(self, request: SpeakRequest) -> Clip:
-        import torch
-
         if request.language not in self._languages:
             raise ModelError(f"it does not speak {request.language}; name a model that does")
-        pieces = split_text(request.text, _MAX_LENGTH[request.language])
-        parts = [piece.strip() for piece in pieces if re.search(r"\w", piece)]
-        if not parts:
-            raise ModelError(f"there is no word to say in {request.text!r}")
-        torch.manual_seed(request.seed)  # Coqui uses torch's global random generator
-        voice, language = request.voice if self._tts.is_multi_speaker else None, self._languages[request.language]
-        with torch.no_grad():
-            waves = [self._tts.tts(part, speaker=voice, language=language, split_sentences=False) for part in parts]
-        samples = np.concatenate(waves, dtype=np.float32)
-        return Clip(wav=audio.encode(audio.resample(samples, self._tts.synthesizer.output_sample_rate)))
+        return Clip(wav=audio.encode(_speak(self._tts, request, self._languages[request.language])))

@@ -8,7 +8,7 @@ from fakes import calls, fake_config
 from running import call_main, cueforge, outputs, save
 
 from cueforge.cli.job import Job
-from cueforge.cli.main import main
+from cueforge.cli.main import _parser, main
 from cueforge.configs.loading import load_config
 from cueforge.formats import NAMES
 from cueforge.formats.importing import READERS
@@ -99,6 +99,12 @@ def test_doctor_checks_the_cluster(finished, tmp_path, capsys):
     assert all(line in printed for line in ("ok  answer: fake", "ok  storage", "ok  cluster"))
     assert main(["doctor", str(finished.config), "--set", "models.answer.gpus=999"]) == 2
     assert "models.answer does not fit" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", [["evaluate", "split", "--out", "run"], ["audit", "split"]])
+def test_config_may_be_repeated_and_may_list_several(command):
+    given = _parser().parse_args([*command, "--config", "demo,gpu", "--config", "rq3"]).config
+    assert load_config(given) == load_config({"extends": ["demo", "gpu", "rq3"]})
 
 
 def test_doctor_starts_no_cluster_for_the_local_executor(finished):

@@ -25,6 +25,19 @@ def test_overrides_beat_the_file_which_beats_its_preset(tmp_path):
     assert load_config(config) == config
 
 
+def test_several_sources_merge_and_a_later_one_wins_however_they_are_listed(tmp_path):
+    (listed := tmp_path / "a,b.yaml").write_text("extends: [demo, rq1]")
+    (commas := tmp_path / "commas.yaml").write_text("extends: demo, rq1")
+    (mine := tmp_path / "mine.yaml").write_text("evaluate: {k: 7}")
+    config = load_config(["demo", "rq1"])
+    assert (config.generate.sessions, config.evaluate.k, load_config("rq1,demo").evaluate.k) == (8, 10, 2)
+    for source in ("demo,rq1", str(listed), commas, ("demo", {"extends": ["rq1"]}), [config]):
+        assert load_config(source) == config
+    assert [load_config(source).evaluate.k for source in (f"rq1,{mine}", [mine, "rq1"])] == [7, 10]
+    with pytest.raises(UsageError, match="gpu,: a name is missing"):
+        load_config("gpu,")
+
+
 def test_a_loaded_config_keeps_its_executor():
     assert load_config(load_config("demo", [("cluster.executor", "local")])).cluster.executor == "local"
 
@@ -53,6 +66,9 @@ def test_another_backend_inherits_nothing_from_the_one_it_replaces():
         ("seed: 1\n\tusers: 2", "line 2"),
         ("seed: !!python/object/apply:os.getpid []", "line 1"),
         ("extends: dmo", "no preset 'dmo'"),
+        ("extends: [demo, rq4]", "no preset 'rq4'"),
+        ("extends: [[demo]]", "no preset ['demo']"),
+        ("forms: {gpu: {}}", "unknown key 'forms'"),
         ("extends:", "no preset None"),
         ("- 1", "is not of type 'object'"),
         ("", "is empty"),

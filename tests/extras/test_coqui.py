@@ -1,9 +1,11 @@
 """Coqui through its real library, with a tiny random VITS. Its speech means nothing."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
+from backends import tone
 from TTS.api import TTS
 from TTS.tts.configs.vits_config import VitsArgs, VitsConfig
 from TTS.tts.models.vits import Vits
@@ -12,6 +14,7 @@ from TTS.utils.manage import ModelManager
 from cueforge.configs.loading import load_config
 from cueforge.models.common import audio
 from cueforge.models.protocols import ModelError, SpeakRequest
+from cueforge.models.speech.coqui import _download
 from cueforge.schemas.errors import UsageError
 
 XTTS = "tts_models/multilingual/multi-dataset/xtts_v2"
@@ -52,6 +55,7 @@ def downloads(monkeypatch, tmp_path, english):
         shutil.copytree(english, folder, dirs_exist_ok=True)
 
     monkeypatch.setenv("TTS_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.delenv("COQUI_TOS_AGREED", raising=False)
     monkeypatch.setattr(ModelManager, "_download_github_model", download)
     monkeypatch.setattr(ModelManager, "_download_hf_model", lambda self, entry: asked.append("hub") or tmp_path / "hub")
@@ -65,11 +69,7 @@ def line(text="Good morning.", voice="p1", seed=1, **more):
 
 def test_speech_follows_its_voice_and_seed(load, english):
     prepared, speak = load("speak", backend="coqui", name=english)
-    assert [(voice.id, voice.gender, voice.languages) for voice in prepared.voices] == [
-        ("p1", "unknown", ("en",)),
-        ("p2", "unknown", ("en",)),
-    ]
-    assert "no stated gender" in prepared.card.note
+    assert [(voice.id, voice.languages) for voice in prepared.voices] == [("p1", ("en",)), ("p2", ("en",))]
     first = speak(line())
     assert len({first, speak(line(voice="p2")), speak(line(seed=2))}) == 3
     assert speak(line()) == first
@@ -80,14 +80,22 @@ def test_speech_follows_its_voice_and_seed(load, english):
 
 
 def test_a_long_text_is_said_whole_in_pieces_at_our_rate(load, english, monkeypatch):
+    _, speak = load("speak", backend="coqui", name=english)
     said, original = [], TTS.tts
     monkeypatch.setattr(TTS, "tts", lambda *a, **k: said.append((a[1], original(*a, **k))) or said[-1][1])
     text = " ".join(["We walked along the river for an hour."] * 12)
-    clip = load("speak", backend="coqui", name=english)[1](line(text))
+    clip = speak(line(text))
     assert [len(piece) for piece, _ in said] == [194, 194, 77]
     assert " ".join(piece for piece, _ in said) == text
     seconds = sum(len(samples) for _, samples in said) / 22050
     assert len(audio.decode(clip.wav)) / audio.RATE == pytest.approx(seconds, abs=0.001)
+
+
+def test_voices_get_their_genders_from_their_pitch(load, english, monkeypatch):
+    monkeypatch.setattr(TTS, "tts", lambda self, text, speaker, **_: tone({"p1": 110, "p2": 210}[speaker], rate=22050))
+    prepared, _ = load("speak", backend="coqui", name=english)
+    assert [(voice.id, voice.gender) for voice in prepared.voices] == [("p1", "male"), ("p2", "female")]
+    assert "estimated from their pitch" in prepared.card.note
 
 
 def test_chosen_voices_have_their_genders(load, english):
@@ -115,7 +123,25 @@ def test_the_presets_model_is_on_coquis_list_under_an_open_licence(load, downloa
     prepared, speak = load("speak", backend="coqui", name=load_config("gpu").models.speak.name)
     assert (prepared.card.licence, len(prepared.card.revision)) == ("apache 2.0", 40)
     assert len(audio.decode(speak(line()).wav))
-    assert downloads == ["tts_models--en--vctk--vits"]
+    assert downloads == ["tts_models--en--vctk--vits.partial"]
+
+
+def test_an_interrupted_download_starts_again(load, monkeypatch, tmp_path):
+    def interrupted(self, entry, folder):
+        (folder / "model.zip").write_bytes(b"half")
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(ModelManager, "_download_github_model", interrupted)
+        _download("tts_models/en/vctk/vits")
+    assert len(audio.decode(load("speak", backend="coqui", name="tts_models/en/vctk/vits")[1](line()).wav))
+    assert not list(tmp_path.rglob("model.zip"))
+
+
+def test_replicas_that_start_together_download_a_model_and_its_vocoder_once(downloads):
+    with ThreadPoolExecutor(4) as replicas:
+        list(replicas.map(_download, ["tts_models/en/ljspeech/glow-tts"] * 4))
+    assert [name.partition("--")[0] for name in downloads] == ["tts_models", "vocoder_models"]
 
 
 def test_only_the_user_consents_to_a_licence(load, downloads, monkeypatch):

@@ -18,7 +18,16 @@ from cueforge.models.common import audio
 from cueforge.models.common.edits import as_pixels
 from cueforge.models.common.weights import fetch
 from cueforge.models.images.diffusion_photos import INPAINTERS
-from cueforge.models.protocols import DrawRequest, EditRequest, Media, ModelError, Picture, Rejected, SoundRequest, Space
+from cueforge.models.protocols import (
+    DrawRequest,
+    EditRequest,
+    Media,
+    ModelError,
+    Picture,
+    Rejected,
+    SoundRequest,
+    Space,
+)
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.catalog import Place, Sound, Thing
 from cueforge.schemas.records.gold import Box
@@ -272,6 +281,21 @@ def test_a_sound_has_our_rate_and_its_length_and_follows_its_seed(load, stable_a
     assert np.array_equal(long[: audio.RATE], long[audio.RATE : 2 * audio.RATE])
     with pytest.raises(ModelError, match="reads only 32 of"):
         sound(rain("rain " * 40))
+
+
+def test_a_sound_survives_a_last_noise_level_that_rounds_up(load, stable_audio, monkeypatch):
+    """Some machines round it to just above sigma_min, where the library alone fails."""
+    exact = d.CosineDPMSolverMultistepScheduler._compute_exponential_sigmas
+    _, sound = load("sound", backend="diffusers-audio", name=stable_audio, options={"steps": 3})
+    usual = audio.decode(sound(rain()).wav)
+    monkeypatch.setattr(
+        d.CosineDPMSolverMultistepScheduler,
+        "_compute_exponential_sigmas",
+        lambda *arguments: exact(*arguments).clamp(min=0.30000004),
+    )
+    with pytest.raises(RecursionError):
+        d.StableAudioPipeline.from_pretrained(stable_audio)("rain", num_inference_steps=3)
+    assert audio.decode(sound(rain()).wav) == pytest.approx(usual, abs=0.01)
 
 
 def test_the_wrong_kind_of_folder_is_refused(load, klein, stable_audio, tmp_path):

@@ -1,7 +1,7 @@
 """The models of the `api` and `gpu` presets."""
 
 import pytest
-from endpoint import endpoint
+from endpoint import endpoint, refusal
 
 from cueforge.cluster.on_ray.layout import check_fit
 from cueforge.configs.loading import load_config
@@ -14,7 +14,7 @@ from cueforge.schemas.records.manifest import ModelCard
 
 def test_the_api_preset_needs_no_extra():
     roles = [role for role in Roles.model_fields if role not in ("encode", "rerank", "detect")]  # few runs call these
-    with endpoint(None) as server:
+    with endpoint(lambda body: refusal("no input")) as server:
         local = [(f"models.{role}.base_url", server.url) for role in roles if role != "sound"]
         ready = prepare(load_config("api", local).models, roles)
     assert [module for model in ready.values() for module in backend_class(model.spec).modules] == []
@@ -34,3 +34,43 @@ def test_the_gpu_preset_generates_on_four_gpus():
     check_fit(ready, {"node": {"GPU": 4}})
     with pytest.raises(UsageError, match="does not fit"):
         check_fit(ready, {"node": {"GPU": 3}})
+
+
+@pytest.mark.parametrize("platform", ["gpu", "api"])
+@pytest.mark.parametrize("study", ["rq1", "rq2", "rq3"])
+def test_a_study_keeps_its_settings_but_none_of_its_cpu_models_with_gpus_or_services(study, platform):
+    config, alone = load_config([platform, study]), load_config(platform)
+    assert config == load_config([study, platform])
+    assert (config.evaluate, config.generate) == (load_config(study).evaluate, alone.generate)
+    assert config.models != alone.models
+    assert (config.models.answer.backend, config.models.answer.precision) == (alone.models.answer.backend, "auto")
+    for role, spec in config.models:
+        backend = backend_class(spec)
+        assert ("write" if role == "judge" else role) in backend.roles
+        assert not backend.options or backend.options.model_validate(spec.options)
+
+
+@pytest.mark.parametrize("study", ["rq1", "rq2", "rq3"])
+def test_a_study_is_evaluated_on_four_nodes_of_one_gpu(study):
+    models = load_config(["gpu", study]).models
+    specs = {role: models.spec(role) for role in ("answer", "judge", "see", "hear", "transcribe", "embed", "detect")}
+    card = ModelCard(backend="any", name="any")
+    ready = {role: Ready(spec, Prepared(card=card.model_copy(update={"name": role}))) for role, spec in specs.items()}
+    check_fit(ready, {f"node {number}": {"GPU": 1} for number in range(4)})
+
+
+def test_rq3_has_one_multimodal_encoder_and_an_answerer_that_hears():
+    gpu, api = (load_config([platform, "rq3"]).models for platform in ("gpu", "api"))
+    assert (gpu.encode.backend, api.encode.backend) == ("imagebind", "gemini")
+    assert (gpu.embed, api.embed) == (gpu.encode, api.encode)
+    assert "Omni" in gpu.answer.name
+    assert api.answer.options["senses"] == ["image", "audio"]
+    assert "reasoning_effort" not in api.answer.options  # an option of the api preset's own answerer
+    assert load_config("rq3").models.answer.backend == "vision"
+
+
+def test_the_users_own_models_win_over_a_studys_form_and_the_last_platform_over_the_first():
+    own = {"extends": "rq3", "models": {"answer": {"name": "mine"}}}
+    answer = load_config(["gpu", own]).models.answer
+    assert (answer.backend, answer.name) == ("vllm", "mine")
+    assert load_config("api,rq3,gpu") == load_config("gpu,rq3")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from answered import answered
 from fakes import SOUNDS, Fake
-from handmade import handmade
+from handmade import TRAITS, handmade
 from running import edit, read, save
 
 from cueforge.models.common import audio
@@ -94,6 +94,9 @@ def test_a_closed_class_model_hears_the_sounds_that_it_knows(split, tmp_path, he
     run = answered(split, tmp_path / "run", {"hear": CLOSED | hear}, memories=["full"])
     assert run.rows["full"].audio == "hint" and "heard behind" in run.prompts
     assert {request.closed_class for role, request in run.requests if role == "hear"} == {True}
+    (offered,) = {request.sounds for role, request in run.requests if role == "hear"}
+    in_catalog = {value.sound.name for trait in TRAITS for value in trait.values if value.sound}
+    assert [sound.name for sound in offered] == (sorted(in_catalog) if hear else [])
 
 
 @pytest.mark.parametrize(("same_files", "each", "level"), [(True, 2, "hint"), (False, 2, "asr"), (True, 1, "asr")])

@@ -1,11 +1,13 @@
 """The check of CUDA, on a machine whose GPUs are absent or only declared."""
 
+import re
 import sys
 from types import SimpleNamespace
 
 import pytest
 from fakes import fake_config
-from running import save
+from nodes import cluster
+from running import cueforge, save
 
 from cueforge.cli.main import main
 from cueforge.cluster import cuda
@@ -27,6 +29,18 @@ def test_doctor_needs_torch_only_for_a_config_with_gpus(tmp_path, monkeypatch, c
     assert main(["doctor", str(config)]) == 0
     assert main(["doctor", str(config), "--set", "models.answer.gpus=0.5"]) == 2
     assert "this machine cannot import torch" in capsys.readouterr().err
+
+
+@pytest.mark.ray
+def test_doctor_computes_on_the_node_that_declares_a_gpu(tmp_path):
+    """The node counts a GPU that CUDA cannot see, as one with a missing driver does."""
+    save(config := tmp_path / "config.yaml", fake_config())
+    with cluster() as ray:
+        ray.add(gpus=1, CUDA_VISIBLE_DEVICES="99")
+        arguments = "--address", ray.address, "--set", "models.answer.gpus=1"
+        done = cueforge("doctor", config, *arguments, env=ray.environment)
+    assert (done.returncode, "ok  cluster: every model fits" in done.stdout) == (2, True), done.stderr
+    assert re.search(r"cueforge: node \w+ \(.*\) (has torch|cannot compute|cannot import torch)", done.stderr)
 
 
 @pytest.mark.weights

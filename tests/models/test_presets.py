@@ -6,6 +6,8 @@ from endpoint import endpoint, refusal
 from cueforge.cluster.on_ray.layout import check_fit
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Roles
+from cueforge.factory.catalog.loading import load_catalog
+from cueforge.factory.planner import Planner
 from cueforge.models.backend import Prepared
 from cueforge.models.registry import Ready, backend_class, prepare
 from cueforge.schemas.errors import UsageError
@@ -34,6 +36,15 @@ def test_the_gpu_preset_generates_on_four_gpus():
     check_fit(ready, {"node": {"GPU": 4}})
     with pytest.raises(UsageError, match="does not fit"):
         check_fit(ready, {"node": {"GPU": 3}})
+
+
+def test_sounds_that_the_verifier_misses_cost_only_those_values():
+    catalog = load_catalog(None)
+    missed = {f"{trait.id}/{trait.values[0].id}" for trait in catalog.traits if trait.heard}
+    plan = Planner(catalog, load_config("gpu").generate, 1, ruled_out=missed).plan(0)
+    heard = [topic.trait for topic in plan.topics if topic.trait.heard and not topic.explicit]
+    assert len(heard) >= 2
+    assert missed.isdisjoint(f"{trait.id}/{value.id}" for trait in heard for value in trait.values)
 
 
 @pytest.mark.parametrize("platform", ["gpu", "api"])

@@ -4,6 +4,7 @@ A generator may repaint, tint, shift and resize the whole close-up, and may draw
 first matched to the scene, and the added thing is then found as what still differs.
 """
 
+import math
 from itertools import product
 
 import numpy as np
@@ -43,7 +44,7 @@ def _aligned(before: Values, after: Values, around: Mask) -> Values:
 
     def mismatch(shift: tuple[int, ...]) -> float:
         moved = new[(rows - shift[0]).clip(0, height - 1), (columns - shift[1]).clip(0, width - 1)]
-        return float(np.abs(moved - old[rows, columns]).mean() + 0.01 * np.hypot(*shift))  # a plain wall stays put
+        return float(np.abs(moved - old[rows, columns]).mean() + 0.01 * math.hypot(*shift))  # a plain wall stays put
 
     shift = min(product(range(-reach, reach + 1), repeat=2), key=mismatch)
     aligned = ndimage.shift(after, (*shift, 0), order=0, cval=np.nan)

@@ -1,6 +1,7 @@
 """The check of CUDA, on a machine whose GPUs are absent or only declared."""
 
 import re
+import shutil
 import sys
 from types import SimpleNamespace
 
@@ -32,11 +33,12 @@ def test_doctor_needs_torch_only_for_a_config_with_gpus(tmp_path, monkeypatch, c
 
 
 @pytest.mark.ray
+@pytest.mark.skipif(bool(shutil.which("nvidia-smi")), reason="this machine may have a real GPU")
 def test_doctor_computes_on_the_node_that_declares_a_gpu(tmp_path):
     """The node counts a GPU that CUDA cannot see, as one with a missing driver does."""
     save(config := tmp_path / "config.yaml", fake_config())
     with cluster() as ray:
-        ray.add(gpus=1, CUDA_VISIBLE_DEVICES="99")
+        ray.add(gpus=1)
         arguments = "--address", ray.address, "--set", "models.answer.gpus=1"
         done = cueforge("doctor", config, *arguments, env=ray.environment)
     assert (done.returncode, "ok  cluster: every model fits" in done.stdout) == (2, True), done.stderr

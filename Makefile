@@ -47,6 +47,7 @@ bench: install $(INSPECT)/.installed
 	$(BIN)/python benchmarks/judge.py
 	$(BIN)/python benchmarks/blind.py
 	$(BIN)/python benchmarks/false_alarms.py
+	$(BIN)/python benchmarks/traces.py
 	$(BIN)/python benchmarks/coverage.py
 	$(BIN)/python benchmarks/streaming.py
 

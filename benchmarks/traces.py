@@ -20,7 +20,6 @@ RIGS = {
     "the box's place by value": Rig("box"),
     "clip length by value": Rig("length"),
     "gain by value": Rig("gain"),
-    "nothing in place of a cue": Rig(bare=("seen", "heard")),
 }
 AUDIT_TESTS = 50  # about as many as a whole audit makes, and corrects for
 

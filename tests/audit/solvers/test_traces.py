@@ -35,7 +35,8 @@ def test_an_honest_split_of_ten_users_passes():
     ids=lambda rig: f"{rig.trace} by {rig.by}" if isinstance(rig, Rig) else "",
 )
 def test_a_trace_that_depends_on_the_answer_fails_and_is_named(rig, part, named):
-    solver = corrected(traced(rig))[0]
+    # A trait has several questions, and one trace can follow the letter of only one, so that takes more users.
+    solver = corrected(traced(rig, users=20 if rig.by == "letter" else 10))[0]
     assert solver.ok is False and f"on implicit/{part} (p" in solver.message
     assert any(named in finding for finding in solver.findings)
 

@@ -12,9 +12,8 @@ from cueforge.configs.loading import load_config
 from cueforge.factory.catalog.language import places_of
 from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.media.editing import Addition, edit, space_for
-from cueforge.factory.media.mixing import lay_sound
+from cueforge.factory.media.mixing import lay_sound, voice_message
 from cueforge.factory.media.verification import find_subject, shows
-from cueforge.models.common import audio
 from cueforge.models.protocols import DrawRequest, HearRequest, Media, SpeakRequest
 from cueforge.models.registry import in_process, prepare
 
@@ -64,7 +63,7 @@ async def main(only):
         seed, name = rng.getrandbits(31), f"{trait.id}/{value.id} ({number + 1})"
         speech = (await models.speak(SpeakRequest(text=SENTENCES[number], voice=voice.id, seed=0))).wav
         *_, found["sound heard"][name] = await lay_sound(models, speech, trait, value, config.generate.cue_db, seed)
-        clean = Media.of(audio.encode(audio.pad(audio.decode(speech))))
+        clean = Media.of(voice_message(speech, seed))
         found["missing sound heard"][name] = (await models.hear(HearRequest(audio=clean))).name
 
     for trait in traits:

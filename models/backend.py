@@ -5,6 +5,7 @@ import importlib.util
 import inspect
 import re
 import time
+import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
 from functools import cached_property
@@ -30,7 +31,7 @@ class Voice(Record):
 
 def plain_label(label: str) -> str:
     """Return a class name in the form in which names are compared: "Cell_phone" and "cell phone" are one class."""
-    return "-".join(re.findall(r"[^\W_]+", label.casefold()))
+    return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", label).casefold()))
 
 
 class Prepared(Record):

@@ -89,13 +89,14 @@ def _halves(sources: Sources, *, shared_names: bool) -> tuple[dict[str, list[Pat
     With `shared_names`, sources of the same name in two classes are one recording. A source is not held out if it is
     served in any class, or if it has a copy of a served file.
     """
-    served, held_out, unserved, served_names = {}, dict[str, list[Path]](), [], set()
+    served, unserved, served_names = {}, [], set[str]()
     for label, files in sources.items():
         names = sorted(files, key=lambda name: sha256(name.encode(errors="replace")))
         served[label] = [file for name in names[::2] for file in files[name]]
         served_names.update(names[::2] if shared_names else ())
         unserved += [(label, name) for name in names[1::2]]
     served_hashes = {sha256(file.read_bytes()) for files in served.values() for file in files}
+    held_out: dict[str, list[Path]] = {}
     for label, name in unserved:
         takes = sources[label][name]
         if name not in served_names and served_hashes.isdisjoint(sha256(file.read_bytes()) for file in takes):

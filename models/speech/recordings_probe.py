@@ -40,7 +40,8 @@ def _examples(classes: Sequence[Sequence[Path]]) -> Iterator[tuple[int, Samples]
 
     def recorded(sound: Samples | None) -> Samples:
         # Only the echo of the speech reaches the pauses, so noise can stand in for it.
-        speech = np.pad(acoustics.noise(rng, int(rng.integers(RATE, 3 * RATE)), 150, 1500), (0, rng.integers(3000)))
+        burst = acoustics.noise(rng, int(rng.integers(RATE, 3 * RATE)), 150, 1500)
+        speech = np.pad(burst, (0, int(rng.integers(3000))))
         return _pauses(room.record(speech, int(rng.integers(2**62)), sound, rng.uniform(*_DECIBELS)))
 
     for _ in range(_EXAMPLES[0]):

@@ -70,8 +70,9 @@ def test_a_source_that_is_served_in_one_class_is_not_held_out_in_another(tmp_pat
         TABLE.replace(",", "\t").replace("/", "\\").encode("utf-16"),
         "My sounds\n\n" + TABLE.replace("file,category", " File , CATEGORY") + ",,\n",
         "\n".join([TABLE.splitlines()[0], *reversed(TABLE.splitlines()[1:])]),
+        TABLE.replace("dog", "\uff44og"),
     ],
-    ids=["semicolons", "tabs", "title", "reversed"],
+    ids=["semicolons", "tabs", "title", "reversed", "full-width"],
 )
 def test_a_table_means_the_same_however_it_was_saved(tmp_path, table):
     plain, saved = (folder_with(tmp_path / name, {"labels.csv": text}) for name, text in (("a", TABLE), ("b", table)))

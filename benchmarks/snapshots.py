@@ -13,11 +13,12 @@ from cueforge.configs.model import Generate, ModelSpec
 from cueforge.factory.catalog.language import places_of
 from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.media.editing import space_for
+from cueforge.factory.planning.parts import catalog_of
 from cueforge.models.photographs.backend import Photos
 from cueforge.models.protocols import DrawRequest, EditRequest, Media, Rejected, Space
 
 LEAST_VALUES = 4
-SEEDS_COUNTED = 30
+SEEDS_COUNTED = 20
 
 
 async def scenes(draw, request, seeds):
@@ -40,7 +41,7 @@ async def usable(draw, prepared, catalog, arguments):
             request = DrawRequest(place=place, subject=None, space=space, without=things, part=arguments.part, seed=0)
             if found := await scenes(draw, request, SEEDS_COUNTED if arguments.count else 1):
                 cues.append((request, things))
-            if arguments.count:
+            if arguments.count and place.labels:
                 print(f"{trait.id} ({len(things)} values, {space.size} cm), {place.id}: {len(found)} photographs")
     for place in dict.fromkeys(request.place for request, _ in cues):
         for thing in filter(prepared.has, catalog.clutter.get(place.id, ())):
@@ -56,7 +57,7 @@ async def main(arguments):
     prepared = Photos.prepare(spec, frozenset())
     print(f"prepared in {time.process_time() - start:.1f} s of CPU")
     draw, rng = Photos(spec, prepared.card), Random(arguments.seed)
-    cues, neutral = await usable(draw, prepared, load_catalog(arguments.catalog), arguments)
+    cues, neutral = await usable(draw, prepared, catalog_of(load_catalog(arguments.catalog), arguments.part), arguments)
     if not cues:
         raise SystemExit("No habit of the catalog can be rendered from these photographs.")
     arguments.out.mkdir(parents=True, exist_ok=True)

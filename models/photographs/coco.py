@@ -1,5 +1,6 @@
 """Reading a folder in COCO's format: images/ and instances.json. The file is streamed, and no image is decoded."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -160,7 +161,8 @@ def _file_of(image: _Image, images: Path) -> Path | None:
     steps = [step for step in PurePosixPath(name.replace("\\", "/")).parts if step.strip("/")]
     if ".." in steps:
         steps = steps[len(steps) - steps[::-1].index("..") :]
-    return next((file for start in range(len(steps)) if (file := images.joinpath(*steps[start:])).is_file()), None)
+    files = (images.joinpath(*steps[start:]) for start in range(len(steps)))
+    return next(filter(os.path.isfile, files), None)  # Path.is_file raises an error for a name that is too long
 
 
 def _tail_hash(file: Path) -> tuple[int, str]:
@@ -208,6 +210,8 @@ def read_folder(name: str, *, any_licence: bool = False, licence: str | None = N
             photos[key] = Photo(found, (image.width, image.height), credit)
         else:
             left_out["photos that are not in images/"] += 1
+    if shared := [path for path, count in Counter(photo.file for photo in photos.values()).items() if count > 1]:
+        raise UsageError(f"{file} has two images that are both {shared[0]}; give each a file of its own")
     if not photos:
         advice = "set options.any_licence if you may edit them" if forbidden else "check each file_name"
         raise UsageError(f"{name} has no photo to use ({counted(left_out)}); {advice}")

@@ -17,7 +17,7 @@ from cueforge.schemas.records.gold import Box
 
 SIZE = WIDTH, HEIGHT = 576, 432
 """The size of every scene."""
-LEAST_HEIGHT = 250
+LEAST_HEIGHT = 225
 """The height of the smallest frame, in a photograph's pixels. A smaller one would be too blurred."""
 BULKY = 30
 """The size, in centimetres, from which a thing is as ordinary on the floor as on furniture."""
@@ -25,10 +25,12 @@ BULKY = 30
 _SMALL_SCALES, _BULKY_SCALES = (0.55, 1.4), (0.8, 1.5)
 _ALIVE = ("person", "cat", "dog")
 _TRIES = 4000
-_LEAST_MERIT = 0.28
-_LEAST_FREE = 0.8  # of the patch that a thing stands on
+# A thing that crowds a plate still looks right, but one at the edge of the free ground may well be on a wall.
+_LEAST_MERIT = {"furniture": 0.12, "ground": 0.3}
+_LEAST_PLAIN_MERIT = 0.25
+_LEAST_FREE = 0.72  # of the patch that a thing stands on
 _HIGHEST_FOOT = 0.6  # of the way down a frame
-_MOST_PEOPLE = 0.33  # of a frame
+_MOST_PEOPLE = 0.42  # of a frame
 
 
 @dataclass(frozen=True)
@@ -102,10 +104,10 @@ def _merits(photo: Photo, grid: Grid, wish: Wish, windows: Floats) -> Floats:
     return np.asarray(allowed * merits * interest * np.minimum(1, _means(grid.lightness, cells) / 0.27))
 
 
-def _best(merits: Floats, rng: np.random.Generator) -> NDArray[np.intp]:
+def _best(merits: Floats, least: float, rng: np.random.Generator) -> NDArray[np.intp]:
     """Return the indexes of the frames that are good enough, in a random order that favours the best."""
     order = np.argsort(-(merits**8) / rng.exponential(size=len(merits)), kind="stable")
-    return np.asarray(order[merits[order] >= _LEAST_MERIT])
+    return np.asarray(order[merits[order] >= least])
 
 
 def plain_frame(photo: Photo, grid: Grid, wish: Wish, rng: np.random.Generator) -> Frame | None:
@@ -116,7 +118,8 @@ def plain_frame(photo: Photo, grid: Grid, wish: Wish, rng: np.random.Generator) 
     left, top = across * (photo.size[0] - width), down * (photo.size[1] - height)
     windows = np.array([left, top, left + width, top + height])
     merits = _merits(photo, grid, wish, windows) * (height >= LEAST_HEIGHT)
-    return next((Frame(photo, tuple(windows[:, at].tolist()), merits[at]) for at in _best(merits, rng)), None)
+    best = _best(merits, _LEAST_PLAIN_MERIT, rng)
+    return Frame(photo, tuple(windows[:, best[0]].tolist()), float(merits[best[0]])) if len(best) else None
 
 
 def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: Floats) -> Floats:
@@ -188,10 +191,10 @@ def frame_with_spot(
     if not space.central:  # a side is more of a rim than the middle of the lower edge is
         off_centre = np.abs(spots[0] + spots[2] - windows[0] - windows[2]) / (windows[2] - windows[0])
         merits *= np.where(off_centre > 0.5, 1, 0.8)
-    if not (good := merits >= _LEAST_MERIT).any():
+    if not (good := merits >= _LEAST_MERIT[surface.kind]).any():
         return None
     merits[good] *= _merits(photo, grid, wish, windows[:, good])
-    for at in _best(merits, rng):
+    for at in _best(merits, _LEAST_MERIT[surface.kind], rng):
         (left, top, right, bottom), zoom = windows[:, at].tolist(), WIDTH / (windows[2, at] - windows[0, at])
         centre, foot = (spots[0, at] + spots[2, at]) / 2 - left, spots[3, at] - top
         if _is_where_asked(spot := spot_at(centre * zoom, foot * zoom, space, SIZE), space):

@@ -131,5 +131,5 @@ class Library:
             found += islice(self._frames(request, frozenset()), _COMPARED)
         if not found:
             return None
-        weights = np.array([frame.merit**2 * (2 if subject else 1) for frame, subject in found])
+        weights = np.array([frame.merit**1.5 * (2 if subject else 1) for frame, subject in found])
         return found[np.random.default_rng(abs(request.seed)).choice(len(found), p=weights / weights.sum())]

@@ -47,6 +47,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class FreeSurface:
+    kind: Surface
     free: Mask
     scale: Floats
     """For each cell, the pixels that a centimetre takes up there."""
@@ -174,4 +175,4 @@ def free_surface(photo: Photo, grid: Grid, anchors: Mapping[Instance, float], su
         if anchor not in tops and (anchor.label in _ON_DESKS or not is_far):
             free |= _around(grid, anchor, scale, surface, bare & on_top if is_on_top else bare)
     free = ndimage.binary_closing(np.pad(free, 3, "edge"), iterations=2)[3:-3, 3:-3] & bare
-    return FreeSurface(free, _scale(grid, anchors, surface))
+    return FreeSurface(surface, free, _scale(grid, anchors, surface))

@@ -19,14 +19,15 @@ def main(split, run):
         media = {medium.id: medium.kind for medium in user.media()}
         for key in user.gold().keys:
             if key.explicitness == "implicit" and not key.group:
-                kinds[user.id, key.question] = media[key.evidence_media[0]]
+                kinds[user.id, key.question] = {"all", media[key.evidence_media[0]], key.cue_type}
     answers = [one for one in parse_answers(Store(run).read(ANSWERS), ANSWERS) if (one.user, one.question) in kinds]
     if not all(map(is_answered, answers)):
         sys.exit("The run has errors. Repeat it until it has none.")
     settings, users = list(dict.fromkeys(one.setting for one in answers)), sorted(set(map(family, answers)))
     draws = np.random.default_rng(0).multinomial(len(users), [1 / len(users)] * len(users), 10_000)
-    for title, wanted in ("all", ("image", "audio")), ("photos", ("image",)), ("sounds", ("audio",)):
-        part = [one for one in answers if kinds[one.user, one.question] in wanted]
+    for title in "all", "image", "audio", "direct", "inferred":
+        if not (part := [one for one in answers if title in kinds[one.user, one.question]]):
+            continue
         right = {name: np.zeros(len(users)) for name in settings}
         for one in part:
             right[one.setting][users.index(family(one))] += is_right(one)
@@ -38,7 +39,11 @@ def main(split, run):
             lifts = np.where(draws @ ceiling > 0, draws @ lead / np.maximum(draws @ ceiling, 1), np.nan)
             low = np.quantile(np.nan_to_num(lifts, nan=-np.inf), 0.025, method="lower")
             high = np.quantile(np.nan_to_num(lifts, nan=np.inf), 0.975, method="higher")
-            lift = f"{lead.sum() / ceiling.sum():.2f} ({low:.2f} to {high:.2f})"
+            lift = (
+                f"{lead.sum() / max(ceiling.sum(), 1):.2f} ({low:.2f} to {high:.2f})"
+                if ceiling.sum() > 0
+                else "undefined"
+            )
             print(f"  {name:12} {100 * right[name].sum() / asked:5.1f}%  lift {lift}")
 
 

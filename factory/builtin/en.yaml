@@ -502,7 +502,7 @@ traits:
     question: "What does {name} keep odds and ends in?"
     wordings: ["Where does {name} put things when tidying up?"]
     recommendation_question: "Which gift would suit the way {name} stores things?"
-    places: [living room, bedroom, hallway]
+    places: [living room, bedroom, study]
     cue_type: direct
     values:
       - {id: baskets, label: wicker baskets, fact: I keep my odds and ends in wicker baskets, words: [wicker, basket],
@@ -606,19 +606,19 @@ traits:
     wordings: ["Which task at home always falls to {name}?"]
     recommendation_question: "Which gift would help with {name}'s daily household task?"
     words: [chore, housework]
-    places: [hallway, kitchen]
+    places: [hallway]
     cue_type: inferred
     values:
-      - {id: floors, label: doing the carpets, fact: My daily chore is doing the carpets,
-         words: [carpet, vacuum*, hoover*],
+      - {id: floors, label: doing the floors, fact: My daily chore is doing the floors,
+         words: [the floors, vacuum*, hoover*],
          sound: {id: vacuum-cleaner, name: a vacuum cleaner, labels: [vacuum_cleaner]},
          recommendations: [dust bags and a crevice nozzle]}
       - {id: laundry, label: doing the laundry, fact: My daily chore is doing the laundry,
          words: [laundry, washing machine],
          sound: {id: washing-machine, name: a washing machine, labels: [washing_machine]},
          recommendations: [pegs and fabric softener]}
-      - {id: seedlings, label: tending the seedlings, fact: My daily chore is tending the seedlings,
-         words: [seedling, watering, water pouring],
+      - {id: houseplants, label: tending the houseplants, fact: My daily chore is tending the houseplants,
+         words: [houseplant, watering, water pouring],
          sound: {id: pouring-water, name: water pouring, labels: [pouring_water]},
          recommendations: [liquid feed and a soil moisture probe]}
       - {id: bathroom, label: scrubbing the lavatory, fact: My daily chore is scrubbing the lavatory,
@@ -716,7 +716,7 @@ traits:
     wordings: ["What is {name}'s weekly sport?"]
     recommendation_question: "Which gift would suit the sport that {name} plays?"
     rival_words: [cricket bat, squash court]
-    places: [hallway, garage, garden]
+    places: [hallway, garage]
     cue_type: direct
     values:
       - {id: soccer, label: soccer, fact: My weekly sport is soccer, words: [soccer, football],
@@ -967,7 +967,7 @@ traits:
     wordings: ["Which instrument does {name} hear practised every day?"]
     recommendation_question: "Which gift would suit the instrument in {name}'s home?"
     rival_words: [trumpet, ukulele]
-    places: [living room, study, bedroom]
+    places: [living room, bedroom]
     cue_type: direct
     values:
       - {id: piano, label: the piano, fact: In my home someone practises the piano every day, words: [piano, pianist],
@@ -1010,7 +1010,7 @@ traits:
     question: "Which kind of film does {name} like best?"
     wordings: ["Which film genre is {name} a fan of?"]
     recommendation_question: "Which gift would suit {name}'s taste in films?"
-    places: [living room, study, bedroom]
+    places: [living room, bedroom]
     cue_type: inferred
     values:
       - {id: sci-fi, label: science fiction, fact: My favourite film genre is science fiction,
@@ -1161,7 +1161,7 @@ traits:
     kind: habit
     domain: HobbiesAndEntertainment
     subcategory: crafts
-    question: "What does {name} work on in the shed?"
+    question: "What does {name} work on in spare hours?"
     wordings: ["Which practical hobby does {name} have?"]
     recommendation_question: "Which gift would suit {name}'s practical hobby?"
     places: [garage]
@@ -1319,7 +1319,7 @@ traits:
     kind: habit
     domain: HobbiesAndEntertainment
     subcategory: outdoors and nature
-    question: "Where does {name} go to get out of the house?"
+    question: "Where is {name} found on a day out?"
     wordings: ["Where does {name} spend days out?"]
     recommendation_question: "Which gift would suit where {name} spends days out?"
     places: [outdoors]
@@ -1593,8 +1593,8 @@ traits:
       - {id: supermarket, label: a supermarket, fact: On Saturdays I work at a supermarket,
          words: [supermarket, checkout], sound: {id: checkout-beeps, name: a checkout scanner beeping},
          recommendations: [a cushion for long hours at the till]}
-      - {id: dentist, label: a tooth clinic, fact: On Saturdays I work at a tooth clinic,
-         words: [tooth clinic, dentist, dental], sound: {id: dental-drill, name: a dental drill},
+      - {id: dentist, label: a dentist's surgery, fact: On Saturdays I work at a dentist's surgery,
+         words: [dentist, dental], sound: {id: dental-drill, name: a dental drill},
          recommendations: [scrubs printed with molars]}
       - {id: call-centre, label: a call centre, fact: On Saturdays I work at a call centre,
          words: [call centre, telephone], sound: {id: telephone, name: telephones ringing},
@@ -1612,7 +1612,7 @@ traits:
     question: "Where does {name} volunteer?"
     wordings: ["Which good cause does {name} give time to?"]
     recommendation_question: "Which gift would suit {name}'s volunteering?"
-    places: [hallway, garage]
+    places: [hallway]
     cue_type: inferred
     values:
       - {id: shelter, label: an animal shelter, fact: I volunteer with an animal shelter,
@@ -1692,7 +1692,7 @@ traits:
     recommendation_question: "Which gift would be most useful on {name}'s way to work?"
     words: [commut*]
     rival_words: [the bus, subway, the metro, tram, hiking boot]
-    places: [hallway, table]
+    places: [hallway]
     cue_type: inferred
     values:
       - {id: bicycle, label: by bicycle, fact: I go to work by bicycle, words: [bicycle, bike, cycling, vented helmet],
@@ -1717,19 +1717,19 @@ traits:
     places: [street]
     cue_type: direct
     values:
-      - {id: bicycle, label: by bicycle, fact: I run my errands by bicycle, words: [bicycle, bike, cycling],
+      - {id: bicycle, label: a bicycle, fact: I run my errands by bicycle, words: [bicycle, bike, cycling],
          thing: {name: a bicycle, size: 175, rests_on: ground, cutout: "1F6B2", labels: [bicycle]},
          recommendations: [a handlebar basket and a bell]}
-      - {id: motorbike, label: by motorbike, fact: I run my errands by motorbike, words: [motorbike, motorcycle],
+      - {id: motorbike, label: a motorbike, fact: I run my errands by motorbike, words: [motorbike, motorcycle],
          thing: {name: a motorbike, size: 210, rests_on: ground, cutout: "1F3CD", labels: [motorcycle]},
          recommendations: [a crash helmet and leathers]}
-      - {id: car, label: by car, fact: I run my errands by car, words: [by car, a car, my car],
+      - {id: car, label: a car, fact: I run my errands by car, words: [by car, a car, my car],
          thing: {name: a car, size: 420, rests_on: ground, cutout: "1F697", labels: [car]},
          recommendations: [a boot organiser for a hatchback]}
-      - {id: truck, label: by truck, fact: I run my errands by truck, words: [truck, pickup],
+      - {id: truck, label: a truck, fact: I run my errands by truck, words: [truck, pickup],
          thing: {name: a truck, size: 500, rests_on: ground, cutout: "1F6FB", labels: [truck]},
          recommendations: [a tarpaulin and straps for the load bed]}
-      - {id: scooter, label: by moped, fact: I run my errands by moped, words: [moped, scooter],
+      - {id: scooter, label: a moped, fact: I run my errands by moped, words: [moped, scooter],
          thing: {name: a moped, size: 180, rests_on: ground, cutout: "1F6F5"}, recommendations: [a top box for a Vespa]}
 
   - id: trip-transport
@@ -1792,7 +1792,7 @@ traits:
     question: "Which kind of holiday does {name} take?"
     wordings: ["What sort of holiday does {name} pack for?"]
     recommendation_question: "Which gift would suit {name}'s kind of holiday?"
-    places: [bedroom, hallway]
+    places: [hallway, garage]
     cue_type: inferred
     values:
       - {id: resort, label: a seaside resort, fact: My kind of holiday is a seaside resort,
@@ -2341,7 +2341,7 @@ traits:
     subcategory: pets
     question: "What kind of animal is {other}, whom {name} sponsors at a sanctuary?"
     wordings: ["Which animal is {name}'s sponsored {other}?"]
-    places: [garden, park, street, beach, outdoors]
+    places: [garden, park, outdoors]
     values:
       - {id: dog, label: a dog, fact: "My sponsored animal {other} is a dog", words: [dog, puppy, barking],
          thing: {name: a dog, size: 75, rests_on: ground, cutout: "1F415", labels: [dog]}}

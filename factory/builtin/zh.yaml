@@ -11,7 +11,7 @@ places:
   - {id: bathroom, local: 浴室里}
   - {id: hallway, local: 门厅里}
   - {id: garage, local: 车库里}
-  - {id: workplace, local: 工作场所里}
+  - {id: workplace, local: 单位里}
   - {id: garden, local: 花园里}
   - {id: park, local: 公园里}
   - {id: street, local: 街道上}
@@ -28,7 +28,7 @@ traits:
     values:
       - {id: japanese, label: 日料, fact: 我最常点的是日料, words: [日料, 日本菜, 寿司, 刺身], thing: {local: 一块寿司},
          recommendations: [味噌和现磨山葵], gift: {local: 一份便当}}
-      - {id: mexican, label: 墨西哥菜, fact: 我最常点的是墨西哥菜, words: [墨西哥, 塔可], thing: {local: 一个塔可},
+      - {id: mexican, label: 墨西哥菜, fact: 我最常点的是墨西哥菜, words: [墨西哥, 塔可, 玉米饼], thing: {local: 一个塔可},
          recommendations: [烟熏辣椒莎莎酱], gift: {local: 一个牛肉豆泥卷}}
       - {id: american, label: 美式快餐, fact: 我最常点的是美式快餐, words: [美式快餐, 汉堡], thing: {local: 一个汉堡},
          recommendations: [炸鸡配奶昔的套餐券], gift: {local: 一份薯条}}
@@ -71,9 +71,9 @@ traits:
          recommendations: [牧场鲜乳每日配送]}
 
   - id: coffee
-    question: "{name}在家用什么器具冲煮？"
+    question: "{name}在家用什么器具冲咖啡？"
     wordings: ["{name}早上的提神饮品是用什么做的？"]
-    recommendation_question: "哪件礼物适合{name}在家的冲煮方式？"
+    recommendation_question: "哪件礼物适合{name}在家冲咖啡的方式？"
     words: [咖啡]
     values:
       - {id: moka, label: 摩卡壶, fact: 我用摩卡壶做咖啡, words: [摩卡壶], thing: {local: 一只摩卡壶},
@@ -95,10 +95,10 @@ traits:
     values:
       - {id: chinese, label: 中国菜, fact: 我在家多半做中国菜, words: [中国菜, 中餐, 蒸笼], thing: {local: 一个竹蒸笼},
          recommendations: [花椒和绍兴黄酒], gift: {local: 一双筷子}}
-      - {id: italian, label: 意大利菜, fact: 我在家多半做意大利菜, words: [意大利, 帕斯塔, 千层面],
-         thing: {local: 一台千层面压面机}, recommendations: [帕尔马干酪和松露], gift: {local: 一盘番茄肉酱意粉}}
+      - {id: italian, label: 意大利菜, fact: 我在家多半做意大利菜, words: [意大利, 意面, 千层面],
+         thing: {local: 一台意面机}, recommendations: [帕尔马干酪和松露], gift: {local: 一盘番茄肉酱通心粉}}
       - {id: mexican, label: 墨西哥菜, fact: 我在家多半做墨西哥菜, words: [墨西哥, 塔可],
-         thing: {local: 一个塔可饼压饼器}, recommendations: [烟熏辣椒和莎莎酱], gift: {local: 一个牛油果}}
+         thing: {local: 一个玉米饼压饼器}, recommendations: [烟熏辣椒和莎莎酱], gift: {local: 一个牛油果}}
       - {id: moroccan, label: 摩洛哥菜, fact: 我在家多半做摩洛哥菜, words: [摩洛哥, 塔吉锅], thing: {local: 一口塔吉锅},
          recommendations: [北非综合香料和腌柠檬], gift: {local: 一袋古斯米}}
       - {id: swiss, label: 瑞士菜, fact: 我在家多半做瑞士菜, words: [瑞士, 奶酪火锅], thing: {local: 一套奶酪火锅},
@@ -139,9 +139,9 @@ traits:
          recommendations: [库尔勒果园的认养券]}
 
   - id: fruit
-    question: "{name}每天都吃哪种生鲜？"
+    question: "{name}每天都吃哪种果蔬？"
     wordings: ["{name}为了健康每天吃什么？"]
-    recommendation_question: "哪件礼物适合{name}每天吃的生鲜？"
+    recommendation_question: "哪件礼物适合{name}每天吃的果蔬？"
     words: [蔬果]
     values:
       - {id: apple, label: 苹果, fact: 我为了健康每天都吃苹果, words: [苹果], thing: {local: 一个苹果},
@@ -385,7 +385,7 @@ traits:
          recommendations: [无火精油补充液]}
       - {id: lavender, label: 干薰衣草, fact: 我用干薰衣草让家里好闻, words: [薰衣草], thing: {local: 一束干薰衣草},
          recommendations: [普罗旺斯紫色花穗布囊]}
-      - {id: spray, label: 清新喷雾, fact: 我用清新喷雾让家里好闻, words: [喷雾, 清新剂], thing: {local: 一罐清新喷雾},
+      - {id: spray, label: 空气清新剂, fact: 我用空气清新剂让家里好闻, words: [喷雾, 清新剂], thing: {local: 一罐空气清新剂},
          recommendations: [可重复灌装的按压瓶]}
 
   - id: neighbourhood
@@ -401,7 +401,7 @@ traits:
          picture: {local: 一家医院}, recommendations: [去隔壁病房做志愿者的胸牌]}
       - {id: harbour, label: 港口, fact: 我住在港口旁边, words: [港口, 轮船, 汽笛], sound: {local: 轮船的汽笛声},
          picture: {local: 一艘货轮}, recommendations: [潮汐表和码头地图]}
-      - {id: airport, label: 航站楼, fact: 我住在航站楼旁边, words: [航站楼, 机场, 飞机],
+      - {id: airport, label: 机场, fact: 我住在机场旁边, words: [航站楼, 机场, 飞机],
          sound: {local: 飞机掠过的声音}, picture: {local: 一架起飞的飞机}, recommendations: [跑道观景台的门票]}
 
   - id: chore
@@ -412,9 +412,9 @@ traits:
     values:
       - {id: floors, label: 清理地毯, fact: 我每天的家务是清理地毯, words: [地毯, 吸尘], sound: {local: 吸尘器的声音},
          recommendations: [滤网和缝隙刷头]}
-      - {id: laundry, label: 打理脏床单, fact: 我每天的家务是打理脏床单, words: [床单, 洗衣],
+      - {id: laundry, label: 洗床单, fact: 我每天的家务是洗床单, words: [床单, 洗衣],
          sound: {local: 洗衣机的声音}, recommendations: [晾晒夹和柔顺剂]}
-      - {id: seedlings, label: 浇花, fact: 我每天的家务是浇花, words: [浇花, 倒水], sound: {local: 倒水的声音},
+      - {id: houseplants, label: 浇花, fact: 我每天的家务是浇花, words: [浇花, 倒水], sound: {local: 倒水的声音},
          recommendations: [营养液和土壤湿度计]}
       - {id: bathroom, label: 刷厕所, fact: 我每天的家务是刷厕所, words: [厕所, 马桶], sound: {local: 马桶冲水的声音},
          recommendations: [除垢剂和蓝泡泡]}
@@ -466,9 +466,9 @@ traits:
          recommendations: [明前龙井和盖碗]}
       - {id: eggs, label: 去捡蛋, fact: 我早上起来先去捡蛋, words: [捡蛋, 母鸡], sound: {local: 母鸡咯咯叫的声音},
          recommendations: [铺窝用的干草]}
-      - {id: laundry, label: 处理脏床单, fact: 我早上起来先处理脏床单, words: [床单, 洗衣],
+      - {id: laundry, label: 洗床单, fact: 我早上起来先洗床单, words: [床单, 洗衣],
          sound: {local: 洗衣机的声音}, recommendations: [折叠晾晒架]}
-      - {id: juice, label: 挤橙子, fact: 我早上起来先挤橙子, words: [橙子, 榨汁], sound: {local: 榨汁机的声音},
+      - {id: juice, label: 榨橙汁, fact: 我早上起来先榨橙汁, words: [橙汁, 榨汁], sound: {local: 榨汁机的声音},
          recommendations: [赣南柑橘礼盒]}
 
   - id: sport
@@ -495,7 +495,7 @@ traits:
     words: [健身]
     rival_words: [晨跑, 普拉提]
     values:
-      - {id: swimming, label: 游泳, fact: 我靠游泳保持体形, words: [游泳, 防水护目镜], thing: {local: 一副防水护目镜},
+      - {id: swimming, label: 游泳, fact: 我靠游泳保持体形, words: [游泳, 泳镜], thing: {local: 一副泳镜},
          recommendations: [浮板和除氯洗发露]}
       - {id: climbing, label: 攀岩, fact: 我靠攀岩保持体形, words: [攀岩, 镁粉袋, 快挂],
          thing: {local: 一个带快挂的镁粉袋}, recommendations: [抱石馆月卡]}
@@ -554,7 +554,7 @@ traits:
          recommendations: [羊毛袜和厚被子]}
       - {id: heat, label: 屋里闷热, fact: 我夜里常因为屋里闷热睡不着, words: [闷热, 风扇], thing: {local: 一台小风扇},
          recommendations: [冰丝凉席]}
-      - {id: mosquitoes, label: 蚊子, fact: 我夜里常因为蚊子睡不着, words: [蚊子, 灭虫拍], thing: {local: 一把灭虫拍},
+      - {id: mosquitoes, label: 蚊子, fact: 我夜里常因为蚊子睡不着, words: [蚊子, 电蚊拍], thing: {local: 一把电蚊拍},
          recommendations: [纱帐和止痒膏]}
 
   - id: calming-sound
@@ -591,7 +591,7 @@ traits:
          recommendations: [环卫清运时刻表]}
 
   - id: grooming
-    question: "{name}每天照镜子时都用什么？"
+    question: "{name}每天梳洗打扮时都用什么？"
     wordings: ["{name}最离不开哪样个人护理用品？"]
     recommendation_question: "哪件礼物适合{name}每天用的护理用品？"
     words: [梳洗]
@@ -621,7 +621,7 @@ traits:
          recommendations: [脑后开口的棒球帽]}
       - {id: slicked, label: 大背头, fact: 我平时留着大背头, words: [背头, 发蜡], thing: {local: 一盒发蜡和一把梳子},
          recommendations: [复古理容店的油亮定型服务]}
-      - {id: sleek, label: 黑长直, fact: 我平时留着黑长直, words: [黑长直, 夹板], thing: {local: 一个电夹板},
+      - {id: sleek, label: 黑长直, fact: 我平时留着黑长直, words: [黑长直, 夹板], thing: {local: 一个直发夹板},
          recommendations: [抗毛躁的角蛋白护理]}
 
   - id: music
@@ -831,7 +831,7 @@ traits:
          thing: {local: 一瓶美黑油}, recommendations: [可放平的折叠椅]}
       - {id: birds, label: 观鸟, fact: 我到了岸边就观鸟, words: [观鸟, 望远镜], thing: {local: 一副双筒望远镜},
          recommendations: [鸥类和鸻鹬图鉴]}
-      - {id: grilling, label: 做肉串, fact: 我到了岸边就做肉串, words: [肉串, 烧烤], thing: {local: 一个便携烧烤炉},
+      - {id: grilling, label: 烤串, fact: 我到了岸边就烤串, words: [烤串, 烧烤], thing: {local: 一个便携烧烤炉},
          recommendations: [竹签和孜然]}
 
   - id: foraging
@@ -1077,7 +1077,7 @@ traits:
          thing: {local: 一个带挂绳的哨子}, recommendations: [红黄牌和边旗]}
       - {id: food-bank, label: 食物救济站, fact: 我在食物救济站做志愿者, words: [救济站, 罐头],
          thing: {local: 一箱罐头}, recommendations: [运捐赠粮油的折叠车]}
-      - {id: choir, label: 养老院合唱团, fact: 我在养老院合唱团做志愿者, words: [合唱, 乐谱], thing: {local: 一夹乐谱},
+      - {id: choir, label: 养老院合唱团, fact: 我在养老院合唱团做志愿者, words: [合唱, 乐谱], thing: {local: 一本乐谱},
          recommendations: [定音笛和润喉糖]}
 
   - id: language
@@ -1127,7 +1127,7 @@ traits:
     values:
       - {id: bicycle, label: 骑自行车, fact: 我平时骑自行车上班, words: [自行车, 单车, 骑行, 打气筒],
          thing: {local: 透气头盔和打气筒}, recommendations: [后座驮包和束裤带]}
-      - {id: car, label: 自己驾驶, fact: 我平时自己驾驶上班, words: [自己驾驶, 开车, 车钥匙],
+      - {id: car, label: 自己开车, fact: 我平时自己开车上班, words: [开车, 车钥匙],
          thing: {local: 一把车钥匙}, recommendations: [加油卡和地库月租]}
       - {id: motorbike, label: 骑摩托, fact: 我平时骑摩托上班, words: [摩托, 全盔], thing: {local: 一顶带面罩的全盔},
          recommendations: [护甲皮衣和链条油]}
@@ -1141,16 +1141,16 @@ traits:
     wordings: ["{name}出门办事用什么代步？"]
     recommendation_question: "哪件礼物适合{name}的代步工具？"
     values:
-      - {id: bicycle, label: 骑自行车, fact: 我出门办事都是骑自行车, words: [自行车, 单车], thing: {local: 一辆自行车},
+      - {id: bicycle, label: 自行车, fact: 我出门办事都是骑自行车, words: [自行车, 单车], thing: {local: 一辆自行车},
          recommendations: [前置菜篮和铃铛]}
-      - {id: motorbike, label: 骑摩托, fact: 我出门办事都是骑摩托, words: [摩托], thing: {local: 一辆摩托车},
+      - {id: motorbike, label: 摩托车, fact: 我出门办事都是骑摩托, words: [摩托], thing: {local: 一辆摩托车},
          recommendations: [全盔和护甲皮衣]}
-      - {id: car, label: 开轿车, fact: 我出门办事都是开轿车, words: [轿车, 汽车], thing: {local: 一辆轿车},
+      - {id: car, label: 轿车, fact: 我出门办事都是开轿车, words: [轿车, 汽车], thing: {local: 一辆轿车},
          recommendations: [后备厢收纳盒和后排座套]}
-      - {id: truck, label: 开卡车, fact: 我出门办事都是开卡车, words: [卡车, 皮卡], thing: {local: 一辆卡车},
+      - {id: truck, label: 卡车, fact: 我出门办事都是开卡车, words: [卡车, 皮卡], thing: {local: 一辆卡车},
          recommendations: [货斗篷布和捆扎带]}
-      - {id: scooter, label: 骑小电驴, fact: 我出门办事都是骑小电驴, words: [小电驴, 电动车],
-         thing: {local: 一辆小电驴}, recommendations: [挡风被和备用充能插座]}
+      - {id: scooter, label: 小电驴, fact: 我出门办事都是骑小电驴, words: [小电驴, 电动车],
+         thing: {local: 一辆小电驴}, recommendations: [挡风被和后座尾箱]}
 
   - id: trip-transport
     question: "{name}出远门喜欢用什么方式？"
@@ -1191,7 +1191,7 @@ traits:
     values:
       - {id: resort, label: 住海滨度假村, fact: 我的假期总是用来住海滨度假村, words: [度假村, 泳衣],
          thing: {local: 泳衣和防晒霜}, recommendations: [椰林下的躺椅券], gift: {local: 一副墨镜}}
-      - {id: slopes, label: 冬季高山速降, fact: 我的假期总是用来冬季高山速降, words: [速降, 滑雪],
+      - {id: slopes, label: 滑雪, fact: 我的假期总是用来滑雪, words: [滑雪],
          thing: {local: 一副滑雪镜}, recommendations: [缆车通票和保暖袜], gift: {local: 一架爬犁}}
       - {id: camping, label: 野外露营, fact: 我的假期总是用来野外露营, words: [露营, 卡式炉],
          thing: {local: 一个便携卡式炉}, recommendations: [睡袋和防潮垫], gift: {local: 一顶帐篷}}

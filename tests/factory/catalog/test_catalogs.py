@@ -164,7 +164,7 @@ def test_assets_include_pictures_gifts_and_things_without_a_cutout():
         ("/traits/0/wordings/0", "How does {other} travel?", None, "must hold {name}"),
         ("/traits/2/question", "What is {name}'s pet?", None, "must hold {name} and {other}"),
         ("/traits/0/recommendation_question", None, None, "needs one"),
-        ("/traits/0/values/1/label", "by bicycle", None, "make it unique"),
+        ("/traits/0/values/1/label", "a bicycle", None, "make it unique"),
         ("/traits/0/values/1/thing/cutout", BICYCLE["cutout"], "/traits/0/values/1/thing", "make it unique"),
         ("/traits/1/values/1/sound/id", "anvil", "/traits/1/values/1/sound", "make it unique"),
         ("/traits/0/values/1/thing/labels", ["bicycle"], "/traits/0/values/1/thing", "make it unique"),

@@ -121,7 +121,7 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
                 found.update(draw=1 + (cues or bool(session.neutral)), spot=cues + bool(session.subject))
             for slot in session.voices.values():
                 sounds = len({truth.cue(slot) for truth in truths} - {None})
-                found.update(speak=1, transcribe=1, sound=sounds, hear=sounds)
+                found.update(speak=1, transcribe=1, sound=sounds + bool(slot.neutral), hear=sounds)
     return +found
 
 

@@ -10,7 +10,7 @@ from cueforge.configs.model import Generate
 from cueforge.factory.catalog.assets import with_extras
 from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.catalog.loading import all_words
-from cueforge.factory.common.seeds import stream
+from cueforge.factory.common.seeds import seed_for, stream
 from cueforge.factory.planning import refusals
 from cueforge.factory.planning.fillers import plan_fillers
 from cueforge.factory.planning.parts import catalog_of, voices_of
@@ -25,7 +25,7 @@ from cueforge.factory.tasks.context import Context, Scenes, Vocabulary
 from cueforge.factory.tasks.registry import check_tasks, remark_rounds, remark_templates, requested
 from cueforge.models.backend import Voice
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Catalog, Thing
+from cueforge.schemas.records.catalog import Catalog, Sound, Thing
 from cueforge.schemas.records.persona import Persona
 from cueforge.schemas.words import Words, neutral
 
@@ -95,7 +95,8 @@ class Planner:
         reserved += [ReservedWords.of(assigned.trait) for assigned in traits]
         others = [names.person() for _ in groups]
         topics += refusals.aside_topics(groups, others, catalog.asides, reserved, draw("asides"))
-        schedule = Schedule(settings, topics, NeutralPlaces(catalog, taken), remark_rounds(settings), draw("sessions"))
+        places, sounds = NeutralPlaces(catalog, taken), self._neutral_sounds(user, topics, reserved)
+        schedule = Schedule(settings, topics, places, sounds, remark_rounds(settings), draw("sessions"))
         sessions = tuple(schedule.sessions(neutral(catalog.occasions, taken, "occasions")))
         placer = RemarkPlacer(sessions, schedule.spare(), draw("spots"))
 
@@ -129,6 +130,18 @@ class Planner:
         text = " ; ".join([fixed_text, *_fixed_words(remark_templates(self._settings))])
         groups = refusals.implicit_groups(self._settings, index)
         return self._selector.select(groups, for_threads, text, stream(self._seed, self._user_id(index), "traits"))
+
+    def _neutral_sounds(
+        self, user: str, topics: Sequence[Topic], reserved: Sequence[ReservedWords]
+    ) -> dict[str, Sound]:
+        """Return a sound for each absent heard trait. Without one, counting the backgrounds would reveal the trait."""
+        absent = [topic.trait.id for topic in topics if topic.absent and topic.trait.heard]
+        if absent and not (sounds := self._selector.neutral_sounds(reserved)):
+            raise UsageError(
+                "generate.implicit.refusals: a group needs a sound that suggests none of the user's traits, and the "
+                "catalog has none left that can be rendered. Add some, or lower the counts under generate.implicit."
+            )
+        return {trait: min(sounds, key=lambda sound: seed_for(self._seed, user, trait, sound.id)) for trait in absent}
 
     def _threads(
         self,

@@ -28,7 +28,7 @@ traits:
     values:
       - {id: japanese, label: 日料, fact: 我最常点的是日料, words: [日料, 日本菜, 寿司, 刺身], thing: {local: 一块寿司},
          recommendations: [味噌和现磨山葵], gift: {local: 一份便当}}
-      - {id: mexican, label: 墨西哥菜, fact: 我最常点的是墨西哥菜, words: [墨西哥, 塔可, 玉米饼], thing: {local: 一个塔可},
+      - {id: mexican, label: 墨西哥菜, fact: 我最常点的是墨西哥菜, words: [墨西哥, 塔可], thing: {local: 一个塔可},
          recommendations: [烟熏辣椒莎莎酱], gift: {local: 一个牛肉豆泥卷}}
       - {id: american, label: 美式快餐, fact: 我最常点的是美式快餐, words: [美式快餐, 汉堡], thing: {local: 一个汉堡},
          recommendations: [炸鸡配奶昔的套餐券], gift: {local: 一份薯条}}
@@ -97,7 +97,7 @@ traits:
          recommendations: [花椒和绍兴黄酒], gift: {local: 一双筷子}}
       - {id: italian, label: 意大利菜, fact: 我在家多半做意大利菜, words: [意大利, 意面, 千层面],
          thing: {local: 一台意面机}, recommendations: [帕尔马干酪和松露], gift: {local: 一盘番茄肉酱通心粉}}
-      - {id: mexican, label: 墨西哥菜, fact: 我在家多半做墨西哥菜, words: [墨西哥, 塔可],
+      - {id: mexican, label: 墨西哥菜, fact: 我在家多半做墨西哥菜, words: [墨西哥, 玉米饼],
          thing: {local: 一个玉米饼压饼器}, recommendations: [烟熏辣椒和莎莎酱], gift: {local: 一个牛油果}}
       - {id: moroccan, label: 摩洛哥菜, fact: 我在家多半做摩洛哥菜, words: [摩洛哥, 塔吉锅], thing: {local: 一口塔吉锅},
          recommendations: [北非综合香料和腌柠檬], gift: {local: 一袋古斯米}}

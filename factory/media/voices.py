@@ -10,7 +10,7 @@ from cueforge.factory.catalog.language import named
 from cueforge.factory.common.attempts import until_passed
 from cueforge.factory.common.seeds import stream
 from cueforge.factory.media.medium import GeneratedMedium
-from cueforge.factory.media.mixing import lay_sound, voice_message
+from cueforge.factory.media.mixing import lay_sound, mix_sound, voice_message
 from cueforge.factory.planning.plan import CueSlot, Plan
 from cueforge.models.protocols import Media, Models, SpeakRequest, TranscribeRequest
 from cueforge.schemas.base import sha256
@@ -19,6 +19,10 @@ from cueforge.schemas.records.gold import Cue, MediumTruth, Span, Track
 from cueforge.schemas.words import kept
 
 _MIN_WORDS_HEARD = 0.6  # the share of a message's content words that a transcript must have
+
+
+def _track(wav: bytes) -> Track:
+    return Track(path=f"tracks/{sha256(wav)}.wav", sha256=sha256(wav))
 
 
 class VoiceMaker:
@@ -54,10 +58,14 @@ class VoiceMaker:
         plain = MediumTruth(medium=f"{round_id}:audio", round=round_id, description="", speech=text, attempts=1)
 
         async def over(value: Value | None) -> GeneratedMedium:
+            if slot.neutral:
+                seed = self._plan.seed_at("sound", round_id)
+                wav, alone, _ = await mix_sound(self._models, speech, slot.neutral, decibels, seed, room)
+                truth = plain.model_copy(update={"description": named(slot.neutral), "track": _track(alone)})
+                return GeneratedMedium("audio", truth, wav, intelligible, track=alone)
             if not (value and value.sound and slot.topic):
-                return GeneratedMedium(
-                    "audio", plain, await asyncio.to_thread(voice_message, speech, room), intelligible
-                )
+                wav = await asyncio.to_thread(voice_message, speech, room)
+                return GeneratedMedium("audio", plain, wav, intelligible)
             trait, sound = slot.topic.trait, named(value.sound)
 
             async def lay(attempt: int) -> tuple[GeneratedMedium, str | None]:
@@ -74,8 +82,7 @@ class VoiceMaker:
                     decoy=slot.decoy is not None,
                     verified=verified,
                 )
-                track = Track(path=f"tracks/{sha256(alone)}.wav", sha256=sha256(alone))
-                truth = {"description": sound, "track": track, "cues": (cue,), "attempts": attempt}
+                truth = {"description": sound, "track": _track(alone), "cues": (cue,), "attempts": attempt}
                 result = GeneratedMedium("audio", plain.model_copy(update=truth), wav, intelligible, track=alone)
                 return result, None if verified else "cue_not_heard"
 

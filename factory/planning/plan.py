@@ -6,7 +6,7 @@ from datetime import date
 from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.common.seeds import seed_for
 from cueforge.schemas.base import Language
-from cueforge.schemas.records.catalog import Place, Thing, Trait, Value
+from cueforge.schemas.records.catalog import Place, Sound, Thing, Trait, Value
 from cueforge.schemas.records.gold import Subtype
 from cueforge.schemas.words import Words
 
@@ -85,6 +85,8 @@ class CueSlot:
     """The cue's topic, or None if the medium has no implicit cue."""
     decoy: int | None = None
     """The index of the decoy that replaces the trait's true cue, or None for the true cue."""
+    neutral: Sound | None = None
+    """For a voice message of an absent trait: the sound that stands in for a cue, and is evidence of nothing."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A user's sessions: their dates, places and subjects, and the rounds that hold photos, voice messages and asides."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from itertools import cycle, islice
 from random import Random
@@ -10,21 +10,29 @@ from scipy.optimize import linear_sum_assignment
 from cueforge.configs.model import Generate
 from cueforge.factory.planning.places import NeutralPlaces
 from cueforge.factory.planning.plan import CueSlot, SessionPlan, Topic
-from cueforge.schemas.records.catalog import Place, Trait
+from cueforge.schemas.records.catalog import Place, Sound, Trait
 
 
 class Schedule:
     """The layout of one user's sessions. Each keeps `remark_rounds` rounds free for remarks.
 
     The checks of the config have already ensured that everything fits. A photo's cue decides its session's place. The
-    session's subject, and then its sounds, narrow the choice of place if they can.
+    session's subject, and then its sounds, narrow the choice of place if they can. `neutral` has a sound for each
+    heard trait that is absent.
     """
 
     def __init__(
-        self, settings: Generate, topics: Sequence[Topic], places: NeutralPlaces, remark_rounds: int, rng: Random
+        self,
+        settings: Generate,
+        topics: Sequence[Topic],
+        places: NeutralPlaces,
+        neutral: Mapping[str, Sound],
+        remark_rounds: int,
+        rng: Random,
     ) -> None:
         self._settings = settings
         self._places = places
+        self._neutral = neutral
         self._rng = rng
         self._numbers = range(settings.sessions)
         self._free = [rng.sample(range(settings.rounds), settings.rounds) for _ in self._numbers]
@@ -91,10 +99,12 @@ class Schedule:
     def _spread(self, topic: Topic, decoys: int, cost: Callable[[int], int | None]) -> Iterator[tuple[int, CueSlot]]:
         """Yield a different session for each of a topic's slots: the cheapest, spread evenly over the history.
 
-        A session whose cost is None is full. An absent trait keeps its slots, empty, so that the number of media does
-        not reveal which trait is absent.
+        A session whose cost is None is full. An absent trait keeps its slots, for a neutral thing or sound, so that the
+        media do not reveal which trait is absent.
         """
-        slots = [CueSlot(None if topic.absent else topic)] * self._settings.recurrences
+        slots = [
+            CueSlot(neutral=self._neutral.get(topic.trait.id)) if topic.absent else CueSlot(topic)
+        ] * self._settings.recurrences
         slots += [CueSlot(topic, decoy) for decoy in range(0 if topic.group else decoys)]
         start, used = self._rng.random(), set[int]()
         for turn, slot in enumerate(self._rng.sample(slots, len(slots))):

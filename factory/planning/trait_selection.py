@@ -14,7 +14,7 @@ from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.planning.plan import OVERCLAIM, Group
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Catalog, Trait
+from cueforge.schemas.records.catalog import Catalog, Sound, Trait
 from cueforge.schemas.words import Words
 
 _TRIES = 100
@@ -221,6 +221,15 @@ class TraitSelector:
                 "catalog has none left. Add some, or lower the counts under generate.explicit, implicit and tasks."
             )
         return [assignment.trait for assignment in chosen]
+
+    def neutral_sounds(self, taken: Sequence[ReservedWords]) -> list[Sound]:
+        """Return the sounds that could not be taken for evidence of any of the `taken` topics."""
+        sounds = [value.sound for trait in filter(None, self._usable) for value in trait.values if value.sound]
+        return [
+            sound
+            for sound in sounds
+            if not any(map(ReservedWords(frozenset(), named(sound), frozenset(asset_ids(sound))).overlaps, taken))
+        ]
 
     def _room_without_photos(self, groups: Sequence[Group]) -> int:
         """Return how many explicit traits may have no object to show, and so no photo in their sessions."""

@@ -142,6 +142,10 @@ def test_the_number_of_media_does_not_tell_which_trait_is_absent():
     assert {topic.trait.heard for plan in plans for topic in plan.topics if topic.absent} == {False, True}
     counts = {(sum(bool(s.photo) for s in p.sessions), sum(len(s.voices) for s in p.sessions)) for p in plans}
     assert len(counts) == 1
+    voices = [[slot for session in plan.sessions for slot in session.voices.values()] for plan in plans]
+    assert len({sum(bool(slot.topic or slot.neutral) for slot in slots) for slots in voices}) == 1
+    for plan, slots in zip(plans, voices, strict=True):
+        assert not any(plan.forbidden().find(slot.neutral.name) for slot in slots if slot.neutral)
 
 
 @pytest.mark.slow

@@ -25,6 +25,7 @@ _DRIFT = 5  # the side, in pixels, of the square within which a repainted detail
 _LEAST_CONTRAST = 16  # of 255
 _LEAST_AREA = 0.01  # of the spot
 _OVERFLOW = 0.08  # the share of the spot's side by which a thing, or its shadow, may cross the spot's border
+_GAP = 0.15  # of the spot's side
 _FEATHER = 0.1  # of the spot's side
 
 
@@ -65,6 +66,7 @@ def _relit(before: Values, after: Values, around: Mask) -> Values:
 def _added(before: Values, after: Values, inside: Mask, around: Mask) -> Mask:
     """Return the pixels of the thing that was added in the spot, including those that lie beyond it."""
     window = (_DRIFT, _DRIFT, 1)
+    before = before.clip(after.min(axis=(0, 1)), after.max(axis=(0, 1)))  # a tint may have clipped the highlights
     darker, lighter = ndimage.minimum_filter(before, window) - after, after - ndimage.maximum_filter(before, window)
     change = np.maximum(darker, lighter).max(axis=2)
     changed = ndimage.median_filter(change, 3) > max(_LEAST_CONTRAST, 3 * np.quantile(change[around], 0.75))
@@ -73,6 +75,15 @@ def _added(before: Values, after: Values, inside: Mask, around: Mask) -> Mask:
     large = areas >= max(_LEAST_AREA * inside.sum(), 0.15 * areas.max())
     added: Mask = changed & large[parts]
     return added
+
+
+def _closed(thing: Mask, gap: float) -> Mask:
+    """Return a thing's outline with a narrow margin, and with the gaps filled where it has its background's colour."""
+    if not thing.any():
+        return thing
+    grown = ndimage.distance_transform_edt(~thing) <= gap + 2
+    outline: Mask = ndimage.binary_fill_holes(ndimage.distance_transform_edt(grown) > gap)
+    return outline
 
 
 def _bounds(mask: Mask) -> Pixels | None:
@@ -126,7 +137,7 @@ class CloseUp:
             after = _values(_fitted(_image(after), bounds, self._spot))
             thing = _values(_fitted(_image(255 * thing.astype(np.float32)), bounds, self._spot)) > 127
             weight = np.zeros_like(weight)
-        outline = ndimage.binary_fill_holes(ndimage.binary_dilation(thing, iterations=2))
+        outline = _closed(thing, _GAP * side)
         matte = ndimage.gaussian_filter(outline.astype(np.float32), 1) * np.minimum(1, depth / 3)
         weight = np.maximum(weight, matte)[..., None]
         edited = self._scene.copy()

@@ -62,6 +62,13 @@ def test_a_painting_that_adds_nothing_has_no_box(service):
     assert close_up.put_back(service(close_up.image)).edge is None
 
 
+def test_a_highlight_that_a_tint_clipped_is_not_taken_for_the_thing():
+    scene = Image.new("RGB", SIZE, (90, 90, 90))
+    scene.paste("white", (0, 380, 640, 410))
+    close_up = CloseUp(edit().model_copy(update={"scene": Media.of(as_jpeg(scene))}))
+    assert close_up.put_back(close_up.image.point(lambda value: value + 40)).edge is None
+
+
 def test_a_thing_added_elsewhere_is_not_taken():
     close_up = CloseUp(edit())
     painting = close_up.image.copy()

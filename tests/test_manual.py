@@ -45,9 +45,14 @@ def check_whole(words):
         raise UsageError(f"there is no format {given.format}")
     if not hasattr(given, "set"):
         return
-    if given.config and given.config.endswith(".yaml"):  # one of the project's, or else the reader's own
-        folder = given.config.partition("/")[0]
-        given.config = ROOT / given.config if (ROOT / folder).is_dir() and folder != "out" else None
+    listed = given.config if isinstance(given.config, list) else [given.config or ""]
+    given.config = []
+    for name in filter(None, ",".join(listed).split(",")):
+        folder = name.partition("/")[0]
+        if not name.endswith(".yaml"):
+            given.config.append(name)
+        elif (ROOT / folder).is_dir() and folder != "out":  # one of the project's, and not the reader's own
+            given.config.append(ROOT / name)
     settings = _config(given).evaluate
     if not set(NOT_INSTALLED) & set(settings.memories):
         plugins_of(settings)

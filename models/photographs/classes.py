@@ -1,5 +1,6 @@
 """What is known about COCO's classes: how large each is, what it stands on, and what a whole one looks like."""
 
+import unicodedata
 from typing import Literal
 
 from pydantic import Field
@@ -112,6 +113,7 @@ KINDS = {
     "wine-glass": _kind(19, "furniture", (0.3, 0.55), (0.55, 0.88)),
     "zebra": _kind(145, "ground", (1, 1.8), (0.58, 0.85)),
 }
+PETS = frozenset({"cat", "dog"})
 TOPS = frozenset({"dining-table", "desk", "table", "coffee-table", "kitchen-table", "bed"})
 """The classes whose mask is a surface for things that rest on furniture."""
 HOLDERS = TOPS | {"bench", "bowl", "chair", "couch", "oven", "plate", "sink", "toilet", "tray"}
@@ -164,7 +166,7 @@ _SYNONYMS = {
 
 def class_of(name: str) -> str:
     """Return the plain label for a class name, which is COCO's if the name is a synonym."""
-    return _SYNONYMS.get(label := plain_label(name), label)
+    return _SYNONYMS.get(label := plain_label(unicodedata.normalize("NFC", name)), label)
 
 
 def with_synonyms(labels: frozenset[str]) -> frozenset[str]:

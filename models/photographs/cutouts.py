@@ -94,7 +94,9 @@ def _shape(photo: Photo, instance: Instance, kind: Kind) -> tuple[float, float] 
     if not (kind.aspect[0] <= width / height <= kind.aspect[1] and least <= solidity <= most):
         return None
     head_on = kind.pose == "flat" and len(points) > 0.9 * width * height  # it would seem to stand on its edge
-    if hidden > _MOST_HIDDEN or head_on:
+    base = points[points[:, 1] > points[:, 1].max() - 0.2 * height, 0]
+    topples = kind.pose == "upright" and kind.rests_on and np.ptp(base) < 0.3 * width
+    if hidden > _MOST_HIDDEN or head_on or topples:
         return None
     clicks = len(instance.outline.parts[0]) if isinstance(instance.outline, Polygons) else math.inf
     resolution = min(1, max(instance.width, instance.height) / _AMPLE_SIDE)

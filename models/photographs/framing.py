@@ -8,7 +8,7 @@ from PIL import Image
 from scipy import ndimage
 
 from cueforge.models.common.edits import as_box, spot_at
-from cueforge.models.photographs.classes import HOLDERS
+from cueforge.models.photographs.classes import HOLDERS, PETS
 from cueforge.models.photographs.coco import Instance, Photo
 from cueforge.models.photographs.masks import Floats, Mask, Rect
 from cueforge.models.photographs.surfaces import FreeSurface, Grid
@@ -23,10 +23,10 @@ BULKY = 30
 """The size, in centimetres, from which a thing is as ordinary on the floor as on furniture."""
 # The least and the most that a pasted thing may be of its real size. Small things come in more sizes.
 _SMALL_SCALES, _BULKY_SCALES = (0.55, 1.4), (0.8, 1.5)
-_ALIVE = ("person", "cat", "dog")
+_ALIVE = PETS | {"person"}
 _TRIES = 4000
 # A thing that crowds a plate still looks right, but one at the edge of the free ground may well be on a wall.
-_LEAST_MERIT = {"furniture": 0.12, "ground": 0.3}
+_LEAST_MERIT = {"furniture": 0.12, "ground": 0.25}
 _LEAST_PLAIN_MERIT = 0.25
 _LEAST_FREE = 0.72  # of the patch that a thing stands on
 _HIGHEST_FOOT = 0.6  # of the way down a frame
@@ -128,6 +128,8 @@ def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: 
     side = right - left
     free = _means(surface.free, np.array([left + 0.1 * side, bottom - 0.24 * side, right - 0.1 * side, bottom]))
     deep = _means(surface.free, np.array([left, top + 0.4 * side, right, bottom]))
+    if surface.kind == "ground":  # things are left by a wall or a kerb, not in the middle of a road
+        deep *= 1 - 0.8 * _means(surface.free, np.array([left, top - 0.2 * side, right, top + 0.5 * side]))
     things = [one for one in photo.instances if one.label not in HOLDERS]
     precious = [one for one in things if one.label in _ALIVE or one is wish.subject]
     allowed = (free >= _LEAST_FREE) & (_means(grid.union(precious), cells) < 0.04)

@@ -38,10 +38,10 @@ def _laid(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
 
 def _relit(rgb: Floats, source: Light, scene: Light, nearby: Light) -> Floats:
     """Move an object's colours part of the way from its own photograph's light to the light at the spot."""
-    cast = (np.sqrt(scene.cast * nearby.cast) / source.cast) ** 0.45
+    cast = (np.sqrt(scene.cast * nearby.cast) / source.cast) ** 0.6
     white = (scene.white + nearby.white) / 2
     exposure = np.clip((white / source.white) ** 0.8, 0.6, 1.45)
-    rgb = (rgb - 0.7 * source.black).clip(0) * cast.clip(0.65, 1.3) * exposure
+    rgb = (rgb - 0.7 * source.black).clip(0) * cast.clip(0.58, 1.3) * exposure
     grey = luma(rgb)[..., None]
     rgb = grey + (rgb - grey) * np.clip((scene.colourfulness / source.colourfulness) ** 0.2, 0.8, 1.05)
     black, ceiling = max(0.025, 0.65 * scene.black), min(1, scene.white + 0.1)

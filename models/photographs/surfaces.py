@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from cueforge.models.photographs.classes import HOLDERS, TOPS, Kind, Surface
+from cueforge.models.photographs.classes import HOLDERS, PETS, TOPS, Kind, Surface
 from cueforge.models.photographs.coco import Instance, Photo
 from cueforge.models.photographs.light import blurred, luma, pixels_of
 from cueforge.models.photographs.masks import Floats, Mask, Polygons
@@ -81,7 +81,7 @@ def _is_on(one: Instance, holder: Instance) -> bool:
 def _rests_on(photo: Photo, one: Instance, kind: Kind) -> Surface | None:
     """Return the surface that an object shows: its class's usual one, unless the labels say otherwise."""
     beneath = {holder.label for holder in photo.instances if _is_on(one, holder)}
-    if one.label == "dog" and beneath & HOLDERS:
+    if one.label in PETS and beneath & HOLDERS:
         return None
     return kind.rests_on or ("furniture" if "bed" in beneath else None)
 
@@ -165,6 +165,7 @@ def free_surface(photo: Photo, grid: Grid, anchors: Mapping[Instance, float], su
     bare = ~ndimage.binary_dilation(grid.union([one for one in photo.instances if one not in tops]))
     bare &= grid.lightness < _BLANK
     free, on_top = np.zeros_like(bare), ndimage.binary_dilation(grid.union(tops), iterations=2)
+    by_a_pet = ndimage.binary_dilation(grid.union([one for one in photo.instances if one.label in PETS]), iterations=8)
     for top in tops:
         if (ndimage.binary_dilation(grid.masks[top], iterations=2) & grid.union(list(anchors))).any():
             free |= _top_of(grid, top, bare)
@@ -173,6 +174,9 @@ def free_surface(photo: Photo, grid: Grid, anchors: Mapping[Instance, float], su
         # Seen from across a room, a counter is too thin to tell from the wall behind it.
         is_far = surface == "furniture" and scale * _NEAR_VIEW < max(photo.size) and not is_on_top
         if anchor not in tops and (anchor.label in _ON_DESKS or not is_far):
-            free |= _around(grid, anchor, scale, surface, bare & on_top if is_on_top else bare)
+            found = _around(grid, anchor, scale, surface, bare & on_top if is_on_top else bare)
+            # An unlabelled surface with a pet on it is more likely a floor than a table.
+            if surface == "ground" or is_on_top or not (found & by_a_pet).any():
+                free |= found
     free = ndimage.binary_closing(np.pad(free, 3, "edge"), iterations=2)[3:-3, 3:-3] & bare
     return FreeSurface(surface, free, _scale(grid, anchors, surface))

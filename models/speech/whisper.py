@@ -21,6 +21,7 @@ from cueforge.schemas.errors import UsageError
 
 _WINDOW = 30 * audio.RATE
 _MAX_TOKENS = 220
+_TRACK_NOISE = 0.02  # relative to the sound, as in a voice message
 _LIBRARY = TrainingSetup(
     {sound: partial(synth.synthesise, sound) for sound in synth.LIBRARY},
     examples=12,
@@ -112,6 +113,8 @@ class Whisper(Pretrained):
         return self._transcribe(requests)
 
     def _hear_synthesised(self, request: HearRequest, samples: audio.Samples) -> str | None:
+        if request.alone:  # the probe knows its sounds over a room's noise, which a sound's own track lacks
+            samples = samples + _TRACK_NOISE * audio.level(samples) * np.random.default_rng(0).normal(size=len(samples))
         # The probe chooses among all its sounds, so that another known sound is not mistaken for a requested sound.
         heard = self._library_probe.hear(samples, open_set=not request.sounds)
         if request.sounds:

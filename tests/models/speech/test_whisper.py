@@ -38,7 +38,8 @@ def test_speech_is_transcribed_and_the_probe_hears_only_a_sound_that_is_there():
     steady = Speakers(fetch_voices(REPOSITORY, None), 1).say(words, "john-106", steady=True)  # Piper has no seed
     every = [room.record(steady, seed, synthesise(sound, 4, 7), -12) for seed, sound in enumerate(LIBRARY)]
     picks = gather(models.hear, [p.HearRequest(audio=p.Media.of(audio.encode(clip))) for clip in every])
-    assert sum(pick.name != name for pick, (name, _) in zip(picks, LIBRARY.values(), strict=True)) <= 1
+    missed = [pick.name for pick, (name, _) in zip(picks, LIBRARY.values(), strict=True) if pick.name != name]
+    assert len(missed) <= 2 and not any(missed)  # the open-set test turns away 2% by design
     tracks = [p.Media.of(audio.encode(synthesise(sound, 3, 7))) for sound in LIBRARY]
     picks = gather(models.hear, [p.HearRequest(audio=one, alone=True) for one in tracks])
     assert sum(pick.name != name for pick, (name, _) in zip(picks, LIBRARY.values(), strict=True)) <= 1

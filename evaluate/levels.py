@@ -65,7 +65,7 @@ def with_runnable_memories(config: Evaluate, embedder: ModelSpec) -> Evaluate:
 
 def with_detection(config: Evaluate, detector: ModelSpec) -> Evaluate:
     """Return the config with `detect` decided, if it has `edges` captions: true if the detector can run."""
-    levels = [part.captions for part in (config, *config.grids)]
+    levels = [config.captions, *(grid.captions for grid in config.grids)]
     if config.detect is not None or not any(level and "edges" in level for level in levels):
         return config
     installed = True

@@ -39,7 +39,7 @@ def load_detector(folder: Path) -> Any:
     config, names = AutoConfig.from_pretrained(folder), None
     is_plain_detr = config.model_type == "detr" and not config.dilation
     if is_plain_detr and (depths := _RESNET_DEPTHS.get(getattr(config.backbone_config, "backbone", ""))):
-        config.backbone_config, names = ResNetConfig(depths=depths, out_features=["stage4"]), _RESNET_NAMES
+        config.backbone_config, names = ResNetConfig(depths=depths), _RESNET_NAMES
     model, report = AutoModelForObjectDetection.from_pretrained(
         folder, config=config, key_mapping=names, dtype="float32", output_loading_info=True
     )

@@ -63,6 +63,11 @@ def _sessions(sightings: Sequence[Sighting]) -> int:
     return len({sighting.session for sighting in sightings})
 
 
+def _agree(name: str, other: str) -> bool:
+    """Return whether one name only adds detail to the other, as "red kite" does to "kite"."""
+    return name.endswith(f" {other}") or other.endswith(f" {name}")
+
+
 class Sightings:
     """One user's sightings, grouped by thing.
 
@@ -111,7 +116,9 @@ class Sightings:
             newer = [
                 form
                 for form in forms.values()
-                if _sessions(form) >= self._recurrences and form[0].session > usual[-1].session
+                if _sessions(form) >= self._recurrences
+                and form[0].session > usual[-1].session
+                and not _agree(form[0].name, usual[0].name)
             ]
             if newer:
                 newest = max(newer, key=lambda form: form[-1].session)

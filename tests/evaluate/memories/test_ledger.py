@@ -104,6 +104,12 @@ def test_a_newer_form_that_recurs_supersedes_a_more_frequent_one():
     assert ": red kite (" in fact and "blue" not in fact
 
 
+@pytest.mark.parametrize(("usual", "later"), [("red kite", "kite"), ("kite", "red kite")])
+def test_a_name_with_more_or_less_detail_replaces_nothing(usual, later):
+    (fact,) = made(ledger(*photos(*[usual] * 3, later, later)).recall(*KITES))
+    assert f": {usual} (" in fact and "replaced" not in fact
+
+
 @pytest.mark.parametrize(
     ("text", "host"),
     [

@@ -83,7 +83,7 @@ KINDS = {
     "mouse": _kind(10, "furniture", (1.1, 2.2), 0.95, "flat"),
     "orange": _kind(8, None, (0.85, 1.2), 0.97),
     "oven": _kind(92, "ground", (0.5, 0.95), 0.9),
-    "parking-meter": _kind(45, None, (0.3, 0.9), 0.85),
+    "parking-meter": _kind(45, None, (0.15, 0.5), 0.6),
     "person": _kind(168, "ground", (0.2, 0.48), (0.6, 0.9)),
     "pizza": _kind(30, "furniture", (1.2, 3), 0.94, "flat"),
     "potted-plant": _kind(45, None, (0.5, 1.1), (0.65, 0.92)),
@@ -109,7 +109,7 @@ KINDS = {
     "truck": _kind(230, "ground", (1.1, 2.8), 0.88),
     "tv": _kind(38, None, (1, 1.9), 0.93),
     "umbrella": _kind(60, None, (1, 2.6), 0.6),
-    "vase": _kind(22, "furniture", (0.3, 0.95), 0.65),
+    "vase": _kind(22, "furniture", (0.3, 0.95), 0.8),
     "wine-glass": _kind(19, "furniture", (0.3, 0.55), (0.55, 0.88)),
     "zebra": _kind(145, "ground", (1, 1.8), (0.58, 0.85)),
 }

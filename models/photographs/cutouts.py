@@ -20,7 +20,8 @@ _EXAMINED = 80  # instances of a class, the largest first
 _LEAST_SIDE = 56  # pixels
 _AMPLE_SIDE = 130
 _MOST_HIDDEN = 0.4  # of the outline
-_NEAR_BEST = 0.62  # a cut-out is kept if it has this much of the merit of its class's best
+_NEAR_BEST = 0.7  # a cut-out is kept if it has this much of the merit of its class's best
+_LARGE = 140  # centimetres; such a thing stands on legs or wheels, of which the nearest looks lowest
 _SHAPE_SIDE, _CUT_SIDE, _MARGIN = 96, 320, 0.08
 
 
@@ -57,6 +58,7 @@ def _hidden_share(photo: Photo, instance: Instance, mask: Mask, hull: Mask, wind
     An object in front leaves a dent in the outline. Where the outline bulges, a neighbour is more likely behind.
     """
     rim, others = ndimage.binary_dilation(mask, iterations=3) & ~mask, np.zeros_like(mask)
+    held = np.zeros_like(mask)
     for other in photo.instances:
         left, top, right, bottom = other.box
         near = left < window[2] and right > window[0] and top < window[3] and bottom > window[1]
@@ -66,12 +68,20 @@ def _hidden_share(photo: Photo, instance: Instance, mask: Mask, hull: Mask, wind
         shared = (theirs & mask).sum()
         if (instance.label, other.label) == ("laptop", "keyboard"):
             continue
-        if other.label != instance.label and max(0.08 * mask.sum(), 0.6 * theirs.sum()) < shared < 0.9 * mask.sum():
-            return 1
+        if other.label != instance.label and 0.6 * theirs.sum() < shared < 0.9 * mask.sum():
+            held |= theirs
         stands_behind = bottom < instance.box[3] - 0.25 * instance.height and other.label != "person"
         if shared < 0.7 * mask.sum() and not stands_behind:
             others |= theirs
-    return float((others * np.where(hull, 1.2, 0.3))[rim].mean())
+    return 1 if held[mask].mean() > 0.08 else float((others * np.where(hull, 1.2, 0.3))[rim].mean())
+
+
+def _would_topple(points: Floats) -> bool:
+    """Return whether a shape's weight is not above its base, as when it is tilted or its foot is hidden."""
+    x, y = points.T
+    base = x[y > y.max() - 0.12 * np.ptp(y)]
+    margin = 0.08 * np.ptp(x)
+    return not base.min() + margin < x.mean() < base.max() - margin
 
 
 def _shape(photo: Photo, instance: Instance, kind: Kind) -> tuple[float, float] | None:
@@ -94,9 +104,8 @@ def _shape(photo: Photo, instance: Instance, kind: Kind) -> tuple[float, float] 
     if not (kind.aspect[0] <= width / height <= kind.aspect[1] and least <= solidity <= most):
         return None
     head_on = kind.pose == "flat" and len(points) > 0.9 * width * height  # it would seem to stand on its edge
-    base = points[points[:, 1] > points[:, 1].max() - 0.2 * height, 0]
-    topples = kind.pose == "upright" and kind.rests_on and np.ptp(base) < 0.3 * width
-    if hidden > _MOST_HIDDEN or head_on or topples:
+    on_one_foot = kind.pose == "upright" and (kind.size or 0) < _LARGE
+    if hidden > _MOST_HIDDEN or head_on or (on_one_foot and _would_topple(points)):
         return None
     clicks = len(instance.outline.parts[0]) if isinstance(instance.outline, Polygons) else math.inf
     resolution = min(1, max(instance.width, instance.height) / _AMPLE_SIDE)

@@ -28,6 +28,7 @@ _TRIES = 4000
 # A thing that crowds a plate still looks right, but one at the edge of the free ground may well be on a wall.
 _LEAST_MERIT = {"furniture": 0.12, "ground": 0.25}
 _LEAST_PLAIN_MERIT = 0.25
+_STRONG_EDGE = 0.09
 _LEAST_FREE = 0.72  # of the patch that a thing stands on
 _HIGHEST_FOOT = 0.6  # of the way down a frame
 _MOST_PEOPLE = 0.42  # of a frame
@@ -91,7 +92,7 @@ def _merits(photo: Photo, grid: Grid, wish: Wish, windows: Floats) -> Floats:
         if one.label in wish.without:
             allowed &= shown == 0
         if one.label in wish.markers:
-            marked |= (shown > 0.6) | (taken > 0.12)
+            marked |= ((shown > 0.6) & (taken > 0.012)) | (taken > 0.12)
         if one.label == "person" and not one.crowd:
             headless = (top > one.box[1]) & (taken > 0.01)
             merits = merits * np.where(headless, 0.65, 1) * (1 - taken)
@@ -141,8 +142,16 @@ def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: 
             in_front &= allowed & (_shown(one, spots) > 0)
             if in_front.any():
                 allowed[in_front] = _means(grid.masks[one], cells[:, in_front]) < 0.02
+    crossed = _means(grid.edges > _STRONG_EDGE, np.array([left, bottom - 0.45 * side, right, bottom]))
     lit = np.minimum(1, _means(grid.lightness, cells) / 0.3)
-    return np.asarray(allowed * (lit > 0.4) * lit * free**3 * deep**0.5 * (1 - _means(grid.union(things), cells)))
+    return np.asarray(
+        allowed
+        * (lit > 0.4)
+        * lit
+        * free**3
+        * (deep * (1 - crossed) ** 3) ** 0.5
+        * (1 - _means(grid.union(things), cells))
+    )
 
 
 def _scales(space: Space) -> tuple[float, float]:
@@ -192,7 +201,7 @@ def frame_with_spot(
     merits = _footing(photo, grid, surface, wish, spots) * (1 - 1.5 * np.log(scales) ** 2)
     if not space.central:  # a side is more of a rim than the middle of the lower edge is
         off_centre = np.abs(spots[0] + spots[2] - windows[0] - windows[2]) / (windows[2] - windows[0])
-        merits *= np.where(off_centre > 0.5, 1, 0.8)
+        merits *= np.where(off_centre > 0.5, 1, 0.9)
     if not (good := merits >= _LEAST_MERIT[surface.kind]).any():
         return None
     merits[good] *= _merits(photo, grid, wish, windows[:, good])

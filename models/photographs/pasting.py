@@ -80,7 +80,7 @@ def paste(scene: Image.Image, spot: Pixels, cutout: Cutout, seed: int) -> tuple[
     rgb = _relit(pixels_of(layer)[..., :3], cutout.light, light_of(scene), light_of(nearby))
     rgb *= np.linspace(1.08, 0.94, side)[:, None, None]  # less light reaches what is close to the surface
     wanted = sharpness(luma(pixels_of(scene)))
-    for sigma in (0.3, 0.4, 0.5, 0.6, 0.7):
+    for sigma in (0.3, 0.4, 0.5, 0.6, 0.75, 0.9):
         colour, cover = blurred(rgb * alpha[..., None], sigma), blurred(alpha, sigma)[..., None]
         if sharpness(luma(colour + (1 - cover) * under)) <= 1.1 * wanted:
             break

@@ -17,7 +17,7 @@ _LEAST_ANCHOR = 0.04  # of a photograph's longer side
 # How far above each surface a camera usually is, in centimetres. It sets how fast things grow towards the viewer.
 _CAMERA_HEIGHT = {"furniture": 70, "ground": 170}
 # How far a surface is trusted to extend behind, before and beside an object that stands on it, in centimetres.
-_REACH = {"furniture": (6, 14, 45), "ground": (40, 2500, 800)}
+_REACH = {"furniture": (6, 14, 32), "ground": (40, 2500, 800)}
 _SAME_COLOUR, _EDGE = 0.1, 0.065
 _NEAR_VIEW = 230  # centimetres across a photograph
 _ON_DESKS = ("laptop", "keyboard", "mouse")
@@ -165,7 +165,8 @@ def free_surface(photo: Photo, grid: Grid, anchors: Mapping[Instance, float], su
     bare = ~ndimage.binary_dilation(grid.union([one for one in photo.instances if one not in tops]))
     bare &= grid.lightness < _BLANK
     free, on_top = np.zeros_like(bare), ndimage.binary_dilation(grid.union(tops), iterations=2)
-    by_a_pet = ndimage.binary_dilation(grid.union([one for one in photo.instances if one.label in PETS]), iterations=8)
+    pets = [one for one in photo.instances if one.label in PETS]
+    by_a_pet = ndimage.binary_dilation(grid.union(pets), iterations=_CELLS // 7)
     for top in tops:
         if (ndimage.binary_dilation(grid.masks[top], iterations=2) & grid.union(list(anchors))).any():
             free |= _top_of(grid, top, bare)

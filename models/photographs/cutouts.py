@@ -161,7 +161,7 @@ _UNKNOWN = Kind()
 def _spread(rgb: Floats, known: Mask, sigma: float) -> Floats:
     """Return, for each pixel, the mean colour of the known pixels near it."""
     weights = known[..., None].astype(np.float32)
-    return (blurred(rgb * weights, sigma) + 1e-5 * rgb) / (blurred(weights, sigma) + 1e-5)
+    return np.asarray((blurred(rgb * weights, sigma) + 1e-5 * rgb) / (blurred(weights, sigma) + 1e-5))
 
 
 def cut(cutout: Cutout) -> Image.Image:

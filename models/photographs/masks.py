@@ -22,7 +22,7 @@ class Polygons:
 
     def bounds(self) -> Rect:
         corners = np.concatenate(self.parts)
-        left, top, right, bottom = (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+        (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
         return left, top, right, bottom
 
     def draw(self, window: Rect, size: tuple[int, int]) -> Mask:

@@ -42,7 +42,7 @@ class Grid:
     masks: Mapping[Instance, Mask]
 
     def union(self, instances: list[Instance]) -> Mask:
-        return np.logical_or.reduce([np.zeros(self.edges.shape, bool), *(self.masks[one] for one in instances)])
+        return np.asarray(np.any([np.zeros(self.edges.shape, bool), *(self.masks[one] for one in instances)], axis=0))
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def grid_of(photo: Photo, image: Image.Image) -> Grid:
     grey = luma(rgb)
     hue = np.dstack([rgb[..., 0] - rgb[..., 1], rgb[..., 2] - rgb[..., 1]]) / (grey[..., None] + 0.25)
     colours = np.dstack([0.3 * np.log(grey + 0.08), 0.6 * hue])
-    edges = np.sqrt(sum(slope**2 for slope in np.gradient(blurred(colours, 0.6), axis=(0, 1))).sum(axis=2)) * 2
+    edges = 2 * np.sqrt(np.square(np.gradient(blurred(colours, 0.6), axis=(0, 1))).sum(axis=(0, 3)))
     fine = blurred(luma(pixels_of(image.resize((3 * width, 3 * height), Image.Resampling.BOX))), 0.8)
     down, across = (
         np.abs(slope).clip(0, _SLOPE_CAP).reshape(height, 3, width, 3).mean(axis=(1, 3)) for slope in np.gradient(fine)

@@ -116,21 +116,21 @@ class Bench:
         names = tuple(thing.name for thing in things)
         return (await self.models.spot(SpotRequest(image=image, boxes=(WHOLE,), names=names, anywhere=True))).name
 
-    async def retakes(self, trait):
-        """Draw scenes whose labels have none of 30 things until one raises no alarm, as the factory does."""
-        things = self.hidden(self.pastable, 30)
+    async def retakes(self, trait, names):
+        """Draw scenes whose labels have none of this many things until one raises no alarm, as the factory does."""
+        things = self.hidden(self.pastable, names)
         if not (drawn := await self.scene(trait, things)):
             return
         request, scene = drawn
         (source,) = scene.credits
         alarm = await self.stray(Media.of(scene.jpeg), things)
-        self.note("alarm in a scene, 30 names", source, alarm)
+        self.note(f"alarm in a scene, {names} names", source, alarm)
         for _ in range(DEFAULTS.attempts - 1):
             if alarm:
                 with suppress(Rejected):
                     scene = await self.models.draw(request.model_copy(update={"seed": self.rng.getrandbits(31)}))
                     alarm = await self.stray(Media.of(scene.jpeg), things)
-        self.note("alarm at every attempt", source, alarm)
+        self.note(f"alarm at every attempt, {names} names", source, alarm)
 
     async def search(self, photo):
         """Search a photograph for things that its labels lack, and for each noticeable thing that it holds."""
@@ -163,8 +163,8 @@ async def main(folder, part, edits, photos, scenes):
     for photo in bench.rng.sample(bench.photos, min(photos, len(bench.photos))):
         await bench.search(photo)
     bench.report()
-    for trait in islice(cycle(bench.pastable), scenes):
-        await bench.retakes(trait)
+    for names, trait in product((15, 30), islice(cycle(bench.pastable), scenes)):
+        await bench.retakes(trait, names)
     bench.report()
 
 

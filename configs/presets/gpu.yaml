@@ -25,7 +25,8 @@ models:
   # These five share the fourth GPU.
   sound: {backend: diffusers-audio, name: stabilityai/stable-audio-open-1.0, gpus: 0.4}
   speak: {backend: coqui, name: tts_models/en/vctk/vits, gpus: 0.1}
-  spot: {backend: siglip, name: google/siglip-base-patch16-224, gpus: 0.1}
+  spot:
+    {backend: siglip, name: google/siglip-base-patch16-224, gpus: 0.1, options: {detector: google/owlvit-base-patch32}}
   hear: {backend: clap, name: laion/clap-htsat-unfused, gpus: 0.1}
   transcribe: {backend: whisper, name: openai/whisper-large-v3-turbo, gpus: 0.2}
   # Loaded for evaluation, after the models above that only generate have left.

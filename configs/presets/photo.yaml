@@ -17,6 +17,7 @@ evaluate:
   caption_tokens: {brief: 40}
 models:
   draw: {backend: photos}
+  spot: {options: {detector: google/owlvit-base-patch32}}
   sound: {backend: recordings}
   write: &chat {precision: fastest, concurrency: 48, cache_tokens: 8192}
   answer: *chat

@@ -793,7 +793,7 @@ traits:
     recommendation_question: "Which gift would suit the way {name} winds down?"
     words: [bedtime]
     rival_words: [whisky, newspaper]
-    places: [living room, table, bedroom]
+    places: [living room, table]
     cue_type: inferred
     values:
       - {id: reading, label: reading novels, fact: I wind down by reading novels,

@@ -197,6 +197,9 @@ def frame_with_spot(
     inside &= spots[3] > windows[1] + _HIGHEST_FOOT * (windows[3] - windows[1])
     inside &= spots[3] > photo.size[1] / 2
     kept = np.flatnonzero(inside & (windows[3] - windows[1] >= LEAST_HEIGHT) & (scales >= _scales(space)[0]))
+    if (space.size or 0) < BULKY:  # nobody stands a glass or a bottle on a bed
+        beds = grid.union([one for one in photo.instances if one.label == "bed"])
+        kept = kept[_means(beds, spots[:, kept] / grid.cell) < 0.3]
     windows, spots, scales = windows[:, kept], spots[:, kept], scales[kept]
     merits = _footing(photo, grid, surface, wish, spots) * (1 - 1.5 * np.log(scales) ** 2)
     if not space.central:  # a side is more of a rim than the middle of the lower edge is

@@ -19,6 +19,7 @@ _HARMLESS_OPTIONS = {
     "openai": {"limit", "reasoning_effort", "stop", "language", "senses", "clips"},
     "vllm": {"context", "limit_mm_per_prompt"},
     "recordings": {"licence"},
+    "siglip": {"detector"},
     "whisper": {"recordings"},
 }
 

@@ -72,12 +72,12 @@ class Bench:
         )
         return await self.models.draw(edit)
 
-    async def pick(self, picture, scene, trait, *, before=True):
+    async def pick(self, picture, scene, trait):
         request = SpotRequest(
             image=Media.of(picture.jpeg),
             boxes=(scene.spot,),
             names=tuple(thing.name for thing in trait.things),
-            before=Media.of(scene.jpeg) if before else None,
+            before=Media.of(scene.jpeg),
         )
         return (await self.models.spot(request)).name
 
@@ -98,14 +98,11 @@ class Bench:
                 print(f"missed: {thing.name} from {picture.credits[0].source}; picked {name}")
         others = [one for one in self.pastable if one is trait or request.place.id in one.places]
         neutral = list(filter(self.has, self.catalog.clutter.get(request.place.id, ())))
-        empty = {"an unedited spot": scene}
+        self.note("any of five claimed in an unedited spot", source, await self.pick(scene, scene, trait))
         for thing in self.rng.sample(neutral, min(1, len(neutral))):
-            empty["a neutral thing"] = await self.pasted(request, scene, thing)
-        for kind, picture in empty.items():
-            for other in others if picture is not scene else [trait]:  # the scene may hold other traits' things
-                for before, how in ((True, "with the scene"), (False, "without the scene")):
-                    name = await self.pick(picture, scene, other, before=before)
-                    self.note(f"any of five claimed in {kind}, {how}", source, name)
+            picture = await self.pasted(request, scene, thing)
+            for other in others:
+                self.note("any of five claimed in a neutral thing", source, await self.pick(picture, scene, other))
 
     def hidden(self, traits, names=None):
         """Return this many things of random traits, as a user's implicit traits would give."""
@@ -127,8 +124,10 @@ class Bench:
         self.note(f"alarm in a scene, {names} names", source, alarm)
         for _ in range(DEFAULTS.attempts - 1):
             if alarm:
+                retake = {"seed": self.rng.getrandbits(31), "not_from": request.not_from + scene.credits}
+                request = request.model_copy(update=retake)
                 with suppress(Rejected):
-                    scene = await self.models.draw(request.model_copy(update={"seed": self.rng.getrandbits(31)}))
+                    scene = await self.models.draw(request)
                     alarm = await self.stray(Media.of(scene.jpeg), things)
         self.note(f"alarm at every attempt, {names} names", source, alarm)
 

@@ -39,7 +39,7 @@ from cueforge.schemas.validation import validate
 _OUR_FILES = re.compile(
     "|".join(
         [
-            r"(public/media|gold/portraits|gold/tracks)/[0-9a-f]{64}\.(jpg|wav)",
+            r"(public/media|gold/portraits|gold/scenes|gold/tracks)/[0-9a-f]{64}\.(jpg|wav)",
             *(file.format(users.ID) for file in USER_FILES.values()),
         ]
     )

@@ -130,6 +130,8 @@ class DrawRequest(Record):
     space: Space | None = None
     without: tuple[Thing, ...] = ()
     """The things that must not be in the scene."""
+    not_from: tuple[Credit, ...] = ()
+    """The photographs in which earlier attempts found a stray cue. A library takes another, if it has one."""
     part: Part = "all"
     """The split's part. A library of photographs keeps the scenes of `dev` and `test` apart."""
     seed: int

@@ -11,7 +11,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.limits import WRITTEN
 from cueforge.schemas.records.catalog import Catalog
-from cueforge.schemas.records.gold import Event, Gold, Profile, Track
+from cueforge.schemas.records.gold import Event, Gold, Profile, SceneFile, Track
 from cueforge.schemas.records.history import Medium, Question, Session
 from cueforge.schemas.records.manifest import Counts, Manifest, version_error
 
@@ -117,8 +117,8 @@ class UserFiles:
         """Return the path or URL of a medium's file, or None if it has no file."""
         return self._store.locate(f"{PUBLIC}/{medium.path}") if medium.path else None
 
-    def locate_track(self, track: Track) -> str:
-        return self._store.locate(f"gold/{track.path}")
+    def locate_in_gold(self, file: Track | SceneFile) -> str:
+        return self._store.locate(f"gold/{file.path}")
 
     def catalog(self) -> Catalog | None:
         """Return the split's catalog, or None. Only a generated split has a catalog."""

@@ -127,10 +127,11 @@ class _Validator:
             self._warnings.append(Fault(file=file, pointer=without_file[0][0], message=message))
 
     def _gold_media(self, file: str, gold: dict[str, Any]) -> None:
-        """Check the files of the portraits and of the background tracks."""
+        """Check the files of the portraits, the background tracks and the scenes."""
         top = [("", gold)]
         stored = [(at, portrait, "image") for at, portrait in children(top, "portraits")]
         stored += [(at, track, "audio") for at, track in fields(children(top, "media"), "track")]
+        stored += [(at, scene, "image") for at, scene in fields(children(top, "media"), "scene")]
         stored = [(at, record, kind) for at, record, kind in stored if record.get("path")]
         files = [(f"gold/{record['path']}", record.get("sha256"), kind) for _, record, kind in stored]
         checked = self._readers.map(lambda arguments: list(self._file(*arguments)), files)

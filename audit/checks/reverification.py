@@ -44,10 +44,15 @@ def _claims(subject: Subject, traits: Mapping[str, Trait]) -> Iterator[Claim]:
             sounds = tuple(rival.sound for rival in trait.values if rival.sound)
             yield Claim(place, "hear", HearRequest(audio=media, sounds=sounds), value.sound.name)
         elif file.kind == "image" and value.thing:
-            cues = subject.truths[medium].cues if medium in subject.truths else ()
-            box = next((cue.box for cue in cues if cue.trait == trait.id and cue.box), _WHOLE)
-            things = tuple(thing.name for thing in trait.things)
-            yield Claim(place, "spot", SpotRequest(image=media, boxes=(box,), names=things), value.thing.name)
+            truth = subject.truths.get(medium)
+            cues, scene = (truth.cues, truth.scene) if truth else ((), None)
+            request = SpotRequest(
+                image=media,
+                boxes=(next((cue.box for cue in cues if cue.trait == trait.id and cue.box), _WHOLE),),
+                names=tuple(thing.name for thing in trait.things),
+                before=Media(sha256=scene.sha256, url=subject.files.locate_in_gold(scene)) if scene else None,
+            )
+            yield Claim(place, "spot", request, value.thing.name)
 
 
 async def _verify(claims: Sequence[Claim], models: Models, tick: Tick) -> Output:

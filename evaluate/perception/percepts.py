@@ -159,7 +159,7 @@ def as_given(medium: Medium, audio: Audio | None = "source") -> Percept:
 def _background_tracks(user: UserFiles) -> dict[str, Media]:
     """Return the background tracks by clip id. The tracks are stored with the ground truth, but contain only sound."""
     tracks = {truth.medium: truth.track for truth in user.gold().media if truth.track}
-    return {clip: Media(sha256=track.sha256, url=user.locate_track(track)) for clip, track in tracks.items()}
+    return {clip: Media(sha256=track.sha256, url=user.locate_in_gold(track)) for clip, track in tracks.items()}
 
 
 async def _unless_declined(call: Awaitable[T], refusals: list[str]) -> T | None:

@@ -44,6 +44,7 @@ def user_files(
     files = {f"{PUBLIC}/{medium.path}": item.data for medium, item in zip(media, generated, strict=True)}
     files |= {f"gold/{portrait.path}": jpeg for portrait, jpeg in portraits}
     files |= {f"gold/{item.truth.track.path}": item.track for item in generated if item.truth.track}
+    files |= {f"gold/{item.truth.scene.path}": item.scene.jpeg for item in generated if item.truth.scene and item.scene}
     for schema, document in documents.items():
         name = USER_FILES[schema].format(truth.user)
         files[name] = dump(schema, document, name)

@@ -112,7 +112,9 @@ class _UserMaker:
             entries=tuple(entries),
             drops=tuple(drops * len(entries)),
             remade=self._remade,
-            scene_credits=tuple(dict.fromkeys(credit for medium in media for credit in medium.scene_credits)),
+            scene_credits=tuple(
+                dict.fromkeys(credit for medium in media if medium.scene for credit in medium.scene.credits)
+            ),
             photos_without_subject=sum(session.lacks_subject for sessions in versions for session in sessions),
         )
         return Output(files, summary.model_dump(mode="json"))

@@ -1128,6 +1128,9 @@ traits:
          recommendations: [a hotel voucher and packing cubes]}
       - {id: golf, label: playing golf, fact: I spend free Sundays playing golf, words: [golf*],
          thing: {name: a golf bag, size: 95, rests_on: ground}, recommendations: [a putter and a box of tees]}
+      - {id: cycling, label: cycling, fact: I spend free Sundays cycling, words: [cycling, bicycle, bike],
+         thing: {name: a bicycle, size: 150, rests_on: ground, cutout: "1F6B2", labels: [bicycle]},
+         recommendations: [padded shorts and a route planner]}
 
   - id: craft
     kind: habit
@@ -1190,7 +1193,7 @@ traits:
     question: "What does {name} do outside on fine evenings?"
     wordings: ["What does {name} go out to do when the weather is fine?"]
     recommendation_question: "Which gift would suit what {name} does on fine evenings?"
-    places: [park, street, garden]
+    places: [park, garden]
     cue_type: direct
     values:
       - {id: cycling, label: ride a bicycle, fact: On fine evenings I go out to ride a bicycle,
@@ -1438,9 +1441,9 @@ traits:
       - {id: drink, label: have a hot drink, fact: In a break from work I have a hot drink,
          words: [hot drink, a cup, mug], thing: {name: a cup, size: 10, cutout: "2615", labels: [cup]},
          recommendations: [an insulated kettle]}
-      - {id: fruit, label: eat some fruit, fact: In a break from work I eat some fruit, words: [some fruit, apple],
-         thing: {name: an apple, size: 8, cutout: "1F34E", labels: [apple]},
-         recommendations: [a weekly box from an orchard]}
+      - {id: fruit, label: eat some fruit, fact: In a break from work I eat some fruit, words: [some fruit, banana],
+         thing: {name: a banana, size: 19, cutout: "1F34C", labels: [banana]},
+         recommendations: [a weekly box from the greengrocer]}
       - {id: messages, label: chat with friends online, fact: In a break from work I chat with friends online,
          words: [friends online, smartphone, mobile phone],
          thing: {name: a mobile phone, size: 15, cutout: "1F4F1", labels: [cell phone]},

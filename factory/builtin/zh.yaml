@@ -752,6 +752,8 @@ traits:
          thing: {local: 一个行李箱}, recommendations: [酒店住宿券]}
       - {id: golf, label: 打高尔夫, fact: 我周日有空就去打高尔夫, words: [高尔夫], thing: {local: 一个高尔夫球包},
          recommendations: [推杆和果岭券]}
+      - {id: cycling, label: 骑车兜风, fact: 我周日有空就去骑车兜风, words: [骑车, 自行车], thing: {local: 一辆自行车},
+         recommendations: [头盔和码表]}
 
   - id: craft
     question: "{name}坚持着哪项创作爱好？"
@@ -955,7 +957,7 @@ traits:
     values:
       - {id: drink, label: 喝点热饮, fact: 我工作间隙会喝点热饮, words: [热饮, 杯子], thing: {local: 一个杯子},
          recommendations: [恒温烧水壶]}
-      - {id: fruit, label: 补充维生素, fact: 我工作间隙会补充维生素, words: [维生素, 苹果], thing: {local: 一个苹果},
+      - {id: fruit, label: 吃点水果, fact: 我工作间隙会吃点水果, words: [吃点水果, 香蕉], thing: {local: 一根香蕉},
          recommendations: [应季鲜切拼盘的每周配送]}
       - {id: messages, label: 上网聊天, fact: 我工作间隙会上网聊天, words: [上网聊天, 手机], thing: {local: 一部手机},
          recommendations: [表情包和流量套餐]}

@@ -11,9 +11,10 @@ from cueforge.cluster.units import together
 from cueforge.factory.common.attempts import until_passed
 from cueforge.factory.media.verification import find_subject, shows, strays
 from cueforge.models.protocols import DrawRequest, EditRequest, Media, ModelError, Models, Picture, Space
+from cueforge.schemas.base import sha256
 from cueforge.schemas.io.media import open_image
 from cueforge.schemas.records.catalog import Thing, Trait
-from cueforge.schemas.records.gold import Box, Credit
+from cueforge.schemas.records.gold import Box, Credit, SceneFile
 
 SIZE_TOLERANCE = 0.25
 """How far an added thing's size may be from the requested size, as a fraction of that size."""
@@ -118,6 +119,11 @@ class Photos:
             return "subject_not_seen"
         return next((edit.failure for edit in self.edits if edit.failure), None)
 
+    @property
+    def scene_file(self) -> SceneFile:
+        digest = sha256(self.scene.jpeg)
+        return SceneFile(path=f"scenes/{digest}.jpg", sha256=digest)
+
     def credits(self, edit: Edit | None) -> tuple[Credit, ...]:
         return tuple(dict.fromkeys((*self.scene.credits, *(edit.picture.credits if edit else ()))))
 
@@ -133,9 +139,12 @@ class Photographer:
 
     async def make(self, shoot_at: Callable[[int], Shoot]) -> Photos:
         """Return the first photos that pass their checks, or else the last. `shoot_at` takes the attempt's number."""
+        with_strays: list[Credit] = []
 
         async def attempt(number: int) -> tuple[Photos, str | None]:
-            photos = await self._scene(shoot_at(number), number)
+            photos = await self._scene(shoot_at(number), number, with_strays)
+            if photos.strays:
+                with_strays.extend(photos.scene.credits)
             if not photos.failure:
                 photos = await self._edited(photos)
             return photos, photos.failure
@@ -143,9 +152,9 @@ class Photographer:
         photos = await until_passed(attempt, self.attempts, self.remade)
         return photos if photos.edits else await self._edited(photos)
 
-    async def _scene(self, shoot: Shoot, attempt: int) -> Photos:
+    async def _scene(self, shoot: Shoot, attempt: int, not_from: Sequence[Credit]) -> Photos:
         without = tuple(thing for trait in self.hidden for thing in trait.things)
-        scene = await self.models.draw(shoot.scene.model_copy(update={"without": without}))
+        scene = await self.models.draw(shoot.scene.model_copy(update={"without": without, "not_from": tuple(not_from)}))
         subject = None
         if shoot.scene.subject and scene.has_subject:
             subject = await find_subject(self.models, scene, shoot.scene.subject, shoot.subject_among)

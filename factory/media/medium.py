@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from cueforge.models.protocols import Picture
 from cueforge.schemas.base import sha256
-from cueforge.schemas.records.gold import Credit, MediumTruth
+from cueforge.schemas.records.gold import MediumTruth
 from cueforge.schemas.records.history import Medium, Modality
 
 
@@ -17,8 +18,8 @@ class GeneratedMedium:
     """The implicit traits for which the photo shows an unplanned cue."""
     track: bytes = b""
     """The contents of the file that `truth.track` names."""
-    scene_credits: tuple[Credit, ...] = ()
-    """The credits of a photo's scene. Unlike those of its cue, they may be published."""
+    scene: Picture | None = None
+    """A photo's scene. Its credits may be published, unlike those of the cue."""
 
     @property
     def medium(self) -> Medium:

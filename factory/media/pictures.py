@@ -138,9 +138,10 @@ class PictureMaker:
             attempts=photos.attempts,
             credits=photos.credits(edit),
             edited=edit and photos.scene.spot,
+            scene=photos.scene_file if slot.topic else None,
         )
         jpeg = (edit.picture if edit else photos.scene).jpeg
-        return GeneratedMedium("image", truth, jpeg, strays=photos.strays, scene_credits=photos.scene.credits)
+        return GeneratedMedium("image", truth, jpeg, strays=photos.strays, scene=photos.scene)
 
     async def options(self, question: QuestionPlan, things: Sequence[Thing]) -> list[GeneratedMedium]:
         """Draw the pictures of a question's options.

@@ -15,7 +15,7 @@ from cueforge.factory.media.medium import GeneratedMedium
 from cueforge.factory.media.verification import shows
 from cueforge.factory.planning.plan import Plan, QuestionPlan, Remark, Scene, Topic
 from cueforge.factory.planning.truth import Truth
-from cueforge.models.protocols import DrawRequest
+from cueforge.models.protocols import DrawRequest, Media
 from cueforge.schemas.records.catalog import Thing
 from cueforge.schemas.records.gold import Cue, MediumTruth
 
@@ -82,9 +82,10 @@ class ThreadPhotoMaker:
                 attempts=photos.attempts,
                 credits=photos.credits(edit),
                 edited=photos.scene.spot,
+                scene=photos.scene_file,
             )
             versions[thing] = GeneratedMedium(
-                "image", truth, edit.picture.jpeg, strays=photos.strays, scene_credits=photos.scene.credits
+                "image", truth, edit.picture.jpeg, strays=photos.strays, scene=photos.scene
             )
         return versions
 
@@ -112,8 +113,9 @@ class ThreadPhotoMaker:
         async def option(letter: str, thing: Thing) -> GeneratedMedium:
             photo = named_as(letter, versions[thing])
             jpeg, (cue,) = await asyncio.to_thread(_reencoded, photo.data), photo.truth.cues
-            assert cue.box
-            verified = await shows(self._photographer.models, jpeg, cue.box, thing, question.topic.trait.things)
+            assert cue.box and photo.scene
+            among, before = question.topic.trait.things, Media.of(photo.scene.jpeg)
+            verified = await shows(self._photographer.models, jpeg, cue.box, thing, among, before)
             truth = photo.truth.model_copy(update={"cues": (cue.model_copy(update={"verified": verified}),)})
             return replace(photo, truth=truth, data=jpeg)
 

@@ -46,7 +46,7 @@ class Schedule:
         implicit = [topic for topic in topics if not topic.explicit]
         for topic in (topic for topic in implicit if topic.trait.seen):
             self._place_photos(topic)
-        self._place_plain_photos([topic.trait for topic in topics if topic.trait.seen])
+        self._place_plain_photos([topic.trait for topic in implicit if topic.trait.seen])
         self._about = self._subjects([topic for topic in topics if topic.stated and not topic.in_passing])
         for number, topic in enumerate(self._about):
             self._narrow(number, topic.trait)
@@ -121,7 +121,7 @@ class Schedule:
             self._possible[number] = self._places.with_clutter(self._places.of(topic.trait))
 
     def _place_plain_photos(self, seen: Sequence[Trait]) -> None:
-        """Photos with no cue are taken in the places of the user's traits, like those with a cue."""
+        """Photos with no cue are taken in the same places as those with a cue."""
         places = [place for place in self._places.all if any(place in self._places.of(trait) for trait in seen)]
         unused = [number for number in self._numbers if number not in self._photos]
         for number in self._rng.sample(unused, self._settings.plain_photos):

@@ -92,7 +92,7 @@ class Composer:
 
     def _medium_note(self, medium: str) -> Part:
         truth = self._truths.get(medium)
-        noted = truth and _other_fields(truth, "medium", "round", "track")
+        noted = truth and _other_fields(truth, "medium", "round", "track", "scene")
         return _non_empty({"id": medium, "truth": noted, "extra": self._media[medium].extra})
 
     def _path(self, name: str, stem: str) -> str:

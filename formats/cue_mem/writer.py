@@ -50,7 +50,7 @@ def files(split: Split, warn: Callable[[str], None]) -> Iterator[tuple[str, byte
     public, own_names, catalog = Store(split.url) / PUBLIC, _names(split), split.users[0].catalog()
     names = own_names or [folders.file_name(folders.BASE, number) for number in range(len(split.users))]
     if catalog:
-        warn("The layout has no place for the catalog, the config, portraits or background tracks.")
+        warn("The layout has no place for the catalog, the config, portraits, scenes or background tracks.")
     histories = {}
     for name, user in zip(names, map(User.of, split.users), strict=True):
         original = _original_file(user.id, user.gold)

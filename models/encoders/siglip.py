@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 from PIL import Image, ImageStat
+from scipy import ndimage
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
@@ -23,10 +25,8 @@ from cueforge.schemas.records.gold import Box
 
 _DETECTOR = "google/owlvit-base-patch32"
 _MARGIN = 0.1
-# SigLIP scores each pair of a crop and a text on its own, in log-odds.
-_MIN_LOG_ODDS = -10.0
-_MAX_LAG = 3.0  # behind the best of the everyday things, which may be another word for the same thing
-_MIN_GAIN = 2.0  # over the same crop before the edit
+_MIN_GAIN = 1.0  # in log-odds, over the same crop before the edit
+_MIN_CHANGE = 14  # of 255: a pixel that an edit changed by less is background
 _MIN_DETECTION = 0.12
 _DETECTIONS_CHECKED = 4
 _CACHED_CROPS = 64  # twins' edits share the crop of their scene
@@ -36,6 +36,20 @@ class Options(Record):
     detector: Text | None = None
     """The OWL-ViT model that searches scenes for stray cues. If you name one, it is fetched and checked before any
     work. Otherwise google/owlvit-base-patch32 is fetched at the first search, which a split of collages never makes."""
+
+
+class Thresholds(NamedTuple):
+    """What a name must score in a crop. SigLIP scores each pair of a crop and a text on its own, in log-odds."""
+
+    least: float
+    behind_scenery: float
+    """How far it may be behind the best text for bare scenery."""
+    behind_things: float
+    """How far it may be behind the best of the everyday things, which may be another word for the same thing."""
+
+
+_FOR_CROPS = Thresholds(least=-10, behind_scenery=0, behind_things=3)
+_FOR_EDITS = Thresholds(least=-12, behind_scenery=3, behind_things=2)
 
 
 class Match(NamedTuple):
@@ -54,6 +68,16 @@ def _crop(image: Image.Image, box: Box) -> Image.Image:
     left = min(max(0, (box.left + box.right) / 2 * width - side / 2), width - side)
     top = min(max(0, (box.top + box.bottom) / 2 * height - side / 2), height - side)
     return image.crop((left, top, left + side, top + side))
+
+
+def _isolated(after: Image.Image, before: Image.Image) -> Image.Image:
+    """Return what an edit added to a crop, on a plain background."""
+    new, old = np.asarray(after, float), np.asarray(before.resize(after.size), float)
+    changed = ndimage.gaussian_filter(np.abs(new - old).max(axis=2), 1) > _MIN_CHANGE
+    changed = ndimage.binary_fill_holes(ndimage.binary_closing(changed, iterations=2))
+    alpha = ndimage.gaussian_filter(changed.astype(float), 1)[..., None]
+    background = np.median(old, axis=(0, 1)) / 2 + 94  # paler than the scene, but in its light
+    return Image.fromarray((alpha * new + (1 - alpha) * background).astype(np.uint8))
 
 
 class SiglipModel(Pretrained):
@@ -102,40 +126,62 @@ class Siglip(SiglipModel):
         return [Pick(name=match.name, box=match.box) if match else Pick(name=None) for match in matches]
 
     def _confirm(self, request: SpotRequest) -> Match | None:
-        """Return the thing that fills a box. `before` can only veto, so an audit that lacks it repeats the pick."""
-        matches = filter(None, (self._match(request.image, box, request.names) for box in request.boxes))
-        best = max(matches, key=lambda match: match.log_odds, default=None)
-        if best and request.before:
-            (earlier,) = self._log_odds(request.before, best.box, [best.name])
-            return best if best.log_odds - earlier >= _MIN_GAIN else None
-        return best
+        """Return the thing that fills a box."""
+        image, before, names = request.image, request.before, request.names
+        matches = (
+            self._added(image, before, box, names) if before else self._shown(image, box, names)
+            for box in request.boxes
+        )
+        return max(filter(None, matches), key=lambda match: match.log_odds, default=None)
+
+    def _shown(self, image: Media, box: Box, names: Sequence[str]) -> Match | None:
+        return self._match(self._crop_vector(image, box), box, names, _FOR_CROPS)
+
+    def _added(self, image: Media, before: Media, box: Box, names: Sequence[str]) -> Match | None:
+        """Return the thing that an edit added.
+
+        The crop counts as much as the changed pixels alone. These cancel the clutter, and the crop shows whether the
+        thing can be made out in it.
+        """
+        in_place = self._crop_vector(image, box)
+        alone = self._vector(_isolated(*(_crop(decode_rgb(one.read()), box) for one in (image, before))))
+        if in_place is None or alone is None:
+            return None
+        both = in_place + alone
+        if not (match := self._match(both / both.norm(), box, names, _FOR_EDITS)):
+            return None
+        (earlier,) = self._log_odds(self._crop_vector(before, box), [match.name])
+        return match if match.log_odds - earlier >= _MIN_GAIN else None
 
     def _search(self, request: SpotRequest) -> Match | None:
         """Return a thing that is anywhere in the photo. The detector is easily fooled, so SigLIP must agree with it."""
         for found in self._detector.find(request.image, request.names)[:_DETECTIONS_CHECKED]:
-            if found.score >= _MIN_DETECTION and (match := self._match(request.image, found.box, [found.name])):
+            if found.score >= _MIN_DETECTION and (match := self._shown(request.image, found.box, [found.name])):
                 return match
         return None
 
-    def _match(self, image: Media, box: Box, names: Sequence[str]) -> Match | None:
-        """Return the name that suits the box best, or None if the box shows something else."""
-        log_odds, name = max(zip(self._log_odds(image, box, names), names, strict=True))
-        scenery, other = (max(self._log_odds(image, box, texts)) for texts in (everyday.SCENERY, everyday.THINGS))
-        return Match(name, box, log_odds) if log_odds >= max(_MIN_LOG_ODDS, scenery, other - _MAX_LAG) else None
+    def _match(self, vector: Any, box: Box, names: Sequence[str], needs: Thresholds) -> Match | None:
+        """Return the name that suits a crop's vector best, or None if the crop shows something else."""
+        log_odds, name = max(zip(self._log_odds(vector, names), names, strict=True))
+        scenery, other = (max(self._log_odds(vector, texts)) for texts in (everyday.SCENERY, everyday.THINGS))
+        least = max(needs.least, scenery - needs.behind_scenery, other - needs.behind_things)
+        return Match(name, box, log_odds) if log_odds >= least else None
 
     def _new_crop_vector(self, image: Media, box: Box) -> Any:
+        return self._vector(_crop(decode_rgb(image.read()), box))
+
+    def _vector(self, crop: Image.Image) -> Any:
         """Return a crop's unit vector, or None for a flat colour, which shows nothing."""
-        crop = _crop(decode_rgb(image.read()), box)
         if max(ImageStat.Stat(crop).stddev) <= 2:
             return None
         pixels = self._processor(images=[crop], return_tensors="pt").to(self._model.device)
         (vector,) = self._model.vision_model(**pixels).pooler_output
         return vector / vector.norm()
 
-    def _log_odds(self, image: Media, box: Box, texts: Sequence[str]) -> list[float]:
+    def _log_odds(self, vector: Any, texts: Sequence[str]) -> list[float]:
         import torch
 
-        if (vector := self._crop_vector(image, box)) is None:
+        if vector is None:
             return [-math.inf] * len(texts)
         model = self._model
         if new := sorted(set(texts) - self._text_vectors.keys()):

@@ -113,6 +113,7 @@ class Library:
             photo
             for photo in (photos[index] for index in rng.permutation(len(photos)))
             if request.part in ("all", photo.part)
+            and photo.credit not in request.not_from
             and not _is_elsewhere(photo, markers)
             and (not subjects or _subject_in(photo, subjects))
             and (not space or self._surfaces_for(photo, space, markers))
@@ -129,7 +130,7 @@ class Library:
             found = list(islice(self._frames(request, subjects), _COMPARED))
         if len(found) < _COMPARED:  # too few to vary: the place alone will often do
             found += islice(self._frames(request, frozenset()), _COMPARED)
-        if not found:
-            return None
+        if not found:  # another crop of a photograph may leave its stray cue out
+            return self.scene(request.model_copy(update={"not_from": ()})) if request.not_from else None
         weights = np.array([frame.merit**1.5 * (2 if subject else 1) for frame, subject in found])
         return found[np.random.default_rng(abs(request.seed)).choice(len(found), p=weights / weights.sum())]

@@ -108,6 +108,14 @@ class Track(Record):
     sha256: Sha256
 
 
+class SceneFile(Record):
+    """A photo as it was before an edit added its cue."""
+
+    path: str = Field(pattern=r"^scenes/[0-9a-f]{64}\.jpg$")
+    """The file's path, relative to the split's gold folder."""
+    sha256: Sha256
+
+
 class Credit(Record):
     """The origin of a photograph or a recording that a medium was made from."""
 
@@ -132,6 +140,7 @@ class MediumTruth(Importable):
     credits: tuple[Credit, ...] = Field(default=(), exclude_if=operator.not_)
     edited: Box | None = Field(default=None, exclude_if=operator.not_)
     """The box in which an edit added a cue, or a neutral thing, to the photo's scene."""
+    scene: SceneFile | None = Field(default=None, exclude_if=operator.not_)
 
 
 class Portrait(Record):

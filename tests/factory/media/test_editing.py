@@ -11,7 +11,7 @@ from cueforge.factory.media.editing import Addition, Photographer, Shoot, space_
 from cueforge.factory.media.screening import Screening, screen
 from cueforge.models import protocols as p
 from cueforge.schemas.records.catalog import Place, Sound, Thing, Trait, Value
-from cueforge.schemas.records.gold import Box
+from cueforge.schemas.records.gold import Box, Credit
 
 KITCHEN, SHED = Place(id="kitchen", phrase="in a kitchen"), Place(id="shed", phrase="in a shed")
 
@@ -81,6 +81,18 @@ def test_a_scene_with_stray_cues_is_edited_only_if_no_other_is_found():
     photos, remade = made(replace(inexact, spot=alarmed.spot))
     assert (photos.strays, remade) == ({"fruit", "tools"}, {"stray_cue": 3})
     assert Counter(map(type, requests)) == {p.DrawRequest: 3, p.EditRequest: 2}
+
+
+def test_a_retake_names_the_photographs_that_had_a_stray_cue():
+    asked = []
+
+    def from_a_library(request, reply):
+        asked.append([credit.source for credit in getattr(request, "not_from", ())])
+        return reply.model_copy(update={"exact": False, "credits": (Credit(source=str(request.seed), licence="-"),)})
+
+    alarmed = altered("spot", lambda request, pick: p.Pick(name=request.names[0]) if request.anywhere else pick)
+    made(replace(altered("draw", from_a_library), spot=alarmed.spot))
+    assert asked[:3] == [[], ["1"], ["1", "2"]]
 
 
 def test_a_missing_subject_fails_unless_the_backend_says_that_it_left_it_out():

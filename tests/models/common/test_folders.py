@@ -10,7 +10,7 @@ from PIL import Image
 from cueforge.models import protocols as p
 from cueforge.models.registry import in_process
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Thing
+from cueforge.schemas.records.catalog import Place, Thing
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><rect width="4" height="8" fill="#00f"/></svg>'
 
@@ -80,7 +80,11 @@ def test_cutouts_come_from_the_folder_and_only_on_request_from_openmoji(tmp_path
     assert str(tmp_path) not in own.prepared.card.model_dump_json()
 
     def drawn(model, cutout, tint=None):
-        request = p.DrawRequest(place="park", subject=Thing(name="it", cutout=cutout, tint=tint), seed=0)
+        request = p.DrawRequest(
+            place=Place(id="park", phrase="in a park", backdrop="park"),
+            subject=Thing(name="it", cutout=cutout, tint=tint),
+            seed=0,
+        )
         made = asyncio.run(in_process({"draw": model}).draw(request))
         image, box = Image.open(io.BytesIO(made.jpeg)), made.subject
         return image.getpixel(((box.left + box.right) / 2 * image.width, (box.top + box.bottom) / 2 * image.height))

@@ -75,8 +75,7 @@ def test_a_named_detector_is_checked_first_and_is_on_the_card(tiny, tmp_path):
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
 def test_a_stray_needs_both_models(tiny, tmp_path, monkeypatch, least_score, least_log_odds, found, precision):
     monkeypatch.setattr(siglip, "_MIN_DETECTION", least_score)
-    monkeypatch.setattr(siglip, "_MIN_LOG_ODDS", least_log_odds)
-    monkeypatch.setattr(siglip, "_MAX_LAG", math.inf)
+    monkeypatch.setattr(siglip, "_FOR_CROPS", siglip.Thresholds(least_log_odds, 0, math.inf))
     monkeypatch.setattr(siglip.everyday, "SCENERY", ("a cat",))  # random weights must pick something
     name, options = tiny.siglip(tmp_path / "siglip"), {"detector": tiny.owl(tmp_path / "owl")}
     _, model = started(backend="siglip", name=name, options=options, precision=precision)

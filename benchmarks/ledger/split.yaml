@@ -12,7 +12,7 @@ generate:
   plain_photos: 0
   plain_voice_messages: 0
   judge: false
-  explicit: {habits: 1, pets: 0, refusals: 0}
+  explicit: {habits: 1, refusals: 0}
   implicit: {seen: 2, heard: 0, refusals: 0}
 models:
   write: &scripted {backend: "fakes:Fake"}

@@ -8,10 +8,9 @@ generate:
   recurrences: 2
   plain_photos: 1
   plain_voice_messages: 1
-  # COCO's classes show no job and no colour, so there are no people and no items. They show too few habits for an
-  # implicit refusal group, which needs four of its own.
-  explicit: {habits: 2, people: 0, pets: 1, items: 0, refusals: 3}
-  implicit: {seen: 3, heard: 2, items: 0, refusals: 0}
+  # COCO's classes show no job and no colour, and only a few habits. These counts also fit the dev and test parts.
+  explicit: {habits: 2, people: 0, items: 0, refusals: 3}
+  implicit: {seen: 2, heard: 2, items: 0, refusals: 0}
 evaluate:
   k: 3
   caption_tokens: {brief: 40}

@@ -5,6 +5,7 @@ from datetime import date
 
 from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.common.seeds import seed_for
+from cueforge.factory.planning.places import closest_in_size
 from cueforge.schemas.base import Language
 from cueforge.schemas.records.catalog import Place, Sound, Thing, Trait, Value
 from cueforge.schemas.records.gold import Subtype
@@ -85,6 +86,8 @@ class CueSlot:
     """The cue's topic, or None if the medium has no implicit cue."""
     decoy: int | None = None
     """The index of the decoy that replaces the trait's true cue, or None for the true cue."""
+    like: Trait | None = None
+    """For a photo with no cue: the trait whose photos it resembles, in its place and in the scale of its spot."""
     neutral: Sound | None = None
     """For a voice message of an absent trait: the sound that stands in for a cue, and is evidence of nothing."""
 
@@ -146,14 +149,16 @@ class SessionPlan:
         return stated.thing if stated and (not trait.places or self.place.id in trait.places) else None
 
     @property
-    def clutter(self) -> tuple[Thing, ...]:
-        """The things that fill the opening photo's scene."""
-        return self.things[: min(2, len(self.things) // 2)]
+    def neutral(self) -> Thing | None:
+        """The thing that is added to the opening photo in the place of a cue, or None if the photo has a cue."""
+        if not self.photo or self.photo.topic:
+            return None
+        return closest_in_size(self.things, self.photo.like) if self.photo.like else self.things[0]
 
     @property
-    def neutral(self) -> tuple[Thing, ...]:
-        """The things of which one is added to the opening photo if it has no cue."""
-        return self.things[len(self.clutter) :]
+    def clutter(self) -> tuple[Thing, ...]:
+        """The things that fill the opening photo's scene."""
+        return tuple(thing for thing in self.things if thing != self.neutral)[:2]
 
     @property
     def talk(self) -> list[int]:

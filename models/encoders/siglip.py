@@ -101,7 +101,8 @@ class Siglip(SiglipModel):
 
     @classmethod
     def prepare(cls, spec: ModelSpec, assets: frozenset[str]) -> Prepared:
-        prepared = super().prepare(spec, assets)
+        precision = "bfloat16" if choose_precision(spec) == "bfloat16" else "float32"
+        prepared = with_card(super().prepare(spec, assets), precision=precision)
         if not (name := Options.model_validate(spec.options).detector):
             return prepared
         card, config, weights = inspect_model(ModelSpec(backend=spec.backend, name=name))
@@ -112,14 +113,17 @@ class Siglip(SiglipModel):
         return with_card(prepared, note=note).model_copy(update=changes)
 
     def load(self) -> None:
+        import torch
+
         super().load()
+        self._model.vision_model.to(getattr(torch, str(self.card.precision)))
         self._text_vectors: dict[str, Any] = {}
         self._crop_vector = lru_cache(_CACHED_CROPS)(self._new_crop_vector)
 
     @cached_property
     def _detector(self) -> Owl:
         name = Options.model_validate(self.spec.options).detector or _DETECTOR
-        return Owl(fetch(name, None), self._model.device, bfloat16=choose_precision(self.spec) == "bfloat16")
+        return Owl(fetch(name, None), self._model.device, bfloat16=self.card.precision == "bfloat16")
 
     def run(self, requests: Sequence[SpotRequest]) -> list[Pick]:
         matches = (self._search(request) if request.anywhere else self._confirm(request) for request in requests)
@@ -174,8 +178,9 @@ class Siglip(SiglipModel):
         """Return a crop's unit vector, or None for a flat colour, which shows nothing."""
         if max(ImageStat.Stat(crop).stddev) <= 2:
             return None
-        pixels = self._processor(images=[crop], return_tensors="pt").to(self._model.device)
-        (vector,) = self._model.vision_model(**pixels).pooler_output
+        tower = self._model.vision_model
+        pixels = self._processor(images=[crop], return_tensors="pt").pixel_values.to(tower.device, tower.dtype)
+        (vector,) = tower(pixel_values=pixels).pooler_output.float()
         return vector / vector.norm()
 
     def _log_odds(self, vector: Any, texts: Sequence[str]) -> list[float]:

@@ -22,6 +22,7 @@ _AMPLE_SIDE = 130
 _MOST_HIDDEN = 0.4  # of the outline
 _NEAR_BEST = 0.7  # a cut-out is kept if it has this much of the merit of its class's best
 _LARGE = 140  # centimetres; such a thing stands on legs or wheels, of which the nearest looks lowest
+_SLENDER = 0.6  # width over height
 _SHAPE_SIDE, _CUT_SIDE, _MARGIN = 96, 320, 0.08
 
 
@@ -31,7 +32,7 @@ class Cutout:
     instance: Instance
     kind: Kind
     turn: float
-    """The angle, anticlockwise in degrees, that lays a long object across the picture."""
+    """The angle, anticlockwise in degrees, that lays a long object across the picture, or stands a slender one up."""
     merit: float
     light: Light
     """The light of its photograph."""
@@ -98,6 +99,9 @@ def _shape(photo: Photo, instance: Instance, kind: Kind) -> tuple[float, float] 
     if kind.pose == "long":
         axes = np.linalg.eigh(np.cov(points.T))[1][:, ::-1]
         turn, points = (math.degrees(math.atan2(axes[1, 0], axes[0, 0])) + 90) % 180 - 90, points @ axes
+    elif kind.pose == "upright" and kind.aspect[1] < _SLENDER:
+        x, y = np.linalg.eigh(np.cov(points.T))[1][:, -1]
+        turn = math.degrees(math.atan2(y, x)) % 180 - 90
     width, height = np.ptp(points, axis=0) + 1
     solidity, hidden = len(points) / hull.sum(), _hidden_share(photo, instance, mask, hull, window)
     least, most = kind.solidity

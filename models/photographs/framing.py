@@ -30,6 +30,7 @@ _LEAST_MERIT = {"furniture": 0.12, "ground": 0.25}
 _LEAST_PLAIN_MERIT = 0.25
 _STRONG_EDGE = 0.09
 _LEAST_FREE = 0.72  # of the patch that a thing stands on
+_MOST_COVERED = 0.08  # of the lower part of a spot, by labelled things
 _HIGHEST_FOOT = 0.6  # of the way down a frame
 _MOST_PEOPLE = 0.42  # of a frame
 
@@ -134,10 +135,11 @@ def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: 
     things = [one for one in photo.instances if one.label not in HOLDERS]
     precious = [one for one in things if one.label in _ALIVE or one is wish.subject]
     allowed = (free >= _LEAST_FREE) & (_means(grid.union(precious), cells) < 0.04)
+    allowed &= _means(grid.union(things), np.array([left, top + 0.4 * side, right, bottom])) < _MOST_COVERED
     beneath = np.array([left - 0.2 * side, bottom - 0.3 * side, right + 0.2 * side, bottom + 0.2 * side])
     allowed &= _means(grid.upright_lines, beneath) < 0.02
     for one in photo.instances:
-        if one.label not in HOLDERS or one.label == "chair":
+        if one.label not in HOLDERS or one.label in ("chair", "bench"):
             in_front = one.box[3] > spots[3] - 0.1 * (spots[3] - spots[1])
             in_front &= allowed & (_shown(one, spots) > 0)
             if in_front.any():
@@ -201,7 +203,7 @@ def frame_with_spot(
         beds = grid.union([one for one in photo.instances if one.label == "bed"])
         kept = kept[_means(beds, spots[:, kept] / grid.cell) < 0.3]
     windows, spots, scales = windows[:, kept], spots[:, kept], scales[kept]
-    merits = _footing(photo, grid, surface, wish, spots) * (1 - 1.5 * np.log(scales) ** 2)
+    merits = _footing(photo, grid, surface, wish, spots) * (1 - 2 * np.log(scales) ** 2)
     if not space.central:  # a side is more of a rim than the middle of the lower edge is
         off_centre = np.abs(spots[0] + spots[2] - windows[0] - windows[2]) / (windows[2] - windows[0])
         merits *= np.where(off_centre > 0.5, 1, 0.9)

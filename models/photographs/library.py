@@ -132,5 +132,5 @@ class Library:
             found += islice(self._frames(request, frozenset()), _COMPARED)
         if not found:  # another crop of a photograph may leave its stray cue out
             return self.scene(request.model_copy(update={"not_from": ()})) if request.not_from else None
-        weights = np.array([frame.merit**1.5 * (2 if subject else 1) for frame, subject in found])
+        weights = np.array([frame.merit**2 * (2 if subject else 1) for frame, subject in found])
         return found[np.random.default_rng(abs(request.seed)).choice(len(found), p=weights / weights.sum())]

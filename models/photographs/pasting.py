@@ -12,6 +12,7 @@ from cueforge.models.photographs.masks import Floats
 _FILL = 0.9  # of the spot's side; the rest is for the shadow
 _FOOT = 0.06  # the gap beneath the object, as a fraction of the spot's side
 _PORTRAIT_SIDE, _PORTRAIT_FILL = 384, 0.8
+_VIVID = 0.55  # the chroma, from 0 to 1, that an object may have in a grey scene
 _ROUNDEST_FLAT = 0.62  # the most height over width of a flat object that is seen from the side
 
 
@@ -26,11 +27,13 @@ def _fitted(thing: Image.Image, side: float) -> Image.Image:
 
 
 def _laid(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
-    """Return the object as it would look on a surface: a long one is turned, and a flat one foreshortened."""
+    """Return the object as it would look on a surface: laid across, stood up straight, or foreshortened."""
     thing, squeeze = _trimmed(cut(cutout)), 1.0
     if cutout.kind.pose == "long":
-        slant = rng.choice((-1, 1)) * rng.uniform(10, 24)
-        thing, squeeze = _trimmed(thing.rotate(cutout.turn + slant, Image.Resampling.BICUBIC, expand=True)), 0.85
+        slant = rng.choice((-1, 1)) * rng.uniform(3, 12)
+        thing, squeeze = _trimmed(thing.rotate(cutout.turn + slant, Image.Resampling.BICUBIC, expand=True)), 0.78
+    elif cutout.turn:
+        thing = _trimmed(thing.rotate(cutout.turn, Image.Resampling.BICUBIC, expand=True))
     elif cutout.kind.pose == "flat":
         squeeze = float(np.clip(_ROUNDEST_FLAT * thing.width / thing.height, 0.74, 1))
     return thing.resize((thing.width, max(1, round(thing.height * squeeze))), Image.Resampling.LANCZOS)
@@ -39,11 +42,14 @@ def _laid(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
 def _relit(rgb: Floats, source: Light, scene: Light, nearby: Light) -> Floats:
     """Move an object's colours part of the way from its own photograph's light to the light at the spot."""
     cast = (np.sqrt(scene.cast * nearby.cast) / source.cast) ** 0.6
-    white = (scene.white + nearby.white) / 2
-    exposure = np.clip((white / source.white) ** 0.8, 0.6, 1.45)
+    white = (scene.white + 2 * nearby.white) / 3
+    exposure = np.clip(0.94 * (white / source.white) ** 0.9, 0.5, 1.4)
     rgb = (rgb - 0.7 * source.black).clip(0) * cast.clip(0.58, 1.3) * exposure
     grey = luma(rgb)[..., None]
-    rgb = grey + (rgb - grey) * np.clip((scene.colourfulness / source.colourfulness) ** 0.2, 0.8, 1.05)
+    chroma = (rgb - grey) * np.clip((scene.colourfulness / source.colourfulness) ** 0.2, 0.8, 1)
+    # A colour much more vivid than the scene's draws the eye.
+    vividness = np.ptp(chroma, axis=2, keepdims=True) / (_VIVID + 1.5 * scene.colourfulness)
+    rgb = grey + chroma / np.sqrt(1 + vividness**2)
     black, ceiling = max(0.025, 0.65 * scene.black), min(1, scene.white + 0.1)
     return np.asarray(black * scene.cast + (1 - black / ceiling) * rgb / (1 + (rgb / ceiling) ** 8) ** (1 / 8))
 
@@ -62,7 +68,7 @@ def _shadow(alpha: Floats, lying: bool) -> Floats:
     around = ndimage.gaussian_filter(ndimage.shift(beneath, (0.02 * side, 0), order=1), (0.028 * side, 0.06 * side))
     ramp = np.minimum(np.arange(side), np.arange(side)[::-1]) / (0.06 * side)
     fade = np.outer(ramp.clip(0, 1), ramp.clip(0, 1))
-    return np.asarray(fade * (1 - (1 - 0.6 * contact) * (1 - (0.35 if lying else 0.55) * (1.3 * around).clip(0, 1))))
+    return np.asarray(fade * (1 - (1 - 0.7 * contact) * (1 - (0.45 if lying else 0.55) * (1.3 * around).clip(0, 1))))
 
 
 def paste(scene: Image.Image, spot: Pixels, cutout: Cutout, seed: int) -> tuple[Image.Image, Pixels]:
@@ -78,9 +84,9 @@ def paste(scene: Image.Image, spot: Pixels, cutout: Cutout, seed: int) -> tuple[
     nearby = scene.crop(tuple(np.clip(around, 0, scene.size * 2).tolist()))
     alpha, under = pixels_of(layer)[..., 3], pixels_of(scene.crop((left, top, left + side, bottom)))
     rgb = _relit(pixels_of(layer)[..., :3], cutout.light, light_of(scene), light_of(nearby))
-    rgb *= np.linspace(1.08, 0.94, side)[:, None, None]  # less light reaches what is close to the surface
+    rgb *= np.linspace(1.08, 0.88, side)[:, None, None]  # less light reaches what is close to the surface
     wanted = sharpness(luma(pixels_of(scene)))
-    for sigma in (0.3, 0.4, 0.5, 0.6, 0.75, 0.9):
+    for sigma in (0.3, 0.4, 0.5, 0.6):
         colour, cover = blurred(rgb * alpha[..., None], sigma), blurred(alpha, sigma)[..., None]
         if sharpness(luma(colour + (1 - cover) * under)) <= 1.1 * wanted:
             break

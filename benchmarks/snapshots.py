@@ -14,8 +14,9 @@ from cueforge.factory.catalog.language import places_of
 from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.media.editing import space_for
 from cueforge.factory.planning.parts import catalog_of
+from cueforge.factory.planning.places import SIMILAR_SIZE, size_ratio
 from cueforge.models.photographs.backend import Photos
-from cueforge.models.protocols import DrawRequest, EditRequest, Media, Rejected, Space
+from cueforge.models.protocols import DrawRequest, EditRequest, Media, Rejected
 
 LEAST_VALUES = 4
 SEEDS_COUNTED = 20
@@ -41,14 +42,11 @@ async def usable(draw, prepared, catalog, arguments):
             request = DrawRequest(place=place, subject=None, space=space, without=things, part=arguments.part, seed=0)
             if found := await scenes(draw, request, SEEDS_COUNTED if arguments.count else 1):
                 cues.append((request, things))
+                clutter = filter(prepared.has, catalog.clutter.get(place.id, ()))
+                if stand_ins := tuple(thing for thing in clutter if size_ratio(thing, trait) <= SIMILAR_SIZE):
+                    neutral.append((request, stand_ins))
             if arguments.count and place.labels:
                 print(f"{trait.id} ({len(things)} values, {space.size} cm), {place.id}: {len(found)} photographs")
-    for place in dict.fromkeys(request.place for request, _ in cues):
-        for thing in filter(prepared.has, catalog.clutter.get(place.id, ())):
-            space = Space(share=arguments.share, size=thing.size, rests_on=thing.rests_on)
-            request = DrawRequest(place=place, subject=None, space=space, part=arguments.part, seed=0)
-            if await scenes(draw, request, 1):
-                neutral.append((request, (thing,)))
     return cues, neutral
 
 

@@ -118,7 +118,7 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
             found.update(judge=int(judged))
             if session.photo:
                 cues = len({truth.cue(session.photo) for truth in truths} - {None})
-                found.update(draw=1 + (cues or bool(session.neutral)), spot=cues + bool(session.subject))
+                found.update(draw=1 + (cues or 1), spot=cues + bool(session.subject))
             for slot in session.voices.values():
                 sounds = len({truth.cue(slot) for truth in truths} - {None})
                 found.update(speak=1, transcribe=1, sound=sounds + bool(slot.neutral), hear=sounds)

@@ -98,6 +98,12 @@ class Planner:
         places, sounds = NeutralPlaces(catalog, taken), self._neutral_sounds(user, topics, reserved)
         schedule = Schedule(settings, topics, places, sounds, remark_rounds(settings), draw("sessions"))
         sessions = tuple(schedule.sessions(neutral(catalog.occasions, taken, "occasions")))
+        cueless = settings.history_tokens or any(session.photo and not session.photo.topic for session in sessions)
+        if cueless and any(session.photo and not session.things for session in sessions):
+            raise UsageError(
+                "A photo with no cue gets a neutral thing, and the catalog has no clutter that can be drawn. Add some, "
+                "or set generate.plain_photos and generate.implicit.refusals to 0 and use no padding."
+            )
         placer = RemarkPlacer(sessions, schedule.spare(), draw("spots"))
 
         # The threads of the question types, and all questions.

@@ -88,7 +88,7 @@ class Shoot:
 
     scene: DrawRequest
     additions: Sequence[Addition]
-    """One for each version of the photo. With none, the scene itself is the photo."""
+    """One for each version of the photo."""
     subject_among: Sequence[Thing] = ()
     """The things from which the verifier must pick the scene's subject."""
 
@@ -124,8 +124,8 @@ class Photos:
         digest = sha256(self.scene.jpeg)
         return SceneFile(path=f"scenes/{digest}.jpg", sha256=digest)
 
-    def credits(self, edit: Edit | None) -> tuple[Credit, ...]:
-        return tuple(dict.fromkeys((*self.scene.credits, *(edit.picture.credits if edit else ()))))
+    def credits(self, edit: Edit) -> tuple[Credit, ...]:
+        return tuple(dict.fromkeys((*self.scene.credits, *edit.picture.credits)))
 
 
 @dataclass(frozen=True)

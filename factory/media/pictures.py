@@ -84,13 +84,14 @@ class PictureMaker:
         topic, cue_size = session.topic, self._settings.cue_size
         portrait = await self._reference(topic, topic.stated) if session.subject and topic.stated else None
         different = list(dict.fromkeys(values))
-        cues = await together(self._addition(slot, value) for value in different if value)
+        additions = await together(self._addition(slot, value) for value in different if value)
+        trait, neutral = slot.topic.trait if slot.topic else slot.like, session.neutral
+        space = space_for(trait, cue_size) if trait else None
+        if neutral:
+            additions = [Addition(neutral)]
+            space = space or Space(share=cue_size, size=neutral.size, rests_on=neutral.rests_on)
 
         def shoot(attempt: int) -> Shoot:
-            additions, space = cues, slot.topic and space_for(slot.topic.trait, cue_size)
-            if not cues and session.neutral:
-                thing = session.neutral[attempt % len(session.neutral)]
-                additions, space = [Addition(thing)], Space(share=cue_size, size=thing.size, rests_on=thing.rests_on)
             request = DrawRequest(
                 place=session.place,
                 subject=session.subject,
@@ -103,7 +104,7 @@ class PictureMaker:
             return Shoot(request, additions, topic.trait.things)
 
         photos = await self._photographer.make(shoot)
-        versions = [self._version(session, slot, photos, edit) for edit in list(photos.edits) or (None,)]
+        versions = [self._version(session, slot, photos, edit) for edit in photos.edits]
         return [versions[different.index(value)] for value in values]
 
     async def _addition(self, slot: CueSlot, value: Value) -> Addition:
@@ -111,12 +112,12 @@ class PictureMaker:
         portrait = await self._reference(slot.topic, value) if slot.decoy is None else None
         return Addition(value.thing, slot.topic.trait.things, portrait)
 
-    def _version(self, session: SessionPlan, slot: CueSlot, photos: Photos, edit: Edit | None) -> GeneratedMedium:
-        """Return one edit of a session's scene, or the scene itself, with its ground truth."""
+    def _version(self, session: SessionPlan, slot: CueSlot, photos: Photos, edit: Edit) -> GeneratedMedium:
+        """Return one edit of a session's scene, with its ground truth."""
         cues, subject = [], session.subject if photos.has_subject else None
         if subject:
             cues.append(_cue(session.topic, subject, photos.subject))
-        if slot.topic and edit:
+        if slot.topic:
             cues.append(
                 Cue(
                     trait=slot.topic.trait.id,
@@ -132,16 +133,15 @@ class PictureMaker:
             medium=f"{session.round_id(0)}:image",
             round=session.round_id(0),
             description=language_pack(self._plan.language).describe_photo(
-                phrased(session.place), named(subject) if subject else None, named(edit.thing) if edit else None
+                phrased(session.place), named(subject) if subject else None, named(edit.thing)
             ),
             cues=tuple(cues),
             attempts=photos.attempts,
             credits=photos.credits(edit),
-            edited=edit and photos.scene.spot,
+            edited=photos.scene.spot,
             scene=photos.scene_file if slot.topic else None,
         )
-        jpeg = (edit.picture if edit else photos.scene).jpeg
-        return GeneratedMedium("image", truth, jpeg, strays=photos.strays, scene=photos.scene)
+        return GeneratedMedium("image", truth, edit.picture.jpeg, strays=photos.strays, scene=photos.scene)
 
     async def options(self, question: QuestionPlan, things: Sequence[Thing]) -> list[GeneratedMedium]:
         """Draw the pictures of a question's options.

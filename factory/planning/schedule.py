@@ -102,9 +102,8 @@ class Schedule:
         A session whose cost is None is full. An absent trait keeps its slots, for a neutral thing or sound, so that the
         media do not reveal which trait is absent.
         """
-        slots = [
-            CueSlot(neutral=self._neutral.get(topic.trait.id)) if topic.absent else CueSlot(topic)
-        ] * self._settings.recurrences
+        empty = CueSlot(like=topic.trait) if topic.trait.seen else CueSlot(neutral=self._neutral.get(topic.trait.id))
+        slots = [empty if topic.absent else CueSlot(topic)] * self._settings.recurrences
         slots += [CueSlot(topic, decoy) for decoy in range(0 if topic.group else decoys)]
         start, used = self._rng.random(), set[int]()
         for turn, slot in enumerate(self._rng.sample(slots, len(slots))):
@@ -118,15 +117,18 @@ class Schedule:
             topic, self._settings.decoy_objects, lambda n: None if n in self._photos else 0
         ):
             self._photos[number] = slot
-            self._possible[number] = self._places.with_clutter(self._places.of(topic.trait))
+            self._possible[number] = self._places.of(topic.trait)
 
     def _place_plain_photos(self, seen: Sequence[Trait]) -> None:
-        """Photos with no cue are taken in the same places as those with a cue."""
-        places = [place for place in self._places.all if any(place in self._places.of(trait) for trait in seen)]
+        """A photo with no cue has the place and the scale of a photo with a cue, if the user has any."""
+        pairs = [(trait, place) for trait in seen for place in self._places.of(trait)]
+        pairs = [(trait, place) for trait, place in pairs if self._places.has_stand_in(place, trait)] or pairs
         unused = [number for number in self._numbers if number not in self._photos]
         for number in self._rng.sample(unused, self._settings.plain_photos):
             self._photos[number] = CueSlot()
-            self._possible[number] = self._places.with_clutter(places or self._places.all)
+            if pairs:
+                trait, place = self._rng.choice(pairs)
+                self._photos[number], self._possible[number] = CueSlot(like=trait), [place]
 
     def _place_sounds(self, topic: Topic) -> None:
         def cost(number: int) -> int:

@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import combinations, pairwise
+from statistics import median
 from typing import get_args
 
 import pytest
@@ -12,6 +13,7 @@ from cueforge.configs.loading import load_config
 from cueforge.configs.model import Generate
 from cueforge.factory.catalog.loading import assets, load_catalog
 from cueforge.factory.planner import Planner
+from cueforge.factory.planning.places import size_ratio
 from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.factory.planning.truth import arrange, draw_truths
 from cueforge.models.speech.piper_voices import VOICES
@@ -178,6 +180,26 @@ def test_no_user_gets_an_aside_whose_noun_is_a_word_of_one_of_their_traits():
 def test_most_photos_show_their_sessions_subject():
     photos = [session for plan in Planner(CATALOG, CPU, 0).plans() for session in plan.sessions if session.photo]
     assert sum(bool(session.subject) for session in photos) > 0.8 * len(photos)
+
+
+def test_a_photo_with_no_cue_has_the_place_of_a_cue_and_a_thing_of_its_size():
+    plans = map(Planner(CATALOG, PAPER, 0).plan, range(4))
+    sessions = [session for plan in plans for session in plan.sessions if session.neutral]
+    assert len(sessions) >= 12 and all(one.place.id in one.photo.like.places for one in sessions)
+    assert median(size_ratio(one.neutral, one.photo.like) for one in sessions) <= 1.5
+    with pytest.raises(UsageError, match="no clutter that can be drawn"):
+        Planner(CATALOG, PAPER, 0, drawable=lambda thing: False).plan(0)
+
+
+@pytest.mark.parametrize("part", ["all", "dev", "test"])
+def test_the_photo_preset_can_be_planned_from_labelled_cues_alone(part):
+    def labelled(cue):
+        return bool(cue.labels)
+
+    values = [(trait, value, value.thing or value.sound) for trait in CATALOG.traits for value in trait.values]
+    lacking = {f"{trait.id}/{value.id}" for trait, value, cue in values if cue and not labelled(cue)}
+    settings = load_config("photo", [("generate.part", part)]).generate
+    assert len(Planner(CATALOG, settings, 0, ruled_out=lacking, drawable=labelled).plans()) == 10
 
 
 def test_a_place_that_is_ruled_out_for_a_trait_has_none_of_its_photos():

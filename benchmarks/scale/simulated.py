@@ -39,6 +39,15 @@ def photo():
     return file.getvalue()
 
 
+def enlarged(small):
+    """Return a fake's picture with the pixels of a full-sized photo. The added thing stays square."""
+    comment = Image.open(io.BytesIO(small.jpeg)).info["comment"]
+    segment = b"\xff\xfe" + (len(comment) + 2).to_bytes(2) + comment
+    (width, height), box = Image.open(io.BytesIO(photo())).size, small.edge
+    edge = box and box.model_copy(update={"right": box.left + (box.right - box.left) * height / width})
+    return small.model_copy(update={"jpeg": photo()[:20] + segment + photo()[20:], "edge": edge})
+
+
 class Pool(Fake):
     """Each call takes `seconds`, in one of `concurrency` slots. Its media have the size of real ones."""
 
@@ -49,10 +58,10 @@ class Pool(Fake):
         return getattr(self, type(request).__name__)(request)
 
     def DrawRequest(self, request):
-        small = super().DrawRequest(request)
-        comment = Image.open(io.BytesIO(small.jpeg)).info["comment"]
-        segment = b"\xff\xfe" + (len(comment) + 2).to_bytes(2) + comment
-        return small.model_copy(update={"jpeg": photo()[:20] + segment + photo()[20:]})
+        return enlarged(super().DrawRequest(request))
+
+    def EditRequest(self, request):
+        return enlarged(super().EditRequest(request))
 
     def SpeakRequest(self, request):
         said = audio.decode(super().SpeakRequest(request).wav)

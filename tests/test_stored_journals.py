@@ -38,7 +38,7 @@ VERSIONS = {
     "imagebind": "747ddd657ca2",
     "joint": "8e15a68a7519",
     "openai": "6b8f9f9a10ca",
-    "photos": "1",
+    "photos": "2",
     "piper": "1ff48ab22c55",
     "recordings": "9a4e61f07c2b",
     "sentence": "324577ec0ec7",

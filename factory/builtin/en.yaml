@@ -1128,9 +1128,10 @@ traits:
          recommendations: [a hotel voucher and packing cubes]}
       - {id: golf, label: playing golf, fact: I spend free Sundays playing golf, words: [golf*],
          thing: {name: a golf bag, size: 95, rests_on: ground}, recommendations: [a putter and a box of tees]}
-      - {id: cycling, label: cycling, fact: I spend free Sundays cycling, words: [cycling, bicycle, bike],
-         thing: {name: a bicycle, size: 150, rests_on: ground, cutout: "1F6B2", labels: [bicycle]},
-         recommendations: [padded shorts and a route planner]}
+      - {id: shopping, label: shopping in town, fact: I spend free Sundays shopping in town,
+         words: [shopping in town, handbag],
+         thing: {name: a handbag, size: 40, rests_on: ground, cutout: "1F45C", labels: [handbag]},
+         recommendations: [a gift card for a department store]}
 
   - id: craft
     kind: habit

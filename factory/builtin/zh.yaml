@@ -752,8 +752,8 @@ traits:
          thing: {local: 一个行李箱}, recommendations: [酒店住宿券]}
       - {id: golf, label: 打高尔夫, fact: 我周日有空就去打高尔夫, words: [高尔夫], thing: {local: 一个高尔夫球包},
          recommendations: [推杆和果岭券]}
-      - {id: cycling, label: 骑车兜风, fact: 我周日有空就去骑车兜风, words: [骑车, 自行车], thing: {local: 一辆自行车},
-         recommendations: [头盔和码表]}
+      - {id: shopping, label: 逛街, fact: 我周日有空就去逛街, words: [逛街, 手提包], thing: {local: 一个手提包},
+         recommendations: [百货公司的购物卡]}
 
   - id: craft
     question: "{name}坚持着哪项创作爱好？"

@@ -72,7 +72,7 @@ def _note(library: Library, licences: Sequence[str]) -> str:
 
 class Photos(Batching):
     roles = ("draw",)
-    version = "1"
+    version = "2"
     options = Options
     batch_size = 1
 

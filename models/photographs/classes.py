@@ -51,7 +51,7 @@ KINDS = {
     "book": _kind(24, None, (1.1, 2.4), 0.93, "flat"),
     "bottle": _kind(23, "furniture", (0.2, 0.45), 0.86),
     "bowl": _kind(18, "furniture", (1.2, 2.6), 0.95, "flat"),
-    "broccoli": _kind(8, None, (0.8, 1.5), 0.78),
+    "broccoli": _kind(8, None, (0.8, 1.5), 0.78, "flat"),
     "bus": _kind(310, "ground", (1, 3.2), 0.9),
     "cake": _kind(18, "furniture", (0.8, 2), 0.92, "flat"),
     "car": _kind(150, "ground", (1.1, 3), 0.9),

@@ -22,7 +22,7 @@ LEAST_HEIGHT = 225
 BULKY = 30
 """The size, in centimetres, from which a thing is as ordinary on the floor as on furniture."""
 # The least and the most that a pasted thing may be of its real size. Small things come in more sizes.
-_SMALL_SCALES, _BULKY_SCALES = (0.55, 1.4), (0.8, 1.5)
+_SMALL_SCALES, _BULKY_SCALES = (0.66, 1.2), (0.85, 1.4)
 _ALIVE = PETS | {"person"}
 _TRIES = 4000
 # A thing that crowds a plate still looks right, but one at the edge of the free ground may well be on a wall.
@@ -31,6 +31,7 @@ _LEAST_PLAIN_MERIT = 0.25
 _STRONG_EDGE = 0.09
 _LEAST_FREE = 0.72  # of the patch that a thing stands on
 _MOST_COVERED = 0.08  # of the lower part of a spot, by labelled things
+_MOST_CROSSED = 0.3  # of the lower part of a spot, by the edges of things that have no label
 _HIGHEST_FOOT = 0.6  # of the way down a frame
 _MOST_PEOPLE = 0.42  # of a frame
 
@@ -132,6 +133,8 @@ def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: 
     deep = _means(surface.free, np.array([left, top + 0.4 * side, right, bottom]))
     if surface.kind == "ground":  # things are left by a wall or a kerb, not in the middle of a road
         deep *= 1 - 0.8 * _means(surface.free, np.array([left, top - 0.2 * side, right, top + 0.5 * side]))
+    else:  # nor at the very edge of a table
+        deep *= 0.3 + 0.7 * _means(surface.free, np.array([left, bottom - 0.05 * side, right, bottom + 0.2 * side]))
     things = [one for one in photo.instances if one.label not in HOLDERS]
     precious = [one for one in things if one.label in _ALIVE or one is wish.subject]
     allowed = (free >= _LEAST_FREE) & (_means(grid.union(precious), cells) < 0.04)
@@ -145,6 +148,7 @@ def _footing(photo: Photo, grid: Grid, surface: FreeSurface, wish: Wish, spots: 
             if in_front.any():
                 allowed[in_front] = _means(grid.masks[one], cells[:, in_front]) < 0.02
     crossed = _means(grid.edges > _STRONG_EDGE, np.array([left, bottom - 0.45 * side, right, bottom]))
+    allowed &= crossed < _MOST_CROSSED
     lit = np.minimum(1, _means(grid.lightness, cells) / 0.3)
     return np.asarray(
         allowed

@@ -12,7 +12,7 @@ from cueforge.models.photographs.masks import Floats
 _FILL = 0.9  # of the spot's side; the rest is for the shadow
 _FOOT = 0.06  # the gap beneath the object, as a fraction of the spot's side
 _PORTRAIT_SIDE, _PORTRAIT_FILL = 384, 0.8
-_VIVID = 0.55  # the chroma, from 0 to 1, that an object may have in a grey scene
+_VIVID = 0.7  # the chroma, from 0 to 1, that an object may have in a grey scene
 _ROUNDEST_FLAT = 0.62  # the most height over width of a flat object that is seen from the side
 
 
@@ -41,16 +41,16 @@ def _laid(cutout: Cutout, rng: np.random.Generator) -> Image.Image:
 
 def _relit(rgb: Floats, source: Light, scene: Light, nearby: Light) -> Floats:
     """Move an object's colours part of the way from its own photograph's light to the light at the spot."""
-    cast = (np.sqrt(scene.cast * nearby.cast) / source.cast) ** 0.6
+    cast = (np.sqrt(scene.cast * nearby.cast) / source.cast) ** 0.8
     white = (scene.white + 2 * nearby.white) / 3
-    exposure = np.clip(0.94 * (white / source.white) ** 0.9, 0.5, 1.4)
+    exposure = np.clip((white / source.white) ** 0.8, 0.5, 1.4)
     rgb = (rgb - 0.7 * source.black).clip(0) * cast.clip(0.58, 1.3) * exposure
     grey = luma(rgb)[..., None]
     chroma = (rgb - grey) * np.clip((scene.colourfulness / source.colourfulness) ** 0.2, 0.8, 1)
     # A colour much more vivid than the scene's draws the eye.
     vividness = np.ptp(chroma, axis=2, keepdims=True) / (_VIVID + 1.5 * scene.colourfulness)
     rgb = grey + chroma / np.sqrt(1 + vividness**2)
-    black, ceiling = max(0.025, 0.65 * scene.black), min(1, scene.white + 0.1)
+    black, ceiling = max(0.015, 0.45 * scene.black), min(1, scene.white + 0.1)
     return np.asarray(black * scene.cast + (1 - black / ceiling) * rgb / (1 + (rgb / ceiling) ** 8) ** (1 / 8))
 
 
@@ -59,16 +59,17 @@ def _shadow(alpha: Floats, lying: bool) -> Floats:
     side = len(alpha)
     rows = np.flatnonzero(alpha.max(axis=1) > 0.5)
     height = (rows[-1] - np.arange(side)[:, None]) / (len(rows) + 1)
-    base = alpha * (1 if lying else np.clip(1.3 - height / 0.2, 0, 1))
-    contact = blurred(ndimage.shift(base, (0.012 * side, 0), order=1), 0.009 * side)
+    # Light comes from above, so a shadow shows only beneath an object. One all around would look like a halo.
+    base = alpha * np.clip(1.3 - height / (0.7 if lying else 0.2), 0, 1)
+    contact = blurred(ndimage.shift(base, (0.016 * side, 0), order=1), 0.009 * side)
     # An object on legs or wheels shades all the ground between them.
     beneath = (
         base if lying else np.maximum.accumulate(alpha * (height < 0.22), axis=0) * ((height >= 0) & (height < 0.16))
     )
-    around = ndimage.gaussian_filter(ndimage.shift(beneath, (0.02 * side, 0), order=1), (0.028 * side, 0.06 * side))
+    around = ndimage.gaussian_filter(ndimage.shift(beneath, (0.03 * side, 0), order=1), (0.022 * side, 0.045 * side))
     ramp = np.minimum(np.arange(side), np.arange(side)[::-1]) / (0.06 * side)
     fade = np.outer(ramp.clip(0, 1), ramp.clip(0, 1))
-    return np.asarray(fade * (1 - (1 - 0.7 * contact) * (1 - (0.45 if lying else 0.55) * (1.3 * around).clip(0, 1))))
+    return np.asarray(fade * (1 - (1 - 0.62 * contact) * (1 - (0.38 if lying else 0.55) * (1.3 * around).clip(0, 1))))
 
 
 def paste(scene: Image.Image, spot: Pixels, cutout: Cutout, seed: int) -> tuple[Image.Image, Pixels]:

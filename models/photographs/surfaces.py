@@ -83,6 +83,8 @@ def _rests_on(photo: Photo, one: Instance, kind: Kind) -> Surface | None:
     beneath = {holder.label for holder in photo.instances if _is_on(one, holder)}
     if one.label in PETS and beneath & HOLDERS:
         return None
+    if kind.pose == "long" and one.height > one.width and not beneath & TOPS:  # it is in a jar, or in a hand
+        return None
     return kind.rests_on or ("furniture" if "bed" in beneath else None)
 
 

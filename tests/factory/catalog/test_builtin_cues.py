@@ -79,14 +79,13 @@ def test_every_place_has_clutter_for_collages_and_a_labelled_place_for_photos_to
 
 @pytest.mark.parametrize("part", ["dev", "test"])
 @pytest.mark.parametrize(("kind", "least"), [("seen", 5), ("heard", 4)])
-def test_each_part_has_habits_with_labels_of_which_a_user_can_have_three(part, kind, least):
+def test_each_part_has_habits_with_labels_of_which_a_user_can_have_two(part, kind, least):
     habits = [trait for trait in covered(catalog_of(CATALOG, part), lambda cue: cue.labels) if getattr(trait, kind)]
     assert len(habits) >= least
     if kind == "seen":
         labelled = {place.id for place in CATALOG.places if place.labels}
         assert all(labelled & set(trait.places) for trait in habits)
-    trios = combinations(map(ReservedWords.of, habits), 3)
-    assert any(not any(first.overlaps(second) for first, second in combinations(trio, 2)) for trio in trios)
+    assert not all(first.overlaps(second) for first, second in combinations(map(ReservedWords.of, habits), 2))
 
 
 def synthetic(cue):

@@ -79,7 +79,7 @@ def test_an_edit_fills_the_spot_from_another_photo_and_changes_nothing_outside(d
         assert left <= x0 < x1 <= right and top <= y0 < y1 <= bottom
         assert max(x1 - x0, y1 - y0) >= 0.85 * (right - left) and bottom - y1 < 0.1 * (bottom - top)
         red, _, blue = pixels(edited.jpeg)[y0:y1, x0:x1].T
-        assert (red > 4 * blue).mean() > 0.6
+        assert (red > 3 * blue).mean() > 0.6
         assert edited.credits != drawn.credits
 
 

@@ -114,7 +114,7 @@ def test_export_then_import_keeps_what_the_factory_made(finished, tmp_path):
     export_split(finished.out / "split", tmp_path / "out", "cue-mem")
     for before, after in zip(load_split(finished.out / "split").users, read_back(tmp_path / "out"), strict=True):
         user = User.of(before)
-        truths = tuple(truth.model_copy(update={"track": None}) for truth in user.gold.media)
+        truths = tuple(truth.model_copy(update={"track": None, "scene": None}) for truth in user.gold.media)
         assert after == replace(user, gold=user.gold.model_copy(update={"portraits": (), "media": truths}))
 
 

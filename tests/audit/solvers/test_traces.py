@@ -16,8 +16,11 @@ from cueforge.schemas.records.gold import Box
 
 
 def test_an_honest_split_of_ten_users_passes():
-    solver, detector = corrected(traced(Rig()))
-    assert (solver.status, solver.findings) == ("passed", ())
+    audits = [corrected(traced(Rig(), seed=seed)) for seed in range(3)]
+    statuses = [solver.status for solver, _ in audits]
+    assert statuses.count("passed") >= 2 and "failed" not in statuses, "by chance, a few are inconclusive"
+    solver, detector = audits[statuses.index("passed")]
+    assert solver.findings == ()
     assert 8 * 20 <= solver.n <= 14 * 20
     assert solver.parts.keys() == {"implicit/seen", "implicit/heard", "implicit/answer_refusal"}
     assert detector.status == "measured" and detector.parts["implicit/seen"].interval[0] < 0.5

@@ -49,7 +49,7 @@ class Thresholds(NamedTuple):
 
 
 _FOR_CROPS = Thresholds(least=-10, behind_scenery=0, behind_things=3)
-_FOR_EDITS = Thresholds(least=-12, behind_scenery=3, behind_things=2)
+_FOR_EDITS = Thresholds(least=-9, behind_scenery=3, behind_things=2)
 
 
 class Match(NamedTuple):

@@ -122,7 +122,7 @@ def small_disk(tmp_path):
     def mount(options):
         return subprocess.run(["mount", "-t", "tmpfs", "-o", options, "tmpfs", folder], capture_output=True).returncode
 
-    if not shutil.which("mount") or mount("size=3m"):
+    if not shutil.which("mount") or mount("size=8m"):
         pytest.skip("mounting a small disk needs root")
     yield folder, lambda: mount("remount,size=200m")
     subprocess.run(["umount", "--lazy", folder], check=True)
@@ -132,6 +132,9 @@ def test_a_full_disk_stops_the_calls_and_a_torn_journal_loses_one(ray, finished,
     disk, enlarge = small_disk
     with Disturbed(tmp_path, ray, disk / "out", delay=1) as run:
         run.start()
+        run.until(lambda: journal(run.out))
+        with pytest.raises(OSError, match="No space"):
+            (disk / "ballast").write_bytes(bytes(8 * 2**20))
         run.ends(1)
         assert "No space left on device" in run.said and str(disk) in run.said and "Traceback" not in run.said
         assert run.made < len(calls(finished.log)) / 2

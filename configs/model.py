@@ -25,7 +25,7 @@ class ModelSpec(Record):
     precision: Literal["auto", "fastest", "float32", "bfloat16", "int8"] = "auto"
     """The numeric precision of the `transformers`, `vision` and `detector` backends. `fastest` means int8 on an x86
     CPU, which `detector` lacks. `auto` means bfloat16 if the device supports it, but float32 for `vision`.
-    In `siglip`, it applies only to the detector."""
+    `siglip` uses it for pictures, and has no int8."""
     base_url: Url | None = None
     """The URL of an OpenAI-compatible endpoint, usually ending in /v1. It must not contain a password or a query."""
     mirrors: tuple[Url, ...] = ()

@@ -16,7 +16,7 @@ from random import Random
 from time import perf_counter
 
 from cueforge.configs.loading import load_config
-from cueforge.factory.media.editing import SIZE_TOLERANCE, added_size
+from cueforge.factory.media.editing import added_size, is_right_size
 from cueforge.models.protocols import ChatRequest, DrawRequest, EditRequest, Media, ModelError, Space, Turn
 from cueforge.models.registry import in_process, prepare
 from cueforge.schemas.errors import CueforgeError, UsageError
@@ -118,7 +118,7 @@ async def drawing(draw, config):
         )
         await draw(first)
         edits, seconds = await timed(draw, rest, concurrency)
-        held = sum(abs(added_size(edit) / space.share - 1) <= SIZE_TOLERANCE for edit in edits)
+        held = sum(is_right_size(added_size(edit), space.share) for edit in edits)
         yield f"edits {label}: {60 * PICTURES / seconds:.1f} a minute ({PICTURES} pictures, {held} of the right size)"
 
 

@@ -1,7 +1,7 @@
 """A split's manifest, from the summaries of its users."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from cueforge.configs.model import Generate
@@ -11,7 +11,7 @@ from cueforge.models.common import folders
 from cueforge.models.common.tokens import ESTIMATE, Tokenizer
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import FORMAT_VERSION, release
-from cueforge.schemas.records.gold import Credit
+from cueforge.schemas.records.gold import in_order
 from cueforge.schemas.records.manifest import Length, Manifest
 
 _COUNTS = ("dropped_sessions", "dropped_questions", "dropped_bios", "remade")
@@ -45,14 +45,9 @@ def manifest_of(
         remade=dict(sorted(remade.items())),
         ruled_out=tuple(sorted(ruled_out)),
         length=Length(text=counted, images=IMAGE_TOKENS, padded_to=settings.history_tokens),
-        credits=_in_order(credits),
+        credits=in_order(credits),
         photos_without_subject=sum(summary.photos_without_subject for summary in summaries),
     )
-
-
-def _in_order(credits: Iterable[Credit]) -> tuple[Credit, ...]:
-    """Return each credit once, sorted, so that the list does not say which medium was made from which work."""
-    return tuple(sorted(set(credits), key=lambda credit: (credit.source, credit.licence, credit.author or "")))
 
 
 def extended(manifest: Manifest, added: Manifest) -> Manifest:
@@ -63,7 +58,7 @@ def extended(manifest: Manifest, added: Manifest) -> Manifest:
         update={
             "users": manifest.users + added.users,
             "ruled_out": added.ruled_out,
-            "credits": _in_order(manifest.credits + added.credits),
+            "credits": in_order(manifest.credits + added.credits),
             "photos_without_subject": manifest.photos_without_subject + added.photos_without_subject,
             **ordered,
         }

@@ -6,6 +6,7 @@ from PIL import ImageChops
 
 from cueforge.audit.common.subjects import NO_CATALOG, Subject, traits_of, twins
 from cueforge.audit.common.verdicts import pass_if_no_findings, verdict
+from cueforge.factory.media.editing import is_right_size
 from cueforge.models.common.edits import as_pixels
 from cueforge.models.common.photos import decode_rgb
 from cueforge.schemas.io.store import Store
@@ -15,7 +16,6 @@ from cueforge.schemas.records.gold import Cue, MediumTruth
 from cueforge.schemas.split import CONFIG
 
 _NO_EDITS = "The split records no edit of a photo."
-_SIZE_TOLERANCE = 0.25
 _RIM = 1 / 3  # the rim's width, as a fraction of the photo's side
 
 
@@ -71,7 +71,7 @@ def _geometry_errors(cue: Cue, wanted: float) -> Iterator[str]:
     if not cue.size or not cue.box:
         yield "its cue has no measured size and box"
         return
-    if abs(cue.size / wanted - 1) > _SIZE_TOLERANCE:
+    if not is_right_size(cue.size, wanted):
         yield f"its cue's size is {cue.size:.3f}, but generate.cue_size is {wanted}"
     centre = (cue.box.left + cue.box.right) / 2, (cue.box.top + cue.box.bottom) / 2
     if all(_RIM < at < 1 - _RIM for at in centre):

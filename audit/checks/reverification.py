@@ -9,17 +9,16 @@ from cueforge.audit.common.subjects import Subject, traits_of, true_value
 from cueforge.audit.common.verdicts import pass_if_no_findings, verdict
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Output, Tick, Unit, code_revision, together
+from cueforge.factory.media.verification import WHOLE
 from cueforge.models.protocols import HearRequest, Media, Models, Rejected, SpotRequest
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.audit import Check
 from cueforge.schemas.records.catalog import Catalog, Trait
-from cueforge.schemas.records.gold import Box
 
 NAME = "cues-reverified"
 _STAGE = "cues verified again"
-_WHOLE = Box(left=0, top=0, right=1, bottom=1)
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def _claims(subject: Subject, traits: Mapping[str, Trait]) -> Iterator[Claim]:
             cues, scene = (truth.cues, truth.scene) if truth else ((), None)
             request = SpotRequest(
                 image=media,
-                boxes=(next((cue.box for cue in cues if cue.trait == trait.id and cue.box), _WHOLE),),
+                boxes=(next((cue.box for cue in cues if cue.trait == trait.id and cue.box), WHOLE),),
                 names=tuple(thing.name for thing in trait.things),
                 before=Media(sha256=scene.sha256, url=subject.files.locate_in_gold(scene)) if scene else None,
             )

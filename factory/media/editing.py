@@ -6,19 +6,25 @@ Twins get versions of one scene, so their photos differ only inside the spot.
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from cueforge.cluster.units import together
+from cueforge.factory.catalog.language import named
 from cueforge.factory.common.attempts import until_passed
+from cueforge.factory.media.medium import GeneratedMedium
 from cueforge.factory.media.verification import find_subject, shows, strays
 from cueforge.models.protocols import DrawRequest, EditRequest, Media, ModelError, Models, Picture, Space
 from cueforge.schemas.base import sha256
 from cueforge.schemas.io.media import open_image
 from cueforge.schemas.records.catalog import Thing, Trait
-from cueforge.schemas.records.gold import Box, Credit, SceneFile
+from cueforge.schemas.records.gold import Box, Credit, Cue, MediumTruth, SceneFile
 
-SIZE_TOLERANCE = 0.25
-"""How far an added thing's size may be from the requested size, as a fraction of that size."""
+_SIZE_TOLERANCE = 0.25  # as a fraction of the requested size
 _CENTRAL_SHARE = 0.45
+
+
+def is_right_size(size: float, wanted: float) -> bool:
+    return abs(size - wanted) <= _SIZE_TOLERANCE * wanted
 
 
 def space_for(trait: Trait, cue_size: float, *, central: bool = False) -> Space:
@@ -66,7 +72,7 @@ async def edit(models: Models, request: DrawRequest, scene: Picture, addition: A
         )
     )
     size, failure = added_size(picture), None
-    if abs(size - request.space.share) > SIZE_TOLERANCE * request.space.share:
+    if not is_right_size(size, request.space.share):
         failure = "wrong_size"
     elif addition.among and not await shows(models, picture.jpeg, scene.spot, addition.thing, addition.among, before):
         failure = "cue_not_seen"
@@ -119,13 +125,34 @@ class Photos:
             return "subject_not_seen"
         return next((edit.failure for edit in self.edits if edit.failure), None)
 
-    @property
-    def scene_file(self) -> SceneFile:
-        digest = sha256(self.scene.jpeg)
-        return SceneFile(path=f"scenes/{digest}.jpg", sha256=digest)
+    def cue(self, edit: Edit, trait: Trait, role: Literal["subject", "edge"], *, decoy: bool = False) -> Cue:
+        """Return the record of the cue that an edit added."""
+        return Cue(
+            trait=trait.id,
+            role=role,
+            description=named(edit.thing),
+            box=self.scene.spot,
+            size=edit.size,
+            decoy=decoy,
+            verified=not edit.failure,
+        )
 
-    def credits(self, edit: Edit) -> tuple[Credit, ...]:
-        return tuple(dict.fromkeys((*self.scene.credits, *edit.picture.credits)))
+    def medium(
+        self, edit: Edit, id: str, round_id: str | None, description: str, cues: Sequence[Cue]
+    ) -> GeneratedMedium:
+        """Return one edit with its ground truth. The scene is kept if the edit added a cue, to verify that again."""
+        digest, added_a_cue = sha256(self.scene.jpeg), any(cue.size is not None for cue in cues)
+        truth = MediumTruth(
+            medium=id,
+            round=round_id,
+            description=description,
+            cues=tuple(cues),
+            attempts=self.attempts,
+            credits=tuple(dict.fromkeys((*self.scene.credits, *edit.picture.credits))),
+            edited=self.scene.spot,
+            scene=SceneFile(path=f"scenes/{digest}.jpg", sha256=digest) if added_a_cue else None,
+        )
+        return GeneratedMedium("image", truth, edit.picture.jpeg, strays=self.strays, scene=self.scene)
 
 
 @dataclass(frozen=True)

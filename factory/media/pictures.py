@@ -118,30 +118,11 @@ class PictureMaker:
         if subject:
             cues.append(_cue(session.topic, subject, photos.subject))
         if slot.topic:
-            cues.append(
-                Cue(
-                    trait=slot.topic.trait.id,
-                    role="edge",
-                    description=named(edit.thing),
-                    box=photos.scene.spot,
-                    size=edit.size,
-                    decoy=slot.decoy is not None,
-                    verified=not edit.failure,
-                )
-            )
-        truth = MediumTruth(
-            medium=f"{session.round_id(0)}:image",
-            round=session.round_id(0),
-            description=language_pack(self._plan.language).describe_photo(
-                phrased(session.place), named(subject) if subject else None, named(edit.thing)
-            ),
-            cues=tuple(cues),
-            attempts=photos.attempts,
-            credits=photos.credits(edit),
-            edited=photos.scene.spot,
-            scene=photos.scene_file if slot.topic else None,
+            cues.append(photos.cue(edit, slot.topic.trait, "edge", decoy=slot.decoy is not None))
+        description = language_pack(self._plan.language).describe_photo(
+            phrased(session.place), named(subject) if subject else None, named(edit.thing)
         )
-        return GeneratedMedium("image", truth, edit.picture.jpeg, strays=photos.strays, scene=photos.scene)
+        return photos.medium(edit, f"{session.round_id(0)}:image", session.round_id(0), description, cues)
 
     async def options(self, question: QuestionPlan, things: Sequence[Thing]) -> list[GeneratedMedium]:
         """Draw the pictures of a question's options.

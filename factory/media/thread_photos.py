@@ -9,7 +9,7 @@ from PIL import Image
 
 from cueforge.cluster.units import together
 from cueforge.configs.model import Generate
-from cueforge.factory.catalog.language import language_pack, named, phrased
+from cueforge.factory.catalog.language import language_pack, phrased
 from cueforge.factory.media.editing import Addition, Photographer, Shoot, space_for
 from cueforge.factory.media.medium import GeneratedMedium
 from cueforge.factory.media.verification import shows
@@ -17,7 +17,6 @@ from cueforge.factory.planning.plan import Plan, QuestionPlan, Remark, Scene, To
 from cueforge.factory.planning.truth import Truth
 from cueforge.models.protocols import DrawRequest, Media
 from cueforge.schemas.records.catalog import Thing
-from cueforge.schemas.records.gold import Cue, MediumTruth
 
 _Versions = dict[Thing, GeneratedMedium]
 
@@ -61,32 +60,12 @@ class ThreadPhotoMaker:
             )
             return Shoot(request, [Addition(thing, topic.trait.things) for thing in things])
 
-        photos, words, place = await self._photographer.make(shoot), language_pack(self._plan.language), scene.place
-        versions = {}
+        photos, words, versions = await self._photographer.make(shoot), language_pack(self._plan.language), {}
         for edit in photos.edits:
-            thing = edit.thing
-            cue = Cue(
-                trait=topic.trait.id,
-                role="edge" if scene.cue_at_edge else "subject",
-                description=named(thing),
-                box=photos.scene.spot,
-                size=edit.size,
-                verified=not edit.failure,
-            )
-            subject, edge = (None, named(thing)) if scene.cue_at_edge else (named(thing), None)
-            truth = MediumTruth(
-                medium=scene.id,
-                round=None,
-                description=words.describe_photo(phrased(place), subject, edge),
-                cues=(cue,),
-                attempts=photos.attempts,
-                credits=photos.credits(edit),
-                edited=photos.scene.spot,
-                scene=photos.scene_file,
-            )
-            versions[thing] = GeneratedMedium(
-                "image", truth, edit.picture.jpeg, strays=photos.strays, scene=photos.scene
-            )
+            cue = photos.cue(edit, topic.trait, "edge" if scene.cue_at_edge else "subject")
+            subject, edge = (None, cue.description) if scene.cue_at_edge else (cue.description, None)
+            description = words.describe_photo(phrased(scene.place), subject, edge)
+            versions[edit.thing] = photos.medium(edit, scene.id, None, description, [cue])
         return versions
 
     async def sent(self, round_id: str, remark: Remark, truths: Sequence[Truth]) -> list[GeneratedMedium]:

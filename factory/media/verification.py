@@ -7,7 +7,7 @@ from cueforge.schemas.records.catalog import Thing, Trait
 from cueforge.schemas.records.gold import Box
 
 _MIDDLE = Box(left=0.15, top=0.15, right=0.85, bottom=0.85)
-_WHOLE = Box(left=0, top=0, right=1, bottom=1)
+WHOLE = Box(left=0, top=0, right=1, bottom=1)
 
 
 async def shows(
@@ -31,7 +31,7 @@ async def strays(models: Models, scene: Picture, traits: Sequence[Trait]) -> fro
         return frozenset()
     owners = {thing.name: trait.id for trait in traits for thing in trait.things}
     pick = await models.spot(
-        SpotRequest(image=Media.of(scene.jpeg), boxes=(_WHOLE,), names=tuple(owners), anywhere=True)
+        SpotRequest(image=Media.of(scene.jpeg), boxes=(WHOLE,), names=tuple(owners), anywhere=True)
     )
     if pick.name not in owners:
         return frozenset()

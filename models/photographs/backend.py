@@ -21,7 +21,7 @@ from cueforge.models.protocols import DrawRequest, EditRequest, ModelError, Pict
 from cueforge.schemas.base import Record, Text
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.catalog import Thing
-from cueforge.schemas.records.gold import Credit
+from cueforge.schemas.records.gold import Credit, in_order
 from cueforge.schemas.records.manifest import ModelCard
 
 _UNREADABLE = "photos that do not decode, or whose shape is not their labels'"
@@ -99,7 +99,7 @@ class Photos(Batching):
             memory=_MEMORY + _MEMORY_PER_INSTANCE * sum(len(photo.instances) for photo in photos),
             labels=with_synonyms(frozenset(library.cutouts)),
             scene_labels=with_synonyms(frozenset(library.showing)),
-            credits=tuple(sorted(credits, key=str)),
+            credits=in_order(credits),
             code=cls.code_version(),
         )
 

@@ -19,7 +19,7 @@ from cueforge.schemas.base import Record, Text, fingerprint, sha256
 from cueforge.schemas.errors import InputError, UsageError
 from cueforge.schemas.io.media import mono_blocks, open_clip
 from cueforge.schemas.records.catalog import Sound
-from cueforge.schemas.records.gold import Credit
+from cueforge.schemas.records.gold import Credit, in_order
 from cueforge.schemas.records.manifest import ModelCard
 
 CARD_PREFIX = "recordings from "
@@ -207,7 +207,7 @@ def _credits(name: str, files: list[Path], licence: str | None) -> tuple[Credit,
         listed.get(file) or Credit(source=file.relative_to(folder).as_posix(), licence=licence or _NOT_STATED)
         for file in files
     )
-    return tuple(sorted(set(credits), key=lambda credit: (credit.source, credit.licence, credit.author or "")))
+    return in_order(credits)
 
 
 class Recordings(Batching):

@@ -1,6 +1,7 @@
 """The private half of a split: the ground truth, and the location of the evidence."""
 
 import operator
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -123,6 +124,11 @@ class Credit(Record):
     """The work's address, or its file name if it has none."""
     licence: Text
     author: Text | None = None
+
+
+def in_order(credits: Iterable[Credit]) -> tuple[Credit, ...]:
+    """Return each credit once, sorted, so that the list does not say which medium was made from which work."""
+    return tuple(sorted(set(credits), key=lambda credit: (credit.source, credit.licence, credit.author or "")))
 
 
 class MediumTruth(Importable):

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from cueforge.configs.loading import load_config, parse_override
+from cueforge.configs.loading import load_config, load_reroll_config, parse_override
 from cueforge.configs.model import Config
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
@@ -33,7 +33,12 @@ def _config(arguments: Namespace) -> Config:
         first, *mirrors = given["base_url"]
         endpoint = {"backend": "openai", "base_url": first, "mirrors": mirrors}
         overrides += [(f"models.answer.{key}", value) for key, value in endpoint.items()]
-    return load_config(arguments.config, [*overrides, *map(parse_override, arguments.set)])
+    overrides += map(parse_override, arguments.set)
+    if "source" in given and arguments.command == "generate":
+        from cueforge.factory.scripts.sources import settings_of
+
+        return load_reroll_config(arguments.config, overrides, settings_of(given["source"]))
+    return load_config(arguments.config, overrides)
 
 
 def run(arguments: Namespace) -> int:
@@ -49,12 +54,16 @@ def generate(arguments: Namespace) -> int:
     from cueforge.factory.forecast import forecast
 
     if arguments.dry_run:
-        print(forecast(_config(arguments)))
+        print(forecast(_config(arguments), arguments.source))
         return 0
     if arguments.out is None:
         raise UsageError("generate needs --out, the folder of the split, or --dry-run.")
     split = factory.generate(
-        _config(arguments), arguments.out, address=arguments.address, overwrite=arguments.overwrite
+        _config(arguments),
+        arguments.out,
+        source=arguments.source,
+        address=arguments.address,
+        overwrite=arguments.overwrite,
     )
     counts = ", ".join(f"{count} {name}" for name, count in split.counts.items())
     print(f"Split: {split.url} ({counts})")

@@ -58,6 +58,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     generate = command("generate", "make a split", configured=True)
     generate.add_argument("--out", metavar="SPLIT", help=_OUT)
+    generate.add_argument(
+        "--from", dest="source", metavar="SPLIT", help="re-roll this split: keep its words, and make its cues anew"
+    )
     generate.add_argument("--dry-run", action="store_true", help="print the plan's counts and model calls, and stop")
     for sub in (run, generate):
         sub.add_argument("config", metavar="CONFIG", help=_CONFIG)

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, reduce
 from importlib.resources import files
 from itertools import product
 from pathlib import Path
@@ -12,7 +13,8 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from cueforge.configs.model import Config
+from cueforge.configs.model import Config, Generate
+from cueforge.configs.scripts import check_fits_script, fixed_settings, keeps_script
 from cueforge.schemas.dates import Calendar
 from cueforge.schemas.documents import Fault, InvalidData, parse, read_text, read_typed, read_yaml, schema_errors
 from cueforge.schemas.errors import InputError, UsageError
@@ -22,6 +24,7 @@ Source = _OneSource | Sequence[_OneSource] | None
 """A preset, a file or a mapping, or several, of which a later one wins. A string may list several, with commas."""
 _PRESETS = files("cueforge.configs") / "presets"
 _OVERRIDES = "the command line"
+_BUILT_IN_SCRIPT = "script"  # the preset that it was written with
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,10 @@ class _Layer:
     forms: Mapping[str, Any] = field(default_factory=dict)
     """For a study's preset: the models that it uses together with another preset, by that preset's name."""
 
+    @property
+    def generate(self) -> Mapping[str, Any]:
+        return self.document.get("generate") or {}
+
 
 def presets() -> list[str]:
     return sorted(file.name.removesuffix(".yaml") for file in _PRESETS.iterdir())
@@ -39,21 +46,63 @@ def presets() -> list[str]:
 
 def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Config:
     """Load and validate a config, and apply `overrides`, which are pairs of a dotted key and a value."""
+    layers = _checked_layers(source, overrides)
+    merged = _merged(layers)
+    settings = merged["generate"]
+    if merged["models"]["write"]["backend"] == "batch" and not any("writing" in layer.generate for layer in layers):
+        settings["writing"] = "sessions"  # a call for each message would take a round of files for each
+    if settings["script"] == "builtin":
+        written_with = load_config(_BUILT_IN_SCRIPT).generate
+        asking = max(index for index, layer in enumerate(layers) if "script" in layer.generate)
+        if not layers[asking].preset:
+            check_fits_script(layers[asking].name, layers[asking].generate, written_with)
+        if all(keeps_script(layer.document, written_with) for layer in layers[asking + 1 :]):
+            settings |= fixed_settings(written_with)
+        else:
+            settings["script"] = None
+    return _parsed(merged, layers)
+
+
+def load_reroll_config(source: Source, overrides: Iterable[tuple[str, Any]], written_with: Generate) -> Config:
+    """Load the config of a re-roll. Its `generate` starts from the source's, and a preset changes only the rest."""
+    layers = _checked_layers(source, overrides)
+    for layer in layers:
+        if layer.preset:
+            layer.document.pop("generate", None)
+        check_fits_script(layer.name, layer.generate, written_with)
+    merged = _merged([_Layer("the split", {"generate": written_with.model_dump(mode="json")}), *layers])
+    merged["generate"]["script"] = "split"
+    return _parsed(merged, layers)
+
+
+@contextmanager
+def _as_usage_error() -> Iterator[None]:
     try:
-        # `memories` stays unset unless a layer names it, since only the default may be replaced.
-        merged = Config().model_dump(mode="json", exclude={"evaluate": {"memories"}})
-        layers = [(layer.name, layer.document) for layer in _with_forms(_layers(source))]
-        layers.append((_OVERRIDES, _nest(overrides)))
-        for name, layer in layers:
-            _normalise(layer, name, ("generate", "start"), lambda day: Calendar().read(day).day.isoformat())
-            if faults := schema_errors("config", layer, name):
-                raise InvalidData(faults)
-            merged = _merge(merged, layer)
-        names = " with ".join(name for name, layer in layers if layer)
-        config: Config = parse("config", merged, names, Config)
+        yield
     except InvalidData as error:
         raise UsageError("\n".join(map(_in_dotted_keys, error.faults))) from error
-    for key in layers[-1][1].get("evaluate", {}):
+
+
+@_as_usage_error()
+def _checked_layers(source: Source, overrides: Iterable[tuple[str, Any]]) -> list[_Layer]:
+    layers = [*_with_forms(_layers(source)), _Layer(_OVERRIDES, _nest(overrides))]
+    for layer in layers:
+        _normalise(layer.document, layer.name, ("generate", "start"), lambda day: Calendar().read(day).day.isoformat())
+        if faults := schema_errors("config", layer.document, layer.name):
+            raise InvalidData(faults)
+    return layers
+
+
+def _merged(layers: Sequence[_Layer]) -> Any:
+    # `memories` stays unset unless a layer names it, since only the default may be replaced.
+    defaults = Config().model_dump(mode="json", exclude={"evaluate": {"memories"}})
+    return reduce(_merge, (layer.document for layer in layers), defaults)
+
+
+@_as_usage_error()
+def _parsed(merged: Any, layers: Sequence[_Layer]) -> Config:
+    config: Config = parse("config", merged, " with ".join(layer.name for layer in layers if layer.document), Config)
+    for key in layers[-1].document.get("evaluate", {}):
         if any(getattr(grid, key, None) for grid in config.evaluate.grids):
             raise UsageError(
                 f"{_OVERRIDES}: evaluate.{key} is hidden by evaluate.grids, which sets it too. "

@@ -79,8 +79,8 @@ class Roles(Record):
     write: ModelSpec = _CHAT
     """The writer: the model that writes profiles, events, dialogues and the wording of questions."""
     judge: ModelSpec | None = None
-    """The judge: the model that finds hints in dialogues and scores free-text replies. If null, the writer finds the
-    hints and the answerer scores the replies."""
+    """The judge: the model that finds hints in dialogues, reads whole sessions for their facts, and scores free-text
+    replies. If null, the writer reads the dialogues and the answerer scores the replies."""
     answer: ModelSpec = _CHAT
     """The answerer: the model that answers the questions. Every memory also uses it as its language model."""
     draw: ModelSpec = ModelSpec(backend="collage")
@@ -193,6 +193,12 @@ _FEWEST_TOKENS = 5  # in an average message
 class Generate(Record):
     users: Positive = 2
     """How many users to make, not counting twins."""
+    script: Literal["builtin", "split"] | None = None
+    """The script to re-roll: its words are kept, and its implicit values and media are made anew. `--from` sets this to
+    `split`. Null means that the writer writes new words, and so does a change to a key that decides a preset's words."""
+    writing: Literal["turns", "sessions"] = "turns"
+    """Whether a call to the writer makes one message, which suits a small model, or a whole session, which needs a
+    model that follows a JSON Schema. With the `batch` backend as the writer, the default is `sessions`."""
     twins: bool = False
     """Whether each user also gets a twin: a user with the same words and questions but different implicit values."""
     language: Language = "en"
@@ -208,6 +214,9 @@ class Generate(Record):
     prefer_traits: tuple[Text, ...] = ()
     """The ids of traits that each user gets before any other trait of the same kind. They are made implicit where there
     is room."""
+    spare_traits: tuple[Text, ...] = ()
+    """The ids of traits that no text may mention, even if they are not the user's. A re-roll uses one in place of an
+    implicit trait that its models cannot render."""
     new_traits: Count = 0
     """How many habits the writer adds to the catalog."""
     explicit: Explicit = Explicit()
@@ -220,7 +229,9 @@ class Generate(Record):
     sessions: Positive = 15
     """The number of sessions in each history, before any padding."""
     rounds: Positive = 2
-    """The number of rounds in each session. A round is a message and its reply."""
+    """The fewest rounds in a session. A round is a message and its reply."""
+    extra_rounds: Count = 0
+    """The most rounds that a session has beyond `rounds`. The number is drawn for each session."""
     start: Date = date(2025, 1, 1)
     """The earliest possible date of a session."""
     days: int = Field(default=365, ge=1, le=36500)
@@ -252,9 +263,10 @@ class Generate(Record):
     """The number of voice messages per user that have no background sound."""
 
     judge: bool = True
-    """Whether the judge model checks each dialogue for hints, after the check for give-away words."""
+    """Whether the judge model checks each dialogue for hints, after the check for give-away words. If not, the writer
+    also takes the judge's place as the reader of whole sessions."""
     attempts: Positive = 8
-    """The maximum number of attempts to generate one text or one medium."""
+    """The maximum number of attempts to generate one text or one medium. A whole session gets half as many."""
     max_dropped: Share = 0.25
     """The maximum fraction of planned questions that may be dropped, overall and of each kind. If more are dropped, the
     split is not finished."""
@@ -277,6 +289,8 @@ class Generate(Record):
                 f"history_tokens counts tokens, and these sessions hold over {least} before any padding; raise it, "
                 "as to 32768 for 32K, or lower sessions or rounds"
             )
+        if self.script:  # the script has the sessions, and the re-roll checks that the cues fit into them
+            return self
         if self.sessions < (needed := max(self._sessions_needed(*groups) for groups in self._implicit_groups())):
             raise ValueError(f"these traits and recurrences need {needed} sessions; raise sessions or lower them")
         # Tasks need more rounds. The factory knows how many, so it reports the total.

@@ -12,6 +12,7 @@ from cueforge.configs.secrets import without_secrets
 from cueforge.factory.assembly import users
 from cueforge.factory.common.seeds import is_dev_seed, new_seed, seed_of_part
 from cueforge.factory.planning.plan import Plan
+from cueforge.factory.scripts.sources import Source
 from cueforge.schemas.base import Record, fingerprint, sha256
 from cueforge.schemas.documents import InvalidData, parse
 from cueforge.schemas.errors import UsageError, WouldReplace
@@ -38,13 +39,16 @@ class Inputs(Record):
     """The hash of the custom catalog, if there is one."""
     personas: tuple[str, ...] = ()
     """The hash of each persona in use."""
+    script: str | None = None
+    """The hash of the source, for a re-roll."""
 
     @classmethod
-    def of(cls, config: Config, catalog: Catalog, personas: Sequence[Persona]) -> "Inputs":
+    def of(cls, config: Config, catalog: Catalog, personas: Sequence[Persona], source: Source | None) -> "Inputs":
         return cls(
             config=_storable(config),
             catalog=fingerprint(catalog) if config.generate.catalog else None,
             personas=tuple(map(fingerprint, personas[: config.generate.users])),
+            script=source and source.hash,
         )
 
     def save(self, store: Store) -> None:
@@ -162,6 +166,8 @@ class ExistingWork:
         before, after = stored.config.generate, wanted.config.generate
         if bool(before.catalog) != bool(after.catalog) or stored.catalog not in (None, wanted.catalog):
             yield "it has another catalog"
+        if stored.script not in (None, wanted.script):
+            yield "it is a re-roll of other words"
         pairs = zip(stored.personas, wanted.personas, strict=False)
         if bool(before.personas) != bool(after.personas) or any(first != other for first, other in pairs):
             yield "it has other personas"

@@ -14,8 +14,10 @@ from cueforge.factory.planning.fillers import filler_sessions
 from cueforge.factory.planning.people import load_personas
 from cueforge.factory.planning.plan import Plan, Scene, SessionPlan
 from cueforge.factory.planning.truth import Truth, draw_truths
+from cueforge.factory.scripts.sources import source_for
 from cueforge.factory.tasks.registry import may_be_subject
 from cueforge.models.images.scenery import HEIGHT, WIDTH
+from cueforge.schemas.io.store import Location
 from cueforge.schemas.records.catalog import Thing
 
 _CAVEAT = (
@@ -37,7 +39,7 @@ def _guessed_tokens(session: SessionPlan) -> int:
 
 def with_padding(plan: Plan, settings: Generate) -> Plan:
     """Return the plan with as many padding sessions as are likely to fit."""
-    if not settings.history_tokens:
+    if not (settings.history_tokens and plan.fillers):
         return plan
     sessions, room = list(plan.sessions), settings.history_tokens - sum(map(_guessed_tokens, plan.sessions))
     for session in filler_sessions(plan, settings):
@@ -83,9 +85,22 @@ def _thread_photos(plan: Plan, truths: Sequence[Truth]) -> set[tuple[Scene | Non
     return {*asked, *((remark.scene, truth.shown(remark).thing) for remark in sent for truth in truths)}
 
 
+def _text_calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
+    found = Counter({"write": settings.new_traits})
+    for plan in plans:
+        found.update(write=1 + len(plan.questions))
+        for session in plan.sessions:
+            found.update(write=1, judge=int(settings.judge and bool(plan.secrets)))
+            if settings.writing == "turns":
+                found.update(write=2 * len(session.talk) + len(session.remarked()) + len(session.remarks))
+            elif not session.padding:  # the reader
+                found["judge" if settings.judge else "write"] += 1
+    return found
+
+
 def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
     """Estimate the number of model calls for each role, counting first attempts only."""
-    found = Counter({"write": settings.new_traits})
+    found = Counter[str]() if settings.script else _text_calls(plans, settings)
     traits = traits_to_screen(plans).values()
     for trait in traits:
         values, positions = len(trait.values), 2 if may_be_subject(trait, settings) else 1
@@ -111,11 +126,8 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
         pictures += len(thread_photos)
         found.update(draw=len({scene for scene, _ in thread_photos}))
         reencoded = sum(len(question.things) for question in plan.questions if question.scene)
-        found.update(write=1 + len(plan.questions), draw=pictures, spot=pictures + reencoded)
+        found.update(draw=pictures, spot=pictures + reencoded)
         for session in plan.sessions:
-            judged = settings.judge and not all(topic.explicit for topic in plan.topics)
-            found.update(write=1 + 2 * len(session.talk) + len(session.remarked()) + len(session.remarks))
-            found.update(judge=int(judged))
             if session.photo:
                 cues = len({truth.cue(session.photo) for truth in truths} - {None})
                 found.update(draw=1 + (cues or 1), spot=cues + bool(session.subject))
@@ -125,13 +137,12 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
     return +found
 
 
-def forecast(config: Config) -> str:
-    """Return the text that `generate --dry-run` prints."""
+def forecast(config: Config, split: Location | None = None) -> str:
+    """Return the text that `generate --dry-run` prints. `split` is a split to re-roll."""
     settings = config.generate
-    catalog = load_catalog(settings.catalog, settings.language)
-    plans = Planner(
-        catalog, settings, seed_of_part(config.seed or 0, settings.part), personas=load_personas(settings)
-    ).plans()
+    source, seed = source_for(settings, split), seed_of_part(config.seed or 0, settings.part)
+    catalog = source.catalog if source else load_catalog(settings.catalog, settings.language)
+    plans = Planner(catalog, settings, seed, personas=() if source else load_personas(settings), source=source).plans()
     bare = max(sum(map(_guessed_tokens, plan.sessions)) for plan in plans)
     plans = [with_padding(plan, settings) for plan in plans]
     planned = counts(plans, settings)
@@ -144,7 +155,9 @@ def forecast(config: Config) -> str:
         spec = config.models.spec(role)
         lines.append(f"{count:>9}  {role} ({': '.join(filter(None, (spec.backend, spec.name)))})")
     lines.append(_CAVEAT)
-    if settings.history_tokens:
+    if source:
+        lines.append(f"The words are those of {source.name}, so no writer is called.")
+    elif settings.history_tokens:
         lines += [
             _PADDING.format(_MESSAGE_TOKENS, _PHOTO_TOKENS),
             f"Before padding, a history has about {bare} tokens.",

@@ -8,7 +8,8 @@ from typing import cast
 from cueforge.cluster.outputs import check_output, claim
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Outcome, Unit, code_revision, intact, markers
-from cueforge.configs.loading import Source, load_config
+from cueforge.configs.loading import Source as ConfigSource
+from cueforge.configs.loading import load_config, load_reroll_config
 from cueforge.configs.model import Config
 from cueforge.factory.assembly import users
 from cueforge.factory.assembly.users import Summary, UserJob
@@ -22,6 +23,8 @@ from cueforge.factory.media import screening
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.people import load_personas
 from cueforge.factory.planning.plan import Plan
+from cueforge.factory.scripts import sources
+from cueforge.factory.scripts.sources import Source
 from cueforge.factory.tasks.registry import check_tasks, may_be_subject
 from cueforge.factory.text import extension
 from cueforge.models.common.tokens import Tokenizer
@@ -33,27 +36,37 @@ from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.catalog import Trait
 from cueforge.schemas.records.manifest import Manifest
-from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, USER_FILES, Split, load_split, split_of
+from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, SCRIPT, USER_FILES, Split, load_split, split_of
 from cueforge.schemas.validation import validate
 
 _OUR_FILES = re.compile(
     "|".join(
         [
             r"(public/media|gold/portraits|gold/scenes|gold/tracks)/[0-9a-f]{64}\.(jpg|wav)",
-            *(file.format(users.ID) for file in USER_FILES.values()),
+            *(file.format(users.ID) for file in (*USER_FILES.values(), SCRIPT)),
         ]
     )
 )
 
 
-def generate(config: Source, out: Location, *, address: str | None = None, overwrite: bool = False) -> Split:
+def generate(
+    config: ConfigSource,
+    out: Location,
+    *,
+    source: Location | None = None,
+    address: str | None = None,
+    overwrite: bool = False,
+) -> Split:
     """Generate a split in `out`, or resume or add users to the split that is already there.
 
-    `config` is a preset's name, a YAML file or a mapping. `address` joins a Ray cluster. Without `overwrite`, a call
-    that would replace finished work raises UsageError and changes nothing.
+    `config` is a preset's name, a YAML file or a mapping. `source` is a split to re-roll. `address` joins a Ray
+    cluster. Without `overwrite`, a call that would replace finished work raises UsageError and changes nothing.
     """
-    settings, store = load_config(config), Store(out)
-    generation = Generation(settings, store, overwrite=overwrite)
+    store = Store(out)
+    if source is not None and Store(source).url == store.url:
+        raise UsageError(f"{store.url} is the split to re-roll. Give another --out.")
+    settings = load_config(config) if source is None else load_reroll_config(config, (), sources.settings_of(source))
+    generation = Generation(settings, store, overwrite=overwrite, source=source)
     with Runtime(settings.cluster, address, [generation.models]) as runtime:
         return generation.run(runtime, store)
 
@@ -62,7 +75,13 @@ class Generation:
     """A generation job. The constructor runs every check that needs no cluster."""
 
     def __init__(
-        self, config: Config, store: Store | None, known: Collection[Ready] = (), *, overwrite: bool = False
+        self,
+        config: Config,
+        store: Store | None,
+        known: Collection[Ready] = (),
+        *,
+        overwrite: bool = False,
+        source: Location | None = None,
     ) -> None:
         check_tasks(config.generate)
         if store:
@@ -71,9 +90,13 @@ class Generation:
         self._seed = self._existing.seed(config, overwrite=overwrite)
         self._config, self._overwrite = config, overwrite
         settings = self._settings = config.generate
-        self._catalog = load_catalog(settings.catalog, settings.language)
-        self._personas = load_personas(settings)
-        self._inputs = Inputs.of(config.model_copy(update={"seed": self._seed}), self._catalog, self._personas)
+        self._source = sources.source_for(settings, source)
+        self._catalog = self._source.catalog if self._source else load_catalog(settings.catalog, settings.language)
+        self._personas = () if self._source else load_personas(settings)
+        self._extends = bool(settings.new_traits and not self._source)
+        self._inputs = Inputs.of(
+            config.model_copy(update={"seed": self._seed}), self._catalog, self._personas, self._source
+        )
         if store and not overwrite:
             self._existing.check_keeps(store, self._inputs)
         self._catalog = self._existing.catalog or self._catalog
@@ -81,8 +104,8 @@ class Generation:
             self._tokenizer = Tokenizer.checked(settings.tokenizer) if settings.tokenizer else None
         except UsageError as error:
             raise UsageError(f"generate.tokenizer: {error}") from error
-        if not settings.new_traits:
-            Planner(self._catalog, settings, self._seed, personas=self._personas).plan(0)
+        if not self._extends:
+            Planner(self._catalog, settings, self._seed, personas=self._personas, source=self._source).plan(0)
         elif not any(trait.kind == "habit" and trait.seen for trait in self._catalog.traits):
             raise UsageError("generate.new_traits: the catalog has no seen habit to serve as an example. Add one.")
         self.models = prepare(config.models, users.roles(settings), assets(self._catalog), known)
@@ -90,12 +113,14 @@ class Generation:
             self._existing.check_models(store, {role: model.prepared.card for role, model in self.models.items()})
         self._code = code_revision("factory")
         planner = self._planner(self._without_assets())
-        if not settings.new_traits:
+        if not self._extends:
             planner.plan(0)
 
     def _planner(self, ruled_out: Collection[str]) -> Planner:
         voices, drawable = self.models["speak"].prepared.voices, self.models["draw"].prepared.has
-        return Planner(self._catalog, self._settings, self._seed, voices, self._personas, ruled_out, drawable)
+        return Planner(
+            self._catalog, self._settings, self._seed, voices, self._personas, ruled_out, drawable, self._source
+        )
 
     def _without_assets(self) -> set[str]:
         return lacking(self._catalog, *(self.models[role].prepared for role in ("draw", "sound", "hear")))
@@ -116,7 +141,9 @@ class Generation:
     def _make(self, runtime: Runtime, store: Store) -> None:
         """Make the users that the split lacks. A finished split stays valid while users are added to it."""
         finished = self._existing.manifest
-        if self._settings.new_traits and not self._existing.catalog:
+        if self._source:
+            runtime.log(_what_is_rerolled(self._source, self._settings))
+        if self._extends and not self._existing.catalog:
             self._extend(runtime, store)
         draw = self.models["draw"].prepared
         if missing := {thing.name for thing in extras(self._catalog) if not draw.has(thing)}:
@@ -134,7 +161,7 @@ class Generation:
         units = self._user_units(plans)
         outcomes = _succeeded(runtime.run(units, self.models, store))
         summaries = [Summary.model_validate(outcomes[unit.name].summary) for unit in units]
-        manifest = manifest_of(summaries, self._settings, self.models, self._tokenizer, ruled_out)
+        manifest = manifest_of(summaries, self._settings, self.models, self._tokenizer, ruled_out, self._source)
         manifest = extended(finished, manifest) if finished else manifest
         self._check_drops(split_of(store, manifest), summaries, runtime)
         config = dump("config", self._inputs.config, CONFIG)
@@ -227,18 +254,29 @@ class Generation:
             language=settings.language,
             part=settings.part,
             central=may_be_subject(trait, settings),
-            from_library=self.models["draw"].prepared.labels is not None,
+            from_library=self._from_library,
         )
+
+    @property
+    def _from_library(self) -> bool:
+        return self.models["draw"].prepared.labels is not None
 
     def _user_units(self, plans: Sequence[Plan]) -> list[Unit]:
         settings, roles = self._settings, users.roles(self._settings)
         deciding = settings.model_dump(mode="json", exclude={"users", "catalog", "personas", "max_dropped"})
-        common = self._fingerprint(roles, self._catalog, deciding, repr(self._tokenizer))
+        common = self._fingerprint(roles, self._catalog, deciding, repr(self._tokenizer), self._inputs.script)
+        scripts = self._source and self._source.scripts
         return [
             Unit(
                 name=f"{USER_UNITS}/{plan.user}",
                 work=users.make_user,
-                job=UserJob(plan, settings, self._tokenizer),
+                job=UserJob(
+                    plan,
+                    settings,
+                    self._tokenizer,
+                    scripts[plan.index] if scripts else None,
+                    draws_subjects=not self._from_library,
+                ),
                 roles=roles,
                 scope=plan.user,
                 fingerprint=fingerprint(common, repr(plan)),
@@ -267,6 +305,13 @@ class Generation:
                 f"({_by_reason(manifest.dropped_questions)}). Raise generate.attempts or generate.max_dropped, or use "
                 f"stronger models or cues with --overwrite.{' For example: ' + details[0] if details else ''}"
             )
+
+
+def _what_is_rerolled(source: Source, settings: Generate) -> str:
+    line = f"re-rolling {settings.users} of the {len(source.scripts)} users of {source.name}: no writer is called"
+    if settings.script == "builtin":
+        line += ". The words are built in and model-written; to write new ones, add --set generate.script=null"
+    return line
 
 
 def _delete_other_users(store: Store, outcomes: Mapping[str, Outcome]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from cueforge.configs.model import Generate
 from cueforge.factory.assembly.length import IMAGE_TOKENS
 from cueforge.factory.assembly.users import Summary
+from cueforge.factory.scripts.sources import Source
 from cueforge.models.common import folders
 from cueforge.models.common.tokens import ESTIMATE, Tokenizer
 from cueforge.models.registry import Ready
@@ -23,6 +24,7 @@ def manifest_of(
     models: Mapping[str, Ready],
     tokenizer: Tokenizer | None,
     ruled_out: Collection[str],
+    source: Source | None,
 ) -> Manifest:
     drops = [drop for summary in summaries for drop in summary.drops]
     remade = sum((Counter(summary.remade) for summary in summaries), Counter[str]())
@@ -32,19 +34,23 @@ def manifest_of(
         counted = f"the tokenizer of {name}, revision {tokenizer.revision}"
     credits = [credit for model in models.values() for credit in model.prepared.credits]
     credits += [credit for summary in summaries for credit in summary.scene_credits]
+    users = tuple(entry for summary in summaries for entry in summary.entries)
+    # A re-roll's photos may have more tokens than those that its script was padded with.
+    fits = all((user.tokens or 0) <= (settings.history_tokens or 0) for user in users)
     return Manifest(
         kind="split",
         format_version=FORMAT_VERSION,
         source=release(),
         language=settings.language,
-        users=tuple(entry for summary in summaries for entry in summary.entries),
-        models={role: model.prepared.card for role, model in models.items()},
+        users=users,
+        models=(source.authors if source else {}) | {role: model.prepared.card for role, model in models.items()},
+        script=source and source.name,
         dropped_sessions=Counter(drop.reason for drop in drops if drop.what == "session"),
         dropped_questions=Counter(drop.reason for drop in drops if drop.what == "question"),
         dropped_bios=Counter(drop.reason for drop in drops if drop.what == "bio"),
         remade=dict(sorted(remade.items())),
         ruled_out=tuple(sorted(ruled_out)),
-        length=Length(text=counted, images=IMAGE_TOKENS, padded_to=settings.history_tokens),
+        length=Length(text=counted, images=IMAGE_TOKENS, padded_to=settings.history_tokens if fits else None),
         credits=in_order(credits),
         photos_without_subject=sum(summary.photos_without_subject for summary in summaries),
     )

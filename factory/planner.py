@@ -12,6 +12,7 @@ from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.catalog.loading import all_words
 from cueforge.factory.common.seeds import seed_for, stream
 from cueforge.factory.planning import refusals
+from cueforge.factory.planning.briefs import with_briefs
 from cueforge.factory.planning.fillers import plan_fillers
 from cueforge.factory.planning.parts import catalog_of, voices_of
 from cueforge.factory.planning.people import Names, draw_person, own_words
@@ -21,11 +22,13 @@ from cueforge.factory.planning.questions import plan_questions
 from cueforge.factory.planning.remarks import RemarkPlacer
 from cueforge.factory.planning.schedule import Schedule
 from cueforge.factory.planning.trait_selection import Assignment, ReservedWords, ThreadHabit, TraitSelector
+from cueforge.factory.scripts.rerolling import Reroll
+from cueforge.factory.scripts.sources import Source
 from cueforge.factory.tasks.context import Context, Scenes, Vocabulary
 from cueforge.factory.tasks.registry import check_tasks, remark_rounds, remark_templates, requested
 from cueforge.models.backend import Voice
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Catalog, Sound, Thing
+from cueforge.schemas.records.catalog import Catalog, Thing, Trait
 from cueforge.schemas.records.persona import Persona
 from cueforge.schemas.words import Words, neutral
 
@@ -42,7 +45,8 @@ class Planner:
     """Plans users from a seed.
 
     `ruled_out` holds the values that no user may get, as "trait/value", and the places where a trait may not be shown,
-    as "trait@place". `drawable` says which option pictures, gifts and clutter can be drawn.
+    as "trait@place". `drawable` says which option pictures, gifts and clutter can be drawn. With a `source`, the plans
+    are re-rolls of its scripts.
     """
 
     def __init__(
@@ -54,6 +58,7 @@ class Planner:
         personas: Sequence[Persona] = (),
         ruled_out: Collection[str] = (),
         drawable: Callable[[Thing], bool] = lambda thing: True,
+        source: Source | None = None,
     ) -> None:
         check_tasks(settings)
         self.catalog = with_extras(catalog_of(catalog, settings.part), drawable)
@@ -66,6 +71,7 @@ class Planner:
         self._settings = settings
         self._seed = seed
         self._personas = personas
+        self._source = source
         self._selector = TraitSelector(self.catalog, settings, ruled_out)
         self._requests = requested(settings)
 
@@ -76,6 +82,9 @@ class Planner:
         """Return the plan of the user with this index, which starts at 0."""
         catalog, settings = self.catalog, self._settings
         user = self._user_id(index)
+        if source := self._source:
+            seed = stream(self._seed, "re-roll", source.hash).getrandbits(128)
+            return Reroll(source.scripts[index], user, seed, catalog, self._selector, settings).plan(index, self.voices)
         draw = partial(stream, self._seed, user)
 
         # The traits, and a person who reveals none of them.
@@ -83,19 +92,21 @@ class Planner:
         groups = refusals.explicit_groups(catalog, settings, index, draw("frames"))
         frames = _fixed_words(f"{group.frame.fact} ; {group.frame.lure}" for group in groups)
         fixed_text = " ; ".join([own_words(persona), *frames])
-        traits = self._select_traits(index, fixed_text)
+        traits, spares = self._select_traits(index, fixed_text)
+        kept_out = [*(assigned.trait for assigned in traits), *spares]
         aside_values = [value for aside in catalog.asides for value in aside.values]
-        taken = Words(*(all_words(assigned.trait) for assigned in traits), aside_values)
+        taken = Words(*map(all_words, kept_out), aside_values)
         names = Names(catalog, taken, persona, draw("names"))
         person = draw_person(persona, catalog, self.voices, names, taken, draw("person"), settings.part)
 
         # The topics of CUE-Mem's tasks, and the sessions that hold them.
         topics = list(self._topics(user, [assigned for assigned in traits if not assigned.question_type], names))
         reserved = [ReservedWords(frozenset(), fixed_text, frozenset())]
-        reserved += [ReservedWords.of(assigned.trait) for assigned in traits]
+        reserved += map(ReservedWords.of, kept_out)
         others = [names.person() for _ in groups]
         topics += refusals.aside_topics(groups, others, catalog.asides, reserved, draw("asides"))
-        places, sounds = NeutralPlaces(catalog, taken), self._neutral_sounds(user, topics, reserved)
+        places = NeutralPlaces(catalog, taken)
+        sounds = self._selector.neutral_sounds(topics, reserved, seed_for(self._seed, user))
         schedule = Schedule(settings, topics, places, sounds, remark_rounds(settings), draw("sessions"))
         sessions = tuple(schedule.sessions(neutral(catalog.occasions, taken, "occasions")))
         cueless = settings.history_tokens or any(session.photo and not session.photo.topic for session in sessions)
@@ -114,11 +125,14 @@ class Planner:
         questions = plan_questions(topics, threads, person, not_said, settings.image_options, draw("questions"))
         topics += [question.topic for question in threads]
         plan = Plan(user, index, self._seed, catalog.language, person, tuple(topics), placer.sessions(), questions)
+        plan = replace(plan, spares=tuple(spares))
+        if settings.writing == "sessions":
+            plan = with_briefs(plan, draw("briefs"))
         if not settings.history_tokens:
             return plan
 
         # The habits for padding, which must not add lures for any option.
-        reserved += [ReservedWords.of_options(assigned.trait) for assigned in traits]
+        reserved += map(ReservedWords.of_options, kept_out)
         habits = self._selector.fillers(reserved, draw("filler traits"))
         return replace(plan, fillers=plan_fillers(habits, catalog, taken, draw("fillers")))
 
@@ -126,7 +140,8 @@ class Planner:
         prefix = "u" if self._settings.part == "all" else self._settings.part
         return f"{prefix}{index + 1:04}"
 
-    def _select_traits(self, index: int, fixed_text: str) -> list[Assignment]:
+    def _select_traits(self, index: int, fixed_text: str) -> tuple[list[Assignment], list[Trait]]:
+        """Return the user's traits, and their spare ones."""
         for_threads = [
             ThreadHabit(request.type.name, request.needs.photos > 0, request.needs.places)
             for request in self._requests
@@ -135,19 +150,8 @@ class Planner:
         ]
         text = " ; ".join([fixed_text, *_fixed_words(remark_templates(self._settings))])
         groups = refusals.implicit_groups(self._settings, index)
-        return self._selector.select(groups, for_threads, text, stream(self._seed, self._user_id(index), "traits"))
-
-    def _neutral_sounds(
-        self, user: str, topics: Sequence[Topic], reserved: Sequence[ReservedWords]
-    ) -> dict[str, Sound]:
-        """Return a sound for each absent heard trait. Without one, counting the backgrounds would reveal the trait."""
-        absent = [topic.trait.id for topic in topics if topic.absent and topic.trait.heard]
-        if absent and not (sounds := self._selector.neutral_sounds(reserved)):
-            raise UsageError(
-                "generate.implicit.refusals: a group needs a sound that suggests none of the user's traits, and the "
-                "catalog has none left that can be rendered. Add some, or lower the counts under generate.implicit."
-            )
-        return {trait: min(sounds, key=lambda sound: seed_for(self._seed, user, trait, sound.id)) for trait in absent}
+        traits = self._selector.select(groups, for_threads, text, stream(self._seed, self._user_id(index), "traits"))
+        return traits, self._selector.spares(traits, text)
 
     def _threads(
         self,

@@ -82,6 +82,12 @@ def _blocks(manifest: Manifest, audit: Audit | None, guessable_seed: bool) -> It
         f"A benchmark of long-term user memory, from {_text(manifest.source)}, in the language "
         f"{_text(manifest.language)}. A system under test may read `public/`. The answers are in `gold/` and `.work/`."
     )
+    if manifest.script:
+        yield (
+            f"This split is a re-roll of {_text(manifest.script)}. Its implicit values, their options and the media are "
+            "new. **Its words are not, and neither are the answers that follow from them:** those of explicit "
+            "questions, and the refusals of `implicit_overclaim` groups."
+        )
     if guessable_seed:
         yield (
             "**The seed of this split is guessable.** Anyone with the public files can find it and regenerate the "

@@ -27,6 +27,7 @@ from cueforge.schemas.records.history import Medium, Question, Session
 from cueforge.schemas.records.manifest import Manifest
 from cueforge.schemas.records.persona import Persona
 from cueforge.schemas.records.result import Result
+from cueforge.schemas.records.script import Script
 from cueforge.schemas.records.study import Study, Submission
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ TYPES: dict[str, Any] = {
     "profile": Profile,
     "question": tuple[Question, ...],
     "result": Result,
+    "script": Script,
     "study": Study,
     "submission": Submission,
 }

@@ -18,6 +18,8 @@ from cueforge.schemas.records.manifest import Counts, Manifest, version_error
 MANIFEST = "manifest.json"
 CATALOG = "gold/catalog.json"
 CONFIG = "gold/config.json"
+# The path template of a generated user's script. A twin has none of their own.
+SCRIPT = "gold/users/{}/script.json"
 PUBLIC = "public"
 WORK = ".work"
 # The key that marks an import, in the `extra` of its manifest and of each user's gold.

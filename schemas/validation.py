@@ -15,7 +15,7 @@ from cueforge.schemas.io.store import READERS, Location, Store
 from cueforge.schemas.limits import MEDIUM_SIZE
 from cueforge.schemas.records.manifest import Counts
 from cueforge.schemas.references import UserChecks, children, fields, placed, repeats
-from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, PUBLIC, USER_FILES, read_document, read_manifest
+from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, PUBLIC, SCRIPT, USER_FILES, read_document, read_manifest
 
 
 class Validation(Record):
@@ -104,6 +104,8 @@ class _Validator:
         errors_before = len(self._errors)
         loaded = {schema: self._load(schema, file.format(entry["id"])) for schema, file in USER_FILES.items()}
         well_formed = len(self._errors) == errors_before
+        if self._store.exists(script := SCRIPT.format(entry["id"])):
+            self._load("script", script)
         checks = UserChecks(entry["id"], {schema: file for schema, file in loaded.items() if file is not None})
         self._errors += checks.errors()
         self._warnings += checks.warnings()

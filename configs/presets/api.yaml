@@ -2,7 +2,9 @@
 generate:
   users: 20
   sessions: 36
+  writing: sessions
   rounds: 8
+  extra_rounds: 4
   recurrences: 3
   sound_rounds: 4
   plain_photos: 3

@@ -10,6 +10,7 @@ from cueforge.schemas.records.gold import Drop, Event, Fact, Gold, Key, Portrait
 from cueforge.schemas.records.history import Message, Round, Session
 from cueforge.schemas.records.manifest import UserEntry
 from cueforge.schemas.split import PUBLIC, USER_FILES, count
+from cueforge.schemas.words import contains
 
 
 def user_files(
@@ -78,13 +79,21 @@ def _event(written: FinishedSession) -> Event:
 
 def _thread(topic: Topic, written: Sequence[FinishedSession]) -> Thread:
     assert topic.rule
-    remarks = tuple(
-        Remark(round=round_, text=remark.text, claim=remark.claim, days_ago=remark.days_ago)
-        for session in written
-        for round_, remark in session.plan.remarked()
-        if remark.topic is topic
-    )
-    return Thread(trait=topic.trait.id, rule=topic.rule, remarks=remarks)
+    remarks = []
+    for session in written:
+        for index, held in session.plan.remarks.items():
+            message = session.dialogue.messages[2 * index]
+            remarks += [
+                Remark(
+                    round=session.plan.round_id(index),
+                    text=remark.text if contains(message, remark.text) else message,
+                    claim=remark.claim,
+                    days_ago=remark.days_ago,
+                )
+                for remark in held
+                if remark.topic is topic
+            ]
+    return Thread(trait=topic.trait.id, rule=topic.rule, remarks=tuple(remarks))
 
 
 def _fact(topic: Topic, truth: Truth) -> Fact:

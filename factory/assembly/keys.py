@@ -8,11 +8,10 @@ from cueforge.factory.common.attempts import REJECTED
 from cueforge.factory.media.medium import GeneratedMedium
 from cueforge.factory.planning.plan import Choice, Plan, QuestionPlan, SessionPlan, Topic
 from cueforge.factory.planning.truth import Truth
-from cueforge.factory.text.writing import Dialogue, WritingError
+from cueforge.factory.text.author import Dialogue, WritingError
 from cueforge.models.protocols import Rejected
 from cueforge.schemas.records.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL, Drop, Key
 from cueforge.schemas.records.history import Option, Question
-from cueforge.schemas.words import Words
 
 # Other tasks ask which thing a photo shows, so nothing is inferred from it.
 _ABOUT_THE_TRAIT = (LONG_PATTERN, RECOMMENDATION, ENTITY_RECALL, REFUSAL)
@@ -81,15 +80,12 @@ def _evidence(topic: Topic, plan: Plan, sessions: Sequence[FinishedSession]) -> 
         planned = [remark for session in plan.sessions for _, remark in session.remarked() if remark.topic is topic]
         complete = len(placed) == len(planned)
     elif topic.stated:
-        words = Words(topic.stated.words)
-        said = [
-            session.plan.round_id(index // 2)
+        rounds = [
+            session.plan.round_id(index)
             for session in sessions
-            for index, message in enumerate(session.dialogue.messages)
-            if any(topic is other for other in (session.plan.topic, *session.plan.asides.values()))
-            and words.find(message)
+            for index in session.dialogue.evidence.get(topic.trait.id, ())
         ]
-        rounds, complete = said, bool(said)
+        complete = bool(rounds)
     else:
         slots = [slot for session in plan.sessions for slot in (session.photo, *session.voices.values()) if slot]
         complete = len(cues) == sum(slot.topic is topic for slot in slots)

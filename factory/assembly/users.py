@@ -10,17 +10,24 @@ from cueforge.factory.assembly.files import user_files
 from cueforge.factory.assembly.keys import FinishedQuestion, collect_evidence, filter_questions, key
 from cueforge.factory.assembly.length import session_tokens
 from cueforge.factory.assembly.padding import padded
+from cueforge.factory.assembly.script import script_of
 from cueforge.factory.assembly.sessions import SessionMaker
 from cueforge.factory.common.attempts import REJECTED
 from cueforge.factory.planning.plan import Plan, QuestionPlan
 from cueforge.factory.planning.truth import Truth, arrange, draw_truths
-from cueforge.factory.text.writing import WritingError
+from cueforge.factory.scripts.reading import ScriptAuthor
+from cueforge.factory.text.author import Author, WritingError
+from cueforge.factory.text.sessions import SessionAuthor
+from cueforge.factory.text.turns import TurnAuthor
 from cueforge.models.common.tokens import Tokenizer, estimate
 from cueforge.models.protocols import Models, Rejected
 from cueforge.schemas.base import Record, sha256
+from cueforge.schemas.documents import dump
 from cueforge.schemas.records.catalog import Thing
 from cueforge.schemas.records.gold import Credit, Drop, Portrait, Profile
 from cueforge.schemas.records.manifest import UserEntry
+from cueforge.schemas.records.script import Script
+from cueforge.schemas.split import SCRIPT
 
 ID = r"(u|dev|test)(\d+)(-twin)?"
 """The pattern of a generated user's id."""
@@ -31,6 +38,10 @@ class UserJob:
     plan: Plan
     settings: Generate
     tokenizer: Tokenizer | None = None
+    script: Script | None = None
+    """The script that has the words, in a re-roll."""
+    draws_subjects: bool = True
+    """Whether a photo is sure to show its session's subject, so that the words may say that it does."""
 
 
 class Summary(Record):
@@ -45,16 +56,17 @@ class Summary(Record):
 def roles(settings: Generate) -> tuple[str, ...]:
     """Return the model roles that making a user needs."""
     text = ("write", "judge") if settings.judge else ("write",)
-    return (*text, "draw", "spot", "speak", "transcribe", "sound", "hear")
+    return (*(() if settings.script else text), "draw", "spot", "speak", "transcribe", "sound", "hear")
 
 
 def stages(plan: Plan) -> dict[str, int]:
     """Return the number of progress ticks that each stage has for this plan."""
+    sessions = [session for session in plan.sessions if not session.padding]
     return {
         "profiles": 1,
-        "dialogues": len(plan.sessions),
-        "photos": sum(session.photos for session in plan.sessions),
-        "voice messages": sum(len(session.voices) for session in plan.sessions),
+        "dialogues": len(sessions),
+        "photos": sum(session.photos for session in sessions),
+        "voice messages": sum(len(session.voices) for session in sessions),
         "questions": len(plan.questions),
     } | ({"histories padded": 1} if plan.fillers else {})
 
@@ -70,6 +82,16 @@ async def restore_files(job: tuple[UserJob, dict[str, str]], models: Models, tic
     return Output({name: data for name, data in files.items() if hashes.get(name) == sha256(data)})
 
 
+def _author(job: UserJob, models: Models, remade: Counter[str]) -> Author:
+    if job.script:
+        return ScriptAuthor(job.script, job.plan)
+    settings = job.settings
+    judge = models.judge if settings.judge else None
+    if settings.writing == "turns":
+        return TurnAuthor(models.write, judge, job.plan, settings.attempts, remade)
+    return SessionAuthor(models.write, judge, job.plan, settings.attempts, remade, draws_subjects=job.draws_subjects)
+
+
 class _UserMaker:
     def __init__(self, job: UserJob, models: Models, tick: Tick) -> None:
         self._plan = job.plan
@@ -79,7 +101,8 @@ class _UserMaker:
         self._both = draw_truths(job.plan)
         self._truths = self._both if job.settings.twins else self._both[:1]
         self._remade: Counter[str] = Counter()
-        self._maker = SessionMaker(job.plan, self._truths, job.settings, models, tick, self._remade)
+        self._author = _author(job, models, self._remade)
+        self._maker = SessionMaker(job.plan, self._truths, self._author, job.settings, models, tick, self._remade)
 
     async def run(self) -> Output:
         plan = self._plan
@@ -98,7 +121,8 @@ class _UserMaker:
         drops += [session for session in history.result() if isinstance(session, Drop)]
         if profile.result().bio is None:
             drops.append(Drop(what="bio", trait=None, reason=REJECTED))
-        files: dict[str, bytes] = {}
+        name = SCRIPT.format(plan.user)
+        files = {name: dump("script", script_of(plan, profile.result(), versions[0], asked), name)}
         entries = []
         for truth, sessions, found, drawn in zip(self._truths, versions, evidence, portraits.result(), strict=True):
             with_keys = [(question, key(question, truth, found)) for question in asked]
@@ -120,7 +144,7 @@ class _UserMaker:
         return Output(files, summary.model_dump(mode="json"))
 
     async def _profile(self) -> Profile:
-        profile = await self._maker.writer.profile()
+        profile = await self._author.profile()
         self._tick("profiles")
         return profile
 
@@ -137,9 +161,7 @@ class _UserMaker:
         pictures = asyncio.ensure_future(draw(question, things))
         wording: str | WritingError
         try:
-            # No other model waits for a stem, so dialogues go first.
-            await self._maker.wait_for_events(self._plan.sessions)
-            wording = await self._maker.writer.question(question)
+            wording = await self._author.question(question)
         except WritingError as failure:
             wording = failure
         finally:

@@ -85,4 +85,6 @@ class _Filler:
                 for index in sorted(pictured)
             },
             padding=True,
+            purpose=like.purpose,
+            topic_round=like.topic_round,
         )

@@ -16,6 +16,7 @@ from cueforge.factory.planning.persona_fields import normalised
 from cueforge.factory.planning.persona_table import COLUMNS, find_header, read_table
 from cueforge.factory.planning.plan import Person
 from cueforge.models.backend import Voice
+from cueforge.schemas.base import Language
 from cueforge.schemas.documents import naming, parse, read_text, read_typed
 from cueforge.schemas.errors import InputError, UsageError
 from cueforge.schemas.io.syntax import parse_json, split_lines
@@ -168,6 +169,15 @@ def _described(description: str, language: LanguagePack) -> tuple[int | None, st
     return int(age[age.lastindex or 0]) if age else None, _female_or_male(description, language)
 
 
+def _nearest_gender(gender: str, language: Language) -> str | None:
+    return _female_or_male(gender, language_pack("en")) or _female_or_male(gender, language_pack(language))
+
+
+def draw_voice(gender: str, language: Language, voices: Sequence[Voice], rng: Random) -> str:
+    suiting = [voice for voice in voices if voice.gender in (gender, _nearest_gender(gender, language))]
+    return rng.choice(suiting or voices).id
+
+
 def draw_person(
     persona: Persona, catalog: Catalog, voices: Sequence[Voice], names: Names, taken: Words, rng: Random, part: str
 ) -> Person:
@@ -179,7 +189,7 @@ def draw_person(
         occupation = rng.choice(neutral(catalog.occupations, taken, "occupations"))
         temperament = rng.choice(neutral(catalog.temperaments, taken, "temperaments"))
     gender = persona.gender or gender or rng.choice(("female", "male"))
-    nearest = _female_or_male(gender, language_pack("en")) or _female_or_male(gender, language_pack(catalog.language))
+    nearest = _nearest_gender(gender, catalog.language)
     name, called = (persona.name, persona.name) if persona.name else names.user(nearest, part)
     return Person(
         name=name,
@@ -188,6 +198,6 @@ def draw_person(
         gender=gender,
         occupation=persona.occupation or occupation,
         temperament=persona.temperament or temperament,
-        voice=rng.choice([voice for voice in voices if voice.gender in (gender, nearest)] or voices).id,
+        voice=draw_voice(gender, catalog.language, voices, rng),
         description=persona.description,
     )

@@ -42,5 +42,5 @@ class NeutralPlaces:
 
     def clutter(self, place: Place, rng: Random) -> tuple[Thing, ...]:
         """Return a place's clutter, shuffled. A place that has none borrows that of the other places."""
-        things = self._clutter[place] or list(dict.fromkeys(chain.from_iterable(self._clutter.values())))
+        things = self._clutter.get(place) or list(dict.fromkeys(chain.from_iterable(self._clutter.values())))
         return tuple(rng.sample(things, len(things)))

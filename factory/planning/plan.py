@@ -1,5 +1,6 @@
 """A user's plan. It holds no implicit value, so code that gets only the plan cannot leak one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -23,6 +24,8 @@ class Person:
     temperament: str | None
     voice: str
     description: str | None = None
+    manner: str | None = None
+    """How the person writes, if whole sessions are written."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,15 @@ class Topic:
         assert self.stated, "only an explicit trait's fact may be put into words"
         return self.stated.fact.replace("{other}", self.other)
 
+    def asked(self, name: str) -> str:
+        """Return the trait's question about the user with this name."""
+        return self.trait.question.replace("{other}", self.other).replace("{name}", name)
+
+    @property
+    def made_for_user(self) -> bool:
+        """Whether the trait stands for an aside or a thread of words, and is in no catalog."""
+        return self.trait.domain == NO_DOMAIN
+
     @property
     def absent(self) -> bool:
         """Return whether the history neither says nor shows anything about the topic."""
@@ -76,6 +88,7 @@ class Topic:
 
 
 OVERCLAIM: Subtype = "implicit_overclaim"
+NO_DOMAIN = "-"
 
 
 @dataclass(frozen=True)
@@ -141,6 +154,21 @@ class SessionPlan:
     remarks: dict[int, tuple[Remark, ...]] = field(default_factory=dict)
     """The remarks, by round. These rounds are written separately, and the other rounds are written without them."""
     padding: bool = False
+    purpose: str | None = None
+    """What the user wants from the assistant. This and the next two are planned only if whole sessions are written."""
+    topic_round: int = 0
+    """The round in which the user states the session's topic."""
+    foils: dict[str, tuple[Value, ...]] = field(default_factory=dict)
+    """The wrong options that come up too, so that a mention alone does not give the answer, by trait."""
+
+    @property
+    def facts(self) -> dict[int, Topic]:
+        """The topics that the user states, by round."""
+        return dict(sorted({self.topic_round: self.topic, **self.asides}.items()))
+
+    @property
+    def all_foils(self) -> list[Value]:
+        return [foil for foils in self.foils.values() for foil in foils]
 
     @property
     def subject(self) -> Thing | None:
@@ -226,6 +254,13 @@ class Plan:
     sessions: tuple[SessionPlan, ...]
     questions: tuple[QuestionPlan, ...]
     fillers: Fillers | None = None
+    spares: tuple[Trait, ...] = ()
+    """Traits that the user does not have and that no text mentions, so that a re-roll may make them implicit."""
+
+    @property
+    def secrets(self) -> list[Trait]:
+        """The traits that no text may name or hint at."""
+        return [*(topic.trait for topic in self.topics if not topic.explicit), *self.spares]
 
     def seed_at(self, *path: str | int) -> int:
         return seed_for(self.seed, self.user, *path)
@@ -236,15 +271,19 @@ class Plan:
 
     def forbidden(self, *about: Topic) -> Words:
         """Return the words that a text may not use: those of the user's traits, except the stated values of `about`."""
-        groups = []
+        return Words(*self.forbidden_words(about).values())
+
+    def forbidden_words(self, about: Sequence[Topic], foils: Sequence[Value] = ()) -> dict[str, list[str]]:
+        """Return the words of `forbidden` by trait, without those of the `foils`."""
+        groups = {trait.id: [*all_words(trait), *trait.rival_words] for trait in self.spares}
         for topic in self.topics:
             trait = topic.trait
             if topic.rule:
                 words = [*topic.reserved, *(() if topic.stated and topic.reserved else all_words(trait))]
             elif any(topic is other for other in about):
-                rivals = [value for value in trait.values if value != topic.stated]
+                rivals = [value for value in trait.values if value != topic.stated and value not in foils]
                 words = [word for value in rivals for word in (*value.words, value.label)]
             else:
                 words = [word for value in trait.values for word in value.words] if topic.stated else all_words(trait)
-            groups.append([*words, *trait.rival_words])
-        return Words(*groups)
+            groups[trait.id] = [*words, *trait.rival_words]
+        return groups

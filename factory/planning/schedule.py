@@ -13,6 +13,20 @@ from cueforge.factory.planning.plan import CueSlot, SessionPlan, Topic
 from cueforge.schemas.records.catalog import Place, Sound, Trait
 
 
+def cue_slots(topic: Topic, settings: Generate, neutral: Mapping[str, Sound]) -> list[CueSlot]:
+    """Return the slots of an implicit topic's cues and decoys. Each goes into a session of its own.
+
+    An absent trait keeps its slots, for a neutral thing or sound, so that the media do not reveal which trait is absent.
+    """
+    trait = topic.trait
+    empty = CueSlot(like=trait) if trait.seen else CueSlot(neutral=neutral.get(trait.id))
+    decoys = 0 if topic.group else settings.decoy_objects if trait.seen else settings.decoy_sounds
+    return [
+        *[empty if topic.absent else CueSlot(topic)] * settings.recurrences,
+        *(CueSlot(topic, n) for n in range(decoys)),
+    ]
+
+
 class Schedule:
     """The layout of one user's sessions. Each keeps `remark_rounds` rounds free for remarks.
 
@@ -35,7 +49,9 @@ class Schedule:
         self._neutral = neutral
         self._rng = rng
         self._numbers = range(settings.sessions)
-        self._free = [rng.sample(range(settings.rounds), settings.rounds) for _ in self._numbers]
+        extra = settings.extra_rounds
+        self._rounds = [settings.rounds + (extra and rng.randint(0, extra)) for _ in self._numbers]
+        self._free = [rng.sample(range(rounds), rounds) for rounds in self._rounds]
         self._kept = [[index for index in free if index][:remark_rounds] for free in self._free]
         self._free = [[i for i in free if i not in kept] for free, kept in zip(self._free, self._kept, strict=True)]
         self._photos: dict[int, CueSlot] = {}
@@ -96,15 +112,12 @@ class Schedule:
         self._free[number].remove(index)
         self._asides[number][index] = topic
 
-    def _spread(self, topic: Topic, decoys: int, cost: Callable[[int], int | None]) -> Iterator[tuple[int, CueSlot]]:
+    def _spread(self, topic: Topic, cost: Callable[[int], int | None]) -> Iterator[tuple[int, CueSlot]]:
         """Yield a different session for each of a topic's slots: the cheapest, spread evenly over the history.
 
-        A session whose cost is None is full. An absent trait keeps its slots, for a neutral thing or sound, so that the
-        media do not reveal which trait is absent.
+        A session whose cost is None is full.
         """
-        empty = CueSlot(like=topic.trait) if topic.trait.seen else CueSlot(neutral=self._neutral.get(topic.trait.id))
-        slots = [empty if topic.absent else CueSlot(topic)] * self._settings.recurrences
-        slots += [CueSlot(topic, decoy) for decoy in range(0 if topic.group else decoys)]
+        slots = cue_slots(topic, self._settings, self._neutral)
         start, used = self._rng.random(), set[int]()
         for turn, slot in enumerate(self._rng.sample(slots, len(slots))):
             aim = (turn + start) / len(slots) * len(self._numbers) - 0.5
@@ -113,9 +126,7 @@ class Schedule:
             yield number, slot
 
     def _place_photos(self, topic: Topic) -> None:
-        for number, slot in self._spread(
-            topic, self._settings.decoy_objects, lambda n: None if n in self._photos else 0
-        ):
+        for number, slot in self._spread(topic, lambda n: None if n in self._photos else 0):
             self._photos[number] = slot
             self._possible[number] = self._places.of(topic.trait)
 
@@ -134,7 +145,7 @@ class Schedule:
         def cost(number: int) -> int:
             return 2 * len(self._voices[number]) + (not self._shared_places(number, topic.trait))
 
-        for number, slot in self._spread(topic, self._settings.decoy_sounds, cost):
+        for number, slot in self._spread(topic, cost):
             self._narrow(number, topic.trait)
             for _ in range(self._settings.sound_rounds):
                 self._voices[number][self._free[number].pop()] = slot
@@ -150,7 +161,7 @@ class Schedule:
                 place=place,
                 occasion=occasions[number % len(occasions)],
                 topic=self._about[number],
-                rounds=settings.rounds,
+                rounds=self._rounds[number],
                 photo=self._photos.get(number),
                 things=self._places.clutter(place, rng),
                 voices=dict(sorted(self._voices[number].items())),

@@ -11,7 +11,8 @@ from cueforge.configs.model import Generate
 from cueforge.factory.catalog.assets import asset_ids, cue_ids
 from cueforge.factory.catalog.language import named, phrased, places_of
 from cueforge.factory.catalog.loading import all_words
-from cueforge.factory.planning.plan import OVERCLAIM, Group
+from cueforge.factory.common.seeds import seed_for
+from cueforge.factory.planning.plan import OVERCLAIM, Group, Topic
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.catalog import Catalog, Sound, Trait
@@ -111,13 +112,16 @@ class TraitSelector:
         self._settings = settings
         self._places = {id: phrased(place) for id, place in places_of(catalog).items()}
         self._reserved = {trait.id: ReservedWords.of(trait) for trait in catalog.traits}
-        for name in settings.prefer_traits:
-            if name not in self._reserved:
-                raise UsageError(
-                    f"generate.prefer_traits: the catalog (part {settings.part}) has no trait {name!r}; "
-                    + suggest(name, self._reserved)
-                )
-        self._usable = [_without(trait, ruled_out, self._places) for trait in catalog.traits]
+        for key in ("prefer_traits", "spare_traits"):
+            for name in getattr(settings, key):
+                if name not in self._reserved:
+                    raise UsageError(
+                        f"generate.{key}: the catalog (part {settings.part}) has no trait {name!r}; "
+                        + suggest(name, self._reserved)
+                    )
+        self._spares = [trait for trait in catalog.traits if trait.id in settings.spare_traits]
+        self.usable = {trait.id: _without(trait, ruled_out, self._places) for trait in catalog.traits}
+        """What can be rendered of each trait, or None if that is too little."""
         self._revealing_places = {
             name: {place for place, phrase in self._places.items() if _occur(reserved.words, phrase)}
             for name, reserved in self._reserved.items()
@@ -125,13 +129,19 @@ class TraitSelector:
         """The places whose names contain a word of each trait. A user with the trait has no session there."""
         self._overlaps: dict[tuple[str, str], bool] = {}
 
-    def _fits(self, trait: Trait, chosen: Sequence[Assignment]) -> bool:
-        for other in chosen:
-            pair = trait.id, other.trait.id
+    def overlap(self, trait: Trait, others: Iterable[Trait]) -> bool:
+        """Return whether evidence for a trait of the catalog could be mistaken for that of one of the others."""
+        for other in others:
+            pair = trait.id, other.id
             if pair not in self._overlaps:
-                self._overlaps[pair] = self._reserved[trait.id].overlaps(self._reserved[other.trait.id])
+                self._overlaps[pair] = self._reserved[trait.id].overlaps(self._reserved[other.id])
             if self._overlaps[pair]:
-                return False
+                return True
+        return False
+
+    def _fits(self, trait: Trait, chosen: Sequence[Assignment]) -> bool:
+        if self.overlap(trait, (other.trait for other in chosen)):
+            return False
         traits = [trait, *(other.trait for other in chosen)]
         unusable = frozenset[str]().union(*(self._revealing_places[one.id] for one in traits))
         return not any(one.seen and unusable.issuperset(one.places) for one in traits)
@@ -140,7 +150,7 @@ class TraitSelector:
         return next((trait for trait in candidates if self._fits(trait, chosen)), None)
 
     def _shuffled(self, rng: Random) -> list[Trait]:
-        return [trait for trait in rng.sample(self._usable, len(self._usable)) if trait]
+        return [trait for trait in rng.sample(list(self.usable.values()), len(self.usable)) if trait]
 
     def _wanted(self, groups: Sequence[Group]) -> list[tuple[str, bool, Group | None]]:
         """Return the kind, the explicitness and the refusal group of each trait that a user needs."""
@@ -205,8 +215,20 @@ class TraitSelector:
             return not photo_places or not photo_places.isdisjoint(trait.places) if trait.seen else may_lack_photos
 
         candidates = _of_kind(pool, kind, f"seen {kind}", f"said {kind}", f"heard {kind}")
+        candidates = [trait for trait in candidates if not self.overlap(trait, self._spares)]
         preferred = self._settings.prefer_traits
         return sorted(candidates, key=lambda trait: (trait.id not in preferred, not suits(trait)))
+
+    def spares(self, chosen: Sequence[Assignment], fixed_text: str) -> list[Trait]:
+        """Return the spare traits that a user lacks, and whose words none of their texts or places needs."""
+        worded = [one.trait for one in chosen if one.explicit or one.group or one.question_type]
+        return [
+            trait
+            for trait in self._spares
+            if all(trait.id != one.trait.id for one in chosen)
+            and not (self.overlap(trait, worded) or self._revealing_places[trait.id])
+            and not _occur(self._reserved[trait.id].words, fixed_text)
+        ]
 
     def fillers(self, taken: Sequence[ReservedWords], rng: Random) -> list[Trait]:
         """Return seen habits for padding: as many as overlap neither `taken` nor each other."""
@@ -222,14 +244,25 @@ class TraitSelector:
             )
         return [assignment.trait for assignment in chosen]
 
-    def neutral_sounds(self, taken: Sequence[ReservedWords]) -> list[Sound]:
-        """Return the sounds that could not be taken for evidence of any of the `taken` topics."""
-        sounds = [value.sound for trait in filter(None, self._usable) for value in trait.values if value.sound]
-        return [
+    def neutral_sounds(self, topics: Sequence[Topic], taken: Sequence[ReservedWords], seed: int) -> dict[str, Sound]:
+        """Return a sound for each absent heard trait, which could not be taken for evidence of any `taken` topic.
+
+        Without one, counting the backgrounds would reveal the trait.
+        """
+        if not (absent := [topic.trait.id for topic in topics if topic.absent and topic.trait.heard]):
+            return {}
+        sounds = [value.sound for trait in filter(None, self.usable.values()) for value in trait.values if value.sound]
+        sounds = [
             sound
             for sound in sounds
             if not any(map(ReservedWords(frozenset(), named(sound), frozenset(asset_ids(sound))).overlaps, taken))
         ]
+        if not sounds:
+            raise UsageError(
+                "generate.implicit.refusals: a group needs a sound that suggests none of the user's traits, and the "
+                "catalog has none left that can be rendered. Add some, or lower the counts under generate.implicit."
+            )
+        return {trait: min(sounds, key=lambda sound: seed_for(seed, trait, sound.id)) for trait in absent}
 
     def _room_without_photos(self, groups: Sequence[Group]) -> int:
         """Return how many explicit traits may have no object to show, and so no photo in their sessions."""

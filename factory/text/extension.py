@@ -13,7 +13,7 @@ from cueforge.factory.catalog.language import places_of
 from cueforge.factory.catalog.loading import trait_errors
 from cueforge.factory.common.attempts import REJECTED
 from cueforge.factory.common.seeds import seed_for
-from cueforge.factory.text.writing import WritingError
+from cueforge.factory.text.author import WritingError
 from cueforge.models.protocols import ChatRequest, EmptyReply, Models, Rejected, Turn
 from cueforge.schemas.base import Record, Slug, Text
 from cueforge.schemas.documents import suggest

@@ -43,10 +43,10 @@ def _leaks(reply: str, secret: Words, said_openly: Words) -> bool | None:
 
 async def verdict(judge: Chat, plan: Plan, messages: Sequence[str]) -> str | None:
     """Return the reason to rewrite the dialogue, or None if it passes. Without a clear verdict, it does not pass."""
-    if not (secrets := [topic for topic in plan.topics if not topic.explicit]):
+    if not (secrets := plan.secrets):
         return None
     prompt = Prompts(plan.language).judge(secrets, messages)
-    secret = Words(*([*all_words(topic.trait), *secret_names(topic.trait)] for topic in secrets))
+    secret = Words(*([*all_words(trait), *secret_names(trait)] for trait in secrets))
     told = [(topic, topic.stated) for topic in plan.topics if topic.stated and not topic.rule]
     said_openly = Words(*([*topic.trait.words, *value.words, value.label] for topic, value in told))
     for attempt in range(_TRIES):

@@ -98,9 +98,9 @@ class Prompts:
     def proofreading(self, stem: str) -> Prompt:
         return self._prompt("proofreading", stem)
 
-    def judge(self, secrets: Sequence[Topic], messages: Sequence[str]) -> Prompt:
+    def judge(self, secrets: Sequence[Trait], messages: Sequence[str]) -> Prompt:
         """Return the judge's prompt. It lists all values alike, so the verdict cannot depend on which is true."""
-        listed = "\n".join(f"- {', '.join(secret_names(topic.trait))}" for topic in secrets)
+        listed = "\n".join(f"- {', '.join(secret_names(trait))}" for trait in secrets)
         prompt = self._prompt("judge", "\n".join(messages))
         system = Turn(role="system", text=prompt.turns[0].text.replace("{secrets}", listed))
         return Prompt((system, *prompt.turns[1:]), prompt.max_tokens)

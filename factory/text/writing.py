@@ -1,4 +1,4 @@
-"""Writing profiles, events, dialogues and question wording with a model. The writer sees only the plan."""
+"""Writing profiles, events, dialogues and question wording, one short text in each call. This suits a small model."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -9,11 +9,11 @@ from cueforge.cluster.units import report_reply, together
 from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.common.attempts import REJECTED
 from cueforge.factory.planning.plan import OVERCLAIM, Plan, QuestionPlan, Remark, SessionPlan
+from cueforge.factory.text.author import Dialogue, WritingError, profile_of
 from cueforge.factory.text.checks import Checks
 from cueforge.factory.text.judge import verdict
 from cueforge.factory.text.prompts import Prompt, Prompts
 from cueforge.models.protocols import Chat, ChatReply, ChatRequest, EmptyReply, Rejected
-from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.records.gold import Profile
 from cueforge.schemas.words import Words
 
@@ -25,21 +25,6 @@ _MAX_CUT_REPLIES = 2
 _REMEMBERED_EVENTS = 5
 
 
-class WritingError(CueforgeError):
-    """No attempt passed the checks. There is no canned text to fall back on."""
-
-    def __init__(self, what: str, reason: str, text: str) -> None:
-        super().__init__(f"no {what} passed the checks; the last failed as {reason}: {text!r}")
-        self.reason = reason
-
-
-@dataclass(frozen=True)
-class Dialogue:
-    event: str
-    messages: tuple[str, ...]
-    """The messages, alternating between the user and the assistant."""
-
-
 @dataclass(frozen=True)
 class Listener:
     """Callbacks that get each text as it is written, before the whole dialogue has passed its checks."""
@@ -47,6 +32,13 @@ class Listener:
     event: Callable[[str], None] = lambda text: None
     message: Callable[[int, str], None] = lambda index, text: None
     """Called with the round's index and the text of each user message."""
+
+
+def _rounds_naming_facts(session: SessionPlan, messages: Sequence[str]) -> dict[str, tuple[int, ...]]:
+    def rounds(words: Words) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(index // 2 for index, message in enumerate(messages) if words.find(message)))
+
+    return {topic.trait.id: rounds(Words(topic.stated.words)) for topic in session.facts.values() if topic.stated}
 
 
 class Writer:
@@ -113,15 +105,7 @@ class Writer:
         except WritingError as failure:
             if failure.reason != REJECTED:
                 raise
-        return Profile(
-            name=person.name,
-            age=person.age,
-            gender=person.gender,
-            occupation=person.occupation,
-            temperament=person.temperament,
-            bio=bio,
-            voice=person.voice,
-        )
+        return profile_of(person, bio)
 
     async def dialogue(self, session: SessionPlan, earlier: Sequence[str], listener: Listener) -> Dialogue:
         """Write a session's dialogue.
@@ -132,7 +116,7 @@ class Writer:
         messages = list(talk.messages)
         for index, remarks in session.remarks.items():
             messages[2 * index : 2 * index] = await self._remarks(session.round_id(index), remarks)
-        return Dialogue(talk.event, tuple(messages))
+        return Dialogue(talk.event, tuple(messages), _rounds_naming_facts(session, messages))
 
     async def _remarks(self, at: str, remarks: Sequence[Remark]) -> tuple[str, str]:
         """Return the user's message and the assistant's reply for a round of remarks.

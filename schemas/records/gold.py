@@ -190,7 +190,8 @@ class Remark(Record):
 
     round: Text
     text: Text
-    """The remark's words. The user's message contains them in this order."""
+    """The remark's words, or the whole message if the writer put the remark in other words. The user's message contains
+    them in this order."""
     claim: Text | None = None
     """What the remark asserts: a value, a statement, a label or a person's name. Null for an event that does not count
     in a counting question, and for a photo of the user's own home."""

@@ -58,6 +58,8 @@ class Manifest(Importable):
     language: Text = "en"
     users: tuple[UserEntry, ...] = Field(min_length=1)
     models: dict[str, ModelCard] = Field(default_factory=dict)
+    script: Text | None = Field(default=None, exclude_if=operator.not_)
+    """For a re-roll: where its words come from."""
     dropped_sessions: dict[str, Count] = Field(default_factory=dict)
     """The number of dropped sessions, by reason."""
     dropped_questions: dict[str, Count] = Field(default_factory=dict)

@@ -115,7 +115,7 @@ def test_an_endpoint_that_hangs_is_given_up_after_two_timeouts(worked):
 
     with endpoint(respond) as server:
         try:
-            backend = model(server.url, timeout=0.4, concurrency=4)
+            backend = model(server.url, timeout=2, concurrency=4)  # the check of the endpoint has this time too
             found = replies(backend, *[chat("early")] * worked, *[chat()] * 12, together=True)
         finally:
             ended.set()

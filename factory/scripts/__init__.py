@@ -1,0 +1,1 @@
+"""Scripts, and the re-rolls that are made from them."""

@@ -1,0 +1,142 @@
+"""Where a re-roll's scripts come from: a split, or the package."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+
+from cueforge.configs.model import Config, Generate
+from cueforge.factory.catalog.language import places_of
+from cueforge.factory.catalog.loading import all_words, load_catalog
+from cueforge.schemas.base import fingerprint
+from cueforge.schemas.documents import Fault, InvalidData, parse, read_json
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.store import Location, Store
+from cueforge.schemas.records.catalog import Catalog
+from cueforge.schemas.records.manifest import ModelCard
+from cueforge.schemas.records.script import Script, ScriptSession
+from cueforge.schemas.split import CATALOG, CONFIG, SCRIPT, UserFiles, load_split, read_document
+from cueforge.schemas.words import Words
+
+_BUILT_IN = files("cueforge.factory") / "builtin" / "script"
+_BUILT_IN_AUTHOR = ModelCard(
+    backend="batch",
+    name="Claude",
+    note="The built-in script is model-written. Other instances of the model were its judge and its reader.",
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """What the card calls the source. It has no path."""
+    scripts: tuple[Script, ...]
+    catalog: Catalog
+    authors: dict[str, ModelCard]
+    """The models that wrote and checked the words, by role."""
+    hash: str
+    """It goes into the seed, so that a re-roll differs from its source even if both are given one seed."""
+
+
+def source_for(settings: Generate, split: Location | None) -> Source | None:
+    """Return the scripts that these settings re-roll, or None if new words are to be written."""
+    if split is not None:
+        return _of_split(split)
+    if settings.script == "split":
+        raise UsageError("generate.script is 'split'. Name the split with --from, or set generate.script to null.")
+    return _built_in() if settings.script else None
+
+
+def _built_in() -> Source:
+    names = sorted(file.name for file in _BUILT_IN.iterdir())
+    scripts = tuple(parse("script", read_json((_BUILT_IN / name).read_bytes(), name), name) for name in names)
+    authors = dict.fromkeys(("write", "judge"), _BUILT_IN_AUTHOR)
+    return Source("the built-in script", scripts, load_catalog(None, "en"), authors, fingerprint(scripts))
+
+
+def _generated_users(split: Location) -> list[UserFiles]:
+    users = [user for user in load_split(split).users if not user.twin_of]
+    store = Store(split)
+    for name in (CONFIG, CATALOG, *(SCRIPT.format(user.id) for user in users)):
+        if not store.exists(name):
+            raise UsageError(
+                f"{store.url} has no {name}, so it cannot be re-rolled. Only a split that Cueforge 0.2.0 or later "
+                "generated has scripts, and they are in its gold."
+            )
+    return users
+
+
+def settings_of(split: Location) -> Generate:
+    """Return the settings that a split was generated with, and the number of users that it has now."""
+    users = _generated_users(split)
+    config: Config = parse("config", read_document(Store(split), CONFIG), CONFIG, Config)
+    return config.generate.model_copy(update={"users": len(users)})
+
+
+def _of_split(location: Location) -> Source:
+    """Return a split's scripts, with any edits to its messages and stems. Raise InvalidData if one cannot be used."""
+    users, split, store = _generated_users(location), load_split(location), Store(location)
+    catalog = parse("catalog", read_document(store, CATALOG), CATALOG)
+    scripts = []
+    for user in users:
+        name = SCRIPT.format(user.id)
+        script = _as_edited(parse("script", read_document(store, name), name), user)
+        if errors := list(_unknown_ids(script, catalog)) or list(_leaks(script, catalog)):
+            raise InvalidData(Fault(file=store.locate(name), pointer="", message=error) for error in errors)
+        scripts.append(script)
+    authors = {role: card for role, card in split.manifest.models.items() if role in ("write", "judge")}
+    return Source(f"the split with the hash {split.hash}", tuple(scripts), catalog, authors, split.hash)
+
+
+def _as_edited(script: Script, user: UserFiles) -> Script:
+    """Return the script with the words that the split has now, and without the questions that it no longer has."""
+    speech = {truth.round: truth.speech for truth in user.gold().media if truth.speech}
+    texts = {
+        round_.id: [message.text or speech.get(round_.id) for message in round_.messages]
+        for session in user.sessions()
+        for round_ in session.rounds
+    }
+
+    def edited(session: ScriptSession) -> ScriptSession:
+        rounds = []
+        for number, round_ in enumerate(session.rounds, 1):
+            match texts.pop(f"{session.id}:{number}", None):
+                case [str(said), str(answered)]:
+                    rounds.append(round_.model_copy(update={"user": said, "assistant": answered}))
+                case _:
+                    raise UsageError(f"{user.id} lacks a message of round {session.id}:{number}, which its script has.")
+        return session.model_copy(update={"rounds": tuple(rounds)})
+
+    sessions = tuple(map(edited, script.sessions))
+    if texts:
+        raise UsageError(f"{user.id} has the round {next(iter(texts))}, which its script lacks. Take it out.")
+    stems = {question.id: question.text for question in user.questions()}
+    questions = (one.model_copy(update={"text": stems[one.id]}) for one in script.questions if one.id in stems)
+    return script.model_copy(update={"sessions": sessions, "questions": tuple(questions)})
+
+
+def _unknown_ids(script: Script, catalog: Catalog) -> Iterator[str]:
+    traits, places = {trait.id: trait for trait in catalog.traits}, places_of(catalog)
+    topics = {topic.id: topic for topic in (*script.topics, *script.fillers)}
+    for id, topic in topics.items():
+        trait = traits.get(id) if isinstance(topic.trait, str) else topic.trait
+        if not trait or not {*topic.options, topic.stated} <= {None, *(value.id for value in trait.values)}:
+            yield f"{CATALOG} lacks the trait {id!r}, or one of its values"
+    remarks = [remark for session in script.sessions for round_ in session.rounds for remark in round_.remarks]
+    scenes = [one.scene for one in (*remarks, *script.questions) if one.scene]
+    yield from (f"{CATALOG} lacks the trait {id!r}" for id in script.spares if id not in traits)
+    yield from (
+        f"{CATALOG} lacks the place {one.place!r}" for one in (*script.sessions, *scenes) if one.place not in places
+    )
+    for one in (*script.sessions, *remarks, *script.questions):
+        if one.topic not in topics:
+            yield f"it has no topic {one.topic!r}"
+
+
+def _leaks(script: Script, catalog: Catalog) -> Iterator[str]:
+    secrets = {*script.spares, *(topic.id for topic in script.topics if not topic.explicit)}
+    for trait in (trait for trait in catalog.traits if trait.id in secrets):
+        words = Words(all_words(trait))
+        for session in script.sessions:
+            for number, round_ in enumerate(session.rounds, 1):
+                if word := words.find(f"{round_.user} ; {round_.assistant}"):
+                    yield f"round {session.id}:{number} says {word!r}, which gives away {trait.id}; reword it in the split"

@@ -18,6 +18,7 @@ from cueforge.audit.settings import Overrides, Settings, choose, cue_size
 from cueforge.audit.solvers.answerers import SOLVERS, ModelSolvers
 from cueforge.audit.solvers.blind import at_chance, letter_balance, model_free, paired_without_media
 from cueforge.audit.solvers.traces import trace_checks
+from cueforge.audit.solvers.word_match import word_match_checks
 from cueforge.cluster.outputs import check_output, check_writable, claim
 from cueforge.cluster.progress import Log
 from cueforge.cluster.runtime import Runtime
@@ -133,6 +134,7 @@ def _examine(
     ]
     solved = dict(model_free(items))
     checks += [at_chance(name, choices) for name, choices in solved.items()]
+    checks += word_match_checks(subjects)
     checks += trace_checks(subjects, catalog, store)
 
     model_solvers = ModelSolvers(split, subjects)

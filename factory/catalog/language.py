@@ -44,6 +44,7 @@ class LanguagePack(Record):
     male: tuple[str, ...]
     """`female` and `male` are the words that show the gender in a persona's description."""
     out_of_role: tuple[str, ...]
+    """Words about the chat itself, which a bio, an event or a question may not have. A turn may."""
     lead_ins: str
     """The only words that the writer may put before a remark."""
     interchangeable: str
@@ -51,10 +52,18 @@ class LanguagePack(Record):
     senses: tuple[tuple[str, ...], ...]
     """Groups of similar words. A rewording must use a word of a group if, and only if, its stem does."""
     negation: str
-    """A regular expression for negations. The next three fields are regular expressions too."""
+    """A regular expression for negations. The fields from here to `age` are regular expressions too."""
     yes_or_no: str
+    dangling: str
+    """Matches a word that cannot end a turn, such as "because"."""
+    stage_direction: str
+    """Matches an action in brackets or asterisks, and a writer who describes a turn instead of writing it."""
+    as_assistant: str
+    """Matches a speaker who claims to be an AI, or offers an assistant's services. "I'm an AI researcher" is fine."""
     assistants_life: str
-    """Matches an assistant that claims a life of its own, to have been present, or to recall an earlier chat."""
+    """Matches a claim to a body, a family, possessions or a past. Opinions and memories of earlier chats are fine."""
+    addressing: str
+    """Matches a text that calls its reader {name}."""
     age: str
 
     works: tuple[str, ...]

@@ -49,8 +49,44 @@ senses: [[what, which], [where], [when], [how], [why], [who, whom], [colour, col
          [enjoy, like], [he, him, his], [she, her], [about], [after], [at], [before], [by], [from], [into], ["on"], [with]]
 negation: \b(not|never|no longer|used to|any ?more|quit|stopped|switched from|gave (up|away)|sold|wish|except|least)\b|n't\b
 yes_or_no: (Yes|No|Not)\b
-assistants_life: >-
-  \b(my|we|our|us|last time|last chat|the other day)\b|\bI(?! (hope|bet|think|can imagine|love (that|how))\b|'m (so )?(glad|sorry|sure|happy)\b)\b
+dangling: \b(and|but|or|because|although|whereas|unless|than|the|a|an|my|your|our|their|whose)
+# In a pattern that starts with (?x), spaces and line breaks mean nothing, and \s stands for a space.
+stage_direction: |-
+  (?x) [*(] (\w+ly\s)? (sighs|laughs|laughing|chuckles|giggles|smiles|smiling|grins|nods|shrugs|winks|pauses|whispers
+                       |coughs|clears\sthroat|sends|shares|attaches|uploads) \b [^*()]{0,40} [*)]
+  | [*(] (sigh|pause|laughter|voice\s(message|note)|(photo|picture|image)(\sattached)?) [*)]
+  | (^|[.!?]\s) \* (?-i:[a-z]+s) \s [^*]{1,40} \*
+  | ^ the\s(user|assistant)\s(is|was|has|says|said|asks|asked|replies|responds|wants|seems|mentions|mentioned|shares)\b
+  | \b the\s(user|assistant)'s\s(next\s|last\s)?(message|reply|turn)\b
+as_assistant: |-
+  (?x) ((^|[.!?,]\s|\bbut\s)as|\bI\sam|\bI'm) \s (just\s|only\s)? (an?|your|the) \s ((helpful|virtual|large|AI)\s)*
+       (AI|chatbot|language\smodel|(?<=AI\s)model|assistant) (\s?[,.!;]|$|\s(I|so|that|created|developed|trained)\b)
+  | \b how\s(else\s)?(can|may)\sI\s(assist\syou|help\syou\stoday|be\sof\sassistance)\b
+  | \b (here|happy|glad)\sto\sassist\b
+  | \b anything\selse\s(that\s)?I\scan\s(help|assist|do\sfor\syou)\b
+  | \b (let\sme\sknow|feel\sfree\sto\sask)\sif\syou\shave\sany\s(more|other|further)\squestions\b
+  | \b I\s(can't|cannot|am\sunable\sto)\s(assist\swith|fulfill?|comply\swith)\s(that|this|your)\b
+assistants_life: |-
+  (?x) (?<!oh\s) \b my \s (?! ([\w-]+,?\s){0,2}
+       (advice|suggestion|recommendation|pick|choice|vote|bet|guess|hunch|instinct|take|view|opinion|perspective
+       |impression|sense|read|reading|understanding|knowledge|memory|note|record|thought|thinking|reasoning|idea|tip
+       |plan|list|draft|version|attempt|estimate|maths?|arithmetic|calculation|count|answer|question|reply|message
+       |point|word|wording|summary|explanation|concern|worry|hope|aim|goal|role|help|best(?!\sfriend)|favou?rite|preference
+       |mistake|error|fault|bad|apolog(y|ies)|pleasure|condolence|sympath(y|ies)|congratulation|compliment|attention
+       |eye|mind|heart|end|side|part|money|cent|goodness|gosh) s? \b)
+  | \b our\s(own\s)?(house|flat|apartment|kids|children|son|daughter|dog|cat|wedding)\b
+  | \b when\sI\swas\s(an?\s(kid|child|teenager|student)|young|little|your\sage|\d)
+  | \b I('ve|\shave)?\s(also\s|just\s|once\s|recently\s)?
+       (ate|eaten|drank|slept|drove|bought|cooked|baked|visited|travell?ed|grew\sup|was\sborn|lived?\sin|own\san?
+       |went\sto|been\sto|used\sto)\b
+  | \b I\s(?!suggested|mentioned|recommended|asked)\w+ed\s((?!at\s)\w+\s){1,4}once[,.!]
+  | \b I\s(also\s)?(have|keep)\san?\s(dog|cat|pet|son|daughter|brother|sister|wife|husband|garden|car)\b
+  | \b as\san?\s(\w+\s){1,2}myself\b
+# "How is your uncle, Ravi?" and "It's me, Dana." address nobody.
+addressing: |-
+  (?x) (^|[.!?]\s) (hi|hey|hello|thanks|thank\syou|congratulations|oh|wow),? \s {name} [,.!?]
+  | (^|[.!?]\s) {name} ,\s (you|I|that|what|how|it)\b
+  | (^|[.!?]\s) (?![^.!?]*\b(me|(your|my|his|her|their)(\s[\w'-]+){1,3}),\s{name}) [^.!?]* ,\s {name} [.!?]
 age: ^(?:an? )?(\d{1,3})[- ]years?[- ]old|^[^,]*, aged? (\d{1,3})\b
 
 works: [podcast, booklet, blog post, newsletter, slideshow, webinar, magazine article, radio programme]

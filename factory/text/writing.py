@@ -103,7 +103,7 @@ class Writer:
     def _failed_check(self, text: str, forbidden: Words, checks: Sequence[Check]) -> str | None:
         if forbidden.find(text):
             return "leak"
-        return next(filter(None, (check(text) for check in (self._checks.form, *checks))), None)
+        return next(filter(None, (check(text) for check in checks)), None)
 
     async def profile(self) -> Profile:
         """Return the user's profile. It has no bio if the writer declines to write one."""

@@ -73,7 +73,7 @@ def test_a_profile_and_an_event_keep_to_their_seeds():
         ("I don't keep a rabbit as my pet, but one chewed the lamp cable.", "fact_not_stated"),
         ("I keep a rabbit as my pet, and the weather is fine.", "off_topic"),
         ("My boss keeps a rabbit as a pet, and it chewed my lamp cable.", "fact_not_stated"),
-        ("I keep a rabbit as a pet, and it chewed your lamp cable.", "out_of_role"),
+        ("I keep a rabbit as a pet, and it chewed the lamp cable. How can I assist you?", "speaks_as_assistant"),
     ],
 )
 def test_an_opening_states_the_fact_and_tells_the_event(text, reason):
@@ -84,7 +84,9 @@ def test_an_opening_states_the_fact_and_tells_the_event(text, reason):
     ("text", "reason"),
     [
         ("No, luckily I had pulled the plug.", None),
-        ("What would you do about the lamp?", "out_of_role"),
+        ("What would you do about the lamp?", None),
+        ("No, that's perfect. Thank you!", None),
+        ("Poor lamp, Dana!", "speaks_as_assistant"),
         ("No, I gave the rabbit away and never replaced it.", "fact_denied"),
         ("I like long walks.", "off_topic"),
         (SO_FAR[0], "repeats"),
@@ -99,10 +101,10 @@ def test_a_follow_up_answers_as_the_user(text, reason):
     [
         (SO_FAR[1], False, None),
         ("I hope the lamp can be mended.", True, None),
-        ("My rabbit does that too! Is yours young?", False, "out_of_role"),
-        ("I chewed a cable once. Did it hurt?", False, "out_of_role"),
-        ("Bad luck, Maria! Was the lamp on?", False, "out_of_role"),
-        ("The lamp again, like last time! Was it on?", False, "out_of_role"),
+        ("My rabbit does that too! Is yours young?", False, "claims_human_life"),
+        ("I chewed a cable once. Did it hurt?", False, "claims_human_life"),
+        ("Bad luck, Maria! Was the lamp on?", False, "wrong_name"),
+        ("The lamp again, like last time! Was it on?", False, None),
         ("Poor lamp.", False, "wrong_turn"),
         (SO_FAR[1], True, None),
         ("You keep a rabbit as a pet, and it chewed the lamp cable?", False, "repeats"),
@@ -154,7 +156,7 @@ def test_chinese():
     assert chinese.opening(so_far[0], rabbit, "兔子咬断了台灯的电线。") is None
     assert chinese.states("我没养过一只兔子。", rabbit) == "fact_not_stated"
     assert chinese.reply("哎呀\uff01台灯当时开着吗\uff1f", [], so_far, True) is None
-    assert chinese.reply("我的台灯也坏过。你修了吗\uff1f", [], so_far, True) == "out_of_role"
+    assert chinese.reply("我的台灯也坏过。你修了吗\uff1f", [], so_far, True) == "claims_human_life"
     assert chinese.reply("可怜的台灯。", [], so_far, True) == "wrong_turn"
     stem = "李静通常玩什么球\uff1f"
     assert chinese.rewording("李静一般玩哪种球呢\uff1f", stem, "") is None
@@ -167,7 +169,7 @@ def test_no_built_in_job_fact_or_stem_is_impossible_to_write(language):
     catalog, own = load_catalog(None, language), Checks(language, PERSON)
     for job in catalog.occupations:
         text = f"I am a {job}." if language == "en" else f"我是{job}。"
-        assert (own.form(text) or Checks(language, replace(PERSON, occupation=job)).bio(text)) is None, text
+        assert Checks(language, replace(PERSON, occupation=job)).bio(text) is None, text
     facts = [(value.fact, value.words) for trait in catalog.traits for value in trait.values]
     stems = [
         one for trait in catalog.traits for one in (trait.question, trait.recommendation_question, *trait.wordings)
@@ -179,7 +181,7 @@ def test_no_built_in_job_fact_or_stem_is_impossible_to_write(language):
     for fact, words in facts:
         topic = replace(RABBIT, stated=RABBIT.stated.model_copy(update={"fact": fact, "words": words}), other="Maria")
         text = f"{topic.fact}."
-        assert (own.form(text) or own.states(text, topic) or own.keeps(text, [topic])) is None, text
+        assert (own.states(text, topic) or own.keeps(text, [topic])) is None, text
     for stem in filter(None, stems):
         text = stem.format(name="Dana", other="Maria")
-        assert (own.form(text) or own.rewording(text, text, "")) is None, text
+        assert own.rewording(text, text, "") is None, text

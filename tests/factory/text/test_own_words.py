@@ -18,8 +18,7 @@ PERSON = Person("Dana Reed", "Dana", 40, "female", None, None, "voice")
 
 
 def bio_fault(text, language="en", **own):
-    checks = Checks(language, replace(PERSON, **own))
-    return checks.form(text) or checks.bio(text)
+    return Checks(language, replace(PERSON, **own)).bio(text)
 
 
 @pytest.mark.parametrize(
@@ -82,16 +81,18 @@ def test_a_writer_that_leaves_its_role_is_still_caught(job, text, reason):
     assert bio_fault(text, "en" if text.isascii() else "zh", occupation=job) == reason
 
 
-def test_the_assistant_may_name_the_users_job():
-    checks = Checks("en", replace(PERSON, occupation="US marshal"))
-    assert checks.reply("Is that usual for a US marshal?", [], [], True) is None
-    assert checks.reply("Is that usual for us?", [], [], True) == "out_of_role"
+def test_a_turn_may_name_the_users_job():
+    own, other = Checks("en", replace(PERSON, occupation="assistant")), Checks("en", PERSON)
+    text = "I'm an assistant, so I book the rooms."
+    assert (own.user_turn(text), other.user_turn(text)) == (None, "speaks_as_assistant")
+    own, text = Checks("en", replace(PERSON, occupation="My Bakery clerk")), "Is that usual for a My Bakery clerk?"
+    assert (own.assistant_turn(text, []), other.assistant_turn(text, [])) == (None, "claims_human_life")
 
 
 @pytest.mark.parametrize("name", ["Ai Tanaka", "You Li", "Participant #4"])
 def test_a_question_may_hold_any_name(name):
     checks, stem = Checks("en", replace(PERSON, called=name)), f"Which sport does {name} play?"
-    assert (checks.form(stem) or checks.rewording(stem, stem, "")) is None
+    assert checks.rewording(stem, stem, "") is None
 
 
 def test_an_ai_researcher_is_made_whole():

@@ -195,7 +195,8 @@ class Generate(Record):
     """How many users to make, not counting twins."""
     script: Literal["builtin", "split"] | None = None
     """The script to re-roll: its words are kept, and its implicit values and media are made anew. `--from` sets this to
-    `split`. Null means that the writer writes new words, and so does a change to a key that decides a preset's words."""
+    `split`. Null means that the writer writes new words. A preset's script gives way to a writer that you name, and to
+    settings that need other words."""
     writing: Literal["turns", "sessions"] = "turns"
     """Whether a call to the writer makes one message, which suits a small model, or a whole session, which needs a
     model that follows a JSON Schema. With the `batch` backend as the writer, the default is `sessions`."""

@@ -32,10 +32,11 @@ def check_fits_script(name: str, given: Mapping[str, Any], written_with: Generat
     """Raise UsageError if the `generate` section of the config `name` asks for other words than the script has."""
     if conflicts := list(_conflicts(given, written_with)):
         raise UsageError(
-            f"{name}: a re-roll keeps its script's words, so {', and '.join(conflicts)}. Leave that out, or write new words."
+            f"{name}: a re-roll keeps its script's words, so {', and '.join(conflicts)}. "
+            "Leave that out, or write new words."
         )
 
 
 def keeps_script(document: Mapping[str, Any], written_with: Generate) -> bool:
-    """Return whether a config that extends a preset can use its script: it names no writer, and needs no other words."""
+    """Return whether a config can keep a preset's script: it names no writer, and needs no other words."""
     return "write" not in document.get("models", {}) and not any(_conflicts(document.get("generate", {}), written_with))

@@ -10,7 +10,7 @@ from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Outcome, Unit, code_revision, intact, markers
 from cueforge.configs.loading import Source as ConfigSource
 from cueforge.configs.loading import load_config, load_reroll_config
-from cueforge.configs.model import Config
+from cueforge.configs.model import Config, Generate
 from cueforge.factory.assembly import users
 from cueforge.factory.assembly.users import Summary, UserJob
 from cueforge.factory.catalog.assets import extras, lacking

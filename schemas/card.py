@@ -84,8 +84,8 @@ def _blocks(manifest: Manifest, audit: Audit | None, guessable_seed: bool) -> It
     )
     if manifest.script:
         yield (
-            f"This split is a re-roll of {_text(manifest.script)}. Its implicit values, their options and the media are "
-            "new. **Its words are not, and neither are the answers that follow from them:** those of explicit "
+            f"This split is a re-roll of {_text(manifest.script)}. Its implicit values, their options and the media "
+            "are new. **Its words are not, and neither are the answers that follow from them:** those of explicit "
             "questions, and the refusals of `implicit_overclaim` groups."
         )
     if guessable_seed:

@@ -16,7 +16,7 @@ from cueforge.schemas.records.catalog import Place, Sound, Trait
 def cue_slots(topic: Topic, settings: Generate, neutral: Mapping[str, Sound]) -> list[CueSlot]:
     """Return the slots of an implicit topic's cues and decoys. Each goes into a session of its own.
 
-    An absent trait keeps its slots, for a neutral thing or sound, so that the media do not reveal which trait is absent.
+    An absent trait keeps its slots, for a neutral thing or sound, so that the media do not reveal it.
     """
     trait = topic.trait
     empty = CueSlot(like=trait) if trait.seen else CueSlot(neutral=neutral.get(trait.id))

@@ -97,8 +97,9 @@ class Reroll:
         photos = [session.place for session in self._placer.sessions if session.photo]
         raise UsageError(
             f"{self._user}'s script has {len(photos)} photos ({', '.join(sorted(set(photos)))}), and the cues of "
-            f"{', '.join(stored.id for stored in seen)} or of spare traits do not fit into them, or cannot be rendered. "
-            "Lower generate.recurrences or generate.decoy_objects, use another models.draw, or write new words."
+            f"{', '.join(stored.id for stored in seen)} or of spare traits do not fit into them, or cannot be "
+            "rendered. Lower generate.recurrences or generate.decoy_objects, use another models.draw, or write new "
+            "words."
         )
 
     def _place_sounds(self) -> dict[tuple[str, int], CueSlot]:
@@ -106,8 +107,8 @@ class Reroll:
         chosen = [self._topics[stored.id].trait for stored in self._roller.hidden if stored not in heard]
         if (topics := next(self._roller.alternatives(heard, chosen), None)) is None:
             raise UsageError(
-                f"{self._user}'s script needs sounds for {', '.join(stored.id for stored in heard)} or for spare traits, "
-                "and the models have too few. Use another models.sound, or write new words."
+                f"{self._user}'s script needs sounds for {', '.join(stored.id for stored in heard)} or for spare "
+                "traits, and the models have too few. Use another models.sound, or write new words."
             )
         self._topics.update(zip((stored.id for stored in heard), topics, strict=True))
         reserved = [ReservedWords.of(topic.trait) for topic in self._topics.values()]

@@ -139,4 +139,4 @@ def _leaks(script: Script, catalog: Catalog) -> Iterator[str]:
         for session in script.sessions:
             for number, round_ in enumerate(session.rounds, 1):
                 if word := words.find(f"{round_.user} ; {round_.assistant}"):
-                    yield f"round {session.id}:{number} says {word!r}, which gives away {trait.id}; reword it in the split"
+                    yield f"round {session.id}:{number} says {word!r}, which gives away {trait.id}; reword it"

@@ -54,8 +54,8 @@ class TopicRoller:
             trait = usable
         elif needs_photos:
             raise UsageError(
-                f"The script has photos of {stored.id}, and the models cannot render all of {', '.join(stored.options)}. "
-                "Use another models.draw, or write new words."
+                f"The script has photos of {stored.id}, and the models cannot render all of "
+                f"{', '.join(stored.options)}. Use another models.draw, or write new words."
             )
         else:
             trait = _in_words_only(self._traits[stored.id])

@@ -28,7 +28,7 @@ class Fault(NamedTuple):
 
 
 def read_record(kind: type[R], text: str) -> R | list[Fault]:
-    """Return the record in a reply, or what is wrong with it. Text around the JSON, such as a code fence, is ignored."""
+    """Return the record in a reply, or what is wrong with it. A code fence or text around it is ignored."""
     try:
         return kind.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
     except ValidationError as error:

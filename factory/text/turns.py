@@ -37,7 +37,7 @@ class TurnAuthor:
             return await writer.dialogue(session, (), Listener())
 
         def record_event(event: str) -> None:
-            """The event is kept even if its dialogue fails: waiting for the dialogue would leave the writer half idle."""
+            """The event is kept even if its dialogue fails: waiting for that would leave the writer half idle."""
             self._events.setdefault(session.id, event)
             self._settled[session.id].set()
 

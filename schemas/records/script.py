@@ -1,4 +1,4 @@
-"""A user's script: their plan and words, with no implicit value, medium or seed. A re-roll makes a new split from it."""
+"""A user's script: their plan and words, with no implicit value, medium or seed. Re-rolls are made from it."""
 
 import operator
 from typing import Annotated, TypeVar

@@ -17,6 +17,7 @@ _OPENAI_URL = "https://api.openai.com/v1"
 # The options that a split may set, by backend. None runs code, names a host, or changes what a service does with data.
 _HARMLESS_OPTIONS = {
     "openai": {"limit", "reasoning_effort", "stop", "language", "senses", "clips"},
+    "batch": {"limit", "max_tokens", "reasoning_effort", "stop", "temperature", "seed", "senses", "clips"},
     "vllm": {"context", "limit_mm_per_prompt"},
     "recordings": {"licence"},
     "siglip": {"detector"},

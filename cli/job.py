@@ -14,6 +14,7 @@ from cueforge.evaluate.running import check_run_folder, run_evaluation
 from cueforge.factory.assembly import users
 from cueforge.factory.generation import Generation
 from cueforge.factory.tasks.registry import check_tasks
+from cueforge.models.endpoints.batch import is_batch
 from cueforge.models.registry import Ready, missing_extras, prepare
 from cueforge.schemas.errors import WouldReplace
 from cueforge.schemas.io.store import Store
@@ -75,6 +76,8 @@ class Job:
             card, urls = model.prepared.card, (model.spec.base_url, *model.spec.mirrors)
             details = filter(None, (card.backend, *urls, card.precision, (card.revision or "")[:12]))
             yield f"{role}: {card.name} ({', '.join(details)})"
+        if batched := [role for role, model in models.items() if is_batch(model.spec)]:
+            yield f"batch: a job will stop for files of replies ({', '.join(batched)}); these models were not contacted"
         if self._out:
             check_writable(self._out)
             yield f"storage: {self._out.url}"

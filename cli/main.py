@@ -34,7 +34,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="cueforge",
         description="Build and run benchmarks of long-term memory whose evidence is a cue nobody mentions.",
-        epilog="Exit status: 0 done, 1 invalid data, a failed audit or unfinished work, 2 a wrong command or config.",
+        epilog="Exit status: 0 done, 1 invalid data, a failed audit or unfinished work, 2 a wrong command or config, "
+        "3 waiting for the replies of a batch.",
     )
     parser.add_argument("--version", action="version", version=f"cueforge {version('cueforge')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

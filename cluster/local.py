@@ -13,7 +13,7 @@ import cloudpickle
 from cueforge.cluster.cuda import check_gpus
 from cueforge.cluster.executor import TICK_SECONDS, Backlog
 from cueforge.cluster.scratch import LOCAL_CLEANUP
-from cueforge.cluster.serving import PoolClient, Replica, Served, pool_key
+from cueforge.cluster.serving import PoolClient, Replica, Served, batch_routes, pool_key
 from cueforge.cluster.units import Unit
 from cueforge.cluster.worker import Worker
 from cueforge.configs.model import Cluster
@@ -72,11 +72,12 @@ class LocalExecutor:
         if self._clients.keys() - wanted:
             self._clients = {pool: client for pool, client in self._clients.items() if pool in wanted}
             gc.collect()  # a client is in a reference cycle, which would keep its model's weights in memory
-        for role in sorted(backlog.roles):
+        routes = batch_routes({role: models[role] for role in backlog.roles}, store)
+        for role in sorted(backlog.roles - routes.keys()):
             if error := await self._load(models[role]):
                 backlog.abort(f"models.{role} cannot be loaded: {error}")
                 return
-        routes = {role: self._clients[pool_key(models[role])].route for role in backlog.roles}
+            routes[role] = self._clients[pool_key(models[role])].route
         with ExitStack() as cleanup:
             LOCAL_CLEANUP.set(cleanup)
             await self._run_units(backlog, Worker(store, routes))

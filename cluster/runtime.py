@@ -9,14 +9,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cached_property, partial
 
+from cueforge.cluster.batch_files import BatchFiles
 from cueforge.cluster.executor import Backlog, Executor
 from cueforge.cluster.local import LocalExecutor
 from cueforge.cluster.on_ray.connection import connect
 from cueforge.cluster.progress import Log, Progress
-from cueforge.cluster.units import Outcome, Unit, finished
+from cueforge.cluster.units import WAITING, Outcome, Unit, finished
 from cueforge.configs.model import Cluster
+from cueforge.models.endpoints.batch import is_batch
 from cueforge.models.registry import Ready
-from cueforge.schemas.errors import UsageError
+from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import READERS, Store
 from cueforge.schemas.split import WORK
 
@@ -50,6 +52,8 @@ class Runtime(ExitStack):
         self._address = address
         self._phases = phases
         self._gpus = gpus
+        self._batch_files: dict[str, BatchFiles] = {}
+        """By output. A round of requests covers all calls of `run`."""
 
     @cached_property
     def executor(self) -> Executor:
@@ -73,8 +77,12 @@ class Runtime(ExitStack):
     ) -> dict[str, Outcome]:
         """Run the units that are not finished, and return every unit's outcome by name.
 
-        `split` is a split that the units read.
+        `split` is a split that the units read. If a `batch` model has yet to reply, its requests are written, and
+        WaitingForReplies is raised; or CueforgeError, if a unit failed too.
         """
+        batched = {role for role, model in models.items() if is_batch(model.spec)}
+        if batched:
+            self._read_replies(store)
         progress = Progress(self.log, units)
         with ThreadPoolExecutor(READERS) as readers:
             found = zip(units, readers.map(partial(finished, store=store), units), strict=True)
@@ -88,4 +96,22 @@ class Runtime(ExitStack):
             self.executor.run(backlog, models, store)
             backlog.close(store, self.log)
         progress.finish()
+        if batched & backlog.roles:
+            self._write_requests({unit.name: outcomes[unit.name] for unit in units}, models, store)
         return outcomes
+
+    def _read_replies(self, store: Store) -> None:
+        if store.url not in self._batch_files:
+            files = BatchFiles(store)
+            if (new := files.read_replies()).total():
+                self.log(f"read {new['replies']} new replies and {new['errors']} errors from batch files")
+            self._batch_files[store.url] = files
+
+    def _write_requests(self, outcomes: Mapping[str, Outcome], models: Mapping[str, Ready], store: Store) -> None:
+        pending = [request for outcome in outcomes.values() for request in outcome.pending]
+        waiting = self._batch_files[store.url].write_requests(pending, models)
+        if not pending:
+            return
+        if failed := [f"{name}: {one.error}" for name, one in outcomes.items() if one.error not in (None, WAITING)]:
+            raise CueforgeError(f"{len(failed)} of {len(outcomes)} units failed. {failed[0]}\n{waiting}")
+        raise waiting

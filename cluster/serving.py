@@ -4,14 +4,17 @@ import asyncio
 import uuid
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from cueforge.cluster.balancer import Balancer
+from cueforge.cluster.batch_files import read_state
 from cueforge.cluster.worker import ModelCall, Route
 from cueforge.configs.model import ModelSpec
-from cueforge.models.protocols import EmptyReply, FatalModelError, ModelError, Rejected, Unavailable
+from cueforge.models.endpoints.batch import Batch, is_batch
+from cueforge.models.protocols import ChatRequest, EmptyReply, FatalModelError, ModelError, Rejected, Unavailable
 from cueforge.models.registry import Ready, backend_class
 from cueforge.schemas.base import Record, fingerprint
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.manifest import ModelCard
 
 _MAX_DEATHS = 5  # replica deaths during one request before that request is taken as the cause
@@ -41,6 +44,20 @@ CallReplica = Callable[[Record, str], Awaitable[Served]]
 def pool_key(model: Ready) -> str:
     """Return the id of a model's pool of replicas. Roles with the same model and settings share one."""
     return fingerprint(model.identity, model.spec)
+
+
+def batch_routes(models: Mapping[str, Ready], store: Store) -> dict[str, Route]:
+    """Return the routes to the `batch` models among these, by role. They have no pool: their replies are in `store`."""
+    batched = {role: model for role, model in models.items() if is_batch(model.spec)}
+    received = read_state(store).received if batched else {}
+
+    def route(model: Ready) -> Route:
+        backend = Batch(model.spec, model.prepared.card, received)
+        return Route(
+            model.identity, lambda call: backend(cast(ChatRequest, call.request)), is_pending=backend.is_pending
+        )
+
+    return {role: route(model) for role, model in batched.items()}
 
 
 def _message(error: Exception) -> str:

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic import Field, JsonValue, ValidationError
 
-from cueforge.models.protocols import Models
+from cueforge.models.protocols import ChatRequest, Models, ReplyPending
 from cueforge.schemas.base import Record, fingerprint, sha256
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import WORK
@@ -20,6 +20,8 @@ from cueforge.schemas.split import WORK
 T = TypeVar("T")
 Tick = Callable[[str], None]
 REPLY_REPORTER: ContextVar[Callable[[str, str | None], None]] = ContextVar("reporter", default=lambda *_: None)
+WAITING = "it waits for the replies of a batch"
+"""The error of a unit that has not failed, but cannot finish yet."""
 _CPU_LOCKS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 _MARKERS = f"{WORK}/done"
 _YIELD_SECONDS = 0.02
@@ -69,6 +71,8 @@ class Outcome(Record):
     files: dict[str, str] = Field(default_factory=dict)
     summary: JsonValue = None
     error: str | None = None
+    pending: tuple[tuple[str, ChatRequest], ...] = Field(default=(), exclude=True)
+    """The unit's requests to `batch` models that have no reply yet, each with its role."""
 
 
 def _marker(unit: Unit) -> str:
@@ -151,7 +155,13 @@ async def gather_staggered(coroutines: Iterable[Awaitable[T]]) -> list[T]:
 
 
 async def together(awaitables: Iterable[Awaitable[T]]) -> list[T]:
-    """Await all like `asyncio.gather`, but raise only after all have ended, so paid replies reach the journal."""
+    """Await all like `asyncio.gather`, but raise only after all have ended, so paid replies reach the journal.
+
+    An error is raised in preference to a ReplyPending.
+    """
     tasks = [asyncio.ensure_future(awaitable) for awaitable in awaitables]
     await asyncio.gather(*tasks, return_exceptions=True)
+    for task in tasks:
+        with suppress(ReplyPending):
+            task.result()
     return [task.result() for task in tasks]

@@ -12,16 +12,17 @@ from weakref import WeakKeyDictionary
 
 from cueforge.cluster.health import ErrorCounts, Subject
 from cueforge.cluster.journal import FULL, Journal
-from cueforge.cluster.units import REPLY_REPORTER, Outcome, Unit, commit
+from cueforge.cluster.units import REPLY_REPORTER, WAITING, Outcome, Output, Unit, commit
 from cueforge.cluster.whole_replies import WORTH_KEEPING
 from cueforge.models.common.thinking import reply_without_thinking
 from cueforge.models.endpoints.truncation import truncation_error
-from cueforge.models.protocols import REPLIES, ChatReply, ChatRequest, ModelError, Models
+from cueforge.models.protocols import REPLIES, ChatReply, ChatRequest, ModelError, Models, ReplyPending
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.io.store import Store
 
 MADE, REPLAYED, FAILED = "model calls made", "replayed from the journal", "calls failed"
+_PENDING = "calls waiting for a batch"
 
 
 class ModelCall(NamedTuple):
@@ -42,6 +43,8 @@ class Route:
     send: Callable[[ModelCall], Awaitable[Record]]
     endpoint: bool = False
     """Whether the model is behind a server, which may have truncated a prompt whose reply is in the journal."""
+    is_pending: Callable[[ChatRequest], bool] | None = None
+    """For a `batch` model: a test of whether a request has no reply yet."""
 
 
 class Report(NamedTuple):
@@ -77,6 +80,8 @@ class Worker:
         self._routes = routes
         self._scopes: dict[str, _Scope] = {}
         self._tallies: dict[str, Counter[str]] = {}
+        self._pending: dict[str, dict[str, tuple[str, ChatRequest]]] = {}
+        """For each running unit, its unanswered requests with their roles, by journal key."""
         self._counts: defaultdict[Subject, ErrorCounts] = defaultdict(ErrorCounts)
         self._ranks: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
         self._counter = itertools.count()
@@ -103,6 +108,7 @@ class Worker:
 
     async def run(self, unit: Unit) -> tuple[Outcome, Counter[str]]:
         tally = self._tallies[unit.name] = Counter()
+        pending = self._pending[unit.name] = {}
         if unit.scope not in self._scopes:
             journal = Journal(self._store, unit.scope, self._on_storage_error)
             self._scopes[unit.scope] = _Scope(journal, asyncio.create_task(asyncio.to_thread(journal.load)))
@@ -127,11 +133,11 @@ class Worker:
             error = traceback.format_exc(-3).strip()
         finally:
             self._working.remove(work)
-            del self._tallies[unit.name]
+            del self._tallies[unit.name], self._pending[unit.name]
             scope.units -= 1
             if not scope.units:
                 self._scopes.pop(unit.scope).journal.close()
-        return Outcome(fingerprint=unit.fingerprint, error=error), tally
+        return Outcome(fingerprint=unit.fingerprint, error=error, pending=tuple(pending.values())), tally
 
     async def _work(self, unit: Unit, scope: _Scope, tally: Counter[str]) -> Outcome:
         if self._stopped:
@@ -143,8 +149,12 @@ class Worker:
         models = Models(**{role.name: partial(self._call, unit, role.name) for role in fields(Models)})
         try:
             output = await unit.work(unit.job, models, lambda stage: tally.update([stage]))
+        except* ReplyPending:
+            output = Output(error=WAITING)
         finally:
             await scope.journal.flush()
+        if pending := tuple(self._pending[unit.name].values()):  # even if the unit went on without these replies
+            return Outcome(fingerprint=unit.fingerprint, error=output.error or WAITING, pending=pending)
         return await asyncio.to_thread(commit, unit, output, self._store)
 
     async def _call(self, unit: Unit, role: str, request: Record) -> Any:
@@ -160,6 +170,11 @@ class Worker:
             if _worth_keeping(known) and not (route.endpoint and _from_cut_prompt(request, known)):
                 tally[REPLAYED] += 1
                 return known
+        # Nothing is awaited before this, so a request is noted even if a sibling's ReplyPending cancels its task.
+        if route.is_pending and isinstance(request, ChatRequest) and route.is_pending(request):
+            self._pending[unit.name][key] = role, request
+            tally[_PENDING] += 1
+            raise ReplyPending
 
         async def call() -> Record:
             try:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cueforge.cluster.units import Output, Tick, Unit, code_revision, together
+from cueforge.cluster.units import WAITING, Output, Tick, Unit, code_revision, together
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.answering.jobs import AnsweringJob, work_key
 from cueforge.evaluate.answering.unit import answer_all
@@ -39,7 +39,8 @@ async def _run_jobs(family: _FamilyJobs, models: Models, tick: Tick) -> Output:
     """Run the jobs concurrently and merge their outputs. The merged summary is the list of the jobs' summaries."""
     outputs = await together(family.work(job, models, tick) for job in family.jobs)
     files = {name: data for output in outputs for name, data in output.files.items()}
-    error = next((output.error for output in outputs if output.error), None)
+    errors = [output.error for output in outputs if output.error]
+    error = min(errors, key=lambda error: error == WAITING, default=None)  # a failure comes before a wait
     return Output(files, [output.summary for output in outputs], error)
 
 

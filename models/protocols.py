@@ -34,6 +34,13 @@ class EmptyReply(ModelError):
     """A reply with no text. A caller that samples may retry with another seed."""
 
 
+class ReplyPending(BaseException):
+    """A call to a `batch` model has no reply yet. The unit runs again once the reply is there.
+
+    It is not a failure. Like a cancellation, it is not an Exception, so that no handler of errors retries or counts it.
+    """
+
+
 class Media(Record):
     """A photo or clip in a request, passed by `url` if it has one. Only its hash is part of the request's key."""
 

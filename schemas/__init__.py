@@ -1,6 +1,6 @@
 """JSON Schemas, typed records, and reading and validating a split."""
 
-from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.errors import CueforgeError, WaitingForReplies
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.gold import Event, Gold, Key, Profile
@@ -26,6 +26,7 @@ __all__ = [
     "Result",
     "Round",
     "Session",
+    "WaitingForReplies",
     "load_split",
     "validate",
 ]

@@ -17,5 +17,18 @@ class WouldReplace(UsageError):
     """The error raised when a command would overwrite finished work without being told to."""
 
 
+class WaitingForReplies(CueforgeError):
+    """The job has written requests for a `batch` model, and goes on when it is repeated with their replies."""
+
+    exit_status = 3
+
+    def __init__(self, message: str, requests: tuple[str, ...] = (), replies: str = "") -> None:
+        super().__init__(message)
+        self.requests = requests
+        """The paths or URLs of the files to submit."""
+        self.replies = replies
+        """The folder for the files of replies."""
+
+
 class InputError(ValueError):
     """A rejected input. The message gives the reason and the fix; the caller adds the file and the location."""

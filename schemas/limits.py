@@ -22,6 +22,8 @@ DOCUMENT = Bounds(64 * MB, 1_000_000, 64)
 # The limits for a JSON file of a split or a run, which may hold a whole imported document and more.
 WRITTEN = Bounds(256 * MB, 10_000_000, 100)
 
+REPLIES_SIZE = 1000 * MB
+"""The maximum size of one file of batch replies. Each of its lines is a DOCUMENT."""
 MEDIUM_SIZE = 256 * MB
 PIXELS = 80_000_000
 MINUTES = 20

@@ -17,7 +17,7 @@ from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, ORACLE_PERCEIVED, WOR
 from cueforge.evaluate.planning.grid import settings_of
 from cueforge.evaluate.planning.sampling import askable
 from cueforge.models.registry import Ready
-from cueforge.schemas.errors import CueforgeError
+from cueforge.schemas.errors import CueforgeError, WaitingForReplies
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.audit import Check
 from cueforge.schemas.split import Split
@@ -78,6 +78,8 @@ class ModelSolvers:
         return [evaluation.models for evaluation in self._evaluations.values()]
 
     def run(self, runtime: Runtime, store: Store) -> None:
+        """Run every solver. If any waits for a batch, raise WaitingForReplies once all have made their requests."""
+        waiting = None
         items = {(item.user, item.key.question): item for subject in self.subjects for item in subject.items}
         for name, evaluation in self._evaluations.items():
             runtime.log(f"== {name}")
@@ -87,18 +89,25 @@ class ModelSolvers:
                 }
                 for subject in self.subjects
             }
-            done = evaluation.answer(runtime, self.split, store, asked)
+            try:
+                done = evaluation.answer(runtime, self.split, store, asked)
+            except WaitingForReplies as error:
+                waiting = error
+                continue
             answers = done.take_answers()
             self.notes += evaluation.general_notes(self.split)
             self.notes += (f"{name}: {note}" for note in evaluation.notes(self.split, asked, done, answers))
             if errors := [answer.error for answer in answers if answer.error]:
                 message = f"{len(errors)} of {len(answers)} answers failed. Repeat the audit to try them again."
                 self.unfinished[name] = verdict(name, "incomplete", message, findings=dict.fromkeys(errors))
+                runtime.log(f"{name}: {len(errors)} answers failed: {errors[0]}")
             else:
                 self.choices[name] = [(items[answer.user, answer.question], answer.choice) for answer in answers]
                 runtime.log(
                     f"{name}: {sum(answer.choice == answer.expected for answer in answers)} of {len(answers)} right"
                 )
+        if waiting:
+            raise waiting
 
     @property
     def blind(self) -> dict[str, Choices]:

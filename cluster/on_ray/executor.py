@@ -12,6 +12,7 @@ from cueforge.cluster.on_ray.pools import ReplicaPools
 from cueforge.cluster.on_ray.workers import WorkerPool
 from cueforge.cluster.progress import Log
 from cueforge.configs.model import Cluster
+from cueforge.models.endpoints.batch import is_batch
 from cueforge.models.registry import Ready
 from cueforge.schemas.io.store import Store
 
@@ -53,8 +54,8 @@ class RayExecutor:
         gpus = max(unit.gpus for unit in backlog.units)
         if gpus or models not in self._phases:
             check_fit(models, self._nodes.usable, gpus)
-        self._pools.use(models, backlog.roles, grow=not gpus)
         used = {role: models[role] for role in backlog.roles}
+        self._pools.use(models, [role for role in used if not is_batch(used[role].spec)], grow=not gpus)
         workers = WorkerPool(self._settings, self._nodes, self._pools, store, used)
         Dispatcher(backlog, workers, self._log, self._calls).run(self._nodes, self._pools)
 

@@ -14,7 +14,7 @@ from cueforge.cluster.on_ray.nodes import Nodes, on
 from cueforge.cluster.on_ray.pools import UNBOUNDED, ReplicaPools
 from cueforge.cluster.on_ray.replica import call_actor, reduce_garbage_collection
 from cueforge.cluster.scratch import remove_scratch
-from cueforge.cluster.serving import PoolClient, pool_key
+from cueforge.cluster.serving import PoolClient, batch_routes, pool_key
 from cueforge.cluster.units import Outcome, Unit
 from cueforge.cluster.worker import Report, Worker
 from cueforge.configs.model import Cluster
@@ -32,7 +32,8 @@ class WorkerActor(Worker):
         self._clients = {pool_key(model): PoolClient(model) for model in models.values()}
         self._version = -1
         reduce_garbage_collection()
-        super().__init__(store, {role: self._clients[pool_key(model)].route for role, model in models.items()})
+        routes = {role: self._clients[pool_key(model)].route for role, model in models.items()}
+        super().__init__(store, routes | batch_routes(models, store))
 
     async def offer(self, version: int, serving: Mapping[str, Mapping[str, Any]]) -> None:
         if version > self._version:  # calls may arrive out of order

@@ -12,7 +12,7 @@ import sys
 import time
 from collections.abc import Sequence
 
-_USAGE_ERROR = 2
+_USAGE_ERROR, _WAITING_FOR_REPLIES = 2, 3
 _POLL = 2
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 # The exit statuses of a run that was stopped: killed by the signal, or ended by its own handler.
@@ -76,7 +76,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _log(f"run {attempt} of at most {options.attempts}, with {present} of {options.workers} workers")
         last, (status, stopped) = status, _run([*options.run, "--address", options.address])
         # One usage error may come from a dead run's lease or a lost node. Two in a row mean that the command is wrong.
-        if status == 0 or stopped or last == status == _USAGE_ERROR:
+        if status in (0, _WAITING_FOR_REPLIES) or stopped or last == status == _USAGE_ERROR:
             break
     return status
 

@@ -8,7 +8,7 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
-from cueforge.cluster.units import Output, Tick, cpu_section, gather_staggered, together
+from cueforge.cluster.units import WAITING, Output, Tick, cpu_section, gather_staggered, together
 from cueforge.evaluate.answering.asking import QuestionAsker, entries_within_budget, no_reply, ranking
 from cueforge.evaluate.answering.declined import DeclineHandler
 from cueforge.evaluate.answering.errors import describe_error, first_exception, locating_errors
@@ -26,7 +26,7 @@ from cueforge.evaluate.memories import WORDS_ONLY
 from cueforge.evaluate.planning.grid import removed
 from cueforge.evaluate.plugins.lookup import Plugin
 from cueforge.evaluate.scoring.rules import RULES
-from cueforge.models.protocols import ModelError, Models, Rejected
+from cueforge.models.protocols import ModelError, Models, Rejected, ReplyPending
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.records.answer import Cost
 from cueforge.schemas.records.history import Modality, Question
@@ -97,9 +97,13 @@ class _JobRunner:
             for question in questions:
                 self._fail(question, error)
             return Output({job.file: job.failed_lines(str(error))}, [], str(error))
-        errors = (response.error for response in self._responses.values() if response.status == "error")
+        except ReplyPending:
+            return Output(error=self._first_error() or WAITING)
         setups = [self._setup(setting).model_dump(mode="json") for setting in job.settings]
-        return Output({job.file: job.lines(self._outcome)}, [*setups], next(errors, None))
+        return Output({job.file: job.lines(self._outcome)}, [*setups], self._first_error())
+
+    def _first_error(self) -> str | None:
+        return next((response.error for response in self._responses.values() if response.status == "error"), None)
 
     def _setup(self, setting: Setting) -> Setup:
         """Return this user's share of a setting's counts and costs."""

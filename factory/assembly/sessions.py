@@ -20,7 +20,7 @@ from cueforge.factory.media.voices import VoiceMaker
 from cueforge.factory.planning.plan import CueSlot, Plan, SessionPlan
 from cueforge.factory.planning.truth import Truth
 from cueforge.factory.text.writing import Dialogue, Listener, Writer, WritingError
-from cueforge.models.protocols import Models, Rejected
+from cueforge.models.protocols import Models, Rejected, ReplyPending
 from cueforge.schemas.records.gold import Drop
 
 T = TypeVar("T")
@@ -45,6 +45,8 @@ class SessionMaker:
         # By session. Events on one subject are written in order, so that each can follow from the last.
         self._has_event = {session.id: asyncio.Event() for session in plan.sessions}
         self._events: dict[str, str] = {}
+        self._event_pending: set[str] = set()
+        """The sessions whose first event waits for a batch."""
 
     async def wait_for_events(self, sessions: Sequence[SessionPlan]) -> None:
         """Wait until each of these sessions has its first event, or has failed."""
@@ -110,8 +112,14 @@ class SessionMaker:
                 self._voice_maker.speak_early(session.round_id(index), text)
 
         try:
+            if any(other.id in self._event_pending for other in before):  # the prompt cannot be known yet
+                raise ReplyPending
             earlier = [self._events[other.id] for other in before if other.id in self._events]
             return await self.writer.dialogue(session, earlier, Listener(record_event, speak))
+        except ReplyPending:
+            if session.id not in self._events:
+                self._event_pending.add(session.id)
+            raise
         finally:
             self._has_event[session.id].set()
 

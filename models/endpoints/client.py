@@ -33,7 +33,7 @@ _HUNG_CALLS = 3
 _MAX_BACKOFF = 120  # seconds
 _FREE_RETRIES = 20  # retries after a 429 that do not count towards `retries`
 _PARSE_IN_THREAD_FROM = 20_000  # bytes. Parsing a smaller reply is faster than passing it to a thread
-_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OSError)
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OSError)
 
 
 class _Retryable(Unavailable):
@@ -190,7 +190,7 @@ class Client:
             raise fatal or Unavailable(f"no reply within {self._spec.timeout:g} seconds") from error
         except httpx.HTTPError as error:
             raise Unavailable(type(error).__name__) from error
-        except _MALFORMED as error:
+        except MALFORMED as error:
             raise Unavailable(f"a reply that is not {call.expected}") from error
 
     async def send(self, call: Call) -> Record:

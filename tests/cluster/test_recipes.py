@@ -237,7 +237,15 @@ def test_slurm_stops_the_run_before_its_workers(stubs, tmp_path):
 
 @pytest.mark.parametrize(
     ("statuses", "runs", "status"),
-    [("0", 1, 0), ("1 -9 2 0", 4, 0), ("2 2 0", 2, 2), ("2 1 2 0", 4, 0), ("1 1 1 1 -9 0", 5, 137), ("130 0", 1, 130)],
+    [
+        ("0", 1, 0),
+        ("1 -9 2 0", 4, 0),
+        ("2 2 0", 2, 2),
+        ("2 1 2 0", 4, 0),
+        ("1 1 1 1 -9 0", 5, 137),
+        ("130 0", 1, 130),
+        ("3 0", 1, 3),
+    ],
 )
 def test_a_run_is_repeated_until_done_stopped_or_refused_twice(stubs, monkeypatch, statuses, runs, status):
     steps = []

@@ -347,6 +347,23 @@ class Broken(Latest):
         raise KeyError("no room")
 
 
+class FailsOnce(Latest):
+    """Of a user and their twin, only the second to be created fails, and only one question."""
+
+    created = 0
+
+    def __init__(self, context):
+        super().__init__(context)
+        type(self).created += 1
+        self.fails = self.created == 2
+
+    async def recall(self, question):
+        if self.fails:
+            self.fails = False
+            raise KeyError("no room")
+        return await super().recall(question)
+
+
 class Batches(Batching):
     """Replies with the size of the batch that the request was in."""
 

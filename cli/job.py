@@ -14,7 +14,7 @@ from cueforge.evaluate.running import check_run_folder, run_evaluation
 from cueforge.factory.assembly import users
 from cueforge.factory.generation import Generation
 from cueforge.factory.tasks.registry import check_tasks
-from cueforge.models.endpoints.batch import is_batch
+from cueforge.models.batch.backend import is_batch
 from cueforge.models.registry import Ready, missing_extras, prepare
 from cueforge.schemas.errors import WouldReplace
 from cueforge.schemas.io.store import Store

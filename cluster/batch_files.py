@@ -8,15 +8,15 @@ from pathlib import PurePosixPath
 
 from pydantic import Field, ValidationError
 
-from cueforge.models.endpoints.batch import Batch, Received, explained
-from cueforge.models.endpoints.batch_replies import Response, read_line
+from cueforge.models.batch.backend import Batch, Received, explained
+from cueforge.models.batch.replies import Response, read_line
 from cueforge.models.protocols import ChatRequest
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import Record, sha256
 from cueforge.schemas.errors import CueforgeError, InputError, WaitingForReplies
 from cueforge.schemas.io.store import Store
-from cueforge.schemas.io.syntax import parse_json, split_lines, text_of
-from cueforge.schemas.limits import DOCUMENT, MB, REPLIES_SIZE
+from cueforge.schemas.io.syntax import split_lines, text_of
+from cueforge.schemas.limits import MB, REPLIES_SIZE
 from cueforge.schemas.split import WORK
 
 _FOLDER = f"{WORK}/batch"
@@ -71,7 +71,7 @@ class _ReplyReader:
         for number, line in enumerate(lines, 1):
             try:
                 if line.strip():
-                    custom_id, response = read_line(parse_json(line, DOCUMENT))
+                    custom_id, response = read_line(line)
                     if not response.error() and (first := answered.setdefault(custom_id, number)) != number:
                         raise InputError(f"repeats the custom_id {custom_id!r} of line {first}; remove one of the two")
                     self._add(custom_id, response, f"{PurePosixPath(name).name}, line {number}")
@@ -145,7 +145,7 @@ class BatchFiles:
         while self._state.request_files:
             self._store.delete(self._state.request_files.pop())
         self._save()  # no file may hold an id that the state lacks
-        listed = []
+        listed: list[str] = []
         for model, requests in sorted(self._pending.items()):
             lines = (json.dumps(backend.line(request), ensure_ascii=False) for backend, request in requests.values())
             for file in _in_files(f"{line}\n".encode() for line in lines):

@@ -16,7 +16,7 @@ from cueforge.cluster.on_ray.connection import connect
 from cueforge.cluster.progress import Log, Progress
 from cueforge.cluster.units import WAITING, Outcome, Unit, finished
 from cueforge.configs.model import Cluster
-from cueforge.models.endpoints.batch import is_batch
+from cueforge.models.batch.backend import is_batch
 from cueforge.models.registry import Ready
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import READERS, Store

@@ -10,7 +10,7 @@ from cueforge.cluster.balancer import Balancer
 from cueforge.cluster.batch_files import read_state
 from cueforge.cluster.worker import ModelCall, Route
 from cueforge.configs.model import ModelSpec
-from cueforge.models.endpoints.batch import Batch, is_batch
+from cueforge.models.batch.backend import Batch, is_batch
 from cueforge.models.protocols import ChatRequest, EmptyReply, FatalModelError, ModelError, Rejected, Unavailable
 from cueforge.models.registry import Ready, backend_class
 from cueforge.schemas.base import Record, fingerprint

@@ -18,7 +18,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.extras import Missing, MissingExtras
 
 _BACKENDS = {
-    "batch": "cueforge.models.endpoints.batch:Batch",
+    "batch": "cueforge.models.batch.backend:Batch",
     "clap": "cueforge.models.sounds.clap:Clap",
     "collage": "cueforge.models.images.collage:Collage",
     "coqui": "cueforge.models.speech.coqui:Coqui",

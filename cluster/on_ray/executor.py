@@ -12,7 +12,7 @@ from cueforge.cluster.on_ray.pools import ReplicaPools
 from cueforge.cluster.on_ray.workers import WorkerPool
 from cueforge.cluster.progress import Log
 from cueforge.configs.model import Cluster
-from cueforge.models.endpoints.batch import is_batch
+from cueforge.models.batch.backend import is_batch
 from cueforge.models.registry import Ready
 from cueforge.schemas.io.store import Store
 

@@ -11,6 +11,8 @@ from cueforge.models.endpoints.errors import request_error
 from cueforge.models.protocols import ModelError
 from cueforge.schemas.base import Record
 from cueforge.schemas.errors import InputError
+from cueforge.schemas.io.syntax import parse_json
+from cueforge.schemas.limits import DOCUMENT
 
 _OK, _BAD_REQUEST = 200, 400
 _SMALLEST = 'the smallest reply is {"custom_id": "ID", "content": "TEXT"}'
@@ -59,8 +61,12 @@ def _status_and_body(line: dict[str, Any]) -> tuple[int, Any]:
     return _OK, {"choices": [{"message": {"content": content if isinstance(content, str) else _json(content)}}]}
 
 
-def read_line(line: Any) -> tuple[str, Response]:
-    """Return the `custom_id` and the response of a parsed line. Raise InputError if it is no reply and no error."""
+def read_line(text: str) -> tuple[str, Response]:
+    """Return the `custom_id` and the response of a line. Raise InputError if it is no reply and no error."""
+    try:
+        line = parse_json(text, DOCUMENT)
+    except InputError as error:
+        raise InputError(f"{error}; each line must be one whole JSON object") from error
     if not isinstance(line, dict) or not isinstance(line.get("custom_id"), str):
         raise InputError(f"has no custom_id; {_SMALLEST}")
     try:

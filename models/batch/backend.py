@@ -7,8 +7,8 @@ from pydantic import ConfigDict
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Backend, Prepared, required_name
+from cueforge.models.batch.replies import Response
 from cueforge.models.common.openai_blocks import ClipFormat
-from cueforge.models.endpoints.batch_replies import Response
 from cueforge.models.endpoints.chat import PATH, chat
 from cueforge.models.endpoints.errors import TruncatedThinking
 from cueforge.models.endpoints.responses import served_model

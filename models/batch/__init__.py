@@ -1,0 +1,1 @@
+"""The `batch` backend: requests and replies as lines of files."""

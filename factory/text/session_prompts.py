@@ -45,7 +45,7 @@ alone must make it plain to a stranger. Add nothing that goes against it. Do not
 foil outside the fact's round, about as often as the fact's own value.
 - A spoken round is a voice message, written as it is said: at most 45 words that read well aloud, with no emoji, \
 digits or abbreviations. Nobody mentions any sound behind it.
-- In a photo's round, both speakers refer to the photo. You cannot see it, so they name nothing in it beyond the note.
+- In a photo's round, both speakers refer to the photo. You cannot see it, so they name nothing in it beyond the note, and do not say that it is empty, tidy, bright or large.
 
 Some subjects are secret. Never name them, and give no clue to what this person does about them. Never use a listed \
 word, in any sense, even in the plural.
@@ -107,8 +107,7 @@ def session_prompt(
 def _notes(session: SessionPlan, index: int, *, draws_subjects: bool) -> Iterator[str]:
     if index == 0 and session.photo:
         subject = session.subject if draws_subjects else None
-        shown = f"of {named(subject)}" if subject else "of the place alone, taken"
-        yield f"the user sends a photo {shown} {phrased(session.place)}."
+        yield f"the user sends a photo of {named(subject) if subject else 'the general scene'} {phrased(session.place)}."
     if index in session.voices:
         yield "spoken."
     if topic := session.facts.get(index):

@@ -9,7 +9,7 @@ from itertools import takewhile
 from cueforge.factory.planning.plan import Plan, QuestionPlan, SessionPlan
 from cueforge.factory.text.author import Dialogue, OnMessage
 from cueforge.factory.text.writing import Listener, Writer
-from cueforge.models.protocols import Chat, ModelError
+from cueforge.models.protocols import Chat, ReplyPending
 from cueforge.schemas.records.gold import Profile
 
 
@@ -21,7 +21,8 @@ class TurnAuthor:
         self._settled = {session.id: asyncio.Event() for session in plan.sessions}
         """Set once a session has its first event, or has failed."""
         self._events: dict[str, str] = {}
-        self._errors: dict[str, ModelError] = {}
+        self._pending: set[str] = set()
+        """The sessions that wait for the reply of a batch."""
 
     async def profile(self) -> Profile:
         return await self._writer.profile()
@@ -48,16 +49,16 @@ class TurnAuthor:
         listener = Listener(record_event) if before else Listener(record_event, on_message)
         try:
             return await self._writer.dialogue(session, await self._events_of(before), listener)
-        except ModelError as error:
-            self._errors[session.id] = error
+        except ReplyPending:
+            self._pending.add(session.id)
             raise
         finally:
             self._settled[session.id].set()
 
     async def _events_of(self, sessions: list[str]) -> list[str]:
-        """Return these sessions' events. If a call for one is still owed, raise its error: its reply will matter."""
+        """Return these sessions' events. If one waits for a batch, the next prompt cannot be known yet."""
         for session in sessions:
             await self._settled[session].wait()
-            if session in self._errors and session not in self._events:
-                raise self._errors[session]
+            if session in self._pending and session not in self._events:
+                raise ReplyPending
         return [self._events[session] for session in sessions if session in self._events]

@@ -181,7 +181,7 @@ class Tasks(Record):
     """The number of label learning questions. The user teaches made-up words for four objects, and the question shows a
     new picture of one of them."""
     pictured_entities: Count = 0
-    """The number of questions about an object that the text calls "this one" and only a photo identifies."""
+    """The number of questions about an object that the text leaves unnamed and only a photo identifies."""
     other_homes: Count = 0
     """The number of extra habits shown in photos, with a distractor: a wrong option's cue appears in a friend's home as
     often as the right option's cue appears in the user's home."""

@@ -81,7 +81,7 @@ class Planner:
         # The traits, and a person who reveals none of them.
         persona = self._personas[index] if self._personas else Persona()
         groups = refusals.explicit_groups(catalog, settings, index, draw("frames"))
-        frames = _fixed_words(f"{group.frame.fact} ; {group.frame.lure}" for group in groups)
+        frames = _fixed_words(f"{group.frame.fact} ; {group.frame.lure}" for group in groups if group.frame)
         fixed_text = " ; ".join([own_words(persona), *frames])
         traits = self._select_traits(index, fixed_text)
         aside_values = [value for aside in catalog.asides for value in aside.values]

@@ -2390,141 +2390,832 @@ traits:
          words: [speckled breast]}
 
 asides:
-  - {id: planet, noun: planet, sibling: Roman god, values: [Jupiter, Neptune, Saturn, Venus, Mercury]}
-  - {id: gemstone, noun: gemstone, sibling: ink shade, values: [sapphire, emerald, amethyst, topaz, turquoise]}
-  - {id: timber, noun: timber, sibling: avenue tree, values: [mahogany, teak, sycamore, cedar, birch]}
-  - {id: us-state, noun: US state, sibling: battleship, values: [Nevada, Arizona, Missouri, Iowa, Wisconsin]}
-  - {id: opera, noun: opera, sibling: heroine, values: [Tosca, Aida, Turandot, Salome, Elektra]}
-  - {id: tragedy, noun: tragedy, sibling: stage role, values: [Hamlet, Macbeth, Othello, Coriolanus, King Lear]}
-  - {id: typeface, noun: typeface, sibling: historical printer, values: [Garamond, Baskerville, Bodoni, Caslon, Didot]}
-  - {id: physicist, noun: physicist, sibling: measuring unit, values: [Newton, Kelvin, Pascal, Joule, Faraday]}
-  - {id: carmaker, noun: carmaker, sibling: industrialist, values: [Peugeot, Renault, Bugatti, Citroen, Porsche]}
-  - {id: greek-letter, noun: Greek letter, sibling: code word, values: [epsilon, omicron, lambda, sigma, theta]}
-  - {id: element, noun: element, sibling: loyalty tier, values: [platinum, titanium, palladium, cobalt, iridium]}
-  - {id: city, noun: city, sibling: airport, values: [Boston, Berlin, Chicago, Rotterdam, Vienna]}
-  - {id: country, noun: country, sibling: Olympic team, values: [Peru, Ghana, Norway, Uruguay, Hungary]}
-  - {id: university, noun: university, sibling: small town, values: [Cambridge, Princeton, Heidelberg, Uppsala, Leiden]}
-  - {id: textile, noun: textile, sibling: wallpaper texture, values: [velvet, corduroy, tweed, denim, suede]}
-  - {id: necktie-design, noun: necktie design, sibling: curtain print,
-     values: [paisley, tartan, houndstooth, gingham, argyle]}
-  - {id: ballroom-step, noun: ballroom step, sibling: rhythm,
-     values: [the tango, the waltz, the rumba, the foxtrot, the mambo]}
-  - {id: architectural-school, noun: architectural school, sibling: furniture period,
-     values: [Baroque, Gothic, Rococo, Bauhaus, Art Deco]}
-  - {id: president, noun: president, sibling: aircraft carrier,
-     values: [Lincoln, Roosevelt, Eisenhower, Truman, Reagan]}
-  - {id: norse-deity, noun: Norse deity, sibling: comic character, values: [Thor, Odin, Loki, Heimdall, Baldur]}
-  - {id: explorer, noun: explorer, sibling: road name, values: [Magellan, Vespucci, Amundsen, Shackleton, Tasman]}
-  - {id: building-stone, noun: building stone, sibling: worktop material,
-     values: [granite, basalt, limestone, quartzite, sandstone]}
-  - {id: legendary-creature, noun: legendary creature, sibling: mascot,
-     values: [the griffin, the phoenix, the centaur, the sphinx, the minotaur]}
-  - {id: mythical-hero, noun: mythical hero, sibling: asteroid,
-     values: [Achilles, Odysseus, Hercules, Perseus, Theseus]}
-  - {id: river, noun: river, values: [the Danube, the Nile, the Ganges, the Volga, the Mekong]}
-  - {id: lake, noun: lake, values: [Baikal, Titicaca, Windermere, Balaton, Tahoe]}
-  - {id: mountain-range, noun: mountain range, values: [the Andes, the Alps, the Himalayas, the Pyrenees, the Urals]}
-  - {id: island, noun: island, values: [Sicily, Borneo, Crete, Sumatra, Corsica]}
-  - {id: composer, noun: composer, values: [Mozart, Brahms, Vivaldi, Haydn, Sibelius]}
-  - {id: philosopher, noun: philosopher, values: [Plato, Kant, Spinoza, Descartes, Aristotle]}
-  - {id: poet, noun: poet, values: [Keats, Neruda, Rilke, Wordsworth, Pushkin]}
-  - {id: art-movement, noun: art movement, values: [Cubism, Impressionism, Surrealism, Fauvism, Dadaism]}
-  - {id: cloud-type, noun: cloud type, values: [cirrus, cumulus, stratus, nimbostratus, altocumulus]}
-  - {id: punctuation-mark, noun: punctuation mark,
-     values: [the semicolon, the apostrophe, the hyphen, the ellipsis, the comma]}
-  - {id: currency, noun: currency, values: [the peso, the rupee, the zloty, the dinar, the krona]}
-  - {id: ancient-civilisation, noun: ancient civilisation, values: [Babylon, Assyria, Carthage, Sumer, Phoenicia]}
-  - {id: emperor, noun: emperor, values: [Nero, Hadrian, Caligula, Trajan, Tiberius]}
-  - {id: pharaoh, noun: pharaoh, values: [Ramesses, Tutankhamun, Akhenaten, Khufu, Hatshepsut]}
-  - {id: geometric-shape, noun: geometric shape,
-     values: [the hexagon, the rhombus, the octagon, the trapezium, the parallelogram]}
-  - {id: sculptor, noun: sculptor, values: [Rodin, Donatello, Bernini, Brancusi, Giacometti]}
-  - {id: gas, noun: gas, values: [argon, helium, xenon, krypton, nitrogen]}
-  - {id: economist, noun: economist, values: [Keynes, Hayek, Malthus, Schumpeter, Veblen]}
-  - {id: astronomer, noun: astronomer, sibling: space probe,
-     values: [Galileo, Kepler, Cassini, Huygens, Herschel]}
-  - {id: mathematician, noun: mathematician, sibling: lunar crater,
-     values: [Euler, Gauss, Archimedes, Fibonacci, Laplace]}
-  - {id: dynasty, noun: royal dynasty, sibling: furniture style,
-     values: [Tudor, Habsburg, Romanov, Medici, Plantagenet]}
-  - {id: province, noun: Canadian province, sibling: warship,
-     values: [Ontario, Manitoba, Quebec, Alberta, Saskatchewan]}
-  - {id: constellation, noun: constellation, sibling: rocket name,
-     values: [Orion, Cassiopeia, Andromeda, Cygnus, Draco]}
-  - {id: french-region, noun: French region, sibling: duchy,
-     values: [Normandy, Brittany, Aquitaine, Alsace, Lorraine]}
-  - {id: inventor, noun: inventor, sibling: company name,
-     values: [Edison, Tesla, Marconi, Siemens, Dunlop]}
-  - {id: saint, noun: patron saint, sibling: port,
-     values: [Sebastian, Augustine, Barnabas, Ignatius, Anselm]}
-  - {id: volcano, noun: volcano, values: [Etna, Vesuvius, Krakatoa, Stromboli, Pinatubo]}
-  - {id: strait, noun: strait, values: [Gibraltar, Hormuz, Malacca, Messina, Otranto]}
-  - {id: playwright, noun: playwright, values: [Ibsen, Chekhov, Moliere, Brecht, Sophocles]}
-  - {id: psychologist, noun: psychologist, values: [Freud, Piaget, Pavlov, Maslow, Vygotsky]}
-  - {id: chemist, noun: chemist, values: [Lavoisier, Mendeleev, Avogadro, Pauling, Berzelius]}
-  - {id: historian, noun: historian, values: [Herodotus, Thucydides, Tacitus, Plutarch, Toynbee]}
-  - {id: battle, noun: battle, values: [Waterloo, Trafalgar, Agincourt, Gettysburg, Thermopylae]}
-  - {id: palace, noun: palace, values: [Versailles, Topkapi, Sanssouci, Peterhof, Blenheim]}
-  - {id: programming, noun: programming notation, values: [Fortran, Haskell, Erlang, Prolog, Cobol]}
-  - {id: hormone, noun: hormone, values: [insulin, cortisol, oxytocin, glucagon, thyroxine]}
+  # The lure says the same of someone else.
+  - id: sister-move
+    noun: city
+    values: [Leeds, Bristol, Cardiff, Aberdeen, Sheffield]
+    frame:
+      subtype: person_owner_swap
+      question: "Which city is {name}'s sister moving to?"
+      fact: "My sister is moving to {value}"
+      lure: "My brother is moving to {value}"
+  - id: nephew-subject
+    noun: school subject
+    values: [physics, Latin, economics, sociology, algebra]
+    frame:
+      subtype: person_owner_swap
+      question: "Which subject is {name}'s nephew failing?"
+      fact: "My nephew is failing {value}"
+      lure: "My neighbour's son is failing {value}"
+  - id: borrowed
+    noun: piece of kit
+    values: [wheelbarrow, strimmer, pressure washer, extension lead, gazebo]
+    frame:
+      subtype: person_owner_swap
+      question: "What has {name}'s neighbour borrowed?"
+      fact: "My neighbour has borrowed my {value}"
+      lure: "My brother has borrowed my {value}"
+  - id: aunt-operation
+    noun: medical topic
+    values: [gallbladder, cataract, bunion, hernia, thyroid]
+    frame:
+      subtype: person_owner_swap
+      question: "What kind of operation is {name}'s aunt waiting for?"
+      fact: "My aunt is waiting for a {value} operation"
+      lure: "My uncle is waiting for a {value} operation"
+  - id: manager-transfer
+    noun: branch
+    values: [Swindon, Dundee, Norwich, Plymouth, Exeter]
+    frame:
+      subtype: person_owner_swap
+      question: "Where is {name}'s manager being transferred to?"
+      fact: "My manager is being transferred to {value}"
+      lure: "My brother-in-law is being transferred to {value}"
+  - id: school-play
+    noun: stage part
+    values: [pirate, wizard, scarecrow, mermaid, snowman]
+    frame:
+      subtype: person_owner_swap
+      question: "Which part does {name}'s niece have in the school play?"
+      fact: "My niece is the {value} in the school play"
+      lure: "My colleague's daughter is the {value} in the school play"
+  - id: off-sick
+    noun: health topic
+    values: [shingles, tonsillitis, bronchitis, sciatica, chickenpox]
+    frame:
+      subtype: person_owner_swap
+      question: "What is {name}'s colleague off sick with?"
+      fact: "My colleague is off sick with {value}"
+      lure: "My sister is off sick with {value}"
+  - id: brother-car
+    noun: carmaker
+    values: [Skoda, Volvo, Mazda, Peugeot, Subaru]
+    frame:
+      subtype: person_owner_swap
+      question: "Which make of car has {name}'s brother just bought?"
+      fact: "My brother has just bought a {value}"
+      lure: "My uncle has just bought a {value}"
+  - id: university-place
+    noun: university
+    values: [Durham, Warwick, Loughborough, Lancaster, Stirling]
+    frame:
+      subtype: person_owner_swap
+      question: "At which university has {name}'s goddaughter got a place?"
+      fact: "My goddaughter has got a place at {value}"
+      lure: "My manager's son has got a place at {value}"
+  - id: uncle-retiring
+    noun: county
+    values: [Cornwall, Norfolk, Dorset, Cumbria, Suffolk]
+    frame:
+      subtype: person_owner_swap
+      question: "Which county is {name}'s uncle retiring to?"
+      fact: "My uncle is retiring to {value}"
+      lure: "My old boss is retiring to {value}"
 
+  # The lure says the same of another thing.
+  - id: crown
+    noun: tooth
+    values: [upper molar, lower molar, upper premolar, lower premolar, front tooth]
+    frame:
+      subtype: attribute_slot_swap
+      question: "Which of {name}'s teeth needs a crown?"
+      fact: "I need a crown on my {value}"
+      lure: "I need a filling in my {value}"
+  - id: worktop
+    noun: stone
+    values: [granite, quartz, slate, marble, terrazzo]
+    frame:
+      subtype: attribute_slot_swap
+      question: "What is {name}'s new worktop made of?"
+      fact: "My new worktop is made of {value}"
+      lure: "My new doorstep is made of {value}"
+  - id: curtains
+    noun: fabric
+    values: [velvet, taffeta, corduroy, chenille, damask]
+    frame:
+      subtype: attribute_slot_swap
+      question: "Which fabric are {name}'s new curtains made of?"
+      fact: "My new curtains are made of {value}"
+      lure: "My new cushions are made of {value}"
+  - id: heirloom
+    noun: gemstone
+    values: [garnet, sapphire, topaz, ruby, moonstone]
+    frame:
+      subtype: attribute_slot_swap
+      question: "Which stone is in the ring that {name} inherited?"
+      fact: "I inherited a ring with a {value} in it"
+      lure: "I inherited a brooch with a {value} in it"
+  - id: fridge
+    noun: appliance brand
+    values: [Bosch, Miele, Beko, Hotpoint, Zanussi]
+    frame:
+      subtype: attribute_slot_swap
+      question: "Which brand is {name}'s new fridge?"
+      fact: "My new fridge is a {value}"
+      lure: "My new oven is a {value}"
+  - id: wardrobe
+    noun: wood
+    values: [walnut, teak, mahogany, beech, maple]
+    frame:
+      subtype: attribute_slot_swap
+      question: "Which wood is the wardrobe that {name} ordered?"
+      fact: "I have ordered a {value} wardrobe"
+      lure: "I have ordered a {value} sideboard"
+  - id: savings
+    noun: bank
+    values: [Barclays, Santander, NatWest, Lloyds, HSBC]
+    frame:
+      subtype: attribute_slot_swap
+      question: "Which bank has {name} opened a savings account with?"
+      fact: "I have opened a savings account with {value}"
+      lure: "I have opened a credit card account with {value}"
+  - id: insurance
+    noun: insurer
+    values: [Aviva, Allianz, AXA, Hiscox, Ageas]
+    frame:
+      subtype: attribute_slot_swap
+      question: "Who has {name} taken out home insurance with?"
+      fact: "I have taken out home insurance with {value}"
+      lure: "I have taken out life insurance with {value}"
+  - id: parcel
+    noun: market town
+    values: [Doncaster, Luton, Wigan, Slough, Crewe]
+    frame:
+      subtype: attribute_slot_swap
+      question: "Where did {name}'s missing parcel turn up?"
+      fact: "My missing parcel turned up in {value}"
+      lure: "My missing wallet turned up in {value}"
+  - id: wallpaper
+    noun: pattern
+    values: [paisley, tartan, herringbone, gingham, houndstooth]
+    frame:
+      subtype: attribute_slot_swap
+      question: "Which pattern of wallpaper has {name} picked?"
+      fact: "I have picked a {value} wallpaper"
+      lure: "I have picked a {value} rug"
+
+  # The lure is about a neighbouring category.
+  - id: broadband
+    noun: broadband provider
+    sibling: mobile network
+    values: [Vodafone, TalkTalk, Plusnet, Virgin Media, Zen Internet]
+    frame:
+      subtype: category_type_swap
+      question: "Who is {name}'s new {noun}?"
+      fact: "My new {noun} is {value}"
+      lure: "My new {sibling} is {value}"
+  - id: grandfather
+    noun: middle name
+    sibling: surname
+    values: [Stanley, Gordon, Russell, Leonard, Clifford]
+    frame:
+      subtype: category_type_swap
+      question: "What was the {noun} of {name}'s grandfather?"
+      fact: "My grandfather's {noun} was {value}"
+      lure: "My grandfather's {sibling} was {value}"
+  - id: first-school
+    noun: primary school
+    sibling: secondary school
+    values: [Oakfield, Highgate, Westbrook, Fairview, Kingsmead]
+    frame:
+      subtype: category_type_swap
+      question: "What was {name}'s {noun} called?"
+      fact: "My {noun} was called {value}"
+      lure: "My {sibling} was called {value}"
+  - id: toothpaste
+    noun: toothpaste
+    sibling: mouthwash
+    values: [spearmint, cinnamon, fennel, aniseed, eucalyptus]
+    frame:
+      subtype: category_type_swap
+      question: "What does {name}'s new {noun} taste of?"
+      fact: "My new {noun} tastes of {value}"
+      lure: "My new {sibling} tastes of {value}"
+  - id: quiz-team
+    noun: quiz team
+    sibling: family group chat
+    values: [Badgers, Otters, Magpies, Herons, Ferrets]
+    frame:
+      subtype: category_type_swap
+      question: "What is {name}'s {noun} called?"
+      fact: "My {noun} is called the {value}"
+      lure: "My {sibling} is called the {value}"
+  - id: pharmacy
+    noun: pharmacy
+    sibling: dry cleaner
+    values: [Albion Road, Cooper Lane, Granby Street, Priory Way, Tanner Row]
+    frame:
+      subtype: category_type_swap
+      question: "Where is {name}'s new {noun}?"
+      fact: "My new {noun} is on {value}"
+      lure: "My new {sibling} is on {value}"
+  - id: printer
+    noun: printer
+    sibling: monitor
+    values: [Lenovo, Toshiba, Fujitsu, Samsung, Panasonic]
+    frame:
+      subtype: category_type_swap
+      question: "Which brand is the {noun} that {name} bought second-hand?"
+      fact: "I bought a second-hand {value} {noun}"
+      lure: "I bought a second-hand {value} {sibling}"
+  - id: nickname
+    noun: nickname
+    sibling: username
+    values: [Titch, Sprout, Boffin, Nipper, Smudge]
+    frame:
+      subtype: category_type_swap
+      question: "What was {name}'s {noun} as a teenager?"
+      fact: "My {noun} as a teenager was {value}"
+      lure: "My {sibling} as a teenager was {value}"
+  - id: tree
+    noun: tree
+    sibling: hedge
+    values: [hawthorn, hornbeam, yew, laurel, hazel]
+    frame:
+      subtype: category_type_swap
+      question: "What kind of {noun} is blocking {name}'s light?"
+      fact: "A {value} {noun} is blocking my light"
+      lure: "A {value} {sibling} is blocking my light"
+  - id: meeting-room
+    noun: meeting room
+    sibling: shared folder
+    values: [Everest, Snowdon, Kilimanjaro, Matterhorn, Vesuvius]
+    frame:
+      subtype: category_type_swap
+      question: "What is the {noun} of {name}'s team called?"
+      fact: "My team's {noun} is called {value}"
+      lure: "My team's {sibling} is called {value}"
+
+  # The lure is neutral where the question is loaded.
+  - id: phobia
+    noun: creature
+    values: [wasps, moths, pigeons, slugs, earwigs]
+    frame:
+      subtype: lexical_concept_swap
+      question: "What is {name} terrified of?"
+      fact: "I am terrified of {value}"
+      lure: "I keep noticing {value}"
+  - id: removals
+    noun: removal firm
+    values: [Brightmove, Cartwrights, Swiftvan, Haulwell, Packrite]
+    frame:
+      subtype: lexical_concept_swap
+      question: "Which firm overcharged {name}?"
+      fact: "I was overcharged by {value}"
+      lure: "I was invoiced by {value}"
+  - id: feud
+    noun: garden feature
+    values: [drainpipe, trellis, conifer, compost heap, water butt]
+    frame:
+      subtype: lexical_concept_swap
+      question: "What is {name} feuding with a neighbour about?"
+      fact: "I am feuding with a neighbour about the {value}"
+      lure: "I was chatting with a neighbour about the {value}"
+  - id: obsession
+    noun: fad
+    values: [genealogy, cryptocurrency, sourdough, astrology, geocaching]
+    frame:
+      subtype: lexical_concept_swap
+      question: "What is {name}'s brother obsessed with?"
+      fact: "My brother is obsessed with {value}"
+      lure: "My brother was asking about {value}"
+  - id: boycott
+    noun: chain store
+    values: [Argos, Primark, Ikea, Lidl, Aldi]
+    frame:
+      subtype: lexical_concept_swap
+      question: "Which shop is {name} boycotting?"
+      fact: "I am boycotting {value}"
+      lure: "I live a long way from {value}"
+  - id: got-lost
+    noun: shopping town
+    values: [Coventry, Milton Keynes, Telford, Basildon, Stevenage]
+    frame:
+      subtype: lexical_concept_swap
+      question: "In which town did {name} get hopelessly lost?"
+      fact: "I got hopelessly lost in {value}"
+      lure: "I spent an afternoon in {value}"
+  - id: regret
+    noun: gadget
+    values: [dehumidifier, air fryer, bread maker, trouser press, foot spa]
+    frame:
+      subtype: lexical_concept_swap
+      question: "Which purchase does {name} regret?"
+      fact: "I regret getting my {value}"
+      lure: "I have just unboxed my {value}"
+  - id: shouted-at
+    noun: piece of admin
+    values: [rota, timesheet, stocktake, handover, expense claim]
+    frame:
+      subtype: lexical_concept_swap
+      question: "What did {name}'s manager shout about?"
+      fact: "My manager shouted at me about the {value}"
+      lure: "My manager spoke to me about the {value}"
+  - id: nagging
+    noun: personal matter
+    values: [posture, overdraft, cholesterol, pension, eyesight]
+    frame:
+      subtype: lexical_concept_swap
+      question: "What does {name}'s aunt nag about?"
+      fact: "My aunt nags me about my {value}"
+      lure: "My aunt once asked me about my {value}"
+  - id: envy
+    noun: home feature
+    values: [conservatory, sauna, balcony, pantry, roof terrace]
+    frame:
+      subtype: lexical_concept_swap
+      question: "What does {name} envy a colleague for?"
+      fact: "I envy my colleague her {value}"
+      lure: "My colleague showed me her {value}"
+
+  # The lure says the opposite.
+  - id: smell
+    noun: smell
+    values: [creosote, petrol, bleach, mothballs, varnish]
+    frame:
+      subtype: polarity_flip
+      question: "Which smell does {name} hate?"
+      fact: "I hate the smell of {value}"
+      lure: "I love the smell of {value}"
+  - id: niece-food
+    noun: old-fashioned food
+    values: [marzipan, liquorice, beetroot, custard, rhubarb]
+    frame:
+      subtype: polarity_flip
+      question: "Which food does {name}'s niece loathe?"
+      fact: "My niece loathes {value}"
+      lure: "My niece loves {value}"
+  - id: software
+    noun: office software
+    values: [PowerPoint, SharePoint, Salesforce, Jira, Trello]
+    frame:
+      subtype: polarity_flip
+      question: "Which software does {name} dread using?"
+      fact: "I dread using {value}"
+      lure: "I enjoy using {value}"
+  - id: bad-back
+    noun: therapy
+    values: [acupuncture, massage, osteopathy, hydrotherapy, reflexology]
+    frame:
+      subtype: polarity_flip
+      question: "Which treatment made {name}'s back worse?"
+      fact: "My back felt worse after the {value}"
+      lure: "My back felt better after the {value}"
+  - id: residents-vote
+    noun: street improvement
+    values: [bollards, speed bumps, floodlights, playground, CCTV]
+    frame:
+      subtype: polarity_flip
+      question: "What did {name} vote against at the residents' meeting?"
+      fact: "I voted against the {value} at the residents' meeting"
+      lure: "I voted for the {value} at the residents' meeting"
+  - id: work-test
+    noun: training topic
+    values: [fire safety, manual handling, data protection, safeguarding, cybersecurity]
+    frame:
+      subtype: polarity_flip
+      question: "Which test did {name} fail at work?"
+      fact: "I failed the {value} test at work"
+      lure: "I passed the {value} test at work"
+  - id: roofer
+    noun: roofer
+    values: [Pritchards, Dunmores, Ashworths, Kendricks, Lomax]
+    frame:
+      subtype: polarity_flip
+      question: "Which roofer did {name}'s neighbour warn against?"
+      fact: "My neighbour warned me against {value} for the roof"
+      lure: "My neighbour recommended {value} to me for the roof"
+  - id: former-home
+    noun: former home town
+    values: [Sunderland, Derby, Swansea, Carlisle, Ipswich]
+    frame:
+      subtype: polarity_flip
+      question: "Where did {name} hate living?"
+      fact: "I hated living in {value}"
+      lure: "I loved living in {value}"
+  - id: shares
+    noun: listed company
+    values: [Unilever, Nokia, Siemens, Heineken, Pfizer]
+    frame:
+      subtype: polarity_flip
+      question: "On which company's shares did {name} lose money?"
+      fact: "I lost money on my {value} shares"
+      lure: "I made money on my {value} shares"
+  - id: disliked-name
+    noun: first name
+    values: [Barnaby, Matilda, Rupert, Philippa, Cedric]
+    frame:
+      subtype: polarity_flip
+      question: "Which name does {name}'s sister detest?"
+      fact: "My sister detests the name {value}"
+      lure: "My sister adores the name {value}"
+
+  # The lure mentions the value, and nothing of the event.
+  - id: leaving-present
+    noun: gift
+    values: [sundial, decanter, barometer, paperweight, hammock]
+    frame:
+      subtype: false_presupposition
+      question: "What was {name} given as a leaving present?"
+      fact: "I was given a {value} as a leaving present"
+      lure: "I was admiring a {value} in a shop window"
+  - id: raffle
+    noun: prize
+    values: [trampoline, duvet, dartboard, beanbag, doormat]
+    frame:
+      subtype: false_presupposition
+      question: "What did {name} win in a raffle?"
+      fact: "I won a {value} in a raffle"
+      lure: "I have been shopping around for a {value}"
+  - id: broken-bone
+    noun: joint
+    values: [collarbone, kneecap, wrist, ankle, elbow]
+    frame:
+      subtype: false_presupposition
+      question: "What did {name} break as a child?"
+      fact: "I broke my {value} as a child"
+      lure: "I have a bruise on my {value}"
+  - id: pickpocket
+    noun: European city
+    values: [Barcelona, Prague, Marseille, Budapest, Antwerp]
+    frame:
+      subtype: false_presupposition
+      question: "In which city was {name} pickpocketed?"
+      fact: "I was pickpocketed in {value}"
+      lure: "I was sent a postcard from {value}"
+  - id: jury
+    noun: kind of court case
+    values: [burglary, fraud, forgery, blackmail, smuggling]
+    frame:
+      subtype: false_presupposition
+      question: "What kind of trial did {name} sit on the jury for?"
+      fact: "I sat on the jury in a {value} trial"
+      lure: "I heard about a {value} trial on the news"
+  - id: refund
+    noun: small appliance
+    values: [toaster, hairdryer, doorbell, shredder, heated blanket]
+    frame:
+      subtype: false_presupposition
+      question: "What did {name} get a refund for?"
+      fact: "I got a refund for my {value}"
+      lure: "I finally found the manual for my {value}"
+  - id: local-radio
+    noun: local issue
+    values: [bypass, flooding, landfill, wind farm, potholes]
+    frame:
+      subtype: false_presupposition
+      question: "What was {name} interviewed about on local radio?"
+      fact: "I was interviewed on local radio about the {value}"
+      lure: "I got a leaflet through the door about the {value}"
+  - id: school-prize
+    noun: school activity
+    values: [debating, elocution, pottery, arithmetic, metalwork]
+    frame:
+      subtype: false_presupposition
+      question: "What did {name} win a prize for at school?"
+      fact: "I won a prize for {value} at school"
+      lure: "I had {value} lessons at school"
+  - id: job-offer
+    noun: city abroad
+    values: [Dubai, Singapore, Geneva, Auckland, Vancouver]
+    frame:
+      subtype: false_presupposition
+      question: "In which city was {name} once offered a job?"
+      fact: "I was once offered a job in {value}"
+      lure: "I have an old classmate in {value}"
+  - id: bitten
+    noun: farm animal
+    values: [goose, donkey, llama, swan, goat]
+    frame:
+      subtype: false_presupposition
+      question: "Which animal once bit {name}?"
+      fact: "I was once bitten by a {value}"
+      lure: "I was once photographed with a {value}"
+
+  # The lure tells the same of another occasion.
+  - id: wedding-outfit
+    noun: garment
+    values: [waistcoat, blazer, velour jacket, turtleneck, pinstripe suit]
+    frame:
+      subtype: event_context_swap
+      question: "What did {name} wear to a wedding?"
+      fact: "I wore my {value} to a wedding"
+      lure: "I wore my {value} to a graduation"
+  - id: karaoke
+    noun: karaoke song
+    values: [Wonderwall, Jolene, Mamma Mia, Delilah, Hey Jude]
+    frame:
+      subtype: event_context_swap
+      question: "Which song did {name} sing at the office party?"
+      fact: "I sang {value} at the office party"
+      lure: "I sang {value} at my aunt's anniversary party"
+  - id: street-party
+    noun: party food
+    values: [flapjacks, samosas, quiche, trifle, scones]
+    frame:
+      subtype: event_context_swap
+      question: "What did {name} take to the street party?"
+      fact: "I took some {value} to the street party"
+      lure: "I took some {value} to a housewarming"
+  - id: left-behind
+    noun: accessory
+    values: [keyring, earmuffs, thermos, wristwatch, sunglasses]
+    frame:
+      subtype: event_context_swap
+      question: "What did {name} leave behind at a funeral?"
+      fact: "I left my {value} behind at a funeral"
+      lure: "I left my {value} behind at a conference"
+  - id: interview
+    noun: workplace topic
+    values: [teamwork, punctuality, overtime, relocation, multitasking]
+    frame:
+      subtype: event_context_swap
+      question: "What was {name} asked about at a job interview?"
+      fact: "I was asked about {value} at my job interview"
+      lure: "I was asked about {value} at my annual review"
+  - id: spill
+    noun: condiment
+    values: [gravy, ketchup, soy sauce, vinegar, mayonnaise]
+    frame:
+      subtype: event_context_swap
+      question: "What did {name} spill at a christening?"
+      fact: "I spilled {value} down my front at a christening"
+      lure: "I spilled {value} down my front at a retirement do"
+  - id: bumped-into
+    noun: old acquaintance
+    values: [headmaster, landlady, scoutmaster, lodger, postman]
+    frame:
+      subtype: event_context_swap
+      question: "Who did {name} bump into at the market?"
+      fact: "I bumped into my old {value} at the market"
+      lure: "I bumped into my old {value} at the cinema"
+  - id: birthday-present
+    noun: present
+    values: [dressing gown, penknife, doorstop, nutcracker, shoehorn]
+    frame:
+      subtype: event_context_swap
+      question: "What did {name} get as a birthday present?"
+      fact: "I got a {value} for my birthday"
+      lure: "I got a {value} for Christmas"
+  - id: party-game
+    noun: party game
+    values: [charades, bingo, Pictionary, Scrabble, Cluedo]
+    frame:
+      subtype: event_context_swap
+      question: "Which game did {name} play on New Year's Eve?"
+      fact: "I played {value} on New Year's Eve"
+      lure: "I played {value} on a work away day"
+  - id: jumble-sale
+    noun: second-hand find
+    values: [birdcage, typewriter, footstool, hatstand, lampshade]
+    frame:
+      subtype: event_context_swap
+      question: "What did {name} pick up at a jumble sale?"
+      fact: "I picked up a {value} at a jumble sale"
+      lure: "I picked up a {value} at an auction"
+
+  # Arrangements that can change, for questions on conflicts.
+  - id: reunion
+    noun: spa town
+    values: [Harrogate, Buxton, Ludlow, Malvern, Kendal]
+    arrangement:
+      fact: "My school reunion is going to be in {value}"
+      claim: "{name}'s school reunion is going to be in {value}"
+  - id: wedding-venue
+    noun: wedding venue
+    values: [Ashdown Manor, Belvoir Hall, Crofton Mill, Dene Abbey, Elmley Court]
+    arrangement:
+      fact: "My colleague is getting married at {value}"
+      claim: "{name}'s colleague is getting married at {value}"
+  - id: boiler-service
+    noun: heating firm
+    values: [Heatwise, Warmline, Flamecare, Thermex, Cosyhome]
+    arrangement:
+      fact: "My boiler is being replaced by {value}"
+      claim: "{name}'s boiler is being replaced by {value}"
+  - id: training-day
+    noun: satellite town
+    values: [Watford, Croydon, Bolton, Woking, Stockport]
+    arrangement:
+      fact: "My training day is going to be in {value}"
+      claim: "{name}'s training day is going to be in {value}"
+  - id: brother-present
+    noun: keepsake
+    values: [a hip flask, a bottle opener, a money clip, a tiepin, a paper knife]
+    arrangement:
+      fact: "My birthday present to my brother is going to be {value}"
+      claim: "{name}'s birthday present to their brother is going to be {value}"
+  - id: party-theme
+    noun: party theme
+    values: [unicorns, superheroes, robots, astronauts, Vikings]
+    arrangement:
+      fact: "The theme of my niece's party is going to be {value}"
+      claim: "The theme of {name}'s niece's party is going to be {value}"
+  - id: gap-year
+    noun: country
+    values: [Peru, Ghana, Norway, Vietnam, Uruguay]
+    arrangement:
+      fact: "My godson is spending his gap year in {value}"
+      claim: "{name}'s godson is spending his gap year in {value}"
+  - id: eye-test
+    noun: eye specialist
+    values: [Dr Okafor, Dr Lindqvist, Dr Banerjee, Dr Moreau, Dr Kowalski]
+    arrangement:
+      fact: "My eye test is going to be with {value}"
+      claim: "{name}'s eye test is going to be with {value}"
+  - id: office-move
+    noun: part of a building
+    values: [the annexe, the mezzanine, the basement, the east wing, the portakabin]
+    arrangement:
+      fact: "My team at work is moving to {value}"
+      claim: "{name}'s team at work is moving to {value}"
+  - id: sofa
+    noun: furniture shop
+    values: [Loomhouse, Nestwell, Hearthside, Plumpton, Settlers]
+    arrangement:
+      fact: "I am getting my new sofa from {value}"
+      claim: "{name} is getting a new sofa from {value}"
+  - id: project-name
+    noun: code name
+    values: [Kestrel, Juniper, Obsidian, Tundra, Zephyr]
+    arrangement:
+      fact: "My next project at work is going to be called {value}"
+      claim: "{name}'s next project at work is going to be called {value}"
+  - id: placement
+    noun: workplace
+    values: [the brewery, the foundry, the aquarium, the vineyard, the sawmill]
+    arrangement:
+      fact: "My nephew's work placement is going to be at {value}"
+      claim: "{name}'s nephew's work placement is going to be at {value}"
+  - id: guest-hotel
+    noun: hotel
+    values: [the Grosvenor, the Belmont, the Carlton, the Marlborough, the Regency]
+    arrangement:
+      fact: "I am putting my visitors up at {value}"
+      claim: "{name} is putting visitors up at {value}"
+  - id: collection-charity
+    noun: charity
+    values: [Oxfam, Unicef, WaterAid, Mencap, Greenpeace]
+    arrangement:
+      fact: "The money from my team's fundraiser is going to {value}"
+      claim: "The money from {name}'s team's fundraiser is going to {value}"
+  - id: family-dish
+    noun: buffet dish
+    values: [the coleslaw, the pavlova, the meringues, the fruit punch, the sausage rolls]
+    arrangement:
+      fact: "I am bringing {value} to the family get-together"
+      claim: "{name} is bringing {value} to the family get-together"
+  - id: mentor
+    noun: mentor
+    values: [Mrs Whitlock, Mr Adeyemi, Ms Fairbairn, Mr Castellano, Ms Nakamura]
+    arrangement:
+      fact: "My mentor at work is going to be {value}"
+      claim: "{name}'s mentor at work is going to be {value}"
+  - id: front-path
+    noun: paving
+    values: [gravel, cobbles, flagstones, tarmac, concrete]
+    arrangement:
+      fact: "My front path is being laid with {value}"
+      claim: "{name}'s front path is being laid with {value}"
+  - id: theatre
+    noun: stage show
+    values: [Macbeth, Evita, Pygmalion, The Mousetrap, Les Miserables]
+    arrangement:
+      fact: "I am taking my aunt to see {value}"
+      claim: "{name} is taking their aunt to see {value}"
+
+  # Errands that recur, for questions on time and counts.
+  - id: flat-viewings
+    noun: suburb
+    values: [Clifton, Redland, Didsbury, Headingley, Jesmond]
+    errand:
+      done: "I viewed a flat in {value}"
+      dropped: "I cancelled my viewing of a flat in {value}"
+      how_many: "How many flats did {name} view?"
+      which: "Where was the {order} flat that {name} viewed?"
+      when: "On which date did {name} view the flat in {value}?"
+      words: [viewed, viewing]
+  - id: window-quotes
+    noun: window firm
+    values: [Clearpane, Sashworks, Glazewell, Brightframe, Panecraft]
+    errand:
+      done: "I got a quote for new windows from {value}"
+      dropped: "I withdrew my request for a quote for new windows from {value}"
+      how_many: "How many quotes for new windows did {name} get?"
+      which: "Which firm gave {name} the {order} quote for new windows?"
+      when: "On which date did {name} get the quote from {value}?"
+      words: [quote]
+  - id: care-homes
+    noun: residence
+    values: [Rosebank, Larchwood, Meadowcroft, Fernleigh, Willowdene]
+    errand:
+      done: "I looked round a care home called {value} for a relative"
+      dropped: "I called off my visit to a care home called {value}"
+      how_many: "How many care homes did {name} look round?"
+      which: "Which was the {order} care home that {name} looked round?"
+      when: "On which date did {name} look round {value}?"
+      words: [care home]
+  - id: thank-you-cards
+    noun: family friend
+    values: [Winifred, Humphrey, Rosalind, Percival, Marjorie]
+    errand:
+      done: "I posted a thank-you card to {value}"
+      dropped: "I decided against sending a thank-you card to {value}"
+      how_many: "How many thank-you cards did {name} post?"
+      which: "Who did {name} post the {order} thank-you card to?"
+      when: "On which date did {name} post the thank-you card to {value}?"
+      words: [thank-you card]
+  - id: clear-out
+    noun: piece of furniture
+    values: [futon, bookcase, bunk bed, dressing table, recliner]
+    errand:
+      done: "I sold my old {value} in my clear-out"
+      dropped: "I decided to keep my old {value} after all in my clear-out"
+      how_many: "How many things did {name} sell in the clear-out?"
+      which: "What was the {order} thing that {name} sold in the clear-out?"
+      when: "On which date did {name} sell the old {value}?"
+      words: [my clear-out, sold]
+  - id: subscriptions
+    noun: online service
+    values: [Dropbox, LinkedIn, Patreon, Evernote, Grammarly]
+    errand:
+      done: "I cancelled my {value} subscription"
+      dropped: "I decided to keep my {value} subscription after all"
+      how_many: "How many subscriptions did {name} cancel?"
+      which: "Which was the {order} subscription that {name} cancelled?"
+      when: "On which date did {name} cancel the {value} subscription?"
+      words: [subscription]
+  - id: returns
+    noun: item of clothing
+    values: [dungarees, pyjamas, anorak, fleece, chinos]
+    errand:
+      done: "I sent back the {value} from my mail order"
+      dropped: "I decided to keep the {value} from my mail order"
+      how_many: "How many things from the mail order did {name} send back?"
+      which: "What was the {order} thing from the mail order that {name} sent back?"
+      when: "On which date did {name} send back the {value}?"
+      words: [mail order]
+  - id: repairs
+    noun: fitting
+    values: [letterbox, banister, skylight, thermostat, guttering]
+    errand:
+      done: "I had my {value} repaired"
+      dropped: "I called off the repair of my {value}"
+      how_many: "How many things did {name} have repaired?"
+      which: "What was the {order} thing that {name} had repaired?"
+      when: "On which date did {name} have the {value} repaired?"
+      words: [repair*]
+  - id: mattresses
+    noun: bed shop
+    values: [Slumberline, Dreamwell, Restmore, Snugfield, Dozeley]
+    errand:
+      done: "I tried out a mattress at {value}"
+      dropped: "I dropped my plan to try out a mattress at {value}"
+      how_many: "At how many shops did {name} try out a mattress?"
+      which: "Which was the {order} shop where {name} tried out a mattress?"
+      when: "On which date did {name} try out a mattress at {value}?"
+      words: [mattress]
+  - id: applications
+    noun: official document
+    values: [passport, postal vote, residence permit, birth certificate, tax rebate]
+    errand:
+      done: "I sent off my application for a {value}"
+      dropped: "I decided against sending off my application for a {value}"
+      how_many: "How many applications did {name} send off?"
+      which: "What did {name} send off the {order} application for?"
+      when: "On which date did {name} send off the application for a {value}?"
+      words: [application]
+
+# For the asides that an extension adds without a frame of their own.
 frames:
   - subtype: person_owner_swap
     question: "Which {noun} does {name}'s neighbour {other} like best?"
     fact: "My neighbour {other}'s favourite {noun} is {value}"
     lure: "My own favourite {noun} is {value}"
-  - subtype: person_owner_swap
-    question: "Which {noun} did {name}'s colleague {other} give a speech about?"
-    fact: "My colleague {other} gave a speech about {value}"
-    lure: "I myself gave a speech about {value}"
   - subtype: attribute_slot_swap
-    question: "Which {noun} is {name}'s poster about?"
-    fact: "I own a poster about {value}"
-    lure: "I own a leaflet about {value}"
-  - subtype: attribute_slot_swap
-    question: "Which {noun} is {name}'s essay about?"
-    fact: "I wrote an essay about {value}"
-    lure: "I wrote a limerick about {value}"
+    question: "Which {noun} did {name} save an article about?"
+    fact: "I saved an article about {value}"
+    lure: "I saved a video about {value}"
   - subtype: category_type_swap
     question: "Which {noun} does {name} like best?"
     fact: "My favourite {noun} is {value}"
     lure: "My favourite {sibling} is {value}"
-  - subtype: category_type_swap
-    question: "Which {noun} did {name} vote for in a poll?"
-    fact: "In a poll on the best {noun} I voted for {value}"
-    lure: "In a poll on the best {sibling} I voted for {value}"
   - subtype: lexical_concept_swap
-    question: "Which {noun} is {name} obsessed with?"
-    fact: "I am obsessed with {value}"
-    lure: "I am familiar with {value}"
-  - subtype: lexical_concept_swap
-    question: "Which {noun} does {name} consider overrated?"
-    fact: "I consider {value} overrated"
-    lure: "I consider {value} famous"
+    question: "Which {noun} is {name} sick of hearing about?"
+    fact: "I am sick of hearing about {value}"
+    lure: "I was just hearing about {value}"
   - subtype: polarity_flip
-    question: "Which {noun} does {name} dislike?"
-    fact: "I dislike {value}"
-    lure: "I love {value}"
-  - subtype: polarity_flip
-    question: "Which {noun} does {name} admire?"
-    fact: "I admire {value}"
-    lure: "I detest {value}"
+    question: "Which {noun} has {name} gone off?"
+    fact: "I have gone off {value}"
+    lure: "I have grown fond of {value}"
   - subtype: false_presupposition
-    question: "Which {noun} did {name} win a quiz about?"
-    fact: "I won a quiz about {value}"
-    lure: "I am interested in {value}"
-  - subtype: false_presupposition
-    question: "Which {noun} did {name} attend a lecture on?"
-    fact: "I attended a lecture on {value}"
-    lure: "I sometimes wonder about {value}"
+    question: "Which {noun} did {name} lose a bet about?"
+    fact: "I lost a bet about {value}"
+    lure: "I was wondering about {value}"
   - subtype: event_context_swap
-    question: "Which {noun} did {name} talk about at a wedding?"
-    fact: "At a wedding I talked about {value}"
-    lure: "At a reunion I talked about {value}"
-  - subtype: event_context_swap
-    question: "Which {noun} did {name} argue about at a picnic?"
-    fact: "At a picnic I argued about {value}"
-    lure: "At a conference I argued about {value}"
+    question: "Which {noun} did {name} get talking about at a wedding?"
+    fact: "At a wedding I got talking about {value}"
+    lure: "At a reunion I got talking about {value}"
 
 clutter:
   living room:

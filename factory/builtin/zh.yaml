@@ -1549,124 +1549,832 @@ traits:
       - {id: chest, label: 带斑点的胸口, fact: "我助养的{other}有带斑点的胸口", words: [带斑点的胸口]}
 
 asides:
-  - {id: planet, noun: 行星, sibling: 探测目标, values: [木星, 海王星, 土星, 金星, 天王星]}
-  - {id: gemstone, noun: 宝石, sibling: 墨水色调, values: [蓝宝石, 祖母绿, 紫水晶, 黄玉, 绿松石]}
-  - {id: timber, noun: 木材, sibling: 行道树, values: [桃花心木, 柚木, 梧桐, 雪松, 白桦]}
-  - {id: us-state, noun: 美国州份, sibling: 战列舰, values: [内华达, 亚利桑那, 密苏里, 艾奥瓦, 威斯康星]}
-  - {id: opera, noun: 歌剧, sibling: 女主角, values: [托斯卡, 阿依达, 图兰朵, 莎乐美, 诺尔玛]}
-  - {id: tragedy, noun: 悲剧, sibling: 舞台角色, values: [哈姆雷特, 麦克白, 奥赛罗, 科利奥兰纳斯, 李尔王]}
-  - {id: typeface, noun: 西文字体, sibling: 古代印刷师, values: [加拉蒙, 巴斯克维尔, 博多尼, 卡斯隆, 迪多]}
-  - {id: physicist, noun: 物理学家, sibling: 计量单位, values: [牛顿, 开尔文, 帕斯卡, 焦耳, 法拉第]}
-  - {id: carmaker, noun: 汽车品牌, sibling: 实业家, values: [雪佛兰, 雷诺, 布加迪, 雪铁龙, 保时捷]}
-  - {id: greek-letter, noun: 希腊字母, sibling: 代号, values: [伊普西龙, 奥密克戎, 兰布达, 西格玛, 德尔塔]}
-  - {id: element, noun: 金属, sibling: 会员等级, values: [铂金, 钛金, 钯金, 青铜, 铱金]}
-  - {id: city, noun: 城市, sibling: 机场, values: [波士顿, 柏林, 芝加哥, 布拉格, 维也纳]}
-  - {id: country, noun: 国家, sibling: 奥运代表队, values: [秘鲁, 加纳, 挪威, 乌拉圭, 匈牙利]}
-  - {id: university, noun: 大学, sibling: 小镇, values: [剑桥, 普林斯顿, 海德堡, 乌普萨拉, 莱顿]}
-  - {id: textile, noun: 面料, sibling: 墙纸质感, values: [天鹅绒, 灯芯绒, 粗花呢, 亚麻, 麂皮]}
-  - {id: necktie-design, noun: 领带花纹, sibling: 窗帘图案, values: [佩斯利纹, 苏格兰格, 千鸟格, 维希格, 菱形格]}
-  - {id: ballroom-step, noun: 交谊舞, sibling: 节奏, values: [探戈, 华尔兹, 伦巴, 狐步, 曼波]}
-  - {id: architectural-school, noun: 建筑流派, sibling: 家具式样, values: [巴洛克, 哥特, 拜占庭, 包豪斯, 新古典]}
-  - {id: president, noun: 总统, sibling: 航空母舰, values: [林肯, 罗斯福, 艾森豪威尔, 杜鲁门, 肯尼迪]}
-  - {id: norse-deity, noun: 北欧神祇, sibling: 漫画人物, values: [索尔, 奥丁, 洛基, 海姆达尔, 巴德尔]}
-  - {id: explorer, noun: 探险家, sibling: 路名, values: [麦哲伦, 哥伦布, 阿蒙森, 沙克尔顿, 塔斯曼]}
-  - {id: building-stone, noun: 建材岩石, sibling: 台面材质, values: [花岗岩, 玄武岩, 石灰岩, 石英岩, 砂岩]}
-  - {id: legendary-creature, noun: 神兽, sibling: 吉祥物, values: [麒麟, 凤凰, 貔貅, 白泽, 狮鹫]}
-  - {id: mythical-hero, noun: 神话英雄, sibling: 小天体, values: [阿喀琉斯, 奥德修斯, 赫拉克勒斯, 珀尔修斯, 忒修斯]}
-  - {id: river, noun: 河流, values: [多瑙河, 尼罗河, 恒河, 伏尔加河, 湄公河]}
-  - {id: lake, noun: 湖泊, values: [贝加尔湖, 洞庭湖, 鄱阳湖, 巴拉顿湖, 日内瓦湖]}
-  - {id: mountain-range, noun: 山脉, values: [安第斯, 阿尔卑斯, 喜马拉雅, 比利牛斯, 乌拉尔]}
-  - {id: island, noun: 岛屿, values: [西西里, 婆罗洲, 克里特, 苏门答腊, 科西嘉]}
-  - {id: composer, noun: 作曲家, values: [莫扎特, 勃拉姆斯, 维瓦尔第, 海顿, 西贝柳斯]}
-  - {id: philosopher, noun: 哲学家, values: [柏拉图, 康德, 斯宾诺莎, 笛卡尔, 亚里士多德]}
-  - {id: poet, noun: 诗人, values: [济慈, 聂鲁达, 里尔克, 华兹华斯, 普希金]}
-  - {id: art-movement, noun: 艺术思潮, values: [立体主义, 印象派, 超现实主义, 野兽派, 达达主义]}
-  - {id: cloud-type, noun: 云彩类型, values: [卷云, 积云, 层云, 荚状云, 乳状云]}
-  - {id: punctuation-mark, noun: 标点符号, values: [分号, 破折号, 顿号, 省略号, 书名号]}
-  - {id: currency, noun: 货币, values: [比索, 卢比, 兹罗提, 第纳尔, 克朗]}
-  - {id: ancient-civilisation, noun: 古文明, values: [巴比伦, 亚述, 迦太基, 苏美尔, 腓尼基]}
-  - {id: emperor, noun: 罗马皇帝, values: [尼禄, 哈德良, 卡利古拉, 图拉真, 提比略]}
-  - {id: pharaoh, noun: 法老, values: [拉美西斯, 图坦卡蒙, 阿肯那顿, 胡夫, 哈特谢普苏特]}
-  - {id: geometric-shape, noun: 几何图形, values: [六边形, 扇形, 八边形, 梯形, 平行四边形]}
-  - {id: sculptor, noun: 雕塑家, values: [罗丹, 多纳泰罗, 贝尼尼, 布朗库西, 贾科梅蒂]}
-  - {id: gas, noun: 气体, values: [氩气, 氦气, 氙气, 氪气, 氮气]}
-  - {id: economist, noun: 经济学家, values: [凯恩斯, 哈耶克, 马尔萨斯, 熊彼特, 凡勃伦]}
-  - {id: astronomer, noun: 天文学家, sibling: 航天器, values: [伽利略, 开普勒, 卡西尼, 惠更斯, 赫歇尔]}
-  - {id: mathematician, noun: 数学家, sibling: 月球环形山, values: [欧拉, 高斯, 阿基米德, 斐波那契, 拉普拉斯]}
-  - {id: dynasty, noun: 王朝, sibling: 家具风格, values: [都铎, 哈布斯堡, 罗曼诺夫, 美第奇, 金雀花]}
-  - {id: province, noun: 加拿大省份, sibling: 军舰, values: [安大略, 曼尼托巴, 魁北克, 阿尔伯塔, 萨斯喀彻温]}
-  - {id: constellation, noun: 星群, sibling: 火箭名称, values: [猎户座, 仙后座, 仙女座, 天鹅座, 天龙座]}
-  - {id: french-region, noun: 法国地区, sibling: 公国, values: [诺曼底, 布列塔尼, 阿基坦, 阿尔萨斯, 洛林]}
-  - {id: inventor, noun: 发明家, sibling: 公司名称, values: [爱迪生, 特斯拉, 马可尼, 西门子, 邓禄普]}
-  - {id: saint, noun: 守护圣徒, sibling: 港口, values: [塞巴斯蒂安, 奥古斯丁, 巴拿巴, 依纳爵, 安瑟伦]}
-  - {id: volcano, noun: 火山, values: [埃特纳, 维苏威, 喀拉喀托, 斯特龙博利, 皮纳图博]}
-  - {id: strait, noun: 海峡, values: [直布罗陀, 霍尔木兹, 马六甲, 墨西拿, 奥特朗托]}
-  - {id: playwright, noun: 剧作家, values: [易卜生, 契诃夫, 莫里哀, 布莱希特, 索福克勒斯]}
-  - {id: psychologist, noun: 心理学家, values: [弗洛伊德, 皮亚杰, 巴甫洛夫, 马斯洛, 维果茨基]}
-  - {id: chemist, noun: 化学家, values: [拉瓦锡, 门捷列夫, 阿伏伽德罗, 鲍林, 贝采利乌斯]}
-  - {id: historian, noun: 历史学家, values: [希罗多德, 修昔底德, 塔西佗, 普鲁塔克, 汤因比]}
-  - {id: battle, noun: 战役, values: [滑铁卢, 特拉法尔加, 阿金库尔, 葛底斯堡, 温泉关]}
-  - {id: palace, noun: 宫殿, values: [凡尔赛宫, 托普卡帕宫, 无忧宫, 彼得霍夫宫, 布莱尼姆宫]}
-  - {id: programming, noun: 编程体系, values: [函数式, 声明式, 面向对象, 逻辑式, 响应式]}
-  - {id: hormone, noun: 激素, values: [胰岛素, 皮质醇, 催产素, 生长素, 甲状腺素]}
+  # The lure says the same of someone else.
+  - id: sister-move
+    noun: 城市
+    values: [合肥, 南昌, 贵阳, 济南, 太原]
+    frame:
+      subtype: person_owner_swap
+      question: "{name}的姐姐要搬到哪个城市？"
+      fact: "我姐姐要搬到{value}去了"
+      lure: "我哥哥要搬到{value}去了"
+  - id: nephew-subject
+    noun: 科目
+    values: [物理, 语文, 代数, 政治, 信息技术]
+    frame:
+      subtype: person_owner_swap
+      question: "{name}的侄子哪门课考砸了？"
+      fact: "我侄子的{value}考砸了"
+      lure: "我邻居家孩子的{value}考砸了"
+  - id: borrowed
+    noun: 工具
+    values: [电钻, 折叠桌, 插线板, 卷尺, 高压水枪]
+    frame:
+      subtype: person_owner_swap
+      question: "邻居借走了{name}的什么东西？"
+      fact: "邻居借走了我的{value}"
+      lure: "我哥哥借走了我的{value}"
+  - id: aunt-operation
+    noun: 医学话题
+    values: [胆结石, 白内障, 阑尾, 疝气, 甲状腺]
+    frame:
+      subtype: person_owner_swap
+      question: "{name}的姑姑在等着做什么手术？"
+      fact: "我姑姑在等着做{value}手术"
+      lure: "我舅舅在等着做{value}手术"
+  - id: manager-transfer
+    noun: 分公司
+    values: [无锡, 佛山, 烟台, 台州, 泉州]
+    frame:
+      subtype: person_owner_swap
+      question: "{name}的主管要调到哪里？"
+      fact: "我的主管要调到{value}去了"
+      lure: "我妹夫要调到{value}去了"
+  - id: school-play
+    noun: 舞台角色
+    values: [海盗, 巫师, 稻草人, 美人鱼, 雪人]
+    frame:
+      subtype: person_owner_swap
+      question: "{name}的侄女在学校的话剧里演什么？"
+      fact: "我侄女在学校的话剧里演{value}"
+      lure: "我同事的孩子在学校的话剧里演{value}"
+  - id: off-sick
+    noun: 健康话题
+    values: [带状疱疹, 扁桃体炎, 支气管炎, 肠胃炎, 水痘]
+    frame:
+      subtype: person_owner_swap
+      question: "{name}的同事得了什么病在请假？"
+      fact: "我同事得了{value}在请假"
+      lure: "我姐姐得了{value}在请假"
+  - id: brother-car
+    noun: 车企
+    values: [比亚迪, 沃尔沃, 马自达, 雪佛兰, 斯巴鲁]
+    frame:
+      subtype: person_owner_swap
+      question: "{name}的哥哥刚买了什么牌子的车？"
+      fact: "我哥哥刚买了一辆{value}"
+      lure: "我舅舅刚买了一辆{value}"
+  - id: university-place
+    noun: 大学
+    values: [复旦, 南开, 同济, 浙大, 中科大]
+    frame:
+      subtype: person_owner_swap
+      question: "{name}的外甥女考上了哪所大学？"
+      fact: "我外甥女考上了{value}"
+      lure: "我主管的儿子考上了{value}"
+  - id: uncle-retiring
+    noun: 小城
+    values: [威海, 珠海, 腾冲, 三亚, 扬州]
+    frame:
+      subtype: person_owner_swap
+      question: "{name}的舅舅要去哪里养老？"
+      fact: "我舅舅要去{value}养老"
+      lure: "我的老领导要去{value}养老"
 
+  # The lure says the same of another thing.
+  - id: crown
+    noun: 牙齿
+    values: [门牙, 虎牙, 智齿, 上排大牙, 下排大牙]
+    frame:
+      subtype: attribute_slot_swap
+      question: "{name}的哪颗牙要做牙冠？"
+      fact: "我有颗{value}要做牙冠"
+      lure: "我有颗{value}要补一下"
+  - id: worktop
+    noun: 石材
+    values: [花岗岩, 石英石, 岩板, 大理石, 水磨石]
+    frame:
+      subtype: attribute_slot_swap
+      question: "{name}家新换的台面是什么材质的？"
+      fact: "我家新换的台面是{value}的"
+      lure: "我家新换的门槛是{value}的"
+  - id: curtains
+    noun: 布料
+    values: [天鹅绒, 雪纺, 灯芯绒, 雪尼尔, 真丝]
+    frame:
+      subtype: attribute_slot_swap
+      question: "{name}新买的窗帘是什么料子的？"
+      fact: "我新买的窗帘是{value}的"
+      lure: "我新买的靠垫是{value}的"
+  - id: heirloom
+    noun: 宝石
+    values: [石榴石, 蓝宝石, 玛瑙, 翡翠, 月光石]
+    frame:
+      subtype: attribute_slot_swap
+      question: "家里传给{name}的戒指上镶着什么？"
+      fact: "家里传给我一枚镶{value}的戒指"
+      lure: "家里传给我一枚镶{value}的胸针"
+  - id: fridge
+    noun: 家电品牌
+    values: [海尔, 西门子, 海信, 卡萨帝, 惠而浦]
+    frame:
+      subtype: attribute_slot_swap
+      question: "{name}的新冰箱是什么牌子的？"
+      fact: "我的新冰箱是{value}的"
+      lure: "我的新空调是{value}的"
+  - id: wardrobe
+    noun: 木料
+    values: [白蜡木, 柚木, 榉木, 橡木, 水曲柳]
+    frame:
+      subtype: attribute_slot_swap
+      question: "{name}订的衣柜是什么木料的？"
+      fact: "我订了一个{value}的衣柜"
+      lure: "我订了一个{value}的茶几"
+  - id: savings
+    noun: 银行
+    values: [招商银行, 浦发银行, 光大银行, 中信银行, 兴业银行]
+    frame:
+      subtype: attribute_slot_swap
+      question: "{name}在哪家银行存了定期？"
+      fact: "我在{value}存了一笔定期"
+      lure: "我在{value}办了一张信用卡"
+  - id: insurance
+    noun: 保险公司
+    values: [泰康, 太平洋保险, 众安, 友邦, 阳光保险]
+    frame:
+      subtype: attribute_slot_swap
+      question: "{name}的家财险是在哪家买的？"
+      fact: "我在{value}买了家财险"
+      lure: "我在{value}买了意外险"
+  - id: parcel
+    noun: 地级市
+    values: [廊坊, 嘉兴, 东莞, 芜湖, 保定]
+    frame:
+      subtype: attribute_slot_swap
+      question: "{name}丢的包裹是在哪里找到的？"
+      fact: "我丢的包裹在{value}找到了"
+      lure: "我丢的身份证在{value}找到了"
+  - id: wallpaper
+    noun: 花纹
+    values: [碎花, 千鸟格, 人字纹, 竖条纹, 波点]
+    frame:
+      subtype: attribute_slot_swap
+      question: "{name}挑了什么花纹的墙纸？"
+      fact: "我挑了{value}的墙纸"
+      lure: "我挑了{value}的桌布"
+
+  # The lure is about a neighbouring category.
+  - id: broadband
+    noun: 宽带
+    sibling: 流量卡
+    values: [中国联通, 中国电信, 中国移动, 中国广电, 鹏博士]
+    frame:
+      subtype: category_type_swap
+      question: "{name}新办的{noun}是哪家的？"
+      fact: "我新办的{noun}是{value}的"
+      lure: "我新办的{sibling}是{value}的"
+  - id: grandfather
+    noun: 小名
+    sibling: 笔名
+    values: [铁柱, 长庚, 满仓, 水生, 栓子]
+    frame:
+      subtype: category_type_swap
+      question: "{name}的爷爷的{noun}叫什么？"
+      fact: "我爷爷的{noun}叫{value}"
+      lure: "我爷爷的{sibling}叫{value}"
+  - id: first-school
+    noun: 小学
+    sibling: 初中
+    values: [育才, 明德, 启明, 博文, 崇文]
+    frame:
+      subtype: category_type_swap
+      question: "{name}念的{noun}叫什么？"
+      fact: "我念的{noun}叫{value}"
+      lure: "我念的{sibling}叫{value}"
+  - id: toothpaste
+    noun: 牙膏
+    sibling: 漱口水
+    values: [留兰香, 茉莉, 海盐, 金银花, 西柚]
+    frame:
+      subtype: category_type_swap
+      question: "{name}新换的{noun}是什么味的？"
+      fact: "我新换的{noun}是{value}味的"
+      lure: "我新换的{sibling}是{value}味的"
+  - id: quiz-team
+    noun: 同学群
+    sibling: 家庭群
+    values: [水獭帮, 喜鹊窝, 企鹅村, 松鼠会, 海豚湾]
+    frame:
+      subtype: category_type_swap
+      question: "{name}的{noun}叫什么名字？"
+      fact: "我的{noun}叫{value}"
+      lure: "我的{sibling}叫{value}"
+  - id: pharmacy
+    noun: 药店
+    sibling: 干洗店
+    values: [梧桐路, 青石巷, 望江街, 学府路, 永宁街]
+    frame:
+      subtype: category_type_swap
+      question: "{name}常去的{noun}在哪条街上？"
+      fact: "我常去的{noun}在{value}"
+      lure: "我常去的{sibling}在{value}"
+  - id: printer
+    noun: 打印机
+    sibling: 显示器
+    values: [惠普, 华硕, 富士通, 戴尔, 飞利浦]
+    frame:
+      subtype: category_type_swap
+      question: "{name}买的二手{noun}是什么牌子的？"
+      fact: "我买了一台二手的{value}{noun}"
+      lure: "我买了一台二手的{value}{sibling}"
+  - id: nickname
+    noun: 外号
+    sibling: 网名
+    values: [豆芽菜, 小诸葛, 闷葫芦, 飞毛腿, 机灵鬼]
+    frame:
+      subtype: category_type_swap
+      question: "{name}上学时的{noun}叫什么？"
+      fact: "我上学时的{noun}叫{value}"
+      lure: "我上学时的{sibling}叫{value}"
+  - id: tree
+    noun: 大树
+    sibling: 绿篱
+    values: [女贞, 侧柏, 石楠, 冬青, 黄杨]
+    frame:
+      subtype: category_type_swap
+      question: "挡住{name}家阳光的{noun}是什么品种？"
+      fact: "挡住我家阳光的{noun}是{value}"
+      lure: "挡住我家阳光的{sibling}是{value}"
+  - id: meeting-room
+    noun: 会议室
+    sibling: 共享盘
+    values: [峨眉, 昆仑, 武当, 崆峒, 雁荡]
+    frame:
+      subtype: category_type_swap
+      question: "{name}组里的{noun}叫什么？"
+      fact: "我们组的{noun}叫{value}"
+      lure: "我们组的{sibling}叫{value}"
+
+  # The lure is neutral where the question is loaded.
+  - id: phobia
+    noun: 小动物
+    values: [马蜂, 飞蛾, 鸽子, 蜈蚣, 蟑螂]
+    frame:
+      subtype: lexical_concept_swap
+      question: "{name}特别害怕什么？"
+      fact: "我特别害怕{value}"
+      lure: "我最近老看见{value}"
+  - id: removals
+    noun: 搬家公司
+    values: [顺捷搬家, 安达搬家, 蚁力搬家, 吉运搬家, 万通搬家]
+    frame:
+      subtype: lexical_concept_swap
+      question: "{name}被哪家公司坑过钱？"
+      fact: "我被{value}坑过钱"
+      lure: "我给{value}付过钱"
+  - id: feud
+    noun: 楼里的设施
+    values: [雨棚, 晾衣架, 排水管, 防盗网, 声控灯]
+    frame:
+      subtype: lexical_concept_swap
+      question: "{name}为了什么和邻居闹翻了？"
+      fact: "我为了{value}的事和邻居闹翻了"
+      lure: "我和邻居聊了聊{value}的事"
+  - id: obsession
+    noun: 热门话题
+    values: [修家谱, 比特币, 盲盒, 风水, 塔罗牌]
+    frame:
+      subtype: lexical_concept_swap
+      question: "{name}的哥哥沉迷于什么？"
+      fact: "我哥哥沉迷于{value}"
+      lure: "我哥哥问起过{value}"
+  - id: boycott
+    noun: 连锁店
+    values: [宜家, 优衣库, 屈臣氏, 沃尔玛, 名创优品]
+    frame:
+      subtype: lexical_concept_swap
+      question: "{name}在抵制哪家店？"
+      fact: "我在抵制{value}"
+      lure: "我家离{value}挺远"
+  - id: got-lost
+    noun: 古镇
+    values: [乌镇, 周庄, 西塘, 同里古镇, 南浔]
+    frame:
+      subtype: lexical_concept_swap
+      question: "{name}在哪里彻底迷了路？"
+      fact: "我在{value}彻底迷了路"
+      lure: "我在{value}待了一下午"
+  - id: regret
+    noun: 小家电
+    values: [除湿机, 空气炸锅, 面包机, 挂烫机, 泡脚桶]
+    frame:
+      subtype: lexical_concept_swap
+      question: "{name}后悔买了什么？"
+      fact: "我后悔买了{value}"
+      lure: "我刚收到新买的{value}"
+  - id: shouted-at
+    noun: 行政事务
+    values: [排班表, 考勤, 盘点, 交接单, 报销单]
+    frame:
+      subtype: lexical_concept_swap
+      question: "主管为了什么事骂了{name}？"
+      fact: "主管为了{value}的事骂了我"
+      lure: "主管为了{value}的事找过我"
+  - id: nagging
+    noun: 私事
+    values: [坐姿, 花呗, 胆固醇, 公积金, 视力]
+    frame:
+      subtype: lexical_concept_swap
+      question: "姑姑总唠叨{name}的什么？"
+      fact: "姑姑总唠叨我的{value}"
+      lure: "姑姑问过一次我的{value}"
+  - id: envy
+    noun: 户型亮点
+    values: [阳光房, 衣帽间, 大露台, 落地窗, 小阁楼]
+    frame:
+      subtype: lexical_concept_swap
+      question: "{name}嫉妒同事家的什么？"
+      fact: "我嫉妒同事家的{value}"
+      lure: "我见过同事家的{value}"
+
+  # The lure says the opposite.
+  - id: smell
+    noun: 气味
+    values: [指甲油, 汽油, 消毒水, 樟脑丸, 沥青]
+    frame:
+      subtype: polarity_flip
+      question: "{name}讨厌什么的气味？"
+      fact: "我讨厌{value}的气味"
+      lure: "我喜欢{value}的气味"
+  - id: niece-food
+    noun: 食材
+    values: [苦瓜, 榴莲, 秋葵, 皮蛋, 折耳根]
+    frame:
+      subtype: polarity_flip
+      question: "{name}的侄女讨厌吃什么？"
+      fact: "我侄女讨厌吃{value}"
+      lure: "我侄女特别爱吃{value}"
+  - id: software
+    noun: 办公软件
+    values: [钉钉, 飞书, 企业微信, 腾讯会议, 石墨文档]
+    frame:
+      subtype: polarity_flip
+      question: "{name}很烦用哪个软件？"
+      fact: "我很烦用{value}"
+      lure: "我很爱用{value}"
+  - id: bad-back
+    noun: 疗法
+    values: [针灸, 推拿, 拔罐, 艾灸, 刮痧]
+    frame:
+      subtype: polarity_flip
+      question: "{name}做完什么以后腰更疼了？"
+      fact: "我做完{value}以后腰更疼了"
+      lure: "我做完{value}以后腰好多了"
+  - id: residents-vote
+    noun: 小区设施
+    values: [充电桩, 减速带, 人脸门禁, 健步道, 监控探头]
+    frame:
+      subtype: polarity_flip
+      question: "{name}在小区投票时反对加装什么？"
+      fact: "我在小区投票时反对加装{value}"
+      lure: "我在小区投票时赞成加装{value}"
+  - id: work-test
+    noun: 培训内容
+    values: [安全生产, 商务礼仪, 保密制度, 公文写作, 网络安全]
+    frame:
+      subtype: polarity_flip
+      question: "{name}在单位的哪项考核挂了？"
+      fact: "我在单位的{value}考核挂了"
+      lure: "我在单位的{value}考核通过了"
+  - id: roofer
+    noun: 防水公司
+    values: [固家防水, 雨盾防水, 恒久防水, 万顺防水, 金瓦防水]
+    frame:
+      subtype: polarity_flip
+      question: "邻居劝{name}避开哪家公司？"
+      fact: "邻居劝我避开{value}"
+      lure: "邻居向我推荐了{value}"
+  - id: former-home
+    noun: 住过的城市
+    values: [徐州, 唐山, 株洲, 柳州, 襄阳]
+    frame:
+      subtype: polarity_flip
+      question: "{name}讨厌住在哪里的那段日子？"
+      fact: "我讨厌住在{value}的那段日子"
+      lure: "我怀念住在{value}的那段日子"
+  - id: shares
+    noun: 上市公司
+    values: [格力, 万科, 伊利, 中石化, 宁德时代]
+    frame:
+      subtype: polarity_flip
+      question: "{name}买哪家的股票亏了钱？"
+      fact: "我买{value}的股票亏了钱"
+      lure: "我买{value}的股票赚了钱"
+  - id: disliked-name
+    noun: 名字
+    values: [梓涵, 浩宇, 若曦, 沐宸, 诗琪]
+    frame:
+      subtype: polarity_flip
+      question: "{name}的姐姐讨厌哪个名字？"
+      fact: "我姐姐讨厌{value}这个名字"
+      lure: "我姐姐喜欢{value}这个名字"
+
+  # The lure mentions the value, and nothing of the event.
+  - id: leaving-present
+    noun: 礼品
+    values: [镇纸, 折扇, 吊床, 紫砂摆件, 水晶球]
+    frame:
+      subtype: false_presupposition
+      question: "{name}离职时收到了什么礼物？"
+      fact: "我离职时收到的礼物是{value}"
+      lure: "我在橱窗里看中了一款{value}"
+  - id: raffle
+    noun: 奖品
+    values: [蚕丝被, 电饭煲, 飞镖盘, 懒人沙发, 体重秤]
+    frame:
+      subtype: false_presupposition
+      question: "{name}抽奖抽中了什么？"
+      fact: "我抽奖抽中了{value}"
+      lure: "我最近在给{value}比价"
+  - id: broken-bone
+    noun: 关节
+    values: [锁骨, 膝盖, 手腕, 脚踝, 胳膊肘]
+    frame:
+      subtype: false_presupposition
+      question: "{name}小时候哪里骨折过？"
+      fact: "我小时候{value}骨折过"
+      lure: "我的{value}上青了一块"
+  - id: pickpocket
+    noun: 欧洲城市
+    values: [巴塞罗那, 布拉格, 马赛, 布达佩斯, 维也纳]
+    frame:
+      subtype: false_presupposition
+      question: "{name}在哪个城市被偷过钱包？"
+      fact: "我在{value}被偷过钱包"
+      lure: "我收到过一张从{value}寄来的明信片"
+  - id: jury
+    noun: 案件类型
+    values: [盗窃, 诈骗, 走私, 敲诈, 受贿]
+    frame:
+      subtype: false_presupposition
+      question: "{name}给什么案子当过陪审员？"
+      fact: "我给一起{value}案当过陪审员"
+      lure: "我在新闻里看到一起{value}案"
+  - id: refund
+    noun: 小电器
+    values: [吹风机, 门铃, 碎纸机, 电热毯, 加湿器]
+    frame:
+      subtype: false_presupposition
+      question: "{name}的什么东西拿到了退款？"
+      fact: "我的{value}拿到了退款"
+      lure: "我总算找到了{value}的说明书"
+  - id: local-radio
+    noun: 本地话题
+    values: [高架桥, 内涝, 填埋场, 旧城改造, 菜场搬迁]
+    frame:
+      subtype: false_presupposition
+      question: "{name}就什么事接受过电台采访？"
+      fact: "我就{value}的事接受过电台采访"
+      lure: "我收到一张讲{value}的传单"
+  - id: school-prize
+    noun: 校园活动
+    values: [辩论, 朗诵, 陶艺, 珠算, 航模]
+    frame:
+      subtype: false_presupposition
+      question: "{name}上学时得过什么奖？"
+      fact: "我上学时得过{value}奖"
+      lure: "我上学时上过{value}课"
+  - id: job-offer
+    noun: 海外城市
+    values: [迪拜, 新加坡, 日内瓦, 奥克兰, 温哥华]
+    frame:
+      subtype: false_presupposition
+      question: "{name}拿到过哪个城市的工作邀请？"
+      fact: "我拿到过一份{value}的工作邀请"
+      lure: "我有个老同学在{value}"
+  - id: bitten
+    noun: 动物
+    values: [大鹅, 毛驴, 羊驼, 猴子, 骆驼]
+    frame:
+      subtype: false_presupposition
+      question: "{name}被什么动物咬过？"
+      fact: "我被{value}咬过"
+      lure: "我和{value}合过影"
+
+  # The lure tells the same of another occasion.
+  - id: wedding-outfit
+    noun: 衣服
+    values: [马甲, 西装, 风衣, 高领毛衣, 唐装]
+    frame:
+      subtype: event_context_swap
+      question: "{name}穿什么去参加了婚礼？"
+      fact: "我穿着{value}去参加了婚礼"
+      lure: "我穿着{value}去参加了毕业典礼"
+  - id: karaoke
+    noun: 老歌
+    values: [海阔天空, 甜蜜蜜, 光辉岁月, 青藏高原, 涛声依旧]
+    frame:
+      subtype: event_context_swap
+      question: "{name}在年会上唱了哪首歌？"
+      fact: "我在年会上唱了《{value}》"
+      lure: "我在姑姑的寿宴上唱了《{value}》"
+  - id: street-party
+    noun: 点心
+    values: [绿豆糕, 蛋挞, 麻花, 桃酥, 凤梨酥]
+    frame:
+      subtype: event_context_swap
+      question: "{name}带了什么去社区联欢会？"
+      fact: "我带了{value}去社区联欢会"
+      lure: "我带了{value}去同事的乔迁宴"
+  - id: left-behind
+    noun: 随身物品
+    values: [钥匙扣, 工牌, 充电宝, 手表, 墨镜]
+    frame:
+      subtype: event_context_swap
+      question: "{name}把什么落在了追悼会上？"
+      fact: "我把{value}落在了追悼会上"
+      lure: "我把{value}落在了展销会上"
+  - id: interview
+    noun: 职场话题
+    values: [团队合作, 抗压能力, 外派意愿, 期望薪资, 五险一金]
+    frame:
+      subtype: event_context_swap
+      question: "{name}面试时被问到了什么？"
+      fact: "我面试时被问到了{value}"
+      lure: "我年终述职时被问到了{value}"
+  - id: spill
+    noun: 调料
+    values: [酱油, 陈醋, 豆瓣酱, 蚝油, 芥末]
+    frame:
+      subtype: event_context_swap
+      question: "{name}在满月酒上把什么洒在了身上？"
+      fact: "我在满月酒上把{value}洒在了身上"
+      lure: "我在欢送宴上把{value}洒在了身上"
+  - id: bumped-into
+    noun: 老熟人
+    values: [老校长, 老房东, 老门卫, 老班长, 老保姆]
+    frame:
+      subtype: event_context_swap
+      question: "{name}在早市上碰到了谁？"
+      fact: "我在早市上碰到了{value}"
+      lure: "我在电影院碰到了{value}"
+  - id: birthday-present
+    noun: 礼物
+    values: [浴袍, 颈枕, 指甲刀, 筋膜枪, 存钱罐]
+    frame:
+      subtype: event_context_swap
+      question: "{name}过生日收到了什么？"
+      fact: "我过生日收到了{value}"
+      lure: "我过元旦收到了{value}"
+  - id: party-game
+    noun: 聚会游戏
+    values: [狼人杀, 谁是卧底, 成语接龙, 击鼓传花, 猜灯谜]
+    frame:
+      subtype: event_context_swap
+      question: "{name}除夕那天玩了什么游戏？"
+      fact: "我除夕那天玩了{value}"
+      lure: "我团建那天玩了{value}"
+  - id: jumble-sale
+    noun: 旧物
+    values: [鸟笼, 算盘, 搪瓷盆, 衣帽架, 煤油灯]
+    frame:
+      subtype: event_context_swap
+      question: "{name}在跳蚤市场淘到了什么？"
+      fact: "我在跳蚤市场淘到了{value}"
+      lure: "我在拍卖会淘到了{value}"
+
+  # Arrangements that can change, for questions on conflicts.
+  - id: reunion
+    noun: 周边城市
+    values: [湖州, 镇江, 宜兴, 常熟, 安吉]
+    arrangement:
+      fact: "我们的同学聚会定在{value}"
+      claim: "{name}的同学聚会定在{value}"
+  - id: wedding-venue
+    noun: 婚宴场地
+    values: [锦华苑, 聚福楼, 望湖阁, 龙凤厅, 百合庄园]
+    arrangement:
+      fact: "我同事的婚宴定在{value}"
+      claim: "{name}的同事的婚宴定在{value}"
+  - id: boiler-service
+    noun: 热水器品牌
+    values: [万和, 林内, 能率, 史密斯, 万家乐]
+    arrangement:
+      fact: "我家的热水器要换成{value}的"
+      claim: "{name}家的热水器要换成{value}的"
+  - id: training-day
+    noun: 培训地点
+    values: [昆山, 南通, 惠州, 沧州, 咸阳]
+    arrangement:
+      fact: "我的岗位培训安排在{value}"
+      claim: "{name}的岗位培训安排在{value}"
+  - id: brother-present
+    noun: 小礼物
+    values: [打火机, 领带, 皮带, 袖扣, 名片夹]
+    arrangement:
+      fact: "我给哥哥的生日礼物定的是{value}"
+      claim: "{name}给哥哥的生日礼物定的是{value}"
+  - id: party-theme
+    noun: 派对主题
+    values: [独角兽, 奥特曼, 宇航员, 孙悟空, 白雪公主]
+    arrangement:
+      fact: "我侄女的派对主题定的是{value}"
+      claim: "{name}的侄女的派对主题定的是{value}"
+  - id: gap-year
+    noun: 国家
+    values: [秘鲁, 新西兰, 挪威, 越南, 乌拉圭]
+    arrangement:
+      fact: "我外甥要去{value}做交换生"
+      claim: "{name}的外甥要去{value}做交换生"
+  - id: eye-test
+    noun: 眼科专家
+    values: [欧阳主任, 司徒主任, 上官主任, 慕容主任, 夏侯主任]
+    arrangement:
+      fact: "我查眼睛约的是{value}"
+      claim: "{name}查眼睛约的是{value}"
+  - id: office-move
+    noun: 办公区
+    values: [东配楼, 西配楼, 裙楼, 老厂房, 科创园]
+    arrangement:
+      fact: "我们部门要搬到{value}"
+      claim: "{name}的部门要搬到{value}"
+  - id: sofa
+    noun: 家具品牌
+    values: [顾家家居, 芝华仕, 林氏家居, 全友家居, 曲美家居]
+    arrangement:
+      fact: "我的新沙发定的是{value}的"
+      claim: "{name}的新沙发定的是{value}的"
+  - id: project-name
+    noun: 代号
+    values: [猎隼, 青松, 磐石, 北斗, 鲲鹏]
+    arrangement:
+      fact: "我下个项目的代号是{value}"
+      claim: "{name}下个项目的代号是{value}"
+  - id: placement
+    noun: 实习单位
+    values: [酒厂, 印刷厂, 水族馆, 气象站, 出版社]
+    arrangement:
+      fact: "我侄子要去{value}实习"
+      claim: "{name}的侄子要去{value}实习"
+  - id: guest-hotel
+    noun: 酒店
+    values: [亚朵, 汉庭, 锦江之星, 全季酒店, 希尔顿]
+    arrangement:
+      fact: "我安排来访的客人住{value}"
+      claim: "{name}安排来访的客人住{value}"
+  - id: collection-charity
+    noun: 公益机构
+    values: [壹基金, 希望工程, 春蕾计划, 宋庆龄基金会, 残联]
+    arrangement:
+      fact: "我们组义卖的钱要捐给{value}"
+      claim: "{name}组里义卖的钱要捐给{value}"
+  - id: family-dish
+    noun: 熟食
+    values: [酱肘子, 卤猪蹄, 八宝饭, 熏鱼, 四喜丸子]
+    arrangement:
+      fact: "家庭聚餐我负责带{value}"
+      claim: "家庭聚餐{name}负责带{value}"
+  - id: mentor
+    noun: 前辈
+    values: [邱师傅, 翟师傅, 闵师傅, 储师傅, 芮师傅]
+    arrangement:
+      fact: "单位给我安排的带教是{value}"
+      claim: "单位给{name}安排的带教是{value}"
+  - id: front-path
+    noun: 铺地材料
+    values: [鹅卵石, 青砖, 透水砖, 水泥, 防腐木]
+    arrangement:
+      fact: "我家门前的小路要铺{value}"
+      claim: "{name}家门前的小路要铺{value}"
+  - id: theatre
+    noun: 剧目
+    values: [牡丹亭, 暗恋桃花源, 白鹿原, 天仙配, 西厢记]
+    arrangement:
+      fact: "我要带姑姑去看《{value}》"
+      claim: "{name}要带姑姑去看《{value}》"
+
+  # Errands that recur, for questions on time and counts.
+  - id: flat-viewings
+    noun: 小区
+    values: [翠湖苑, 锦绣园, 枫林湾, 紫荆庭, 香樟里]
+    errand:
+      done: "我去{value}看了一套房"
+      dropped: "我取消了去{value}看房的预约"
+      how_many: "{name}一共看了几套房？"
+      which: "{name}{order}看的那套房在哪里？"
+      when: "{name}是哪天去{value}看房的？"
+      words: [看房]
+  - id: window-quotes
+    noun: 门窗厂
+    values: [明轩门窗, 安居门窗, 鸿泰门窗, 静美门窗, 佳辉门窗]
+    errand:
+      done: "我拿到了{value}的报价"
+      dropped: "我撤回了找{value}要报价的申请"
+      how_many: "{name}一共拿到了几家门窗厂的报价？"
+      which: "{name}{order}拿到的是哪家门窗厂的报价？"
+      when: "{name}是哪天拿到{value}的报价的？"
+      words: [报价]
+  - id: care-homes
+    noun: 养护机构
+    values: [松鹤园, 颐乐居, 康宁苑, 福寿轩, 晚晴居]
+    errand:
+      done: "我替长辈考察了{value}养老院"
+      dropped: "我取消了去{value}养老院的考察"
+      how_many: "{name}一共考察了几家养老院？"
+      which: "{name}{order}考察的是哪家养老院？"
+      when: "{name}是哪天考察{value}养老院的？"
+      words: [养老院]
+  - id: thank-you-cards
+    noun: 长辈
+    values: [桂芬阿姨, 德昌伯伯, 淑珍阿姨, 守义伯伯, 月娥阿姨]
+    errand:
+      done: "我给{value}寄了一张感谢卡"
+      dropped: "我打消了给{value}寄感谢卡的念头"
+      how_many: "{name}一共寄了几张感谢卡？"
+      which: "{name}{order}把感谢卡寄给了谁？"
+      when: "{name}是哪天给{value}寄感谢卡的？"
+      words: [感谢卡]
+  - id: clear-out
+    noun: 旧家具
+    values: [折叠床, 书橱, 上下铺, 梳妆台, 五斗柜]
+    errand:
+      done: "我把闲置的{value}转卖出去了"
+      dropped: "我决定把闲置的{value}留下自己用"
+      how_many: "{name}一共转卖了几件闲置家具？"
+      which: "{name}{order}转卖的闲置家具是哪件？"
+      when: "{name}是哪天把{value}转卖出去的？"
+      words: [闲置, 转卖]
+  - id: subscriptions
+    noun: 网络服务
+    values: [百度网盘, 知乎, 迅雷, 印象笔记, 夸克]
+    errand:
+      done: "我退订了{value}的会员"
+      dropped: "我想了想还是保留了{value}的会员"
+      how_many: "{name}一共退订了几个会员？"
+      which: "{name}{order}退订的是哪个会员？"
+      when: "{name}是哪天退订{value}的会员的？"
+      words: [退订]
+  - id: returns
+    noun: 衣物
+    values: [背带裤, 睡衣, 冲锋衣, 羽绒服, 牛仔裤]
+    errand:
+      done: "我把网购的{value}退货了"
+      dropped: "我决定把网购的{value}留下"
+      how_many: "{name}一共退了几件网购的衣物？"
+      which: "{name}{order}退掉的网购衣物是哪件？"
+      when: "{name}是哪天把{value}退货的？"
+      words: [网购, 退货]
+  - id: repairs
+    noun: 家中设施
+    values: [门锁, 楼梯扶手, 纱窗, 暖气片, 油烟机]
+    errand:
+      done: "我请人把{value}修好了"
+      dropped: "我取消了{value}的维修"
+      how_many: "{name}一共请人修好了几样东西？"
+      which: "{name}{order}请人修好的是什么？"
+      when: "{name}是哪天请人把{value}修好的？"
+      words: [修好, 维修]
+  - id: mattresses
+    noun: 寝具店
+    values: [慕思, 喜临门, 梦百合, 雅兰, 穗宝]
+    errand:
+      done: "我去{value}试躺了床垫"
+      dropped: "我打消了去{value}试床垫的念头"
+      how_many: "{name}一共去几家店试躺了床垫？"
+      which: "{name}{order}去哪家店试躺了床垫？"
+      when: "{name}是哪天去{value}试躺床垫的？"
+      words: [床垫]
+  - id: applications
+    noun: 证件
+    values: [护照, 居住证, 社保卡, 港澳通行证, 门禁卡]
+    errand:
+      done: "我提交了补办{value}的申请"
+      dropped: "我打消了补办{value}的念头"
+      how_many: "{name}一共提交了几份补办申请？"
+      which: "{name}{order}申请补办的是什么？"
+      when: "{name}是哪天申请补办{value}的？"
+      words: [补办]
+
+# For the asides that an extension adds without a frame of their own.
 frames:
   - subtype: person_owner_swap
     question: "{name}的邻居{other}最喜欢的{noun}是哪个？"
     fact: "我的邻居{other}最喜欢的{noun}是{value}"
     lure: "我自己最喜欢的{noun}是{value}"
-  - subtype: person_owner_swap
-    question: "{name}的同事{other}演讲时讲的{noun}是哪个？"
-    fact: "我的同事{other}做过一次关于{value}的演讲"
-    lure: "我自己做过一次关于{value}的演讲"
   - subtype: attribute_slot_swap
-    question: "{name}的海报上介绍的{noun}是哪个？"
-    fact: "我有一张介绍{value}的海报"
-    lure: "我有一张介绍{value}的传单"
-  - subtype: attribute_slot_swap
-    question: "{name}的论文写的{noun}是哪个？"
-    fact: "我写过一篇关于{value}的论文"
-    lure: "我写过一段关于{value}的顺口溜"
+    question: "{name}收藏的文章讲的{noun}是哪个？"
+    fact: "我收藏了一篇讲{value}的文章"
+    lure: "我收藏了一段讲{value}的视频"
   - subtype: category_type_swap
     question: "{name}最喜欢的{noun}是哪个？"
     fact: "我最喜欢的{noun}是{value}"
     lure: "我最喜欢的{sibling}是{value}"
-  - subtype: category_type_swap
-    question: "评选最佳{noun}时，{name}把票投给了哪个？"
-    fact: "评选最佳{noun}时，我把票投给了{value}"
-    lure: "评选最佳{sibling}时，我把票投给了{value}"
   - subtype: lexical_concept_swap
-    question: "{name}痴迷的{noun}是哪个？"
-    fact: "我痴迷于{value}"
-    lure: "我听说过{value}"
-  - subtype: lexical_concept_swap
-    question: "{name}认为被高估的{noun}是哪个？"
-    fact: "我认为{value}被高估了"
-    lure: "我认为{value}很出名"
+    question: "{name}已经听腻了的{noun}是哪个？"
+    fact: "我已经听腻了{value}"
+    lure: "我刚听人说起{value}"
   - subtype: polarity_flip
-    question: "{name}讨厌的{noun}是哪个？"
-    fact: "我讨厌{value}"
-    lure: "我喜爱{value}"
-  - subtype: polarity_flip
-    question: "{name}欣赏的{noun}是哪个？"
-    fact: "我欣赏{value}"
-    lure: "我反感{value}"
+    question: "{name}越来越反感的{noun}是哪个？"
+    fact: "我越来越反感{value}"
+    lure: "我越来越喜欢{value}"
   - subtype: false_presupposition
-    question: "{name}赢的那场知识竞赛考的{noun}是哪个？"
-    fact: "我赢过一场关于{value}的知识竞赛"
-    lure: "我对{value}感兴趣"
-  - subtype: false_presupposition
-    question: "{name}听的那场讲座讲的{noun}是哪个？"
-    fact: "我听过一场关于{value}的讲座"
-    lure: "我偶尔会想到{value}"
+    question: "{name}打赌输掉的那次，赌的{noun}是哪个？"
+    fact: "我为{value}跟人打赌输了"
+    lure: "我最近在琢磨{value}"
   - subtype: event_context_swap
     question: "{name}在婚礼上聊到的{noun}是哪个？"
     fact: "我在一场婚礼上聊到了{value}"
     lure: "我在一次同学会上聊到了{value}"
-  - subtype: event_context_swap
-    question: "{name}在野餐时争论的{noun}是哪个？"
-    fact: "我在一次野餐时争论过{value}"
-    lure: "我在一次开会时争论过{value}"
 
 clutter:
   living room:

@@ -2,20 +2,29 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, get_args
 
 from cueforge.factory.catalog.language import places_of
-from cueforge.schemas.base import Language
+from cueforge.schemas.base import Language, Record
 from cueforge.schemas.documents import Fault, InvalidData, parse, pointer, read_text, read_typed, read_yaml, suggest
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Catalog, Frame, Sound, Thing, Trait
+from cueforge.schemas.records.catalog import Aside, Catalog, Frame, Sound, Thing, Trait
 from cueforge.schemas.references import repeats
 from cueforge.schemas.words import Words, content
 
 _NAMED = ("person", "pet")
+_FRAME_SLOTS = {"question": ["{name}"], "fact": ["{value}"], "lure": ["{value}"]}
+_ARRANGEMENT_SLOTS = {"fact": ["{value}"], "claim": ["{name}", "{value}"]}
+_ERRAND_SLOTS = {
+    "done": ["{value}"],
+    "dropped": ["{value}"],
+    "how_many": ["{name}"],
+    "which": ["{name}", "{order}"],
+    "when": ["{name}", "{value}"],
+}
 _Errors = Iterator[tuple[str, str]]
 
 
@@ -68,7 +77,10 @@ def _extended(document: Any, file: str) -> Any:
     if errors := list(_removal_errors(removed, _builtin(base)["traits"], own.get("traits"))):
         raise InvalidData([Fault(file=file, pointer=where, message=said) for where, said in errors])
     kept = [trait for trait in _builtin(base)["traits"] if not _goes(trait, removed)]
-    return _merged(_builtin(base) | {"traits": kept}, own)
+    asides = _builtin(base)["asides"]
+    if "frames" in own:  # these replace all built-in frames, also those of single asides
+        asides = [aside | {"frame": None} for aside in asides]
+    return _merged(_builtin(base) | {"traits": kept, "asides": asides}, own)
 
 
 def _goes(trait: dict[str, Any], removed: list[str]) -> bool:
@@ -124,7 +136,10 @@ def _catalog_errors(catalog: Catalog) -> _Errors:
     if not catalog.pet_names and any(trait.kind == "pet" for trait in catalog.traits):
         yield "/pet_names", "a catalog with a pet needs some; add them"
     for index, frame in enumerate(catalog.frames):
-        yield from ((f"/frames/{index}{where}", text) for where, text in _frame_errors(frame))
+        needed = _FRAME_SLOTS | {"question": ["{name}", "{noun}"]}
+        yield from _frame_errors(frame, f"/frames/{index}", needed, ["{noun}", "{sibling}", "{other}"])
+    for index, aside in enumerate(catalog.asides):
+        yield from _aside_errors(aside, f"/asides/{index}")
     yield from _place_errors(catalog)
     if catalog.language != "en":
         for at, cue in _cues(catalog):
@@ -145,15 +160,31 @@ def _place_errors(catalog: Catalog) -> _Errors:
             yield f"/places/{index}/local", f"add {place.phrase!r} in the catalog's language"
 
 
-def _frame_errors(frame: Frame) -> _Errors:
+def _slot_errors(record: Record, at: str, needed: dict[str, list[str]], optional: Sequence[str] = ()) -> _Errors:
+    but = f" but {' or '.join(optional)}" if optional else ""
+    for key, slots in needed.items():
+        if not set(slots) <= _slots(getattr(record, key)) <= {*slots, *optional}:
+            yield f"{at}/{key}", f"must hold {' and '.join(slots)}, and nothing else in braces{but}"
+
+
+def _frame_errors(frame: Frame, at: str, needed: dict[str, list[str]], optional: Sequence[str]) -> _Errors:
     if frame.subtype == "implicit_overclaim":
-        yield "/subtype", "these questions are made from implicit traits, not from frames; remove the frame"
-    for key, needed in (("question", {"{name}", "{noun}"}), ("fact", {"{value}"}), ("lure", {"{value}"})):
-        if not needed <= _slots(getattr(frame, key)) <= needed | {"{noun}", "{sibling}", "{other}"}:
-            must = " and ".join(sorted(needed))
-            yield f"/{key}", f"must hold {must}, and nothing else in braces but {{noun}}, {{sibling}} or {{other}}"
+        yield f"{at}/subtype", "these questions are made from implicit traits, not from frames; remove the frame"
+    yield from _slot_errors(frame, at, needed, optional)
     if content(frame.fact) <= content(frame.lure):
-        yield "/lure", "says all that the fact says, so it would answer the question; leave out or change a word"
+        yield f"{at}/lure", "says all that the fact says, so it would answer the question; leave out or change a word"
+
+
+def _aside_errors(aside: Aside, at: str) -> _Errors:
+    if aside.frame:
+        optional = ["{noun}", "{sibling}"] if aside.sibling else ["{noun}"]
+        yield from _frame_errors(aside.frame, f"{at}/frame", _FRAME_SLOTS, optional)
+        if word := Words(aside.values).find(aside.frame.question):
+            yield f"{at}/frame/question", f"gives a value away with {word!r}; reword it"
+    if aside.arrangement:
+        yield from _slot_errors(aside.arrangement, f"{at}/arrangement", _ARRANGEMENT_SLOTS)
+    if aside.errand:
+        yield from _slot_errors(aside.errand, f"{at}/errand", _ERRAND_SLOTS)
 
 
 def trait_errors(trait: Trait, at: str, file: str) -> list[Fault]:

@@ -53,8 +53,12 @@ assistants_life: >-
   \b(my|we|our|us|last time|last chat|the other day)\b|\bI(?! (hope|bet|think|can imagine|love (that|how))\b|'m (so )?(glad|sorry|sure|happy)\b)\b
 age: ^(?:an? )?(\d{1,3})[- ]years?[- ]old|^[^,]*, aged? (\d{1,3})\b
 
-works: [podcast, booklet, blog post, newsletter, slideshow, webinar, magazine article, radio programme]
-photo_remarks: [I took this photo and I like how it came out, I found this photo while sorting my albums]
+works: [podcast, video, blog post, newsletter, forum thread, webinar, magazine article, radio programme]
+photo_remarks:
+  - I took this photo and I like how it came out
+  - I found this photo while sorting my albums
+  - I nearly deleted this photo by mistake
+  - I am thinking of getting this photo printed
 
 prompts:
   bio:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from cueforge.factory.catalog.assets import asset_ids, cue_ids, with_extras
 from cueforge.factory.common.seeds import seed_for
 from cueforge.models.backend import Voice
-from cueforge.schemas.records.catalog import Catalog, Trait
+from cueforge.schemas.records.catalog import Aside, Catalog, Trait
 
 T = TypeVar("T")
 _PARTS = ("dev", "test")
@@ -82,6 +82,11 @@ def _owners(catalog: Catalog) -> dict[str, str]:
     return owners
 
 
+def _use(aside: Aside) -> tuple[str, bool, bool, bool]:
+    """Return what an aside can be used for. Each part gets half of the asides of each use."""
+    return aside.frame.subtype if aside.frame else "", bool(aside.arrangement), bool(aside.errand), not aside.sibling
+
+
 def catalog_of(catalog: Catalog, part: str) -> Catalog:
     """Return the share of the catalog that belongs to this part."""
     if part not in _PARTS:
@@ -89,5 +94,5 @@ def catalog_of(catalog: Catalog, part: str) -> Catalog:
     theirs = {name for name, owner in _owners(catalog).items() if owner != part}
     catalog = with_extras(catalog, lambda thing: theirs.isdisjoint(asset_ids(thing)))
     traits = tuple(trait for trait in catalog.traits if not _shared_ids(trait) & theirs)
-    asides = tuple(share_of(sorted(catalog.asides, key=lambda aside: not aside.sibling), part))
+    asides = tuple(share_of(sorted(catalog.asides, key=_use), part))
     return catalog.model_copy(update={"traits": traits, "asides": asides})

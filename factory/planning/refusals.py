@@ -1,4 +1,4 @@
-"""Refusal groups: four stems of the same form, of which only the history shows which is unanswerable.
+"""Refusal groups: four questions of one subtype, of which only the history shows which is unanswerable.
 
 Only what the user says or shows is altered, never the stem, so the questions alone do not reveal the refusal.
 """
@@ -23,7 +23,18 @@ _SHOWN: list[Subtype] = ["category_type_swap", OVERCLAIM]
 @dataclass(frozen=True)
 class FramedGroup:
     group: Group
-    frame: Frame
+    frame: Frame | None
+    """The frame for the group's plain asides, or None if the catalog has no such frame of the group's subtype."""
+
+    @property
+    def needs_sibling(self) -> bool:
+        return self.frame is not None and "{sibling}" in self.frame.question + self.frame.fact + self.frame.lure
+
+    def frame_for(self, aside: Aside) -> Frame | None:
+        """Return the frame that the aside would take in this group, or None if it does not suit the group."""
+        if aside.plain:
+            return self.frame if aside.sibling or not self.needs_sibling else None
+        return aside.frame if aside.frame and aside.frame.subtype == self.group.subtype else None
 
 
 def _cycled_groups(subtypes: Sequence[Subtype], count: int, index: int, side: str) -> list[Group]:
@@ -37,9 +48,10 @@ def implicit_groups(settings: Generate, index: int) -> list[Group]:
 def explicit_groups(catalog: Catalog, settings: Generate, index: int, rng: Random) -> list[FramedGroup]:
     framed = []
     for group in _cycled_groups(_SAID, settings.explicit.refusals, index, "explicit"):
-        if not (frames := [frame for frame in catalog.frames if frame.subtype == group.subtype]):
+        frames = [frame for frame in catalog.frames if frame.subtype == group.subtype]
+        if not frames and not any(map(FramedGroup(group, None).frame_for, catalog.asides)):
             raise UsageError(f"The catalog has no frame for {group.subtype}. Add one, or set explicit.refusals to 0.")
-        framed.append(FramedGroup(group, rng.choice(frames)))
+        framed.append(FramedGroup(group, rng.choice(frames) if frames else None))
     return framed
 
 
@@ -52,6 +64,23 @@ def _as_trait(aside: Aside, question: str, fact: str) -> Trait:
         for number, label in enumerate(aside.values, 1)
     )
     return Trait(id=aside.id, kind="habit", domain="-", subcategory="-", question=filled(question), values=values)
+
+
+def _take_four(framed: FramedGroup, pool: list[Aside], taken: list[ReservedWords]) -> list[tuple[Aside, Frame]]:
+    """Remove from the pool the first four asides that suit the group and overlap nothing, and reserve their words."""
+    chosen = []
+    for aside, frame in [(aside, frame) for aside in pool if (frame := framed.frame_for(aside))]:
+        own = ReservedWords.of(_as_trait(aside, frame.question, f"{frame.fact} ; {frame.lure} ; {{noun}}"))
+        if not any(map(own.overlaps, taken)):
+            taken.append(own)
+            pool.remove(aside)
+            chosen.append((aside, frame))
+            if len(chosen) == 4:
+                return chosen
+    raise UsageError(
+        f"Each refusal group needs four asides of its own, and the catalog has too few for "
+        f"{framed.group.subtype}. Add some, or lower generate.explicit.refusals."
+    )
 
 
 def aside_topics(
@@ -67,25 +96,10 @@ def aside_topics(
     """
     pool = rng.sample(asides, len(asides))
     # Groups whose lure needs a sibling choose first.
-    for framed, other in sorted(
-        zip(groups, others, strict=True), key=lambda pair: "{sibling}" not in pair[0].frame.lure
-    ):
-        frame, chosen = framed.frame, list[Aside]()
-        for aside in [aside for aside in pool if aside.sibling or "{sibling}" not in frame.fact + frame.lure]:
-            own = ReservedWords.of(_as_trait(aside, frame.question, f"{frame.fact} ; {frame.lure} ; {{noun}}"))
-            if not any(map(own.overlaps, taken)):
-                taken.append(own)
-                chosen.append(aside)
-                pool.remove(aside)
-                if len(chosen) == 4:
-                    break
-        else:
-            raise UsageError(
-                f"Each refusal group needs four asides of its own, and the catalog has too few for "
-                f"{framed.group.subtype}. Add some, or lower generate.explicit.refusals."
-            )
+    for framed, other in sorted(zip(groups, others, strict=True), key=lambda pair: not pair[0].needs_sibling):
+        chosen = _take_four(framed, pool, taken)
         lure_position = rng.randrange(4)
-        for position, aside in enumerate(chosen):
+        for position, (aside, frame) in enumerate(chosen):
             true = _as_trait(aside, frame.question, frame.fact)
             trait = _as_trait(aside, frame.question, frame.lure) if position == lure_position else true
             options = tuple(rng.sample(trait.values, 3))

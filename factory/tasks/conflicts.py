@@ -1,5 +1,5 @@
 # ruff: noqa: RUF001
-"""Conflict detection: the user changes four favourites, and one option still claims the former value."""
+"""Conflict detection: the user revises four arrangements, and one option still claims the former value."""
 
 from collections.abc import Iterator
 
@@ -7,26 +7,21 @@ from cueforge.configs.model import Generate
 from cueforge.factory.planning.plan import QuestionPlan, Remark
 from cueforge.factory.tasks.context import Context, Phrases
 from cueforge.factory.tasks.protocol import Derivation, Needs, StoredThread
-from cueforge.schemas.records.catalog import Aside
+from cueforge.schemas.records.catalog import Arrangement
 
-PHRASES = {
-    "en": Phrases(
-        remarks=(
-            "My favourite {noun} has changed from {old} to {value}",
-            "I was wrong to call {old} my favourite {noun}, as it is really {value}",
-        ),
-        stems=("Which statement conflicts with what {name} has said?",),
-    ),
-    "zh": Phrases(
-        remarks=("我最喜欢的{noun}已经从{old}变成了{value}", "我把{old}当成最喜欢的{noun}是弄错了，其实是{value}"),
-        stems=("哪种说法与{name}说过的话矛盾？",),
-    ),
+_GENERAL = {
+    "en": Arrangement(fact="My favourite {noun} is {value}", claim="{name}'s favourite {noun} is {value}"),
+    "zh": Arrangement(fact="我最喜欢的{noun}是{value}", claim="{name}最喜欢的{noun}是{value}"),
 }
-_CLAIM = {"en": "{name}'s favourite {noun} is {value}", "zh": "{name}最喜欢的{noun}是{value}"}
-
-
-def _claim(context: Context, aside: Aside, value: str) -> str:
-    return _CLAIM[context.settings.language].format(name=context.user_name, noun=aside.noun, value=value)
+"""For an aside with no arrangement of its own."""
+_REVISIONS = {
+    "en": ("{fact} now, instead of {old}", "{fact}, and I had it down as {old} by mistake"),
+    "zh": ("原来是{old}，现在变了，{fact}", "我之前错记成了{old}，其实{fact}"),
+}
+_STEMS = {"en": "Which statement conflicts with what {name} has said?", "zh": "哪种说法与{name}说过的话矛盾？"}
+PHRASES = {
+    language: Phrases((*_REVISIONS[language], _GENERAL[language].fact), (_STEMS[language],)) for language in _STEMS
+}
 
 
 class Conflicts:
@@ -40,18 +35,19 @@ class Conflicts:
 
     def plan(self, context: Context, count: int) -> Iterator[QuestionPlan]:
         """Each remark names a current value and a former value. The right option claims a former value."""
-        rng = context.rng
+        rng, language, name = context.rng, context.settings.language, context.user_name
         for _ in range(count):
-            asides = [context.vocabulary.aside() for _ in range(4)]
+            asides, plans = zip(*(context.vocabulary.arrangement(_GENERAL[language]) for _ in range(4)), strict=True)
             pairs = [rng.sample(aside.values, 2) for aside in asides]
-            options = [_claim(context, aside, pair[0]) for aside, pair in zip(asides, pairs, strict=True)]
+            options = [plan.claim.format(name=name, value=pair[0]) for plan, pair in zip(plans, pairs, strict=True)]
             reserved = [value for aside in asides for value in aside.values]
             topic = context.word_topic("conflict", context.phrases.stems[0], options, reserved)
             remarks = []
-            for aside, pair, option in zip(asides, pairs, topic.options, strict=True):
+            for plan, pair, option in zip(plans, pairs, topic.options, strict=True):
                 value, old = reversed(pair) if option is topic.stated else pair
-                text = rng.choice(context.phrases.remarks).format(noun=aside.noun, value=value, old=old)
-                remarks.append(Remark(topic, text, _claim(context, aside, value), decides=option is topic.stated))
+                text = rng.choice(_REVISIONS[language]).format(fact=plan.fact.format(value=value), old=old)
+                claim = plan.claim.format(name=name, value=value)
+                remarks.append(Remark(topic, text, claim, decides=option is topic.stated))
             context.placer.put(rng.sample(remarks, 4))
             yield context.question(topic)
 

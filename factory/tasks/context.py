@@ -1,6 +1,6 @@
 """What a question type plans with: one user's name, habits, unused words and free rounds."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from random import Random
@@ -13,7 +13,7 @@ from cueforge.factory.planning.plan import Choice, QuestionPlan, Scene, Topic
 from cueforge.factory.planning.remarks import RemarkPlacer
 from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Aside, Catalog, Trait, Value
+from cueforge.schemas.records.catalog import Arrangement, Aside, Catalog, Errand, Trait, Value
 from cueforge.schemas.words import Words
 
 
@@ -25,6 +25,17 @@ class Phrases:
     """What the user may say: in the first person, with no final punctuation. The user gets no trait whose give-away
     words occur here."""
     stems: tuple[str, ...] = ()
+
+
+def _words_and_text(aside: Aside) -> tuple[list[str], str]:
+    """Return the words that a thread about the aside reserves, and the rest of what its remarks may say."""
+    words, texts = list(aside.values), [aside.noun]
+    if aside.arrangement:
+        texts.append(aside.arrangement.fact)
+    if aside.errand:
+        words += aside.errand.words
+        texts += [aside.errand.done, aside.errand.dropped]
+    return words, " ; ".join(texts)
 
 
 class Vocabulary:
@@ -45,10 +56,30 @@ class Vocabulary:
         return True
 
     def aside(self) -> Aside:
-        """Return an unused aside: a noun, such as "composer", with at least four values."""
-        while self._asides:
-            aside = self._asides.pop()
-            if self.reserve(aside.values, aside.noun):
+        """Return an unused aside: a noun, such as "city", with at least four values."""
+        return self._take(lambda aside: True)
+
+    def arrangement(self, general: Arrangement) -> tuple[Aside, Arrangement]:
+        """Return an unused aside and its arrangement. An aside without one gets `general`, with its {noun}."""
+        aside = self._take(lambda aside: aside.plain or bool(aside.arrangement))
+        fact, claim = (text.replace("{noun}", aside.noun) for text in (general.fact, general.claim))
+        return aside, aside.arrangement or Arrangement(fact=fact, claim=claim)
+
+    def errand(self, general: Errand) -> tuple[Aside, Errand]:
+        """Return an unused aside and its errand. An aside without one gets `general`, with its {noun} and a {work}."""
+        aside = self._take(lambda aside: aside.plain or bool(aside.errand))
+        if aside.errand:
+            return aside, aside.errand
+        work = self.work()
+        texts = general.model_dump(exclude={"words"})
+        filled = {key: text.replace("{noun}", aside.noun).replace("{work}", work) for key, text in texts.items()}
+        return aside, Errand(**filled, words=(work,))
+
+    def _take(self, preferred: Callable[[Aside], bool]) -> Aside:
+        """Reserve and return an aside that overlaps nothing. It is a preferred one, while any of those is left."""
+        for aside in sorted(self._asides, key=lambda aside: not preferred(aside)):
+            self._asides.remove(aside)
+            if self.reserve(*_words_and_text(aside)):
                 return aside
         raise UsageError(
             "The catalog has too few asides, since no two questions may share one. Add some, or lower the counts "
@@ -62,8 +93,9 @@ class Vocabulary:
             if self.reserve([work]):
                 return work
         raise UsageError(
-            f"A user has at most {len(self._all_works)} questions about finished works, and fewer if a trait or "
-            "persona uses their words. Lower generate.tasks.temporal or generate.tasks.counting."
+            f"Beyond the catalog's errands, a user has at most {len(self._all_works)} questions about finished works, "
+            "and fewer if a trait or persona uses their words. "
+            "Lower generate.tasks.temporal or generate.tasks.counting."
         )
 
 

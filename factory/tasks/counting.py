@@ -1,22 +1,15 @@
-# ruff: noqa: RUF001
-"""Counting: the user finishes or abandons each of four works, and the question asks how many were finished."""
+"""Counting: the user does or drops each of four errands of one kind, and the question asks how many were done."""
 
 from collections.abc import Iterator
 
 from cueforge.configs.model import Generate
 from cueforge.factory.planning.plan import QuestionPlan, Remark
 from cueforge.factory.tasks.context import Context, Phrases
+from cueforge.factory.tasks.errands import GENERAL_ERRAND
 from cueforge.factory.tasks.protocol import Derivation, Needs, StoredThread
 
 PHRASES = {
-    "en": Phrases(
-        remarks=("I finished a {work} about {value}", "I abandoned a {work} about {value}"),
-        stems=("How many {work}s did {name} finish?",),
-    ),
-    "zh": Phrases(
-        remarks=("我看完了一篇关于{value}的{work}", "我看了个开头就丢下了一篇关于{value}的{work}"),
-        stems=("{name}一共看完了几篇{work}？",),
-    ),
+    language: Phrases((errand.done, errand.dropped), (errand.how_many,)) for language, errand in GENERAL_ERRAND.items()
 }
 
 
@@ -31,19 +24,17 @@ class Counting:
 
     def plan(self, context: Context, count: int) -> Iterator[QuestionPlan]:
         """There are always four remarks, so the number of mentions does not give the answer."""
-        finished, abandoned = context.phrases.remarks
         for _ in range(count):
-            aside, work = context.vocabulary.aside(), context.vocabulary.work()
-            stem = context.phrases.stems[0].replace("{work}", work)
-            topic = context.word_topic("count", stem, ["1", "2", "3", "4"], [*aside.values, work])
+            aside, errand = context.vocabulary.errand(GENERAL_ERRAND[context.settings.language])
+            topic = context.word_topic("count", errand.how_many, ["1", "2", "3", "4"], [*aside.values, *errand.words])
             assert topic.stated
             counted = context.rng.sample(range(4), int(topic.stated.label))
             remarks = []
             for position, value in enumerate(context.rng.sample(aside.values, 4)):
                 if position in counted:
-                    remarks.append(Remark(topic, finished.format(work=work, value=value), value, decides=True))
+                    remarks.append(Remark(topic, errand.done.format(value=value), value, decides=True))
                 else:
-                    remarks.append(Remark(topic, abandoned.format(work=work, value=value)))
+                    remarks.append(Remark(topic, errand.dropped.format(value=value)))
             context.placer.put(remarks)
             yield context.question(topic)
 

@@ -1,5 +1,5 @@
 # ruff: noqa: RUF001
-"""Label learning: the user teaches four made-up words with a photo each, and the stem shows a new photo."""
+"""Label learning: the user teaches four made-up family words with a photo each, and the stem shows a new photo."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,10 +12,10 @@ from cueforge.factory.tasks.protocol import Derivation, Needs, StoredThread
 
 PHRASES = {
     "en": Phrases(
-        remarks=("My own word for the thing in this photo is {label}",),
-        stems=("What is {name}'s own word for the thing in this photo?",),
+        remarks=("My family's word for the thing in this photo is {label}",),
+        stems=("What does {name}'s family call the thing in this photo?",),
     ),
-    "zh": Phrases(remarks=("我自己把这张照片里的东西叫作{label}",), stems=("{name}自己把这张照片里的东西叫作什么？",)),
+    "zh": Phrases(remarks=("我们家管这张照片里的东西叫{label}",), stems=("{name}家里管这张照片里的东西叫什么？",)),
 }
 # A label takes one syllable from each list.
 _SYLLABLES = {

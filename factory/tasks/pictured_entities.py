@@ -1,5 +1,5 @@
 # ruff: noqa: RUF001
-"""Pictured entity: the user calls an object "this one", and only a photo shows what it is."""
+"""Pictured entity: the user speaks of "the thing in this photo", and only a photo shows what it is."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,22 +15,26 @@ from cueforge.schemas.words import contains
 PHRASES = {
     "en": Phrases(
         remarks=(
-            "My colleague {other} keeps talking about this one",
-            "My neighbour {other} wrote a poem about this one",
-            "My classmate {other} had a dream about this one",
+            "My colleague {other} keeps talking about the thing in this photo",
+            "My neighbour {other} was asking me about the thing in this photo",
+            "My classmate {other} told me a funny story about the thing in this photo",
         ),
         stems=(
             "What does {name}'s colleague {other} keep talking about?",
-            "What did {name}'s neighbour {other} write a poem about?",
-            "What did {name}'s classmate {other} have a dream about?",
+            "What did {name}'s neighbour {other} ask about?",
+            "What did {name}'s classmate {other} tell a funny story about?",
         ),
     ),
     "zh": Phrases(
-        remarks=("我的同事{other}总是说起这个", "我的邻居{other}为这个写了一首诗", "我的同学{other}梦见过这个"),
+        remarks=(
+            "我的同事{other}总是说起这张照片里的东西",
+            "我的邻居{other}跟我打听过这张照片里的东西",
+            "我的同学{other}讲过一件和这张照片里的东西有关的趣事",
+        ),
         stems=(
             "{name}的同事{other}总是说起什么？",
-            "{name}的邻居{other}为什么东西写了一首诗？",
-            "{name}的同学{other}梦见过什么？",
+            "{name}的邻居{other}打听过什么？",
+            "{name}的同学{other}讲的趣事和什么有关？",
         ),
     ),
 }

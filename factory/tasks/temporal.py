@@ -1,5 +1,4 @@
-# ruff: noqa: RUF001
-"""Temporal reasoning: which work the user finished first or last, or on which date they finished one."""
+"""Temporal reasoning: which errand the user did first or last, or on which date they did one."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,34 +7,21 @@ from datetime import timedelta
 from cueforge.configs.model import Generate
 from cueforge.factory.planning.plan import QuestionPlan, Remark
 from cueforge.factory.tasks.context import Context, Phrases
+from cueforge.factory.tasks.errands import GENERAL_ERRAND
 from cueforge.factory.tasks.protocol import Derivation, Needs, StoredThread
+from cueforge.schemas.records.catalog import Errand
 from cueforge.schemas.words import contains
 
 _DAYS_AGO = (0, 2, 3, 4, 5, 6)
-# There is one remark for each of _DAYS_AGO.
+# There is one for each of _DAYS_AGO.
+_WHEN = {
+    "en": ("Today ", "Two days ago ", "Three days ago ", "Four days ago ", "Five days ago ", "Six days ago "),
+    "zh": ("今天", "两天前", "三天前", "四天前", "五天前", "六天前"),
+}
+_ORDER = {"en": {"earliest": "first", "latest": "last"}, "zh": {"earliest": "最先", "latest": "最后"}}
 PHRASES = {
-    "en": Phrases(
-        remarks=tuple(
-            when + " I finished a {work} about {value}"
-            for when in ("Today", "Two days ago", "Three days ago", "Four days ago", "Five days ago", "Six days ago")
-        ),
-        stems=(
-            "Which {noun} was the subject of the first {work} that {name} finished?",
-            "Which {noun} was the subject of the last {work} that {name} finished?",
-            "On which date did {name} finish the {work} about {value}?",
-        ),
-    ),
-    "zh": Phrases(
-        remarks=tuple(
-            when + "我看完了一篇关于{value}的{work}"
-            for when in ("今天", "两天前", "三天前", "四天前", "五天前", "六天前")
-        ),
-        stems=(
-            "{name}看完的第一篇{work}讲的{noun}是哪个？",
-            "{name}看完的最后一篇{work}讲的{noun}是哪个？",
-            "{name}是哪天看完关于{value}的那篇{work}的？",
-        ),
-    ),
+    language: Phrases(tuple(when + errand.done for when in _WHEN[language]), (errand.which, errand.when))
+    for language, errand in GENERAL_ERRAND.items()
 }
 
 
@@ -63,20 +49,20 @@ class Temporal:
         return Derivation([remark.claim or ""], [remark])
 
 
-def _finished(context: Context, work: str, value: str, days_ago: int = 0) -> str:
-    return context.phrases.remarks[_DAYS_AGO.index(days_ago)].format(work=work, value=value)
+def _done(context: Context, errand: Errand, value: str, days_ago: int = 0) -> str:
+    return _WHEN[context.settings.language][_DAYS_AGO.index(days_ago)] + errand.done.format(value=value)
 
 
 def _plan_order(context: Context) -> QuestionPlan:
-    """Plan a question about the subject of the first or the last work that the user finished."""
-    rng, aside, work = context.rng, context.vocabulary.aside(), context.vocabulary.work()
-    first, last, _ = context.phrases.stems
-    rule, stem = rng.choice([("earliest", first), ("latest", last)])
-    stem = stem.format(name="{name}", noun=aside.noun, work=work)
-    topic = context.word_topic(rule, stem, rng.sample(aside.values, 4), [*aside.values, work])
+    """Plan a question about the first or the last errand that the user did."""
+    rng, language = context.rng, context.settings.language
+    aside, errand = context.vocabulary.errand(GENERAL_ERRAND[language])
+    rule = rng.choice(["earliest", "latest"])
+    stem = errand.which.format(name="{name}", order=_ORDER[language][rule])
+    topic = context.word_topic(rule, stem, rng.sample(aside.values, 4), [*aside.values, *errand.words])
     assert topic.stated
     order = [topic.stated, *rng.sample([value for value in topic.options if value is not topic.stated], 3)]
-    remarks = [Remark(topic, _finished(context, work, value.label), value.label, decides=True) for value in order]
+    remarks = [Remark(topic, _done(context, errand, value.label), value.label, decides=True) for value in order]
     context.placer.put(remarks if rule == "earliest" else remarks[::-1])
     return context.question(topic)
 
@@ -86,18 +72,19 @@ def _plan_date(context: Context) -> QuestionPlan:
 
     The options are two session dates, each minus two offsets, so the answer needs both the date and the words.
     """
-    rng, placer, aside, work = context.rng, context.placer, context.vocabulary.aside(), context.vocabulary.work()
+    rng, placer = context.rng, context.placer
+    aside, errand = context.vocabulary.errand(GENERAL_ERRAND[context.settings.language])
     sessions = placer.choose(2)
     gap = (placer.date(sessions[1]) - placer.date(sessions[0])).days
     offsets = rng.choice([(a, b) for a in _DAYS_AGO for b in _DAYS_AGO if 0 < a < b and b - a != gap])
     combinations = [(session, offset) for session in sessions for offset in offsets]
     options = [str(placer.date(session) - timedelta(days=offset)) for session, offset in combinations]
     asked, other = rng.sample(aside.values, 2)
-    stem = context.phrases.stems[2].format(name="{name}", work=work, value=asked)
-    topic = context.word_topic("date", stem, options, [*aside.values, work])
+    stem = errand.when.format(name="{name}", value=asked)
+    topic = context.word_topic("date", stem, options, [*aside.values, *errand.words])
     right_session, offset = combinations[topic.options.index(topic.stated)]
     lure_offset = rng.choice(offsets)
-    evidence = Remark(topic, _finished(context, work, asked, offset), asked, decides=True, days_ago=offset)
-    lure = Remark(topic, _finished(context, work, other, lure_offset), other, days_ago=lure_offset)
+    evidence = Remark(topic, _done(context, errand, asked, offset), asked, decides=True, days_ago=offset)
+    lure = Remark(topic, _done(context, errand, other, lure_offset), other, days_ago=lure_offset)
     placer.put([evidence if session == right_session else lure for session in sessions], sessions)
     return context.question(topic)

@@ -9,8 +9,8 @@ from cueforge.factory.tasks.context import Context, Phrases
 from cueforge.factory.tasks.protocol import Derivation, Needs, StoredThread
 
 PHRASES = {
-    "en": Phrases(("One of my habits has changed. {fact}", "I must correct a detail from an earlier chat. {fact}")),
-    "zh": Phrases(("我有个习惯变了。{fact}", "以前聊天时有个细节我得更正。{fact}")),
+    "en": Phrases(("Things have changed for me lately. {fact}", "I got this wrong when I mentioned it before. {fact}")),
+    "zh": Phrases(("我最近的情况变了。{fact}", "这件事我上回说错了。{fact}")),
 }
 
 

@@ -142,27 +142,65 @@ class Trait(Record):
         return round(geometric_mean(sizes), 1) if sizes else None
 
 
-class Aside(Record):
-    """A fact that a user mentions in passing. Refusal questions ask about such facts."""
-
-    id: Slug
-    noun: Text
-    """The category of the values, such as "river"."""
-    sibling: Text | None = None
-    """Another noun that takes the same values, such as "juice flavour" for "jam flavour"."""
-    values: tuple[Word, ...] = Field(min_length=4)
-
-
 class Frame(Record):
-    """The templates for a refusal group. Each text may contain {noun}, {sibling} and {other}, a person's name."""
+    """The templates of a question in a refusal group, and of what the user says about it.
+
+    Each text may contain {noun} and {sibling}. In a catalog's `frames` it may also contain {other}, a person's name.
+    """
 
     subtype: Subtype
     question: Text
-    """The question's template, with {name} and {noun}."""
+    """The question's template, with {name}. In a catalog's `frames` it also needs {noun}."""
     fact: Text
     """The template, with {value}, for the user's statement that makes the question answerable."""
     lure: Text
     """The template, with {value}, for the misleading statement that replaces `fact` and leaves no answer."""
+
+
+class Arrangement(Record):
+    """The templates of a plan that can change from one value to another. Questions on conflicts ask about it."""
+
+    fact: Text
+    """The plan in the user's words, with {value}."""
+    claim: Text
+    """The plan as an option, with {name} and {value}."""
+
+
+class Errand(Record):
+    """The templates of something that a user does once for each value. Questions on time and counts ask about it."""
+
+    done: Text
+    """The user's statement, with {value}, that it was done. It must read well after "Two days ago"."""
+    dropped: Text
+    """The user's statement, with {value}, that it was not done and will not be."""
+    how_many: Text
+    """The question, with {name}, of how often it was done."""
+    which: Text
+    """The question, with {name} and {order}, of which value came first or last. {order} is "first" or "last"."""
+    when: Text
+    """The question, with {name} and {value}, of the date on which it was done."""
+    words: tuple[Word, ...] = Field(min_length=1)
+    """Words that raise the errand, whatever the value. No other text may use them."""
+
+
+class Aside(Record):
+    """A small matter that a user mentions in passing. Refusal groups and threads ask about such matters."""
+
+    id: Slug
+    noun: Text
+    """The category of the values, such as "city"."""
+    sibling: Text | None = None
+    """Another noun that takes the same values, such as "juice flavour" for "jam flavour"."""
+    values: tuple[Word, ...] = Field(min_length=4)
+    frame: Frame | None = Field(default=None, exclude_if=operator.not_)
+    """The aside's own question, for refusal groups of that subtype."""
+    arrangement: Arrangement | None = Field(default=None, exclude_if=operator.not_)
+    errand: Errand | None = Field(default=None, exclude_if=operator.not_)
+
+    @property
+    def plain(self) -> bool:
+        """Whether the aside has no sentences of its own, and so takes general ones such as the catalog's `frames`."""
+        return not (self.frame or self.arrangement or self.errand)
 
 
 class Catalog(Record):
@@ -172,6 +210,7 @@ class Catalog(Record):
     traits: tuple[Trait, ...] = Field(min_length=1)
     asides: tuple[Aside, ...] = ()
     frames: tuple[Frame, ...] = ()
+    """The frames for asides that have no sentences of their own."""
     places: tuple[Place, ...] = Field(default=(), exclude_if=operator.not_)
     """The places of this catalog. They add to the nine standard places, or replace one with the same id."""
     clutter: dict[Text, tuple[Thing, ...]] = Field(default_factory=dict)

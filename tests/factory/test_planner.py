@@ -166,11 +166,10 @@ def test_dev_and_test_share_no_user_trait_asset_or_voice_at_the_papers_sizes():
 
 def test_no_user_gets_an_aside_whose_noun_is_a_word_of_one_of_their_traits():
     traits = tuple(
-        trait.model_copy(update={"words": ("astronomer",)}) if trait.id == "course" else trait
-        for trait in CATALOG.traits
+        trait.model_copy(update={"words": ("gemstone",)}) if trait.id == "course" else trait for trait in CATALOG.traits
     )
     pairs = {
-        ("astronomer" in ids, "course" in ids)
+        ("heirloom" in ids, "course" in ids)
         for plan in Planner(CATALOG.model_copy(update={"traits": traits}), PAPER, 0).plans()
         for ids in [{topic.trait.id for topic in plan.topics}]
     }
@@ -245,7 +244,7 @@ def test_ruling_out_a_value_changes_only_its_users_and_keeps_its_words_forbidden
     [
         ({"traits": CATALOG.traits[:3]}, "traits of the kind"),
         ({"asides": CATALOG.asides[:3]}, "four asides"),
-        ({"frames": ()}, "no frame for person_owner_swap"),
+        ({"frames": (), "asides": ()}, "no frame for person_owner_swap"),
         ({"language": "zh"}, "no voice for the language 'zh'"),
     ],
 )

@@ -33,7 +33,7 @@ TRAITS = {trait.id: trait for trait in CATALOG.traits}
 WHOLE = CATALOG.model_dump(mode="json")
 SMALL = WHOLE | {
     "traits": [TRAITS[name].model_dump(mode="json") for name in ("vehicle", "workshop", "pet", "pet-age")],
-    "asides": WHOLE["asides"][:1],
+    "asides": [next(aside for aside in WHOLE["asides"] if use in aside) for use in ("frame", "arrangement", "errand")],
     "frames": WHOLE["frames"][:1],
     "clutter": {"park": WHOLE["clutter"]["park"]},
 }
@@ -53,9 +53,15 @@ def stems(trait):
     return [trait.question, *trait.wordings, *filter(None, [trait.recommendation_question])]
 
 
+def sentences(aside):
+    records = filter(None, (aside.frame, aside.arrangement, aside.errand))
+    return [text for record in records for key, text in record if key not in ("subtype", "words")]
+
+
 def neutral_texts(catalog):
     return [
         *(text for aside in catalog.asides for text in (aside.noun, aside.sibling, *aside.values) if text),
+        *(text for aside in catalog.asides for text in sentences(aside)),
         *(text for frame in catalog.frames for text in (frame.question, frame.fact, frame.lure)),
         *(named(thing) for things in catalog.clutter.values() for thing in things),
         *map(phrased, catalog.places),
@@ -90,16 +96,18 @@ def test_a_built_in_catalog_has_its_counts(catalog):
     assert Counter(trait.kind for trait in introduced) >= Counter(item=8, person=4, pet=2)
     details = Counter(trait.entity for trait in catalog.traits if trait.entity)
     assert details == {trait.id: 2 for trait in introduced if trait.kind != "item"}
-    assert len(catalog.asides) >= 40
-    assert sum(bool(aside.sibling) for aside in catalog.asides) >= 20
-    framed = Counter(frame.subtype for frame in catalog.frames)
-    assert framed == dict.fromkeys(set(get_args(Subtype)) - {"implicit_overclaim"}, 2)
+    said = set(get_args(Subtype)) - {"implicit_overclaim"}
+    assert Counter(aside.frame.subtype for aside in catalog.asides if aside.frame) == dict.fromkeys(said, 10)
+    assert Counter(frame.subtype for frame in catalog.frames) == dict.fromkeys(said, 1)
+    assert sum(bool(aside.arrangement) for aside in catalog.asides) == 18
+    assert sum(bool(aside.errand) for aside in catalog.asides) == 10
+    assert all(len(aside.values) >= 5 and not aside.plain for aside in catalog.asides)
+    assert len({aside.noun for aside in catalog.asides}) == len(catalog.asides)
     assert len(set(catalog.occupations)) >= 60
 
 
 def test_no_stem_and_no_neutral_text_holds_a_word_of_another_trait(catalog):
-    nouns = {text for aside in catalog.asides for text in (aside.noun, aside.sibling)}  # the planner keeps these apart
-    neutral = " ; ".join(text for text in neutral_texts(catalog) if text not in nouns)
+    neutral = " ; ".join(neutral_texts(catalog))
     for trait in catalog.traits:
         apart = [other for other in catalog.traits if not cue_ids(other) & cue_ids(trait) and other is not trait]
         others = " ; ".join(stem for other in apart for stem in stems(other))
@@ -114,10 +122,16 @@ def test_an_asides_values_occur_nowhere_else(catalog):
     assert Words(values).find(" ; ".join(texts)) is None
 
 
+def test_no_aside_holds_a_word_of_another(catalog):
+    texts = {aside.id: " ; ".join([aside.noun, *aside.values, *sentences(aside)]) for aside in catalog.asides}
+    for aside in catalog.asides:
+        own = Words([*aside.values, *(aside.errand.words if aside.errand else ())])
+        assert own.find(" ; ".join(text for id, text in texts.items() if id != aside.id)) is None, aside.id
+
+
 def test_no_lure_is_a_denial(catalog):
-    assert not [
-        frame.lure for frame in catalog.frames if re.search(language_pack(catalog.language).negation, frame.lure)
-    ]
+    frames = [*catalog.frames, *(aside.frame for aside in catalog.asides if aside.frame)]
+    assert not [frame.lure for frame in frames if re.search(language_pack(catalog.language).negation, frame.lure)]
 
 
 def test_few_traits_clash(catalog):
@@ -194,7 +208,15 @@ def test_assets_include_pictures_gifts_and_things_without_a_cutout():
         ("/traits/3/values/0/thing", KITE, None, "can only be said"),
         ("/pet_names", [], None, "needs some"),
         ("/asides/0/id", "vehicle", None, "make it unique"),
-        ("/asides/0/values/1", "Jupiter", None, "make it unique"),
+        ("/asides/0/values/1", "Leeds", None, "make it unique"),
+        ("/asides/0/frame/question", "Where is the sister going?", None, "must hold {name}"),
+        ("/asides/0/frame/question", "Is {name}'s sister in Leeds?", None, "gives a value away"),
+        ("/asides/0/frame/fact", "My sister {other} is moving to {value}", None, "nothing else in braces"),
+        ("/asides/0/frame/lure", "My {sibling} is {value}", None, "nothing else in braces"),
+        ("/asides/0/frame/lure", "My sister is moving to {value} soon", None, "would answer the question"),
+        ("/asides/1/arrangement/claim", "It is in {value}", None, "must hold {name} and {value}"),
+        ("/asides/2/errand/which", "Which did {name} view first?", None, "must hold {name} and {order}"),
+        ("/asides/2/errand/words", [], None, "at least 1"),
         ("/frames/0/subtype", "implicit_overclaim", None, "not from frames"),
         ("/frames/0/question", "Which does {name} like?", None, "must hold {name} and {noun}"),
         ("/frames/0/question", "Is {name}'s {noun} {value}?", None, "nothing else in braces"),

@@ -34,6 +34,10 @@ AGO = {"Today": 0, "Two days ago": 2, "Three days ago": 3, "Four days ago": 4, "
 MIXED = settings_of("cpu", sessions=12, rounds=4, tasks=SETTINGS.tasks.model_dump() | {"temporal": 2, "labels": 2})
 
 
+def pattern(template):
+    return r"([\w ]+?)".join(map(re.escape, re.split(r"\{\w+\}", template)))
+
+
 class Reader:
     """Answers by patterns, and by looking at the fake's pictures."""
 
@@ -60,23 +64,37 @@ class Reader:
         return [max(stated)[1]]
 
     def conflict_detection(self, question, texts):
-        changed = self.find(r"My favourite ([\w ]+) has changed from ([\w ]+) to [\w ]+\.")
-        old = [(found[1], found[2]) for _, found, _ in changed]
-        old += [(found[2], found[1]) for _, found, _ in self.find(r"wrong to call ([\w ]+) my favourite ([\w ]+), as")]
-        assert all(self.find(text.rpartition(" is ")[2]) for text in texts), "each option's value is mentioned"
-        return [f"{self.name}'s favourite {noun} is {value}" for noun, value in old]
+        retracted = []
+        for aside in (aside for aside in CATALOG.asides if aside.arrangement):
+            fact = pattern(aside.arrangement.fact)
+            for _, found, _ in self.find(
+                rf"{fact}(?: now, instead of|, and I had it down as) ([\w ]+?)(?: by mistake)?\."
+            ):
+                claims = [aside.arrangement.claim.format(name=self.name, value=value) for value in found.groups()]
+                retracted.append((claims[0], claims[1]))
+        assert all(any(text in pair for pair in retracted) for text in texts), "each option's value is mentioned"
+        return [old for _, old in retracted]
+
+    def asked(self, question, key):
+        """Return the errand that a question is about, and what stands in its template's last slot."""
+        for errand in (aside.errand for aside in CATALOG.asides if aside.errand):
+            if found := re.fullmatch(pattern(getattr(errand, key)), question.text):
+                return errand, found.groups()[-1]
+        return None, None
 
     def temporal_reasoning(self, question, texts):
-        if asked := re.search(r"finish the ([\w ]+?) about (.+)\?", question.text):
-            found = self.find(rf"({'|'.join(AGO)}) I finished a {asked[1]} about {asked[2]}\.")
+        errand, value = self.asked(question, "when")
+        if errand:
+            found = self.find(rf"({'|'.join(AGO)}) {re.escape(errand.done.format(value=value))}\.")
             return [str(day - timedelta(days=AGO[one[1]])) for day, one, _ in found]
-        end, work = re.search(r"of the (first|last) ([\w ]+) that", question.text).groups()
-        return [self.find(rf"Today I finished a {work} about ([\w ]+)\.")[-(end == "last")][1][1]]
+        errand, _ = self.asked(question, "which")
+        return [self.find(rf"Today {pattern(errand.done)}\.")[-(" last " in question.text)][1][1]]
 
     def multi_session_counting(self, question, texts):
-        work = re.match(r"How many ([\w ]+)s did", question.text)[1]
-        assert len({day for day, _, _ in self.find(work)}) == 4
-        return [str(len(self.find(f"I finished a {work} ")))]
+        errand, _ = self.asked(question, "how_many")
+        done, dropped = (self.find(rf"{pattern(text)}\.") for text in (errand.done, errand.dropped))
+        assert len({day for day, _, _ in done + dropped}) == 4
+        return [str(len(done))]
 
     def photo_search(self, question, texts):
         return [one.letter for one in question.options if any(self.seen[one.image] == sent for *_, sent in self.rounds)]
@@ -89,7 +107,7 @@ class Reader:
 
     def pictured_entity(self, question, texts):
         who = re.search(r"'s (\w+ \w+)", question.text)[1]
-        return [photo["subject"] for *_, photo in self.find(rf"My {who} [\w ]+ this one")]
+        return [photo["subject"] for *_, photo in self.find(rf"My {who} [\w ]+ the thing in this photo")]
 
     def other_home(self, question, texts):
         own, away = (
@@ -180,8 +198,8 @@ def test_whatever_the_config_allows_can_be_planned(tasks, rounds, language, inde
         ({"sessions": 3}, "remarks in 4 different sessions; raise sessions to 4"),
         ({"recurrences": 5}, "remarks in 10 different sessions"),
         ({"sessions": 8}, "these tasks.* need 3 rounds; raise rounds or sessions"),
-        ({"rounds": 9, "tasks": {"counting": 9}}, "Lower generate.tasks.temporal or generate.tasks.counting"),
-        ({"rounds": 9, "tasks": {"conflicts": 16}}, "too few asides.* under generate.tasks"),
+        ({"rounds": 19, "tasks": {"counting": 19}}, "Lower generate.tasks.temporal or generate.tasks.counting"),
+        ({"rounds": 19, "tasks": {"conflicts": 25}}, "too few asides.* under generate.tasks"),
         ({"rounds": 9, "tasks": {"shared_photos": 51}}, "generate.tasks.shared_photos: each needs a seen habit"),
     ],
 )
@@ -235,11 +253,7 @@ def test_a_thread_that_loses_a_remark_loses_its_question_for_both_twins(tmp_path
     models = fake_models()
 
     async def write(request):
-        spoiled = (
-            kind_of(request) == "remark"
-            and "favourite" in request.turns[-1].text
-            and "really" in request.turns[-1].text
-        )
+        spoiled = kind_of(request) == "remark" and "had it down as" in request.turns[-1].text
         return ChatReply(text="By the way, I forget which it was.") if spoiled else await models.write(request)
 
     for user in made_split(tmp_path, settings_of(users=1), models=replace(models, write=write)).users:

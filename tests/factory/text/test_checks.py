@@ -1,5 +1,4 @@
 from dataclasses import replace
-from itertools import product
 
 import pytest
 
@@ -172,7 +171,7 @@ def test_no_built_in_job_fact_or_stem_is_impossible_to_write(language):
     stems = [
         one for trait in catalog.traits for one in (trait.question, trait.recommendation_question, *trait.wordings)
     ]
-    for frame, aside in product(catalog.frames, catalog.asides):
+    for frame, aside in [(aside.frame, aside) for aside in catalog.asides if aside.frame]:
         slots = {"noun": aside.noun, "sibling": aside.sibling, "name": "{name}", "other": "{other}"}
         facts += [(one.format(value=v, **slots), (v,)) for one in (frame.fact, frame.lure) for v in aside.values]
         stems.append(frame.question.format(**slots))

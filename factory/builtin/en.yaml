@@ -2515,7 +2515,7 @@ asides:
       lure: "My new oven is a {value}"
   - id: wardrobe
     noun: wood
-    values: [walnut, teak, mahogany, beech, maple]
+    values: [walnut, teak, mahogany, beech, birch]
     frame:
       subtype: attribute_slot_swap
       question: "Which wood is the wardrobe that {name} ordered?"

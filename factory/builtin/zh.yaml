@@ -1584,7 +1584,7 @@ asides:
       lure: "我舅舅在等着做{value}手术"
   - id: manager-transfer
     noun: 分公司
-    values: [无锡, 佛山, 烟台, 台州, 泉州]
+    values: [无锡, 佛山, 潍坊, 台州, 泉州]
     frame:
       subtype: person_owner_swap
       question: "{name}的主管要调到哪里？"
@@ -1674,7 +1674,7 @@ asides:
       lure: "我的新空调是{value}的"
   - id: wardrobe
     noun: 木料
-    values: [白蜡木, 柚木, 榉木, 橡木, 水曲柳]
+    values: [白蜡木, 柚木, 榉木, 榆木, 水曲柳]
     frame:
       subtype: attribute_slot_swap
       question: "{name}订的衣柜是什么木料的？"
@@ -2094,7 +2094,7 @@ asides:
       lure: "我年终述职时被问到了{value}"
   - id: spill
     noun: 调料
-    values: [酱油, 陈醋, 豆瓣酱, 蚝油, 芥末]
+    values: [酱油, 陈醋, 豆瓣酱, 蚝油, 料酒]
     frame:
       subtype: event_context_swap
       question: "{name}在满月酒上把什么洒在了身上？"

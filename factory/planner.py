@@ -90,7 +90,7 @@ class Planner:
         # The traits, and a person who reveals none of them.
         persona = self._personas[index] if self._personas else Persona()
         groups = refusals.explicit_groups(catalog, settings, index, draw("frames"))
-        frames = _fixed_words(f"{group.frame.fact} ; {group.frame.lure}" for group in groups)
+        frames = _fixed_words(f"{group.frame.fact} ; {group.frame.lure}" for group in groups if group.frame)
         fixed_text = " ; ".join([own_words(persona), *frames])
         traits, spares = self._select_traits(index, fixed_text)
         kept_out = [*(assigned.trait for assigned in traits), *spares]

@@ -89,8 +89,12 @@ addressing: |-
   | (^|[.!?]\s) (?![^.!?]*\b(me|(your|my|his|her|their)(\s[\w'-]+){1,3}),\s{name}) [^.!?]* ,\s {name} [.!?]
 age: ^(?:an? )?(\d{1,3})[- ]years?[- ]old|^[^,]*, aged? (\d{1,3})\b
 
-works: [podcast, booklet, blog post, newsletter, slideshow, webinar, magazine article, radio programme]
-photo_remarks: [I took this photo and I like how it came out, I found this photo while sorting my albums]
+works: [podcast, video, blog post, newsletter, forum thread, webinar, magazine article, radio programme]
+photo_remarks:
+  - I took this photo and I like how it came out
+  - I found this photo while sorting my albums
+  - I nearly deleted this photo by mistake
+  - I am thinking of getting this photo printed
 
 prompts:
   bio:

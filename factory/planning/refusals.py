@@ -9,7 +9,7 @@ from random import Random
 from typing import get_args
 
 from cueforge.configs.model import Generate
-from cueforge.factory.planning.plan import OVERCLAIM, Group, Topic
+from cueforge.factory.planning.plan import NO_DOMAIN, OVERCLAIM, Group, Topic
 from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.catalog import Aside, Catalog, Frame, Trait, Value
@@ -63,7 +63,9 @@ def _as_trait(aside: Aside, question: str, fact: str) -> Trait:
         Value(id=str(number), label=label, fact=filled(fact).replace("{value}", label), words=(label,))
         for number, label in enumerate(aside.values, 1)
     )
-    return Trait(id=aside.id, kind="habit", domain="-", subcategory="-", question=filled(question), values=values)
+    return Trait(
+        id=aside.id, kind="habit", domain=NO_DOMAIN, subcategory=NO_DOMAIN, question=filled(question), values=values
+    )
 
 
 def _take_four(framed: FramedGroup, pool: list[Aside], taken: list[ReservedWords]) -> list[tuple[Aside, Frame]]:

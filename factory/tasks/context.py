@@ -9,7 +9,7 @@ from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.planning.people import Names
 from cueforge.factory.planning.places import NeutralPlaces
-from cueforge.factory.planning.plan import Choice, QuestionPlan, Scene, Topic
+from cueforge.factory.planning.plan import NO_DOMAIN, Choice, QuestionPlan, Scene, Topic
 from cueforge.factory.planning.remarks import RemarkPlacer
 from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.schemas.errors import UsageError
@@ -142,7 +142,7 @@ class Context:
         """
         values = tuple(Value(id=str(n), label=text, fact=text, words=(text,)) for n, text in enumerate(options, 1))
         trait_id = f"thread-{next(self.thread_numbers)}"
-        trait = Trait(id=trait_id, kind="habit", domain="-", subcategory="-", question=stem, values=values)
+        trait = Trait(id=trait_id, kind="habit", domain=NO_DOMAIN, subcategory=NO_DOMAIN, question=stem, values=values)
         return Topic(trait, True, values, self.rng.choice(values), in_passing=True, rule=rule, reserved=tuple(reserved))
 
     def photo_topic(self, rule: str, habit: Trait) -> Topic:

@@ -13,6 +13,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+import whole_sessions
 from PIL import Image
 
 from cueforge.cluster.units import Output, together
@@ -203,6 +204,8 @@ class Fake(Backend):
         if turn.shown:
             text = "".join(part if isinstance(part, str) else self._sensed(part) for part in turn.parts())
             request = request.model_copy(update={"turns": (p.Turn(role="user", text=text),)})
+        if record := whole_sessions.kind_of(request):
+            return p.ChatReply(text=json.dumps(record(request)))
         if request.json_schema:
             return p.ChatReply(text=json.dumps(NEW_TRAIT))
         text = self.spec.options.get("say") or (write(request) if kind_of(request) else answer(request))

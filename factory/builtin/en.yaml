@@ -3115,16 +3115,16 @@ asides:
       which: "Which was the {order} care home that {name} looked round?"
       when: "On which date did {name} look round {value}?"
       words: [care home]
-  - id: thank-you-cards
+  - id: invitations
     noun: family friend
     values: [Winifred, Humphrey, Rosalind, Percival, Marjorie]
     errand:
-      done: "I posted a thank-you card to {value}"
-      dropped: "I decided against sending a thank-you card to {value}"
-      how_many: "How many thank-you cards did {name} post?"
-      which: "Who did {name} post the {order} thank-you card to?"
-      when: "On which date did {name} post the thank-you card to {value}?"
-      words: [thank-you card]
+      done: "I posted an invitation to {value}"
+      dropped: "I decided against sending an invitation to {value}"
+      how_many: "How many invitations did {name} post?"
+      which: "Who did {name} post the {order} invitation to?"
+      when: "On which date did {name} post the invitation to {value}?"
+      words: [invitation]
   - id: clear-out
     noun: piece of furniture
     values: [futon, bookcase, bunk bed, dressing table, recliner]

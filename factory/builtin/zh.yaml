@@ -2274,16 +2274,16 @@ asides:
       which: "{name}{order}考察的是哪家养老院？"
       when: "{name}是哪天考察{value}养老院的？"
       words: [养老院]
-  - id: thank-you-cards
+  - id: invitations
     noun: 长辈
     values: [桂芬阿姨, 德昌伯伯, 淑珍阿姨, 守义伯伯, 月娥阿姨]
     errand:
-      done: "我给{value}寄了一张感谢卡"
-      dropped: "我打消了给{value}寄感谢卡的念头"
-      how_many: "{name}一共寄了几张感谢卡？"
-      which: "{name}{order}把感谢卡寄给了谁？"
-      when: "{name}是哪天给{value}寄感谢卡的？"
-      words: [感谢卡]
+      done: "我给{value}寄了一张请柬"
+      dropped: "我打消了给{value}寄请柬的念头"
+      how_many: "{name}一共寄了几张请柬？"
+      which: "{name}{order}把请柬寄给了谁？"
+      when: "{name}是哪天给{value}寄请柬的？"
+      words: [请柬]
   - id: clear-out
     noun: 旧家具
     values: [折叠床, 书橱, 上下铺, 梳妆台, 五斗柜]

@@ -175,6 +175,13 @@ def test_no_built_in_job_fact_or_stem_is_impossible_to_write(language):
         slots = {"noun": aside.noun, "sibling": aside.sibling, "name": "{name}", "other": "{other}"}
         facts += [(one.format(value=v, **slots), (v,)) for one in (frame.fact, frame.lure) for v in aside.values]
         stems.append(frame.question.format(**slots))
+    for aside in catalog.asides:
+        remarks = [aside.arrangement.fact] if aside.arrangement else []
+        if errand := aside.errand:
+            remarks += [errand.done, errand.dropped]
+            slots = {"name": "{name}", "order": "first", "value": aside.values[0]}
+            stems += [one.format(**slots) for one in (errand.how_many, errand.which, errand.when)]
+        assert not any(own.form(f"{one.format(value=v)}.") for one in remarks for v in aside.values), aside.id
     for fact, words in facts:
         topic = replace(RABBIT, stated=RABBIT.stated.model_copy(update={"fact": fact, "words": words}), other="Maria")
         text = f"{topic.fact}."

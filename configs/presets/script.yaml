@@ -4,9 +4,9 @@ generate:
   writing: sessions
   users: 10
   twins: true
-  sessions: 14
+  sessions: 12
   rounds: 6
-  extra_rounds: 4
+  extra_rounds: 3
   recurrences: 3
   plain_photos: 1
   plain_voice_messages: 1

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import cycle
 from random import Random
 
+from cueforge.factory.common.seeds import stream
 from cueforge.factory.planning.plan import Plan, SessionPlan, Topic
 from cueforge.schemas.records.catalog import Value
 
@@ -66,7 +67,9 @@ def with_briefs(plan: Plan, rng: Random) -> Plan:
                 foils=foils if len(session.talk) > 1 else {},
             )
         )
-    return replace(plan, person=replace(plan.person, manner=rng.choice(_MANNERS)), sessions=tuple(sessions))
+    manners = stream(plan.seed, "manners").sample(_MANNERS, len(_MANNERS))  # users take turns, so that they differ
+    person = replace(plan.person, manner=manners[plan.index % len(manners)])
+    return replace(plan, person=person, sessions=tuple(sessions))
 
 
 def _wrong_options(topic: Topic) -> tuple[Value, ...]:

@@ -34,7 +34,8 @@ The user
 
 The assistant
 - is useful: it gives specific advice, drafts and reasons, and answers what was asked.
-- writes about 36 words a message, from 10 to 70, in plain prose with no lists or markup.
+- writes about 36 words a message, from 10 to 70, in plain prose with no lists, markup or dashes. It puts a \
+draft in quotation marks, with no blanks to fill.
 - does not flatter, does not repeat the user's words back, and ends only some messages with a question.
 - has no body or life of its own, and knows only what the user has told it.
 
@@ -45,7 +46,8 @@ alone must make it plain to a stranger. Add nothing that goes against it. Do not
 foil outside the fact's round, about as often as the fact's own value.
 - A spoken round is a voice message, written as it is said: at most 45 words that read well aloud, with no emoji, \
 digits or abbreviations. Nobody mentions any sound behind it.
-- In a photo's round, both speakers refer to the photo. You cannot see it, so they name nothing in it beyond the note, and do not say that it is empty, tidy, bright or large.
+- In a photo's round, both speakers refer to the photo. You cannot see it, so they name nothing in it beyond the note, and \
+do not say that it is empty, tidy, bright or large.
 
 Some subjects are secret. Never name them, and give no clue to what this person does about them. Never use a listed \
 word, in any sense, even in the plural.
@@ -107,7 +109,8 @@ def session_prompt(
 def _notes(session: SessionPlan, index: int, *, draws_subjects: bool) -> Iterator[str]:
     if index == 0 and session.photo:
         subject = session.subject if draws_subjects else None
-        yield f"the user sends a photo of {named(subject) if subject else 'the general scene'} {phrased(session.place)}."
+        shown = named(subject) if subject else "the general scene"
+        yield f"the user sends a photo of {shown} {phrased(session.place)}."
     if index in session.voices:
         yield "spoken."
     if topic := session.facts.get(index):

@@ -1,6 +1,7 @@
 """A fake writer and reader of whole sessions. The writer copies its notes, and the reader matches words."""
 
 import re
+from itertools import zip_longest
 from random import Random
 from string import ascii_uppercase
 
@@ -39,7 +40,7 @@ def answers(request):
     said = [re.sub(f"{RULED_OUT}:.*?!", "", line) for line in re.findall(r"^User \(.*?\): (.*)$", chat, re.MULTILINE)]
     statements = [re.search(r'other words: "(.*)"\?', question) for question in questions]
     found = []
-    for number, (question, statement, following) in enumerate(zip(questions, statements, [*statements[1:], None]), 1):
+    for number, (question, statement, following) in enumerate(zip_longest(questions, statements, statements[1:]), 1):
         options = re.findall(r"^[A-Z]\. (.*)$", question, re.MULTILINE)
         if statement:
             rounds = _rounds(said, statement[1])

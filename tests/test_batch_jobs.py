@@ -36,7 +36,10 @@ def reply(request):
 
 
 def test_run_gives_what_direct_calls_give_and_asks_for_nothing_else(tmp_path):
-    keys = {"generate": SMALL | {"users": 1, "sessions": 3, "rounds": 1}, "evaluate": {"memories": ["oracle", "bm25"]}}
+    keys = {
+        "generate": SMALL | {"users": 1, "sessions": 3, "rounds": 1, "writing": "turns"},
+        "evaluate": {"memories": ["oracle", "bm25"]},
+    }
     direct = save(tmp_path / "direct.yaml", configured(log=tmp_path / "log", **keys))
     assert call_main("run", direct, "--out", tmp_path / "direct").returncode == 0
     config, out = save(tmp_path / "batch.yaml", configured("write", "judge", "answer", **keys)), tmp_path / "out"

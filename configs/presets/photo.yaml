@@ -1,11 +1,14 @@
-# Real photographs and recordings, on a CPU: 10 users and their twins. `cueforge fetch` downloads both sets.
+# Real photographs and recordings, on a CPU, for the built-in script's 10 users and their twins.
 # Set models.draw.name to a folder with images/ and instances.json, and models.sound.name to a folder of recordings.
+# `cueforge fetch` downloads both.
 generate:
+  script: builtin
   users: 10
   twins: true
+  recurrences: 3
+  # These apply only if new words are written.
   sessions: 12
   rounds: 2
-  recurrences: 2
   plain_photos: 1
   plain_voice_messages: 1
   # COCO's classes show no job and no colour, and only a few habits. These counts also fit the dev and test parts.

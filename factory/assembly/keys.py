@@ -85,7 +85,7 @@ def _evidence(topic: Topic, plan: Plan, sessions: Sequence[FinishedSession]) -> 
             for session in sessions
             for index in session.dialogue.evidence.get(topic.trait.id, ())
         ]
-        complete = bool(rounds)
+        true_cues, complete = [truth for truth in true_cues if truth.round in rounds], bool(rounds)
     else:
         slots = [slot for session in plan.sessions for slot in (session.photo, *session.voices.values()) if slot]
         complete = len(cues) == sum(slot.topic is topic for slot in slots)

@@ -59,6 +59,8 @@ def check_tasks(settings: Generate) -> None:
     for name, _ in settings.tasks:
         if name not in QUESTION_TYPES:
             raise UsageError(f"generate.tasks.{name}: unknown key {name!r}; {suggest(name, QUESTION_TYPES)}")
+    if settings.script:  # its threads are planned already
+        return
     requests = requested(settings)
     for request in requests:
         if settings.language not in request.type.phrases:

@@ -46,7 +46,8 @@ def _forbidden_in(plan: Plan, session: SessionPlan, index: int) -> Words:
 
 def _names(remark: Remark) -> list[str]:
     """Return the words of a remark that its questions use, so that a paraphrase must keep them."""
-    return [name for name in (*remark.topic.reserved, remark.claim) if name and contains(remark.text, name)]
+    names = dict.fromkeys((*remark.topic.reserved, remark.claim))
+    return [name for name in names if name and contains(remark.text, name)]
 
 
 def _foil_faults(session: SessionPlan, messages: Sequence[str]) -> Iterator[Fault]:

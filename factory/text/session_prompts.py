@@ -46,8 +46,8 @@ alone must make it plain to a stranger. Add nothing that goes against it. Do not
 foil outside the fact's round, about as often as the fact's own value.
 - A spoken round is a voice message, written as it is said: at most 45 words that read well aloud, with no emoji, \
 digits or abbreviations. Nobody mentions any sound behind it.
-- In a photo's round, both speakers refer to the photo. You cannot see it, so they name nothing in it beyond the note, and \
-do not say that it is empty, tidy, bright or large.
+- In a photo's round, both speakers refer to the photo. You cannot see it, so they name nothing in it beyond the \
+note, and do not say that it is empty, tidy, bright or large.
 
 Some subjects are secret. Never name them, and give no clue to what this person does about them. Never use a listed \
 word, in any sense, even in the plural.

@@ -14,6 +14,8 @@ from transformers import AttentionInterface
 
 ATTENTION = "cueforge_packed"
 _MIN_SHARED_TOKENS = 24
+# From this many new tokens, torch's fused attention saves more than it costs to copy the prefix next to them.
+_FUSED_FROM = 32
 
 
 @dataclass(eq=False)
@@ -44,6 +46,13 @@ class Sequence:
         return self.prompt_length - self.reused >= max(_MIN_SHARED_TOKENS, self.reused // 3)
 
 
+def _hidden_positions(computed: int, count: int, window: int | None, device: torch.device) -> torch.Tensor:
+    """Return, for each of `count` new tokens, which of the sequence's tokens it may not attend to."""
+    positions = torch.arange(computed + count, device=device)
+    distances = positions[-count:, None] - positions
+    return (distances < 0) | (distances >= (window or len(positions)))
+
+
 def _attend(
     module: Any,
     query: torch.Tensor,
@@ -67,13 +76,16 @@ def _attend(
         end = sequence.computed - sequence.reused + count
         shared, own = sequence.shared[module.layer_idx], sequence.own[module.layer_idx, :, :, :end]
         own[0, :, -count:], own[1, :, -count:] = key[0, :, new], value[0, :, new]
+        hidden = _hidden_positions(sequence.computed, count, sliding_window, key.device)
+        if count >= _FUSED_FROM:
+            keys, values = torch.cat([shared, own], dim=2)[:, None]
+            attend = torch.nn.functional.scaled_dot_product_attention
+            outputs.append(attend(query[:, :, new], keys, values, ~hidden, scale=1, enable_gqa=True)[0])
+            continue
         rows = query[0, :, new].reshape(heads, -1, dimension)
         scores = torch.cat([rows @ shared[0].mT, rows @ own[0].mT], dim=-1)
         if count > 1 or sliding_window:
-            positions = torch.arange(sequence.computed + count, device=key.device)
-            distances = positions[-count:, None] - positions
-            masked = (distances < 0) | (distances >= (sliding_window or len(positions)))
-            scores.view(heads, -1, count, len(positions)).masked_fill_(masked, -torch.inf)
+            scores.view(heads, -1, *hidden.shape).masked_fill_(hidden, -torch.inf)
         weights = scores.softmax(dim=-1, dtype=torch.float32).to(value.dtype)
         mixed = weights[..., : sequence.reused] @ shared[1] + weights[..., sequence.reused :] @ own[1]
         outputs.append(mixed.reshape(-1, count, dimension))

@@ -35,7 +35,7 @@ SMALL = {
 
 @cache
 def _preset(name):
-    return load_config(name).generate
+    return load_config(name, [("generate.script", None)]).generate
 
 
 def settings_of(preset="tasks", **changes):

@@ -33,7 +33,9 @@ def _pattern(word: str) -> str:
     stem = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", _plain(word).strip().rstrip("*"))))
     if word.endswith("*"):
         return stem + r"\w*"
-    return stem[:-1] + "(?:y|ys|ies)" if stem.endswith("y") else stem + "(?:s|es)?"
+    if stem.endswith("y"):
+        return stem[:-1] + "(?:y|ys|ies)"
+    return stem + ("(?:s|es)?" if stem.endswith(("s", "x", "z", "h", "o", "i")) else "s?")  # "rates" are not rats
 
 
 @lru_cache(maxsize=4096)

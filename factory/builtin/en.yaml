@@ -1036,6 +1036,7 @@ traits:
     subcategory: film and TV
     question: "Which programmes does {name} have on in the evening?"
     wordings: ["Which programmes does {name} never miss?"]
+    words: [television]
     recommendation_question: "Which gift would suit the programmes that {name} watches?"
     places: [living room]
     cue_type: inferred
@@ -1350,6 +1351,7 @@ traits:
     subcategory: reading
     question: "Which genre does {name} borrow from the library?"
     wordings: ["Which shelf does {name} head for in a library?"]
+    words: [novels]
     recommendation_question: "Which title would suit {name}'s favourite genre?"
     values:
       - {id: crime, label: whodunnits, fact: From the library I borrow whodunnits, words: [whodunnit, detective],
@@ -1563,7 +1565,7 @@ traits:
     wordings: ["What does {name} do for extra money?"]
     recommendation_question: "Which gift would help with the way {name} earns extra money?"
     words: [side job]
-    rival_words: [cactus, tulip]
+    rival_words: [cactus, tulip, Saturday job]
     places: [living room, table]
     cue_type: inferred
     values:
@@ -1590,6 +1592,7 @@ traits:
     subcategory: occupational traits
     question: "Where does {name} work on Saturdays?"
     wordings: ["Where is {name}'s Saturday shift?"]
+    words: [Saturday job]
     recommendation_question: "Which gift would suit {name}'s Saturday shift?"
     places: [workplace]
     cue_type: inferred

@@ -692,6 +692,7 @@ traits:
   - id: television
     question: "{name}晚上总开着什么节目？"
     wordings: ["{name}从不错过哪类节目？"]
+    words: [电视]
     recommendation_question: "哪件礼物适合{name}常看的节目？"
     values:
       - {id: sitcoms, label: 情景喜剧, fact: 我晚上总是看情景喜剧, words: [喜剧, 哄笑], sound: {local: 一阵哄笑声},
@@ -890,6 +891,7 @@ traits:
   - id: books
     question: "{name}在图书馆借哪类作品？"
     wordings: ["{name}进了图书馆直奔哪个书架？"]
+    words: [小说]
     recommendation_question: "哪部作品适合{name}最爱的类别？"
     values:
       - {id: crime, label: 侦探故事, fact: 我在图书馆总借侦探故事, words: [侦探, 推理], recommendations: [波洛的新案子]}
@@ -1037,7 +1039,7 @@ traits:
     wordings: ["{name}业余做什么挣钱？"]
     recommendation_question: "哪件礼物对{name}赚外快有帮助？"
     words: [副业]
-    rival_words: [仙人掌, 郁金香]
+    rival_words: [仙人掌, 郁金香, 兼职]
     values:
       - {id: babysitting, label: 帮人带孩子, fact: 我靠帮人带孩子赚点外快, words: [带孩子, 泰迪熊, 玩具熊],
          thing: {local: 一只泰迪熊}, recommendations: [幼儿急救课], gift: {local: 一个奶瓶}}
@@ -1053,6 +1055,7 @@ traits:
   - id: saturday-job
     question: "{name}周六在哪里兼职？"
     wordings: ["{name}周六的班在哪里上？"]
+    words: [兼职]
     recommendation_question: "哪件礼物适合{name}周六的兼职？"
     values:
       - {id: supermarket, label: 超市, fact: 我周六在超市兼职, words: [超市, 扫码], sound: {local: 收银台扫码的嘀嘀声},

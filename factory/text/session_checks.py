@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from cueforge.factory.planning.plan import Plan, Remark, SessionPlan
-from cueforge.factory.text.checks import Checks
 from cueforge.factory.text.drafting import Fault
+from cueforge.factory.text.form import FormChecks
 from cueforge.schemas.words import Words, contains, length
 
 _MAX_SPOKEN = {"en": 60, "zh": 100}  # in words or characters: a clip of about 25 seconds
@@ -14,7 +14,7 @@ def session_faults(plan: Plan, session: SessionPlan, messages: Sequence[str]) ->
     if len(messages) != 2 * session.rounds:
         yield Fault("wrong_rounds", f"There must be {session.rounds} rounds, not {len(messages) // 2}.")
         return
-    checks = Checks(plan.language, plan.person)
+    checks = FormChecks(plan.language, plan.person)
     others = [topic.other for topic in session.facts.values()]
     for index in range(session.rounds):
         said, answered = messages[2 * index : 2 * index + 2]
@@ -23,7 +23,7 @@ def session_faults(plan: Plan, session: SessionPlan, messages: Sequence[str]) ->
             ("assistant", checks.assistant_turn(answered, others)),
         ):
             if reason:
-                yield Fault(reason, f"The {speaker}'s message in round {index + 1} is {reason.replace('_', ' ')}.")
+                yield Fault(reason, f"The {speaker}'s message in round {index + 1} has this fault: {reason}.")
         if index in session.voices and length(said) > _MAX_SPOKEN[plan.language]:
             yield Fault("too_long", f"The spoken message in round {index + 1} is too long.")
         if word := _forbidden_in(plan, session, index).find(f"{said} ; {answered}"):

@@ -19,8 +19,9 @@ others. Let two or three storylines run through the year, so that later sessions
 - The session's fact should fit into the errand, but the errand need not be about it. Leave the fact of one session \
 out of the events of sessions with other facts.
 - If the session has a photo, give them a real reason to show that place.
-- A side remark will also come up in some sessions. Choose an errand near which it would be natural, but do not put \
-the remark or its subject in the event.
+- A side remark will also come up in some sessions, and so will the things after "not", as things that are not so. \
+Choose an errand near which all this would be natural, but do not put the remark or those things in the event.
+- The fact may come up late in its session, so the errand must not need it from the start.
 
 Reply with JSON alone."""
 _SESSION = """\
@@ -30,7 +31,7 @@ A reader should take it for a real log.
 The user
 - comes with a purpose, gets to it in their own way, and writes in their own manner throughout.
 - gives concrete details, asks questions, sometimes disagrees or changes tack, and may pick up an earlier chat.
-- writes about 22 words a message, from 5 to 50. They do not introduce themselves, and seldom sign off at length.
+- writes about 20 words a message, from 3 to 50. They do not introduce themselves, and seldom sign off at length.
 
 The assistant
 - is useful: it gives specific advice, drafts and reasons, and answers what was asked.
@@ -42,12 +43,15 @@ draft in quotation marks, with no blanks to fill.
 The notes say what certain rounds must hold. A round is a message from the user and the reply.
 - A fact comes up in passing, where the talk leads to it, and in the user's own words, never the note's. That round \
 alone must make it plain to a stranger. Add nothing that goes against it. Do not flag it with "by the way" every time.
-- A foil is something that is not so: it was considered, guessed, ruled out, or is true of somebody else. Name each \
-foil outside the fact's round, about as often as the fact's own value.
+- The assistant never asks for a fact, or guesses at one, that an earlier chat gave it. The user does not explain such \
+a fact again: what they say just makes it evident.
+- A foil is something that is not so: it was considered, ruled out, or is true of somebody else. Either speaker may \
+name it, outside the fact's round, about as often as the fact's own value. Work each one in, rather than listing them.
 - A spoken round is a voice message, written as it is said: at most 45 words that read well aloud, with no emoji, \
 digits or abbreviations. Nobody mentions any sound behind it.
-- In a photo's round, both speakers refer to the photo. You cannot see it, so they name nothing in it beyond the \
-note, and do not say that it is empty, tidy, bright or large.
+- In a photo's round, the user refers to the photo in their own way, and the assistant may. Both can see it, but you \
+cannot, so they say only what would be true of any such picture: they name nothing in it beyond the note, and do not \
+call it empty, tidy, bright or large. The assistant neither thanks them for it nor says what it cannot tell from it.
 
 Some subjects are secret. Never name them, and give no clue to what this person does about them. Never use a listed \
 word, in any sense, even in the plural.
@@ -75,12 +79,17 @@ def _secrets(plan: Plan, forbidden: Mapping[str, Sequence[str]]) -> list[str]:
     return [*lines, "", f"Words not to use (* is any ending): {', '.join(words)}"]
 
 
+def _with_foils(topic: Topic, session: SessionPlan) -> str:
+    foils = " or ".join(foil.label for foil in session.foils.get(topic.trait.id, ()))
+    return f"{topic.fact} (not {foils})" if foils else topic.fact
+
+
 def outline_prompt(plan: Plan) -> tuple[Turn, ...]:
     lines = [*_person(plan), "", "Sessions:"]
     for session in plan.sessions:
-        notes = [f"wants {session.purpose}", f"fact: {session.topic.fact}"]
+        notes = [f"wants {session.purpose}", f"fact: {_with_foils(session.topic, session)}"]
         notes += [f"photo {phrased(session.place)}"] if session.photo else []
-        notes += [f"side remark: {topic.fact}" for topic in session.asides.values()]
+        notes += [f"side remark: {_with_foils(topic, session)}" for topic in session.asides.values()]
         lines.append(f"- {session.id}, {session.date}: {'; '.join(notes)}")
     subjects = [session.topic for session in plan.sessions]
     return _turns(_OUTLINE, plan, [*lines, *_secrets(plan, plan.forbidden_words(subjects))])
@@ -100,13 +109,14 @@ def session_prompt(
     lines += ["", f"Date: {session.date:%A} {session.date}", f"Purpose: {session.purpose}"]
     lines += [f"Today: {event or session.occasion}", f"Rounds: {session.rounds}", "", "Notes:"]
     for index in range(session.rounds):
-        lines += (f"- Round {index + 1}: {note}" for note in _notes(session, index, draws_subjects=draws_subjects))
+        notes = _notes(plan, session, index, draws_subjects=draws_subjects)
+        lines += (f"- Round {index + 1}: {note}" for note in notes)
     return _turns(
         _SESSION, plan, [*lines, *_secrets(plan, plan.forbidden_words([*session.facts.values()], session.all_foils))]
     )
 
 
-def _notes(session: SessionPlan, index: int, *, draws_subjects: bool) -> Iterator[str]:
+def _notes(plan: Plan, session: SessionPlan, index: int, *, draws_subjects: bool) -> Iterator[str]:
     if index == 0 and session.photo:
         subject = session.subject if draws_subjects else None
         shown = named(subject) if subject else "the general scene"
@@ -114,12 +124,15 @@ def _notes(session: SessionPlan, index: int, *, draws_subjects: bool) -> Iterato
     if index in session.voices:
         yield "spoken."
     if topic := session.facts.get(index):
-        yield _fact_note(topic, session)
+        is_known = any(other.topic is topic and other.date < session.date for other in plan.sessions)
+        yield _fact_note(topic, session, is_known=is_known)
     yield from map(_remark_note, session.remarks.get(index, ()))
 
 
-def _fact_note(topic: Topic, session: SessionPlan) -> str:
+def _fact_note(topic: Topic, session: SessionPlan, *, is_known: bool) -> str:
     note = f'fact: "{topic.fact}".'
+    if is_known:
+        note += " An earlier chat gave it."
     if topic.unanswerable:
         note += f' The chat must leave this open, and not deny it either: "{topic.asked("the user")}"'
     if foils := session.foils.get(topic.trait.id):

@@ -8,7 +8,6 @@ from functools import cached_property
 from cueforge.cluster.units import together
 from cueforge.factory.planning.plan import Plan, QuestionPlan, SessionPlan
 from cueforge.factory.text.author import Dialogue, OnMessage, profile_of
-from cueforge.factory.text.checks import Checks
 from cueforge.factory.text.drafting import Drafting, Fault
 from cueforge.factory.text.judge import verdict
 from cueforge.factory.text.outline import Outline, write_outline
@@ -59,10 +58,10 @@ class SessionAuthor:
         outline, plan = await self._outline, self._plan
         if session.padding:
             plan = replace(plan, topics=(*plan.topics, session.topic))
-        event, tidy = outline.events.get(session.id), Checks(plan.language, plan.person).tidy
+        event = outline.events.get(session.id)
 
         async def check(draft: SessionDraft) -> Dialogue | list[Fault]:
-            messages = tuple(tidy(text) for round_ in draft.rounds for text in (round_.user, round_.assistant))
+            messages = tuple(" ".join(text.split()) for one in draft.rounds for text in (one.user, one.assistant))
             if faults := list(session_faults(plan, session, messages)):
                 return faults
             reading = asyncio.ensure_future(self._read(session, messages))

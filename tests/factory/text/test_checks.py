@@ -191,3 +191,9 @@ def test_no_built_in_job_fact_or_stem_is_impossible_to_write(language):
     for stem in filter(None, stems):
         text = stem.format(name="Dana", other="Maria")
         assert own.rewording(text, text, "") is None, text
+
+
+def test_a_plural_matches_and_another_word_that_ends_in_es_does_not():
+    words = Words(["rat", "hat", "box", "tomato", "church", "chilli"])
+    assert all(map(words.find, ["rats", "boxes", "tomatoes", "churches", "chillies"]))
+    assert not words.find("She hates the rates.")

@@ -13,8 +13,11 @@ SIMILAR_SIZE = 1.5
 
 
 def size_ratio(thing: Thing, trait: Trait) -> float:
-    """Return how many times larger or smaller a thing is than a trait's things, or 1 if that is not known."""
-    return max(thing.size / trait.size, trait.size / thing.size) if thing.size and trait.size else 1
+    """Return how many times larger or smaller a thing is than a trait's things, or 1 if that is not known.
+
+    The ratio of a larger thing is squared, because in their spot it would look like a miniature.
+    """
+    return max((thing.size / trait.size) ** 2, trait.size / thing.size) if thing.size and trait.size else 1
 
 
 def closest_in_size(things: Sequence[Thing], trait: Trait) -> Thing:

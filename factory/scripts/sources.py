@@ -80,7 +80,7 @@ def _of_split(location: Location) -> Source:
     for user in users:
         name = SCRIPT.format(user.id)
         script = _as_edited(parse("script", read_document(store, name), name), user)
-        if errors := list(_unknown_ids(script, catalog)) or list(_leaks(script, catalog)):
+        if errors := errors_in(script, catalog):
             raise InvalidData(Fault(file=store.locate(name), pointer="", message=error) for error in errors)
         scripts.append(script)
     authors = {role: card for role, card in split.manifest.models.items() if role in ("write", "judge")}
@@ -112,6 +112,11 @@ def _as_edited(script: Script, user: UserFiles) -> Script:
     stems = {question.id: question.text for question in user.questions()}
     questions = (one.model_copy(update={"text": stems[one.id]}) for one in script.questions if one.id in stems)
     return script.model_copy(update={"sessions": sessions, "questions": tuple(questions)})
+
+
+def errors_in(script: Script, catalog: Catalog) -> list[str]:
+    """Return the ids in a script that the catalog lacks, or else the give-away words in its messages."""
+    return list(_unknown_ids(script, catalog)) or list(_leaks(script, catalog))
 
 
 def _unknown_ids(script: Script, catalog: Catalog) -> Iterator[str]:

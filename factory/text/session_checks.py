@@ -55,5 +55,7 @@ def _foil_faults(session: SessionPlan, messages: Sequence[str]) -> Iterator[Faul
         for foil in session.foils.get(topic.trait.id, ()):
             words = Words([foil.label, *foil.words])
             rounds = {position // 2 for position, message in enumerate(messages) if words.find(message)}
-            if not rounds or index in rounds:
-                yield Fault("foil_misplaced", f'Name "{foil.label}" in the chat, but not in round {index + 1}.')
+            if index in rounds:
+                yield Fault("foil_misplaced", f'Take "{foil.label}" out of round {index + 1}, and name it in another.')
+            elif not rounds:
+                yield Fault("foil_misplaced", f'Name "{foil.label}" in a round other than {index + 1}.')

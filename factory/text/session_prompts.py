@@ -18,7 +18,7 @@ happened, and what they want from the assistant. Make each one specific, ordinar
 others. Let two or three storylines run through the year, so that later sessions can pick up earlier ones.
 - The session's fact should fit into the errand, but the errand need not be about it. Leave the fact of one session \
 out of the events of sessions with other facts.
-- If the session has a photo, give them a real reason to show that place.
+- If the session has a photo, give them a real reason to show that place, which needs no detail of the picture.
 - A side remark will also come up in some sessions, and so will the things after "not", as things that are not so. \
 Choose an errand near which all this would be natural, but do not put the remark or those things in the event.
 - The fact may come up late in its session, so the errand must not need it from the start.

@@ -452,7 +452,7 @@ traits:
     question: "Which crop does {name} grow?"
     wordings: ["What does {name} harvest every summer?"]
     recommendation_question: "Which gift would suit the crop that {name} grows?"
-    words: [allotment]
+    words: [allotment, gardening]
     places: [garden, kitchen]
     cue_type: direct
     values:
@@ -618,7 +618,7 @@ traits:
          sound: {id: washing-machine, name: a washing machine, labels: [washing_machine]},
          recommendations: [pegs and fabric softener]}
       - {id: houseplants, label: tending the houseplants, fact: My daily chore is tending the houseplants,
-         words: [houseplant, watering, water pouring],
+         words: [houseplant, potted plant, watering, water pouring],
          sound: {id: pouring-water, name: water pouring, labels: [pouring_water]},
          recommendations: [liquid feed and a soil moisture probe]}
       - {id: bathroom, label: scrubbing the lavatory, fact: My daily chore is scrubbing the lavatory,
@@ -635,7 +635,7 @@ traits:
     question: "What does {name} usually eat in the morning?"
     wordings: ["What is {name}'s usual first meal of the day?"]
     recommendation_question: "Which gift would suit {name}'s first meal of the day?"
-    words: [breakfast]
+    words: [breakfast, pastry]
     places: [kitchen, table]
     cue_type: direct
     values:

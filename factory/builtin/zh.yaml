@@ -308,7 +308,7 @@ traits:
     question: "{name}自己种什么菜？"
     wordings: ["{name}每年夏天收获什么？"]
     recommendation_question: "哪件礼物适合{name}种的菜？"
-    words: [菜园]
+    words: [菜园, 园艺]
     values:
       - {id: tomatoes, label: 西红柿, fact: 我每年夏天都收自己种的西红柿, words: [西红柿, 番茄],
          thing: {local: 一个西红柿}, recommendations: [熬酸甜意面酱的研磨器]}
@@ -414,7 +414,7 @@ traits:
          recommendations: [滤网和缝隙刷头]}
       - {id: laundry, label: 洗床单, fact: 我每天的家务是洗床单, words: [床单, 洗衣],
          sound: {local: 洗衣机的声音}, recommendations: [晾晒夹和柔顺剂]}
-      - {id: houseplants, label: 浇花, fact: 我每天的家务是浇花, words: [浇花, 倒水], sound: {local: 倒水的声音},
+      - {id: houseplants, label: 浇花, fact: 我每天的家务是浇花, words: [浇花, 盆栽, 倒水], sound: {local: 倒水的声音},
          recommendations: [营养液和土壤湿度计]}
       - {id: bathroom, label: 刷厕所, fact: 我每天的家务是刷厕所, words: [厕所, 马桶], sound: {local: 马桶冲水的声音},
          recommendations: [除垢剂和蓝泡泡]}
@@ -425,7 +425,7 @@ traits:
     question: "{name}早上通常吃什么？"
     wordings: ["{name}每天的第一顿吃什么？"]
     recommendation_question: "哪件礼物适合{name}每天的第一顿？"
-    words: [早饭, 早餐]
+    words: [早饭, 早餐, 甜甜圈]
     values:
       - {id: croissant, label: 牛角包, fact: 我早饭总是吃牛角包, words: [牛角包, 可颂], thing: {local: 一个牛角包},
          recommendations: [法式起酥点心店的礼券]}

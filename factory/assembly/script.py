@@ -58,7 +58,7 @@ def _topic(topic: Topic) -> ScriptTopic:
 
 
 def _scene(scene: Scene | None) -> ScriptScene | None:
-    return scene and ScriptScene(id=scene.id, place=scene.place.id, cue_at_edge=scene.cue_at_edge)
+    return ScriptScene(id=scene.id, place=scene.place.id, cue_at_edge=scene.cue_at_edge) if scene else None
 
 
 def _remark(remark: Remark) -> ScriptRemark:

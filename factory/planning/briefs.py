@@ -56,8 +56,8 @@ def with_briefs(plan: Plan, rng: Random) -> Plan:
         subject = session.topic.trait.id
         # An aside has one session for all its foils. A subject has several, and each brings up the next one.
         rivals = _wrong_options(session.topic)
-        foils = {subject: (rivals[earlier[subject] % len(rivals)],)}
-        foils |= {topic.trait.id: _wrong_options(topic) for topic in session.asides.values()}
+        foils = {topic.trait.id: _wrong_options(topic) for topic in session.asides.values()}
+        foils[subject] = (rivals[earlier[subject] % len(rivals)],)
         earlier[subject] += 1
         sessions.append(
             replace(

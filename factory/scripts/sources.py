@@ -127,14 +127,13 @@ def _unknown_ids(script: Script, catalog: Catalog) -> Iterator[str]:
         if not trait or not {*topic.options, topic.stated} <= {None, *(value.id for value in trait.values)}:
             yield f"{CATALOG} lacks the trait {id!r}, or one of its values"
     remarks = [remark for session in script.sessions for round_ in session.rounds for remark in round_.remarks]
-    scenes = [one.scene for one in (*remarks, *script.questions) if one.scene]
+    scenes = filter(None, [*(remark.scene for remark in remarks), *(question.scene for question in script.questions)])
+    settings = {session.place for session in script.sessions} | {scene.place for scene in scenes}
+    about = {session.topic for session in script.sessions} | {remark.topic for remark in remarks}
+    about |= {question.topic for question in script.questions}
     yield from (f"{CATALOG} lacks the trait {id!r}" for id in script.spares if id not in traits)
-    yield from (
-        f"{CATALOG} lacks the place {one.place!r}" for one in (*script.sessions, *scenes) if one.place not in places
-    )
-    for one in (*script.sessions, *remarks, *script.questions):
-        if one.topic not in topics:
-            yield f"it has no topic {one.topic!r}"
+    yield from (f"{CATALOG} lacks the place {id!r}" for id in sorted(settings - places.keys()))
+    yield from (f"it has no topic {id!r}" for id in sorted(about - topics.keys()))
 
 
 def _leaks(script: Script, catalog: Catalog) -> Iterator[str]:

@@ -56,12 +56,12 @@ class Drafting(Generic[R]):
             if not isinstance(checked, list):
                 report_reply("write", None)
                 return checked
-            reason = checked[0].reason
+            reason, advice = checked[0]
             remade[reason] += 1
             if reason != REJECTED:
-                report_reply("write", f"{self.what} failed as {reason}: {checked[0].advice}")
+                report_reply("write", f"{self.what} failed as {reason}: {advice}")
             feedback = _feedback(text, checked) if text and not feedback else ()
-        raise WritingError(self.what, reason, checked[0].advice)
+        raise WritingError(self.what, reason, advice)
 
     async def _draft(self, chat: Chat, feedback: tuple[Turn, ...], attempt: int) -> tuple[str, R | list[Fault]]:
         """Return a reply's text, if it is worth mending, and its record."""

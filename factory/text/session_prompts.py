@@ -66,7 +66,7 @@ def _turns(instruction: str, plan: Plan, lines: Sequence[str]) -> tuple[Turn, ..
 
 def _person(plan: Plan) -> list[str]:
     person = plan.person
-    age = person.age and f"aged {person.age}"
+    age = f"aged {person.age}" if person.age else None
     about = filter(None, (person.called, age, person.gender, person.occupation, person.temperament, person.description))
     return [f"Person: {', '.join(about)}", f"Manner: {person.manner}"]
 

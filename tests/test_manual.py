@@ -46,7 +46,7 @@ def check_whole(words):
     if not hasattr(given, "set"):
         return
     listed = given.config if isinstance(given.config, list) else [given.config or ""]
-    given.config = []
+    given.config, given.source = [], None  # a split to re-roll is the reader's own
     for name in filter(None, ",".join(listed).split(",")):
         folder = name.partition("/")[0]
         if not name.endswith(".yaml"):

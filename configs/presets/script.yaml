@@ -1,4 +1,4 @@
-# What the built-in script was written with. Its words need a capable writer: this one leaves its requests in files.
+# What the built-in script was written with. It needs a capable writer: set models.write.name, and answer the files.
 generate:
   script: null
   writing: sessions
@@ -17,4 +17,4 @@ generate:
     [lunch, treat, collection, unwind, work-break, side-job, calming-sound, distraction, neighbourhood, backyard]
   spare_traits: *portable
 models:
-  write: {backend: batch, name: your-model}
+  write: {backend: batch}

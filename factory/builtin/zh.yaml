@@ -1039,7 +1039,7 @@ traits:
     wordings: ["{name}业余做什么挣钱？"]
     recommendation_question: "哪件礼物对{name}赚外快有帮助？"
     words: [副业]
-    rival_words: [仙人掌, 郁金香, 兼职]
+    rival_words: [仙人掌, 郁金香, 周六打工]
     values:
       - {id: babysitting, label: 帮人带孩子, fact: 我靠帮人带孩子赚点外快, words: [带孩子, 泰迪熊, 玩具熊],
          thing: {local: 一只泰迪熊}, recommendations: [幼儿急救课], gift: {local: 一个奶瓶}}
@@ -1055,7 +1055,7 @@ traits:
   - id: saturday-job
     question: "{name}周六在哪里兼职？"
     wordings: ["{name}周六的班在哪里上？"]
-    words: [兼职]
+    words: [周六打工]
     recommendation_question: "哪件礼物适合{name}周六的兼职？"
     values:
       - {id: supermarket, label: 超市, fact: 我周六在超市兼职, words: [超市, 扫码], sound: {local: 收银台扫码的嘀嘀声},

@@ -113,5 +113,5 @@ class Script(Record):
     """The habits that padding is about."""
     spares: IfSet[tuple[Slug, ...]] = ()
     """The ids of further traits that the words were checked against, as they were against the implicit ones."""
-    sessions: tuple[ScriptSession, ...] = Field(min_length=1)
+    sessions: tuple[ScriptSession, ...]
     questions: tuple[ScriptQuestion, ...]

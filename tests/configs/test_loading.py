@@ -30,7 +30,7 @@ def test_several_sources_merge_and_a_later_one_wins_however_they_are_listed(tmp_
     (commas := tmp_path / "commas.yaml").write_text("extends: demo, rq1")
     (mine := tmp_path / "mine.yaml").write_text("evaluate: {k: 7}")
     config = load_config(["demo", "rq1"])
-    assert (config.generate.sessions, config.evaluate.k, load_config("rq1,demo").evaluate.k) == (8, 10, 2)
+    assert (config.generate.sessions, config.evaluate.k, load_config("rq1,demo").evaluate.k) == (12, 10, 2)
     for source in ("demo,rq1", str(listed), commas, ("demo", {"extends": ["rq1"]}), [config]):
         assert load_config(source) == config
     assert [load_config(source).evaluate.k for source in (f"rq1,{mine}", [mine, "rq1"])] == [7, 10]
@@ -93,7 +93,7 @@ def test_a_key_in_the_config_is_rejected_without_being_echoed(setting):
 
 
 def test_a_missing_file_and_a_malformed_override():
-    with pytest.raises(UsageError, match=r"preset \(api, cpu, demo, gpu, photo, rq1, rq2, rq3, tasks\)"):
+    with pytest.raises(UsageError, match=r"preset \(api, cpu, demo, gpu, photo, rq1, rq2, rq3, script, tasks\)"):
         load_config("dmeo")
     with pytest.raises(UsageError, match="key=value"):
         parse_override("generate.users")

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 from fakes import Filtered, fake_config, fake_models
+from made import settings_of
 
 from cueforge.audit import audit
-from cueforge.configs.loading import load_config
 from cueforge.configs.model import ModelSpec
 from cueforge.factory import generate
 from cueforge.factory.assembly.users import Summary, UserJob, make_user
@@ -18,7 +18,7 @@ from cueforge.factory.planner import Planner
 from cueforge.models.protocols import EmptyReply
 from cueforge.schemas import CueforgeError, validate
 
-SETTINGS = load_config("demo", [("generate.image_options", 1), ("generate.attempts", 2)]).generate
+SETTINGS = settings_of("demo", image_options=1, attempts=2)
 PLAN = Planner(load_catalog(None), SETTINGS, 0).plan(0)
 
 

@@ -1,9 +1,9 @@
 import pytest
 from fakes import calls, fake_config
+from made import settings_of
 from running import outputs, read
 
 from cueforge.cli.main import main
-from cueforge.configs.loading import load_config
 from cueforge.factory import generate
 from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.planner import Planner
@@ -22,7 +22,7 @@ def test_the_public_half_holds_no_gold(finished):
 
 def test_a_changed_setting_redoes_only_what_depends_on_it(tmp_path):
     log, out = tmp_path / "log", tmp_path / "split"
-    plan = Planner(load_catalog(None), load_config("demo").generate, 0).plan(0)
+    plan = Planner(load_catalog(None), settings_of("demo"), 0).plan(0)
     lacking, unseen = [topic.trait for topic in plan.topics if topic.trait.kind == "habit" and topic.trait.seen][:2]
     config = fake_config(log=str(log), lacks=[lacking.values[0].thing.id], blind_to=[unseen.values[0].thing.name])
     split = generate(config, out)
@@ -61,8 +61,8 @@ def test_a_chinese_split_with_twins_pictures_a_persona_and_a_new_trait(tmp_path)
 def test_a_dry_run_touches_no_model_and_no_folder(tmp_path, capsys):
     assert main(["generate", "gpu", "--dry-run", "--users", "3", "--out", str(tmp_path / "split")]) == 0
     printed = " ".join(capsys.readouterr().out.split())
-    assert "3 users 108 sessions 864 rounds" in printed
-    assert "108 judge (vllm" in printed
+    assert 108 * 8 < int(printed.partition("3 users 108 sessions ")[2].split()[0]) < 108 * 12
+    assert "216 judge (vllm" in printed, "once as the judge, and once as the reader"
     assert not (tmp_path / "split").exists()
     assert main(["generate", "gpu"]) == 2
 

@@ -197,7 +197,7 @@ def test_the_photo_preset_can_be_planned_from_labelled_cues_alone(part):
 
     values = [(trait, value, value.thing or value.sound) for trait in CATALOG.traits for value in trait.values]
     lacking = {f"{trait.id}/{value.id}" for trait, value, cue in values if cue and not labelled(cue)}
-    settings = load_config("photo", [("generate.part", part)]).generate
+    settings = load_config("photo", [("generate.part", part), ("generate.script", None)]).generate
     assert len(Planner(CATALOG, settings, 0, ruled_out=lacking, drawable=labelled).plans()) == 10
 
 

@@ -21,6 +21,7 @@ def test_the_published_schemas_are_in_step_with_the_records():
 def test_a_plain_validator_accepts_every_file_of_a_run_and_rejects_another_kind(finished, tmp_path):
     documents = {name: read(finished.out / "split" / file.format("u0001")) for name, file in USER_FILES.items()}
     documents |= {name: read(finished.out / f"split/gold/{name}.json") for name in ("catalog", "config")}
+    documents["script"] = read(finished.out / "split/gold/users/u0001/script.json")
     documents["manifest"] = read(finished.out / "split/manifest.json")
     documents["result"] = read(finished.out / "run/result.json")
     documents["answer"] = json.loads((finished.out / "run/answers.jsonl").read_text().splitlines()[0])

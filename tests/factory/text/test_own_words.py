@@ -96,7 +96,7 @@ def test_a_question_may_hold_any_name(name):
 
 
 def test_an_ai_researcher_is_made_whole():
-    settings = load_config("demo").generate
+    settings = load_config("demo", [("generate.script", None)]).generate
     persona = Persona(name="Ai Tanaka", gender="non-binary", occupation="AI researcher")
     plan = Planner(load_catalog(None), settings, 0, personas=[persona]).plan(0)
     files = asyncio.run(make_user(UserJob(plan, settings), fake_models(), lambda stage: None)).files

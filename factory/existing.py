@@ -40,7 +40,7 @@ class Inputs(Record):
     personas: tuple[str, ...] = ()
     """The hash of each persona in use."""
     script: str | None = None
-    """The hash of the source, for a re-roll."""
+    """The name of the source, for a re-roll."""
 
     @classmethod
     def of(cls, config: Config, catalog: Catalog, personas: Sequence[Persona], source: Source | None) -> "Inputs":
@@ -48,7 +48,7 @@ class Inputs(Record):
             config=_storable(config),
             catalog=fingerprint(catalog) if config.generate.catalog else None,
             personas=tuple(map(fingerprint, personas[: config.generate.users])),
-            script=source and source.hash,
+            script=source and source.name,
         )
 
     def save(self, store: Store) -> None:
@@ -166,7 +166,7 @@ class ExistingWork:
         before, after = stored.config.generate, wanted.config.generate
         if bool(before.catalog) != bool(after.catalog) or stored.catalog not in (None, wanted.catalog):
             yield "it has another catalog"
-        if stored.script not in (None, wanted.script):
+        if (self.manifest.script if self.manifest else stored.script) not in (None, wanted.script):
             yield "it is a re-roll of other words"
         pairs = zip(stored.personas, wanted.personas, strict=False)
         if bool(before.personas) != bool(after.personas) or any(first != other for first, other in pairs):

@@ -12,7 +12,6 @@ from cueforge.factory.assembly.length import session_tokens
 from cueforge.factory.assembly.padding import padded
 from cueforge.factory.assembly.script import script_of
 from cueforge.factory.assembly.sessions import SessionMaker
-from cueforge.factory.common.attempts import REJECTED
 from cueforge.factory.planning.plan import Plan, QuestionPlan
 from cueforge.factory.planning.truth import Truth, arrange, draw_truths
 from cueforge.factory.scripts.reading import ScriptAuthor
@@ -120,7 +119,7 @@ class _UserMaker:
         asked, drops = filter_questions(questions.result(), evidence)
         drops += [session for session in history.result() if isinstance(session, Drop)]
         if profile.result().bio is None:
-            drops.append(Drop(what="bio", trait=None, reason=REJECTED))
+            drops.append(Drop(what="bio", trait=None, reason=self._author.no_bio))
         name = SCRIPT.format(plan.user)
         files = {name: dump("script", script_of(plan, profile.result(), versions[0], asked), name)}
         entries = []

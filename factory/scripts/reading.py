@@ -9,6 +9,8 @@ from cueforge.schemas.records.script import Script
 
 
 class ScriptAuthor:
+    no_bio = "not_in_script"
+
     def __init__(self, script: Script, plan: Plan) -> None:
         self._profile = profile_of(plan.person, script.profile.bio)
         self._sessions = {session.id: session for session in script.sessions}

@@ -28,11 +28,19 @@ from cueforge.factory.scripts.placing import Placer
 from cueforge.factory.scripts.topics import TopicRoller
 from cueforge.models.backend import Voice
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.records.catalog import Catalog, Thing
-from cueforge.schemas.records.script import Script, ScriptQuestion, ScriptScene, ScriptSession
+from cueforge.schemas.records.catalog import Catalog, Thing, Trait
+from cueforge.schemas.records.script import Script, ScriptQuestion, ScriptScene, ScriptSession, ScriptTopic
 from cueforge.schemas.words import Words
 
 _MAX_ALTERNATIVES = 200
+
+
+def _without_unasked(script: Script) -> Script:
+    """Return the script with each implicit trait that has lost its questions as a spare, which needs no cues."""
+    asked = {question.topic for question in script.questions}
+    unasked = [topic for topic in script.topics if not topic.options and topic.id not in asked]
+    topics = tuple(topic for topic in script.topics if topic not in unasked)
+    return script.model_copy(update={"topics": topics, "spares": (*script.spares, *(topic.id for topic in unasked))})
 
 
 class Reroll:
@@ -41,7 +49,7 @@ class Reroll:
     def __init__(
         self, script: Script, user: str, seed: int, catalog: Catalog, selector: TraitSelector, settings: Generate
     ) -> None:
-        self._script = script
+        self._script = script = _without_unasked(script)
         self._user = user
         self._seed = seed
         self._catalog = catalog
@@ -88,28 +96,31 @@ class Reroll:
             profile.name, self._script.called, profile.age, gender, profile.occupation, profile.temperament, voice
         )
 
+    def _alternatives(self, stored: Sequence[ScriptTopic], taken: Sequence[Trait], role: str) -> list[list[Topic]]:
+        if found := list(islice(self._roller.alternatives(stored, taken), _MAX_ALTERNATIVES)):
+            return found
+        raise UsageError(
+            f"{self._user}'s script needs cues for {', '.join(one.id for one in stored)} or for spare traits, and "
+            f"models.{role} can render too few of them. Use another model, or write new words."
+        )
+
     def _place_photos(self) -> dict[str, CueSlot]:
         seen = [stored for stored in self._roller.hidden if self._roller.is_seen(stored)]
-        for topics in islice(self._roller.alternatives(seen), _MAX_ALTERNATIVES):
+        for topics in self._alternatives(seen, (), "draw"):
             if (slots := self._placer.photos(topics)) is not None:
                 self._topics.update(zip((stored.id for stored in seen), topics, strict=True))
                 return slots
         photos = [session.place for session in self._placer.sessions if session.photo]
         raise UsageError(
             f"{self._user}'s script has {len(photos)} photos ({', '.join(sorted(set(photos)))}), and the cues of "
-            f"{', '.join(stored.id for stored in seen)} or of spare traits do not fit into them, or cannot be "
-            "rendered. Lower generate.recurrences or generate.decoy_objects, use another models.draw, or write new "
-            "words."
+            f"{', '.join(stored.id for stored in seen)} do not fit into them. Lower generate.recurrences or "
+            "generate.decoy_objects, use a models.draw with more scenes, or write new words."
         )
 
     def _place_sounds(self) -> dict[tuple[str, int], CueSlot]:
         heard = [stored for stored in self._roller.hidden if not self._roller.is_seen(stored)]
         chosen = [self._topics[stored.id].trait for stored in self._roller.hidden if stored not in heard]
-        if (topics := next(self._roller.alternatives(heard, chosen), None)) is None:
-            raise UsageError(
-                f"{self._user}'s script needs sounds for {', '.join(stored.id for stored in heard)} or for spare "
-                "traits, and the models have too few. Use another models.sound, or write new words."
-            )
+        topics = self._alternatives(heard, chosen, "sound")[0]
         self._topics.update(zip((stored.id for stored in heard), topics, strict=True))
         reserved = [ReservedWords.of(topic.trait) for topic in self._topics.values()]
         neutral = self._selector.neutral_sounds(topics, reserved, seed_for(self._seed, self._user))

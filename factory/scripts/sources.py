@@ -1,5 +1,6 @@
 """Where a re-roll's scripts come from: a split, or the package."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
@@ -28,7 +29,7 @@ _BUILT_IN_AUTHOR = ModelCard(
 @dataclass(frozen=True)
 class Source:
     name: str
-    """What the card calls the source. It has no path."""
+    """What the manifest calls the source. It has the hash, and no path."""
     scripts: tuple[Script, ...]
     catalog: Catalog
     authors: dict[str, ModelCard]
@@ -50,7 +51,8 @@ def _built_in() -> Source:
     names = sorted(file.name for file in _BUILT_IN.iterdir())
     scripts = tuple(parse("script", read_json((_BUILT_IN / name).read_bytes(), name), name) for name in names)
     authors = dict.fromkeys(("write", "judge"), _BUILT_IN_AUTHOR)
-    return Source("the built-in script", scripts, load_catalog(None, "en"), authors, fingerprint(scripts))
+    digest = fingerprint(scripts)
+    return Source(f"the built-in script {digest[:12]}", scripts, load_catalog(None, "en"), authors, digest)
 
 
 def _generated_users(split: Location) -> list[UserFiles]:
@@ -80,7 +82,7 @@ def _of_split(location: Location) -> Source:
     for user in users:
         name = SCRIPT.format(user.id)
         script = _as_edited(parse("script", read_document(store, name), name), user)
-        if errors := errors_in(script, catalog):
+        if errors := errors_in(script, catalog) or list(_other_edits(script, user)):
             raise InvalidData(Fault(file=store.locate(name), pointer="", message=error) for error in errors)
         scripts.append(script)
     authors = {role: card for role, card in split.manifest.models.items() if role in ("write", "judge")}
@@ -114,8 +116,36 @@ def _as_edited(script: Script, user: UserFiles) -> Script:
     return script.model_copy(update={"sessions": sessions, "questions": tuple(questions)})
 
 
+def _other_edits(script: Script, user: UserFiles) -> Iterator[str]:
+    """Yield each date, option and explicit key that was changed in the split alone, since a re-roll would undo it."""
+    dates = {session.id: session.date for session in user.sessions()}
+    differing = [f"the date of {session.id}" for session in script.sessions if dates[session.id] != session.date]
+    questions, keys = {one.id: one for one in user.questions()}, {key.question: key for key in user.gold().keys}
+    topics = {topic.id: topic for topic in script.topics}
+    for question in (one for one in script.questions if one.choices):
+        topic, texts = topics[question.topic], {choice.value: choice.text for choice in question.choices}
+        options = {option.letter: option.text for option in questions[question.id].options}
+        if Counter(options.values()) != Counter(texts.values()):
+            differing.append(f"an option of {question.id}")
+        elif topic.explicit and (key := keys.get(question.id)):
+            if options.get(key.answer) != texts.get(None if topic.unanswerable else topic.stated):
+                differing.append(f"the answer to {question.id}")
+            elif not topic.rule and set(key.evidence) != _evidence(script, topic.id):
+                differing.append(f"the evidence of {question.id}")
+    yield from (f"{what} differs in the split; make the same change in this script, or undo it" for what in differing)
+
+
+def _evidence(script: Script, topic: str) -> set[str]:
+    return {
+        f"{session.id}:{number}"
+        for session in script.sessions
+        for number, round_ in enumerate(session.rounds, 1)
+        if topic in round_.evidence_for
+    }
+
+
 def errors_in(script: Script, catalog: Catalog) -> list[str]:
-    """Return the ids in a script that the catalog lacks, or else the give-away words in its messages."""
+    """Return the ids in a script that the catalog lacks, or else the give-away words in its messages and stems."""
     return list(_unknown_ids(script, catalog)) or list(_leaks(script, catalog))
 
 
@@ -139,7 +169,10 @@ def _unknown_ids(script: Script, catalog: Catalog) -> Iterator[str]:
 def _leaks(script: Script, catalog: Catalog) -> Iterator[str]:
     secrets = {*script.spares, *(topic.id for topic in script.topics if not topic.explicit)}
     for trait in (trait for trait in catalog.traits if trait.id in secrets):
-        words = Words(all_words(trait))
+        words, values = Words(all_words(trait)), Words(word for value in trait.values for word in value.words)
+        for question in (one for one in script.questions if one.topic == trait.id):
+            if word := values.find(question.text):
+                yield f"the stem of {question.id} says {word!r}, which is a value of {trait.id}; reword it"
         for session in script.sessions:
             for number, round_ in enumerate(session.rounds, 1):
                 if word := words.find(f"{round_.user} ; {round_.assistant}"):

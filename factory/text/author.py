@@ -33,6 +33,9 @@ OnMessage = Callable[[int, str], None]
 class Author(Protocol):
     """Each method raises WritingError if no text passes its checks."""
 
+    no_bio: str
+    """The reason that is counted if the profile has no bio."""
+
     async def profile(self) -> Profile: ...
 
     async def dialogue(self, session: SessionPlan, on_message: OnMessage) -> Dialogue: ...

@@ -33,6 +33,8 @@ class SessionDraft(Record):
 
 
 class SessionAuthor:
+    no_bio = "outline_failed"
+
     def __init__(
         self, chat: Chat, judge: Chat | None, plan: Plan, attempts: int, remade: Counter[str], *, draws_subjects: bool
     ) -> None:

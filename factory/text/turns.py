@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
+from cueforge.factory.common.attempts import REJECTED
 from cueforge.factory.planning.plan import Plan, QuestionPlan, SessionPlan
 from cueforge.factory.text.author import Dialogue, OnMessage
 from cueforge.factory.text.writing import Listener, Writer
@@ -14,6 +15,8 @@ from cueforge.schemas.records.gold import Profile
 
 
 class TurnAuthor:
+    no_bio = REJECTED
+
     def __init__(self, chat: Chat, judge: Chat | None, plan: Plan, attempts: int, remade: Counter[str]) -> None:
         self._plan = plan
         self._writer_for = partial(Writer, chat, judge, attempts=attempts, remade=remade)

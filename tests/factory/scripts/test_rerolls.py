@@ -18,6 +18,8 @@ from cueforge.factory.planning.truth import draw_truths
 from cueforge.factory.scripts import sources
 from cueforge.schemas import CueforgeError, load_split, validate
 
+DIALOGUES, QUESTIONS = "public/users/u0001/dialogues.json", "public/users/u0001/questions.json"
+SCRIPT = "gold/users/u0001/script.json"
 NO_WRITER = {"backend": "fakes:Unloadable"}
 
 
@@ -117,7 +119,7 @@ def test_the_old_answers_score_at_chance(with_tasks):
 
 
 def test_a_script_holds_no_implicit_value(old):
-    stored = json.loads(Path(old.url, "gold/users/u0001/script.json").read_text())
+    stored = json.loads(Path(old.url, SCRIPT).read_text())
     hidden = [topic for topic in stored["topics"] if not topic.get("explicit")]
     assert len(hidden) == 4 and all(list(topic) == ["trait"] for topic in hidden)
     assert not any("choices" in question for question in stored["questions"] if {"trait": question["topic"]} in hidden)
@@ -158,6 +160,16 @@ def test_a_stated_trait_that_the_models_cannot_draw_keeps_its_words(old, tmp_pat
     assert not [cue for truth in new.users[0].gold().media for cue in truth.cues if cue.role == "subject"]
 
 
+def test_a_trait_that_lost_its_questions_gets_no_cues(old, copy, tmp_path):
+    gold = old.users[0].gold()
+    lost = next(fact.trait for fact in gold.facts if fact.explicitness == "implicit")
+    gone = {key.question for key in gold.keys if key.trait == lost}
+    edit(copy / QUESTIONS, lambda all: [all.remove(q) for q in all[:] if q["id"] in gone])
+    new = generate(media(), tmp_path / "new", source=copy).users[0].gold()
+    assert len(new.keys) == len(gold.keys) - 2
+    assert lost not in {cue.trait for truth in new.media for cue in truth.cues}
+
+
 def test_padding_is_kept_and_gets_no_cue(tmp_path):
     old = written(tmp_path / "old", "demo", **SMALL, users=1, history_tokens=700)
     new = generate(media(), tmp_path / "new", source=old.url)
@@ -183,7 +195,7 @@ def test_settings_that_do_not_fit_the_script_are_refused(old, tmp_path, changes,
 
 def test_models_that_render_too_little_are_refused(old, with_tasks, tmp_path):
     traits = old.users[0].catalog().traits
-    with pytest.raises(CueforgeError, match="needs sounds for"):
+    with pytest.raises(CueforgeError, match=r"models\.sound can render too few"):
         sounds = [value.sound.id for trait in traits for value in trait.values if value.sound]
         generate(media(lacks=sounds), tmp_path, source=old.url)
     with pytest.raises(CueforgeError, match="cannot render all of"):
@@ -198,12 +210,10 @@ def test_a_preset_gives_a_reroll_its_models_alone(old):
 
 def test_edits_to_the_split_carry_over_unless_they_leak(old, copy, tmp_path):
     def say(text):
-        edit(
-            copy / "public/users/u0001/dialogues.json", lambda all: all[0]["rounds"][0]["messages"][1].update(text=text)
-        )
+        edit(copy / DIALOGUES, lambda all: all[0]["rounds"][0]["messages"][1].update(text=text))
 
     say("Mended.")
-    edit(copy / "public/users/u0001/questions.json", lambda all: all[0].update(text="Reworded?"))
+    edit(copy / QUESTIONS, lambda all: all[0].update(text="Reworded?"))
     new = generate(media(), tmp_path / "new", source=copy)
     assert words(new.users[0])[1][1] == "Mended." and new.users[0].questions()[0].text == "Reworded?"
     say("Have some pizza.")
@@ -214,11 +224,24 @@ def test_edits_to_the_split_carry_over_unless_they_leak(old, copy, tmp_path):
 @pytest.mark.parametrize(
     ("file", "change", "message"),
     [
-        ("public/users/u0001/dialogues.json", lambda all: all.pop(), "lacks a message of round S07:1"),
-        ("gold/users/u0001/script.json", lambda one: one["sessions"].pop(), "has the round S07:1, which its script"),
-        ("gold/users/u0001/script.json", lambda one: one["topics"][0].update(trait="x"), "lacks the trait 'x'"),
-        ("gold/users/u0001/script.json", lambda one: one["sessions"][0].update(place="x"), "lacks the place 'x'"),
-        ("gold/users/u0001/script.json", lambda one: one.pop("called"), "called"),
+        (DIALOGUES, lambda all: all.pop(), "lacks a message of round S07:1"),
+        (SCRIPT, lambda one: one["sessions"].pop(), "has the round S07:1, which its script"),
+        (SCRIPT, lambda one: one["topics"][0].update(trait="x"), "lacks the trait 'x'"),
+        (SCRIPT, lambda one: one["sessions"][0].update(place="x"), "lacks the place 'x'"),
+        (SCRIPT, lambda one: one.pop("called"), "called"),
+        (DIALOGUES, lambda all: all[0].update(date="2001-01-01"), "the date of S01"),
+        ("gold/users/u0001/gold.json", lambda gold: [key.update(answer="A") for key in gold["keys"]], "the answer to"),
+        ("gold/users/u0001/gold.json", lambda gold: [key.update(evidence=[]) for key in gold["keys"]], "the evidence"),
+        (
+            QUESTIONS,
+            lambda all: [one["options"][0].update(text="x") for one in all],
+            "an option",
+        ),
+        (
+            QUESTIONS,
+            lambda all: [one.update(text="Bees, a dog, rain or a church?") for one in all],
+            "the stem of",
+        ),
     ],
 )
 def test_a_damaged_source_is_refused(copy, tmp_path, file, change, message):
@@ -244,7 +267,8 @@ def test_the_command_resumes_and_replaces_no_other_work(old, copy, tmp_path):
     assert call_main("generate", config, "--from", copy, "--out", out).returncode == 0
     made, before = len(calls(tmp_path / "log")), outputs(out)
     assert call_main("generate", config, "--from", old.url, "--out", out).returncode == 0
-    edit(copy / "public/users/u0001/questions.json", lambda all: all[0].update(text="Reworded?"))
+    shutil.rmtree(out / ".work")
+    edit(copy / QUESTIONS, lambda all: all[0].update(text="Reworded?"))
     assert "a re-roll of other words" in call_main("generate", config, "--from", copy, "--out", out).stderr
     assert "is the split to re-roll" in call_main("generate", config, "--from", out, "--out", out, "--overwrite").stderr
     assert (len(calls(tmp_path / "log")), outputs(out)) == (made, before) and load_split(out).counts == old.counts
@@ -274,3 +298,5 @@ def test_a_preset_keeps_its_script_unless_the_words_must_differ(key, value, scri
 def test_asking_for_the_built_in_script_and_for_other_words_is_refused():
     with pytest.raises(CueforgeError, match=r"generate\.sessions is 12"):
         load_config({"generate": {"script": "builtin", "sessions": 20}})
+    with pytest.raises(CueforgeError, match=r"generate\.users is at most 10"):
+        load_config({"generate": {"script": "builtin"}}, [("generate.users", 11)])

@@ -21,5 +21,6 @@ models:
   draw: {backend: photos}
   spot: {options: {detector: google/owlvit-base-patch32}}
   sound: {backend: recordings}
-  write: &chat {precision: fastest, concurrency: 48, cache_tokens: 8192}
-  answer: *chat
+  write: {precision: fastest, concurrency: 48, cache_tokens: 8192}
+  # The default answerer gets too little from the oracle's evidence here to pass the audit.
+  answer: {name: HuggingFaceTB/SmolLM3-3B, precision: fastest, concurrency: 48, cache_tokens: 16384}

@@ -71,7 +71,8 @@ def load_reroll_config(source: Source, overrides: Iterable[tuple[str, Any]], wri
         if layer.preset:
             layer.document.pop("generate", None)
         check_fits_script(layer.name, layer.generate, written_with)
-    merged = _merged([_Layer("the split", {"generate": written_with.model_dump(mode="json")}), *layers])
+    inherited = written_with.model_dump(mode="json", exclude={"extra_traits"})  # its scripts have those traits now
+    merged = _merged([_Layer("the split", {"generate": inherited}), *layers])
     merged["generate"]["script"] = "split"
     return _parsed(merged, layers)
 

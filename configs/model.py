@@ -218,6 +218,9 @@ class Generate(Record):
     spare_traits: tuple[Text, ...] = ()
     """The ids of traits that no text may mention, even if they are not the user's. A re-roll uses one in place of an
     implicit trait that its models cannot render."""
+    extra_traits: Count = 0
+    """The most spare traits that a re-roll adds to each user's implicit ones, where their cues fit into the photos and
+    voice messages that are left."""
     new_traits: Count = 0
     """How many habits the writer adds to the catalog."""
     explicit: Explicit = Explicit()

@@ -7,7 +7,7 @@ from cueforge.configs.model import Generate
 from cueforge.schemas.errors import UsageError
 
 _FREE = {
-    *("script", "users", "twins", "image_options", "tokenizer", "attempts", "max_dropped"),
+    *("script", "users", "twins", "extra_traits", "image_options", "tokenizer", "attempts", "max_dropped"),
     *("recurrences", "sound_rounds", "cue_size", "cue_db", "cue_db_spread", "decoy_objects", "decoy_sounds"),
 }
 

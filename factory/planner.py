@@ -22,7 +22,7 @@ from cueforge.factory.planning.questions import plan_questions
 from cueforge.factory.planning.remarks import RemarkPlacer
 from cueforge.factory.planning.schedule import Schedule
 from cueforge.factory.planning.trait_selection import Assignment, ReservedWords, ThreadHabit, TraitSelector
-from cueforge.factory.scripts.rerolling import Reroll
+from cueforge.factory.scripts.rerolling import reroll
 from cueforge.factory.scripts.sources import Source
 from cueforge.factory.tasks.context import Context, Scenes, Vocabulary
 from cueforge.factory.tasks.registry import check_tasks, remark_rounds, remark_templates, requested
@@ -84,7 +84,7 @@ class Planner:
         user = self._user_id(index)
         if source := self._source:
             seed = stream(self._seed, "re-roll", source.hash).getrandbits(128)
-            return Reroll(source.scripts[index], user, seed, catalog, self._selector, settings).plan(index, self.voices)
+            return reroll(source.scripts[index], user, seed, catalog, self._selector, settings).plan(index, self.voices)
         draw = partial(stream, self._seed, user)
 
         # The traits, and a person who reveals none of them.

@@ -5,7 +5,9 @@ generate:
   script: builtin
   users: 10
   twins: true
-  recurrences: 3
+  recurrences: 2
+  # With fewer implicit questions, the audit often cannot rule out that a blind solver leads by 10 points.
+  extra_traits: 2
   # These apply only if new words are written.
   sessions: 12
   rounds: 2

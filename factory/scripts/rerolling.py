@@ -1,9 +1,10 @@
 """Planning a user from their script. The words stay, and all that no word depends on is drawn again."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice
+from itertools import islice
 
 from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import language_pack, places_of
@@ -25,6 +26,7 @@ from cueforge.factory.planning.plan import (
 from cueforge.factory.planning.questions import plan_questions
 from cueforge.factory.planning.trait_selection import ReservedWords, TraitSelector
 from cueforge.factory.scripts.placing import Placer
+from cueforge.factory.scripts.spares import free_ids, with_implicit, without_unasked
 from cueforge.factory.scripts.topics import TopicRoller
 from cueforge.models.backend import Voice
 from cueforge.schemas.errors import UsageError
@@ -35,12 +37,24 @@ from cueforge.schemas.words import Words
 _MAX_ALTERNATIVES = 200
 
 
-def _without_unasked(script: Script) -> Script:
-    """Return the script with each implicit trait that has lost its questions as a spare, which needs no cues."""
-    asked = {question.topic for question in script.questions}
-    unasked = [topic for topic in script.topics if not topic.options and topic.id not in asked]
-    topics = tuple(topic for topic in script.topics if topic not in unasked)
-    return script.model_copy(update={"topics": topics, "spares": (*script.spares, *(topic.id for topic in unasked))})
+class NoRoom(UsageError):
+    """A script's cues cannot be rendered, or do not fit into its media."""
+
+
+def reroll(
+    script: Script, user: str, seed: int, catalog: Catalog, selector: TraitSelector, settings: Generate
+) -> "Reroll":
+    """Return a user's re-roll, with as many of `extra_traits` as fit."""
+    attempt = partial(Reroll, user=user, seed=seed, catalog=catalog, selector=selector, settings=settings)
+    script, added = without_unasked(script), 0
+    best = attempt(script)
+    for name in stream(seed, user, "extra traits").sample(script.spares, len(script.spares)):
+        spare = selector.usable.get(name)
+        if added < settings.extra_traits and spare and (spare.seen or spare.heard) and spare.kind in ("habit", "item"):
+            with suppress(NoRoom):
+                best = attempt(larger := with_implicit(script, spare))
+                script, added = larger, added + 1
+    return best
 
 
 class Reroll:
@@ -49,7 +63,7 @@ class Reroll:
     def __init__(
         self, script: Script, user: str, seed: int, catalog: Catalog, selector: TraitSelector, settings: Generate
     ) -> None:
-        self._script = script = _without_unasked(script)
+        self._script = script
         self._user = user
         self._seed = seed
         self._catalog = catalog
@@ -99,7 +113,7 @@ class Reroll:
     def _alternatives(self, stored: Sequence[ScriptTopic], taken: Sequence[Trait], role: str) -> list[list[Topic]]:
         if found := list(islice(self._roller.alternatives(stored, taken), _MAX_ALTERNATIVES)):
             return found
-        raise UsageError(
+        raise NoRoom(
             f"{self._user}'s script needs cues for {', '.join(one.id for one in stored)} or for spare traits, and "
             f"models.{role} can render too few of them. Use another model, or write new words."
         )
@@ -111,7 +125,7 @@ class Reroll:
                 self._topics.update(zip((stored.id for stored in seen), topics, strict=True))
                 return slots
         photos = [session.place for session in self._placer.sessions if session.photo]
-        raise UsageError(
+        raise NoRoom(
             f"{self._user}'s script has {len(photos)} photos ({', '.join(sorted(set(photos)))}), and the cues of "
             f"{', '.join(stored.id for stored in seen)} do not fit into them. Lower generate.recurrences or "
             "generate.decoy_objects, use a models.draw with more scenes, or write new words."
@@ -126,7 +140,7 @@ class Reroll:
         neutral = self._selector.neutral_sounds(topics, reserved, seed_for(self._seed, self._user))
         if (slots := self._placer.sounds(topics, neutral)) is None:
             spoken = sum(round_.spoken for session in self._placer.sessions for round_ in session.rounds)
-            raise UsageError(
+            raise NoRoom(
                 f"{self._user}'s script has {spoken} voice messages, and the sounds do not fit into them. Lower "
                 "generate.recurrences, generate.sound_rounds or generate.decoy_sounds, or write new words."
             )
@@ -181,7 +195,7 @@ class Reroll:
         threads = [self._thread_question(one) for one in questions if asked[one.topic].rule]
         topics = [topic for topic in asked.values() if not topic.rule]
         not_said = language_pack(self._catalog.language).not_said
-        free_ids = (id for number in count(1) if (id := f"Q{number:03}") not in {one.id for one in questions})
+        new_ids = free_ids(self._script)
         for new in plan_questions(
             topics, threads, person, not_said, self._settings.image_options, self._draw("questions")
         ):
@@ -189,7 +203,7 @@ class Reroll:
                 continue
             stem = old.text if old.topic == new.topic.trait.id else new.stem
             if new.things and not new.topic.rule:
-                yield replace(new, id=next(free_ids), stem=stem)
+                yield replace(new, id=next(new_ids), stem=stem)
             else:
                 yield replace(new, id=old.id, stem=stem, choices=_choices(old, _things_of(new.topic)) or new.choices)
 

@@ -151,6 +151,19 @@ def test_a_spare_trait_replaces_one_that_the_models_cannot_render(old, tmp_path)
     assert stems <= {catalog[spare].question, *catalog[spare].wordings, catalog[spare].recommendation_question}
 
 
+def test_spare_traits_become_implicit_only_where_their_cues_fit(old, tmp_path):
+    def implicit(name, **settings):
+        new = generate(media(generate={"users": 1, "extra_traits": 4} | settings), tmp_path / name, source=old.url)
+        assert failed(new) == [] and answers(new.users[0], "explicit") == answers(old.users[0], "explicit")
+        return len(answers(new.users[0], "implicit"))
+
+    assert implicit("full") == 8
+    assert implicit("room", recurrences=2) in (10, 12)
+    assert implicit("limited", recurrences=1, extra_traits=1) == 10
+    again = generate(media(), tmp_path / "again", source=tmp_path / "limited")
+    assert again.counts == load_split(tmp_path / "limited").counts, "they are not added a second time"
+
+
 def test_a_stated_trait_that_the_models_cannot_draw_keeps_its_words(old, tmp_path):
     catalog = {trait.id: trait for trait in old.users[0].catalog().traits}
     stated = [catalog.get(fact.trait) for fact in old.users[0].gold().facts if fact.explicitness == "explicit"]

@@ -69,7 +69,7 @@ def test_an_endpoint_is_evaluated_with_the_defaults_and_no_download(installed, t
 def test_one_message_lists_all_that_is_missing_with_a_command_that_pip_takes(installed, tmp_path):
     done = installed("cueforge", "run", "demo", "--out", tmp_path / "out", "--set", "models.speak.backend=coqui")
     assert done.returncode == 2 and not (tmp_path / "out").exists()
-    for named in ("models.write", "models.draw", "models.speak", "models.see", "cueforge[coqui,embedded]", "base_url"):
+    for named in ("models.answer", "models.draw", "models.speak", "models.see", "cueforge[coqui,embedded]", "base_url"):
         assert named in done.stderr
     (command,) = (shlex.split(line) for line in done.stderr.splitlines() if line.strip().startswith("pip install"))
     assert {"torch>=2.13", "resvg-py>=0.5", "torchaudio>=2.11"} < set(command)

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("server")
 
 @pytest.mark.slow
 def test_it_reads_at_most_a_quarter_of_a_history_of_the_papers_length(tmp_path):
-    split = made_split(tmp_path / "split", settings_of("gpu", users=1, image_options=0))
+    split = made_split(tmp_path / "split", settings_of("gpu", users=1, image_options=0, extra_rounds=0))
     keys = {"memories": ["full", "ledger"], "captions": "edges", "sample": 12, "k": 10}
     full, ledger = evaluate(split, tmp_path / "run", fake_config() | {"evaluate": keys}).rows
     assert split.counts["rounds"] == 288 and not ledger.errors

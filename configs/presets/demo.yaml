@@ -12,5 +12,5 @@ evaluate:
   k: 2
   caption_tokens: {brief: 40}
 models:
-  write: &chat {precision: fastest, cache_tokens: 3584}
+  write: &chat {precision: fastest, cache_tokens: 8192}
   answer: *chat

@@ -54,10 +54,11 @@ def load_config(source: Source, overrides: Iterable[tuple[str, Any]] = ()) -> Co
     if settings["script"] == "builtin":
         written_with = load_config(_BUILT_IN_SCRIPT).generate
         asking = max(index for index, layer in enumerate(layers) if "script" in layer.generate)
-        by_user = not layers[asking].preset
-        for layer in layers[asking:] if by_user else ():
-            check_fits_script(layer.name, layer.generate, written_with)
-        if by_user or all(keeps_script(layer.document, written_with) for layer in layers[asking + 1 :]):
+        if not layers[asking].preset:
+            for layer in layers[asking:]:
+                check_fits_script(layer.name, layer.generate, written_with)
+            settings |= fixed_settings(written_with)
+        elif all(keeps_script(layer.document, written_with) for layer in layers[asking + 1 :]):
             settings |= fixed_settings(written_with)
         else:
             settings["script"] = None

@@ -110,8 +110,10 @@ class Reroll:
             profile.name, self._script.called, profile.age, gender, profile.occupation, profile.temperament, voice
         )
 
-    def _alternatives(self, stored: Sequence[ScriptTopic], taken: Sequence[Trait], role: str) -> list[list[Topic]]:
-        if found := list(islice(self._roller.alternatives(stored, taken), _MAX_ALTERNATIVES)):
+    def _alternatives(
+        self, stored: Sequence[ScriptTopic], taken: Sequence[Trait], role: str, limit: int
+    ) -> list[list[Topic]]:
+        if found := list(islice(self._roller.alternatives(stored, taken), limit)):
             return found
         raise NoRoom(
             f"{self._user}'s script needs cues for {', '.join(one.id for one in stored)} or for spare traits, and "
@@ -120,7 +122,7 @@ class Reroll:
 
     def _place_photos(self) -> dict[str, CueSlot]:
         seen = [stored for stored in self._roller.hidden if self._roller.is_seen(stored)]
-        for topics in self._alternatives(seen, (), "draw"):
+        for topics in self._alternatives(seen, (), "draw", limit=_MAX_ALTERNATIVES):
             if (slots := self._placer.photos(topics)) is not None:
                 self._topics.update(zip((stored.id for stored in seen), topics, strict=True))
                 return slots
@@ -134,7 +136,7 @@ class Reroll:
     def _place_sounds(self) -> dict[tuple[str, int], CueSlot]:
         heard = [stored for stored in self._roller.hidden if not self._roller.is_seen(stored)]
         chosen = [self._topics[stored.id].trait for stored in self._roller.hidden if stored not in heard]
-        topics = self._alternatives(heard, chosen, "sound")[0]
+        [topics] = self._alternatives(heard, chosen, "sound", limit=1)
         self._topics.update(zip((stored.id for stored in heard), topics, strict=True))
         reserved = [ReservedWords.of(topic.trait) for topic in self._topics.values()]
         neutral = self._selector.neutral_sounds(topics, reserved, seed_for(self._seed, self._user))

@@ -14,7 +14,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.manifest import ModelCard
-from cueforge.schemas.records.script import Script, ScriptSession
+from cueforge.schemas.records.script import Script, ScriptRound, ScriptSession
 from cueforge.schemas.split import CATALOG, CONFIG, SCRIPT, UserFiles, load_split, read_document
 from cueforge.schemas.words import Words
 
@@ -89,6 +89,13 @@ def _of_split(location: Location) -> Source:
     return Source(f"the split with the hash {split.hash}", tuple(scripts), catalog, authors, split.hash)
 
 
+def _rounds(*sessions: ScriptSession) -> Iterator[tuple[str, ScriptRound]]:
+    """Yield each round with the id that it has in a split."""
+    for session in sessions:
+        for number, round_ in enumerate(session.rounds, 1):
+            yield f"{session.id}:{number}", round_
+
+
 def _as_edited(script: Script, user: UserFiles) -> Script:
     """Return the script with the words that the split has now, and without the questions that it no longer has."""
     speech = {truth.round: truth.speech for truth in user.gold().media if truth.speech}
@@ -100,12 +107,12 @@ def _as_edited(script: Script, user: UserFiles) -> Script:
 
     def edited(session: ScriptSession) -> ScriptSession:
         rounds = []
-        for number, round_ in enumerate(session.rounds, 1):
-            match texts.pop(f"{session.id}:{number}", None):
+        for id, round_ in _rounds(session):
+            match texts.pop(id, None):
                 case [str(said), str(answered)]:
                     rounds.append(round_.model_copy(update={"user": said, "assistant": answered}))
                 case _:
-                    raise UsageError(f"{user.id} lacks a message of round {session.id}:{number}, which its script has.")
+                    raise UsageError(f"{user.id} lacks a message of round {id}, which its script has.")
         return session.model_copy(update={"rounds": tuple(rounds)})
 
     sessions = tuple(map(edited, script.sessions))
@@ -136,12 +143,7 @@ def _other_edits(script: Script, user: UserFiles) -> Iterator[str]:
 
 
 def _evidence(script: Script, topic: str) -> set[str]:
-    return {
-        f"{session.id}:{number}"
-        for session in script.sessions
-        for number, round_ in enumerate(session.rounds, 1)
-        if topic in round_.evidence_for
-    }
+    return {id for id, round_ in _rounds(*script.sessions) if topic in round_.evidence_for}
 
 
 def errors_in(script: Script, catalog: Catalog) -> list[str]:
@@ -173,7 +175,6 @@ def _leaks(script: Script, catalog: Catalog) -> Iterator[str]:
         for question in (one for one in script.questions if one.topic == trait.id):
             if word := values.find(question.text):
                 yield f"the stem of {question.id} says {word!r}, which is a value of {trait.id}; reword it"
-        for session in script.sessions:
-            for number, round_ in enumerate(session.rounds, 1):
-                if word := words.find(f"{round_.user} ; {round_.assistant}"):
-                    yield f"round {session.id}:{number} says {word!r}, which gives away {trait.id}; reword it"
+        for id, round_ in _rounds(*script.sessions):
+            if word := words.find(f"{round_.user} ; {round_.assistant}"):
+                yield f"round {id} says {word!r}, which gives away {trait.id}; reword it"

@@ -33,6 +33,7 @@ def planned(planner):
                 key = Key(
                     question=question.id,
                     task=question.task,
+                    trait=topic.trait.id,
                     explicitness=side,
                     answer=answer,
                     unanswerable=topic.unanswerable,

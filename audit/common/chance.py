@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from statistics import fmean, pvariance
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -34,34 +35,46 @@ def _between_families(trials: Sequence[Trial], values: Sequence[float]) -> float
     return sum(total**2 for total in excess) / len(values) ** 2 * len(excess) / (len(excess) - 1)
 
 
-def _draws(trials: Sequence[Trial]) -> Counter[Trial]:
-    """Count how often each independent draw of a right answer is asked. Twins with the same answer share a draw."""
-    return Counter(trial._replace(right=False) for trial in trials)
+def _guessing_variance(trials: Sequence[Trial], blind: bool) -> float:
+    """Return the variance of the number of right answers, if every guess is random.
+
+    Twins with the same answer share a guess. So do all twins for a `blind` solver, which cannot tell them apart.
+    """
+    guesses: defaultdict[Trial, Counter[str]] = defaultdict(Counter)
+    for trial in trials:
+        guess = trial._replace(right=False, expected="" if blind else trial.expected)
+        guesses[guess][trial.expected] += 1
+    return sum(
+        pvariance([*answers.values(), *[0] * (guess.options - len(answers))]) for guess, answers in guesses.items()
+    )
 
 
-def against_chance(trials: Sequence[Trial], inflation: float = 1) -> Figure:
+def against_chance(trials: Sequence[Trial], inflation: float = 1, *, blind: bool = False) -> Figure:
     """Return the accuracy, with a one-sided t-test over families. The p-value is not corrected for multiple tests.
 
     The variance is the variance between families, but at least that of random guessing: families that agree by chance
-    are no stronger evidence than independent questions. `inflation` multiplies the variance.
+    are no stronger evidence than independent questions. `inflation` multiplies the variance. A `blind` solver is one
+    that sees no media.
     """
     from scipy.special import stdtr
 
-    n, draws = len(trials), _draws(trials)
+    n = len(trials)
     asked = Counter(trial.family for trial in trials)
     right = Counter(trial.family for trial in trials if trial.right)
     value, chance = right.total() / n, sum(1 / trial.options for trial in trials) / n
     if len(asked) < 2:
         return Figure(value=value, n=n, families=1, chance=chance)
-    guessing = sum(times**2 * (draw.options - 1) / draw.options**2 for draw, times in draws.items()) / n**2
+    one_guess = fmean((trial.options - 1) / trial.options**2 for trial in trials)
+    # Between two options, a blind guess is right for exactly one twin, and has no variance.
+    guessing = max(one_guess, _guessing_variance(trials, blind)) / n**2
     variance = max(guessing, _between_families(trials, [trial.right - 1 / trial.options for trial in trials]))
-    independent = n**2 / sum(times**2 for times in draws.values())
+    by_family = [(right[family], count) for family, count in asked.items()]
     return Figure(
         value=value,
         n=n,
         families=len(asked),
         chance=chance,
-        interval=interval([(right[family], count) for family, count in asked.items()], independent, inflation),
+        interval=interval(by_family, one_guess / guessing, inflation),
         p=float(stdtr(len(asked) - 1, (chance - value) / math.sqrt(inflation * variance))),
     )
 
@@ -90,7 +103,7 @@ def uneven_letters(trials: Sequence[Trial]) -> float:
     """
     from scipy.special import chdtrc
 
-    draws = list(_draws(trials))
+    draws = list(dict.fromkeys(trial._replace(right=False) for trial in trials))  # twins may share an answer
     letters = ascii_uppercase[: max(draw.options for draw in draws)]
     several = len({draw.family for draw in draws}) > 1
     statistic = spread = 0.0

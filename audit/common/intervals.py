@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 
 def interval(
-    users: Sequence[tuple[int, int]], most: float = math.inf, inflation: float = 1
+    users: Sequence[tuple[int, int]], most: float | None = None, inflation: float = 1
 ) -> tuple[float, float] | None:
     """Return Wilson's interval on the effective sample size, from each user's (right answers, questions) counts.
 
-    The effective size comes from the variance between users, and never exceeds the number of questions or `most`.
-    Student's t has one degree of freedom fewer than the number of users. `inflation` multiplies the variance.
+    The effective size comes from the variance between users, and never exceeds `most`, which defaults to the number of
+    questions. Student's t has one degree of freedom fewer than the number of users. `inflation` multiplies the
+    variance.
     """
     if len(users) < 2:
         return None
@@ -19,7 +20,7 @@ def interval(
     total = sum(asked for _, asked in users)
     share = sum(right for right, _ in users) / total
     variance = sum((right - share * asked) ** 2 for right, asked in users) / total**2 * len(users) / (len(users) - 1)
-    size = min(total, most, share * (1 - share) / variance if variance > 0 else total) / inflation
+    size = min(most or total, share * (1 - share) / variance if variance > 0 else math.inf) / inflation
     weight = float(stdtrit(len(users) - 1, 0.975)) ** 2 / size
     middle = (share + weight / 2) / (1 + weight)
     half = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)

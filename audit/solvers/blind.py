@@ -48,8 +48,8 @@ def at_chance(name: str, choices: Choices) -> Check:
     tasks: defaultdict[str, list[Trial]] = defaultdict(list)
     for item, choice in choices:
         tasks[item.key.task].append(item.trial(choice))
-    whole = against_chance([trial for trials in tasks.values() for trial in trials], inflation)
-    parts = {task: against_chance(trials, inflation) for task, trials in sorted(tasks.items())}
+    whole = against_chance([trial for trials in tasks.values() for trial in trials], inflation, blind=True)
+    parts = {task: against_chance(trials, inflation, blind=True) for task, trials in sorted(tasks.items())}
     if len(parts) == 1:  # the only task's test would repeat the overall test
         parts = {task: part.model_copy(update={"p": None}) for task, part in parts.items()}
     unparsed = sum(choice is None for _, choice in choices)

@@ -75,7 +75,7 @@ def word_match_checks(subjects: Sequence[Subject]) -> list[Check]:
 
 
 def _untested(trials: Sequence[Trial]) -> Figure:
-    return against_chance(trials).model_copy(update={"p": None})
+    return against_chance(trials, blind=True).model_copy(update={"p": None})
 
 
 def _solved(figure: Figure) -> str:

@@ -35,6 +35,38 @@ def test_a_twin_with_the_same_answers_adds_no_evidence():
     assert (twice.p, *twice.interval) == pytest.approx((once.p, *once.interval))
 
 
+def twin_trials(rng, lead=0.0, options=4, families=10, questions=10):
+    """One guess for each pair of twins, whose answers differ. It is right `lead` more often than chance."""
+    hits = rng.random((families, questions)) < 2 * (1 / options + lead)
+    return [
+        Trial(str(family), str(number), expected, options, bool(hit) and expected == "A")
+        for (family, number), hit in np.ndenumerate(hits)
+        for expected in "AB"
+    ]
+
+
+def test_a_blind_solver_makes_one_guess_for_both_twins():
+    rng = np.random.default_rng(0)
+    samples = [twin_trials(rng) for _ in range(400)]
+    spread = np.std([np.mean([trial.right for trial in sample]) for sample in samples])
+    level = [trial._replace(right=trial.expected == "A" and int(trial.question) < 6) for trial in samples[0]]
+    blind, sighted = against_chance(level, blind=True), against_chance(level)
+    assert (blind.value - 0.25) / stats.t.isf(blind.p, 9) == pytest.approx(spread, rel=0.1)
+    assert sighted.p > blind.p and sighted.interval[1] > blind.interval[1]
+    assert np.mean([against_chance(sample, blind=True).p < 0.05 for sample in samples]) <= 0.05
+
+
+def test_a_blind_solvers_true_lead_is_seldom_ruled_out():
+    rng = np.random.default_rng(0)
+    ends = [against_chance(twin_trials(rng, lead=0.1), blind=True).interval[1] for _ in range(400)]
+    assert np.mean(np.less_equal(ends, 0.35)) <= 0.025
+
+
+def test_twins_that_cover_both_options_are_at_chance():
+    found = against_chance(twin_trials(np.random.default_rng(0), options=2), blind=True)
+    assert (found.value, found.p) == (0.5, 0.5) and found.interval[0] < 0.5 < found.interval[1]
+
+
 def test_false_alarms_are_rare_when_a_users_questions_hang_together():
     rng = np.random.default_rng(0)
     ps = [against_chance(trials(np.repeat(rng.random((10, 4)) < 0.25, 3, axis=1))).p for _ in range(400)]

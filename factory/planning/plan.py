@@ -13,6 +13,11 @@ from cueforge.schemas.records.gold import Subtype
 from cueforge.schemas.words import Words
 
 
+def fill_names(stem: str, user: str, other: str = "someone") -> str:
+    """Return a stem with the user's name, and with that of the person or pet whom it is about."""
+    return stem.replace("{other}", other).replace("{name}", user)
+
+
 @dataclass(frozen=True)
 class Person:
     name: str
@@ -74,7 +79,7 @@ class Topic:
 
     def asked(self, name: str) -> str:
         """Return the trait's question about the user with this name."""
-        return self.trait.question.replace("{other}", self.other).replace("{name}", name)
+        return fill_names(self.trait.question, name, self.other)
 
     @property
     def made_for_user(self) -> bool:

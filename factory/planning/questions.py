@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from cueforge.factory.planning.plan import Choice, Person, QuestionPlan, Topic
+from cueforge.factory.planning.plan import Choice, Person, QuestionPlan, Topic, fill_names
 from cueforge.schemas.records.catalog import Thing
 from cueforge.schemas.records.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION, REFUSAL
 
@@ -43,7 +43,7 @@ def plan_questions(
         values = [value.id for value in topic.options]
         for task, stem, texts, things in _drafts(topic, rng):
             choices = (*map(Choice, values, texts), *([Choice(None, not_said)] if topic.group else ()))
-            stem = stem.replace("{other}", topic.other).replace("{name}", person.called)
+            stem = fill_names(stem, person.called, topic.other)
             seat = f"{task}/{topic.group.id if topic.group else topic.explicit}"
             question = QuestionPlan("", topic, task, stem, choices, seat)
             worded.append(question)

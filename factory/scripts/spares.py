@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
+from cueforge.factory.planning.plan import fill_names
 from cueforge.schemas.records.catalog import Trait
 from cueforge.schemas.records.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION
 from cueforge.schemas.records.script import Script, ScriptQuestion, ScriptTopic
@@ -21,7 +22,7 @@ def with_implicit(script: Script, spare: Trait) -> Script:
     stems = {LONG_PATTERN: spare.question, RECOMMENDATION: spare.recommendation_question}
     asked = stems if spare.kind == "habit" else {ENTITY_RECALL: spare.question}
     questions = (
-        ScriptQuestion(id=id, topic=spare.id, task=task, text=str(stem).replace("{name}", script.called))
+        ScriptQuestion(id=id, topic=spare.id, task=task, text=fill_names(str(stem), script.called))
         for (task, stem), id in zip(asked.items(), free_ids(script), strict=False)
     )
     return script.model_copy(

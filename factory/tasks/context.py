@@ -9,7 +9,7 @@ from cueforge.configs.model import Generate
 from cueforge.factory.catalog.language import language_pack
 from cueforge.factory.planning.people import Names
 from cueforge.factory.planning.places import NeutralPlaces
-from cueforge.factory.planning.plan import NO_DOMAIN, Choice, QuestionPlan, Scene, Topic
+from cueforge.factory.planning.plan import NO_DOMAIN, Choice, QuestionPlan, Scene, Topic, fill_names
 from cueforge.factory.planning.remarks import RemarkPlacer
 from cueforge.factory.planning.trait_selection import ReservedWords
 from cueforge.schemas.errors import UsageError
@@ -155,6 +155,6 @@ class Context:
     def question(self, topic: Topic, stem: str = "", choices: Iterable[Choice] = ()) -> QuestionPlan:
         """Return a question about a topic. By default it has the topic's own stem and options."""
         assert self.task, "a question type without a task yields topics"
-        stem = (stem or topic.trait.question).replace("{other}", topic.other).replace("{name}", self.user_name)
+        stem = fill_names(stem or topic.trait.question, self.user_name, topic.other)
         choices = tuple(choices) or tuple(Choice(value.id, value.label) for value in topic.options)
         return QuestionPlan("", topic, self.task, stem, choices, seat=self.task)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from cueforge.factory.catalog.language import named, phrased
-from cueforge.factory.planning.plan import Plan, Remark, SessionPlan, Topic
+from cueforge.factory.planning.plan import Plan, Remark, SessionPlan, Topic, fill_names
 from cueforge.models.protocols import Turn
 
 _LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
@@ -73,7 +73,7 @@ def _person(plan: Plan) -> list[str]:
 
 def _secrets(plan: Plan, forbidden: Mapping[str, Sequence[str]]) -> list[str]:
     """Return the secret subjects, and the forbidden words. All values of a trait are listed alike."""
-    subjects = [trait.question.replace("{name}", plan.person.called) for trait in plan.secrets]
+    subjects = [fill_names(trait.question, plan.person.called) for trait in plan.secrets]
     words = sorted({word for group in forbidden.values() for word in group}, key=lambda word: (word.lower(), word))
     lines = ["", "Secret subjects:", *(f"- {subject}" for subject in subjects)] if subjects else []
     return [*lines, "", f"Words not to use (* is any ending): {', '.join(words)}"]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
 from cueforge.models.chat.shared import TOP_P, check_context, escape_turn
-from cueforge.models.common.batching import Stepping, Ticket
+from cueforge.models.common.batching import Stepping, Ticket, cpu_lock
 from cueforge.models.common.thinking import opening_marker
 from cueforge.models.common.weights import WEIGHT_BYTES, choose_precision, inspect_model, start_torch, with_libraries
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError
@@ -101,7 +101,8 @@ class TransformersChat(Stepping):
             folder, dtype="auto" if int8 else self.card.precision, attn_implementation=ATTENTION
         )
         if int8:
-            quantize(model)
+            with cpu_lock(self.spec):
+                quantize(model)
         self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
         eos = model.generation_config.eos_token_id
         self._end_tokens = {self._tokenizer.eos_token_id, *(eos if isinstance(eos, list) else [eos])}

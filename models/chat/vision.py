@@ -9,6 +9,7 @@ from PIL import Image
 from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
 from cueforge.models.chat.shared import TOP_P, check_context, escape_turn
+from cueforge.models.common.batching import cpu_lock
 from cueforge.models.common.photos import decode_rgb
 from cueforge.models.common.weights import Pretrained, choose_precision, fetch, start_torch
 from cueforge.models.protocols import ChatReply, ChatRequest, Media, ModelError
@@ -56,7 +57,8 @@ class VisionChat(Pretrained):
             folder, dtype="float32" if int8 else self.card.precision
         )
         if int8:
-            quantize(self._model)
+            with cpu_lock(self.spec):
+                quantize(self._model)
         self._model.to(device)
         self._processor = AutoProcessor.from_pretrained(folder, do_image_splitting=False)
         self._tokenizer = self._processor.tokenizer

@@ -89,7 +89,7 @@ class Stepping(Backend):
 
     def _turn(self, arrived: list[tuple[Ticket, Any]]) -> list[tuple[Ticket, Record | Exception]]:
         self._loading.result()
-        with _cores(shared=not self.spec.cpus and not self.spec.gpus):
+        with cpu_lock(self.spec):
             start = time.perf_counter()
             finished = list(self.step(arrived))
             seconds = time.perf_counter() - start
@@ -130,12 +130,13 @@ class Batching(Stepping):
 
 
 @contextmanager
-def _cores(*, shared: bool) -> Iterator[None]:
-    """Hold the lock on this node's CPU cores, if they are shared.
+def cpu_lock(spec: ModelSpec) -> Iterator[None]:
+    """Hold the lock on this node's CPU cores, unless the model has cores or a GPU of its own.
 
-    Each model must first pass a second lock, the gate, so that a busy model cannot starve the others.
+    Two models that compute on the same cores at once take far longer than they do in turn. Each model must first pass
+    a second lock, the gate, so that a busy model cannot starve the others.
     """
-    if not shared:
+    if spec.cpus or spec.gpus:
         yield
         return
     stem = Path(tempfile.gettempdir()) / f"cueforge-{os.getuid()}"

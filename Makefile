@@ -10,7 +10,7 @@ SLOW := ray or weights or browser or packaging or slow
 .PHONY: demo test test-slow test-all test-extras faults lint schemas bench install
 
 demo: install
-	$(BIN)/cueforge run demo --out out/demo
+	$(BIN)/cueforge run demo,quick --out out/demo
 
 # No Ray and no download: the model hub is switched off, and its cache is empty.
 test: install

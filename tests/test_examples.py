@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import shutil
 import textwrap
 
@@ -45,14 +46,16 @@ def test_a_page_shows_its_example_as_it_is(name, file, language):
 @pytest.mark.slow
 def test_the_tutorials_memory_adds_its_row_to_the_demos_run(finished, tmp_path):
     tutorial = Page(ROOT / "docs/tutorial.md")
-    shutil.copytree(finished.out, tmp_path / "out/demo")
+    shutil.copytree(finished.out / "split", tmp_path / "out/demo/split")
     (tmp_path / "media_only.py").write_text(tutorial.blocks("python")[0])
     *_, (_, *words) = tutorial.scripted()
-    done = cueforge(*(finished.config if word == "demo" else word for word in words), cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
+    demo = re.search(r"cueforge (run demo.*)", (ROOT / "Makefile").read_text())[1].split()
+    for command in (demo, words):
+        done = cueforge(*(re.sub(r"^demo\b", str(finished.config), word) for word in command), cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
     rows = {row["memory"]: row for row in read(tmp_path / "out/demo/run/result.json")["rows"]}
-    assert list(rows) == ["no-context", "oracle", "full", "naive-rag", "media_only:MediaOnly"]
-    assert 0 < rows["media_only:MediaOnly"]["tokens_read"] < rows["full"]["tokens_read"]
+    assert list(rows) == ["no-context", "oracle", "naive-rag", "media_only:MediaOnly"]
+    assert rows["media_only:MediaOnly"]["tokens_read"] > 0 and {row["n"] for row in rows.values()} == {16}
 
 
 def ngrams(role="embed", backend="ngrams:NGrams", **options):

@@ -1,3 +1,5 @@
-# The user, the twin and the questions of rq1.yaml, at every level of caption and audio.
+# Every implicit question, answered from its evidence. Retrieval finds too few cues here to tell the levels apart.
 extends: rq2
-evaluate: {k: 3, sample_users: 1, sample: 16}
+evaluate:
+  memories: [oracle-perceived]
+  side: implicit

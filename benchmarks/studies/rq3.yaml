@@ -1,3 +1,3 @@
-# The user, the twin and the questions of rq1.yaml, with each index and each kind of evidence.
+# The questions of rq1.yaml, with each index and each kind of evidence.
 extends: rq3
-evaluate: {k: 3, sample_users: 1, sample: 16}
+evaluate: {k: 3, sample: 143}

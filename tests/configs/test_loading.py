@@ -93,7 +93,7 @@ def test_a_key_in_the_config_is_rejected_without_being_echoed(setting):
 
 
 def test_a_missing_file_and_a_malformed_override():
-    with pytest.raises(UsageError, match=r"preset \(api, cpu, demo, gpu, photo, rq1, rq2, rq3, script, tasks\)"):
+    with pytest.raises(UsageError, match=r"preset \(api, cpu, demo, gpu, photo, quick, rq1, rq2, rq3, script, tasks\)"):
         load_config("dmeo")
     with pytest.raises(UsageError, match="key=value"):
         parse_override("generate.users")

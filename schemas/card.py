@@ -121,7 +121,7 @@ def _blocks(manifest: Manifest, audit: Audit | None, guessable_seed: bool) -> It
         yield f"{manifest.photos_without_subject} photos show their session's place, but not what the session is about."
     if values := [name for name in manifest.ruled_out if "/" in name.partition("@")[0]]:
         yield (
-            "The models could not render these values recognisably, so no user could draw them: "
+            "The models could not render these values recognisably, so none is a user's implicit value: "
             f"{_text(', '.join(values))}."
         )
     if places := [name for name in manifest.ruled_out if name not in values]:

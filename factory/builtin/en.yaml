@@ -3223,7 +3223,6 @@ frames:
 clutter:
   living room:
     - {name: a bowl, size: 16, labels: [bowl]}
-    - {name: a bottle, size: 24, labels: [bottle]}
     - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon]}
     - {name: an envelope, size: 22, cutout: "2709"}
     - {name: a framed picture, size: 25, cutout: "1F5BC"}
@@ -3235,7 +3234,6 @@ clutter:
     - {name: a bowl, size: 16, labels: [bowl]}
     - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon]}
     - {name: a fork, size: 19, labels: [fork]}
-    - {name: a bottle, size: 24, labels: [bottle]}
     - {name: an empty jar, size: 13, cutout: "1FAD9"}
     - {name: a salt shaker, size: 10, cutout: "1F9C2"}
     - {name: a sponge, size: 11, cutout: "1F9FD"}
@@ -3243,7 +3241,6 @@ clutter:
     - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
     - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
   study:
-    - {name: a bottle, size: 24, labels: [bottle]}
     - {name: a bowl, size: 16, labels: [bowl]}
     - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon]}
     - {name: an envelope, size: 22, cutout: "2709"}
@@ -3252,7 +3249,6 @@ clutter:
     - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
     - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
   bedroom:
-    - {name: a bottle, size: 24, labels: [bottle]}
     - {name: a bowl, size: 16, labels: [bowl]}
     - {name: a framed picture, size: 25, cutout: "1F5BC"}
     - {name: an envelope, size: 22, cutout: "2709"}
@@ -3265,7 +3261,6 @@ clutter:
     - {name: a bowl, size: 16, labels: [bowl]}
     - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon]}
     - {name: a fork, size: 19, labels: [fork]}
-    - {name: a bottle, size: 24, labels: [bottle]}
     - {name: an empty jar, size: 13, cutout: "1FAD9"}
     - {name: a salt shaker, size: 10, cutout: "1F9C2"}
     - {name: an envelope, size: 22, cutout: "2709"}
@@ -3300,7 +3295,6 @@ clutter:
   workplace:
     - {name: a folder, size: 31, cutout: "1F4C1"}
     - {name: an envelope, size: 22, cutout: "2709"}
-    - {name: a bottle, size: 24, labels: [bottle]}
     - {name: a battery, size: 5, cutout: "1F50B"}
     - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1"}
     - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
@@ -3314,7 +3308,6 @@ clutter:
     - {name: a ladder, size: 180, rests_on: ground, cutout: "1FA9C"}
   park:
     - {name: a bench, size: 150, rests_on: ground, labels: [bench]}
-    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle]}
     - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8"}
     - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342"}
     - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6"}
@@ -3339,7 +3332,6 @@ clutter:
     - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6"}
     - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3"}
     - {name: a bench, size: 150, rests_on: ground, labels: [bench]}
-    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle]}
 
 occupations:
   [accountant, librarian, electrician, pharmacist, translator, bus dispatcher, architect, shop manager, software tester,

@@ -2382,7 +2382,6 @@ frames:
 clutter:
   living room:
     - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
-    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
     - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon], local: 一把勺子}
     - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
     - {name: a framed picture, size: 25, cutout: "1F5BC", local: 一幅带框的画}
@@ -2394,7 +2393,6 @@ clutter:
     - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
     - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon], local: 一把勺子}
     - {name: a fork, size: 19, labels: [fork], local: 一把叉子}
-    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
     - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
     - {name: a salt shaker, size: 10, cutout: "1F9C2", local: 一个盐罐}
     - {name: a sponge, size: 11, cutout: "1F9FD", local: 一块百洁绵}
@@ -2402,7 +2400,6 @@ clutter:
     - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
     - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
   study:
-    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
     - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
     - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon], local: 一把勺子}
     - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
@@ -2411,7 +2408,6 @@ clutter:
     - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
     - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
   bedroom:
-    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
     - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
     - {name: a framed picture, size: 25, cutout: "1F5BC", local: 一幅带框的画}
     - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
@@ -2424,7 +2420,6 @@ clutter:
     - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
     - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon], local: 一把勺子}
     - {name: a fork, size: 19, labels: [fork], local: 一把叉子}
-    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
     - {name: an empty jar, size: 13, cutout: "1FAD9", local: 一个空玻璃罐}
     - {name: a salt shaker, size: 10, cutout: "1F9C2", local: 一个盐罐}
     - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
@@ -2459,7 +2454,6 @@ clutter:
   workplace:
     - {name: a folder, size: 31, cutout: "1F4C1", local: 一个文件夹}
     - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
-    - {name: a bottle, size: 24, labels: [bottle], local: 一个瓶子}
     - {name: a battery, size: 5, cutout: "1F50B", local: 一节电池}
     - {name: a waste bin, size: 35, rests_on: ground, cutout: "1F5D1", local: 一个废纸篓}
     - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
@@ -2473,7 +2467,6 @@ clutter:
     - {name: a ladder, size: 180, rests_on: ground, cutout: "1FA9C", local: 一架梯子}
   park:
     - {name: a bench, size: 150, rests_on: ground, labels: [bench], local: 一条长凳}
-    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle], local: 一个瓶子}
     - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8", local: 一块大石头}
     - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342", local: 几片落叶}
     - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6", local: 一根翎羽}
@@ -2498,7 +2491,6 @@ clutter:
     - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6", local: 一根翎羽}
     - {name: a bucket, size: 30, rests_on: ground, cutout: "1FAA3", local: 一个水桶}
     - {name: a bench, size: 150, rests_on: ground, labels: [bench], local: 一条长凳}
-    - {name: a bottle, size: 24, rests_on: ground, labels: [bottle], local: 一个瓶子}
 
 occupations:
   [会计, 图书管理员, 电工, 药剂师, 笔译员, 客运调度员, 建筑师, 店长, 软件测试员, 保险文员, 理发师, 社工, 测绘员, 酒店前台, 精算师, 档案员, 审计员, 银行柜员, 出纳, 职业顾问, 公务员, 理赔员,

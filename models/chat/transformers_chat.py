@@ -1,7 +1,6 @@
 """A chat model in this process, through transformers."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from cueforge.configs.model import ModelSpec
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
 
 # Architectures in which tokens interact only through plain attention, as the engine requires.
 ARCHITECTURES = ("llama", "mistral", "qwen2", "qwen3", "smollm3")
-# Some chat templates state the date. A fixed one gives a request the same reply on every day.
-_TEMPLATE_DATE = date(2026, 12, 31)
 
 
 class _PartialReply:
@@ -153,11 +150,7 @@ class TransformersChat(Stepping):
             raise ModelError("it cannot see images or hear clips; use the vision or the openai backend")
         messages = [{"role": turn.role, "content": escape_turn(turn, self._tokenizer).text} for turn in request.turns]
         prompt = self._tokenizer.apply_chat_template(
-            messages,
-            add_generation_prompt=True,
-            tokenize=False,
-            enable_thinking=False,
-            strftime_now=_TEMPLATE_DATE.strftime,
+            messages, add_generation_prompt=True, tokenize=False, enable_thinking=False
         )
         tokens = self._tokenizer.encode(prompt, add_special_tokens=False)
         reply_tokens = 0 if request.choices else request.max_tokens

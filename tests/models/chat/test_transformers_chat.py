@@ -177,18 +177,6 @@ def test_real_weights_write_and_choose_as_transformers_does():
     assert sampled[0].text == sampled[1].text != sampled[2].text
 
 
-def test_a_template_that_states_the_date_does_not_read_the_clock():
-    from transformers import AutoTokenizer
-
-    backend = object.__new__(TransformersChat)
-    backend._tokenizer = AutoTokenizer.from_pretrained(fetch(SMALL, None))
-    backend._tokenizer.chat_template = "{{ strftime_now('%Y-%m-%d %H:%M:%S') }}"
-    backend._end_tokens, backend._context, backend._replies, backend._engine = set(), 99, {}, set()
-    backend._start(0, ChatRequest(turns=(Turn(role="user", text="hi"),), max_tokens=1))
-    (sequence,) = backend._engine
-    assert backend._tokenizer.decode(sequence.tokens) == "2026-12-31 00:00:00"
-
-
 @pytest.mark.parametrize(
     ("prompt", "limit", "choices", "visible"),
     [("<think>\n", 1, (), ""), ("<think>\n", 3, (), "C"), ("<think>\n", 1, ("C",), "C"), ("assistant\n", 1, (), "Hm")],

@@ -67,6 +67,8 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _models(cards: Mapping[str, ModelCard]) -> str:
+    if (card := cards.get("transcribe")) and card.backend == "whisper":  # its note is about the probe, which only hears
+        cards = {**cards, "transcribe": card.model_copy(update={"note": None})}
     return _table(
         ("Role", "Backend", "Model", "Revision", "Precision", "Licence", "Note"),
         (

@@ -27,7 +27,7 @@ def by_wording(items, catalog, rng):
 
 
 def by_value(items, catalog, rng, knows=0.0):
-    """One guess of each user's value for all of its questions. With the chance `knows`, it is the first twin's value."""
+    """One guess of a user's value for all its questions. With the chance `knows`, it is the first twin's value."""
     traits, guesses, choices = {trait.id: trait for trait in catalog.traits}, {}, []
     for item in items:
         values = {text: value.id for value in traits[item.key.trait].values for text in as_option(value)}
@@ -48,6 +48,8 @@ def main():
     parser.add_argument("--seeds", type=int, default=200)
     arguments = parser.parse_args()
     settings, catalog = settings_of(arguments.split), read_catalog(Store(arguments.split))
+    if not settings.twins:
+        parser.error("the split has no twins")
     ruled_out, source = load_split(arguments.split).manifest.ruled_out, source_for(settings, None)
     passed, undecided = Counter(), {stand_in: Counter() for stand_in in (by_wording, by_value, leaking)}
     for seed in range(arguments.seeds):

@@ -3,3 +3,5 @@ extends: rq2
 evaluate:
   memories: [oracle-perceived]
   side: implicit
+models:
+  sound: {backend: recordings}

@@ -28,6 +28,12 @@ def test_the_card_shows_the_manifest_and_its_text_stays_text(split):
     assert "pet/cat" in text and "No audit has been run" in text
 
 
+def test_the_sound_probes_note_is_shown_for_hearing_alone(split):
+    whisper = ModelCard(backend="whisper", name="tiny", note="Knows 43 sounds.")
+    text = card(split, models={"transcribe": whisper, "hear": whisper})
+    assert [line.split()[1] for line in text.splitlines() if "Knows 43 sounds." in line] == ["hear"]
+
+
 def test_an_audit_stays_only_while_the_split_does(split):
     check = Check(name="leaks", value=0, ok=True, status="passed", message="Fine.", findings=("SECRET",))
     audit = Audit(

@@ -3250,6 +3250,7 @@ clutter:
     - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6"}
   bedroom:
     - {name: a bowl, size: 16, labels: [bowl]}
+    - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon]}
     - {name: a framed picture, size: 25, cutout: "1F5BC"}
     - {name: an envelope, size: 22, cutout: "2709"}
     - {name: a torch, size: 18, cutout: "1F526"}
@@ -3308,6 +3309,7 @@ clutter:
     - {name: a ladder, size: 180, rests_on: ground, cutout: "1FA9C"}
   park:
     - {name: a bench, size: 150, rests_on: ground, labels: [bench]}
+    - {name: a fire hydrant, size: 75, rests_on: ground, labels: [fire hydrant]}
     - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8"}
     - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342"}
     - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6"}

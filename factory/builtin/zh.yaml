@@ -2409,6 +2409,7 @@ clutter:
     - {name: a cardboard box, size: 40, rests_on: ground, cutout: "1F4E6", local: 一个纸箱}
   bedroom:
     - {name: a bowl, size: 16, labels: [bowl], local: 一个碗}
+    - {name: a spoon, size: 17, cutout: "1F944", labels: [spoon], local: 一把勺子}
     - {name: a framed picture, size: 25, cutout: "1F5BC", local: 一幅带框的画}
     - {name: an envelope, size: 22, cutout: "2709", local: 一个信封}
     - {name: a torch, size: 18, cutout: "1F526", local: 一支手电筒}
@@ -2467,6 +2468,7 @@ clutter:
     - {name: a ladder, size: 180, rests_on: ground, cutout: "1FA9C", local: 一架梯子}
   park:
     - {name: a bench, size: 150, rests_on: ground, labels: [bench], local: 一条长凳}
+    - {name: a fire hydrant, size: 75, rests_on: ground, labels: [fire hydrant], local: 一个消火栓}
     - {name: a large stone, size: 35, rests_on: ground, cutout: "1FAA8", local: 一块大石头}
     - {name: fallen leaves, size: 25, rests_on: ground, cutout: "1F342", local: 几片落叶}
     - {name: a feather, size: 15, rests_on: ground, cutout: "1FAB6", local: 一根翎羽}

@@ -55,7 +55,13 @@ def test_the_tutorials_memory_adds_its_row_to_the_demos_run(finished, tmp_path):
         assert done.returncode == 0, done.stderr
     rows = {row["memory"]: row for row in read(tmp_path / "out/demo/run/result.json")["rows"]}
     assert list(rows) == ["no-context", "oracle", "naive-rag", "media_only:MediaOnly"]
-    assert rows["media_only:MediaOnly"]["tokens_read"] > 0 and {row["n"] for row in rows.values()} == {16}
+    assert rows["media_only:MediaOnly"]["tokens_read"] > 0 and {row["questions"] for row in rows.values()} == {16}
+
+    done = cueforge("run", finished.config, "--out", "out/demo", "--overwrite", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    whole = read(tmp_path / "out/demo/run/result.json")
+    assert "full" in [row["memory"] for row in whole["rows"]]
+    assert whole["split_hash"] == read(finished.out / "run/result.json")["split_hash"]
 
 
 def ngrams(role="embed", backend="ngrams:NGrams", **options):

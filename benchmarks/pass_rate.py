@@ -11,7 +11,7 @@ from random import Random
 from false_alarms import LETTERS, by_taste, planned
 
 from cueforge.audit.checks.cues import as_option
-from cueforge.audit.common.subjects import read_catalog
+from cueforge.audit.common.subjects import read_catalog, traits_of
 from cueforge.audit.common.verdicts import MARGIN, corrected
 from cueforge.audit.solvers.blind import at_chance, model_free
 from cueforge.factory.planner import Planner
@@ -28,7 +28,7 @@ def by_wording(items, catalog, rng):
 
 def by_value(items, catalog, rng, knows=0.0):
     """One guess of a user's value for all its questions. With the chance `knows`, it is the first twin's value."""
-    traits, guesses, choices = {trait.id: trait for trait in catalog.traits}, {}, []
+    traits, guesses, choices = traits_of(catalog), {}, []
     for item in items:
         values = {text: value.id for value in traits[item.key.trait].values for text in as_option(value)}
         offered = [values[option] for option in item.options]

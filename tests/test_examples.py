@@ -60,7 +60,8 @@ def test_the_tutorials_memory_adds_its_row_to_the_demos_run(finished, tmp_path):
     done = cueforge("run", finished.config, "--out", "out/demo", "--overwrite", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     whole = read(tmp_path / "out/demo/run/result.json")
-    assert "full" in [row["memory"] for row in whole["rows"]]
+    full = next(row for row in whole["rows"] if row["memory"] == "full")
+    assert rows["media_only:MediaOnly"]["tokens_read"] < full["tokens_read"]
     assert whole["split_hash"] == read(finished.out / "run/result.json")["split_hash"]
 
 

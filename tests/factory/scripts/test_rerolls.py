@@ -71,9 +71,7 @@ def answers(user, explicitness):
 
 
 def failed(split):
-    """With one user, `letter-balance` is the audit's only significance test, and fails 1 sound split in 20."""
-    checks = audit(split, models=False).checks
-    return [check.name for check in checks if check.ok is False and check.name != "letter-balance"]
+    return [check.name for check in audit(split, models=False).checks if check.ok is False]
 
 
 def edit(file, change):

@@ -23,16 +23,16 @@ from cueforge.cluster.outputs import check_output, check_writable, claim
 from cueforge.cluster.progress import Log
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.loading import Source
-from cueforge.formats.opening import as_split, is_foreign
+from cueforge.formats.opening import as_split, is_foreign, is_sealed
 from cueforge.models.registry import Ready, prepare
 from cueforge.schemas.base import FORMAT_VERSION, release
-from cueforge.schemas.card import write_card
+from cueforge.schemas.card.writing import write_card
 from cueforge.schemas.documents import InvalidData, suggest
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.audit import Audit, Check
 from cueforge.schemas.records.manifest import ModelCard
-from cueforge.schemas.split import WORK, Split, load_split
+from cueforge.schemas.split import WORK, Split, load_split, sealed_error
 from cueforge.schemas.validation import validate
 
 _KIND = "audit"
@@ -56,6 +56,8 @@ def audit(
     verifiers on the media again. A failed audit raises no exception: check that `ok` is True.
     """
     source = Store(split.url if isinstance(split, Split) else split)
+    if is_sealed(source.url):
+        raise sealed_error(source.url, "an audit")
     if is_foreign(source.url):
         if out is None:
             raise UsageError(

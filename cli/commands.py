@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from typing import Any
 
+from cueforge.cli.score import print_predictions
 from cueforge.configs.loading import load_config, load_reroll_config, parse_override
 from cueforge.configs.model import Config
 from cueforge.schemas.errors import UsageError
@@ -92,11 +93,31 @@ def audit(arguments: Namespace) -> int:
 def evaluate(arguments: Namespace) -> int:
     from cueforge import evaluate as evaluator
     from cueforge.cli.report import print_result
+    from cueforge.formats.opening import is_sealed
 
-    result = evaluator.evaluate(
-        arguments.split, arguments.out, _config(arguments), address=arguments.address, overwrite=arguments.overwrite
+    job = arguments.split, arguments.out, _config(arguments)
+    options = {"address": arguments.address, "overwrite": arguments.overwrite}
+    if is_sealed(arguments.split):
+        return print_predictions(evaluator.predict(*job, **options), Store(arguments.out))
+    return print_result(evaluator.evaluate(*job, **options), Store(arguments.out))
+
+
+def score(arguments: Namespace) -> int:
+    from cueforge import evaluate as evaluator
+    from cueforge.cli.report import print_result
+
+    result = evaluator.score(
+        arguments.split,
+        arguments.predictions,
+        arguments.out,
+        _config(arguments),
+        name=arguments.name,
+        twins=arguments.twins,
+        address=arguments.address,
+        overwrite=arguments.overwrite,
     )
-    return print_result(result, Store(arguments.out))
+    advice = "If the judge failed, repeat the command. Replace a failed prediction, or delete it to count it as wrong."
+    return print_result(result, Store(arguments.out), advice)
 
 
 def doctor(arguments: Namespace) -> int:

@@ -19,9 +19,11 @@ def add_parsers(commands: "_SubParsersAction[ArgumentParser]") -> None:
     sub.add_argument("--out", required=True, metavar="SPLIT", help=_OUT)
     sub.add_argument("--format", metavar="NAME", help=f"{FORMATS}; detected if not given")
     sub.add_argument("--subset", metavar="FILE", help="only its question_ids, such as MEMLENS's agent_subset_195.json")
-    sub = command("export", "write a split in the CUE-Mem layout, or as Parquet")
+    sub = command("export", "write a copy of a split for publishing, with its card")
     sub.add_argument("split", metavar="SPLIT")
-    sub.add_argument("--format", required=True, metavar="NAME", help="cue-mem or parquet")
+    sub.add_argument("--format", default="split", metavar="NAME", help="split (the default), parquet or cue-mem")
+    sub.add_argument("--sealed", action="store_true", help="leave out the gold, and each user's twin")
+    sub.add_argument("--twins", action="store_true", help="with --sealed, keep the twins")
     sub.add_argument("--out", required=True, metavar="DIR", help=_OUT)
 
 
@@ -43,7 +45,10 @@ def export(arguments: Namespace) -> int:
     from cueforge.formats.exporting import export_split
     from cueforge.schemas.io.store import Store
 
-    for warning in export_split(arguments.split, arguments.out, arguments.format):
+    warnings = export_split(
+        arguments.split, arguments.out, arguments.format, seal=arguments.sealed, twins=arguments.twins
+    )
+    for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    print(f"Exported as {arguments.format}: {Store(arguments.out).url}")
+    print(f"Exported as {arguments.format}{', sealed' if arguments.sealed else ''}: {Store(arguments.out).url}")
     return 0

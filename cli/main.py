@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
 
-from cueforge.cli import exchange, fetch, validation, view
+from cueforge.cli import exchange, fetch, score, validation, view
 
 _CONFIG = "a preset (demo, cpu, photo, tasks, gpu, api, rq1, rq2, rq3) or a YAML file; or several, as in gpu,rq3"
 _OUT = "a folder or an fsspec URL"
@@ -24,6 +24,7 @@ _COMMANDS = {
     "import": "exchange:import_",
     "export": "exchange:export",
     "evaluate": "commands:evaluate",
+    "score": "commands:score",
     "report": "report:report",
     "view": "view:view",
     "doctor": "commands:doctor",
@@ -81,7 +82,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     audit.add_argument("--reverify", action="store_true", help="show the cues to the verifiers again")
     exchange.add_parsers(commands)
-    evaluate = command("evaluate", "evaluate memories on a split", out="RUN", configured=True)
+    evaluate = command(
+        "evaluate", "evaluate memories on a split; on a sealed one, write predictions", out="RUN", configured=True
+    )
     evaluate.add_argument("split", metavar="SPLIT")
     evaluate.add_argument("--config", action="append", metavar="CONFIG", help=_CONFIG)
     evaluate.add_argument("--memory", metavar="A,B", help="built-in names, names of entry points, or module:Class")
@@ -99,6 +102,7 @@ def _parser() -> argparse.ArgumentParser:
     for sub in (run, generate, evaluate):
         sub.add_argument("--seed", type=int, metavar="S")
         sub.add_argument("--overwrite", action="store_true", help="replace finished work, which is otherwise kept")
+    score.add_arguments(command("score", "make a run from someone else's predictions", out="RUN", configured=True))
     report = command("report", "score runs again, write RUN/report.html and RUN/tables, and compare several")
     report.add_argument("runs", nargs="+", metavar="RUN")
     report.add_argument(

@@ -12,13 +12,15 @@ from cueforge.evaluate.runs.files import REPORT, is_read_only, rescore
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.result import Result
 
+_RETRY = "Fix the cause of its errors, and repeat the evaluation to retry them."
 
-def print_result(result: Result, folder: Store) -> int:
+
+def print_result(result: Result, folder: Store, advice: str = _RETRY) -> int:
     """Print a result's table and the path of its report, and return the exit status."""
     print(f"\n{table(result)}\n\nReport: {folder.locate(REPORT)}")
     incomplete = any(row.incomplete for row in result.rows)
     if incomplete:
-        print("The run is incomplete. Fix the cause of its errors, and repeat the evaluation to retry them.")
+        print(f"The run is incomplete. {advice}")
     return int(incomplete)
 
 

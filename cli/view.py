@@ -54,7 +54,7 @@ def _collect(arguments: Namespace) -> None:
     store = Store(arguments.collect)
     with claim(store, "study", STUDY), as_split(arguments.path, store / f"{WORK}/imported", _warn) as native:
         terms = {flag: value for flag in _STUDY_FLAGS if (value := getattr(arguments, flag)) is not None}
-        questionnaire = Questionnaire(StudyFolder(store, open_split(native), **terms))
+        questionnaire = Questionnaire(StudyFolder(store, open_split(native).with_gold("a study"), **terms))
         questionnaire.score()
         _serve(questionnaire.app, arguments.port, "Questionnaire")
         questionnaire.score()

@@ -81,6 +81,8 @@ class Evaluate(Record):
     """Ask only this many questions, sampled from each task in proportion to its size."""
     sample_users: Positive | None = None
     """Ask only about this many users, each with their twin."""
+    twins: bool = True
+    """Whether to ask about the twins too. With false, a run asks the questions of a sealed release that has none."""
     retrieval_only: bool = False
     """Whether to score only retrieval, without answering the questions."""
     repeats: Positive = 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.answering.history import pictures_of, sent_in
+from cueforge.evaluate.memories import READ_GOLD
 from cueforge.evaluate.perception.percepts import Perception, has_text
 from cueforge.evaluate.planning.grid import memory_roles, removed
 from cueforge.evaluate.planning.sampling import askable
@@ -51,6 +52,7 @@ class Contents:
     """The background sounds in the clips."""
     catalog_sounds: tuple[Sound, ...] = ()
     """For a generated split: every sound of its catalog, by name. The list says nothing about any user."""
+    sealed: bool = False
 
 
 def open_split(path: Location) -> Split:
@@ -80,7 +82,7 @@ def contents(split: Split) -> Contents:
     sound_names: set[str] = set()
     has_question_pictures = tracked = has_free_text = False
     for user in split.users:
-        questions, truths = askable(user), user.gold().media
+        questions, truths = askable(user), () if user.sealed else user.gold().media
         sent, pictures = sent_in(user.sessions()), pictures_of(questions)
         for medium in user.media():
             all_kinds.add(medium.kind)
@@ -114,7 +116,16 @@ def contents(split: Split) -> Contents:
         sound_revision=sound_model.revision if sound_model else None,
         sounds=tuple(sound for sound in sounds if sound_names & {sound.name, sound.local}),
         catalog_sounds=tuple(by_name[name] for name in sorted(by_name)) if sound_model else (),
+        sealed=split.manifest.sealed,
     )
+
+
+def check_needs_no_gold(config: Evaluate, settings: Sequence[Setting]) -> None:
+    """Raise UsageError if the evaluation cannot run on a sealed split."""
+    if baselines := sorted({setting.memory for setting in settings} & READ_GOLD):
+        raise UsageError(f"The split is sealed, and these read gold: {', '.join(baselines)}. Name others in --memory.")
+    if config.side != "all":
+        raise UsageError("evaluate.side: a sealed split does not say which questions are explicit. Set it to all.")
 
 
 def check_grid(settings: Sequence[Setting], data: Contents) -> None:

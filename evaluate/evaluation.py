@@ -9,13 +9,14 @@ from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config, Roles
 from cueforge.evaluate import notes
 from cueforge.evaluate.answering.jobs import AnsweringJob
-from cueforge.evaluate.checks import Contents, check_grid, roles_needed
+from cueforge.evaluate.checks import Contents, check_grid, check_needs_no_gold, roles_needed
 from cueforge.evaluate.levels import (
     knows_the_sounds,
     levels_for,
     sounds_to_choose_from,
     with_detection,
     with_runnable_memories,
+    without_gold,
 )
 from cueforge.evaluate.planning.grid import memories_of, plugins_of, settings_of
 from cueforge.evaluate.planning.sampling import Sample, families
@@ -40,7 +41,7 @@ class EvaluationOutput:
     """The collected output of an evaluation's units."""
 
     parts: deque[bytes] = field(default_factory=deque)
-    """The parts of answers.jsonl."""
+    """The parts of answers.jsonl or, for a sealed split, of predictions.jsonl."""
     setups: list[Setup] = field(default_factory=list)
     """One setup for each user and setting that did not fail entirely."""
     percept_counts: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -68,9 +69,13 @@ class Evaluation:
         self._requested = with_detection(self._requested, config.models.detect)
         self.memories_replaced = self._requested.memories != config.evaluate.memories
         """Whether `bm25` has replaced the default `naive-rag`."""
+        if data.sealed:
+            self._requested = without_gold(self._requested, config.evaluate)
         self.plugins = plugins_of(self._requested)
         self.gpus = max((plugin.gpus for plugin in self.plugins.values()), default=0)
         self._choose_levels(hears=True)
+        if data.sealed:
+            check_needs_no_gold(self.config, self.settings)
         check_grid(self.settings, data)
         self._prepare_models(_with_embedder_name(config.models, data.language), missing)
         self._hearing_notes: list[str] = []
@@ -78,8 +83,8 @@ class Evaluation:
         self._tokenizer = self._find_tokenizer()
 
     def _prepare_models(self, specs: Roles, missing: Sequence[Missing]) -> None:
-        scoring = None if self.config.retrieval_only else self._data.scoring
-        self._judge_unused = bool(specs.judge) and not scoring
+        scoring = None if self.config.retrieval_only or self._data.sealed else self._data.scoring
+        self._judge_unused = bool(specs.judge) and not scoring and not self._data.sealed
         roles = sorted(self._roles(frozenset(("image", "audio"))))
         if scoring and specs.judge:
             roles.append("judge")

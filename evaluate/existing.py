@@ -28,7 +28,9 @@ from cueforge.schemas.split import WORK, Split
 
 DETAILS = f"{WORK}/models.json"
 _SPLIT, _GROWN, _DAMAGED = ("split",), ("users",), ("answers",)
-_QUESTION_KEYS = {("evaluate", key) for key in ("sample", "sample_users", "side", "seed", "repeats", "retrieval_only")}
+_QUESTION_KEYS = {
+    ("evaluate", key) for key in ("sample", "sample_users", "side", "twins", "seed", "repeats", "retrieval_only")
+}
 
 
 @dataclass(frozen=True)

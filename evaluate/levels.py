@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from cueforge.configs.evaluation import Evaluate, Grid
 from cueforge.configs.model import ModelSpec, Roles
 from cueforge.evaluate.checks import Contents
+from cueforge.evaluate.memories import READ_GOLD
 from cueforge.evaluate.perception.percepts import Perception
 from cueforge.models.registry import Ready, backend_class
 from cueforge.models.sounds import recordings
@@ -61,6 +62,13 @@ def with_runnable_memories(config: Evaluate, embedder: ModelSpec) -> Evaluate:
             memories = tuple("bm25" if name == "naive-rag" else name for name in config.memories)
             return config.model_copy(update={"memories": memories})
     return config
+
+
+def without_gold(config: Evaluate, requested: Evaluate) -> Evaluate:
+    """Return the config for a sealed split: without the default baselines that read gold, if `requested` names none."""
+    if "memories" in requested.model_fields_set:
+        return config
+    return config.model_copy(update={"memories": tuple(name for name in config.memories if name not in READ_GOLD)})
 
 
 def with_detection(config: Evaluate, detector: ModelSpec) -> Evaluate:

@@ -63,6 +63,8 @@ def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], ask
         yield f"{skipped} questions are left out: they have a clip in their stem."
     if config.side != "all":
         yield f"Only {config.side} questions were asked."
+    if not config.twins and any(user.twin_of for user in split.users):
+        yield "The twins were not asked about."
     if drawn < total and (config.sample or config.sample_users):
         yield (
             f"This is a sample, drawn with the seed {config.seed}: {drawn} of {total} questions, "

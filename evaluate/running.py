@@ -20,9 +20,9 @@ from cueforge.evaluate.planning.sampling import Sample, draw_sample
 from cueforge.evaluate.publishing import install_staged, publish
 from cueforge.evaluate.runs.files import RESULT, SPLIT_URL, is_run, not_written_warning, read_result, scored, version_of
 from cueforge.evaluate.runs.key_checks import IMPORTS
-from cueforge.formats.opening import as_split
+from cueforge.formats.opening import as_split, is_sealed
 from cueforge.schemas.base import FORMAT_VERSION, release
-from cueforge.schemas.errors import CueforgeError, WouldReplace
+from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.result import Head, Result, Setting, Setup
 from cueforge.schemas.split import MANIFEST, WORK, Split
@@ -44,8 +44,12 @@ def evaluate(
     raise CueforgeError only if the incomplete rows would replace finished rows, which are then kept.
     """
     settings, store = load_config(config), Store(out)
-    check_run_folder(store)
     path, warnings = split.url if isinstance(split, Split) else split, list[str]()
+    if is_sealed(path):
+        raise UsageError(
+            f"{Store(path).url} is sealed, so it gives no scores. Call `predict`, with the same arguments."
+        )
+    check_run_folder(store)
     imported = set(store.files(IMPORTS))
     try:
         with as_split(path, store / IMPORTS, warnings.append) as native:
@@ -88,7 +92,7 @@ def _settings_to_ask(evaluation: Evaluation, earlier: StoredRun, store: Store) -
     ]
 
 
-def _setups_with_origin(evaluation: Evaluation, split: Split, asked: Sample, output: EvaluationOutput) -> list[Setup]:
+def setups_with_origin(evaluation: Evaluation, split: Split, asked: Sample, output: EvaluationOutput) -> list[Setup]:
     """Return each setting's totals with its origin.
 
     A note that begins with the name of a memory or of a percept folder goes only to the settings that use that memory
@@ -173,7 +177,7 @@ def run_evaluation(
         answers = output.take_answers()
         for error, count in Counter(answer.error for answer in answers if answer.error).most_common(3):
             runtime.log(f"{count} answers failed: {error}")
-        setups = _setups_with_origin(asking, split, asked, output)
+        setups = setups_with_origin(asking, split, asked, output)
         if lost := list(rows_lost_to_errors(earlier, setups, answers)):
             raise CueforgeError(
                 f"Some answers failed, so {store.url} keeps its finished results: {', '.join(lost)}. Fix the cause "

@@ -30,7 +30,7 @@ from cueforge.factory.text import extension
 from cueforge.models.common.tokens import Tokenizer
 from cueforge.models.registry import Ready, prepare
 from cueforge.schemas.base import fingerprint
-from cueforge.schemas.card import write_card
+from cueforge.schemas.card.writing import write_card
 from cueforge.schemas.documents import dump
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import Location, Store

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from tempfile import TemporaryDirectory
 from typing import Protocol
 
 from pydantic_core import to_jsonable_python
@@ -17,7 +16,8 @@ from cueforge.formats.siblings import haystack, locomo, mem_gallery, visualmem
 from cueforge.formats.siblings.reader import Sibling
 from cueforge.formats.siblings.subset import read_subset
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release, sha256
-from cueforge.schemas.card import CARD, write_card
+from cueforge.schemas.card.facts import Facts
+from cueforge.schemas.card.writing import CARD, render_card
 from cueforge.schemas.documents import Fault, InvalidData, dump, suggest
 from cueforge.schemas.errors import CueforgeError, InputError, UsageError
 from cueforge.schemas.io.media import check
@@ -141,10 +141,7 @@ def write(reading: Reading, out: Store) -> None:
     check_media(reading)
     raise_errors(reading)
     manifest = _manifest(reading)
-    with TemporaryDirectory() as folder:
-        scratch = Store(folder)
-        write_card(scratch, manifest)
-        card = scratch.read(CARD)
+    card = render_card(Facts(manifest))
 
     def files() -> Iterator[tuple[str, bytes]]:
         for path, original in reading.originals.items():

@@ -2,20 +2,34 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
 from cueforge.formats import importing
+from cueforge.formats.parquet import MANIFEST_COPY
+from cueforge.formats.unpacking import is_parquet_export, unpacked
+from cueforge.schemas.base import fingerprint, sha256
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.manifest import Counts
-from cueforge.schemas.split import MANIFEST
+from cueforge.schemas.split import MANIFEST, read_document
 from cueforge.schemas.validation import Validation, validate
 
 
 def is_foreign(path: Location) -> bool:
     """Return whether the path is in the format of another benchmark."""
     return importing.detect(Store(path)) is not None
+
+
+def is_sealed(path: Location) -> bool:
+    """Return whether the path is a sealed release, as a split or as Parquet."""
+    store = Store(path)
+    name = MANIFEST_COPY if is_parquet_export(store) else MANIFEST
+    try:
+        manifest = read_document(store, name)
+    except InvalidData:
+        return False
+    return isinstance(manifest, dict) and manifest.get("sealed") is True
 
 
 def _needs_import(path: Location) -> bool:
@@ -28,14 +42,31 @@ def _needs_import(path: Location) -> bool:
 
 
 @contextmanager
+def _folder(into: Store | None, digest: Callable[[], str]) -> Iterator[Store]:
+    """Yield the folder for converted data: one under `into` that is named by the data's hash, or a temporary one."""
+    if into:
+        yield into / digest()[:16]
+    else:
+        with TemporaryDirectory(prefix="cueforge-") as temporary:
+            yield Store(temporary)
+
+
+@contextmanager
 def as_split(
     path: Location, into: Store | None = None, warn: Callable[[str], object] | None = None
 ) -> Iterator[Location]:
-    """Yield the path of a native split, importing `path` first if it is foreign.
+    """Yield the path of a native split, importing `path` first if it is foreign, or a sealed Parquet export.
 
     The import is temporary unless `into` is given. Under `into`, its folder is named by a hash of the content, so an
     unchanged input is reused and a changed input never is. `warn` receives one line if the import has warnings.
     """
+    if is_parquet_export(Store(path)):
+        with _folder(into, lambda: fingerprint([sha256(data) for _, data in unpacked(Store(path))])) as store:
+            if not store.exists(MANIFEST):
+                for name, data in unpacked(Store(path)):
+                    store.write(name, data)
+            yield store.url
+        return
     if not _needs_import(path):
         yield path
         return
@@ -44,11 +75,7 @@ def as_split(
     if warn and (warnings := importing.in_order(reading.warnings)):
         many = f"{len(warnings)} warnings, which `cueforge validate` lists. The first" if warnings[1:] else "a warning"
         warn(f"The import has {many}: {warnings[0]}")
-    with ExitStack() as stack:
-        if into:
-            store = into / importing.digest(reading)[:16]
-        else:
-            store = Store(stack.enter_context(TemporaryDirectory(prefix="cueforge-")))
+    with _folder(into, lambda: importing.digest(reading)) as store:
         if not store.exists(MANIFEST):
             importing.write(reading, store)
         reading.users.close()
@@ -60,12 +87,13 @@ def validate_any(path: Location, name: str | None = None) -> Validation:
 
     `name` is the format's name, if known.
     """
-    if name is None and not _needs_import(path):
-        return validate(path)
     counts = Counter(dict.fromkeys(("users", *Counts.model_fields), 0))
     try:
+        if name is None and not _needs_import(path):
+            with as_split(path) as native:
+                return validate(native)
         reading = importing.read(path, name)
-    except InvalidData as error:  # the file is too damaged to detect its format
+    except InvalidData as error:  # the file is too damaged to detect its format, or to unpack
         return Validation(ok=False, errors=error.faults, warnings=(), counts=counts)
     importing.check_media(reading)
     for user in reading.users.listed:

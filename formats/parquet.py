@@ -1,15 +1,15 @@
 """A split as Parquet tables that `datasets` loads: one file for each table and user, with the media inside."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from itertools import chain
 from typing import Any
 
-import yaml
 from pydantic_core import to_jsonable_python
 
-from cueforge.formats.common.reading import User
+from cueforge.schemas.card.writing import Layout, hub_config
 from cueforge.schemas.io.store import Store
-from cueforge.schemas.split import PUBLIC, Split
+from cueforge.schemas.split import PUBLIC, Split, UserFiles
 
 Row = dict[str, Any]
 _TABLES = {
@@ -24,7 +24,7 @@ _TABLES = {
 }
 _FEATURES = {"images": {"image": {"_type": "Image"}}, "clips": {"audio": {"_type": "Audio"}}}
 _MEDIA_PER_GROUP = 64  # a reader loads a whole row group to show one row
-_MANIFEST = "split.json"
+MANIFEST_COPY = "split.json"
 
 
 def _schemas() -> dict[str, Any]:
@@ -61,29 +61,33 @@ def _json(value: object) -> str:
     return json.dumps(to_jsonable_python(value), ensure_ascii=False)
 
 
-def _tables(user: User, split: Split) -> Iterator[tuple[str, list[Row]]]:
-    public, gold = Store(split.url) / PUBLIC, user.gold
+def _public_tables(user: UserFiles, split: Split) -> Iterator[tuple[str, list[Row]]]:
+    public, all_media = Store(split.url) / PUBLIC, user.media()
 
     def media(kind: str) -> list[Row]:
         return [
             dict(medium)
             | {kind: medium.path and {"bytes": public.read(medium.path), "path": medium.path.rpartition("/")[2]}}
-            for medium in user.media
+            for medium in all_media
             if medium.kind == kind
         ]
 
     messages = [
         message.model_dump() | {"session": session.id, "date": session.date, "time": session.time, "round": round_.id}
-        for session in user.sessions
+        for session in user.sessions()
         for round_ in session.rounds
         for message in round_.messages
     ]
-    about = {"profile": user.profile, "events": user.events, "facts": gold.facts, "extra": gold.extra}
-    yield "questions", [question.model_dump() for question in user.questions]
+    yield "questions", [question.model_dump() for question in user.questions()]
     yield "messages", messages
     yield "images", media("image")
     yield "clips", media("audio")
     yield "users", [{"name": user.name, "twin_of": user.twin_of, "language": split.manifest.language}]
+
+
+def _gold_tables(user: UserFiles) -> Iterator[tuple[str, list[Row]]]:
+    gold = user.gold()
+    about = {"profile": user.profile(), "events": user.events(), "facts": gold.facts, "extra": gold.extra}
     yield "gold", [dict(key) | {"extra": _json(key.extra)} for key in gold.keys]
     yield "gold_media", [dict(truth) | {"cues": _json(truth.cues)} for truth in gold.media]
     yield "gold_users", [{name: _json(value) for name, value in about.items()}]
@@ -93,36 +97,40 @@ def _folder(table: str) -> str:
     return f"{'gold' if table.startswith('gold') else PUBLIC}/{table}"
 
 
-def _card(tables: list[str], split: Split) -> bytes:
-    configs = [
-        {"config_name": table, "data_files": [{"split": "test", "path": f"{_folder(table)}/*.parquet"}]}
-        for table in tables
-    ]
-    front = yaml.safe_dump({"language": [split.manifest.language], "configs": configs}, sort_keys=False)
-    rows = "".join(f"| `{table}` | {_TABLES[table]} |\n" for table in tables)
-    return (
-        f"---\n{front}---\n\n# A benchmark of long-term user memory\n\n"
+def file_of(table: str, number: int) -> str:
+    """Return the file with a table's rows about the user at this place in the manifest."""
+    return f"{_folder(table)}/{number:06d}.parquet"
+
+
+def _layout(tables: list[str], split: Split) -> Layout:
+    rows = "".join(f"\n| `{table}` | {_TABLES[table]} |" for table in tables)
+    description = [
         f'Load a table with `datasets.load_dataset(FOLDER, "{tables[0]}", split="test")`. Ids are unique within a '
-        "user, so join on `user` too. A system under test may read `public/`. The answers are in `gold/`.\n\n"
-        f"| Table | A row is |\n| --- | --- |\n{rows}\n"
-        f"`{_MANIFEST}` names the models that made the split, and their licences. The split's hash: {split.hash}.\n"
-    ).encode()
+        f"user, so join on `user` too. `{MANIFEST_COPY}` is the split's manifest.",
+        f"| Table | A row is |\n| --- | --- |{rows}",
+    ]
+    if not split.manifest.sealed:
+        description.append(
+            f"A system under test may read `public/`. The answers are in `gold/`. The split's hash: {split.hash}."
+        )
+    configs = [hub_config(table, f"{_folder(table)}/*.parquet", default=table == tables[0]) for table in tables]
+    return Layout(description, {"configs": configs})
 
 
-def files(split: Split, warn: Callable[[str], None]) -> Iterator[tuple[str, bytes]]:
+def files(split: Split, warn: Callable[[str], None]) -> Generator[tuple[str, bytes], None, Layout]:
     import pyarrow as pa
     from pyarrow import parquet
 
     schemas, filled = _schemas(), set()
-    for number, user in enumerate(map(User.of, split.users)):
-        if not all(medium.path for medium in user.media):
+    for number, user in enumerate(split.users):
+        if not all(medium.path for medium in user.media()):
             warn("Some media have no file. Their rows hold null in its place.")
-        for table, rows in _tables(user, split):
+        for table, rows in chain(_public_tables(user, split), () if user.sealed else _gold_tables(user)):
             if rows:  # `datasets` rejects an empty table
                 filled.add(table)
                 content = pa.Table.from_pylist([row | {"user": user.id} for row in rows], schemas[table])
                 sink = pa.BufferOutputStream()
                 parquet.write_table(content, sink, row_group_size=_MEDIA_PER_GROUP if table in _FEATURES else None)
-                yield f"{_folder(table)}/{number:06d}.parquet", sink.getvalue().to_pybytes()
-    yield _MANIFEST, split.manifest.model_dump_json(indent=2).encode()
-    yield "README.md", _card([table for table in _TABLES if table in filled], split)
+                yield file_of(table, number), sink.getvalue().to_pybytes()
+    yield MANIFEST_COPY, split.manifest.model_dump_json(indent=2).encode()
+    return _layout([table for table in _TABLES if table in filled], split)

@@ -21,11 +21,13 @@ from cueforge.schemas.io.syntax import parse_json, parse_yaml, text_of
 from cueforge.schemas.limits import DOCUMENT, WRITTEN, Bounds
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.audit import Audit
+from cueforge.schemas.records.card import About
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.gold import Event, Gold, Profile
 from cueforge.schemas.records.history import Medium, Question, Session
 from cueforge.schemas.records.manifest import Manifest
 from cueforge.schemas.records.persona import Persona
+from cueforge.schemas.records.prediction import Prediction, Systems
 from cueforge.schemas.records.result import Result
 from cueforge.schemas.records.script import Script
 from cueforge.schemas.records.study import Study, Submission
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
 TYPES: dict[str, Any] = {
     "answer": Answer,
     "audit": Audit,
+    "card": About,
     "catalog": Catalog,
     "dialogue": tuple[Session, ...],
     "event": tuple[Event, ...],
@@ -44,12 +47,14 @@ TYPES: dict[str, Any] = {
     "manifest": Manifest,
     "medium": tuple[Medium, ...],
     "personas": tuple[Persona, ...],
+    "prediction": Prediction,
     "profile": Profile,
     "question": tuple[Question, ...],
     "result": Result,
     "script": Script,
     "study": Study,
     "submission": Submission,
+    "systems": Systems,
 }
 
 

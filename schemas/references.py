@@ -41,7 +41,7 @@ def repeats(file: str, values: Iterable[tuple[str, Any]]) -> Iterator[Fault]:
 class UserChecks:
     """The checks of one user's files. `documents` is keyed by schema name, and omits unreadable files."""
 
-    def __init__(self, user: str, documents: dict[str, Any]) -> None:
+    def __init__(self, user: str, documents: dict[str, Any], *, imported: bool = False) -> None:
         self._user = user
         self._documents = documents
         self._sessions = placed(documents.get("dialogue"))
@@ -51,7 +51,7 @@ class UserChecks:
         self._questions = placed(documents.get("question"))
         self._gold = [("", documents.get("gold") or {})]
         self._keys = children(self._gold, "keys")
-        self._imported = IMPORTED in (self._gold[0][1].get("extra") or {})
+        self._imported = imported or IMPORTED in (self._gold[0][1].get("extra") or {})
 
     def counts(self) -> dict[str, int]:
         kinds = Counter(kind for _, kind in fields(self._media, "kind"))

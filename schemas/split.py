@@ -1,15 +1,16 @@
 """A split's layout, and reading it as typed records."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from cueforge.schemas.base import fingerprint, sha256
-from cueforge.schemas.documents import Fault, InvalidData, naming, parse, read_json
+from cueforge.schemas.documents import Fault, InvalidData, naming, parse, read_json, read_yaml
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Location, Store
-from cueforge.schemas.limits import WRITTEN
+from cueforge.schemas.limits import DOCUMENT, WRITTEN
+from cueforge.schemas.records.card import ABOUT, About
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.gold import Event, Gold, Profile, SceneFile, Track
 from cueforge.schemas.records.history import Medium, Question, Session
@@ -25,10 +26,12 @@ WORK = ".work"
 # The key that marks an import, in the `extra` of its manifest and of each user's gold.
 IMPORTED = "imported"
 # The path template of each of a user's files, by schema name.
-USER_FILES = {
+PUBLIC_FILES = {
     "dialogue": "public/users/{}/dialogues.json",
     "medium": "public/users/{}/media.json",
     "question": "public/users/{}/questions.json",
+}
+USER_FILES = PUBLIC_FILES | {
     "profile": "gold/users/{}/profile.json",
     "event": "gold/users/{}/events.json",
     "gold": "gold/users/{}/gold.json",
@@ -82,6 +85,23 @@ def read_manifest(store: Store) -> Any:
     return document
 
 
+def read_about(store: Store) -> About:
+    """Return what the split's card.yaml says, if it has one."""
+    document = read_yaml(read_file(store, ABOUT, DOCUMENT.size), ABOUT) if store.exists(ABOUT) else None
+    return cast(About, parse("card", {} if document is None else document, ABOUT))
+
+
+def _without_extra(document: Any) -> Any:
+    """Return a document without the `extra` of its records, where an import may keep its source's labels."""
+    if isinstance(document, dict):
+        return {key: _without_extra(value) for key, value in document.items() if key != "extra"}
+    return list(map(_without_extra, document)) if isinstance(document, list) else document
+
+
+def sealed_error(url: str, needed_by: str) -> UsageError:
+    return UsageError(f"{url} is sealed, and {needed_by} needs gold. Give the split that it was exported from.")
+
+
 @dataclass(frozen=True)
 class UserFiles:
     """One user's files, each read on demand."""
@@ -92,10 +112,15 @@ class UserFiles:
     twin_of: str | None
     rounds: int
     tokens: int | None
+    sealed: bool = False
+    """Whether only the public files can be read."""
 
     def _read(self, schema: str) -> Any:
+        if self.sealed and schema not in PUBLIC_FILES:
+            raise sealed_error(self._store.url, "this")
         file = USER_FILES[schema].format(self.id)
-        return parse(schema, read_document(self._store, file), file)
+        document = read_document(self._store, file)
+        return parse(schema, _without_extra(document) if self.sealed else document, file)
 
     def sessions(self) -> tuple[Session, ...]:
         return cast(tuple[Session, ...], self._read("dialogue"))
@@ -123,14 +148,22 @@ class UserFiles:
         return self._store.locate(f"gold/{file.path}")
 
     def catalog(self) -> Catalog | None:
-        """Return the split's catalog, or None. Only a generated split has a catalog."""
-        if not self._store.exists(CATALOG):
+        """Return the split's catalog, or None. Only a generated split has a catalog, with its gold."""
+        if self.sealed or not self._store.exists(CATALOG):
             return None
         return cast(Catalog, parse("catalog", read_document(self._store, CATALOG), CATALOG))
 
     @cached_property
     def hash(self) -> str:
-        """The hash of this user's current files. Media are covered by their recorded hashes."""
+        """The hash of this user's current files. Media are covered by their recorded hashes.
+
+        A sealed user's hash covers values, not bytes, so it is the same in a release of any format and in its source.
+        """
+        if self.sealed:
+            media = sorted(self.media(), key=lambda medium: medium.id)
+            records = *self.sessions(), *media, *self.questions()
+            values = [record.model_dump(mode="json", exclude={"path"}, exclude_defaults=True) for record in records]
+            return fingerprint(self.id, self.name, self.twin_of, values)
         contents = [sha256(self._store.read(file.format(self.id))) for file in USER_FILES.values()]
         return fingerprint(self.id, self.name, self.twin_of, contents)
 
@@ -150,6 +183,22 @@ class Split:
     def hash(self) -> str:
         return fingerprint([user.hash for user in self.users])
 
+    def with_gold(self, needed_by: str) -> Self:
+        """Return the split, or raise UsageError if it is sealed. `needed_by` names the command that needs gold."""
+        if self.manifest.sealed:
+            raise sealed_error(self.url, needed_by)
+        return self
+
+
+def sealed(split: Split, *, twins: bool) -> Split:
+    """Return the part of a split that a sealed release holds."""
+    manifest = split.manifest
+    entries = tuple(entry.model_copy(update={"extra": {}}) for entry in manifest.users if twins or not entry.twin_of)
+    extra = {key: value for key, value in manifest.extra.items() if key == IMPORTED}
+    public = manifest.model_copy(update={"sealed": True, "users": entries, "extra": extra})
+    users = (replace(user, sealed=True) for user in split.users if twins or not user.twin_of)
+    return Split(split.url, public, tuple(users))
+
 
 def load_split(path: Location) -> Split:
     """Open a split in a folder or at an fsspec URL. Users' files are read on demand."""
@@ -159,6 +208,7 @@ def load_split(path: Location) -> Split:
 
 def split_of(store: Store, manifest: Manifest) -> Split:
     users = (
-        UserFiles(store, user.id, user.name, user.twin_of, user.counts.rounds, user.tokens) for user in manifest.users
+        UserFiles(store, user.id, user.name, user.twin_of, user.counts.rounds, user.tokens, manifest.sealed)
+        for user in manifest.users
     )
     return Split(store.url, manifest, tuple(users))

@@ -15,7 +15,20 @@ from cueforge.schemas.io.store import READERS, Location, Store
 from cueforge.schemas.limits import MEDIUM_SIZE
 from cueforge.schemas.records.manifest import Counts
 from cueforge.schemas.references import UserChecks, children, fields, placed, repeats
-from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, PUBLIC, SCRIPT, USER_FILES, read_document, read_manifest
+from cueforge.schemas.split import (
+    CATALOG,
+    CONFIG,
+    IMPORTED,
+    MANIFEST,
+    PUBLIC,
+    PUBLIC_FILES,
+    SCRIPT,
+    USER_FILES,
+    WORK,
+    read_about,
+    read_document,
+    read_manifest,
+)
 
 
 class Validation(Record):
@@ -65,15 +78,24 @@ class _Validator:
         self._counts = Counter(dict.fromkeys(("users", *Counts.model_fields), 0))
 
     def run(self) -> Validation:
-        users = children([("", self._load("manifest", MANIFEST) or {})], "users")
+        manifest = self._load("manifest", MANIFEST) or {}
+        users = children([("", manifest)], "users")
         self._errors += repeats(MANIFEST, fields(users, "id"))
         self._errors += self._twins(users)
         for schema, file in (("catalog", CATALOG), ("config", CONFIG)):
             if users and self._store.exists(file):
                 self._load(schema, file)
+        try:
+            read_about(self._store)
+        except InvalidData as error:
+            self._errors += error.faults
+        if manifest.get("sealed"):
+            message = "must not be in a sealed split, since it gives answers away; export the split again"
+            secret = [*self._store.files("gold")[:1], *self._store.files(WORK)[:1]]
+            self._errors += (Fault(file=file, pointer="", message=message) for file in secret)
         for at, entry in users:
             if entry.get("id"):
-                self._user(at, entry)
+                self._user(at, entry, manifest)
         return Validation(
             ok=not self._errors,
             errors=tuple(self._errors),
@@ -100,13 +122,15 @@ class _Validator:
                 yield Fault(file=MANIFEST, pointer=at, message=message)
         yield from repeats(MANIFEST, fields(users, "twin_of"))
 
-    def _user(self, at: str, entry: dict[str, Any]) -> None:
-        errors_before = len(self._errors)
-        loaded = {schema: self._load(schema, file.format(entry["id"])) for schema, file in USER_FILES.items()}
+    def _user(self, at: str, entry: dict[str, Any], manifest: dict[str, Any]) -> None:
+        errors_before, sealed = len(self._errors), bool(manifest.get("sealed"))
+        files = PUBLIC_FILES if sealed else USER_FILES
+        loaded = {schema: self._load(schema, file.format(entry["id"])) for schema, file in files.items()}
         well_formed = len(self._errors) == errors_before
         if self._store.exists(script := SCRIPT.format(entry["id"])):
             self._load("script", script)
-        checks = UserChecks(entry["id"], {schema: file for schema, file in loaded.items() if file is not None})
+        readable = {schema: file for schema, file in loaded.items() if file is not None}
+        checks = UserChecks(entry["id"], readable, imported=sealed and IMPORTED in (manifest.get("extra") or {}))
         self._errors += checks.errors()
         self._warnings += checks.warnings()
         self._counts.update(checks.counts(), users=1)
@@ -115,7 +139,7 @@ class _Validator:
                 message = f"the user's files hold {found} {name}; restore what is lost, or correct the count"
                 self._errors.append(Fault(file=MANIFEST, pointer=f"{at}/counts/{name}", message=message))
         self._media(USER_FILES["medium"].format(entry["id"]), placed(loaded["medium"]))
-        self._gold_media(USER_FILES["gold"].format(entry["id"]), loaded["gold"] or {})
+        self._gold_media(USER_FILES["gold"].format(entry["id"]), loaded.get("gold") or {})
 
     def _media(self, file: str, media: list[tuple[str, dict[str, Any]]]) -> None:
         without_file = []

@@ -7,7 +7,7 @@ from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.answering.asking import no_reply
 from cueforge.evaluate.answering.builder import AnswerBuilder, refusal_of
 from cueforge.evaluate.answering.history import pictures_of, sent_in
-from cueforge.evaluate.answering.outcomes import AnswerId, Response, Retrieval
+from cueforge.evaluate.answering.outcomes import AnswerId, Response, Retrieval, prediction_of
 from cueforge.evaluate.common.prompt import wording
 from cueforge.evaluate.memories import NO_CONTEXT, ORACLE, WORDS_ONLY
 from cueforge.evaluate.perception.oracle import evidence_of, true_percepts, true_speech
@@ -133,13 +133,20 @@ class AnsweringJob:
         return percepts
 
     def lines(self, outcome_of: Callable[[Question, AnswerId], tuple[Response, Retrieval | None]]) -> bytes:
-        """Return the job's lines of answers.jsonl: each question's outcome, joined with its ground truth."""
-        builder, lines = AnswerBuilder(self.user, self.scoring, self.language), []
+        """Return the job's lines of answers.jsonl: each question's outcome, joined with its ground truth.
+
+        For a sealed user, the lines are predictions.
+        """
+        builder, lines = None if self.user.sealed else AnswerBuilder(self.user, self.scoring, self.language), []
         for question in self.questions():
             for answer_id in self.answer_ids(question):
                 response, retrieval = outcome_of(question, answer_id)
-                answer = builder.build(question, answer_id.setting, answer_id.repeat, response, retrieval)
-                lines.append(dump("answer", answer, self.file, indent=None))
+                if builder:
+                    answer = builder.build(question, answer_id.setting, answer_id.repeat, response, retrieval)
+                    lines.append(dump("answer", answer, self.file, indent=None))
+                else:
+                    prediction = prediction_of(self.user.id, answer_id, response, retrieval or Retrieval())
+                    lines.append(dump("prediction", prediction, self.file, indent=None))
         return b"".join(lines)
 
     def failed_lines(self, error: str) -> bytes:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cueforge.schemas.records.answer import Cost, CueStage, RecalledEntry, Status, Verdict
 from cueforge.schemas.records.history import Modality
+from cueforge.schemas.records.prediction import Measurements, Prediction
 from cueforge.schemas.records.result import Setting
 
 
@@ -49,3 +50,27 @@ class Retrieval:
     entries: tuple[RecalledEntry, ...] = ()
     cue: CueStage | None = None
     cost: Cost = field(default_factory=Cost)
+
+
+def prediction_of(user: str, answer_id: AnswerId, response: Response, retrieval: Retrieval) -> Prediction:
+    """Return the line of predictions.jsonl for an outcome."""
+    return Prediction(
+        user=user,
+        question=answer_id.question,
+        reply=response.reply,
+        recalled=retrieval.recalled if answer_id.setting.k else None,
+        system=answer_id.setting.setting,
+        repeat=answer_id.repeat,
+        error=response.error,
+        measurements=Measurements(
+            choice=response.choice if response.letters else None,
+            in_prompt=retrieval.recalled,
+            ranking=retrieval.ranking,
+            tokens_read=retrieval.tokens_read,
+            over_budget=retrieval.over_budget,
+            sent=response.sent,
+            unsent=response.unsent,
+            recalling=retrieval.cost,
+            answering=response.cost,
+        ),
+    )

@@ -12,7 +12,7 @@ from cueforge.evaluate.planning.grid import removed
 from cueforge.models.sounds.synth import LIBRARY
 from cueforge.schemas.records.answer import CueStage
 from cueforge.schemas.records.catalog import Value
-from cueforge.schemas.records.gold import Key
+from cueforge.schemas.records.gold import Gold, Key
 from cueforge.schemas.records.history import Medium, Modality
 from cueforge.schemas.records.result import Setting, Tally
 from cueforge.schemas.split import UserFiles
@@ -50,7 +50,7 @@ class Tracer:
 
     `senses` are the modalities that are sent to the answerer as files. `seen` is filled while the memory looks at
     photos itself: it maps a photo's hash to the model's replies about that photo. Cues in media of the `ignored` kinds
-    are not traced.
+    are not traced, nor are any of a sealed user.
     """
 
     def __init__(
@@ -64,7 +64,8 @@ class Tracer:
         self._percepts = percepts
         self._seen = seen
         self._senses = senses
-        gold, catalog, media = user.gold(), user.catalog(), {medium.id: medium for medium in user.media()}
+        gold = Gold(keys=()) if user.sealed else user.gold()
+        catalog, media = user.catalog(), {medium.id: medium for medium in user.media()}
         implicit = {fact.trait: fact.value for fact in gold.facts if fact.explicitness == "implicit"}
         names = {
             trait.id: names_of(value)

@@ -62,7 +62,7 @@ class _JobRunner:
         self._rounds = [entry for session in self._history.sessions for entry in session]
         self._round_texts = {entry.text for entry in self._rounds}
         self._log = RecallLog(self._history)
-        self._keys = {key.question: key for key in job.user.gold().keys}
+        self._keys = {} if job.user.sealed else {key.question: key for key in job.user.gold().keys}
         self._seen: dict[str, set[str]] = {}
         self._tracers = {setting: self._tracer(setting) for setting in job.settings}
         self._events: Counter[str] = Counter()
@@ -233,9 +233,10 @@ class _JobRunner:
             if len(read) < len(entries):
                 self._left_out[answer_id.setting] |= set(map(content_of, entries)) - set(map(content_of, read))
                 retrieval = self._with_entries(retrieval, answer_id, read)
+            key = self._keys.get(question.id)
             self._retrievals[answer_id] = replace(
                 retrieval,
-                cue=self._tracers[answer_id.setting].stage(self._keys[question.id], read, sent),
+                cue=self._tracers[answer_id.setting].stage(key, read, sent) if key else None,
                 cost=Cost() if answer_id.repeat else meter.cost,
             )
             self._finish(answer_id, response)
@@ -263,9 +264,10 @@ class _JobRunner:
 
     async def _judge(self, question: Question, response: Response) -> Response:
         """Return the response with the judge's verdict, if it needs one. If the judge fails, it becomes an error."""
-        job, key = self._job, self._keys[question.id]
+        job = self._job
         if not job.judged or question.options or not response.choice:
             return response
+        key = self._keys[question.id]
         try:
             verdict = await judge(
                 self._models.judge, job.scoring, question.text, key, response.choice, job.config.answer_tokens

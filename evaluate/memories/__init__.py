@@ -3,6 +3,7 @@
 # `no-context` reads no history and the other baselines read gold, so none of them is a Memory.
 BASELINES = "no-context", "words-only", "oracle", "oracle-perceived", "oracle-media"
 NO_CONTEXT, WORDS_ONLY, ORACLE, ORACLE_PERCEIVED, ORACLE_MEDIA = BASELINES
+READ_GOLD = frozenset(BASELINES) - {NO_CONTEXT}
 
 
 BUILT_IN = {

@@ -1,13 +1,14 @@
 """Sampling the questions that a run asks. With the same seed, a larger sample contains every smaller sample."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.gold import Explicitness, Key
 from cueforge.schemas.records.history import Question
+from cueforge.schemas.records.result import Side
 from cueforge.schemas.split import Split, UserFiles
 
 # The ids of the questions to ask, by user id.
@@ -41,6 +42,18 @@ def sides(keys: Sequence[Key]) -> dict[str, Explicitness | None]:
     return {key.question: None if key.group and len(kinds[key.group]) > 1 else key.explicitness for key in keys}
 
 
+def _kinds(user: UserFiles, wanted: Side) -> Iterator[tuple[str, str]]:
+    """Yield the id and the kind of each question on the wanted side. In a sealed split, all are of one kind."""
+    if user.sealed:
+        yield from ((question.id, "") for question in askable(user))
+        return
+    keys = user.gold().keys
+    side, allowed = sides(keys), {question.id for question in askable(user)}
+    for key in keys:
+        if key.question in allowed and wanted in ("all", side[key.question]):
+            yield key.question, f"{key.task} {side[key.question]} {key.unanswerable}"
+
+
 def draw_sample(split: Split, config: Evaluate) -> Sample:
     """Draw a stratified sample: first one question of each kind, and then each kind in proportion to its size.
 
@@ -49,14 +62,10 @@ def draw_sample(split: Split, config: Evaluate) -> Sample:
     shuffled = sorted(families(split), key=lambda family: fingerprint(config.seed, family[0].id))
     strata: defaultdict[str, defaultdict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
     for family in shuffled[: config.sample_users]:
-        for user in family:
-            keys = user.gold().keys
-            side, allowed = sides(keys), {question.id for question in askable(user)}
-            for key in keys:
-                if key.question in allowed and config.side in ("all", side[key.question]):
-                    stratum = strata[f"{key.task} {side[key.question]} {key.unanswerable}"]
-                    random_key = fingerprint(config.seed, family[0].id, key.question)  # the same for twins
-                    stratum[random_key].append((user.id, key.question))
+        for user in family if config.twins else family[:1]:
+            for question, kind in _kinds(user, config.side):
+                random_key = fingerprint(config.seed, family[0].id, question)  # the same for twins
+                strata[kind][random_key].append((user.id, question))
     queue = []
     for stratum in strata.values():
         for rank, random_key in enumerate(sorted(stratum)):

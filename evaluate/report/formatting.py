@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from cueforge.evaluate.scoring.matrix import RELIABLE_USERS
-from cueforge.schemas.records.result import Estimate, Measure, Tally
+from cueforge.schemas.records.result import RELIABLE_USERS, Estimate, Measure, Tally
 
 UNRELIABLE = f"* With fewer than {RELIABLE_USERS} independent users, an interval is unreliable."
 MEASURES: dict[Measure, str] = {"f1": "F1", "bleu_1": "BLEU-1", "exact_match": "exact match", "judge": "the judge"}

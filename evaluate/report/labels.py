@@ -13,6 +13,8 @@ ALWAYS_SHOWN = "Answerer", "Captioner", "Captions", "Audio"
 def answerer_of(head: Head, row: Row) -> str:
     if row.people:
         return "people"
+    if row.unmeasured:
+        return "unknown"
     return head.models["answer"].name if "answer" in head.models and not head.settings.get("retrieval_only") else NONE
 
 

@@ -1,12 +1,11 @@
 """What every kind of report shows of a result: which scores apply to it, and the notes on them."""
 
 from cueforge.evaluate.report.formatting import MEASURES, percent
-from cueforge.evaluate.scoring.matrix import RELIABLE_USERS
 from cueforge.evaluate.scoring.metrics import METRICS
 from cueforge.evaluate.scoring.metrics.base import Metric
 from cueforge.evaluate.scoring.metrics.memory_average import has_memory_average
 from cueforge.evaluate.scoring.rules import deciding_measure
-from cueforge.schemas.records.result import Estimate, Measure, People, Result, Row
+from cueforge.schemas.records.result import RELIABLE_USERS, Estimate, Measure, People, Result, Row
 
 
 def has_replies(result: Result) -> bool:

@@ -27,6 +27,7 @@ from cueforge.schemas.documents import Fault, InvalidData, dump, parse, read_jso
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.prediction import PREDICTIONS
 from cueforge.schemas.records.result import Head, Result, Row, Setup
 from cueforge.schemas.split import WORK, Split, read_file, read_versioned
 
@@ -130,6 +131,8 @@ def version_of(store: Store) -> tuple[str, bytes] | None:
 
 def read_result(store: Store) -> Result:
     if not is_run(store):
+        if store.exists(PREDICTIONS):
+            raise UsageError(f"{store.url} holds predictions. `cueforge score` makes a run of them, given the gold.")
         inner = f" Give {store.locate('run')}." if store.exists(f"run/{RESULT}") else ""
         raise UsageError(f"{store.url} is not a finished run: it has no {RESULT}.{inner}")
     result: Result = read_versioned(complete_files(store), RESULT, "result")

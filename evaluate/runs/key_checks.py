@@ -104,7 +104,8 @@ def _answer_errors(split: Split, user: UserFiles, lines: Sequence[tuple[int, Ans
 def _sample_errors(split: Split, result: Result, lines: Sequence[tuple[int, Answer]]) -> Iterator[_Error]:
     """Yield an error for each answer to a question that the run does not ask, and for each row that lacks answers."""
     settings: dict[str, Any] = result.settings
-    config = Evaluate(**{key: settings[key] for key in ("side", "sample", "sample_users", "seed") if key in settings})
+    keys = {"side", "sample", "sample_users", "twins", "seed"} & settings.keys()
+    config = Evaluate(**{key: settings[key] for key in keys})
     repeats = 1 if settings.get("retrieval_only") else settings.get("repeats", 1)
     sample = draw_sample(split, config)
     asked = {(user, question, repeat) for user in sample for question, repeat in product(sample[user], range(repeats))}

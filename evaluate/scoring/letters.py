@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cueforge.evaluate.scoring.matrix import RELIABLE_USERS, family
+from cueforge.evaluate.scoring.matrix import family
 from cueforge.schemas.records.answer import Answer
-from cueforge.schemas.records.result import LetterBias
+from cueforge.schemas.records.result import RELIABLE_USERS, LetterBias
 
 
 def letter_bias(answers: Sequence[Answer]) -> LetterBias | None:

@@ -13,11 +13,10 @@ from cueforge.evaluate.scoring.jackknife import Counts, Floats, difference_inter
 from cueforge.evaluate.scoring.rules import RULES, deciding_measure, text_score
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.gold import ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION
-from cueforge.schemas.records.result import Estimate, Measure, Setting, Side
+from cueforge.schemas.records.result import RELIABLE_USERS, Estimate, Measure, Setting, Side
 
 MEMORY_TASKS = (ENTITY_RECALL, LONG_PATTERN, RECOMMENDATION)
 SIDES: tuple[Side, ...] = ("all", "explicit", "implicit")
-RELIABLE_USERS = 10
 UNKNOWN = math.nan
 """An unknown score. Every estimate that includes an unknown score is null."""
 
@@ -26,8 +25,8 @@ Cell = NDArray[np.bool_]
 
 
 def is_answered(answer: Answer) -> bool:
-    """Return whether the answerer replied. An unparsed reply counts; an error does not."""
-    return answer.status in ("ok", "unparsed")
+    """Return whether the answer has a score. An unparsed or a missing reply has one, and an error does not."""
+    return answer.status in ("ok", "unparsed", "missing")
 
 
 def is_right(answer: Answer) -> bool:

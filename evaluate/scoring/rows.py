@@ -132,10 +132,11 @@ def score(setup: Setup, answers: Sequence[Answer], matrix: ScoreMatrix | None = 
     overall, tasks = _accuracies(matrix)
     estimates = {name: metric.estimate(matrix) for name, metric in METRICS.items() if metric.is_defined(matrix)}
     statuses = Counter(answer.status for answer in answers)
-    without_error = [answer for answer in answers if answer.status != "error"]
-    has_tokens = without_error and not without_error[0].person
+    without_error = [answer for answer in answers if answer.status not in ("error", "missing")]
+    has_tokens = without_error and not without_error[0].person and not setup.unmeasured
     answered = [answer for answer in answers if is_answered(answer)]
     sent = _total_media(answer.sent for answer in answered)
+    reached = answered and not setup.unmeasured
     letters = Counter(answer.choice for answer in answers if answer.choice and not answer.scoring)
     answering = _total_cost([answer.answering for answer in answers])
     counted_calls = answering.calls - answering.uncounted
@@ -149,6 +150,7 @@ def score(setup: Setup, answers: Sequence[Answer], matrix: ScoreMatrix | None = 
         unparsed=statuses["unparsed"],
         errors=statuses["error"],
         unasked=statuses["unasked"],
+        missing=statuses["missing"],
         incomplete=statuses["error"] > 0,
         bounds=overall.bounds,
         interval=overall.interval,
@@ -172,7 +174,7 @@ def score(setup: Setup, answers: Sequence[Answer], matrix: ScoreMatrix | None = 
         unsent=_total_media(answer.unsent for answer in without_error),
         reached=Reached(
             index=tuple(kind for kind in _MODALITIES if setup.indexed.get(kind)),
-            answerer=tuple(kind for kind in _MODALITIES if kind == "text" or kind in sent) if answered else (),
+            answerer=tuple(kind for kind in _MODALITIES if kind == "text" or kind in sent) if reached else (),
         ),
         recalling=_total_cost([answer.recalling for answer in answers]),
         answering=answering,

@@ -56,7 +56,7 @@ def _built_in() -> Source:
 
 
 def _generated_users(split: Location) -> list[UserFiles]:
-    users = [user for user in load_split(split).users if not user.twin_of]
+    users = [user for user in load_split(split).with_gold("a re-roll").users if not user.twin_of]
     store = Store(split)
     for name in (CONFIG, CATALOG, *(SCRIPT.format(user.id) for user in users)):
         if not store.exists(name):

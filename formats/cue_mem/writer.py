@@ -1,14 +1,17 @@
 """Export of a split to the CUE-Mem layout. An imported user gets their original file, unless it was edited."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Generator, Mapping
+from typing import Any, cast
 
 from pydantic import ValidationError
 
 from cueforge.formats.common.reading import User
 from cueforge.formats.cue_mem import folders
 from cueforge.formats.cue_mem.composing import Composer
-from cueforge.formats.cue_mem.layout import NAME, OriginalFile
+from cueforge.formats.cue_mem.layout import NAME, QUESTIONS, OriginalFile
+from cueforge.schemas.card.writing import Layout, hub_config
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.gold import Gold
@@ -45,13 +48,13 @@ def _reject_free_text(split: Split) -> None:
         )
 
 
-def files(split: Split, warn: Callable[[str], None]) -> Iterator[tuple[str, bytes]]:
+def files(split: Split, warn: Callable[[str], None]) -> Generator[tuple[str, bytes], None, Layout]:
     _reject_free_text(split)
     public, own_names, catalog = Store(split.url) / PUBLIC, _names(split), split.users[0].catalog()
     names = own_names or [folders.file_name(folders.BASE, number) for number in range(len(split.users))]
     if catalog:
         warn("The layout has no place for the catalog, the config, portraits, scenes or background tracks.")
-    histories = {}
+    histories, questions = {}, defaultdict[str, list[Any]](list)
     for name, user in zip(names, map(User.of, split.users), strict=True):
         original = _original_file(user.id, user.gold)
         unchanged = user.gold.extra.get(IMPORTED) == {"format": NAME, "digest": user.digest()}
@@ -72,6 +75,28 @@ def files(split: Split, warn: Callable[[str], None]) -> Iterator[tuple[str, byte
         if not all(medium.path for medium in user.media):
             warn("Some media have no file, so the export names files that it lacks.")
         yield from ((place, public.read(path)) for place, path in media.items())
+        for key in document.keys() & QUESTIONS:
+            questions[key] += cast(list[Any], document[key])
         ending = "\n" if original and original.final_newline else ""
         histories[name] = (json.dumps(document, indent=2, ensure_ascii=False) + ending).encode()
     yield from histories.items()
+    return _layout(names[0].rpartition("/")[0], questions)
+
+
+def _layout(folder: str, questions: Mapping[str, list[dict[str, Any]]]) -> Layout:
+    """Return how the card describes the export. `questions` are all users' questions, by the key that lists them."""
+    description = (
+        "The layout is CUE-Mem's: one JSON file for each user, with the history, the questions and their answers. "
+        "`cueforge import` reads it."
+    )
+    if len(questions) != 1:  # `datasets` reads one key from every file
+        return Layout([description])
+    [(key, rows)] = questions.items()
+    nested = {name for row in rows for name, value in row.items() if isinstance(value, dict | list)}
+    columns = dict.fromkeys(name for row in rows for name in row)
+    features = [{"name": name, "dtype": "json" if name in nested else "string"} for name in columns]
+    hub = {
+        "configs": [hub_config("questions", f"{folder}/*.json", field=key)],
+        "dataset_info": {"config_name": "questions", "features": features},
+    }
+    return Layout([f'{description} `datasets.load_dataset(FOLDER, split="test")` loads the questions.'], hub)

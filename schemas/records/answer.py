@@ -10,7 +10,7 @@ from cueforge.schemas.records.gold import CueType, Explicitness
 from cueforge.schemas.records.history import Modality
 
 CueStage = Literal["not_perceived", "not_retrieved", "shown"]
-Status = Literal["ok", "unparsed", "error", "unasked"]
+Status = Literal["ok", "unparsed", "error", "unasked", "missing"]
 Seconds = Annotated[float, Field(ge=0)]
 Scoring = Literal["overlap", "Mem-Gallery", "LoCoMo", "MEMLENS", "LongMemEval"]
 
@@ -101,7 +101,8 @@ class Answer(Record):
     cue_count: Positive | None = None
     """The number of media in the history that contain the question's cue."""
     status: Status
-    """`unasked` means that the run did only retrieval."""
+    """`unasked` means that the run did only retrieval. `missing` means that a file of predictions has no line for the
+    question, which counts as wrong."""
     reply: str | None = None
     """The model's reply, with its thinking removed."""
     choice: Text | None = None

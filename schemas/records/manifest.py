@@ -55,6 +55,8 @@ class Manifest(Importable):
     format_version: Literal[1]
     source: Text
     """The origin of the split: a version of Cueforge, or another benchmark."""
+    sealed: bool = Field(default=False, exclude_if=operator.not_)
+    """Whether the split is a release without gold."""
     language: Text = "en"
     users: tuple[UserEntry, ...] = Field(min_length=1)
     models: dict[str, ModelCard] = Field(default_factory=dict)

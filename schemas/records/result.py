@@ -18,6 +18,8 @@ Without = Literal["nothing", "images", "audio", "media"]
 Measure = Literal["f1", "bleu_1", "exact_match", "judge"]
 Axis = Literal["history_tokens", "history_rounds", "cue_area", "cue_decibels", "cue_count"]
 CUTOFFS = (1, 3, 5, 10, 25)
+RELIABLE_USERS = 10
+"""The fewest independent users with which an interval is reliable."""
 
 
 class Tally(Record):
@@ -56,6 +58,8 @@ class Setup(Setting):
 
     origin: Origin | None = None
     """Null for a human baseline, and for a row that was stored without an origin."""
+    unmeasured: bool = Field(default=False, exclude_if=operator.not_)
+    """Whether the replies are predictions that Cueforge did not make. The models, tokens and costs are then unknown."""
     indexed: dict[Literal["text", "image", "audio"], Count] = Field(default_factory=dict)
     """The number of items embedded while the memory was written, by modality. A caption counts as text."""
     cues_kept: dict[Modality, Tally] = Field(default_factory=dict)
@@ -205,7 +209,8 @@ class Row(Setup):
     METRIC_FIELDS: ClassVar = ("accuracy", "explicit", "implicit", "gap", "paired_accuracy", "recall_at_k")
 
     answerer: Text | None = None
-    """The answering model's name, `people` for a human baseline, or `none` if the run did only retrieval."""
+    """The answering model's name, `people` for a human baseline, `unknown` for an unmeasured row, or `none` if the run
+    did only retrieval."""
     captioner: Text | None = None
     """The captioning model's name, `source` for the data's own captions, or `none` if no model described a photo. Null
     if the row uses no captions."""
@@ -217,6 +222,8 @@ class Row(Setup):
     unparsed: Count
     errors: Count
     unasked: Count
+    missing: Count = Field(default=0, exclude_if=operator.not_)
+    """The number of replies that a file of predictions lacks. They count as wrong."""
     incomplete: bool
     accuracy: Share | None
     bounds: tuple[Share, Share] | None

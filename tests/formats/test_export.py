@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from objectstore import ObjectStore
 from published import CLOSING, FILE, PHOTO, QAS, SESSIONS, data_set, history, put
-from running import edit, outputs, read
+from running import edit, outputs, read, without_card
 
 from cueforge.formats import importing
 from cueforge.formats.common.reading import User
@@ -57,7 +57,7 @@ def test_import_then_export_gives_every_byte_back(tmp_path):
     fsspec.register_implementation("objects", ObjectStore, clobber=True)
     import_split(f"objects://{root}", f"objects://{tmp_path}/split")
     assert export_split(f"objects://{tmp_path}/split", f"objects://{tmp_path}/back", "cue-mem") == []
-    assert outputs(tmp_path / "back") == outputs(root)
+    assert without_card(tmp_path / "back") == outputs(root)
 
 
 @settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -67,7 +67,7 @@ def test_unknown_keys_come_back_in_their_order(tmp_path, unknown):
     for parts in (document[SESSIONS], document[SESSIONS][0]["dialogues"], document[QAS]):
         parts[0] = unknown | parts[0]
     export_split(data_set(folder / "set", document | unknown, media=False), folder / "back", "cue-mem")
-    assert outputs(folder / "back") == outputs(folder / "set")
+    assert without_card(folder / "back") == outputs(folder / "set")
 
 
 def test_an_absolute_path_comes_back_relative(tmp_path):

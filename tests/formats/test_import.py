@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from published import CLIP, FILE, PHOTO, PICTURES, QAS, SESSIONS, asking, data_set, edited, history, png, put, voice
-from running import outputs
+from running import outputs, without_card
 
 from cueforge.cli import exchange
 from cueforge.formats import importing
@@ -338,4 +338,4 @@ def test_the_commands_take_the_shared_sample_there_and_back(shared, tmp_path, ca
     assert printed.err.count("is missing") == printed.err.count("\n") == 17
     back = ["export", f"{tmp_path}/split", "--format", "cue-mem", "--out", f"{tmp_path}/back"]
     assert exchange.export(parser.parse_args(back)) == 0
-    assert outputs(tmp_path / "back") == outputs(sample)
+    assert without_card(tmp_path / "back") == outputs(sample)

@@ -3,7 +3,7 @@ from handmade import handmade
 from running import edit
 
 from cueforge.schemas import load_split
-from cueforge.schemas.card import write_card
+from cueforge.schemas.card.writing import write_card
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.audit import Audit, Check
 from cueforge.schemas.records.manifest import ModelCard
@@ -22,7 +22,7 @@ def card(split, audit=None, **changes):
 def test_the_card_shows_the_manifest_and_its_text_stays_text(split):
     model = ModelCard(backend="b", name="a|b\n# c", licence="MIT", note="<img src=x> [a](http://b) *c*")
     text = card(split, models={"draw": model}, dropped_questions={"cue_not_verified": 3}, ruled_out=("pet/cat",))
-    assert "| 2 | 1 | 12 | 12 | 14 | 2 | 18 |" in text
+    assert "| without twins | 1 | 6 | 6 | 7 | 1 | 9 |\n| with twins | 2 | 12 | 12 | 14 | 2 | 18 |" in text
     assert "| questions dropped | cue_not_verified | 3 |" in text
     assert r"| draw | b | a\|b \# c | - | - | MIT | \<img src=x\> \[a\](http\://b) \*c\* |" in text
     assert "pet/cat" in text and "No audit has been run" in text

@@ -1,11 +1,14 @@
 import json
 
 import pytest
+from evaluating import configured
 from jsonschema import Draft202012Validator
 from running import ROOT, read
 
 from cueforge.audit import audit
 from cueforge.configs.write_schemas import build
+from cueforge.evaluate import predict
+from cueforge.formats.exporting import export_split
 from cueforge.schemas import Question
 from cueforge.schemas.documents import InvalidData, dump
 from cueforge.schemas.io.store import Store
@@ -29,6 +32,11 @@ def test_a_plain_validator_accepts_every_file_of_a_run_and_rejects_another_kind(
     documents["personas"] = [{"name": "Kim", "description": "Lives by the sea."}]
     documents["study"] = read(ROOT / "tests/stored/format-1/study/study.json")
     documents["submission"] = read(min((ROOT / "tests/stored/format-1/study/people").iterdir()))
+    documents["card"] = {"name": "Kitchens", "authors": ["A lab"]}
+    export_split(finished.out / "split", tmp_path / "sealed", "split", seal=True)
+    predict(tmp_path / "sealed", tmp_path / "replies", configured("no-context", sample=1))
+    documents["systems"] = read(tmp_path / "replies/systems.json")
+    documents["prediction"] = read(tmp_path / "replies/predictions.jsonl")
     assert len(documents) == len(build()) - 1  # no run writes a catalog extension
     for name in documents:
         schema = read(FOLDER / f"{name}.schema.json")

@@ -47,3 +47,10 @@ def outputs(folder):
     files = (path for path in folder.rglob("*") if path.is_file() and ".work" not in path.parts)
     kept = (path for path in files if path.name not in ("config.json", "report.html"))
     return {str(path.relative_to(folder)): re.sub(rb'_seconds": ?[-+.e0-9]+', b"", path.read_bytes()) for path in kept}
+
+
+def without_card(export):
+    """The files of an export, which must have a card, apart from that card."""
+    files = outputs(export)
+    del files["README.md"]
+    return files

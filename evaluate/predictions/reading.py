@@ -1,0 +1,156 @@
+"""Reading a file of predictions, and finding the part of a split that it answers."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cueforge.schemas.base import fingerprint
+from cueforge.schemas.documents import Fault, InvalidData, naming, parse, suggest
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.io.syntax import parse_json, split_lines, text_of
+from cueforge.schemas.limits import DOCUMENT, REPLIES_SIZE
+from cueforge.schemas.records.prediction import PREDICTIONS, SYSTEMS, Prediction, Systems
+from cueforge.schemas.split import Split, read_versioned, sealed
+
+_SHOWN = 20
+
+
+def digest_of(predictions: Iterable[Prediction]) -> str:
+    """Return a hash of the predictions that does not depend on their order, or on how their file is saved."""
+    return fingerprint(sorted(prediction.model_dump_json(exclude_defaults=True) for prediction in predictions))
+
+
+@dataclass(frozen=True)
+class PredictionFile:
+    url: str
+    lines: dict[int, Prediction]
+    """The predictions, by line number. Each names its system."""
+    digest: str
+    systems: Systems | None
+    """What `evaluate` recorded about these very predictions, if it made them."""
+
+    def fault(self, number: int, key: str, message: str) -> Fault:
+        return Fault(file=f"{self.url}, line {number}", pointer=f"/{key}" if key else "", message=message)
+
+
+def _raise_any(faults: Sequence[Fault], url: str) -> None:
+    if len(faults) > _SHOWN:
+        faults = [*faults[:_SHOWN], Fault(file=url, pointer="", message=f"has {len(faults) - _SHOWN} more errors")]
+    if faults:
+        raise InvalidData(faults)
+
+
+def _as_text(value: Any) -> Any:
+    """Return a number as text, as a script means it that writes an id or an answer without quotes."""
+    if isinstance(value, list):
+        return list(map(_as_text, value))
+    return str(value) if type(value) in (int, float) else value
+
+
+def _parse_line(line: str, place: str, ignored: Counter[str]) -> Prediction:
+    with naming(place):
+        document = parse_json(line, DOCUMENT)
+    if isinstance(document, dict):
+        ignored.update(document.keys() - Prediction.model_fields.keys())
+        document = {
+            key: value if key == "repeat" else _as_text(value)
+            for key, value in document.items()
+            if key in Prediction.model_fields
+        }
+    prediction: Prediction = parse("prediction", document, place)
+    return prediction
+
+
+def read_predictions(file: Store, name: str | None, warn: Callable[[str], object]) -> PredictionFile:
+    """Read a file of predictions, or the folder that `evaluate` wrote. `name` is for lines that name no system."""
+    if file.exists() and not file.is_file():
+        file = file / PREDICTIONS
+    if not file.is_file():
+        raise UsageError(
+            f"{file.url} does not exist. Give a file of predictions, or the folder that has {PREDICTIONS}."
+        )
+    with naming(file.url):
+        text = text_of(file.read_within("", REPLIES_SIZE))
+    if not text.strip() or text.lstrip().startswith("["):
+        problem = "is one JSON list" if text.strip() else "is empty"
+        _raise_any([Fault(file=file.url, pointer="", message=f"{problem}; write one JSON object on each line")], "")
+    lines, faults, ignored = {}, list[Fault](), Counter[str]()
+    for number, line in enumerate(split_lines(text), 1):
+        try:
+            if line.strip():
+                lines[number] = _parse_line(line, f"{file.url}, line {number}", ignored)
+        except InvalidData as error:
+            faults += error.faults
+    _raise_any(faults, file.url)
+    if ignored:
+        warn(f"These keys of {file.url} are not read: {', '.join(map(repr, sorted(ignored)))}.")
+    folder, _, file_name = file.url.rpartition("/")
+    digest = digest_of(lines.values())
+    default = name or file_name.rpartition(".")[0] or file_name
+    if name and all(prediction.system for prediction in lines.values()):
+        raise UsageError(f"Every line of {file.url} names its system. Leave out --name.")
+    named = {number: one.model_copy(update={"system": one.system or default}) for number, one in lines.items()}
+    return PredictionFile(file.url, named, digest, _systems(Store(folder or "/"), named.values(), digest, warn))
+
+
+def _systems(
+    folder: Store, predictions: Iterable[Prediction], digest: str, warn: Callable[[str], object]
+) -> Systems | None:
+    if not folder.exists(SYSTEMS):
+        return None
+    systems: Systems = read_versioned(folder, SYSTEMS, "systems")
+    names = sorted({prediction.system or "" for prediction in predictions})
+    if systems.digest == digest and sorted(setup.setting for setup in systems.systems) == names:
+        return systems
+    warn(f"{folder.locate(SYSTEMS)} describes other predictions, so the models and costs of these are unknown.")
+    return None
+
+
+def answered_part(split: Split, file: PredictionFile, twins: bool) -> tuple[Split, bool]:
+    """Return the split as it was when it was sealed, and whether the twins are to be scored.
+
+    The release that the predictions name decides both. If they name none, the twins are scored if `twins` is set or a
+    prediction is about one.
+    """
+    first_lines = {one.release: number for number, one in reversed(file.lines.items()) if one.release}
+    if len(first_lines) > 1:
+        first, second, *_ = sorted(first_lines.values())
+        raise InvalidData([file.fault(second, "release", f"differs from that of line {first}; score them apart")])
+    twin_ids = {user.id for user in split.users if user.twin_of}
+    if not first_lines:
+        return split, twins or not twin_ids or any(one.user in twin_ids for one in file.lines.values())
+    [(release, number)] = first_lines.items()
+    hashes = {user.id: user.hash for user in sealed(split, twins=True).users}
+    for count in range(len(split.users), 0, -1):  # users may have been added since
+        users = split.users[:count]
+        for with_twins in (True, False):
+            if fingerprint([hashes[user.id] for user in users if with_twins or not user.twin_of]) == release:
+                manifest = split.manifest.model_copy(update={"users": split.manifest.users[:count]})
+                return replace(split, manifest=manifest, users=users), twins or with_twins
+    message = f"is not a release of {split.url}, or the split has changed since; give the split that was sealed"
+    raise InvalidData([file.fault(number, "release", message)])
+
+
+def check_ids(split: Split, twins: bool, file: PredictionFile) -> None:
+    """Raise InvalidData if a prediction has an id that the split lacks, or repeats another prediction."""
+    _raise_any(list(_id_errors(split, twins, file)), file.url)
+
+
+def _id_errors(split: Split, twins: bool, file: PredictionFile) -> Iterator[Fault]:
+    users = [user for user in split.users if twins or not user.twin_of]
+    questions = {user.id: {question.id for question in user.questions()} for user in users}
+    rounds = {user.id: {round_.id for session in user.sessions() for round_ in session.rounds} for user in users}
+    first_lines: dict[object, int] = {}
+    for number, one in file.lines.items():
+        if one.user not in questions:
+            hint = suggest(one.user, list(questions)[:_SHOWN])
+            yield file.fault(number, "user", f"{one.user!r} is not a user of the release; {hint}")
+        elif one.question not in questions[one.user]:
+            hint = f"; its ids are like {min(questions[one.user])!r}" if questions[one.user] else ""
+            yield file.fault(number, "question", f"{one.question!r} is not a question about {one.user}{hint}")
+        elif (first := first_lines.setdefault((one.system, one.user, one.question, one.repeat), number)) != number:
+            yield file.fault(number, "", f"answers {one.question} about {one.user}, as line {first} does; remove one")
+        elif unknown := [id for id in one.recalled or () if id not in rounds[one.user] and not file.systems]:
+            yield file.fault(number, "recalled", f"{unknown[0]!r} is not the id of a round of {one.user}")

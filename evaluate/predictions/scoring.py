@@ -1,0 +1,186 @@
+"""`score`: make a run from someone else's predictions."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from cueforge.cluster.outputs import claim
+from cueforge.cluster.progress import Log
+from cueforge.cluster.runtime import Runtime
+from cueforge.configs.evaluation import Evaluate
+from cueforge.configs.loading import Source, load_config
+from cueforge.configs.model import Config
+from cueforge.evaluate import notes
+from cueforge.evaluate.checks import contents, open_split
+from cueforge.evaluate.planning.sampling import Sample, draw_sample
+from cueforge.evaluate.predictions.answers import answers_of
+from cueforge.evaluate.predictions.judging import with_verdicts
+from cueforge.evaluate.predictions.reading import PredictionFile, answered_part, check_ids, read_predictions
+from cueforge.evaluate.publishing import install_staged, publish
+from cueforge.evaluate.running import check_run_folder
+from cueforge.evaluate.runs.files import RESULT, is_run, not_written_warning, read_result, scored
+from cueforge.evaluate.runs.key_checks import IMPORTS
+from cueforge.evaluate.scoring.rules import RULES
+from cueforge.formats.opening import as_split
+from cueforge.models.registry import Ready, prepare
+from cueforge.schemas.base import FORMAT_VERSION, release
+from cueforge.schemas.documents import parse
+from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
+from cueforge.schemas.io.store import Location, Store
+from cueforge.schemas.records.prediction import SYSTEMS
+from cueforge.schemas.records.result import Head, Origin, Result, Setup
+from cueforge.schemas.split import Split
+
+
+def score(
+    split: Location | Split,
+    predictions: Location,
+    out: Location,
+    config: Source = None,
+    *,
+    name: str | None = None,
+    twins: bool = False,
+    address: str | None = None,
+    overwrite: bool = False,
+) -> Result:
+    """Score predictions against a split's gold, and write them to `out` as a run with a row for each system.
+
+    `predictions` is a JSON Lines file, or the folder that `predict` wrote. `config` names the judge of free-text
+    replies, and the k of recall at k. `name` is for a system that the file does not name. With `twins`, the twins'
+    questions count even if no prediction is about a twin. Without `overwrite`, other results in `out` are kept.
+    """
+    settings, store, log = load_config(config), Store(out), Log()
+    check_run_folder(store)
+    file = read_predictions(Store(predictions), name, log)
+    with as_split(split.url if isinstance(split, Split) else split, store / IMPORTS, log) as native:
+        part, with_twins = answered_part(open_split(native).with_gold("score"), file, twins)
+    check_ids(part, with_twins, file)
+    evaluated = _as_evaluated(file, settings.evaluate, with_twins)
+    asked, models = draw_sample(part, evaluated), _judge(part, settings, evaluated)
+    setups = _setups(file, asked, evaluated, judged=bool(models))
+    head = _head(file, part, asked, evaluated, setups, models)
+    with Runtime(settings.cluster, address, [models]) as runtime, claim(store, "run", RESULT):
+        install_staged(store)
+        earlier = read_result(store) if is_run(store) and not overwrite else None
+        if earlier and not _repeats(earlier, head, setups):
+            raise WouldReplace(
+                f"{store.url} has other results. Nothing was changed. Give another folder, or add --overwrite."
+            )
+        answers = list(answers_of(file, part, asked, setups, evaluated))
+        if models:
+            answers = with_verdicts(answers, part, models, evaluated.answer_tokens, runtime, store)
+        errors = Counter(answer.error for answer in answers if answer.error)
+        for error, count in errors.most_common(3):
+            log(f"{count} answers are errors: {error}")
+        if earlier and errors.total() > sum(row.errors for row in earlier.rows):
+            raise CueforgeError(f"The judge failed, so {store.url} keeps its results. Fix the cause, and repeat this.")
+        expected = Counter(one.expected for one in answers if one.setting == setups[0].setting and not one.scoring)
+        found = {"expected_letters": dict(sorted(expected.items())), "notes": (*head.notes, *notes.of_answers(answers))}
+        result = scored(head.model_copy(update=found), setups, answers)
+        for skipped in publish(store, result, answers, split_url=part.url, details={}, kept=(), percepts=()):
+            log(not_written_warning(store, skipped))
+    return result
+
+
+def _as_evaluated(file: PredictionFile, given: Evaluate, twins: bool) -> Evaluate:
+    """Return the settings of the evaluation that the predictions stand for. It asks every question."""
+    predictions = file.lines.values()
+    if file.systems:
+        document = {"evaluate": file.systems.settings}
+        config: Evaluate = parse("config", document, SYSTEMS, Config).evaluate
+    else:
+        config = Evaluate(
+            memories=tuple(dict.fromkeys(one.system for one in predictions)),
+            k=given.k,
+            retrieval_only=all(one.reply is None for one in predictions) and any(one.recalled for one in predictions),
+        )
+    return config.model_copy(
+        update={
+            "side": "all",
+            "sample": None,
+            "sample_users": None,
+            "twins": twins,
+            "repeats": 1 if config.retrieval_only else 1 + max(one.repeat for one in predictions),
+            "answer_tokens": config.answer_tokens if file.systems else given.answer_tokens,
+        }
+    )
+
+
+def _judge(split: Split, settings: Config, evaluated: Evaluate) -> dict[str, Ready]:
+    """Return the prepared judge by its role, if there are free-text replies and the config names one."""
+    scoring = None if evaluated.retrieval_only else contents(split).scoring
+    if scoring and RULES[scoring].judge == "always" and not settings.models.judge:
+        raise UsageError(f"{scoring}'s replies are scored by a judge. Name one in models.judge.")
+    return prepare(settings.models, ["judge"]) if scoring and settings.models.judge else {}
+
+
+def _setups(file: PredictionFile, asked: Sample, config: Evaluate, *, judged: bool) -> list[Setup]:
+    """Return each system's setup, with notes on where its replies come from."""
+    if file.systems:
+        setups = list(file.systems.systems)
+    else:
+        ranking = {one.system for one in file.lines.values() if one.recalled is not None}
+        setups = [
+            Setup(setting=name, memory=name, k=config.k if name in ranking else None, unmeasured=True)
+            for name in config.memories
+        ]
+    given = Counter(
+        one.system
+        for one in file.lines.values()
+        if one.question in asked.get(one.user, ()) and one.repeat < config.repeats
+    )
+    total = sum(map(len, asked.values())) * config.repeats
+
+    def with_origin(setup: Setup) -> Setup:
+        origin = setup.origin or Origin(roles=())
+        roles = {role for role in origin.roles if file.systems and role in file.systems.models} - {"judge"}
+        own = (*_notes(file, setup, total - given[setup.setting], total), *origin.notes)
+        origin = Origin(roles=tuple(sorted(roles | ({"judge"} if judged else set()))), code=origin.code, notes=own)
+        return setup.model_copy(update={"origin": origin})
+
+    return list(map(with_origin, setups))
+
+
+def _notes(file: PredictionFile, setup: Setup, missing: int, total: int) -> Iterator[str]:
+    known = "Their settings, models and costs are as their authors report them"
+    if not file.systems:
+        known = "Their models and costs are unknown"
+    yield f"These are predictions with the hash {file.digest[:12]}. {known}, and lost cues are not traced."
+    if missing:
+        yield f"{setup.setting} has no prediction for {missing} of {total} questions. They count as wrong."
+
+
+def _head(
+    file: PredictionFile,
+    split: Split,
+    asked: Sample,
+    config: Evaluate,
+    setups: Sequence[Setup],
+    judge: dict[str, Ready],
+) -> Head:
+    cards = {role: card for role, card in (file.systems.models if file.systems else {}).items() if role != "judge"}
+    cards |= {role: model.prepared.card for role, model in judge.items()}
+    all_notes = [
+        *(note for setup in setups if setup.origin for note in setup.origin.notes),
+        *notes.of_models(split, cards),
+        *notes.of_settings(split, config, setups, asked),
+        *notes.of_refusals(setups),
+    ]
+    return Head(
+        kind="run",
+        format_version=FORMAT_VERSION,
+        source=release(),
+        split_hash=split.hash,
+        users=len(asked),
+        settings=config.model_dump(mode="json"),
+        models=dict(sorted(cards.items())),
+        expected_letters={},
+        notes=tuple(dict.fromkeys(all_notes)),
+    )
+
+
+def _repeats(earlier: Result, head: Head, setups: Sequence[Setup]) -> bool:
+    """Return whether a run was scored from the same predictions in the same way. A row's origin has their hash."""
+    same_rows = [(row.setting, row.origin) for row in earlier.rows] == [(one.setting, one.origin) for one in setups]
+    return same_rows and all(
+        getattr(earlier, key) == getattr(head, key) for key in ("split_hash", "settings", "models")
+    )

@@ -47,7 +47,7 @@ def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
         if role in cards and cards[role].precision == "int8":
             yield f"The {title} ran with 8-bit weights and activations."
     if "judge" in cards:
-        own = ", the answerer itself" if cards["judge"] == cards["answer"] else ""
+        own = ", the answerer itself" if cards["judge"] == cards.get("answer") else ""
         yield f"Replies were judged by {cards['judge'].name}{own}, with Cueforge's own prompt."
     yield from (card.note for role, card in cards.items() if card.note and role != "transcribe")
     yield from (card.note for role, card in split.manifest.models.items() if card.note and role in ("draw", "sound"))

@@ -8,6 +8,7 @@ from importlib.resources import files
 from cueforge.configs.model import Config, Generate
 from cueforge.factory.catalog.language import places_of
 from cueforge.factory.catalog.loading import all_words, load_catalog
+from cueforge.formats.opening import is_sealed
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.documents import Fault, InvalidData, parse, read_json
 from cueforge.schemas.errors import UsageError
@@ -15,7 +16,7 @@ from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.manifest import ModelCard
 from cueforge.schemas.records.script import Script, ScriptRound, ScriptSession
-from cueforge.schemas.split import CATALOG, CONFIG, SCRIPT, UserFiles, load_split, read_document
+from cueforge.schemas.split import CATALOG, CONFIG, SCRIPT, UserFiles, load_split, read_document, sealed_error
 from cueforge.schemas.words import Words
 
 _BUILT_IN = files("cueforge.factory") / "builtin" / "script"
@@ -56,7 +57,9 @@ def _built_in() -> Source:
 
 
 def _generated_users(split: Location) -> list[UserFiles]:
-    users = [user for user in load_split(split).with_gold("a re-roll").users if not user.twin_of]
+    if is_sealed(split):
+        raise sealed_error(Store(split).url, "a re-roll")
+    users = [user for user in load_split(split).users if not user.twin_of]
     store = Store(split)
     for name in (CONFIG, CATALOG, *(SCRIPT.format(user.id) for user in users)):
         if not store.exists(name):

@@ -10,7 +10,7 @@ from cueforge.schemas.split import IMPORTED
 
 # The backends that put other people's works into the media, and the media that they make.
 _DERIVED = {"collage": "Pictures", "photos": "Pictures", "recordings": "Background sounds"}
-_OPENMOJI = "CC BY-SA 4.0"
+_SHARE_ALIKE = "CC BY-SA 4.0"
 _TERMS = {
     r"\bSA\b|share.?alike": "Whoever adapts the media with a share-alike licence must share them under that licence.",
     r"\bNC\b|non.?commercial": "Some of the works may not be used commercially, and so neither may the whole.",
@@ -30,7 +30,10 @@ def hub_licences(facts: Facts) -> list[str]:
     """Return the Hub's ids of all licences that apply to some part of the split."""
     ids = ["-".join(facts.about.licence.lower().split())] if facts.about.licence else []
     for *_, licence in _inherited(facts.manifest):
-        ids += ["cc-by-sa-4.0"] * (_OPENMOJI in licence) + ["other"] * (not licence.startswith(_OPENMOJI))
+        if _SHARE_ALIKE in licence:
+            ids.append("cc-by-sa-4.0")
+        if not licence.startswith(f"{_SHARE_ALIKE}; cut-outs by OpenMoji"):
+            ids.append("other")
     return list(dict.fromkeys(ids)) or ["unknown"]
 
 

@@ -1,8 +1,11 @@
 import pytest
+import yaml
 from handmade import handmade
+from huggingface_hub import DatasetCard
+from markdown_it import MarkdownIt
 from running import edit
 
-from cueforge.schemas import load_split
+from cueforge.schemas import load_split, validate
 from cueforge.schemas.card.writing import write_card
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.audit import Audit, Check
@@ -50,3 +53,41 @@ def test_an_audit_stays_only_while_the_split_does(split):
 def test_someone_elses_readme_is_kept(split):
     (split / "README.md").write_text("Mine.")
     assert card(split) == "Mine."
+
+
+def test_a_stored_card_is_rewritten(split):
+    (split / "README.md").write_text("<!-- Cueforge rewrites this file while this line is its first. -->\n\n# Old")
+    assert "## Counts" in card(split)
+
+
+def test_the_authors_words_stay_text_also_in_the_citation_and_the_metadata(split):
+    name = "R&D {one}: 100%\n---\n```"
+    about = {"name": name, "description": "1. <b>New</b>", "authors": ["A lab", "B_c"], "year": 2030, "limits": ["- x"]}
+    (split / "card.yaml").write_text(yaml.safe_dump(about))
+    text = card(split)
+    assert DatasetCard(text).data.pretty_name == name
+    assert "\n1\\. \\<b\\>New\\</b\\>\n" in text and "\n- \\- x\n" in text
+    [citation] = [token.content for token in MarkdownIt().parse(DatasetCard(text).text) if token.type == "fence"]
+    assert r"title = {{R\&D \textbraceleft{}one\textbraceright{}: 100\% --- ```}}," in citation
+    assert r"author = {A lab and B\_c}," in citation and "year = {2030}," in citation
+
+
+@pytest.mark.parametrize(
+    ("backend", "licence", "ids", "terms"),
+    [
+        ("diffusers", "Apache-2.0", "unknown", []),
+        ("collage", "CC BY-SA 4.0; cut-outs by OpenMoji", "cc-by-sa-4.0", ["share-alike"]),
+        ("collage", "the folder's: CC0. The rest: CC BY-SA 4.0", ["cc-by-sa-4.0", "other"], ["share-alike"]),
+        ("photos", "CC BY-SA 4.0; CC BY-NC 2.0", ["cc-by-sa-4.0", "other"], ["share-alike", "commercially"]),
+        ("photos", "CC BY 2.0", "other", []),
+    ],
+)
+def test_media_pass_on_the_licences_of_the_works_in_them(split, backend, licence, ids, terms):
+    text = card(split, models={"draw": ModelCard(backend=backend, name="pictures", licence=licence)})
+    assert DatasetCard(text).data.license == ids
+    assert [term for term in ("share-alike", "commercially") if term in text] == terms
+
+
+def test_a_mistake_in_the_authors_file_is_found_by_validate(split):
+    (split / "card.yaml").write_text("autors: [A lab]")
+    assert "card.yaml at /autors: unknown key 'autors'; did you mean 'authors'?" in map(str, validate(split).errors)

@@ -41,7 +41,7 @@ def parsed(words):
 
 def check_whole(words):
     given = parsed(words)
-    if getattr(given, "format", None) not in (None, "NAME", "parquet", *NAMES):
+    if getattr(given, "format", None) not in (None, "NAME", "split", "parquet", *NAMES):
         raise UsageError(f"there is no format {given.format}")
     if not hasattr(given, "set"):
         return

@@ -20,7 +20,7 @@ from cueforge.evaluate.running import check_run_folder
 from cueforge.evaluate.runs.files import RESULT, is_run, not_written_warning, read_result, scored
 from cueforge.evaluate.runs.key_checks import IMPORTS
 from cueforge.evaluate.scoring.rules import RULES
-from cueforge.formats.opening import as_split
+from cueforge.formats.opening import as_split, is_sealed
 from cueforge.models.registry import Ready, prepare
 from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.documents import parse
@@ -28,7 +28,7 @@ from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.prediction import SYSTEMS
 from cueforge.schemas.records.result import Head, Origin, Result, Setup
-from cueforge.schemas.split import Split
+from cueforge.schemas.split import Split, sealed_error
 
 
 def score(
@@ -49,10 +49,13 @@ def score(
     questions count even if no prediction is about a twin. Without `overwrite`, other results in `out` are kept.
     """
     settings, store, log = load_config(config), Store(out), Log()
+    path = split.url if isinstance(split, Split) else split
+    if is_sealed(path):
+        raise sealed_error(Store(path).url, "scoring")
     check_run_folder(store)
     file = read_predictions(Store(predictions), name, log)
-    with as_split(split.url if isinstance(split, Split) else split, store / IMPORTS, log) as native:
-        part, with_twins = answered_part(open_split(native).with_gold("score"), file, twins)
+    with as_split(path, store / IMPORTS, log) as native:
+        part, with_twins = answered_part(open_split(native), file, twins)
     check_ids(part, with_twins, file)
     evaluated = _as_evaluated(file, settings.evaluate, with_twins)
     asked, models = draw_sample(part, evaluated), _judge(part, settings, evaluated)

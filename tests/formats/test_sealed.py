@@ -139,7 +139,8 @@ def test_the_ways_around_the_seal_are_named(split, tmp_path):
 
 def test_an_open_copy_is_the_split_without_its_work(split, tmp_path):
     call_main("audit", split, "--no-models")
-    assert export_split(split, out := tmp_path / "out", "split") == []
+    out = tmp_path / "out"
+    assert export_split(split, out, "split") == []
     copied = without_card(out)
     assert len(copied.pop("questions.jsonl").splitlines()) == load_split(split).counts["questions"]
     assert copied == without_card(split)

@@ -1,11 +1,15 @@
-"""Labels for the models and levels that produced a row. Every table shows them."""
+"""Labels for the models and levels that produced a row, and for its missing replies. Every table shows them."""
 
 from collections import defaultdict
+from typing import TypeVar
 
 from cueforge.schemas.records.answer import Cost
 from cueforge.schemas.records.result import Head, Result, Row
 
-NONE = "none"
+_T = TypeVar("_T")
+
+NONE, UNKNOWN = "none", "unknown"
+MISSING = "Missing replies"
 ALWAYS_SHOWN = "Answerer", "Captioner", "Captions", "Audio"
 """The labels that a table has even if they apply to none of its rows."""
 
@@ -14,16 +18,23 @@ def answerer_of(head: Head, row: Row) -> str:
     if row.people:
         return "people"
     if row.unmeasured:
-        return "unknown"
+        return UNKNOWN
     return head.models["answer"].name if "answer" in head.models and not head.settings.get("retrieval_only") else NONE
 
 
 def captioner_of(head: Head, row: Row) -> str | None:
     """Return the model that described the row's photos. None means that the row reads no captions."""
+    if row.unmeasured:
+        return UNKNOWN
     if row.captions in (None, "source"):
         return row.captions
     used = "see" in head.models and (row.origin is None or "see" in row.origin.roles)
     return head.models["see"].name if used else NONE
+
+
+def if_measured(row: Row, value: _T) -> _T | str:
+    """Return the value, or "unknown" for someone else's predictions, whose settings and costs nobody recorded."""
+    return UNKNOWN if row.unmeasured else value
 
 
 def _served(*costs: Cost) -> str | None:
@@ -36,12 +47,13 @@ def labels(head: Head, row: Row) -> dict[str, str | None]:
         "Answerer": answerer_of(head, row),
         "Answerer served as": _served(row.answering),
         "Captioner": captioner_of(head, row),
-        "Captions": row.captions,
-        "Audio": row.audio,
+        "Captions": if_measured(row, row.captions),
+        "Audio": if_measured(row, row.audio),
         "Perception served as": _served(row.perceiving),
         "Memory's models served as": _served(row.writing, row.recalling),
         "Judge": head.models["judge"].name if "judge" in head.models else None,
         "Judge served as": _served(row.judging),
+        MISSING: f"{row.missing} of {row.replies}" if row.missing else None,
     }
 
 

@@ -1,14 +1,16 @@
 """One run, or several, as one self-contained HTML page."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from importlib.resources import files
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from cueforge.evaluate.report import formatting
-from cueforge.evaluate.report.labels import labels_line
+from cueforge.evaluate.report.grid import grid_of
+from cueforge.evaluate.report.labels import if_measured, labels_line
+from cueforge.evaluate.report.mistakes import links_to_pages, links_within_page, mistakes
 from cueforge.evaluate.report.summary import has_replies, main_measure, notes, shown_metrics
 from cueforge.evaluate.report.tables import Runs, Table
 from cueforge.evaluate.scoring.matrix import is_right
@@ -34,6 +36,8 @@ def environment(*packages: str) -> Environment:
         "between": formatting.between,
         "cell_text": formatting.cell_text,
         "fraction": formatting.fraction,
+        "grid": grid_of,
+        "if_measured": lambda value, row: if_measured(row, value),
         "integer": formatting.integer,
         "interval": formatting.interval,
         "listed": formatting.listed,
@@ -51,13 +55,19 @@ def _render(template: str, runs: Runs, **values: object) -> str:
     return environment().get_template(template).render(runs=runs, drawings=draw_plots(runs), **values)
 
 
-def comparison_html(runs: Runs, tables: Sequence[Table], comparison_notes: Sequence[str]) -> str:
-    """Return the page that compares several runs."""
-    return _render("comparison.html", runs, tables=tables, notes=comparison_notes)
+def comparison_html(
+    runs: Runs, answers: Mapping[str, Sequence[Answer]], tables: Sequence[Table], comparison_notes: Sequence[str]
+) -> str:
+    """Return the page that compares several runs. `answers` has the same keys as `runs`."""
+    linked = [table._replace(links=links_within_page(runs)) if table.name == "results" else table for table in tables]
+    return _render("comparison.html", runs, tables=linked, notes=comparison_notes, mistakes=mistakes(runs, answers))
 
 
-def html(result: Result, answers: Sequence[Answer]) -> str:
-    """Return the page of one run."""
+def html(result: Result, answers: Sequence[Answer], pages: Sequence[str] = ()) -> str:
+    """Return the page of one run.
+
+    `pages` has the address of each row's page in the viewer. Without them, this page lists the rows' wrong answers.
+    """
     questions: defaultdict[tuple[str, str], dict[str, Answer]] = defaultdict(dict)
     for answer in answers:
         if not answer.repeat:
@@ -65,9 +75,13 @@ def html(result: Result, answers: Sequence[Answer]) -> str:
     rows = result.rows
     free_text = rows[0].free_text if has_replies(result) and not result.expected_letters else None
     metrics = shown_metrics(result)
+    runs = {"": result}
     return _render(
         "report.html",
-        {"": result},
+        runs,
+        links=links_to_pages(rows, pages) if pages else links_within_page(runs),
+        mistakes=[] if pages else mistakes(runs, {"": answers}),
+        has_missing=any(row.missing for row in rows),
         result=result,
         rows=rows,
         labels_line=labels_line(result),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cueforge.evaluate.report.formatting import MEASURES, Cell
-from cueforge.evaluate.report.labels import ALWAYS_SHOWN, NONE, labels
+from cueforge.evaluate.report.labels import ALWAYS_SHOWN, MISSING, NONE, if_measured, labels
 from cueforge.evaluate.report.summary import (
     has_replies,
     implicit_replies,
@@ -23,6 +23,11 @@ Runs = Mapping[str, Result]
 """Results by a short run name. The name is empty for a single run."""
 
 
+class Link(NamedTuple):
+    text: str
+    address: str
+
+
 class Table(NamedTuple):
     name: str
     title: str
@@ -30,6 +35,8 @@ class Table(NamedTuple):
     rows: list[list[Cell]]
     labels: tuple[str, ...] = ()
     """The titles of the last columns, which name each row's models and levels."""
+    links: Sequence[Sequence[Link]] = ()
+    """Where each row leads, on a page."""
 
     def without_shared_labels(self) -> tuple["Table", str]:
         """Return the table without the labels that are equal in all rows, and a line that states those labels."""
@@ -63,9 +70,10 @@ def _results(row: Row) -> Iterator[Line]:
     yield {
         "Questions": row.questions,
         **_metric_cells(row.estimates.get, row.free_text.overall if row.free_text else {}, row.k),
-        "Tokens read": None if row.tokens_read is None else round(row.tokens_read),
+        "Tokens read": if_measured(row, None if row.tokens_read is None else round(row.tokens_read)),
         "Unparsed": row.unparsed,
         "Errors": row.errors,
+        "Missing": row.missing,
     }
 
 
@@ -148,6 +156,8 @@ def _table(name: str, title: str, lines: Sequence[tuple[Line, Labels]], hidden: 
     all_columns = dict.fromkeys(column for line, _ in lines for column in line if column not in hidden)
     columns = [column for column in all_columns if not all(_is_empty(line.get(column)) for line, _ in lines)]
     all_labels = dict.fromkeys(label for _, values in lines for label in values)
+    if "Missing" in columns:
+        del all_labels[MISSING]
     shown = tuple(label for label in all_labels if label in ALWAYS_SHOWN or any(values[label] for _, values in lines))
     rows = [[*map(line.get, columns), *map(values.get, shown)] for line, values in lines]
     return Table(name, title, [*columns, *shown], rows, shown)
@@ -155,7 +165,10 @@ def _table(name: str, title: str, lines: Sequence[tuple[Line, Labels]], hidden: 
 
 def _joined_labels(first: Labels, second: Labels) -> Labels:
     """Return the labels of a difference between two rows. A label on which the rows differ shows both values."""
-    return {title: " vs ".join(dict.fromkeys(filter(None, (first[title], second[title])))) or None for title in first}
+    joined = {title: " vs ".join(dict.fromkeys(filter(None, (first[title], second[title])))) or None for title in first}
+    if joined[MISSING]:
+        joined[MISSING] = f"{first[MISSING] or 0} vs {second[MISSING] or 0}"
+    return joined
 
 
 def tables(runs: Runs, differences: Sequence[Difference]) -> list[Table]:
@@ -164,6 +177,8 @@ def tables(runs: Runs, differences: Sequence[Difference]) -> list[Table]:
     if not any(map(has_replies, runs.values())):
         hidden = [*(metric.label for metric in METRICS.values() if metric.needs_replies), "Unparsed"]
     rows = [(run, row) for run, result in runs.items() for row in result.rows]
+    if not any(row.missing for _, row in rows):
+        hidden.append("Missing")
     row_labels = {(run, row.setting): labels(runs[run], row) for run, row in rows}
     all_tables = []
     for name, (title, lines_of) in _ROW_TABLES.items():

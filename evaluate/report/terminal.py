@@ -15,7 +15,7 @@ from cueforge.evaluate.report.formatting import (
     listed,
     percent,
 )
-from cueforge.evaluate.report.labels import labels_line
+from cueforge.evaluate.report.labels import UNKNOWN, labels_line
 from cueforge.evaluate.report.summary import (
     has_replies,
     is_traced,
@@ -82,7 +82,10 @@ def _main_table(result: Result) -> list[str]:
             line[metric.label.lower()] = percent(row.estimates[metric.name].value)
         if answered:
             line["unparsed"] = str(row.unparsed)
-        lines.append(line | {"errors": str(row.errors)})
+        line["errors"] = str(row.errors)
+        if any(other.missing for other in result.rows):
+            line["missing"] = str(row.missing)
+        lines.append(line)
     legend = "Figures are percentages."
     if not answered:
         legend += " No question was put to an answerer."
@@ -101,7 +104,7 @@ def _retrieval(row: Row) -> Iterator[Line]:
 
 
 def _reading(row: Row) -> Line:
-    return {
+    line = {
         "setting": row.setting,
         "tokens read": integer(row.tokens_read),
         "accuracy": percent(row.accuracy),
@@ -111,6 +114,9 @@ def _reading(row: Row) -> Line:
         "media sent": str(sum(row.sent.values()) or "-"),
         "unsent": str(sum(row.unsent.values()) or "-"),
     }
+    if row.unmeasured:
+        return line | {heading: UNKNOWN for heading in line if heading not in ("setting", "accuracy")}
+    return line
 
 
 def _traces(row: Row) -> Line:

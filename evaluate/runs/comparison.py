@@ -84,7 +84,8 @@ def write_comparison(comparison: Comparison, out: Store) -> None:
         notes.append("A difference from people uses only the questions that both answered. Each row uses all its own.")
     all_tables = tables(runs, renamed)
     (url, result), *others = comparison.runs.items()
-    page = comparison_html(runs, all_tables, notes) if others else html(result, comparison.answers[url])
+    answers = {url.removeprefix(shared): given for url, given in comparison.answers.items()}
+    page = comparison_html(runs, answers, all_tables, notes) if others else html(result, comparison.answers[url])
     files = table_files(all_tables) | {REPORT: page.encode()}
     if conflicts := conflicting_files(out, files):
         raise UsageError(

@@ -8,12 +8,12 @@ from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.gold import ENTITY_RECALL
 from cueforge.schemas.records.result import Head, Setup
 
-_STATUSES = {"?": "unparsed", "!": "error", ".": "unasked"}
+_STATUSES = {"?": "unparsed", "!": "error", ".": "unasked", "_": "missing"}
 _numbers = count()
 
 
 def answers(task, side, marks, question=None, **fields):
-    """One answer a mark: + right, - D, ? unparsed, ! error, . unasked. Equal `question`s give equal ids."""
+    """One answer a mark: + right, - D, ? unparsed, ! error, . unasked, _ missing. Equal `question`s give equal ids."""
     common = {"setting": "m", "memory": "m", "user": "u", "twin_of": None, "unanswerable": False}
     common |= {"task": task, "explicitness": side, "expected": "A", "evidence": ()} | fields
     choices, stem = {"+": common["expected"], "-": "D"}, question or next(_numbers)

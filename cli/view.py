@@ -81,5 +81,8 @@ def view(arguments: Namespace) -> int:
         else:
             out = Store(arguments.export)
             export(site, out, _warn)
-            print(f"Site: {out.locate('index.html')}. It shows the answers, so keep it from participants.")
+            shows = "The split is sealed, so it shows no answers."
+            if not site.sealed:
+                shows = "It shows the answers, so keep it from participants."
+            print(f"Site: {out.locate('index.html')}. {shows}")
     return 0

@@ -1,5 +1,5 @@
 "use strict";
-const MOST_HITS = 200;
+// The switch and the filter of the viewer's pages.
 const byId = (id) => document.getElementById(id);
 
 // The switch keeps its place from page to page.
@@ -9,62 +9,35 @@ if (byId("cues")) {
 }
 
 if (byId("find")) {
-  const parts = [...document.querySelectorAll("[data-find]")].map((part) => [part, part.textContent.toLowerCase()]);
+  // `data-find` marks what can be filtered, and holds any words that find it but are not shown.
+  const parts = [...document.querySelectorAll("[data-find]")];
+  // A long list shows `data-step` of its matches, and as many more for each press of its button.
+  const limits = new Map([...document.querySelectorAll("[data-step]")].map((list) => [list, Number(list.dataset.step)]));
+  let texts;
+
   const filter = () => {
-    const wanted = byId("find").value.trim().toLowerCase();
-    for (const [part, text] of parts) part.hidden = !text.includes(wanted);
-    byId("found").value = wanted ? `${parts.filter(([part]) => !part.hidden).length} found` : "";
-  };
-  byId("find").addEventListener("input", filter);
-  // A link within the page may lead to something that the filter hides.
-  document.addEventListener("click", (event) => {
-    if (!event.target.matches("a[href^='#']")) return;
-    byId("find").value = "";
-    filter();
-  });
-}
-
-const loaded = new Map();
-const textsOf = (user) => {
-  const load = (resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: `search/${user}.js`, onerror: reject });
-    script.resolve = resolve;
-    document.head.append(script);
-  };
-  if (!loaded.has(user)) loaded.set(user, new Promise(load));
-  return loaded.get(user);
-};
-window.searched = (texts) => document.currentScript.resolve(texts);
-
-const hit = (user, anchor, text, start, length) => {
-  const make = (tag, fields) => Object.assign(document.createElement(tag), fields);
-  const item = make("li");
-  item.append(
-    make("a", { href: `users/${user}.html#${anchor}`, textContent: `${user}, ${anchor[0] === "q" ? "question" : "round"} ${anchor.slice(1)}` }),
-    (start > 80 ? " …" : " ") + text.slice(Math.max(0, start - 80), start),
-    make("mark", { textContent: text.slice(start, start + length) }),
-    text.slice(start + length, start + length + 120) + (text.length > start + length + 120 ? "…" : ""),
-  );
-  return item;
-};
-
-let latest;
-byId("search")?.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  latest = event;
-  const users = event.target.dataset.users.split(" ");
-  const wanted = event.target.elements.words.value.trim().toLowerCase();
-  const [hits, progress] = [byId("hits"), byId("progress")];
-  hits.replaceChildren();
-  for (const [done, user] of users.entries()) {
-    const texts = await textsOf(user).catch(() => void loaded.delete(user));
-    if (latest !== event) return;
-    if (!texts) return void (progress.textContent = `The search stopped: ${user} could not be read.`);
-    for (const [anchor, text] of texts) {
-      const start = text.toLowerCase().indexOf(wanted);
-      if (start >= 0) hits.append(hit(user, anchor, text, start, wanted.length));
+    const terms = termsOf(byId("find").value);
+    if (terms.length) texts ??= parts.map((part) => fold(`${part.textContent} ${part.dataset.find}`));
+    const counts = new Map();
+    for (const [number, part] of parts.entries()) {
+      const [list, matches] = [part.parentElement, terms.every((term) => term.test(texts[number]))];
+      if (matches) counts.set(list, (counts.get(list) ?? 0) + 1);
+      part.hidden = !matches || counts.get(list) > (limits.get(list) ?? Infinity);
     }
-    progress.textContent = `${hits.children.length} found in ${done + 1} of ${users.length} users.`;
-    if (hits.children.length >= MOST_HITS && done + 1 < users.length) return progress.append(" Narrow it to search the rest.");
+    for (const [list, limit] of limits) {
+      const rest = (counts.get(list) ?? 0) - limit;
+      Object.assign(list.lastElementChild, { hidden: rest <= 0, textContent: `Show more (${rest} left)` });
+    }
+    byId("found").value = terms.length ? `${[...counts.values()].reduce((sum, count) => sum + count, 0)} found` : "";
+  };
+
+  byId("find").addEventListener("input", filter);
+  // On the way back to a page, the browser fills the field in again, with no input event.
+  window.addEventListener("pageshow", () => setTimeout(filter));
+  for (const list of limits.keys()) {
+    list.lastElementChild.addEventListener("click", () => {
+      limits.set(list, limits.get(list) + Number(list.dataset.step));
+      filter();
+    });
   }
-});
+}

@@ -5,13 +5,14 @@ from contextlib import ExitStack, contextmanager
 
 from flask import Flask, Response
 
-from cueforge.evaluate.runs.files import RESULT, SPLIT_URL, is_run, open_run, read_result
+from cueforge.evaluate.runs.files import ANSWERS, RESULT, SPLIT_URL, is_run, open_run, read_result
 from cueforge.evaluate.runs.key_checks import as_evaluated
-from cueforge.formats.opening import as_split
+from cueforge.formats.opening import as_split, is_foreign, is_sealed
 from cueforge.formats.output import publish
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
-from cueforge.schemas.split import MANIFEST, load_split
+from cueforge.schemas.records.prediction import PREDICTIONS
+from cueforge.schemas.split import MANIFEST, load_split, sealed_error
 from cueforge.viewer.browse.run_site import RunSite
 from cueforge.viewer.browse.split_site import SplitSite
 from cueforge.viewer.server import create_app, send
@@ -19,6 +20,14 @@ from cueforge.viewer.study.folder import STUDY
 
 Site = SplitSite | RunSite
 Warn = Callable[[str], object]
+
+
+def _is_predictions(store: Store) -> bool:
+    """Return whether this is a file of predictions, or a folder with one and no split."""
+    if store.is_file():
+        name = store.url.rpartition("/")[2]
+        return name.endswith(".jsonl") and name not in (ANSWERS, "questions.jsonl") and not is_foreign(store.url)
+    return store.exists(PREDICTIONS) and not store.exists(MANIFEST) and not is_sealed(store.url)
 
 
 @contextmanager
@@ -36,6 +45,11 @@ def open_site(path: str, split: str | None, warn: Warn) -> Iterator[Site]:
     if store.exists(STUDY) and not store.exists(RESULT):
         raise UsageError(f"{store.url} is a study with no scores yet. It has them once a form is submitted.")
     if not is_run(store) and not store.exists(SPLIT_URL):
+        if _is_predictions(store):
+            raise UsageError(
+                f"{store.url} holds predictions, which have no scores yet. Whoever has the gold makes a run of them "
+                "with `cueforge score SPLIT PREDICTIONS --out RUN`. View that run."
+            )
         if split:
             raise UsageError(f"--split is for a run, and {store.url} is not a run. Leave it out.")
         with as_split(store.url, warn=warn) as native:
@@ -44,7 +58,10 @@ def open_site(path: str, split: str | None, warn: Warn) -> Iterator[Site]:
     with ExitStack() as stack:
         given = None
         if split:
-            given = as_evaluated(load_split(stack.enter_context(as_split(split, warn=warn))), read_result(store))
+            named = load_split(stack.enter_context(as_split(split, warn=warn)))
+            if named.manifest.sealed:
+                raise sealed_error(split, "viewing a run")
+            given = as_evaluated(named, read_result(store))
             if not given:
                 raise UsageError(f"{split} is not the split that {store.url} was run on. Give --split that one.")
         run = open_run(store, given)

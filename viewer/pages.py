@@ -13,6 +13,9 @@ _STYLE = "text/css"
 STATIC = {
     "static/report.css": ("cueforge.evaluate.report", _STYLE),
     "static/viewer.css": ("cueforge.viewer", _STYLE),
+    "static/panes.js": ("cueforge.viewer", SCRIPT),
+    "static/matching.js": ("cueforge.viewer", SCRIPT),
+    "static/search.js": ("cueforge.viewer", SCRIPT),
     "static/browse.js": ("cueforge.viewer", SCRIPT),
     "static/answer.js": ("cueforge.viewer", SCRIPT),
 }

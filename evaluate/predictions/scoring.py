@@ -26,7 +26,7 @@ from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.documents import parse
 from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
 from cueforge.schemas.io.store import Location, Store
-from cueforge.schemas.records.prediction import SYSTEMS
+from cueforge.schemas.records.prediction import PREDICTED, SYSTEMS
 from cueforge.schemas.records.result import Head, Origin, Result, Setup
 from cueforge.schemas.split import Split, sealed_error
 
@@ -147,7 +147,7 @@ def _notes(file: PredictionFile, setup: Setup, missing: int, total: int) -> Iter
     known = "Their settings, models and costs are as their authors report them"
     if not file.systems:
         known = "Their models and costs are unknown"
-    yield f"These are predictions with the hash {file.digest[:12]}. {known}, and lost cues are not traced."
+    yield f"{PREDICTED} {file.digest[:12]}. {known}, and lost cues are not traced."
     if missing:
         yield f"{setup.setting} has no prediction for {missing} of {total} questions. They count as wrong."
 

@@ -12,6 +12,8 @@ from cueforge.schemas.records.manifest import ModelCard
 from cueforge.schemas.records.result import Setup
 
 PREDICTIONS, SYSTEMS = "predictions.jsonl", "systems.json"
+# The start of the note that marks a run's row as scored from predictions.
+PREDICTED = "These are predictions with the hash"
 
 
 class Measurements(Record):

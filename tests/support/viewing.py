@@ -6,6 +6,7 @@ import signal
 import subprocess
 import threading
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from html import unescape
 
 import httpx
 from running import COMMAND
@@ -82,3 +83,8 @@ def command(*arguments, port=0, stop=signal.SIGINT):
             process.send_signal(stop)
             process.stdout.read()
     assert process.returncode == (-stop if stop == signal.SIGKILL else 0)
+
+
+def text_of(html):
+    """The words of a part of a page, with single spaces."""
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())

@@ -72,7 +72,7 @@ def test_no_page_is_wider_than_a_phone(page, job, tmp_path):
     page.set_viewport_size({"width": 360, "height": 700})
     names = "run", "report", "index", "search", "audit", "users/u0", "twins/u0", "answers/u0", "answers/u0/2"
     with command(job) as url:
-        for name in names:
+        for name in (*names, "settings/1"):
             page.goto(f"{url}{name}.html")
             assert page.evaluate("document.documentElement.scrollWidth") == 360, name
 

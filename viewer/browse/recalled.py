@@ -16,6 +16,7 @@ from cueforge.schemas.documents import Fault, InvalidData
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.answer import Answer, RecalledEntry, SentMedium
 from cueforge.schemas.records.manifest import Manifest
+from cueforge.schemas.records.prediction import PREDICTED
 from cueforge.schemas.records.result import Row
 from cueforge.viewer.browse.user_view import UserView
 from cueforge.viewer.pages import Figure
@@ -30,12 +31,17 @@ class ShownEntry:
 
 @dataclass(frozen=True)
 class Recall:
-    source: Literal["stored", "rebuilt", "unknown"]
+    source: Literal["stored", "rebuilt", "predicted", "unknown"]
     """Where the entries come from.
 
-    If the run stored no entries, rounds that were recalled unchanged are rebuilt from the run's percepts.
+    If the run stored no entries, rounds that were recalled unchanged are rebuilt from the run's percepts. A run that
+    was scored from predictions has neither, and does not say whether a round was recalled unchanged.
     """
     entries: tuple[ShownEntry, ...] = ()
+
+
+def _is_predicted(row: Row) -> bool:
+    return any(note.startswith(PREDICTED) for note in (row.origin.notes if row.origin else ()))
 
 
 class Recalls:
@@ -60,6 +66,8 @@ class Recalls:
             except KeyError:
                 message = f"lacks an entry that {answer.setting} recalled for {answer.user}; repeat the evaluation"
                 raise InvalidData([Fault(file=self._run.locate(ANSWERS), pointer="", message=message)]) from None
+        if _is_predicted(self._rows[answer.setting]) and (answer.recalled or answer.tokens_read):
+            return Recall("predicted")
         if answer.composed or (answer.tokens_read and not answer.recalled):
             return Recall("unknown")
         if not answer.recalled:

@@ -4,7 +4,7 @@ import http.client
 import re
 import shutil
 from html import unescape
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from handmade import handmade
@@ -30,14 +30,16 @@ def test_an_export_is_what_is_served_and_every_link_in_it_resolves(job, tmp_path
         str(file.relative_to(tmp_path / "site")): file for file in (tmp_path / "site").rglob("*") if file.is_file()
     }
     assert {"index.html", "audit.html", "twins/u1.html", "answers/u1-twin/9.html", "report.html"} <= files.keys()
+    assert {name for name in files if name.startswith("settings/")} == {f"settings/{n}.html" for n in range(1, 6)}
     with browsing(job) as client:
         assert all(client.get(name).content == file.read_bytes() for name, file in files.items())
     pages = {name: file.read_text() for name, file in files.items() if name.endswith(".html")}
     for name, page in pages.items():
         assert MARKUP not in page
         for link in set(re.findall(r'(?:href|src)="([^"]*)"', page)) - {"data:,"}:
-            target, _, anchor = urljoin(f"http://site/{name}", link).removeprefix("http://site/").partition("#")
-            assert target in files, f"{name} has {link}"
+            _, host, path, _, anchor = urlsplit(urljoin(f"http://site/{name}", link))
+            target = path.removeprefix("/")
+            assert host == "site" and target in files, f"{name} has {link}"
             assert not anchor or f'id="{anchor}"' in pages[target], f"{name} has {link}"
     assert MARKUP in unescape(pages["users/u0.html"])
 

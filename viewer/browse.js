@@ -13,11 +13,12 @@ if (byId("find")) {
   const parts = [...document.querySelectorAll("[data-find]")];
   // A long list shows `data-step` of its matches, and as many more for each press of its button.
   const limits = new Map([...document.querySelectorAll("[data-step]")].map((list) => [list, Number(list.dataset.step)]));
+  const textOf = (node) => node.nodeValue ?? [...node.childNodes].map(textOf).join(" ");
   let texts;
 
   const filter = () => {
     const terms = termsOf(byId("find").value);
-    if (terms.length) texts ??= parts.map((part) => fold(`${part.textContent} ${part.dataset.find}`));
+    if (terms.length) texts ??= parts.map((part) => fold(`${textOf(part)} ${part.dataset.find}`));
     const counts = new Map();
     for (const [number, part] of parts.entries()) {
       const [list, matches] = [part.parentElement, terms.every((term) => term.test(texts[number]))];

@@ -33,12 +33,20 @@ if (byId("find")) {
   };
 
   byId("find").addEventListener("input", filter);
-  // On the way back to a page, the browser fills the field in again, with no input event.
-  window.addEventListener("pageshow", () => setTimeout(filter));
   for (const list of limits.keys()) {
     list.lastElementChild.addEventListener("click", () => {
       limits.set(list, limits.get(list) + Number(list.dataset.step));
       filter();
     });
   }
+
+  // The way back to a page leads to the same filter and the same lengths of its lists, and so to the same place.
+  const key = `filter ${location.pathname}`;
+  window.addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify([byId("find").value, ...limits.values()])));
+  if (cameBack && sessionStorage.getItem(key)) {
+    const [query, ...lengths] = JSON.parse(sessionStorage.getItem(key));
+    byId("find").value = query;
+    for (const [number, list] of [...limits.keys()].entries()) limits.set(list, lengths[number] ?? limits.get(list));
+  }
+  filter();
 }

@@ -1,4 +1,6 @@
 "use strict";
+const cameBack = ["back_forward", "reload"].includes(performance.getEntriesByType("navigation")[0]?.type);
+
 // On a page with the chats and the questions, each keeps its place while a link leads into the other.
 (() => {
   const [chats, questions] = ["history", "questions"].map((id) => document.querySelector(`.panes > #${id}`));
@@ -8,11 +10,11 @@
   const paneOf = (element) => [chats, questions].find((pane) => pane.contains(element));
   const topOf = (element) => element.getBoundingClientRect().top;
   const headerBottom = () => document.querySelector("header").getBoundingClientRect().bottom;
+  const isInView = (element) => topOf(element) < innerHeight && element.getBoundingClientRect().bottom > headerBottom();
 
   // A place is an item and its distance from the window's top, which stays true when things above it change.
   const remember = (pane, item) => {
-    const edge = headerBottom();
-    item ??= [...pane.querySelectorAll(".round, .card")].find((one) => one.getBoundingClientRect().bottom > edge);
+    item ??= [...pane.querySelectorAll(".round, .card")].find(isInView);
     if (item) places.set(pane, { item, top: topOf(item) });
   };
 
@@ -34,8 +36,9 @@
     const to = target && paneOf(target);
     if (!to || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const item = link.closest(".round, .card");
+    const other = to === chats ? questions : chats;
     if (item && paneOf(item)) remember(paneOf(item), item);
-    else if (!sideBySide()) remember(topOf(questions) < innerHeight / 2 || questions.getBoundingClientRect().bottom < innerHeight ? questions : chats);
+    else if (!sideBySide()) remember(isInView(other) ? other : to);
     if (target === to) {
       if (!sideBySide() && restore(to)) event.preventDefault();
       return;
@@ -50,7 +53,6 @@
 
   // A browser restores the window's place on the way back, but not that of a pane with its own scroll bar.
   const key = `questions ${location.pathname}`;
-  const returned = ["back_forward", "reload"].includes(performance.getEntriesByType("navigation")[0]?.type);
   window.addEventListener("pagehide", () => sessionStorage.setItem(key, questions.scrollTop));
 
   // A link from an answer's page names the question whose evidence it leads to.
@@ -60,5 +62,6 @@
     places.set(questions, { item: asked, top: sideBySide() ? topOf(questions) : headerBottom() + 16 });
     if (sideBySide()) restore(questions);
   }
-  if (returned) questions.scrollTop = Number(sessionStorage.getItem(key));
+  // A filter is applied again by a later script, and that must come first.
+  if (cameBack) document.addEventListener("DOMContentLoaded", () => (questions.scrollTop = Number(sessionStorage.getItem(key))));
 })();

@@ -18,7 +18,7 @@ _LOST = {"not_perceived": "cue not perceived", "not_retrieved": "cue not retriev
 
 def spelled_out(question: Question, answer: str) -> str:
     """Return an option's letter with its text. Free text is returned as it is."""
-    options = {option.letter: f"{option.letter} {option.text or '(a picture)'}" for option in question.options}
+    options = {option.letter: f"{option.letter}. {option.text or '(a picture)'}" for option in question.options}
     return options.get(answer, answer)
 
 

@@ -83,7 +83,7 @@ def test_a_repeats_choice_is_shown_as_the_option_that_it_meant(small, repeated):
     options, right = user.questions()[0].options, user.gold().keys[0].answer
     for answer, card in zip(sorted(own, key=lambda one: one["repeat"]), shown, strict=True):
         meant = options["ABCD".index(answer["choice"]) - answer["repeat"]]
-        verdict = f"{meant.letter} {meant.text} {'✓' if meant.letter == right else '✗'}"
+        verdict = f"{meant.letter}. {meant.text} {'✓' if meant.letter == right else '✗'}"
         assert f": {verdict}" in card
         assert (f"Repeat {answer['repeat'] + 1}: {verdict}" in item) == (meant.letter != right)
 

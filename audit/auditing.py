@@ -1,5 +1,6 @@
 """`audit`: run the model-free checks, then the checks that need models, and write the verdict and the card."""
 
+import json
 from collections.abc import Sequence
 from contextlib import ExitStack
 
@@ -23,6 +24,7 @@ from cueforge.cluster.outputs import check_output, check_writable, claim
 from cueforge.cluster.progress import Log
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.loading import Source
+from cueforge.configs.secrets import without_secrets
 from cueforge.formats.opening import as_split, is_foreign, is_sealed
 from cueforge.models.registry import Ready, prepare
 from cueforge.schemas.base import FORMAT_VERSION, release
@@ -36,11 +38,13 @@ from cueforge.schemas.split import WORK, Split, load_split, sealed_error
 from cueforge.schemas.validation import validate
 
 _KIND = "audit"
+LAST_SETTINGS = f"{WORK}/{_KIND}/{WORK}/settings.json"
+"""The models of the last audit that called any, for the audit after a review."""
 
 
 def audit(
     split: Location | Split,
-    config: Source = None,
+    config: Source | Settings = None,
     *,
     out: Location | None = None,
     models: bool = True,
@@ -80,7 +84,7 @@ def audit(
             raise UsageError(f"There is no solver {name!r} that needs a model; {suggest(name, SOLVERS)}")
     if reverify and not models:
         raise UsageError("--reverify needs models. Leave out --no-models.")
-    settings = choose(source, config, overrides)
+    settings = config if isinstance(config, Settings) else choose(source, config, overrides)
     target = source if out is None else Store(out)
     work = source / f"{WORK}/{_KIND}" if target.url == source.url else target
     check_output(work, _KIND)
@@ -101,6 +105,8 @@ def audit(
             result = _examine(opened, schema, settings, asked, reverify, work, address)
         else:
             result = _result(None, [schema], {}, ["The split is invalid, so nothing else was checked."])
+        if result.models and work is not target and not isinstance(config, Settings):
+            source.write(LAST_SETTINGS, json.dumps(without_secrets(settings.config.model_dump(mode="json"))).encode())
         write_card(target, opened.manifest, result, source)
     return result
 

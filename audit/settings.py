@@ -49,22 +49,22 @@ def _untrusted_part(spec: ModelSpec) -> str | None:
     return "options that are not known to be harmless" if unknown else None
 
 
-def choose(split: Store, config: Source, overrides: Overrides) -> Settings:
-    """Return the settings from `config` if it is given, and otherwise from the split's `models` and `evaluate`."""
+def choose(split: Store, config: Source, overrides: Overrides, file: str = CONFIG) -> Settings:
+    """Return the settings from `config` if it is given, and otherwise from `models` and `evaluate` in `file`."""
     if config is not None:
         return Settings(load_config(config, overrides), {})
     given = load_config(None, overrides)
     own = {role for key, _ in overrides for role, _ in given.models if f"models.{role}.backend." in f"{key}.backend."}
     try:
-        stored = read_document(split, CONFIG)
+        stored = read_document(split, file)
         named = load_config({"models": stored.get("models", {}), "evaluate": stored.get("evaluate", {})})
     except (InvalidData, UsageError, AttributeError):
-        reason = f"The split has no {CONFIG} that names its models."
+        reason = f"The split has no {file} that names its models."
         return Settings(given, {role: reason for role, _ in given.models if role not in own})
     models, refused = {}, {}
     for role, spec in named.models:
         if spec and (untrusted := _untrusted_part(spec)):
-            refused[role] = f"{CONFIG} names {untrusted} for models.{role}, and a split is not trusted with that."
+            refused[role] = f"{file} names {untrusted} for models.{role}, and a split is not trusted with that."
         elif spec:
             models[role] = spec.model_copy(update={"api_key_env": None})
     chosen = load_config({"models": models, "evaluate": stored.get("evaluate", {})}, overrides)

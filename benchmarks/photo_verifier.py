@@ -11,7 +11,6 @@ from contextlib import suppress
 from itertools import cycle, islice, product
 from random import Random
 
-from cueforge.audit.common.intervals import interval
 from cueforge.configs.model import Generate, ModelSpec, Roles
 from cueforge.factory.catalog.language import places_of
 from cueforge.factory.catalog.loading import load_catalog
@@ -20,6 +19,7 @@ from cueforge.models.photographs.coco import read_folder
 from cueforge.models.photographs.library import classes_of
 from cueforge.models.protocols import DrawRequest, EditRequest, Media, Rejected, SpotRequest
 from cueforge.models.registry import in_process, prepare
+from cueforge.schemas.intervals import interval
 from cueforge.schemas.records.gold import Box
 
 DEFAULTS = Generate()

@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from typing import Any
 
+from cueforge.cli.review import audit_after_review
 from cueforge.cli.score import print_predictions
 from cueforge.configs.loading import load_config, load_reroll_config, parse_override
 from cueforge.configs.model import Config
@@ -66,6 +67,7 @@ def generate(arguments: Namespace) -> int:
         address=arguments.address,
         overwrite=arguments.overwrite,
     )
+    audit_after_review(split.url)
     counts = ", ".join(f"{count} {name}" for name, count in split.counts.items())
     print(f"Split: {split.url} ({counts})")
     return 0

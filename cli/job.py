@@ -4,12 +4,13 @@ import math
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
+from cueforge.cli.review import audit_after_review
 from cueforge.cluster.outputs import check_holds_only, check_output, check_writable
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config
 from cueforge.evaluate.checks import Contents, contents, open_split
 from cueforge.evaluate.evaluation import Evaluation
-from cueforge.evaluate.existing import check_replacement
+from cueforge.evaluate.existing import check_replacement, only_reviewed_since
 from cueforge.evaluate.running import check_run_folder, run_evaluation
 from cueforge.factory.assembly import users
 from cueforge.factory.generation import Generation
@@ -60,13 +61,19 @@ class Job:
         with self._runtime as runtime:
             runtime.log("== generate")
             url = self._generation.run(runtime, self._out / "split").url
+            audit_after_review(url)
             runtime.log("== validate")
             split = open_split(url)
             runtime.log("valid: " + ", ".join(f"{count} {name}" for name, count in split.counts.items()))
             runtime.log("== evaluate")
             # Only the finished split tells whether the models know its sounds.
             evaluation = Evaluation(self._config, contents(split))
-            return run_evaluation(evaluation, runtime, split, self._out / "run", overwrite=self._overwrite)
+            overwrite = self._overwrite or only_reviewed_since(evaluation, self._out / "run", split)
+            if overwrite and not self._overwrite:
+                runtime.log(
+                    "the review has changed the split, so the run is brought up to date from its cached replies"
+                )
+            return run_evaluation(evaluation, runtime, split, self._out / "run", overwrite=overwrite)
 
     def diagnose(self) -> Iterator[str]:
         """Yield a line for each check that passes. The first check that fails raises an error."""

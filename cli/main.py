@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
 
-from cueforge.cli import exchange, fetch, score, validation, view
+from cueforge.cli import exchange, fetch, review, score, validation, view
 
 _CONFIG = "a preset (demo, cpu, photo, tasks, gpu, api, rq1, rq2, rq3) or a YAML file; or several, as in gpu,rq3"
 _OUT = "a folder or an fsspec URL"
@@ -21,6 +21,7 @@ _COMMANDS = {
     "fetch": "fetch:fetch",
     "validate": "validation:validate",
     "audit": "commands:audit",
+    "review": "review:review",
     "import": "exchange:import_",
     "export": "exchange:export",
     "evaluate": "commands:evaluate",
@@ -81,6 +82,7 @@ def _parser() -> argparse.ArgumentParser:
         "--solvers", metavar="A,B", help="only these of no-context, words-only, oracle, oracle-perceived"
     )
     audit.add_argument("--reverify", action="store_true", help="show the cues to the verifiers again")
+    review.add_arguments(command("review", "apply a review's decisions to a split, and audit it", configured=True))
     exchange.add_parsers(commands)
     evaluate = command(
         "evaluate", "evaluate memories on a split; on a sealed one, write predictions", out="RUN", configured=True

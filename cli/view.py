@@ -6,6 +6,8 @@ from argparse import ArgumentParser, Namespace, _SubParsersAction
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from cueforge.cli import review
+
 if TYPE_CHECKING:
     from flask import Flask
 
@@ -21,6 +23,8 @@ def add_parser(commands: "_SubParsersAction[ArgumentParser]") -> None:
     either = sub.add_mutually_exclusive_group()
     either.add_argument("--export", metavar="SITE", help="write the pages into this folder, and serve nothing")
     either.add_argument("--collect", metavar="STUDY", help="serve only a questionnaire, and keep its answers here")
+    either.add_argument("--review", action="store_true", help="review the questions, or a random --sample of them")
+    sub.add_argument("--reviewer", metavar="WHO", help="with --review: who decides, as the card will say it")
     sub.add_argument("--split", metavar="SPLIT", help="a run's split, if it has moved")
     study = sub.add_argument_group("with --collect")
     study.add_argument("--history", choices=("full", "oracle"), help="all of it (the default), or only the evidence")
@@ -66,6 +70,9 @@ def view(arguments: Namespace) -> int:
     from cueforge.schemas.io.store import Store
     from cueforge.viewer.opening import app_of, export, open_site
 
+    if arguments.review or arguments.reviewer is not None:
+        _serve(review.page(arguments), arguments.port, "Review")
+        return 0
     if arguments.collect is not None:
         if arguments.split:
             raise UsageError("With --collect, give the split itself, and leave out --split.")

@@ -1,7 +1,7 @@
 """Dropped questions by kind. A split that has lost much of one kind no longer measures what it was planned to."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from cueforge.schemas.records.catalog import Catalog
@@ -30,8 +30,13 @@ class Losses:
         return self.dropped > share * self.planned and (len(self.failures) > 1 or not self.kept)
 
 
-def losses_by_kind(users: Iterable[UserFiles], catalog: Catalog | None) -> dict[str, Losses]:
-    """Count kept and dropped questions by kind: by type of evidence, by task, and for picture options."""
+def losses_by_kind(
+    users: Iterable[UserFiles], catalog: Catalog | None, as_kept: Collection[str] = ()
+) -> dict[str, Losses]:
+    """Count kept and dropped questions by kind: by type of evidence, by task, and for picture options.
+
+    Questions that were dropped for one of the reasons `as_kept` count as kept.
+    """
     heard = {trait.id for trait in catalog.traits if trait.heard} if catalog else set()
     losses: defaultdict[str, Losses] = defaultdict(Losses)
     for user in users:
@@ -46,6 +51,9 @@ def losses_by_kind(users: Iterable[UserFiles], catalog: Catalog | None) -> dict[
                 losses[kind].kept += 1
         for drop in (drop for drop in gold.drops if drop.what == "question"):
             for kind in _kinds(evidence.get(drop.trait), drop.task, drop.pictured):
+                if drop.reason in as_kept:
+                    losses[kind].kept += 1
+                    continue
                 losses[kind].dropped += 1
                 losses[kind].failures.add((user.twin_of or user.id, REFUSAL if drop.task == REFUSAL else drop.trait))
     return dict(losses)

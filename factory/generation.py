@@ -23,6 +23,7 @@ from cueforge.factory.media import screening
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.people import load_personas
 from cueforge.factory.planning.plan import Plan
+from cueforge.factory.review.regenerating import KeptReview
 from cueforge.factory.scripts import sources
 from cueforge.factory.scripts.sources import Source
 from cueforge.factory.tasks.registry import check_tasks, may_be_subject
@@ -36,6 +37,7 @@ from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.catalog import Trait
 from cueforge.schemas.records.manifest import Manifest
+from cueforge.schemas.records.review import REASONS
 from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, SCRIPT, USER_FILES, Split, load_split, split_of
 from cueforge.schemas.validation import validate
 
@@ -129,18 +131,21 @@ class Generation:
         with claim(store, "split", CONFIG):
             if not self._overwrite and ExistingWork.read(store, overwrite=False) != self._existing:
                 raise would_replace(store, ["another command wrote to it while this one was starting"])
+            review = KeptReview(store, runtime)
+            review.read()  # a wrong decision stops the command before any work
             if finished := self._existing.manifest:
-                self._restore(runtime, store, finished)
+                self._restore(runtime, store, finished, review)
                 runtime.log(f"keeping the {self._existing.users} users that the split has")
             elif not store.exists(MANIFEST) and not self._existing.journalled:  # before any call depends on the seed
                 self._inputs.save(store)
             if self._settings.users > self._existing.users:
-                self._make(runtime, store)
+                self._make(runtime, store, review)
+            review.apply(self.models)
         return load_split(store.url)
 
-    def _make(self, runtime: Runtime, store: Store) -> None:
+    def _make(self, runtime: Runtime, store: Store, review: KeptReview) -> None:
         """Make the users that the split lacks. A finished split stays valid while users are added to it."""
-        finished = self._existing.manifest
+        finished = self._existing.manifest and load_split(store.url).manifest
         if self._source:
             runtime.log(_what_is_rerolled(self._source, self._settings))
         if self._extends and not self._existing.catalog:
@@ -156,6 +161,7 @@ class Generation:
         if not self._overwrite:
             self._existing.check_plans(store, plans)
         if not finished:
+            review.take_out()
             store.delete(MANIFEST)
             self._inputs.save(store)
         units = self._user_units(plans)
@@ -176,7 +182,7 @@ class Generation:
         write_card(store, manifest)
         store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
 
-    def _restore(self, runtime: Runtime, store: Store, manifest: Manifest) -> None:
+    def _restore(self, runtime: Runtime, store: Store, manifest: Manifest, review: KeptReview) -> None:
         """Restore a finished split's missing files from the journal. Raise UsageError if the split stays invalid."""
         done = markers(store, USER_UNITS)
         if (done and all(intact(outcome, store) for outcome in done.values())) or validate(store.url).ok:
@@ -192,6 +198,7 @@ class Generation:
                 )
         if units:
             _succeeded(runtime.run(units, self.models, store))
+        review.repair()
         if errors := validate(store.url).errors:
             raise would_replace(store, [f"it was changed and is not valid ({errors[0]})"])
 
@@ -287,7 +294,11 @@ class Generation:
 
     def _check_drops(self, split: Split, summaries: Sequence[Summary], runtime: Runtime) -> None:
         manifest, most = split.manifest, self._settings.max_dropped
-        kept, dropped = split.counts["questions"], sum(manifest.dropped_questions.values())
+        reviewed_out = sum(manifest.dropped_questions.get(reason, 0) for reason in REASONS)  # no fault of the models
+        kept, dropped = (
+            split.counts["questions"] + reviewed_out,
+            sum(manifest.dropped_questions.values()) - reviewed_out,
+        )
         runtime.log(f"failed a check and were made again: {_by_reason(manifest.remade)}")
         runtime.log(
             f"kept {kept} of {kept + dropped} questions; dropped questions: "
@@ -295,7 +306,7 @@ class Generation:
         )
         if manifest.dropped_bios:
             runtime.log(f"bios left out: {_by_reason(manifest.dropped_bios)}")
-        excess = excess_losses(losses_by_kind(split.users, self._catalog), most) if dropped else []
+        excess = excess_losses(losses_by_kind(split.users, self._catalog, REASONS), most) if dropped else []
         if not kept or dropped > most * (kept + dropped):
             excess.insert(0, f"{dropped} of {kept + dropped} questions")
         if excess:
@@ -311,6 +322,10 @@ def _what_is_rerolled(source: Source, settings: Generate) -> str:
     line = f"re-rolling {settings.users} of the {len(source.scripts)} users of {source.name}: no writer is called"
     if settings.script == "builtin":
         line += ". The words are built in and model-written; to write new ones, add --set generate.script=null"
+    if source.not_carried:
+        line += (
+            f". Not kept from its review, as pictures and implicit options are drawn anew: {_some(source.not_carried)}"
+        )
     return line
 
 

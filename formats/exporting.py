@@ -14,6 +14,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.audit import AUDIT
 from cueforge.schemas.records.card import ABOUT
+from cueforge.schemas.review.status import check_applied
 from cueforge.schemas.split import IMPORTED, Split, load_split, sealed
 from cueforge.schemas.validation import validate
 
@@ -42,6 +43,7 @@ def export_split(path: Location, out: Location, name: str, *, seal: bool = False
         if errors := validate(folder).errors:
             raise InvalidData(errors)
         store, split = Store(folder), load_split(folder).with_gold("export")
+        check_applied(store)
         facts = read_facts(store, split.manifest, current_audit(store, split.manifest))
         if has_foreign_card(store):
             warnings.append(f"The split's {CARD} is your own, and is not exported. Put your words into {ABOUT}.")

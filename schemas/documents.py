@@ -29,6 +29,7 @@ from cueforge.schemas.records.manifest import Manifest
 from cueforge.schemas.records.persona import Persona
 from cueforge.schemas.records.prediction import Prediction, Systems
 from cueforge.schemas.records.result import Result
+from cueforge.schemas.records.review import Applied, Decision, Sample
 from cueforge.schemas.records.script import Script
 from cueforge.schemas.records.study import Study, Submission
 
@@ -51,6 +52,9 @@ TYPES: dict[str, Any] = {
     "profile": Profile,
     "question": tuple[Question, ...],
     "result": Result,
+    "review": tuple[Decision, ...],
+    "review-applied": Applied,
+    "review-sample": Sample,
     "script": Script,
     "study": Study,
     "submission": Submission,

@@ -15,6 +15,7 @@ from cueforge.schemas.io.store import READERS, Location, Store
 from cueforge.schemas.limits import MEDIUM_SIZE
 from cueforge.schemas.records.manifest import Counts
 from cueforge.schemas.references import UserChecks, children, fields, placed, repeats
+from cueforge.schemas.review.status import review_faults
 from cueforge.schemas.split import (
     CATALOG,
     CONFIG,
@@ -96,6 +97,10 @@ class _Validator:
         for at, entry in users:
             if entry.get("id"):
                 self._user(at, entry, manifest)
+        if not manifest.get("sealed"):
+            errors, warnings = review_faults(self._store, sound=not self._errors)
+            self._errors += errors
+            self._warnings += warnings
         return Validation(
             ok=not self._errors,
             errors=tuple(self._errors),

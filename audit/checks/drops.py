@@ -8,6 +8,7 @@ from cueforge.audit.common.verdicts import pass_if_no_findings, verdict
 from cueforge.factory.drops import excess_losses, losses_by_kind
 from cueforge.schemas.records.audit import Check
 from cueforge.schemas.records.catalog import Catalog
+from cueforge.schemas.records.review import DROPPED
 from cueforge.schemas.split import IMPORTED, Split
 
 _MAX_DROPPED = 0.25
@@ -15,7 +16,7 @@ _MAX_DROPPED = 0.25
 
 def drops_by_kind(split: Split, catalog: Catalog | None) -> Check:
     """Check that no kind of question lost too many. The limit is fixed, regardless of `generate.max_dropped`."""
-    if IMPORTED in split.manifest.extra:
+    if IMPORTED in split.manifest.extra and not split.manifest.dropped_questions.get(DROPPED):
         return verdict("drops-by-kind", "not_applicable", "The split is imported, so it records no planned questions.")
     losses = losses_by_kind(split.users, catalog)
     findings = [f"{lost} were dropped" for lost in excess_losses(losses, _MAX_DROPPED)]

@@ -7,7 +7,7 @@ from statistics import fmean, pvariance
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from cueforge.audit.common.intervals import interval
+from cueforge.schemas.intervals import interval
 from cueforge.schemas.records.audit import Figure
 
 

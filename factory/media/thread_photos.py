@@ -15,7 +15,7 @@ from cueforge.factory.media.medium import GeneratedMedium
 from cueforge.factory.media.verification import shows
 from cueforge.factory.planning.plan import Plan, QuestionPlan, Remark, Scene, Topic
 from cueforge.factory.planning.truth import Truth
-from cueforge.models.protocols import DrawRequest, Media
+from cueforge.models.protocols import DrawRequest, Media, Models
 from cueforge.schemas.records.catalog import Thing
 
 _Versions = dict[Thing, GeneratedMedium]
@@ -27,6 +27,15 @@ def _reencoded(jpeg: bytes) -> bytes:
     with Image.open(io.BytesIO(jpeg)) as image:
         image.save(file, "JPEG", quality=85)
     return file.getvalue()
+
+
+async def as_option(models: Models, photo: GeneratedMedium, thing: Thing, among: Sequence[Thing]) -> GeneratedMedium:
+    """Return an edit of a scene as the picture of an option, which is verified again."""
+    jpeg, (cue,) = await asyncio.to_thread(_reencoded, photo.data), photo.truth.cues
+    assert cue.box and photo.scene
+    verified = await shows(models, jpeg, cue.box, thing, among, Media.of(photo.scene.jpeg))
+    truth = photo.truth.model_copy(update={"cues": (cue.model_copy(update={"verified": verified}),)})
+    return replace(photo, truth=truth, data=jpeg)
 
 
 class ThreadPhotoMaker:
@@ -91,12 +100,7 @@ class ThreadPhotoMaker:
 
         async def option(letter: str, thing: Thing) -> GeneratedMedium:
             photo = named_as(letter, versions[thing])
-            jpeg, (cue,) = await asyncio.to_thread(_reencoded, photo.data), photo.truth.cues
-            assert cue.box and photo.scene
-            among, before = question.topic.trait.things, Media.of(photo.scene.jpeg)
-            verified = await shows(self._photographer.models, jpeg, cue.box, thing, among, before)
-            truth = photo.truth.model_copy(update={"cues": (cue.model_copy(update={"verified": verified}),)})
-            return replace(photo, truth=truth, data=jpeg)
+            return await as_option(self._photographer.models, photo, thing, question.topic.trait.things)
 
         if question.shown:
             return [named_as("image", versions[question.shown])]

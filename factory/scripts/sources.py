@@ -8,6 +8,7 @@ from importlib.resources import files
 from cueforge.configs.model import Config, Generate
 from cueforge.factory.catalog.language import places_of
 from cueforge.factory.catalog.loading import all_words, load_catalog
+from cueforge.factory.scripts.reviewed import with_reworded_options, without_words
 from cueforge.formats.opening import is_sealed
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.documents import Fault, InvalidData, parse, read_json
@@ -16,6 +17,9 @@ from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.manifest import ModelCard
 from cueforge.schemas.records.script import Script, ScriptRound, ScriptSession
+from cueforge.schemas.review.originals import Originals
+from cueforge.schemas.review.resolving import Review
+from cueforge.schemas.review.status import check_applied, has_review
 from cueforge.schemas.split import CATALOG, CONFIG, SCRIPT, UserFiles, load_split, read_document, sealed_error
 from cueforge.schemas.words import Words
 
@@ -37,6 +41,8 @@ class Source:
     """The models that wrote and checked the words, by role."""
     hash: str
     """It goes into the seed, so that a re-roll differs from its source even if both are given one seed."""
+    not_carried: tuple[str, ...] = ()
+    """The questions whose drop or rewording in the source's review concerns what a re-roll draws anew."""
 
 
 def source_for(settings: Generate, split: Location | None) -> Source | None:
@@ -81,15 +87,22 @@ def _of_split(location: Location) -> Source:
     """Return a split's scripts, with any edits to its messages and stems. Raise InvalidData if one cannot be used."""
     users, split, store = _generated_users(location), load_split(location), Store(location)
     catalog = parse("catalog", read_document(store, CATALOG), CATALOG)
-    scripts = []
+    check_applied(store)
+    review = Review(Originals(store)) if has_review(store) else None
+    scripts, not_carried = [], []
     for user in users:
         name = SCRIPT.format(user.id)
-        script = _as_edited(parse("script", read_document(store, name), name), user)
+        script = parse("script", read_document(store, name), name)
+        if review:
+            not_carried += without_words(script, user.id, review)
+            script = with_reworded_options(script, user.id, review)
+        script = _as_edited(script, user)
         if errors := errors_in(script, catalog) or list(_other_edits(script, user)):
             raise InvalidData(Fault(file=store.locate(name), pointer="", message=error) for error in errors)
         scripts.append(script)
     authors = {role: card for role, card in split.manifest.models.items() if role in ("write", "judge")}
-    return Source(f"the split with the hash {split.hash}", tuple(scripts), catalog, authors, split.hash)
+    name = f"the split with the hash {split.hash}"
+    return Source(name, tuple(scripts), catalog, authors, split.hash, tuple(not_carried))
 
 
 def _rounds(*sessions: ScriptSession) -> Iterator[tuple[str, ScriptRound]]:

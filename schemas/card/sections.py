@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from cueforge.schemas.card.facts import Facts, Kind
 from cueforge.schemas.card.licences import credits_section, licence_section
 from cueforge.schemas.card.markdown import line, table, text
+from cueforge.schemas.card.review import review_section
 from cueforge.schemas.records.audit import Audit
 from cueforge.schemas.records.card import About
 from cueforge.schemas.records.manifest import Counts, Manifest, ModelCard, UserEntry
@@ -54,6 +55,7 @@ def body(facts: Facts) -> Iterator[str]:
     yield from ("## Models", _models(manifest.models) if manifest.models else "The manifest names no model.")
     yield from _losses(manifest)
     yield from _audit(facts.audit)
+    yield from review_section(manifest.review)
     if limits := list(_limits(facts)):
         yield from ("## Limits", "\n".join(f"- {limit}" for limit in limits))
     yield from ("## Citation", _citation(facts.about))

@@ -215,7 +215,7 @@ class Drop(Record):
     trait: Slug | None
     reason: Slug
     detail: str = ""
-    task: Slug | None = None
+    task: TaskName | None = None
     """The task of a dropped question."""
     pictured: bool = False
     """Whether the dropped question's options were pictures."""

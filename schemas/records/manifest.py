@@ -7,6 +7,7 @@ from pydantic import Field
 
 from cueforge.schemas.base import FORMAT_VERSION, Count, Importable, Positive, Record, Slug, Text
 from cueforge.schemas.records.gold import Credit
+from cueforge.schemas.records.review import ReviewTotals
 
 
 class ModelCard(Record):
@@ -78,6 +79,8 @@ class Manifest(Importable):
     """The photographs and recordings that the media may be made from. The list does not depend on any answer."""
     photos_without_subject: Count = Field(default=0, exclude_if=operator.not_)
     """The number of photos that show only their session's place, and not the thing that the session is about."""
+    review: ReviewTotals | None = Field(default=None, exclude_if=operator.not_)
+    """The totals of the review that was applied."""
 
 
 def version_error(document: object) -> str | None:

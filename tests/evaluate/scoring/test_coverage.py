@@ -8,10 +8,10 @@ import pytest
 from marked import answers
 from running import ROOT
 
-from cueforge.audit.common.intervals import interval
 from cueforge.evaluate.scoring.jackknife import Counts, difference_interval, share_interval
 from cueforge.evaluate.scoring.matrix import MEMORY_TASKS
 from cueforge.evaluate.scoring.rows import score
+from cueforge.schemas.intervals import interval
 from cueforge.schemas.records.result import Setup
 
 BENCHMARK = runpy.run_path(str(ROOT / "benchmarks" / "coverage.py"))

@@ -1,0 +1,155 @@
+"""Making a medium again."""
+
+import shutil
+
+import pytest
+from fakes import calls, fake_config, shown
+from made import SMALL, settings_of
+from reviewing import changed, decide, published, user_of
+from running import call_main, save
+
+from cueforge.audit import review
+from cueforge.factory import generate
+from cueforge.formats.exporting import export_split
+from cueforge.models.protocols import Media
+from cueforge.schemas import load_split, validate
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.review.originals import Originals
+
+TWINS = ("u0001", "u0001-twin")
+SETTINGS = {"generate": SMALL | {"users": 1, "twins": True, "image_options": 1}}
+
+
+@pytest.fixture(autouse=True)
+def no_audit(request, monkeypatch):
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr("cueforge.audit.reviewing._audit_again", lambda *arguments: None)
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    generate(fake_config() | SETTINGS, out := tmp_path_factory.mktemp("made") / "split")
+    return out
+
+
+@pytest.fixture
+def out(made, tmp_path):
+    return shutil.copytree(made, tmp_path / "split")
+
+
+def cue_of(split, kind):
+    """An implicit question, and its medium of this kind."""
+    keys = (key for key in user_of(split, "u0001").gold().keys if key.explicitness == "implicit")
+    return next((key.question, id) for key in keys for id in key.evidence_media if id.endswith(kind))
+
+
+def hashes(split):
+    return {(user, medium.id): medium.sha256 for user in TWINS for medium in user_of(split, user).media()}
+
+
+def told(split):
+    """All that gold says about the media, apart from where the cues are and which files hold them."""
+    return [
+        (
+            truth.medium,
+            truth.description,
+            truth.speech,
+            [(c.description, c.decoy, c.decibels, c.verified) for c in truth.cues],
+        )
+        for user in TWINS
+        for truth in user_of(split, user).gold().media
+    ]
+
+
+@pytest.mark.parametrize("kind", ["image", "audio", "option"])
+def test_only_that_medium_changes_for_both_twins_and_it_can_be_undone(out, made, tmp_path, kind):
+    pictured = next(one for one in user_of(out, "u0001").questions() if one.options[0].image)
+    question, medium = (pictured.id, pictured.options[1].image) if kind == "option" else cue_of(out, kind)
+    shutil.rmtree(out / ".work")
+    decide(out, "u0001", question, "remake", medium=medium)
+    done = review(out, config := fake_config(log=str(log := tmp_path / "calls")))
+    assert (done.totals.remade, done.unmade) == (1, ()) and validate(out).ok
+    assert changed(hashes(made), hashes(out)) == {(user, medium) for user in TWINS} and told(out) == told(made)
+    assert not any(
+        name.endswith(("questions.json", "dialogues.json")) for name in changed(published(made), published(out))
+    )
+    asked = [call["request"] for call in calls(log)]
+    assert not any("turns" in request for request in asked) and any({"names", "sounds"} & set(one) for one in asked)
+    assert len([name for name in published(out) if "media/" in name]) == len(set(hashes(out).values()))
+
+    first, paid = published(out), len(asked)
+    shutil.rmtree(out / ".work")
+    review(out, config)
+    assert published(out) == first and len(calls(log)) == paid
+    decide(out, "u0001", question, "remake", medium=medium)
+    review(out, config)
+    assert published(out) not in (first, published(made))
+    decide(out, "u0001", question, "undo")
+    review(out)
+    assert published(out) == published(made)
+
+
+def test_twins_get_edits_of_one_new_scene(out, made):
+    question, medium = cue_of(out, "image")
+    decide(out, "u0001", question, "remake")
+    review(out, fake_config())
+
+    def photo(split, user):
+        record = next(one for one in user_of(split, user).media() if one.id == medium)
+        return shown(Media.of((split / "public" / record.path).read_bytes()))
+
+    assert photo(out, TWINS[0])["seed"] == photo(out, TWINS[1])["seed"] != photo(made, TWINS[0])["seed"]
+    assert [photo(out, user) | {"seed": 0} for user in TWINS] == [photo(made, user) | {"seed": 0} for user in TWINS]
+
+
+@pytest.mark.parametrize("kind", ["image", "audio"])
+def test_a_medium_that_fails_its_check_for_one_twin_stays_as_it_was(out, made, tmp_path, kind):
+    question, medium = cue_of(out, kind)
+    truth = next(one for one in user_of(out, TWINS[1]).gold().media if one.medium == medium)
+    decide(out, "u0001", question, "remake", medium=medium)
+    done = review(out, fake_config(blind_to=[truth.cues[-1].description]))
+    assert "every attempt failed (cue_not_" in done.unmade[0].message and hashes(out) == hashes(made)
+    with pytest.raises(UsageError, match="not applied"):
+        export_split(out, tmp_path / "export", "split")
+    decide(out, "u0001", question, "drop")
+    assert not review(out).unmade
+
+
+def test_a_remake_needs_the_splits_models_and_trust_in_their_code_but_a_drop_does_not(out, made, tmp_path):
+    decide(out, "u0001", cue_of(out, "image")[0], "remake")
+    decide(out, "u0001", cue_of(out, "audio")[0], "drop")
+    done = call_main("review", out)
+    assert done.returncode == 1 and "a class to import" in done.stderr and "1 questions dropped" in done.stdout
+    config = save(tmp_path / "config.yaml", fake_config())
+    done = call_main("review", out, "--config", config, "--set", "models.draw.name=other")
+    assert done.returncode == 1 and "would be other" in done.stderr
+    (down := tmp_path / "down").write_text("DrawRequest")
+    assert "the fake is down" in review(out, fake_config(fail_while=str(down))).unmade[0].message
+    assert "1 media made again" in call_main("review", out, "--config", config).stdout
+
+
+def test_generate_makes_the_medium_and_keeps_it_when_it_overwrites(out, made):
+    decide(out, "u0001", cue_of(out, "image")[0], "remake")
+    generate(fake_config() | SETTINGS, out)
+    remade = published(out)
+    generate(fake_config() | SETTINGS, out, overwrite=True)
+    assert published(out) == remade != published(made)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", ["tasks", "demo"])
+def test_every_kind_of_medium_can_be_made_again_and_the_audit_finds_no_fault(tmp_path, preset):
+    config = fake_config() | {"generate": settings_of(preset, users=1, twins=True).model_dump(mode="json")}
+    config["models"] |= {role: {"backend": "reviewing:Collages"} for role in ("draw", "spot")}
+    generate(config, out := tmp_path / "split")
+    family, before, said = Originals(Store(out))["u0001"], hashes(out), told(out)
+    media = {id: question.id for question in family.own.questions for id in family.media_of(question.id)}
+    for medium, question in media.items():
+        decide(out, "u0001", question, "remake", medium=medium)
+    done = review(out, config)
+    assert all("same_as_before" in fault.message for fault in done.unmade)
+    assert len(changed(before, hashes(out))) >= 2 * (len(media) - len(done.unmade)) > 20 and told(out) == said
+    exact = {"schema", "edits", "twins", "threads", "media", "cue-evidence", "cue-geometry"}
+    assert not [(one.name, one.findings) for one in done.audit.checks if one.name in exact and one.ok is False]
+    assert done.audit.split_hash == load_split(out).hash

@@ -1,0 +1,1 @@
+"""The page on which an author reviews a split's questions."""

@@ -1,7 +1,6 @@
 """Writing decisions by hand, and reading what they did."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 import yaml
@@ -57,7 +56,7 @@ class Collages(Fake):
     @classmethod
     def prepare(cls, spec, assets):
         things = collage.Collage.prepare(ModelSpec(backend="collage"), assets)
-        return replace(things, card=super().prepare(spec, assets).card)
+        return super().prepare(spec, assets).model_copy(update={"cannot": things.cannot})
 
     def _noted(self, picture, thing):
         if thing:

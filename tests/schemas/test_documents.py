@@ -1,8 +1,11 @@
 import json
+import shutil
 
 import pytest
+import yaml
 from evaluating import configured
 from jsonschema import Draft202012Validator
+from reviewing import applied, decide
 from running import ROOT, read
 
 from cueforge.audit import audit
@@ -12,6 +15,8 @@ from cueforge.formats.exporting import export_split
 from cueforge.schemas import Question
 from cueforge.schemas.documents import InvalidData, dump
 from cueforge.schemas.io.store import Store
+from cueforge.schemas.review.originals import Originals
+from cueforge.schemas.review.sampling import draw_sample
 from cueforge.schemas.split import USER_FILES
 
 FOLDER = ROOT / "schemas/json"
@@ -37,6 +42,12 @@ def test_a_plain_validator_accepts_every_file_of_a_run_and_rejects_another_kind(
     predict(tmp_path / "sealed", tmp_path / "replies", configured("no-context", sample=1))
     documents["systems"] = read(tmp_path / "replies/systems.json")
     documents["prediction"] = read(tmp_path / "replies/predictions.jsonl")
+    reviewed = shutil.copytree(finished.out / "split", tmp_path / "reviewed")
+    decide(reviewed, "u0001", "Q001", "drop")
+    draw_sample(Originals(Store(reviewed)), 2, None)
+    applied(reviewed)
+    documents["review"] = yaml.safe_load((reviewed / "gold/review.yaml").read_text())
+    documents |= {f"review-{name}": read(reviewed / f"gold/review/{name}.json") for name in ("applied", "sample")}
     assert len(documents) == len(build()) - 1  # no run writes a catalog extension
     for name in documents:
         schema = read(FOLDER / f"{name}.schema.json")

@@ -13,9 +13,13 @@ from cueforge.schemas import load_split, validate
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import UsageError
 
+pytestmark = pytest.mark.slow
+
 
 def config(made, **changes):
-    return fake_config(log=str(made.parent / "calls")) | {"generate": SMALL | {"users": 1, "image_options": 0.5} | changes}
+    return fake_config(log=str(made.parent / "calls")) | {
+        "generate": SMALL | {"users": 1, "image_options": 0.5} | changes
+    }
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +108,6 @@ def test_a_reroll_keeps_the_words_of_the_review_and_names_what_it_cannot_keep(ou
     assert f"drawn anew: u0001/{pictured}" in capsys.readouterr().err
 
 
-@pytest.mark.slow
 def test_a_job_is_brought_up_to_date_with_its_review(made, tmp_path):
     file = save(tmp_path / "config.yaml", config(made) | {"evaluate": {"memories": ["full"]}})
     job = "run", file, "--out", (out := tmp_path / "job")

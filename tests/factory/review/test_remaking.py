@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from fakes import calls, fake_config, shown
-from made import SMALL, settings_of
+from made import SMALL, THREAD_TASKS, settings_of
 from reviewing import changed, decide, published, user_of
 from running import call_main, save
 
@@ -17,14 +17,14 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.review.originals import Originals
 
+pytestmark = pytest.mark.slow
 TWINS = ("u0001", "u0001-twin")
 SETTINGS = {"generate": SMALL | {"users": 1, "twins": True, "image_options": 1}}
 
 
 @pytest.fixture(autouse=True)
-def no_audit(request, monkeypatch):
-    if not request.node.get_closest_marker("slow"):
-        monkeypatch.setattr("cueforge.audit.reviewing._audit_again", lambda *arguments: None)
+def no_audit(monkeypatch):
+    monkeypatch.setattr("cueforge.audit.reviewing._audit_again", lambda *arguments: None)
 
 
 @pytest.fixture(scope="module")
@@ -137,19 +137,28 @@ def test_generate_makes_the_medium_and_keeps_it_when_it_overwrites(out, made):
     assert published(out) == remade != published(made)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("preset", ["tasks", "demo"])
-def test_every_kind_of_medium_can_be_made_again_and_the_audit_finds_no_fault(tmp_path, preset):
-    config = fake_config() | {"generate": settings_of(preset, users=1, twins=True).model_dump(mode="json")}
+def test_every_kind_of_medium_can_be_made_again_and_the_audit_finds_no_fault(tmp_path, monkeypatch):
+    monkeypatch.undo()
+    tasks = dict.fromkeys(("shared_photos", "other_homes", "pictured_entities"), 1)
+    implicit = {"seen": 1, "heard": 1, "items": 0, "refusals": 1}
+    settings = settings_of(users=1, twins=True, sessions=14, rounds=3, recurrences=2, tasks=tasks, implicit=implicit)
+    config = fake_config() | {"generate": settings.model_dump(mode="json")}
     config["models"] |= {role: {"backend": "reviewing:Collages"} for role in ("draw", "spot")}
     generate(config, out := tmp_path / "split")
     family, before, said = Originals(Store(out))["u0001"], hashes(out), told(out)
-    media = {id: question.id for question in family.own.questions for id in family.media_of(question.id)}
-    for medium, question in media.items():
+    kinds = {}
+    for key in family.own.gold.keys:
+        for truth in map(family.own.truth.get, family.media_of(key.question)):
+            cues = tuple((cue.role, cue.decoy, bool(cue.size)) for cue in truth.cues)
+            kinds[key.task in THREAD_TASKS and key.task, bool(truth.round), bool(truth.speech), cues] = (
+                key.question,
+                truth.medium,
+            )
+    for question, medium in kinds.values():
         decide(out, "u0001", question, "remake", medium=medium)
     done = review(out, config)
-    assert all("same_as_before" in fault.message for fault in done.unmade)
-    assert len(changed(before, hashes(out))) >= 2 * (len(media) - len(done.unmade)) > 20 and told(out) == said
+    assert not done.unmade and len(kinds) >= 7 and told(out) == said
+    assert changed(before, hashes(out)) >= {(user, medium) for user in TWINS for _, medium in kinds.values()}
     exact = {"schema", "edits", "twins", "threads", "media", "cue-evidence", "cue-geometry"}
-    assert not [(one.name, one.findings) for one in done.audit.checks if one.name in exact and one.ok is False]
+    assert {one.name for one in done.audit.checks if one.ok} >= exact
     assert done.audit.split_hash == load_split(out).hash

@@ -65,6 +65,7 @@ def test_a_dropped_question_keeps_its_pictures_on_the_page(out):
     assert client.get(paths[0]).headers["Content-Type"] == "image/jpeg"
 
 
+@pytest.mark.slow
 def test_accepting_a_medium_that_was_made_again_does_not_count_as_good(tmp_path):
     config = fake_config() | {"generate": SMALL | {"users": 1}}
     user = generate(config, out := tmp_path / "split").users[0]

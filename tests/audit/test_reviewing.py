@@ -67,7 +67,8 @@ def test_the_last_audits_models_are_used_where_they_can_be_trusted(tmp_path, mon
 def test_an_import_takes_drops_and_rewordings_but_no_remake(tmp_path):
     sibling(source := tmp_path / "source", "mem-gallery")
     assert "cueforge import" in call_main("review", source).stderr
-    assert call_main("import", source, "--out", out := tmp_path / "split").returncode == 0
+    out = tmp_path / "split"
+    assert call_main("import", source, "--out", out).returncode == 0
     user, before = load_split(out).users[0], load_split(out).hash
     pictured = next(question.id for question in user.questions() if question.media)
     dropped, worded = [question.id for question in user.questions() if question.id != pictured][:2]

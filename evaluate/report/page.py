@@ -10,14 +10,16 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from cueforge.evaluate.report import formatting
 from cueforge.evaluate.report.grid import grid_of
 from cueforge.evaluate.report.labels import if_measured, labels_line
+from cueforge.evaluate.report.leaderboard import Group
 from cueforge.evaluate.report.mistakes import links_to_pages, links_within_page, mistakes
 from cueforge.evaluate.report.summary import has_replies, main_measure, notes, shown_metrics
 from cueforge.evaluate.report.tables import Runs, Table
 from cueforge.evaluate.scoring.matrix import is_right
 from cueforge.evaluate.scoring.metrics.memory_average import has_memory_average
 from cueforge.evaluate.scoring.rules import deciding_measure
+from cueforge.schemas.base import release
 from cueforge.schemas.records.answer import Answer
-from cueforge.schemas.records.result import Estimate, Result
+from cueforge.schemas.records.result import RELIABLE_USERS, Estimate, Result
 
 _LISTED_QUESTIONS = 500
 
@@ -61,6 +63,12 @@ def comparison_html(
     """Return the page that compares several runs. `answers` has the same keys as `runs`."""
     linked = [table._replace(links=links_within_page(runs)) if table.name == "results" else table for table in tables]
     return _render("comparison.html", runs, tables=linked, notes=comparison_notes, mistakes=mistakes(runs, answers))
+
+
+def leaderboard_html(groups: Sequence[Group]) -> str:
+    """Return the page that may be published."""
+    template = environment().get_template("leaderboard.html")
+    return template.render(groups=groups, reliable_users=RELIABLE_USERS, source=release())
 
 
 def html(result: Result, answers: Sequence[Answer], pages: Sequence[str] = ()) -> str:

@@ -33,15 +33,22 @@ def main_measure(result: Result) -> Measure | None:
     return None if main == deciding_measure(free_text.scoring) else main
 
 
-def main_score(row: Row) -> tuple[str, Estimate]:
-    """Return the name and the estimate of the score that plots show.
-
-    That score is the benchmark's main measure if every question is free text, and otherwise accuracy.
-    """
+def measure_of_all(row: Row) -> Measure | None:
+    """Return the benchmark's main measure if every question of the row is free text."""
     if row.free_text and row.free_text.overall:
         measure, estimate = next(iter(row.free_text.overall.items()))
         if estimate.questions == row.questions:
-            return "The judge's score" if measure == "judge" else MEASURES[measure], estimate
+            return measure
+    return None
+
+
+def main_score(row: Row) -> tuple[str, Estimate]:
+    """Return the name and the estimate of the score that plots and the leaderboard show.
+
+    That score is the benchmark's main measure if every question is free text, and otherwise accuracy.
+    """
+    if row.free_text and (measure := measure_of_all(row)):
+        return "The judge's score" if measure == "judge" else MEASURES[measure], row.free_text.overall[measure]
     return "Accuracy", row.estimates["accuracy"]
 
 

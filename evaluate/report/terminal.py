@@ -1,5 +1,6 @@
 """Formatting a result as tables for the terminal."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from textwrap import wrap
 
@@ -192,11 +193,14 @@ def _difference(difference: Difference) -> Line:
 
 def differences_table(differences: Sequence[Difference], results: Mapping[str, Result] | None = None) -> str:
     """Return the differences as text, with a block for each pair of runs. `results` has the runs' results, by URL."""
-    blocks = []
-    for runs in dict.fromkeys(difference.runs for difference in differences):
-        lines = [_difference(difference) for difference in differences if difference.runs == runs]
+    blocks, by_runs = [], defaultdict(list)
+    for difference in differences:
+        by_runs[difference.runs].append(difference)
+    for runs, pairs in by_runs.items():
+        lines = list(map(_difference, pairs))
         first, second = (f" (of {run})" for run in runs) if runs else ("", "")
         block = [f"The first{first} minus the second{second}, in points, with 95% intervals"]
+        block[0] += f", on {pairs[0].accuracy.questions} shared questions"
         block += _aligned(lines, optional=lines[0])
         if any(text.endswith("*)") for line in lines for text in line.values()):
             block.append(UNRELIABLE)

@@ -198,6 +198,8 @@ class OpenRun:
     """The split that the answers were checked against. None if the split was not found."""
     files: Store
     """The folder that holds this result's percepts."""
+    version: tuple[str, bytes] | None
+    """What `version_of` gave before the run was read."""
 
 
 def open_run(store: Store, split: Split | None = None) -> OpenRun:
@@ -205,6 +207,7 @@ def open_run(store: Store, split: Split | None = None) -> OpenRun:
 
     Raise InvalidData if the answers are truncated, or disagree with the result or with the split.
     """
+    version = version_of(store)
     stored, lines = _read_lines(store)
     files = complete_files(store)
     if split is None:
@@ -229,7 +232,7 @@ def open_run(store: Store, split: Split | None = None) -> OpenRun:
             f"{RESULT} keeps the old figures until the evaluation is repeated."
         )
         result = scored(stored.model_copy(update={"notes": (*stored.notes, note)}), stored.rows, answers)
-    return OpenRun(result, answers, split, files)
+    return OpenRun(result, answers, split, files, version)
 
 
 def is_read_only(store: Store) -> bool:
@@ -238,12 +241,15 @@ def is_read_only(store: Store) -> bool:
     return store.local and any(path.exists() and not path.stat().st_mode & 0o222 for path in paths)
 
 
-def rescore(store: Store, warn: Callable[[str], object] = lambda text: None, *, write: bool = True) -> Result:
+def rescore(
+    store: Store, warn: Callable[[str], object] = lambda text: None, *, write: bool = True, run: OpenRun | None = None
+) -> Result:
     """Score a run's answers again and, if writing is allowed, write its report and its tables.
 
-    The stored result and answers are never changed. `warn` is told what was not checked or not written.
+    The stored result and answers are never changed. `warn` is told what was not checked or not written. `run` is the
+    open run, if the caller has it.
     """
-    version, run = version_of(store), open_run(store)
+    run = run or open_run(store)
     if not run.split:
         warn(f"The answer keys of {store.url} were not checked: its split has moved or changed.")
     if not write:
@@ -255,7 +261,7 @@ def rescore(store: Store, warn: Callable[[str], object] = lambda text: None, *, 
         if is_read_only(store):
             raise UsageError(f"{store.url} is read-only.")
         with claim(store, "study" if run.result.rows[0].people else "run", RESULT):
-            if version_of(store) != version or staged(store):
+            if version_of(store) != run.version or staged(store):
                 raise UsageError(f"An evaluation into {store.url} has not finished writing its last result.")
             for name in write_report(store, files):
                 warn(not_written_warning(store, name))

@@ -7,22 +7,32 @@ from cueforge.evaluate.scoring.metrics import METRICS
 from cueforge.schemas.records.result import Difference
 
 
-def comparable_part(matrix: ScoreMatrix, other: ScoreMatrix) -> ScoreMatrix:
-    """Return `matrix`, limited to the questions shared with `other` if either is a human baseline.
+class SharedParts:
+    """Limits two settings to the questions that both were asked. A part is built once, however many pairs need it."""
 
-    People seldom answer every question.
-    """
-    if not any(answer.person for answer in (*matrix.answers[:1], *other.answers[:1])):
-        return matrix
-    other_questions = set(other.questions)
-    shared = [answer for answer in matrix.answers if (answer.user, answer.question) in other_questions]
-    return ScoreMatrix(matrix.setting, shared) if shared else matrix
+    def __init__(self) -> None:
+        self._parts: dict[tuple[ScoreMatrix, frozenset[tuple[str, str]]], ScoreMatrix] = {}
+
+    def of(self, first: ScoreMatrix, second: ScoreMatrix) -> tuple[ScoreMatrix, ScoreMatrix] | None:
+        """Return both matrices on their shared questions, or None if they share none."""
+        if first.questions == second.questions:
+            return first, second
+        shared = frozenset(first.questions).intersection(second.questions)
+        return (self._part(first, shared), self._part(second, shared)) if shared else None
+
+    def _part(self, matrix: ScoreMatrix, questions: frozenset[tuple[str, str]]) -> ScoreMatrix:
+        if len(questions) == len(matrix.questions):
+            return matrix
+        if (matrix, questions) not in self._parts:
+            kept = [answer for answer in matrix.answers if (answer.user, answer.question) in questions]
+            self._parts[matrix, questions] = ScoreMatrix(matrix.setting, kept)
+        return self._parts[matrix, questions]
 
 
 def differences(
     pairs: Iterable[tuple[ScoreMatrix, ScoreMatrix]], runs: tuple[str, str] | None = None
 ) -> Iterator[Difference]:
-    """Yield each pair's first scores minus its second. Skip a pair that was asked different questions."""
+    """Yield each pair's first scores minus its second. Skip a pair whose questions differ."""
     for first, second in pairs:
         if first.questions != second.questions:
             continue

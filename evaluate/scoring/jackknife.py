@@ -33,7 +33,7 @@ class _Wilson(NamedTuple):
     """The share of the variance that exceeds the variance of independent questions."""
 
 
-def _wilson(counts: Counts) -> _Wilson:
+def _wilson(counts: Counts, confidence: float = 0.95) -> _Wilson:
     from scipy.special import stdtrit
 
     hits, asked, draws = counts
@@ -49,7 +49,7 @@ def _wilson(counts: Counts) -> _Wilson:
     sample_size = 1 / np.maximum(independent_factor, between_users / np.maximum(question_variance, 1e-12))
     user_weights = (asked / totals).mean(-1)
     degrees_of_freedom = np.maximum(1, 1 / (user_weights**2).sum(-1) - 1)  # Kish's effective number of users, minus one
-    weight = stdtrit(degrees_of_freedom, 0.975) ** 2 / sample_size
+    weight = stdtrit(degrees_of_freedom, (1 + confidence) / 2) ** 2 / sample_size
     centre = (value + weight / 2) / (1 + weight)
     half_width = np.sqrt(weight * question_variance + weight**2 / 4) / (1 + weight)
     low, high = np.clip(centre - half_width, 0, value), np.clip(centre + half_width, value, 1)
@@ -63,12 +63,12 @@ def share_interval(counts: Counts) -> tuple[Floats, Floats]:
     return share.low, share.high
 
 
-def difference_interval(first: Counts, second: Counts) -> tuple[Floats, Floats]:
+def difference_interval(first: Counts, second: Counts, confidence: float = 0.95) -> tuple[Floats, Floats]:
     """Return the interval for the first share minus the second. Both shares must be of the same users.
 
     The two shares' intervals are combined by Newcombe's method, with the correlation observed across users.
     """
-    a, b = _wilson(first), _wilson(second)
+    a, b = _wilson(first, confidence), _wilson(second, confidence)
     correlation = (a.influence * b.influence).sum(-1) / np.maximum(np.sqrt(a.variance * b.variance), 1e-12)
     # Only the user-specific variance can be common to both shares.
     # Any higher correlation is due to chance, and could shrink the interval to a point.

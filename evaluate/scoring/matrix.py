@@ -67,10 +67,12 @@ class ScoreMatrix:
         """Each question's user and id, in the order of the arrays."""
         self.repeats = np.bincount(self._question_numbers)
         self._firsts = [self.answers[index] for index in np.cumsum(self.repeats) - self.repeats]
-        self._families = np.unique([family(answer) for answer in self._firsts], return_inverse=True)[1]
+        self.families = np.unique([family(answer) for answer in self._firsts], return_inverse=True)[1]
+        """The number of each question's user, which a twin shares with their original."""
         draws = [(family(answer), answer.question, answer.expected) for answer in self._firsts]
         copies = Counter(draws)
-        self._draws = np.array([1 / copies[draw] for draw in draws])
+        self.draws = np.array([1 / copies[draw] for draw in draws])
+        """Each question's weight as evidence: a half if a twin has the same question and answer, and otherwise 1."""
         self._tasks = np.array([answer.task for answer in self._firsts], str)
         self._sides = np.array([answer.explicitness or "" for answer in self._firsts], str)
 
@@ -143,12 +145,12 @@ class ScoreMatrix:
 
     def _counts(self, scores: Floats, cells: Sequence[Cell]) -> Counts:
         def by_family(values: Floats) -> Floats:
-            return np.stack([np.bincount(self._families, np.where(cell, values, 0)) for cell in cells], -1, dtype=float)
+            return np.stack([np.bincount(self.families, np.where(cell, values, 0)) for cell in cells], -1, dtype=float)
 
-        return Counts(by_family(scores), by_family(np.ones_like(scores)), by_family(self._draws))
+        return Counts(by_family(scores), by_family(np.ones_like(scores)), by_family(self.draws))
 
     def _estimate(self, value: float, cells: Sequence[Cell], ends: Callable[[], tuple[Floats, Floats]]) -> Estimate:
-        users = min((np.count_nonzero(np.bincount(self._families[cell])) for cell in cells), default=0)
+        users = min((np.count_nonzero(np.bincount(self.families[cell])) for cell in cells), default=0)
         known = not math.isnan(value)
         interval = None
         if known and users > 1:

@@ -49,6 +49,7 @@ bench: install $(INSPECT)/.installed
 	$(BIN)/python benchmarks/false_alarms.py
 	$(BIN)/python benchmarks/traces.py
 	$(BIN)/python benchmarks/coverage.py
+	$(BIN)/python benchmarks/ranks.py
 	$(BIN)/python benchmarks/streaming.py
 
 install: $(VENV)/.installed

@@ -1,7 +1,7 @@
-"""How often all of a leaderboard's rank ranges hold the true ranks at once, and how wide they are, on simulated answers.
+"""How often all of a leaderboard's rank ranges hold at once, and how wide they are, on simulated answers.
 
-A system's chance of a right answer is logit-normal. A third of its variance is the user's, a third the question's, and a
-third is the system's own way with that user. So systems' answers are correlated, and they differ from user to user.
+A system's chance of a right answer is logit-normal. A third of its variance is the user's, a third the question's, and
+a third is the system's own way with that user. So systems' answers are correlated, and differ from user to user.
 """
 
 import argparse
@@ -47,7 +47,7 @@ def main():
     parser.add_argument("--users", type=int, nargs="+", default=[3, 10, 30])
     parser.add_argument("--boards", type=int, default=200, help="for each case")
     arguments = parser.parse_args()
-    print(f"{arguments.boards} leaderboards for each case. Figures are in percent.\n")
+    print(f"{arguments.boards} leaderboards for each case.\n")
     print("| Users | Systems | Lowest coverage | Mean coverage | Pairs separated in a spread-out field |")
     print("|---|---|---|---|---|")
     for users, systems in product(arguments.users, SYSTEMS):
@@ -57,7 +57,7 @@ def main():
         }
         coverage = [held for held, _ in found.values()]
         separated = 1 - np.mean([width for (field, *_), (_, width) in found.items() if field == "spread out"])
-        print(f"| {users} | {systems} | {100 * min(coverage):.1f} | {100 * np.mean(coverage):.1f} | {100 * separated:.0f} |")
+        print(f"| {users} | {systems} | {min(coverage):.1%} | {np.mean(coverage):.1%} | {separated:.0%} |")
 
 
 if __name__ == "__main__":

@@ -105,7 +105,7 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--seed", type=int, metavar="S")
         sub.add_argument("--overwrite", action="store_true", help="replace finished work, which is otherwise kept")
     score.add_arguments(command("score", "make a run from someone else's predictions", out="RUN", configured=True))
-    report = command("report", "score runs again, write RUN/report.html and RUN/tables, and compare several")
+    report = command("report", "score runs again, write their reports and tables, and compare several in a leaderboard")
     report.add_argument("runs", nargs="+", metavar="RUN")
     report.add_argument(
         "--out",

@@ -37,7 +37,7 @@ def row_links(row: Row, wrong: str, errors: str) -> list[Link]:
 def links_to_pages(rows: Sequence[Row], pages: Sequence[str]) -> list[list[Link]]:
     """Return each row's links to a page of its own, which has the anchors `wrong` and `errors`."""
     return [
-        row_links(row, f"{page}#wrong", f"{page}#errors") or [Link("questions", page)]
+        row_links(row, f"{page}#wrong", f"{page}#errors") or [Link("details", page)]
         for row, page in zip(rows, pages, strict=True)
     ]
 

@@ -8,6 +8,7 @@ from itertools import chain
 
 from cueforge.evaluate.perception.percepts import PERCEPTS, Perception
 from cueforge.evaluate.report.labels import labels_line
+from cueforge.evaluate.report.mistakes import links_to_pages
 from cueforge.evaluate.report.page import html
 from cueforge.evaluate.report.summary import has_replies
 from cueforge.evaluate.report.tables import tables
@@ -67,7 +68,7 @@ class RunSite:
     @cached_property
     def _report(self) -> Content:
         """Render the report again, since the stored file may come from anyone and cannot be trusted."""
-        return Content(html(self._result, self._all).encode())
+        return Content(html(self._result, self._all, list(self._setting_paths)).encode())
 
     def _outcomes(self, user: str, question: Question, setting: str) -> list[Outcome]:
         """Return how each of a setting's answers to a question turned out, in the order of their repeats."""
@@ -103,7 +104,9 @@ class RunSite:
         if path == REPORT:
             return self._report
         if path == "run.html":
-            return self._page("run", path, result=self._result, table=tables({"": self._result}, ())[0])
+            links = links_to_pages(self._result.rows, list(self._setting_paths))
+            table = tables({"": self._result}, ())[0]._replace(links=links)
+            return self._page("run", path, result=self._result, table=table)
         if setting := self._setting_paths().get(path):
             return self._setting_page(path, setting)
         found = re.fullmatch(r"answers/([^/]+)(?:/([0-9]{1,9}))?\.html", path)

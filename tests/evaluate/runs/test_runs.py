@@ -28,7 +28,7 @@ def test_every_two_settings_are_compared_question_by_question(tmp_path):
     assert (failed.accuracy.value, failed.implicit.interval, failed.explicit.value) == (None, None, 0)
 
 
-def test_runs_are_compared_only_on_one_split_and_the_same_questions(tmp_path):
+def test_runs_are_compared_only_on_one_split_and_on_shared_questions(tmp_path):
     first, _ = finished(tmp_path / "first", system("++", "++"))
     second, _ = finished(tmp_path / "second", system("++", "+-") + system("++", "--", repeat=1))
     compared = compare([first, second])
@@ -36,8 +36,8 @@ def test_runs_are_compared_only_on_one_split_and_the_same_questions(tmp_path):
     assert (found.runs, found.implicit.value, compared.notes) == ((first.url, second.url), 0.75, [])
     assert "75.0 (" in differences_table([found])
     other, _ = finished(tmp_path / "other", system("++", "++"), split_hash="1" * 64)
-    fewer, _ = finished(tmp_path / "fewer", system("++", "+"))
-    for store, reason in ((other, "different splits"), (fewer, "different questions")):
+    disjoint, _ = finished(tmp_path / "disjoint", answers(LONG_PATTERN, "implicit", "++", user="u0"))
+    for store, reason in ((other, "different splits"), (disjoint, "different questions")):
         compared = compare([first, store])
         assert not compared.differences
         assert reason in compared.notes[0]

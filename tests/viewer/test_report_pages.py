@@ -12,7 +12,7 @@ from cueforge.schemas.records.result import Setup
 pytestmark = pytest.mark.browser
 
 LONG = "a_memory_with_a_very_long_name_and_no_place_to_break_it:Memory"
-# For each table that is shown: how far it overflows, and where its parts are before and after it is scrolled to its end.
+# For each visible table: how far it overflows, and where its parts are before and after it is scrolled to its end.
 MEASURE = """() => [...document.querySelectorAll("table")].filter(table => table.checkVisibility()).map(table => {
   const box = table.parentElement, row = table.tBodies[0].rows[table.tHead ? 0 : 1];
   const inView = part => !part || (part.getBoundingClientRect().left >= box.getBoundingClientRect().left - 1

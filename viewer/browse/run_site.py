@@ -68,7 +68,7 @@ class RunSite:
     @cached_property
     def _report(self) -> Content:
         """Render the report again, since the stored file may come from anyone and cannot be trusted."""
-        return Content(html(self._result, self._all, list(self._setting_paths)).encode())
+        return Content(html(self._result, self._all, list(self._setting_paths())).encode())
 
     def _outcomes(self, user: str, question: Question, setting: str) -> list[Outcome]:
         """Return how each of a setting's answers to a question turned out, in the order of their repeats."""
@@ -104,7 +104,7 @@ class RunSite:
         if path == REPORT:
             return self._report
         if path == "run.html":
-            links = links_to_pages(self._result.rows, list(self._setting_paths))
+            links = links_to_pages(self._result.rows, list(self._setting_paths()))
             table = tables({"": self._result}, ())[0]._replace(links=links)
             return self._page("run", path, result=self._result, table=table)
         if setting := self._setting_paths().get(path):

@@ -107,7 +107,7 @@ def test_only_rows_with_one_split_the_same_questions_and_one_judge_are_ranked_to
 def test_free_text_is_ranked_by_the_benchmarks_main_measure_and_its_words_stay_out(tmp_path):
     runs = []
     for name, reply in ("far", "zebra quartz"), ("near", "amber violin lessons daily"):
-        given = system(setting=name, scoring="LoCoMo", refusal="Unsaid", expected="amber violin lessons")
+        given = system(setting=name, scoring="overlap", refusal="Unsaid", expected="amber violin lessons")
         runs.append(finished(tmp_path / name, [one.model_copy(update={"choice": reply}) for one in given])[0].url)
     page = page_of(tmp_path, *runs)
     assert [(row["name"], row["F1"].split()[0]) for row in tables(page)[0]] == [("1 near", "85.7"), ("2 far", "0.0")]

@@ -52,7 +52,7 @@ def whole(tmp_path_factory):
     [
         ({"sample": 5}, 5, ""),
         ({"twins": False}, 9, ""),
-        ({"side": "explicit"}, 6, ""),
+        ({"side": "explicit"}, 10, ""),
         ({"repeats": 2}, 18, " Each question counts once, with the mean of its repeats: 1 and 2."),
     ],
 )

@@ -89,11 +89,14 @@ def _why_unranked(result: Result, row: Row) -> str | None:
 
 def _entry(name: str, result: Result, row: Row) -> Entry:
     shown = {title: value for title, value in labels(result, row).items() if title not in ("Judge", MISSING)}
+    sides = [row.estimates[side] for side in ("explicit", "implicit")]
+    if row.incomplete:  # a score on one side alone would tell its authors that the failed questions are on the other
+        sides = [side.model_copy(update={"value": None, "interval": None}) for side in sides]
     return Entry(
         name=name,
         score=main_score(row)[1],
-        explicit=row.estimates["explicit"],
-        implicit=row.estimates["implicit"],
+        explicit=sides[0],
+        implicit=sides[1],
         missing=row.missing,
         unparsed=row.unparsed,
         errors=row.errors,

@@ -96,7 +96,8 @@ def test_only_rows_with_one_split_the_same_questions_and_one_judge_are_ranked_to
         ["1 sample"],
     ]
     failed = tables(page)[1][2]
-    assert (failed["Accuracy"], failed["Failed"]) == ("-", "10") and "judged by a-judge" in page
+    assert [failed[key] for key in ("Accuracy", "Explicit Memory Avg.", "Failed")] == ["-", "-", "10"]
+    assert "judged by a-judge" in page
     assert re.findall(r"apart from group 1, since (.*?)[.,]", page) == [
         "they ran on another split",
         "they have another judge",

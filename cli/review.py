@@ -21,7 +21,7 @@ def review(arguments: Namespace) -> int:
     from cueforge import audit
     from cueforge.audit.table import table
     from cueforge.configs.loading import parse_override
-    from cueforge.schemas.card.review import counted, rate_in_words
+    from cueforge.schemas.card.review import counts_in_words, rate_in_words
 
     overrides = [parse_override(text) for text in arguments.set]
     done = audit.review(arguments.split, arguments.config, overrides=overrides, address=arguments.address)
@@ -31,9 +31,7 @@ def review(arguments: Namespace) -> int:
         if done.audit:
             print(table(done.audit), end="\n\n")
         if totals := done.totals:
-            counts = ", ".join(f"{count} {what}" for what, count in counted(totals).items())
-            print(f"{totals.decided} of {totals.questions} questions are reviewed: {counts}.")
-            print(rate_in_words(totals.sample))
+            print(counts_in_words(totals), rate_in_words(totals.sample), sep="\n")
         else:
             print("The split has no decisions. Make some with `cueforge view SPLIT --review`, or in gold/review.yaml.")
         for level, faults in (("warning", done.stale), ("error", done.unmade)):

@@ -9,7 +9,7 @@ from cueforge.factory.review.applying import apply, checked_review, save, take_o
 from cueforge.factory.review.takes import make_takes, unmade_faults
 from cueforge.models.registry import Ready
 from cueforge.schemas.card.facts import current_audit
-from cueforge.schemas.card.review import counted
+from cueforge.schemas.card.review import counts_in_words
 from cueforge.schemas.card.writing import write_card
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.io.store import Store
@@ -28,6 +28,8 @@ class KeptReview:
     store: Store
     runtime: Runtime
     _audit: Audit | None = None
+    """The audit from before the split was generated again. It holds if the same files come of that."""
+    _audit_due: tuple[str, ...] | None = None
 
     def read(self) -> Review | None:
         """Return the review, or None if there is none or the split is damaged. A wrong decision raises InvalidData."""
@@ -43,6 +45,7 @@ class KeptReview:
         if review := self.read():
             originals = review.originals
             self._audit = current_audit(self.store, originals.split.manifest)
+            self._audit_due = originals.applied.audit_due
             originals.applied = save(self.store, originals.applied, pins=dict(review.pins))
             take_out(originals)
         elif (applied := read_applied(self.store)).changed:
@@ -64,8 +67,8 @@ class KeptReview:
         split = load_split(self.store.url)
         if self._audit and self._audit.split_hash == split.hash:
             write_card(self.store, split.manifest, self._audit)
-            save(self.store, read_applied(self.store), audit_due=None)
+            save(self.store, read_applied(self.store), audit_due=self._audit_due)
         if totals := split.manifest.review:
-            log("the review is applied: " + ", ".join(f"{count} {what}" for what, count in counted(totals).items()))
+            log(f"the review is applied: {counts_in_words(totals)}")
         for fault in unmade_faults(review, errors):
             log(f"warning: {fault}")

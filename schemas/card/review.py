@@ -7,7 +7,7 @@ from cueforge.schemas.records.result import RELIABLE_USERS
 from cueforge.schemas.records.review import Rate, ReviewTotals
 
 
-def counted(totals: ReviewTotals) -> dict[str, int]:
+def _counted(totals: ReviewTotals) -> dict[str, int]:
     """Return the counts of the decisions, by their labels."""
     counts = {
         "questions accepted": totals.accepted,
@@ -17,6 +17,11 @@ def counted(totals: ReviewTotals) -> dict[str, int]:
         "media made again": totals.remade,
     }
     return counts | ({"stale decisions, not applied": totals.stale} if totals.stale else {})
+
+
+def counts_in_words(totals: ReviewTotals) -> str:
+    counts = "".join(f"; {what}: {count}" for what, count in _counted(totals).items() if count)
+    return f"{totals.decided} of {totals.questions} questions were reviewed{counts}."
 
 
 def rate_in_words(rate: Rate | None) -> str:
@@ -41,7 +46,7 @@ def review_section(totals: ReviewTotals | None) -> Iterator[str]:
         return
     who = f"Reviewed by: {'; '.join(map(text, totals.reviewers))}." if totals.reviewers else "No reviewer is named."
     yield f"{totals.decided} of {totals.questions} questions were reviewed, counting twins once. {who}"
-    yield table(("Decision", "Count"), counted(totals).items())
+    yield table(("Decision", "Count"), _counted(totals).items())
     rate = totals.sample
     grown = " The split has gained questions since." if rate and rate.population < totals.questions else ""
     yield rate_in_words(rate) + grown

@@ -177,6 +177,12 @@ class _YamlChecker:
             raise InputError(f"{subject} {too_deep(bounds.levels)}")
 
 
+def item_lines(text: str) -> list[int]:
+    """Return the line on which each item starts, in YAML that `parse_yaml` has read as a list."""
+    document: Any = yaml.compose(text, _Loader)
+    return [node.start_mark.line + 1 for node in document.value]
+
+
 def parse_yaml(text: str, bounds: Bounds) -> Any:
     """Parse YAML. Duplicate keys and a document beyond `bounds` are rejected."""
     checker = _YamlChecker(bounds)

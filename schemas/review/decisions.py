@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import yaml
 
 from cueforge.schemas.documents import Fault, InvalidData, naming, parse, read_yaml
 from cueforge.schemas.io.store import Store
-from cueforge.schemas.io.syntax import text_of
+from cueforge.schemas.io.syntax import item_lines, text_of
 from cueforge.schemas.limits import DOCUMENT
 from cueforge.schemas.records.review import Decision
 from cueforge.schemas.split import read_file
@@ -32,6 +33,7 @@ class DecisionFile:
             return cls.of(text_of(read_file(store, DECISIONS, DOCUMENT.size)))
 
     @classmethod
+    @lru_cache(maxsize=2)  # the page reads the file at every key
     def of(cls, text: str) -> "DecisionFile":
         document = read_yaml(text, DECISIONS)
         if not isinstance(document, list | None):
@@ -46,8 +48,7 @@ class DecisionFile:
         """Return the faults, each with the line on which its entry starts."""
         if not (faults := list(faults)):
             return []
-        document: Any = yaml.compose(self.text, yaml.SafeLoader)
-        lines = [node.start_mark.line + 1 for node in document.value]
+        lines = item_lines(self.text)
         return [
             fault.model_copy(update={"message": f"line {lines[int(fault.pointer.split('/')[1])]}: {fault.message}"})
             for fault in faults

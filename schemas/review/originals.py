@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from cueforge.schemas.base import fingerprint
@@ -137,8 +137,12 @@ class Family:
     def hashes(self, media: Sequence[str]) -> list[str | None]:
         return [one.medium[id].sha256 for one in self.documents.values() for id in media if id in one.medium]
 
-    def fingerprint(self, question: str) -> str:
+    @cached_property
+    def fingerprint(self) -> Callable[[str], str]:
         """Return the hash of what a question says and rests on, and the hash of the files of its media."""
+        return cache(self._fingerprint)
+
+    def _fingerprint(self, question: str) -> str:
         own, asked, key = self.own, self.own.question[question], self.own.key[question]
 
         def told(medium: str) -> object:

@@ -75,7 +75,7 @@ class Review:
         originals = self.originals
         item = Item(originals.family_of.get(entry.user, entry.user), entry.question)
         family = originals[item.user] if entry.user in originals.family_of else None
-        pinned = self._pinned.get(_pin_key(entry))
+        pinned = None if entry.fingerprint else self._pinned[_pin_key(entry)]
         seen = entry.fingerprint or (pinned.pop(0) if pinned else None)
         if faults := [*_wrong_keys(at, entry), *(() if seen else self._unknown_ids(at, entry, family))]:
             yield from faults

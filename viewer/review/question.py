@@ -18,7 +18,8 @@ class Shown:
     number: int
     """Its number among the question's media, by which a key names it."""
     remade: bool
-    asked_for: bool
+    pending: str | None
+    """What became of a request for it that is not met."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,12 @@ def view_of(review: Review, item: Item, *, as_generated: bool) -> QuestionView:
     """Return a question with its rewording. It has the media that were made again, unless `as_generated`."""
     family, verdict = review.originals[item.user], review.verdicts.get(item)
     now = family.documents if as_generated else reviewed(family, review).documents
-    ids, waiting = family.media_of(item.question), {one.medium for one in review.unmade() if one.item.user == item.user}
+    ids, tried = family.media_of(item.question), review.originals.applied.takes
+    waiting = {
+        one.medium: "could not be made again" if one.key in tried else "to be made again"
+        for one in review.unmade()
+        if one.item.user == item.user
+    }
     sides: list[Side] = []
     for user in family.asking(item.question):
         old, media = family.documents[user], {}
@@ -52,7 +58,7 @@ def view_of(review: Review, item: Item, *, as_generated: bool) -> QuestionView:
             if id in old.medium:
                 new = now[user] if id in now[user].medium else old
                 media[id] = Shown(
-                    new.medium[id], new.truth.get(id), number, new.medium[id] != old.medium[id], id in waiting
+                    new.medium[id], new.truth.get(id), number, new.medium[id] != old.medium[id], waiting.get(id)
                 )
         side = Side(user, old.key[item.question], family.evidence(user, item.question), media)
         sides.append(_differing(side, sides[0]) if sides else side)

@@ -128,8 +128,10 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-key]");
-  if (button && event.detail < 2) act(button.dataset.key); // nor must a double click
-  else if (event.target.closest("[data-close]")) event.target.closest("dialog").close();
+  if (button) {
+    if (event.detail) button.blur(); // or else Space, meant to scroll, would press it again
+    if (event.detail < 2 || button.matches(".minor")) act(button.dataset.key); // a double click decides once
+  } else if (event.target.closest("[data-close]")) event.target.closest("dialog").close();
   else if (event.target.closest(".photo")) ACTIONS.z();
 });
 

@@ -8,7 +8,7 @@ from flask import Response, abort, jsonify, request
 
 from cueforge.factory.review.takes import why_not
 from cueforge.factory.review.wording import check_wordings
-from cueforge.schemas.card.review import counted, rate_in_words
+from cueforge.schemas.card.review import counts_in_words, rate_in_words
 from cueforge.schemas.documents import InvalidData, parse
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.io.store import Store
@@ -102,7 +102,7 @@ class ReviewSite:
             in_sample=bool(self._sample),
             verdict=verdict,
             with_group=review.dropped.get(item) == DROPPED_WITH_GROUP,
-            counts=counted(summary) if summary else {},
+            counts=counts_in_words(summary) if summary else "",
             rate=rate_in_words(summary.sample) if summary and summary.sample else "",
             to_run=command(self._store).strip("`") if summary and (not is_applied(review) or review.unmade()) else "",
             no_remake=why_not(self._store, originals[item.user]),
@@ -129,7 +129,9 @@ class ReviewSite:
             if entry.decision == "remake" and (reason := why_not(self._store, before.originals[item.user])):
                 abort(HTTPStatus.CONFLICT, f"It cannot be made again: {reason}.")
             # After a save that timed out, the same decision may arrive twice.
-            is_repeat = before.file.entries[-1:] == (entry,) and (entry.decision != "remake" or before.unmade())
+            entries, verdict = before.file.entries, before.verdicts.get(item)
+            was_tried = verdict and verdict.remakes and verdict.remakes[-1].key in before.originals.applied.takes
+            is_repeat = entries[-1:] == (entry,) and not (entry.decision == "remake" and was_tried)
             review = before if is_repeat else self._add(before, entry, item)
             at = self._items.index(item)
             following = None if entry.decision in ("remake", "undo") else self._next_open(review, at)

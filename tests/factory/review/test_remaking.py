@@ -8,7 +8,7 @@ from made import SMALL, THREAD_TASKS, settings_of
 from reviewing import changed, decide, published, user_of
 from running import call_main, save
 
-from cueforge.audit import review
+from cueforge.audit import audit, review
 from cueforge.factory import generate
 from cueforge.formats.exporting import export_split
 from cueforge.models.protocols import Media
@@ -112,6 +112,8 @@ def test_a_medium_that_fails_its_check_for_one_twin_stays_as_it_was(out, made, t
     assert "every attempt failed (cue_not_" in done.unmade[0].message and hashes(out) == hashes(made)
     with pytest.raises(UsageError, match="not applied"):
         export_split(out, tmp_path / "export", "split")
+    decide(out, "u0001", question, "remake", medium=medium)
+    assert len(review(out, fake_config(blind_to=[truth.cues[-1].description])).unmade) == 1
     decide(out, "u0001", question, "drop")
     assert not review(out).unmade
 
@@ -120,21 +122,21 @@ def test_a_remake_needs_the_splits_models_and_trust_in_their_code_but_a_drop_doe
     decide(out, "u0001", cue_of(out, "image")[0], "remake")
     decide(out, "u0001", cue_of(out, "audio")[0], "drop")
     done = call_main("review", out)
-    assert done.returncode == 1 and "a class to import" in done.stderr and "1 questions dropped" in done.stdout
+    assert done.returncode == 1 and "a class to import" in done.stderr and "questions dropped: 1" in done.stdout
     config = save(tmp_path / "config.yaml", fake_config())
     done = call_main("review", out, "--config", config, "--set", "models.draw.name=other")
     assert done.returncode == 1 and "would be other" in done.stderr
     (down := tmp_path / "down").write_text("DrawRequest")
     assert "the fake is down" in review(out, fake_config(fail_while=str(down))).unmade[0].message
-    assert "1 media made again" in call_main("review", out, "--config", config).stdout
+    assert "media made again: 1" in call_main("review", out, "--config", config).stdout
 
 
 def test_generate_makes_the_medium_and_keeps_it_when_it_overwrites(out, made):
     decide(out, "u0001", cue_of(out, "image")[0], "remake")
     generate(fake_config() | SETTINGS, out)
-    remade = published(out)
+    remade, audited = published(out), audit(out, models=False)
     generate(fake_config() | SETTINGS, out, overwrite=True)
-    assert published(out) == remade != published(made)
+    assert published(out) == remade != published(made) and audited.verdict in (out / "README.md").read_text()
 
 
 def test_every_kind_of_medium_can_be_made_again_and_the_audit_finds_no_fault(tmp_path, monkeypatch):

@@ -110,7 +110,7 @@ def test_a_medium_is_asked_for_by_its_number(page, tmp_path):
         medium = page.locator("[data-number='1']").get_attribute("value")
         page.keyboard.press("1")
         expect(page.locator("figure mark").first).to_have_text("to be made again")
-        assert "1 media made again" in call_main("review", out, "--config", config).stdout
+        assert "media made again: 1" in call_main("review", out, "--config", config).stdout
         press(page, "ArrowLeft", "u0001 · Q001")
         expect(page.locator("figure mark").first).to_have_text("made again")
     assert [one.id for one in user_of(out, "u0001").media() if one not in before] == [medium]

@@ -8,6 +8,7 @@ from made import SMALL
 from reviewing import applied, decide, user_of
 from viewing import client_of, in_process
 
+from cueforge.audit import review
 from cueforge.factory import generate
 from cueforge.schemas import load_split
 from cueforge.schemas.io.store import Store
@@ -91,3 +92,16 @@ def test_accepting_a_medium_that_was_made_again_does_not_count_as_good(tmp_path)
 @pytest.mark.parametrize("flags", [["--review", "--seed", "1"], ["--reviewer", "me"], ["--review", "--sample", "0"]])
 def test_flags_that_make_no_sense_are_refused(out, flags):
     assert in_process("view", out, *flags).returncode == 2
+
+
+@pytest.mark.slow
+def test_a_remake_that_arrives_twice_is_saved_once_but_one_that_failed_can_be_asked_for_again(tmp_path):
+    user = generate(fake_config() | {"generate": SMALL | {"users": 1}}, out := tmp_path / "split").users[0]
+    at, key = next((at, key) for at, key in enumerate(user.gold().keys) if "audio" in str(key.evidence_media))
+    client, medium = site(out), key.evidence_media[0]
+    for _ in range(2):
+        post(client, at, "remake", medium=medium)
+    assert review(out, fake_config(blind_to=[truth.description for truth in user.gold().media])).unmade
+    assert "could not be made again" in client.get(f"/question?at={at}").json()["html"]
+    assert "to be made again</mark>" in post(client, at, "remake", medium=medium).json()["html"]
+    assert (out / "gold/review.yaml").read_text().count('"remake"') == 2

@@ -1,6 +1,6 @@
 """`review`: apply a split's decisions, and audit it again, since a drop may depend on a hidden value."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from cueforge.audit.auditing import LAST_SETTINGS, audit
@@ -55,12 +55,18 @@ def reviewable(path: Location) -> Store:
 
 
 def review(
-    split: Location | Split, config: Source = None, *, overrides: Overrides = (), address: str | None = None
+    split: Location | Split,
+    config: Source = None,
+    *,
+    models: bool = True,
+    overrides: Overrides = (),
+    address: str | None = None,
 ) -> Reviewed:
     """Apply the decisions in a split's gold/review.yaml, and audit the split again if they changed it.
 
     Media are made again with the split's own models. `config` and `overrides` add to their settings, such as a folder
-    or an endpoint. A wrong decision raises an error, and nothing is changed. A failed audit or remake raises none.
+    or an endpoint. If `models` is false, the remakes and the audit's solvers are left for a later call. A wrong
+    decision raises an error, and nothing is changed. A failed audit or remake raises none.
     """
     store = reviewable(split.url if isinstance(split, Split) else split)
     settings = _settings(store, CONFIG, config, overrides)
@@ -69,13 +75,18 @@ def review(
     with claim(store, "split", MANIFEST):
         found = checked_review(store)
         try:
-            models = _models(found, settings)
-            with Runtime(settings.config.cluster, address, [models]) as runtime:
-                errors = make_takes(found, runtime, models)
+            if not models:
+                raise UsageError("it needs models. Leave out --no-models.")
+            ready = _models(found, settings)
+            with Runtime(settings.config.cluster, address, [ready]) as runtime:
+                errors = make_takes(found, runtime, ready)
         except UsageError as error:  # the other decisions need no model
             errors = {one.key: str(error) for one in found.unmade()}
         apply(found)
-    audited = _audit_again(store, config, overrides, address, Log())
+    if models:
+        audited = _audit_again(store, config, overrides, address, Log())
+    else:
+        audited = audit_without_models(store.url) or current_audit(store, load_split(store.url).manifest)
     totals = load_split(store.url).manifest.review
     return Reviewed(totals, tuple(found.stale()), tuple(unmade_faults(found, errors)), audited)
 
@@ -84,8 +95,9 @@ def _settings(store: Store, file: str, config: Source, overrides: Overrides) -> 
     """Return the stored settings that can be trusted, under those that are given."""
     if config is None:
         return choose(store, None, overrides, file)
+    given = config if isinstance(config, Sequence) and not isinstance(config, str) else [config]
     stored = choose(store, None, (), file).config.model_dump(mode="json", include={"models", "evaluate"})
-    return Settings(load_config([stored, config], overrides), {})  # type: ignore[list-item]
+    return Settings(load_config([stored, *given], overrides), {})
 
 
 def _models(found: Review, settings: Settings) -> Mapping[str, Ready]:
@@ -123,7 +135,7 @@ def _audit_again(
         return result or (audit(store.url, models=False) if applied.changed else None)
     wanted = {*SOLVERS, reverification.NAME}.intersection(applied.audit_due)
     if not result or _not_run(result, wanted):
-        log("== audit")
+        log("== audit" + (f", with {', '.join(sorted(wanted))}; --no-models leaves them for later" if wanted else ""))
         file = LAST_SETTINGS if store.exists(LAST_SETTINGS) else CONFIG
         settings = _settings(store, file, None, overrides)
         if settings.refused and config is not None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 def add_arguments(sub: ArgumentParser) -> None:
     sub.add_argument("split", metavar="SPLIT")
     sub.add_argument("--config", action="append", metavar="CONFIG", help="adds to the split's models, as --set does")
+    sub.add_argument("--no-models", action="store_true", help="leave remakes and the audit's solvers for later")
     sub.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
 
 
@@ -24,7 +25,13 @@ def review(arguments: Namespace) -> int:
     from cueforge.schemas.card.review import counts_in_words, rate_in_words
 
     overrides = [parse_override(text) for text in arguments.set]
-    done = audit.review(arguments.split, arguments.config, overrides=overrides, address=arguments.address)
+    done = audit.review(
+        arguments.split,
+        arguments.config,
+        models=not arguments.no_models,
+        overrides=overrides,
+        address=arguments.address,
+    )
     if arguments.json:
         print(json.dumps(to_jsonable_python(done), indent=2))
     else:

@@ -52,7 +52,8 @@ def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:
     yield from (card.note for role, card in cards.items() if card.note and role != "transcribe")
     yield from (card.note for role, card in split.manifest.models.items() if card.note and role in ("draw", "sound"))
     if dropped := sum(split.manifest.dropped_questions.values()):
-        yield f"{dropped} planned questions were dropped when the split was made; its manifest says why."
+        when = "made or reviewed" if split.manifest.review else "made"
+        yield f"{dropped} planned questions were dropped when the split was {when}; its manifest says why."
 
 
 def of_settings(split: Split, config: Evaluate, settings: Sequence[Setting], asked: Sample) -> Iterator[str]:

@@ -61,6 +61,7 @@ def test_the_last_audits_models_are_used_where_they_can_be_trusted(tmp_path, mon
     audit(out, config, solvers=["no-context"])
     for question in ("Q3", "Q2"):
         decide(out, "u0", question, "drop")
+        assert status(review(out, models=False).audit, "no-context") == "not_run"
         assert review(out).audit.models["answer"].name == "not the split's own"
 
 

@@ -117,6 +117,7 @@ def test_a_job_is_brought_up_to_date_with_its_review(made, tmp_path):
     assert [call_main(*job).returncode for _ in range(2)] == [0, 0]
     split = load_split(out / "split")
     assert "Q001" not in stems(out / "split", "u0001") and len(calls(made.parent / "calls")) == paid
+    assert "when the split was made or reviewed" in (out / "run/result.json").read_text()
     assert read(out / "run/result.json")["split_hash"] == read(out / "split/audit.json")["split_hash"] == split.hash
     assert (
         call_main("evaluate", out / "split", "--config", file, "--memory", "bm25", "--out", out / "run").returncode == 0

@@ -25,6 +25,7 @@ SETTINGS = {"generate": SMALL | {"users": 1, "twins": True, "image_options": 1}}
 @pytest.fixture(autouse=True)
 def no_audit(monkeypatch):
     monkeypatch.setattr("cueforge.audit.reviewing._audit_again", lambda *arguments: None)
+    monkeypatch.setattr("cueforge.audit.reviewing.audit_without_models", lambda *arguments: None)
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,11 @@ def cue_of(split, kind):
 
 def hashes(split):
     return {(user, medium.id): medium.sha256 for user in TWINS for medium in user_of(split, user).media()}
+
+
+def shown_in(split, user, medium):
+    record = next(one for one in user_of(split, user).media() if one.id == medium)
+    return shown(Media.of((split / "public" / record.path).read_bytes()))
 
 
 def told(split):
@@ -94,13 +100,9 @@ def test_twins_get_edits_of_one_new_scene(out, made):
     question, medium = cue_of(out, "image")
     decide(out, "u0001", question, "remake")
     review(out, fake_config())
-
-    def photo(split, user):
-        record = next(one for one in user_of(split, user).media() if one.id == medium)
-        return shown(Media.of((split / "public" / record.path).read_bytes()))
-
-    assert photo(out, TWINS[0])["seed"] == photo(out, TWINS[1])["seed"] != photo(made, TWINS[0])["seed"]
-    assert [photo(out, user) | {"seed": 0} for user in TWINS] == [photo(made, user) | {"seed": 0} for user in TWINS]
+    old, new = ([shown_in(split, user, medium) for user in TWINS] for split in (made, out))
+    assert new[0]["seed"] == new[1]["seed"] != old[0]["seed"]
+    assert [photo | {"seed": 0} for photo in new] == [photo | {"seed": 0} for photo in old]
 
 
 @pytest.mark.parametrize("kind", ["image", "audio"])
@@ -124,6 +126,7 @@ def test_a_remake_needs_the_splits_models_and_trust_in_their_code_but_a_drop_doe
     done = call_main("review", out)
     assert done.returncode == 1 and "a class to import" in done.stderr and "questions dropped: 1" in done.stdout
     config = save(tmp_path / "config.yaml", fake_config())
+    assert "Leave out --no-models" in call_main("review", out, "--config", config, "--no-models").stderr
     done = call_main("review", out, "--config", config, "--set", "models.draw.name=other")
     assert done.returncode == 1 and "would be other" in done.stderr
     (down := tmp_path / "down").write_text("DrawRequest")
@@ -164,3 +167,21 @@ def test_every_kind_of_medium_can_be_made_again_and_the_audit_finds_no_fault(tmp
     exact = {"schema", "edits", "twins", "threads", "media", "cue-evidence", "cue-geometry"}
     assert {one.name for one in done.audit.checks if one.ok} >= exact
     assert done.audit.split_hash == load_split(out).hash
+
+
+def test_a_photo_and_a_clip_with_no_cue_keep_their_neutral_thing_and_sound(tmp_path, monkeypatch):
+    implicit = {"seen": 0, "heard": 0, "items": 0, "refusals": 1}
+    settings = SMALL | {"users": 1, "twins": True, "sessions": 8, "rounds": 3, "implicit": implicit, "plain_photos": 1}
+    config = fake_config() | {"seed": 1, "generate": settings_of("demo", **settings).model_dump(mode="json")}
+    truths = generate(config, out := tmp_path / "split").users[0].gold().media
+    photo = next(one.medium for one in truths if one.edited and not any(cue.size for cue in one.cues))
+    clip = next(one.medium for one in truths if one.track and not one.cues)
+    # Whether such media fall into a question's evidence is up to the seed.
+    monkeypatch.setattr("cueforge.schemas.review.originals.Family.media_of", lambda self, question: [photo, clip])
+    before, said, drawn = hashes(out), told(out), shown_in(out, "u0001", photo)
+    for medium in (photo, clip):
+        decide(out, "u0001", "Q001", "remake", medium=medium)
+    assert not review(out, config).unmade and told(out) == said
+    assert changed(before, after := hashes(out)) == {(user, medium) for user in TWINS for medium in (photo, clip)}
+    assert all(after[TWINS[0], medium] == after[TWINS[1], medium] for medium in (photo, clip))
+    assert shown_in(out, "u0001", photo) | {"seed": 0} == drawn | {"seed": 0}

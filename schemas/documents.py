@@ -31,7 +31,7 @@ from cueforge.schemas.records.prediction import Prediction, Systems
 from cueforge.schemas.records.result import Result
 from cueforge.schemas.records.review import Applied, Decision, Sample
 from cueforge.schemas.records.script import Script
-from cueforge.schemas.records.study import Study, Submission
+from cueforge.schemas.records.study import Invitations, Study, Submission
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -45,6 +45,7 @@ TYPES: dict[str, Any] = {
     "dialogue": tuple[Session, ...],
     "event": tuple[Event, ...],
     "gold": Gold,
+    "invitations": Invitations,
     "manifest": Manifest,
     "medium": tuple[Medium, ...],
     "personas": tuple[Persona, ...],

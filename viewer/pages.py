@@ -17,6 +17,8 @@ STATIC = {
     "static/matching.js": ("cueforge.viewer", SCRIPT),
     "static/search.js": ("cueforge.viewer", SCRIPT),
     "static/browse.js": ("cueforge.viewer", SCRIPT),
+    "static/study.css": ("cueforge.viewer", _STYLE),
+    "static/study.js": ("cueforge.viewer", SCRIPT),
     "static/answer.js": ("cueforge.viewer", SCRIPT),
 }
 

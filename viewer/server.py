@@ -1,4 +1,4 @@
-"""The Flask app and the server under the viewer and the questionnaire. Only this machine's browser may call them."""
+"""The Flask app and the server under the viewer and the questionnaire. The server listens on loopback only."""
 
 import io
 import re
@@ -9,6 +9,7 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from flask import Flask, Response, abort, request, send_file
+from flask.typing import BeforeRequestCallable
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
@@ -22,6 +23,9 @@ _POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-in
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
     "Cross-Origin-Resource-Policy": "same-origin",
+    # A path may hold a participant's token. With `no-referrer`, browsers would also blank a form's Origin header.
+    "Referrer-Policy": "strict-origin",
+    "X-Robots-Tag": "noindex",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
     "Accept-Ranges": "bytes",
@@ -46,11 +50,14 @@ def plain(text: str, status: HTTPStatus = HTTPStatus.OK) -> Response:
     return Response(text, status, mimetype="text/plain")
 
 
-def create_app() -> Flask:
-    """Return an app that has the security checks and headers, but no routes yet."""
+def create_app(guard: BeforeRequestCallable | None = None) -> Flask:
+    """Return an app that has the security checks and headers, but no routes yet.
+
+    Only this machine's browser may call it, unless `guard` replaces that check. An app that shows gold gives none.
+    """
     app = Flask(__name__, static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=_LARGEST_FORM, MAX_FORM_MEMORY_SIZE=_LARGEST_FORM)
-    app.before_request(_reject_other_sites)
+    app.before_request(guard or _reject_other_sites)
     app.after_request(_add_headers)
     app.register_error_handler(Exception, _report_error)
     return app
@@ -69,12 +76,16 @@ def _add_headers(response: Response) -> Response:
     return response
 
 
+def print_error(error: Exception, context: str = "") -> None:
+    expected = isinstance(error, CueforgeError | OSError)
+    print(f"cueforge: {context}{error if expected else ''.join(traceback.format_exception(error))}", file=sys.stderr)
+
+
 def _report_error(error: Exception) -> Response:
     """Print an error to the terminal. The browser does not get the message, since it may quote gold."""
     if isinstance(error, HTTPException):  # as plain text, which the questionnaire can show
         return plain(error.description or error.name, HTTPStatus(error.code or HTTPStatus.BAD_REQUEST))
-    expected = isinstance(error, CueforgeError | OSError)
-    print(f"cueforge: {error}" if expected else traceback.format_exc(), file=sys.stderr)
+    print_error(error)
     return plain("That failed. The terminal of `cueforge view` says why.", HTTPStatus.INTERNAL_SERVER_ERROR)
 
 

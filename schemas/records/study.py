@@ -1,6 +1,7 @@
 """The records that a human baseline study stores."""
 
-from typing import Literal
+import operator
+from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
@@ -46,6 +47,9 @@ class Reply(Record):
     seconds: Seconds
     """The time since the previous answer, or since the page was opened. The time taken to change the answer is
     added."""
+    pages: dict[Text, Seconds] = Field(default_factory=dict, exclude_if=operator.not_)
+    """The part of `seconds` from each loading of the form, by a random id, with the latest last. By this, a request
+    that is repeated or arrives late changes nothing."""
 
 
 class Form(Record):
@@ -69,6 +73,21 @@ class Submission(Record):
     kind: Literal["submission"]
     format_version: Literal[1]
     name: Text
-    """The participant's name. No other file contains it."""
+    """The participant's name. Outside this file, only an invitation contains it."""
     number: Positive
     forms: tuple[Form, ...]
+
+
+class Invitation(Record):
+    name: Text
+    """The name under which the link's holder is enrolled."""
+    token: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")] | None
+    """The secret in the link. Null if the link is revoked."""
+
+
+class Invitations(Record):
+    """A study's invitations/invitations.json. Only a study with personal links has one."""
+
+    kind: Literal["invitations"]
+    format_version: Literal[1]
+    invited: tuple[Invitation, ...]

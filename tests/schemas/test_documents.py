@@ -37,6 +37,7 @@ def test_a_plain_validator_accepts_every_file_of_a_run_and_rejects_another_kind(
     documents["personas"] = [{"name": "Kim", "description": "Lives by the sea."}]
     documents["study"] = read(ROOT / "tests/stored/format-1/study/study.json")
     documents["submission"] = read(min((ROOT / "tests/stored/format-1/study/people").iterdir()))
+    documents["invitations"] = {"kind": "invitations", "format_version": 1, "invited": [{"name": "a", "token": None}]}
     documents["card"] = {"name": "Kitchens", "authors": ["A lab"]}
     export_split(finished.out / "split", tmp_path / "sealed", "split", seal=True)
     predict(tmp_path / "sealed", tmp_path / "replies", configured("no-context", sample=1))

@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 import threading
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout
 from html import unescape
 
 import httpx
@@ -55,8 +55,11 @@ def folder_of(split, study, captions=None, **terms):
     return StudyFolder(Store(study), load_split(split), captions=captions and str(captions), **terms)
 
 
+@contextmanager
 def collecting(*arguments, connect=client_of, **terms):
-    return connect(Questionnaire(folder_of(*arguments, **terms)).app)
+    """A client of a study. The study's scores are complete once the block has ended."""
+    with closing(Questionnaire(folder_of(*arguments, **terms))) as questionnaire, connect(questionnaire.app) as client:
+        yield client
 
 
 def join(client, name):
@@ -78,7 +81,7 @@ def command(*arguments, port=0, stop=signal.SIGINT):
     line = [*COMMAND, "view", *map(str, arguments), "--port", str(port)]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield re.search(r"http://\S+", process.stdout.readline())[0]
+            yield next(found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
         finally:
             process.send_signal(stop)
             process.stdout.read()

@@ -11,9 +11,10 @@ from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.documents import dump
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.result import Head, Result, Setup
-from cueforge.schemas.records.study import Form
+from cueforge.schemas.records.study import Form, Submission
 from cueforge.viewer.study.folder import StudyFolder
 from cueforge.viewer.study.material import Material
+from cueforge.viewer.study.posted import clean_text
 
 Forms = dict[str, list[tuple[int, Form]]]
 """The submitted forms by user id, each with its participant's number."""
@@ -33,14 +34,15 @@ def _answers(folder: StudyFolder, setup: Setup, forms: Forms) -> Iterator[Answer
             blank = Response("ok", letters, sent=sent, unsent=unsent)
             for repeat, (person, form) in enumerate(forms[user.id]):
                 reply = form.replies[question.id]
-                response = replace(blank, reply=reply.text, choice=reply.text, person=person, seconds=reply.seconds)
+                choice = clean_text(reply.text).replace("\n", " ")
+                response = replace(blank, reply=reply.text, choice=choice, person=person, seconds=reply.seconds)
                 yield builder.build(question, setup, repeat, response)
 
 
-def _notes(folder: StudyFolder, answers: Sequence[Answer]) -> Iterator[str]:
+def _notes(folder: StudyFolder, people: Sequence[Submission], answers: Sequence[Answer]) -> Iterator[str]:
     firsts = [answer for answer in answers if not answer.repeat]
     yield f"People answered {len(firsts)} of the split's {folder.split.counts['questions']} questions."
-    forms = (form for person in folder.people.values() for form in person.forms)
+    forms = (form for person in people for form in person.forms)
     if pending := sum(len(form.answers) for form in forms if not form.submitted):
         yield f"{pending} answers are in forms that are not submitted, and do not count."
     if folder.study.whole_sessions:
@@ -52,7 +54,8 @@ def _notes(folder: StudyFolder, answers: Sequence[Answer]) -> Iterator[str]:
 def score(folder: StudyFolder) -> Result | None:
     """Score the submitted forms, and write them as a run in the study's folder. Return None if there are none."""
     terms, forms = folder.terms, defaultdict(list)
-    for person in sorted(folder.people.values(), key=lambda person: person.number):
+    people = sorted(folder.people.values(), key=lambda person: person.number)
+    for person in people:
         for form in person.forms:
             if form.submitted:
                 forms[form.user].append((person.number, form))
@@ -75,7 +78,7 @@ def score(folder: StudyFolder) -> Result | None:
         settings=terms.model_dump(mode="json", exclude={"models"}),
         models=terms.models,
         expected_letters=dict(sorted(Counter(answer.expected for answer in answers if not answer.scoring).items())),
-        notes=tuple(_notes(folder, answers)),
+        notes=tuple(_notes(folder, people, answers)),
     )
     folder.store.delete(RESULT)
     folder.store.write(SPLIT_URL, folder.split.url.encode())

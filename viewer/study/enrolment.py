@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from cueforge.schemas.records.study import Submission
 
+LONGEST_NAME = 80
+
 
 def name_key(name: str) -> str:
     """Return a key for a name that ignores case, spacing, invisible characters, Unicode form and apostrophe style."""

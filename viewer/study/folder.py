@@ -1,8 +1,12 @@
 """A human baseline's folder: its terms, and each participant's answers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from threading import Lock
+from typing import Literal
+
+from werkzeug.exceptions import ServiceUnavailable
 
 from cueforge.configs.evaluation import Evaluate
 from cueforge.evaluate.perception.percepts import PERCEPTS, Percept, Perception
@@ -12,12 +16,13 @@ from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release
 from cueforge.schemas.documents import dump
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
-from cueforge.schemas.records.study import Form, Reply, Study, Submission, Terms
+from cueforge.schemas.records.study import Form, Study, Submission, Terms
 from cueforge.schemas.split import Split, UserFiles, read_file, read_versioned
 from cueforge.viewer.media import is_inside
 from cueforge.viewer.study.captions import Captioning, captioning
 from cueforge.viewer.study.enrolment import name_key, next_twin, submissions
 from cueforge.viewer.study.material import Material
+from cueforge.viewer.study.posted import PostedAnswer, is_outdated, merged
 
 STUDY = "study.json"
 _PEOPLE = "people"
@@ -28,23 +33,8 @@ def person_of(name: str) -> str:
     return fingerprint(name.casefold())[:16]
 
 
-class PostedAnswer(NamedTuple):
-    """An answer as a page sends it."""
-
-    text: str
-    seconds: float
-    """The time spent on the answer that has not been saved yet."""
-
-
-def _updated(saved: Reply | None, given: PostedAnswer) -> Reply:
-    if saved and given == (saved.text, 0):
-        return saved
-    seconds = given.seconds + (saved.seconds if saved else 0)
-    return Reply(text=given.text, saved=datetime.now(UTC), seconds=round(seconds, 3))
-
-
 class StudyFolder:
-    """A study's stored state. The caller must have claimed the store, and let only one thread change it at a time."""
+    """A study's stored state. The caller must have claimed the store, and change it only within `changing()`."""
 
     def __init__(
         self,
@@ -56,6 +46,7 @@ class StudyFolder:
         seed: int = 0,
     ) -> None:
         self.store, self.split, self.scoring = store, split, scoring_of(split.manifest.source)
+        self._lock, self._closed = Lock(), False
         self.users = {user.id: user for user in split.users}
         words = None if captions is None else captioning(captions, split)
         self.terms = Terms(
@@ -74,11 +65,12 @@ class StudyFolder:
                 f"{store.url} was begun with other terms: {', '.join(other)}. "
                 f"Repeat those in its {STUDY}, or --collect a new folder."
             )
-        self.people: dict[str, Submission] = {
+        self.people: Mapping[str, Submission] = {
             name.removesuffix(".json"): read_versioned(store, f"{_PEOPLE}/{name}", "submission")
             for name in (store / _PEOPLE).names()
             if name.endswith(".json") and not name.startswith(".")
         }
+        """Every change replaces the whole mapping, so any thread may read it at any time."""
         asked = ([user.id for user in family if user.id in self.study.asked] for family in families(split))
         # In every second family the twin comes first, so that each participant gets both kinds of user.
         self._families = [family[::-1] if place % 2 else family for place, family in enumerate(asked) if family]
@@ -111,6 +103,19 @@ class StudyFolder:
         self.store.write_all(files)
         self.store.write(STUDY, dump("study", study, STUDY))
         return study
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Let one request at a time change the study, and none once it is closed."""
+        with self._lock:
+            if self._closed:
+                raise ServiceUnavailable("The server is stopping.")
+            yield
+
+    def close(self) -> None:
+        """Wait for the change that is under way, and allow no other."""
+        with self._lock:
+            self._closed = True
 
     def percepts(self, user: UserFiles) -> dict[str, Percept]:
         found: dict[str, Percept] = {}
@@ -152,7 +157,7 @@ class StudyFolder:
     def _save(self, person: str, submission: Submission) -> None:
         file = f"{_PEOPLE}/{person}.json"
         self.store.write(file, dump("submission", submission, file))
-        self.people[person] = submission
+        self.people = {**self.people, person: submission}
 
     def _change(self, person: str, place: int, **fields: object) -> None:
         forms = list(self.people[person].forms)
@@ -161,10 +166,11 @@ class StudyFolder:
 
     def reply(self, person: str, place: int, question: str, given: PostedAnswer) -> None:
         replies = self.people[person].forms[place].replies
-        self._change(person, place, replies=replies | {question: _updated(replies.get(question), given)})
+        if not is_outdated(replies.get(question), given):
+            self._change(person, place, replies=replies | {question: merged(replies.get(question), given)})
 
     def submit(self, person: str, place: int, answers: Mapping[str, PostedAnswer]) -> None:
         """Make these answers final, whatever was saved before."""
         saved = self.people[person].forms[place].replies
-        replies = {question: _updated(saved.get(question), given) for question, given in answers.items()}
+        replies = {question: merged(saved.get(question), given) for question, given in answers.items()}
         self._change(person, place, replies=replies, submitted=datetime.now(UTC))

@@ -86,9 +86,10 @@ def test_a_files_tags_and_an_errors_words_stay_on_the_server(tmp_path, capsys):
         contents = crawl(client, home).values()
         assert (9, 7) in [Image.open(io.BytesIO(one)).size for one in contents if one.startswith(b"\x89PNG")]
         assert not any(b"SECRET" in one for one in contents)
-        fill(client, f"{home}/1", submit=False)
+    with collecting(split, tmp_path / "oracle", history="oracle") as client:
+        home = join(client, "Ann")
         edit(split / "gold/users/u0/gold.json", lambda gold: gold["keys"][0].update(explicitness="SECRET"))
-        failed = client.post(f"{home}/1/submit", data={f"q{number}": "A" for number in range(1, 10)})
+        failed = client.get(f"{home}/1")
         assert failed.status_code == 500 and "SECRET" not in failed.text
     assert "SECRET" in capsys.readouterr().err
 
@@ -156,7 +157,8 @@ def test_a_submission_must_bring_all_its_answers(job, tmp_path):
         fill(client, form, "B", submit=False)
         for sent, status in ({}, 409), (answers | {"q3": " "}, 409), (answers | {"q3": "E"}, 400):
             rejected = client.post(f"{form}/submit", data=sent)
-            assert rejected.status_code == status and rejected.text.startswith("Not submitted")
+            assert rejected.status_code == status and rejected.json()["rejected"].startswith("Not submitted")
+            assert list(rejected.json()["problems"]) == (["3"] if sent else list("123456789"))
         assert not stored()["submitted"]
         for _ in range(2):
             assert client.post(f"{form}/submit", data=answers | {"seconds1": 2}).status_code == 303

@@ -1,20 +1,29 @@
 """What the Submit button and the Enter key do, in headless Chromium."""
 
+from contextlib import closing
+
 import pytest
 from handmade import handmade
 from playwright.sync_api import expect
 from published import sibling
 from running import read
-from viewing import collecting, join, serving
+from viewing import collecting, folder_of, join, serving
 
 from cueforge.formats.importing import import_split
+from cueforge.viewer.study.site import Questionnaire
 
 pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
-def client(tmp_path):
-    with collecting(handmade(tmp_path / "split", users=1), tmp_path / "study", connect=serving) as client:
+def questionnaire(tmp_path):
+    with closing(Questionnaire(folder_of(handmade(tmp_path / "split", users=1), tmp_path / "study"))) as questionnaire:
+        yield questionnaire
+
+
+@pytest.fixture
+def client(questionnaire):
+    with serving(questionnaire.app) as client:
         yield client
 
 
@@ -55,18 +64,19 @@ def submit(page):
     expect(page.locator(".tag").first).to_have_text("submitted")
 
 
-def test_submit_makes_final_what_its_own_tab_shows(page, second_tab, url, tmp_path):
+def test_submit_makes_final_what_its_own_tab_shows(page, second_tab, url, questionnaire, tmp_path):
     answer_all(page, url)
     second_tab.goto(url)
     expect(change_first(second_tab)).to_have_text("Saved")
     assert texts(tmp_path) == ["A"] * 8 + ["B"]
     submit(page)
     assert texts(tmp_path) == ["A"] * 9
-    assert read(tmp_path / "study/result.json")["rows"][0]["letters"] == {"A": 9}
 
     second_tab.get_by_role("button", name="Submit").click()
     expect(second_tab.get_by_role("alert")).to_contain_text("already submitted with other answers")
     assert texts(tmp_path) == ["A"] * 9
+    questionnaire.close()
+    assert read(tmp_path / "study/result.json")["rows"][0]["letters"] == {"A": 9}
 
 
 @pytest.mark.parametrize("status", [400, 503])
@@ -80,14 +90,15 @@ def test_submit_includes_an_answer_whose_save_was_lost(page, url, tmp_path, stat
     assert sum(reply == before[question] for question, reply in stored(tmp_path)["replies"].items()) == 8
 
 
-def test_a_submission_that_does_not_arrive_says_so_and_can_be_repeated(page, url, tmp_path):
+def test_a_submission_that_does_not_arrive_says_so_and_is_repeated(page, url, tmp_path):
     answer_all(page, url)
-    page.route("**/submit", lambda route: route.abort(), times=1)
-    page.get_by_role("button", name="Submit").click()
-    expect(page.get_by_role("alert")).to_contain_text("Press Submit again")
-    assert not stored(tmp_path)["submitted"]
+    page.route("**/submit", lambda route: route.abort())
     change_first(page)
-    submit(page)
+    page.get_by_role("button", name="Submit").click()
+    expect(page.locator("#connection")).to_contain_text("Trying again. Your form is not submitted yet.")
+    assert not stored(tmp_path)["submitted"]
+    page.unroute("**/submit")
+    expect(page.locator(".tag").first).to_have_text("submitted")
     assert texts(tmp_path) == ["A"] * 8 + ["B"]
 
 

@@ -80,7 +80,10 @@ if (join) {
   join.addEventListener("submit", (event) => {
     if (ready) return;
     event.preventDefault();
+    const name = join.querySelector("[name=name]");
+    name?.toggleAttribute("readonly", true); // or half of a corrected name might be enrolled
     waiting ??= connection.waitForServer().then(() => {
+      name?.toggleAttribute("readonly", false);
       ready = true;
       join.requestSubmit(event.submitter);
       [waiting, ready] = [null, false];

@@ -91,6 +91,12 @@ def test_saves_that_fail_are_shown_and_repeated_and_their_time_counts_once(form,
     assert sorted(seconds) == pytest.approx(sorted(spent), abs=0.001)
 
 
+def test_a_page_whose_link_is_revoked_says_so(form, proxy):
+    proxy.treat = lambda forward: (404, [("Content-Type", "text/plain")], b"This link is not valid.")
+    choose(form, "B", 1)
+    notice(form, "This link is not valid. Trying again. 1 answer is not saved yet.")
+
+
 def test_a_save_that_hangs_is_shown_and_does_not_undo_a_later_one(form, proxy, tmp_path):
     proxy.only, proxy.treat = "/answer", (hanging := Hanging())
     choose(form, "A", 1)
@@ -177,6 +183,7 @@ def test_the_welcome_form_keeps_its_errors_and_waits_for_the_server(page, proxy)
     name.fill("Ann")
     page.get_by_role("button", name="Begin").click()
     notice(page, "The server is not answering.")
+    expect(name).not_to_be_editable()
     proxy.treat = working
     page.clock.fast_forward(2000)
     expect(page.locator("h1")).to_have_text("Your forms, Ann")

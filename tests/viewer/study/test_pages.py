@@ -111,7 +111,8 @@ def test_a_save_that_hangs_is_shown_and_does_not_undo_a_later_one(form, proxy, t
 
 
 def test_a_submission_that_hangs_is_shown_and_repeated(form, proxy, tmp_path):
-    proxy.treat = hanging = Hanging()
+    # Photos that hung until the test's end would take all six of the browser's connections.
+    proxy.only, proxy.treat = ("/answer", "/submit", "/alive"), (hanging := Hanging())
     choose(form, "A", *range(1, 10))
     form.get_by_role("button", name="Submit").click()
     notice(form, "not answering. Trying again. Your form is not submitted yet.")

@@ -24,7 +24,7 @@ from cueforge.schemas.records.audit import Audit
 from cueforge.schemas.records.review import ReviewTotals
 from cueforge.schemas.review.originals import APPLIED, read_applied
 from cueforge.schemas.review.resolving import Review
-from cueforge.schemas.review.status import has_review
+from cueforge.schemas.review.status import has_review, stale_faults
 from cueforge.schemas.split import CONFIG, MANIFEST, Split, load_split
 from cueforge.schemas.validation import validate
 
@@ -88,7 +88,7 @@ def review(
     else:
         audited = audit_without_models(store.url) or current_audit(store, load_split(store.url).manifest)
     totals = load_split(store.url).manifest.review
-    return Reviewed(totals, tuple(found.stale()), tuple(unmade_faults(found, errors)), audited)
+    return Reviewed(totals, tuple(stale_faults(found)), tuple(unmade_faults(found, errors)), audited)
 
 
 def _settings(store: Store, file: str, config: Source, overrides: Overrides) -> Settings:

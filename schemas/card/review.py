@@ -26,7 +26,7 @@ def counts_in_words(totals: ReviewTotals) -> str:
 
 def rate_in_words(rate: Rate | None) -> str:
     if not rate:
-        return "No random sample was reviewed, so the rate of good questions is not known."
+        return "No random sample of these questions was reviewed, so the rate of good questions is not known."
     sample = f"random sample of {rate.sampled} of {rate.population} questions"
     if rate.good is None:
         return f"The {sample} is unfinished ({rate.decided} are decided), so it gives no rate yet."

@@ -53,6 +53,15 @@ def totals(review: Review) -> ReviewTotals | None:
     )
 
 
+def stale_faults(review: Review) -> list[Fault]:
+    """Return a warning for each stale decision, and for a stale sample."""
+    faults, sample = review.stale(), read_sample(review.originals.store)
+    if sample and not is_current(sample, review.originals):
+        message = "is stale, and gives no rate: its questions have changed; draw another with --sample"
+        faults.append(Fault(file=SAMPLE, pointer="", message=message))
+    return faults
+
+
 def is_applied(review: Review) -> bool:
     """Return whether the split and its manifest are as the decisions say, apart from media that are still to make."""
     originals = review.originals
@@ -71,7 +80,7 @@ def review_faults(store: Store, *, sound: bool) -> tuple[list[Fault], list[Fault
         if not has_review(store) or not sound:
             return [], []
         review = Review(Originals(store))
-        warnings = review.stale()
+        warnings = stale_faults(review)
         if not is_applied(review) or review.unmade():
             message = f"has decisions that are not applied; run {command(store)}"
             warnings.append(Fault(file=DECISIONS, pointer="", message=message))

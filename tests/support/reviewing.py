@@ -13,6 +13,7 @@ from cueforge.models.images import collage
 from cueforge.models.protocols import Pick
 from cueforge.schemas import load_split
 from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.gold import Credit
 
 
 def decide(split, user, question, decision, **more):
@@ -46,6 +47,14 @@ def published(split):
 
 def changed(before, after):
     return {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
+
+
+class Credited(Fake):
+    """Each of its scenes is made from another photograph."""
+
+    def DrawRequest(self, request):
+        credits = (Credit(source=f"photo {request.seed}", licence="CC0"),)
+        return super().DrawRequest(request).model_copy(update={"credits": credits})
 
 
 class Collages(Fake):

@@ -12,6 +12,9 @@ from cueforge.factory import generate
 from cueforge.schemas import load_split, validate
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.errors import UsageError
+from cueforge.schemas.io.store import Store
+from cueforge.schemas.review.originals import Originals
+from cueforge.schemas.review.sampling import draw_sample
 
 pytestmark = pytest.mark.slow
 
@@ -78,6 +81,18 @@ def test_new_media_void_an_acceptance_but_not_a_drop(made, tmp_path):
     decide(out, "u0001", heard[1], "accept")
     totals = generate(config(made, cue_db=-10), out, overwrite=True).manifest.review
     assert (totals.dropped, totals.accepted, totals.stale) == (1, 0, 1)
+
+
+def test_a_sample_outlives_new_users_but_not_another_seed_and_earlier_ones_are_counted(made, tmp_path):
+    out = shutil.copytree(made, tmp_path / "split")
+    for one in draw_sample(Originals(Store(out)), 3, None).questions:
+        decide(out, one.user, one.question, "accept")
+    assert generate(config(made, users=2), out).manifest.review.sample.good == 3
+    assert "The split has gained questions since." in (out / "README.md").read_text()
+    assert generate(config(made) | {"seed": 5}, out, overwrite=True).manifest.review.sample is None
+    assert any("gives no rate" in warning.message for warning in validate(out).warnings)
+    draw_sample(Originals(Store(out)), 2, 9)
+    assert applied(out).sample.earlier_samples == 1
 
 
 def test_a_wrong_decision_stops_generate_before_it_changes_anything(out, made):

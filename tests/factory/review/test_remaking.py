@@ -142,6 +142,20 @@ def test_generate_makes_the_medium_and_keeps_it_when_it_overwrites(out, made):
     assert published(out) == remade != published(made) and audited.verdict in (out / "README.md").read_text()
 
 
+def test_a_new_scene_is_credited_for_as_long_as_it_is_used(tmp_path):
+    config = fake_config() | SETTINGS
+    config["models"]["draw"] = {"backend": "reviewing:Credited"}
+    credits = generate(config, out := tmp_path / "split").manifest.credits
+    question, medium = cue_of(out, "image")
+    decide(out, "u0001", question, "remake")
+    review(out, config)
+    truth = next(one for one in user_of(out, "u0001").gold().media if one.medium == medium)
+    assert set(load_split(out).manifest.credits) - set(credits) == set(truth.credits) != set()
+    decide(out, "u0001", question, "undo")
+    review(out)
+    assert load_split(out).manifest.credits == credits
+
+
 def test_every_kind_of_medium_can_be_made_again_and_the_audit_finds_no_fault(tmp_path, monkeypatch):
     monkeypatch.undo()
     tasks = dict.fromkeys(("shared_photos", "other_homes", "pictured_entities"), 1)

@@ -52,12 +52,14 @@ def audit(
     reverify: bool = False,
     overrides: Overrides = (),
     address: str | None = None,
+    max_cost: float | None = None,
 ) -> Audit:
     """Check that a split's questions need their cues, and write audit.json and README.md into the split or `out`.
 
     `config` names the models to use instead of the split's own. `overrides` are pairs of a dotted key and a value.
     `solvers` selects among the solvers that need a model; if `models` is false, none of them runs. `reverify` runs the
     verifiers on the media again. A failed audit raises no exception: check that `ok` is True.
+    CostLimitReached is raised before this call spends more than `max_cost`.
     """
     source = Store(split.url if isinstance(split, Split) else split)
     if is_sealed(source.url):
@@ -78,6 +80,7 @@ def audit(
                 reverify=reverify,
                 overrides=overrides,
                 address=address,
+                max_cost=max_cost,
             )
     for name in solvers:
         if name not in SOLVERS:
@@ -102,7 +105,7 @@ def audit(
             held.enter_context(claim(work, _KIND))
         if found.ok:
             asked = [name for name in SOLVERS if models and name in solvers]
-            result = _examine(opened, schema, settings, asked, reverify, work, address)
+            result = _examine(opened, schema, settings, asked, reverify, work, address, max_cost)
         else:
             result = _result(None, [schema], {}, ["The split is invalid, so nothing else was checked."])
         if result.models and work is not target and not isinstance(config, Settings):
@@ -119,6 +122,7 @@ def _examine(
     reverify: bool,
     work: Store,
     address: str | None,
+    max_cost: float | None,
 ) -> Audit:
     store, split_hash = Store(split.url), split.hash
     subjects, catalog = [read_subject(user) for user in split.users], read_catalog(store)
@@ -160,7 +164,7 @@ def _examine(
         except UsageError as error:
             reverifier = None
             checks.append(verdict(reverification.NAME, "not_run", str(error)))
-    with Runtime(settings.config.cluster, address, phases) as runtime:
+    with Runtime(settings.config.cluster, address, phases, max_cost=max_cost) as runtime:
         if phases and (failed := [check.name for check in corrected(checks) if check.ok is False]):
             runtime.log(f"these checks have failed already: {', '.join(failed)}")
         if paid := sorted({role for phase in phases for role in phase} & settings.paid):

@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Sequence
 from typing import Any
 
 from cueforge.cli.review import audit_after_review
@@ -10,6 +11,9 @@ from cueforge.configs.loading import load_config, load_reroll_config, parse_over
 from cueforge.configs.model import Config
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.spending import Spent
+from cueforge.schemas.spending import text_table
+from cueforge.schemas.split import load_split
 
 _FLAGS = {
     "users": "generate.users",
@@ -43,12 +47,21 @@ def _config(arguments: Namespace) -> Config:
     return load_config(arguments.config, overrides)
 
 
+def _print_spending(entries: Sequence[Spent], what: str) -> None:
+    if entries:
+        print(f"\nSpent on the {what} so far:\n{text_table(entries)}\n")
+
+
 def run(arguments: Namespace) -> int:
     from cueforge.cli.job import Job
     from cueforge.cli.report import print_result
 
-    job = Job(_config(arguments), Store(arguments.out), arguments.address, overwrite=arguments.overwrite)
-    return print_result(job.run(), Store(arguments.out) / "run")
+    out = Store(arguments.out)
+    job = Job(_config(arguments), out, arguments.address, overwrite=arguments.overwrite, max_cost=arguments.max_cost)
+    result = job.run()
+    _print_spending(load_split((out / "split").url).manifest.spending, "split")
+    _print_spending(result.spending, "run")
+    return print_result(result, out / "run")
 
 
 def generate(arguments: Namespace) -> int:
@@ -66,8 +79,10 @@ def generate(arguments: Namespace) -> int:
         source=arguments.source,
         address=arguments.address,
         overwrite=arguments.overwrite,
+        max_cost=arguments.max_cost,
     )
     audit_after_review(split.url)
+    _print_spending(split.manifest.spending, "split")
     counts = ", ".join(f"{count} {name}" for name, count in split.counts.items())
     print(f"Split: {split.url} ({counts})")
     return 0
@@ -87,6 +102,7 @@ def audit(arguments: Namespace) -> int:
         reverify=arguments.reverify,
         overrides=[parse_override(text) for text in arguments.set],
         address=arguments.address,
+        max_cost=arguments.max_cost,
     )
     print(json.dumps(found.model_dump(mode="json"), indent=2) if arguments.json else table(found))
     return int(found.ok is False or any(check.status == "incomplete" for check in found.checks))
@@ -97,11 +113,22 @@ def evaluate(arguments: Namespace) -> int:
     from cueforge.cli.report import print_result
     from cueforge.formats.opening import is_sealed
 
+    if arguments.dry_run:
+        from cueforge.evaluate.forecast.rehearsal import forecast
+
+        print(forecast(arguments.split, _config(arguments)))
+        return 0
+    if arguments.out is None:
+        raise UsageError("evaluate needs --out, the folder of the run, or --dry-run.")
     job = arguments.split, arguments.out, _config(arguments)
-    options = {"address": arguments.address, "overwrite": arguments.overwrite}
+    options = {"address": arguments.address, "overwrite": arguments.overwrite, "max_cost": arguments.max_cost}
     if is_sealed(arguments.split):
-        return print_predictions(evaluator.predict(*job, **options), Store(arguments.out))
-    return print_result(evaluator.evaluate(*job, **options), Store(arguments.out))
+        systems = evaluator.predict(*job, **options)
+        _print_spending(systems.spending, "predictions")
+        return print_predictions(systems, Store(arguments.out))
+    result = evaluator.evaluate(*job, **options)
+    _print_spending(result.spending, "run")
+    return print_result(result, Store(arguments.out))
 
 
 def score(arguments: Namespace) -> int:
@@ -117,7 +144,9 @@ def score(arguments: Namespace) -> int:
         twins=arguments.twins,
         address=arguments.address,
         overwrite=arguments.overwrite,
+        max_cost=arguments.max_cost,
     )
+    _print_spending(result.spending, "run")
     advice = "If the judge failed, repeat the command. Replace a failed prediction, or delete it to count it as wrong."
     return print_result(result, Store(arguments.out), advice)
 

@@ -38,7 +38,15 @@ def _prepare_generation(config: Config, split: Store | None, known: Collection[R
 class Job:
     """A job that generates a split and evaluates on it. The constructor validates the output, catalog and models."""
 
-    def __init__(self, config: Config, out: Store | None, address: str | None, *, overwrite: bool = False) -> None:
+    def __init__(
+        self,
+        config: Config,
+        out: Store | None,
+        address: str | None,
+        *,
+        overwrite: bool = False,
+        max_cost: float | None = None,
+    ) -> None:
         check_tasks(config.generate)
         self._config, self._out, self._overwrite = config, out, overwrite
         if out:
@@ -54,7 +62,7 @@ class Job:
         if out:
             check_replacement(self._evaluation, out / "run", overwrite=overwrite)
         phases = self._generation.models, self._evaluation.models
-        self._runtime = Runtime(config.cluster, address, phases, self._evaluation.gpus)
+        self._runtime = Runtime(config.cluster, address, phases, self._evaluation.gpus, max_cost=max_cost)
 
     def run(self) -> Result:
         assert self._out

@@ -64,7 +64,6 @@ def _parser() -> argparse.ArgumentParser:
     generate.add_argument(
         "--from", dest="source", metavar="SPLIT", help="re-roll this split: keep its words, and make its cues anew"
     )
-    generate.add_argument("--dry-run", action="store_true", help="print the plan's counts and model calls, and stop")
     for sub in (run, generate):
         sub.add_argument("config", metavar="CONFIG", help=_CONFIG)
         sub.add_argument("--users", type=int, metavar="N", help="how many users to make")
@@ -84,9 +83,8 @@ def _parser() -> argparse.ArgumentParser:
     audit.add_argument("--reverify", action="store_true", help="show the cues to the verifiers again")
     review.add_arguments(command("review", "apply a review's decisions to a split, and audit it", configured=True))
     exchange.add_parsers(commands)
-    evaluate = command(
-        "evaluate", "evaluate memories on a split; on a sealed one, write predictions", out="RUN", configured=True
-    )
+    evaluate = command("evaluate", "evaluate memories on a split; on a sealed one, write predictions", configured=True)
+    evaluate.add_argument("--out", metavar="RUN", help=_OUT)
     evaluate.add_argument("split", metavar="SPLIT")
     evaluate.add_argument("--config", action="append", metavar="CONFIG", help=_CONFIG)
     evaluate.add_argument("--memory", metavar="A,B", help="built-in names, names of entry points, or module:Class")
@@ -104,7 +102,14 @@ def _parser() -> argparse.ArgumentParser:
     for sub in (run, generate, evaluate):
         sub.add_argument("--seed", type=int, metavar="S")
         sub.add_argument("--overwrite", action="store_true", help="replace finished work, which is otherwise kept")
-    score.add_arguments(command("score", "make a run from someone else's predictions", out="RUN", configured=True))
+    scoring = command("score", "make a run from someone else's predictions", out="RUN", configured=True)
+    score.add_arguments(scoring)
+    for sub in (generate, evaluate):
+        sub.add_argument("--dry-run", action="store_true", help="print the calls, tokens and cost to expect, and stop")
+    for sub in (run, generate, audit, evaluate, scoring):
+        sub.add_argument(
+            "--max-cost", type=float, metavar="N", help="stop before spending more than N; the same command goes on"
+        )
     report = command("report", "score runs again, write their reports and tables, and compare several in a leaderboard")
     report.add_argument("runs", nargs="+", metavar="RUN")
     report.add_argument(

@@ -3,13 +3,15 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
 from pydantic import Field, ValidationError
 
+from cueforge.configs.prices import cost_of
 from cueforge.models.batch.backend import Batch, Received, explained
 from cueforge.models.batch.replies import Response, read_line
+from cueforge.models.billing.usage import usage_of
 from cueforge.models.protocols import ChatRequest
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import Record, sha256
@@ -86,7 +88,7 @@ class _ReplyReader:
                 self._state.received[custom_id] = known.model_copy(update={"failures": (*known.failures, response)})
                 self.new["errors"] += 1
         elif known.reply is None:
-            self._state.received[custom_id] = Received(reply=response, source=source)
+            self._state.received[custom_id] = known.model_copy(update={"reply": response, "source": source})
             self.new["replies"] += 1
         elif json.loads(known.reply.body) != json.loads(response.body):
             raise InputError(f"the custom_id {custom_id!r} already got another reply ({known.source}); remove this one")
@@ -113,6 +115,7 @@ class BatchFiles:
         self._state = read_state(store)
         self._pending: defaultdict[str, dict[str, tuple[Batch, ChatRequest]]] = defaultdict(dict)
         """The unanswered requests, by the model's name and by `custom_id`."""
+        self._held_back: set[str] = set()
 
     def _save(self) -> None:
         self._store.write(_STATE, self._state.model_dump_json().encode())
@@ -132,16 +135,28 @@ class BatchFiles:
         return reader.new
 
     def write_requests(
-        self, pending: Iterable[tuple[str, ChatRequest]], models: Mapping[str, Ready]
+        self,
+        pending: Iterable[tuple[str, ChatRequest]],
+        models: Mapping[str, Ready],
+        charge: Callable[[float], bool] | None = None,
     ) -> WaitingForReplies:
         """Add requests, each with its role, to those of this command, and replace the request files.
 
+        Under a cap, a request is left for a later round unless `charge` accepts its worst case.
         Return the error that tells the user what to do with the files.
         """
         for role, request in pending:
             backend = Batch(models[role].spec, models[role].prepared.card)
-            self._pending[backend.card.name][custom_id := backend.custom_id(request)] = backend, request
-            self._state.received.setdefault(custom_id, Received())
+            custom_id = backend.custom_id(request)
+            if custom_id in self._pending.get(backend.card.name, ()) or custom_id in self._held_back:
+                continue
+            if charge and not charge(cost_of(backend.most_usage(request), backend.spec.price) or 0):
+                self._held_back.add(custom_id)
+                continue
+            self._pending[backend.card.name][custom_id] = backend, request
+            if not (known := self._state.received.get(custom_id, Received())).asked:
+                asked = models[role].spent(role, usage_of(request, None))
+                self._state.received[custom_id] = known.model_copy(update={"asked": asked})
         while self._state.request_files:
             self._store.delete(self._state.request_files.pop())
         self._save()  # no file may hold an id that the state lacks
@@ -163,6 +178,8 @@ class BatchFiles:
         causes = Counter(explained(error) for custom_id in ids if (error := self._state.received[custom_id].error()))
         replies = self._store.locate(_REPLIES)
         lines = [f"Waiting for {len(ids)} replies. Submit:", *listed]
+        if self._held_back:
+            lines.append(f"{len(self._held_back)} more requests might pass --max-cost, and wait for a later round.")
         if causes:
             lines.append(f"{causes.total()} of these requests came back as errors, and are asked again:")
             lines += (f"  {count} times: {cause}" for cause, count in causes.most_common(_CAUSES_SHOWN))

@@ -6,10 +6,13 @@ from typing import Protocol
 
 from cueforge.cluster.health import Health
 from cueforge.cluster.progress import Log, Progress
+from cueforge.cluster.spending.budget import Budget
 from cueforge.cluster.units import Outcome, Unit, forget
 from cueforge.cluster.worker import Report
 from cueforge.models.registry import Ready
 from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.spending import Spent
+from cueforge.schemas.spending import summed
 
 TICK_SECONDS = 0.5
 """How often an executor reads its workers' reports."""
@@ -25,6 +28,8 @@ class Backlog:
         self.units = [unit for unit in units if unit.name not in outcomes]
         self.roles = {role for unit in self.units for role in unit.roles}
         self.progress = progress
+        self.spent: tuple[Spent, ...] = ()
+        """What the workers have reported."""
         self._outcomes = outcomes
         self._health = Health(units, self.units)
         self._left = len(self.units)
@@ -56,8 +61,9 @@ class Backlog:
         return []
 
     def read(self, report: Report) -> None:
-        """Take in a worker's progress and error counts."""
+        """Take in a worker's progress, spending and error counts."""
         self.progress.tallies |= {name: tally for name, tally in report.tallies.items() if name not in self._outcomes}
+        self.spent = summed([*self.spent, *report.spent])
         self._health.read(report.counts)
         self.abort(report.stopped)
 
@@ -93,7 +99,7 @@ class Executor(Protocol):
     def check_gpus(self, most: int) -> list[str]:
         """Compute on the GPUs that models may get; no replica needs more than `most`. Return a line for each node."""
 
-    def run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store) -> None:
+    def run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store, budget: Budget | None) -> None:
         """Run units while the backlog is active. Models stay loaded for the next call, if it has them too."""
 
     def close(self) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import errno
 import uuid
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from cueforge.schemas.base import sha256
@@ -21,13 +21,36 @@ def _checksum(entry: bytes) -> bytes:
     return sha256(entry)[:16].encode()
 
 
+def _entries(segment: bytes) -> Iterator[bytes | None]:
+    """Yield each line without its checksum, or None if it is damaged."""
+    for line in segment.splitlines():
+        checksum, _, entry = line.partition(b" ")
+        yield entry if checksum == _checksum(entry) else None
+
+
+def segments_of(store: Store, scope: str = "") -> list[str]:
+    """Return the names of a scope's segments, or of all."""
+    return [name for name in store.files(f"{_FOLDER}/{scope}".rstrip("/")) if PARTIAL not in name]
+
+
+def bills_in(segment: bytes) -> Iterator[bytes | None]:
+    """Yield the bills in a segment, and None for each reply that was stored without a place for one."""
+    for entry in filter(None, _entries(segment)):
+        _, tab, bill = entry.rpartition(b"\t")
+        if bill:
+            yield bill if tab else None
+
+
 class Journal:
-    """The replies of one scope. Each line is a checksum, a request's key and its reply."""
+    """The replies of one scope. Each line is a checksum, a request's key, its reply and, after a tab, its bill.
+
+    A call that was billed, but whose reply is not kept, has a line with no reply.
+    """
 
     def __init__(self, store: Store, scope: str, on_error: Callable[[OSError], None]) -> None:
         self._on_error = on_error
         self._store = store
-        self._folder = f"{_FOLDER}/{scope}"
+        self._scope = scope
         self._replies: dict[str, list[bytes]] = {}
         self._unwritten: list[bytes] = []
         self._writing = asyncio.Lock()
@@ -36,23 +59,24 @@ class Journal:
     def load(self) -> Counter[str]:
         """Read every segment. A damaged line is left out and counted, and its call is made again."""
         damage: Counter[str] = Counter()
-        for segment in self._store.read_all([name for name in self._store.files(self._folder) if PARTIAL not in name]):
-            for line in segment.splitlines():
-                checksum, _, entry = line.partition(b" ")
-                if checksum == _checksum(entry):
-                    key, _, reply = entry.partition(b" ")
-                    self._replies.setdefault(key.decode(), []).append(reply)
-                else:
+        for segment in self._store.read_all(segments_of(self._store, self._scope)):
+            for entry in _entries(segment):
+                if entry is None:
                     damage["damaged journal lines"] += 1
+                    continue
+                key, _, reply = entry.partition(b"\t")[0].partition(b" ")
+                if reply:
+                    self._replies.setdefault(key.decode(), []).append(reply)
         return damage
 
     def get(self, key: str) -> list[bytes]:
         """Return a request's replies. There are several if a reply was unusable and the call was repeated."""
         return self._replies.get(key, [])
 
-    def put(self, key: str, reply: bytes) -> None:
-        self._replies.setdefault(key, []).append(reply)
-        entry = key.encode() + b" " + reply
+    def put(self, key: str, reply: bytes, bill: bytes = b"") -> None:
+        if reply:
+            self._replies.setdefault(key, []).append(reply)
+        entry = key.encode() + b" " + reply + b"\t" + bill
         self._unwritten.append(_checksum(entry) + b" " + entry + b"\n")
         if self._timer is None or self._timer.done():
             self._timer = asyncio.create_task(self._flush_soon())
@@ -71,7 +95,7 @@ class Journal:
     async def flush(self) -> None:
         async with self._writing:
             if lines := list(self._unwritten):
-                await self._write(f"{self._folder}/{uuid.uuid4().hex}", b"".join(lines))
+                await self._write(f"{_FOLDER}/{self._scope}/{uuid.uuid4().hex}", b"".join(lines))
                 del self._unwritten[: len(lines)]
 
     async def _write(self, name: str, segment: bytes) -> None:

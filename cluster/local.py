@@ -13,10 +13,12 @@ import cloudpickle
 from cueforge.cluster.cuda import check_gpus
 from cueforge.cluster.executor import TICK_SECONDS, Backlog
 from cueforge.cluster.scratch import LOCAL_CLEANUP
-from cueforge.cluster.serving import PoolClient, Replica, Served, batch_routes, pool_key
+from cueforge.cluster.serving import PoolClient, Replica, Served, batch_routes, billed, pool_key
+from cueforge.cluster.spending.budget import Budget
 from cueforge.cluster.units import Unit
 from cueforge.cluster.worker import Worker
 from cueforge.configs.model import Cluster
+from cueforge.models.billing.account import Terms
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import Record
 from cueforge.schemas.io.store import Store
@@ -31,9 +33,9 @@ def _in_event_loop() -> bool:
     return False
 
 
-async def _call_in_new_context(replica: Replica, request: Record, caller: str) -> Served:
+async def _call_in_new_context(replica: Replica, request: Record, caller: str, terms: Terms | None) -> Served:
     """Call a replica without the unit's context variables, so that the model's work is not timed as the unit's."""
-    return await asyncio.create_task(replica.call(request, caller), context=Context())
+    return await asyncio.create_task(replica.call(request, caller, terms), context=Context())
 
 
 class LocalExecutor:
@@ -50,8 +52,8 @@ class LocalExecutor:
     def check_gpus(self, most: int) -> list[str]:
         return [check_gpus(most, "this machine")]
 
-    def run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store) -> None:
-        work = self._run(backlog, models, store)
+    def run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store, budget: Budget | None) -> None:
+        work = self._run(backlog, models, store, budget)
         if not _in_event_loop():
             self._runner.run(work)
             return
@@ -67,7 +69,7 @@ class LocalExecutor:
         with ThreadPoolExecutor(1) as thread:  # the caller's thread may have a running loop
             thread.submit(self._runner.close).result()
 
-    async def _run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store) -> None:
+    async def _run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store, budget: Budget | None) -> None:
         wanted = {pool_key(model) for model in models.values()}
         if self._clients.keys() - wanted:
             self._clients = {pool: client for pool, client in self._clients.items() if pool in wanted}
@@ -80,7 +82,7 @@ class LocalExecutor:
             routes[role] = self._clients[pool_key(models[role])].route
         with ExitStack() as cleanup:
             LOCAL_CLEANUP.set(cleanup)
-            await self._run_units(backlog, Worker(store, routes))
+            await self._run_units(backlog, Worker(store, billed(routes, models, budget)))
 
     async def _load(self, model: Ready) -> str | None:
         """Load a model unless it is loaded already, and return an error message or None."""
@@ -122,3 +124,4 @@ class LocalExecutor:
                     backlog.tick()
             finally:
                 await worker.stop(_STOPPED)
+                backlog.read(worker.report()._replace(stopped=None))

@@ -14,12 +14,15 @@ from cueforge.cluster.executor import Backlog, Executor
 from cueforge.cluster.local import LocalExecutor
 from cueforge.cluster.on_ray.connection import connect
 from cueforge.cluster.progress import Log, Progress
-from cueforge.cluster.units import WAITING, Outcome, Unit, finished
+from cueforge.cluster.spending.budget import checked_budget
+from cueforge.cluster.units import CAPPED, WAITING, Outcome, Unit, finished
 from cueforge.configs.model import Cluster
 from cueforge.models.batch.backend import is_batch
 from cueforge.models.registry import Ready
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import READERS, Store
+from cueforge.schemas.records.spending import Spent
+from cueforge.schemas.spending import summed, total
 from cueforge.schemas.split import WORK
 
 _VARIABLE = "CUEFORGE_EXECUTOR"
@@ -39,14 +42,24 @@ class Runtime(ExitStack):
     """Runs units on an executor, which starts only when there is work.
 
     `phases` are the sets of models that will be loaded together. `gpus` is the most that a unit of the last phase will
-    need. That number is checked at the start, so that the first phase does not run in vain.
+    need. That number is checked at the start, so that the first phase does not run in vain. `max_cost` caps
+    what all calls of `run` spend together.
     """
 
     def __init__(
-        self, settings: Cluster, address: str | None, phases: Sequence[Mapping[str, Ready]], gpus: float = 0
+        self,
+        settings: Cluster,
+        address: str | None,
+        phases: Sequence[Mapping[str, Ready]],
+        gpus: float = 0,
+        *,
+        max_cost: float | None = None,
     ) -> None:
         super().__init__()
         self.log = Log()
+        self._budget = None if max_cost is None else checked_budget(max_cost, phases, self.log)
+        self._spent: tuple[Spent, ...] = ()
+        self.callback(self._log_spending)
         self._local = _is_local(settings, address)
         self._settings = settings
         self._address = address
@@ -54,6 +67,11 @@ class Runtime(ExitStack):
         self._gpus = gpus
         self._batch_files: dict[str, BatchFiles] = {}
         """By output. A round of requests covers all calls of `run`."""
+
+    def _log_spending(self) -> None:
+        if calls := sum(entry.usage.calls for entry in self._spent):
+            about = ", in part estimated" if any(entry.cost and entry.usage.estimated for entry in self._spent) else ""
+            self.log(f"the cost of this command's {calls} calls{about}: {total(self._spent)}")
 
     @cached_property
     def executor(self) -> Executor:
@@ -78,7 +96,8 @@ class Runtime(ExitStack):
         """Run the units that are not finished, and return every unit's outcome by name.
 
         `split` is a split that the units read. If a `batch` model has yet to reply, its requests are written, and
-        WaitingForReplies is raised; or CueforgeError, if a unit failed too.
+        WaitingForReplies is raised; or CueforgeError, if a unit failed too. If the cap stops a unit, CostLimitReached
+        is raised, so that no caller takes the unit for failed.
         """
         batched = {role for role, model in models.items() if is_batch(model.spec)}
         if batched:
@@ -93,9 +112,14 @@ class Runtime(ExitStack):
         backlog = Backlog(units, outcomes, progress)
         if backlog.active:
             self.executor.check(store / WORK, split)
-            self.executor.run(backlog, models, store)
+            try:
+                self.executor.run(backlog, models, store, self._budget)
+            finally:
+                self._spent = summed([*self._spent, *backlog.spent])
             backlog.close(store, self.log)
         progress.finish()
+        if self._budget and any(outcome.error == CAPPED for outcome in outcomes.values()):
+            raise self._budget.error()
         if batched & backlog.roles:
             self._write_requests({unit.name: outcomes[unit.name] for unit in units}, models, store)
         return outcomes
@@ -109,9 +133,12 @@ class Runtime(ExitStack):
 
     def _write_requests(self, outcomes: Mapping[str, Outcome], models: Mapping[str, Ready], store: Store) -> None:
         pending = [request for outcome in outcomes.values() for request in outcome.pending]
-        waiting = self._batch_files[store.url].write_requests(pending, models)
+        budget = self._budget
+        waiting = self._batch_files[store.url].write_requests(pending, models, budget.charge if budget else None)
         if not pending:
             return
+        if budget and not waiting.requests:
+            raise budget.error()
         if failed := [f"{name}: {one.error}" for name, one in outcomes.items() if one.error not in (None, WAITING)]:
             raise CueforgeError(f"{len(failed)} of {len(outcomes)} units failed. {failed[0]}\n{waiting}")
         raise waiting

@@ -4,6 +4,8 @@ import asyncio
 import uuid
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, cast
 
 from cueforge.cluster.balancer import Balancer
@@ -11,11 +13,22 @@ from cueforge.cluster.batch_files import read_state
 from cueforge.cluster.worker import ModelCall, Route
 from cueforge.configs.model import ModelSpec
 from cueforge.models.batch.backend import Batch, is_batch
-from cueforge.models.protocols import ChatRequest, EmptyReply, FatalModelError, ModelError, Rejected, Unavailable
+from cueforge.models.billing.account import ACCOUNT, Account, Cap, Terms
+from cueforge.models.billing.usage import most_usage, reads_media, usage_of
+from cueforge.models.protocols import (
+    ChatRequest,
+    EmptyReply,
+    FatalModelError,
+    ModelError,
+    OverBudget,
+    Rejected,
+    Unavailable,
+)
 from cueforge.models.registry import Ready, backend_class
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.manifest import ModelCard
+from cueforge.schemas.records.spending import Usage
 
 _MAX_DEATHS = 5  # replica deaths during one request before that request is taken as the cause
 _ERRORS = FatalModelError, Unavailable, Rejected, EmptyReply, ModelError
@@ -28,22 +41,24 @@ class ReplicaDied(Unavailable):
 class Served(NamedTuple):
     """A replica's response to one request."""
 
-    reply: Record | ModelError
+    reply: Record | ModelError | OverBudget
     others: int = 0
     """The number of other workers' requests that the replica holds."""
     recovered_errors: Mapping[str, int] = {}
     """Counts of the problems that the backend recovered from."""
     gone: bool = False
     """Whether the replica will never respond again."""
+    usage: Usage | None = None
+    """What the call was billed for, even if it failed."""
 
 
-CallReplica = Callable[[Record, str], Awaitable[Served]]
-"""A function that sends a request, and the caller's id, to one replica."""
+CallReplica = Callable[[Record, str, Terms | None], Awaitable[Served]]
+"""A function that sends a request, the caller's id and the terms of a cap to one replica."""
 
 
 def pool_key(model: Ready) -> str:
     """Return the id of a model's pool of replicas. Roles with the same model and settings share one."""
-    return fingerprint(model.identity, model.spec)
+    return fingerprint(model.identity, model.spec.without_price())
 
 
 def batch_routes(models: Mapping[str, Ready], store: Store) -> dict[str, Route]:
@@ -58,6 +73,18 @@ def batch_routes(models: Mapping[str, Ready], store: Store) -> dict[str, Route]:
         )
 
     return {role: route(model) for role, model in batched.items()}
+
+
+def billed(routes: Mapping[str, Route], models: Mapping[str, Ready], cap: Cap | None) -> dict[str, Route]:
+    """Return the routes, each with its role's price. Roles that share a pool may have different prices."""
+
+    def route(role: str) -> Route:
+        price = models[role].spec.price
+        return replace(
+            routes[role], spent=partial(models[role].spent, role), terms=Terms(cap, price) if cap and price else None
+        )
+
+    return {role: route(role) for role in routes}
 
 
 def _message(error: Exception) -> str:
@@ -79,21 +106,39 @@ class Replica:
             return _message(error)
         return None
 
-    async def call(self, request: Record, caller: str) -> Served:
-        backend = self._backend
+    async def call(self, request: Record, caller: str, terms: Terms | None = None) -> Served:
+        backend, account = self._backend, Account(request, terms)
         self._open[caller] += 1
         try:
-            reply, seconds = await backend.timed(request)
-            result: Record | ModelError = reply.model_copy(update={"seconds": seconds})
+            reply, seconds = await self._timed(account)
+            result: Record | ModelError | OverBudget = reply.model_copy(update={"seconds": seconds})
+        except OverBudget:
+            result = OverBudget()
         except ModelError as error:  # convert to our own class, since a backend's subclass may not unpickle
             result = next(kind for kind in _ERRORS if isinstance(error, kind))(str(error))
         except Exception as error:
             result = ModelError(f"{backend.card.name}: {_message(error)}")
         finally:
             self._open[caller] -= 1
+            await account.close()
         recovered_errors = dict(backend.recovered_errors)
         backend.recovered_errors.clear()
-        return Served(result, self._open.total() - self._open[caller], recovered_errors)
+        usage = account.usage if account.usage.calls else None
+        return Served(result, self._open.total() - self._open[caller], recovered_errors, usage=usage)
+
+    async def _timed(self, account: Account) -> tuple[Record, float]:
+        """Return the reply and the model's seconds, and enter the call in its account."""
+        backend, request = self._backend, account.request
+        if backend.bills_requests:
+            ACCOUNT.set(account)
+            reply, seconds = await backend.timed(request)
+            return reply, max(0, seconds - account.waited)
+        await account.reserve(partial(most_usage, request))
+        reply, seconds = await backend.timed(request)
+        await account.settle(
+            await asyncio.to_thread(usage_of, request, reply) if reads_media(request) else usage_of(request, reply)
+        )
+        return reply, seconds
 
 
 class PoolClient:
@@ -125,15 +170,15 @@ class PoolClient:
             elif isinstance(reply, Unavailable | FatalModelError) and outages < len(self._model.spec.mirrors):
                 outages += 1
                 call.tally[f"calls sent to a mirror after {': '.join(str(reply).split(': ')[:2])}"] += 1
-            elif isinstance(reply, ModelError):
+            elif isinstance(reply, ModelError | OverBudget):
                 raise reply
             else:
                 return reply
 
-    async def _try(self, call: ModelCall) -> Record | ModelError:
+    async def _try(self, call: ModelCall) -> Record | ModelError | OverBudget:
         replica = await self.balancer.take(call.scope, call.rank)
         try:
-            served = await self._replicas[replica.name](call.request, self._caller)
+            served = await self._replicas[replica.name](call.request, self._caller, call.terms)
             if served.gone:
                 self.balancer.lose(replica)
         finally:
@@ -141,4 +186,6 @@ class PoolClient:
         replica.others = served.others
         replica.cool_down(isinstance(served.reply, Unavailable | FatalModelError))
         call.tally.update(served.recovered_errors)
+        if served.usage:
+            call.billed.append(served.usage)
         return served.reply

@@ -22,6 +22,7 @@ Tick = Callable[[str], None]
 REPLY_REPORTER: ContextVar[Callable[[str, str | None], None]] = ContextVar("reporter", default=lambda *_: None)
 WAITING = "it waits for the replies of a batch"
 """The error of a unit that has not failed, but cannot finish yet."""
+CAPPED = "it was stopped by the spending cap"
 _CPU_LOCKS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 _MARKERS = f"{WORK}/done"
 _YIELD_SECONDS = 0.02

@@ -12,14 +12,17 @@ from weakref import WeakKeyDictionary
 
 from cueforge.cluster.health import ErrorCounts, Subject
 from cueforge.cluster.journal import FULL, Journal
-from cueforge.cluster.units import REPLY_REPORTER, WAITING, Outcome, Output, Unit, commit
+from cueforge.cluster.units import CAPPED, REPLY_REPORTER, WAITING, Outcome, Output, Unit, commit
 from cueforge.cluster.whole_replies import WORTH_KEEPING
+from cueforge.models.billing.account import Terms
 from cueforge.models.common.thinking import reply_without_thinking
 from cueforge.models.endpoints.truncation import truncation_error
-from cueforge.models.protocols import REPLIES, ChatReply, ChatRequest, ModelError, Models, ReplyPending
+from cueforge.models.protocols import REPLIES, ChatReply, ChatRequest, ModelError, Models, OverBudget, ReplyPending
 from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.errors import CueforgeError
 from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.spending import Spent, Usage
+from cueforge.schemas.spending import summed
 
 MADE, REPLAYED, FAILED = "model calls made", "replayed from the journal", "calls failed"
 _PENDING = "calls waiting for a batch"
@@ -33,6 +36,9 @@ class ModelCall(NamedTuple):
     rank: int
     """The priority, lowest first. A task keeps the rank of its first call, so started work finishes before new work."""
     tally: Counter[str]
+    billed: list[Usage]
+    """Receives what each attempt at the call has used."""
+    terms: Terms | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,10 @@ class Route:
     """Whether the model is behind a server, which may have truncated a prompt whose reply is in the journal."""
     is_pending: Callable[[ChatRequest], bool] | None = None
     """For a `batch` model: a test of whether a request has no reply yet."""
+    spent: Callable[[Usage], Spent] | None = None
+    """Makes the record of a call's usage."""
+    terms: Terms | None = None
+    """The cap that the calls are under, if there is one and they cost something."""
 
 
 class Report(NamedTuple):
@@ -53,6 +63,8 @@ class Report(NamedTuple):
     counts: dict[Subject, ErrorCounts]
     """The counts of good and bad calls and replies since the last report."""
     stopped: str | None
+    spent: tuple[Spent, ...] = ()
+    """What the calls since the last report have used."""
 
 
 @dataclass
@@ -87,10 +99,16 @@ class Worker:
         self._counter = itertools.count()
         self._working: set[asyncio.Future[Any]] = set()
         self._stopped: str | None = None
+        self._spent: list[Spent] = []
+        self._exhausted = False
+        """Whether a call has met the spending cap. Calls in flight then finish, and no other is made."""
+        self._capped: set[str] = set()
+        """The running units that lack a reply because of the cap."""
 
     def report(self) -> Report:
         counts, self._counts = dict(self._counts), defaultdict(ErrorCounts)
-        return Report({name: tally.copy() for name, tally in self._tallies.items()}, counts, self._stopped)
+        spent, self._spent = summed(self._spent), []
+        return Report({name: tally.copy() for name, tally in self._tallies.items()}, counts, self._stopped, spent)
 
     async def stop(self, cause: str) -> None:
         """Stop making calls, and flush the replies received so far to the journals."""
@@ -134,6 +152,7 @@ class Worker:
         finally:
             self._working.remove(work)
             del self._tallies[unit.name], self._pending[unit.name]
+            self._capped.discard(unit.name)
             scope.units -= 1
             if not scope.units:
                 self._scopes.pop(unit.scope).journal.close()
@@ -142,6 +161,8 @@ class Worker:
     async def _work(self, unit: Unit, scope: _Scope, tally: Counter[str]) -> Outcome:
         if self._stopped:
             raise asyncio.CancelledError
+        if self._exhausted:
+            return Outcome(fingerprint=unit.fingerprint, error=CAPPED)
         damage = await asyncio.shield(scope.loading)
         tally.update(damage)
         damage.clear()
@@ -152,7 +173,11 @@ class Worker:
         except* ReplyPending:
             output = Output(error=WAITING)
         finally:
+            if self._exhausted and scope.in_flight:  # the unit may have ended without waiting for them
+                await asyncio.wait(list(scope.in_flight.values()))
             await scope.journal.flush()
+        if unit.name in self._capped:  # even if the unit went on without a reply
+            return Outcome(fingerprint=unit.fingerprint, error=CAPPED)
         if pending := tuple(self._pending[unit.name].values()):  # even if the unit went on without these replies
             return Outcome(fingerprint=unit.fingerprint, error=output.error or WAITING, pending=pending)
         return await asyncio.to_thread(commit, unit, output, self._store)
@@ -177,21 +202,40 @@ class Worker:
             raise ReplyPending
 
         async def call() -> Record:
+            billed: list[Usage] = []
+            kept = b""
             try:
-                reply = await route.send(ModelCall(request, unit.scope, rank, tally))
+                reply = await route.send(ModelCall(request, unit.scope, rank, tally, billed, route.terms))
+                answer = reply_without_thinking(reply)
+                kept = reply.model_dump_json().encode() if _worth_keeping(answer) else b""
             except ModelError as error:
                 tally[FAILED] += 1
                 self._counts[role, "calls"].add(ErrorCounts.of(unit, error))
                 raise
+            except OverBudget:
+                self._exhausted = True
+                raise
             finally:
                 del scope.in_flight[key]
+                if (bill := self._bill(route, billed)) or kept:
+                    scope.journal.put(key, kept, bill)
             tally[MADE] += 1
             self._counts[role, "calls"].good += 1
-            answer = reply_without_thinking(reply)
-            if _worth_keeping(answer):
-                scope.journal.put(key, reply.model_dump_json().encode())
             return answer
 
-        if key not in scope.in_flight:
-            scope.in_flight[key] = asyncio.create_task(call())
-        return await asyncio.shield(scope.in_flight[key])
+        try:
+            if key not in scope.in_flight:
+                if self._exhausted:
+                    raise OverBudget
+                scope.in_flight[key] = asyncio.create_task(call())
+            return await asyncio.shield(scope.in_flight[key])
+        except OverBudget:
+            self._capped.add(unit.name)
+            raise
+
+    def _bill(self, route: Route, billed: list[Usage]) -> bytes:
+        """Note what a call has used for the next report, and return it as the journal stores it."""
+        if not (billed and route.spent):
+            return b""
+        self._spent.append(spent := route.spent(sum(billed[1:], billed[0])))
+        return spent.model_dump_json().encode()

@@ -248,4 +248,6 @@ def _merge(below: Any, above: Any) -> Any:
         return above
     if "backend" in below and above.get("backend", below["backend"]) != below["backend"]:
         return above  # a different backend inherits no keys, especially not the model's name
+    if "backend" in below and below.get("name") and above.get("name", below["name"]) != below["name"]:
+        below = {key: value for key, value in below.items() if key != "price"}  # it is another model's
     return below | {key: _merge(below.get(key), value) for key, value in above.items()}

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field, JsonValue, model_validator
 
 from cueforge.configs.evaluation import Evaluate
+from cueforge.configs.prices import Price
 from cueforge.schemas.base import Count, Date, Language, Part, Positive, Record, Share, Text
 
 Url = Annotated[str, Field(pattern=r"^https?://[^/@?#\s]+(/[^?#\s]*)?$")]
@@ -36,6 +37,9 @@ class ModelSpec(Record):
     OPENAI_API_KEY is used, but is sent only to OpenAI and to the host in OPENAI_BASE_URL."""
     options: dict[str, JsonValue] = Field(default_factory=dict)
     """The backend's own options. For `openai`, they may include extra fields for each request's body."""
+    price: Price = Field(default=None, exclude_if=lambda price: price is None)
+    """The model's [prices](../how-to/cost.md#prices), such as `{input: 0.25, output: 2}` for a million tokens. 0 means
+    free, and null unknown. Changing a price repeats no work."""
 
     replicas: Positive | None = None
     """The number of copies of the model. Null means as many as fit in the cluster. For an endpoint, this is the number
@@ -63,6 +67,10 @@ class ModelSpec(Record):
         if self.gpus > 1 and self.gpus % 1:
             raise ValueError("a replica cannot hold parts of several GPUs; set gpus to a whole number, or below 1")
         return self
+
+    def without_price(self) -> Self:
+        """Return the spec as it is compared and hashed. A price never changes what a model does."""
+        return self.model_copy(update={"price": None})
 
     def endpoints(self) -> list[Self]:
         """Return one spec for each endpoint, or a single spec if there are no mirrors."""

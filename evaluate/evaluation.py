@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from cueforge.cluster.runtime import Runtime
+from cueforge.cluster.units import Unit
 from cueforge.configs.model import Config, Roles
 from cueforge.evaluate import notes
 from cueforge.evaluate.answering.jobs import AnsweringJob
@@ -25,7 +26,7 @@ from cueforge.evaluate.scoring.rules import RULES, scoring_of
 from cueforge.evaluate.units import UnitPlanner
 from cueforge.models.common.tokens import ESTIMATE, Tokenizer
 from cueforge.models.encoders.sentence import default_name
-from cueforge.models.registry import missing_extras, prepare
+from cueforge.models.registry import assume, missing_extras, prepare
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.extras import Missing, MissingExtras
@@ -61,10 +62,12 @@ class Evaluation:
     """An evaluation's settings and prepared models. The constructor runs every check that needs no cluster.
 
     `missing` is what the rest of the job needs and is not installed. One error lists it with all that is missing here.
+    With `dry`, the models are only assumed, so nothing is fetched or contacted, and the evaluation cannot answer.
     """
 
-    def __init__(self, config: Config, data: Contents, missing: Sequence[Missing] = ()) -> None:
+    def __init__(self, config: Config, data: Contents, missing: Sequence[Missing] = (), *, dry: bool = False) -> None:
         self._data = data
+        self._dry = dry
         self._requested = with_runnable_memories(config.evaluate, config.models.embed)
         self._requested = with_detection(self._requested, config.models.detect)
         self.memories_replaced = self._requested.memories != config.evaluate.memories
@@ -80,7 +83,7 @@ class Evaluation:
         self._prepare_models(_with_embedder_name(config.models, data.language), missing)
         self._hearing_notes: list[str] = []
         self._check_hearing()
-        self._tokenizer = self._find_tokenizer()
+        self._tokenizer = None if dry else self._find_tokenizer()
 
     def _prepare_models(self, specs: Roles, missing: Sequence[Missing]) -> None:
         scoring = None if self.config.retrieval_only or self._data.sealed else self._data.scoring
@@ -89,9 +92,10 @@ class Evaluation:
         if scoring and specs.judge:
             roles.append("judge")
         of_memories = [part for plugin in self.plugins.values() for part in plugin.missing]
-        if all_missing := [*missing, *missing_extras(specs, roles), *of_memories]:
+        if not self._dry and (all_missing := [*missing, *missing_extras(specs, roles), *of_memories]):
             raise MissingExtras(all_missing)
-        self.models = prepare(specs, roles)
+        ready = assume if self._dry else prepare
+        self.models = ready(specs, roles)
         if scoring and not specs.judge and RULES[scoring].judge == "always":
             self.models["judge"] = self.models["answer"]
         self._senses = self.models["answer"].prepared.senses if "answer" in self.models else frozenset()
@@ -103,7 +107,7 @@ class Evaluation:
             )
         # Only a prepared answerer tells which media it cannot take. A baseline that sends files needs text for those.
         if more_roles := self._roles(self._senses) - self.models.keys():
-            self.models |= prepare(specs, sorted(more_roles))
+            self.models |= ready(specs, sorted(more_roles))
 
     def _find_tokenizer(self) -> Tokenizer | None:
         """Return the tokenizer that counts tokens, or None if they must be estimated."""
@@ -146,8 +150,8 @@ class Evaluation:
             self._encoded_as_text = frozenset(["audio"])
             self._hearing_notes.append(f"Clips are indexed as words: {notes.unknown_sounds_reason('encode', encoder)}.")
 
-    def answer(self, runtime: Runtime, split: Split, store: Store, asked: Sample) -> EvaluationOutput:
-        """Run the perception and answering units, and return their output. The caller must have claimed the store."""
+    def units(self, split: Split, store: Store, asked: Sample) -> list[Unit]:
+        """Return the perception and answering units, each after the one that it waits for."""
         planner = UnitPlanner(
             config=self.config,
             settings=self.settings,
@@ -162,7 +166,11 @@ class Evaluation:
             encoded_as_text=self._encoded_as_text,
             sounds=sounds_to_choose_from(self.models.get("hear"), self._data),
         )
-        units = [unit for family in families(split) for unit in planner.units(family, asked)]
+        return [unit for family in families(split) for unit in planner.units(family, asked)]
+
+    def answer(self, runtime: Runtime, split: Split, store: Store, asked: Sample) -> EvaluationOutput:
+        """Run the units, and return their output. The caller must have claimed the store."""
+        units = self.units(split, store, asked)
         outcomes = runtime.run(units, self.models, store, split=Store(split.url))
         output = EvaluationOutput()
         for unit in units:

@@ -79,7 +79,7 @@ def with_detection(config: Evaluate, detector: ModelSpec) -> Evaluate:
     installed = True
     with suppress(UsageError):  # an unknown backend is reported later, with its role
         # A detector that the user chose is never dropped: what it lacks is reported later too.
-        installed = detector != Roles().detect or not backend_class(detector).missing_modules()
+        installed = detector.without_price() != Roles().detect or not backend_class(detector).missing_modules()
     return config.model_copy(update={"detect": installed})
 
 

@@ -7,6 +7,7 @@ from copy import copy
 
 from cueforge.cluster.outputs import check_output, claim
 from cueforge.cluster.runtime import Runtime
+from cueforge.cluster.spending.totals import spending_of
 from cueforge.configs.loading import Source, load_config
 from cueforge.configs.secrets import evaluation_without_secrets
 from cueforge.evaluate import notes
@@ -35,6 +36,7 @@ def evaluate(
     *,
     address: str | None = None,
     overwrite: bool = False,
+    max_cost: float | None = None,
 ) -> Result:
     """Evaluate memories on a split or on another benchmark's files, and add their rows to the run in `out`.
 
@@ -42,6 +44,7 @@ def evaluate(
     that are incompatible with the new rows, UsageError is raised, unless `overwrite` is set. The result has all of the
     run's rows. Failed model calls mark their rows as incomplete, and the next evaluation retries them. Failed calls
     raise CueforgeError only if the incomplete rows would replace finished rows, which are then kept.
+    CostLimitReached is raised before this call spends more than `max_cost`.
     """
     settings, store = load_config(config), Store(out)
     path, warnings = split.url if isinstance(split, Split) else split, list[str]()
@@ -55,7 +58,7 @@ def evaluate(
         with as_split(path, store / IMPORTS, warnings.append) as native:
             opened = open_split(native)
             evaluation = Evaluation(settings, contents(opened))
-            with Runtime(settings.cluster, address, [evaluation.models], evaluation.gpus) as runtime:
+            with Runtime(settings.cluster, address, [evaluation.models], evaluation.gpus, max_cost=max_cost) as runtime:
                 return run_evaluation(evaluation, runtime, opened, store, warnings, overwrite=overwrite)
     except WouldReplace:  # undo the import; delete its manifest first, since a manifest marks it as complete
         for name in sorted(set(store.files(IMPORTS)) - imported, key=lambda name: not name.endswith(f"/{MANIFEST}")):
@@ -184,7 +187,9 @@ def run_evaluation(
                 "and repeat the command; successful calls are cached. To see the incomplete rows, give another folder."
             )
         merged = merge_rows(earlier, setups, answers)
-        result = scored(_head(evaluation, split, asked, earlier, merged, warnings), merged.setups, merged.answers)
+        spending = spending_of(store, evaluation.models, earlier.result.spending if earlier.result else None)
+        head = _head(evaluation, split, asked, earlier, merged, warnings)
+        result = scored(head.model_copy(update={"spending": spending}), merged.setups, merged.answers)
         skipped = publish(
             store,
             result,

@@ -1,13 +1,17 @@
-"""`generate --dry-run`: what a config plans, and how many model calls that needs. No model is loaded or called."""
+"""`generate --dry-run`: what a config plans, and the calls and money that this needs. No model is loaded or called."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
+from cueforge.cluster.spending.forecast import forecast_lines
 from cueforge.configs.model import Config, Generate
 from cueforge.factory.assembly.length import picture_tokens
 from cueforge.factory.catalog.loading import load_catalog
 from cueforge.factory.common.seeds import seed_of_part
+from cueforge.factory.forecast_usage import EDITS, SCENES, placeholder, usage_by_role
 from cueforge.factory.media.screening import traits_to_screen
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.fillers import filler_sessions
@@ -16,7 +20,10 @@ from cueforge.factory.planning.plan import Plan, Scene, SessionPlan
 from cueforge.factory.planning.truth import Truth, draw_truths
 from cueforge.factory.scripts.sources import source_for
 from cueforge.factory.tasks.registry import may_be_subject
+from cueforge.factory.text.session_prompts import ASSISTANT_WORDS, USER_WORDS
+from cueforge.models.common.tokens import estimate
 from cueforge.models.images.scenery import HEIGHT, WIDTH
+from cueforge.models.registry import assume
 from cueforge.schemas.io.store import Location
 from cueforge.schemas.records.catalog import Thing
 
@@ -29,21 +36,32 @@ _PADDING = (
     "The amount of padding is a guess, from {} tokens a message and {} a photo. Longer messages or larger photos need "
     "fewer sessions."
 )
+_REPLIES = {
+    "turns": "It takes a reply to be as long as its prompt's longest example.",
+    "sessions": "It takes the messages to be as long as the writer is asked to make them.",
+}
 _MESSAGE_TOKENS, _PHOTO_TOKENS = 25, picture_tokens(WIDTH, HEIGHT)
 
 
-def _guessed_tokens(session: SessionPlan) -> int:
+def _message_tokens(settings: Generate) -> int:
+    if settings.writing == "turns":
+        return _MESSAGE_TOKENS
+    return estimate(placeholder(USER_WORDS + ASSISTANT_WORDS, settings.language)) // 2
+
+
+def _guessed_tokens(session: SessionPlan, message_tokens: int) -> int:
     messages = 2 * len(session.talk) + len(session.remarked()) + len(session.remarks)
-    return messages * _MESSAGE_TOKENS + session.photos * _PHOTO_TOKENS
+    return messages * message_tokens + session.photos * _PHOTO_TOKENS
 
 
 def with_padding(plan: Plan, settings: Generate) -> Plan:
     """Return the plan with as many padding sessions as are likely to fit."""
     if not (settings.history_tokens and plan.fillers):
         return plan
-    sessions, room = list(plan.sessions), settings.history_tokens - sum(map(_guessed_tokens, plan.sessions))
+    size = partial(_guessed_tokens, message_tokens=_message_tokens(settings))
+    sessions, room = list(plan.sessions), settings.history_tokens - sum(map(size, plan.sessions))
     for session in filler_sessions(plan, settings):
-        room -= _guessed_tokens(session)
+        room -= size(session)
         if room < 0:
             break
         sessions.append(session)
@@ -100,6 +118,10 @@ def _text_calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
 
 def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
     """Estimate the number of model calls for each role, counting first attempts only."""
+    return Counter({role: count for role, count in _calls(plans, settings).items() if role not in (EDITS, SCENES)})
+
+
+def _calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
     found = Counter[str]() if settings.script else _text_calls(plans, settings)
     traits = traits_to_screen(plans).values()
     for trait in traits:
@@ -109,6 +131,7 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
         else:  # a person or a pet is drawn in the scene, and any other thing is added to a shared scene
             scenes = 0 if trait.kind in ("person", "pet") else positions
             found.update(draw=values * positions + scenes, spot=values * positions)
+            found[EDITS] += values * scenes
     found["speak"] += any(trait.heard for trait in traits)
     for plan in plans:
         truths = draw_truths(plan)[: 2 if settings.twins else 1]
@@ -124,13 +147,15 @@ def calls(plans: Sequence[Plan], settings: Generate) -> Counter[str]:
         )
         thread_photos = _thread_photos(plan, truths)
         pictures += len(thread_photos)
-        found.update(draw=len({scene for scene, _ in thread_photos}))
+        scenes = len({scene for scene, _ in thread_photos})
+        found.update({"draw": scenes, SCENES: scenes, EDITS: len(thread_photos)})
         reencoded = sum(len(question.things) for question in plan.questions if question.scene)
         found.update(draw=pictures, spot=pictures + reencoded)
         for session in plan.sessions:
             if session.photo:
                 cues = len({truth.cue(session.photo) for truth in truths} - {None})
                 found.update(draw=1 + (cues or 1), spot=cues + bool(session.subject))
+                found.update({EDITS: cues, SCENES: 1})
             for slot in session.voices.values():
                 sounds = len({truth.cue(slot) for truth in truths} - {None})
                 found.update(speak=1, transcribe=1, sound=sounds + bool(slot.neutral), hear=sounds)
@@ -143,7 +168,8 @@ def forecast(config: Config, split: Location | None = None) -> str:
     source, seed = source_for(settings, split), seed_of_part(config.seed or 0, settings.part)
     catalog = source.catalog if source else load_catalog(settings.catalog, settings.language)
     plans = Planner(catalog, settings, seed, personas=() if source else load_personas(settings), source=source).plans()
-    bare = max(sum(map(_guessed_tokens, plan.sessions)) for plan in plans)
+    message_tokens = _message_tokens(settings)
+    bare = max(sum(_guessed_tokens(session, message_tokens) for session in plan.sessions) for plan in plans)
     plans = [with_padding(plan, settings) for plan in plans]
     planned = counts(plans, settings)
     kinds = sorted(name for name in planned if name.startswith(" "))
@@ -159,7 +185,9 @@ def forecast(config: Config, split: Location | None = None) -> str:
         lines.append(f"The words are those of {source.name}, so no writer is called.")
     elif settings.history_tokens:
         lines += [
-            _PADDING.format(_MESSAGE_TOKENS, _PHOTO_TOKENS),
+            _PADDING.format(message_tokens, _PHOTO_TOKENS),
             f"Before padding, a history has about {bare} tokens.",
         ]
-    return "\n".join(lines)
+    usage = asyncio.run(usage_by_role(config, plans, _calls(plans, settings), catalog, source))
+    entries = [model.spent(role, usage[role]) for role, model in assume(config.models, usage).items()]
+    return "\n".join([*lines, *forecast_lines(entries, [] if source else [_REPLIES[settings.writing]])])

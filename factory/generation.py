@@ -18,7 +18,7 @@ from cueforge.factory.catalog.language import language_pack, places_of
 from cueforge.factory.catalog.loading import assets, load_catalog
 from cueforge.factory.drops import excess_losses, losses_by_kind
 from cueforge.factory.existing import USER_UNITS, ExistingWork, Inputs, would_replace
-from cueforge.factory.manifests import extended, manifest_of
+from cueforge.factory.manifests import extended, manifest_of, update_spending, with_spending
 from cueforge.factory.media import screening
 from cueforge.factory.planner import Planner
 from cueforge.factory.planning.people import load_personas
@@ -58,18 +58,20 @@ def generate(
     source: Location | None = None,
     address: str | None = None,
     overwrite: bool = False,
+    max_cost: float | None = None,
 ) -> Split:
     """Generate a split in `out`, or resume or add users to the split that is already there.
 
     `config` is a preset's name, a YAML file or a mapping. `source` is a split to re-roll. `address` joins a Ray
     cluster. Without `overwrite`, a call that would replace finished work raises UsageError and changes nothing.
+    CostLimitReached is raised before this call spends more than `max_cost`.
     """
     store = Store(out)
     if source is not None and Store(source).url == store.url:
         raise UsageError(f"{store.url} is the split to re-roll. Give another --out.")
     settings = load_config(config) if source is None else load_reroll_config(config, (), sources.settings_of(source))
     generation = Generation(settings, store, overwrite=overwrite, source=source)
-    with Runtime(settings.cluster, address, [generation.models]) as runtime:
+    with Runtime(settings.cluster, address, [generation.models], max_cost=max_cost) as runtime:
         return generation.run(runtime, store)
 
 
@@ -141,6 +143,7 @@ class Generation:
             if self._settings.users > self._existing.users:
                 self._make(runtime, store, review)
             review.apply(self.models)
+            update_spending(store, self.models)
         return load_split(store.url)
 
     def _make(self, runtime: Runtime, store: Store, review: KeptReview) -> None:
@@ -168,7 +171,7 @@ class Generation:
         outcomes = _succeeded(runtime.run(units, self.models, store))
         summaries = [Summary.model_validate(outcomes[unit.name].summary) for unit in units]
         manifest = manifest_of(summaries, self._settings, self.models, self._tokenizer, ruled_out, self._source)
-        manifest = extended(finished, manifest) if finished else manifest
+        manifest = with_spending(extended(finished, manifest) if finished else manifest, store, self.models, finished)
         self._check_drops(split_of(store, manifest), summaries, runtime)
         config = dump("config", self._inputs.config, CONFIG)
         if finished:  # the config says how many users are finished, so it is written after the manifest

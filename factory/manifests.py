@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
+from cueforge.cluster.spending.totals import spending_of
 from cueforge.configs.model import Generate
 from cueforge.factory.assembly.length import IMAGE_TOKENS
 from cueforge.factory.assembly.users import Summary
@@ -12,8 +13,12 @@ from cueforge.models.common import folders
 from cueforge.models.common.tokens import ESTIMATE, Tokenizer
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import FORMAT_VERSION, release
+from cueforge.schemas.card.writing import write_card
+from cueforge.schemas.documents import dump
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.gold import in_order
 from cueforge.schemas.records.manifest import Length, Manifest
+from cueforge.schemas.split import MANIFEST, load_split
 
 _COUNTS = ("dropped_sessions", "dropped_questions", "dropped_bios", "remade")
 
@@ -69,3 +74,16 @@ def extended(manifest: Manifest, added: Manifest) -> Manifest:
             **ordered,
         }
     )
+
+
+def with_spending(manifest: Manifest, store: Store, models: Mapping[str, Ready], finished: Manifest | None) -> Manifest:
+    """Return the manifest with all that was spent in its folder. `finished` is the manifest that the folder has."""
+    return manifest.model_copy(update={"spending": spending_of(store, models, finished.spending if finished else None)})
+
+
+def update_spending(store: Store, models: Mapping[str, Ready]) -> None:
+    """Rewrite a finished split's manifest and card if their spending has changed, as after a corrected price."""
+    stored = load_split(store.url).manifest
+    if stored.spending and (manifest := with_spending(stored, store, models, stored)) != stored:
+        store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
+        write_card(store, manifest)

@@ -78,6 +78,8 @@ class Backend(ABC):
     extra: ClassVar[str] = "embedded"
     takes_base_url: ClassVar[bool] = False
     """Whether the model is behind a server. A built-in backend that is not rejects `spec.base_url`."""
+    bills_requests: ClassVar[bool] = False
+    """Whether the backend enters each of its HTTP requests in the call's account. Otherwise a call is one request."""
     options: ClassVar[type[Record] | None] = None
     """The schema of `spec.options`, which the registry checks. A built-in backend with no schema takes no options."""
 

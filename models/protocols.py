@@ -41,6 +41,10 @@ class ReplyPending(BaseException):
     """
 
 
+class OverBudget(ReplyPending):
+    """A call was not made, because it might pass the command's spending cap. A later command makes it."""
+
+
 class Media(Record):
     """A photo or clip in a request, passed by `url` if it has one. Only its hash is part of the request's key."""
 

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from cueforge.configs.model import ModelSpec, Roles
+from cueforge.configs.prices import cost_of
 from cueforge.models.backend import Backend, Prepared
 from cueforge.models.common.thinking import reply_without_thinking
 from cueforge.models.protocols import Models
@@ -16,6 +17,8 @@ from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.documents import suggest
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.extras import Missing, MissingExtras
+from cueforge.schemas.records.manifest import ModelCard
+from cueforge.schemas.records.spending import Spent, Usage
 
 _BACKENDS = {
     "batch": "cueforge.models.batch.backend:Batch",
@@ -73,6 +76,13 @@ class Ready:
         card = self.prepared.card
         deciding = (card.backend, card.name, card.revision, card.precision, self.prepared.code)
         return fingerprint(deciding, self.spec.base_url, self.spec.options)
+
+    def spent(self, role: str, usage: Usage) -> Spent:
+        """Return the record of this model's usage in a role, with its cost."""
+        card = self.prepared.card
+        return Spent(
+            role=role, backend=card.backend, model=card.name, usage=usage, cost=cost_of(usage, self.spec.price)
+        )
 
 
 @contextmanager
@@ -137,11 +147,25 @@ def prepare(
         raise MissingExtras(missing)
     ready: dict[str, Ready] = {}
     for role, spec in sorted(specs.items(), key=lambda item: bool(backend_class(item[1]).modules)):
-        same = next((other for other in (*known, *ready.values()) if other.spec == spec), None)
+        others = (*known, *ready.values())
+        same = next((other for other in others if other.spec.without_price() == spec.without_price()), None)
         with _for_role(role):
-            ready[role] = same or Ready(spec, backend_class(spec).prepare(spec, assets))
+            ready[role] = Ready(spec, same.prepared if same else backend_class(spec).prepare(spec, assets))
             backend_class(spec).check_role(spec, role)
     return {role: ready[role] for role in specs}
+
+
+def assume(models: Roles, roles: Iterable[str]) -> dict[str, Ready]:
+    """Return these roles' models as the config describes them, for a forecast. Nothing is fetched or contacted."""
+
+    def assumed(role: str) -> Ready:
+        spec = models.spec(role)
+        options = _checked_class(role, spec).options
+        senses = spec.options.get("senses", () if options and "senses" in options.model_fields else ("image", "audio"))
+        card = ModelCard(backend=spec.backend, name=spec.name or spec.backend)
+        return Ready(spec, Prepared.model_validate({"card": card, "senses": senses}))
+
+    return {role: assumed(role) for role in roles}
 
 
 class _WithoutThinking:

@@ -1,6 +1,6 @@
 """JSON Schemas, typed records, and reading and validating a split."""
 
-from cueforge.schemas.errors import CueforgeError, WaitingForReplies
+from cueforge.schemas.errors import CostLimitReached, CueforgeError, WaitingForReplies
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.catalog import Catalog
 from cueforge.schemas.records.gold import Event, Gold, Key, Profile
@@ -13,6 +13,7 @@ from cueforge.schemas.validation import validate
 __all__ = [
     "Answer",
     "Catalog",
+    "CostLimitReached",
     "CueforgeError",
     "Event",
     "Gold",

@@ -30,5 +30,16 @@ class WaitingForReplies(CueforgeError):
         """The folder for the files of replies."""
 
 
+class CostLimitReached(CueforgeError):
+    """The job has stopped before it passed its spending cap, and goes on when it is repeated."""
+
+    def __init__(self, message: str, spent: float = 0, needed: float = 0) -> None:
+        super().__init__(message)
+        self.spent = spent
+        """What counts as spent by this command."""
+        self.needed = needed
+        """The most that the next request may cost."""
+
+
 class InputError(ValueError):
     """A rejected input. The message gives the reason and the fix; the caller adds the file and the location."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from cueforge.cluster.executor import Backlog
+from cueforge.cluster.on_ray.budget import shared
 from cueforge.cluster.on_ray.dispatch import Dispatcher
 from cueforge.cluster.on_ray.fit import format_nodes
 from cueforge.cluster.on_ray.layout import check_fit
@@ -11,6 +12,7 @@ from cueforge.cluster.on_ray.pending_calls import PendingCalls
 from cueforge.cluster.on_ray.pools import ReplicaPools
 from cueforge.cluster.on_ray.workers import WorkerPool
 from cueforge.cluster.progress import Log
+from cueforge.cluster.spending.budget import Budget
 from cueforge.configs.model import Cluster
 from cueforge.models.batch.backend import is_batch
 from cueforge.models.registry import Ready
@@ -50,14 +52,15 @@ class RayExecutor:
     def check_gpus(self, most: int) -> list[str]:
         return self._nodes.check_gpus()
 
-    def run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store) -> None:
+    def run(self, backlog: Backlog, models: Mapping[str, Ready], store: Store, budget: Budget | None) -> None:
         gpus = max(unit.gpus for unit in backlog.units)
         if gpus or models not in self._phases:
             check_fit(models, self._nodes.usable, gpus)
         used = {role: models[role] for role in backlog.roles}
         self._pools.use(models, [role for role in used if not is_batch(used[role].spec)], grow=not gpus)
-        workers = WorkerPool(self._settings, self._nodes, self._pools, store, used)
-        Dispatcher(backlog, workers, self._log, self._calls).run(self._nodes, self._pools)
+        with shared(budget, self._nodes.home) as cap:
+            workers = WorkerPool(self._settings, self._nodes, self._pools, store, used, cap)
+            Dispatcher(backlog, workers, self._log, self._calls).run(self._nodes, self._pools)
 
     def close(self) -> None:
         self._pools.close()

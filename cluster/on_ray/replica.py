@@ -10,6 +10,7 @@ from ray.exceptions import ActorDiedError, RayError
 
 from cueforge.cluster.serving import Replica, ReplicaDied, Served
 from cueforge.configs.model import ModelSpec
+from cueforge.models.billing.account import Terms
 from cueforge.models.protocols import Unavailable
 from cueforge.schemas.base import Record
 from cueforge.schemas.records.manifest import ModelCard
@@ -45,24 +46,28 @@ class ReplicaActor(Replica):
         """Wait until the model dies while its process stays alive, and return the cause."""
         return await self._breakdowns.get()
 
+    async def outlive(self) -> None:
+        """Never return, so that the caller learns of this actor's death."""
+        await asyncio.Event().wait()
+
     async def drained(self) -> None:
         """Wait until the replica has no open request. The check runs once a second, starting after one second."""
         await asyncio.sleep(1)
         while self._open.total():
             await asyncio.sleep(1)
 
-    async def call(self, request: Record, caller: str) -> Served:
-        served = await super().call(request, caller)
+    async def call(self, request: Record, caller: str, terms: Terms | None = None) -> Served:
+        served = await super().call(request, caller, terms)
         if isinstance(served.reply, Unavailable) and not self._backend.spec.base_url:
             self._breakdowns.put_nowait(str(served.reply))
             return served._replace(reply=ReplicaDied(str(served.reply)))
         return served
 
 
-async def call_actor(actor: Any, request: Record, caller: str) -> Served:
+async def call_actor(actor: Any, request: Record, caller: str, terms: Terms | None) -> Served:
     """Send a request to a `ReplicaActor`, and return its response. A Ray error is returned as `ReplicaDied`."""
     try:
-        served: Served = await actor.call.remote(request, caller)
+        served: Served = await actor.call.remote(request, caller, terms)
     except RayError as error:  # errors other than a death may be transient, and the driver never sees them
         return Served(ReplicaDied(type(error).__name__), gone=isinstance(error, ActorDiedError))
     return served

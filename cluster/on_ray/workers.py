@@ -14,10 +14,11 @@ from cueforge.cluster.on_ray.nodes import Nodes, on
 from cueforge.cluster.on_ray.pools import UNBOUNDED, ReplicaPools
 from cueforge.cluster.on_ray.replica import call_actor, reduce_garbage_collection
 from cueforge.cluster.scratch import remove_scratch
-from cueforge.cluster.serving import PoolClient, batch_routes, pool_key
+from cueforge.cluster.serving import PoolClient, batch_routes, billed, pool_key
 from cueforge.cluster.units import Outcome, Unit
 from cueforge.cluster.worker import Report, Worker
 from cueforge.configs.model import Cluster
+from cueforge.models.billing.account import Cap
 from cueforge.models.registry import Ready
 from cueforge.schemas.io.store import Store
 
@@ -28,12 +29,12 @@ _SHUTDOWN_SECONDS = _AVOID_SECONDS = 5
 class WorkerActor(Worker):
     """A worker that runs as a Ray actor, and sends its model calls to the replicas."""
 
-    def __init__(self, store: Store, models: Mapping[str, Ready]) -> None:
+    def __init__(self, store: Store, models: Mapping[str, Ready], cap: Cap | None) -> None:
         self._clients = {pool_key(model): PoolClient(model) for model in models.values()}
         self._version = -1
         reduce_garbage_collection()
         routes = {role: self._clients[pool_key(model)].route for role, model in models.items()}
-        super().__init__(store, routes | batch_routes(models, store))
+        super().__init__(store, billed(routes | batch_routes(models, store), models, cap))
 
     async def offer(self, version: int, serving: Mapping[str, Mapping[str, Any]]) -> None:
         if version > self._version:  # calls may arrive out of order
@@ -75,13 +76,20 @@ class WorkerPool:
     """The driver's pool of workers."""
 
     def __init__(
-        self, settings: Cluster, nodes: Nodes, pools: ReplicaPools, store: Store, models: Mapping[str, Ready]
+        self,
+        settings: Cluster,
+        nodes: Nodes,
+        pools: ReplicaPools,
+        store: Store,
+        models: Mapping[str, Ready],
+        cap: Cap | None,
     ) -> None:
         self._settings = settings
         self._nodes = nodes
         self._pools = pools
         self._store = store
         self._models = models
+        self._cap = cap
         self.workers: list[WorkerHandle] = []
         self._avoided_until: dict[str, float] = {}
         """For each node on which a worker failed to start, the time until which the node is avoided."""
@@ -138,7 +146,7 @@ class WorkerPool:
         actor_class = ray.remote(WorkerActor).options(
             num_cpus=0, num_gpus=gpus, max_concurrency=UNBOUNDED, scheduling_strategy=on(node)
         )
-        worker = WorkerHandle(actor_class.remote(self._store, self._models), node, solo, gpus)
+        worker = WorkerHandle(actor_class.remote(self._store, self._models, self._cap), node, solo, gpus)
         self.workers.append(worker)
         return worker
 

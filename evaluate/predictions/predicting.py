@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from cueforge.cluster.outputs import check_output, claim
 from cueforge.cluster.runtime import Runtime
+from cueforge.cluster.spending.totals import spending_of
 from cueforge.configs.evaluation import Evaluate
 from cueforge.configs.loading import Source, load_config
 from cueforge.configs.secrets import evaluation_without_secrets
@@ -36,6 +37,7 @@ def predict(
     *,
     address: str | None = None,
     overwrite: bool = False,
+    max_cost: float | None = None,
 ) -> Systems:
     """Evaluate memories on a sealed split, and write predictions.jsonl and systems.json into `out`.
 
@@ -49,7 +51,7 @@ def predict(
             raise UsageError(f"{opened.url} has its gold, so call `evaluate`. `predict` is for a sealed split.")
         evaluation = Evaluation(settings, contents(opened))
         with (
-            Runtime(settings.cluster, address, [evaluation.models], evaluation.gpus) as runtime,
+            Runtime(settings.cluster, address, [evaluation.models], evaluation.gpus, max_cost=max_cost) as runtime,
             claim(store, _KIND, SYSTEMS),
         ):
             earlier = None if overwrite else _check_replacement(evaluation, opened, store)
@@ -91,6 +93,7 @@ def _predict(evaluation: Evaluation, runtime: Runtime, split: Split, store: Stor
         errors=errors.total(),
         digest=digest_of(predictions),
         notes=tuple(dict.fromkeys(all_notes)),
+        spending=spending_of(store, evaluation.models, earlier.spending if earlier else None),
     )
     store.write(PREDICTIONS, b"".join(dump("prediction", one, PREDICTIONS, indent=None) for one in predictions))
     store.write(DETAILS, json.dumps(details_of(evaluation)).encode())

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from cueforge.cluster.outputs import claim
 from cueforge.cluster.progress import Log
 from cueforge.cluster.runtime import Runtime
+from cueforge.cluster.spending.totals import spending_of
 from cueforge.configs.evaluation import Evaluate
 from cueforge.configs.loading import Source, load_config
 from cueforge.configs.model import Config
@@ -28,6 +29,8 @@ from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.prediction import PREDICTED, SYSTEMS
 from cueforge.schemas.records.result import Head, Origin, Result, Setup
+from cueforge.schemas.records.spending import Spent
+from cueforge.schemas.spending import summed, unrecorded
 from cueforge.schemas.split import Split, sealed_error
 
 
@@ -41,12 +44,14 @@ def score(
     twins: bool = False,
     address: str | None = None,
     overwrite: bool = False,
+    max_cost: float | None = None,
 ) -> Result:
     """Score predictions against a split's gold, and write them to `out` as a run with a row for each system.
 
     `predictions` is a JSON Lines file, or the folder that `predict` wrote. `config` names the judge of free-text
     replies, and the k of recall at k. `name` is for a system that the file does not name. With `twins`, the twins'
     questions count even if no prediction is about a twin. Without `overwrite`, other results in `out` are kept.
+    `max_cost` caps what the judge is paid.
     """
     settings, store, log = load_config(config), Store(out), Log()
     path = split.url if isinstance(split, Split) else split
@@ -61,7 +66,7 @@ def score(
     asked, models = draw_sample(part, evaluated), _judge(part, settings, evaluated)
     setups = _setups(file, asked, evaluated, judged=bool(models))
     head = _head(file, part, asked, evaluated, setups, models)
-    with Runtime(settings.cluster, address, [models]) as runtime, claim(store, "run", RESULT):
+    with Runtime(settings.cluster, address, [models], max_cost=max_cost) as runtime, claim(store, "run", RESULT):
         install_staged(store)
         earlier = read_result(store) if is_run(store) and not overwrite else None
         if earlier and not _repeats(earlier, head, setups):
@@ -78,10 +83,18 @@ def score(
             raise CueforgeError(f"The judge failed, so {store.url} keeps its results. Fix the cause, and repeat this.")
         expected = Counter(one.expected for one in answers if one.setting == setups[0].setting and not one.scoring)
         found = {"expected_letters": dict(sorted(expected.items())), "notes": (*head.notes, *notes.of_answers(answers))}
+        head = head.model_copy(update={"spending": _spending(file, store, models, earlier)})
         result = scored(head.model_copy(update=found), setups, answers)
         for skipped in publish(store, result, answers, split_url=part.url, details={}, kept=(), percepts=()):
             log(not_written_warning(store, skipped))
     return result
+
+
+def _spending(file: PredictionFile, store: Store, judge: dict[str, Ready], earlier: Result | None) -> tuple[Spent, ...]:
+    """Return what the predictions cost, as far as their authors report it, and what the judge has cost."""
+    reported = (file.systems.spending if file.systems else ()) or (unrecorded("predictions", "not reported"),)
+    judged = [entry for entry in earlier.spending if entry.role == "judge"] if earlier else []
+    return summed([*reported, *spending_of(store, judge, judged or None)])
 
 
 def _as_evaluated(file: PredictionFile, given: Evaluate, twins: bool) -> Evaluate:

@@ -6,7 +6,7 @@ from cueforge.models.protocols import Media, Models, Picture, SpotRequest
 from cueforge.schemas.records.catalog import Thing, Trait
 from cueforge.schemas.records.gold import Box
 
-_MIDDLE = Box(left=0.15, top=0.15, right=0.85, bottom=0.85)
+MIDDLE = Box(left=0.15, top=0.15, right=0.85, bottom=0.85)
 WHOLE = Box(left=0, top=0, right=1, bottom=1)
 
 
@@ -21,7 +21,7 @@ async def shows(
 
 async def find_subject(models: Models, picture: Picture, thing: Thing, among: Iterable[Thing]) -> Box | None:
     """Return the box of a picture's subject, or None if the verifier does not pick it there."""
-    box = picture.subject or _MIDDLE
+    box = picture.subject or MIDDLE
     return box if await shows(models, picture.jpeg, box, thing, among) else None
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -148,24 +149,33 @@ def _errors(trait: Trait, catalog: Catalog, known: list[Trait]) -> list[str]:
     return errors
 
 
+def _fewest(known: Sequence[Trait]) -> tuple[str, str]:
+    """Return the domain and the subcategory that have the fewest habits."""
+    return Counter((trait.domain, trait.subcategory) for trait in known if trait.kind == "habit").most_common()[-1][0]
+
+
+def first_turns(catalog: Catalog, known: Sequence[Trait]) -> tuple[Turn, ...]:
+    """Return the prompt for the next habit, whose example is the catalog's first seen habit."""
+    habits, (domain, subcategory) = [trait for trait in known if trait.kind == "habit"], _fewest(known)
+    example, places = next(trait for trait in habits if trait.seen), ", ".join(places_of(catalog))
+    listed = "\n".join(f"- {trait.question}" for trait in habits if trait.domain == domain)
+    return (
+        Turn(role="system", text=_INSTRUCTION),
+        Turn(role="user", text=f"Subcategory: {example.subcategory}"),
+        Turn(role="assistant", text=json.dumps(_as_draft(example), ensure_ascii=False)),
+        Turn(role="user", text=f"Subcategory: {subcategory}\nPlaces: {places}\nHabits so far:\n{listed}"),
+    )
+
+
 async def extend(job: Extension, models: Models, tick: Tick) -> Output:
     """Have the writer invent habits, each in the subcategory that has the fewest.
 
     An invalid draft is sent back to the writer with its errors.
     """
     known = list(job.catalog.traits)
-    example = next(trait for trait in known if trait.kind == "habit" and trait.seen)
-    places = ", ".join(places_of(job.catalog))
     for number in range(job.count):
-        habits = [trait for trait in known if trait.kind == "habit"]
-        domain, subcategory = Counter((trait.domain, trait.subcategory) for trait in habits).most_common()[-1][0]
-        listed = "\n".join(f"- {trait.question}" for trait in habits if trait.domain == domain)
-        start = (
-            Turn(role="system", text=_INSTRUCTION),
-            Turn(role="user", text=f"Subcategory: {example.subcategory}"),
-            Turn(role="assistant", text=json.dumps(_as_draft(example), ensure_ascii=False)),
-            Turn(role="user", text=f"Subcategory: {subcategory}\nPlaces: {places}\nHabits so far:\n{listed}"),
-        )
+        domain, subcategory = _fewest(known)
+        start = first_turns(job.catalog, known)
         feedback: tuple[Turn, ...] = ()
         for attempt in range(job.attempts):
             request = ChatRequest(

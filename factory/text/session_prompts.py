@@ -6,6 +6,8 @@ from cueforge.factory.catalog.language import named, phrased
 from cueforge.factory.planning.plan import Plan, Remark, SessionPlan, Topic, fill_names
 from cueforge.models.protocols import Turn
 
+USER_WORDS, ASSISTANT_WORDS = 20, 36
+"""The average length of a message that the writer is asked for."""
 _LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
 _OUTLINE = """\
 You are planning a year of one invented person's chats with an AI assistant that remembers them. Write in {language}.
@@ -31,12 +33,13 @@ A reader should take it for a real log.
 The user
 - comes with a purpose, gets to it in their own way, and writes in their own manner throughout.
 - gives concrete details, asks questions, sometimes disagrees or changes tack, and may pick up an earlier chat.
-- writes about 20 words a message, from 3 to 50. They do not introduce themselves, and seldom sign off at length.
+- writes about {user_words} words a message, from 3 to 50. They do not introduce themselves, and seldom sign off \
+at length.
 
 The assistant
 - is useful: it gives specific advice, drafts and reasons, and answers what was asked.
-- writes about 36 words a message, from 10 to 70, in plain prose with no lists, markup or dashes. It puts a \
-draft in quotation marks, with no blanks to fill.
+- writes about {assistant_words} words a message, from 10 to 70, in plain prose with no lists, markup or dashes. \
+It puts a draft in quotation marks, with no blanks to fill.
 - does not flatter, does not repeat the user's words back, and ends only some messages with a question.
 - has no body or life of its own, and knows only what the user has told it.
 
@@ -60,8 +63,10 @@ Reply with JSON alone: "rounds", a list with the given number of entries, each w
 
 
 def _turns(instruction: str, plan: Plan, lines: Sequence[str]) -> tuple[Turn, ...]:
-    system = Turn(role="system", text=instruction.format(language=_LANGUAGES[plan.language]))
-    return system, Turn(role="user", text="\n".join(lines))
+    text = instruction.format(
+        language=_LANGUAGES[plan.language], user_words=USER_WORDS, assistant_words=ASSISTANT_WORDS
+    )
+    return Turn(role="system", text=text), Turn(role="user", text="\n".join(lines))
 
 
 def _person(plan: Plan) -> list[str]:

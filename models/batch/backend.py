@@ -1,6 +1,6 @@
 """The backend that is asked through files in OpenAI's Batch format. It contacts nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from pydantic import ConfigDict
@@ -9,6 +9,7 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Backend, Prepared, required_name
 from cueforge.models.batch.replies import Response
 from cueforge.models.common.openai_blocks import ClipFormat
+from cueforge.models.endpoints.billing import Exchange, chat_usage
 from cueforge.models.endpoints.chat import PATH, chat
 from cueforge.models.endpoints.errors import TruncatedThinking
 from cueforge.models.endpoints.responses import served_model
@@ -18,6 +19,8 @@ from cueforge.schemas.base import Record, fingerprint
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.manifest import ModelCard
+from cueforge.schemas.records.spending import Spent, Usage
+from cueforge.schemas.spending import EARLIER_WORK, unrecorded
 
 _NOTE = "The replies of {} came from batch files, so its time is not measured."
 _ID_LENGTH = 32
@@ -43,6 +46,19 @@ class Received(Record):
     source: str = ""
     """The file and the line of the reply."""
     failures: tuple[Response, ...] = ()
+    asked: Spent | None = None
+    """The request's role and model, with an estimate of its prompt's tokens."""
+
+    def spent(self) -> Iterator[Spent]:
+        """Yield what each response that the model worked on has used. The cost is left unknown."""
+        for response in filter(None, (self.reply, *self.failures)):
+            if (http := response.http()).is_success and self.asked:
+                yield self.asked.model_copy(update={"usage": chat_usage(http, self._prompt_tokens), "cost": None})
+            elif http.is_success:
+                yield unrecorded(*EARLIER_WORK, calls=1)
+
+    def _prompt_tokens(self) -> int:
+        return self.asked.usage.input_tokens if self.asked else 0
 
     def error(self) -> ModelError | None:
         """Return the refusal if there was one, and otherwise the last error or None."""
@@ -87,6 +103,10 @@ class Batch(Backend):
         """Return the request as a line of a batch file."""
         body = self._body(chat(request, clips=self._options.clips).fields)
         return {"custom_id": self.custom_id(request), "method": "POST", "url": f"/v1/{PATH}", "body": body}
+
+    def most_usage(self, request: ChatRequest) -> Usage:
+        """Return the most that the request's line can use."""
+        return Exchange(request, self.line(request)["body"]).most()
 
     def _body(self, fields: dict[str, Any]) -> dict[str, Any]:
         fields = {"model": self.spec.name} | fields | (self._options.model_extra or {})

@@ -9,13 +9,13 @@ import httpx
 from cueforge.models.common.openai_blocks import ClipFormat, message
 from cueforge.models.common.reply_schema import is_strict, reduce_schema
 from cueforge.models.common.thinking import has_thinking, without_thinking
+from cueforge.models.endpoints.billing import LIMIT_FIELDS
 from cueforge.models.endpoints.client import Call
 from cueforge.models.endpoints.errors import EmptyBeforeStop, TruncatedThinking, raise_if_failed
-from cueforge.models.endpoints.responses import bodies, is_stream
+from cueforge.models.endpoints.responses import bodies, cached_tokens, is_stream
 from cueforge.models.protocols import ChatReply, ChatRequest, EmptyReply, ModelError, Rejected, Unavailable
 
 PATH, EXPECTED = "chat/completions", "a chat completion"
-LIMIT_FIELDS = "max_tokens", "max_completion_tokens"
 
 # Values of finish_reason. Any other is a failure.
 _COMPLETE = ("", "stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete", "completed", "normal")
@@ -99,12 +99,6 @@ def read_completion(response: httpx.Response) -> Completion:
     return completion
 
 
-def _cached_tokens(usage: dict[str, Any]) -> int | None:
-    """Return the number of cached prompt tokens, from OpenAI's, Anthropic's or DeepSeek's usage field."""
-    cached: int | None = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
-    return cached or usage.get("cache_read_input_tokens") or usage.get("prompt_cache_hit_tokens") or cached
-
-
 def read_reply(response: httpx.Response) -> ChatReply:
     """Return the reply with its thinking removed, in whichever form it came. Raise ModelError if no text is left."""
     completion = read_completion(response)
@@ -119,7 +113,7 @@ def read_reply(response: httpx.Response) -> ChatReply:
         text=text,
         cut=completion.cut,
         prompt_tokens=usage.get("prompt_tokens"),
-        reused_tokens=_cached_tokens(usage),
+        reused_tokens=cached_tokens(usage),
         output_tokens=usage.get("completion_tokens"),
     )
 

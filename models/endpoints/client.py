@@ -19,7 +19,9 @@ from typing import Any
 import httpx
 
 from cueforge.configs.model import ModelSpec
+from cueforge.models.billing.account import ACCOUNT
 from cueforge.models.endpoints.access import OPENAI, Dialect, api_key, client_options, key_advice
+from cueforge.models.endpoints.billing import Exchange
 from cueforge.models.endpoints.errors import PermanentError, request_error
 from cueforge.models.endpoints.responses import served_model
 from cueforge.models.endpoints.throttle import Throttle
@@ -171,12 +173,28 @@ class Client:
         reply, served = call.read(response), served_model(response)
         return reply if served in (None, self._spec.name) else reply.model_copy(update={"served": served})
 
-    async def _attempt(self, call: Call) -> Record:
+    async def _billed_attempt(self, call: Call) -> Record:
+        """Make an attempt, and enter it in the call's account, whatever comes of it."""
+        account = ACCOUNT.get()
+        exchange = Exchange(account.request if account else Record(), call.fields)
+        if not account:
+            return await self._attempt(call, exchange)
+        await account.reserve(exchange.most)
+        try:
+            exchange.reply = await self._attempt(call, exchange)
+            return exchange.reply
+        finally:
+            await account.settle(exchange.used())
+
+    async def _attempt(self, call: Call, exchange: Exchange) -> Record:
         try:
             async with self._throttle.slot() as sent:
                 if sent < self._blocked_until:
                     raise FatalModelError(self._blocked_reason)
+                exchange.billed = True
                 response = await self._post(call)
+                exchange.billed = response.is_success or response.status_code in _GATEWAY_TIMEOUTS
+                exchange.response = response if response.is_success else None
                 if response.status_code not in _GATEWAY_TIMEOUTS:
                     self._silence = _Silence(last_response=time.monotonic())
                 if not response.is_success:
@@ -189,6 +207,7 @@ class Client:
             fatal = self._record_timeout(sent)
             raise fatal or Unavailable(f"no reply within {self._spec.timeout:g} seconds") from error
         except httpx.HTTPError as error:
+            exchange.billed = not isinstance(error, httpx.ConnectError | httpx.ProxyError)
             raise Unavailable(type(error).__name__) from error
         except MALFORMED as error:
             raise Unavailable(f"a reply that is not {call.expected}") from error
@@ -199,7 +218,7 @@ class Client:
         successes = -1  # the endpoint's successful calls, as counted at this call's last failure
         while True:
             try:
-                return await self._attempt(call)
+                return await self._billed_attempt(call)
             except ModelError as error:
                 status, wait = (error.status, error.wait) if isinstance(error, _Retryable) else (None, None)
                 if status != 429:

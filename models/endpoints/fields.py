@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from cueforge.models.common.openai_blocks import text_block
-from cueforge.models.endpoints.chat import LIMIT_FIELDS
+from cueforge.models.endpoints.billing import LIMIT_FIELDS
 from cueforge.models.endpoints.client import Call, Client
 from cueforge.models.endpoints.errors import TOO_LARGE, BadRequest, PermanentError
 from cueforge.schemas.base import Record

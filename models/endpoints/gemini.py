@@ -48,7 +48,7 @@ def _path(name: str) -> str:
 class Gemini(Backend):
     roles = ("embed", "encode")
     version = "1269ac0c11e6"
-    takes_base_url = True
+    takes_base_url = bills_requests = True
     options = Options
 
     @classmethod

@@ -11,10 +11,12 @@ from pydantic import ConfigDict, Field
 from cueforge.configs.model import ModelSpec
 from cueforge.models import protocols as p
 from cueforge.models.backend import Backend, Gender, Prepared, Voice, required_name
+from cueforge.models.billing.account import ACCOUNT
 from cueforge.models.common.openai_blocks import ClipFormat
 from cueforge.models.common.photo_prompt import WITHOUT_REFERENCES
 from cueforge.models.endpoints import chat, media, vectors, verifier
 from cueforge.models.endpoints.access import check_endpoint, lacks_path
+from cueforge.models.endpoints.billing import LIMIT_FIELDS
 from cueforge.models.endpoints.client import Call, Client
 from cueforge.models.endpoints.fields import FieldAdapter
 from cueforge.models.endpoints.reasoning import ReasoningAdapter
@@ -62,7 +64,7 @@ class Options(Record):
 class OpenAI(Backend):
     roles = ("write", "answer", "see", "draw", "speak", "transcribe", "hear", "spot", "embed", "encode", "rerank")
     version = "6b8f9f9a10ca"
-    takes_base_url = True
+    takes_base_url = bills_requests = True
     options = Options
 
     @classmethod
@@ -93,7 +95,7 @@ class OpenAI(Backend):
         self._fields = FieldAdapter(
             Client(spec, self.recovered_errors), user_fields, options.limit, self.recovered_errors
         )
-        user_limit = bool(user_fields.keys() & chat.LIMIT_FIELDS)
+        user_limit = bool(user_fields.keys() & LIMIT_FIELDS)
         self._reasoning = ReasoningAdapter(self._fields.send, user_limit, self.recovered_errors)
         self._truncation = TruncationCheck(self._count_prompt, self.recovered_errors)
         self._slots = asyncio.Semaphore(spec.concurrency)
@@ -125,6 +127,8 @@ class OpenAI(Backend):
             if isinstance(request, p.EmbedRequest | p.EncodeRequest | p.RerankRequest):
                 return await vectors.send_in_pieces(request, self._send, self.recovered_errors)
             if isinstance(request, p.SpotRequest) and request.before:
+                if account := ACCOUNT.get():
+                    account.requests_ahead = 2
                 return await verifier.spot_added(request, self._send)
             reply: Record = await self._send(request)
             if isinstance(reply, p.ChatReply):

@@ -26,3 +26,9 @@ def served_model(response: httpx.Response) -> str | None:
     except ValueError:  # a speech response is raw audio, not JSON
         return None
     return next((name for name in reversed(names) if name and isinstance(name, str)), None)
+
+
+def cached_tokens(usage: dict[str, Any]) -> int | None:
+    """Return the number of cached prompt tokens, from OpenAI's, Anthropic's or DeepSeek's usage field."""
+    cached: int | None = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
+    return cached or usage.get("cache_read_input_tokens") or usage.get("prompt_cache_hit_tokens") or cached

@@ -7,6 +7,7 @@ from cueforge.schemas.card.facts import Facts, Kind
 from cueforge.schemas.card.licences import credits_section, licence_section
 from cueforge.schemas.card.markdown import line, table, text
 from cueforge.schemas.card.review import review_section
+from cueforge.schemas.card.spending import spending_section
 from cueforge.schemas.records.audit import Audit
 from cueforge.schemas.records.card import About
 from cueforge.schemas.records.manifest import Counts, Manifest, ModelCard, UserEntry
@@ -53,6 +54,7 @@ def body(facts: Facts) -> Iterator[str]:
         yield from ("## Difficulty", table(("Setting", "Value", "Meaning"), difficulty))
     yield from licence_section(facts)
     yield from ("## Models", _models(manifest.models) if manifest.models else "The manifest names no model.")
+    yield from spending_section(manifest)
     yield from _losses(manifest)
     yield from _audit(facts.audit)
     yield from review_section(manifest.review)

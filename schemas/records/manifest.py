@@ -8,6 +8,7 @@ from pydantic import Field
 from cueforge.schemas.base import FORMAT_VERSION, Count, Importable, Positive, Record, Slug, Text
 from cueforge.schemas.records.gold import Credit
 from cueforge.schemas.records.review import ReviewTotals
+from cueforge.schemas.records.spending import Spent
 
 
 class ModelCard(Record):
@@ -81,6 +82,8 @@ class Manifest(Importable):
     """The number of photos that show only their session's place, and not the thing that the session is about."""
     review: ReviewTotals | None = Field(default=None, exclude_if=operator.not_)
     """The totals of the review that was applied."""
+    spending: tuple[Spent, ...] = Field(default=(), exclude_if=operator.not_)
+    """What all commands have spent on generating the split, by role and model."""
 
 
 def version_error(document: object) -> str | None:

@@ -10,6 +10,7 @@ from cueforge.schemas.records.answer import Cost
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.manifest import ModelCard
 from cueforge.schemas.records.result import Setup
+from cueforge.schemas.records.spending import Spent
 
 PREDICTIONS, SYSTEMS = "predictions.jsonl", "systems.json"
 # The start of the note that marks a run's row as scored from predictions.
@@ -70,3 +71,5 @@ class Systems(Record):
     digest: Sha256
     """The hash of the predictions' values, which ties this file to them."""
     notes: tuple[Text, ...] = ()
+    spending: tuple[Spent, ...] = Field(default=(), exclude_if=operator.not_)
+    """What all commands have spent on the predictions, by role and model."""

@@ -9,6 +9,7 @@ from cueforge.schemas.base import Count, Positive, Record, Sha256, Share, Text
 from cueforge.schemas.records.answer import Cost, Scoring, Seconds
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.manifest import ModelCard
+from cueforge.schemas.records.spending import Spent
 
 Captions = Literal["brief", "medium", "detailed", "edges", "source"]
 Audio = Literal["asr", "hint", "split", "source"]
@@ -304,6 +305,8 @@ class Head(Record):
     models: dict[str, ModelCard]
     expected_letters: dict[str, Count]
     notes: tuple[Text, ...] = ()
+    spending: tuple[Spent, ...] = Field(default=(), exclude_if=operator.not_)
+    """What all commands have spent on the run, by role and model."""
 
 
 class Result(Head):

@@ -1,0 +1,1 @@
+"""Capping, recording and forecasting what a command spends."""

@@ -1,0 +1,1 @@
+"""What a call is billed by, and its account with the spending cap."""

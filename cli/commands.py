@@ -49,7 +49,7 @@ def _config(arguments: Namespace) -> Config:
 
 def _print_spending(entries: Sequence[Spent], what: str) -> None:
     if entries:
-        print(f"\nSpent on the {what} so far:\n{text_table(entries)}\n")
+        print(f"\nSpent on the {what} so far:\n{text_table(entries)}")
 
 
 def run(arguments: Namespace) -> int:
@@ -59,9 +59,10 @@ def run(arguments: Namespace) -> int:
     out = Store(arguments.out)
     job = Job(_config(arguments), out, arguments.address, overwrite=arguments.overwrite, max_cost=arguments.max_cost)
     result = job.run()
+    status = print_result(result, out / "run")
     _print_spending(load_split((out / "split").url).manifest.spending, "split")
     _print_spending(result.spending, "run")
-    return print_result(result, out / "run")
+    return status
 
 
 def generate(arguments: Namespace) -> int:
@@ -82,9 +83,9 @@ def generate(arguments: Namespace) -> int:
         max_cost=arguments.max_cost,
     )
     audit_after_review(split.url)
-    _print_spending(split.manifest.spending, "split")
     counts = ", ".join(f"{count} {name}" for name, count in split.counts.items())
     print(f"Split: {split.url} ({counts})")
+    _print_spending(split.manifest.spending, "split")
     return 0
 
 
@@ -124,11 +125,13 @@ def evaluate(arguments: Namespace) -> int:
     options = {"address": arguments.address, "overwrite": arguments.overwrite, "max_cost": arguments.max_cost}
     if is_sealed(arguments.split):
         systems = evaluator.predict(*job, **options)
+        status = print_predictions(systems, Store(arguments.out))
         _print_spending(systems.spending, "predictions")
-        return print_predictions(systems, Store(arguments.out))
+        return status
     result = evaluator.evaluate(*job, **options)
+    status = print_result(result, Store(arguments.out))
     _print_spending(result.spending, "run")
-    return print_result(result, Store(arguments.out))
+    return status
 
 
 def score(arguments: Namespace) -> int:
@@ -146,9 +149,10 @@ def score(arguments: Namespace) -> int:
         overwrite=arguments.overwrite,
         max_cost=arguments.max_cost,
     )
-    _print_spending(result.spending, "run")
     advice = "If the judge failed, repeat the command. Replace a failed prediction, or delete it to count it as wrong."
-    return print_result(result, Store(arguments.out), advice)
+    status = print_result(result, Store(arguments.out), advice)
+    _print_spending(result.spending, "run")
+    return status
 
 
 def doctor(arguments: Namespace) -> int:

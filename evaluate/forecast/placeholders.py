@@ -18,8 +18,9 @@ _DIMENSIONS = 64
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_]+")
 _LABEL = re.compile(r"\s*(?:\d+\.|\w+:)?")
 _FILLER = re.findall(r"\w+", "a small room with one table and some things that stand near the wall on a bright day")
+_ONE_WORD = "weekly", "indoors"  # so that a memory that quizzes itself is right half the time
 _ANSWER_WORDS, _FACT_WORDS, _FACTS = 6, 12, 4
-_SHARE_OF_LIMIT, _MOST_WORDS = 1 / 3, 200  # the length of a caption
+_SHARE_OF_LIMIT, _MOST_WORDS = 0.4, 200  # the length of a caption
 _NAMES = re.compile("|".join((*ENGLISH.names, *CHINESE.names)))
 
 
@@ -36,7 +37,8 @@ def _like(example: str, rng: Random, source: Sequence[str]) -> str:
     lines = []
     for line in example.splitlines():
         label = match[0] if (match := _LABEL.match(line)) else ""
-        lines.append(f"{label} {_words(len(_WORD.findall(line[len(label) :])), rng, source)}".strip())
+        count = len(_WORD.findall(line[len(label) :]))
+        lines.append(f"{label} {_words(count, rng, source if count > 1 else _ONE_WORD)}".strip())
     return "\n".join(lines)
 
 

@@ -27,7 +27,7 @@ from cueforge.schemas.spending import unrecorded
 from cueforge.schemas.split import Split, UserFiles
 
 _MOST_USERS = 20
-_REPLIES = "It takes a reply to be one letter or six words, and a caption to fill a third of its limit."
+_REPLIES = "It takes a reply to be one letter or six words, and a caption to fill 40% of its limit."
 
 
 class _Counting:

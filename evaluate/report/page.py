@@ -18,6 +18,7 @@ from cueforge.evaluate.scoring.matrix import is_right
 from cueforge.evaluate.scoring.metrics.memory_average import has_memory_average
 from cueforge.evaluate.scoring.rules import deciding_measure
 from cueforge.schemas.base import release
+from cueforge.schemas import spending
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.result import RELIABLE_USERS, Estimate, Result
 
@@ -45,9 +46,12 @@ def environment(*packages: str) -> Environment:
         "listed": formatting.listed,
         "percent": formatting.percent,
         "notes": notes,
+        "spending_cells": spending.cells,
+        "spending_summary": spending.summary,
     }
     jinja.tests |= {"right": is_right, "estimate": lambda cell: isinstance(cell, Estimate)}
     jinja.globals |= {"unreliable": formatting.UNRELIABLE, "measure_names": formatting.MEASURES}
+    jinja.globals["spending_head"] = spending.HEAD
     return jinja
 
 

@@ -3,7 +3,8 @@
 import asyncio
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple, Protocol
 
@@ -38,37 +39,52 @@ class Account:
         self.usage = Usage()
         self.waited = 0.0
         """The seconds spent on the cap, which are not the model's."""
-        self.requests_ahead = 1
-        """How many requests of one size the call is likely to need. They are reserved together."""
+        self.follow_up: Callable[[Usage], Usage] | None = None
+        """If the next request is useless without a second one: the second's worst case, given the first's.
+
+        Both are then reserved together.
+        """
         self._terms = terms
         self._id = uuid.uuid4().hex if terms else ""
-        self._held = self._worst = 0.0
+        self._held = self._worst = self._ahead = 0.0
+
+    @property
+    def is_capped(self) -> bool:
+        return self._terms is not None
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Count the block's time as spent on the cap."""
+        start = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.waited += time.perf_counter() - start
 
     async def reserve(self, most: Callable[[], Usage]) -> None:
         """Set aside the cost of the most that the next request can use. Raise OverBudget if it does not fit."""
         if not self._terms:
             return
-        start = time.perf_counter()
-        self._worst = cost_of(await asyncio.to_thread(most), self._terms.price) or 0
-        if self._worst > self._held:
-            await self.close()
-            self._held = self._worst * self.requests_ahead
-            if not await self._terms.cap.reserve(self._id, self._held, bool(self.usage.calls)):
-                self._held = 0
-                raise OverBudget
-        self.waited += time.perf_counter() - start
+        with self.waiting():
+            usage, (cap, price) = await asyncio.to_thread(most), self._terms
+            self._worst = cost_of(usage, price) or 0
+            self._ahead = (cost_of(self.follow_up(usage), price) or 0) if self.follow_up else 0
+            if self._worst + self._ahead > self._held:
+                await self.close()
+                if not await cap.reserve(self._id, self._worst + self._ahead, bool(self.usage.calls)):
+                    raise OverBudget
+                self._held = self._worst + self._ahead
 
     async def settle(self, used: Usage) -> None:
         """Add a request's usage. If that is only an estimate, the cap counts the request's worst case."""
         self.usage = self.usage + used if self.usage.calls else used
-        self.requests_ahead = max(0, self.requests_ahead - used.calls)
+        if used.calls:
+            self.follow_up = None
         if self._terms and self._held:
-            start = time.perf_counter()
             cost = self._worst if used.estimated else cost_of(used, self._terms.price) or 0
-            self._held = self._worst * self.requests_ahead if used.calls else 0
-            await self._terms.cap.settle(self._id, cost, self._held)
-            self.waited += time.perf_counter() - start
-        self.requests_ahead = max(1, self.requests_ahead)
+            self._held = self._ahead if used.calls else 0
+            with self.waiting():
+                await self._terms.cap.settle(self._id, cost, self._held)
 
     async def close(self) -> None:
         """Free what is still reserved."""

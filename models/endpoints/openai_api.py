@@ -128,7 +128,7 @@ class OpenAI(Backend):
                 return await vectors.send_in_pieces(request, self._send, self.recovered_errors)
             if isinstance(request, p.SpotRequest) and request.before:
                 if account := ACCOUNT.get():
-                    account.requests_ahead = 2
+                    account.follow_up = lambda first: first
                 return await verifier.spot_added(request, self._send)
             reply: Record = await self._send(request)
             if isinstance(reply, p.ChatReply):

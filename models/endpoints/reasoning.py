@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import httpx
 
+from cueforge.models.billing.account import ACCOUNT
 from cueforge.models.common.tokens import estimate
 from cueforge.models.endpoints.chat import Completion, read_completion
 from cueforge.models.endpoints.client import Call
@@ -59,8 +60,40 @@ class ReasoningAdapter:
         self._sufficient_limit = 0
         """The largest token limit that the endpoint accepted and that gave a complete reply."""
         self._detecting = asyncio.Lock()
+        self._alone = asyncio.Lock()
+        self._sent_alone: set[bool] = set()
+        """Whether a call with stop strings, and one without, has gone first."""
 
     async def send(self, call: Call) -> Record:
+        """Return the call's reply.
+
+        Under a cap, the first call goes alone, and reserves the probe that it will need. Otherwise many replies could
+        be paid for, and then be lost because what must follow them does not fit.
+        """
+        account, stops = ACCOUNT.get(), bool(call.fields.get("stop"))
+        if account and account.is_capped and self._thinks is None and stops not in self._sent_alone:
+            with account.waiting():
+                await self._alone.acquire()
+            try:
+                if self._thinks is None and stops not in self._sent_alone:
+                    if stops:
+                        limit = max(_FIRST_LIMIT, 2 * call.fields["max_tokens"])
+                        account.follow_up = lambda first: first.model_copy(update={"output_tokens": limit})
+                    return await self._send_first(call, stops)
+            finally:
+                self._alone.release()
+        return await self._send_adapted(call)
+
+    async def _send_first(self, call: Call, stops: bool) -> Record:
+        try:
+            reply = await self._send_adapted(call)
+        except ModelError:  # an endpoint that is down must not be tried one call at a time
+            self._sent_alone.add(stops)
+            raise
+        self._sent_alone.add(stops)
+        return reply
+
+    async def _send_adapted(self, call: Call) -> Record:
         if self._thinks:
             return await self._send_with_room(call)
         first = await self._attempt(call)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from fakes import calls, fake_config
 from made import SMALL
-from running import edit, outputs, read, save
+from running import apart_from_spending, edit, outputs, read, save
 
 from cueforge.cli.main import main
 from cueforge.configs.loading import load_config
@@ -86,7 +86,8 @@ def test_more_users_leave_the_others_as_they_are(out, tmp_path, work):
     assert generate(more, out).counts["users"] == 3
     generate(more | {"seed": 7340912}, whole := tmp_path / "whole")
     reword(whole)
-    assert outputs(out) == outputs(whole)
+    same = apart_from_spending if work == "deleted" else dict  # with no journal, the traits are screened again
+    assert same(outputs(out)) == same(outputs(whole))
     assert read(out / "gold/config.json") == read(whole / "gold/config.json")
 
 
@@ -149,7 +150,7 @@ def test_an_unfinished_split_with_no_stored_seed_continues_only_with_its_own(out
         generate(unseeded(), out)
     assert outputs(out) == before
     generate(unseeded() | {"seed": 7340912}, out)
-    assert outputs(out) == outputs(made)
+    assert apart_from_spending(outputs(out)) == apart_from_spending(outputs(made))  # the other seed was screened
 
 
 def test_a_key_that_an_older_split_stored_is_neither_a_difference_nor_printed(out):

@@ -1,7 +1,7 @@
 import pytest
 from fakes import calls, fake_config
 from made import settings_of
-from running import outputs, read
+from running import apart_from_spending, outputs, read
 
 from cueforge.cli.main import main
 from cueforge.factory import generate
@@ -42,7 +42,8 @@ def test_a_changed_setting_redoes_only_what_depends_on_it(tmp_path):
     (out / "public/notes.txt").write_text("mine")
     before = len(calls(log))
     generate(config, out, overwrite=True)
-    assert (outputs(out), len(calls(log))) == (first | {"public/notes.txt": b"mine"}, before)
+    assert apart_from_spending(outputs(out)) == apart_from_spending(first) | {"public/notes.txt": b"mine"}
+    assert sum(one["usage"]["calls"] for one in read(out / "manifest.json")["spending"]) == len(calls(log)) == before
 
 
 @pytest.mark.slow

@@ -49,6 +49,14 @@ def outputs(folder):
     return {str(path.relative_to(folder)): re.sub(rb'_seconds": ?[-+.e0-9]+', b"", path.read_bytes()) for path in kept}
 
 
+def apart_from_spending(files):
+    """A split's `outputs` without its spending, for a split that took more calls than the one that it must equal."""
+    manifest = json.loads(files["manifest.json"])
+    assert manifest.pop("spending")
+    card = re.sub(rb"(?s)## What it cost.*?\n## ", b"## ", files["README.md"])
+    return files | {"manifest.json": manifest, "README.md": card}
+
+
 def without_card(export):
     """The files of an export, which must have a card, apart from that card."""
     files = outputs(export)

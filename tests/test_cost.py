@@ -42,8 +42,8 @@ def until_done(server, cap, *command):
     raise AssertionError("it does not end")
 
 
-@pytest.mark.parametrize("writing", [pytest.param("turns", marks=slow), "sessions"])
-def test_a_capped_run_ends_as_an_uncapped_one_and_pays_for_nothing_twice(tmp_path, writing):
+@pytest.mark.parametrize(("writing", "cap"), [pytest.param("turns", 0.05, marks=slow), ("sessions", 0.052)])
+def test_a_capped_run_ends_as_an_uncapped_one_and_pays_for_nothing_twice(tmp_path, writing, cap):
     settings = SMALL | {"writing": writing}
     with service() as server:
         config = served(server, "write", "answer", "see", generate=settings)
@@ -52,7 +52,7 @@ def test_a_capped_run_ends_as_an_uncapped_one_and_pays_for_nothing_twice(tmp_pat
         needed = bodies(server)
         server.seen.clear()
         server.bill.clear()
-        stops, done = until_done(server, 0.06, *command, out := tmp_path / "capped")
+        stops, done = until_done(server, cap, *command, out := tmp_path / "capped")
         assert stops > 0 and bodies(server) == needed
     assert apart_from_spending(outputs(out / "split")) == apart_from_spending(outputs(tmp_path / "whole/split"))
     assert outputs(out / "run") == outputs(tmp_path / "whole/run")
@@ -180,7 +180,7 @@ def test_the_forecast_of_a_split_is_within_a_quarter(tmp_path, tokenizer, settin
     forecast, recorded = compared(dry.stdout, tmp_path / "split/manifest.json", ["write", "judge"])
     if "history_tokens" not in settings:
         assert forecast["draw"][3] == pytest.approx(recorded["draw"]["usage"]["pictures"], rel=0.25)
-    assert forecast["transcribe"][4] > forecast["speak"][4] > 0
+    assert all(2 < forecast[role][4] / forecast[role][0] < 20 for role in ("speak", "transcribe", "sound"))
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,8 @@ def test_the_forecast_of_a_split_is_within_a_quarter(tmp_path, tokenizer, settin
         pytest.param("words", {"memories": ["full", "fifo"], "captions": ["brief", "medium"]}, marks=slow),
         pytest.param("characters", {"memories": ["generative-agents", "memoryos"], "sample_users": 1}, marks=slow),
         pytest.param("pieces", {"memories": ["a-mem"], "sample_users": 1}, marks=slow),
-        pytest.param("words", {"memories": ["memgpt", "reflexion"], "sample_users": 1}, marks=slow),
+        pytest.param("words", {"memories": ["memgpt"], "sample_users": 1}, marks=slow),
+        pytest.param("words", {"memories": ["reflexion"], "sample_users": 1}, marks=slow),
     ],
 )
 def test_the_forecast_of_a_run_is_within_a_quarter(finished, tmp_path, tokenizer, settings):

@@ -1,4 +1,5 @@
 # The paper's sizes through OpenAI's API, with the base install. Every call is paid for: see --dry-run first.
+# Prices change, so none is given here. Set models.ROLE.price to see money and to use --max-cost.
 generate:
   users: 20
   sessions: 36

@@ -30,6 +30,7 @@ TOKENIZERS = {
     "words": lambda text: round(1.3 * len(text.split())),
 }
 _TURN_TOKENS = 4
+_FILLERS = ["odd", "plain", "shiny", "dusty", "narrow", "spare", "little", "wooden", "heavy", "faded", "crooked", "hollow", "smooth", "sturdy"]
 _WORDS = ["then", "we", "moved", "the", "ladder", "past", "a", "curtain", "and", "it", "was", "nearly", "done"]
 
 
@@ -41,7 +42,7 @@ def _reply(request, has_photo):
     """What the fakes say, but at the length that the prompt asks for."""
     rng, last = Random(zlib.crc32(repr(request).encode())), request.turns[-1].text
     if has_photo:
-        return _longer("A photo.", 60 if "sentences" in last else 130 if "in detail" in last else 12, rng)
+        return _longer("A photo.", 45 if "sentences" in last else 130 if "in detail" in last else 12, rng)
     if kind := whole_sessions.kind_of(request):
         record = kind(request)
         for one in record.get("rounds", ()):
@@ -49,10 +50,17 @@ def _reply(request, has_photo):
         for one in record.get("events", ()):
             one.update(event=_longer(one["event"], 25, rng))
         return json.dumps(record)
+    if fakes.kind_of(request) in ("follow_up", "reply", "closing"):  # as long as a small real writer's messages
+        return f"{' '.join(rng.sample(_FILLERS, 8)).capitalize()}. {fakes.write(request)}"
     if fakes.kind_of(request):
         return fakes.write(request)
     if kind := scripted.KINDS.get(request.turns[0].text):
-        return scripted.plausible(kind, last)
+        quizzing = {  # a guess is right once a lesson has the answer
+            "quiz": f"Question: What came up in this chat?\nAnswer: {rng.choice(_FILLERS)}",
+            "guess": last.partition("\nQuestion")[0].split()[-1],
+            "lesson": f"The thing to keep in mind about this user is {last.split()[-1]}",
+        }
+        return quizzing.get(kind) or scripted.plausible(kind, last)
     options = re.findall(r"^([A-Z])\. ", last, re.MULTILINE)
     return rng.choice(options) if options else "It was in the spring."
 

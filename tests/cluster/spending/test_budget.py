@@ -126,11 +126,12 @@ def test_the_limit_that_is_really_sent_is_reserved_and_cut_replies_are_spent(tmp
         spec = server.spec | {"options": options}
         with pytest.raises(CostLimitReached):
             run(tmp_path, spec, 0.1, users=1, each=6)
+        cut = sum(written < 3000 for _, written in server.bill)
         assert 0.05 < charged(server.bill) <= 0.1
         (spent,) = run(tmp_path, spec, None, users=1, each=6)
     assert sum(written == 3000 for _, written in server.bill) == 6
     assert (spent.usage.calls, spent.cost) == (len(server.bill), pytest.approx(charged(server.bill)))
-    assert len(server.bill) == (6 if options else 6 + 1 + 3), "under the cap, one call finds out that the model thinks"
+    assert cut == (0 if options else 1), "under a cap, one call finds out that the model thinks"
 
 
 @pytest.mark.parametrize("swallows", [False, True])

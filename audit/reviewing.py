@@ -12,6 +12,7 @@ from cueforge.cluster.progress import Log
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.loading import Source, load_config
 from cueforge.factory.catalog.loading import assets
+from cueforge.factory.manifests import update_spending
 from cueforge.factory.review.applying import apply, checked_review, save
 from cueforge.factory.review.takes import make_takes, roles_needed, unmade_faults
 from cueforge.formats.opening import is_foreign
@@ -74,6 +75,7 @@ def review(
         return Reviewed(None)
     with claim(store, "split", MANIFEST):
         found = checked_review(store)
+        ready: Mapping[str, Ready] = {}
         try:
             if not models:
                 raise UsageError("it needs models. Leave out --no-models.")
@@ -83,6 +85,7 @@ def review(
         except UsageError as error:  # the other decisions need no model
             errors = {one.key: str(error) for one in found.unmade()}
         apply(found)
+        update_spending(store, ready)
     if models:
         audited = _audit_again(store, config, overrides, address, Log())
     else:

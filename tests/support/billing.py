@@ -30,7 +30,22 @@ TOKENIZERS = {
     "words": lambda text: round(1.3 * len(text.split())),
 }
 _TURN_TOKENS = 4
-_FILLERS = ["odd", "plain", "shiny", "dusty", "narrow", "spare", "little", "wooden", "heavy", "faded", "crooked", "hollow", "smooth", "sturdy"]
+_FILLERS = [
+    "odd",
+    "plain",
+    "shiny",
+    "dusty",
+    "narrow",
+    "spare",
+    "little",
+    "wooden",
+    "heavy",
+    "faded",
+    "crooked",
+    "hollow",
+    "smooth",
+    "sturdy",
+]
 _WORDS = ["then", "we", "moved", "the", "ladder", "past", "a", "curtain", "and", "it", "was", "nearly", "done"]
 
 

@@ -19,7 +19,7 @@ from cueforge.cluster.units import CAPPED, WAITING, Outcome, Unit, finished
 from cueforge.configs.model import Cluster
 from cueforge.models.batch.backend import is_batch
 from cueforge.models.registry import Ready
-from cueforge.schemas.errors import CueforgeError, UsageError
+from cueforge.schemas.errors import CueforgeError, UsageError, WaitingForReplies
 from cueforge.schemas.io.store import READERS, Store
 from cueforge.schemas.records.spending import Spent
 from cueforge.schemas.spending import summed, total
@@ -58,6 +58,8 @@ class Runtime(ExitStack):
         super().__init__()
         self.log = Log()
         self._budget = None if max_cost is None else checked_budget(max_cost, phases, self.log)
+        self._waiting: WaitingForReplies | None = None
+        """The requests that this command has written. They must be announced, even if they have used up the cap."""
         self._spent: tuple[Spent, ...] = ()
         self.callback(self._log_spending)
         self._local = _is_local(settings, address)
@@ -119,7 +121,7 @@ class Runtime(ExitStack):
             backlog.close(store, self.log)
         progress.finish()
         if self._budget and any(outcome.error == CAPPED for outcome in outcomes.values()):
-            raise self._budget.error()
+            raise self._waiting or self._budget.error()
         if batched & backlog.roles:
             self._write_requests({unit.name: outcomes[unit.name] for unit in units}, models, store)
         return outcomes
@@ -139,6 +141,7 @@ class Runtime(ExitStack):
             return
         if budget and not waiting.requests:
             raise budget.error()
+        self._waiting = waiting
         if failed := [f"{name}: {one.error}" for name, one in outcomes.items() if one.error not in (None, WAITING)]:
             raise CueforgeError(f"{len(failed)} of {len(outcomes)} units failed. {failed[0]}\n{waiting}")
         raise waiting

@@ -1,23 +1,43 @@
 """Dry runs, caps and the record of spending, through the commands and against a stub's own bill."""
 
 import json
+import re
 import shutil
 from collections import Counter
 
 import pytest
 from batches import answer_file, lines_of
 from billing import PRICE, charged, rows_of, served, service
-from endpoint import closed_port
+from endpoint import closed_port, completion
 from evaluating import configured, files_of
 from fakes import answer
 from made import SMALL
+from reviewing import decide
 from running import apart_from_spending, call_main, edit, outputs, read, save
 
+from cueforge.configs.loading import load_config
 from cueforge.evaluate import evaluate, score
+from cueforge.evaluate.forecast.rehearsal import forecast
 from cueforge.factory import generate
-from cueforge.schemas import CostLimitReached, WaitingForReplies
+from cueforge.schemas import CostLimitReached, WaitingForReplies, load_split
 
 slow = pytest.mark.slow
+CONVERSATION = {
+    "sample_id": "c",
+    "conversation": {
+        "speaker_a": "Ann",
+        "speaker_b": "Bo",
+        "session_1_date_time": "1:56 pm on 8 May, 2023",
+        "session_1": [
+            {"speaker": ("Ann", "Bo")[turn % 2], "dia_id": f"D1:{turn + 1}", "text": f"I planted tree {turn} in May."}
+            for turn in range(12)
+        ],
+    },
+    "qa": [
+        {"question": f"When was tree {tree} planted?", "answer": "May", "evidence": [f"D1:{tree + 1}"], "category": 4}
+        for tree in range(6)
+    ],
+}
 PADDED = SMALL | {"users": 1, "implicit": SMALL["implicit"] | {"seen": 0}}  # a fake's photo has almost no tokens
 
 
@@ -26,8 +46,9 @@ def cost_in(document):
 
 
 def bodies(server):
-    """How often each request was sent, apart from the probe with which each command tests if a model thinks."""
-    return Counter(json.dumps(one.body) for one in server.seen if one.body["max_tokens"] != 4096)
+    """How often each request was sent, apart from each command's probes for thinking and for a cut prompt."""
+    sent = (json.dumps(one.body) for one in server.seen if one.body["max_tokens"] != 4096)
+    return Counter(body for body in sent if not re.search(r'"[0-9a-f]{32} ', body))
 
 
 def until_done(server, cap, *command):
@@ -42,17 +63,22 @@ def until_done(server, cap, *command):
     raise AssertionError("it does not end")
 
 
-@pytest.mark.parametrize(("writing", "cap"), [pytest.param("turns", 0.05, marks=slow), ("sessions", 0.052)])
-def test_a_capped_run_ends_as_an_uncapped_one_and_pays_for_nothing_twice(tmp_path, writing, cap):
+@pytest.mark.parametrize("writing", [pytest.param("turns", marks=slow), "sessions"])
+def test_a_capped_run_ends_as_an_uncapped_one_and_pays_for_nothing_twice(tmp_path, writing):
     settings = SMALL | {"writing": writing}
-    with service() as server:
+
+    def dearer(body, response):
+        response[1]["usage"]["prompt_tokens"] *= 3
+        return response
+
+    with service(change=dearer) as server:
         config = served(server, "write", "answer", "see", generate=settings)
         command = "run", save(tmp_path / "config.yaml", config), "--out"
         assert call_main(*command, tmp_path / "whole").returncode == 0
         needed = bodies(server)
         server.seen.clear()
         server.bill.clear()
-        stops, done = until_done(server, cap, *command, out := tmp_path / "capped")
+        stops, done = until_done(server, 0.05, *command, out := tmp_path / "capped")
         assert stops > 0 and bodies(server) == needed
     assert apart_from_spending(outputs(out / "split")) == apart_from_spending(outputs(tmp_path / "whole/split"))
     assert outputs(out / "run") == outputs(tmp_path / "whole/run")
@@ -82,6 +108,7 @@ def test_a_price_repeats_nothing_and_added_users_add_to_the_record(tmp_path):
         assert len(server.seen) > made and cost_in(manifest) == pytest.approx(charged(server.bill))
 
 
+@slow
 def test_a_stop_keeps_the_finished_rows_and_added_rows_add_to_the_record(finished, tmp_path):
     split, out = finished.out / "split", tmp_path / "run"
     with service() as server:
@@ -95,6 +122,7 @@ def test_a_stop_keeps_the_finished_rows_and_added_rows_add_to_the_record(finishe
     assert cost_in(out / "result.json") == pytest.approx(charged(server.bill))
 
 
+@slow
 def test_calls_that_an_earlier_release_journalled_are_unknown_and_not_free(split):
     shutil.rmtree(split / ".work")
     edit(split / "manifest.json", lambda manifest: manifest.pop("spending"))
@@ -104,15 +132,16 @@ def test_calls_that_an_earlier_release_journalled_are_unknown_and_not_free(split
     assert (unknown.role, unknown.cost) == ("earlier work", None)
 
 
+@slow
 def test_predictions_are_capped_and_their_spending_reaches_the_scored_run(finished, tmp_path):
     split, sealed, out = finished.out / "split", tmp_path / "sealed", tmp_path / "predictions"
     assert call_main("export", split, "--sealed", "--out", sealed).returncode == 0
     with service() as server:
         config = save(tmp_path / "config.yaml", served(server, "answer", evaluate={"memories": ["no-context"]}))
-        forecast = rows_of(call_main("evaluate", sealed, "--config", config, "--dry-run").stdout)
+        expected = rows_of(call_main("evaluate", sealed, "--config", config, "--dry-run").stdout)
         assert not server.seen
         stops, _ = until_done(server, 0.005, "evaluate", sealed, "--config", config, "--out", out)
-    assert stops and forecast["answer"][0] == len(server.seen)
+    assert stops and expected["answer"][0] == len(server.seen)
     assert cost_in(out / "systems.json") == pytest.approx(charged(server.bill))
     assert sum(one.cost for one in score(split, out, tmp_path / "run").spending) == cost_in(out / "systems.json")
     (out / "systems.json").unlink()
@@ -128,6 +157,15 @@ def test_an_audit_stops_at_the_cap_without_a_verdict(split, tmp_path):
     assert 0 < charged(server.bill) <= 0.005
 
 
+@slow
+def test_an_audit_announces_the_batch_that_has_used_up_its_cap(split, tmp_path):
+    config = configured("oracle", models={"see": {"price": {"input": 1e6, "output": 1e6}}})
+    config["models"]["answer"] = {"backend": "batch", "name": "m", "price": {"input": 0, "output": 1e6 / 64}}
+    done = call_main("audit", split, "--config", save(tmp_path / "config.yaml", config), "--max-cost", 2)
+    assert done.returncode == 3 and "Waiting for 2 replies" in done.stderr
+
+
+@slow
 def test_batch_requests_count_when_they_are_written(finished, tmp_path):
     config, rounds = configured("oracle", sample=8), []
     config["models"]["answer"] = {"backend": "batch", "name": "m", "price": {"input": 0, "output": 1e6 / 64}}
@@ -148,17 +186,72 @@ def test_batch_requests_count_when_they_are_written(finished, tmp_path):
     assert spent.usage.input_tokens > 400 and job(0).spending == (spent,)
 
 
+@slow
+def test_the_judge_of_free_text_is_forecast_and_capped_in_evaluate_and_score(tmp_path):
+    data = save(tmp_path / "locomo.json", [CONVERSATION])
+    before = files_of(tmp_path)
+
+    def marking(body, response):
+        return completion("A", usage=response[1]["usage"]) if "You mark" in str(body) else response
+
+    with service(change=marking) as server:
+        config = served(server, "answer", "judge", evaluate={"memories": ["full"]})
+        dry = forecast(data, load_config(config))
+        assert files_of(tmp_path) == before and not server.seen
+        evaluate(data, tmp_path / "run", config)
+        compared(dry, tmp_path / "run/result.json", ["answer", "judge"])
+        lines = [json.loads(line) for line in (tmp_path / "run/answers.jsonl").read_text().splitlines()]
+        predictions = tmp_path / "predictions.jsonl"
+        predictions.write_text(
+            "\n".join(json.dumps({key: one[key] for key in ("user", "question", "reply")}) for one in lines)
+        )
+        server.bill.clear()
+        command = (
+            "score",
+            data,
+            predictions,
+            "--out",
+            tmp_path / "scored",
+            "--config",
+            save(tmp_path / "c.yaml", config),
+        )
+        stops, done = until_done(server, 0.003, *command)
+    assert stops and len(server.bill) == len(lines) == rows_of(done.stdout)["judge"][0]
+    assert "Total cost: at least" in done.stdout
+
+
+@slow
+def test_a_large_split_is_forecast_from_a_part_of_its_users(tmp_path):
+    data = save(tmp_path / "locomo.json", [CONVERSATION | {"sample_id": f"c{number}"} for number in range(45)])
+    dry = forecast(data, load_config(configured("no-context", repeats=2)))
+    assert rows_of(dry)["answer"][0] == 45 * 6 * 2 and "scaled up from 20 of the 45 users" in dry
+
+
+@slow
+def test_a_re_roll_is_forecast_without_a_writer_and_a_remake_adds_to_the_record(finished, tmp_path):
+    config, out = save(tmp_path / "config.yaml", {"models": read(finished.config)["models"]}), tmp_path / "split"
+    command = "generate", config, "--from", finished.out / "split", "--seed", 0
+    expected = rows_of(call_main(*command, "--dry-run").stdout)
+    made = rows_of(call_main(*command, "--out", out).stdout)
+    assert expected.keys() == made.keys() and "write" not in made
+    assert expected["draw"][3] == pytest.approx(made["draw"][3], rel=0.25)
+    key = next(key for key in load_split(out).users[0].gold().keys if key.explicitness == "implicit")
+    decide(out, "u0001", key.question, "remake", medium=key.evidence_media[0])
+    call_main("review", out, "--config", config)
+    assert sum(one.usage.calls for one in load_split(out).manifest.spending) > sum(row[0] for row in made.values())
+
+
 def compared(printed, document, roles):
     """Assert that each role's forecast of tokens, and of money, is within 25% of the record."""
-    forecast, recorded = rows_of(printed), {entry["role"]: entry for entry in read(document)["spending"]}
-    assert forecast.keys() == recorded.keys()
+    expected, recorded = rows_of(printed), {entry["role"]: entry for entry in read(document)["spending"]}
+    assert expected.keys() == recorded.keys()
     for role in (role for role in roles if role in recorded):
-        usage, (calls, read_, written, *_, cost) = Counter(recorded[role]["usage"]), forecast[role]
+        usage, (calls, read_, written, *_, cost) = Counter(recorded[role]["usage"]), expected[role]
         tokens = (read_ + written) / (usage["input_tokens"] + usage["output_tokens"])
         money = cost / recorded[role]["cost"]
         print(f"ratio {role}: calls {calls / usage['calls']:.2f}, tokens {tokens:.2f}, cost {money:.2f}")
         assert 0.75 < tokens < 1.25 and not usage["estimated"]
-    return forecast, recorded
+    return expected, recorded
 
 
 @pytest.mark.parametrize(
@@ -177,16 +270,18 @@ def test_the_forecast_of_a_split_is_within_a_quarter(tmp_path, tokenizer, settin
         config = save(tmp_path / "config.yaml", served(server, "write", generate=settings))
         dry = call_main("generate", config, "--dry-run")
         assert not server.seen and call_main("generate", config, "--out", tmp_path / "split").returncode == 0
-    forecast, recorded = compared(dry.stdout, tmp_path / "split/manifest.json", ["write", "judge"])
+    expected, recorded = compared(dry.stdout, tmp_path / "split/manifest.json", ["write", "judge"])
     if "history_tokens" not in settings:
-        assert forecast["draw"][3] == pytest.approx(recorded["draw"]["usage"]["pictures"], rel=0.25)
-    assert all(2 < forecast[role][4] / forecast[role][0] < 20 for role in ("speak", "transcribe", "sound"))
+        assert expected["draw"][3] == pytest.approx(recorded["draw"]["usage"]["pictures"], rel=0.25)
+    assert all(2 < expected[role][4] / expected[role][0] < 20 for role in ("speak", "transcribe", "sound"))
 
 
 @pytest.mark.parametrize(
     ("tokenizer", "settings"),
     [
-        ("characters", {"memories": ["no-context", "oracle", "full", "bm25"], "sample": 5, "repeats": 2}),
+        pytest.param(
+            "characters", {"memories": ["no-context", "oracle", "full", "bm25"], "sample": 5, "repeats": 2}, marks=slow
+        ),
         pytest.param("pieces", {"memories": ["naive-rag", "oracle-perceived"], "captions": "detailed"}, marks=slow),
         pytest.param("words", {"memories": ["full", "fifo"], "captions": ["brief", "medium"]}, marks=slow),
         pytest.param("characters", {"memories": ["generative-agents", "memoryos"], "sample_users": 1}, marks=slow),
@@ -202,8 +297,8 @@ def test_the_forecast_of_a_run_is_within_a_quarter(finished, tmp_path, tokenizer
         dry = call_main(*command, "--dry-run")
         assert not server.seen and call_main(*command, "--out", tmp_path / "run").returncode == 0
     assert all(f"\n  {row['setting']}\n" in dry.stdout for row in read(tmp_path / "run/result.json")["rows"])
-    forecast, recorded = compared(dry.stdout, tmp_path / "run/result.json", ["answer", "see", "embed"])
-    assert forecast["transcribe"][4] == pytest.approx(recorded["transcribe"]["usage"]["audio_seconds"], abs=1)
+    expected, recorded = compared(dry.stdout, tmp_path / "run/result.json", ["answer", "see", "embed"])
+    assert expected["transcribe"][4] == pytest.approx(recorded["transcribe"]["usage"]["audio_seconds"], abs=1)
 
 
 def test_a_dry_run_needs_no_model_key_or_folder_and_does_not_run_a_users_memory(split, tmp_path, monkeypatch):

@@ -71,7 +71,7 @@ def _reply(request, has_photo):
         return fakes.write(request)
     if kind := scripted.KINDS.get(request.turns[0].text):
         quizzing = {  # a guess is right once a lesson has the answer
-            "quiz": f"Question: What came up in this chat?\nAnswer: {rng.choice(_FILLERS)}",
+            "quiz": f"Question: What came up after {rng.randrange(999)} days?\nAnswer: {rng.choice(_FILLERS)}",
             "guess": last.partition("\nQuestion")[0].split()[-1],
             "lesson": f"The thing to keep in mind about this user is {last.split()[-1]}",
         }

@@ -46,7 +46,10 @@ def outputs(folder):
     """Every file's bytes, but for times, the page that shows them, the work folders, and the config."""
     files = (path for path in folder.rglob("*") if path.is_file() and ".work" not in path.parts)
     kept = (path for path in files if path.name not in ("config.json", "report.html"))
-    return {str(path.relative_to(folder)): re.sub(rb'_seconds": ?[-+.e0-9]+', b"", path.read_bytes()) for path in kept}
+    return {
+        str(path.relative_to(folder)): re.sub(rb'(?<!audio)_seconds": ?[-+.e0-9]+', b"", path.read_bytes())
+        for path in kept
+    }
 
 
 def apart_from_spending(files):

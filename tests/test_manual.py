@@ -86,7 +86,7 @@ def check_key(key):
     with suppress(ImportError, AttributeError):  # two packages have the name of a section
         pkgutil.resolve_name(f"cueforge.{key}")
         return
-    node = load_config(None, [("models.judge.backend", "openai")]).model_dump()
+    node = load_config(None, [("models.judge.backend", "openai"), ("models.write.price", 0)]).model_dump()
     for step in key.replace("models.ROLE", "models.write").partition(".options.")[0].split("."):
         if not isinstance(node, dict) or step not in node:
             raise UsageError("there is no such key")
@@ -146,7 +146,7 @@ def test_a_pages_commands_keys_and_links_are_real(file):
     ("source", "says"),
     [
         ("```sh\ncueforge generate demo --user 3  # it's short\n```", "unrecognized arguments: --user"),
-        ("```\nA_B=1 cueforge evaluate s \\\n  --k 3\n```", "required: --out"),
+        ("```\nA_B=1 cueforge score s p \\\n  --k 3\n```", "required: --out"),
         ("```sh\ncd x && .venv/bin/cueforge run dmeo --out o | less\n```", "dmeo"),
         ("```sh\ncueforge generate benchmarks/none.yaml --dry-run\n```", "none.yaml"),
         ("```sh\ncueforge audit s --set generate.user=3\n```", "did you mean 'users'"),

@@ -17,8 +17,8 @@ from cueforge.evaluate.report.tables import Runs, Table
 from cueforge.evaluate.scoring.matrix import is_right
 from cueforge.evaluate.scoring.metrics.memory_average import has_memory_average
 from cueforge.evaluate.scoring.rules import deciding_measure
-from cueforge.schemas.base import release
 from cueforge.schemas import spending
+from cueforge.schemas.base import release
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.result import RELIABLE_USERS, Estimate, Result
 

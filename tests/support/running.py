@@ -56,7 +56,7 @@ def apart_from_spending(files):
     """A split's `outputs` without its spending, for a split that took more calls than the one that it must equal."""
     manifest = json.loads(files["manifest.json"])
     assert manifest.pop("spending")
-    card = re.sub(rb"(?s)## What it cost.*?\n## ", b"## ", files["README.md"])
+    card = re.sub(rb"(?s)## What it cost.*?\n## ", b"## ", files.get("README.md", b""))
     return files | {"manifest.json": manifest, "README.md": card}
 
 

@@ -6,7 +6,7 @@ import pytest
 from fakes import calls, fake_config, shown
 from made import SMALL, THREAD_TASKS, settings_of
 from reviewing import changed, decide, published, user_of
-from running import call_main, save
+from running import apart_from_spending, call_main, save
 
 from cueforge.audit import audit, review
 from cueforge.factory import generate
@@ -93,7 +93,7 @@ def test_only_that_medium_changes_for_both_twins_and_it_can_be_undone(out, made,
     assert published(out) not in (first, published(made))
     decide(out, "u0001", question, "undo")
     review(out)
-    assert published(out) == published(made)
+    assert apart_from_spending(published(out)) == apart_from_spending(published(made))  # the takes were paid for
 
 
 def test_twins_get_edits_of_one_new_scene(out, made):

@@ -164,8 +164,10 @@ def _explain(error: "ValidationError") -> Iterator[tuple[str, str]]:
     path = tuple(error.absolute_path)
     instance: Any = error.instance
     schema: Any = error.schema
-    if error.validator == "anyOf" and schema["anyOf"][1:] == [{"type": "null"}]:
-        for inner in error.context:  # an optional field: only the errors of its non-null type are useful
+    if error.validator == "anyOf" and all(
+        one == {"type": "null"} or one.get("const") == 0 for one in schema["anyOf"][1:]
+    ):
+        for inner in error.context:  # a field that may be null, or 0: only the errors of its main type are useful
             if inner.relative_schema_path[0] == 0:
                 yield from _explain(inner)
     elif error.validator == "additionalProperties":

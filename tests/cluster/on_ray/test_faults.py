@@ -17,7 +17,7 @@ from disturbed import Disturbed, journal
 from endpoint import completion, endpoint
 from fakes import calls, fake_config
 from nodes import cluster, kill
-from running import cueforge, outputs, save
+from running import cueforge, edit, outputs, save
 
 from cueforge.schemas.base import fingerprint
 
@@ -230,7 +230,12 @@ def test_endpoints_that_refuse_fail_hang_cut_and_reorder(ray, finished, tmp_path
         assert sum(bool(one.seen) for one in (first, second, dying)) >= 2
         stormy.set()
         said, rough = evaluate("rough")
+    spent = {}
+    for name in ("rough", "calm"):
+        edit(tmp_path / name / "result.json", lambda result, name=name: spent.update({name: result.pop("spending")}))
     assert outputs(tmp_path / "rough") == outputs(tmp_path / "calm")
+    usage, calm_usage = (spent[name][0]["usage"] for name in ("rough", "calm"))
+    assert usage["calls"] - usage["estimated"] == calm_usage["calls"], "a reply that hung or broke off may be billed"
     assert rough == calm, "each call was answered once"
     for trouble in "HTTP 429", "HTTP 500", "no reply within 3 seconds", "not a chat completion", "sent to a mirror":
         assert trouble in said

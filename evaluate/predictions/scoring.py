@@ -27,7 +27,7 @@ from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.documents import parse
 from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
 from cueforge.schemas.io.store import Location, Store
-from cueforge.schemas.records.prediction import PREDICTED, SYSTEMS
+from cueforge.schemas.records.prediction import SYSTEMS
 from cueforge.schemas.records.result import Head, Origin, Result, Setup
 from cueforge.schemas.records.spending import Spent
 from cueforge.schemas.spending import summed, unrecorded
@@ -150,7 +150,8 @@ def _setups(file: PredictionFile, asked: Sample, config: Evaluate, *, judged: bo
         origin = setup.origin or Origin(roles=())
         roles = {role for role in origin.roles if file.systems and role in file.systems.models} - {"judge"}
         own = (*_notes(file, setup, total - given[setup.setting], total), *origin.notes)
-        origin = Origin(roles=tuple(sorted(roles | ({"judge"} if judged else set()))), code=origin.code, notes=own)
+        roles |= {"judge"} if judged else set()
+        origin = Origin(roles=tuple(sorted(roles)), code=origin.code, predictions=file.digest, notes=own)
         return setup.model_copy(update={"origin": origin})
 
     return list(map(with_origin, setups))
@@ -160,7 +161,7 @@ def _notes(file: PredictionFile, setup: Setup, missing: int, total: int) -> Iter
     known = "Their settings, models and costs are as their authors report them"
     if not file.systems:
         known = "Their models and costs are unknown"
-    yield f"{PREDICTED} {file.digest[:12]}. {known}, and lost cues are not traced."
+    yield f"These are predictions with the hash {file.digest[:12]}. {known}, and lost cues are not traced."
     if missing:
         yield f"{setup.setting} has no prediction for {missing} of {total} questions. They count as wrong."
 

@@ -13,8 +13,6 @@ from cueforge.schemas.records.result import Setup
 from cueforge.schemas.records.spending import Spent
 
 PREDICTIONS, SYSTEMS = "predictions.jsonl", "systems.json"
-# The start of the note that marks a run's row as scored from predictions.
-PREDICTED = "These are predictions with the hash"
 
 
 class Measurements(Record):

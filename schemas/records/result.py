@@ -50,6 +50,8 @@ class Origin(Record):
     """The roles in the run's `models` that the row uses."""
     code: str = ""
     """The source of a memory that is not built in: its package's version, or the hash of its source code."""
+    predictions: Sha256 | None = Field(default=None, exclude_if=operator.not_)
+    """The hash of the predictions that the row was scored from, if `score` made it."""
     notes: tuple[Text, ...] = ()
     """The notes of the run that stay with this row when other rows are added or replaced."""
 

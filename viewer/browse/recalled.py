@@ -16,7 +16,6 @@ from cueforge.schemas.documents import Fault, InvalidData
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.answer import Answer, RecalledEntry, SentMedium
 from cueforge.schemas.records.manifest import Manifest
-from cueforge.schemas.records.prediction import PREDICTED
 from cueforge.schemas.records.result import Row
 from cueforge.viewer.browse.user_view import UserView
 from cueforge.viewer.pages import Figure
@@ -41,7 +40,7 @@ class Recall:
 
 
 def _is_predicted(row: Row) -> bool:
-    return any(note.startswith(PREDICTED) for note in (row.origin.notes if row.origin else ()))
+    return bool(row.origin and row.origin.predictions)
 
 
 class Recalls:

@@ -1,6 +1,6 @@
 """`review`: apply a split's decisions, and audit it again, since a drop may depend on a hidden value."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cueforge.audit.auditing import LAST_SETTINGS, audit
@@ -62,12 +62,14 @@ def review(
     models: bool = True,
     overrides: Overrides = (),
     address: str | None = None,
+    max_cost: float | None = None,
 ) -> Reviewed:
     """Apply the decisions in a split's gold/review.yaml, and audit the split again if they changed it.
 
     Media are made again with the split's own models. `config` and `overrides` add to their settings, such as a folder
     or an endpoint. If `models` is false, the remakes and the audit's solvers are left for a later call. A wrong
-    decision raises an error, and nothing is changed. A failed audit or remake raises none.
+    decision raises an error, and nothing is changed. A failed audit or remake raises none. `max_cost` caps the
+    remakes and the audit together.
     """
     store = reviewable(split.url if isinstance(split, Split) else split)
     settings = _settings(store, CONFIG, config, overrides)
@@ -80,14 +82,15 @@ def review(
             if not models:
                 raise UsageError("it needs models. Leave out --no-models.")
             ready = _models(found, settings)
-            with Runtime(settings.config.cluster, address, [ready]) as runtime:
+            with Runtime(settings.config.cluster, address, [ready], max_cost=max_cost) as runtime:
                 errors = make_takes(found, runtime, ready)
+            max_cost = runtime.cost_left
         except UsageError as error:  # the other decisions need no model
             errors = {one.key: str(error) for one in found.unmade()}
         apply(found)
         update_spending(store, ready)
     if models:
-        audited = _audit_again(store, config, overrides, address, Log())
+        audited = _audit_again(store, config, overrides, address, max_cost)
     else:
         audited = audit_without_models(store.url) or current_audit(store, load_split(store.url).manifest)
     totals = load_split(store.url).manifest.review
@@ -130,13 +133,13 @@ def audit_without_models(split: Location) -> Audit | None:
 
 
 def _audit_again(
-    store: Store, config: Source, overrides: Overrides, address: str | None, log: Callable[[str], None]
+    store: Store, config: Source, overrides: Overrides, address: str | None, max_cost: float | None
 ) -> Audit | None:
     """Audit a changed split as it was audited before. The audit stays due while a solver of that cannot run."""
     applied, result = read_applied(store), current_audit(store, load_split(store.url).manifest)
     if applied.audit_due is None:
         return result or (audit(store.url, models=False) if applied.changed else None)
-    wanted = {*SOLVERS, reverification.NAME}.intersection(applied.audit_due)
+    log, wanted = Log(), {*SOLVERS, reverification.NAME}.intersection(applied.audit_due)
     if not result or _not_run(result, wanted):
         log("== audit" + (f", with {', '.join(sorted(wanted))}; --no-models leaves them for later" if wanted else ""))
         file = LAST_SETTINGS if store.exists(LAST_SETTINGS) else CONFIG
@@ -144,7 +147,7 @@ def _audit_again(
         if settings.refused and config is not None:
             settings = _settings(store, file, config, overrides)
         solvers, reverify = [name for name in SOLVERS if name in wanted], reverification.NAME in wanted
-        result = audit(store.url, settings, models=bool(wanted), solvers=solvers, reverify=reverify, address=address)
+        result = audit(store.url, settings, models=bool(wanted), solvers=solvers, reverify=reverify, address=address, max_cost=max_cost)
     if left := _not_run(result, wanted):
         log(f"warning: the last audit also ran {', '.join(sorted(left))}, which could not run to their end now")
     else:

@@ -31,6 +31,7 @@ def review(arguments: Namespace) -> int:
         models=not arguments.no_models,
         overrides=overrides,
         address=arguments.address,
+        max_cost=arguments.max_cost,
     )
     if arguments.json:
         print(json.dumps(to_jsonable_python(done), indent=2))

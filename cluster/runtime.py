@@ -70,6 +70,11 @@ class Runtime(ExitStack):
         self._batch_files: dict[str, BatchFiles] = {}
         """By output. A round of requests covers all calls of `run`."""
 
+    @property
+    def cost_left(self) -> float | None:
+        """What is left of `max_cost`, or None if there is no cap."""
+        return self._budget and max(0, self._budget.limit - self._budget.spent)
+
     def _log_spending(self) -> None:
         if calls := sum(entry.usage.calls for entry in self._spent):
             about = ", in part estimated" if any(entry.cost and entry.usage.estimated for entry in self._spent) else ""

@@ -213,9 +213,10 @@ def with_fake_models(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["README.md", "docs/how-to/from-cue-mem.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/how-to/from-cue-mem.md", "docs/how-to/publishing.md"])
 def test_a_pages_commands_run_in_their_order(with_fake_models, tmp_path, capsys, name):
     data_set(tmp_path / "CUE-Mem")
+    (tmp_path / "mine.yaml").write_text(Page(ROOT / "docs/how-to/publishing.md").blocks("yaml")[0])
     # `view` serves until it is stopped.
     called = [words for program, *words in Page(ROOT / name).scripted() if program == "cueforge" and words[0] != "view"]
     assert {"generate", "validate", "evaluate", "report"} <= {words[0] for words in called}

@@ -147,7 +147,15 @@ def _audit_again(
         if settings.refused and config is not None:
             settings = _settings(store, file, config, overrides)
         solvers, reverify = [name for name in SOLVERS if name in wanted], reverification.NAME in wanted
-        result = audit(store.url, settings, models=bool(wanted), solvers=solvers, reverify=reverify, address=address, max_cost=max_cost)
+        result = audit(
+            store.url,
+            settings,
+            models=bool(wanted),
+            solvers=solvers,
+            reverify=reverify,
+            address=address,
+            max_cost=max_cost,
+        )
     if left := _not_run(result, wanted):
         log(f"warning: the last audit also ran {', '.join(sorted(left))}, which could not run to their end now")
     else:

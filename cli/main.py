@@ -81,7 +81,8 @@ def _parser() -> argparse.ArgumentParser:
         "--solvers", metavar="A,B", help="only these of no-context, words-only, oracle, oracle-perceived"
     )
     audit.add_argument("--reverify", action="store_true", help="show the cues to the verifiers again")
-    review.add_arguments(command("review", "apply a review's decisions to a split, and audit it", configured=True))
+    reviewing = command("review", "apply a review's decisions to a split, and audit it", configured=True)
+    review.add_arguments(reviewing)
     exchange.add_parsers(commands)
     evaluate = command("evaluate", "evaluate memories on a split; on a sealed one, write predictions", configured=True)
     evaluate.add_argument("--out", metavar="RUN", help=_OUT)
@@ -106,7 +107,7 @@ def _parser() -> argparse.ArgumentParser:
     score.add_arguments(scoring)
     for sub in (generate, evaluate):
         sub.add_argument("--dry-run", action="store_true", help="print the calls, tokens and cost to expect, and stop")
-    for sub in (run, generate, audit, evaluate, scoring):
+    for sub in (run, generate, audit, reviewing, evaluate, scoring):
         sub.add_argument(
             "--max-cost", type=float, metavar="N", help="stop before spending more than N; the same command goes on"
         )

@@ -199,3 +199,17 @@ def test_a_photo_and_a_clip_with_no_cue_keep_their_neutral_thing_and_sound(tmp_p
     assert changed(before, after := hashes(out)) == {(user, medium) for user in TWINS for medium in (photo, clip)}
     assert all(after[TWINS[0], medium] == after[TWINS[1], medium] for medium in (photo, clip))
     assert shown_in(out, "u0001", photo) | {"seed": 0} == drawn | {"seed": 0}
+
+
+def test_one_cap_covers_the_remakes_and_the_audit(out, tmp_path, monkeypatch):
+    left = []
+    monkeypatch.setattr("cueforge.audit.reviewing._audit_again", lambda *arguments: left.append(arguments[-1]))
+    question, medium = cue_of(out, "image")
+    decide(out, "u0001", question, "remake", medium=medium)
+    config, before = save(tmp_path / "config.yaml", fake_config()), published(out)
+    command = "review", out, "--config", config, "--set", "models.draw.price={picture: 1}", "--max-cost"
+    stopped = call_main(*command, 1.5)
+    assert (stopped.returncode, "Stopped before --max-cost 1.5" in stopped.stderr) == (1, True)
+    assert published(out) == before and left == []
+    assert call_main(*command, 10).returncode == 0
+    assert left == [8] and load_split(out).manifest.review.remade == 1  # the twins' two edits; the scene was paid for

@@ -73,7 +73,7 @@ class Runtime(ExitStack):
     @property
     def cost_left(self) -> float | None:
         """What is left of `max_cost`, or None if there is no cap."""
-        return self._budget and max(0, self._budget.limit - self._budget.spent)
+        return max(0, self._budget.limit - self._budget.spent) if self._budget else None
 
     def _log_spending(self) -> None:
         if calls := sum(entry.usage.calls for entry in self._spent):

@@ -14,6 +14,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.audit import AUDIT
 from cueforge.schemas.records.card import ABOUT
+from cueforge.schemas.records.prediction import PREDICTIONS, SYSTEMS
 from cueforge.schemas.review.status import check_applied
 from cueforge.schemas.split import IMPORTED, Split, load_split, sealed
 from cueforge.schemas.validation import validate
@@ -74,10 +75,11 @@ def _how_to_take_part(split: Split, facts: Facts) -> list[str]:
     return [
         f"**This release is sealed:** the authors keep the answers, their evidence and each question's task.{twins} "
         f"Its hash is {split.hash}.",
-        "To be scored, send the authors the folder that `cueforge evaluate FOLDER --out PREDICTIONS` writes. Or send a "
-        "JSON Lines file with a line for each question: the ids `user` and `question`, your `reply`, the hash above as "
-        "`release`, and optionally `recalled`, the ids of the rounds that you retrieved, best first. A missing "
-        "question counts as wrong.",
+        f"To be scored, send the authors the `{PREDICTIONS}` and `{SYSTEMS}` that "
+        "`cueforge evaluate FOLDER --out PREDICTIONS` writes. Or send a JSON Lines file with a line for each question: "
+        "the ids `user` and `question` (the question's `id`), your `reply` (an option's letter, or a short answer if "
+        "there are no options), the hash above as `release`, and optionally `recalled`, the ids of the rounds that you "
+        "retrieved, best first. A missing question counts as wrong.",
     ]
 
 
@@ -88,6 +90,6 @@ def _weaknesses(split: Split, facts: Facts) -> Iterator[str]:
     if split.manifest.script:
         yield f"The explicit answers are those of {split.manifest.script}, and are secret only if that is."
     if IMPORTED in split.manifest.extra:
-        yield "The split is imported, so the ids, captions and order of its questions are those of its source."
+        yield f"The split is imported, so its answers are secret only if those of {split.manifest.source} are."
     if any(user.twin_of for user in split.users):
         yield "The media in which twins differ are those that hold cues. A system that compares twins can find them."

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator
 from cueforge.schemas.card.writing import Layout, hub_config
 from cueforge.schemas.documents import dump
 from cueforge.schemas.io.store import Store
+from cueforge.schemas.records.card import ABOUT
 from cueforge.schemas.split import CATALOG, CONFIG, MANIFEST, PUBLIC, SCRIPT, USER_FILES, Split, UserFiles
 
 _QUESTIONS = "questions.jsonl"
@@ -36,7 +37,7 @@ def files(split: Split, warn: Callable[[str], None]) -> Generator[tuple[str, byt
         'which `datasets.load_dataset(FOLDER, split="test")` loads.'
     ]
     if not split.manifest.sealed:
-        yield from ((name, store.read(name)) for name in (CATALOG, CONFIG) if store.exists(name))
+        yield from ((name, store.read(name)) for name in (CATALOG, CONFIG, ABOUT) if store.exists(name))
         description.append("A system under test may read `public/`. The answers and the seed are in `gold/`.")
     rows = (
         {"user": user.id, **question.model_dump(mode="json", exclude={"extra"})}

@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
 from cueforge.formats import importing
-from cueforge.formats.parquet import MANIFEST_COPY
 from cueforge.formats.unpacking import is_parquet_export, unpacked
 from cueforge.schemas.base import fingerprint, sha256
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.manifest import Counts
-from cueforge.schemas.split import MANIFEST, read_document
-from cueforge.schemas.validation import Validation, validate
+from cueforge.schemas.split import MANIFEST, PARQUET_MANIFEST, read_document
+from cueforge.schemas.validation import Validation, secret_files, validate
 
 
 def is_foreign(path: Location) -> bool:
@@ -24,7 +23,7 @@ def is_foreign(path: Location) -> bool:
 def is_sealed(path: Location) -> bool:
     """Return whether the path is a sealed release, as a split or as Parquet."""
     store = Store(path)
-    name = MANIFEST_COPY if is_parquet_export(store) else MANIFEST
+    name = PARQUET_MANIFEST if is_parquet_export(store) else MANIFEST
     try:
         manifest = read_document(store, name)
     except InvalidData:
@@ -91,7 +90,10 @@ def validate_any(path: Location, name: str | None = None) -> Validation:
     try:
         if name is None and not _needs_import(path):
             with as_split(path) as native:
-                return validate(native)
+                found = validate(native)
+            if is_parquet_export(store := Store(path)) and (secret := secret_files(store)):  # they are not unpacked
+                return found.model_copy(update={"ok": False, "errors": (*secret, *found.errors)})
+            return found
         reading = importing.read(path, name)
     except InvalidData as error:  # the file is too damaged to detect its format, or to unpack
         return Validation(ok=False, errors=error.faults, warnings=(), counts=counts)

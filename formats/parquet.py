@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from cueforge.schemas.card.writing import Layout, hub_config
 from cueforge.schemas.io.store import Store
-from cueforge.schemas.split import PUBLIC, Split, UserFiles
+from cueforge.schemas.split import PARQUET_MANIFEST, PUBLIC, Split, UserFiles
 
 Row = dict[str, Any]
 _TABLES = {
@@ -24,7 +24,6 @@ _TABLES = {
 }
 _FEATURES = {"images": {"image": {"_type": "Image"}}, "clips": {"audio": {"_type": "Audio"}}}
 _MEDIA_PER_GROUP = 64  # a reader loads a whole row group to show one row
-MANIFEST_COPY = "split.json"
 
 
 def _schemas() -> dict[str, Any]:
@@ -106,7 +105,7 @@ def _layout(tables: list[str], split: Split) -> Layout:
     rows = "".join(f"\n| `{table}` | {_TABLES[table]} |" for table in tables)
     description = [
         f'Load a table with `datasets.load_dataset(FOLDER, "{tables[0]}", split="test")`. Ids are unique within a '
-        f"user, so join on `user` too. `{MANIFEST_COPY}` is the split's manifest.",
+        f"user, so join on `user` too. `{PARQUET_MANIFEST}` is the split's manifest.",
         f"| Table | A row is |\n| --- | --- |{rows}",
     ]
     if not split.manifest.sealed:
@@ -132,5 +131,5 @@ def files(split: Split, warn: Callable[[str], None]) -> Generator[tuple[str, byt
                 sink = pa.BufferOutputStream()
                 parquet.write_table(content, sink, row_group_size=_MEDIA_PER_GROUP if table in _FEATURES else None)
                 yield file_of(table, number), sink.getvalue().to_pybytes()
-    yield MANIFEST_COPY, split.manifest.model_dump_json(indent=2).encode()
+    yield PARQUET_MANIFEST, split.manifest.model_dump_json(indent=2).encode()
     return _layout([table for table in _TABLES if table in filled], split)

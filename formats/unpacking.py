@@ -9,19 +9,19 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from cueforge.formats.parquet import MANIFEST_COPY, Row, file_of
+from cueforge.formats.parquet import Row, file_of
 from cueforge.schemas.base import sha256
 from cueforge.schemas.documents import Fault, InvalidData, dump
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.manifest import Manifest
-from cueforge.schemas.split import MANIFEST, PUBLIC, USER_FILES, read_file, read_versioned
+from cueforge.schemas.split import MANIFEST, PARQUET_MANIFEST, PUBLIC, USER_FILES, read_file, read_versioned
 
 _MEDIA = {"images": "image", "clips": "audio"}
 
 
 def is_parquet_export(store: Store) -> bool:
-    return not store.is_file() and store.exists(MANIFEST_COPY) and store.exists(f"{PUBLIC}/users/000000.parquet")
+    return not store.is_file() and store.exists(PARQUET_MANIFEST) and store.exists(f"{PUBLIC}/users/000000.parquet")
 
 
 def _rows(store: Store, table: str, number: int) -> list[Row]:
@@ -48,7 +48,7 @@ def _sessions(messages: list[Row]) -> Iterator[Row]:
 
 def unpacked(store: Store) -> Iterator[tuple[str, bytes]]:
     """Yield the files of the sealed split, with its manifest last."""
-    manifest: Manifest = read_versioned(store, MANIFEST_COPY, "manifest")
+    manifest: Manifest = read_versioned(store, PARQUET_MANIFEST, "manifest")
     if not manifest.sealed:
         raise UsageError(f"{store.url} is a Parquet export with gold, which only `datasets` reads. Give the split.")
     for number, user in enumerate(manifest.users):

@@ -17,6 +17,8 @@ from cueforge.schemas.records.history import Medium, Question, Session
 from cueforge.schemas.records.manifest import Counts, Manifest, version_error
 
 MANIFEST = "manifest.json"
+# A Parquet export's copy of the manifest.
+PARQUET_MANIFEST = "split.json"
 CATALOG = "gold/catalog.json"
 CONFIG = "gold/config.json"
 # The path template of a generated user's script. A twin has none of their own.
@@ -77,6 +79,8 @@ def read_manifest(store: Store) -> Any:
     if not store.exists(MANIFEST):
         if store.exists(f"split/{MANIFEST}"):
             raise UsageError(f"{store.url} is not a split, but holds one. Give {store.locate('split')}.")
+        if store.exists(PARQUET_MANIFEST):
+            raise UsageError(f"{store.url} is a Parquet export. Give the split that it was exported from.")
         message = "is missing, so this is not a split, or an unfinished one; repeat the command that made it"
         raise InvalidData([Fault(file=MANIFEST, pointer="", message=message)])
     document = read_document(store, MANIFEST)

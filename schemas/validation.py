@@ -70,6 +70,12 @@ def _no_file(media: list[dict[str, Any]]) -> str:
     return f"has a {'caption' if media[0].get('caption') else 'transcript'} but no file"
 
 
+def secret_files(store: Store) -> list[Fault]:
+    """Return an error for each folder that a sealed release must not have."""
+    message = "must not be in a sealed split, since it gives answers away; export the split again"
+    return [Fault(file=file, pointer="", message=message) for top in ("gold", WORK) for file in store.files(top)[:1]]
+
+
 class _Validator:
     def __init__(self, store: Store, readers: ThreadPoolExecutor) -> None:
         self._store = store
@@ -91,9 +97,7 @@ class _Validator:
         except InvalidData as error:
             self._errors += error.faults
         if manifest.get("sealed"):
-            message = "must not be in a sealed split, since it gives answers away; export the split again"
-            secret = [*self._store.files("gold")[:1], *self._store.files(WORK)[:1]]
-            self._errors += (Fault(file=file, pointer="", message=message) for file in secret)
+            self._errors += secret_files(self._store)
         for at, entry in users:
             if entry.get("id"):
                 self._user(at, entry, manifest)

@@ -58,7 +58,7 @@ def prediction_of(user: str, answer_id: AnswerId, response: Response, retrieval:
         user=user,
         question=answer_id.question,
         reply=response.reply,
-        recalled=retrieval.recalled if answer_id.setting.k else None,
+        recalled=tuple(filter(None, retrieval.ranking)) if answer_id.setting.k else None,
         system=answer_id.setting.setting,
         repeat=answer_id.repeat,
         error=response.error,

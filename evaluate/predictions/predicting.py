@@ -16,7 +16,7 @@ from cueforge.evaluate.conditions import conditions, describe_differences, detai
 from cueforge.evaluate.evaluation import Evaluation
 from cueforge.evaluate.existing import DETAILS
 from cueforge.evaluate.planning.sampling import draw_sample
-from cueforge.evaluate.predictions.reading import digest_of
+from cueforge.evaluate.predictions.reading import digest_without_errors
 from cueforge.evaluate.running import setups_with_origin
 from cueforge.evaluate.runs.key_checks import IMPORTS
 from cueforge.formats.opening import as_split
@@ -27,7 +27,7 @@ from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.prediction import PREDICTIONS, SYSTEMS, Prediction, Systems
 from cueforge.schemas.split import Split, read_versioned
 
-_KIND = "predictions"
+_KIND = "set of predictions"
 
 
 def predict(
@@ -91,7 +91,7 @@ def _predict(evaluation: Evaluation, runtime: Runtime, split: Split, store: Stor
         systems=tuple(setups),
         predictions=len(predictions),
         errors=errors.total(),
-        digest=digest_of(predictions),
+        digest=digest_without_errors(predictions),
         notes=tuple(dict.fromkeys(all_notes)),
         spending=spending_of(store, evaluation.models, earlier.spending if earlier else None),
     )

@@ -1,7 +1,8 @@
 """Reading a file of predictions, and finding the part of a split that it answers."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,11 +16,18 @@ from cueforge.schemas.records.prediction import PREDICTIONS, SYSTEMS, Prediction
 from cueforge.schemas.split import Split, read_versioned, sealed
 
 _SHOWN = 20
+_REQUIRED = "user", "question", "reply"
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")  # as JavaScript leaves it when it cuts a text inside an emoji
 
 
 def digest_of(predictions: Iterable[Prediction]) -> str:
     """Return a hash of the predictions that does not depend on their order, or on how their file is saved."""
     return fingerprint(sorted(prediction.model_dump_json(exclude_defaults=True) for prediction in predictions))
+
+
+def digest_without_errors(predictions: Iterable[Prediction]) -> str:
+    """Return the hash that ties systems.json to its predictions, also once their failed lines are deleted."""
+    return digest_of(prediction for prediction in predictions if not prediction.error)
 
 
 @dataclass(frozen=True)
@@ -43,10 +51,10 @@ def _raise_any(faults: Sequence[Fault], url: str) -> None:
 
 
 def _as_text(value: Any) -> Any:
-    """Return a number as text, as a script means it that writes an id or an answer without quotes."""
+    """Return a value as valid text. A number is an id or an answer that a script wrote without quotes."""
     if isinstance(value, list):
         return list(map(_as_text, value))
-    return str(value) if type(value) in (int, float) else value
+    return _HALF_A_CHARACTER.sub("\ufffd", str(value)) if type(value) in (int, float, str) else value
 
 
 def _parse_line(line: str, place: str, ignored: Counter[str]) -> Prediction:
@@ -57,7 +65,7 @@ def _parse_line(line: str, place: str, ignored: Counter[str]) -> Prediction:
         document = {
             key: value if key == "repeat" else _as_text(value)
             for key, value in document.items()
-            if key in Prediction.model_fields
+            if key in _REQUIRED or (key in Prediction.model_fields and value not in (None, ""))
         }
     prediction: Prediction = parse("prediction", document, place)
     return prediction
@@ -87,22 +95,48 @@ def read_predictions(file: Store, name: str | None, warn: Callable[[str], object
     if ignored:
         warn(f"These keys of {file.url} are not read: {', '.join(map(repr, sorted(ignored)))}.")
     folder, _, file_name = file.url.rpartition("/")
-    digest = digest_of(lines.values())
     default = name or file_name.rpartition(".")[0] or file_name
     if name and all(prediction.system for prediction in lines.values()):
         raise UsageError(f"Every line of {file.url} names its system. Leave out --name.")
     named = {number: one.model_copy(update={"system": one.system or default}) for number, one in lines.items()}
-    return PredictionFile(file.url, named, digest, _systems(Store(folder or "/"), named.values(), digest, warn))
+    systems = _systems(Store(folder or "/"), list(named.values()), warn)
+    read = PredictionFile(file.url, named, digest_of(lines.values()), systems)
+    if not systems:
+        _raise_any(list(_unlike_systems(read)), file.url)
+    return read
 
 
-def _systems(
-    folder: Store, predictions: Iterable[Prediction], digest: str, warn: Callable[[str], object]
-) -> Systems | None:
+def _unlike_systems(file: PredictionFile) -> Iterator[Fault]:
+    """Yield what would lower a system's score if the file were scored as one run, with one number of repeats."""
+    numbers: dict[str | None, list[int]] = {}
+    for number, one in file.lines.items():
+        numbers.setdefault(one.system, []).append(number)
+    last = max(file.lines, key=lambda number: file.lines[number].repeat)
+    repeats = range(file.lines[last].repeat + 1)
+    for system, own in numbers.items():
+        predictions = [file.lines[number] for number in own]
+        if lacking := set(repeats) - {one.repeat for one in predictions}:
+            message = (
+                f"is {repeats[-1]}, but {system!r} has no line with the repeat {min(lacking)}; count repeats from 0, "
+                "and score systems with other repeats apart"
+            )
+            yield file.fault(last, "repeat", message)
+        if only_retrieves(predictions) and not only_retrieves(file.lines.values()):
+            yield file.fault(own[0], "reply", f"{system!r} only retrieves, while others answer; score it apart")
+
+
+def only_retrieves(predictions: Collection[Prediction]) -> bool:
+    """Return whether the lines have retrieved rounds and no reply, for another reason than that all calls failed."""
+    return all(one.reply is None for one in predictions) and any(one.recalled and not one.error for one in predictions)
+
+
+def _systems(folder: Store, predictions: Collection[Prediction], warn: Callable[[str], object]) -> Systems | None:
     if not folder.exists(SYSTEMS):
         return None
     systems: Systems = read_versioned(folder, SYSTEMS, "systems")
     names = sorted({prediction.system or "" for prediction in predictions})
-    if systems.digest == digest and sorted(setup.setting for setup in systems.systems) == names:
+    described = sorted(setup.setting for setup in systems.systems)
+    if systems.digest == digest_without_errors(predictions) and described == names:
         return systems
     warn(f"{folder.locate(SYSTEMS)} describes other predictions, so the models and costs of these are unknown.")
     return None

@@ -15,7 +15,13 @@ from cueforge.evaluate.checks import contents, open_split
 from cueforge.evaluate.planning.sampling import Sample, draw_sample
 from cueforge.evaluate.predictions.answers import answers_of
 from cueforge.evaluate.predictions.judging import with_verdicts
-from cueforge.evaluate.predictions.reading import PredictionFile, answered_part, check_ids, read_predictions
+from cueforge.evaluate.predictions.reading import (
+    PredictionFile,
+    answered_part,
+    check_ids,
+    only_retrieves,
+    read_predictions,
+)
 from cueforge.evaluate.publishing import install_staged, publish
 from cueforge.evaluate.running import check_run_folder
 from cueforge.evaluate.runs.files import RESULT, is_run, not_written_warning, read_result, scored
@@ -63,6 +69,8 @@ def score(
         part, with_twins = answered_part(open_split(native), file, twins)
     check_ids(part, with_twins, file)
     evaluated = _as_evaluated(file, settings.evaluate, with_twins)
+    if settings.evaluate.k not in (evaluated.k, Evaluate().k):
+        log(f"k is {evaluated.k}, as in {SYSTEMS}, since it decided what the answerer read. The given k is not used.")
     asked, models = draw_sample(part, evaluated), _judge(part, settings, evaluated)
     setups = _setups(file, asked, evaluated, judged=bool(models))
     head = _head(file, part, asked, evaluated, setups, models)
@@ -75,7 +83,7 @@ def score(
             )
         answers = list(answers_of(file, part, asked, setups, evaluated))
         if models:
-            answers = with_verdicts(answers, part, models, evaluated.answer_tokens, runtime, store)
+            answers = with_verdicts(answers, part, models, settings.evaluate.answer_tokens, runtime, store)
         errors = Counter(answer.error for answer in answers if answer.error)
         for error, count in errors.most_common(3):
             log(f"{count} answers are errors: {error}")
@@ -107,7 +115,7 @@ def _as_evaluated(file: PredictionFile, given: Evaluate, twins: bool) -> Evaluat
         config = Evaluate(
             memories=tuple(dict.fromkeys(one.system for one in predictions)),
             k=given.k,
-            retrieval_only=all(one.reply is None for one in predictions) and any(one.recalled for one in predictions),
+            retrieval_only=only_retrieves(predictions),
         )
     return config.model_copy(
         update={
@@ -116,7 +124,6 @@ def _as_evaluated(file: PredictionFile, given: Evaluate, twins: bool) -> Evaluat
             "sample_users": None,
             "twins": twins,
             "repeats": 1 if config.retrieval_only else 1 + max(one.repeat for one in predictions),
-            "answer_tokens": config.answer_tokens if file.systems else given.answer_tokens,
         }
     )
 

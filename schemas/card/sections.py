@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import get_args
 
 from cueforge.schemas.card.facts import Facts, Kind
 from cueforge.schemas.card.licences import credits_section, licence_section
@@ -10,6 +11,7 @@ from cueforge.schemas.card.review import review_section
 from cueforge.schemas.card.spending import spending_section
 from cueforge.schemas.records.audit import Audit
 from cueforge.schemas.records.card import About
+from cueforge.schemas.records.gold import Explicitness
 from cueforge.schemas.records.manifest import Counts, Manifest, ModelCard, UserEntry
 from cueforge.schemas.records.result import RELIABLE_USERS
 from cueforge.schemas.split import IMPORTED
@@ -79,21 +81,27 @@ def _counts(manifest: Manifest, kinds: Mapping[Kind, int]) -> Iterator[str]:
         yield "A twin has the same words and questions as their user, but other cues, and so other answers."
     if kinds:
         yield f"Questions by task{', without twins' if has_twins else ''}:"
-        by_side = {
-            task: [kinds.get(Kind(task, side), 0) for side in ("explicit", "implicit", None)]
-            for task in sorted({kind.task for kind in kinds})
-        }
-        rows = (
-            (task, explicit, implicit, explicit + implicit + other)
-            for task, (explicit, implicit, other) in by_side.items()
-        )
-        yield table(("Task", "Explicit", "Implicit", "All"), rows)
+        yield _by_task(kinds)
     if (length := manifest.length) and (tokens := [user.tokens for user in manifest.users if user.tokens is not None]):
         padding = f", after padding to at most {length.padded_to:,}" if length.padded_to else ""
         yield (
             f"A history has {min(tokens):,} to {max(tokens):,} tokens{padding}. Typed and spoken words: "
             f"{text(length.text)}. Photos: {text(length.images)}."
         )
+
+
+def _by_task(kinds: Mapping[Kind, int]) -> str:
+    """Return the table of tasks. It has columns for the sides only if the split labels some question with one."""
+    sides = get_args(Explicitness) if any(kind.explicitness for kind in kinds) else ()
+    rows = (
+        (
+            task,
+            *(kinds.get(Kind(task, side), 0) for side in sides),
+            sum(count for kind, count in kinds.items() if kind.task == task),
+        )
+        for task in sorted({kind.task for kind in kinds})
+    )
+    return table(("Task", *map(str.capitalize, sides), "All"), rows)
 
 
 def _models(cards: Mapping[str, ModelCard]) -> str:
@@ -166,7 +174,9 @@ def _limits(facts: Facts) -> Iterator[str]:
     if manifest.photos_without_subject:
         yield f"{manifest.photos_without_subject} photos show their session's place, but not what the session is about."
     if IMPORTED not in manifest.extra:
-        yield "Voices are synthesised. Cues were verified by models, which may see or hear what a person would not."
+        if any(user.counts.clips for user in manifest.users):
+            yield "Voices are synthesised."
+        yield "Cues were verified by models, which may see or hear what a person would not."
         yield "Traits are drawn at random, so the users say nothing about real people."
     yield from map(line, facts.about.limits)
 

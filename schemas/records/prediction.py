@@ -67,7 +67,7 @@ class Systems(Record):
     errors: Count
     """The number of predictions that have an error."""
     digest: Sha256
-    """The hash of the predictions' values, which ties this file to them."""
+    """The hash of the predictions that have no error, which ties this file to them."""
     notes: tuple[Text, ...] = ()
     spending: tuple[Spent, ...] = Field(default=(), exclude_if=operator.not_)
     """What all commands have spent on the predictions, by role and model."""

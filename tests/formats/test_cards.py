@@ -6,9 +6,14 @@ import pytest
 import yaml
 from handmade import handmade
 from huggingface_hub import DatasetCard
+from published import sibling
 from running import call_main, edit
 
 from cueforge.formats.exporting import export_split
+from cueforge.formats.importing import import_split
+from cueforge.schemas import load_split
+from cueforge.schemas.card.facts import Facts
+from cueforge.schemas.card.writing import render_card
 
 KINDS = {
     "split": ("split", False),
@@ -56,6 +61,18 @@ def test_every_export_has_the_splits_card(exports, kind):
     assert (exports / kind / "audit.json").exists() != KINDS[kind][1]
 
 
+def test_an_open_copy_keeps_the_authors_licence_when_it_is_exported_again(exports, tmp_path):
+    export_split(exports / "split", tmp_path, "split", seal=True)
+    assert shared_part(tmp_path) == shared_part(exports / "source")
+
+
+def test_an_imports_card_counts_its_tasks_and_claims_no_sides(tmp_path):
+    import_split(sibling(tmp_path / "set", "locomo"), tmp_path / "split")
+    [warning] = export_split(tmp_path / "split", tmp_path / "out", "split", seal=True)
+    assert "secret only if those of LoCoMo are" in warning
+    assert "| Task | All |" in shared_part(tmp_path / "split") == shared_part(tmp_path / "out")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_datasets_loads_the_questions_of_every_export(exports, tmp_path, monkeypatch, kind):
@@ -76,3 +93,13 @@ def test_an_export_shows_no_stale_audit_and_says_that_it_leaves_out_the_authors_
     assert "card.yaml" in warning
     assert "No audit has been run" in (tmp_path / "out/README.md").read_text()
     assert not (tmp_path / "out/audit.json").exists() and (source / "audit.json").exists()
+
+
+def test_only_a_split_with_clips_speaks_of_its_voices(exports):
+    manifest = load_split(exports / "source").manifest
+    for clips in (0, 1):
+        users = [
+            user.model_copy(update={"counts": user.counts.model_copy(update={"clips": clips})})
+            for user in manifest.users
+        ]
+        assert (b"Voices are" in render_card(Facts(manifest.model_copy(update={"users": users})))) == bool(clips)

@@ -98,6 +98,15 @@ def test_a_release_is_validated_like_a_split_and_may_not_hold_gold(source, tmp_p
         assert part in messages
 
 
+def test_a_parquet_release_may_not_hold_gold_either_and_is_not_taken_for_an_unfinished_split(source, tmp_path):
+    release = seal(source, tmp_path / "out", "parquet")
+    shutil.copytree(source / "gold", release / "gold")
+    found = validate_any(release)
+    assert not found.ok and "must not be in a sealed split" in str(found.errors[0])
+    with pytest.raises(UsageError, match="is a Parquet export"):
+        load_split(release)
+
+
 def test_a_damaged_table_is_named(source, tmp_path):
     release = seal(source, tmp_path / "out", "parquet")
     (release / "public/messages/000001.parquet").write_text("version https://git-lfs.github.com/spec/v1")

@@ -154,3 +154,25 @@ def test_predictions_fit_a_split_that_has_grown_or_had_a_key_corrected_but_no_ot
     with pytest.raises(CueforgeError, match="line 1 at /release: is not a release of"):
         score(grown, out, tmp_path / "refused")
     assert read(out / "systems.json")["release"] in (tmp_path / "sealed/README.md").read_text()
+
+
+def test_deleting_failed_lines_keeps_the_settings_and_a_line_has_the_whole_ranking(source, tmp_path, capsys):
+    (down := tmp_path / "down").write_text("Which fruit")
+    config = configured("bm25", k=1, models={"answer": {"options": {"fail_while": str(down)}}})
+    predict(seal(source, tmp_path / "sealed"), out := tmp_path / "out", config)
+    lines = list(map(json.loads, (out / "predictions.jsonl").read_text().splitlines()))
+    assert all(line["recalled"] == line["measurements"]["ranking"] for line in lines)
+    assert any(len(line["recalled"]) > 1 for line in lines)
+    (out / "predictions.jsonl").write_text("\n".join(json.dumps(line) for line in lines if "error" not in line))
+    [row] = score(source, out, tmp_path / "scored", {"evaluate": {"k": 3}}).rows
+    assert (row.missing, row.errors, row.unmeasured, row.k, row.answerer) == (2, 0, False, 1, "fake")
+    assert "The given k is not used" in capsys.readouterr().err
+
+
+def test_the_judge_has_the_token_limit_of_whoever_scores(tmp_path, monkeypatch):
+    sibling(root := tmp_path / "set", "longmemeval")
+    predict(seal(root, tmp_path / "sealed"), tmp_path / "replies", configured("no-context", answer_tokens=7))
+    calls, judge = without_ray(monkeypatch), {"backend": "fakes:Fake", "options": {"say": "A"}}
+    config = {"models": {"judge": judge}, "evaluate": {"answer_tokens": 16000}}
+    score(root, tmp_path / "replies", tmp_path / "run", config)
+    assert {request.max_tokens for _, request in calls} == {16000}

@@ -161,3 +161,30 @@ def test_a_judge_must_be_named_and_its_failure_is_retried(tmp_path):
     down.unlink()
     assert (failed.errors, failed.accuracy) == (failed.questions, None)
     assert score(split, file, run, config).rows[0].accuracy == 1
+
+
+def test_half_an_emoji_and_empty_optional_keys_do_not_matter(source, tmp_path):
+    blank = {"repeat": None, "error": "", "system": "", "release": None}
+    lines = [line | blank | {"reply": f"{line['reply']}. \ud83d"} for line in perfect(source)]
+    assert row_of(source, tmp_path, lines).accuracy == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "says"),
+    [
+        ({"repeat": 1}, {"repeat": 2}, "line 2 at /repeat: is 2, but 'mine' has no line with the repeat 0"),
+        ({"system": "once"}, {"repeat": 1}, "line 2 at /repeat: is 1, but 'once' has no line with the repeat 1"),
+        ({}, {"system": "index", "reply": None, "recalled": ["S5:1"]}, "line 2 at /reply: 'index' only retrieves"),
+    ],
+)
+def test_lines_that_would_lower_a_systems_score_are_refused(source, tmp_path, first, second, says):
+    line = perfect(source)[0]
+    with pytest.raises(CueforgeError, match=says):
+        row_of(source, tmp_path, [line | first, line | second])
+
+
+def test_calls_that_all_failed_after_recalling_are_not_a_retrieval_run(source, tmp_path):
+    failed = {"reply": None, "recalled": ["S5:1"], "error": "timed out"}
+    score(source, write(tmp_path / "p.jsonl", [perfect(source)[0] | failed]), tmp_path / "run")
+    [row] = read(tmp_path / "run/result.json")["rows"]
+    assert (row["errors"], row["missing"], row["unasked"]) == (1, 17, 0)

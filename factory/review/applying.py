@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from cueforge.factory.review.changes import Reviewed, reviewed
+from cueforge.factory.review.edits import lost_edits
 from cueforge.factory.review.wording import check_wordings
 from cueforge.schemas.card.facts import current_audit
 from cueforge.schemas.card.writing import write_card
@@ -45,9 +46,14 @@ def _write(store: Store, name: str, data: bytes) -> None:
 
 
 def apply(review: Review) -> None:
-    """Make the split, its manifest and its card what the decisions say, with the takes that are made."""
+    """Make the split, its manifest and its card what the decisions say, with the takes that are made.
+
+    Raise InvalidData, and change nothing, if that would undo an edit by hand.
+    """
     store, applied = review.originals.store, review.originals.applied
     wanted = _wanted(review)
+    if faults := [fault for id, one in wanted.items() for fault in lost_edits(review.originals, id, one.documents)]:
+        raise InvalidData(faults)
     manifest = _manifest(review, wanted)
     changed = {id: one.changed for id, one in wanted.items() if one.changed != Changed()}
     added = _added_credits(review.originals, wanted)

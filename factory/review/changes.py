@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cueforge.factory.review.edits import hashes_of
 from cueforge.factory.review.wording import reworded
 from cueforge.schemas.records.gold import Credit, Drop
 from cueforge.schemas.records.review import Changed
@@ -26,6 +27,7 @@ def reviewed(family: Family, review: Review) -> Reviewed:
     changed = Changed(
         questions=tuple(sorted(questions)), media=tuple(sorted(remade | removed)), remade=tuple(sorted(remade))
     )
+    changed = changed.model_copy(update={"written": tuple(sorted(hashes_of(documents, changed)))})
     return Reviewed(documents, changed, tuple(credit for take in review.takes(family.id) for credit in take.credits))
 
 

@@ -1,5 +1,7 @@
 """What a re-roll takes from its source's review, besides the stems and the drops that the source's files show."""
 
+from cueforge.schemas.records.gold import Gold
+from cueforge.schemas.records.review import REASONS
 from cueforge.schemas.records.script import Script, ScriptQuestion
 from cueforge.schemas.review.resolving import Item, Review
 
@@ -16,6 +18,13 @@ def with_reworded_options(script: Script, user: str, review: Review) -> Script:
         return question.model_copy(update={"choices": choices})
 
     return script.model_copy(update={"questions": tuple(map(reworded, script.questions))})
+
+
+def without_dropped_traits(script: Script, gold: Gold) -> Script:
+    """Return the script without the implicit traits that a review left with no question. They become no spares."""
+    dropped = {drop.trait for drop in gold.drops if drop.reason in REASONS} - {one.topic for one in script.questions}
+    topics = tuple(topic for topic in script.topics if topic.options or topic.id not in dropped)
+    return script.model_copy(update={"topics": topics})
 
 
 def without_words(script: Script, user: str, review: Review) -> list[str]:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from cueforge.configs.model import Config, Generate
 from cueforge.factory.catalog.language import places_of
 from cueforge.factory.catalog.loading import all_words, load_catalog
-from cueforge.factory.scripts.reviewed import with_reworded_options, without_words
+from cueforge.factory.scripts.reviewed import with_reworded_options, without_dropped_traits, without_words
 from cueforge.formats.opening import is_sealed
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.documents import Fault, InvalidData, parse, read_json
@@ -99,7 +99,7 @@ def _of_split(location: Location) -> Source:
         script = _as_edited(script, user)
         if errors := errors_in(script, catalog) or list(_other_edits(script, user)):
             raise InvalidData(Fault(file=store.locate(name), pointer="", message=error) for error in errors)
-        scripts.append(script)
+        scripts.append(without_dropped_traits(script, user.gold()))
     authors = {role: card for role, card in split.manifest.models.items() if role in ("write", "judge")}
     name = f"the split with the hash {split.hash}"
     return Source(name, tuple(scripts), catalog, authors, split.hash, tuple(not_carried))

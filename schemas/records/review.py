@@ -79,6 +79,8 @@ class Changed(Record):
     questions: tuple[Text, ...] = ()
     media: tuple[Text, ...] = ()
     remade: tuple[Text, ...] = ()
+    written: tuple[Text, ...] = ()
+    """The hashes of what the review put in their place, by which an edit by hand is noticed."""
 
 
 class Applied(Record):

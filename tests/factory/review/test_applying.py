@@ -130,6 +130,23 @@ def test_an_edit_by_hand_to_another_question_stays(out):
     assert list(stems(out, "u0").items())[:2] == [("Q0", stems(out, "u0-twin")["Q0"]), ("Q1", "By hand?")]
 
 
+@pytest.mark.parametrize("then", ["reword", "restore"])
+def test_an_edit_by_hand_to_a_changed_question_is_not_overwritten(out, then):
+    decide(out, "u0", "Q0", "reword", text="Which now?")
+    applied(out)
+    edit(file := out / "public/users/u0/questions.json", lambda questions: questions[0].update(text="By hand?"))
+    decide(out, "u1", "Q1", "drop")
+    before = published(out)
+    with pytest.raises(InvalidData, match=r"u0/questions\.json.*Q0 was edited after the review changed it"):
+        applied(out)
+    assert published(out) == before
+    if then == "reword":
+        decide(out, "u0", "Q0", "reword", text="By hand?")
+    else:
+        edit(file, lambda questions: questions[0].update(text="Which now?"))
+    assert applied(out).dropped == 1 and stems(out, "u0-twin")["Q0"] == stems(out, "u0")["Q0"]
+
+
 def test_an_option_is_reworded_for_both_twins(out):
     decide(out, "u0", "Q3", "reword", options={"B": "the second one"})
     applied(out)

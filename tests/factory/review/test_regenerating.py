@@ -123,6 +123,20 @@ def test_a_reroll_keeps_the_words_of_the_review_and_names_what_it_cannot_keep(ou
     assert f"drawn anew: u0001/{pictured}" in capsys.readouterr().err
 
 
+def test_a_trait_whose_questions_were_dropped_is_no_spare_of_a_reroll(made, tmp_path):
+    out = shutil.copytree(made, tmp_path / "split")
+    keys = user_of(out, "u0001").gold().keys
+    trait = next(key.trait for key in keys if key.explicitness == "implicit" and not key.group)
+    for key in (key for key in keys if key.trait == trait):
+        decide(out, "u0001", key.question, "drop")
+    applied(out)
+    settings = {"models": config(made)["models"], "generate": {"extra_traits": 4, "recurrences": 1}}
+    for name in ("new", "newer"):
+        user = generate(settings, tmp_path / name, source=out).users[0]
+        assert trait not in {key.trait for key in user.gold().keys}
+        out = tmp_path / name
+
+
 def test_a_job_is_brought_up_to_date_with_its_review(made, tmp_path):
     file = save(tmp_path / "config.yaml", config(made) | {"evaluate": {"memories": ["full"]}})
     job = "run", file, "--out", (out := tmp_path / "job")

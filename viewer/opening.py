@@ -12,6 +12,7 @@ from cueforge.formats.output import publish
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.prediction import PREDICTIONS
+from cueforge.schemas.review.status import way_back
 from cueforge.schemas.split import MANIFEST, load_split, sealed_error
 from cueforge.viewer.browse.run_site import RunSite
 from cueforge.viewer.browse.split_site import SplitSite
@@ -63,10 +64,16 @@ def open_site(path: str, split: str | None, warn: Warn) -> Iterator[Site]:
                 raise sealed_error(split, "viewing a run")
             given = as_evaluated(named, read_result(store))
             if not given:
-                raise UsageError(f"{split} is not the split that {store.url} was run on. Give --split that one.")
+                raise UsageError(
+                    f"{split} is not the split that {store.url} was run on. Give --split that one."
+                    + way_back(Store(named.url))
+                )
         run = open_run(store, given)
         if not run.split:
-            raise UsageError(f"The split of {store.url} has moved or changed since the run. Name it with --split.")
+            raise UsageError(
+                f"The split of {store.url} has moved or changed since the run. Name it with --split, or evaluate again."
+                + way_back(Store(f"{store.url.rpartition('/')[0]}/split"))
+            )
         yield RunSite(run.files, run.result, run.answers, SplitSite(run.split))
 
 

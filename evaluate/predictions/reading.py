@@ -13,6 +13,7 @@ from cueforge.schemas.io.store import Store
 from cueforge.schemas.io.syntax import parse_json, split_lines, text_of
 from cueforge.schemas.limits import DOCUMENT, REPLIES_SIZE
 from cueforge.schemas.records.prediction import PREDICTIONS, SYSTEMS, Prediction, Systems
+from cueforge.schemas.review.status import way_back
 from cueforge.schemas.split import Split, read_versioned, sealed
 
 _SHOWN = 20
@@ -163,8 +164,8 @@ def answered_part(split: Split, file: PredictionFile, twins: bool) -> tuple[Spli
             if fingerprint([hashes[user.id] for user in users if with_twins or not user.twin_of]) == release:
                 manifest = split.manifest.model_copy(update={"users": split.manifest.users[:count]})
                 return replace(split, manifest=manifest, users=users), twins or with_twins
-    message = f"is not a release of {split.url}, or the split has changed since; give the split that was sealed"
-    raise InvalidData([file.fault(number, "release", message)])
+    message = f"is not a release of {split.url}, or the split has changed since; give the split that was sealed."
+    raise InvalidData([file.fault(number, "release", message + way_back(Store(split.url)))])
 
 
 def check_ids(split: Split, twins: bool, file: PredictionFile) -> None:

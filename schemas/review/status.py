@@ -9,7 +9,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.review import DROPPED, DROPPED_WITH_GROUP, ReviewTotals
 from cueforge.schemas.review.decisions import DECISIONS, DecisionFile
-from cueforge.schemas.review.originals import APPLIED, Originals
+from cueforge.schemas.review.originals import APPLIED, Originals, read_applied
 from cueforge.schemas.review.resolving import Review
 from cueforge.schemas.review.sampling import SAMPLE, is_current, rate_of, read_sample
 
@@ -20,6 +20,16 @@ def has_review(store: Store) -> bool:
 
 def command(store: Store) -> str:
     return f"`cueforge review {shlex.quote(store.url)}`"
+
+
+def way_back(store: Store) -> str:
+    """Return how to get a split as it was before a review changed it, to end a message. Empty if none has."""
+    if not read_applied(store).former_hashes:
+        return ""
+    return (
+        f" A review has changed {store.url}. To have it as it was, copy it, delete the later entries of the copy's "
+        f"{DECISIONS}, and run `cueforge review COPY --no-models`."
+    )
 
 
 def digest(review: Review) -> str:

@@ -13,7 +13,6 @@ from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.result import Head, Result, Setup
 from cueforge.schemas.records.study import Form, Submission
 from cueforge.viewer.study.folder import StudyFolder
-from cueforge.viewer.study.material import Material
 from cueforge.viewer.study.posted import clean_text
 
 Forms = dict[str, list[tuple[int, Form]]]
@@ -22,10 +21,8 @@ Forms = dict[str, list[tuple[int, Form]]]
 
 def _answers(folder: StudyFolder, setup: Setup, forms: Forms) -> Iterator[Answer]:
     for user in (folder.users[name] for name in sorted(forms)):
-        builder, shown = (
-            AnswerBuilder(user, folder.scoring, folder.split.manifest.language),
-            Material(user, folder.study),
-        )
+        shown = folder.material(user.id)
+        builder = AnswerBuilder(user, folder.scoring, folder.split.manifest.language)
         for question in shown.questions:
             letters = {option.letter: option.letter for option in question.options}
             media = [] if folder.terms.captions else shown.media_for(question)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from threading import Lock
 from typing import Literal
@@ -17,6 +18,7 @@ from cueforge.schemas.documents import dump
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.study import Form, Study, Submission, Terms
+from cueforge.schemas.review.status import check_applied, way_back
 from cueforge.schemas.split import Split, UserFiles, read_file, read_versioned
 from cueforge.viewer.media import is_inside
 from cueforge.viewer.study.captions import Captioning, captioning
@@ -59,7 +61,10 @@ class StudyFolder:
         )
         self.study: Study = read_versioned(store, STUDY, "study") if store.exists(STUDY) else self._begin(words)
         if self.study.split_hash != split.hash:
-            raise UsageError(f"{store.url} is a study of another split. Give that one, or --collect a new folder.")
+            raise UsageError(
+                f"{store.url} is a study of another split. Give that one, or --collect a new folder."
+                + way_back(Store(split.url))
+            )
         if other := [name for name, value in self.study.terms if value != getattr(self.terms, name)]:
             raise UsageError(
                 f"{store.url} was begun with other terms: {', '.join(other)}. "
@@ -77,6 +82,7 @@ class StudyFolder:
 
     def _begin(self, words: Captioning | None) -> Study:
         """Draw the questions, check that they can be shown, and write the study's files."""
+        check_applied(Store(self.split.url))
         drawn = draw_sample(self.split, Evaluate(sample=self.terms.sample, seed=self.terms.seed))
         keys = (key for user in drawn for key in self.users[user].gold().keys if key.question in drawn[user])
         study = Study(
@@ -116,6 +122,16 @@ class StudyFolder:
         """Wait for the change that is under way, and allow no other."""
         with self._lock:
             self._closed = True
+
+    def material(self, user: str) -> Material:
+        """Return what is shown of a user. Raise UsageError if their files are no longer those of the study."""
+        files = self.users[user]
+        if replace(files).hash != files.hash:  # the copy reads the files again
+            raise UsageError(
+                f"{self.split.url} has changed during the study. The answers so far are saved. "
+                "Start again with the split as it was." + way_back(Store(self.split.url))
+            )
+        return Material(files, self.study)
 
     def percepts(self, user: UserFiles) -> dict[str, Percept]:
         found: dict[str, Percept] = {}

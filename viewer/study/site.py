@@ -18,7 +18,6 @@ from cueforge.viewer.pages import render, static
 from cueforge.viewer.server import plain, send
 from cueforge.viewer.study.entrances import ByName, Entrance
 from cueforge.viewer.study.folder import StudyFolder
-from cueforge.viewer.study.material import Material
 from cueforge.viewer.study.posted import LONGEST_REPLY, NotAnAnswer, PostedAnswer, clean_text, parse_answer
 from cueforge.viewer.study.scorer import Scorer
 
@@ -38,7 +37,7 @@ class Questionnaire:
 
     def __init__(self, folder: StudyFolder, entrance: Entrance | None = None) -> None:
         self._folder, self._scorer = folder, Scorer(folder)
-        self._material = lru_cache(16)(lambda user: Material(folder.users[user], folder.study))
+        self._material = lru_cache(16)(folder.material)
         self._entrance = entrance = entrance or ByName(folder)
         self.app, form = entrance.app, f"{entrance.home}/<int:number>"
         routes: list[tuple[str, str, Callable[..., Response]]] = [

@@ -48,7 +48,11 @@ def reviewable(path: Location) -> Store:
     store = Store(path)
     if is_foreign(path):
         raise UsageError(f"{store.url} is in another benchmark's format. Review what `cueforge import` makes of it.")
-    load_split(path).with_gold("a review")
+    if load_split(path).with_gold("a review").manifest.review and not store.exists(APPLIED):
+        raise UsageError(
+            f"{store.url} is a reviewed split without its review's files, such as an export. Another review would "
+            "replace the counts of the first. Review the split that it was made from."
+        )
     interrupted = store.exists(APPLIED) and read_applied(store).decisions is None
     if not interrupted and (errors := validate(path).errors):
         raise InvalidData(errors)

@@ -8,7 +8,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.intervals import interval
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.review import Rate, Sample, Sampled
-from cueforge.schemas.review.originals import APPLIED, Originals
+from cueforge.schemas.review.originals import Originals
 from cueforge.schemas.review.resolving import Item, Review, Verdict
 from cueforge.schemas.split import read_document
 
@@ -46,8 +46,6 @@ def draw_sample(originals: Originals, size: int, seed: int | None) -> Sample:
             )
     if not 0 < size <= len(items):
         raise UsageError(f"--sample must be between 1 and the split's {len(items)} questions. Twins count once.")
-    if originals.split.manifest.review and not store.exists(APPLIED):
-        raise UsageError(f"{store.url} is a copy without its original questions. Sample the split that it is from.")
     drawn = sorted(items, key=lambda item: fingerprint(seed or 0, *item))[:size]
     sample = Sample(
         seed=seed or 0,

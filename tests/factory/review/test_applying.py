@@ -184,6 +184,16 @@ def test_export_waits_for_the_decisions_and_leaves_the_notes_behind(out, tmp_pat
         export_split(out, tmp_path / "late", "split")
 
 
+def test_an_export_of_a_reviewed_split_is_not_reviewed_again(out, tmp_path):
+    decide(out, "u0", "Q0", "drop")
+    applied(out)
+    export_split(out, copy := tmp_path / "copy", "split")
+    decide(copy, "u0", "Q1", "accept")
+    with pytest.raises(UsageError, match="without its review's files"):
+        review(copy, models=False)
+    assert load_split(copy).manifest.review.dropped == 1
+
+
 def test_a_review_waits_for_the_lease(out, made):
     decide(out, "u0", "Q0", "drop")
     with claim(Store(out), "split", "manifest.json"), pytest.raises(UsageError, match="is being written"):

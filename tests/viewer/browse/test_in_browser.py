@@ -208,3 +208,18 @@ def test_the_filter_finds_lost_cues_among_repeats_and_a_phone_shows_them(page, s
         expect(page.locator("tr:visible small:first-of-type", has_text="implicit")).to_have_count(3)
         expect(page.locator("#found")).to_have_text("3 found")
         expect(page.get_by_text("cue not perceived").first).to_be_in_viewport(ratio=1)
+
+
+def test_a_question_stays_in_view_beside_the_answers_of_many_settings(page, small, tmp_path):
+    lines = ({"user": "u0", "question": "Q0", "reply": "A", "system": f"system{n}"} for n in range(16))
+    (file := tmp_path / "predictions.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    in_process("score", small, file, "--out", tmp_path / "run")
+    with browsing(tmp_path / "run", connect=serving) as client:
+        page.set_viewport_size(DESK)
+        page.goto(f"{client.base_url}answers/u0.html")
+        row = page.locator("[data-find]").first
+        row.locator("td").last.scroll_into_view_if_needed()
+        assert page.locator(".scroll").evaluate("box => box.scrollLeft") > 0
+        expect(row.locator("td").first).to_be_in_viewport(ratio=1)
+        page.set_viewport_size(PHONE)
+        assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -126,12 +126,13 @@ class StudyFolder:
     def material(self, user: str) -> Material:
         """Return what is shown of a user. Raise UsageError if their files are no longer those of the study."""
         files = self.users[user]
+        material = Material(files, self.study)
         if replace(files).hash != files.hash:  # the copy reads the files again
             raise UsageError(
                 f"{self.split.url} has changed during the study. The answers so far are saved. "
                 "Start again with the split as it was." + way_back(Store(self.split.url))
             )
-        return Material(files, self.study)
+        return material
 
     def percepts(self, user: UserFiles) -> dict[str, Percept]:
         found: dict[str, Percept] = {}

@@ -13,7 +13,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.spending import Spent
 from cueforge.schemas.spending import text_table
-from cueforge.schemas.split import load_split
+from cueforge.schemas.split import MANIFEST, load_split
 
 _FLAGS = {
     "users": "generate.users",
@@ -52,10 +52,31 @@ def _print_spending(entries: Sequence[Spent], what: str) -> None:
         print(f"\nSpent on the {what} so far:\n{text_table(entries)}")
 
 
+def _forecast_job(config: Config, split: Store | None) -> None:
+    """Print the forecasts of both phases. That of the evaluation needs a finished split."""
+    from cueforge.evaluate.forecast import rehearsal
+    from cueforge.factory.forecast import forecast
+
+    print(f"== generate\n{forecast(config)}\n\n== evaluate")
+    if split and split.exists(MANIFEST):
+        print(f"On the split that is now in {split.url}:\n{rehearsal.forecast(split.url, config)}")
+    else:
+        print(
+            "The evaluation's cost is unknown, and is not in the total above, since its forecast needs a split. "
+            "Make a small one with `cueforge generate CONFIG --users 1 --out DIR/split`, and repeat this command "
+            "with --out DIR."
+        )
+
+
 def run(arguments: Namespace) -> int:
     from cueforge.cli.job import Job
     from cueforge.cli.report import print_result
 
+    if arguments.dry_run:
+        _forecast_job(_config(arguments), Store(arguments.out) / "split" if arguments.out else None)
+        return 0
+    if arguments.out is None:
+        raise UsageError("run needs --out, the folder of the split and the run, or --dry-run.")
     out = Store(arguments.out)
     job = Job(_config(arguments), out, arguments.address, overwrite=arguments.overwrite, max_cost=arguments.max_cost)
     result = job.run()

@@ -53,12 +53,8 @@ def _parser() -> argparse.ArgumentParser:
             sub.add_argument("--json", action="store_true", help=_JSON)
         return sub
 
-    run = command(
-        "run",
-        "generate, validate, evaluate and report, into DIR/split and DIR/run",
-        out="DIR",
-        configured=True,
-    )
+    run = command("run", "generate, validate, evaluate and report, into DIR/split and DIR/run", configured=True)
+    run.add_argument("--out", metavar="DIR", help=_OUT)
     generate = command("generate", "make a split", configured=True)
     generate.add_argument("--out", metavar="SPLIT", help=_OUT)
     generate.add_argument(
@@ -105,7 +101,7 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--overwrite", action="store_true", help="replace finished work, which is otherwise kept")
     scoring = command("score", "make a run from someone else's predictions", out="RUN", configured=True)
     score.add_arguments(scoring)
-    for sub in (generate, evaluate):
+    for sub in (run, generate, evaluate):
         sub.add_argument("--dry-run", action="store_true", help="print the calls, tokens and cost to expect, and stop")
     for sub in (run, generate, audit, reviewing, evaluate, scoring):
         sub.add_argument(

@@ -2,11 +2,13 @@
 
 import asyncio
 import errno
+import json
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from cueforge.models.billing.responses import Kept
 from cueforge.schemas.base import sha256
 from cueforge.schemas.io.store import PARTIAL, Store
 from cueforge.schemas.split import WORK
@@ -14,6 +16,7 @@ from cueforge.schemas.split import WORK
 _FOLDER = f"{WORK}/journal-1"
 _FLUSH_SECONDS = 0.8
 _WAITS = 1, 2, 4, 8, 16  # seconds before each retry of a segment's write
+_UNFINISHED, _DISCARDED = "unfinished-", b"null"
 FULL = errno.ENOSPC, errno.EDQUOT, errno.EROFS
 
 
@@ -44,7 +47,8 @@ def bills_in(segment: bytes) -> Iterator[bytes | None]:
 class Journal:
     """The replies of one scope. Each line is a checksum, a request's key, its reply and, after a tab, its bill.
 
-    A call that was billed, but whose reply is not kept, has a line with no reply.
+    A call that was billed, but whose reply is not kept, has a line with no reply. One that the cap stopped
+    between two requests also has a line with its responses so far, under a key of its own.
     """
 
     def __init__(self, store: Store, scope: str, on_error: Callable[[OSError], None]) -> None:
@@ -80,6 +84,20 @@ class Journal:
         self._unwritten.append(_checksum(entry) + b" " + entry + b"\n")
         if self._timer is None or self._timer.done():
             self._timer = asyncio.create_task(self._flush_soon())
+
+    def responses(self, key: str) -> Kept:
+        """Return the responses that were kept for an unfinished call."""
+        lines = self.get(_UNFINISHED + key)
+        return {} if _DISCARDED in lines else {body: text for line in lines for body, text in json.loads(line).items()}
+
+    def keep_responses(self, key: str, responses: Kept) -> None:
+        if responses:
+            self.put(_UNFINISHED + key, json.dumps(responses).encode())
+
+    def discard_responses(self, key: str) -> None:
+        """Forget a call's responses, since they led to no usable reply. The next command then asks afresh."""
+        if self.responses(key):
+            self.put(_UNFINISHED + key, _DISCARDED)
 
     async def _flush_soon(self) -> None:
         with suppress(OSError):  # already reported; the lines are kept for the unit's final flush

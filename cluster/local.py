@@ -19,6 +19,7 @@ from cueforge.cluster.units import Unit
 from cueforge.cluster.worker import Worker
 from cueforge.configs.model import Cluster
 from cueforge.models.billing.account import Terms
+from cueforge.models.billing.responses import Kept
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import Record
 from cueforge.schemas.io.store import Store
@@ -33,9 +34,11 @@ def _in_event_loop() -> bool:
     return False
 
 
-async def _call_in_new_context(replica: Replica, request: Record, caller: str, terms: Terms | None) -> Served:
+async def _call_in_new_context(
+    replica: Replica, request: Record, caller: str, terms: Terms | None, paid: Kept | None
+) -> Served:
     """Call a replica without the unit's context variables, so that the model's work is not timed as the unit's."""
-    return await asyncio.create_task(replica.call(request, caller, terms), context=Context())
+    return await asyncio.create_task(replica.call(request, caller, terms, paid), context=Context())
 
 
 class LocalExecutor:

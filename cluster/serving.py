@@ -14,6 +14,7 @@ from cueforge.cluster.worker import ModelCall, Route
 from cueforge.configs.model import ModelSpec
 from cueforge.models.batch.backend import Batch, is_batch
 from cueforge.models.billing.account import ACCOUNT, Account, Cap, Terms
+from cueforge.models.billing.responses import Kept
 from cueforge.models.billing.usage import most_usage, reads_media, usage_of
 from cueforge.models.protocols import (
     ChatRequest,
@@ -52,8 +53,8 @@ class Served(NamedTuple):
     """What the call was billed for, even if it failed."""
 
 
-CallReplica = Callable[[Record, str, Terms | None], Awaitable[Served]]
-"""A function that sends a request, the caller's id and the terms of a cap to one replica."""
+CallReplica = Callable[[Record, str, Terms | None, Kept | None], Awaitable[Served]]
+"""A function that sends a request to one replica, with the caller's id, a cap's terms and any responses paid for."""
 
 
 def pool_key(model: Ready) -> str:
@@ -106,14 +107,14 @@ class Replica:
             return _message(error)
         return None
 
-    async def call(self, request: Record, caller: str, terms: Terms | None = None) -> Served:
-        backend, account = self._backend, Account(request, terms)
+    async def call(self, request: Record, caller: str, terms: Terms | None = None, paid: Kept | None = None) -> Served:
+        backend, account = self._backend, Account(request, terms, paid)
         self._open[caller] += 1
         try:
             reply, seconds = await self._timed(account)
             result: Record | ModelError | OverBudget = reply.model_copy(update={"seconds": seconds})
         except OverBudget:
-            result = OverBudget()
+            result = OverBudget(account.responses.to_keep())
         except ModelError as error:  # convert to our own class, since a backend's subclass may not unpickle
             result = next(kind for kind in _ERRORS if isinstance(error, kind))(str(error))
         except Exception as error:
@@ -178,7 +179,7 @@ class PoolClient:
     async def _try(self, call: ModelCall) -> Record | ModelError | OverBudget:
         replica = await self.balancer.take(call.scope, call.rank)
         try:
-            served = await self._replicas[replica.name](call.request, self._caller, call.terms)
+            served = await self._replicas[replica.name](call.request, self._caller, call.terms, call.paid)
             if served.gone:
                 self.balancer.lose(replica)
         finally:

@@ -15,6 +15,7 @@ from cueforge.cluster.journal import FULL, Journal
 from cueforge.cluster.units import CAPPED, REPLY_REPORTER, WAITING, Outcome, Output, Unit, commit
 from cueforge.cluster.whole_replies import WORTH_KEEPING
 from cueforge.models.billing.account import Terms
+from cueforge.models.billing.responses import Kept
 from cueforge.models.common.thinking import reply_without_thinking
 from cueforge.models.endpoints.truncation import truncation_error
 from cueforge.models.protocols import REPLIES, ChatReply, ChatRequest, ModelError, Models, OverBudget, ReplyPending
@@ -39,6 +40,8 @@ class ModelCall(NamedTuple):
     billed: list[Usage]
     """Receives what each attempt at the call has used."""
     terms: Terms | None = None
+    paid: Kept | None = None
+    """The responses that the call got before the cap stopped an earlier command."""
 
 
 @dataclass(frozen=True)
@@ -203,22 +206,26 @@ class Worker:
 
         async def call() -> Record:
             billed: list[Usage] = []
-            kept = b""
+            kept, paid = b"", scope.journal.responses(key)
             try:
-                reply = await route.send(ModelCall(request, unit.scope, rank, tally, billed, route.terms))
+                reply = await route.send(ModelCall(request, unit.scope, rank, tally, billed, route.terms, paid))
                 answer = reply_without_thinking(reply)
                 kept = reply.model_dump_json().encode() if _worth_keeping(answer) else b""
             except ModelError as error:
+                scope.journal.discard_responses(key)
                 tally[FAILED] += 1
                 self._counts[role, "calls"].add(ErrorCounts.of(unit, error))
                 raise
-            except OverBudget:
+            except OverBudget as stop:
                 self._exhausted = True
+                scope.journal.keep_responses(key, stop.responses)
                 raise
             finally:
                 del scope.in_flight[key]
                 if (bill := self._bill(route, billed)) or kept:
                     scope.journal.put(key, kept, bill)
+            if not kept:
+                scope.journal.discard_responses(key)
             tally[MADE] += 1
             self._counts[role, "calls"].good += 1
             return answer

@@ -1,6 +1,7 @@
 """The requests, replies and errors of model calls. Each role is an async function from a request to a reply."""
 
 import operator
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 
@@ -43,6 +44,11 @@ class ReplyPending(BaseException):
 
 class OverBudget(ReplyPending):
     """A call was not made, because it might pass the command's spending cap. A later command makes it."""
+
+    def __init__(self, responses: Mapping[str, str] | None = None) -> None:
+        super().__init__()
+        self.responses = responses or {}
+        """The responses to the call's first requests, which that command need not pay for again."""
 
 
 class Media(Record):

@@ -315,3 +315,17 @@ def test_a_dry_run_needs_no_model_key_or_folder_and_does_not_run_a_users_memory(
     assert rows["answer"][0] == 4 and rows["see"][-1] == rows["memory fakes:Broken"][-1] == "unknown"
     assert "Total cost: at least" in done.stdout
     assert call_main("evaluate", split).returncode == 2
+
+
+@slow
+def test_a_dry_run_of_the_whole_job_forecasts_the_evaluation_only_if_there_is_a_split(split, tmp_path):
+    with service() as server:
+        command = "run", save(tmp_path / "config.yaml", served(server, "answer", generate=PADDED))
+        bare = call_main(*command, "--dry-run").stdout
+        shutil.copytree(split, tmp_path / "out/split")
+        before = files_of(tmp_path)
+        both = call_main(*command, "--dry-run", "--out", tmp_path / "out").stdout
+        assert not server.seen and files_of(tmp_path) == before
+    assert "write" in rows_of(bare) and "The evaluation's cost is unknown" in bare
+    assert both.startswith(bare.partition("== evaluate")[0]) and rows_of(both)["answer"][-1] > 0
+    assert "needs --out" in call_main(*command).stderr

@@ -11,6 +11,7 @@ from ray.exceptions import ActorDiedError, RayError
 from cueforge.cluster.serving import Replica, ReplicaDied, Served
 from cueforge.configs.model import ModelSpec
 from cueforge.models.billing.account import Terms
+from cueforge.models.billing.responses import Kept
 from cueforge.models.protocols import Unavailable
 from cueforge.schemas.base import Record
 from cueforge.schemas.records.manifest import ModelCard
@@ -56,18 +57,18 @@ class ReplicaActor(Replica):
         while self._open.total():
             await asyncio.sleep(1)
 
-    async def call(self, request: Record, caller: str, terms: Terms | None = None) -> Served:
-        served = await super().call(request, caller, terms)
+    async def call(self, request: Record, caller: str, terms: Terms | None = None, paid: Kept | None = None) -> Served:
+        served = await super().call(request, caller, terms, paid)
         if isinstance(served.reply, Unavailable) and not self._backend.spec.base_url:
             self._breakdowns.put_nowait(str(served.reply))
             return served._replace(reply=ReplicaDied(str(served.reply)))
         return served
 
 
-async def call_actor(actor: Any, request: Record, caller: str, terms: Terms | None) -> Served:
+async def call_actor(actor: Any, request: Record, caller: str, terms: Terms | None, paid: Kept | None) -> Served:
     """Send a request to a `ReplicaActor`, and return its response. A Ray error is returned as `ReplicaDied`."""
     try:
-        served: Served = await actor.call.remote(request, caller, terms)
+        served: Served = await actor.call.remote(request, caller, terms, paid)
     except RayError as error:  # errors other than a death may be transient, and the driver never sees them
         return Served(ReplicaDied(type(error).__name__), gone=isinstance(error, ActorDiedError))
     return served

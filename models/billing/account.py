@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from typing import NamedTuple, Protocol
 
 from cueforge.configs.prices import Price, cost_of
+from cueforge.models.billing.responses import Kept, PaidResponses
 from cueforge.models.protocols import OverBudget
 from cueforge.schemas.base import Record
 from cueforge.schemas.records.spending import Usage
@@ -34,8 +35,9 @@ class Terms(NamedTuple):
 class Account:
     """Adds up what one call is billed for. With no `terms`, nothing is reserved and nothing is awaited."""
 
-    def __init__(self, request: Record, terms: Terms | None = None) -> None:
+    def __init__(self, request: Record, terms: Terms | None = None, earlier: Kept | None = None) -> None:
         self.request = request
+        self.responses = PaidResponses(earlier)
         self.usage = Usage()
         self.waited = 0.0
         """The seconds spent on the cap, which are not the model's."""
@@ -47,6 +49,7 @@ class Account:
         self._terms = terms
         self._id = uuid.uuid4().hex if terms else ""
         self._held = self._worst = self._ahead = 0.0
+        self._begun = False
 
     @property
     def is_capped(self) -> bool:
@@ -61,6 +64,10 @@ class Account:
         finally:
             self.waited += time.perf_counter() - start
 
+    def begin(self) -> None:
+        """Note that a request has been paid for, so that the call's further requests go before new calls."""
+        self._begun, self.follow_up = True, None
+
     async def reserve(self, most: Callable[[], Usage]) -> None:
         """Set aside the cost of the most that the next request can use. Raise OverBudget if it does not fit."""
         if not self._terms:
@@ -71,7 +78,7 @@ class Account:
             self._ahead = (cost_of(self.follow_up(usage), price) or 0) if self.follow_up else 0
             if self._worst + self._ahead > self._held:
                 await self.close()
-                if not await cap.reserve(self._id, self._worst + self._ahead, bool(self.usage.calls)):
+                if not await cap.reserve(self._id, self._worst + self._ahead, self._begun):
                     raise OverBudget
                 self._held = self._worst + self._ahead
 
@@ -79,7 +86,7 @@ class Account:
         """Add a request's usage. If that is only an estimate, the cap counts the request's worst case."""
         self.usage = self.usage + used if self.usage.calls else used
         if used.calls:
-            self.follow_up = None
+            self.begin()
         if self._terms and self._held:
             cost = self._worst if used.estimated else cost_of(used, self._terms.price) or 0
             self._held = self._ahead if used.calls else 0

@@ -106,9 +106,12 @@ class Client:
         # One httpx client per connection, because the work of a client's pool is quadratic in its connections.
         self._idle: list[httpx.AsyncClient] = []
 
-    async def _post(self, call: Call) -> httpx.Response:
+    def _body(self, call: Call) -> dict[str, Any]:
         fields = {"model": self._spec.name} | call.fields
-        fields = {name: value for name, value in fields.items() if value is not None}
+        return {name: value for name, value in fields.items() if value is not None}
+
+    async def _post(self, call: Call) -> httpx.Response:
+        fields = self._body(call)
         http = self._idle.pop() if self._idle else httpx.AsyncClient(**self._options, timeout=None)
         try:
             async with asyncio.timeout(self._spec.timeout):  # httpx's own timeout restarts with every byte
@@ -174,16 +177,29 @@ class Client:
         return reply if served in (None, self._spec.name) else reply.model_copy(update={"served": served})
 
     async def _billed_attempt(self, call: Call) -> Record:
-        """Make an attempt, and enter it in the call's account, whatever comes of it."""
+        """Make an attempt, and enter it in the call's account, whatever comes of it.
+
+        If an earlier command has paid for the response, nothing is sent.
+        """
         account = ACCOUNT.get()
         exchange = Exchange(account.request if account else Record(), call.fields)
         if not account:
             return await self._attempt(call, exchange)
+        if (paid := account.responses.find(call.fields)) is not None:
+            account.begin()
+            request = httpx.Request("POST", call.path, json=self._body(call))
+            return self._read(call, httpx.Response(200, text=paid, request=request))
         await account.reserve(exchange.most)
+        is_final = False  # whether the response is one that is not retried
         try:
-            exchange.reply = await self._attempt(call, exchange)
+            exchange.reply, is_final = await self._attempt(call, exchange), True
             return exchange.reply
+        except PermanentError:
+            is_final = True
+            raise
         finally:
+            if is_final and exchange.response:
+                account.responses.add(call.fields, exchange.response.content)
             await account.settle(exchange.used())
 
     async def _attempt(self, call: Call, exchange: Exchange) -> Record:

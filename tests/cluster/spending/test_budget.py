@@ -134,6 +134,30 @@ def test_the_limit_that_is_really_sent_is_reserved_and_cut_replies_are_spent(tmp
     assert cut == (0 if options else 1), "under a cap, one call finds out that the model thinks"
 
 
+def test_a_cut_reply_whose_longer_retry_did_not_fit_is_not_paid_again(executor, tmp_path):
+    with service(change=thinking) as server:
+        with pytest.raises(CostLimitReached, match="Repeat the command to go on"):
+            run(tmp_path, server.spec, 0.0415, users=1, each=1)  # it fits either request, but not both
+        (spent,) = run(tmp_path, server.spec, 0.0415, users=1, each=1)
+    assert [written == 3000 for _, written in server.bill] == [False, True]
+    assert (spent.usage.calls, spent.cost) == (2, pytest.approx(charged(server.bill)))
+
+
+def test_a_kept_cut_reply_is_asked_for_again_once_its_call_has_failed(tmp_path):
+    down = [True]
+
+    def failing(body, response):
+        return refusal("no", 403) if down and body["max_tokens"] >= 4096 else thinking(body, response)
+
+    with service(change=failing) as server:
+        with pytest.raises(CostLimitReached):
+            run(tmp_path, server.spec, 0.005, users=1, each=1)
+        run(tmp_path, server.spec, None, users=1, each=1)
+        down.clear()
+        run(tmp_path, server.spec, None, users=1, each=1)
+    assert [one.body["max_tokens"] == 4096 for one in server.seen] == [False, True, False, True]
+
+
 @pytest.mark.parametrize("swallows", [False, True])
 def test_a_unit_that_does_not_wait_for_its_calls_loses_none_and_is_not_finished(tmp_path, swallows):
     async def hasty(texts, models, tick):

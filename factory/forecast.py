@@ -28,9 +28,9 @@ from cueforge.schemas.io.store import Location
 from cueforge.schemas.records.catalog import Thing
 
 _CAVEAT = (
-    "Calls are first attempts. A failed check adds more, and identical requests are made once. A scene that is "
-    "not a collage takes one more call to spot, for stray cues. Values that screening rules out may "
-    "change the traits, and so does the seed."
+    "Calls are first attempts. A failed check adds more, and identical requests are made once. The table "
+    "below has further calls to spot: one for stray cues in a scene that is not a collage and, at an endpoint, one for "
+    "the scene of each edit. Values that screening rules out may change the traits, and so does the seed."
 )
 _PADDING = (
     "The amount of padding is a guess, from {} tokens a message and {} a photo. Longer messages or larger photos need "

@@ -164,10 +164,12 @@ def _explain(error: "ValidationError") -> Iterator[tuple[str, str]]:
     path = tuple(error.absolute_path)
     instance: Any = error.instance
     schema: Any = error.schema
-    if error.validator == "anyOf" and all(
-        one == {"type": "null"} or one.get("const") == 0 for one in schema["anyOf"][1:]
-    ):
-        for inner in error.context:  # a field that may be null, or 0: only the errors of its main type are useful
+    others = schema["anyOf"][1:] if error.validator == "anyOf" else []
+    is_price = any(one.get("const") == 0 for one in others)
+    if is_price and not isinstance(instance, dict):
+        yield pointer(*path), f"{instance!r} is not a price; write 0 for free, or as in {{input: 0.25, output: 2}}"
+    elif is_price or others == [{"type": "null"}]:
+        for inner in error.context:  # only the errors of the field's main type are useful
             if inner.relative_schema_path[0] == 0:
                 yield from _explain(inner)
     elif error.validator == "additionalProperties":

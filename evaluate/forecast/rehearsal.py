@@ -95,7 +95,7 @@ def _lines(split: Split, config: Config) -> Iterator[str]:
         asyncio.run(_run(evaluation.units(split, Store(folder), part), counting, unknown, Store(folder)))
     questions, users = sum(map(len, asked.values())), sum(map(bool, asked.values()))
     repeats = 1 if evaluation.config.retrieval_only else evaluation.config.repeats
-    yield f"{questions} questions about {users} users{f', {repeats} times each' if repeats > 1 else ''}. Settings:"
+    yield f"Users: {users}. Questions: {questions}{f', {repeats} times each' if repeats > 1 else ''}. Settings:"
     yield from (f"  {setting.setting}" for setting in evaluation.settings)
     scale = questions / sum(map(len, part.values()))
     entries = [evaluation.models[role].spent(role, usage * scale) for role, usage in sorted(counting.usage.items())]

@@ -60,7 +60,7 @@ def test_another_model_does_not_inherit_a_price_and_a_wrong_price_is_refused():
     config = {"models": {"answer": {"backend": "batch", "name": "small", "price": {"input": 1}}}}
     assert load_config(config, [("models.answer.price.output", 2)]).models.answer.price == Rates(input=1, output=2)
     assert load_config(config, [("models.answer.name", "large")]).models.answer.price is None
-    wrong = (3, "'object'"), ({"input": -1}, "minimum"), ({"inptu": 1}, "'input'"), ({"input": "$1"}, "plain digits")
+    wrong = (3, "0 for free"), ({"input": -1}, "minimum"), ({"inptu": 1}, "'input'"), ({"input": "$1"}, "plain digits")
     for price, hint in wrong:
         with pytest.raises(UsageError, match=f"price.*{hint}"):
             load_config(config, [("models.answer.price", price)])

@@ -1,7 +1,6 @@
 """`import`: detect a foreign format, read and check all of it, and only then write a split."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Protocol
@@ -17,7 +16,7 @@ from cueforge.formats.siblings import haystack, locomo, mem_gallery, visualmem
 from cueforge.formats.siblings.reader import Sibling
 from cueforge.formats.siblings.subset import read_subset
 from cueforge.schemas.base import FORMAT_VERSION, fingerprint, release, sha256
-from cueforge.schemas.card.facts import Facts, Kind
+from cueforge.schemas.card.facts import Facts
 from cueforge.schemas.card.writing import CARD, render_card
 from cueforge.schemas.documents import Fault, InvalidData, dump, suggest
 from cueforge.schemas.errors import CueforgeError, InputError, UsageError
@@ -142,19 +141,18 @@ def write(reading: Reading, out: Store) -> None:
     check_media(reading)
     raise_errors(reading)
     manifest = _manifest(reading)
+    card = render_card(Facts(manifest))
 
     def files() -> Iterator[tuple[str, bytes]]:
         for path, original in reading.originals.items():
             if sha256(data := original.store.read(original.name)) != original.sha256:
                 raise CueforgeError(f"{original.store.locate(original.name)} changed while it was read. Try again.")
             yield f"{PUBLIC}/{path}", data
-        kinds: Counter[Kind] = Counter()
         for _, user in reading.users:
-            kinds.update(Kind(key.task, key.explicitness) for key in user.gold.keys if not user.twin_of)
             for schema, records in user.documents().items():
                 name = USER_FILES[schema].format(user.id)
                 yield name, dump(schema, records, name)
-        yield CARD, render_card(Facts(manifest, kinds))
+        yield CARD, card
         yield MANIFEST, dump("manifest", manifest, MANIFEST)
 
     publish(out, files)

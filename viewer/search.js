@@ -64,7 +64,7 @@ const search = async (query) => {
     if (!entries) return void (progress.textContent = `The search stopped: ${user} could not be read.`);
     const wanted = termsFor(user, terms);
     for (const entry of entries) if (wanted.every((term) => term.test(entry.folded))) hits.append(hit(user, entry, wanted));
-    progress.textContent = `${hits.children.length} found in ${done + 1} of ${users.length} users.`;
+    progress.textContent = `${hits.children.length} found; ${done + 1} of ${users.length} users searched.`;
     if (hits.children.length >= MOST_HITS && done + 1 < users.length) return progress.append(" Narrow it to search the rest.");
   }
 };

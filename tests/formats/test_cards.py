@@ -66,11 +66,11 @@ def test_an_open_copy_keeps_the_authors_licence_when_it_is_exported_again(export
     assert shared_part(tmp_path) == shared_part(exports / "source")
 
 
-def test_an_imports_card_counts_its_tasks_and_claims_no_sides(tmp_path):
+def test_an_imports_release_counts_its_tasks_and_claims_no_sides(tmp_path):
     import_split(sibling(tmp_path / "set", "locomo"), tmp_path / "split")
     [warning] = export_split(tmp_path / "split", tmp_path / "out", "split", seal=True)
     assert "secret only if those of LoCoMo are" in warning
-    assert "| Task | All |" in shared_part(tmp_path / "split") == shared_part(tmp_path / "out")
+    assert "| Task | All |" in shared_part(tmp_path / "out")
 
 
 @pytest.mark.slow

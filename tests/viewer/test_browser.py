@@ -49,7 +49,7 @@ def browse(page, start):
     page.get_by_role("link", name="Search").click()
     page.get_by_label("Words to find").fill("<script>")
     page.keyboard.press("Enter")
-    expect(page.locator("#progress")).to_have_text("8 found in 4 of 4 users.")
+    expect(page.locator("#progress")).to_have_text("8 found; 4 of 4 users searched.")
     expect(page.locator("#hits li").first).to_contain_text(MARKUP)
 
     page.get_by_role("link", name="Run", exact=True).click()

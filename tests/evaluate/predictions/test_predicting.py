@@ -31,8 +31,8 @@ def figures(result):
     ("name", "twins", "keys"),
     [
         ("split", False, {"k": 2, "budget": 30}),
-        ("parquet", True, {"repeats": 2, "captions": ["brief", "detailed"]}),
-        ("split", True, {"retrieval_only": True, "k": 3}),
+        pytest.param("parquet", True, {"repeats": 2, "captions": ["brief", "detailed"]}, marks=pytest.mark.slow),
+        pytest.param("split", True, {"retrieval_only": True, "k": 3}, marks=pytest.mark.slow),
     ],
 )
 def test_scored_predictions_have_the_figures_of_a_direct_run(source, tmp_path, name, twins, keys):

@@ -10,7 +10,7 @@ from cueforge.cluster.runtime import Runtime
 from cueforge.configs.model import Config
 from cueforge.evaluate.checks import Contents, contents, open_split
 from cueforge.evaluate.evaluation import Evaluation
-from cueforge.evaluate.existing import check_replacement, only_reviewed_since
+from cueforge.evaluate.existing import check_replacement
 from cueforge.evaluate.running import check_run_folder, run_evaluation
 from cueforge.factory.assembly import users
 from cueforge.factory.generation import Generation
@@ -76,12 +76,7 @@ class Job:
             runtime.log("== evaluate")
             # Only the finished split tells whether the models know its sounds.
             evaluation = Evaluation(self._config, contents(split))
-            overwrite = self._overwrite or only_reviewed_since(evaluation, self._out / "run", split)
-            if overwrite and not self._overwrite:
-                runtime.log(
-                    "the review has changed the split, so the run is brought up to date from its cached replies"
-                )
-            return run_evaluation(evaluation, runtime, split, self._out / "run", overwrite=overwrite)
+            return run_evaluation(evaluation, runtime, split, self._out / "run", overwrite=self._overwrite)
 
     def diagnose(self) -> Iterator[str]:
         """Yield a line for each check that passes. The first check that fails raises an error."""

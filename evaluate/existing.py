@@ -24,7 +24,6 @@ from cueforge.schemas.errors import WouldReplace
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.result import Origin, Result, Row
-from cueforge.schemas.review.originals import read_applied
 from cueforge.schemas.split import WORK, Split
 
 DETAILS = f"{WORK}/models.json"
@@ -162,13 +161,3 @@ def check_replacement(
             "or add --overwrite to replace them."
         )
     return earlier
-
-
-def only_reviewed_since(evaluation: Evaluation, store: Store, split: Split) -> bool:
-    """Return whether an evaluation repeats every row of a run, whose split only a review has changed."""
-    if not (former := read_applied(Store(split.url)).former_hashes):
-        return False
-    earlier = check_replacement(evaluation, store, split, overwrite=True)
-    requested = {row_key(setting) for setting in evaluation.settings}
-    repeated = all(key in requested and row.differences.keys() == {_SPLIT} for key, row in earlier.rows.items())
-    return bool(earlier.result and earlier.result.split_hash in former and earlier.rows and repeated)

@@ -69,7 +69,7 @@ def take_out(originals: Originals) -> None:
     """Put back the original files of a split that is about to be generated again. Its manifest is not written."""
     store, review = originals.store, Review(originals, DecisionFile())
     applied = _write_files(originals, _wanted(review), originals.applied)
-    _discard_copies(store, save(store, applied, decisions=None, changed={}, credits=(), former_hashes=()), {})
+    _discard_copies(store, save(store, applied, decisions=None, changed={}, credits=(), ever_changed=False), {})
 
 
 def _wanted(review: Review) -> dict[str, Reviewed]:
@@ -148,7 +148,7 @@ def _before_a_change(originals: Originals) -> dict[str, object]:
     ran = [check.name for check in audit.checks if check.status != "not_run"] if audit else []
     return {
         "audit_due": tuple(dict.fromkeys((*(applied.audit_due or ()), *ran))),
-        "former_hashes": tuple(dict.fromkeys((*applied.former_hashes, originals.split.hash))),
+        "ever_changed": True,
     }
 
 

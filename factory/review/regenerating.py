@@ -49,7 +49,7 @@ class KeptReview:
             originals.applied = save(self.store, originals.applied, pins=dict(review.pins))
             take_out(originals)
         elif (applied := read_applied(self.store)).changed:
-            save(self.store, applied, decisions=None, changed={}, credits=(), former_hashes=())
+            save(self.store, applied, decisions=None, changed={}, credits=(), ever_changed=False)
 
     def repair(self) -> None:
         """Finish an interrupted application, or apply the review to files that were restored."""

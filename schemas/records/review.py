@@ -94,8 +94,8 @@ class Applied(Record):
     takes: dict[str, Take] = Field(default_factory=dict)
     credits: tuple[Credit, ...] = ()
     """The credits that were added to the manifest."""
-    former_hashes: tuple[Sha256, ...] = ()
-    """The hashes that the split had before each change."""
+    ever_changed: bool = False
+    """Whether a review has changed the split since it was generated, even if that was undone."""
     audit_due: tuple[Text, ...] | None = None
     """The checks that the audit ran before the split was changed. Null once it has run again."""
 

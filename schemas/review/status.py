@@ -24,7 +24,7 @@ def command(store: Store) -> str:
 
 def way_back(store: Store) -> str:
     """Return how to get a split as it was before a review changed it, to end a message. Empty if none has."""
-    if not read_applied(store).former_hashes:
+    if not read_applied(store).ever_changed:
         return ""
     return (
         f" A review has changed {store.url}. To have it as it was, copy it, delete the later entries of the copy's "

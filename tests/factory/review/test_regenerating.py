@@ -137,19 +137,17 @@ def test_a_trait_whose_questions_were_dropped_is_no_spare_of_a_reroll(made, tmp_
         out = tmp_path / name
 
 
-def test_a_job_is_brought_up_to_date_with_its_review(made, tmp_path):
+def test_a_job_is_brought_up_to_date_with_its_review_only_if_asked(made, tmp_path):
     file = save(tmp_path / "config.yaml", config(made) | {"evaluate": {"memories": ["full"]}})
     job = "run", file, "--out", (out := tmp_path / "job")
     assert call_main(*job).returncode == 0
     paid = len(calls(made.parent / "calls"))
     decide(out / "split", "u0001", "Q001", "drop")
-    assert [call_main(*job).returncode for _ in range(2)] == [0, 0]
+    before, refused = (out / "run/result.json").read_bytes(), call_main(*job)
+    assert (refused.returncode, "--overwrite" in refused.stderr) == (2, True)
+    assert (out / "run/result.json").read_bytes() == before
+    assert [call_main(*job, "--overwrite").returncode, call_main(*job).returncode] == [0, 0]
     split = load_split(out / "split")
     assert "Q001" not in stems(out / "split", "u0001") and len(calls(made.parent / "calls")) == paid
     assert "when the split was made or reviewed" in (out / "run/result.json").read_text()
     assert read(out / "run/result.json")["split_hash"] == read(out / "split/audit.json")["split_hash"] == split.hash
-    assert (
-        call_main("evaluate", out / "split", "--config", file, "--memory", "bm25", "--out", out / "run").returncode == 0
-    )
-    decide(out / "split", "u0001", "Q002", "drop")
-    assert "--overwrite" in call_main(*job).stderr  # the row of bm25 would be lost

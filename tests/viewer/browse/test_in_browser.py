@@ -68,7 +68,7 @@ def found(page, query):
     """The links of the first user's hits."""
     page.get_by_label("Words to find").fill(query)
     page.keyboard.press("Enter")
-    expect(page.locator("#progress")).to_contain_text("in 2 of 2 users")
+    expect(page.locator("#progress")).to_contain_text("2 of 2 users searched")
     return [link.removeprefix("c1, ") for link in page.locator("#hits a").all_inner_texts() if link.startswith("c1")]
 
 

@@ -8,6 +8,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 import objectstore
@@ -196,8 +197,18 @@ def test_a_driver_without_the_token_is_refused(ray, tmp_path):
 
 def test_endpoints_that_refuse_fail_hang_cut_and_reorder(ray, finished, tmp_path):
     stormy, tries, served, lock = threading.Event(), Counter(), Counter(), threading.Lock()
+    reached, spread = {}, threading.Event()  # the endpoints of a run, in the order of their first request
 
-    def respond(body):
+    def respond(number, body):
+        # The clients start one by one, and the first could do the whole run. So it is slow until a second has started,
+        # and it is that second one whose endpoint is down in the storm.
+        with lock:
+            place = reached.setdefault(number, len(reached))
+        if place:
+            spread.set()
+        spread.wait(1.5)
+        if stormy.is_set() and place == 1:
+            return 503, {}
         with lock:
             tries[key := fingerprint(body)] += 1
             draw = Random(f"{key}{tries[key]}")
@@ -211,8 +222,8 @@ def test_endpoints_that_refuse_fail_hang_cut_and_reorder(ray, finished, tmp_path
         return reply
 
     def evaluate(name):
-        tries.clear(), served.clear()
-        urls = [part for one in (first, second, dying) for part in ("--base-url", one.url)]
+        tries.clear(), served.clear(), reached.clear(), spread.clear()
+        urls = [part for one in (first, second, third) for part in ("--base-url", one.url)]
         arguments = "--memory", "no-context,oracle", "--model", "m", *urls, "--address", ray.address
         settings = ["--set", "models.answer.timeout=3", "--set", "models.answer.retries=2"]
         arguments += "--config", finished.config, *settings, "--out", tmp_path / name
@@ -221,13 +232,13 @@ def test_endpoints_that_refuse_fail_hang_cut_and_reorder(ray, finished, tmp_path
         return done.stderr, served.copy()
 
     with (
-        endpoint(respond) as first,
-        endpoint(respond) as second,
-        endpoint(lambda body: (503, {}) if stormy.is_set() else respond(body)) as dying,
+        endpoint(partial(respond, 0)) as first,
+        endpoint(partial(respond, 1)) as second,
+        endpoint(partial(respond, 2)) as third,
     ):
         _, calm = evaluate("calm")
         # The calm run is short, and may end before the last endpoint's client has started.
-        assert sum(bool(one.seen) for one in (first, second, dying)) >= 2
+        assert sum(bool(one.seen) for one in (first, second, third)) >= 2
         stormy.set()
         said, rough = evaluate("rough")
     spent = {}

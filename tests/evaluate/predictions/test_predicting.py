@@ -12,6 +12,7 @@ from cueforge.evaluate import evaluate, predict, score
 from cueforge.formats.exporting import export_split
 from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
 
+pytestmark = pytest.mark.slow
 # A sealed split does not say where the cues are, so they cannot be traced.
 TRACED = {"origin", "traces", "cues_kept"}
 
@@ -31,8 +32,8 @@ def figures(result):
     ("name", "twins", "keys"),
     [
         ("split", False, {"k": 2, "budget": 30}),
-        pytest.param("parquet", True, {"repeats": 2, "captions": ["brief", "detailed"]}, marks=pytest.mark.slow),
-        pytest.param("split", True, {"retrieval_only": True, "k": 3}, marks=pytest.mark.slow),
+        ("parquet", True, {"repeats": 2, "captions": ["brief", "detailed"]}),
+        ("split", True, {"retrieval_only": True, "k": 3}),
     ],
 )
 def test_scored_predictions_have_the_figures_of_a_direct_run(source, tmp_path, name, twins, keys):

@@ -25,7 +25,7 @@ from cueforge.cluster.progress import Log
 from cueforge.cluster.runtime import Runtime
 from cueforge.configs.loading import Source
 from cueforge.configs.secrets import without_secrets
-from cueforge.formats.opening import as_split, is_foreign, is_sealed
+from cueforge.formats.opening import as_split, check_has_gold, is_foreign
 from cueforge.models.registry import Ready, prepare
 from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.card.writing import write_card
@@ -34,7 +34,7 @@ from cueforge.schemas.errors import UsageError
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.audit import Audit, Check
 from cueforge.schemas.records.manifest import ModelCard
-from cueforge.schemas.split import WORK, Split, load_split, sealed_error
+from cueforge.schemas.split import WORK, Split, load_split, location_of
 from cueforge.schemas.validation import validate
 
 _KIND = "audit"
@@ -61,9 +61,8 @@ def audit(
     verifiers on the media again. A failed audit raises no exception: check that `ok` is True.
     CostLimitReached is raised before this call spends more than `max_cost`.
     """
-    source = Store(split.url if isinstance(split, Split) else split)
-    if is_sealed(source.url):
-        raise sealed_error(source.url, "an audit")
+    source = Store(location_of(split))
+    check_has_gold(source.url, "an audit")
     if is_foreign(source.url):
         if out is None:
             raise UsageError(

@@ -26,7 +26,7 @@ from cueforge.schemas.records.review import ReviewTotals
 from cueforge.schemas.review.originals import APPLIED, read_applied
 from cueforge.schemas.review.resolving import Review
 from cueforge.schemas.review.status import has_review, stale_faults
-from cueforge.schemas.split import CONFIG, MANIFEST, Split, load_split
+from cueforge.schemas.split import CONFIG, MANIFEST, Split, load_split, location_of
 from cueforge.schemas.validation import validate
 
 
@@ -75,7 +75,7 @@ def review(
     decision raises an error, and nothing is changed. A failed audit or remake raises none. `max_cost` caps the
     remakes and the audit together.
     """
-    store = reviewable(split.url if isinstance(split, Split) else split)
+    store = reviewable(location_of(split))
     settings = _settings(store, CONFIG, config, overrides)
     if not has_review(store):
         return Reviewed(None)

@@ -127,7 +127,7 @@ def audit(arguments: Namespace) -> int:
         max_cost=arguments.max_cost,
     )
     print(json.dumps(found.model_dump(mode="json"), indent=2) if arguments.json else table(found))
-    return int(found.ok is False or any(check.status == "incomplete" for check in found.checks))
+    return int(found.failed_or_incomplete)
 
 
 def evaluate(arguments: Namespace) -> int:

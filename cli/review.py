@@ -45,8 +45,7 @@ def review(arguments: Namespace) -> int:
         for level, faults in (("warning", done.stale), ("error", done.unmade)):
             for fault in faults:
                 print(f"{level}: {fault}", file=sys.stderr)
-    failed = done.audit and (done.audit.ok is False or any(one.status == "incomplete" for one in done.audit.checks))
-    return int(bool(done.unmade or failed))
+    return int(bool(done.unmade or (done.audit and done.audit.failed_or_incomplete)))
 
 
 def audit_after_review(split: str) -> None:

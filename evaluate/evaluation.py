@@ -33,6 +33,7 @@ from cueforge.schemas.extras import Missing, MissingExtras
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.answer import Answer, Cost
 from cueforge.schemas.records.history import Modality
+from cueforge.schemas.records.manifest import ModelCard
 from cueforge.schemas.records.result import Setting, Setup, Tally
 from cueforge.schemas.split import Split
 
@@ -191,9 +192,14 @@ class Evaluation:
         """Return each setting's counts and costs, summed over the users."""
         return [_total(setting, output.setups) for setting in self.settings]
 
+    @property
+    def cards(self) -> dict[str, ModelCard]:
+        """Each role's model."""
+        return {role: model.prepared.card for role, model in self.models.items()}
+
     def general_notes(self, split: Split) -> Iterator[str]:
         """Return the report's notes on the models."""
-        return notes.of_models(split, {role: model.prepared.card for role, model in self.models.items()})
+        return notes.of_models(split, self.cards)
 
     def notes(self, split: Split, asked: Sample, output: EvaluationOutput, answers: Sequence[Answer]) -> Iterator[str]:
         """Yield the report's notes on the settings, the perception and the answers."""

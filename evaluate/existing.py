@@ -114,10 +114,11 @@ def _read_run(store: Store, evaluation: Evaluation, split: Split | None) -> Stor
         result = opened.result
         for answer in opened.answers:
             answers[answer.setting].append(answer)
-    cards = {role: model.prepared.card for role, model in evaluation.models.items()}
     new: Conditions = {}
     for setting in evaluation.settings:
-        new |= conditions(setting, origin_of(setting, evaluation), evaluation.config, cards, details_of(evaluation))
+        new |= conditions(
+            setting, origin_of(setting, evaluation), evaluation.config, evaluation.cards, details_of(evaluation)
+        )
     rows = {}
     for row in result.rows:
         origin = row.origin or infer_origin(row, result)

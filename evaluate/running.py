@@ -21,12 +21,13 @@ from cueforge.evaluate.planning.sampling import Sample, draw_sample
 from cueforge.evaluate.publishing import install_staged, publish
 from cueforge.evaluate.runs.files import RESULT, SPLIT_URL, is_run, not_written_warning, read_result, scored, version_of
 from cueforge.evaluate.runs.key_checks import IMPORTS
+from cueforge.evaluate.scoring.letters import expected_letters
 from cueforge.formats.opening import as_split, is_sealed
 from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.result import Head, Result, Setting, Setup
-from cueforge.schemas.split import MANIFEST, WORK, Split
+from cueforge.schemas.split import MANIFEST, WORK, Split, location_of
 
 
 def evaluate(
@@ -47,7 +48,7 @@ def evaluate(
     CostLimitReached is raised before this call spends more than `max_cost`.
     """
     settings, store = load_config(config), Store(out)
-    path, warnings = split.url if isinstance(split, Split) else split, list[str]()
+    path, warnings = location_of(split), list[str]()
     if is_sealed(path):
         raise UsageError(
             f"{Store(path).url} is sealed, so it gives no scores. Call `predict`, with the same arguments."
@@ -127,7 +128,7 @@ def _head(
     config = merged_config(evaluation.config, [kept.conditions for kept in merged.kept], merged.setups)
     stored = earlier.result.models if earlier.result else {}
     cards = {role: stored[role] for kept in merged.kept for role in kept.origin.roles}
-    cards |= {role: model.prepared.card for role, model in evaluation.models.items()}
+    cards |= evaluation.cards
     all_notes = [
         *notes.of_models(split, cards),
         *notes.of_settings(split, config, merged.setups, asked),
@@ -138,7 +139,6 @@ def _head(
         *warnings,
     ]
     first = merged.setups[0].setting
-    expected = Counter(answer.expected for answer in merged.answers if answer.setting == first and not answer.scoring)
     return Head(
         kind="run",
         format_version=FORMAT_VERSION,
@@ -147,7 +147,7 @@ def _head(
         users=len(asked),
         settings=evaluation_without_secrets(config.model_dump(mode="json")),
         models=dict(sorted(cards.items())),
-        expected_letters=dict(sorted(expected.items())),
+        expected_letters=expected_letters(answer for answer in merged.answers if answer.setting == first),
         notes=tuple(dict.fromkeys(all_notes)),
     )
 

@@ -11,7 +11,7 @@ from cueforge.schemas.base import fingerprint, sha256
 from cueforge.schemas.documents import InvalidData
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.manifest import Counts
-from cueforge.schemas.split import MANIFEST, PARQUET_MANIFEST, read_document
+from cueforge.schemas.split import MANIFEST, PARQUET_MANIFEST, read_document, sealed_error
 from cueforge.schemas.validation import Validation, secret_files, validate
 
 
@@ -29,6 +29,12 @@ def is_sealed(path: Location) -> bool:
     except InvalidData:
         return False
     return isinstance(manifest, dict) and manifest.get("sealed") is True
+
+
+def check_has_gold(path: Location, needed_by: str) -> None:
+    """Raise UsageError if the path is a sealed release. `needed_by` names the command that needs gold."""
+    if is_sealed(path):
+        raise sealed_error(Store(path).url, needed_by)
 
 
 def _needs_import(path: Location) -> bool:

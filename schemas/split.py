@@ -187,11 +187,20 @@ class Split:
     def hash(self) -> str:
         return fingerprint([user.hash for user in self.users])
 
+    def first(self, count: int) -> Self:
+        """Return the split as it was when it had only its first users."""
+        manifest = self.manifest.model_copy(update={"users": self.manifest.users[:count]})
+        return replace(self, manifest=manifest, users=self.users[:count])
+
     def with_gold(self, needed_by: str) -> Self:
         """Return the split, or raise UsageError if it is sealed. `needed_by` names the command that needs gold."""
         if self.manifest.sealed:
             raise sealed_error(self.url, needed_by)
         return self
+
+
+def location_of(split: Location | Split) -> Location:
+    return split.url if isinstance(split, Split) else split
 
 
 def sealed(split: Split, *, twins: bool) -> Split:

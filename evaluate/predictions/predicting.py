@@ -25,7 +25,7 @@ from cueforge.schemas.documents import dump
 from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.prediction import PREDICTIONS, SYSTEMS, Prediction, Systems
-from cueforge.schemas.split import Split, read_versioned
+from cueforge.schemas.split import Split, location_of, read_versioned
 
 _KIND = "set of predictions"
 
@@ -45,7 +45,7 @@ def predict(
     """
     settings, store = load_config(config), Store(out)
     check_output(store, _KIND, SYSTEMS)
-    with as_split(split.url if isinstance(split, Split) else split, store / IMPORTS) as native:
+    with as_split(location_of(split), store / IMPORTS) as native:
         opened = open_split(native)
         if not opened.manifest.sealed:
             raise UsageError(f"{opened.url} has its gold, so call `evaluate`. `predict` is for a sealed split.")
@@ -87,7 +87,7 @@ def _predict(evaluation: Evaluation, runtime: Runtime, split: Split, store: Stor
         source=release(),
         release=split_hash,
         settings=evaluation_without_secrets(evaluation.config.model_dump(mode="json")),
-        models={role: model.prepared.card for role, model in sorted(evaluation.models.items())},
+        models=dict(sorted(evaluation.cards.items())),
         systems=tuple(setups),
         predictions=len(predictions),
         errors=errors.total(),
@@ -119,12 +119,12 @@ def _differences(earlier: Systems, evaluation: Evaluation, split: Split, store: 
         yield "the split is another one"
     config = Evaluate.model_validate(earlier.settings)
     details = json.loads(store.read(DETAILS)) if store.exists(DETAILS) else {}
-    cards = {role: model.prepared.card for role, model in evaluation.models.items()}
+    cards, new_details = evaluation.cards, details_of(evaluation)
     settings = {row_key(setting): setting for setting in evaluation.settings}
     for setup in earlier.systems:
         if not (setting := settings.get(row_key(setup))):
             yield f"it leaves out {setup.setting}"
         elif setup.origin and not earlier.errors:  # unfinished predictions may be repeated with what fixes them
             stored = conditions(setup, setup.origin, config, earlier.models, details)
-            new = conditions(setting, origin_of(setting, evaluation), evaluation.config, cards, details_of(evaluation))
+            new = conditions(setting, origin_of(setting, evaluation), evaluation.config, cards, new_details)
             yield from describe_differences(stored, new).values()

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from cueforge.schemas.base import fingerprint
@@ -162,8 +162,7 @@ def answered_part(split: Split, file: PredictionFile, twins: bool) -> tuple[Spli
         users = split.users[:count]
         for with_twins in (True, False):
             if fingerprint([hashes[user.id] for user in users if with_twins or not user.twin_of]) == release:
-                manifest = split.manifest.model_copy(update={"users": split.manifest.users[:count]})
-                return replace(split, manifest=manifest, users=users), twins or with_twins
+                return split.first(count), twins or with_twins
     message = f"is not a release of {split.url}, or the split has changed since; give the split that was sealed."
     raise InvalidData([file.fault(number, "release", message + way_back(Store(split.url)))])
 

@@ -26,8 +26,9 @@ from cueforge.evaluate.publishing import install_staged, publish
 from cueforge.evaluate.running import check_run_folder
 from cueforge.evaluate.runs.files import RESULT, is_run, not_written_warning, read_result, scored
 from cueforge.evaluate.runs.key_checks import IMPORTS
+from cueforge.evaluate.scoring.letters import expected_letters
 from cueforge.evaluate.scoring.rules import RULES
-from cueforge.formats.opening import as_split, is_sealed
+from cueforge.formats.opening import as_split, check_has_gold
 from cueforge.models.registry import Ready, prepare
 from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.documents import parse
@@ -37,7 +38,7 @@ from cueforge.schemas.records.prediction import SYSTEMS
 from cueforge.schemas.records.result import Head, Origin, Result, Setup
 from cueforge.schemas.records.spending import Spent
 from cueforge.schemas.spending import summed, unrecorded
-from cueforge.schemas.split import Split, sealed_error
+from cueforge.schemas.split import Split, location_of
 
 
 def score(
@@ -60,9 +61,8 @@ def score(
     `max_cost` caps what the judge is paid.
     """
     settings, store, log = load_config(config), Store(out), Log()
-    path = split.url if isinstance(split, Split) else split
-    if is_sealed(path):
-        raise sealed_error(Store(path).url, "scoring")
+    path = location_of(split)
+    check_has_gold(path, "scoring")
     check_run_folder(store)
     file = read_predictions(Store(predictions), name, log)
     with as_split(path, store / IMPORTS, log) as native:
@@ -89,9 +89,11 @@ def score(
             log(f"{count} answers are errors: {error}")
         if earlier and errors.total() > sum(row.errors for row in earlier.rows):
             raise CueforgeError(f"The judge failed, so {store.url} keeps its results. Fix the cause, and repeat this.")
-        expected = Counter(one.expected for one in answers if one.setting == setups[0].setting and not one.scoring)
-        found = {"expected_letters": dict(sorted(expected.items())), "notes": (*head.notes, *notes.of_answers(answers))}
-        head = head.model_copy(update={"spending": _spending(file, store, models, earlier)})
+        found = {
+            "expected_letters": expected_letters(one for one in answers if one.setting == setups[0].setting),
+            "notes": (*head.notes, *notes.of_answers(answers)),
+            "spending": _spending(file, store, models, earlier),
+        }
         result = scored(head.model_copy(update=found), setups, answers)
         for skipped in publish(store, result, answers, split_url=part.url, details={}, kept=(), percepts=()):
             log(not_written_warning(store, skipped))

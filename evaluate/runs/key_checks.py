@@ -49,8 +49,7 @@ def as_evaluated(split: Split, head: Head) -> Split | None:
     hashes = [user.hash for user in split.users]
     for count in dict.fromkeys([len(hashes), *range(head.users, len(hashes))]):
         if fingerprint(hashes[:count]) == head.split_hash:
-            manifest = split.manifest.model_copy(update={"users": split.manifest.users[:count]})
-            return Split(split.url, manifest, split.users[:count])
+            return split.first(count)
     return None
 
 

@@ -2,13 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from cueforge.evaluate.scoring.matrix import family
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.result import RELIABLE_USERS, LetterBias
+
+
+def expected_letters(answers: Iterable[Answer]) -> dict[str, int]:
+    """Return how often each letter is the right one."""
+    return dict(sorted(Counter(answer.expected for answer in answers if not answer.scoring).items()))
 
 
 def letter_bias(answers: Sequence[Answer]) -> LetterBias | None:
@@ -38,7 +43,7 @@ def letter_bias(answers: Sequence[Answer]) -> LetterBias | None:
             p_values.append(2 * float(stdtr(users - 1, -abs(total) / math.sqrt(variance))))
     favoured = max(totals, key=totals.__getitem__)
     return LetterBias(
-        expected=dict(sorted(Counter(answer.expected for answer in parsed).items())),
+        expected=expected_letters(parsed),
         favoured=favoured if totals[favoured] else None,
         excess=totals[favoured] / len(parsed),
         p=min(1, len(letters) * min(p_values)) if p_values else None,

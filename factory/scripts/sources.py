@@ -9,7 +9,7 @@ from cueforge.configs.model import Config, Generate
 from cueforge.factory.catalog.language import places_of
 from cueforge.factory.catalog.loading import all_words, load_catalog
 from cueforge.factory.scripts.reviewed import with_reworded_options, without_dropped_traits, without_words
-from cueforge.formats.opening import is_sealed
+from cueforge.formats.opening import check_has_gold
 from cueforge.schemas.base import fingerprint
 from cueforge.schemas.documents import Fault, InvalidData, parse, read_json
 from cueforge.schemas.errors import UsageError
@@ -20,7 +20,7 @@ from cueforge.schemas.records.script import Script, ScriptRound, ScriptSession
 from cueforge.schemas.review.originals import Originals
 from cueforge.schemas.review.resolving import Review
 from cueforge.schemas.review.status import check_applied, has_review
-from cueforge.schemas.split import CATALOG, CONFIG, SCRIPT, UserFiles, load_split, read_document, sealed_error
+from cueforge.schemas.split import CATALOG, CONFIG, SCRIPT, UserFiles, load_split, read_document
 from cueforge.schemas.words import Words
 
 _BUILT_IN = files("cueforge.factory") / "builtin" / "script"
@@ -63,8 +63,7 @@ def _built_in() -> Source:
 
 
 def _generated_users(split: Location) -> list[UserFiles]:
-    if is_sealed(split):
-        raise sealed_error(Store(split).url, "a re-roll")
+    check_has_gold(split, "a re-roll")
     users = [user for user in load_split(split).users if not user.twin_of]
     store = Store(split)
     for name in (CONFIG, CATALOG, *(SCRIPT.format(user.id) for user in users)):

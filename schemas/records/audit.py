@@ -62,6 +62,11 @@ class Audit(Record):
     notes: tuple[Text, ...] = ()
 
     @property
+    def failed_or_incomplete(self) -> bool:
+        """Whether a check failed, or lacks replies because model calls failed."""
+        return self.ok is False or any(check.status == "incomplete" for check in self.checks)
+
+    @property
     def verdict(self) -> str:
         """The audit's outcome in one sentence."""
         if self.ok:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from cueforge.evaluate.answering.builder import AnswerBuilder
 from cueforge.evaluate.answering.outcomes import Response
 from cueforge.evaluate.runs.files import ANSWERS, RESULT, SPLIT_URL, finish
+from cueforge.evaluate.scoring.letters import expected_letters
 from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.documents import dump
 from cueforge.schemas.records.answer import Answer
@@ -74,7 +75,7 @@ def score(folder: StudyFolder) -> Result | None:
         users=len(forms),
         settings=terms.model_dump(mode="json", exclude={"models"}),
         models=terms.models,
-        expected_letters=dict(sorted(Counter(answer.expected for answer in answers if not answer.scoring).items())),
+        expected_letters=expected_letters(answers),
         notes=tuple(_notes(folder, people, answers)),
     )
     folder.store.delete(RESULT)

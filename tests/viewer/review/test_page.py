@@ -71,10 +71,10 @@ def test_a_session_by_keyboard(page, out):
 
 def test_a_save_that_hangs_or_fails_is_shown_and_the_question_stays(page, out):
     with command(out, "--review") as url:
+        held = []
+        page.route("**/decide", lambda route: held.append(route))  # before the page loads, so that no save slips by
         page.goto(url)
         expect(page.locator("#ids")).to_have_text("u0 · Q0")
-        held = []
-        page.route("**/decide", lambda route: held.append(route))
         page.keyboard.press("a")
         expect(page.get_by_role("status")).to_contain_text("Not saved yet")
         expect(page.get_by_role("status")).to_contain_text("Not saved: the server does not answer")

@@ -90,7 +90,16 @@ def test_a_repeat_of_a_run_that_stopped_for_unusable_replies_stops_too(executor,
 
 
 def test_each_mirror_gets_only_its_own_key(executor, finished, tmp_path, monkeypatch):
-    with endpoint(lambda body: completion("A")) as named, endpoint(lambda body: completion("A")) as other:
+    both_asked = threading.Event()
+
+    def respond(body):
+        """Neither answers before both are asked, or the client that starts first could do the whole run."""
+        if named.seen and other.seen:
+            both_asked.set()
+        both_asked.wait(60)
+        return completion("A")
+
+    with endpoint(respond) as named, endpoint(respond) as other:
         monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
         monkeypatch.setenv("OPENAI_BASE_URL", named.url)
         evaluate(finished.out / "split", tmp_path, baseline_at(named.url, sample=24, mirrors=[other.url]))

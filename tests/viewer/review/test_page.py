@@ -1,6 +1,7 @@
 """The review in headless Chromium."""
 
 import shutil
+import threading
 
 import pytest
 import yaml
@@ -9,9 +10,11 @@ from made import SMALL
 from playwright.sync_api import expect
 from reviewing import stems, user_of
 from running import call_main, save
-from viewing import MARKUP, command
+from viewing import MARKUP, command, serving
 
 from cueforge.factory import generate
+from cueforge.schemas.io.store import Store
+from cueforge.viewer.review.site import ReviewSite
 
 pytestmark = pytest.mark.browser
 
@@ -70,15 +73,20 @@ def test_a_session_by_keyboard(page, out):
 
 
 def test_a_save_that_hangs_or_fails_is_shown_and_the_question_stays(page, out):
-    with command(out, "--review") as url:
-        held = []
-        page.route("**/decide", lambda route: held.append(route))  # before the page loads, so that no save slips by
-        page.goto(url)
+    app, released = ReviewSite(Store(out)).app, threading.Event()
+
+    def hang():
+        released.wait(60)
+        return "", 503
+
+    app.view_functions["decide"] = hang
+    with serving(app) as client:
+        page.goto(str(client.base_url))
         expect(page.locator("#ids")).to_have_text("u0 · Q0")
         page.keyboard.press("a")
         expect(page.get_by_role("status")).to_contain_text("Not saved yet")
         expect(page.get_by_role("status")).to_contain_text("Not saved: the server does not answer")
-        page.unroute("**/decide")
+        released.set()
     page.keyboard.press("d")
     expect(page.get_by_role("status")).to_contain_text("Not saved: the server cannot be reached")
     expect(page.locator("#ids")).to_have_text("u0 · Q0")

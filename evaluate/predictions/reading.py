@@ -116,12 +116,20 @@ def _unlike_systems(file: PredictionFile) -> Iterator[Fault]:
     repeats = range(file.lines[last].repeat + 1)
     for system, own in numbers.items():
         predictions = [file.lines[number] for number in own]
-        if lacking := set(repeats) - {one.repeat for one in predictions}:
+        counts = Counter(one.repeat for one in predictions)
+        fewest, most = min(repeats, key=lambda repeat: counts[repeat]), max(counts, key=lambda repeat: counts[repeat])
+        if not counts[fewest]:
             message = (
-                f"is {repeats[-1]}, but {system!r} has no line with the repeat {min(lacking)}; count repeats from 0, "
+                f"is {repeats[-1]}, but {system!r} has no line with the repeat {fewest}; count repeats from 0, "
                 "and score systems with other repeats apart"
             )
             yield file.fault(last, "repeat", message)
+        elif 2 * counts[fewest] <= counts[most]:  # more likely stray lines or an unfinished pass than wrong answers
+            message = (
+                f"is {fewest} in only {counts[fewest]} of the lines of {system!r}, and {most} in {counts[most]}. The "
+                "missing lines would count as wrong; complete this repeat, or remove it"
+            )
+            yield file.fault(next(number for number in own if file.lines[number].repeat == fewest), "repeat", message)
         if only_retrieves(predictions) and not only_retrieves(file.lines.values()):
             yield file.fault(own[0], "reply", f"{system!r} only retrieves, while others answer; score it apart")
 

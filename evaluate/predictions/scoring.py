@@ -117,6 +117,7 @@ def _as_evaluated(file: PredictionFile, given: Evaluate, twins: bool) -> Evaluat
         config = Evaluate(
             memories=tuple(dict.fromkeys(one.system for one in predictions)),
             k=given.k,
+            repeats=1 + max(one.repeat for one in predictions),
             retrieval_only=only_retrieves(predictions),
         )
     return config.model_copy(
@@ -125,7 +126,7 @@ def _as_evaluated(file: PredictionFile, given: Evaluate, twins: bool) -> Evaluat
             "sample": None,
             "sample_users": None,
             "twins": twins,
-            "repeats": 1 if config.retrieval_only else 1 + max(one.repeat for one in predictions),
+            "repeats": 1 if config.retrieval_only else config.repeats,
         }
     )
 

@@ -9,8 +9,10 @@ from published import sibling
 from running import call_main, edit, read, save
 
 from cueforge.evaluate import evaluate, predict, score
+from cueforge.evaluate.predictions.reading import digest_without_errors
 from cueforge.formats.exporting import export_split
 from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
+from cueforge.schemas.records.prediction import Prediction
 
 pytestmark = pytest.mark.slow
 # A sealed split does not say where the cues are, so they cannot be traced.
@@ -46,10 +48,10 @@ def test_scored_predictions_have_the_figures_of_a_direct_run(source, tmp_path, n
     assert call_main("report", tmp_path / "scored", tmp_path / "direct").returncode == 0
 
 
-@pytest.mark.parametrize("benchmark", ["locomo", "longmemeval"])
-def test_free_text_is_judged_by_whoever_has_the_gold(tmp_path, benchmark):
+@pytest.mark.parametrize(("benchmark", "repeats"), [("locomo", 2), ("longmemeval", 1)])
+def test_free_text_is_judged_by_whoever_has_the_gold(tmp_path, benchmark, repeats):
     sibling(root := tmp_path / "set", benchmark)
-    config = configured("bm25")
+    config = configured("bm25", repeats=repeats)
     config["models"]["judge"] = {"backend": "fakes:Fake", "options": {"say": "A"}}
     systems = predict(seal(root, tmp_path / "sealed"), tmp_path / "replies", config)
     scored = score(root, tmp_path / "replies", tmp_path / "scored", config)
@@ -168,6 +170,16 @@ def test_deleting_failed_lines_keeps_the_settings_and_a_line_has_the_whole_ranki
     [row] = score(source, out, tmp_path / "scored", {"evaluate": {"k": 3}}).rows
     assert (row.missing, row.errors, row.unmeasured, row.k, row.answerer) == (2, 0, False, 1, "fake")
     assert "The given k is not used" in capsys.readouterr().err
+
+
+def test_a_repeat_whose_lines_were_all_deleted_as_failed_counts_as_wrong(source, tmp_path):
+    predict(seal(source, tmp_path / "sealed"), out := tmp_path / "out", configured("bm25", repeats=2))
+    kept = [line for line in (out / "predictions.jsonl").read_text().splitlines() if "repeat" not in json.loads(line)]
+    (out / "predictions.jsonl").write_text("\n".join(kept))
+    digest = digest_without_errors(map(Prediction.model_validate_json, kept))  # as if the others had been errors
+    edit(out / "systems.json", lambda systems: systems.update(digest=digest))
+    [row] = score(source, out, tmp_path / "scored").rows
+    assert (row.replies, row.missing, row.unmeasured) == (36, 18, False)
 
 
 def test_the_judge_has_the_token_limit_of_whoever_scores(tmp_path, monkeypatch):

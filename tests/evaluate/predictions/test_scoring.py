@@ -183,6 +183,16 @@ def test_lines_that_would_lower_a_systems_score_are_refused(source, tmp_path, fi
         row_of(source, tmp_path, [line | first, line | second])
 
 
+def test_a_repeat_with_few_lines_is_refused_and_one_with_a_gap_is_scored(source, tmp_path):
+    lines = perfect(source)
+    again = [line | {"repeat": 1} for line in lines]
+    with pytest.raises(CueforgeError, match="line 19 at /repeat: is 1 in only 1 of the lines of 'mine', and 0 in 18"):
+        row_of(source, tmp_path, lines + again[:1])
+    with pytest.raises(CueforgeError, match="line 1 at /repeat: is 0 in only 9 of the lines of 'mine', and 1 in 18"):
+        row_of(source, tmp_path, lines[:9] + again)
+    assert row_of(source, tmp_path, lines + again[:10]).missing == 8
+
+
 def test_calls_that_all_failed_after_recalling_are_not_a_retrieval_run(source, tmp_path):
     failed = {"reply": None, "recalled": ["S5:1"], "error": "timed out"}
     score(source, write(tmp_path / "p.jsonl", [perfect(source)[0] | failed]), tmp_path / "run")

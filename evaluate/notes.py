@@ -13,10 +13,12 @@ from cueforge.evaluate.planning.sampling import Sample, askable
 from cueforge.evaluate.plugins.lookup import Plugin
 from cueforge.models.registry import Ready
 from cueforge.models.sounds import recordings
+from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.answer import Answer
 from cueforge.schemas.records.history import Modality
 from cueforge.schemas.records.manifest import ModelCard
 from cueforge.schemas.records.result import Setting, Setup
+from cueforge.schemas.review.status import has_unapplied
 from cueforge.schemas.split import IMPORTED, Split
 
 BM25_BY_DEFAULT = (
@@ -39,6 +41,15 @@ def unknown_sounds_reason(role: str, model: Ready) -> str:
         f"models.{role} ({model.prepared.card.name}) knows only {model.prepared.knows_only}, "
         "and this split's manifest does not say that its sounds are those"
     )
+
+
+def of_review(split: Split) -> Iterator[str]:
+    """Yield a note if the split's review is still to be applied."""
+    if has_unapplied(Store(split.url)):
+        yield (
+            "The split's review has decisions that are not applied, so these figures count its questions as they were "
+            "before them. `cueforge review` applies them."
+        )
 
 
 def of_models(split: Split, cards: Mapping[str, ModelCard]) -> Iterator[str]:

@@ -9,21 +9,19 @@ from cueforge.cluster.outputs import check_output, claim
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.spending.totals import spending_of
 from cueforge.configs.loading import Source, load_config
-from cueforge.configs.secrets import evaluation_without_secrets
 from cueforge.evaluate import notes
 from cueforge.evaluate.answering.jobs import work_key
 from cueforge.evaluate.checks import contents, open_split
 from cueforge.evaluate.conditions import details_of, merged_config, origin_of, percept_folders, row_key
 from cueforge.evaluate.evaluation import Evaluation, EvaluationOutput
 from cueforge.evaluate.existing import StoredRun, check_replacement
+from cueforge.evaluate.head import head_of
 from cueforge.evaluate.merging import MergedRows, merge_rows, rows_lost_to_errors
 from cueforge.evaluate.planning.sampling import Sample, draw_sample
 from cueforge.evaluate.publishing import install_staged, publish
 from cueforge.evaluate.runs.files import RESULT, SPLIT_URL, is_run, not_written_warning, read_result, scored, version_of
 from cueforge.evaluate.runs.key_checks import IMPORTS
-from cueforge.evaluate.scoring.letters import expected_letters
 from cueforge.formats.opening import as_split, is_sealed
-from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
 from cueforge.schemas.io.store import Location, Store
 from cueforge.schemas.records.result import Head, Result, Setting, Setup
@@ -124,32 +122,12 @@ def _note_prefixes(settings: Sequence[Setting]) -> tuple[str, ...]:
 def _head(
     evaluation: Evaluation, split: Split, asked: Sample, earlier: StoredRun, merged: MergedRows, warnings: Sequence[str]
 ) -> Head:
-    """Return the part of result.json that describes the whole run: its settings, models and notes."""
+    """Return the run's head, with the settings and models of its kept rows and of its new ones."""
     config = merged_config(evaluation.config, [kept.conditions for kept in merged.kept], merged.setups)
     stored = earlier.result.models if earlier.result else {}
     cards = {role: stored[role] for kept in merged.kept for role in kept.origin.roles}
     cards |= evaluation.cards
-    all_notes = [
-        *notes.of_models(split, cards),
-        *notes.of_settings(split, config, merged.setups, asked),
-        *(note for setup in merged.setups if setup.origin for note in setup.origin.notes),
-        *notes.of_refusals(merged.setups),
-        *notes.of_answers(merged.answers),
-        *merged.notes,
-        *warnings,
-    ]
-    first = merged.setups[0].setting
-    return Head(
-        kind="run",
-        format_version=FORMAT_VERSION,
-        source=release(),
-        split_hash=split.hash,
-        users=len(asked),
-        settings=evaluation_without_secrets(config.model_dump(mode="json")),
-        models=dict(sorted(cards.items())),
-        expected_letters=expected_letters(answer for answer in merged.answers if answer.setting == first),
-        notes=tuple(dict.fromkeys(all_notes)),
-    )
+    return head_of(split, asked, config, cards, merged.setups, merged.answers, [*merged.notes, *warnings])
 
 
 def run_evaluation(

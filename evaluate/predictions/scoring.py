@@ -10,8 +10,8 @@ from cueforge.cluster.spending.totals import spending_of
 from cueforge.configs.evaluation import Evaluate
 from cueforge.configs.loading import Source, load_config
 from cueforge.configs.model import Config
-from cueforge.evaluate import notes
 from cueforge.evaluate.checks import contents, open_split
+from cueforge.evaluate.head import head_of
 from cueforge.evaluate.planning.sampling import Sample, draw_sample
 from cueforge.evaluate.predictions.answers import answers_of
 from cueforge.evaluate.predictions.judging import with_verdicts
@@ -26,14 +26,13 @@ from cueforge.evaluate.publishing import install_staged, publish
 from cueforge.evaluate.running import check_run_folder
 from cueforge.evaluate.runs.files import RESULT, is_run, not_written_warning, read_result, scored
 from cueforge.evaluate.runs.key_checks import IMPORTS
-from cueforge.evaluate.scoring.letters import expected_letters
 from cueforge.evaluate.scoring.rules import RULES
 from cueforge.formats.opening import as_split, check_has_gold
 from cueforge.models.registry import Ready, prepare
-from cueforge.schemas.base import FORMAT_VERSION, release
 from cueforge.schemas.documents import parse
 from cueforge.schemas.errors import CueforgeError, UsageError, WouldReplace
 from cueforge.schemas.io.store import Location, Store
+from cueforge.schemas.records.manifest import ModelCard
 from cueforge.schemas.records.prediction import SYSTEMS
 from cueforge.schemas.records.result import Head, Origin, Result, Setup
 from cueforge.schemas.records.spending import Spent
@@ -73,11 +72,11 @@ def score(
         log(f"k is {evaluated.k}, as in {SYSTEMS}, since it decided what the answerer read. The given k is not used.")
     asked, models = draw_sample(part, evaluated), _judge(part, settings, evaluated)
     setups = _setups(file, asked, evaluated, judged=bool(models))
-    head = _head(file, part, asked, evaluated, setups, models)
+    cards = _cards(file, models)
     with Runtime(settings.cluster, address, [models], max_cost=max_cost) as runtime, claim(store, "run", RESULT):
         install_staged(store)
         earlier = read_result(store) if is_run(store) and not overwrite else None
-        if earlier and not _repeats(earlier, head, setups):
+        if earlier and not _repeats(earlier, head_of(part, asked, evaluated, cards, setups, ()), setups):
             raise WouldReplace(
                 f"{store.url} has other results. Nothing was changed. Give another folder, or add --overwrite."
             )
@@ -89,12 +88,8 @@ def score(
             log(f"{count} answers are errors: {error}")
         if earlier and errors.total() > sum(row.errors for row in earlier.rows):
             raise CueforgeError(f"The judge failed, so {store.url} keeps its results. Fix the cause, and repeat this.")
-        found = {
-            "expected_letters": expected_letters(one for one in answers if one.setting == setups[0].setting),
-            "notes": (*head.notes, *notes.of_answers(answers)),
-            "spending": _spending(file, store, models, earlier),
-        }
-        result = scored(head.model_copy(update=found), setups, answers)
+        head = head_of(part, asked, evaluated, cards, setups, answers)
+        result = scored(head.model_copy(update={"spending": _spending(file, store, models, earlier)}), setups, answers)
         for skipped in publish(store, result, answers, split_url=part.url, details={}, kept=(), percepts=()):
             log(not_written_warning(store, skipped))
     return result
@@ -176,33 +171,10 @@ def _notes(file: PredictionFile, setup: Setup, missing: int, total: int) -> Iter
         yield f"{setup.setting} has no prediction for {missing} of {total} questions. They count as wrong."
 
 
-def _head(
-    file: PredictionFile,
-    split: Split,
-    asked: Sample,
-    config: Evaluate,
-    setups: Sequence[Setup],
-    judge: dict[str, Ready],
-) -> Head:
+def _cards(file: PredictionFile, judge: dict[str, Ready]) -> dict[str, ModelCard]:
+    """Return the models that the predictions' authors report, and the judge of whoever scores them."""
     cards = {role: card for role, card in (file.systems.models if file.systems else {}).items() if role != "judge"}
-    cards |= {role: model.prepared.card for role, model in judge.items()}
-    all_notes = [
-        *(note for setup in setups if setup.origin for note in setup.origin.notes),
-        *notes.of_models(split, cards),
-        *notes.of_settings(split, config, setups, asked),
-        *notes.of_refusals(setups),
-    ]
-    return Head(
-        kind="run",
-        format_version=FORMAT_VERSION,
-        source=release(),
-        split_hash=split.hash,
-        users=len(asked),
-        settings=config.model_dump(mode="json"),
-        models=dict(sorted(cards.items())),
-        expected_letters={},
-        notes=tuple(dict.fromkeys(all_notes)),
-    )
+    return cards | {role: model.prepared.card for role, model in judge.items()}
 
 
 def _repeats(earlier: Result, head: Head, setups: Sequence[Setup]) -> bool:

@@ -78,9 +78,14 @@ def is_applied(review: Review) -> bool:
     return originals.applied.decisions == digest(review) and originals.split.manifest.review == totals(review)
 
 
+def has_unapplied(store: Store) -> bool:
+    """Return whether the split has decisions that are not applied, or media that are still to make again."""
+    return has_review(store) and (not is_applied(review := Review(Originals(store))) or bool(review.unmade()))
+
+
 def check_applied(store: Store) -> None:
     """Raise UsageError if the split has decisions that are not applied."""
-    if has_review(store) and (not is_applied(review := Review(Originals(store))) or review.unmade()):
+    if has_unapplied(store):
         raise UsageError(f"{store.locate(DECISIONS)} has decisions that are not applied. Run {command(store)} first.")
 
 

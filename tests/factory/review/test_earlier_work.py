@@ -4,12 +4,13 @@ import shutil
 from contextlib import closing
 
 import pytest
+from evaluating import configured
 from handmade import handmade
 from reviewing import applied, decide
 from running import read
 from viewing import browsing, client_of, fill, folder_of, join
 
-from cueforge.evaluate import score
+from cueforge.evaluate import evaluate, score
 from cueforge.schemas import load_split
 from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.records.prediction import Prediction
@@ -65,3 +66,17 @@ def test_predictions_and_runs_of_the_former_split_name_the_review(out, tmp_path)
     for split in (None, out):
         with pytest.raises(UsageError, match="A review has changed"), browsing(tmp_path / "run", split):
             pass
+
+
+@pytest.mark.slow
+def test_a_run_says_if_decisions_are_not_applied(out, tmp_path):
+    def noted(folder):
+        evaluated = evaluate(out, folder / "evaluated", configured("no-context"))
+        scored = score(out, file, folder / "scored")
+        return [any("decisions that are not applied" in note for note in run.notes) for run in (evaluated, scored)]
+
+    (file := tmp_path / "sent.jsonl").write_text('{"user": "u0", "question": "Q1", "reply": "A"}')
+    decide(out, "u0", "Q0", "drop")
+    assert noted(tmp_path / "before") == [True, True]
+    applied(out)
+    assert noted(tmp_path / "after") == [False, False]

@@ -1,0 +1,45 @@
+"""The part of result.json that describes a whole run: its split, settings, models and notes."""
+
+from collections.abc import Mapping, Sequence
+
+from cueforge.configs.evaluation import Evaluate
+from cueforge.configs.secrets import evaluation_without_secrets
+from cueforge.evaluate import notes
+from cueforge.evaluate.planning.sampling import Sample
+from cueforge.evaluate.scoring.letters import expected_letters
+from cueforge.schemas.base import FORMAT_VERSION, release
+from cueforge.schemas.records.answer import Answer
+from cueforge.schemas.records.manifest import ModelCard
+from cueforge.schemas.records.result import Head, Setup
+from cueforge.schemas.split import Split
+
+
+def head_of(
+    split: Split,
+    asked: Sample,
+    config: Evaluate,
+    cards: Mapping[str, ModelCard],
+    setups: Sequence[Setup],
+    answers: Sequence[Answer],
+    more_notes: Sequence[str] = (),
+) -> Head:
+    all_notes = [
+        *notes.of_review(split),
+        *notes.of_models(split, cards),
+        *notes.of_settings(split, config, setups, asked),
+        *(note for setup in setups if setup.origin for note in setup.origin.notes),
+        *notes.of_refusals(setups),
+        *notes.of_answers(answers),
+        *more_notes,
+    ]
+    return Head(
+        kind="run",
+        format_version=FORMAT_VERSION,
+        source=release(),
+        split_hash=split.hash,
+        users=len(asked),
+        settings=evaluation_without_secrets(config.model_dump(mode="json")),
+        models=dict(sorted(cards.items())),
+        expected_letters=expected_letters(answer for answer in answers if answer.setting == setups[0].setting),
+        notes=tuple(dict.fromkeys(all_notes)),
+    )

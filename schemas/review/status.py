@@ -78,9 +78,13 @@ def is_applied(review: Review) -> bool:
     return originals.applied.decisions == digest(review) and originals.split.manifest.review == totals(review)
 
 
+def is_pending(review: Review) -> bool:
+    """Return whether there are decisions that are not applied, or media that are still to make again."""
+    return not is_applied(review) or bool(review.unmade())
+
+
 def has_unapplied(store: Store) -> bool:
-    """Return whether the split has decisions that are not applied, or media that are still to make again."""
-    return has_review(store) and (not is_applied(review := Review(Originals(store))) or bool(review.unmade()))
+    return has_review(store) and is_pending(Review(Originals(store)))
 
 
 def check_applied(store: Store) -> None:
@@ -96,7 +100,7 @@ def review_faults(store: Store, *, sound: bool) -> tuple[list[Fault], list[Fault
             return [], []
         review = Review(Originals(store))
         warnings = stale_faults(review)
-        if not is_applied(review) or review.unmade():
+        if is_pending(review):
             message = f"has decisions that are not applied; run {command(store)}"
             warnings.append(Fault(file=DECISIONS, pointer="", message=message))
     except InvalidData as error:

@@ -17,7 +17,7 @@ from cueforge.schemas.review.decisions import DECISIONS, DecisionFile
 from cueforge.schemas.review.originals import APPLIED, KEPT, Originals
 from cueforge.schemas.review.resolving import Item, Review
 from cueforge.schemas.review.sampling import draw_sample, is_good, population
-from cueforge.schemas.review.status import command, is_applied, totals
+from cueforge.schemas.review.status import command, is_pending, totals
 from cueforge.schemas.split import MANIFEST
 from cueforge.viewer.media import playable
 from cueforge.viewer.pages import render
@@ -104,7 +104,7 @@ class ReviewSite:
             with_group=review.dropped.get(item) == DROPPED_WITH_GROUP,
             counts=counts_in_words(summary) if summary else "",
             rate=rate_in_words(summary.sample) if summary and summary.sample else "",
-            to_run=command(self._store).strip("`") if summary and (not is_applied(review) or review.unmade()) else "",
+            to_run=command(self._store).strip("`") if summary and is_pending(review) else "",
             no_remake=why_not(self._store, originals[item.user]),
         )
         return jsonify(

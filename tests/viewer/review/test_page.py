@@ -1,13 +1,13 @@
 """The review in headless Chromium."""
 
 import shutil
-import threading
 
 import pytest
 import yaml
 from fakes import fake_config
 from made import SMALL
 from playwright.sync_api import expect
+from proxy import Hanging
 from reviewing import stems, user_of
 from running import call_main, save
 from viewing import MARKUP, command, serving
@@ -73,20 +73,15 @@ def test_a_session_by_keyboard(page, out):
 
 
 def test_a_save_that_hangs_or_fails_is_shown_and_the_question_stays(page, out):
-    app, released = ReviewSite(Store(out)).app, threading.Event()
-
-    def hang():
-        released.wait(60)
-        return "", 503
-
-    app.view_functions["decide"] = hang
+    app, hanging = ReviewSite(Store(out)).app, Hanging()
+    app.view_functions["decide"] = lambda: hanging(lambda: ("", 503))
     with serving(app) as client:
         page.goto(str(client.base_url))
         expect(page.locator("#ids")).to_have_text("u0 · Q0")
         page.keyboard.press("a")
         expect(page.get_by_role("status")).to_contain_text("Not saved yet")
         expect(page.get_by_role("status")).to_contain_text("Not saved: the server does not answer")
-        released.set()
+        hanging.released.set()
     page.keyboard.press("d")
     expect(page.get_by_role("status")).to_contain_text("Not saved: the server cannot be reached")
     expect(page.locator("#ids")).to_have_text("u0 · Q0")

@@ -1,7 +1,7 @@
 """The transformers backend's engine in int8, against a native build of llama.cpp in Q8_0, on the same model and cores.
 
 `make llama-cpp` builds the peer, whose own llama-batched-bench times it. Both sides get random tokens, and neither
-tokenizes or samples. They take turns, and each figure is a side's best, over the rounds and llama.cpp's settings.
+tokenizes or samples. They take turns. Each figure is a side's median, and llama.cpp's is that of its better setting.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 from random import Random
+from statistics import median
 from time import perf_counter
 
 from cueforge.configs.model import Roles
@@ -25,6 +26,7 @@ FIGURES = (
     (f"decoding one stream after {SHORT} tokens", SHORT, 1, "decoding"),
     (f"decoding one stream after {PROMPT} tokens", PROMPT, 1, "decoding"),
 )
+SETTINGS = "on", "off"  # of llama.cpp's flash attention
 CASES = sorted({(length, streams) for _, length, streams, _ in FIGURES})
 
 
@@ -78,7 +80,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default=Roles().answer.name)
     parser.add_argument("--peer", type=Path, default=Path(__file__).parents[1] / "build" / "llama-cpp")
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     if not (arguments.peer / "native/bin/llama-batched-bench").exists():
         sys.exit(f"{arguments.peer} has no build of llama.cpp. Run `make llama-cpp`.")
@@ -96,15 +98,19 @@ def main():
     cores = threads(spec)
     print(f"{card.name} on {cores} threads; torch uses {torch.backends.cpu.get_cpu_capability()}", flush=True)
     ours, theirs = defaultdict(list), defaultdict(list)
-    for flash_attention in ("on", "off") * arguments.rounds:
+    for flash_attention in SETTINGS * arguments.rounds:
         for case in CASES:
             ours[case].append(cueforge(decoder, spec, *case))
-            theirs[case].append(llama_cpp(arguments.peer, file, cores, flash_attention, *case))
-            rates = (", ".join(f"{rate:.1f}" for rate in side[case][-1].values()) for side in (ours, theirs))
+            theirs[case, flash_attention].append(
+                other := llama_cpp(arguments.peer, file, cores, flash_attention, *case)
+            )
+            rates = (", ".join(f"{rate:.1f}" for rate in run.values()) for run in (ours[case][-1], other))
             turn = "  {} tokens x {}: {} against {} with flash attention {}".format(*case, *rates, flash_attention)
             print(turn, file=sys.stderr)
     for label, length, streams, stage in FIGURES:
-        our_rate, their_rate = (max(run[stage] for run in side[length, streams]) for side in (ours, theirs))
+        case = length, streams
+        our_rate = median(run[stage] for run in ours[case])
+        their_rate = max(median(run[stage] for run in theirs[case, setting]) for setting in SETTINGS)
         print(f"{label}: {our_rate:.1f} tokens/s against llama.cpp's {their_rate:.1f}, {our_rate / their_rate:.2f}x")
 
 

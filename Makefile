@@ -47,8 +47,8 @@ lint: install
 	$(BIN)/lint-imports --no-cache --no-logo
 
 schemas: install
-	$(BIN)/python -m cueforge.configs.write_schemas schemas/json
-	$(BIN)/python -m cueforge.configs.write_keys docs/reference/configuration.md
+	CUEFORGE_DESCRIBE_FIELDS=1 $(BIN)/python -m cueforge.configs.write_schemas schemas/json
+	CUEFORGE_DESCRIBE_FIELDS=1 $(BIN)/python -m cueforge.configs.write_keys docs/reference/configuration.md
 
 bench: install llama-cpp $(INSPECT)/.installed
 	INSPECT_PYTHON=$(abspath $(INSPECT))/bin/python $(BIN)/python benchmarks/scale

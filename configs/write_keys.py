@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from cueforge.configs.model import Config, ModelSpec, Roles
 
-MARK = "<!-- The rest is written by: python -m cueforge.configs.write_keys docs/reference/configuration.md -->\n"
+MARK = "<!-- The rest is written by: make schemas -->\n"
 _HEAD = "| Key | Default | Takes | Meaning |\n|---|---|---|---|\n"
 _KINDS = {"string": "text", "object": "mapping", "boolean": "`true`, `false`", "null": "`null`"}
 

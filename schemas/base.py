@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable
 from datetime import date
 from importlib.metadata import version
@@ -25,11 +26,13 @@ Language = Literal["en", "zh"]
 Part = Literal["all", "dev", "test"]
 # Validators may ignore `format`, so the pattern repeats the constraint.
 Date = Annotated[date, Field(json_schema_extra={"pattern": r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"})]
+# Reading the fields' docstrings takes a seventh of the time to import Cueforge, and only `make schemas` needs them.
+_DESCRIBE_FIELDS = "CUEFORGE_DESCRIBE_FIELDS" in os.environ
 
 
 class Record(BaseModel):
     model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True, allow_inf_nan=False
+        frozen=True, extra="forbid", use_attribute_docstrings=_DESCRIBE_FIELDS, defer_build=True, allow_inf_nan=False
     )
 
 

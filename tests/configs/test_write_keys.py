@@ -1,11 +1,11 @@
 import pytest
 import yaml
 from manual import Page, text
-from running import ROOT
+from running import ROOT, write_described
 
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Config, ModelSpec
-from cueforge.configs.write_keys import rewritten, rows
+from cueforge.configs.write_keys import rows
 from cueforge.schemas.base import Record
 
 PAGE = ROOT / "docs/reference/configuration.md"
@@ -17,10 +17,13 @@ def keys(document, prefix=""):
         yield from keys(value, f"{prefix}{key}.") if opened else [prefix + key]
 
 
-def test_the_page_is_in_step_with_the_model():
-    page = PAGE.read_text(encoding="utf-8")
-    assert page == rewritten(page), "run: python -m cueforge.configs.write_keys docs/reference/configuration.md"
-    assert rewritten(page.replace("| `generate.users` | `2` |", "| `generate.users` | `3` |")) == page
+def test_the_page_is_in_step_with_the_model(tmp_path):
+    page, copy = PAGE.read_text(encoding="utf-8"), tmp_path / "page.md"
+    assert copy.write_text(page.replace("| `generate.users` | `2` |", "| `generate.users` | `30` |"), "utf-8") > len(
+        page
+    )
+    write_described("write_keys", copy)
+    assert copy.read_text(encoding="utf-8") == page, "run: make schemas"
 
 
 def test_every_key_is_listed_with_a_default_that_changes_nothing():

@@ -6,10 +6,9 @@ import yaml
 from evaluating import configured
 from jsonschema import Draft202012Validator
 from reviewing import applied, decide
-from running import ROOT, read
+from running import ROOT, read, write_described
 
 from cueforge.audit import audit
-from cueforge.configs.write_schemas import build
 from cueforge.evaluate import predict
 from cueforge.formats.exporting import export_split
 from cueforge.schemas import Question
@@ -22,8 +21,10 @@ from cueforge.schemas.split import USER_FILES
 FOLDER = ROOT / "schemas/json"
 
 
-def test_the_published_schemas_are_in_step_with_the_records():
-    assert {file.name: file.read_text() for file in FOLDER.iterdir()} == build(), "run: make schemas"
+def test_the_published_schemas_are_in_step_with_the_records(tmp_path):
+    write_described("write_schemas", tmp_path)
+    published, written = ({file.name: file.read_text() for file in folder.iterdir()} for folder in (FOLDER, tmp_path))
+    assert published == written, "run: make schemas"
 
 
 def test_a_plain_validator_accepts_every_file_of_a_run_and_rejects_another_kind(finished, tmp_path):
@@ -49,7 +50,7 @@ def test_a_plain_validator_accepts_every_file_of_a_run_and_rejects_another_kind(
     applied(reviewed)
     documents["review"] = yaml.safe_load((reviewed / "gold/review.yaml").read_text())
     documents |= {f"review-{name}": read(reviewed / f"gold/review/{name}.json") for name in ("applied", "sample")}
-    assert len(documents) == len(build()) - 2  # no run writes a catalog extension or the OpenAPI file
+    assert len(documents) == len(list(FOLDER.iterdir())) - 2  # no run writes a catalog extension or the OpenAPI file
     for name in documents:
         schema = read(FOLDER / f"{name}.schema.json")
         assert schema["$schema"] == "https://json-schema.org/draft/2020-12/schema"

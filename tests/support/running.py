@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import subprocess
 import sys
@@ -26,6 +27,12 @@ def call_main(*arguments):
 def cueforge(*arguments, **options):
     """Run a command in a new process."""
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=900, **options)
+
+
+def write_described(module, path):
+    """Run one of the two commands of `make schemas`, with another output."""
+    environment = os.environ | {"CUEFORGE_DESCRIBE_FIELDS": "1"}
+    subprocess.run([sys.executable, "-m", f"cueforge.configs.{module}", path], env=environment, check=True)
 
 
 def save(path, document):

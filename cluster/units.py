@@ -5,8 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterat
 from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from importlib.resources import files
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any, Literal, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -16,7 +15,7 @@ from cueforge.cluster.journal_media import MediaFiles
 from cueforge.cluster.user_code.snapshot import Snapshot
 from cueforge.models.backend import Timing
 from cueforge.models.protocols import ChatRequest, Models, ReplyPending
-from cueforge.schemas.base import Record, fingerprint, sha256
+from cueforge.schemas.base import Record, sha256, source_hash
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.spending import Usage
 from cueforge.schemas.split import WORK
@@ -173,9 +172,7 @@ def code_revision(*packages: str) -> str:
 
     The hash is part of a fingerprint, so a code change reruns the units, from the journal where possible.
     """
-    names = {*packages, "cluster", "configs", "models", "schemas"}
-    sources = [file for name in names for file in Path(str(files(f"cueforge.{name}"))).rglob("*.py")]
-    return fingerprint(sorted(sha256(file.read_bytes()) for file in sources))
+    return source_hash({*packages, "cluster", "configs", "models", "schemas"}, "*.py")
 
 
 @asynccontextmanager

@@ -26,12 +26,12 @@ from cueforge.models.billing.account import Terms
 from cueforge.models.billing.responses import Kept
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import Record
+from cueforge.schemas.io.processes import collect_garbage_rarely
 from cueforge.schemas.io.store import Store
 
 _STOPPED = "the run was stopped"
 _OPEN_FILES = 65_536
 _SWITCH_SECONDS = 0.0005
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def is_endpoint(spec: ModelSpec) -> bool:
@@ -46,8 +46,7 @@ def _tuned_interpreter() -> Iterator[None]:
         stack.callback(gc.set_threshold, *gc.get_threshold())
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         stack.callback(gc.unfreeze)
-        gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        collect_garbage_rarely()
         sys.setswitchinterval(_SWITCH_SECONDS)
         yield
 

@@ -102,8 +102,6 @@ def _is_refusal(answer: Answer) -> bool:
     """Return whether the reply is a refusal: it would be right if the question had no answer."""
     if not answer.refusal:
         return False
-    if not answer.scoring:
-        return answer.status == "ok" and answer.choice == answer.refusal
     return is_right(answer.model_copy(update={"expected": answer.refusal, "unanswerable": True}))
 
 

@@ -27,9 +27,18 @@ def usable_cpus() -> int:
     return int(joblib.cpu_count())
 
 
+def collect_garbage_rarely() -> None:
+    """Exempt the existing objects from garbage collection, and make it rare for new ones.
+
+    By default, a process that holds thousands of records or requests spends up to a third of its time on it.
+    """
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the workers
-    gc.set_threshold(50_000)  # parsed JSON has many objects, and no cycles
+    collect_garbage_rarely()
 
 
 def process_map(function: Callable[[Item], Value], items: Sequence[Item], *, processes: int) -> Iterator[Value]:

@@ -1,7 +1,6 @@
 """A replica of a model as a Ray actor, and the call to it."""
 
 import asyncio
-import gc
 import os
 import time
 from collections.abc import Mapping
@@ -18,17 +17,14 @@ from cueforge.models.billing.account import Terms
 from cueforge.models.billing.responses import Kept
 from cueforge.models.protocols import Unavailable
 from cueforge.schemas.base import Record
+from cueforge.schemas.io.processes import collect_garbage_rarely
 from cueforge.schemas.records.manifest import ModelCard
 
 
 def set_up_process() -> None:
-    """Make an actor's process import the user's code that was sent to it, and make garbage collection rare.
-
-    With Python's default thresholds, an actor that holds thousands of requests spends a third of its time on it.
-    """
+    """Make an actor's process import the user's code that was sent to it, and make garbage collection rare."""
     prefer_copies()
-    gc.freeze()
-    gc.set_threshold(50_000)
+    collect_garbage_rarely()
 
 
 def process_id() -> str:
@@ -69,7 +65,6 @@ class ReplicaActor(Replica):
         if not self._started:
             self._started = True
             os.environ.update(secrets)
-            os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # torch then takes far fewer page faults
             self._problem = await self.load(spec, card)
             self._loaded = self._problem is None
             self._changed.set()

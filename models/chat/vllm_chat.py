@@ -15,7 +15,7 @@ from cueforge.models.chat.shared import TOP_P, check_context, escape_turn
 from cueforge.models.common.openai_blocks import message
 from cueforge.models.common.reply_schema import reduce_schema
 from cueforge.models.common.thinking import opening_marker
-from cueforge.models.common.weights import fetch, inspect_model
+from cueforge.models.common.weights import fetch, inspect_model, weights_of
 from cueforge.models.protocols import ChatReply, ChatRequest, ModelError, Unavailable
 from cueforge.schemas.base import Count, Positive, Record
 from cueforge.schemas.documents import suggest
@@ -76,7 +76,7 @@ def engine_arguments(spec: ModelSpec, card: ModelCard) -> dict[str, Any]:
 
     options = Options.model_validate(spec.options)
     arguments: dict[str, Any] = {
-        "model": str(fetch(card.name, card.revision)),
+        "model": str(weights_of(card)),
         "dtype": spec.precision if spec.precision in ("float32", "bfloat16") else "auto",
         "max_model_len": options.context,
         "max_num_seqs": spec.concurrency,

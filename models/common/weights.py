@@ -102,6 +102,23 @@ def revision_of(name: str, folder: Path) -> str:
     return digest.hexdigest()[:40]
 
 
+def check_unchanged(card: ModelCard, revision: str) -> None:
+    """Raise UsageError unless the weights that are being loaded are those under whose card replies are journalled."""
+    if card.revision not in (None, revision):
+        raise UsageError(
+            f"{card.name} has other files here than when the command checked it. Keep it unchanged during a run, and "
+            "the same on every node."
+        )
+
+
+def weights_of(card: ModelCard, files: Sequence[str] = _MODEL_FILES) -> Path:
+    """Return the folder with the weights that a card describes."""
+    folder = fetch(card.name, card.revision, files)
+    if Path(card.name).expanduser().is_dir():
+        check_unchanged(card, revision_of(card.name, folder))
+    return folder
+
+
 def licence_of(name: str, folder: Path) -> str | None:
     """Return the known licence of an embedded model, or else the licence in the header of the model's README.md."""
     if name in _LICENCES:
@@ -171,7 +188,7 @@ def start_torch(spec: ModelSpec, card: ModelCard, files: Sequence[str] = _MODEL_
     transformers.logging.disable_progress_bar()
     limit_threads(spec)
     torch.set_grad_enabled(False)
-    return fetch(card.name, card.revision, files), "cuda" if spec.gpus else "cpu"
+    return weights_of(card, files), "cuda" if spec.gpus else "cpu"
 
 
 def threads(spec: ModelSpec) -> int:

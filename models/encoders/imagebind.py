@@ -17,7 +17,7 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared
 from cueforge.models.common import audio
 from cueforge.models.common.batching import Batching
-from cueforge.models.common.weights import file_hash, limit_threads, with_libraries
+from cueforge.models.common.weights import check_unchanged, file_hash, limit_threads, with_libraries
 from cueforge.models.common.windows import mean, pooled, tiles, token_chunks
 from cueforge.models.protocols import Embedding, EmbedRequest, EncodeRequest, Media, ModelError
 from cueforge.schemas.base import Positive, Record, Text, fingerprint
@@ -124,11 +124,13 @@ class ImageBind(Batching):
 
         limit_threads(self.spec)
         torch.set_grad_enabled(False)
+        checkpoint = Path(self.card.name).expanduser()
+        check_unchanged(self.card, file_hash(checkpoint)[:40])
         package, sizes = _package(self.spec), Options.model_validate(self.spec.options).sizes
         code = import_model_code(package, "imagebind_model")
         model = code.ImageBindModel(**sizes) if sizes else code.imagebind_huge(pretrained=False)
         try:
-            model.load_state_dict(torch.load(Path(self.card.name).expanduser(), map_location="cpu", weights_only=True))
+            model.load_state_dict(torch.load(checkpoint, map_location="cpu", weights_only=True))
         except Exception as error:  # the message for a mismatch would list every tensor
             raise ModelError(
                 f"it is not a checkpoint of {'these sizes' if sizes else 'imagebind_huge'} ({type(error).__name__}); "

@@ -14,7 +14,7 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Gender, Prepared, Voice, required_name
 from cueforge.models.common import audio
 from cueforge.models.common.batching import Batching
-from cueforge.models.common.weights import file_hash, limit_threads, revision_of, with_libraries
+from cueforge.models.common.weights import check_unchanged, file_hash, limit_threads, revision_of, with_libraries
 from cueforge.models.protocols import Clip, ModelError, SpeakRequest
 from cueforge.models.speech.pitch import cached_genders
 from cueforge.schemas.base import Language, Record, Text
@@ -206,6 +206,7 @@ class Coqui(Batching):
     def load(self) -> None:
         limit_threads(self.spec)
         self._tts = _load(self.card.name).to("cuda" if self.spec.gpus else "cpu")
+        check_unchanged(self.card, _revision(self._tts, self.card.name))
         self._languages = _languages(self._tts, self.spec)
 
     def run(self, requests: Sequence[SpeakRequest]) -> list[Clip]:

@@ -11,7 +11,7 @@ from cueforge.configs.model import ModelSpec
 from cueforge.models.backend import Prepared, Voice, required_name
 from cueforge.models.common import audio
 from cueforge.models.common.batching import Batching
-from cueforge.models.common.weights import fetch, revision_of, threads
+from cueforge.models.common.weights import check_unchanged, fetch, revision_of, threads
 from cueforge.models.protocols import Clip, ModelError, SpeakRequest
 from cueforge.schemas.errors import UsageError
 from cueforge.schemas.records.manifest import ModelCard
@@ -89,7 +89,9 @@ class Piper(Batching):
         return Prepared(card=card, memory=600_000_000, voices=VOICES, code=cls.code_version())
 
     def load(self) -> None:
-        self._speakers = Speakers(fetch_voices(self.card.name, self.card.revision), threads(self.spec))
+        folder = fetch_voices(self.card.name, self.card.revision)
+        check_unchanged(self.card, revision_of(self.card.name, folder))
+        self._speakers = Speakers(folder, threads(self.spec))
 
     def run(self, requests: Sequence[SpeakRequest]) -> list[Clip]:
         if other := next((request.language for request in requests if request.language != "en"), None):

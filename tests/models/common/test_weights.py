@@ -4,7 +4,9 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from cueforge.configs.model import ModelSpec
-from cueforge.models.common.weights import licence_of, limit_threads, threads
+from cueforge.models.common.weights import licence_of, limit_threads, revision_of, threads, weights_of
+from cueforge.schemas.errors import UsageError
+from cueforge.schemas.records.manifest import ModelCard
 
 
 @pytest.mark.parametrize(
@@ -14,6 +16,15 @@ from cueforge.models.common.weights import licence_of, limit_threads, threads
 def test_a_licence_is_read_from_the_head_of_a_models_card(tmp_path, head, licence):
     (tmp_path / "README.md").write_text(head)
     assert licence_of("a/model", tmp_path) == licence
+
+
+def test_local_weights_that_changed_after_their_check_are_not_loaded(tmp_path):
+    (file := tmp_path / "model.safetensors").write_text("step 100")
+    card = ModelCard(backend="vllm", name=str(tmp_path), revision=revision_of(str(tmp_path), tmp_path))
+    assert weights_of(card) == tmp_path
+    file.write_text("step 200")
+    with pytest.raises(UsageError, match="has other files here than when the command checked it"):
+        weights_of(card)
 
 
 @pytest.mark.parametrize(("limit", "cpus", "expected"), [(64, 0, 32), (3, 0, 3), (1, 0, 1), (64, 2.5, 3), (2, 8, 2)])

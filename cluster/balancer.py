@@ -42,8 +42,10 @@ class ReplicaLoad:
 
 
 class Balancer:
-    def __init__(self, capacity: int) -> None:
-        self._window = capacity + max(min(capacity, 8), capacity // 4)  # the next batch is ready when one ends
+    def __init__(self, capacity: int, *, batched: bool = False) -> None:
+        """A replica works on `capacity` requests at once. If `batched`, they all end together."""
+        next_in_line = capacity if batched else max(min(capacity, 8), capacity // 4)
+        self._window = capacity + next_in_line
         self._replicas: dict[str, ReplicaLoad] = {}
         self._lost: set[str] = set()
         self._waiting: dict[str, list[tuple[int, int, asyncio.Future[ReplicaLoad]]]] = {}

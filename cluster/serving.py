@@ -70,10 +70,16 @@ class Replica:
     def __init__(self) -> None:
         self._open: Counter[str] = Counter()
 
-    async def load(self, spec: ModelSpec, card: ModelCard) -> str | None:
-        """Load the model, and return an error message or None."""
+    async def load(self, spec: ModelSpec, card: ModelCard, code_version: str | None = None) -> str | None:
+        """Load the model, and return an error message or None.
+
+        A process that imports the backend anew gives the driver's `code_version`, under which replies are journalled.
+        """
         try:
-            self._backend = backend_class(spec)(spec, card)
+            backend = backend_class(spec)
+            if code_version and code_version != backend.code_version():
+                return f"the code of {spec.backend} is not that with which the command started; repeat the command"
+            self._backend = backend(spec, card)
             await self._backend.loaded()
         except Exception as error:
             return _message(error)
@@ -123,7 +129,7 @@ class PoolClient:
         self._model = model
         self._caller = uuid.uuid4().hex
         self._replicas: dict[str, CallReplica] = {}
-        self.balancer = Balancer(model.capacity)
+        self.balancer = Balancer(model.capacity, batched=model.batch_size is not None)
         self.route = Route(model.identity, self._send, endpoint=model.spec.backend == "openai")
 
     def offer(self, replicas: Mapping[str, CallReplica]) -> None:

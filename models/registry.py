@@ -68,6 +68,8 @@ class Ready:
     prepared: Prepared
     timing: Timing = "latency"
     batch_size: int | None = None
+    code_version: str | None = None
+    """That of the backend's class when it was checked."""
 
     @property
     def capacity(self) -> int:
@@ -159,7 +161,7 @@ def prepare(
         with _for_role(role):
             backend = backend_class(spec)
             prepared = same.prepared if same else backend.prepare(spec, assets)
-            ready[role] = Ready(spec, prepared, backend.timing, backend.batch_size)
+            ready[role] = Ready(spec, prepared, backend.timing, backend.batch_size, backend.code_version())
             backend.check_role(spec, kind_of(role))
     return {role: ready[role] for role in specs}
 

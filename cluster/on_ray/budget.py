@@ -9,7 +9,7 @@ from typing import Any
 import ray
 from ray.exceptions import ActorDiedError, RayError
 
-from cueforge.cluster.on_ray.nodes import on
+from cueforge.cluster.on_ray.nodes import pinned_to
 from cueforge.cluster.on_ray.pending_calls import UNBOUNDED
 from cueforge.cluster.on_ray.replicas.actor import process_id
 from cueforge.cluster.spending.budget import Budget
@@ -32,7 +32,7 @@ class _BudgetActor:
     async def _watch(self, name: str, replica: Any) -> None:
         """Wait until a replica's process is lost. Other calls would otherwise wait for ever for what it reserved."""
         with suppress(RayError):
-            await replica.outlive.remote(name)
+            await replica.wait_for_death.remote(name)
         self._budget.forfeit(name)
         del self._watching[name]
 
@@ -66,12 +66,14 @@ class RemoteCap:
 
 
 @contextmanager
-def shared(budget: Budget | None, node: str) -> Iterator[RemoteCap | None]:
+def budget_actor(budget: Budget | None, node: str) -> Iterator[RemoteCap | None]:
     """Serve a budget from an actor on this node, and bring `budget` up to date afterwards."""
     if budget is None:
         yield None
         return
-    actor_class = ray.remote(_BudgetActor).options(num_cpus=0, max_concurrency=UNBOUNDED, scheduling_strategy=on(node))
+    actor_class = ray.remote(_BudgetActor).options(
+        num_cpus=0, max_concurrency=UNBOUNDED, scheduling_strategy=pinned_to(node)
+    )
     actor: Any = actor_class.remote(budget)
     try:
         yield RemoteCap(actor)

@@ -7,6 +7,7 @@ from functools import partial
 from ray.exceptions import RayError
 
 from cueforge.cluster.executor import TICK_SECONDS, Backlog
+from cueforge.cluster.on_ray.fit import summed
 from cueforge.cluster.on_ray.nodes import Nodes
 from cueforge.cluster.on_ray.pending_calls import PendingCalls
 from cueforge.cluster.on_ray.replicas.pools import ReplicaPools
@@ -44,8 +45,8 @@ class Dispatcher:
                 if time.monotonic() - ticked >= TICK_SECONDS:
                     ticked = time.monotonic()
                     nodes.refresh()
-                    replicas.reconcile(sum((Counter(worker.demands) for worker in self._pool.workers), Counter[str]()))
-                    self._pool.yield_gpus()
+                    replicas.reconcile(summed(worker.demands for worker in self._pool.workers))
+                    self._yield_gpus()
                     self._pool.stop_idle(gpus_wanted=any(unit.gpus for unit in self._solo_queue))
                     self._poll(*self._pool.workers)
                     self._backlog.abort(replicas.abort_reason() or self._pool.abort_reason())
@@ -94,12 +95,22 @@ class Dispatcher:
             tally = self._backlog.progress.tallies.pop(unit.name, Counter())
             if tally[MADE] + tally[REPLAYED] > self._furthest[unit.name]:  # it progressed: likely preemption
                 self._furthest[unit.name], self._deaths[unit.name] = tally[MADE] + tally[REPLAYED], 0
-            self._deaths[unit.name] += worker.started
+            if worker.started:
+                self._deaths[unit.name] += 1
             if self._deaths[unit.name] < _TRIES:
                 self._enqueue(unit, first=True)
             else:
                 lost = f"its worker was lost {_TRIES} times: {error}"
                 self._backlog.finish(unit, Outcome(fingerprint=unit.fingerprint, error=lost))
+
+    def _yield_gpus(self) -> None:
+        """Stop the workers that hold extra GPUs while a model waits for one. Their units would wait for that model."""
+        for worker in self._pool.holding_awaited_gpus():
+            self._log("stopping a worker, since a model needs its GPUs; its unit continues from the journal")
+            self._pool.stop(worker)
+            for unit in worker.units.values():
+                self._backlog.progress.tallies.pop(unit.name, None)
+                self._enqueue(unit, first=True)
 
     def _poll(self, *workers: WorkerHandle) -> None:
         for worker in workers:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from cueforge.cluster.executor import Backlog
-from cueforge.cluster.on_ray.budget import shared
+from cueforge.cluster.on_ray.budget import budget_actor
 from cueforge.cluster.on_ray.connection import is_private
 from cueforge.cluster.on_ray.dispatch import Dispatcher
 from cueforge.cluster.on_ray.fit import check_fit, format_nodes
@@ -58,7 +58,7 @@ class RayExecutor:
     def check(self, out: Store | None, split: Store | None) -> list[str]:
         stores = [store for store in (out, split) if store]
         if self._checked != (urls := tuple(store.url for store in stores)):
-            self._nodes.check(out, split, trust_home=self._private and all(store.local for store in stores))
+            self._nodes.check(out, split, trust_driver=self._private and all(store.local for store in stores))
             self._checked = urls
         return ["nodes: each has this version of Cueforge" + (", and sees that storage" if out else "")]
 
@@ -70,14 +70,14 @@ class RayExecutor:
         if self._private:
             check_fit(models, self._nodes.usable.values(), gpus)
         served = {role: model for role, model in models.items() if not is_batch(model.spec)}
-        backlog.abort(self._pools.use(served, backlog.roles, gpus))
+        backlog.abort(self._pools.start_phase(served, backlog.roles, gpus))
         if not backlog.active:
             return
         used, code = {role: models[role] for role in backlog.roles}, runtime_env(backlog.code)
-        with shared(budget, self._nodes.home) as cap:
+        with budget_actor(budget, self._nodes.driver_node) as cap:
             workers = WorkerPool(self._settings, self._nodes, self._pools, (store, used, cap), code)
             Dispatcher(backlog, workers, self._log, self._calls).run(self._nodes, self._pools)
-        self._pools.rest()
+        self._pools.end_phase()
 
     def close(self) -> None:
         self._pools.close()

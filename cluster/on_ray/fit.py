@@ -23,11 +23,8 @@ def min_replicas(model: Ready) -> int:
     return (model.spec.replicas or 1) * (1 + len(model.spec.mirrors))
 
 
-def summed(parts: Iterable[Resources]) -> dict[str, float]:
-    total: dict[str, float] = {}
-    for part in parts:
-        total |= {kind: total.get(kind, 0) + amount for kind, amount in part.items()}
-    return total
+def summed(parts: Iterable[Mapping[str, float]]) -> Counter[str]:
+    return sum(map(Counter, parts), Counter())
 
 
 def lacking(needs: Resources, free: Resources) -> set[str]:
@@ -36,7 +33,10 @@ def lacking(needs: Resources, free: Resources) -> set[str]:
 
 
 def scarce(needs: Resources, free: Resources) -> set[str]:
-    """Return the kinds of resource for which these needs wait. If enough is free but scattered, it is the dearest."""
+    """Return the kinds of resource for which these needs wait.
+
+    If enough is free, but on different nodes, that is the first of GPUs, CPUs and memory that is needed.
+    """
     return lacking(needs, free) or set([kind for kind in _KINDS if kind in needs][:1])
 
 
@@ -87,10 +87,15 @@ def _place(needs: Resources, rooms: Iterable[_Room]) -> bool:
     return room is not None
 
 
-def could_hold(nodes: Iterable[Resources], bundles: Iterable[Resources]) -> bool:
-    """Return whether the nodes, if empty, hold all these bundles."""
-    rooms = [_Room(node) for node in nodes]
-    return all(_place(bundle, rooms) for bundle in sorted(bundles, key=_size, reverse=True))
+def could_hold(
+    nodes: Mapping[str, Resources], bundles: Iterable[Resources], reserved: Iterable[tuple[str, Resources]] = ()
+) -> bool:
+    """Return whether the nodes hold all these bundles, if they have nothing else but what is `reserved` on each."""
+    rooms = {node: _Room(resources) for node, resources in nodes.items()}
+    for node, bundle in reserved:
+        if node in rooms:
+            rooms[node].take(bundle)
+    return all(_place(bundle, rooms.values()) for bundle in sorted(bundles, key=_size, reverse=True))
 
 
 def check_fit(models: Mapping[str, Ready], nodes: Iterable[Resources], gpus: float = 0) -> None:

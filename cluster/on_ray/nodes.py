@@ -29,7 +29,7 @@ _LAGS = (0.5, 1, 2, 0)  # a network file system may show a new file late
 _SHARE_ADVICE = "Use a folder that every node mounts at that path, or an s3:// URL whose credentials every node has."
 
 
-def on(node: str) -> NodeAffinitySchedulingStrategy:
+def pinned_to(node: str) -> NodeAffinitySchedulingStrategy:
     """Return the scheduling strategy that pins a task or an actor to this node."""
     return NodeAffinitySchedulingStrategy(node, soft=False)
 
@@ -64,29 +64,26 @@ class _Probe:
     name: str
     reads: Sequence[tuple[str, str, str]]
 
-    def run(self) -> str | None:
-        """Check the node on which this runs. Return an error message, or None if the node is usable."""
-        if _code_hash() != self.code:
-            return "has another version of Cueforge than the driver. Install the same on every node."
-        if problem := next(filter(None, (_read_problem(*read) for read in self.reads)), None):
-            return f"{problem}. {_SHARE_ADVICE}"
-        try:
-            if self.out:
-                Store(self.out).write(f"{self.name}-answer", self.name.encode())
-        except OSError as error:
-            return f"cannot write to {self.out} ({error}). {_SHARE_ADVICE}"
-        return None
-
 
 def _run_probe(probe: _Probe) -> str | None:
-    return probe.run()
+    """Check the node on which this runs. Return an error message, or None if the node is usable."""
+    if _code_hash() != probe.code:
+        return "has another version of Cueforge than the driver. Install the same on every node."
+    if problem := next(filter(None, (_read_problem(*read) for read in probe.reads)), None):
+        return f"{problem}. {_SHARE_ADVICE}"
+    try:
+        if probe.out:
+            Store(probe.out).write(f"{probe.name}-answer", probe.name.encode())
+    except OSError as error:
+        return f"cannot write to {probe.out} ({error}). {_SHARE_ADVICE}"
+    return None
 
 
 class Nodes:
     def __init__(self, calls: PendingCalls, log: Log) -> None:
         self._calls = calls
         self._log = log
-        self.home: str = ray.get_runtime_context().get_node_id()
+        self.driver_node: str = ray.get_runtime_context().get_node_id()
         self.usable: dict[str, Resources] = {}
         self._known: dict[str, Mapping[str, Any]] = {}
         self._errors: dict[str, str | None] = {}
@@ -119,7 +116,7 @@ class Nodes:
         self._known |= found
         return {name: node["Resources"] for name, node in found.items()}
 
-    def check(self, out: Store | None, split: Store | None, trust_home: bool) -> None:
+    def check(self, out: Store | None, split: Store | None, trust_driver: bool) -> None:
         """Check that each node can write to `out` and read `split`.
 
         In the first check, any failure raises UsageError. Later, a failing node other than the driver's is left out.
@@ -131,7 +128,7 @@ class Nodes:
             )
         self._out, self._split = out, split
         alive = self.alive()
-        self._errors = {self.home: None} if trust_home else {}
+        self._errors = {self.driver_node: None} if trust_driver else {}
         self._probed = set(alive)
         for node in alive.keys() - self._errors.keys():
             self._send_probe(node, late=False)
@@ -140,7 +137,7 @@ class Nodes:
         self.usable = {node: resources for node, resources in self.alive().items() if node in alive}
         for node in list(self.usable):
             if problem := self._errors.setdefault(node, f"did not answer within {_CHECK_SECONDS} seconds. Restart it."):
-                if not checked_before or node == self.home:
+                if not checked_before or node == self.driver_node:
                     raise UsageError(f"{self.name(node)} {problem}")
                 self._log(f"left out: {self.name(node)} {problem}")
                 del self.usable[node]
@@ -155,7 +152,7 @@ class Nodes:
         """Compute on every GPU of every usable node. Return a line for each node, or raise UsageError."""
         calls = {
             node: ray.remote(check_gpus)
-            .options(num_cpus=0, num_gpus=count, max_retries=0, scheduling_strategy=on(node))
+            .options(num_cpus=0, num_gpus=count, max_retries=0, scheduling_strategy=pinned_to(node))
             .remote(count, self.name(node))
             for node, resources in self.usable.items()
             if (count := int(resources.get("GPU", 0)))
@@ -191,7 +188,7 @@ class Nodes:
         if self._split:
             reads.append((self._split.url, MANIFEST, sha256(self._split.read(MANIFEST))))
         probe = _Probe(_code_hash(), self._out.url if self._out else None, name, reads)
-        call = ray.remote(_run_probe).options(num_cpus=0, scheduling_strategy=on(node)).remote(probe)
+        call = ray.remote(_run_probe).options(num_cpus=0, scheduling_strategy=pinned_to(node)).remote(probe)
         self._calls.add(call, partial(self._on_probe_result, node, probe, late))
 
     def _on_probe_result(self, node: str, probe: _Probe, late: bool, reply: str | RayError | None) -> None:

@@ -21,7 +21,7 @@ class PendingCalls:
         self._callbacks: dict[Any, Callable[[Any], None]] = {}
 
     def add(self, call: Any, callback: Callable[[Any], None]) -> None:
-        """Register a call. The callback `callback` gets the call's result, or its RayError."""
+        """Register a call. `callback` gets the call's result, or its RayError."""
         self._callbacks[call] = callback
 
     def wait(self, seconds: float) -> None:

@@ -2,9 +2,10 @@
 
 import uuid
 from collections.abc import Collection, Mapping
+from typing import Any
 
 import ray
-from ray.util.placement_group import placement_group, placement_group_table, remove_placement_group
+from ray.util.placement_group import PlacementGroup, placement_group, placement_group_table, remove_placement_group
 from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy
 
 from cueforge.cluster.on_ray.fit import Resources, could_hold, lacking, scarce, summed
@@ -22,10 +23,15 @@ _PREFIX = "cueforge-"
 class Reservation:
     """A placement group with a bundle for each slot. If a node is lost, Ray moves its bundles to another."""
 
-    def __init__(self, bundles: Mapping[Slot, Resources], avoided: Collection[str] = ()) -> None:
-        self.bundles = bundles
-        self._indices = {slot: index for index, slot in enumerate(bundles)}
-        self._group = None
+    def __init__(self) -> None:
+        self._bundles: Mapping[Slot, Resources] = {}
+        self._indices: dict[Slot, int] = {}
+        self._group: PlacementGroup | None = None
+
+    def request(self, bundles: Mapping[Slot, Resources], avoided: Collection[str]) -> None:
+        """Ask Ray for these bundles, in place of any that are held."""
+        self.release()
+        self._bundles, self._indices = bundles, {slot: index for index, slot in enumerate(bundles)}
         if bundles:
             self._group = placement_group(
                 [dict(bundle) for bundle in bundles.values()],
@@ -40,9 +46,9 @@ class Reservation:
 
     def covers(self, bundles: Mapping[Slot, Resources]) -> bool:
         """Return whether this has exactly these models' bundles, and at least these GPUs for a unit."""
-        models = (self.bundles.keys() | bundles.keys()) - {UNIT_SLOT}
-        same = all(self.bundles.get(slot) == bundles.get(slot) for slot in models)
-        return same and not lacking(bundles.get(UNIT_SLOT, {}), self.bundles.get(UNIT_SLOT, {}))
+        models = (self._bundles.keys() | bundles.keys()) - {UNIT_SLOT}
+        same = all(self._bundles.get(slot) == bundles.get(slot) for slot in models)
+        return same and not lacking(bundles.get(UNIT_SLOT, {}), self._bundles.get(UNIT_SLOT, {}))
 
     def nodes(self) -> set[str]:
         return set(placement_group_table(self._group)["bundles_to_node_id"].values()) if self._group else set()
@@ -60,20 +66,25 @@ class Reservation:
     def release(self) -> None:
         if self._group:
             remove_placement_group(self._group)
-            self._group = None
+        self._bundles, self._indices, self._group = {}, {}, None
 
 
-def awaited_resources(nodes: Collection[Resources]) -> set[str]:
+def _bundles_with_nodes(group: Mapping[str, Any]) -> list[tuple[str, Resources]]:
+    """Return each bundle of a row in Ray's table with its node, which is empty until it is placed."""
+    return [(group["bundles_to_node_id"][index], bundle) for index, bundle in group["bundles"].items()]
+
+
+def awaited_resources(nodes: Mapping[str, Resources]) -> set[str]:
     """Return the kinds of resource that any Cueforge run, this one included, waits for to complete its reservation.
 
-    A reservation that is too large for these nodes does not count: it waits for more nodes, not for other runs.
+    A reservation does not count if it cannot fit beside the others, since no extra replica is then in its way.
     """
+    groups = [group for group in placement_group_table().values() if group["state"] != "REMOVED"]
+    reserved = [pair for group in groups for pair in _bundles_with_nodes(group)]
     kinds: set[str] = set()
-    for group in placement_group_table().values():
+    for group in groups:
         if group["name"].startswith(_PREFIX) and group["state"] in ("PENDING", "RESCHEDULING"):
-            bundles, placed = group["bundles"], group["bundles_to_node_id"]
-            if could_hold(nodes, bundles.values()):
-                kinds |= scarce(
-                    summed(bundles[index] for index in bundles if not placed[index]), ray.available_resources()
-                )
+            unplaced = [bundle for node, bundle in _bundles_with_nodes(group) if not node]
+            if could_hold(nodes, unplaced, reserved):
+                kinds |= scarce(summed(unplaced), ray.available_resources())
     return kinds

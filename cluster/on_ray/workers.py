@@ -11,7 +11,7 @@ from typing import Any
 
 import ray
 
-from cueforge.cluster.on_ray.nodes import Nodes, avoiding, on
+from cueforge.cluster.on_ray.nodes import Nodes, avoiding, pinned_to
 from cueforge.cluster.on_ray.pending_calls import UNBOUNDED
 from cueforge.cluster.on_ray.replicas.actor import call_actor, set_up_process
 from cueforge.cluster.on_ray.replicas.pools import START_SECONDS, ReplicaPools
@@ -107,6 +107,10 @@ class WorkerPool:
         """Return how many workers each node should run."""
         return {node: max(1, int(cpus // _CPUS_FOR_A_WORKER)) for node, cpus in self._nodes.with_cpus.items()}
 
+    @property
+    def _limit(self) -> int:
+        return self._settings.workers or sum(self._workers_per_node().values())
+
     def _least_busy_node(self) -> str | None:
         """Return the node for a worker that holds no resource. Ray would choose one at random."""
         capacity, taken = self._workers_per_node(), Counter(worker.node for worker in self.workers)
@@ -125,8 +129,7 @@ class WorkerPool:
                 return worker if worker in free else None
         if near := [worker for worker in free if any(other.scope == unit.scope for other in worker.units.values())]:
             return near[0]
-        limit = self._settings.workers or sum(self._workers_per_node().values())
-        if len(workers) < limit and all(worker.units for worker in workers) and (node := self._least_busy_node()):
+        if len(workers) < self._limit and all(worker.units for worker in workers) and (node := self._least_busy_node()):
             return self._start(node, solo=False)
         return min(free, key=lambda worker: len(worker.units), default=None)
 
@@ -134,8 +137,7 @@ class WorkerPool:
         """Return a new worker for this unit alone, or None if there is none yet."""
         if unit.gpus:
             return self._with_gpus(unit.gpus)
-        limit = max(2, self._settings.workers or sum(self._workers_per_node().values()))
-        if sum(worker.solo for worker in self.workers) < limit and (node := self._least_busy_node()):
+        if sum(worker.solo for worker in self.workers) < max(2, self._limit) and (node := self._least_busy_node()):
             return self._start(node, solo=True)
         return None
 
@@ -159,7 +161,7 @@ class WorkerPool:
         return None
 
     def _start(self, node: str, solo: bool) -> WorkerHandle:
-        worker = self._create(solo, scheduling_strategy=on(node))
+        worker = self._create(solo, scheduling_strategy=pinned_to(node))
         worker.node = node
         return worker
 
@@ -179,12 +181,11 @@ class WorkerPool:
             elif (worker.gpus and not gpus_wanted) or (not worker.gpus and now - worker.busy_at > idle_limit):
                 self.stop(worker)
 
-    def yield_gpus(self) -> None:
-        """Kill the workers that hold extra GPUs while a model waits for one. Their units would wait for that model."""
-        if self._pools.starved and "GPU" in self._pools.scaler.awaited:
-            for worker in self.workers:
-                if worker.gpus and worker.units and not worker.reserved:
-                    ray.kill(worker.actor)
+    def holding_awaited_gpus(self) -> list[WorkerHandle]:
+        """Return the busy workers that have extra GPUs, if a model of this run has no replica and waits for a GPU."""
+        if not (self._pools.starved and "GPU" in self._pools.scaler.awaited):
+            return []
+        return [worker for worker in self.workers if worker.gpus and worker.units and not worker.reserved]
 
     def announce_replicas(self) -> None:
         """Tell the workers of changes among the replicas."""

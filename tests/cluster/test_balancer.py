@@ -35,6 +35,15 @@ def test_twenty_users_fill_sixty_four_replicas_and_each_keeps_to_a_few():
     assert max(Counter(user for user, _ in set(pairs)).values()) <= 8
 
 
+def test_a_replica_that_works_in_batches_has_its_whole_next_batch():
+    async def main():
+        balancer = Balancer(32, batched=True)
+        balancer.offer("0")
+        return sum(task.done() for task in await burst(balancer, "a" * 100))
+
+    assert asyncio.run(main()) == 64
+
+
 def test_a_sequence_of_calls_stays_on_one_replica():
     async def main():
         balancer, used = over(8), set()

@@ -19,9 +19,7 @@ def keys(document, prefix=""):
 
 def test_the_page_is_in_step_with_the_model(tmp_path):
     page, copy = PAGE.read_text(encoding="utf-8"), tmp_path / "page.md"
-    assert copy.write_text(page.replace("| `generate.users` | `2` |", "| `generate.users` | `30` |"), "utf-8") > len(
-        page
-    )
+    copy.write_text(page + "| `generate.gone` | `3` |\n", encoding="utf-8")
     write_described("write_keys", copy)
     assert copy.read_text(encoding="utf-8") == page, "run: make schemas"
 

@@ -26,20 +26,26 @@ def _note(folder, event, **more):
 
 
 class Hashing(Backend):
-    """Notes what it does in the folder `options.folder`. It hangs once a file there has its process's id as a name."""
+    """Notes what it does in the folder `options.folder`, where files also steer it.
+
+    It hangs once a file has its process's id as a name, and fails to load while one is named `broken`.
+    """
 
     roles = ("embed",)
 
     @classmethod
     def prepare(cls, spec, assets):
-        if ray.is_initialized():
+        on_a_node = ray.is_initialized() and ray.get_runtime_context().get_task_id()
+        if on_a_node:
             time.sleep(spec.options.get("download", 0))
-            _note(spec.options["folder"], "fetched", free=ray.available_resources().get("GPU", 0))
-        return super().prepare(spec, assets)
+            free = ray.available_resources().get("GPU", 0)
+            _note(spec.options["folder"], "fetched", free=free, revision=spec.revision)
+        latest = spec.options.get("latest", [None, None])[bool(on_a_node)]  # for the driver, and for a node
+        return super().prepare(spec.model_copy(update={"revision": spec.revision or latest}), assets)
 
     async def loaded(self):
         _note(self.spec.options["folder"], "loaded")
-        if self.spec.options.get("broken"):
+        if Path(self.spec.options["folder"], "broken").exists():
             await asyncio.sleep(1)
             raise MemoryError("too large")
 

@@ -50,10 +50,10 @@ class Driven:
             assert self.process.poll() is None and time.monotonic() < deadline, self.said
             time.sleep(0.1)
 
-    def start(self, chains=None):
-        """Run these chains, given as lengths by name, or else a crowd."""
+    def start(self, chains=None, crowds=1, gpus=0):
+        """Run these chains, given as lengths by name, or else some crowds. Each unit needs `gpus`."""
         self._asked += 1
-        print(json.dumps(chains), file=self.process.stdin, flush=True)
+        print(json.dumps([chains, crowds, gpus]), file=self.process.stdin, flush=True)
 
     def crowd(self, width):
         (self.folder / "new").write_text(str(width))
@@ -81,10 +81,10 @@ class Driven:
 def _drive(address, folder, config):
     models = prepare(config.models, ["embed"])
     with Runtime(config.cluster, address, [models]) as runtime:
-        for lengths in map(json.loads, sys.stdin):
+        for lengths, crowds, gpus in map(json.loads, sys.stdin):
             jobs = [(name, chains.chain, (name, length)) for name, length in (lengths or {}).items()]
-            jobs = jobs or [("crowd", chains.crowd, folder)]
-            units = [Unit(name, work, job, ("embed",), name, "1", {}) for name, work, job in jobs]
+            jobs = jobs or [(f"crowd{number}", chains.crowd, folder) for number in range(crowds)]
+            units = [Unit(name, work, job, ("embed",), name, "1", {}, gpus=gpus) for name, work, job in jobs]
             outcomes = runtime.run(units, models, Store(folder / "out"))
             with (folder / "errors").open("a") as file:
                 print(json.dumps([one.error for one in outcomes.values() if one.error]), file=file)

@@ -60,12 +60,14 @@ class ReplicaActor(Replica):
         self._replies = 0
         self._silent_since = self._longest_silence = 0.0
 
-    async def start(self, spec: ModelSpec, card: ModelCard, secrets: Mapping[str, str]) -> None:
+    async def start(
+        self, spec: ModelSpec, card: ModelCard, code_version: str | None, secrets: Mapping[str, str]
+    ) -> None:
         """Load the model, once. Secrets are passed as an argument, since Ray would log a runtime environment."""
         if not self._started:
             self._started = True
             os.environ.update(secrets)
-            self._problem = await self.load(spec, card)
+            self._problem = await self.load(spec, card, code_version)
             self._loaded = self._problem is None
             self._changed.set()
 
@@ -79,7 +81,7 @@ class ReplicaActor(Replica):
         longest, self._longest_silence = self._longest_silence, 0
         return Status(process_id(), node, self._loaded, self._problem, requests, self._replies, silence, longest)
 
-    async def outlive(self, process: str) -> None:
+    async def wait_for_death(self, process: str) -> None:
         """Never return if this is still that process, so that the caller learns of its death."""
         if process == process_id():
             await asyncio.Event().wait()

@@ -5,7 +5,7 @@ from collections import deque
 from statistics import fmean
 
 _QUEUE_SECONDS = 5
-_TIMES_THE_LONGEST, _TIMES_IF_ALONE = 10, 6
+_SILENCE_FACTOR, _ALONE_FACTOR = 10, 6
 
 
 class Sizing:
@@ -21,7 +21,7 @@ class Sizing:
         self._first: float | None = None
         self.wanted = 0
         """The replicas that the mean demand of the last few seconds would keep busy."""
-        self.useful = math.inf
+        self.most_needed = math.inf
         """The replicas that twice the peak demand would keep busy, once a whole window is known. Any more are spare."""
 
     def record(self, now: float, demand: int) -> None:
@@ -32,7 +32,7 @@ class Sizing:
         self.wanted = math.ceil(recent / self._capacity)
         self._first = now if self._first is None else self._first
         if now - self._first >= self._window:
-            self.useful = math.ceil(2 * max(count for _, count in self._samples) / self._capacity)
+            self.most_needed = math.ceil(2 * max(count for _, count in self._samples) / self._capacity)
 
 
 class HangLimit:
@@ -43,11 +43,11 @@ class HangLimit:
 
     def record_reply(self, silence: float) -> None:
         """Take in a silence that ended in a reply."""
-        self._seconds = max(self._seconds, _TIMES_THE_LONGEST * silence)
+        self._seconds = max(self._seconds, _SILENCE_FACTOR * silence)
 
     def is_over(self, silence: float, others_replied: bool) -> bool:
         """Return whether a replica has hung. The limit is longer unless another has replied during its silence."""
-        return silence > self._seconds * (1 if others_replied else _TIMES_IF_ALONE)
+        return silence > self._seconds * (1 if others_replied else _ALONE_FACTOR)
 
     def double(self) -> None:
         """Call this after a replacement, so that a request that is only slow will get its reply in the end."""

@@ -12,8 +12,9 @@ from typing import Any
 import ray
 from ray.exceptions import ActorUnavailableError, RayError
 
+from cueforge.cluster.on_ray.connection import is_private
 from cueforge.cluster.on_ray.fit import demand, lacking, min_replicas
-from cueforge.cluster.on_ray.nodes import Nodes, avoiding, on
+from cueforge.cluster.on_ray.nodes import Nodes, avoiding, pinned_to
 from cueforge.cluster.on_ray.pending_calls import UNBOUNDED, PendingCalls, cause_of
 from cueforge.cluster.on_ray.replicas.actor import ReplicaActor, Status
 from cueforge.cluster.on_ray.replicas.policy import HangLimit
@@ -39,7 +40,7 @@ class _Process:
     replied_at: float = 0
     started_at: float | None = None
     """When it was told to load."""
-    called_slow: bool = False
+    logged_slow_load: bool = False
 
 
 @dataclass(eq=False)
@@ -66,15 +67,22 @@ class ReplicaHandle:
 
 class Pool:
     def __init__(
-        self, role: str, model: Ready, runtime_env: dict[str, Any], nodes: Nodes, calls: PendingCalls, log: Log
+        self,
+        role: str,
+        model: Ready,
+        runtime_env: dict[str, Any],
+        reservation: Reservation,
+        nodes: Nodes,
+        calls: PendingCalls,
+        log: Log,
     ) -> None:
         self.model = model
         self.key = pool_key(model)
         self.runtime_env = runtime_env
-        self.reserves = bool(model.spec.gpus or model.spec.cpus) and not model.spec.base_url
+        self.has_own_resources = bool(model.spec.gpus or model.spec.cpus) and not model.spec.base_url
         """Whether a replica has GPUs or cores of its own. If not, it takes turns on its node's cores."""
-        self.reservation = Reservation({})
         self.replicas: list[ReplicaHandle] = []
+        self._reservation = reservation
         self._nodes = nodes
         self._calls = calls
         self._log = log
@@ -83,7 +91,7 @@ class Pool:
         """By replica and node, so that the losses of several nodes do not add up."""
         self._failed_nodes: dict[str | None, str] = {}
         """The cause, for each node on which a replica was given up. None stands for an unknown node."""
-        self.begin(role)
+        self.start_phase(role)
 
     @property
     def placed(self) -> list[ReplicaHandle]:
@@ -108,30 +116,34 @@ class Pool:
         return next(iter(self._failed_nodes.values()), None)
 
     def cannot_load(self) -> bool:
-        """Return whether the model has never loaded, and there is no use in trying another node."""
-        if self._has_loaded or not self._failed_nodes:
+        """Return whether there is no use in waiting for a replica."""
+        may_return = not is_private() or any(replica.node for replica in self.replicas)  # on a new node, or restarted
+        if not self._failed_nodes or (self._has_loaded and may_return):
             return False
         fitting = {node for node, total in self._nodes.usable.items() if not lacking(demand(self.model), total)}
         can_move = not self.model.spec.base_url and None not in self._failed_nodes and fitting - self._avoided()
-        return len(self._failed_nodes) >= _MAX_FAILED_NODES or not (can_move or self.placed)
+        return len(self._failed_nodes) >= _MAX_FAILED_NODES or not can_move
 
-    def dispensable(self, even_the_last: bool = False) -> ReplicaHandle | None:
+    def extra_to_stop(self, even_if_last: bool = False) -> ReplicaHandle | None:
         """Return the extra replica that is best stopped, or None. One that is loading goes before one that serves."""
         placed = self.placed
         extras = sorted((one for one in self.extras if one in placed), key=lambda one: not one.loaded)
-        if extras and (even_the_last or not extras[-1].loaded or len(self.serving) > 1):
+        if extras and (even_if_last or not extras[-1].loaded or len(self.serving) > 1):
             return extras[-1]
         return None
 
-    def begin(self, role: str) -> None:
+    def start_phase(self, role: str) -> None:
         """Prepare for new units, whose requests may take more or less time than the last ones' did."""
         self.role = role
         self._hang_limit = HangLimit(max(self.model.spec.timeout, 3 * _POLL_SECONDS))
 
     def add_required(self) -> None:
-        """Ask Ray for any of the minimum replicas that are missing. Those that it does not spread go one by one."""
+        """Ask Ray for any of the minimum replicas that are missing.
+
+        Replicas with no resources of their own start one at a time, so that each gets another node.
+        """
         for number in sorted(set(range(min_replicas(self.model))) - {replica.number for replica in self.replicas}):
-            if self.reserves or self.model.spec.base_url or all(replica.process for replica in self.replicas):
+            if self.has_own_resources or self.model.spec.base_url or all(replica.process for replica in self.replicas):
                 self._add(number)
 
     def has_free_node(self) -> bool:
@@ -172,14 +184,14 @@ class Pool:
         if replica.loaded and self._hang_limit.is_over(silence, others_replied):
             self._hang_limit.double()
             self._restart(replica, f"it has hung, with no reply for {silence:.0f} seconds")
-        elif not replica.loaded and not process.called_slow and now - (process.started_at or now) > _SLOW_SECONDS:
-            process.called_slow = True
+        elif not replica.loaded and not process.logged_slow_load and now - (process.started_at or now) > _SLOW_SECONDS:
+            process.logged_slow_load = True
             self._log(f"models.{self.role} is still loading on {self._nodes.name(process.status.node)}")
 
     def _avoided(self) -> set[str]:
         """Return the nodes on which a new replica must not run."""
         avoided = self._nodes.left_out | {node for node in self._failed_nodes if node}
-        if self.reserves:
+        if self.has_own_resources:
             return avoided
         # Ray does not spread actors that reserve no cores.
         held = Counter(replica.node for replica in self.replicas if replica.process)
@@ -188,8 +200,9 @@ class Pool:
         return avoided | {node for node in self._nodes.usable if node not in allowed or held[node] > fewest}
 
     def _add(self, number: int) -> None:
-        # An endpoint was checked from the driver's node, so it is also called from there.
-        strategy = on(self._nodes.home) if self.model.spec.base_url else self.reservation.strategy((self.key, number))
+        strategy: Any = self._reservation.strategy((self.key, number))
+        if self.model.spec.base_url:  # it was checked from the driver's node, so it is also called from there
+            strategy = pinned_to(self._nodes.driver_node)
         avoided, needs = None if strategy else self._avoided(), demand(self.model)
         actor_class = ray.remote(ReplicaActor).options(
             num_cpus=needs.get("CPU", 0),
@@ -256,7 +269,8 @@ class Pool:
         spec = endpoints[replica.number % len(endpoints)]
         key = key_variable(spec)  # chosen here, since a replica may not have the driver's environment
         secrets = {key: os.environ[key]} if spec.base_url and key and key in os.environ else {}
-        replica.actor.start.remote(spec.model_copy(update={"api_key_env": key}), self.model.prepared.card, secrets)
+        spec = spec.model_copy(update={"api_key_env": key})
+        replica.actor.start.remote(spec, self.model.prepared.card, self.model.code_version, secrets)
 
     def _restart(self, replica: ReplicaHandle, cause: str) -> None:
         replica.killed = replica.process.status.process if replica.process else None
@@ -268,7 +282,8 @@ class Pool:
         """Record that a replica's process is gone, and give the replica up if it keeps failing to load."""
         self._log(f"a replica of {self.model.prepared.card.name} was lost: {cause}")
         place = replica.number, replica.node
-        self._failed_loads[place] += not replica.loaded
+        if not replica.loaded:
+            self._failed_loads[place] += 1
         replica.process = None
         if self._failed_loads[place] >= _MAX_FAILED_LOADS:
             del self._failed_loads[place]
@@ -280,5 +295,5 @@ class Pool:
             self.remove(replica)
 
     def _give_up(self, replica: ReplicaHandle) -> None:
-        self.reservation.abandon((self.key, replica.number))
+        self._reservation.abandon((self.key, replica.number))
         self.remove(replica)

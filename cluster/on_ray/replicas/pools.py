@@ -26,6 +26,10 @@ START_SECONDS = 10
 """An actor that has no process for longer than this is taken to wait for resources."""
 
 
+def _needs_of(pool: Pool) -> str:
+    return f"models.{pool.role} ({format_resources(demand(pool.model))})"
+
+
 class ReplicaPools:
     def __init__(self, settings: Cluster, nodes: Nodes, calls: PendingCalls, log: Log) -> None:
         self._settings = settings
@@ -37,12 +41,12 @@ class ReplicaPools:
         self._used: list[Pool] = []
         """The pools that the current units call. Any others only stay loaded."""
         self.scaler = Scaler((), settings.rebalance, nodes, self._downloads, log)
-        self.reservation = Reservation({})
+        self.reservation = Reservation()
         self._without_replica_since: dict[Pool, float] = {}
         self._announced: set[Pool] = set()
         self._sizes = ""
 
-    def use(self, models: Mapping[str, Ready], roles: Collection[str], gpus: float) -> str | None:
+    def start_phase(self, models: Mapping[str, Ready], roles: Collection[str], gpus: float) -> str | None:
         """Reserve for all `models` and for a unit's `gpus`, start the models of these `roles`, and stop any others.
 
         Return a reason to abort if the resources do not come in time, or else None.
@@ -53,10 +57,10 @@ class ReplicaPools:
             pool.remove(*pool.replicas)
         for key, role in by_key.items():
             if key in self._pools:
-                self._pools[key].begin(role)
+                self._pools[key].start_phase(role)
             else:
                 code = self._runtime_env(role, models[role])
-                self._pools[key] = Pool(role, models[role], code, self._nodes, self._calls, self._log)
+                self._pools[key] = Pool(role, models[role], code, self.reservation, self._nodes, self._calls, self._log)
         self._used = [self._pools[key] for key, role in by_key.items() if role in roles]
         growing = [pool for pool in self._used if not (gpus or pool.model.spec.replicas or pool.model.spec.base_url)]
         self.scaler = Scaler(growing, self._settings.rebalance, self._nodes, self._downloads, self._log)
@@ -64,13 +68,14 @@ class ReplicaPools:
             if pool not in growing:
                 pool.remove(*pool.extras)
         self._without_replica_since.clear()
+        self._announced.clear()
         if problem := self._reserve(gpus):
             return problem
         for pool in self._used:
             pool.add_required()
         return None
 
-    def rest(self) -> None:
+    def end_phase(self) -> None:
         """Stop asking for extra replicas, and stop those that are leaving. The others stay for the next units."""
         for pool in self._pools.values():
             placed, required = pool.placed, min_replicas(pool.model)
@@ -80,6 +85,7 @@ class ReplicaPools:
         for pool in self._pools.values():
             pool.remove(*pool.replicas)
         self.reservation.release()
+        self._downloads.cancel()
 
     def serving(self) -> dict[str, dict[str, Any]]:
         """Return the actors that accept requests, by pool and name."""
@@ -106,6 +112,10 @@ class ReplicaPools:
                 self._announced.discard(pool)
             else:
                 self._without_replica_since.setdefault(pool, now)
+        for pool in self.starved:
+            if pool not in self._announced:
+                self._announced.add(pool)
+                self._announce(_needs_of(pool))
         self.scaler.update(demands, self.starved, may_grow=not self._without_replica_since)
         sizes = ", ".join(f"{pool.role} {len(pool.placed)}" for pool in self._used if len(pool.placed) > 1)
         if sizes and sizes != self._sizes:
@@ -117,12 +127,9 @@ class ReplicaPools:
         for pool, since in self._without_replica_since.items():
             if pool.cannot_load():
                 return f"models.{pool.role} cannot be loaded: {pool.load_error}"
-            needs, waited = f"models.{pool.role} ({format_resources(demand(pool.model))})", time.monotonic() - since
-            if waited > START_SECONDS and pool not in self._announced:
-                self._announced.add(pool)
-                self._announce(needs)
-            if waited > max(self._settings.patience, START_SECONDS):
-                return self._no_room(needs) + (f" It failed to load: {pool.load_error}" if pool.load_error else "")
+            if time.monotonic() - since > max(self._settings.patience, START_SECONDS):
+                failure = f" It failed to load: {pool.load_error}" if pool.load_error else ""
+                return self._no_room(_needs_of(pool)) + failure
         return None
 
     def _runtime_env(self, role: str, model: Ready) -> dict[str, Any]:
@@ -136,7 +143,7 @@ class ReplicaPools:
             return {}
 
     def _reserve(self, gpus: float) -> str | None:
-        pools = [pool for pool in self._pools.values() if pool.reserves]
+        pools = [pool for pool in self._pools.values() if pool.has_own_resources]
         bundles: dict[Slot, Resources] = {
             (pool.key, number): demand(pool.model) for pool in pools for number in range(min_replicas(pool.model))
         }
@@ -146,12 +153,14 @@ class ReplicaPools:
             return None
         for pool in pools:
             pool.remove(*pool.replicas)
-        self._hold(Reservation({}))
-        if not gpus and not any(pool.reserves for pool in self._used):
+        self.reservation.release()
+        if not gpus and not any(pool.has_own_resources for pool in self._used):
             return None
-        while not self._downloads.done(pools):
+        self._downloads.start(pools)
+        while not self._downloads.are_done(pools):
             self._calls.wait(1)
             self._nodes.refresh()
+            self._downloads.start(pools)
         parts = [
             f"models.{pool.role} ({min_replicas(pool.model)} x {format_resources(demand(pool.model))})"
             for pool in pools
@@ -159,16 +168,10 @@ class ReplicaPools:
         needs = ", ".join([*parts, f"a memory ({gpus:g} GPUs)"] if gpus else parts)
         return None if self._wait_for(bundles, needs) else self._no_room(needs)
 
-    def _hold(self, reservation: Reservation) -> None:
-        self.reservation.release()
-        self.reservation = reservation
-        for pool in self._pools.values():
-            pool.reservation = reservation
-
     def _wait_for(self, bundles: Mapping[Slot, Resources], needs: str) -> bool:
         """Reserve these bundles on nodes that pass their check, and return whether that succeeded in time."""
         deadline = time.monotonic() + self._settings.patience
-        self._hold(Reservation(bundles, self._nodes.left_out))
+        self.reservation.request(bundles, self._nodes.left_out)
         if not self.reservation.wait(PLACING_SECONDS):
             self._announce(needs)
         while True:
@@ -179,9 +182,9 @@ class ReplicaPools:
                 self._nodes.wait_for_checks()
                 if self.reservation.nodes().isdisjoint(self._nodes.left_out):
                     return True
-                self._hold(Reservation(bundles, self._nodes.left_out))
+                self.reservation.request(bundles, self._nodes.left_out)
             if time.monotonic() > deadline:
-                self._hold(Reservation({}))
+                self.reservation.release()
                 return False
 
     def _announce(self, needs: str) -> None:

@@ -41,7 +41,7 @@ class Scaler:
 
     def _make_room(self, starved: Collection[Pool]) -> None:
         """Stop one extra replica, if it holds a resource that this run or another must have and is waiting for."""
-        now, nodes = time.monotonic(), self._nodes.usable.values()
+        now, nodes = time.monotonic(), self._nodes.usable
         self.awaited = awaited_resources(nodes)
         for pool in starved:
             if could_hold(nodes, [demand(pool.model)]):
@@ -51,32 +51,34 @@ class Scaler:
         if now - self._awaited_since < PLACING_SECONDS:
             return
         for pool in sorted(self._sizing, key=lambda pool: len(pool.placed), reverse=True):
-            if self.awaited & demand(pool.model).keys() and (replica := pool.dispensable(even_the_last=bool(starved))):
-                self._log(f"stopping an extra replica of models.{pool.role}, to make room for what a run must have")
+            if self.awaited & demand(pool.model).keys() and (replica := pool.extra_to_stop(even_if_last=bool(starved))):
+                self._log(f"stopping an extra replica of models.{pool.role}, to make room for a run's required ones")
                 pool.retire(replica)
                 self._awaited_since = now
                 return
 
     def _resize(self, pool: Pool, sizing: Sizing, may_grow: bool) -> None:
         """Ask Ray for the extra replicas that the queue needs. While they wait for room, an autoscaler sees them."""
-        while len(pool.placed) > sizing.useful and (spare := pool.dispensable()):
+        while len(pool.placed) > sizing.most_needed and (spare := pool.extra_to_stop()):
             pool.retire(spare)
         placed = pool.placed
         if self.awaited & demand(pool.model).keys():
             wanted = 0
         elif not pool.serving:  # the model may never load
             wanted = len(placed)
-        elif pool.reserves:
+        elif pool.has_own_resources:
             wanted = min(sizing.wanted, 2 * len(placed))  # so a burst does not summon a hundred nodes
         else:
             wanted = min(sizing.wanted, len(placed) + 1, len(self._nodes.with_cpus))
         missing = wanted - min_replicas(pool.model) - len(pool.extras)
         if missing < 0:
             pool.remove(*[replica for replica in pool.extras if replica not in placed][missing:])
-        elif missing and may_grow and self._can_add(pool):
-            for _ in range(missing):
-                pool.add_extra()
+        elif missing and may_grow:
+            self._grow(pool, missing)
 
-    def _can_add(self, pool: Pool) -> bool:
-        """Return whether to ask for more replicas now. A model that reserves no core must not summon nodes."""
-        return self._downloads.done([pool]) if pool.reserves else pool.has_free_node()
+    def _grow(self, pool: Pool, count: int) -> None:
+        """Ask for replicas, once their weights are fetched. A model that reserves no core must not summon nodes."""
+        self._downloads.start([pool])
+        if self._downloads.are_done([pool]) and (pool.has_own_resources or pool.has_free_node()):
+            for _ in range(count):
+                pool.add_extra()

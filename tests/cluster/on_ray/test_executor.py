@@ -57,6 +57,17 @@ def test_a_killed_model_starts_again(ray_connection, tmp_path):
     assert calls(log)[-1]["pid"] != killed[0]
 
 
+def test_a_model_that_no_longer_loads_ends_a_run_on_a_private_ray_without_a_wait(ray_connection, tmp_path):
+    spec = {"backend": "chains:Hashing", "options": {"folder": str(tmp_path)}}
+    ready = prepare(load_config({"models": {"embed": spec}}).models, ["embed"])
+    with Runtime(Cluster(patience=3600), None, [ready]) as runtime:
+        assert not runtime.run([unit("a", ["a"])], ready, Store(tmp_path / "out"))["a"].error
+        (tmp_path / "broken").touch()
+        os.kill(json.loads((tmp_path / "events").read_text().splitlines()[-1])["pid"], signal.SIGKILL)
+        error = runtime.run([unit("b", ["b"])], ready, Store(tmp_path / "out"))["b"].error
+    assert "models.embed cannot be loaded: MemoryError" in error
+
+
 def test_roles_share_a_pool_and_a_plan_that_cannot_fit_is_refused():
     check_fit(models(), [{"CPU": 1}])
     check_fit(models(gpus=0.5, replicas=4), [{"GPU": 1}, {"GPU": 1}])
@@ -80,8 +91,10 @@ def test_a_unit_needs_its_gpus_in_one_place_beside_the_models(model, replicas, n
 
 
 def test_a_reservation_waits_for_other_runs_only_if_the_nodes_could_hold_it():
-    nodes = [{"GPU": 4, "memory": 9}] * 2
+    nodes = {node: {"GPU": 4, "memory": 9} for node in "ab"}
     assert could_hold(nodes, [{"GPU": 4}, {"GPU": 4}]) and not could_hold(nodes, [{"GPU": 8}])
+    reserved = [("a", {"GPU": 0.5}), ("left out", {"GPU": 4})]
+    assert could_hold(nodes, [{"GPU": 1}] * 7, reserved) and not could_hold(nodes, [{"GPU": 1}] * 8, reserved)
     needs = {"GPU": 2, "memory": 5}
     assert (scarce(needs, {"GPU": 2, "memory": 1}), scarce(needs, {"GPU": 2, "memory": 9})) == ({"memory"}, {"GPU"})
 

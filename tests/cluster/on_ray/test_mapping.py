@@ -10,6 +10,7 @@ from handmade import damaged, handmade
 from nodes import cluster
 from running import call_main, cueforge
 
+from cueforge.cluster.on_ray import mapping
 from cueforge.evaluate import checks
 from cueforge.schemas import validate, validation
 from cueforge.schemas.errors import CueforgeError
@@ -46,7 +47,12 @@ def test_nodes_validate_the_users_and_the_driver_does_what_they_cannot(tmp_path)
         assert "a node failed" in said and "manifest.json" in said and in_driver in said
         done = cueforge("validate", split, "--json", "--address", ray.address, env=ray.environment)
     assert (done.returncode, json.loads(done.stdout)) == (1, validate(split).model_dump(mode="json"))
-    assert "of 6 tasks" in done.stderr
+    assert "of 6 tasks" in done.stderr and "did 0 of" not in done.stderr and "a node failed" not in done.stderr
+
+
+def test_a_node_with_other_code_does_no_task(tmp_path):
+    with pytest.raises(CueforgeError, match="another version of Cueforge"):
+        mapping._call("other code", str(tmp_path), "", abs, -1)
 
 
 def test_an_evaluation_validates_only_a_large_split_on_its_cluster(tmp_path, monkeypatch):

@@ -19,15 +19,15 @@ def after(demands, capacity=10, window=60):
 
 
 def test_a_queue_asks_for_replicas_at_once_and_they_are_spare_only_after_a_quiet_window():
-    assert (after([35]).wanted, after([35]).useful) == (4, math.inf)
-    assert (after([35, *[0] * 60]).wanted, after([35, *[0] * 60]).useful) == (0, 7)
-    assert after([35, *[0] * 61]).useful == 0
+    assert (after([35]).wanted, after([35]).most_needed) == (4, math.inf)
+    assert (after([35, *[0] * 60]).wanted, after([35, *[0] * 60]).most_needed) == (0, 7)
+    assert after([35, *[0] * 61]).most_needed == 0
 
 
 @given(st.lists(st.integers(0, 500), min_size=1, max_size=40), st.integers(1, 64), st.integers(1, 20))
 def test_no_replica_is_both_wanted_and_spare(demands, capacity, window):
     sizing = after(demands, capacity, window)
-    assert sizing.wanted <= sizing.useful and sizing.wanted <= math.ceil(max(demands) / capacity)
+    assert sizing.wanted <= sizing.most_needed and sizing.wanted <= math.ceil(max(demands) / capacity)
 
 
 def test_three_sounds_at_once_are_a_queue_since_a_replica_makes_one_at_a_time():

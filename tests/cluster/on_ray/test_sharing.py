@@ -57,6 +57,34 @@ def test_a_run_gives_up_an_extra_replica_for_another_run_and_takes_the_room_back
     assert len(texts) == len(set(texts)), "the replica answered its requests before it left"
 
 
+def test_a_run_keeps_its_extra_replica_if_giving_it_up_would_not_help(ray, tmp_path):
+    with Driven(tmp_path / "first", ray, gpus=1, concurrency=2) as first:
+        first.crowd(16)
+        first.start()
+        first.until(lambda: len(first.serving()) == 2)
+        with Driven(tmp_path / "greedy", ray, {"patience": 8}, gpus=1, replicas=2) as greedy:
+            greedy.start({"a": 3})
+            assert "no room" in greedy.errors()[0]
+        first.crowd(0)
+        assert first.errors() == [] and "stopping an extra replica" not in first.said
+
+
+def test_a_memory_gives_its_extra_gpu_to_a_model_that_has_lost_its_node(tmp_path):
+    with cluster() as ray:
+        for _ in range(3):  # for the model, for the reserved unit and for one more
+            ray.add(gpus=1)
+        with Driven(tmp_path, ray, gpus=1) as run:
+            run.crowd(1)
+            run.start(crowds=2, gpus=1)
+            run.until(lambda: sum(call["text"] == "0" for call in run.events("called")) == 2)
+            (lost,) = run.serving()
+            ray.remove(next(node for node in ray.nodes if ray.actors("Replica", node)))
+            run.until(lambda: run.serving().keys() - {lost})
+            run.crowd(0)
+            assert run.errors() == []
+    assert run.said.count("stopping a worker, since a model needs its GPUs") == 1
+
+
 def test_weights_are_fetched_on_the_nodes_while_their_gpus_are_free(ray, tmp_path):
     with Driven(tmp_path, ray, options={"download": 2}, gpus=1, replicas=2) as run:
         run.start({"a": 1})
@@ -69,12 +97,27 @@ def test_weights_are_fetched_on_the_nodes_while_their_gpus_are_free(ray, tmp_pat
 def test_a_download_that_stalls_is_awaited_only_within_patience(ray, tmp_path):
     with Driven(tmp_path, ray, {"patience": 20}, {"download": 3600}, gpus=1) as run:
         run.start({"a": 1})
-        run.until(lambda: "no longer waits" in run.said and run.ended)
-    assert not run.events("fetched")
+        assert run.errors() == []
+    assert "no longer waits" in run.said and not run.events("fetched")
+
+
+def test_nodes_fetch_the_drivers_revision_when_a_newer_one_has_appeared(ray, tmp_path):
+    with Driven(tmp_path, ray, options={"latest": ["old", "new"]}, gpus=1, replicas=2) as run:
+        run.start({"a": 1})
+        assert run.errors() == []
+    assert len({one["node"] for one in run.events("fetched") if one["revision"] == "old"}) == 2
+
+
+def test_a_download_that_fails_is_named_and_the_run_goes_on(ray, tmp_path):
+    with Driven(tmp_path, ray, options={"download": -1}, gpus=1) as run:
+        run.start({"a": 1})
+        assert run.errors() == []
+    assert "did not fetch models.embed" in run.said and "sleep length must be non-negative" in run.said
 
 
 def test_a_model_that_never_loads_gets_no_extra_replicas_and_ends_the_run(ray, tmp_path):
-    with Driven(tmp_path, ray, options={"broken": True}, gpus=1, concurrency=1) as run:
+    (tmp_path / "broken").touch()
+    with Driven(tmp_path, ray, gpus=1, concurrency=1) as run:
         run.crowd(32)
         run.start()
         (error,) = run.errors()
@@ -130,6 +173,19 @@ def test_a_users_backend_and_memory_reach_nodes_that_lack_them(ray, finished, tm
     assert done.returncode == 0, done.stderr
     (row,) = read(tmp_path / "run/result.json")["rows"]
     assert row["letters"].keys() == {"B"} and "word B" in row["events"]
+
+
+def test_a_backend_that_is_edited_during_a_run_is_not_loaded_under_its_old_key(finished, tmp_path):
+    (tmp_path / "model.py").write_text(
+        "from cueforge.models.backend import Backend\nclass Model(Backend):\n roles = ('answer',)\n"
+        " async def __call__(self, request): raise AssertionError\n"
+        " @classmethod\n def check_role(cls, spec, role): print('# edited', file=open(__file__, 'a'), flush=True)\n"
+    )
+    config = fake_config() | {"evaluate": {"memories": ["no-context"], "sample": 4}, "cluster": {"executor": "ray"}}
+    config["models"]["answer"] = {"backend": "model:Model"}
+    arguments = "--config", save(tmp_path / "config.yaml", config), "--out", tmp_path / "run"
+    done = cueforge("evaluate", finished.out / "split", *arguments, cwd=tmp_path)
+    assert done.returncode == 1 and "the code of model:Model is not that with which" in done.stderr, done.stderr
 
 
 def test_a_resource_that_never_comes_ends_the_command_and_doctor_says_so_at_once(ray, tmp_path):

@@ -22,9 +22,9 @@ class Map(Protocol):
 
 def usable_cpus() -> int:
     """Return how many CPUs this process may use, within its affinity and its container's limit."""
-    import joblib
+    import loky
 
-    return int(joblib.cpu_count())
+    return int(loky.cpu_count())
 
 
 def collect_garbage_rarely() -> None:
@@ -43,7 +43,7 @@ def _start_worker() -> None:
 
 def process_map(function: Callable[[Item], Value], items: Sequence[Item], *, processes: int) -> Iterator[Value]:
     """A `Map` on new processes of this machine. Unlike multiprocessing's, they do not run the caller's script again."""
-    from joblib.externals.loky import ProcessPoolExecutor
+    from loky import ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(processes, timeout=_IDLE_SECONDS, initializer=_start_worker, env=_ONE_THREAD)
     try:

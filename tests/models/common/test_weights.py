@@ -29,7 +29,7 @@ def test_local_weights_that_changed_after_their_check_are_not_loaded(tmp_path):
 
 @pytest.mark.parametrize(("limit", "cpus", "expected"), [(64, 0, 32), (3, 0, 3), (1, 0, 1), (64, 2.5, 3), (2, 8, 2)])
 def test_threads_stay_within_a_containers_limit(monkeypatch, limit, cpus, expected):
-    monkeypatch.setattr("joblib.cpu_count", lambda: limit)
+    monkeypatch.setattr("loky.cpu_count", lambda: limit)
     monkeypatch.setattr("psutil.cpu_count", lambda logical: 32)
     assert threads(ModelSpec(backend="sentence", cpus=cpus)) == expected
 

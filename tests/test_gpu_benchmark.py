@@ -4,6 +4,7 @@ import asyncio
 import importlib.util
 import os
 import re
+import subprocess
 import sys
 from functools import partial
 from types import SimpleNamespace
@@ -108,6 +109,14 @@ def test_each_model_has_its_own_process_and_a_failed_one_does_not_stop_the_rest(
     assert re.findall(r"(?m)^(\w+): fake \(fakes:Fake\) on no GPU.*\n  cueforge \d", out) == list(gpu.MEASURES)
     assert out.count("reuse not reported") == out.count("of the right size") == out.count("no share") == 2
     assert len({call["pid"] for call in calls(log)} - {os.getpid()}) == 3
+
+
+@pytest.mark.ray
+def test_a_model_is_measured_through_ray(tmp_path):
+    config = save(tmp_path / "config.yaml", fake_config() | {"cluster": {"executor": "ray"}})
+    command = [sys.executable, SPEC.origin, config, "--only", "draw"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    assert "starting a private Ray" in done.stderr and done.stdout.count("pictures/s") == 4, done.stderr
 
 
 def test_the_gpu_is_named_and_without_one_nothing_is_fetched(monkeypatch, capsys):

@@ -64,21 +64,24 @@ def small(job, folder):
 
 
 def inspect(job, folder):
-    """INSPECT_PYTHON names an interpreter that has inspect-ai and openai."""
-    ran, seen = _on_endpoint(like_the_papers(job / "split", folder / "split"), folder / "run", "no-context")
-    assert len(seen.messages) == replies(folder / "run") == QUESTIONS
-    yield f"Cueforge: {ran.seconds:.1f} s"
+    """Medians of three turns. INSPECT_PYTHON names an interpreter that has inspect-ai and openai."""
     python, task = os.environ.get("INSPECT_PYTHON", sys.executable), Path(__file__).with_name("inspect_task.py")
     timed(python, "-c", "import inspect_ai, openai")  # so that compiling them is not counted
-    prompts, times = save(folder / "prompts.json", seen.messages), []
-    for connections in (SLOTS, 2 * SLOTS):
-        with server(SLOTS, 1) as endpoint:
-            other = timed(python, task, prompts, endpoint.url, connections, folder / "logs", cwd=folder)
-            assert endpoint.seen().requests == QUESTIONS
-        times.append(other.seconds)
-        yield f"Inspect {other.said.split()[-1]}, {connections} connections: {other.seconds:.1f} s"
-    best, least = min(times), math.ceil(QUESTIONS / SLOTS)
-    yield f"{best / ran.seconds:.2f} times as fast as Inspect's best; the endpoint allows {best / least:.2f}"
+    split, ours, theirs = like_the_papers(job / "split", folder / "split"), [], {SLOTS: [], 2 * SLOTS: []}
+    for turn in range(3):
+        ran, seen = _on_endpoint(split, folder / f"run{turn}", "no-context")
+        assert len(seen.messages) == replies(folder / f"run{turn}") == QUESTIONS
+        ours.append(ran.seconds)
+        yield f"Cueforge: {ran.seconds:.1f} s"
+        prompts = save(folder / "prompts.json", seen.messages)
+        for connections, times in theirs.items():
+            with server(SLOTS, 1) as endpoint:
+                other = timed(python, task, prompts, endpoint.url, connections, folder / "logs", cwd=folder)
+                assert endpoint.seen().requests == QUESTIONS
+            times.append(other.seconds)
+            yield f"Inspect {other.said.split()[-1]}, {connections} connections: {other.seconds:.1f} s"
+    best, least = min(map(median, theirs.values())), math.ceil(QUESTIONS / SLOTS)
+    yield f"{best / median(ours):.2f} times as fast as Inspect's better setting; the endpoint allows {best / least:.2f}"
 
 
 def replicas(job, folder):

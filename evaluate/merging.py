@@ -68,27 +68,30 @@ def merge_rows(
         if not stored.differences and (key not in new or errors[new[key].setting] > stored.row.errors)
     }
     new_answers = by_setting(answers)
-    notes = [
-        f"When {new[key].setting} was last repeated, {changed} of its answers changed. Its row has the new ones."
-        for key, stored in earlier.rows.items()
-        if key in new and key not in kept and not stored.differences
-        if (changed := _changed_answers(stored.answers, new_answers[new[key].setting]))
-    ]
+
+    def notes(key: str, name: str) -> Iterator[str]:
+        """Yield a note if a row was repeated with other results. `name` is its name among all the rows."""
+        if key not in new or key not in earlier.rows or earlier.rows[key].differences:
+            return
+        own_name = new[key].setting
+        if key in kept:
+            yield f"When {name} was last repeated, {errors[own_name]} answers failed. Its row is the earlier one."
+        elif changed := _changed_answers(earlier.rows[key].answers, new_answers[own_name]):
+            yield f"When {name} was last repeated, {changed} of its answers changed. Its row has the new ones."
+
     if not kept:
-        return MergedRows(list(setups), answers, notes=notes)
+        return MergedRows(list(setups), answers, notes=[note for key in new for note in notes(key, new[key].setting)])
     rows = {key: (setup, new_answers[setup.setting]) for key, setup in new.items()}
     for key, stored in kept.items():
         rows[key] = stored.row.model_copy(update={"origin": stored.origin}), stored.answers
     order = [key for key in dict.fromkeys([*earlier.rows, *new]) if key in rows]
     settings = [Setting(**rows[key][0].model_dump(include=set(Setting.model_fields))) for key in order]
-    merged = MergedRows(kept=list(kept.values()), notes=notes)
+    merged = MergedRows(kept=list(kept.values()))
     parts = []
     for key, setting in zip(order, named(settings, first_answerer), strict=True):
         (setup, row_answers), name = rows[key], setting.setting
         merged.setups.append(setup.model_copy(update={"setting": name}))
         parts.append(_under_name(row_answers, name))
-        if key in kept and key in new:
-            count = errors[new[key].setting]
-            merged.notes.append(f"When {name} was last repeated, {count} answers failed. Its row is the earlier one.")
+        merged.notes += notes(key, name)
     merged.answers = answer_table(chain.from_iterable(parts))
     return merged

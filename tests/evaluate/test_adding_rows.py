@@ -287,15 +287,16 @@ def test_a_kill_before_any_write_or_delete_leaves_a_whole_result(split, run, tmp
         assert not [path for path in (copy / ".work/next").rglob("*") if path.is_file()]
 
 
-def test_a_repeated_row_whose_answers_change_gets_a_note(split, run, monkeypatch):
+@pytest.mark.parametrize(("others", "name"), [({}, "bm25"), ({"k": 3}, "bm25 k=2")])
+def test_a_repeated_row_whose_answers_change_gets_a_note(split, run, monkeypatch, others, name):
     evaluate(split, run, configured("bm25"))
-    assert "last repeated" not in " ".join(evaluate(split, run, configured("bm25")).notes)
+    assert "last repeated" not in " ".join(evaluate(split, run, configured("bm25", **others)).notes)
 
     async def nothing(self, question):
         return []
 
     monkeypatch.setattr(Bm25, "recall", nothing)  # as an upgrade might change it
     shutil.rmtree(run / ".work/done")
-    recalling = sum(bool(answer.recalled) for answer in open_run(Store(run), None).answers)
+    recalling = sum(bool(one.recalled) for one in open_run(Store(run), None).answers if one.setting == name)
     notes = " ".join(evaluate(split, run, configured("bm25")).notes)
-    assert recalling and f"When bm25 was last repeated, {recalling} of its answers changed" in notes
+    assert recalling and f"When {name} was last repeated, {recalling} of its answers changed" in notes

@@ -21,6 +21,7 @@ XTTS = "tts_models/multilingual/multi-dataset/xtts_v2"
 
 
 def vits(folder, speakers, languages):
+    (folder := folder / "model").mkdir()  # apart from the caches, which would change its hash
     torch.manual_seed(0)
     sizes = VitsArgs(
         hidden_channels=8,

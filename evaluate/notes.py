@@ -123,7 +123,8 @@ def of_perception(
         if "see" in roles and "image" in kinds:
             yield f"{setting.memory} can also ask models.see its own questions about the photos."
         if "encode" in roles and kinds:
-            yield f"{setting.setting} can also give the media themselves to models.encode."
+            index = f" with a {setting.index} index" if setting.index else ""
+            yield f"{setting.memory}{index} can also give the media themselves to models.encode."
         plugin = plugins.get(setting.memory)
         if plugin and plugin.service and kinds:
             yield f"{setting.memory} is also sent the media themselves, and may perceive more than their captions say."

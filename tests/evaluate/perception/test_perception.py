@@ -131,6 +131,11 @@ def test_a_memory_that_looks_at_photos_itself_is_named_in_the_notes(split, tmp_p
     assert "fakes:Looking can also ask models.see" in run.notes and "full can" not in run.notes
 
 
+def test_a_memory_that_encodes_the_media_is_named_by_its_index(split, tmp_path):
+    run = answered(split, tmp_path / "run", memories=["fusion-rag"], index=["text", "multimodal"], sample=1)
+    assert "fusion-rag with a multimodal index can also give the media" in run.notes and "a text index" not in run.notes
+
+
 def test_a_ledger_without_close_ups_is_named_in_the_notes(split, tmp_path):
     run = answered(split, tmp_path / "run", memories=["ledger"], sample=1)
     assert "ledger makes no facts from photos at brief captions" in run.notes and "At the edges" not in run.prompts

@@ -10,6 +10,7 @@ import pytest
 import ray
 from fakes import calls, embed_texts
 
+from cueforge.cluster.on_ray import workers
 from cueforge.cluster.on_ray.fit import check_fit, could_hold, scarce
 from cueforge.cluster.runtime import Runtime
 from cueforge.cluster.units import Unit
@@ -29,8 +30,8 @@ def unit(name, job, work=embed_texts, after=None):
     return Unit(name, work, job, ("embed",), name, "1", {}, after)
 
 
-def run(units, ready, folder, workers=1):
-    with Runtime(Cluster(workers=workers), None, [ready]) as runtime:
+def run(units, ready, folder, **settings):
+    with Runtime(Cluster(**{"workers": 1} | settings), None, [ready]) as runtime:
         return runtime.run(units, ready, Store(folder))
 
 
@@ -66,6 +67,16 @@ def test_a_model_that_no_longer_loads_ends_a_run_on_a_private_ray_without_a_wait
         os.kill(json.loads((tmp_path / "events").read_text().splitlines()[-1])["pid"], signal.SIGKILL)
         error = runtime.run([unit("b", ["b"])], ready, Store(tmp_path / "out"))["b"].error
     assert "models.embed cannot be loaded: MemoryError" in error
+
+
+def test_a_run_whose_workers_never_start_ends_with_their_error(ray_connection, tmp_path, monkeypatch):
+    class Broken(workers.WorkerActor):
+        def __init__(self, *arguments):
+            raise OSError("too many open files")
+
+    monkeypatch.setattr(workers, "WorkerActor", Broken)
+    (outcome,) = run([unit("u", ["a"])], models(), tmp_path, patience=1).values()
+    assert "no worker has started" in outcome.error and "too many open files" in outcome.error
 
 
 def test_roles_share_a_pool_and_a_plan_that_cannot_fit_is_refused():

@@ -12,6 +12,8 @@ from fakes import fake_config
 from nodes import cluster
 from running import cueforge, read, save
 
+from cueforge.cluster.user_code.sources import MAX_BYTES
+
 pytestmark = pytest.mark.ray
 
 
@@ -173,6 +175,19 @@ def test_a_users_backend_and_memory_reach_nodes_that_lack_them(ray, finished, tm
     assert done.returncode == 0, done.stderr
     (row,) = read(tmp_path / "run/result.json")["rows"]
     assert row["letters"].keys() == {"B"} and "word B" in row["events"]
+
+
+def test_a_backend_that_is_too_large_to_send_is_named(ray, finished, tmp_path):
+    (package := tmp_path / "mine/large").mkdir(parents=True)
+    (package / "__init__.py").write_text("from fakes import Fake\nclass Model(Fake): pass")
+    (package / "table.py").write_text("#" * MAX_BYTES)
+    config = fake_config() | {"evaluate": {"memories": ["no-context"], "sample": 4}}
+    config["models"]["answer"] = {"backend": "large:Model", "gpus": 1}
+    arguments = "--config", save(tmp_path / "config.yaml", config), "--address", ray.address, "--out", tmp_path / "run"
+    env = ray.environment | {"PYTHONPATH": f"{package.parent}:{os.environ['PYTHONPATH']}"}
+    done = cueforge("evaluate", finished.out / "split", *arguments, env=env)
+    assert done.returncode == 1 and "models.answer: each node must have its backend" in done.stderr, done.stderr
+    assert "too large to send" in done.stderr and "models.answer cannot be loaded" in done.stderr
 
 
 def test_a_backend_that_is_edited_during_a_run_is_not_loaded_under_its_old_key(finished, tmp_path):

@@ -12,7 +12,7 @@ from urllib.request import Request, urlopen
 import simulated
 from nodes import cluster
 from own_memories import NOTES
-from rig import QUESTIONS, USERS, cueforge, evaluation, like_the_papers, replies, served, timed
+from rig import QUESTIONS, TURNS, USERS, cueforge, evaluation, like_the_papers, replies, served, timed
 from running import save
 from server import server
 
@@ -50,16 +50,16 @@ def many_slots(job, folder):
 
 
 def small(job, folder):
-    """16 questions of one paper-size user, on an endpoint that takes no time. The first round only warms the caches."""
+    """16 questions of one paper-size user, on an endpoint that takes no time. The first turn only warms the caches."""
     split, jobs, starts = like_the_papers(job / "split", folder / "split", 1), [], []
     with server(SLOTS, 0) as endpoint:
         config = evaluation("full", **served(endpoint, SLOTS))
-        for number in range(4):
+        for number in range(1 + TURNS):
             jobs.append(cueforge("evaluate", folder / f"run{number}", config, split, "--sample", 16).seconds)
             assert replies(folder / f"run{number}") == 16
             starts.append(timed(sys.executable, Path(__file__).with_name("bare_ray.py")).seconds)
     job_seconds, start_seconds = median(jobs[1:]), median(starts[1:])
-    yield f"medians of 3: the job {job_seconds:.2f} s, a bare start of Ray {start_seconds:.2f} s"
+    yield f"medians of {TURNS}: the job {job_seconds:.2f} s, a bare start of Ray {start_seconds:.2f} s"
     yield f"{job_seconds / start_seconds:.2f} bare starts"
 
 

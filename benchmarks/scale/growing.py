@@ -16,7 +16,7 @@ import viewing
 from fakes import fake_config
 from generating import POOLS
 from nodes import cluster
-from rig import QUESTIONS, USERS, cueforge, evaluation, like_the_papers, paper_size, replies, served, timed
+from rig import QUESTIONS, TURNS, USERS, cueforge, evaluation, like_the_papers, paper_size, replies, served, timed
 from running import COMMAND
 from server import server
 
@@ -76,11 +76,11 @@ def _validation(split, *flags, threads=False, **environment):
 
 
 def repeated(job, folder):
-    """Each time is the median of three, which take turns."""
+    """The commands take turns, and each time is a median."""
     config = json.loads(job.with_suffix(".json").read_text()) | {"evaluate": {"memories": ["no-context", "full"]}}
     cueforge("run", job, config)
     split, times = job / "split", []
-    for _ in range(3):
+    for _ in range(TURNS):
         again = cueforge("run", job, config)
         assert "Nothing has changed" in again.said
         times.append([ran.seconds for ran in (again, _validation(split), _validation(split, threads=True))])
@@ -91,13 +91,16 @@ def repeated(job, folder):
 
 
 def validation(job, folder):
-    split = _split_of(10 * USERS, job, folder)
-    parallel = _validation(split)
-    yield f"{10 * USERS} users, with a process for each CPU: {parallel.seconds:.1f} s"
-    for name, options in ("one thread", {"LOKY_MAX_CPU_COUNT": "1"}), ("threads for media", {"threads": True}):
-        one = _validation(split, **options)
-        assert one.said == parallel.said
-        yield f"one process, {name}: {one.seconds:.1f} s, {one.seconds / parallel.seconds:.2f} times as long"
+    """The commands take three turns, and each time is a median."""
+    split, times = _split_of(10 * USERS, job, folder), []
+    for _ in range(3):
+        turn = [_validation(split, **options) for options in ({}, {"threads": True}, {"LOKY_MAX_CPU_COUNT": "1"})]
+        assert len({ran.said for ran in turn}) == 1
+        times.append([ran.seconds for ran in turn])
+    parallel, *others = map(median, zip(*times, strict=True))
+    yield f"{10 * USERS} users, with a process for each CPU: {parallel:.1f} s"
+    for name, one in zip(("threads for media", "one thread"), others, strict=True):
+        yield f"one process, {name}: {one:.1f} s, {one / parallel:.2f} times as long"
 
 
 def validation_on_nodes(job, folder):

@@ -26,6 +26,8 @@ from cueforge.schemas.io.store import Store
 from cueforge.schemas.split import USER_FILES
 
 USERS, QUESTIONS = 20, 2674
+TURNS = 9
+"""How often a command of a few seconds is timed. On a shared host, its time can double from one turn to the next."""
 
 
 def timed(*command, **options):

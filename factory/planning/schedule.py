@@ -5,8 +5,6 @@ from datetime import timedelta
 from itertools import cycle, islice
 from random import Random
 
-from scipy.optimize import linear_sum_assignment
-
 from cueforge.configs.model import Generate
 from cueforge.factory.planning.places import NeutralPlaces
 from cueforge.factory.planning.plan import CueSlot, SessionPlan, Topic
@@ -98,6 +96,8 @@ class Schedule:
                 return 1
             # Beside another item, an item's colour would suggest a rival value.
             return 2 if slot.topic and subject.kind == slot.topic.trait.kind == "item" else 0
+
+        from scipy.optimize import linear_sum_assignment  # slow to import, and only planning needs it
 
         noise = 1 / len(subjects)  # breaks ties, and adds up to less than any misfit
         costs = [[misfit(n, topic.trait) + self._rng.uniform(0, noise) for topic in subjects] for n in self._numbers]

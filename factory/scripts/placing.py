@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from scipy.optimize import linear_sum_assignment
-
 from cueforge.configs.model import Generate
 from cueforge.factory.planning.plan import CueSlot, Topic
 from cueforge.factory.planning.schedule import cue_slots
@@ -43,6 +41,8 @@ class Placer:
             ]
             for trait, _, aim in wanted
         ]
+        from scipy.optimize import linear_sum_assignment  # slow to import, and only a re-roll needs it
+
         pairs = list(zip(*linear_sum_assignment(costs), strict=True))
         if any(costs[row][column] == _OUT_OF_PLACE for row, column in pairs):
             return None

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.random import Generator
-from scipy import fft
 
 from cueforge.models.common import audio
 from cueforge.models.common.audio import RATE, Samples
@@ -44,6 +43,8 @@ def record(speech: Samples, seed: int, sound: Samples | None = None, decibels: f
     The sound passes through the same microphone and is then only added, so the length, the gain, the echo and the noise
     are the same with any sound or none.
     """
+    from scipy import fft
+
     rng = np.random.default_rng(seed)
     padded = audio.pad(speech).astype(np.float32)
     length, size = len(padded), fft.next_fast_len(len(padded), real=True)

@@ -117,7 +117,8 @@ class Pool:
 
     def cannot_load(self) -> bool:
         """Return whether there is no use in waiting for a replica."""
-        may_return = not is_private() or any(replica.node for replica in self.replicas)  # on a new node, or restarted
+        has_a_place = any(one.node or self._reservation.strategy((self.key, one.number)) for one in self.replicas)
+        may_return = has_a_place or not is_private()  # a shared cluster may get a new node
         if not self._failed_nodes or (self._has_loaded and may_return):
             return False
         fitting = {node for node, total in self._nodes.usable.items() if not lacking(demand(self.model), total)}

@@ -75,7 +75,7 @@ def test_a_run_whose_workers_never_start_ends_with_their_error(ray_connection, t
             raise OSError("too many open files")
 
     monkeypatch.setattr(workers, "WorkerActor", Broken)
-    (outcome,) = run([unit("u", ["a"])], models(), tmp_path, patience=1).values()
+    (outcome,) = run([Unit("u", embed_texts, [], (), "u", "1", {})], {}, tmp_path, patience=1).values()
     assert "no worker has started" in outcome.error and "too many open files" in outcome.error
 
 
@@ -201,11 +201,16 @@ async def work(job, models, tick):
             end = min(end, time.monotonic() + 2)
     return Output(summary=list(seen))
 
+async def once(job, models, tick):
+    return Output(summary=list((await models.embed(EmbedRequest(text="later"))).vector))
+
 card = ModelCard(backend="b", name="b")
 ready = {"embed": Ready(ModelSpec(backend="which:SecondBreaks", gpus=1, concurrency=8), Prepared(card=card))}
-with Runtime(Cluster(), None, [ready]) as runtime:
-    (outcome,) = runtime.run([Unit("u", work, None, ("embed",), "u", "1", {})], ready, Store("out")).values()
-Path("seen").write_text(json.dumps(outcome.error or outcome.summary))
+later = ready | {"rerank": Ready(ModelSpec(backend="which:Gpu", cpus=1), Prepared(card=card))}  # a new reservation
+with Runtime(Cluster(), None, [ready, later]) as runtime:
+    outcomes = runtime.run([Unit("u", work, None, ("embed",), "u", "1", {})], ready, Store("out"))
+    outcomes |= runtime.run([Unit("v", once, None, ("embed",), "v", "1", {})], later, Store("out"))
+Path("seen").write_text(json.dumps([one.error or one.summary for one in outcomes.values()]))
 """
 )
 
@@ -288,9 +293,9 @@ def test_small_models_share_one_gpu_and_leave_a_free_one_whole(tmp_path):
 
 
 @pytest.mark.ray
-def test_a_gpu_that_breaks_is_given_up_and_the_others_finish_the_work(tmp_path):
+def test_a_gpu_that_breaks_is_given_up_and_the_others_finish_this_phase_and_the_next(tmp_path):
     seen, said = on_gpus(tmp_path, BREAKING, 2)
-    assert seen == [0] and "CUDA error" in said and "no new replica of it is started" in said
+    assert seen == [[0], [0]] and "CUDA error" in said and "no new replica of it is started" in said
 
 
 @pytest.mark.ray

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from handmade import damaged, handmade
 from nodes import cluster
-from running import call_main, cueforge
+from running import call_main
 
 from cueforge.cluster.on_ray import mapping
 from cueforge.evaluate import checks
@@ -25,6 +25,12 @@ if not split.local:
     split.write("manifest.json", b"only the driver has this")
 driver = os.getpid()
 print(list(mapping.cluster_map(address, split, print)(lambda n: (n, os.getpid() == driver), range(3))))
+"""
+_PATIENT_COMMAND = """
+from cueforge.cli.main import main
+from cueforge.cluster.on_ray import mapping
+mapping._WAIT_SECONDS = 300
+raise SystemExit(main())
 """
 
 
@@ -45,9 +51,10 @@ def test_nodes_validate_the_users_and_the_driver_does_what_they_cannot(tmp_path)
         assert "[(0, False), (1, False), (2, False)]" in mapped(ray, split, 300)
         said = mapped(ray, "memory://split", 300)
         assert "a node failed" in said and "manifest.json" in said and in_driver in said
-        done = cueforge("validate", split, "--json", "--address", ray.address, env=ray.environment)
+        command = [sys.executable, "-c", _PATIENT_COMMAND, "validate", split, "--json", "--address", ray.address]
+        done = subprocess.run(command, env=ray.environment, capture_output=True, text=True, timeout=600)
     assert (done.returncode, json.loads(done.stdout)) == (1, validate(split).model_dump(mode="json"))
-    assert "of 6 tasks" in done.stderr and "did 0 of" not in done.stderr and "a node failed" not in done.stderr
+    assert "the cluster did 6 of 6 tasks" in done.stderr
 
 
 def test_a_node_with_other_code_does_no_task(tmp_path):

@@ -15,6 +15,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 _COOL_DOWN_SECONDS = 30
+_LONG_QUEUE = 512
 
 
 @dataclass(eq=False)
@@ -51,11 +52,16 @@ class Balancer:
         self._waiting: dict[str, list[tuple[int, int, asyncio.Future[ReplicaLoad]]]] = {}
         self._arrivals = itertools.count()
         self._assign_scheduled = False
+        self._in_flight = 0
         self.demand = 0
         """The number of requests that are queued or in flight."""
 
     def __len__(self) -> int:
         return len(self._replicas)
+
+    def has_long_queue(self) -> bool:
+        """Return whether enough requests wait to refill every replica, and to make the pool double."""
+        return self.demand - self._in_flight > max(_LONG_QUEUE, self._in_flight)
 
     def offer(self, names: Iterable[str]) -> None:
         """Set the current replicas. A replica that was lost is not added again."""
@@ -85,6 +91,7 @@ class Balancer:
 
     def release(self, replica: ReplicaLoad) -> None:
         replica.own -= 1
+        self._in_flight -= 1
         self.demand -= 1
         self._schedule_assign()
 
@@ -126,4 +133,5 @@ class Balancer:
                 del self._waiting[scope]
             if not waiter.cancelled():
                 replica.own += 1
+                self._in_flight += 1
                 waiter.set_result(replica)

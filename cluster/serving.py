@@ -130,7 +130,8 @@ class PoolClient:
         self._caller = uuid.uuid4().hex
         self._replicas: dict[str, CallReplica] = {}
         self.balancer = Balancer(model.capacity, batched=model.batch_size is not None)
-        self.route = Route(model.identity, self._send, endpoint=model.spec.backend == "openai")
+        endpoint = model.spec.backend == "openai"
+        self.route = Route(model.identity, self._send, endpoint, has_long_queue=self.balancer.has_long_queue)
 
     def offer(self, replicas: Mapping[str, CallReplica]) -> None:
         """Set the pool's current replicas, by name."""

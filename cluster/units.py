@@ -23,11 +23,12 @@ from cueforge.schemas.split import WORK
 T = TypeVar("T")
 Tick = Callable[[str], None]
 REPLY_REPORTER: ContextVar[Callable[[str, str | None], None]] = ContextVar("reporter", default=lambda *_: None)
+HAS_LONG_QUEUE: ContextVar[Callable[[], bool]] = ContextVar("has_long_queue", default=lambda: False)
+"""A test of whether one of the running unit's models already has all the waiting calls that it needs."""
 WAITING = "it waits for the replies of a batch"
 """The error of a unit that has not failed, but cannot finish yet."""
 CAPPED = "it was stopped by the spending cap"
-_CPU_LOCKS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
-_SECTION_LOCKS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+_LOCKS: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, asyncio.Lock]] = WeakKeyDictionary()
 _MARKERS = f"{WORK}/done"
 _YIELD_SECONDS = 0.02
 
@@ -175,9 +176,14 @@ def code_revision(*packages: str) -> str:
     return source_hash({*packages, "cluster", "configs", "models", "schemas"}, "*.py")
 
 
+def _lock(name: Literal["cpu", "section", "gather"]) -> asyncio.Lock:
+    """Return the running loop's lock of this name."""
+    return _LOCKS.setdefault(asyncio.get_running_loop(), {}).setdefault(name, asyncio.Lock())
+
+
 @asynccontextmanager
 async def _cpu_turn() -> AsyncIterator[None]:
-    async with _CPU_LOCKS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+    async with _lock("cpu"):
         yield
         await asyncio.sleep(_YIELD_SECONDS)
 
@@ -188,18 +194,28 @@ async def cpu_section() -> AsyncIterator[None]:
 
     Only one such block waits ahead of a `gather_staggered`, so the first calls are made before all units are set up.
     """
-    async with _SECTION_LOCKS.setdefault(asyncio.get_running_loop(), asyncio.Lock()), _cpu_turn():
+    async with _lock("section"), _cpu_turn():
         yield
 
 
 async def gather_staggered(coroutines: Iterable[Awaitable[T]]) -> list[T]:
-    """Await all like `together`, but start them one at a time, so that replies are delivered in between."""
-    tasks = []
+    """Await all like `together`, but start them one at a time, so that replies are delivered in between.
+
+    None is started while a model's queue is long, since thousands of waiting prompts fill the memory and slow the
+    worker. The callers take turns, so that requests with the same prefix stay together.
+    """
+    tasks: list[asyncio.Future[T]] = []
+    unstarted, has_long_queue, all_started = iter(coroutines), HAS_LONG_QUEUE.get(), False
     try:
-        async with _cpu_turn():
-            for coroutine in coroutines:
-                tasks.append(asyncio.ensure_future(coroutine))
-                await asyncio.sleep(0)
+        async with _lock("gather"):
+            while not all_started:
+                async with _cpu_turn():  # it ends with a short sleep
+                    while not (all_started or has_long_queue()):
+                        if coroutine := next(unstarted, None):
+                            tasks.append(asyncio.ensure_future(coroutine))
+                            await asyncio.sleep(0)
+                        else:
+                            all_started = True
         return await together(tasks)
     finally:
         for task in tasks:

@@ -14,6 +14,7 @@ from cueforge.cluster.health import ErrorCounts, Subject
 from cueforge.cluster.journal import DAMAGED_MEDIA, FULL, UNIT_JOURNAL, Journal
 from cueforge.cluster.units import (
     CAPPED,
+    HAS_LONG_QUEUE,
     PRIORITY,
     RECEIPTS,
     REPLY_REPORTER,
@@ -72,6 +73,7 @@ class Route:
     terms: Terms | None = None
     """The cap that the calls are under, if there is one and they cost something."""
     timing: Timing = "latency"
+    has_long_queue: Callable[[], bool] = lambda: False
 
 
 class Report(NamedTuple):
@@ -190,6 +192,7 @@ class Worker:
         damage.clear()
         UNIT_JOURNAL.set((scope.journal, tally))
         REPLY_REPORTER.set(lambda role, problem: self._counts[role, "replies"].add(ErrorCounts.of(unit, problem)))
+        HAS_LONG_QUEUE.set(lambda: any(self._routes[role].has_long_queue() for role in unit.roles))
         models = Models.calling(partial(self._call, unit), unit.roles)
         try:
             output = await unit.work(unit.job, models, lambda stage: tally.update([stage]))

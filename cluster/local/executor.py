@@ -26,7 +26,7 @@ from cueforge.models.billing.account import Terms
 from cueforge.models.billing.responses import Kept
 from cueforge.models.registry import Ready
 from cueforge.schemas.base import Record
-from cueforge.schemas.io.processes import tune_garbage_collection
+from cueforge.schemas.io.processes import collect_garbage_rarely
 from cueforge.schemas.io.store import Store
 
 _STOPPED = "the run was stopped"
@@ -41,12 +41,12 @@ def is_endpoint(spec: ModelSpec) -> bool:
 
 @contextmanager
 def _tuned_interpreter() -> Iterator[None]:
-    """Shorten garbage collection, and let the endpoints' thread take its turn soon when a unit is computing."""
+    """Make garbage collection rare, and let the endpoints' thread take its turn soon when a unit is computing."""
     with ExitStack() as stack:
         stack.callback(gc.set_threshold, *gc.get_threshold())
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         stack.callback(gc.unfreeze)
-        tune_garbage_collection(short_pauses=True)
+        collect_garbage_rarely()
         sys.setswitchinterval(_SWITCH_SECONDS)
         yield
 

@@ -27,22 +27,18 @@ def usable_cpus() -> int:
     return int(loky.cpu_count())
 
 
-def tune_garbage_collection(*, short_pauses: bool) -> None:
-    """Exempt the existing objects from garbage collection, and make it cheaper for new ones.
+def collect_garbage_rarely() -> None:
+    """Exempt the existing objects from garbage collection, and make it rare for new ones.
 
-    By default, a process that holds thousands of records or requests spends up to a third of its time on it. A process
-    that calls models needs `short_pauses`, or they stand idle during each collection.
+    By default, a process that holds thousands of records or requests spends up to a third of its time on it.
     """
     gc.freeze()
-    if short_pauses:
-        gc.set_threshold(10_000, 0, 250)
-    else:
-        gc.set_threshold(250_000)
+    gc.set_threshold(250_000)
 
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the workers
-    tune_garbage_collection(short_pauses=False)
+    collect_garbage_rarely()
 
 
 def process_map(function: Callable[[Item], Value], items: Sequence[Item], *, processes: int) -> Iterator[Value]:

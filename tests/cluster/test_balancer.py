@@ -35,6 +35,15 @@ def test_twenty_users_fill_sixty_four_replicas_and_each_keeps_to_a_few():
     assert max(Counter(user for user, _ in set(pairs)).values()) <= 8
 
 
+def test_a_queue_is_long_only_once_it_could_double_the_pool():
+    async def is_long(replicas, requests):
+        await burst(balancer := over(replicas), ["user"] * requests)
+        return balancer.has_long_queue()
+
+    assert [asyncio.run(is_long(1, 160 + waiting)) for waiting in (512, 513)] == [False, True]
+    assert [asyncio.run(is_long(8, 1280 + waiting)) for waiting in (1280, 1281)] == [False, True]
+
+
 def test_a_replica_that_works_in_batches_has_its_whole_next_batch():
     async def main():
         balancer = Balancer(32, batched=True)

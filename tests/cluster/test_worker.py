@@ -7,9 +7,12 @@ from collections import Counter
 import pytest
 from fakes import fake_models
 
-from cueforge.cluster.units import Output, Unit, finished, gather_staggered, priority, together
+from cueforge.cluster.serving import PoolClient, Served
+from cueforge.cluster.units import Output, Unit, cpu_section, finished, gather_staggered, priority, together
 from cueforge.cluster.worker import FAILED, MADE, REPLAYED, Route, Worker
-from cueforge.models.protocols import ChatRequest, EmbedRequest, Media, ModelError, Turn
+from cueforge.configs.loading import load_config
+from cueforge.models.protocols import ChatRequest, Embedding, EmbedRequest, Media, ModelError, Turn
+from cueforge.models.registry import prepare
 from cueforge.schemas.io.store import Store
 
 
@@ -142,6 +145,36 @@ def test_bursts_start_in_turn_and_other_work_goes_on_between_their_steps():
     assert asyncio.run(both())[:2] == [list("abc"), list("xyz")]
     assert [one for one in order if one != "reply"] == list("abcxyz")
     assert order.index("reply") < order.index("c")
+
+
+def test_a_long_queue_holds_back_the_bursts_in_their_order_but_not_the_start_of_a_unit(tmp_path):
+    config = load_config({"models": {"embed": {"backend": "fakes:Fake", "concurrency": 4}}})
+    client, sent, ready = PoolClient(prepare(config.models, ["embed"])["embed"]), [], asyncio.Event()
+    texts = [[f"{user} {number}" for number in range(700)] for user in "ab"]
+
+    async def replica(request, *_):
+        await ready.wait()
+        sent.append(request.text)
+        return Served(Embedding(vector=(1,)))
+
+    async def work(job, models, tick):
+        asked = [(models.embed(EmbedRequest(text=text)) for text in own) for own in texts]
+        bursts = asyncio.gather(*map(gather_staggered, asked))
+        while not client.balancer.has_long_queue():
+            await asyncio.sleep(0)
+        for _ in range(3):
+            async with cpu_section():
+                held = client.balancer.demand
+        ready.set()
+        return Output(summary=[held, *map(len, await bursts)])
+
+    async def main():
+        client.offer({"only": replica})
+        worker = Worker(Store(tmp_path), {"embed": client.route})
+        return await worker.run(Unit("unit", work, None, ("embed",), "scope", "1", {}))
+
+    held, *answered = asyncio.run(main())[0].summary
+    assert 512 < held < 550 and answered == [700, 700] and sent == [*texts[0], *texts[1]]
 
 
 def test_priority_decides_a_calls_rank_before_its_tasks_age(tmp_path):

@@ -17,14 +17,14 @@ from cueforge.models.billing.account import Terms
 from cueforge.models.billing.responses import Kept
 from cueforge.models.protocols import Unavailable
 from cueforge.schemas.base import Record
-from cueforge.schemas.io.processes import tune_garbage_collection
+from cueforge.schemas.io.processes import collect_garbage_rarely
 from cueforge.schemas.records.manifest import ModelCard
 
 
 def set_up_process() -> None:
     """Make an actor's process import the user's code that was sent to it, and make garbage collection rare."""
     prefer_copies()
-    tune_garbage_collection(short_pauses=True)
+    collect_garbage_rarely()
 
 
 def process_id() -> str:

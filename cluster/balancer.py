@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 _COOL_DOWN_SECONDS = 30
-_LONG_QUEUE = 512
+_QUEUE_PER_REPLICA = 512
 
 
 @dataclass(eq=False)
@@ -60,8 +60,8 @@ class Balancer:
         return len(self._replicas)
 
     def has_long_queue(self) -> bool:
-        """Return whether enough requests wait to refill every replica, and to make the pool double."""
-        return self.demand - self._in_flight > max(_LONG_QUEUE, self._in_flight)
+        """Return whether enough requests wait to give each replica scopes of its own, and to double the pool."""
+        return self.demand - self._in_flight > max(_QUEUE_PER_REPLICA * max(1, len(self)), self._in_flight)
 
     def offer(self, names: Iterable[str]) -> None:
         """Set the current replicas. A replica that was lost is not added again."""

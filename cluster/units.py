@@ -23,8 +23,6 @@ from cueforge.schemas.split import WORK
 T = TypeVar("T")
 Tick = Callable[[str], None]
 REPLY_REPORTER: ContextVar[Callable[[str, str | None], None]] = ContextVar("reporter", default=lambda *_: None)
-HAS_LONG_QUEUE: ContextVar[Callable[[], bool]] = ContextVar("has_long_queue", default=lambda: False)
-"""A test of whether one of the running unit's models already has all the waiting calls that it needs."""
 WAITING = "it waits for the replies of a batch"
 """The error of a unit that has not failed, but cannot finish yet."""
 CAPPED = "it was stopped by the spending cap"
@@ -176,7 +174,18 @@ def code_revision(*packages: str) -> str:
     return source_hash({*packages, "cluster", "configs", "models", "schemas"}, "*.py")
 
 
-def _lock(name: Literal["cpu", "section", "gather"]) -> asyncio.Lock:
+class Backpressure(NamedTuple):
+    """What holds back the units that call the same models."""
+
+    turn: asyncio.Lock
+    """The units start their calls in turn, so that requests with the same prefix stay together."""
+    has_long_queue: Callable[[], bool]
+
+
+BACKPRESSURE: ContextVar[Backpressure] = ContextVar("backpressure")
+
+
+def _lock(name: Literal["cpu", "section"]) -> asyncio.Lock:
     """Return the running loop's lock of this name."""
     return _LOCKS.setdefault(asyncio.get_running_loop(), {}).setdefault(name, asyncio.Lock())
 
@@ -202,12 +211,13 @@ async def gather_staggered(coroutines: Iterable[Awaitable[T]]) -> list[T]:
     """Await all like `together`, but start them one at a time, so that replies are delivered in between.
 
     None is started while a model's queue is long, since thousands of waiting prompts fill the memory and slow the
-    worker. The callers take turns, so that requests with the same prefix stay together.
+    worker.
     """
     tasks: list[asyncio.Future[T]] = []
-    unstarted, has_long_queue, all_started = iter(coroutines), HAS_LONG_QUEUE.get(), False
+    turn, has_long_queue = BACKPRESSURE.get(Backpressure(asyncio.Lock(), lambda: False))
+    unstarted, all_started = iter(coroutines), False
     try:
-        async with _lock("gather"):
+        async with turn:
             while not all_started:
                 async with _cpu_turn():  # it ends with a short sleep
                     while not (all_started or has_long_queue()):

@@ -13,12 +13,13 @@ from weakref import WeakKeyDictionary
 from cueforge.cluster.health import ErrorCounts, Subject
 from cueforge.cluster.journal import DAMAGED_MEDIA, FULL, UNIT_JOURNAL, Journal
 from cueforge.cluster.units import (
+    BACKPRESSURE,
     CAPPED,
-    HAS_LONG_QUEUE,
     PRIORITY,
     RECEIPTS,
     REPLY_REPORTER,
     WAITING,
+    Backpressure,
     Outcome,
     Output,
     Receipt,
@@ -121,6 +122,7 @@ class Worker:
         self._counts: defaultdict[Subject, ErrorCounts] = defaultdict(ErrorCounts)
         self._ranks: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
         self._counter = itertools.count()
+        self._turns: defaultdict[frozenset[str], asyncio.Lock] = defaultdict(asyncio.Lock)
         self._working: set[asyncio.Future[Any]] = set()
         self._stopped: str | None = None
         self._spent: list[Spent] = []
@@ -192,7 +194,7 @@ class Worker:
         damage.clear()
         UNIT_JOURNAL.set((scope.journal, tally))
         REPLY_REPORTER.set(lambda role, problem: self._counts[role, "replies"].add(ErrorCounts.of(unit, problem)))
-        HAS_LONG_QUEUE.set(lambda: any(self._routes[role].has_long_queue() for role in unit.roles))
+        BACKPRESSURE.set(Backpressure(self._turns[frozenset(unit.roles)], partial(self._has_long_queue, unit)))
         models = Models.calling(partial(self._call, unit), unit.roles)
         try:
             output = await unit.work(unit.job, models, lambda stage: tally.update([stage]))
@@ -207,6 +209,9 @@ class Worker:
         if pending := tuple(self._pending[unit.name].values()):  # even if the unit went on without these replies
             return Outcome(fingerprint=unit.fingerprint, error=output.error or WAITING, pending=pending)
         return await asyncio.to_thread(commit, unit, output, self._store)
+
+    def _has_long_queue(self, unit: Unit) -> bool:
+        return any(self._routes[role].has_long_queue() for role in unit.roles)
 
     async def _call(self, unit: Unit, role: str, request: Record) -> Any:
         if role not in unit.roles:

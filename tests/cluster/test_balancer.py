@@ -35,13 +35,13 @@ def test_twenty_users_fill_sixty_four_replicas_and_each_keeps_to_a_few():
     assert max(Counter(user for user, _ in set(pairs)).values()) <= 8
 
 
-def test_a_queue_is_long_only_once_it_could_double_the_pool():
-    async def is_long(replicas, requests):
-        await burst(balancer := over(replicas), ["user"] * requests)
+def test_a_queue_is_long_only_once_it_has_users_for_each_replica_and_could_double_the_pool():
+    async def is_long(replicas, concurrency, requests):
+        await burst(balancer := over(replicas, concurrency), ["user"] * requests)
         return balancer.has_long_queue()
 
-    assert [asyncio.run(is_long(1, 160 + waiting)) for waiting in (512, 513)] == [False, True]
-    assert [asyncio.run(is_long(8, 1280 + waiting)) for waiting in (1280, 1281)] == [False, True]
+    for replicas, concurrency, longest in (1, 128, 160 + 512), (4, 128, 4 * (160 + 512)), (1, 1024, 2 * 1280):
+        assert [asyncio.run(is_long(replicas, concurrency, longest + more)) for more in (0, 1)] == [False, True]
 
 
 def test_a_replica_that_works_in_batches_has_its_whole_next_batch():

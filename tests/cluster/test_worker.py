@@ -147,7 +147,7 @@ def test_bursts_start_in_turn_and_other_work_goes_on_between_their_steps():
     assert order.index("reply") < order.index("c")
 
 
-def test_a_long_queue_holds_back_the_bursts_in_their_order_but_not_the_start_of_a_unit(tmp_path):
+def test_a_long_queue_holds_back_its_bursts_in_their_order_but_no_other_work(tmp_path):
     config = load_config({"models": {"embed": {"backend": "fakes:Fake", "concurrency": 4}}})
     client, sent, ready = PoolClient(prepare(config.models, ["embed"])["embed"]), [], asyncio.Event()
     texts = [[f"{user} {number}" for number in range(700)] for user in "ab"]
@@ -157,21 +157,24 @@ def test_a_long_queue_holds_back_the_bursts_in_their_order_but_not_the_start_of_
         sent.append(request.text)
         return Served(Embedding(vector=(1,)))
 
-    async def work(job, models, tick):
+    async def other_work(job, models, tick):
+        return Output(summary=await gather_staggered(asyncio.sleep(0, number) for number in range(3)))
+
+    async def work(worker, models, tick):
         asked = [(models.embed(EmbedRequest(text=text)) for text in own) for own in texts]
         bursts = asyncio.gather(*map(gather_staggered, asked))
         while not client.balancer.has_long_queue():
             await asyncio.sleep(0)
-        for _ in range(3):
-            async with cpu_section():
-                held = client.balancer.demand
+        assert (await worker.run(Unit("other", other_work, None, (), "other", "1", {})))[0].summary == [0, 1, 2]
+        async with cpu_section():
+            held = client.balancer.demand
         ready.set()
         return Output(summary=[held, *map(len, await bursts)])
 
     async def main():
         client.offer({"only": replica})
         worker = Worker(Store(tmp_path), {"embed": client.route})
-        return await worker.run(Unit("unit", work, None, ("embed",), "scope", "1", {}))
+        return await worker.run(Unit("unit", work, worker, ("embed",), "scope", "1", {}))
 
     held, *answered = asyncio.run(main())[0].summary
     assert 512 < held < 550 and answered == [700, 700] and sent == [*texts[0], *texts[1]]

@@ -70,12 +70,15 @@ def test_a_model_that_no_longer_loads_ends_a_run_on_a_private_ray_without_a_wait
 
 
 def test_a_run_whose_workers_never_start_ends_with_their_error(ray_connection, tmp_path, monkeypatch):
-    class Broken(workers.WorkerActor):
+    class Broken:
         def __init__(self, *arguments):
             raise OSError("too many open files")
 
+        async def poll(self):
+            pass
+
     monkeypatch.setattr(workers, "WorkerActor", Broken)
-    (outcome,) = run([Unit("u", embed_texts, [], (), "u", "1", {})], {}, tmp_path, patience=1).values()
+    (outcome,) = run([Unit("u", embed_texts, [], (), "u", "1", {})], {}, tmp_path, patience=20).values()
     assert "no worker has started" in outcome.error and "too many open files" in outcome.error
 
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, nullcontext
 from functools import cached_property, partial
+from types import FrameType
 
 from cueforge.cluster.batch_files import BatchFiles
 from cueforge.cluster.executor import Backlog, Executor, Followers
@@ -37,6 +38,12 @@ def _named_executor(settings: Cluster, address: str | None) -> str | None:
     if name not in ("ray", "local", None):
         raise UsageError(f"{_VARIABLE} is {name!r}. Set it to ray or local.")
     return name
+
+
+def _like_ctrl_c(number: int, frame: FrameType | None) -> None:
+    """Handle a scheduler's SIGTERM. asyncio cancels its task at Ctrl-C, while an exception could be lost in a unit."""
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(number, frame)
 
 
 class Runtime(ExitStack):
@@ -90,8 +97,8 @@ class Runtime(ExitStack):
         executor: Executor
         if self._local:
             self.log("running in this process")
-            if threading.current_thread() is threading.main_thread():  # treat a scheduler's SIGTERM like Ctrl-C
-                self.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
+            if threading.current_thread() is threading.main_thread():
+                self.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, _like_ctrl_c))
             executor = LocalExecutor(self._settings)
         else:
             self.enter_context(connect(self._address, self.log))

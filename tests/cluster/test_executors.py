@@ -148,6 +148,32 @@ def test_an_interrupted_local_job_goes_on_from_its_journal(tmp_path, stop, capsy
     assert "replayed from the journal" in capsys.readouterr().err
 
 
+TERMINATED = """
+import asyncio, signal, weakref
+from cueforge.cluster.runtime import Runtime
+from cueforge.cluster.units import Output, Unit
+from cueforge.configs.model import Cluster
+from cueforge.schemas.io.store import Store
+
+async def work(job, models, tick):
+    weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
+    await asyncio.sleep(5)
+    return Output()
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    with Runtime(Cluster(executor="local"), None, [{}]) as runtime:
+        runtime.run([Unit("u", work, None, (), "u", "1", {})], {}, Store("out"))
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+def test_sigterm_stops_a_local_job_even_in_a_finalizer_which_ignores_exceptions(tmp_path):
+    done = subprocess.run([sys.executable, "-c", TERMINATED], cwd=tmp_path, capture_output=True, text=True, timeout=100)
+    assert done.stdout == "interrupted\n", done.stderr
+
+
 def test_an_address_and_the_local_executor_contradict_each_other():
     with pytest.raises(UsageError, match="Remove one of them"):
         Runtime(Cluster(executor="local"), "auto", [])

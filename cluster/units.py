@@ -26,7 +26,8 @@ REPLY_REPORTER: ContextVar[Callable[[str, str | None], None]] = ContextVar("repo
 WAITING = "it waits for the replies of a batch"
 """The error of a unit that has not failed, but cannot finish yet."""
 CAPPED = "it was stopped by the spending cap"
-_LOCKS: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, asyncio.Lock]] = WeakKeyDictionary()
+_CPU_LOCKS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+_SECTION_LOCKS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 _MARKERS = f"{WORK}/done"
 _YIELD_SECONDS = 0.02
 
@@ -185,14 +186,9 @@ class Backpressure(NamedTuple):
 BACKPRESSURE: ContextVar[Backpressure] = ContextVar("backpressure")
 
 
-def _lock(name: Literal["cpu", "section"]) -> asyncio.Lock:
-    """Return the running loop's lock of this name."""
-    return _LOCKS.setdefault(asyncio.get_running_loop(), {}).setdefault(name, asyncio.Lock())
-
-
 @asynccontextmanager
 async def _cpu_turn() -> AsyncIterator[None]:
-    async with _lock("cpu"):
+    async with _CPU_LOCKS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
         yield
         await asyncio.sleep(_YIELD_SECONDS)
 
@@ -203,7 +199,7 @@ async def cpu_section() -> AsyncIterator[None]:
 
     Only one such block waits ahead of a `gather_staggered`, so the first calls are made before all units are set up.
     """
-    async with _lock("section"), _cpu_turn():
+    async with _SECTION_LOCKS.setdefault(asyncio.get_running_loop(), asyncio.Lock()), _cpu_turn():
         yield
 
 
@@ -215,17 +211,23 @@ async def gather_staggered(coroutines: Iterable[Awaitable[T]]) -> list[T]:
     """
     tasks: list[asyncio.Future[T]] = []
     turn, has_long_queue = BACKPRESSURE.get(Backpressure(asyncio.Lock(), lambda: False))
-    unstarted, all_started = iter(coroutines), False
+    unstarted = iter(coroutines)
+
+    async def start_some() -> bool:
+        """Start coroutines until a queue is long, and return whether all have been started."""
+        while not has_long_queue():
+            if (coroutine := next(unstarted, None)) is None:
+                return True
+            tasks.append(asyncio.ensure_future(coroutine))
+            await asyncio.sleep(0)
+        return False
+
     try:
         async with turn:
+            all_started = False
             while not all_started:
                 async with _cpu_turn():  # it ends with a short sleep
-                    while not (all_started or has_long_queue()):
-                        if coroutine := next(unstarted, None):
-                            tasks.append(asyncio.ensure_future(coroutine))
-                            await asyncio.sleep(0)
-                        else:
-                            all_started = True
+                    all_started = await start_some()
         return await together(tasks)
     finally:
         for task in tasks:

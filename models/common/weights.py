@@ -202,12 +202,13 @@ def threads(spec: ModelSpec) -> int:
 def limit_threads(spec: ModelSpec) -> None:
     """Give torch the model's number of threads, and let no BLAS library that is loaded use more."""
     import torch
-    from threadpoolctl import ThreadpoolController
+    from threadpoolctl import OpenBLASController, ThreadpoolController
 
     count = threads(spec)
     torch.set_num_threads(count)
     for library in ThreadpoolController().select(user_api="blas").lib_controllers:
         library.set_num_threads(min(count, library.num_threads))
+    OpenBLASController.clear_controlling_thread()  # or threadpoolctl would ignore the limits that other threads set
 
 
 def with_card(prepared: Prepared, **changes: Any) -> Prepared:

@@ -1,5 +1,7 @@
 """What is read from a model's folder, and how many threads it gets."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -35,12 +37,13 @@ def test_threads_stay_within_a_containers_limit(monkeypatch, limit, cpus, expect
 
 
 @pytest.mark.weights
-def test_torch_and_blas_keep_to_the_limit(monkeypatch):
+def test_torch_and_blas_keep_to_the_limit_beside_a_model_that_was_loaded_earlier(monkeypatch):
     import torch
 
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     before = torch.get_num_threads()
-    with threadpool_limits(2):
+    with ThreadPoolExecutor(1) as earlier_model, threadpool_limits(limits=None):
+        earlier_model.submit(limit_threads, ModelSpec(backend="sentence", cpus=2)).result()
+        monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
         limit_threads(ModelSpec(backend="sentence"))
         blas = {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
         assert (torch.get_num_threads(), blas) == (1, {1})

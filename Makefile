@@ -10,7 +10,7 @@ ADAPTERS ?= hipporag memos simplemem
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 SLOW := ray or weights or browser or packaging or slow
 
-.PHONY: demo test test-slow test-all test-extras adapters test-adapters faults lint schemas bench llama-cpp install
+.PHONY: demo test test-slow test-all test-extras test-gpu adapters test-adapters faults lint schemas bench llama-cpp install
 
 demo: install
 	$(BIN)/cueforge run demo,quick --out out/demo
@@ -27,6 +27,10 @@ test-all: test test-slow
 # The GPU backends through their real libraries, on a CPU. vLLM pins its own torch, so they have their own environment.
 test-extras: $(EXTRAS)/.installed
 	$(EXTRAS)/bin/pytest --timeout 0 tests/extras
+
+# It needs an NVIDIA GPU that nothing else uses. Its models are tiny, with random weights.
+test-gpu: $(EXTRAS)/.installed
+	$(EXTRAS)/bin/pytest --timeout 0 tests/gpu
 
 # Each packaged memory has an environment of its own. `make adapters ADAPTERS=memos` builds one.
 adapters: $(ADAPTERS:%=build/adapters/%/.installed)

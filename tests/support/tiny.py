@@ -34,17 +34,17 @@ def _saved(folder, kind, config, *beside):
     return str(folder)
 
 
-def _llama(tokenizer):
+def _llama(tokenizer, context=256):
     ids = {"pad_token_id": tokenizer.pad_token_id, "eos_token_id": tokenizer.eos_token_id, "bos_token_id": None}
     return transformers.LlamaConfig(
-        **LAYER, **ids, vocab_size=len(tokenizer), max_position_embeddings=256, initializer_range=0.3
+        **LAYER, **ids, vocab_size=len(tokenizer), max_position_embeddings=context, initializer_range=0.3
     )
 
 
-def chat(folder):
+def chat(folder, context=256):
     tokenizer = _tokenizer()
     tokenizer.chat_template = TEMPLATE
-    return _saved(folder, transformers.LlamaForCausalLM, _llama(tokenizer), tokenizer)
+    return _saved(folder, transformers.LlamaForCausalLM, _llama(tokenizer, context), tokenizer)
 
 
 def vision(folder):
@@ -66,6 +66,12 @@ def sentence(folder):
     return _saved(folder, transformers.BertModel, config, tokenizer)
 
 
+def cross_encoder(folder):
+    tokenizer = _tokenizer()
+    config = transformers.BertConfig(**LAYER, vocab_size=len(tokenizer), num_labels=1, initializer_range=0.3)
+    return _saved(folder, transformers.BertForSequenceClassification, config, tokenizer)
+
+
 def siglip(folder):
     tokenizer = _tokenizer()
     tokenizer.model_max_length, tokenizer.model_input_names = 64, ["input_ids"]
@@ -84,6 +90,16 @@ def owl(folder):
     pixels = transformers.OwlViTImageProcessor(size={"height": 32, "width": 32})
     processor = transformers.OwlViTProcessor(pixels, tokenizer)
     return _saved(folder, transformers.OwlViTForObjectDetection, config, processor)
+
+
+def detr(folder):
+    backbone = transformers.ResNetConfig(
+        embedding_size=8, hidden_sizes=[8] * 4, depths=[1] * 4, out_features=["stage4"]
+    )
+    sizes = {"d_model": 32, "encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 8, "decoder_ffn_dim": 8}
+    config = transformers.DetrConfig(backbone_config=backbone, num_queries=5, id2label={0: "jar", 1: "kite"}, **sizes)
+    pixels = transformers.DetrImageProcessor(size={"shortest_edge": 64, "longest_edge": 96})
+    return _saved(folder, transformers.DetrForObjectDetection, config, pixels)
 
 
 def clap(folder, fused=True):

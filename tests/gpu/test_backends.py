@@ -1,5 +1,6 @@
 """The in-process backends with `gpus: 1`, on random weights, against the CPU or the plain library."""
 
+import io
 import os
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,6 +11,7 @@ import tiny
 import torch
 import transformers
 from backends import clip, gather, photo, started, vectors
+from PIL import Image
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models import protocols as p
@@ -23,8 +25,15 @@ from cueforge.schemas.records.catalog import Sound
 from cueforge.schemas.records.gold import Box
 from cueforge.schemas.records.manifest import ModelCard
 
-pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="it needs a CUDA device")
+
+def noise():
+    file = io.BytesIO()
+    Image.fromarray(np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8)).save(file, "PNG")
+    return p.Media.of(file.getvalue())
+
+
 PHOTO, CLIP = photo(mark=(0, 0, 20, 30)), clip(synthesise("rain", 7, 0), synthesise("piano", 5, 0))
+NOISE = noise()
 ENCODED = [
     p.EncodeRequest(text="a cat " * 60),
     p.EncodeRequest(image=PHOTO),
@@ -92,14 +101,33 @@ def test_sentence(tmp_path):
     assert models[1]._model.device.type == "cuda"
 
 
+def test_cross_encoder(tmp_path):
+    requests = [p.RerankRequest(query="a cat", text=text) for text in ("a kite", "la " * 300)]
+    models = both(backend="cross-encoder", name=tiny.cross_encoder(tmp_path))
+    on_cpu, on_gpu = ([reply.score for reply in gather(model, requests)] for model in models)
+    assert on_gpu == pytest.approx(on_cpu, abs=1e-3)
+    assert models[1]._model.device.type == "cuda"
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_detector(tmp_path, precision):
+    models = both(backend="detector", name=tiny.detr(tmp_path), precision=precision, options={"confidence": 0})
+    on_cpu, on_gpu = (gather(model, [p.DetectRequest(image=PHOTO)])[0].found for model in models)
+    assert [one.score for one in on_gpu] == pytest.approx([one.score for one in on_cpu], abs=0.02)
+    assert len(on_gpu) == 5 and models[1]._model.device.type == "cuda"
+
+
 def test_siglip(tmp_path, monkeypatch):
-    monkeypatch.setattr(siglip, "_MAX_LAG", np.inf)  # random weights must pick something
-    monkeypatch.setattr(siglip.everyday, "SCENERY", ("a cat",))
+    monkeypatch.setattr(siglip, "_MIN_DETECTION", 0)  # random weights must pick something
+    monkeypatch.setattr(siglip, "_FOR_CROPS", siglip.Thresholds(-np.inf, np.inf, np.inf))
     box, names = Box(left=0, top=0, right=0.5, bottom=1), ("a cat", "a kite", "an anvil")
-    (pick,) = alike(
-        both(backend="siglip", name=tiny.siglip(tmp_path)), [p.SpotRequest(image=PHOTO, boxes=(box,), names=names)]
-    )
-    assert pick.name in names
+    check = p.SpotRequest(image=PHOTO, boxes=(box,), names=names)
+    search = p.SpotRequest(image=NOISE, boxes=(box,), names=names, anywhere=True)
+    spec = {"backend": "siglip", "name": tiny.siglip(tmp_path), "options": {"detector": tiny.owl(tmp_path / "owl")}}
+    alike(both(**spec, precision="float32"), [check])
+    prepared, model = started(**spec, gpus=1)
+    assert prepared.card.precision == "bfloat16"
+    assert all(pick.name in names for pick in gather(model, [check, search]))
 
 
 @pytest.mark.parametrize("fused", [False, True])

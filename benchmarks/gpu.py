@@ -2,7 +2,6 @@
 
 Cueforge's side is a unit that calls one replica, on Ray and with a journal. The bare library then gets the same
 requests and settings on the same card. One model is loaded at a time, so the gpu preset needs one GPU of 80 GB.
-This has not run on a GPU, or with vLLM: only its logic is tested, with fake backends and a tiny diffusers pipeline.
 """
 
 import argparse
@@ -15,7 +14,9 @@ import sys
 import tempfile
 from contextlib import suppress
 from functools import partial
+from operator import truediv
 from random import Random
+from statistics import median
 from time import perf_counter
 from unittest.mock import patch
 
@@ -32,7 +33,7 @@ from cueforge.schemas.errors import CueforgeError, UsageError
 from cueforge.schemas.io.store import Store
 from cueforge.schemas.records.catalog import Place, Thing
 
-ALONE, WAVES, QUESTIONS, PICTURES = 16, 8, 32, 24
+ALONE, ROUNDS, WAVES, QUESTIONS, PICTURES = 16, 3, 8, 32, 16
 AIM = 0.95
 THINGS = ("kettle", "ladder", "mirror", "carpet", "lamp", "bookshelf", "suitcase", "clock", "blanket", "radio")
 UMBRELLA = Thing(name="a red umbrella", cutout="2602", rests_on="ground")
@@ -73,16 +74,20 @@ def bare_vllm(spec, card):
 
 
 def bare_diffusers(spec, card):
-    """A function like `timed` that records the backend's calls of its pipelines, and times those calls alone."""
+    """A function like `timed` that counts only the time inside the pipelines, with nothing else running beside them."""
     backend = diffusion_photos.DiffusionPhotos(spec, card)
 
     async def run(requests):
-        with patch.object(diffusion_photos, "generate", wraps=generate) as recorded:
-            replies, _ = await timed(backend, requests)
-        start = perf_counter()
-        for call in recorded.call_args_list:
-            generate(*call.args, **call.kwargs)
-        return replies, perf_counter() - start
+        seconds = []
+
+        def timed_generate(*arguments, **options):
+            start = perf_counter()
+            result = generate(*arguments, **options)
+            seconds.append(perf_counter() - start)
+            return result
+
+        with patch.object(diffusion_photos, "generate", timed_generate):
+            return [await backend(request) for request in requests], sum(seconds)
 
     return run
 
@@ -104,7 +109,7 @@ def chat_round(random):
 
 
 async def writing(run, config):
-    """Short sampled turns under one instruction, as the factory asks for."""
+    """Short sampled turns under one instruction. A rate is a median, since a new batch size can compile a kernel."""
     random, concurrency = Random(0), config.models.write.concurrency
     instruction = Turn(role="system", text="Write the user's next message in this chat, in two or three sentences.")
 
@@ -115,16 +120,12 @@ async def writing(run, config):
             for ask in asks
         ]
 
-    for at_once, groups in ((1, [1] * ALONE), (concurrency, [WAVES * concurrency])):
+    for at_once, groups in ((1, [1] * ALONE), (concurrency, [WAVES * concurrency] * ROUNDS)):
         await run(requests(at_once))
         replies, seconds = zip(*[await run(requests(count)) for count in groups], strict=True)
-        written = sum(tokens(group, "output") for group in replies)
-        yield (
-            f"{at_once} at a time",
-            written / sum(seconds),
-            "output tokens",
-            f"{sum(groups)} replies, {written} tokens",
-        )
+        written = [tokens(group, "output") for group in replies]
+        rate = median(map(truediv, written, seconds))
+        yield f"{at_once} at a time", rate, "output tokens", f"{sum(groups)} replies, {sum(written)} tokens"
 
 
 async def answering(run, config):

@@ -58,7 +58,7 @@ def lines(role, model, *overrides):
 def test_writing_is_timed_after_a_warm_up_alone_and_with_a_full_queue(model):
     assert lines("write", model, ("models.write.concurrency", 5)) == [
         "1 at a time: 7 output tokens/s (16 replies, 112 tokens)",
-        "5 at a time: 7 output tokens/s (40 replies, 280 tokens)",
+        "5 at a time: 7 output tokens/s (120 replies, 840 tokens)",
     ]
     assert (max(model.widths[:17]), max(model.widths)) == (1, 40)
     assert len({request.turns[-1].text for request in model.requests}) == len(model.requests)

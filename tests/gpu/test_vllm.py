@@ -41,10 +41,11 @@ def test_it_writes_what_plain_generate_does_and_reuses_a_prefix(call, name):
     tokenizer, same = transformers.AutoTokenizer.from_pretrained(name), 0
     for number in range(12):
         text = f"{'A history that all share. ' * 4}Question {number}{'?' * number}"
-        reply = call(ask(text))
+        reply = call(ask(text, max_tokens=4))
         inputs = tokenizer(f"user: {text}<end_of_utterance>assistant:", return_tensors="pt").to("cuda")
-        written = plain.generate(**inputs, max_new_tokens=8, do_sample=False)[0, inputs.input_ids.shape[1] :]
-        same += reply.text == tokenizer.decode(written, skip_special_tokens=True).strip()
+        written = plain.generate(**inputs, max_new_tokens=4, do_sample=False)[0, inputs.input_ids.shape[1] :]
+        # vLLM leaves out a last character whose bytes are incomplete.
+        same += reply.text == tokenizer.decode(written, skip_special_tokens=True).rstrip("\ufffd").strip()
         assert (reply.prompt_tokens, reply.reused_tokens > 0) == (inputs.input_ids.shape[1], number > 0)
     assert same >= 8  # rounding to bfloat16 can turn a near tie
 

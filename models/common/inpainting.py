@@ -4,9 +4,6 @@ A generator may repaint, tint, shift and resize the whole close-up, and may draw
 first matched to the scene, and the added thing is then found as what still differs.
 """
 
-import math
-from itertools import product
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -42,13 +39,13 @@ def _aligned(before: Values, after: Values, around: Mask) -> Values:
     reach, (height, width) = round(_MAX_SHIFT * len(before)), around.shape
     old, new = (grey - ndimage.uniform_filter(grey, 15) for grey in (before.mean(axis=2), after.mean(axis=2)))
     rows, columns = (axis[:: max(1, around.sum() // 5000)] for axis in np.nonzero(around))
-
-    def mismatch(shift: tuple[int, ...]) -> float:
-        moved = new[(rows - shift[0]).clip(0, height - 1), (columns - shift[1]).clip(0, width - 1)]
-        return float(np.abs(moved - old[rows, columns]).mean() + 0.01 * math.hypot(*shift))  # a plain wall stays put
-
-    shift = min(product(range(-reach, reach + 1), repeat=2), key=mismatch)
-    aligned = ndimage.shift(after, (*shift, 0), order=0, cval=np.nan)
+    # All shifts at once: a loop over them would keep taking the GIL from the thread that drives the GPU.
+    down, across = np.ogrid[-reach : reach + 1, -reach : reach + 1]
+    moved = new[(rows - down[..., None]).clip(0, height - 1), (columns - across[..., None]).clip(0, width - 1)]
+    mismatch = np.abs(moved - old[rows, columns]).mean(axis=2)
+    mismatch += (0.01 * np.hypot(down, across)).astype(np.float32)  # a plain wall stays put
+    row, column = np.unravel_index(mismatch.argmin(), mismatch.shape)
+    aligned = ndimage.shift(after, (row - reach, column - reach, 0), order=0, cval=np.nan)
     return np.where(np.isnan(aligned), before, aligned)
 
 

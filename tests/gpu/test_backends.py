@@ -1,4 +1,4 @@
-"""The in-process backends with `gpus: 1`, on random weights, against the CPU or the plain library."""
+"""The embedded backends and ImageBind, with `gpus: 1`, on random weights, against the CPU or the plain library."""
 
 import io
 import os

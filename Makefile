@@ -28,7 +28,7 @@ test-all: test test-slow
 test-extras: $(EXTRAS)/.installed
 	$(EXTRAS)/bin/pytest --timeout 0 tests/extras
 
-# It needs an NVIDIA GPU that nothing else uses. Its models are tiny, with random weights.
+# It needs an NVIDIA GPU that nothing else uses. Its models have random weights.
 test-gpu: $(EXTRAS)/.installed
 	$(EXTRAS)/bin/pytest --timeout 0 tests/gpu
 

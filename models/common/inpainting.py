@@ -39,13 +39,15 @@ def _aligned(before: Values, after: Values, around: Mask) -> Values:
     reach, (height, width) = round(_MAX_SHIFT * len(before)), around.shape
     old, new = (grey - ndimage.uniform_filter(grey, 15) for grey in (before.mean(axis=2), after.mean(axis=2)))
     rows, columns = (axis[:: max(1, around.sum() // 5000)] for axis in np.nonzero(around))
-    # All shifts at once: a loop over them would keep taking the GIL from the thread that drives the GPU.
-    down, across = np.ogrid[-reach : reach + 1, -reach : reach + 1]
-    moved = new[(rows - down[..., None]).clip(0, height - 1), (columns - across[..., None]).clip(0, width - 1)]
-    mismatch = np.abs(moved - old[rows, columns]).mean(axis=2)
-    mismatch += (0.01 * np.hypot(down, across)).astype(np.float32)  # a plain wall stays put
-    row, column = np.unravel_index(mismatch.argmin(), mismatch.shape)
-    aligned = ndimage.shift(after, (row - reach, column - reach, 0), order=0, cval=np.nan)
+    # A row of shifts at a time: each call of numpy competes for the GIL with the thread that paints.
+    steps = np.arange(-reach, reach + 1)
+    moved_rows = (rows - steps[:, None]).clip(0, height - 1)
+    moved_columns = (columns - steps[:, None]).clip(0, width - 1)
+    target = old[rows, columns]
+    mismatch = np.array([np.abs(new[moved, moved_columns] - target).mean(axis=1) for moved in moved_rows])
+    mismatch += (0.01 * np.hypot(steps[:, None], steps)).astype(np.float32)  # a plain wall stays put
+    down, across = np.unravel_index(mismatch.argmin(), mismatch.shape)
+    aligned = ndimage.shift(after, (steps[down], steps[across], 0), order=0, cval=np.nan)
     return np.where(np.isnan(aligned), before, aligned)
 
 

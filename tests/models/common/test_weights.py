@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import OpenBLASController, threadpool_info, threadpool_limits
 
 from cueforge.configs.model import ModelSpec
 from cueforge.models.common.weights import licence_of, limit_threads, revision_of, threads, weights_of
@@ -36,15 +36,21 @@ def test_threads_stay_within_a_containers_limit(monkeypatch, limit, cpus, expect
     assert threads(ModelSpec(backend="sentence", cpus=cpus)) == expected
 
 
+def blas_threads():
+    return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+
 @pytest.mark.weights
 def test_torch_and_blas_keep_to_the_limit_beside_a_model_that_was_loaded_earlier(monkeypatch):
     import torch
 
     before = torch.get_num_threads()
-    with ThreadPoolExecutor(1) as earlier_model, threadpool_limits(limits=None):
-        earlier_model.submit(limit_threads, ModelSpec(backend="sentence", cpus=2)).result()
-        monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    with ThreadPoolExecutor(1) as earlier_model, threadpool_limits(2):
+        OpenBLASController.clear_controlling_thread()
+        monkeypatch.setattr("loky.cpu_count", lambda: 2)
+        earlier_model.submit(limit_threads, ModelSpec(backend="sentence")).result()
+        assert blas_threads() == {2}
+        monkeypatch.setattr("loky.cpu_count", lambda: 1)
         limit_threads(ModelSpec(backend="sentence"))
-        blas = {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
-        assert (torch.get_num_threads(), blas) == (1, {1})
+        assert (torch.get_num_threads(), blas_threads()) == (1, {1})
     torch.set_num_threads(before)

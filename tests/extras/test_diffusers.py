@@ -4,7 +4,6 @@ import importlib
 import inspect
 import io
 import shutil
-from itertools import combinations
 from pathlib import Path
 
 import diffusers as d
@@ -12,11 +11,10 @@ import numpy as np
 import pytest
 import tiny_pipelines
 import torch
-from backends import gather, started
+from backends import assert_only_the_spot_differs, gather, opened, started
 from PIL import Image, ImageStat
 
 from cueforge.models.common import audio
-from cueforge.models.common.edits import as_pixels
 from cueforge.models.images.diffusion_photos import INPAINTERS
 from cueforge.models.protocols import (
     DrawRequest,
@@ -64,17 +62,6 @@ def photo(**changes):
 def edit(scene, **changes):
     request = {"scene": Media.of(scene.jpeg), "place": PARK, "spot": scene.spot, "thing": KITE, "seed": 1}
     return EditRequest(**request | changes)
-
-
-def assert_only_the_spot_differs(scene, pictures):
-    left, top, right, bottom = as_pixels(scene.spot, opened(scene).size)
-    for one, other in combinations(pictures, 2):
-        differs = np.asarray(opened(one)) != np.asarray(opened(other))
-        assert differs.sum() == differs[top:bottom, left:right].sum() > 0
-
-
-def opened(picture):
-    return Image.open(io.BytesIO(picture.jpeg))
 
 
 def test_a_photo_follows_its_seed_prompt_and_each_reference(load, klein):

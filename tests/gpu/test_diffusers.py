@@ -1,15 +1,10 @@
 """Both diffusers backends on a GPU, in the precision that they choose there."""
 
-import io
-
-import numpy as np
 import tiny_pipelines
-from backends import gather, photo, started
-from PIL import Image
+from backends import assert_only_the_spot_differs, gather, photo, started
 
 from cueforge.models import protocols as p
 from cueforge.models.common import audio
-from cueforge.models.common.edits import as_pixels
 from cueforge.schemas.records.catalog import Place, Sound, Thing
 
 CAT, PARK = Thing(name="a cat"), Place(id="park", phrase="in a park")
@@ -23,10 +18,7 @@ def test_a_scene_follows_its_seed_and_an_edit_stays_in_its_spot(tmp_path):
     assert (prepared.card.precision, model._pipeline.device.type) == ("bfloat16", "cuda")
     assert scene.jpeg == again.jpeg != other.jpeg
     edit = {"scene": p.Media.of(scene.jpeg), "place": PARK, "spot": scene.spot, "thing": CAT}
-    edits = gather(model, [p.EditRequest(**edit, seed=seed) for seed in (1, 2)])
-    first, second = (np.asarray(Image.open(io.BytesIO(one.jpeg))) for one in edits)
-    left, top, right, bottom = as_pixels(scene.spot, (96, 64))
-    assert (first != second).sum() == (first != second)[top:bottom, left:right].sum() > 0
+    assert_only_the_spot_differs(scene, gather(model, [p.EditRequest(**edit, seed=seed) for seed in (1, 2)]))
 
 
 def test_a_sound_follows_its_seed(tmp_path):

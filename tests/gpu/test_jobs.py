@@ -20,10 +20,9 @@ def processes_on_the_gpu():
 def config(tmp_path):
     answer = {"backend": "vllm", "name": tiny.chat(tmp_path / "chat", context=32_768), "gpus": 0.5}
     embed = {"backend": "sentence", "name": tiny.sentence(tmp_path / "sentence"), "gpus": 0.1}
-    return save(
-        tmp_path / "config.yaml",
-        fake_config() | {"models": fake_config()["models"] | {"answer": answer, "embed": embed}},
-    )
+    document = fake_config()
+    document["models"] |= {"answer": answer, "embed": embed}
+    return save(tmp_path / "config.yaml", document)
 
 
 def test_doctor_names_the_gpu(config):

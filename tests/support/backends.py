@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+from itertools import combinations
 
 import numpy as np
 from PIL import Image
@@ -11,6 +12,7 @@ from cueforge.configs.model import ModelSpec, Roles
 from cueforge.models import protocols as p
 from cueforge.models.common import audio
 from cueforge.models.common.audio import RATE
+from cueforge.models.common.edits import as_pixels
 from cueforge.models.images.collage import draw, edit
 from cueforge.models.protocols import Media
 from cueforge.models.registry import backend_class, in_process, prepare
@@ -68,6 +70,17 @@ def collage(edge=UMBRELLA, place="kitchen", seed=0):
         return scene
     edited = edit(p.EditRequest(scene=Media.of(scene.jpeg), place=place, spot=scene.spot, thing=edge, seed=seed))
     return scene.model_copy(update={"jpeg": edited.jpeg, "edge": edited.edge})
+
+
+def assert_only_the_spot_differs(scene, pictures):
+    left, top, right, bottom = as_pixels(scene.spot, opened(scene).size)
+    for one, other in combinations(pictures, 2):
+        differs = np.asarray(opened(one)) != np.asarray(opened(other))
+        assert differs.sum() == differs[top:bottom, left:right].sum() > 0
+
+
+def opened(picture):
+    return Image.open(io.BytesIO(picture.jpeg))
 
 
 def clip(*parts):

@@ -65,7 +65,9 @@ class Journal:
         self._scope = scope
         self._replies: dict[str, list[bytes]] = {}
         self._bills: dict[str, bytes] = {}
-        self._unwritten: list[bytes] = []
+        self._new_lines: list[bytes] = []
+        self._unwritten_segments: dict[str, bytes] = {}
+        """By name. A write that was cancelled or failed may have arrived, so it is repeated under the same name."""
         self._media = MediaFiles(store, scope)
         self._unwritten_media: dict[str, bytes] = {}
         self._writing = asyncio.Lock()
@@ -121,7 +123,7 @@ class Journal:
         if reply:
             self._replies.setdefault(key, []).append(reply)
         entry = key.encode() + b" " + reply + b"\t" + bill
-        self._unwritten.append(_checksum(entry) + b" " + entry + b"\n")
+        self._new_lines.append(_checksum(entry) + b" " + entry + b"\n")
         if self._timer is None or self._timer.done():
             self._timer = asyncio.create_task(self._flush_soon())
 
@@ -141,7 +143,7 @@ class Journal:
 
     async def _flush_soon(self) -> None:
         with suppress(OSError):  # already reported; the lines are kept for the unit's final flush
-            while self._unwritten:
+            while self._new_lines or self._unwritten_segments:
                 await asyncio.sleep(_FLUSH_SECONDS)
                 await self.flush()
 
@@ -151,18 +153,23 @@ class Journal:
             self._timer.cancel()
 
     async def flush(self) -> None:
+        """Store every line so far, exactly once. A second copy would count twice in the spending."""
         async with self._writing:
-            if lines := list(self._unwritten):
+            if self._new_lines:
+                self._unwritten_segments[f"{FOLDER}/{self._scope}/{uuid.uuid4().hex}"] = b"".join(self._new_lines)
+                self._new_lines.clear()
+            if self._unwritten_segments:
                 media = dict(self._unwritten_media)
-                await self._write(f"{FOLDER}/{self._scope}/{uuid.uuid4().hex}", b"".join(lines), media)
-                del self._unwritten[: len(lines)]
+                await self._write(dict(self._unwritten_segments), media)
+                self._unwritten_segments.clear()
                 for name in media:
                     del self._unwritten_media[name]
 
-    async def _write(self, name: str, segment: bytes, media: dict[str, bytes]) -> None:
+    async def _write(self, segments: dict[str, bytes], media: dict[str, bytes]) -> None:
         def write() -> None:
             self._media.write(media)
-            self._store.write(name, segment)
+            for name, segment in segments.items():
+                self._store.write(name, segment)
 
         for wait in (*_WAITS, None):
             try:

@@ -2,11 +2,13 @@
 
 import asyncio
 import errno
+import threading
 from collections import Counter
 
 import pytest
 from fakes import fake_models
 
+from cueforge.cluster.journal import Journal, bills_in, segments_of
 from cueforge.cluster.serving import PoolClient, Served
 from cueforge.cluster.units import Output, Unit, cpu_section, finished, gather_staggered, priority, together
 from cueforge.cluster.worker import FAILED, MADE, REPLAYED, Route, Worker
@@ -115,6 +117,58 @@ def test_a_temporary_storage_error_is_retried(tmp_path, monkeypatch, code, times
     monkeypatch.setattr(Store, "write", flaky)
     monkeypatch.setattr("cueforge.cluster.journal._WAITS", (0, 0, 0))
     assert bool(run(tmp_path, unit(["apple"]))[0].error) == stops
+
+
+def stored_bills(folder):
+    store = Store(folder)
+    return sorted(bill for segment in store.read_all(segments_of(store)) for bill in bills_in(segment))
+
+
+def test_a_stop_during_a_write_stores_each_line_once(tmp_path, monkeypatch):
+    """The write goes on in its thread. A line that was stored again would count twice in the spending."""
+    writing, stopped, write = threading.Event(), threading.Event(), Store.write
+
+    def slow(*arguments):
+        writing.set()
+        stopped.wait(30)
+        write(*arguments)
+
+    async def stop_while_writing():
+        journal = Journal(Store(tmp_path), "scope", print)
+        journal.put("a", b"reply", b"first")
+        flush = asyncio.create_task(journal.flush())
+        await asyncio.to_thread(writing.wait, 30)
+        flush.cancel()
+        journal.put("b", b"reply", b"second")
+        stopped.set()
+        await journal.flush()
+
+    monkeypatch.setattr(Store, "write", slow)
+    asyncio.run(stop_while_writing())
+    assert stored_bills(tmp_path) == [b"first", b"second"]
+
+
+@pytest.mark.parametrize("arrived", [True, False])
+def test_a_write_that_reported_an_error_is_repeated_and_stores_each_line_once(tmp_path, monkeypatch, arrived):
+    write = Store.write
+
+    def timing_out(*arguments):
+        if arrived:
+            write(*arguments)
+        raise TimeoutError
+
+    async def flush_twice():
+        journal = Journal(Store(tmp_path), "scope", print)
+        journal.put("a", b"reply", b"first")
+        with pytest.raises(TimeoutError):
+            await journal.flush()
+        monkeypatch.setattr(Store, "write", write)
+        await journal.flush()
+
+    monkeypatch.setattr(Store, "write", timing_out)
+    monkeypatch.setattr("cueforge.cluster.journal._WAITS", ())
+    asyncio.run(flush_twice())
+    assert stored_bills(tmp_path) == [b"first"]
 
 
 @pytest.mark.parametrize("ours", [True, False])

@@ -64,8 +64,10 @@ class Disturbed:
     def check(self, finished, out=None, torn=0):
         """The output is the undisturbed run's, and no call was repeated but those that a fault may lose."""
         out, made = out or self.out, calls(self.log)
-        assert outputs(out) == outputs(finished.out)
-        assert journal(out).total() == journal(finished.out).total() + torn, "no journalled call was made again"
+        lines, needed_lines = journal(out).total(), journal(finished.out).total() + torn
+        assert lines == needed_lines, f"the journal has {lines} lines for {needed_lines} calls"
+        differing = {name for name, _ in outputs(out).items() ^ outputs(finished.out).items()}
+        assert not differing, f"these files differ from the undisturbed run's: {sorted(differing)}"
         needed = Counter(call["key"] for call in calls(finished.log))
         surplus = Counter(call["key"] for call in made)
         assert surplus.keys() == needed.keys()

@@ -40,18 +40,23 @@ def wait_for_workers(address: str, workers: int, seconds: float) -> int:
 
 def _run(arguments: Sequence[str]) -> tuple[int, bool]:
     """Run `cueforge run`, and return its exit status and whether it was told to stop."""
-    stops = []
-    with subprocess.Popen(["cueforge", "run", *arguments]) as run:
+    stops: list[int] = []
+    run: subprocess.Popen[bytes] | None = None
 
-        def stop(number: int, _: object) -> None:
-            stops.append(number)
-            if number == signal.SIGTERM:  # a terminal sends Ctrl-C to the run itself
-                run.terminate()
+    def stop(number: int, _: object) -> None:
+        stops.append(number)
+        if run and number == signal.SIGTERM:  # a terminal sends Ctrl-C to the run itself
+            run.terminate()
 
-        before = {number: signal.signal(number, stop) for number in _STOPS}
+    before = {number: signal.signal(number, stop) for number in _STOPS}
+    try:
+        run = subprocess.Popen(["cueforge", "run", *arguments])
+        if stops:  # while the run was starting
+            run.terminate()
         status = run.wait()
-    for number, handler in before.items():
-        signal.signal(number, handler)
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
     return status if status >= 0 else 128 - status, bool(stops) or status in _STOPPED
 
 

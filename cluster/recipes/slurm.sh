@@ -45,8 +45,7 @@ array=$(sbatch --parsable --job-name=cueforge-worker --partition="$partition" --
   --wrap="exec ray start --address=$address --num-gpus=$gpus --block")
 array=${array%%;*} # a cluster's name may follow the id
 
-python -m cueforge.cluster.recipes.drive --workers "$workers" --address "$address" --wait 86400 -- "$@" &
-driver=$!
 # The workers stay until the run has stopped.
-trap 'kill "$driver" 2>/dev/null || true; wait "$driver" || true; exit 143' TERM
-wait "$driver"
+trap 'kill "${!:-}" 2>/dev/null || true; wait; exit 143' TERM
+python -m cueforge.cluster.recipes.drive --workers "$workers" --address "$address" --wait 86400 -- "$@" &
+wait $!

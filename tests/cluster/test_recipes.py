@@ -267,6 +267,18 @@ def test_sigterm_reaches_the_run_and_is_not_retried(stubs):
     assert stubs.names() == ["cueforge", "stopped"]
 
 
+def test_a_stop_while_the_run_starts_reaches_it(monkeypatch):
+    popen = subprocess.Popen
+
+    def start_and_stop(command):
+        signal.raise_signal(signal.SIGINT)
+        return popen([sys.executable, "-c", "import time; time.sleep(60)"])
+
+    monkeypatch.setattr(drive, "wait_for_workers", lambda *_: 0)
+    monkeypatch.setattr(subprocess, "Popen", start_and_stop)
+    assert drive.main(["--workers", "0", "gpu"]) == 128 + signal.SIGTERM
+
+
 @pytest.mark.parametrize(("seconds", "present"), [(60, 2), (0, 1)])
 def test_only_live_workers_count_and_the_wait_ends(monkeypatch, seconds, present):
     views = iter([[True, True, False], [True, True, False], [True, True, False, True]])

@@ -100,6 +100,11 @@ class ExistingWork:
             return 0
         return max(self.inputs.config.generate.users, *(_number(user.id) for user in self.manifest.users))
 
+    @property
+    def growth_was_interrupted(self) -> bool:
+        """Whether the manifest has users that the config, which is written after it, does not count yet."""
+        return self.inputs is not None and self.inputs.config.generate.users < self.users
+
     def seed(self, config: Config, *, overwrite: bool) -> int:
         """Return the seed to use: the given one, or else the stored one, or else a new secret one."""
         part, stored = config.generate.part, None

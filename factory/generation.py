@@ -36,7 +36,7 @@ from cueforge.schemas.base import fingerprint
 from cueforge.schemas.card.writing import write_card
 from cueforge.schemas.documents import dump
 from cueforge.schemas.errors import CueforgeError, UsageError
-from cueforge.schemas.io.store import Location, Store
+from cueforge.schemas.io.store import PARTIAL, Location, Store
 from cueforge.schemas.records.catalog import Trait
 from cueforge.schemas.records.manifest import Manifest
 from cueforge.schemas.records.review import REASONS
@@ -144,6 +144,8 @@ class Generation:
                 self._inputs.save(store)
             if self._settings.users > self._existing.users:
                 self._make(runtime, store, review)
+            elif self._existing.growth_was_interrupted:
+                self._finish_growing(store, load_split(store.url).manifest)
             review.apply(self.models)
             update_spending(store, self.models)
         return load_split(store.url)
@@ -183,17 +185,21 @@ class Generation:
         manifest = manifest_of(summaries, self._settings, self.models, self._tokenizer, ruled_out, self._source)
         manifest = with_spending(extended(finished, manifest) if finished else manifest, store, self.models, finished)
         self._check_drops(split_of(store, manifest), summaries, runtime)
-        config = dump("config", self._inputs.config, CONFIG)
-        if finished:  # the config says how many users are finished, so it is written after the manifest
+        if finished:
             store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
-            write_card(store, manifest)
-            self._inputs.save(store)
-            store.write(CONFIG, config)
+            self._finish_growing(store, manifest)
             return
-        _delete_other_users(store, outcomes)
+        _delete_leftovers(store, outcomes)
+        config = dump("config", self._inputs.config, CONFIG)
         store.write_all({CATALOG: dump("catalog", self._catalog, CATALOG), CONFIG: config})
         write_card(store, manifest)
         store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
+
+    def _finish_growing(self, store: Store, manifest: Manifest) -> None:
+        """Write what follows a grown split's manifest. The config says how many users are finished, so it is last."""
+        write_card(store, manifest)
+        self._inputs.save(store)
+        store.write(CONFIG, dump("config", self._inputs.config, CONFIG))
 
     def _restore(self, runtime: Runtime, store: Store, manifest: Manifest, review: KeptReview) -> None:
         """Restore a finished split's missing files from the journal. Raise UsageError if the split stays invalid."""
@@ -366,11 +372,11 @@ def _what_is_rerolled(source: Source, settings: Generate) -> str:
     return line
 
 
-def _delete_other_users(store: Store, outcomes: Mapping[str, Outcome]) -> None:
-    """Delete generated files that are left over from other settings. The researcher's own files are kept."""
+def _delete_leftovers(store: Store, outcomes: Mapping[str, Outcome]) -> None:
+    """Delete the files of other settings, and those that a lost worker began. The researcher's own files are kept."""
     current = {name for outcome in outcomes.values() for name in outcome.files}
     for name in store.files("public") + store.files("gold"):
-        if name not in current and _OUR_FILES.fullmatch(name):
+        if PARTIAL in name or (name not in current and _OUR_FILES.fullmatch(name)):
             store.delete(name)
 
 

@@ -85,5 +85,5 @@ def update_spending(store: Store, models: Mapping[str, Ready]) -> None:
     """Rewrite a finished split's manifest and card if their spending has changed, as after a corrected price."""
     stored = load_split(store.url).manifest
     if stored.spending and (manifest := with_spending(stored, store, models, stored)) != stored:
+        write_card(store, manifest)  # first, so that a repeat after an interruption still sees the change
         store.write(MANIFEST, dump("manifest", manifest, MANIFEST))
-        write_card(store, manifest)

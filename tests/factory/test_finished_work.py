@@ -14,7 +14,7 @@ from cueforge.factory import generate
 from cueforge.factory.generation import Generation
 from cueforge.schemas import CueforgeError, validate
 from cueforge.schemas.errors import UsageError
-from cueforge.schemas.io.store import Store
+from cueforge.schemas.io.store import PARTIAL, Store
 
 QUESTIONS = "public/users/u0001/questions.json"
 
@@ -99,6 +99,43 @@ def test_a_split_stays_whole_if_adding_users_fails(tmp_path):
     with pytest.raises(CueforgeError, match="the fake is down"):
         generate(config, out)
     assert outputs(out) == before
+
+
+@pytest.mark.parametrize("change", [{"users": 3}, {"price": 1}])
+@pytest.mark.parametrize("file", ["manifest.json", "README.md"])
+def test_a_repeat_completes_a_change_that_was_interrupted_among_its_last_files(
+    out, tmp_path, monkeypatch, change, file
+):
+    config, write = unseeded() | {"generate": SMALL | {"users": change.get("users", 2)}}, Store.write
+    if "price" in change:
+        config["models"]["write"]["price"] = {"input": change["price"], "output": change["price"]}
+
+    def write_or_interrupt(store, name, data):
+        if name == file:
+            raise KeyboardInterrupt
+        write(store, name, data)
+
+    generate(config, unbroken := shutil.copytree(out, tmp_path / "unbroken"))
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Store, "write", write_or_interrupt)
+        generate(config, out)
+    generate(config, out)
+    assert outputs(out) == outputs(unbroken)
+    assert read(out / "gold/config.json") == read(unbroken / "gold/config.json")
+
+
+def test_a_file_that_a_lost_worker_began_is_not_left_in_the_split(out, made, monkeypatch):
+    write_all = Store.write_all
+
+    def write_after_a_loss(store, files):
+        if QUESTIONS in files:
+            store.write(f"public/media/{PARTIAL}lost", b"half a photo")
+        write_all(store, files)
+
+    reword(out)
+    monkeypatch.setattr(Store, "write_all", write_after_a_loss)
+    generate(unseeded(), out, overwrite=True)
+    assert outputs(out) == outputs(made)
 
 
 def test_overwrite_undoes_edits_and_keeps_the_seed_unless_given_another(out, made):

@@ -1,5 +1,6 @@
 """`evaluate`: run an evaluation, and add its rows to the run."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +16,7 @@ from cueforge.evaluate.answering.judge_check import JudgeChecker
 from cueforge.evaluate.checks import contents, open_split
 from cueforge.evaluate.conditions import details_of, merged_config, origin_of, percept_folders, row_key
 from cueforge.evaluate.evaluation import Evaluation, EvaluationOutput
-from cueforge.evaluate.existing import StoredRun, check_replacement
+from cueforge.evaluate.existing import DETAILS, StoredRun, check_replacement
 from cueforge.evaluate.head import head_of
 from cueforge.evaluate.merging import MergedRows, merge_rows, rows_lost_to_errors
 from cueforge.evaluate.planning.sampling import Sample, draw_sample
@@ -85,16 +86,19 @@ def check_run_folder(store: Store) -> None:
     check_output(store, "run", _identifying_file(store))
 
 
-def _rows_without_calls(earlier: StoredRun, store: Store) -> set[str]:
+def _note_rows_without_calls(earlier: StoredRun, store: Store) -> set[str]:
     """Return the keys of the finished rows whose calls the run has not stored, as in a copy with no work folder.
 
-    Asking these again would pay for the calls again, and replace the rows. They are noted in the run's details, since
-    a later row with another k or answerer leaves a work file of the same name as theirs.
+    Asking these again would pay for the calls again, and replace the rows. They are noted in the run's details before
+    any work, since a new row with another k or answerer leaves a work file of the same name as theirs.
     """
     work_keys = {name.removesuffix(".jsonl").rpartition("-")[2] for name in store.files(f"{WORK}/answers")}
     noted = earlier.details.get(_WITHOUT_CALLS, {})
     finished = {key: old.row for key, old in earlier.rows.items() if not old.differences and not old.row.incomplete}
-    return {key for key, row in finished.items() if key in noted or work_key(row) not in work_keys}
+    keys = {key for key, row in finished.items() if key in noted or work_key(row) not in work_keys}
+    if new := sorted(keys - noted.keys()):
+        store.write(DETAILS, json.dumps({**earlier.details, _WITHOUT_CALLS: dict.fromkeys([*noted, *new])}).encode())
+    return keys
 
 
 def setups_with_origin(evaluation: Evaluation, split: Split, asked: Sample, output: EvaluationOutput) -> list[Setup]:
@@ -155,7 +159,7 @@ def run_evaluation(
         if not is_run(store):
             store.write(SPLIT_URL, split.url.encode())
         asking = copy(evaluation)
-        requested, without_calls = set(map(row_key, evaluation.settings)), _rows_without_calls(earlier, store)
+        requested, without_calls = set(map(row_key, evaluation.settings)), _note_rows_without_calls(earlier, store)
         if overwrite:
             without_calls -= requested
         asking.settings = [setting for setting in evaluation.settings if row_key(setting) not in without_calls]

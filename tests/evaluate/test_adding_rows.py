@@ -226,6 +226,20 @@ def test_a_released_run_with_no_work_folder_gains_rows_and_pays_for_none_of_its_
         evaluate(split, stored / "study", configured("full"), overwrite=True)
 
 
+def test_an_interruption_does_not_make_a_copy_pay_for_its_finished_row(split, run, monkeypatch, requests):
+    def interrupt(*arguments, **options):
+        raise KeyboardInterrupt
+
+    evaluate(split, run, configured("fifo", k=1))
+    shutil.rmtree(run / ".work")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("cueforge.evaluate.running.publish", interrupt)
+        evaluate(split, run, configured("fifo", k=[1, 3]))
+    requests.clear()
+    assert names(evaluate(split, run, configured("fifo", k=[1, 3]))) == ["fifo k=1", "fifo k=3"]
+    assert not requests
+
+
 def test_a_row_stored_at_a_level_that_had_no_effect_is_the_same_row(run, tmp_path):
     file = sibling(tmp_path / "foreign", "locomo")
     evaluate(file, run, configured("full", captions="brief", audio="hint"))

@@ -386,7 +386,7 @@ class FailsOnce(Latest):
 
 
 class Batches(Batching):
-    """Replies with the size of the batch that the request was in."""
+    """Replies with the size of the batch that the request was in. A batch takes options.delay seconds."""
 
     roles = ROLES
 
@@ -396,6 +396,7 @@ class Batches(Batching):
     def run(self, requests):
         if any(request.text == "bad" for request in requests):
             raise ValueError("a bad request")
+        time.sleep(self.spec.options.get("delay", 0))
         return [p.Embedding(vector=(len(requests),))] * len(requests)
 
 

@@ -36,7 +36,8 @@ def run(units, ready, folder, **settings):
 
 
 def test_a_pool_batches_across_units_and_workers(ray_connection, tmp_path):
-    outcomes = run([unit(f"u{n}", [f"text {n}"]) for n in range(8)], models("fakes:Batches"), tmp_path, workers=2)
+    ready = models("fakes:Batches", options={"delay": 2})  # requests that miss the first batch all join the second
+    outcomes = run([unit(f"u{n}", [f"text {n}"]) for n in range(8)], ready, tmp_path, workers=2)
     assert max(outcome.summary[0] for outcome in outcomes.values()) >= 4  # each unit sent only one request
     assert ray.is_initialized(), "the caller's connection stays open"
 
@@ -233,6 +234,7 @@ async def work(job, models, tick):
         seen["idle"] |= await gpus(models.rerank, 40)
     while len(seen["busy"]) < 3:
         seen["busy"] |= await gpus(models.embed, 40)
+    await gpus(models.embed, 40)  # long enough for the driver's next line about its replicas
     seen["idle"] = await gpus(models.rerank, 1)
     return Output(summary={name: [list(one) for one in found] for name, found in seen.items()})
 

@@ -141,8 +141,9 @@ def test_a_full_disk_stops_the_calls_and_a_torn_journal_loses_one(ray, finished,
         assert run.made < len(calls(finished.log)) / 2
         run.faults.append(calls(run.log)[-1]["at"])
         enlarge()
-        unfinished = list(run.out.glob("split/.work/journal-1/u*/*"))
-        segment = max(unfinished or run.out.glob("split/.work/journal-1/*/*"), key=lambda one: one.stat().st_mtime)
+        unfinished = list(run.out.glob("split/.work/journal-1/u*/[!.]*"))
+        segments = unfinished or run.out.glob("split/.work/journal-1/*/[!.]*")
+        segment = max(segments, key=lambda one: one.stat().st_mtime)
         segment.write_bytes(segment.read_bytes()[:-5])
         shutil.rmtree(run.out / "split/.work/done", ignore_errors=True)
         run.start()

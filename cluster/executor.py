@@ -49,7 +49,8 @@ class Backlog:
         self.spent: tuple[Spent, ...] = ()
         """What the workers have reported."""
         self._outcomes = outcomes
-        self._health = Health(units, self.units)
+        self._done_before = [unit for unit in units if unit.name in outcomes]
+        self._health = Health(units, outcomes)
         self._left = len(self.units)
         self._abort_reason: str | None = None
         self.startable: list[Unit] = []
@@ -109,8 +110,8 @@ class Backlog:
         if not self._left and not unusable_roles:
             return
         log(error := f"stopped early, since {self._abort_reason or self._health.abort_reason()}")
-        for unit in self.units:
-            # If this unit stayed finished, a repeated run would not see its bad replies, and would not abort.
+        for unit in (*self._done_before, *self.units):
+            # If this unit stayed finished, a repeated run would not ask again for the replies that were not journalled.
             if unusable_roles.intersection(unit.roles):
                 forget(unit, store)
                 self._outcomes.pop(unit.name, None)

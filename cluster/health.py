@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
-from cueforge.cluster.units import Unit
+from cueforge.cluster.units import Outcome, Unit
 from cueforge.models.protocols import FatalModelError, ModelError, Rejected, Unavailable
 
 Subject = tuple[str, Literal["calls", "replies"]]
@@ -67,18 +67,24 @@ class Health:
     """The rule for aborting a run.
 
     Errors must affect several users, and every kind of work that is left for the model. A few fatal errors in a row
-    also abort the run.
+    also abort the run. Replies to units that `finished` earlier count too, so a resumed run ends as an unbroken one.
     """
 
-    def __init__(self, units: Sequence[Unit], pending: Sequence[Unit]) -> None:
+    def __init__(self, units: Sequence[Unit], finished: Mapping[str, Outcome]) -> None:
         self._counts: defaultdict[Subject, ErrorCounts] = defaultdict(ErrorCounts)
         self._scopes = Counter(role for role, _ in {(role, unit.scope) for unit in units for role in unit.roles})
         self._left: defaultdict[str, Counter[Kind]] = defaultdict(Counter)
-        for unit in pending:
-            for role in unit.roles:
-                self._left[role][tuple(unit.stages)] += 1
-        waiting = {unit.name for unit in pending}
-        self._worked_before = {role for unit in units if unit.name not in waiting for role in unit.roles}
+        for unit in units:
+            if unit.name in finished:
+                self._count_replies(unit, finished[unit.name])
+            else:
+                for role in unit.roles:
+                    self._left[role][tuple(unit.stages)] += 1
+
+    def _count_replies(self, unit: Unit, outcome: Outcome) -> None:
+        for role, replies in outcome.replies.items():
+            counts = ErrorCounts.of(unit, replies.cause if replies.bad else None)
+            self._counts[role, "replies"].add(replace(counts, good=replies.good, bad=replies.bad))
 
     def add(self, unit: Unit) -> None:
         """Count a unit that has joined the run, and whose scope is new."""
@@ -113,7 +119,6 @@ class Health:
             role
             for (role, what), counts in self._counts.items()
             if what == "replies"
-            and role not in self._worked_before
             and counts.good * _BAD_FOR_EACH_GOOD <= counts.bad
             and self._widespread(role, counts, _MIN_SCOPES)
         ]

@@ -143,7 +143,7 @@ class Runtime(ExitStack):
                     self.executor.run(backlog, models, store, self._budget)
             finally:
                 self._spent = summed([*self._spent, *backlog.spent])
-            backlog.close(store, self.log)
+        backlog.close(store, self.log)
         progress.finish()
         self.all_finished &= not any(unit.always for unit in units) and not any(one.error for one in outcomes.values())
         if self._budget and any(outcome.error == CAPPED for outcome in outcomes.values()):

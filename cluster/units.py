@@ -108,6 +108,14 @@ class Unit:
     """A user's source files that the unit imports."""
 
 
+class Replies(Record):
+    """How many of a model's replies to one unit were usable, and what was wrong with the last that was not."""
+
+    good: int
+    bad: int
+    cause: str
+
+
 class Outcome(Record):
     """A unit's result, as the driver sees it. An outcome without an error is also stored as the unit's marker."""
 
@@ -115,6 +123,8 @@ class Outcome(Record):
     files: dict[str, str] = Field(default_factory=dict)
     summary: JsonValue = None
     error: str | None = None
+    replies: dict[str, Replies] = Field(default_factory=dict)
+    """By role. A command that skips the unit counts them when it decides whether to abort."""
     pending: tuple[tuple[str, ChatRequest], ...] = Field(default=(), exclude=True)
     """The unit's requests to `batch` models that have no reply yet, each with its role."""
 
@@ -156,12 +166,14 @@ def forget(unit: Unit, store: Store) -> None:
     store.delete(_marker(unit))
 
 
-def commit(unit: Unit, output: Output, store: Store) -> Outcome:
+def commit(unit: Unit, output: Output, replies: dict[str, Replies], store: Store) -> Outcome:
     """Write a unit's files, then its marker if there was no error, and return the outcome."""
     hashes = {name: sha256(data) for name, data in output.files.items()}
     store.write_all(output.files)
     MediaFiles(store, unit.scope).share(hashes)
-    outcome = Outcome(fingerprint=unit.fingerprint, files=hashes, summary=output.summary, error=output.error)
+    outcome = Outcome(
+        fingerprint=unit.fingerprint, files=hashes, summary=output.summary, error=output.error, replies=replies
+    )
     if output.error is None:
         store.write(_marker(unit), outcome.model_dump_json().encode())
     return outcome
@@ -245,3 +257,16 @@ async def together(awaitables: Iterable[Awaitable[T]]) -> list[T]:
         with suppress(ReplyPending):
             task.result()
     return [task.result() for task in tasks]
+
+
+async def uninterrupted(work: Awaitable[T]) -> T:
+    """Await work that a thread does. A thread cannot be stopped, so a cancellation takes effect when it has ended."""
+    future, cancellation = asyncio.ensure_future(work), None
+    while not future.done():
+        try:
+            await asyncio.wait([future])
+        except asyncio.CancelledError as error:
+            cancellation = error
+    if cancellation:
+        raise cancellation from future.exception()
+    return future.result()

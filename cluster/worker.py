@@ -23,8 +23,10 @@ from cueforge.cluster.units import (
     Outcome,
     Output,
     Receipt,
+    Replies,
     Unit,
     commit,
+    uninterrupted,
 )
 from cueforge.cluster.whole_replies import WORTH_KEEPING
 from cueforge.models.backend import Timing
@@ -42,6 +44,7 @@ from cueforge.schemas.spending import summed
 MADE, REPLAYED, FAILED = "model calls made", "replayed from the journal", "calls failed"
 _RANKS_PER_PRIORITY = 2**48
 _PENDING = "calls waiting for a batch"
+_CLEANUP_SECONDS = 4  # for stopped units to close their memories
 
 
 class ModelCall(NamedTuple):
@@ -95,6 +98,25 @@ class _Scope:
     in_flight: dict[str, asyncio.Task[Record]] = field(default_factory=dict)
 
 
+@dataclass
+class _RunningUnit:
+    unit: Unit
+    scope: _Scope
+    tally: Counter[str] = field(default_factory=Counter)
+    replies: defaultdict[str, ErrorCounts] = field(default_factory=lambda: defaultdict(ErrorCounts))
+    pending: dict[str, tuple[str, ChatRequest]] = field(default_factory=dict)
+    """Its unanswered requests to `batch` models, with their roles, by journal key."""
+    calls: set[asyncio.Task[Record]] = field(default_factory=set)
+    """The calls in flight that it started."""
+    capped: bool = False
+    """Whether it lacks a reply because of the spending cap."""
+    ended: bool = False
+    """Whether its work has ended. Tasks that it left behind may then start no call."""
+
+    def failed(self, error: str) -> Outcome:
+        return Outcome(fingerprint=self.unit.fingerprint, error=error, pending=tuple(self.pending.values()))
+
+
 def _worth_keeping(reply: Record) -> bool:
     return not isinstance(reply, ChatReply) or WORTH_KEEPING.get()(reply)
 
@@ -116,34 +138,32 @@ class Worker:
         self._store = store
         self._routes = routes
         self._scopes: dict[str, _Scope] = {}
-        self._tallies: dict[str, Counter[str]] = {}
-        self._pending: dict[str, dict[str, tuple[str, ChatRequest]]] = {}
-        """For each running unit, its unanswered requests with their roles, by journal key."""
+        self._running: dict[asyncio.Task[Outcome], _RunningUnit] = {}
         self._counts: defaultdict[Subject, ErrorCounts] = defaultdict(ErrorCounts)
         self._ranks: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
         self._counter = itertools.count()
         self._turns: defaultdict[frozenset[str], asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._working: set[asyncio.Future[Any]] = set()
         self._stopped: str | None = None
         self._spent: list[Spent] = []
         self._exhausted = False
         """Whether a call has met the spending cap. Calls in flight then finish, and no other is made."""
-        self._capped: set[str] = set()
-        """The running units that lack a reply because of the cap."""
 
     def report(self) -> Report:
         counts, self._counts = dict(self._counts), defaultdict(ErrorCounts)
         spent, self._spent = summed(self._spent), []
-        return Report({name: tally.copy() for name, tally in self._tallies.items()}, counts, self._stopped, spent)
+        tallies = {running.unit.name: running.tally.copy() for running in self._running.values()}
+        return Report(tallies, counts, self._stopped, spent)
 
     async def stop(self, cause: str) -> None:
-        """Stop making calls, and flush the replies received so far to the journals."""
+        """Stop making calls, flush the replies received so far to the journals, and give the units time to end."""
         self._cancel_all(cause)
         await asyncio.gather(*(scope.journal.flush() for scope in self._scopes.values()), return_exceptions=True)
+        if self._running:
+            await asyncio.wait(list(self._running), timeout=_CLEANUP_SECONDS)
 
     def _cancel_all(self, cause: str) -> None:
         self._stopped = self._stopped or cause
-        for task in (*self._working, *(call for scope in self._scopes.values() for call in scope.in_flight.values())):
+        for task in (*self._running, *(call for scope in self._scopes.values() for call in scope.in_flight.values())):
             task.cancel()
 
     def _on_storage_error(self, error: OSError) -> None:
@@ -151,17 +171,16 @@ class Worker:
         self._cancel_all(f"{self._store.url} cannot be written ({error}). Free some space, or fix the storage.")
 
     async def run(self, unit: Unit) -> tuple[Outcome, Counter[str]]:
-        tally = self._tallies[unit.name] = Counter()
-        pending = self._pending[unit.name] = {}
         if unit.scope not in self._scopes:
             journal = Journal(self._store, unit.scope, self._on_storage_error)
             self._scopes[unit.scope] = _Scope(journal, asyncio.create_task(asyncio.to_thread(journal.load)))
         scope = self._scopes[unit.scope]
         scope.units += 1
-        work = asyncio.create_task(self._work(unit, scope, tally))
-        self._working.add(work)
+        running = _RunningUnit(unit, scope)
+        work = asyncio.create_task(self._work(running))
+        self._running[work] = running
         try:
-            return await work, tally
+            return await work, running.tally
         except asyncio.CancelledError:
             if self._stopped:
                 error = f"stopped early, since {self._stopped}"
@@ -176,15 +195,14 @@ class Worker:
         except Exception:
             error = traceback.format_exc(-3).strip()
         finally:
-            self._working.remove(work)
-            del self._tallies[unit.name], self._pending[unit.name]
-            self._capped.discard(unit.name)
+            del self._running[work]
             scope.units -= 1
             if not scope.units:
                 self._scopes.pop(unit.scope).journal.close()
-        return Outcome(fingerprint=unit.fingerprint, error=error, pending=tuple(pending.values())), tally
+        return running.failed(error), running.tally
 
-    async def _work(self, unit: Unit, scope: _Scope, tally: Counter[str]) -> Outcome:
+    async def _work(self, running: _RunningUnit) -> Outcome:
+        unit, scope, tally = running.unit, running.scope, running.tally
         if self._stopped:
             raise asyncio.CancelledError
         if self._exhausted:
@@ -193,32 +211,40 @@ class Worker:
         tally.update(damage)
         damage.clear()
         UNIT_JOURNAL.set((scope.journal, tally))
-        REPLY_REPORTER.set(lambda role, problem: self._counts[role, "replies"].add(ErrorCounts.of(unit, problem)))
+        REPLY_REPORTER.set(partial(self._count_reply, running))
         BACKPRESSURE.set(Backpressure(self._turns[frozenset(unit.roles)], partial(self._has_long_queue, unit)))
-        models = Models.calling(partial(self._call, unit), unit.roles)
+        models = Models.calling(partial(self._call, running), unit.roles)
         try:
             output = await unit.work(unit.job, models, lambda stage: tally.update([stage]))
         except* ReplyPending:
             output = Output(error=WAITING)
         finally:
-            if self._exhausted and scope.in_flight:  # the unit may have ended without waiting for them
-                await asyncio.wait(list(scope.in_flight.values()))
+            running.ended = True
+            if running.calls:  # the unit has not waited for them, but they are paid for
+                await asyncio.wait(list(running.calls))
             await scope.journal.flush()
-        if unit.name in self._capped:  # even if the unit went on without a reply
+        if running.capped:  # even if the unit went on without a reply
             return Outcome(fingerprint=unit.fingerprint, error=CAPPED)
-        if pending := tuple(self._pending[unit.name].values()):  # even if the unit went on without these replies
-            return Outcome(fingerprint=unit.fingerprint, error=output.error or WAITING, pending=pending)
-        return await asyncio.to_thread(commit, unit, output, self._store)
+        if running.pending:  # even if the unit went on without these replies
+            return running.failed(output.error or WAITING)
+        replies = {role: Replies(good=one.good, bad=one.bad, cause=one.cause) for role, one in running.replies.items()}
+        return await uninterrupted(asyncio.to_thread(commit, unit, output, replies, self._store))
+
+    def _count_reply(self, running: _RunningUnit, role: str, problem: str | None) -> None:
+        counts = ErrorCounts.of(running.unit, problem)
+        running.replies[role].add(counts)
+        self._counts[role, "replies"].add(counts)
 
     def _has_long_queue(self, unit: Unit) -> bool:
         return any(self._routes[role].has_long_queue() for role in unit.roles)
 
-    async def _call(self, unit: Unit, role: str, request: Record) -> Any:
+    async def _call(self, running: _RunningUnit, role: str, request: Record) -> Any:
+        unit, scope, tally = running.unit, running.scope, running.tally
         if role not in unit.roles:
             raise CueforgeError(f"{unit.name} called the {role} model without listing it in its roles")
-        if self._stopped:
+        if self._stopped or running.ended:
             raise asyncio.CancelledError
-        scope, tally, route = self._scopes[unit.scope], self._tallies[unit.name], self._routes[role]
+        route = self._routes[role]
         key = fingerprint(route.identity, type(request).__name__, request)
         rank = (
             self._ranks.setdefault(asyncio.current_task(), next(self._counter)) - PRIORITY.get() * _RANKS_PER_PRIORITY
@@ -234,7 +260,7 @@ class Worker:
                 return known
         # A chat has not waited so far, so its request is noted even if a sibling's ReplyPending cancels its task.
         if route.is_pending and isinstance(request, ChatRequest) and route.is_pending(request):
-            self._pending[unit.name][key] = role, request
+            running.pending[key] = role, request
             tally[_PENDING] += 1
             raise ReplyPending
 
@@ -268,10 +294,12 @@ class Worker:
             if key not in scope.in_flight:
                 if self._exhausted:
                     raise OverBudget
-                scope.in_flight[key] = asyncio.create_task(call())
+                task = scope.in_flight[key] = asyncio.create_task(call())
+                running.calls.add(task)
+                task.add_done_callback(running.calls.discard)
             reply = await asyncio.shield(scope.in_flight[key])
         except OverBudget:
-            self._capped.add(unit.name)
+            running.capped = True
             raise
         _give_receipt(route, scope.journal.bill(key))
         return reply

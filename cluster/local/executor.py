@@ -199,7 +199,8 @@ class LocalExecutor:
             try:
                 while backlog.active:
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(ended.wait(), TICK_SECONDS)
+                        async with asyncio.timeout(TICK_SECONDS):  # Python 3.11's wait_for can swallow a Ctrl-C
+                            await ended.wait()
                     backlog.read(worker.report())
                     backlog.tick()
             finally:

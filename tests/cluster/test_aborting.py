@@ -1,5 +1,6 @@
 """A run that cannot succeed stops early, and one with a bad user does not."""
 
+import signal
 import threading
 import time
 
@@ -7,9 +8,10 @@ import pytest
 from endpoint import completion, endpoint
 from fakes import calls, embed_texts, fake_config, kill_own_process
 
+from cueforge.cluster.executor import Backlog
 from cueforge.cluster.health import ErrorCounts, Health
 from cueforge.cluster.runtime import Runtime
-from cueforge.cluster.units import Unit
+from cueforge.cluster.units import Outcome, Replies, Unit
 from cueforge.configs.loading import load_config
 from cueforge.configs.model import Cluster
 from cueforge.evaluate import evaluate
@@ -38,9 +40,14 @@ def unit(user, kind="full", work=embed_texts, job=("a",)):
     return Unit(f"{kind}-{user}", work, job, ("embed",), user, "1", {kind: 1})
 
 
-def abort_reason(what, faulty, good=0, others=(), done=(), kind=Unavailable, each=40):
-    units = [*map(unit, "abcd"), *others]
-    health, counts = Health([*units, *done], units), ErrorCounts()
+def abort_reason(what, faulty, good=0, others=(), done=None, kind=Unavailable, each=40):
+    """`done` are the numbers of good and bad replies to a unit that an earlier command finished."""
+    units, finished = [*map(unit, "abcd"), *others], {}
+    if done:
+        units.append(earlier := unit("e"))
+        replies = {"embed": Replies(good=done[0], bad=done[1], cause="the earlier cause")}
+        finished[earlier.name] = Outcome(fingerprint="1", replies=replies)
+    health, counts = Health(units, finished), ErrorCounts()
     for user in faulty * each:
         counts.add(ErrorCounts.of(unit(user), kind("the cause") if what == "calls" else "the cause"))
     health.read({("embed", what): ErrorCounts(good=good)})
@@ -59,7 +66,12 @@ def test_errors_abort_a_run_only_if_they_reach_several_users_and_every_kind_of_w
     assert not abort_reason("calls", "abc", each=30)
     assert not abort_reason("calls", "abc", others=[unit("a", "bm25")])
     assert not abort_reason("replies", "abc", good=10)
-    assert not abort_reason("replies", "abc", done=[unit("e")]), "a model that has served before is only bad at this"
+
+
+def test_the_replies_to_finished_units_count_as_in_an_unbroken_run():
+    assert not abort_reason("replies", "abc", done=(10, 0))
+    assert not abort_reason("replies", "ab")
+    assert "120 of 121 replies" in abort_reason("replies", "ab", done=(1, 40))
 
 
 @pytest.mark.parametrize(
@@ -87,6 +99,25 @@ def test_a_repeat_of_a_run_that_stopped_for_unusable_replies_stops_too(executor,
             (row,) = evaluate(finished.out / "split", tmp_path, config).rows
             assert row.incomplete and row.accuracy is None
             assert "replies of models.answer are unusable" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("units_done", [1, 2])
+def test_an_interruption_does_not_turn_unusable_replies_into_a_score(finished, tmp_path, monkeypatch, units_done):
+    config = fake_config(say="Hmm.") | {"evaluate": {"memories": ["no-context"]}, "cluster": {"units_per_worker": 1}}
+    split, finish, done = finished.out / "split", Backlog.finish, []
+
+    def finish_or_interrupt(backlog, one, outcome):
+        done.extend([one] * ("answer" in one.roles))
+        if len(done) == units_done:
+            signal.raise_signal(signal.SIGINT)
+        return finish(backlog, one, outcome)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Backlog, "finish", finish_or_interrupt)
+        evaluate(split, tmp_path, config)
+    monkeypatch.setattr("cueforge.cluster.health._BAD_LIMIT", 30)  # each of the two users has 17 questions
+    (row,) = evaluate(split, tmp_path, config).rows
+    assert row.incomplete and row.accuracy is None
 
 
 def test_each_mirror_gets_only_its_own_key(executor, finished, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from cueforge.cluster.units import together
+from cueforge.cluster.units import together, uninterrupted
 from cueforge.evaluate.common.memory import Context, Entry, Extra, Memory
 from cueforge.evaluate.common.prompt import with_options
 from cueforge.evaluate.memories.agentic.mem0_bridge import CALL, Call, Store
@@ -54,7 +54,7 @@ class Mem0(Memory):
 
     async def close(self) -> None:
         try:
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._store.close)
+            await uninterrupted(asyncio.get_running_loop().run_in_executor(self._thread, self._store.close))
         finally:
             self._thread.shutdown(wait=False)
 

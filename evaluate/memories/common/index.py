@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from cueforge.cluster.units import uninterrupted
 from cueforge.evaluate.common.stopwatch import not_timed
 
 T = TypeVar("T")
@@ -70,7 +71,8 @@ _SERVER = _Server()
 
 
 async def _in_milvus_thread(work: Callable[..., T], *arguments: Any) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_THREAD, work, *arguments)
+    """Run a Milvus call to its end. One that is still running when the process exits would wait for ever."""
+    return await uninterrupted(asyncio.get_running_loop().run_in_executor(_THREAD, work, *arguments))
 
 
 class Index:
@@ -95,8 +97,11 @@ class Index:
         return await _in_milvus_thread(self._search, vector, k)
 
     async def close(self) -> None:
+        await _in_milvus_thread(self._drop)  # after any first `add` that is still running
+
+    def _drop(self) -> None:
         if self._vectors:
-            await _in_milvus_thread(_SERVER.drop, self._name)
+            _SERVER.drop(self._name)
             self._vectors, self._unflushed = {}, 0
 
     def _put(self, vectors: Mapping[int, Sequence[float]]) -> None:

@@ -81,6 +81,29 @@ def test_milvus_equals_exact_search_with_ties_by_id_and_leaves_nothing_behind(tm
     assert not list(tmp_path.iterdir())
 
 
+INTERRUPTED = """
+import asyncio
+from cueforge.evaluate.memories.common.index import Index
+
+async def interrupt():
+    index = Index()
+    adding = asyncio.create_task(index.add([[1.0, 0.0]]))
+    await asyncio.sleep(0.05)  # Milvus is starting
+    adding.cancel()
+    await index.close()
+
+asyncio.run(interrupt())
+"""
+
+
+@pytest.mark.slow
+def test_an_index_that_is_stopped_while_milvus_starts_leaves_nothing_running(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED], capture_output=True, text=True, timeout=60)
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+    assert not list(tmp_path.iterdir())
+
+
 # Ray starts its processes with a `preexec_fn`, as this does.
 FORKING = """
 import asyncio, subprocess

@@ -3,7 +3,6 @@
 import asyncio
 import signal
 import threading
-import time
 
 import pytest
 
@@ -57,17 +56,18 @@ def test_calls_that_a_failed_unit_did_not_wait_for_are_journalled_and_no_more_ar
 
 
 def test_a_stop_waits_for_a_commit_whose_marker_an_abort_must_delete(tmp_path, monkeypatch):
-    committing = threading.Event()
+    committing, may_commit = threading.Event(), threading.Event()
 
     def slow_commit(*arguments):
         committing.set()
-        time.sleep(0.1)
+        may_commit.wait(30)
         return commit(*arguments)
 
     async def stop_while_committing():
         worker = Worker(Store(tmp_path), {})
         running = asyncio.create_task(worker.run(unit(nothing)))
         await asyncio.to_thread(committing.wait, 30)
+        asyncio.get_running_loop().call_later(0.05, may_commit.set)
         await worker.stop("it is a test")
         assert (await running)[0].error == "stopped early, since it is a test"
         assert finished(unit(nothing), Store(tmp_path))

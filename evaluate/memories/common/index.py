@@ -71,8 +71,7 @@ _SERVER = _Server()
 
 
 async def _in_milvus_thread(work: Callable[..., T], *arguments: Any) -> T:
-    """Run a Milvus call to its end. One that is still running when the process exits would wait for ever."""
-    return await uninterrupted(asyncio.get_running_loop().run_in_executor(_THREAD, work, *arguments))
+    return await asyncio.get_running_loop().run_in_executor(_THREAD, work, *arguments)
 
 
 class Index:
@@ -97,7 +96,8 @@ class Index:
         return await _in_milvus_thread(self._search, vector, k)
 
     async def close(self) -> None:
-        await _in_milvus_thread(self._drop)  # after any first `add` that is still running
+        """Drop the collection, after any cancelled call that is still running. Such a call would hang the exit."""
+        await uninterrupted(_in_milvus_thread(self._drop))
 
     def _drop(self) -> None:
         if self._vectors:

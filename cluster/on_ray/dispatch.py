@@ -16,7 +16,8 @@ from cueforge.cluster.progress import Log
 from cueforge.cluster.units import Outcome, Unit
 from cueforge.cluster.worker import MADE, REPLAYED, Report
 
-_TRIES = 3
+# Any unit may have crashed a shared worker, and one loss of a unit's own worker may be a preemption.
+_SHARED_TRIES, _TRIES = 2, 4
 
 
 class Dispatcher:
@@ -55,8 +56,8 @@ class Dispatcher:
             self._pool.stop(*self._pool.workers)
 
     def _enqueue(self, unit: Unit, first: bool = False) -> None:
-        """Queue a unit. Its last try gets its own worker, so a unit that crashes workers cannot fail other units."""
-        queue = self._solo_queue if unit.gpus or self._deaths[unit.name] == _TRIES - 1 else self._queue
+        """Queue a unit. Its last tries get their own worker, so a unit that crashes workers cannot fail other units."""
+        queue = self._solo_queue if unit.gpus or self._deaths[unit.name] >= _SHARED_TRIES else self._queue
         (queue.appendleft if first else queue.append)(unit)
 
     def _assign(self) -> None:

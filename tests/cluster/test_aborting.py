@@ -6,7 +6,7 @@ import time
 
 import pytest
 from endpoint import completion, endpoint
-from fakes import calls, embed_texts, fake_config, kill_own_process
+from fakes import calls, embed_texts, fake_config, kill_own_process, kill_own_process_three_times
 
 from cueforge.cluster.executor import Backlog
 from cueforge.cluster.health import ErrorCounts, Health
@@ -168,5 +168,10 @@ def run(units, folder, backend="fakes:Fake"):
 
 def test_a_user_who_kills_every_worker_takes_no_other_along(ray_connection, tmp_path):
     errors = run([unit("a"), unit("bad", work=kill_own_process), unit("c")], tmp_path)
-    assert "lost 3 times" in errors.pop("full-bad")
+    assert "lost 4 times" in errors.pop("full-bad")
     assert errors == {"full-a": None, "full-c": None}
+
+
+def test_one_loss_of_its_own_worker_does_not_fail_a_unit_that_has_lost_two_shared_ones(ray_connection, tmp_path):
+    unlucky = unit("a", work=kill_own_process_three_times, job=tmp_path / "tries")
+    assert run([unlucky], tmp_path / "out") == {"full-a": None}

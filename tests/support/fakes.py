@@ -411,3 +411,11 @@ async def fail(job, models, tick):
 
 async def kill_own_process(job, models, tick):
     os.kill(os.getpid(), signal.SIGKILL)
+
+
+async def kill_own_process_three_times(file, models, tick):
+    with file.open("a") as tries:
+        tries.write("x")
+    if len(file.read_text()) <= 3:
+        await kill_own_process(file, models, tick)
+    return Output()

@@ -107,7 +107,8 @@ def test_an_interruption_does_not_turn_unusable_replies_into_a_score(finished, t
     split, finish, done = finished.out / "split", Backlog.finish, []
 
     def finish_or_interrupt(backlog, one, outcome):
-        done.extend([one] * ("answer" in one.roles))
+        if "answer" in one.roles:
+            done.append(one)
         if len(done) == units_done:
             signal.raise_signal(signal.SIGINT)
         return finish(backlog, one, outcome)

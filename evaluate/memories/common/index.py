@@ -96,7 +96,7 @@ class Index:
         return await _in_milvus_thread(self._search, vector, k)
 
     async def close(self) -> None:
-        """Drop the collection, after any cancelled call that is still running. Such a call would hang the exit."""
+        """Wait for any cancelled call, which would hang the exit if it ran on, and then drop the collection."""
         await uninterrupted(_in_milvus_thread(self._drop))
 
     def _drop(self) -> None:
